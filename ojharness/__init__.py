@@ -1,0 +1,3 @@
+"""An online-judge harness."""
+
+__version__ = "1.0.0"
