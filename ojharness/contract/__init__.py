@@ -1,0 +1,28 @@
+"""The I/O contract language: one declaration of a problem's input, and the tools derived from it.
+
+`generator`, `shrinker`, `coverage` and `standalone` are not imported here, to keep start-up short.
+"""
+
+from ojharness.contract.answers import explain_output, join_answers, split_answer
+from ojharness.contract.compiler import compile_input, compile_output
+from ojharness.contract.description import describe
+from ojharness.contract.faults import InputError
+from ojharness.contract.reader import clean, read
+from ojharness.contract.tree import Case, Check, Contract
+from ojharness.contract.writer import write
+
+__all__ = [
+    "Case",
+    "Check",
+    "Contract",
+    "InputError",
+    "clean",
+    "compile_input",
+    "compile_output",
+    "describe",
+    "explain_output",
+    "join_answers",
+    "read",
+    "split_answer",
+    "write",
+]

@@ -1,0 +1,103 @@
+"""A file as tokens, and the clean layout that reading them builds up.
+
+The reader never looks at whitespace. It notes the line breaks that the contract calls for as a template of
+`%s` slots; filled with the tokens, that is the clean file, and an input is strict if it equals it.
+"""
+
+import re
+from bisect import bisect_left
+from functools import cached_property
+from itertools import islice
+
+from ojharness.contract.faults import Fault
+
+TOKEN = re.compile(rb"\S+")
+
+# Lenient input may leave out empty lines, but a huge count of them must not fill the memory.
+_SPARE_EMPTY_LINES = 200_000
+
+
+class Cursor:
+    def __init__(self, data: bytes, by_line: bool) -> None:
+        """`by_line` is for contracts with free text, where it matters on which line a token is."""
+        self.data = data
+        self.tokens = data.split()  # A number that is spelled oddly is respelled in place.
+        self.at = 0
+        self.template: list[bytes] = [b""]
+        self.starts: list[int] = []  # The first token of each case.
+        self.by_line = by_line
+        self._lines_done = 0
+        self._empty_lines = len(data) + _SPARE_EMPTY_LINES
+
+    def end_line(self) -> None:
+        if self.template[-1].endswith(b" "):
+            self.template[-1] = self.template[-1][:-1] + b"\n"
+        else:
+            self.blank_line()
+
+    def blank_line(self) -> None:
+        self.template.append(b"\n")
+        self.spend_empty_line()
+        if self.by_line and self.blank_ahead():
+            self._lines_done = self._next_line() + 1
+
+    def spend_empty_line(self) -> None:
+        self._empty_lines -= 1
+        if self._empty_lines < 0:
+            raise Fault("syntax", "the file is far too short for its counts", self.at)
+
+    def blank_ahead(self, skip: int = 0) -> bool:
+        line = self._next_line() + skip
+        return line < len(self._lines) and not self._lines[line].strip()
+
+    def rest_of_line(self, may_be_empty: bool, keep_indent: bool) -> bytes:
+        """Read up to the end of the line, and end it. The text takes the place of its first token."""
+        begun = self.template[-1].endswith(b" ")
+        more = self.at < len(self.tokens)
+        if may_be_empty and (self._line_is_spent() if begun else self.blank_ahead() or not more):
+            self.end_line()
+            return b""
+        if not more:
+            raise Fault("syntax", "expected a line of text, but the file ends", self.at)
+        line = self._line_of[self.at]
+        taken = self.at - bisect_left(self._line_of, line)
+        text = self._lines[line].rstrip()
+        if taken or begun or not keep_indent:
+            text = text.split(None, taken)[-1]
+        stop = bisect_left(self._line_of, line + 1)
+        self.tokens[self.at : stop] = [text] + [b""] * (stop - self.at - 1)
+        self.template.append(b"%s" * (stop - self.at) + b"\n")
+        self.at = stop
+        return text
+
+    def _line_is_spent(self) -> bool:
+        return self.at == len(self.tokens) or self._line_of[self.at] != self._line_of[self.at - 1]
+
+    def _next_line(self) -> int:
+        return max(self._lines_done, self._line_of[self.at - 1] + 1 if self.at else 0)
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self.data.removesuffix(b"\n").split(b"\n") if self.data else []
+
+    @cached_property
+    def _line_of(self) -> list[int]:
+        return [number for number, line in enumerate(self._lines) for _ in line.split()]
+
+    def clean(self) -> bytes:
+        return b"".join(self.template) % tuple(self.tokens)
+
+    def clean_so_far(self) -> bytes:
+        """The clean layout as far as it is known after a fault, with `?` for tokens that the file lacks."""
+        template = b"".join(self.template)
+        slots = template.count(b"%")
+        return template % tuple(self.tokens[:slots] + [b"?"] * (slots - len(self.tokens)))
+
+    def offset(self, token: int) -> int:
+        match = next(islice(TOKEN.finditer(self.data), token, None), None)
+        return match.start() if match else len(self.data)
+
+
+def line_and_column(data: bytes, offset: int) -> tuple[int, int]:
+    start = data.rfind(b"\n", 0, offset) + 1
+    return data.count(b"\n", 0, start) + 1, len(data[start:offset].decode(errors="replace")) + 1

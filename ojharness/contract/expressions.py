@@ -1,0 +1,100 @@
+"""Evaluation of expressions, through closures built from their terms."""
+
+import operator
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from ojharness.contract.faults import Fault, show
+from ojharness.contract.tree import TAG, Env, Expr, Term
+
+MAX_BITS = 4096
+
+Evaluator = Callable[[Env], Any]
+
+
+def power(base: int, exponent: int) -> int:
+    if exponent < 0:
+        raise ArithmeticError("a negative exponent")
+    if abs(base) > 1 and (abs(base).bit_length() - 1) * exponent > MAX_BITS:
+        raise ArithmeticError(f"a power beyond the limit of 2**{MAX_BITS}")
+    return int(base**exponent)
+
+
+def count(values: Any, wanted: Any) -> int:
+    """How many elements, characters or tags equal `wanted`."""
+    return sum((value[TAG] if isinstance(value, dict) else value) == wanted for value in values)
+
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "**": power,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "not": operator.not_,
+    "min": min,
+    "max": max,
+    "abs": abs,
+    "len": len,
+    "sum": sum,
+    "count": count,
+}
+
+
+@lru_cache(maxsize=1024)
+def evaluator(expr: Expr) -> Evaluator:
+    """The expression as a function of the names read so far. It raises `Fault` where it has no value."""
+    compute = _closure(expr.term)
+    if expr.term[0] in ("const", "name"):
+        return compute
+
+    def guarded(env: Env) -> Any:
+        try:
+            return compute(env)
+        except ArithmeticError as error:
+            raise Fault("domain", f"{expr.text} cannot be computed: {failure_of(error)}") from None
+
+    return guarded
+
+
+def failure_of(error: ArithmeticError) -> str:
+    return "a division by zero" if isinstance(error, ZeroDivisionError) else str(error)
+
+
+def _closure(term: Term) -> Evaluator:
+    kind, first = term[:2]
+    if kind == "const":
+        return lambda env: first
+    if kind == "name":
+        return operator.itemgetter(first)
+    left = _closure(first)
+    if len(term) == 2:
+        unary = OPERATIONS[kind]
+        return lambda env: unary(left(env))
+    right = _closure(term[2])
+    if kind == "and":
+        return lambda env: left(env) and right(env)
+    if kind == "or":
+        return lambda env: left(env) or right(env)
+    binary = OPERATIONS[kind]
+    return lambda env: binary(left(env), right(env))
+
+
+def show_range(low: Expr, high: Expr, env: Env) -> str:
+    """A range with its present values, such as `1..5 (1..n)`."""
+    values = f"{show(evaluator(low)(env))}..{show(evaluator(high)(env))}"
+    return f"{values} ({low.text}..{high.text})" if low.names or high.names else values
+
+
+def show_failure(condition: Expr, env: Env) -> str:
+    known = [name for name in condition.names if not isinstance(env[name], list) and name[0] != "#"]
+    values = ", ".join(f"{name} = {show(env[name])}" for name in known)
+    return f"{condition.text} does not hold" + (f" for {values}" if values else "")

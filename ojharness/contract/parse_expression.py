@@ -1,0 +1,202 @@
+"""Text to `Expr`: a walk over a whitelisted part of Python's syntax tree, with kinds and bounds checked."""
+
+import ast
+import math
+import re
+import warnings
+from decimal import Decimal
+from functools import reduce
+
+from ojharness.contract.expressions import MAX_BITS, OPERATIONS, failure_of
+from ojharness.contract.faults import quote
+from ojharness.contract.symbols import HUGE, Scope, Symbol, combined_bounds
+from ojharness.contract.tree import Expr, Term, position_name
+from ojharness.errors import UsageError, did_you_mean
+from ojharness.yamlnodes import Node
+
+MAX_LENGTH = 200
+MAX_DEPTH = 20
+FUNCTIONS = ("min", "max", "abs", "len", "sum", "count", "index")
+
+_NUMBER = re.compile(r"[0-9][0-9_]*(\.[0-9]+)?([eE][+-]?[0-9]{1,3})?")
+_ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"}
+_COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_SLIPS = {ast.Div: "write // to divide", ast.BitXor: "write ** for a power"}
+_KINDS = {
+    "integer": "an integer",
+    "decimal": "a decimal",
+    "word": "a word",
+    "list": "a list",
+    "record": "a record",
+    "truth": "a condition",
+}
+NUMBERS = ("integer", "decimal")
+
+Typed = tuple[Term, Symbol]
+
+
+def syntax_tree(text: str, node: Node) -> ast.expr:
+    if len(text) > MAX_LENGTH:
+        raise node.error(f"an expression is longer than the limit of {MAX_LENGTH} characters")
+    try:
+        with warnings.catch_warnings(action="error"):
+            return ast.parse(text, mode="eval").body
+    except (SyntaxError, ValueError):
+        hint = "; write == to compare" if re.search(r"(?<![=!<>])=(?!=)", text) else ""
+        raise node.error(f"{quote(text)} is not an expression{hint}") from None
+
+
+def parse_expression(
+    text: str, node: Node, scope: Scope, kinds: tuple[str, ...] = ("integer",), declared: tuple[str, ...] = ()
+) -> Expr:
+    """`scope` holds the names already read; `declared` only serves to word the error for another name."""
+    text = " ".join(text.split())
+    parser = _Parser(text, node, scope, declared)
+    term, symbol = parser.expect(syntax_tree(text, node), kinds, 0)
+    return Expr(text, term, tuple(dict.fromkeys(parser.names)), symbol.least, symbol.most)
+
+
+class _Parser:
+    def __init__(self, text: str, node: Node, scope: Scope, declared: tuple[str, ...]) -> None:
+        self.text = text
+        self.node = node
+        self.scope = scope
+        self.declared = declared
+        self.names: list[str] = []
+
+    def source(self, tree: ast.expr) -> str:
+        return ast.get_source_segment(self.text, tree) or self.text
+
+    def error(self, cause: str) -> UsageError:
+        return self.node.error(f"in {quote(self.text)}: {cause}")
+
+    def expect(self, tree: ast.expr, kinds: tuple[str, ...], depth: int) -> Typed:
+        term, symbol = self.visit(tree, depth + 1)
+        if symbol.kind not in kinds:
+            wanted = " or ".join(_KINDS[kind] for kind in kinds)
+            raise self.error(f"{self.source(tree)} is {_KINDS[symbol.kind]}, not {wanted}")
+        return term, symbol
+
+    def visit(self, tree: ast.expr, depth: int) -> Typed:
+        if depth > MAX_DEPTH:
+            raise self.error(f"nested deeper than the limit of {MAX_DEPTH} levels")
+        match tree:
+            case ast.Constant(value=str(word)):
+                return _constant(word)
+            case ast.Constant() if _NUMBER.fullmatch(digits := self.source(tree)):
+                number = Decimal(digits)
+                plain_decimal = "." in digits and "e" not in digits.lower()
+                return _constant(number if plain_decimal or number != int(number) else int(number))
+            case ast.Name(id=name):
+                return self.name(name)
+            case ast.UnaryOp(op=ast.USub(), operand=operand):
+                return self.arithmetic("-", _constant(0), self.expect(operand, NUMBERS, depth))
+            case ast.UnaryOp(op=ast.UAdd(), operand=operand):
+                return self.expect(operand, NUMBERS, depth)
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                return ("not", self.expect(operand, ("truth",), depth)[0]), Symbol("truth")
+            case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
+                sign = _ARITHMETIC[type(op)]
+                kinds = NUMBERS if sign in ("+", "-", "*") else ("integer",)
+                return self.arithmetic(
+                    sign, self.expect(left, kinds, depth), self.expect(right, kinds, depth)
+                )
+            case ast.BinOp(op=op) if type(op) in _SLIPS:
+                raise self.error(_SLIPS[type(op)])
+            case ast.BoolOp(op=op, values=values):
+                terms = [self.expect(value, ("truth",), depth)[0] for value in values]
+                return _chain("and" if isinstance(op, ast.And) else "or", terms)
+            case ast.Compare(left=left, ops=ops, comparators=rest) if set(map(type, ops)) <= set(
+                _COMPARISONS
+            ):
+                links = zip(ops, [left, *rest], rest, strict=False)
+                return _chain(
+                    "and", [self.compare(_COMPARISONS[type(op)], a, b, depth) for op, a, b in links]
+                )
+            case ast.Call(func=ast.Name(id=function), args=arguments, keywords=[]):
+                return self.call(function, arguments, depth)
+        raise self.error(f"{quote(self.source(tree))} is not allowed in an expression")
+
+    def name(self, name: str) -> Typed:
+        if name in self.scope:
+            self.names.append(name)
+            return ("name", name), self.scope[name]
+        if name in self.declared:
+            raise self.error(f"'{name}' is used before it is read, or outside the row or `if` that reads it")
+        known = [other for other in dict.fromkeys([*self.scope, *self.declared]) if other[0] != "#"]
+        raise self.error(f"undeclared name '{name}'{did_you_mean(name, known)}")
+
+    def arithmetic(self, operation: str, left: Typed, right: Typed) -> Typed:
+        if left[0][0] == right[0][0] == "const":
+            try:
+                value = OPERATIONS[operation](left[0][1], right[0][1])
+            except ArithmeticError as error:
+                raise self.error(failure_of(error)) from None
+            if abs(value) > HUGE:
+                raise self.error(f"a number beyond the limit of 2**{MAX_BITS}")
+            return _constant(value)
+        kind = "decimal" if "decimal" in (left[1].kind, right[1].kind) else "integer"
+        return (operation, left[0], right[0]), Symbol(kind, *combined_bounds(operation, left[1], right[1]))
+
+    def compare(self, operation: str, left: ast.expr, right: ast.expr, depth: int) -> Term:
+        term, symbol = self.expect(left, (*NUMBERS, "word"), depth)
+        return operation, term, self.comparable(right, symbol, depth)
+
+    def comparable(self, tree: ast.expr, other: Symbol, depth: int) -> Term:
+        """A value to compare with `other`. One of its choices may be written without quotes."""
+        words = [option for option in other.options if isinstance(option, str)]
+        if not words:
+            return self.expect(tree, ("word",) if other.kind == "word" else NUMBERS, depth)[0]
+        if isinstance(tree, ast.Name) and tree.id in self.scope and tree.id not in words:
+            return self.expect(tree, ("word",), depth)[0]
+        word = self.source(tree).strip("'\"")
+        if word not in words:
+            raise self.error(f"{quote(word)} is not one of the choices{did_you_mean(word, words)}")
+        return "const", word
+
+    def call(self, function: str, arguments: list[ast.expr], depth: int) -> Typed:
+        match function, arguments:
+            case "min" | "max", [_, _, *_]:
+                values = [self.expect(argument, NUMBERS, depth) for argument in arguments]
+                return reduce(lambda left, right: self.arithmetic(function, left, right), values)
+            case "abs", [argument]:
+                term, symbol = self.expect(argument, NUMBERS, depth)
+                if term[0] == "const":
+                    return _constant(abs(term[1]))
+                return ("abs", term), Symbol(symbol.kind, 0, max(-symbol.least, symbol.most))
+            case "len", [argument]:
+                term, symbol = self.expect(argument, ("list", "word"), depth)
+                return ("len", term), Symbol("integer", symbol.least, symbol.most)
+            case "sum", [argument]:
+                term, symbol = self.expect(argument, ("list",), depth)
+                if symbol.element is None or symbol.element.kind not in NUMBERS:
+                    raise self.error("sum needs a list of numbers")
+                return ("sum", term), Symbol(
+                    symbol.element.kind, *combined_bounds("*", symbol, symbol.element)
+                )
+            case "count", [argument, wanted]:
+                term, symbol = self.expect(argument, ("list", "word"), depth)
+                element = symbol.element or Symbol("word")
+                if element.kind in ("list", "record") and not element.options:
+                    raise self.error("count needs a string, a list of single values or a list of tagged rows")
+                return ("count", term, self.comparable(wanted, element, depth)), Symbol(
+                    "integer", 0, symbol.most
+                )
+            case "index", [ast.Name(id=name)]:
+                if position_name(name) not in self.scope:
+                    raise self.error(f"index({name}) has a value only inside the list '{name}'")
+                return self.name(position_name(name))
+        if function in FUNCTIONS:
+            raise self.error(f"wrong arguments for {function}")
+        raise self.error(f"unknown function '{function}'{did_you_mean(function, FUNCTIONS)}")
+
+
+def _constant(value: int | Decimal | str) -> Typed:
+    if isinstance(value, str):
+        return ("const", value), Symbol("word", len(value), len(value))
+    kind = "integer" if isinstance(value, int) else "decimal"
+    return ("const", value), Symbol(kind, math.floor(value), math.ceil(value))
+
+
+def _chain(operation: str, terms: list[Term]) -> Typed:
+    return reduce(lambda left, right: (operation, left, right), terms), Symbol("truth")
