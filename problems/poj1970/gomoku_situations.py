@@ -136,6 +136,6 @@ def _of_broken_fives(stones: dict[int, int]) -> Iterator[str]:
 
 
 def _five_across_rows(cells: bytes, colour: int) -> bool:
-    """Would a program that keeps the board in one flat array see a five? Asked only if there is no true one."""
+    """Would a program that keeps the board in one flat array see a five, where there is no true one?"""
     own = int(cells.translate(DIGITS[colour]), 2)
     return any(fives_along(own, shift) for shift in (1, SIZE - 1, SIZE + 1))

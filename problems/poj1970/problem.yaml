@@ -17,3 +17,18 @@ output:
   values:
     winner: 0..2
     row col: 1..19
+tests:
+  faults: {}
+  lone-fives: {generator: win, files: 1, args: {size: 0}}
+  wins: {generator: win, files: 2}
+  random: {generator: random, files: 2}
+  games: {generator: game, files: 2}
+  fours: {generator: fours, files: 1}
+  overlines: {generator: overlines, files: 2}
+  gaps: {generator: gaps, files: 1}
+  wraps: {generator: wraps, files: 3}
+  crossings: {generator: crossings, files: 3}
+  decoys: {generator: decoys, files: 3}
+  leftovers: {generator: leftovers, files: 2, cases: 10}
+  full: {generator: full, files: 2}
+  sweep: {}

@@ -1,4 +1,4 @@
-"""The hooks of The Game: which boards are legal, their picture, why an answer is right, and simpler boards."""
+"""The hooks of The Game: which boards are legal, their picture, why an answer is right, simpler boards."""
 
 from __future__ import annotations
 

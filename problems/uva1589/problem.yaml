@@ -23,3 +23,18 @@ output:
     - mate
   values:
     mate: YES | NO
+tests:
+  faults: {}
+  small: {generator: random, files: 1, cases: 10, args: {size: 0.2}}
+  small-mates: {generator: checkmate, files: 1, args: {size: 0}}
+  random: {generator: random, files: 2}
+  mates: {generator: checkmate, files: 3}
+  escapes: {generator: escape, files: 2}
+  lone-guards: {generator: lone_guard, files: 3}
+  blocked: {generator: blocked, files: 3}
+  captures: {generator: capture, files: 3}
+  lookalikes: {generator: lookalike, files: 2}
+  crowded: {generator: crowded, files: 2}
+  leftovers: {generator: leftovers, files: 1}
+  sweep: {}
+  facing: {generator: facing, files: 1, advisory: true}

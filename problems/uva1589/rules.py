@@ -61,9 +61,7 @@ def explain(case: Case) -> str:
     covered: dict[Point, list[str]] = {}
     for step in steps(general):
         covered.setdefault(attackers(red, step)[0], []).append(_label(step))
-    covers = [
-        f"the {_piece(red, source)} covers {' and '.join(points)}" for source, points in covered.items()
-    ]
+    covers = [f"the {_piece(red, source)} covers {' and '.join(held)}" for source, held in covered.items()]
     return "no way out: " + "; ".join(covers)
 
 
