@@ -59,7 +59,7 @@ def draw(case: Case) -> str:
     meanings = {BLACK_GENERAL: "black general"}
     meanings.update({f"({kind})": name for kind, name in NAMES.items()})
     meanings.update({COVERED: "covered", ESCAPE: "way out"})
-    meanings.update({f"<{kind}>": f"loose {name}" for kind, name in NAMES.items() if kind != "G"})
+    meanings.update({f"<{kind}>": "can be taken" for kind in NAMES})
     legend = [f"{mark} {meaning}" for mark, meaning in meanings.items() if mark in marks.values()]
     for index, entry in enumerate(legend, start=1):
         lines[index] = lines[index].ljust(LEGEND_COLUMN) + entry

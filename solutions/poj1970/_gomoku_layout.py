@@ -135,7 +135,7 @@ class Layout:
         stones[WHITE] |= noise & ~stones[BLACK] & ~barred[WHITE]
         # Recolouring keeps a full board full, but may make new fives. Later rounds remove stones, which ends.
         rounds = 0
-        while self._break_fives(rng, noise, recolour=rounds < 20):
+        while self._break_fives(rng, noise, recolour=rounds < 50):
             rounds += 1
 
     def _break_fives(self, rng: Random, noise: int, recolour: bool) -> bool:
@@ -149,8 +149,10 @@ class Layout:
                     found = True
                     head = heads & -heads
                     heads ^= head
-                    while not (stone := head << int(rng.random() * 5) * shift) & noise:
-                        pass
+                    loose = [stone for index in range(5) if (stone := head << index * shift) & noise]
+                    # Prefer a stone that may take the other colour, so as to leave no hole.
+                    loose = [stone for stone in loose if not stone & self.barred[other(colour)]] or loose
+                    stone = loose[int(rng.random() * len(loose))]
                     stones[colour] &= ~stone
                     if recolour:
                         stones[other(colour)] |= stone & ~self.barred[other(colour)]

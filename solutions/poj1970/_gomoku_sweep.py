@@ -1,4 +1,4 @@
-"""Boards that go through the range of each rule in order, where chance would need thousands.
+"""Boards that go through the range of each rule, where chance would need thousands.
 
 A board has only one five, so each is chosen to show much at once. Near misses are packed many to a board.
 """
@@ -8,7 +8,7 @@ from functools import partial
 from itertools import product
 from random import Random
 
-from _gomoku_layout import Layout, edge_starts, span, starts
+from _gomoku_layout import Layout, edge_starts, other, span, starts
 from _gomoku_patterns import (
     FOURS,
     GAPS,
@@ -45,11 +45,11 @@ def _boards_with_a_five(rng: Random, direction: str) -> Iterator[Layout]:
     for five in _telling_fives(rng, direction):
         layout = Layout(five)
         lay_phantom_sixths(layout, five)
-        _lay_some(layout, tasks, most=3)
+        _lay_some(layout, tasks, most=4)
         yield layout
     while tasks:
         layout = Layout(Run(rng.choice(list(COLOURS)), direction, rng.choice(starts(direction, 5)), 5))
-        if _lay_some(layout, tasks, most=3):
+        if _lay_some(layout, tasks, most=4):
             yield layout
 
 
@@ -76,7 +76,7 @@ def _telling_fives(rng: Random, direction: str) -> Iterator[Run]:
 
 
 def _company(direction: str) -> list[Task]:
-    """Each neighbour at each end of a five, and runs that cross it at each of its stones."""
+    """Each neighbour at each end of a five, runs that cross it at each of its stones, and distant ones."""
 
     def with_five(lay: Callable[..., bool], *details: object) -> Task:
         return lambda layout: lay(layout, layout.five, *details)
@@ -87,7 +87,19 @@ def _company(direction: str) -> list[Task]:
         # Runs that share an end with the five meet a scan at the same stone as the five does.
         for stone, length, at_its_start in product((0, 4), (4, 6), (True, False)):
             tasks.append(with_five(lay_crossing, stone, crossing, length, 0 if at_its_start else length - 1))
+    tasks += [
+        with_five(_lay_distant_six, *details) for details in product(DIRECTIONS, (True, False), (True, False))
+    ]
     return tasks
+
+
+def _lay_distant_six(layout: Layout, five: Run, direction: str, same_colour: bool, earlier: bool) -> bool:
+    """Lay an overline that a scan, by rows or by columns, meets before the five or after it."""
+    sign = -1 if earlier else 1
+    row, col = five.start
+    places = [(r, c) for r, c in starts(direction, 6) if sign * (r - row) > 1 and sign * (c - col) > 1]
+    colour = five.colour if same_colour else other(five.colour)
+    return _lay_anywhere(overline(6), colour, direction, places, layout)
 
 
 def _boards_of_near_misses(rng: Random) -> Iterator[Layout]:

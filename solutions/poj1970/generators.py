@@ -21,7 +21,6 @@ from _gomoku_patterns import (
     overhanging,
     overline,
 )
-from _gomoku_sweep import sweep_cases
 from gomoku import BLACK, DIRECTIONS, SHIFTS, SIZE, STRIDE, WHITE, WHOLE_BOARD, Case, Point, Run, pack
 
 __all__ = [  # noqa: RUF022 (simplest first)
@@ -189,6 +188,8 @@ def full(rng: Random, size: float = 1.0, winner: int | str = "any") -> Case:
 
 def sweep() -> Iterator[Case]:
     """A five on every line and at every extreme, then each near miss in each direction at each edge."""
+    from _gomoku_sweep import sweep_cases  # On demand: every stress run loads this file.
+
     yield from sweep_cases()
 
 

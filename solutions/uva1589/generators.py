@@ -9,8 +9,8 @@ from itertools import count
 from random import Random
 from typing import TypeVar
 
-from _xiangqi_layout import BIT, MOST_PIECES, NEAR_PALACE, Layout, Post, post, sources
-from _xiangqi_scenes import MOST_SCREENS, Scene, screens_on, some_of, stage, sweep_cases
+from _xiangqi_layout import BIT, MOST_PIECES, NEAR_PALACE, Layout, post, sources
+from _xiangqi_scenes import MOST_SCREENS, Scene, screens_on, some_of, stage
 from xiangqi import BLACK_PALACE, POINTS, RED_PALACE, Case, Point, pack, path, screens_needed, steps
 
 __all__ = [  # noqa: RUF022 (simplest first)
@@ -126,43 +126,16 @@ def facing(rng: Random, size: float = 1.0) -> Case:
 
 def sweep() -> Iterator[Case]:
     """Each piece, direction, distance, screen and blocker, in a position where it decides the answer."""
+    from _xiangqi_sweep import sweep_cases  # On demand: every stress run loads this file.
+
     yield from sweep_cases()
 
 
 def exhaustive() -> Iterator[Case]:
     """Every legal position with up to three red pieces, fewest pieces first."""
-    for with_third in (False, True):
-        for general in BLACK_PALACE:
-            for red_general in RED_PALACE:
-                yield from _small_positions(general, red_general, with_third)
+    from _xiangqi_exhaustive import small_positions
 
-
-def _small_positions(general: Point, red_general: Point, with_third: bool) -> Iterator[Case]:
-    free = [point for point in POINTS if point not in (general, red_general)]
-    posts = [post(general, kind, point) for kind in "RHC" for point in free]
-    own, general_bit = BIT[general], BIT[red_general]
-
-    def check_line(piece: Post) -> tuple[int, int]:
-        # A piece that does not aim at the general gets a line that no position satisfies.
-        return next(((between, screens) for target, between, screens in piece.aims if target == own), (0, 1))
-
-    # Some piece must give check. With those that might listed first, the pairs of all others are skipped.
-    posts.sort(key=lambda piece: not piece.reach & own)
-    lines = [(piece.kind, piece.point, piece.bit, *check_line(piece)) for piece in posts]
-    file, facing_at = check_line(post(general, "G", red_general))
-    for index, (kind, point, bit, between, screens) in enumerate(lines):
-        if not posts[index].reach & own:
-            return
-        two = general_bit | bit
-        if not with_third:
-            if (two & between).bit_count() == screens and (two & file).bit_count() != facing_at:
-                yield pack(general, {red_general: "G", point: kind})
-            continue
-        for kind3, point3, bit3, between3, screens3 in lines[index + 1 :]:
-            three = two | bit3
-            check = (three & between).bit_count() == screens or (three & between3).bit_count() == screens3
-            if check and bit3 != bit and (three & file).bit_count() != facing_at:
-                yield pack(general, {red_general: "G", point: kind, point3: kind3})
+    yield from small_positions()
 
 
 def _scattered(rng: Random, size: float, crowd: bool) -> Case:
