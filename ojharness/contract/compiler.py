@@ -8,7 +8,7 @@ from ojharness.contract.parse_expression import parse_expression
 from ojharness.contract.parse_layout import LayoutParser
 from ojharness.contract.parse_rules import RuleBook
 from ojharness.contract.symbols import Scope, scope_after
-from ojharness.contract.tree import Contract, Frame, Item, Label, Line, Total
+from ojharness.contract.tree import Contract, Frame, Item, Label, Line, Total, first_part
 from ojharness.yamlnodes import Node
 
 _SEPARATORS = ("blank_line", "label", "label_line")
@@ -57,15 +57,10 @@ def _input_frame(node: Node, body: tuple[Item, ...]) -> Frame:
         if not closing or not closing.isprintable():
             raise until.error('expected a closing line or EOF; quote a "#", which starts a YAML comment')
         kind, closing = ("eof", "") if closing == "EOF" else ("closed", closing)
-        first = body[0]
-        if not (isinstance(first, Line) and first.parts) and not _has_fixed_rows(first):
+        if first_part(body) is None:
             raise until.error("with `until`, a case must begin with a line of values")
     totals = _totals(cases["total"], body, least) if "total" in cases else ()
     return Frame(kind, least, most, closing, _blank_line(cases), _label(cases, body), totals)
-
-
-def _has_fixed_rows(item: Item) -> bool:
-    return any(symbol.least > 0 for symbol in scope_after((item,)).values())
 
 
 def _totals(node: Node, body: tuple[Item, ...], min_cases: int) -> tuple[Total, ...]:

@@ -17,10 +17,10 @@ from ojharness.contract.tree import (
     Env,
     Field,
     Frame,
-    Line,
     Strings,
     descend,
     ends_line,
+    first_part,
 )
 from ojharness.errors import UsageError
 from ojharness.text import clip, count_of, printable, to_unix
@@ -195,8 +195,7 @@ class _FileReader:
             cursor.end_line()
 
     def may_start_blank(self) -> bool:
-        first = self.contract.body[0]
-        part = first.parts[0] if isinstance(first, Line) and not self.frame.label else None
+        part = None if self.frame.label else first_part(self.contract.body)
         return isinstance(part, Field) and isinstance(part.domain, Strings) and part.domain.low.least <= 0
 
     def case_that_starts_like(self, closing: list[bytes]) -> None:

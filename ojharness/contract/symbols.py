@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from ojharness.contract.expressions import MAX_BITS
+from ojharness.contract.expressions import MAX_BITS, power
 from ojharness.contract.tree import (
     Array,
     Choices,
@@ -18,7 +18,7 @@ from ojharness.contract.tree import (
     Tagged,
 )
 
-HUGE = 2**MAX_BITS  # Bounds saturate here.
+HUGE: int = 2**MAX_BITS  # Bounds saturate here.
 
 
 class Symbol(Struct, frozen=True):
@@ -91,4 +91,4 @@ def combined_bounds(operation: str, left: Symbol, right: Symbol) -> tuple[int, i
 def _power(base: int, exponent: int) -> int:
     if base > 1 and (base.bit_length() - 1) * exponent > MAX_BITS:
         return HUGE
-    return int(base ** max(exponent, 0))
+    return power(base, max(exponent, 0))

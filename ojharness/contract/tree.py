@@ -207,6 +207,17 @@ def descend(items: tuple[Item, ...]) -> Iterator[Item | Part]:
             yield from descend(item.variants if isinstance(item, Tagged) else item.body)
 
 
+def first_part(items: tuple[Item, ...]) -> Part | None:
+    """What every case begins with, unless that may be a blank line or differ from case to case."""
+    item = items[0]
+    if isinstance(item, Tagged):
+        return Field(TAG, item.tags)
+    if isinstance(item, Repeat):
+        return first_part(item.body) if item.count.least > 0 else None
+    part = item.parts[0] if isinstance(item, Line) and item.parts else None
+    return None if isinstance(part, Array) and part.count.least < 1 else part
+
+
 def bounds_of(domain: Domain) -> tuple[Expr, ...]:
     return () if isinstance(domain, Choices) else (domain.low, domain.high)
 
