@@ -101,8 +101,11 @@ class Node(Struct, frozen=True):
         return self.error(f"expected {wanted}, found {found}")
 
 
-def parse_yaml(data: bytes, file: str) -> Node:
-    """The one document in `data`. An empty file gives an empty scalar, which reads as an empty mapping."""
+def parse_yaml(data: bytes, file: str, *, known_good: bool = False) -> Node:
+    """The one document in `data`. An empty file gives an empty scalar, which reads as an empty mapping.
+
+    The C parser is quicker but its messages are vaguer, so it reads only our own files.
+    """
     import yaml
 
     if len(data) > MAX_BYTES:
@@ -114,8 +117,9 @@ def parse_yaml(data: bytes, file: str) -> Node:
         line = data.count(b"\n", 0, error.start) + 1
         raise UsageError(f"{file}:{line}:1: this is not UTF-8 text; save the file as UTF-8") from None
     text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))  # YAML refuses a trailing tab.
+    loader = yaml.CBaseLoader if known_good and yaml.__with_libyaml__ else yaml.BaseLoader
     try:
-        return _Composer(file, yaml.parse(text, Loader=yaml.BaseLoader)).document()
+        return _Composer(file, yaml.parse(text, Loader=loader)).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         where = f"{mark.line + 1}:{mark.column + 1}" if mark else "1:1"

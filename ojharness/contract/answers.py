@@ -7,7 +7,8 @@ from itertools import islice, pairwise
 from ojharness.contract.cursor import TOKEN, Cursor, line_and_column
 from ojharness.contract.faults import Fault
 from ojharness.contract.read_case import case_reader
-from ojharness.contract.reader import read_framed, reads_by_line, refuse_leftover
+from ojharness.contract.read_frame import read_framed, refuse_leftover
+from ojharness.contract.reader import reads_by_line
 from ojharness.contract.tokens import Depth
 from ojharness.contract.tree import Case, Contract, Label
 

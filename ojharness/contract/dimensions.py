@@ -27,7 +27,7 @@ from ojharness.contract.tree import (
     position_name,
 )
 
-_LONGEST = 10**7  # A larger size counts nothing that a file could hold.
+_LONGEST = 5_000_000  # A larger size counts nothing that a file could hold.
 
 
 class Dimension(NamedTuple):
@@ -46,7 +46,7 @@ def dimensions_of(contract: Contract, cases: Sequence[Case]) -> Iterator[Dimensi
     sizes = sizes_of(contract).names
     for index, case in enumerate(cases):
         env: Case = {}
-        for node, holder, key, items in places(contract.body, case, env):
+        for node, holder, key, items in places(contract.body, case, env, enter_tables=False):
             if isinstance(node, Repeat):
                 continue
             domain, value = node.domain, holder[key]
@@ -146,9 +146,11 @@ class _Removal:
     def renumbering(self, targets: dict[int, int]) -> dict[str, Callable[[int], int]]:
         """An index of a dropped position follows its target, or else moves to the next position."""
 
+        dropped = list(self.positions)  # Bisection is several times faster on a list than on a range.
+
         def renumber(base: int, value: int) -> int:
             position = targets.get(value - base, value - base)
-            return base + position - bisect_left(self.positions, position)
+            return base + position - bisect_left(dropped, position)
 
         return {name: partial(renumber, base) for name, base in self.bases.items()}
 

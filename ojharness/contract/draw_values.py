@@ -1,6 +1,7 @@
 """Random values of one domain. They favour bounds and repeats, where faults gather."""
 
 import math
+from collections.abc import Callable
 from decimal import Decimal
 from random import Random
 from typing import Any
@@ -9,7 +10,7 @@ from ojharness.contract.expressions import evaluator
 from ojharness.contract.pins import Pin
 from ojharness.contract.simplest import from_steps, step_bounds, to_steps
 from ojharness.contract.sizes import Sizes
-from ojharness.contract.tree import Choices, Decimals, Domain, Env, Integers, Strings
+from ojharness.contract.tree import Case, Choices, Decimals, Domain, Env, Integers, Strings
 
 _CHARACTERS_PER_VALUE = 8  # A character costs far less time and memory than a number.
 
@@ -35,6 +36,9 @@ class Draw:
         if self.spent + values > self.room:
             raise Stuck(f"a case would have more than {self.room:,} values")
         self.spent += values
+
+
+Step = Callable[[Draw, Case, Env], None]  # A number that is already in the record stays, if it is legal.
 
 
 def between(rng: Random, low: int, high: int) -> int:

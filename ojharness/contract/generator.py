@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from types import MappingProxyType
 
-from ojharness.contract.draw_case import Step, case_drawer
-from ojharness.contract.draw_values import Draw, Stuck
+from ojharness.contract.draw_case import case_drawer
+from ojharness.contract.draw_values import Draw, Step, Stuck
 from ojharness.contract.expressions import evaluator
 from ojharness.contract.faults import Fault, InputError
 from ojharness.contract.reader import require_layout

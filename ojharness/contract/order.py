@@ -1,9 +1,10 @@
 """The total order in which the shrinker descends, and the single values (cells) that it is made of."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
-from ojharness.contract.places import places
+from ojharness.contract.places import column_of, integer_columns, places
 from ojharness.contract.simplest import simplest_steps, to_steps
 from ojharness.contract.tree import Array, Case, Contract, Domain, Integers, Repeat, Strings
 
@@ -46,10 +47,11 @@ def order_of(contract: Contract, cases: Sequence[Case]) -> Order:
     positions: list[int] = []
     simplest: dict[int, tuple[Domain, int]] = {}  # By identity, since hashing a domain walks its bounds.
     for case in cases:
-        for node, holder, key, _ in places(contract.body, case, {}):
+        for node, holder, key, _ in places(contract.body, case, {}, enter_tables=False):
             value = holder[key]
             if isinstance(node, Repeat):
                 size += len(value)
+                offsets += _table_offsets(node, value)
                 continue
             domain = node.domain
             if id(domain) not in simplest:
@@ -70,6 +72,14 @@ def order_of(contract: Contract, cases: Sequence[Case]) -> Order:
     distances = [2 * offset if offset >= 0 else 1 - 2 * offset for offset in offsets]
     marks = len(offsets) - offsets.count(0)
     return Order(len(cases), size + len(offsets), marks, sum(distances), positions, distances)
+
+
+def _table_offsets(repeat: Repeat, rows: list[Any]) -> Iterator[int]:
+    columns = []
+    for name, domain in integer_columns(repeat):
+        zero = simplest_steps(domain)
+        columns.append([number - zero for number in column_of(repeat, rows, name)])
+    return chain.from_iterable(zip(*columns, strict=True))
 
 
 def cells_of(contract: Contract, cases: Sequence[Case]) -> Iterator[Cell]:

@@ -1,6 +1,7 @@
 """A walk over a legal case beside its layout."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 from ojharness.contract.expressions import evaluator
@@ -10,6 +11,7 @@ from ojharness.contract.tree import (
     Case,
     Env,
     Field,
+    Integers,
     Item,
     Line,
     Optional,
@@ -17,19 +19,34 @@ from ojharness.contract.tree import (
     Tagged,
     Word,
     position_name,
+    table_columns,
 )
 
 # A value is `holder[key]`. The last member holds all the items that fill the same record.
 Place = tuple[Field | Array | Repeat, Any, str | int, tuple[Item, ...]]
 
 
-def places(items: tuple[Item, ...], record: Case, env: Env) -> Iterator[Place]:
-    """Every field, array and list of rows, in reading order. `env` is current at each of them."""
-    return _places(items, items, record, None, env)
+def places(items: tuple[Item, ...], record: Case, env: Env, enter_tables: bool = True) -> Iterator[Place]:
+    """Every field, array and list of rows, in reading order. `env` is current at each of them.
+
+    Without `enter_tables`, the fields of a list that has `integer_columns` are left to the caller.
+    """
+    return _places(items, items, record, None, env, enter_tables)
+
+
+def integer_columns(repeat: Repeat) -> list[tuple[str, Integers]]:
+    """The names and domains of a table that holds nothing but integers, else nothing."""
+    fields = table_columns(repeat)
+    columns = [(field.name, field.domain) for field in fields if isinstance(field.domain, Integers)]
+    return columns if len(columns) == len(fields) else []
+
+
+def column_of(repeat: Repeat, rows: list[Any], name: str) -> list[Any]:
+    return rows if repeat.single else list(map(itemgetter(name), rows))
 
 
 def _places(
-    items: tuple[Item, ...], siblings: tuple[Item, ...], holder: Any, index: int | None, env: Env
+    items: tuple[Item, ...], siblings: tuple[Item, ...], holder: Any, index: int | None, env: Env, enter: bool
 ) -> Iterator[Place]:
     """With `index`, the record is a row of a single value, which is `holder[index]`."""
     for item in items:
@@ -43,19 +60,19 @@ def _places(
             key = item.name if index is None else index
             yield item, holder, key, siblings
             rows, position = holder[key], position_name(item.name)
-            for number, row in enumerate(rows):
+            for number, row in enumerate(rows if enter or not integer_columns(item) else ()):
                 env[position] = number + 1
                 if item.single:
-                    yield from _places(item.body, item.body, rows, number, env)
+                    yield from _places(item.body, item.body, rows, number, env, enter)
                 else:
-                    yield from _places(item.body, item.body, row, None, env)
+                    yield from _places(item.body, item.body, row, None, env, enter)
             env[item.name] = rows
         elif isinstance(item, Tagged):
             yield Field(TAG, item.tags), holder, TAG, siblings
             variant = (item.variant(holder[TAG]),)
-            yield from _places(variant, variant, holder, None, env)
+            yield from _places(variant, variant, holder, None, env, enter)
         elif evaluator(item.condition)(env):
-            yield from _places(item.body, siblings, holder, index, env)
+            yield from _places(item.body, siblings, holder, index, env, enter)
 
 
 def lists_in(items: tuple[Item, ...], record: Case) -> Iterator[Array | Repeat]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from ojharness.contract.expressions import evaluator
 from ojharness.contract.faults import Fault
+from ojharness.contract.places import column_of, integer_columns
 from ojharness.contract.rules import element_name
 from ojharness.contract.simplest import from_steps, step_bounds, to_steps
 from ojharness.contract.tree import (
@@ -29,6 +30,7 @@ from ojharness.contract.tree import (
     Word,
     is_uniform,
     position_name,
+    rows_from,
 )
 
 _MAX_PADDING = 64
@@ -93,24 +95,34 @@ class _Rebuilder:
                 self.fill(item.body, old, new, env)
 
     def rows(self, repeat: Repeat, old: Any, env: Env) -> list[Any]:
-        single, position, rows = repeat.single, position_name(repeat.name), []
-        for number, row in enumerate(self.resized(repeat, old, env), 1):
-            env[position] = number
+        single, position, rows = repeat.single, position_name(repeat.name), self.resized(repeat, old, env)
+        if rows and None not in rows and (table := integer_columns(repeat)):
+            columns = [
+                self.column(name, domain, column_of(repeat, rows, name), env) for name, domain in table
+            ]
+            return rows_from(repeat, [name for name, _ in table], columns)
+        for index, row in enumerate(rows):
+            env[position] = index + 1
             new = self.record(repeat.body, {single: row} if single else row or {}, env)
-            rows.append(new[single] if single else new)
+            rows[index] = new[single] if single else new
         return rows
 
     def array(self, array: Any, old: Any, env: Env) -> list[Any]:
-        values, domain = self.resized(array, old, env), array.domain
-        untouched = not (self.drop and array.name in self.drop.renumber) and None not in values
-        if values and untouched and isinstance(domain, Integers) and is_uniform(array):
-            low, high = evaluator(domain.low)(env), evaluator(domain.high)(env)
-            if low <= min(values) and max(values) <= high:
-                return list(values)
-        position, new = position_name(array.name), []
-        for env[position], value in enumerate(values, 1):
-            new.append(self.value(array, value, env))
-        return new
+        values = self.resized(array, old, env)
+        if values and None not in values and isinstance(array.domain, Integers) and is_uniform(array):
+            return self.column(array.name, array.domain, values, env)
+        for index, value in enumerate(values):
+            env[position_name(array.name)] = index + 1
+            values[index] = self.value(array, value, env)
+        return values
+
+    def column(self, name: str, domain: Integers, values: list[int], env: Env) -> list[int]:
+        if self.drop and name in self.drop.renumber:
+            values = list(map(self.drop.renumber[name], values))
+        low, high = evaluator(domain.low)(env), evaluator(domain.high)(env)
+        if low <= min(values) and max(values) <= high:
+            return values
+        return [low if value < low else high if value > high else value for value in values]
 
     def value(self, field: Field | Array, old: Any, env: Env) -> Any:
         """The nearest legal value; the simplest one where there was none."""
@@ -131,6 +143,7 @@ class _Rebuilder:
         return low if old < low else high if old > high else old
 
     def resized(self, node: Array | Repeat, old: Any, env: Env) -> list[Any]:
+        """A new list of the right length, with None where it was too short."""
         values: list[Any] = old if isinstance(old, list) else []
         count: int = evaluator(node.count)(env)
         if len(values) <= count:

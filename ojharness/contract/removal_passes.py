@@ -10,11 +10,15 @@ from ojharness.contract.tree import Case, Contract
 
 _ALL_PAIRS = 12  # Up to this length every pair of positions is tried, not only neighbours.
 _LONG = 64
+_LARGE = 5000
 
 
 def _blocks(length: int, width: int) -> Iterator[range]:
-    """From the back, so that a removal does not move the blocks still to come."""
-    return (range(start, min(start + width, length)) for start in reversed(range(0, length, width)))
+    """From the back, so that a removal does not move the blocks still to come.
+
+    A small remainder is left to finer sweeps: it would cost a full-size call for almost no gain.
+    """
+    return (range(max(stop - width, 0), stop) for stop in range(length, (width - 1) // 2, -width))
 
 
 def _width(length: int, parts: int) -> int:
@@ -42,7 +46,7 @@ def remove_in_blocks(search: Search) -> None:
 
     Otherwise one list that cannot shrink yet would be tried element by element while the rest is still large.
     """
-    parts = 1
+    parts = 1 if search.order.size < _LARGE else 2  # Taking everything at once seldom works.
     while True:
         before = search.order
         coarse = _drop_blocks(search, parts)
@@ -58,7 +62,7 @@ def remove_in_blocks(search: Search) -> None:
 
 def _drop(search: Search, ordinal: int, positions: Sequence[int]) -> bool:
     search.watch_clock()
-    if ordinal >= len(search.dimensions):
+    if not positions or ordinal >= len(search.dimensions):
         return False
     dimension = search.dimensions[ordinal]
     if len(positions) > dimension.spare or positions[-1] >= dimension.length:

@@ -118,10 +118,9 @@ def _file(frame: Frame, has_check: bool) -> list[str]:
         ]
     if frame.blank_line in ("before", "between"):
         loop += ["file.end_line()"] if frame.blank_line == "before" else ["if cases:", "    file.end_line()"]
-        if frame.closing:
-            loop += [
-                f"file.require(file.peek() != {frame.closing!r}, 'a blank line before the closing line')"
-            ]
+    if frame.closing:
+        words = frame.closing.split()
+        loop += [f"file.require((file.peek() or '').split() != {words!r}, 'a misplaced closing line')"]
     if frame.label:
         loop += [f"file.literal({frame.label.before!r} + str(len(cases) + 1) + {frame.label.after!r})"]
         loop += ["file.end_line()"] if frame.label.own_line else []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -18,7 +19,7 @@ Term = tuple[Any, ...]  # ("const", value), ("name", name) or (operator, *terms)
 TAG = "type"
 
 
-class Expr(Struct, frozen=True):
+class Expr(Struct, frozen=True, cache_hash=True):
     """An expression, with the names it uses and bounds on its value over all legal inputs."""
 
     text: str
@@ -119,7 +120,7 @@ class Optional(Struct, frozen=True):
     body: tuple[Item, ...]
 
 
-class Repeat(Struct, frozen=True):
+class Repeat(Struct, frozen=True, cache_hash=True):
     """A list of rows. With `single`, a row is the value of that name instead of a dict."""
 
     name: str
@@ -251,6 +252,7 @@ def is_uniform(array: Array) -> bool:
     return all(position_name(array.name) not in bound.names for bound in bounds_of(array.domain))
 
 
+@lru_cache(maxsize=256)
 def table_columns(repeat: Repeat) -> tuple[Field, ...]:
     """The fields of a list whose rows are one token each for independent values, else nothing.
 

@@ -98,7 +98,7 @@ def _slide(search: Search, group: Group, vertical: bool) -> None:
     positions, cells = list(group), list(group.values())
     columns = [cell.key if cell.char is None else cell.char for cell in cells]
     marks = [index for index, cell in enumerate(cells) if cell.distance]
-    if not marks or not isinstance(columns[0], int) or not _is_current(search, group):
+    if not marks or not all(isinstance(column, int) for column in columns) or not _is_current(search, group):
         return
     width = max(map(int, columns)) + 1
     stride, most = (width, marks[0] // width) if vertical else (1, min(int(columns[mark]) for mark in marks))

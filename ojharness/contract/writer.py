@@ -54,7 +54,7 @@ def write(contract: Contract, cases: Sequence[Case]) -> bytes:
                 lines.insert(first, frame.label.of(number))
             elif frame.label:
                 lines[first] = f"{frame.label.of(number)} {lines[first]}".rstrip(" ")
-            if frame.closing and lines[first].partition("\n")[0] == frame.closing:
+            if frame.closing and lines[first].partition("\n")[0].split() == frame.closing.split():
                 raise Fault("rule", f"a case cannot begin with the closing line {quote(frame.closing)}")
         except Fault as fault:
             fault.case = number if contract.multi_case else None

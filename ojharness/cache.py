@@ -1,0 +1,130 @@
+"""The user's cache folder. Entries appear by one rename, so judges can share it without locks."""
+
+import contextlib
+import functools
+import json
+import os
+import shutil
+import stat
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+
+from ojharness.errors import UsageError
+
+_INVENTORY = ".complete"
+_KEEP_ENTRIES_S = 30 * 86400
+_KEEP_SCRATCH_S = 86400
+
+
+def cache_root() -> Path:
+    chosen = os.environ.get("XDG_CACHE_HOME", "")
+    return _usable(os.path.join(chosen, "judge") if chosen else platformdirs.user_cache_dir("judge"))
+
+
+@functools.cache
+def _usable(path: str) -> Path:
+    try:
+        os.makedirs(path, mode=0o700, exist_ok=True)
+        if not os.access(path, os.W_OK):
+            raise PermissionError(0, "Permission denied")
+    except OSError as error:
+        raise UsageError(
+            f"cannot use the cache folder {path}: {error.strerror}; set XDG_CACHE_HOME to a writable folder"
+        ) from None
+    return Path(os.path.realpath(path))
+
+
+def cache_folder(name: str) -> Path:
+    folder = cache_root() / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def new_scratch() -> Path:
+    """An empty private folder. The caller removes it; `sweep` removes those of killed judges."""
+    folder = cache_folder("scratch") / f"{os.getpid()}-{os.urandom(6).hex()}"
+    folder.mkdir(mode=0o700)
+    return folder
+
+
+def cached_entry(kind: str, key: str, fill: Callable[[Path], None]) -> Path:
+    """The folder for `key`, which `fill` writes unless a whole one is there already."""
+    entry = cache_folder(kind) / key
+    if _is_whole(entry):
+        with contextlib.suppress(OSError):
+            os.utime(entry)
+        return entry
+    draft = new_scratch()
+    try:
+        fill(draft)
+        (draft / _INVENTORY).write_text(json.dumps(_inventory(draft)))
+        for _ in range(3):
+            with contextlib.suppress(OSError):
+                draft.rename(entry)
+            if _is_whole(entry):  # Ours, or that of a judge that was quicker.
+                break
+            remove_tree(entry)
+    finally:
+        remove_tree(draft)
+    sweep()
+    return entry
+
+
+def _inventory(folder: Path) -> dict[str, int]:
+    return {
+        os.path.relpath(os.path.join(parent, name), folder): os.lstat(os.path.join(parent, name)).st_size
+        for parent, _, names in os.walk(folder)
+        for name in names
+    }
+
+
+def _is_whole(entry: Path) -> bool:
+    """A rename is atomic, but a power cut or a cleaning tool can still leave files short or missing."""
+    try:
+        sizes = json.loads((entry / _INVENTORY).read_bytes())
+        return all(os.lstat(entry / name).st_size == size for name, size in sizes.items())
+    except (OSError, ValueError, AttributeError):
+        return False
+
+
+def sweep() -> None:
+    """Once a day, remove what has not been used for a long time."""
+    stamp, now = cache_root() / "swept", time.time()
+    with contextlib.suppress(OSError):
+        if stamp.exists() and now - stamp.stat().st_mtime < _KEEP_SCRATCH_S:
+            return
+        stamp.touch()
+        for kind in ("scratch", "builds", "archives", "blobs"):
+            keep = _KEEP_SCRATCH_S if kind == "scratch" else _KEEP_ENTRIES_S
+            for entry in cache_folder(kind).iterdir():
+                if now - entry.lstat().st_ctime > keep:
+                    remove_tree(entry)
+
+
+def remove_tree(path: Path) -> None:
+    """Remove a file or folder that a hostile program may have shaped."""
+    try:
+        if stat.S_ISDIR(path.lstat().st_mode):
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+    except FileNotFoundError:
+        pass
+    except (OSError, RecursionError):
+        import subprocess
+
+        # These two cope with any depth, and follow no links below the top.
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, path], capture_output=True, check=False)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""From outputs and facts to a verdict, with the evidence for it."""

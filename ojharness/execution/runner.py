@@ -1,0 +1,108 @@
+"""A built program in its own jail, ready to be run on one input after another."""
+
+import os
+import stat
+from collections.abc import Sequence
+
+from ojharness.execution.builds import Build
+from ojharness.execution.jail import Jail, Sandbox, SupervisorDied
+from ojharness.execution.protocol import Caps, Facts
+from ojharness.execution.streams import Contents, Output, input_file, lay_out, nameless_file
+from ojharness.model import MIB, Limits
+
+SCRATCH_BYTES = 64 * MIB
+# A program may run this far past its time limit, so that "just over" can be told from "far over".
+OVERRUN = 1.5
+
+
+def caps_for(limits: Limits) -> Caps:
+    return Caps(
+        cpu_s=limits.time_s * OVERRUN,
+        wall_s=limits.time_s * 2 + 1,
+        memory_bytes=limits.memory_bytes,
+        output_bytes=limits.output_bytes,
+        disk_bytes=max(SCRATCH_BYTES, limits.output_bytes),
+        stack_bytes=min(max(limits.memory_bytes, 8 * MIB), 2048 * MIB),
+    )
+
+
+class Runner:
+    def __init__(self, build: Build, sandbox: Sandbox, limits: Limits, *, warm: bool = False) -> None:
+        """`warm` asks for the fork server, where the language has one."""
+        language = build.source.language
+        self.build = build
+        self.limits = language.allow(limits)
+        self.caps = caps_for(self.limits)
+        self.command = tuple(build.command(language.run, limits.memory_bytes))
+        self.warm = warm and language.fork_server and language.run[-1] == "{main}"
+        self.jail = Jail(
+            sandbox,
+            toolchain=build.toolchain.roots,
+            own=[build.folder],
+            environment=build.environment(limits.memory_bytes),
+            processes=language.processes,
+            fork_server=self.command if self.warm else (),
+        )
+        self._streams: tuple[int, int] | None = None
+
+    def run(
+        self, data: bytes | Output, args: Sequence[str] = (), files: Contents = (), caps: Caps | None = None, flags: int = 0
+    ) -> tuple[Facts, Output]:
+        self.start(data, args, files, caps, flags)
+        return self.finish()
+
+    def start(
+        self, data: bytes | Output, args: Sequence[str] = (), files: Contents = (), caps: Caps | None = None, flags: int = 0
+    ) -> None:
+        """Begin a run, so that the caller can do other work while it goes."""
+        self.abandon()
+        self._request = data, args, files, caps, flags
+        self.prepare(files)
+        self._streams = input_file(data), nameless_file()
+        self.jail.start((*self.command, *args), caps or self.caps, *self._streams, flags)
+
+    def finish(self) -> tuple[Facts, Output]:
+        try:
+            facts = self.jail.finish()
+        except SupervisorDied:
+            self._close_streams()
+            self.start(*self._request)  # A second death is reported.
+            facts = self.jail.finish()
+        assert self._streams
+        (stdin, stdout), self._streams = self._streams, None
+        os.close(stdin)
+        return facts, Output.take(stdout, facts.output_bytes)
+
+    def prepare(self, files: Contents = ()) -> None:
+        self.jail.clean()
+        lay_out(files, self.jail.scratch)
+
+    def abandon(self) -> None:
+        """Stop a run whose result is no longer wanted."""
+        if self._streams:
+            self._close_streams()
+            self.jail.abandon()
+
+    def left_behind(self, name: str) -> Output | None:
+        """A file that the last run wrote. Links are not followed: the judge can read what it cannot."""
+        path = self.jail.scratch / name
+        try:
+            if os.path.realpath(path) != str(path):
+                return None
+            fd = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        except OSError:
+            return None
+        info = os.fstat(fd)
+        if stat.S_ISREG(info.st_mode):
+            return Output.take(fd, info.st_size)
+        os.close(fd)
+        return None
+
+    def close(self) -> None:
+        self._close_streams()
+        self.jail.close()
+
+    def _close_streams(self) -> None:
+        for fd in self._streams or ():
+            os.close(fd)
+        self._streams = None

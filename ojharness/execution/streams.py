@@ -1,0 +1,88 @@
+"""The files behind a run's input and output: nameless, and new for every run."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from ojharness.blobs import CHUNK, Blob
+
+
+class Output:
+    """What a program printed, or an answer. A large one stays in its file and is read in chunks."""
+
+    __slots__ = ("_data", "_fd", "size")
+
+    def __init__(self, data: bytes = b"", fd: int | None = None, size: int | None = None) -> None:
+        self._data, self._fd = data, fd
+        self.size = len(data) if size is None else size
+
+    @classmethod
+    def take(cls, fd: int, size: int) -> Output:
+        """Takes over the descriptor."""
+        if size > CHUNK:
+            return cls(fd=fd, size=size)
+        data = os.pread(fd, size, 0)
+        os.close(fd)
+        return cls(data)
+
+    @classmethod
+    def collect(cls, chunks: Iterable[bytes]) -> Output:
+        fd = nameless_file()
+        return cls.take(fd, _fill(fd, chunks))
+
+    def chunks(self) -> Iterator[bytes]:
+        for start in range(0, self.size, CHUNK):
+            yield self.read(CHUNK, start)
+
+    def read(self, most: int | None = None, start: int = 0) -> bytes:
+        if self._fd is None:
+            return self._data[start:] if most is None else self._data[start : start + most]
+        return os.pread(self._fd, self.size if most is None else most, start)
+
+    def __del__(self) -> None:
+        if self._fd is not None:
+            os.close(self._fd)
+
+
+Contents = Sequence[tuple[str, Blob | Output]]
+
+
+def nameless_file() -> int:
+    if hasattr(os, "memfd_create"):
+        return os.memfd_create("stream", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+    import tempfile
+
+    fd, path = tempfile.mkstemp()
+    os.unlink(path)
+    return fd
+
+
+def input_file(data: bytes | Output) -> int:
+    """A copy of the input that cannot be changed and does not tell where the tests are."""
+    fd = nameless_file()
+    _fill(fd, (data,) if isinstance(data, bytes) else data.chunks())
+    if hasattr(os, "memfd_create"):
+        fcntl.fcntl(fd, fcntl.F_ADD_SEALS, fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK)
+    return fd
+
+
+def lay_out(files: Contents, folder: Path) -> None:
+    """Write files under a folder. A name that ends in a slash makes an empty folder."""
+    for name, content in files:
+        (folder / os.path.dirname(name)).mkdir(parents=True, exist_ok=True)
+        if not name.endswith("/"):
+            with open(folder / name, "wb") as file:
+                file.writelines(content.chunks())
+
+
+def _fill(fd: int, chunks: Iterable[bytes]) -> int:
+    size = 0
+    for chunk in chunks:
+        while chunk:
+            written = os.pwrite(fd, chunk, size)
+            size += written
+            chunk = chunk[written:]
+    return size

@@ -1,0 +1,339 @@
+/* Starts, limits, watches and reaps one program at a time, and reports facts about each run.
+ *
+ * It is small and static because a child's peak memory starts from its parent's. The judge talks to it over
+ * the socket on standard input, in the protocol of protocol.py; supervisor.py speaks the same one. When that
+ * socket closes, for whatever reason, the program is killed and the supervisor exits. Linux only. */
+#define _GNU_SOURCE
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { CANCEL = 1, DIRECT_OUTPUT = 2, MERGE_STDERR = 4, PROCESSES = 8 };
+enum { EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED };
+enum { HEAD = 4096, TAIL = 8192, TICK_US = 5000, REST_US = 1000, MAX_THREADS = 1024, MAX_DEPTH = 32 };
+#define PID_PLACEHOLDER 0x7ead1d00u
+#define LANDLOCK_RESTRICT_SELF 446
+
+struct setup { uint64_t cookie, own_filters, child_filters; };
+struct request { uint64_t flags, argv_bytes, cpu_us, wall_us, memory, output, disk, stack; };
+struct reply { int64_t status, reason, cpu_us, wall_us, memory, output, stderr_total, stderr_bytes; };
+
+static struct setup setup;
+static struct sock_fprog child_filters[8];
+static int ruleset = -1, children;
+
+/* The run under way. The child shares this memory until it calls exec. */
+static struct request request;
+static struct { struct reply facts; char text[HEAD + TAIL]; } reply;
+static char **command;
+static int streams[3];
+static volatile int start_error;
+
+static void die(const char *doing) {
+    perror(doing);
+    _exit(1);
+}
+
+static int64_t microseconds(clockid_t clock) {
+    struct timespec now = {0, 0};
+    clock_gettime(clock, &now);
+    return now.tv_sec * 1000000LL + now.tv_nsec / 1000;
+}
+
+/* Reads `size` bytes and any descriptors sent with them. Returns 0 once the judge is gone. */
+static int receive(void *buffer, size_t size, int *fds) {
+    while (size) {
+        union { struct cmsghdr header; char space[CMSG_SPACE(2 * sizeof(int))]; } control;
+        struct iovec part = {buffer, size};
+        struct msghdr message = {
+            .msg_iov = &part, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
+        ssize_t got = recvmsg(0, &message, MSG_CMSG_CLOEXEC);
+        if (got <= 0) return 0;
+        struct cmsghdr *rights = CMSG_FIRSTHDR(&message);
+        if (rights && fds) memcpy(fds, CMSG_DATA(rights), rights->cmsg_len - CMSG_LEN(0));
+        buffer = (char *)buffer + got;
+        size -= got;
+    }
+    return 1;
+}
+
+static struct sock_fprog receive_filter(void) {
+    uint64_t size;
+    if (!receive(&size, sizeof size, NULL)) _exit(0);
+    struct sock_fprog filter = {size / sizeof(struct sock_filter), malloc(size)};
+    if (!filter.filter || !receive(filter.filter, size, NULL)) _exit(0);
+    return filter;
+}
+
+static int install(const struct sock_fprog *filter) {
+    struct sock_filter code[filter->len];
+    for (int i = 0; i < filter->len; i++) {
+        code[i] = filter->filter[i];
+        if (code[i].k == PID_PLACEHOLDER) code[i].k = syscall(SYS_getpid);
+    }
+    struct sock_fprog patched = {filter->len, code};
+    return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &patched);
+}
+
+static void limit(int resource, rlim_t value) {
+    struct rlimit bounds;
+    getrlimit(resource, &bounds);
+    bounds.rlim_cur = bounds.rlim_max = value < bounds.rlim_max ? value : bounds.rlim_max;
+    setrlimit(resource, &bounds);
+}
+
+static int become_program(void *unused) {
+    (void)unused;
+    sigset_t none;
+    sigemptyset(&none);
+    for (int fd = 0; fd < 3; fd++) dup2(streams[fd], fd);
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    limit(RLIMIT_CPU, request.cpu_us / 1000000 + 2); /* Only a backstop: it fires early. */
+    limit(RLIMIT_STACK, request.stack);
+    limit(RLIMIT_FSIZE, request.disk);
+    if (request.flags & PROCESSES) limit(RLIMIT_DATA, request.memory); /* Polling sees only the first. */
+    int failed = ruleset >= 0 && syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0);
+    for (uint64_t i = 0; i < setup.child_filters && !failed; i++) failed = install(&child_filters[i]);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    if (!failed) execv(command[0], command);
+    start_error = errno;
+    _exit(127);
+}
+
+/* Bytes held under a folder. What cannot be measured counts as too much. */
+static uint64_t folder_bytes(int parent, const char *name, int depth) {
+    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0) return errno == EACCES ? request.disk : 0;
+    DIR *folder = fdopendir(fd);
+    uint64_t total = depth > MAX_DEPTH ? request.disk : 0;
+    struct stat info;
+    for (struct dirent *entry; total < request.disk && (entry = readdir(folder));) {
+        if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")) continue;
+        if (fstatat(fd, entry->d_name, &info, AT_SYMLINK_NOFOLLOW)) continue;
+        total += 4096 + info.st_size;
+        if (S_ISDIR(info.st_mode)) total += folder_bytes(fd, entry->d_name, depth + 1);
+    }
+    closedir(folder);
+    return total;
+}
+
+/* Bytes in files that the program has deleted but keeps open. Its input is one such file. */
+static uint64_t nameless_bytes(const char *process) {
+    char path[96];
+    struct stat info, input;
+    uint64_t total = 0;
+    snprintf(path, sizeof path, "%s/fd", process);
+    DIR *folder = opendir(path);
+    if (!folder) return 0;
+    fstat(streams[0], &input);
+    for (struct dirent *entry; (entry = readdir(folder));)
+        if (!fstatat(dirfd(folder), entry->d_name, &info, 0) && S_ISREG(info.st_mode) && !info.st_nlink &&
+            (info.st_ino != input.st_ino || info.st_dev != input.st_dev))
+            total += info.st_size;
+    closedir(folder);
+    return total;
+}
+
+static int read_stat(const char *process, long *threads, long *pages) {
+    char text[1024];
+    snprintf(text, sizeof text, "%s/stat", process);
+    int fd = open(text, O_RDONLY | O_CLOEXEC);
+    ssize_t got = fd < 0 ? 0 : read(fd, text, sizeof text - 1);
+    if (fd >= 0) close(fd);
+    text[got > 0 ? got : 0] = 0;
+    char *field = strrchr(text, ')');
+    for (int number = 3; field && (field = strchr(field + 1, ' ')); number++) {
+        if (number == 20) *threads = atol(field);
+        if (number == 24) return (*pages = atol(field)) > 0;
+    }
+    return 0;
+}
+
+/* The limit that a running program has passed, or EXITED if none. */
+static int passed_limit(pid_t pid) {
+    char process[64];
+    long threads = 0, pages = 0;
+    snprintf(process, sizeof process, "/proc/%d", pid);
+    if (!read_stat(process, &threads, &pages) && threads > 1) {
+        /* The first thread has exited and shows no memory, but the others do. */
+        snprintf(process, sizeof process, "/proc/%d/task", pid);
+        DIR *tasks = opendir(process);
+        for (struct dirent *task; tasks && !pages && (task = readdir(tasks));) {
+            snprintf(process, sizeof process, "/proc/%d/task/%d", pid, atoi(task->d_name));
+            read_stat(process, &threads, &pages);
+        }
+        if (tasks) closedir(tasks);
+    }
+    int64_t resident = pages * sysconf(_SC_PAGESIZE);
+    if (resident > reply.facts.memory) reply.facts.memory = resident;
+    clockid_t clock;
+    if ((uint64_t)resident > request.memory) return MEMORY;
+    if (!clock_getcpuclockid(pid, &clock) && (uint64_t)microseconds(clock) > request.cpu_us) return CPU;
+    if (threads > MAX_THREADS) return THREADS;
+    return folder_bytes(AT_FDCWD, ".", 0) + nameless_bytes(process) >= request.disk ? DISK : EXITED;
+}
+
+/* Keeps the start and the end of standard error. */
+static void keep_stderr(const char *data, size_t size) {
+    size_t room = HEAD + TAIL - reply.facts.stderr_bytes, taken = size < room ? size : room;
+    reply.facts.stderr_total += size;
+    memcpy(reply.text + reply.facts.stderr_bytes, data, taken);
+    reply.facts.stderr_bytes += taken;
+    size_t fresh = size - taken < TAIL ? size - taken : TAIL;
+    memmove(reply.text + HEAD, reply.text + HEAD + fresh, fresh ? TAIL - fresh : 0);
+    memcpy(reply.text + HEAD + TAIL - fresh, data + size - fresh, fresh);
+}
+
+/* Moves at most a pipe's worth to `sink`, or into the reply if there is none. Returns the bytes moved. */
+static size_t drain(int pipe, int sink) {
+    static char chunk[65536];
+    size_t moved = 0;
+    for (ssize_t got; moved < 1 << 20 && (got = read(pipe, chunk, sizeof chunk)) > 0; moved += got) {
+        if (sink < 0) keep_stderr(chunk, got);
+        else if ((uint64_t)reply.facts.output <= request.output) {
+            if (write(sink, chunk, got) != got) die("storing the output");
+            reply.facts.output += got;
+        }
+    }
+    if (moved >= sizeof chunk / 2) fcntl(pipe, F_SETPIPE_SZ, 1 << 20);
+    return moved;
+}
+
+/* Waits until the program exits or must be stopped, and says which. It is not reaped yet. */
+static int watch(pid_t pid, int64_t started, int output, int sink, int errors) {
+    int64_t next_check = started + TICK_US, rest_until = started + REST_US;
+    for (;;) {
+        /* A writer pays for waking a reader, so a trickle of small writes is collected once a millisecond. */
+        int64_t now = microseconds(CLOCK_MONOTONIC);
+        int resting = now < rest_until;
+        int64_t wait = (resting && rest_until < next_check ? rest_until : next_check) - now;
+        struct timespec timeout = {0, wait > 0 ? wait * 1000 : 0};
+        struct pollfd events[] = {{children, POLLIN, 0}, {0, POLLIN, 0}, {output, POLLIN, 0}, {errors, POLLIN, 0}};
+        ppoll(events, resting ? 2 : 4, &timeout, NULL);
+        if (events[0].revents) {
+            struct signalfd_siginfo notice;
+            siginfo_t state = {0};
+            if (read(children, &notice, sizeof notice) < 0 && errno != EAGAIN) die("signalfd");
+            waitid(P_PID, pid, &state, WEXITED | WNOHANG | WNOWAIT);
+            if (state.si_pid) return EXITED;
+        }
+        if (events[1].revents) return CANCELLED;
+        size_t moved = (events[2].revents ? drain(output, sink) : 0) + (events[3].revents ? drain(errors, -1) : 0);
+        if ((uint64_t)reply.facts.output > request.output) return OUTPUT;
+        now = microseconds(CLOCK_MONOTONIC);
+        if (moved && moved < 32768) rest_until = now + REST_US;
+        if (now < next_check) continue;
+        int reason = passed_limit(pid);
+        if (reason) return reason;
+        if ((uint64_t)(now - started) > request.wall_us) return WALL;
+        next_check = now + TICK_US;
+    }
+}
+
+static void open_pipe(int ends[2]) {
+    if (pipe2(ends, O_CLOEXEC) || fcntl(ends[0], F_SETFL, O_NONBLOCK)) die("pipe");
+}
+
+static void run(int input, int sink) {
+    static char stack[65536] __attribute__((aligned(16)));
+    int output[2] = {-1, -1}, errors[2];
+    if (!(request.flags & DIRECT_OUTPUT)) open_pipe(output);
+    open_pipe(errors);
+    streams[0] = input;
+    streams[1] = request.flags & DIRECT_OUTPUT ? sink : output[1];
+    streams[2] = request.flags & MERGE_STDERR ? streams[1] : errors[1];
+    memset(&reply.facts, 0, sizeof reply.facts);
+    start_error = 0;
+
+    /* The cookie rides in an argument that these flags leave unused. It lets us past the filter against new
+     * processes, which programs then inherit; installing it in each child would cost as much as a small run. */
+    int64_t started = microseconds(CLOCK_MONOTONIC);
+    pid_t pid = clone(become_program, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, NULL,
+                      (pid_t *)(uintptr_t)setup.cookie);
+    if (pid < 0) die("starting a process");
+    int reason = watch(pid, started, output[0], sink, errors[0]), status;
+    reply.facts.wall_us = microseconds(CLOCK_MONOTONIC) - started;
+    kill(pid, SIGKILL);
+    kill(-pid, SIGKILL);
+    struct rusage usage;
+    if (wait4(pid, &status, 0, &usage) < 0) die("wait4");
+    while (waitpid(-pid, NULL, 0) > 0) continue;
+    if (output[0] >= 0) drain(output[0], sink);
+    drain(errors[0], -1);
+    if (!reason && (uint64_t)reply.facts.output > request.output) reason = OUTPUT;
+    if (!reason && status && folder_bytes(AT_FDCWD, ".", 0) >= request.disk) reason = DISK;
+
+    reply.facts.status = start_error ? start_error : status;
+    reply.facts.reason = start_error ? NOT_STARTED : reason;
+    reply.facts.cpu_us = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000LL + usage.ru_utime.tv_usec +
+                         usage.ru_stime.tv_usec;
+    if (usage.ru_maxrss * 1024LL > reply.facts.memory) reply.facts.memory = usage.ru_maxrss * 1024LL;
+    if (send(0, &reply, sizeof reply.facts + reply.facts.stderr_bytes, MSG_NOSIGNAL) < 0) _exit(0);
+    int used[] = {input, sink, output[0], output[1], errors[0], errors[1]};
+    for (int i = 0; i < 6; i++)
+        if (used[i] >= 0) close(used[i]);
+}
+
+static void confine_self(void) {
+    if (!receive(&setup, sizeof setup, &ruleset)) _exit(0);
+    if (setup.own_filters) {
+        struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
+        struct __user_cap_data_struct nothing[2] = {{0}};
+        if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || syscall(SYS_capset, &header, nothing))
+            die("dropping privileges");
+        prctl(PR_SET_DUMPABLE, 0);
+    }
+    for (uint64_t i = 0; i < setup.own_filters; i++) {
+        struct sock_fprog filter = receive_filter();
+        if (install(&filter)) die("seccomp");
+    }
+    for (uint64_t i = 0; i < setup.child_filters; i++) child_filters[i] = receive_filter();
+}
+
+int main(void) {
+    sigset_t all, child;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
+    for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    if ((children = signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK)) < 0) die("signalfd");
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    limit(RLIMIT_CORE, 1); /* 1, unlike 0, also stops a dump that is piped to a crash reporter. */
+    limit(RLIMIT_NOFILE, 256);
+    confine_self();
+
+    int fds[2];
+    while (receive(&request, sizeof request, fds)) {
+        if (request.flags & CANCEL) continue;
+        char *text = malloc(request.argv_bytes);
+        command = calloc(request.argv_bytes + 1, sizeof *command);
+        if (!text || !command || !receive(text, request.argv_bytes, NULL)) break;
+        for (size_t at = 0, count = 0; at < request.argv_bytes; at += strlen(text + at) + 1)
+            command[count++] = text + at;
+        run(fds[0], fds[1]);
+        free(text);
+        free(command);
+    }
+    return 0;
+}

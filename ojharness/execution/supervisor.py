@@ -1,0 +1,301 @@
+"""The portable supervisor: supervisor.c in Python, for machines without Linux or a C compiler.
+
+It is run as a script inside the jail, so it imports nothing from this package, and as little else as it can:
+its size is the floor of every memory figure. Given a Python program as its argument it is the fork server,
+and runs that program in each child instead of starting a new interpreter.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import os
+import resource
+import select
+import struct
+import sys
+import time
+
+CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES = 1, 2, 4, 8
+EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED = range(9)
+HEAD, TAIL, TICK_S, REST_S, MAX_THREADS, MAX_DEPTH = 4096, 8192, 0.005, 0.001, 1024, 32
+PID_PLACEHOLDER = struct.pack("=I", 0x7EAD1D00)
+LINUX = sys.platform == "linux"
+
+
+class Kernel:
+    """The Linux calls that confine a process. At the level `none` nothing here is used."""
+
+    def __init__(self) -> None:
+        import ctypes
+
+        self.ctypes = ctypes
+        self.libc = ctypes.CDLL(None, use_errno=True)
+        self.prctl, self.syscall = self.libc.prctl, self.libc.syscall
+        self.prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_char_p, ctypes.c_ulong, ctypes.c_ulong]
+
+    def check(self, result: int) -> None:
+        if result:
+            raise OSError(self.ctypes.get_errno(), os.strerror(self.ctypes.get_errno()))
+
+    def option(self, name: int, value: int, pointer: bytes | None = None) -> None:
+        self.check(self.prctl(name, value, pointer, 0, 0))
+
+    def drop_privileges(self) -> None:
+        self.option(38, 1)  # PR_SET_NO_NEW_PRIVS
+        self.check(self.libc.capset(struct.pack("=Ii", 0x20080522, 0), bytes(24)))
+        self.option(4, 0)  # PR_SET_DUMPABLE
+
+    def install(self, program: bytes) -> None:
+        program = program.replace(PID_PLACEHOLDER, struct.pack("=I", os.getpid()))
+        address = self.ctypes.cast(self.ctypes.c_char_p(program), self.ctypes.c_void_p).value
+        self.option(22, 2, struct.pack("HP", len(program) // 8, address))  # PR_SET_SECCOMP, a filter
+
+    def confine_child(self, ruleset: int | None, filters: list[bytes]) -> None:
+        self.option(1, 9)  # PR_SET_PDEATHSIG, SIGKILL
+        self.option(4, 1)  # PR_SET_DUMPABLE, so that its open files can be measured.
+        if ruleset is not None:
+            self.check(self.syscall(446, ruleset, 0))  # landlock_restrict_self
+        for program in filters:
+            self.install(program)
+
+
+def receive(judge: _socket.socket, size: int, fds: list[int]) -> bytes:
+    data = b""
+    while len(data) < size:
+        part, rights, _, _ = judge.recvmsg(size - len(data), _socket.CMSG_SPACE(8))
+        if not part:
+            os._exit(0)
+        for _, _, packed in rights:
+            fds += struct.unpack(f"{len(packed) // 4}i", packed)
+        data += part
+    return data
+
+
+def limit(name: int, value: int) -> None:
+    hard = resource.getrlimit(name)[1]
+    value = value if hard == resource.RLIM_INFINITY else min(value, hard)
+    try:  # noqa: SIM105 - contextlib would add to every child's memory.
+        resource.setrlimit(name, (value, value))
+    except (OSError, ValueError):
+        pass  # macOS refuses some values that it does not list as too high.
+
+
+def folder_bytes(path: str, most: int, depth: int = 0) -> int:
+    """Bytes held under a folder. What cannot be measured counts as too much."""
+    total = most if depth > MAX_DEPTH else 0
+    try:
+        for name in os.listdir(path):
+            if total >= most:
+                break
+            info = os.lstat(f"{path}/{name}")
+            total += 4096 + info.st_size
+            if info.st_mode & 0o170000 == 0o040000:
+                total += folder_bytes(f"{path}/{name}", most, depth + 1)
+    except PermissionError:
+        return most
+    except OSError:
+        pass  # Deleted under our hands.
+    return total
+
+
+def sample(pid: int, input_fd: int) -> tuple[float, int, int, int]:
+    """CPU seconds, resident bytes, threads, and bytes in deleted files of a running process."""
+    try:
+        if not LINUX:
+            with os.popen(f"ps -o rss= -o time= -p {pid}") as listing:
+                resident, clock = listing.read().split()
+            seconds = sum(float(part) * 60**i for i, part in enumerate(reversed(clock.split(":"))))
+            return seconds, int(resident) * 1024, 1, 0
+        for task in os.listdir(f"/proc/{pid}/task"):  # A first thread that has exited shows no memory.
+            with open(f"/proc/{pid}/task/{task}/stat", "rb") as stat:
+                fields = stat.read().rpartition(b")")[2].split()
+            if int(fields[21]):
+                break
+        nameless = 0
+        for fd in os.listdir(f"/proc/{pid}/task/{task}/fd"):
+            try:
+                info = os.stat(f"/proc/{pid}/task/{task}/fd/{fd}")
+            except OSError:
+                continue
+            if not info.st_nlink and not os.path.samestat(info, os.fstat(input_fd)):
+                nameless += info.st_size
+        cpu = time.clock_gettime(~pid << 3 | 2)  # What clock_getcpuclockid returns.
+        return cpu, int(fields[21]) * resource.getpagesize(), int(fields[17]), nameless
+    except (OSError, ValueError, IndexError):
+        return 0.0, 0, 1, 0
+
+
+class Run:
+    """One request, from its pipes to its reply."""
+
+    def __init__(self, header: bytes, fds: list[int]) -> None:
+        self.flags, self.argv_bytes, cpu_us, wall_us, *sizes = struct.unpack("=8Q", header)
+        self.cpu_s, self.wall_s = cpu_us / 1e6, wall_us / 1e6
+        self.memory, self.output, self.disk, self.stack = sizes
+        self.fds = fds
+        self.written = self.stderr_total = self.peak = 0
+        self.stderr = b""
+
+    def open_streams(self) -> None:
+        self.input, self.sink = self.fds
+        self.out, out_end = os.pipe()
+        self.err, err_end = os.pipe()
+        self.failure, self.failure_end = os.pipe()
+        self.fds += (self.out, out_end, self.err, err_end, self.failure, self.failure_end)
+        for fd in (self.out, self.err, self.failure):
+            os.set_blocking(fd, False)
+        stdout = self.sink if self.flags & DIRECT_OUTPUT else out_end
+        self.streams = (self.input, stdout, stdout if self.flags & MERGE_STDERR else err_end)
+
+    def enter_child(self) -> None:
+        for target, fd in enumerate(self.streams):
+            os.dup2(fd, target)
+        os.setpgid(0, 0)
+        limit(resource.RLIMIT_CPU, int(self.cpu_s) + 2)
+        limit(resource.RLIMIT_STACK, self.stack)
+        limit(resource.RLIMIT_FSIZE, self.disk)
+        if self.flags & PROCESSES and LINUX:
+            limit(resource.RLIMIT_DATA, self.memory)
+
+    def drain(self, pipe: int) -> int:
+        moved = 0
+        while moved < 1 << 20:
+            try:
+                chunk = os.read(pipe, 65536)
+            except BlockingIOError:
+                break
+            moved += len(chunk)
+            if pipe == self.err:
+                self.stderr_total += len(chunk)
+                kept = self.stderr + chunk
+                self.stderr = kept[:HEAD] + kept[HEAD:][-TAIL:]
+            elif self.written <= self.output:
+                self.written += os.write(self.sink, chunk)
+        return moved
+
+    def passed_limit(self, pid: int) -> int:
+        cpu, resident, threads, nameless = sample(pid, self.input)
+        self.peak = max(self.peak, resident)
+        if resident > self.memory:
+            return MEMORY
+        if cpu > self.cpu_s:
+            return CPU
+        if threads > MAX_THREADS:
+            return THREADS
+        return DISK if folder_bytes(".", self.disk) + nameless >= self.disk else EXITED
+
+    def watch(self, pid: int, judge: int, started: float) -> tuple[int, tuple[int, resource.struct_rusage] | None]:
+        """Why the run ended, and how the program exited if it did."""
+        try:
+            exited = [os.pidfd_open(pid)]
+        except (AttributeError, OSError):
+            exited = []
+        self.fds += exited
+        tick = TICK_S if LINUX else 10 * TICK_S
+        next_check, rest_until = started + tick, started + REST_S
+        while True:
+            now = time.monotonic()
+            pipes = [] if now < rest_until else [self.out, self.err]
+            wait = next_check - now if exited and pipes else REST_S
+            ready = select.select([judge, *exited, *pipes], [], [], max(wait, 0))[0]
+            reaped, status, usage = os.wait4(pid, os.WNOHANG)
+            if reaped:
+                return EXITED, (status, usage)
+            if judge in ready:
+                return CANCELLED, None
+            moved = sum(self.drain(pipe) for pipe in pipes if pipe in ready)
+            now = time.monotonic()
+            if 0 < moved < 32768:
+                rest_until = now + REST_S
+            if self.written > self.output:
+                return OUTPUT, None
+            if now >= next_check:
+                if reason := self.passed_limit(pid) or (WALL if now - started > self.wall_s else EXITED):
+                    return reason, None
+                next_check = now + tick
+
+    def supervise(self, pid: int, judge: int, started: float) -> bytes:
+        reason, ending = self.watch(pid, judge, started)
+        wall = time.monotonic() - started
+        if ending is None:
+            os.kill(pid, 9)
+        try:  # noqa: SIM105
+            os.killpg(pid, 9)
+        except OSError:
+            pass  # Nothing was left of the group.
+        status, usage = ending or os.wait4(pid, 0)[1:]
+        self.drain(self.out)
+        self.drain(self.err)
+        if not reason and self.written > self.output:
+            reason = OUTPUT
+        if not reason and status and folder_bytes(".", self.disk) >= self.disk:
+            reason = DISK
+        if status and select.select([self.failure], [], [], 0)[0]:
+            reason, status = NOT_STARTED, os.read(self.failure, 1)[0]
+        for fd in self.fds:
+            os.close(fd)
+        cpu = usage.ru_utime + usage.ru_stime
+        peak = max(self.peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+        figures = (int(cpu * 1e6), int(wall * 1e6), peak, self.written, self.stderr_total, len(self.stderr))
+        return struct.pack("=8q", status, reason, *figures) + self.stderr
+
+
+def serve() -> list[bytes]:
+    """Answer requests for ever. Returns only in a child of the fork server, with its command line."""
+    judge = _socket.socket(fileno=0)
+    control = judge.fileno()
+    rulesets: list[int] = []
+    _, own_filters, child_filters = struct.unpack("=3Q", receive(judge, 24, rulesets))
+    filters = [
+        receive(judge, struct.unpack("=Q", receive(judge, 8, []))[0], [])
+        for _ in range(own_filters + child_filters)
+    ]
+    limit(resource.RLIMIT_CORE, 1)
+    limit(resource.RLIMIT_NOFILE, 256)
+    shielded = {_signal.SIGINT, _signal.SIGTERM, _signal.SIGHUP, _signal.SIGQUIT}
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, shielded)
+    _signal.signal(_signal.SIGINT, _signal.default_int_handler)
+    kernel = Kernel() if filters else None
+    if kernel:
+        kernel.drop_privileges()
+        for program in filters[:own_filters]:
+            kernel.install(program)
+    while True:
+        fds: list[int] = []
+        run = Run(receive(judge, 64, fds), fds)
+        if run.flags & CANCEL:
+            continue
+        command = receive(judge, run.argv_bytes, []).split(b"\0")[:-1]
+        run.open_streams()
+        started = time.monotonic()
+        if pid := os.fork():
+            judge.sendall(run.supervise(pid, control, started))
+            continue
+        try:
+            judge.detach()
+            run.enter_child()
+            if kernel:
+                kernel.confine_child(rulesets[0] if rulesets else None, filters[own_filters:])
+            _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
+            if len(sys.argv) > 1:
+                os.closerange(3, 256)
+                return command
+            for fd in (run.input, run.sink, *rulesets):
+                os.close(fd)
+            for number in (_signal.SIGPIPE, _signal.SIGXFSZ):  # Python ignores these, and exec keeps that.
+                _signal.signal(number, _signal.SIG_DFL)
+            os.execv(command[0], command)
+        except OSError as error:
+            os.write(run.failure_end, bytes([error.errno or 1]))
+            os._exit(127)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) > 1:
+        import forkserver  # type: ignore[import-not-found]
+
+        program = forkserver.Program(sys.argv[1])
+        program.run(serve())
+    else:
+        serve()

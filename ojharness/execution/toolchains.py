@@ -1,0 +1,146 @@
+"""Finding a language's compiler or interpreter: the real program behind any shim, and its version."""
+
+import functools
+import glob
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import msgspec
+
+from ojharness.blobs import fingerprint
+from ojharness.cache import cached_entry
+from ojharness.errors import UsageError
+from ojharness.execution.view import is_within
+from ojharness.model import Language
+from ojharness.text import decode
+
+_WRAPPERS = ("ccache", "sccache", "distcc")  # They need a home folder, which a jail does not have.
+
+
+class MissingToolchain(UsageError):
+    pass
+
+
+class Toolchain(msgspec.Struct, frozen=True):
+    tool: str
+    version: str
+    roots: tuple[str, ...]  # What a jail must show for it to work.
+    stamp: str  # Changes when the program file does.
+
+
+def own_python() -> str:
+    """The interpreter behind the judge's virtual environment, so that submissions see none of that."""
+    return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+
+
+def find_toolchain(language: Language) -> Toolchain:
+    if not language.tool:  # Its commands name their programs themselves.
+        first = (language.compile or language.run)[0]
+        language = msgspec.structs.replace(language, tool=("sh" if "{" in first else first,))
+    for name in language.tool:
+        if name == "{python}":
+            return Toolchain(own_python(), f"Python {sys.version.split()[0]}", roots_of(own_python()), sys.version)
+        if found := _on_path(name):
+            return _inspect(language, found, _stamp(found))
+    raise MissingToolchain(
+        f"{language.name} needs {' or '.join(language.tool)}, which is not on PATH"
+        + (f": install {language.install}" if language.install else "")
+    )
+
+
+def roots_of(program: str) -> tuple[str, ...]:
+    """The installation that a program belongs to, but never a folder that holds the user's own files."""
+    path = Path(program)
+    home = os.path.realpath(os.path.expanduser("~"))
+    root = str(path.parent.parent)
+    is_installation = path.parent.name == "bin" and any(
+        os.path.isdir(os.path.join(root, part)) for part in ("lib", "lib64", "pkg")
+    )
+    if not is_installation or root in ("/", "/usr", "/usr/local"):
+        return (program,)
+    if is_within(home, root) or root == os.path.join(home, ".local") or is_within(os.getcwd(), root):
+        parts = (os.path.join(root, part) for part in ("bin", "lib", "lib64", "libexec", "include"))
+        return tuple(filter(os.path.isdir, parts))
+    return (root,)
+
+
+def _on_path(name: str) -> str | None:
+    name = os.path.expanduser(name)
+    for path in [name] if os.sep in name else [os.path.join(folder, name) for folder in os.get_exec_path()]:
+        usable = os.path.isfile(path) and os.access(path, os.X_OK)
+        if usable and os.path.basename(os.path.realpath(path)) not in _WRAPPERS:
+            return os.path.abspath(path)
+    return None
+
+
+def _stamp(path: str) -> str:
+    info = os.stat(path)
+    return f"{os.path.realpath(path)} {info.st_size} {info.st_mtime_ns}"
+
+
+@functools.lru_cache(maxsize=32)
+def _inspect(language: Language, found: str, stamp: str) -> Toolchain:
+    if _is_shim(found):  # What it stands for can change while it stays the same, so ask every time.
+        located = _locate(language, found)
+        if located == found:
+            return _describe(language, found)
+        found, stamp = located, _stamp(located)
+
+    def fill(folder: Path) -> None:
+        (folder / "toolchain").write_bytes(msgspec.json.encode(_describe(language, found)))
+
+    key = fingerprint(found, stamp, language.version, language.readable, Toolchain.__struct_fields__)
+    return msgspec.json.decode((cached_entry("toolchains", key, fill) / "toolchain").read_bytes(), type=Toolchain)
+
+
+def _is_shim(path: str) -> bool:
+    real = os.path.realpath(path)
+    folder = os.path.dirname(path)
+    managers = ("rustup", "mise", "volta-shim", "snap")
+    if os.path.basename(real) in managers or "shims" in folder or os.path.exists(f"{folder}/rustup"):
+        return True
+    with open(real, "rb") as program:
+        return program.read(2) == b"#!" or (sys.platform == "darwin" and folder == "/usr/bin")
+
+
+def _locate(language: Language, shim: str) -> str:
+    """The tool is asked for its own path, or for the installation whose `bin` holds it."""
+    if language.locate:
+        answer = _ask(language, shim, language.locate)
+        home = re.search(r"java\.home = (.*)", answer)
+        place = home[1] if home else answer.strip().rpartition("\n")[2]
+        for path in (place, os.path.join(place, "bin", os.path.basename(shim))):
+            if os.path.isabs(path) and os.path.isfile(path):
+                return path
+    return shim
+
+
+def _describe(language: Language, found: str) -> Toolchain:
+    real = os.path.realpath(found)
+    # clang++ is a link to clang, and takes its language from the name it is called by.
+    tool = found if "++" in os.path.basename(found) and "++" not in os.path.basename(real) else real
+    extra = [path for pattern in language.readable for path in glob.glob(os.path.expanduser(pattern))]
+    version = _ask(language, tool, language.version, must_work=bool(language.install)).strip()
+    roots = sorted({tool, *roots_of(real), *extra})
+    return Toolchain(tool, version.partition("\n")[0][:200], tuple(roots), _stamp(real) + version)
+
+
+def _ask(language: Language, tool: str, arguments: tuple[str, ...], must_work: bool = True) -> str:
+    try:
+        done = subprocess.run(
+            [tool, *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=60,
+            check=False,
+        )
+        if done.returncode == 0 or not must_work:
+            return decode(done.stdout)
+        cause = decode(done.stdout).strip()[:300]
+    except (OSError, subprocess.TimeoutExpired) as error:
+        cause = str(error)
+    raise MissingToolchain(f"{language.name} needs {tool}, which does not work ({cause}): install {language.install}")

@@ -1,0 +1,101 @@
+"""Pairing inputs with answers in a folder, under any of the usual naming schemes."""
+
+import os
+import re
+from pathlib import Path
+
+from ojharness.blobs import Blob
+from ojharness.errors import UsageError
+from ojharness.model import Test
+from ojharness.programs.sources import is_litter
+from ojharness.text import natural_key
+
+_INPUT_WORDS = ("in", "input", "inputs")
+_WORDS = "input|in|output|out|answer|ans|expected"
+_ENDING = re.compile(rf"(?i)\.({_WORDS})(?:\.txt)?$")  # 01.in
+_WORD = re.compile(rf"(?i)(?<![a-z])({_WORDS})(?![a-z])")  # input1.txt, a.in.1, sample_output_1.txt
+_FOLDER = re.compile(rf"(?i)({_WORDS})s?")  # input/1.txt
+_DATA_FILE = re.compile(r"(?i)[^.]*|.*\.(txt|dat|[0-9][0-9_-]*[a-z]?|(in|out)[0-9]+)")
+
+
+def find_tests(folder: Path) -> tuple[list[Test], list[str]]:
+    """The tests in natural order, and notes on what was passed over."""
+    inputs: dict[str, tuple[str, bool]] = {}
+    answers: dict[str, list[tuple[str, str, bool]]] = {}
+    names = _files_under(folder)
+    for name in names:
+        if (role := _classify(name, names)) is None:
+            continue
+        key, word, certain = role
+        if word not in _INPUT_WORDS:
+            answers.setdefault(key, []).append((word, name, certain))
+        elif key in inputs:
+            raise UsageError(f"{folder / inputs[key][0]} and {folder / name} are both the input of one test")
+        else:
+            inputs[key] = name, certain
+    tests, notes = [], []
+    root = os.path.abspath(folder)
+    shown = "" if str(folder) == "." else f"{folder}/"
+
+    def blob(name: str) -> Blob:
+        return Blob(shown + name, f"{root}/{name}")
+
+    for key, (name, certain) in inputs.items():
+        # Beside an `.ans`, an `.out` is an example to display, or some program's output.
+        found = answers.pop(key, [])
+        found = [answer for answer in found if answer[0].startswith("ans")] or found
+        if len(found) > 1:
+            raise UsageError(f"{folder / found[0][1]} and {folder / found[1][1]} are both the answer to {name}")
+        if found or certain:
+            tests.append(Test(_test_name(name), blob(name), blob(found[0][1]) if found else None))
+        else:
+            notes.append(f"skipped {folder / name}: it is named like an input, but has no answer")
+    for _, name, certain in (orphan for orphans in answers.values() for orphan in orphans):
+        if certain and os.path.basename(name) != "a.out":
+            raise UsageError(f"{folder / name}: an answer without an input")
+        notes.append(f"skipped {folder / name}: it is named like an answer, but has no input")
+    if len({test.name for test in tests}) < len(tests):
+        tests = [Test(os.path.relpath(test.input.path or "", root), test.input, test.answer) for test in tests]
+    return sorted(tests, key=lambda test: natural_key(test.name)), notes
+
+
+def _files_under(folder: Path) -> dict[str, None]:
+    names: dict[str, None] = {}
+    seen = set()
+
+    def refuse(error: OSError) -> None:
+        raise UsageError(f"{error.filename}: cannot read it: {error.strerror}")
+
+    for parent, folders, files in os.walk(folder, followlinks=True, onerror=refuse):
+        if (real := os.path.realpath(parent)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not is_litter(name))
+        prefix = os.path.relpath(parent, folder) + "/"
+        names |= {prefix.removeprefix("./") + name: None for name in sorted(files) if not is_litter(name)}
+    return names
+
+
+def _classify(name: str, names: dict[str, None]) -> tuple[str, str, bool] | None:
+    """What a test's files have in common, the word that marks this one, and whether it is surely a test's."""
+    *folders, file = name.split("/")
+    marked = [match[1].lower() for folder in folders if (match := _FOLDER.fullmatch(folder))]
+    place = "/".join("*" if _FOLDER.fullmatch(folder) else folder for folder in folders)
+    if match := _ENDING.search(file):
+        return f"{place}/{file[: match.start()]}.*", match[1].lower(), True
+    if name + ".a" in names or (file.endswith(".a") and (file[:-2].isdigit() or name[:-2] in names)):
+        return f"{place}/{file.removesuffix('.a')}.*", "ans" if file.endswith(".a") else "in", True
+    if not _DATA_FILE.fullmatch(file):
+        return None
+    if matches := list(_WORD.finditer(file)):
+        last = matches[-1]
+        numbered = last.start() == 0 and any(map(str.isdigit, file))
+        return f"{place}/{file[: last.start()]}*{file[last.end() :]}".lower(), last[1].lower(), numbered
+    return (f"{place}/{file}", marked[-1], False) if marked else None
+
+
+def _test_name(name: str) -> str:
+    *folders, file = name.split("/")
+    stem = _ENDING.sub("", file) if _ENDING.search(file) else file.removesuffix(".txt")
+    return "/".join([*(folder for folder in folders if not _FOLDER.fullmatch(folder)), stem])

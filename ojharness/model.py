@@ -1,0 +1,213 @@
+"""The frozen records that describe a problem, whichever format it came in. All of them pickle."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from ojharness.blobs import Blob
+from ojharness.hooks import Hook, PythonModule
+
+if TYPE_CHECKING:
+    from ojharness.contract import Contract
+
+MIB = 1 << 20
+
+Files = tuple[tuple[str, Blob], ...]  # Relative paths with their content.
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RTE = "RTE"
+    CE = "CE"
+    JE = "JE"
+
+
+class Limits(Struct, frozen=True):
+    time_s: float = 2.0
+    memory_bytes: int = 256 * MIB
+    output_bytes: int = 64 * MIB
+
+
+class Fallback(Struct, frozen=True):
+    """A compiler flag to swap, and compile again, when the compiler's words match `when`."""
+
+    when: str
+    replace: str
+    by: str = ""
+
+
+class Language(Struct, frozen=True):
+    """One entry of languages.yaml; docs/languages.md explains each key."""
+
+    id: str
+    name: str
+    run: tuple[str, ...]
+    extensions: tuple[str, ...] = ()
+    tool: tuple[str, ...] = ()
+    install: str = ""
+    locate: tuple[str, ...] = ()
+    version: tuple[str, ...] = ("--version",)
+    compile: tuple[str, ...] = ()
+    fallbacks: tuple[Fallback, ...] = ()
+    family: str = ""
+    environment: tuple[tuple[str, str], ...] = ()
+    readable: tuple[str, ...] = ()
+    time_factor: float = 1.0
+    extra_time: float = 0.0
+    memory_factor: float = 1.0
+    extra_memory: int = 0
+    out_of_memory: str = ""
+    fork_server: bool = False
+    processes: bool = False
+    echo: str = ""
+
+    def allow(self, limits: Limits) -> Limits:
+        """The limits with this runtime's allowance added."""
+        return Limits(
+            limits.time_s * self.time_factor + self.extra_time,
+            int(limits.memory_bytes * self.memory_factor) + self.extra_memory,
+            limits.output_bytes,
+        )
+
+
+class Source(Struct, frozen=True):
+    """A program's text, under the file names that its compiler will see."""
+
+    path: str  # As the user knows it.
+    language: Language
+    files: Files
+    main: str
+    units: tuple[str, ...]  # The files named on the compiler's command line.
+    entry: str = ""  # The class to start, where the language has one.
+
+
+class Tolerance(Struct, frozen=True):
+    absolute: float | None = None
+    relative: float | None = None
+
+
+class Comparison(Struct, frozen=True):
+    """A built-in checker. `spaces` compares tokens and the whitespace between them."""
+
+    mode: Literal["tokens", "lines", "exact", "spaces"] = "tokens"
+    ignore_case: bool = False
+    tolerance: Tolerance | None = None
+
+
+class Helper(Struct, frozen=True):
+    """A checker, validator or interactor program."""
+
+    source: Source
+    protocol: Literal["testlib", "kattis"]
+    name: str = ""  # What a package calls it, where arguments are given by name.
+
+
+class Test(Struct, frozen=True):
+    name: str
+    input: Blob
+    answer: Blob | None = None
+    advisory: bool = False
+    comparison: Comparison | None = None  # In place of the problem's.
+    checker_args: tuple[str, ...] = ()
+    validator_args: tuple[tuple[str, tuple[str, ...]], ...] = ()  # By validator name; "" is for all.
+    args: tuple[str, ...] = ()
+    files: Files = ()  # Laid in the program's working folder.
+    points: float | None = None  # What passing it is worth.
+    reject_points: float = 0.0
+    is_sample: bool = False  # For formats in which the name does not say so.
+
+
+class Group(Struct, frozen=True):
+    """A node of the scoring tree. Its members are groups and the names of tests."""
+
+    name: str
+    members: tuple[Group | str, ...]
+    aggregate: Literal["sum", "min", "max", "avg"] = "sum"
+    points: float | None = None  # The most it can score, if that is bounded.
+    needs: tuple[str, ...] = ()  # Groups that must pass for this one to score.
+    stop_on_reject: bool = False
+    passes_if: Literal["all", "any", "always"] = "all"
+    zero_on_reject: bool = False
+    counts: bool = True  # False for samples that are judged but not scored.
+
+
+class Expectation(Struct, frozen=True):
+    """What a solution must do on the tests that match `tests`."""
+
+    required: tuple[Verdict, ...]  # At least one test gets one of these.
+    permitted: tuple[Verdict, ...]  # No test gets any other.
+    label: str
+    tests: str = ""  # A regular expression; empty for all.
+    score: tuple[float, float] | None = None
+    partial: bool = False  # It must score, but less than the best.
+    message: str = ""
+
+
+class Solution(Struct, frozen=True):
+    source: Source
+    expectations: tuple[Expectation, ...]
+    sets_time_limit: bool = False
+
+
+class PlanEntry(Struct, frozen=True):
+    """One group of the spec's `tests`."""
+
+    name: str
+    generator: str | None = None
+    program: Source | None = None  # Where the generator is a program.
+    files: int = 1
+    cases: int | None = None
+    args: tuple[tuple[str, str], ...] = ()
+    advisory: bool = False
+
+
+class TimeInference(Struct, frozen=True):
+    """How a package without a time limit derives one from its own solutions."""
+
+    multiplier: float
+    resolution: float = 1.0
+
+
+class Problem(Struct, frozen=True):
+    id: str
+    name: str = ""
+    kind: Literal["native", "folder", "kattis", "polygon"] = "native"
+    origin: str = ""  # Where the problem comes from: the spec's `source`.
+    statement: Blob | None = None
+    limits: Limits = Limits()
+    helper_limits: Limits = Limits(30.0, 2048 * MIB, 64 * MIB)
+    time_inference: TimeInference | None = None
+
+    input: Contract | None = None  # Only where it has a layout.
+    output: Contract | None = None
+    check: Hook | None = None
+    validators: tuple[Helper, ...] = ()
+    rules: PythonModule | None = None
+    generators: PythonModule | None = None
+
+    comparison: Comparison = Comparison()
+    checkers: tuple[Helper, ...] = ()  # All must accept.
+    check_function: Hook | None = None
+    interactor: Helper | None = None
+    checker_scores: Literal["ignored", "points", "unbounded", "fraction", "percent"] = "points"
+    io_files: tuple[str, str] = ("", "")  # Files that stand for standard input and output.
+
+    tests: tuple[Test, ...] = ()
+    scoring: Group | None = None
+    plan: tuple[PlanEntry, ...] = ()
+    reference: Source | None = None
+    solutions: tuple[Solution, ...] = ()
+    included: tuple[tuple[str, Files], ...] = ()  # By language id: files laid over each submission.
+    prefers_pypy: bool = False
+
+    folders: tuple[str, ...] = ()  # Where it lives: hidden from confined programs.
+    tests_folder: str | None = None  # Where `build` writes, if it may.
+    in_workspace: bool = False
+    notes: tuple[str, ...] = ()  # What was skipped while loading, and why.

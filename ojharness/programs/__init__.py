@@ -1,0 +1,1 @@
+"""From files on disk to `Source` records: which language, which files belong together."""

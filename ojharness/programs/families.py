@@ -1,0 +1,99 @@
+"""What we read out of source text: whether a file is a whole program, and which files it refers to."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+
+HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc")
+
+_C_NOISE = r'''//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.[^'\n]{0,8}|[^'\\\n])\''''
+_JAVA_TOKENS = (
+    r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*)?"
+    r"(?<![.\w])(?:class|interface|enum|record(?=\s+\w+\s*[(<]))\s+(?P<type>[\w$]+)"
+    r"|(?P<main>\bvoid\s+main\s*\(\s*(?:final\s+)?(?:java\.lang\.)?String\s*(?:\[|\.\.\.|[\w$]+\s*\[))|[{}]"
+)
+
+
+class Family(Struct, frozen=True):
+    # Matches a file that is a program in its own right. Only other files can be pulled in by a reference,
+    # which is what keeps one submission from importing another, or the reference solution.
+    program: str
+    references: Callable[[str], Iterator[str]]  # Paths that the text may mean, relative to its folder.
+    separate_units: bool = True  # Whether library files are named to the compiler too.
+    needs_utf8: bool = True
+
+
+def without_comments(text: str) -> str:
+    """C-like source with its comments and literals blanked."""
+    return re.sub(_C_NOISE, " ", text, flags=re.DOTALL)
+
+
+def _c_references(text: str) -> Iterator[str]:
+    for name in re.findall(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"', text):
+        yield name
+        if name.endswith(HEADERS):
+            yield from (name.rpartition(".")[0] + ending for ending in (".c", ".cc", ".cpp"))
+
+
+def _python_references(text: str) -> Iterator[str]:
+    pattern = r"(?m)^[ \t]*(?:from[ \t]+\.?([\w.]*)[ \t]+)?import[ \t]+\(?([\w., \t]+)"
+    for package, names in re.findall(pattern, text):
+        for name in names.split(","):
+            parts = [*package.split("."), *"".join(name.split()[:1]).split(".")]
+            parts = [part for part in parts if part]
+            for length in range(1, len(parts) + 1):
+                stem = "/".join(parts[:length])
+                yield from (f"{stem}.py", f"{stem}/__init__.py")
+
+
+def _java_references(text: str) -> Iterator[str]:
+    code = without_comments(text)
+    declared = set(re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", code))
+    yield from (f"{name}.java" for name in sorted(set(re.findall(r"\b[A-Z]\w*", code)) - declared))
+    yield from (name.replace(".", "/") + ".java" for name in re.findall(r"\bimport\s+([\w.]+)\s*;", code))
+
+
+def _rust_references(text: str) -> Iterator[str]:
+    for name in re.findall(r"\bmod\s+(\w+)\s*;", text):
+        yield from (f"{name}.rs", f"{name}/mod.rs")
+
+
+def _javascript_references(text: str) -> Iterator[str]:
+    for name in re.findall(r"""(?:require\s*\(|\bfrom)\s*["'](\.[^"'\n\0]+)["']""", text):
+        yield from (name, f"{name}.js")
+
+
+FAMILIES = {
+    "c": Family(r"\bmain\s*\(", _c_references, needs_utf8=False),
+    "python": Family(r"\binput\b|\bstdin\b|\b(?:open|read)\(0|\bfileinput\b", _python_references),
+    "java": Family(r"\bvoid\s+main\s*\(", _java_references),
+    "rust": Family(r"\bfn\s+main\s*\(", _rust_references, separate_units=False),
+    "javascript": Family(r"\bstdin\b|readFileSync\(0", _javascript_references, separate_units=False),
+    "go": Family(r"\bfunc\s+main\s*\(", lambda _: iter(())),
+}
+
+
+def java_names(text: str) -> tuple[str | None, str | None]:
+    """The name that javac demands of the file, and the class to start, whatever the file is called."""
+    code = without_comments(text)
+    public: str | None = None
+    starts: list[str] = []
+    scopes: list[str | None] = []  # The type that each open brace belongs to, if any.
+    pending: str | None = None
+    for token in re.finditer(_JAVA_TOKENS, code):
+        if token["type"]:
+            pending = token["type"]
+            if token["public"] and not scopes:
+                public = public or pending
+        elif token["main"]:
+            if scopes and all(scopes):
+                starts.append("$".join(filter(None, scopes)))
+        elif token[0] == "{":
+            scopes.append(pending)
+            pending = None
+        elif scopes:
+            scopes.pop()
+    start = next((name for name in (public, "Main", *starts) if name in starts), public)
+    package = re.search(r"\bpackage\s+([\w.]+)\s*;", code)
+    return public, f"{package[1]}.{start}" if package and start else start

@@ -1,0 +1,169 @@
+"""The language table: the built-in one, overridden by the user's and then the workspace's."""
+
+import functools
+import os
+import re
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from msgspec.structs import replace
+
+from ojharness.blobs import Blob
+from ojharness.errors import UsageError, did_you_mean
+from ojharness.model import Fallback, Language
+from ojharness.programs.families import FAMILIES
+from ojharness.units import parse_bytes, parse_seconds
+from ojharness.yamlnodes import Node, parse_yaml
+
+PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
+_PLACEHOLDERS = (
+    *("tool", "bin", "root", "cache", "python", "folder", "main", "sources", "binary", "entry"),
+    *("memory_mib", "heap_mib", "young_mib", "stack_mib", "stack_kib"),
+)
+_ALIASES = {
+    **dict.fromkeys(("c++", "cxx", "cpp20", "c++20"), "cpp"),
+    **dict.fromkeys(("c++98", "gnu++98", "cpp-old"), "cpp98"),
+    **dict.fromkeys(("py", "python3"), "python"),
+    **dict.fromkeys(("js", "node"), "javascript"),
+    "c++17": "cpp17",
+    "pypy3": "pypy",
+}
+
+# So that a file in a language we lack is named as such, rather than taken for a stray file.
+OTHER_LANGUAGES = {
+    ".adb": "Ada",
+    ".cob": "COBOL",
+    ".cs": "C#",
+    ".ctd": "Checktestdata",
+    ".d": "D",
+    ".dart": "Dart",
+    ".dpr": "Pascal",
+    ".f90": "Fortran",
+    ".fs": "F#",
+    ".hs": "Haskell",
+    ".jl": "Julia",
+    ".kt": "Kotlin",
+    ".lisp": "Common Lisp",
+    ".lua": "Lua",
+    ".m": "Objective-C",
+    ".ml": "OCaml",
+    ".pas": "Pascal",
+    ".php": "PHP",
+    ".pl": "Prolog or Perl",
+    ".py2": "Python 2",
+    ".rb": "Ruby",
+    ".scala": "Scala",
+    ".swift": "Swift",
+    ".ts": "TypeScript",
+    ".viva": "VIVA",
+    ".zig": "Zig",
+}
+
+
+class Languages:
+    def __init__(self, by_id: dict[str, Language]) -> None:
+        self.by_id = by_id
+        # Later entries win, so that a user's entry can take an extension over.
+        self._by_extension = {ending: entry for entry in by_id.values() for ending in entry.extensions}
+
+    def named(self, name: str) -> Language:
+        language = self.by_id.get(name) or self.by_id.get(_ALIASES.get(name.lower(), name.lower()))
+        if language is None:
+            raise UsageError(f"unknown language '{name}'{did_you_mean(name, self.by_id)}")
+        return language
+
+    def of_file(self, path: Path) -> Language | None:
+        return self._by_extension.get(path.suffix) or self._by_extension.get(path.suffix.lower())
+
+
+def find_workspace(start: Path | None = None) -> Path | None:
+    """The nearest folder upward that has `problems/`."""
+    start = start or Path.cwd()
+    return next((folder for folder in (start, *start.parents) if os.path.isdir(folder / "problems")), None)
+
+
+def load_languages() -> Languages:
+    chosen = os.environ.get("XDG_CONFIG_HOME")
+    config = Path(chosen, "judge") if chosen else platformdirs.user_config_path("judge")
+    table = dict(_built_in())
+    for folder in (config, find_workspace()):
+        if folder and os.path.isfile(path := folder / "languages.yaml"):
+            _merge(table, parse_yaml(Blob.file(path).read(), str(path)))
+    return Languages(table)
+
+
+@functools.cache
+def _built_in() -> dict[str, Language]:
+    path = Path(__file__).with_name("languages.yaml")
+    table: dict[str, Language] = {}
+    _merge(table, parse_yaml(path.read_bytes(), str(path), known_good=True))
+    return table
+
+
+def _merge(table: dict[str, Language], document: Node) -> None:
+    for key, node in document.pairs():
+        name = key.text()
+        fields = node.fields([*_READERS, "extends", "flags"])
+        if "extends" in fields:
+            base = replace(table[fields.pop("extends").choice(table)], id=name, name=name, extensions=())
+        else:
+            base = table.get(name) or Language(name, name, run=())
+        flags = _command(fields.pop("flags")) if "flags" in fields else ()
+        language = replace(base, **{field: _READERS[field](value) for field, value in fields.items()})
+        if not language.run:
+            raise key.error(f"the language '{name}' needs a 'run' command")
+        if flags and not language.compile:
+            raise key.error(f"the language '{name}' has 'flags' but no 'compile' command")
+        table[name] = replace(language, compile=language.compile + flags)
+
+
+def _template(node: Node) -> str:
+    for name in PLACEHOLDER.findall(node.text()):
+        if name not in _PLACEHOLDERS:
+            raise node.error(f"unknown placeholder {{{name}}}{did_you_mean(name, _PLACEHOLDERS)}")
+    return node.text()
+
+
+def _words(node: Node) -> tuple[str, ...]:
+    return tuple(_template(item) for item in node.one_or_more())
+
+
+def _command(node: Node) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(_template(node))) if isinstance(node.value, str) else _words(node)
+    except ValueError as error:
+        raise node.error(f"cannot split this command: {error}") from None
+
+
+def _pattern(node: Node) -> str:
+    try:
+        return re.compile(node.text()).pattern
+    except re.error as error:
+        raise node.error(f"not a regular expression: {error}") from None
+
+
+def _fallback(node: Node) -> Fallback:
+    fields = node.fields(("when", "replace", "by"))
+    if "when" not in fields or "replace" not in fields:
+        raise node.error("a fallback needs 'when' and 'replace'")
+    by = fields["by"].text() if "by" in fields else ""
+    return Fallback(_pattern(fields["when"]), fields["replace"].text(), by)
+
+
+_READERS: dict[str, Callable[[Node], Any]] = {
+    **dict.fromkeys(("name", "install", "echo"), Node.text),
+    **dict.fromkeys(("tool", "readable"), _words),
+    **dict.fromkeys(("locate", "version", "compile", "run"), _command),
+    **dict.fromkeys(("fork_server", "processes"), Node.flag),
+    **dict.fromkeys(("time_factor", "memory_factor"), lambda node: node.number(least=1)),
+    "extensions": lambda node: tuple("." + ending.lstrip(".") for ending in _words(node)),
+    "family": lambda node: node.choice(FAMILIES),
+    "fallbacks": lambda node: tuple(map(_fallback, node.items())),
+    "environment": lambda node: tuple((name, _template(value)) for name, value in node.fields().items()),
+    "extra_time": lambda node: 0.0 if node.value == "0" else parse_seconds(node),
+    "extra_memory": lambda node: 0 if node.value == "0" else parse_bytes(node),
+    "out_of_memory": _pattern,
+}

@@ -1,0 +1,246 @@
+"""What the workflows return. Each command's JSON is one of these records, field for field."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ojharness.model import Verdict
+
+FORMAT = 1
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    """Results are built by keyword only, so that a later release can add a field anywhere."""
+
+
+class TestResult(Record, frozen=True, kw_only=True):
+    name: str
+    verdict: Verdict
+    cpu_s: float = 0.0
+    wall_s: float = 0.0
+    memory_bytes: int = 0
+    message: str = ""
+    score: float | None = None
+    reused: bool = False
+
+
+class DiffRow(Record, frozen=True, kw_only=True):
+    """A line of each side with its line break, or None past the end. Long lines are cut, with `…`."""
+
+    expected_line: int | None
+    expected: str | None
+    got_line: int | None
+    got: str | None
+    differs: bool
+
+
+class Diff(Record, frozen=True, kw_only=True):
+    rows: list[DiffRow]
+    expected_lines: int
+    got_lines: int
+
+
+class Failure(Record, frozen=True, kw_only=True):
+    """The evidence against a program: one test's first wrong case, or a counterexample."""
+
+    verdict: Verdict
+    test: str | None = None
+    case: int | None = None  # From 1, where cases can be told apart.
+    cases: int | None = None
+    input: str = ""
+    expected: str = ""
+    got: str = ""
+    truncated: bool = False  # Whether one of those three was cut.
+    message: str = ""
+    drawings: list[str] = []  # One for each case of `input`.
+    explanation: str = ""
+    diagnosis: str = ""
+    hint: str = ""
+    stderr: str = ""
+    conversation: list[str] = []
+    diff: Diff | None = None
+
+
+class GroupScore(Record, frozen=True, kw_only=True):
+    name: str
+    score: float
+    max_score: float | None
+    passed: bool
+    message: str = ""
+
+
+class SubmissionResult(Record, frozen=True, kw_only=True):
+    path: str
+    language: str
+    verdict: Verdict
+    score: float | None = None
+    message: str = ""
+    tests: list[TestResult] = []
+    advisories: list[TestResult] = []
+    failure: Failure | None = None
+    hint: str = ""
+    scores: list[GroupScore] = []
+    time_limit_s: float = 0.0  # With the language's allowance.
+    memory_limit_bytes: int = 0
+    expected: str = "AC"
+    as_expected: bool = True
+
+    @property
+    def cpu_s(self) -> float:
+        """On its slowest test."""
+        return max((test.cpu_s for test in self.tests), default=0.0)
+
+    @property
+    def memory_bytes(self) -> int:
+        return max((test.memory_bytes for test in self.tests), default=0)
+
+
+class FaultGroup(Record, frozen=True, kw_only=True):
+    submissions: list[str]
+    counterexample: Failure | None
+
+
+class Side(Record, frozen=True, kw_only=True):
+    submissions: list[str]
+    output: str
+
+
+class Disagreement(Record, frozen=True, kw_only=True):
+    """A test without an answer on which solutions differ. The largest side comes first."""
+
+    test: str
+    input: str
+    sides: list[Side]
+
+
+class Timing(Record, frozen=True, kw_only=True):
+    """CPU time over the whole suite, in repeated runs."""
+
+    path: str
+    runs_s: list[float]
+    median_s: float
+    low_s: float  # The quartiles.
+    high_s: float
+    ratio: float  # To the fastest.
+    clearly_slower: bool
+
+
+class Report(Record, frozen=True, kw_only=True):
+    format: int = FORMAT
+    notes: list[str] = []
+
+
+class RunResult(Report, frozen=True, kw_only=True):
+    problem: str
+    isolation: str
+    submissions: list[SubmissionResult]
+    checker: str
+    time_limit_s: float
+    memory_limit_bytes: int
+    test_names: list[str]
+    max_score: float | None = None
+
+    @property
+    def ok(self) -> bool:
+        return all(submission.as_expected for submission in self.submissions)
+
+
+class CompareResult(RunResult, frozen=True, kw_only=True):
+    groups: list[FaultGroup] = []
+    telling_tests: list[str] = []  # A few tests that tell apart all that the suite tells apart.
+    disagreements: list[Disagreement] = []
+    timings: list[Timing] = []
+    suggested_time_limit_s: float | None = None
+    time_limit_advice: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return not self.disagreements and all(submission.as_expected for submission in self.submissions)
+
+
+class StressResult(Report, frozen=True, kw_only=True):
+    problem: str
+    isolation: str
+    submission: str
+    seed: int | None
+    files: int = 0
+    cases: int = 0
+    seconds: float = 0.0
+    counterexample: Failure | None = None
+    message: str = ""
+    complete: bool = False  # A finite generator ran to its end.
+    minimal: bool = False  # Shrinking reached its fixed point.
+    interrupted: bool = False
+    original_bytes: int = 0  # Of the failing input before shrinking.
+    situations: dict[str, int] = {}
+    saved: list[str] = []
+
+    @property
+    def ok(self) -> bool:
+        return self.counterexample is None and not self.interrupted
+
+
+class Finding(Record, frozen=True, kw_only=True):
+    level: Literal["error", "warning", "note"]
+    message: str
+
+
+class MissedMutant(Record, frozen=True, kw_only=True):
+    diff: str
+    counterexample: Failure
+
+
+class Mutants(Record, frozen=True, kw_only=True):
+    total: int
+    killed: int
+    missed: int
+    undistinguished: int
+    holes: list[MissedMutant] = []
+
+
+class ProblemCheck(Record, frozen=True, kw_only=True):
+    problem: str
+    findings: list[Finding]
+    mutants: Mutants | None = None
+    tests: int = 0
+    cases: int = 0
+    situations: dict[str, int] = {}
+    unreached_bounds: list[str] = []
+    run: RunResult | None = None
+    judge_error: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return all(finding.level != "error" for finding in self.findings)
+
+
+class VerifyResult(Report, frozen=True, kw_only=True):
+    ok: bool
+    isolation: str
+    problems: list[ProblemCheck]
+
+
+class FileCheck(Record, frozen=True, kw_only=True):
+    path: str
+    ok: bool
+    line: int | None = None
+    column: int | None = None
+    message: str = ""
+    fixable: bool = False
+    fixed: bool = False
+
+
+class ValidateResult(Report, frozen=True, kw_only=True):
+    ok: bool
+    files: list[FileCheck]
+
+
+class FilesWritten(Report, frozen=True, kw_only=True):
+    problem: str
+    folder: str
+    written: list[str]
+    unchanged: int = 0
+    removed: list[str] = []
+    isolation: str | None = None

@@ -1,0 +1,187 @@
+"""A pool on a Dask cluster, whose workers share no files with us.
+
+Each blob that a job mentions becomes a task named after its hash, so it travels once and survives the loss of a
+worker. A Dask thread hands its job to one of our own worker processes, which compiles and confines it there.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import os
+import pickle
+import queue
+import threading
+import time
+from typing import Any
+
+import ojharness
+from ojharness.blobs import Blob
+from ojharness.cache import cache_folder, write_atomically
+from ojharness.checking.bench import Setting
+from ojharness.errors import JudgeError, JudgeFault, UsageError
+from ojharness.scheduling.pool import Job, Pool
+from ojharness.scheduling.worker import Worker, WorkerDied
+
+CONNECT_S = 4.0
+NO_WORKERS_S = 30.0
+_IDLE_S = 10.0  # A process on a Dask worker is kept this long for the next job.
+
+
+class ClusterPool(Pool):
+    def __init__(self, setting: Setting, address: str, jobs: int | None) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise UsageError("--scheduler needs Dask: install this package with its extra [dask]") from None
+        try:
+            self._client: Any = distributed.Client(address, timeout=CONNECT_S, set_as_default=False)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        self._address = address
+        self._blobs: dict[str, Any] = {}
+        self._futures: dict[int, Any] = {}
+        self._done: queue.SimpleQueue[int] = queue.SimpleQueue()
+        try:
+            threads = self._threads(patience=2 * CONNECT_S)
+            super().__init__(setting, min(jobs or threads, threads))
+            self._setting = self._pack(setting)
+        except BaseException:
+            self._client.close()
+            raise
+
+    def _threads(self, patience: float) -> int:
+        deadline = time.monotonic() + patience
+        while True:
+            try:
+                if self._client.status != "running":
+                    raise OSError
+                if threads := sum(self._client.nthreads().values()):
+                    return int(threads)
+            except Exception:
+                raise JudgeFault(f"lost the connection to the Dask scheduler at {self._address}") from None
+            if time.monotonic() > deadline:
+                raise UsageError(f"the Dask scheduler at {self._address} has no workers")
+            time.sleep(0.2)
+
+    def _pack(self, message: object) -> tuple[bytes, list[Any]]:
+        """The pickle, and the tasks that hold its blobs."""
+        blobs: dict[str, Blob] = {}
+
+        class Packer(pickle.Pickler):
+            def persistent_id(self, value: object) -> tuple[str, str] | None:
+                if not isinstance(value, Blob):
+                    return None
+                blobs[value.digest] = value
+                return value.digest, value.name
+
+        Packer(packed := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(message)
+        for digest in blobs.keys() - self._blobs.keys():
+            self._blobs[digest] = self._client.submit(_hold, digest, blobs[digest].read(), key=f"blob-{digest}")
+        return packed.getvalue(), [self._blobs[digest] for digest in blobs]
+
+    def _start(self, ticket: int, job: Job) -> None:
+        setting, setting_blobs = self._setting
+        packed, blobs = self._pack(job)
+        arguments = ojharness.__version__, setting, packed, setting_blobs + blobs
+        future = self._futures[ticket] = self._client.submit(_run, *arguments, pure=False)
+        future.add_done_callback(lambda _: self._done.put(ticket))
+
+    def _collect(self) -> tuple[int, Any]:
+        while True:
+            try:
+                ticket = self._done.get(timeout=2)
+            except queue.Empty:
+                self._threads(patience=NO_WORKERS_S)
+                continue
+            if (future := self._futures.get(ticket)) is None:
+                continue
+            try:
+                # If the worker that held this result has died, Dask computes it again.
+                result, level = pickle.loads(future.result(timeout=2))
+            except TimeoutError:
+                self._threads(patience=NO_WORKERS_S)
+                self._done.put(ticket)
+                continue
+            except Exception as error:
+                result, level = JudgeFault(f"the cluster could not run a job: {type(error).__name__}: {error}"), None
+            del self._futures[ticket]
+            self.levels.update([level] if level else [])
+            return ticket, result
+
+    def _cancel(self) -> None:
+        self._futures.clear()  # Dask forgets a task once nobody holds its future.
+
+    def close(self) -> None:
+        self._cancel()
+        self._client.close()
+
+
+# What follows runs on the Dask workers.
+
+_idle: dict[str, list[tuple[Worker, threading.Timer]]] = {}
+_lock = threading.Lock()
+
+
+def _hold(digest: str, data: bytes) -> tuple[str, bytes]:
+    return digest, data
+
+
+def _run(version: str, setting: bytes, job: bytes, blobs: list[tuple[str, bytes]]) -> bytes:
+    key = hashlib.sha256(setting).hexdigest()
+    try:
+        if version != ojharness.__version__:
+            raise UsageError(f"a Dask worker has ojharness {ojharness.__version__}, and this is {version}")
+        for digest, data in blobs:
+            if (path := cache_folder("blobs") / digest).exists() and path.stat().st_size == len(data):
+                os.utime(path)
+            else:
+                write_atomically(path, data)
+        worker = _borrow(key) or Worker(_unpack(setting), None)
+        worker.send(_unpack(job))
+        try:
+            answer = worker.receive()
+        except WorkerDied:
+            worker.close()
+            worker = Worker(_unpack(setting), None)
+            worker.send(_unpack(job))
+            answer = worker.receive()
+        _give_back(key, worker)
+    except JudgeError as error:
+        answer = error, None
+    return pickle.dumps(answer)
+
+
+def _unpack(packed: bytes) -> Any:
+    class Unpacker(pickle.Unpickler):
+        def persistent_load(self, reference: tuple[str, str]) -> Blob:
+            digest, name = reference
+            return Blob(name, str(cache_folder("blobs") / digest))
+
+    return Unpacker(io.BytesIO(packed)).load()
+
+
+def _borrow(key: str) -> Worker | None:
+    with _lock:
+        if not _idle.get(key):
+            return None
+        worker, timer = _idle[key].pop()
+    timer.cancel()
+    return worker
+
+
+def _give_back(key: str, worker: Worker) -> None:
+    def retire() -> None:
+        with _lock:
+            if (worker, timer) not in _idle.get(key, ()):
+                return
+            _idle[key].remove((worker, timer))
+            if not _idle[key]:
+                del _idle[key]
+        worker.close()
+
+    timer = threading.Timer(_IDLE_S, retire)
+    timer.daemon = True
+    with _lock:
+        _idle.setdefault(key, []).append((worker, timer))
+    timer.start()
