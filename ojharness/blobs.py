@@ -67,7 +67,7 @@ class Blob:
     def digest(self) -> str:
         if self._digest is None:
             with self.open() as stream:
-                self._digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+                self._digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
         return self._digest
 
     def __repr__(self) -> str:

@@ -41,7 +41,9 @@ class Bench:
             self.used_sandbox = find_sandbox(self.setting.level, self.setting.secrets)
         return self.used_sandbox
 
-    def runner(self, source: Source, limits: Limits | None = None, *, warm: bool = False, role: str = "") -> Runner:
+    def runner(
+        self, source: Source, limits: Limits | None = None, *, warm: bool = False, role: str = ""
+    ) -> Runner:
         """Raises CompileError. Each `role` has its own jail, so that two can run at the same time."""
         key = self._key(source), limits or self.problem.limits, warm and source.language.fork_server, role
         runner = self._runners.pop(key, None)
@@ -52,7 +54,9 @@ class Bench:
         self._runners[key] = runner  # The most recently used come last.
         return runner
 
-    def helper(self, source: Source, role: str, limits: Limits | None = None, *, warm: bool = False) -> Runner:
+    def helper(
+        self, source: Source, role: str, limits: Limits | None = None, *, warm: bool = False
+    ) -> Runner:
         """A program of the problem's own, whose failure is never the submission's."""
         try:
             return self.runner(source, limits or self.problem.helper_limits, warm=warm, role=role)

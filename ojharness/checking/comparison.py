@@ -29,7 +29,7 @@ class Mismatch(Struct, frozen=True):
 
 
 def name_of(comparison: Comparison) -> str:
-    parts = ["tokens and whitespace" if comparison.mode == "spaces" else comparison.mode]
+    parts: list[str] = ["tokens and whitespace" if comparison.mode == "spaces" else comparison.mode]
     if comparison.ignore_case:
         parts.append("ignoring case")
     if tolerance := comparison.tolerance:
@@ -69,7 +69,10 @@ def output_digest(comparison: Comparison, output: Output) -> str:
     """Equal for outputs that differ only in ways that the comparison ignores, tolerances aside."""
     digest = hashlib.blake2b(digest_size=8)
     chunks = map(bytes.lower, output.chunks()) if comparison.ignore_case else output.chunks()
-    canonical: dict[str, Callable[[Iterable[bytes]], Iterable[bytes]]] = {"tokens": _squeeze, "lines": _trim_lines}
+    canonical: dict[str, Callable[[Iterable[bytes]], Iterable[bytes]]] = {
+        "tokens": _squeeze,
+        "lines": _trim_lines,
+    }
     for chunk in canonical.get(comparison.mode, iter)(chunks):
         digest.update(chunk)
     return digest.hexdigest()
@@ -106,7 +109,9 @@ def _trim_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
         yield b"\n"
 
 
-def _first_difference(left: Iterator[bytes], right: Iterator[bytes], mark: bytes) -> tuple[int, int, int] | None:
+def _first_difference(
+    left: Iterator[bytes], right: Iterator[bytes], mark: bytes
+) -> tuple[int, int, int] | None:
     """The offset of the first differing byte, the marks before it, and the bytes since the last mark."""
     offset = marks = column = 0
     ours = theirs = b""
@@ -149,7 +154,9 @@ def _tokens(chunks: Iterable[bytes], pattern: re.Pattern[bytes]) -> Iterator[byt
     return chain.from_iterable(batches())
 
 
-def _first_unlike_token(left: Iterator[bytes], right: Iterator[bytes], tolerance: Tolerance | None) -> int | None:
+def _first_unlike_token(
+    left: Iterator[bytes], right: Iterator[bytes], tolerance: Tolerance | None
+) -> int | None:
     for index, (expected, got) in enumerate(zip_longest(left, right)):
         if expected != got and not (expected and got and tolerance and _is_close(expected, got, tolerance)):
             return index
@@ -162,7 +169,10 @@ def _is_close(expected: bytes, got: bytes, tolerance: Tolerance) -> bool:
     absolute, relative = tolerance.absolute or 0.0, tolerance.relative or 0.0
     ours, theirs = float(expected), float(got)
     rounding = 1e-15 * (abs(ours) + abs(theirs)) + 1e-300
-    if math.isfinite(rounding) and abs(ours - theirs) + rounding < max(absolute, relative * abs(ours)) * 0.999:
+    if (
+        math.isfinite(rounding)
+        and abs(ours - theirs) + rounding < max(absolute, relative * abs(ours)) * 0.999
+    ):
         return True
     # At the bound, or beyond a double's range, decide in decimal: an error of exactly epsilon is allowed.
     import decimal
@@ -201,7 +211,9 @@ def _line_start(side: Output, line: int) -> int:
     return side.size
 
 
-def _compare_exactly(answer: Output, output: Output, left: Iterator[bytes], right: Iterator[bytes]) -> Mismatch | None:
+def _compare_exactly(
+    answer: Output, output: Output, left: Iterator[bytes], right: Iterator[bytes]
+) -> Mismatch | None:
     if (found := _first_difference(left, right, b"\n")) is None:
         return None
     at, _, column = found
@@ -215,7 +227,9 @@ def _compare_exactly(answer: Output, output: Output, left: Iterator[bytes], righ
     return _line_mismatch(answer, output, at - column, at - column, column)
 
 
-def _line_mismatch(answer: Output, output: Output, answer_line: int, output_line: int, column: int) -> Mismatch:
+def _line_mismatch(
+    answer: Output, output: Output, answer_line: int, output_line: int, column: int
+) -> Mismatch:
     skipped = max(0, column - 20)
     expected, got = (
         side.read(200, start + skipped).partition(b"\n")[0] if start < side.size else None

@@ -19,7 +19,9 @@ def excerpt(comparison: Comparison, answer: Output, output: Output, mismatch: Mi
     (left_before, left, left_total) = _lines_around(answer, mismatch.answer_at)
     (right_before, right, right_total) = _lines_around(output, mismatch.output_at)
     context = min(len(left_before), len(right_before))
-    pairs = zip(left_before[len(left_before) - context :], right_before[len(right_before) - context :], strict=True)
+    pairs = zip(
+        left_before[len(left_before) - context :], right_before[len(right_before) - context :], strict=True
+    )
     rows = [_row(ours, theirs, differs=False) for ours, theirs in pairs]
     for index, (ours, theirs) in enumerate(zip_longest(left, right)):
         rows.append(_row(ours, theirs, differs=index == 0 or _differ(comparison, ours, theirs)))
@@ -31,7 +33,7 @@ def _differ(comparison: Comparison, ours: _Line | None, theirs: _Line | None) ->
 
 
 def _lines_around(side: Output, at: int) -> tuple[list[_Line], list[_Line], int]:
-    """The lines before the one that holds `at`, that one and those after it, and how many there are in all."""
+    """The lines before the one that holds `at`, that one and those after it, and the number in all."""
     number = total = offset = 0
     for chunk in side.chunks():
         number += chunk.count(b"\n", 0, max(0, at - offset))

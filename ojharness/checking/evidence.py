@@ -49,7 +49,8 @@ def describe_failure(referee: Referee, attempt: Attempt, *, whole_input: bool = 
         input=decode(data),
         expected=decode(answer.read(None if whole_input else KEPT_BYTES)),
         got=decode(attempt.output.read(KEPT_BYTES)),
-        truncated=attempt.output.size > KEPT_BYTES or (not whole_input and max(len(attempt.data), answer.size) > KEPT_BYTES),
+        truncated=attempt.output.size > KEPT_BYTES
+        or (not whole_input and max(len(attempt.data), answer.size) > KEPT_BYTES),
         message=_contrast(answer, attempt.output, ruling.message) if ruling.mismatch else ruling.message,
         drawings=describe_cases(problem, "draw", cases),
         explanation="".join(describe_cases(problem, "explain", cases[-1:])),
@@ -113,7 +114,9 @@ class _Locator:
             return index, alone, ""
         again = self._judge(0, fails)
         if again.verdict != self.attempt.verdict:
-            return None  # The program does not repeat itself, so our runs say nothing about the one that failed.
+            return (
+                None  # The program does not repeat itself, so our runs say nothing about the one that failed.
+            )
         diagnosis = LEAK.format("this case", "the ones before it")
         return index, self._cut(failing, alone, index), diagnosis
 
@@ -153,4 +156,5 @@ def _contrast(answer: Output, output: Output, otherwise: str) -> str:
     if max(answer.size, output.size) > 30 or answer.read().split() == output.read().split():
         return otherwise
     expected, got = (b" / ".join(side.read().strip().split(b"\n")) for side in (answer, output))
-    return f"expected {show_token(expected) if expected else 'no output'}, got {show_token(got) if got else 'no output'}"
+    wanted, printed = (show_token(side) if side else "no output" for side in (expected, got))
+    return f"expected {wanted}, got {printed}"

@@ -45,7 +45,13 @@ def run_checker(
 
 
 def understand(
-    problem: Problem, helper: Helper, role: str, runner: Runner, facts: Facts, test: Test, printed: bytes = b""
+    problem: Problem,
+    helper: Helper,
+    role: str,
+    runner: Runner,
+    facts: Facts,
+    test: Test,
+    printed: bytes = b"",
 ) -> Ruling:
     """What a finished checker or interactor said. Raises JudgeFault if it failed to say anything."""
     words = _words(facts.stderr or printed)
@@ -64,13 +70,17 @@ def understand(
     if code == 0:
         return Ruling(Verdict.AC)
     # An uncaught exception exits with 1 too, and is no judgement.
-    crashed = re.search(rb'(?m)^Traceback \(most recent call last\)|^Exception in thread "|^Node\.js v', facts.stderr)
+    crashed = re.search(
+        rb'(?m)^Traceback \(most recent call last\)|^Exception in thread "|^Node\.js v', facts.stderr
+    )
     if code in _TESTLIB_REJECT and not crashed:
         return Ruling(Verdict.WA, words or f"rejected by the {role}")
     raise JudgeFault(_with(f"{culprit} failed with {describe_exit(code)}", words))
 
 
-def call_check_function(problem: Problem, hook: Hook, test: Test, data: bytes, answer: Output, output: Output) -> Ruling:
+def call_check_function(
+    problem: Problem, hook: Hook, test: Test, data: bytes, answer: Output, output: Output
+) -> Ruling:
     culprit = f"the checker {hook.module.path}:{hook.name}"
     said = hook.load()(decode(data), decode(output.read()), decode(answer.read()))
     if said is None or said is True:
@@ -79,10 +89,14 @@ def call_check_function(problem: Problem, hook: Hook, test: Test, data: bytes, a
         return Ruling(Verdict.WA, clip(said or "rejected by the checker", _MESSAGE_BYTES))
     if isinstance(said, int | float):
         return _scored(problem, test, _number(str(said), culprit), "fraction", "", culprit)
-    raise JudgeFault(f"{culprit} returned {clip(repr(said), 60)}; it must return None, a reason or a fraction")
+    raise JudgeFault(
+        f"{culprit} returned {clip(repr(said), 60)}; it must return None, a reason or a fraction"
+    )
 
 
-def validators_objection(bench: Bench, data: bytes, test: Test | None = None, warm: bool = False) -> str | None:
+def validators_objection(
+    bench: Bench, data: bytes, test: Test | None = None, warm: bool = False
+) -> str | None:
     """Why the problem's validator programs refuse an input, or None."""
     by_name = dict(test.validator_args if test else ())
     for helper in bench.problem.validators:
@@ -105,7 +119,9 @@ def _require_within_limits(runner: Runner, facts: Facts, culprit: str, words: st
         raise JudgeFault(_with(f"{culprit} {ending.message}", words))
 
 
-def _kattis_ruling(problem: Problem, runner: Runner, test: Test, accepted: bool, words: str, culprit: str) -> Ruling:
+def _kattis_ruling(
+    problem: Problem, runner: Runner, test: Test, accepted: bool, words: str, culprit: str
+) -> Ruling:
     def feedback(name: str) -> str | None:
         found = runner.left_behind(f"feedback/{name}.txt")
         return None if found is None else _words(found.read(_MESSAGE_BYTES))
@@ -122,7 +138,11 @@ def _kattis_ruling(problem: Problem, runner: Runner, test: Test, accepted: bool,
     if given is None:
         return Ruling(Verdict.AC, message)
     unit = problem.checker_scores if multiplier is None else "fraction"
-    return replace(_scored(problem, test, _number(given, culprit), unit, message, culprit), verdict=Verdict.AC, message=message)
+    return replace(
+        _scored(problem, test, _number(given, culprit), unit, message, culprit),
+        verdict=Verdict.AC,
+        message=message,
+    )
 
 
 def _scored(problem: Problem, test: Test, value: float, unit: str, words: str, culprit: str) -> Ruling:
@@ -130,7 +150,9 @@ def _scored(problem: Problem, test: Test, value: float, unit: str, words: str, c
     if unit in ("fraction", "percent"):
         share = value / 100 if unit == "percent" else value
         if not 0 <= share <= 1:
-            raise JudgeFault(f"{culprit} gave a score of {value:g}, which is not a {unit} of the test's points")
+            raise JudgeFault(
+                f"{culprit} gave a score of {value:g}, which is not a {unit} of the test's points"
+            )
         score, full = share * (1.0 if test.points is None else test.points), share == 1
     elif test.points is None or (unit == "unbounded" and not test.points):
         score, full = value, problem.scoring is not None and value > 0
@@ -140,7 +162,9 @@ def _scored(problem: Problem, test: Test, value: float, unit: str, words: str, c
         raise JudgeFault(f"{culprit} gave {value:g} points on a test that is worth {test.points:g}")
     else:
         score, full = value, value >= test.points - 1e-9
-    return Ruling(Verdict.AC if full else Verdict.WA, words or ("" if full else f"partial score {score:g}"), score)
+    return Ruling(
+        Verdict.AC if full else Verdict.WA, words or ("" if full else f"partial score {score:g}"), score
+    )
 
 
 def _number(text: str, culprit: str) -> float:

@@ -10,14 +10,20 @@ from ojharness.text import decode
 
 _OLD_DIALECT = "--lang cpp98 compiles as old judges did"
 _COMPILE_HINTS = (
-    (r"\bgets\W+ was not declared|undeclared identifier 'gets'", f"gets is gone since C++14: use fgets; {_OLD_DIALECT}"),
+    (
+        r"\bgets\W+ was not declared|undeclared identifier 'gets'",
+        f"gets is gone since C++14: use fgets; {_OLD_DIALECT}",
+    ),
     (r"::main\W+ must return|'main' must return", "declare main as `int main`"),
     (
         r"\b(mem(set|cpy|cmp)|str(len|cpy|cmp|cat))\W+ was not declared",
         f"add #include <cstring>; {_OLD_DIALECT}",
     ),
     (r"\b(scanf|printf|getchar|puts)\W+ was not declared", f"add #include <cstdio>; {_OLD_DIALECT}"),
-    (r"reference to \W+\w+\W+ is ambiguous", f"a global has the name of something in std: rename it; {_OLD_DIALECT}"),
+    (
+        r"reference to \W+\w+\W+ is ambiguous",
+        f"a global has the name of something in std: rename it; {_OLD_DIALECT}",
+    ),
     (
         r"fatal error: .*(No such file|Permission denied|file not found)",
         "the compiler sees only system headers, and headers in or below the source's own folder",
@@ -31,16 +37,19 @@ _DENIAL = re.compile(
 _MISSING_FILE = re.compile(r"FileNotFound|NoSuchFile|ENOENT|[Nn]o such file or directory")
 _CONFINED_CALL = re.compile(r"(?<![\w.])(v?fork|system|popen|socket|posix_spawn|memfd_create|kill)\s*\(")
 _LOCAL_ONLY = re.compile(
-    r"(?ms)^[ \t]*#[ \t]*(?:ifndef[ \t]+ONLINE_JUDGE|if[ \t]+(?:0|!defined\W+ONLINE_JUDGE)|ifdef[ \t]+(?!ONLINE_JUDGE))"
+    r"(?ms)^[ \t]*#[ \t]*"
+    r"(?:ifndef[ \t]+ONLINE_JUDGE|if[ \t]+(?:0|!defined\W+ONLINE_JUDGE)|ifdef[ \t]+(?!ONLINE_JUDGE))"
     r".*?(?:^[ \t]*#[ \t]*(?:endif|else)|\Z)"
 )
 
 
 def compile_hint(source: Source, words: str) -> str:
     text = _text(source)
-    for name in re.findall(r"\W(\w+)\W+ was not declared|undeclared identifier '(\w+)'|symbol:\s+variable (\w+)", words):
+    for name in re.findall(
+        r"\W(\w+)\W+ was not declared|undeclared identifier '(\w+)'|symbol:\s+variable (\w+)", words
+    ):
         if re.search(rf"\bfor\s*\(\s*\w[\w\s]*\s(?:[^;]*,\s*)?{''.join(name)}\s*=", text):
-            return f"`{''.join(name)}` is declared in a `for` and used after its loop: declare it before the loop"
+            return f"`{''.join(name)}` is declared in a `for` and used after its loop: declare it earlier"
     return next((hint for pattern, hint in _COMPILE_HINTS if re.search(pattern, words)), "")
 
 
@@ -48,13 +57,19 @@ def run_hint(source: Source, attempt: Attempt, *, confined: bool, uses_files: bo
     code = _code(source)
     if not uses_files and re.search(r"\bfreopen\s*\(", code):
         return "a freopen is left in: remove it, or put it under #ifndef ONLINE_JUDGE"
-    if not uses_files and re.search(r"\bsys\.std(in|out)\s*=\s*open\s*\(\s*r?['\"]|System\.set(In|Out)\(", code):
+    if not uses_files and re.search(
+        r"\bsys\.std(in|out)\s*=\s*open\s*\(\s*r?['\"]|System\.set(In|Out)\(", code
+    ):
         return "the program redirects standard input or output to a file: remove that line"
     if attempt.facts.stop == Stop.WALL and (attempt.conversation or attempt.output.size == 0):
         return "it was waiting, not computing: is it reading past the input, or is a flush missing?"
     if attempt.verdict == Verdict.RTE:
         return _crash_hint(code, decode(attempt.facts.stderr), confined)
-    if attempt.verdict == Verdict.WA and attempt.answer and max(attempt.answer.size, attempt.output.size) < MIB:
+    if (
+        attempt.verdict == Verdict.WA
+        and attempt.answer
+        and max(attempt.answer.size, attempt.output.size) < MIB
+    ):
         return _output_hint(attempt.answer.read(), attempt.output.read())
     return ""
 

@@ -105,7 +105,9 @@ class Conversation:
             interactor.prepare(files)
             solution.prepare(self.test.files)
             caps = replace(caps, wall_s=caps.wall_s + longest)
-            interactor.jail.start((*interactor.command, *args), caps, queries.listener, replies.speaker, DIRECT_OUTPUT)
+            interactor.jail.start(
+                (*interactor.command, *args), caps, queries.listener, replies.speaker, DIRECT_OUTPUT
+            )
             caps = replace(solution.caps, wall_s=longest)
             command = (*solution.command, *self.test.args)
             solution.jail.start(command, caps, replies.listener, queries.speaker, DIRECT_OUTPUT)
@@ -133,14 +135,18 @@ class Conversation:
         while True:
             ready = self._wait(queries, replies)
             now = time.monotonic()
-            if any([channel.pump() for channel in (queries, replies) if channel.source in ready or channel.buffer]):  # noqa: C419
+            if sum(
+                channel.pump() for channel in (queries, replies) if channel.source in ready or channel.buffer
+            ):
                 quiet_since = now
             if self._facts is None and self.solution.jail.fileno() in ready:
                 failure, quiet_since = self._solution_ended(queries.total), now
                 replies.hang_up()
             if self._judgement is None and self.interactor.jail.fileno() in ready:
                 facts = self.interactor.jail.finish()
-                self._judgement = understand(self.problem, self.helper, "interactor", self.interactor, facts, self.test)
+                self._judgement = understand(
+                    self.problem, self.helper, "interactor", self.interactor, facts, self.test
+                )
                 queries.hang_up()
                 quiet_since = now
             if self._judgement:

@@ -35,7 +35,9 @@ class Attempt(Struct, frozen=True):
 
 
 class Referee:
-    def __init__(self, bench: Bench, source: Source, *, warm: bool = False, limits: Limits | None = None) -> None:
+    def __init__(
+        self, bench: Bench, source: Source, *, warm: bool = False, limits: Limits | None = None
+    ) -> None:
         """Raises CompileError."""
         self.bench, self.problem, self.source, self.warm = bench, bench.problem, source, warm
         self.runner = bench.runner(source, limits, warm=warm)
@@ -60,7 +62,9 @@ class Referee:
                     facts, output = self.runner.finish()
                     if running := following is not None:
                         start_on(self.runner, problem, following, next_data)
-                    yield Attempt(test, data, answer, self._rule(test, data, answer, facts, output), facts, output)
+                    yield Attempt(
+                        test, data, answer, self._rule(test, data, answer, facts, output), facts, output
+                    )
                 except JudgeFault as fault:
                     running, next_data = False, input_of(problem, following) if following else b""
                     yield _faulted(test, data, None, fault)
@@ -94,7 +98,9 @@ class Referee:
 
 
 def start_on(runner: Runner, problem: Problem, test: Test, data: bytes) -> None:
-    files: Contents = (*test.files, (problem.io_files[0], Output(data))) if problem.io_files[0] else test.files
+    files: Contents = (
+        (*test.files, (problem.io_files[0], Output(data))) if problem.io_files[0] else test.files
+    )
     runner.start(data, test.args, files)
 
 

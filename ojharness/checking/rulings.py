@@ -37,12 +37,16 @@ def rule_on_ending(facts: Facts, limits: Limits, language: Language) -> Ruling |
     if facts.stop == Stop.OUTPUT:
         return Ruling(Verdict.OLE, f"printed more than the output limit of {show_bytes(limits.output_bytes)}")
     if facts.stop == Stop.DISK or facts.exit_code == -signal.SIGXFSZ:
-        return Ruling(Verdict.OLE, f"wrote more than {show_bytes(max(SCRATCH_BYTES, limits.output_bytes))} of files")
+        return Ruling(
+            Verdict.OLE, f"wrote more than {show_bytes(max(SCRATCH_BYTES, limits.output_bytes))} of files"
+        )
     if facts.memory_bytes > limits.memory_bytes:
         return Ruling(Verdict.MLE, f"used more than the memory limit of {show_bytes(limits.memory_bytes)}")
     # A runtime that was refused memory dies small, and only its last words tell.
     if facts.exit_code and language.out_of_memory and re.search(language.out_of_memory, decode(facts.stderr)):
-        return Ruling(Verdict.MLE, f"asked for more than the memory limit of {show_bytes(limits.memory_bytes)}")
+        return Ruling(
+            Verdict.MLE, f"asked for more than the memory limit of {show_bytes(limits.memory_bytes)}"
+        )
     if facts.cpu_s > limits.time_s or facts.stop == Stop.CPU or facts.exit_code == -signal.SIGXCPU:
         return Ruling(Verdict.TLE, f"used more than the CPU time limit of {show_seconds(limits.time_s)}")
     if facts.stop == Stop.WALL:

@@ -1,12 +1,16 @@
 """From the results of tests to the scores of groups."""
 
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ojharness.model import Group, Test, Verdict
 from ojharness.results import GroupScore, TestResult
 
-_AGGREGATES: dict[str, Callable[[list[float]], float]] = {"sum": sum, "min": min, "max": max, "avg": lambda values: sum(values) / len(values)}
+_AGGREGATES: dict[str, Callable[[list[float]], float]] = {
+    "sum": sum,
+    "min": min,
+    "max": max,
+    "avg": lambda values: sum(values) / len(values),
+}
 
 
 def score_groups(root: Group, results: Mapping[str, TestResult]) -> list[GroupScore]:
@@ -24,13 +28,17 @@ def score_groups(root: Group, results: Mapping[str, TestResult]) -> list[GroupSc
                 value, passed = inner.score, inner.passed
             else:
                 result = results.get(member)
-                value, passed = (result.score or 0.0, result.verdict == Verdict.AC) if result else (0.0, False)
+                value, passed = (
+                    (result.score or 0.0, result.verdict == Verdict.AC) if result else (0.0, False)
+                )
             values.append(value)
             passes.append(passed)
             if group.stop_on_reject and not passed:
                 break
         passed = {"all": all(passes), "any": any(passes) or not passes, "always": True}[group.passes_if]
-        score = _AGGREGATES[group.aggregate](values) if values and (passed or not group.zero_on_reject) else 0.0
+        score = (
+            _AGGREGATES[group.aggregate](values) if values and (passed or not group.zero_on_reject) else 0.0
+        )
         unmet = [name for name in group.needs if name in scores and not scores[name].passed]
         scores[group.name] = GroupScore(
             name=group.name,

@@ -19,7 +19,12 @@ from ojharness.text import decode
 from ojharness.units import show_bytes
 
 COMPILE_CAPS = Caps(
-    cpu_s=30, wall_s=60, memory_bytes=2048 * MIB, output_bytes=4 * MIB, disk_bytes=512 * MIB, stack_bytes=64 * MIB
+    cpu_s=30,
+    wall_s=60,
+    memory_bytes=2048 * MIB,
+    output_bytes=4 * MIB,
+    disk_bytes=512 * MIB,
+    stack_bytes=64 * MIB,
 )
 _MESSAGE_BYTES = 8000
 _BINARY = "submission.bin"
@@ -90,7 +95,9 @@ class Build(Struct, frozen=True):
 
     def in_users_words(self, text: str) -> str:
         """A compiler's or runtime's message, with the file named as the user knows it."""
-        text = text.replace(f"{self.folder}/", "") if self.folder != "." else re.sub(r"(?<![\w.])\./", "", text)
+        text = (
+            text.replace(f"{self.folder}/", "") if self.folder != "." else re.sub(r"(?<![\w.])\./", "", text)
+        )
         if os.path.basename(self.source.main).startswith("submission."):
             text = text.replace(self.source.main, os.path.basename(self.source.path))
         return text
@@ -142,9 +149,13 @@ def _compile(draft: Build, sandbox: Sandbox, target: Path) -> None:
             if output.size > _MESSAGE_BYTES:
                 words += f"\n[{output.size - _MESSAGE_BYTES:,} more bytes left out]"
             if facts.stop:
-                raise CompileError(f"the compiler {_OVER_LIMIT.get(facts.stop, 'was stopped')}\n{words}".strip())
+                raise CompileError(
+                    f"the compiler {_OVER_LIMIT.get(facts.stop, 'was stopped')}\n{words}".strip()
+                )
             first_words = first_words or words or f"the compiler ended with exit code {facts.exit_code}"
-            swaps = [way for way in language.fallbacks if way.replace in command and re.search(way.when, words)]
+            swaps = [
+                way for way in language.fallbacks if way.replace in command and re.search(way.when, words)
+            ]
             if not swaps:
                 raise CompileError(first_words)
             command = [new for word in command if (new := swaps[0].by if word == swaps[0].replace else word)]

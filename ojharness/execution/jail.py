@@ -90,7 +90,9 @@ class Jail:
                 remove_tree(leftover)
             os.utime(self.scratch, (0, 0))
 
-    def run(self, command: Sequence[str], caps: Caps, data: bytes = b"", flags: int = 0) -> tuple[Facts, Output]:
+    def run(
+        self, command: Sequence[str], caps: Caps, data: bytes = b"", flags: int = 0
+    ) -> tuple[Facts, Output]:
         stdin, stdout = input_file(data), nameless_file()
         try:
             self.start(command, caps, stdin, stdout, flags)
@@ -278,6 +280,9 @@ def native_supervisor() -> Path | None:
         raise JudgeFault("the supervisor does not compile")
 
     try:
-        return cached_entry("supervisors", fingerprint(Blob.file(source), os.uname().machine), fill) / "supervisor"
+        return (
+            cached_entry("supervisors", fingerprint(Blob.file(source), os.uname().machine), fill)
+            / "supervisor"
+        )
     except (JudgeFault, OSError):
         return None

@@ -46,13 +46,23 @@ class Runner:
         self._streams: tuple[int, int] | None = None
 
     def run(
-        self, data: bytes | Output, args: Sequence[str] = (), files: Contents = (), caps: Caps | None = None, flags: int = 0
+        self,
+        data: bytes | Output,
+        args: Sequence[str] = (),
+        files: Contents = (),
+        caps: Caps | None = None,
+        flags: int = 0,
     ) -> tuple[Facts, Output]:
         self.start(data, args, files, caps, flags)
         return self.finish()
 
     def start(
-        self, data: bytes | Output, args: Sequence[str] = (), files: Contents = (), caps: Caps | None = None, flags: int = 0
+        self,
+        data: bytes | Output,
+        args: Sequence[str] = (),
+        files: Contents = (),
+        caps: Caps | None = None,
+        flags: int = 0,
     ) -> None:
         """Begin a run, so that the caller can do other work while it goes."""
         self.abandon()

@@ -185,7 +185,9 @@ class Run:
             return THREADS
         return DISK if folder_bytes(".", self.disk) + nameless >= self.disk else EXITED
 
-    def watch(self, pid: int, judge: int, started: float) -> tuple[int, tuple[int, resource.struct_rusage] | None]:
+    def watch(
+        self, pid: int, judge: int, started: float
+    ) -> tuple[int, tuple[int, resource.struct_rusage] | None]:
         """Why the run ended, and how the program exited if it did."""
         try:
             exited = [os.pidfd_open(pid)]

@@ -42,7 +42,9 @@ def find_toolchain(language: Language) -> Toolchain:
         language = msgspec.structs.replace(language, tool=("sh" if "{" in first else first,))
     for name in language.tool:
         if name == "{python}":
-            return Toolchain(own_python(), f"Python {sys.version.split()[0]}", roots_of(own_python()), sys.version)
+            return Toolchain(
+                own_python(), f"Python {sys.version.split()[0]}", roots_of(own_python()), sys.version
+            )
         if found := _on_path(name):
             return _inspect(language, found, _stamp(found))
     raise MissingToolchain(
@@ -93,7 +95,9 @@ def _inspect(language: Language, found: str, stamp: str) -> Toolchain:
         (folder / "toolchain").write_bytes(msgspec.json.encode(_describe(language, found)))
 
     key = fingerprint(found, stamp, language.version, language.readable, Toolchain.__struct_fields__)
-    return msgspec.json.decode((cached_entry("toolchains", key, fill) / "toolchain").read_bytes(), type=Toolchain)
+    return msgspec.json.decode(
+        (cached_entry("toolchains", key, fill) / "toolchain").read_bytes(), type=Toolchain
+    )
 
 
 def _is_shim(path: str) -> bool:
@@ -143,4 +147,6 @@ def _ask(language: Language, tool: str, arguments: tuple[str, ...], must_work: b
         cause = decode(done.stdout).strip()[:300]
     except (OSError, subprocess.TimeoutExpired) as error:
         cause = str(error)
-    raise MissingToolchain(f"{language.name} needs {tool}, which does not work ({cause}): install {language.install}")
+    raise MissingToolchain(
+        f"{language.name} needs {tool}, which does not work ({cause}): install {language.install}"
+    )

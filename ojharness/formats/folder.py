@@ -45,7 +45,9 @@ def find_tests(folder: Path) -> tuple[list[Test], list[str]]:
         found = answers.pop(key, [])
         found = [answer for answer in found if answer[0].startswith("ans")] or found
         if len(found) > 1:
-            raise UsageError(f"{folder / found[0][1]} and {folder / found[1][1]} are both the answer to {name}")
+            raise UsageError(
+                f"{folder / found[0][1]} and {folder / found[1][1]} are both the answer to {name}"
+            )
         if found or certain:
             tests.append(Test(_test_name(name), blob(name), blob(found[0][1]) if found else None))
         else:
@@ -55,7 +57,9 @@ def find_tests(folder: Path) -> tuple[list[Test], list[str]]:
             raise UsageError(f"{folder / name}: an answer without an input")
         notes.append(f"skipped {folder / name}: it is named like an answer, but has no input")
     if len({test.name for test in tests}) < len(tests):
-        tests = [Test(os.path.relpath(test.input.path or "", root), test.input, test.answer) for test in tests]
+        tests = [
+            Test(os.path.relpath(test.input.path or "", root), test.input, test.answer) for test in tests
+        ]
     return sorted(tests, key=lambda test: natural_key(test.name)), notes
 
 

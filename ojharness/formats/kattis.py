@@ -28,7 +28,9 @@ _QUICKEST_FIRST = ("cpp", "c", "python", "rust", "go")
 def load_kattis(folder: Path, languages: Languages) -> Problem:
     spec = folder / "problem.yaml"
     fields = read_spec(spec).fields() if spec.exists() else {}
-    version = fields["problem_format_version"].choice(_VERSIONS) if "problem_format_version" in fields else "legacy"
+    version = (
+        fields["problem_format_version"].choice(_VERSIONS) if "problem_format_version" in fields else "legacy"
+    )
     legacy = version.startswith("legacy")
     types = _types(fields)
     notes: list[str] = []
@@ -41,7 +43,9 @@ def load_kattis(folder: Path, languages: Languages) -> Problem:
     if legacy:
         custom = entries_of(folder / "output_validators") if "custom" in types else []
     else:
-        custom = [path for path in [folder / "output_validator"] if path.is_dir()] or entries_of(folder / "output_validators")
+        custom = [path for path in [folder / "output_validator"] if path.is_dir()] or entries_of(
+            folder / "output_validators"
+        )
     checkers = tuple(map(helper, _programs(custom, languages)))
     if types & {"custom", "interactive"} and not checkers:
         raise UsageError(f"{spec}: it asks for a custom output validator, and the package has none")
@@ -65,7 +69,11 @@ def load_kattis(folder: Path, languages: Languages) -> Problem:
         solutions = load_submissions(folder / "submissions", languages, notes)
         solutions = [replace(one, source=_with_constants(one.source, constants)) for one in solutions]
     for block in ("grading", "scoring"):
-        if block in fields and (objective := fields[block].fields().get("objective")) and objective.text() == "min":
+        if (
+            block in fields
+            and (objective := fields[block].fields().get("objective"))
+            and objective.text() == "min"
+        ):
             notes.append("lower scores are better in this problem")
     uses_scores = "score" in types if legacy else "scoring" in types
     problem = Problem(
@@ -124,13 +132,15 @@ def _limits(folder: Path, node: Node | None, legacy: bool) -> dict[str, Any]:
     helper_memory, helper_output = number("validation_memory", 2048), number("validation_output", 8)
     return {
         "limits": Limits(seconds or 1.0, int(memory * MIB), int(output * MIB)),
-        "helper_limits": Limits(number("validation_time", 60), int(helper_memory * MIB), int(helper_output * MIB)),
+        "helper_limits": Limits(
+            number("validation_time", 60), int(helper_memory * MIB), int(helper_output * MIB)
+        ),
         "time_inference": None if seconds else TimeInference(multiplier, number("time_resolution", 1)),
     }
 
 
 def _programs(paths: list[Path], languages: Languages) -> list[Path]:
-    """Less the headers and binaries that lie beside the programs. One in a language we lack stays, to be refused."""
+    """Less stray headers and binaries. A program in a language we lack stays, to be refused."""
     strays = (".h", ".hpp", ".bin", ".exe", ".out", ".o", ".class", ".md", ".txt", "")
     return [path for path in paths if path.is_dir() or languages.of_file(path) or path.suffix not in strays]
 
@@ -141,7 +151,7 @@ def _innermost(path: Path) -> Path:
 
 
 def _constants(node: Node | None) -> dict[str, str]:
-    constants = {}
+    constants: dict[str, str] = {}
     for name, value in node.fields().items() if node else ():
         forms = value.fields() if isinstance(value.value, dict) else {"value": value}
         constants |= {f"{name}.{form}": text.text() for form, text in forms.items()}
@@ -162,7 +172,9 @@ def _included(folder: Path, constants: dict[str, str]) -> tuple[tuple[str, Files
     included = []
     for inner in entries_of(folder):
         files = tuple((path.relative_to(inner).as_posix(), Blob.file(path)) for path in visible_files(inner))
-        included += [(id, _substituted(files, constants)) for id in _LANGUAGE_FOLDERS.get(inner.name, [inner.name])]
+        included += [
+            (id, _substituted(files, constants)) for id in _LANGUAGE_FOLDERS.get(inner.name, [inner.name])
+        ]
     return tuple(included)
 
 

@@ -67,7 +67,13 @@ def words_of(node: Node | None) -> list[Node]:
 
 class DataReader:
     def __init__(
-        self, data: Path, legacy: bool, scored: bool, custom_checker: bool, flags: Node | None, constants: dict[str, str]
+        self,
+        data: Path,
+        legacy: bool,
+        scored: bool,
+        custom_checker: bool,
+        flags: Node | None,
+        constants: dict[str, str],
     ) -> None:
         self.data, self.legacy, self.scored = data, legacy, scored
         self.custom_checker, self.flags, self.constants = custom_checker, flags, constants
@@ -80,7 +86,9 @@ class DataReader:
         for path in entries_of(self.data):
             if path.is_dir() and path.name not in ("sample", "secret"):
                 self.notes.append(f"skipped {path}: only sample and secret are judged")
-        root = self._legacy_group(self.data, {}, advisory=False) if self.legacy_groups else self._modern_root()
+        root = (
+            self._legacy_group(self.data, {}, advisory=False) if self.legacy_groups else self._modern_root()
+        )
         return root if self.scored else None
 
     def _settings(self, path: Path) -> Settings:
@@ -94,14 +102,18 @@ class DataReader:
     def _members(self, folder: Path) -> list[Path]:
         """Inputs and subfolders, in lexicographic order of their names."""
         if len(folder.parts) - len(self.data.parts) > _MAX_DEPTH:
-            raise UsageError(f"{folder}: nested deeper than {_MAX_DEPTH} folders; is a link going round in a circle?")
+            raise UsageError(
+                f"{folder}: nested deeper than {_MAX_DEPTH} folders; is a link going round in a circle?"
+            )
         entries = entries_of(folder)
         if folder == self.data:
             return [path for path in entries if path.name in ("sample", "secret")]
         for path in entries:
             if path.suffix == ".ans" and not path.with_suffix(".in").exists():
                 raise UsageError(f"{path}: an answer without an input")
-        members = [path for path in entries if path.suffix == ".in" or (path.is_dir() and path.suffix != ".files")]
+        members = [
+            path for path in entries if path.suffix == ".in" or (path.is_dir() and path.suffix != ".files")
+        ]
         return sorted(members, key=lambda path: path.name.removesuffix(".in"))
 
     def _add_test(self, path: Path, settings: Settings, **scoring: Any) -> str:
@@ -110,16 +122,22 @@ class DataReader:
             raise UsageError(f"{path}: it has no answer file {answer.name}")
         if not self.legacy:
             settings = settings | self._settings(path.with_suffix(".yaml"))
-        flags = words_of(self.flags) + words_of(settings.get("output_validator_args") or settings.get("output_validator_flags"))
+        flags = words_of(self.flags) + words_of(
+            settings.get("output_validator_args") or settings.get("output_validator_flags")
+        )
         test = Test(
             self._name(path.with_suffix("")),
             Blob.file(path),
             Blob.file(answer),
             comparison=None if self.custom_checker else default_comparison(flags, last_wins=self.legacy),
             checker_args=tuple(word.text() for word in flags) if self.custom_checker else (),
-            validator_args=_validator_args(settings.get("input_validator_args") or settings.get("input_validator_flags")),
+            validator_args=_validator_args(
+                settings.get("input_validator_args") or settings.get("input_validator_flags")
+            ),
             args=tuple(word.text() for word in words_of(settings.get("args"))),
-            files=tuple((file.relative_to(extra).as_posix(), Blob.file(file)) for file in visible_files(extra)),
+            files=tuple(
+                (file.relative_to(extra).as_posix(), Blob.file(file)) for file in visible_files(extra)
+            ),
         )
         self.tests.append(replace(test, **scoring))
         return test.name
@@ -142,9 +160,13 @@ class DataReader:
         for path in self._members(folder):
             if path.is_dir():
                 ignored = folder == self.data and path.name == "sample" and "ignore_sample" in flags
-                members.append(replace(self._legacy_group(path, settings, advisory or ignored), counts=not ignored))
+                members.append(
+                    replace(self._legacy_group(path, settings, advisory or ignored), counts=not ignored)
+                )
             else:
-                members.append(self._add_test(path, settings, advisory=advisory, **(scores if self.scored else {})))
+                members.append(
+                    self._add_test(path, settings, advisory=advisory, **(scores if self.scored else {}))
+                )
         members = [member for member in members if isinstance(member, str) or member.members]
         top = words_of(settings.get("range"))[1:]
         stops = "on_reject" not in settings or settings["on_reject"].choice(("break", "continue")) == "break"
@@ -174,11 +196,15 @@ class DataReader:
         groups = [path for path in members if (path / "test_group.yaml").is_file()]
         if groups and groups != members:
             raise UsageError(f"{folder}: it holds both test groups and tests that are in no group")
-        inner: list[Group | str] = [self._modern_group(path, passed_down, math.inf, "pass-fail") for path in groups]
+        inner: list[Group | str] = [
+            self._modern_group(path, passed_down, math.inf, "pass-fail") for path in groups
+        ]
         inputs = [] if groups else self._inputs_under(folder)
         if self.scored and inputs and mode == "pass-fail" and most == math.inf:
             raise UsageError(f"{folder / 'test_group.yaml'}: a pass-fail group needs a max_score")
-        worth = None if most == math.inf or not self.scored else most / (len(inputs) or 1 if mode == "sum" else 1)
+        worth = (
+            None if most == math.inf or not self.scored else most / (len(inputs) or 1 if mode == "sum" else 1)
+        )
         inner += [self._add_test(path, settings, points=worth) for path in inputs]
         needs = settings["require_pass"].one_or_more() if "require_pass" in settings else []
         for need in needs:
@@ -195,7 +221,11 @@ class DataReader:
         )
 
     def _inputs_under(self, folder: Path) -> list[Path]:
-        return [file for path in self._members(folder) for file in (self._inputs_under(path) if path.is_dir() else [path])]
+        return [
+            file
+            for path in self._members(folder)
+            for file in (self._inputs_under(path) if path.is_dir() else [path])
+        ]
 
 
 def _validator_args(node: Node | None) -> tuple[tuple[str, tuple[str, ...]], ...]:

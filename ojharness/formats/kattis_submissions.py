@@ -14,7 +14,10 @@ from ojharness.programs.sources import load_source
 from ojharness.yamlnodes import Node
 
 _DEFAULTS = {
-    **{name: FOLDERS[name] for name in ("accepted", "partially_accepted", "wrong_answer", "rejected", "brute_force")},
+    **{
+        name: FOLDERS[name]
+        for name in ("accepted", "partially_accepted", "wrong_answer", "rejected", "brute_force")
+    },
     "time_limit_exceeded": Expectation((TLE,), (AC, TLE), "TLE"),
     "run_time_error": Expectation(CRASHED, (AC, *CRASHED), "RTE"),
 }
@@ -40,14 +43,18 @@ def load_submissions(folder: Path, languages: Languages, notes: list[str]) -> li
             if glob != kind and fields.keys() & _DEMANDS:
                 expectations.append(_expectation(fields, _OPEN))
             expectations += [
-                _expectation(body.fields((*_DEMANDS, "use_for_time_limit")), replace(_OPEN, tests=_pattern(tests)))
+                _expectation(
+                    body.fields((*_DEMANDS, "use_for_time_limit")), replace(_OPEN, tests=_pattern(tests))
+                )
                 for tests, body in fields.items()
                 if tests not in _DEMANDS + _ABOUT
             ]
         about = {key: value for fields in matching.values() for key, value in fields.items()}
         try:
             language = languages.named(about["language"].text()) if "language" in about else None
-            source = load_source(path, languages, language, entry=about["entrypoint"].text() if "entrypoint" in about else "")
+            source = load_source(
+                path, languages, language, entry=about["entrypoint"].text() if "entrypoint" in about else ""
+            )
         except UsageError as error:
             notes.append(f"skipped {error}" if str(path) in str(error) else f"skipped {path}: {error}")
             continue
@@ -60,7 +67,11 @@ def load_submissions(folder: Path, languages: Languages, notes: list[str]) -> li
 
 def _pattern(glob: str) -> str:
     """A glob matches a path or any folder above it."""
-    pieces = {"*": "[^/]*", "{": "(?:", "}": ")", ",": "|"} if glob.count("{") == glob.count("}") > 0 else {"*": "[^/]*"}
+    pieces = (
+        {"*": "[^/]*", "{": "(?:", "}": ")", ",": "|"}
+        if glob.count("{") == glob.count("}") > 0
+        else {"*": "[^/]*"}
+    )
     return "(?:" + "".join(pieces.get(char) or re.escape(char) for char in glob.rstrip("/")) + ")(?:/.*)?"
 
 

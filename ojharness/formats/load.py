@@ -16,7 +16,13 @@ from ojharness.programs.sources import is_litter
 from ojharness.text import natural_key
 
 _PACKAGE = Path(ojharness.__file__).resolve().parent
-_KATTIS_MARKS = ("data/secret", "data/sample", "problem_statement", "input_validators", "submissions/accepted")
+_KATTIS_MARKS = (
+    "data/secret",
+    "data/sample",
+    "problem_statement",
+    "input_validators",
+    "submissions/accepted",
+)
 
 
 def bundled_workspace() -> Path:
@@ -35,7 +41,9 @@ def problems_in_reach() -> dict[str, Path]:
 
 
 def load_problem(
-    given: str | os.PathLike[str], contract: str | os.PathLike[str] | None = None, languages: Languages | None = None
+    given: str | os.PathLike[str],
+    contract: str | os.PathLike[str] | None = None,
+    languages: Languages | None = None,
 ) -> Problem:
     """`contract` names a spec whose `input` and `output` are added to a problem that has none."""
     languages = languages or load_languages()
@@ -94,7 +102,9 @@ def _load_folder(folder: Path, languages: Languages) -> Problem:
         if packages := [inner for inner in _subfolders(folder) if (inner / "problem.yaml").exists()]:
             raise UsageError(f"{folder}: this folder holds problems; name one, such as {packages[0]}")
         tests, notes = find_tests(folder)
-        problem = Problem(real.name, real.name, "folder", tests=tuple(tests), notes=tuple(notes), folders=(str(real),))
+        problem = Problem(
+            real.name, real.name, "folder", tests=tuple(tests), notes=tuple(notes), folders=(str(real),)
+        )
     if (folder / "contract.yaml").is_file():
         return add_contract(problem, folder / "contract.yaml", trusted=False)
     return problem

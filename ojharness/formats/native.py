@@ -16,6 +16,7 @@ from ojharness.formats.plan import arrange_tests, read_plan
 from ojharness.formats.solutions import ACCEPTED, FOLDERS, load_solutions
 from ojharness.hooks import Hook, PythonModule
 from ojharness.model import Comparison, Helper, Limits, Problem, Solution, Source, Tolerance
+from ojharness.programs.families import FAMILIES
 from ojharness.programs.languages import Languages
 from ojharness.programs.sources import load_source
 from ojharness.units import parse_bytes, parse_seconds
@@ -27,7 +28,17 @@ KEYS = (
     *("input", "output", "tests", "reference", "testcases"),
 )
 LIMIT_KEYS = ("time", "memory", "output")
-CHECKER_KEYS = ("mode", "float", "absolute", "relative", "ignore_case", "program", "protocol", "scores", "function")
+CHECKER_KEYS = (
+    "mode",
+    "float",
+    "absolute",
+    "relative",
+    "ignore_case",
+    "program",
+    "protocol",
+    "scores",
+    "function",
+)
 _MODES = ("tokens", "lines", "exact")
 
 
@@ -54,12 +65,12 @@ class _Places(Struct, frozen=True):
         neighbours = [*self.home.glob("*.py"), *self.solutions.glob("*.py"), *path.parent.glob("*.py"), path]
         files = {file.stem: file for file in neighbours}
         # Only those that it imports, so that no stray file shadows a library or travels to a cluster.
-        from ojharness.programs.families import FAMILIES
-
         needed = {path.stem: Blob.snapshot(path)}
         pending = [path.stem]
         while pending:
-            for reference in FAMILIES["python"].references(needed[pending.pop()].read().decode(errors="replace")):
+            for reference in FAMILIES["python"].references(
+                needed[pending.pop()].read().decode(errors="replace")
+            ):
                 if (name := reference.removesuffix(".py")) in files and name not in needed:
                     needed[name] = Blob.snapshot(files[name])
                     pending.append(name)
@@ -82,7 +93,7 @@ def load_workspace_problem(workspace: Path, id: str, languages: Languages) -> Pr
 
 
 def load_spec(spec: Path, languages: Languages) -> Problem:
-    """A spec outside a workspace. Folders that are not named after it count only if no other spec is there."""
+    """A spec outside a workspace. Folders not named after it count only if no other spec is there."""
     home, own_folder = spec.parent, spec.name == "problem.yaml"
     id = home.resolve().name if own_folder else spec.stem
     candidates = [home / "testcases" / id, home / id]
@@ -130,7 +141,9 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
             raise node.error(str(error)) from None
 
     def helper(node: Node, extra: tuple[str, ...] = ()) -> Helper:
-        keys = {"program": node} if isinstance(node.value, str) else node.fields(("program", "protocol", *extra))
+        keys = (
+            {"program": node} if isinstance(node.value, str) else node.fields(("program", "protocol", *extra))
+        )
         if "program" not in keys:
             raise node.error("'program' is missing")
         kattis = "protocol" in keys and keys["protocol"].choice(("testlib", "kattis")) == "kattis"
@@ -140,7 +153,9 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
     if checker := fields.get("checker"):
         keys = {} if isinstance(checker.value, str) else checker.fields(CHECKER_KEYS)
         if "function" in keys or (not keys and ".py:" in checker.text()):
-            parts["check_function"] = places.hook(checker.fields(["function"])["function"] if keys else checker)
+            parts["check_function"] = places.hook(
+                checker.fields(["function"])["function"] if keys else checker
+            )
         elif keys.keys() & {"program", "protocol", "scores"} or (not keys and "." in checker.text()):
             parts["checkers"] = (helper(checker, ("scores",)),)
         else:
@@ -194,7 +209,9 @@ def _contracts(fields: dict[str, Node], places: _Places) -> dict[str, Any]:
     source = compile_input(fields["input"]) if "input" in fields else None
     output = compile_output(fields["output"], source) if "output" in fields else None
     if source and source.check and not source.has_layout:
-        raise source.check.error("a check function gets parsed cases, so it needs 'lines'; or name a 'validator'")
+        raise source.check.error(
+            "a check function gets parsed cases, so it needs 'lines'; or name a 'validator'"
+        )
     return {
         "input": source if source and source.has_layout else None,
         "output": output if output and output.has_layout else None,
@@ -225,7 +242,9 @@ def _comparison(node: Node, keys: dict[str, Node]) -> Comparison:
 
 def _reference(places: _Places, languages: Languages) -> Source | None:
     folders = [places.solutions, places.home] if places.has_own_folder else [places.solutions]
-    found = [path for folder in folders for path in sorted(folder.glob("reference.*")) if languages.of_file(path)]
+    found = [
+        path for folder in folders for path in sorted(folder.glob("reference.*")) if languages.of_file(path)
+    ]
     if not found:
         return None
     return load_source(min(found, key=lambda path: path.suffix != ".py"), languages, trusted=True)

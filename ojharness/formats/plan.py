@@ -39,7 +39,9 @@ def read_plan(node: Node | None, load_program: Callable[[Node], Source]) -> list
             program=load_program(generator) if generator and re.search(r"[./]", generator.text()) else None,
             files=fields["files"].integer(1, MAX_FILES) if "files" in fields else 1,
             cases=fields["cases"].integer(1) if "cases" in fields else None,
-            args=tuple((arg, value.text()) for arg, value in fields["args"].fields().items()) if "args" in fields else (),
+            args=tuple((arg, value.text()) for arg, value in fields["args"].fields().items())
+            if "args" in fields
+            else (),
             advisory="advisory" in fields and fields["advisory"].flag(),
         )
         if entry.advisory and "points" in fields:
@@ -48,10 +50,14 @@ def read_plan(node: Node | None, load_program: Callable[[Node], Source]) -> list
         needs = fields["needs"].one_or_more() if "needs" in fields else []
         for need in needs:
             if need.text() not in earlier:
-                raise need.error(f"'{need.text()}' is not a group above this one{did_you_mean(need.text(), earlier)}")
+                raise need.error(
+                    f"'{need.text()}' is not a group above this one{did_you_mean(need.text(), earlier)}"
+                )
         summed = "score" in fields and fields["score"].choice(("min", "sum")) == "sum"
         points = fields["points"].number(least=0) if "points" in fields else None
-        plan.append(PlannedGroup(entry, points, "sum" if summed else "min", tuple(need.text() for need in needs)))
+        plan.append(
+            PlannedGroup(entry, points, "sum" if summed else "min", tuple(need.text() for need in needs))
+        )
     return plan
 
 
@@ -59,8 +65,10 @@ def group_of(test: Test) -> str:
     return test.name.partition("/")[0] if "/" in test.name else ""
 
 
-def arrange_tests(tests: list[Test], plan: list[PlannedGroup], partial_scores: bool) -> tuple[list[Test], Group | None]:
-    """Samples first, then the plan's order, then other folders, and regressions last; and the scoring tree."""
+def arrange_tests(
+    tests: list[Test], plan: list[PlannedGroup], partial_scores: bool
+) -> tuple[list[Test], Group | None]:
+    """Samples, the plan's groups, other folders and regressions, in that order; and the scoring tree."""
     planned = {group.entry.name: group for group in plan}
     by_group: dict[str, list[Test]] = {name: [] for name in (SAMPLE, *planned)}
     for test in sorted(tests, key=lambda test: group_of(test) == REGRESSIONS):
@@ -72,10 +80,15 @@ def arrange_tests(tests: list[Test], plan: list[PlannedGroup], partial_scores: b
         group = planned.get(name) or PlannedGroup(PlanEntry(name), None, "min", ())
         worth = (group.points or 0.0) / (len(members) or 1 if group.aggregate == "sum" else 1)
         if is_scored or group.entry.advisory:
-            members = [replace(test, advisory=group.entry.advisory, points=worth if is_scored else None) for test in members]
+            members = [
+                replace(test, advisory=group.entry.advisory, points=worth if is_scored else None)
+                for test in members
+            ]
         arranged += members
         if not group.entry.advisory and (members or group.points):
-            scored = Group(name, tuple(test.name for test in members), group.aggregate, group.points, group.needs)
+            scored = Group(
+                name, tuple(test.name for test in members), group.aggregate, group.points, group.needs
+            )
             stops = group.aggregate == "min" and not partial_scores
             groups.append(replace(scored, stop_on_reject=stops, counts=group.points is not None))
     total = sum(group.points or 0.0 for group in plan)

@@ -41,7 +41,9 @@ class _Package:
             self.root = ElementTree.fromstring(Blob.file(self.spec).read())
         except ElementTree.ParseError as error:
             cause = str(error).partition(":")[0]
-            raise UsageError(f"{self.spec}:{error.position[0]}:{error.position[1] + 1}: not valid XML: {cause}") from None
+            raise UsageError(
+                f"{self.spec}:{error.position[0]}:{error.position[1] + 1}: not valid XML: {cause}"
+            ) from None
 
     def problem(self) -> Problem:
         root = self.root
@@ -61,7 +63,9 @@ class _Package:
             self.notes.append(f"skipped the validator {error}")
         solutions = self.solutions()
         names = {name.get("language"): name.get("value", "") for name in root.findall("names/name")}
-        statements = sorted(self.folder.glob("statements/*/problem.tex"), key=lambda path: path.parent.name != "english")
+        statements = sorted(
+            self.folder.glob("statements/*/problem.tex"), key=lambda path: path.parent.name != "english"
+        )
         id = root.get("short-name") or self.folder.resolve().name
         reads, writes = (Path(judging.get(key, "")).name for key in ("input-file", "output-file"))
         return Problem(
@@ -69,7 +73,9 @@ class _Package:
             name=names.get("english") or next(iter(names.values()), id),
             kind="polygon",
             statement=Blob.file(statements[0]) if statements else None,
-            limits=Limits(self.number(testset, "time-limit") / 1000, int(self.number(testset, "memory-limit"))),
+            limits=Limits(
+                self.number(testset, "time-limit") / 1000, int(self.number(testset, "memory-limit"))
+            ),
             validators=validators,
             checkers=self.helpers("assets/checker/source"),
             interactor=interactor[0] if interactor else None,
@@ -103,13 +109,17 @@ class _Package:
         return load_source(path, self.languages, language, trusted=trusted, search=[self.folder / "files"])
 
     def helpers(self, query: str) -> tuple[Helper, ...]:
-        return tuple(Helper(self.source(element, trusted=True), "testlib") for element in self.root.findall(query))
+        return tuple(
+            Helper(self.source(element, trusted=True), "testlib") for element in self.root.findall(query)
+        )
 
     def solutions(self) -> list[Solution]:
         if self.root.find("files/resources/file/stages") is not None:
             raise UsageError(f"{self.spec}: problems with grader files are not supported")
         solutions = []
-        for element in sorted(self.root.findall("assets/solutions/solution"), key=lambda one: one.get("tag") != "main"):
+        for element in sorted(
+            self.root.findall("assets/solutions/solution"), key=lambda one: one.get("tag") != "main"
+        ):
             tag, source = element.get("tag", ""), element.find("source")
             if source is None:
                 continue
@@ -133,10 +143,14 @@ class _Package:
         by_group: dict[str, list[Test]] = {}
         for number in range(1, int(self.number(testset, "test-count", str(len(listed)))) + 1):
             element = listed[number - 1] if number <= len(listed) else Element("test")
-            data, answer = (self.numbered(testset, f"{kind}-path-pattern", number) for kind in ("input", "answer"))
+            data, answer = (
+                self.numbered(testset, f"{kind}-path-pattern", number) for kind in ("input", "answer")
+            )
             for path in (data, answer) if needs_answers else (data,):
                 if not path.is_file():
-                    raise UsageError(f"{path}: this test is missing; download the full Linux package from Polygon")
+                    raise UsageError(
+                        f"{path}: this test is missing; download the full Linux package from Polygon"
+                    )
             group = element.get("group", "")
             args = ("--testset", testset.get("name", "tests"), *(("--group", group) if group else ()))
             test = Test(
@@ -171,9 +185,15 @@ class _Package:
                 tests[:] = [replace(test, points=points) for test in tests]
             members = tuple(test.name for test in tests)
             labels = tuple(f"group {need}" for need in needs)
-            groups[name] = Group(f"group {name}" if name else "tests", members, "min" if whole else "sum", points, labels)
+            groups[name] = Group(
+                f"group {name}" if name else "tests", members, "min" if whole else "sum", points, labels
+            )
 
         for name in by_group:
             if name not in groups:
                 add(name, ())
-        return Group("(total)", tuple(groups.values()), points=sum(group.points or 0 for group in groups.values()) or None)
+        return Group(
+            "(total)",
+            tuple(groups.values()),
+            points=sum(group.points or 0 for group in groups.values()) or None,
+        )

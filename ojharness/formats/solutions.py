@@ -36,7 +36,9 @@ def expectation_for(path: str) -> Expectation:
 def entries_of(folder: Path) -> list[Path]:
     if not folder.is_dir():
         return []
-    return sorted(path for path in folder.iterdir() if not is_litter(path.name) and not path.name.startswith("-"))
+    return sorted(
+        path for path in folder.iterdir() if not is_litter(path.name) and not path.name.startswith("-")
+    )
 
 
 def load_solutions(folder: Path, languages: Languages, notes: list[str]) -> list[Solution]:

@@ -1,7 +1,7 @@
 """A pool on a Dask cluster, whose workers share no files with us.
 
-Each blob that a job mentions becomes a task named after its hash, so it travels once and survives the loss of a
-worker. A Dask thread hands its job to one of our own worker processes, which compiles and confines it there.
+Each blob that a job mentions becomes a task named after its hash, so it travels once and survives the loss of
+a worker. A Dask thread hands its job to one of our own worker processes, which compiles and confines it.
 """
 
 from __future__ import annotations
@@ -47,7 +47,7 @@ class ClusterPool(Pool):
             super().__init__(setting, min(jobs or threads, threads))
             self._setting = self._pack(setting)
         except BaseException:
-            self._client.close()
+            self.close()
             raise
 
     def _threads(self, patience: float) -> int:
@@ -77,7 +77,9 @@ class ClusterPool(Pool):
 
         Packer(packed := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(message)
         for digest in blobs.keys() - self._blobs.keys():
-            self._blobs[digest] = self._client.submit(_hold, digest, blobs[digest].read(), key=f"blob-{digest}")
+            self._blobs[digest] = self._client.submit(
+                _hold, digest, blobs[digest].read(), key=f"blob-{digest}"
+            )
         return packed.getvalue(), [self._blobs[digest] for digest in blobs]
 
     def _start(self, ticket: int, job: Job) -> None:
@@ -104,7 +106,10 @@ class ClusterPool(Pool):
                 self._done.put(ticket)
                 continue
             except Exception as error:
-                result, level = JudgeFault(f"the cluster could not run a job: {type(error).__name__}: {error}"), None
+                result, level = (
+                    JudgeFault(f"the cluster could not run a job: {type(error).__name__}: {error}"),
+                    None,
+                )
             del self._futures[ticket]
             self.levels.update([level] if level else [])
             return ticket, result

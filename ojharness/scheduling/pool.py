@@ -1,7 +1,7 @@
 """The one interface through which workflows run jobs.
 
-A job is a module-level function and plain data. It is called as `function(bench, *arguments)`, where the bench
-is whatever the process that runs it keeps warm for the problem.
+A job is a module-level function and plain data. It is called as `function(bench, *arguments)`, where the
+bench is whatever the process that runs it keeps warm for the problem.
 """
 
 from __future__ import annotations
@@ -46,7 +46,9 @@ class Pool(ABC):
     def busy(self) -> int:
         return len(self._waiting)
 
-    def submit(self, function: Callable[Concatenate[Bench, P], Any], *arguments: P.args, **_: P.kwargs) -> int:
+    def submit(
+        self, function: Callable[Concatenate[Bench, P], Any], *arguments: P.args, **_: P.kwargs
+    ) -> int:
         ticket = next(self._tickets)
         self._waiting.add(ticket)
         self._start(ticket, (function, arguments))

@@ -1,7 +1,7 @@
 """A worker process, seen from both sides.
 
 Workers are new interpreters with a fixed hash seed, so that a generator which iterates over a set gives the
-same bytes on every run. Each watches a pipe from its parent and stops when that closes, however the parent ended.
+same bytes on every run. Each stops when a pipe from its parent closes, however the parent ended.
 """
 
 from __future__ import annotations

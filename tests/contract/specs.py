@@ -160,7 +160,8 @@ FORMATS = {
         "2 0.50\n1.5 -2\n0.125 3.10\n",
     ),
     "adjacency lists": (
-        "lines:\n- n\n- lists[n]: k next[k]\nvalues: {n: 1..100, k: 0..n, next: 1..n}\nrules: [distinct(next)]",
+        "lines:\n- n\n- lists[n]: k next[k]\nvalues: {n: 1..100, k: 0..n, next: 1..n}\n"
+        "rules: [distinct(next)]",
         "3\n2 2 3\n0\n1 1\n",
     ),
     "nested blocks": (
@@ -191,7 +192,8 @@ FORMATS = {
         "To be, or  not 100%s\n\n  # indented\n# no end\n#\n",
     ),
     "scores and names": (
-        "lines:\n- n\n- people[n]: score name\nvalues: {n: 1..50, score: 0..9, name: {text: a-z, length: 1..20}}",
+        "lines:\n- n\n- people[n]: score name\n"
+        "values: {n: 1..50, score: 0..9, name: {text: a-z, length: 1..20}}",
         "2\n7 ada king\n9 al\n",
     ),
     "blank lines between cases": (

@@ -119,7 +119,8 @@ def test_the_check_filters():
 
 def test_the_hash_seed_does_not_matter():
     script = (
-        "import random; from tests.contract.specs import *; from ojharness.contract.generator import generate\n"
+        "import random; from tests.contract.specs import *\n"
+        "from ojharness.contract.generator import generate\n"
         "for c in map(contract_of, FORMATS): print(generate(c, random.Random(1), size=9, cases=1))"
     )
     outputs = {

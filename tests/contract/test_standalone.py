@@ -39,7 +39,8 @@ ODD_FORMATS = [
     "cases: {until: 0 0, blank_line: between}\nlines:\n- k a[k]\nvalues: {k a: 0..2}",
     "lines:\n- h w\n- g[h]: s\n- ''\n- m[h]: x[w]\nvalues: {h w x: 0..2, s: {chars: a0, length: w}}",
     "lines:\n- n\n- g[n]: x[2]\n- y\nvalues: {n x: 0..3, y: 0..2**n//n}\nrules: [distinct(g), sorted(g)]",
-    "lines:\n- n\n- r[n]: a b\nvalues: {n a b: 1..4}\nrules:\n- distinct(a-b)\n- permutation(a)\n- a != b or a < 3",
+    "lines:\n- n\n- r[n]: a b\nvalues: {n a b: 1..4}\n"
+    "rules:\n- distinct(a-b)\n- permutation(a)\n- a != b or a < 3",
 ]
 
 
