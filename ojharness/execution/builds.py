@@ -1,5 +1,6 @@
 """Compiling a source inside a jail, once: the result is cached by text, flags and compiler."""
 
+import errno
 import os
 import re
 import shutil
@@ -10,8 +11,9 @@ from msgspec import Struct
 
 from ojharness.blobs import fingerprint
 from ojharness.cache import cache_folder, cached_entry
+from ojharness.errors import JudgeFault
 from ojharness.execution.jail import Jail, Sandbox
-from ojharness.execution.protocol import MERGE_STDERR, Caps, Stop
+from ojharness.execution.protocol import MERGE_STDERR, Caps, Facts, Stop
 from ojharness.execution.streams import lay_out
 from ojharness.execution.toolchains import Toolchain, find_toolchain, own_python
 from ojharness.model import MIB, Source
@@ -28,13 +30,7 @@ COMPILE_CAPS = Caps(
 )
 _MESSAGE_BYTES = 8000
 _BINARY = "submission.bin"
-_OVER_LIMIT = {
-    Stop.CPU: f"took more than {COMPILE_CAPS.cpu_s:g} s of CPU time",
-    Stop.WALL: f"took more than {COMPILE_CAPS.wall_s:g} s",
-    Stop.MEMORY: f"used more than {show_bytes(COMPILE_CAPS.memory_bytes)} of memory",
-    Stop.OUTPUT: f"printed more than {show_bytes(COMPILE_CAPS.output_bytes)} of messages",
-    Stop.DISK: f"wrote more than {show_bytes(COMPILE_CAPS.disk_bytes)}",
-}
+_REFUSED_MEMORY = r"(?m)^(?:[\w+]+: )?(?:out of memory allocating|virtual memory exhausted)"
 
 
 class CompileError(Exception):
@@ -123,9 +119,18 @@ def build(source: Source, sandbox: Sandbox) -> Build:
         if language.compile:
             _compile(Build(source, toolchain, "."), sandbox, folder)
         else:
-            lay_out(source.files, folder)
+            _lay_out_source(source, folder)
 
     return Build(source, toolchain, str(cached_entry("builds", key, fill)))
+
+
+def _lay_out_source(source: Source, folder: Path) -> None:
+    try:
+        lay_out(source.files, folder)
+    except OSError as error:
+        if error.errno != errno.ENAMETOOLONG:
+            raise JudgeFault(f"cannot write to the cache folder {folder}: {error.strerror}") from None
+        raise CompileError("the name of a class or file is too long for the file system") from None
 
 
 def _compile(draft: Build, sandbox: Sandbox, target: Path) -> None:
@@ -138,30 +143,44 @@ def _compile(draft: Build, sandbox: Sandbox, target: Path) -> None:
         environment=draft.environment(memory),
         processes=True,
     ) as jail:
-        lay_out(draft.source.files, jail.scratch)
+        _lay_out_source(draft.source, jail.scratch)
         _make_executable(jail.scratch)
         command, first_words = draft.command(language.compile, memory), ""
+        untried = list(language.fallbacks)
         while True:
             facts, output = jail.run(command, COMPILE_CAPS, flags=MERGE_STDERR)
             if facts.succeeded:
                 break
-            words = draft.in_users_words(decode(output.read(_MESSAGE_BYTES))).strip()
+            words = decode(output.read(_MESSAGE_BYTES)).replace(f"{jail.scratch}/", "")
+            words = draft.in_users_words(words).strip()
             if output.size > _MESSAGE_BYTES:
                 words += f"\n[{output.size - _MESSAGE_BYTES:,} more bytes left out]"
-            if facts.stop:
-                raise CompileError(
-                    f"the compiler {_OVER_LIMIT.get(facts.stop, 'was stopped')}\n{words}".strip()
-                )
+            if excess := _excess(facts, words):
+                raise CompileError(f"the compiler {excess}\n{words}".strip())
             first_words = first_words or words or f"the compiler ended with exit code {facts.exit_code}"
-            swaps = [
-                way for way in language.fallbacks if way.replace in command and re.search(way.when, words)
-            ]
+            swaps = [way for way in untried if way.replace in command and re.search(way.when, words)]
             if not swaps:
                 raise CompileError(first_words)
+            untried.remove(swaps[0])
             command = [new for word in command if (new := swaps[0].by if word == swaps[0].replace else word)]
         for made in list(jail.scratch.iterdir()):
             made.rename(target / made.name)
     _make_executable(target)
+
+
+def _excess(facts: Facts, words: str) -> str:
+    """The limit that a failed compiler passed. One of its own processes that meets a limit just dies."""
+    caps, stop = COMPILE_CAPS, facts.stop
+    if stop == Stop.CPU or facts.cpu_s > caps.cpu_s:
+        return f"took more than {caps.cpu_s:g} s of CPU time"
+    if stop == Stop.MEMORY or re.search(_REFUSED_MEMORY, words):
+        return f"used more than {show_bytes(caps.memory_bytes)} of memory"
+    return {
+        Stop.EXITED: "",
+        Stop.WALL: f"took more than {caps.wall_s:g} s",
+        Stop.OUTPUT: f"printed more than {show_bytes(caps.output_bytes)} of messages",
+        Stop.DISK: f"wrote more than {show_bytes(caps.disk_bytes)}",
+    }.get(stop, "was stopped")
 
 
 def _make_executable(folder: Path) -> None:

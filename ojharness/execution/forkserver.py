@@ -5,11 +5,14 @@ It is imported by supervisor.py inside the jail. Nothing it finds is reported un
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]
+import _thread
 import atexit
 import builtins
 import gc
 import io
 import os
+import resource
 import sys
 
 # Importing these has no effect that a program could notice; `random` seeds itself again after a fork.
@@ -22,12 +25,13 @@ PRELOADABLE = frozenset(
 class Program:
     def __init__(self, path: str) -> None:
         self.path = path
+        stderr, sys.stderr = sys.stderr, None  # Warnings could fill a pipe that nobody reads yet.
         with open(path, "rb") as source:
             self.code = compile(source.read(), path, "exec", dont_inherit=True)
-        folder = os.path.dirname(path)
-        sys.path[0] = folder
-        local = {name.removesuffix(".py") for name in os.listdir(folder)}
-        for name in sorted(PRELOADABLE.intersection(self.code.co_names) - local):
+        sys.stderr = stderr
+        # The server is not confined as its children are, so the program's folder stays off its sys.path.
+        self.local = {name.removesuffix(".py") for name in os.listdir(os.path.dirname(path))}
+        for name in sorted(PRELOADABLE.intersection(self.code.co_names) - self.local):
             __import__(name)
         self.encoding, self.errors = sys.stdin.encoding, sys.stdin.errors
         # A child's collections then skip the server's objects, and copy none of their pages.
@@ -38,6 +42,13 @@ class Program:
         """Never returns."""
         words = [os.fsdecode(word) for word in command]
         sys.argv = words[words.index(self.path) :]
+        sys.path[0] = os.path.dirname(self.path)
+        self._module = sys.modules.pop(__name__)
+        for name in self.local.intersection(sys.modules):
+            if getattr(sys.modules[name].__spec__, "has_location", False):
+                del sys.modules[name]  # The program's own module of that name comes first.
+        if sys.platform == "linux":  # The C library takes a thread's stack size from the limit at start-up.
+            _thread.stack_size(resource.getrlimit(resource.RLIMIT_STACK)[0])
         streams = {"stdin": self._stream(0), "stdout": self._stream(1), "stderr": self._stream(2)}
         vars(sys).update(streams | {f"__{name}__": stream for name, stream in streams.items()})
         self._server = sys.modules["__main__"]
@@ -45,42 +56,63 @@ class Program:
         vars(sys.modules["__main__"]).update(
             __file__=self.path, __builtins__=builtins, __cached__=None, __annotations__={}
         )
-        sys.setrecursionlimit(sys.getrecursionlimit() + 3)  # Our own frames.
-        status = 0
+        _discount_frames(3)
+        status, interrupted = 0, False
         try:
             exec(self.code, vars(sys.modules["__main__"]))
         except SystemExit as leaving:
             if isinstance(leaving.code, int):
-                status = leaving.code
+                status = leaving.code if -sys.maxsize - 1 <= leaving.code <= sys.maxsize else -1
             elif leaving.code is not None:
                 print(leaving.code, file=sys.stderr)
                 status = 1
         except BaseException as error:
             trace = error.__traceback__ and error.__traceback__.tb_next
             sys.excepthook(type(error), error.with_traceback(trace), trace)
-            status = 1
+            status, interrupted = 1, isinstance(error, KeyboardInterrupt)
             del trace
         try:
-            status = _shut_down() or status
+            status = _shut_down(self.local) or status
+            if interrupted:
+                _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+                _signal.raise_signal(_signal.SIGINT)
         finally:
             os._exit(status & 0xFF)
 
     def _stream(self, fd: int) -> io.TextIOWrapper:
         binary = open(fd, "wb" if fd else "rb", closefd=False)  # noqa: SIM115
+        binary.raw.name = ("<stdin>", "<stdout>", "<stderr>")[fd]  # type: ignore[attr-defined]
         errors = "backslashreplace" if fd == 2 else self.errors
-        stream = io.TextIOWrapper(binary, self.encoding, errors, "\n", line_buffering=fd == 2)  # type: ignore[type-var]
+        stream = io.TextIOWrapper(binary, self.encoding, errors, "\n", line_buffering=fd == 2)
         stream.mode = "w" if fd else "r"  # type: ignore[misc]
         return stream
 
 
-def _shut_down() -> int:
+def _discount_frames(ours: int) -> None:
+    """The server's frames lie under the program's, and must not count against its recursion limit."""
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    most = (1 << 31) - 1
+    vars(sys).update(
+        getrecursionlimit=lambda: get_limit() - ours,
+        setrecursionlimit=lambda limit: set_limit(min(limit + ours, most) if 0 < limit <= most else limit),
+    )
+    set_limit(get_limit() + ours)
+
+
+def _shut_down(local: set[str]) -> int:
     """The steps of the interpreter's exit that a program can notice. The real one takes 3 ms more."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     flushed = _flush(sys.stdout)
-    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-    del sys.modules["__main__"]
+    # A collection puts each file before its buffer, so that the last one flushes it before closing it.
+    gc.collect()
+    for number in range(1, _signal.NSIG):
+        if number != _signal.SIGINT and callable(_signal.getsignal(number)):
+            _signal.signal(number, _signal.SIG_DFL)
+    sys.stdout, sys.stderr, sys.excepthook = sys.__stdout__, sys.__stderr__, sys.__excepthook__
+    for name in ("__main__", *local):
+        sys.modules.pop(name, None)
     gc.collect()
     flushed = _flush(sys.stdout) and flushed
     _flush(sys.stderr)

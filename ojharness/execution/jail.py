@@ -85,7 +85,13 @@ class Jail:
 
     def clean(self) -> None:
         """Empty the scratch folder. Its time stamp stays zero until someone writes in it."""
-        if os.stat(self._scratch_name).st_mtime_ns:
+        try:
+            written = os.stat(self._scratch_name).st_mtime_ns
+        except FileNotFoundError:  # Removed by an unconfined program, or by a sweep of the cache.
+            self._stop()
+            self.scratch.mkdir(mode=0o700, parents=True)
+            written = True
+        if written:
             for leftover in list(self.scratch.iterdir()):
                 remove_tree(leftover)
             os.utime(self.scratch, (0, 0))
@@ -176,7 +182,7 @@ class Jail:
             # Its own session keeps the terminal and its signals away; a closed socket is what ends it.
             self._process = subprocess.Popen(
                 command,
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
                 cwd=self.scratch,
@@ -259,7 +265,7 @@ def _python_supervisor() -> Path:
         import py_compile
 
         for script in scripts:
-            py_compile.compile(shutil.copy(script, folder), doraise=True)
+            py_compile.compile(str(shutil.copy(script, folder)), doraise=True)
         py_compile.compile(str(scripts[0]), str(folder / "supervisor.pyc"), doraise=True)
 
     return cached_entry("supervisors", fingerprint(sys.version, *map(Blob.file, scripts)), fill)

@@ -1,8 +1,8 @@
 """What the judge and a supervisor say to each other. Both supervisors repeat these numbers.
 
-The judge sends SETUP with the Landlock ruleset, then each seccomp filter behind its LENGTH. For a run it sends
-REQUEST with the input and output descriptors, then the NUL-ended arguments. The supervisor answers with REPLY
-and the start and end of standard error. Any message during a run cancels it.
+The judge sends SETUP with the Landlock ruleset, then each seccomp filter behind its LENGTH. For a run it
+sends REQUEST with the input and output descriptors, then the NUL-ended arguments. The supervisor answers with
+REPLY and the start and end of standard error. Any message during a run cancels it.
 """
 
 import struct

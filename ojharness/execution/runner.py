@@ -4,6 +4,8 @@ import os
 import stat
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from ojharness.execution.builds import Build
 from ojharness.execution.jail import Jail, Sandbox, SupervisorDied
 from ojharness.execution.protocol import Caps, Facts
@@ -68,6 +70,8 @@ class Runner:
         self.abandon()
         self._request = data, args, files, caps, flags
         self.prepare(files)
+        if files and caps is None:  # What it is given is not what it wrote.
+            caps = replace(self.caps, disk_bytes=self.caps.disk_bytes + sum(file.size for _, file in files))
         self._streams = input_file(data), nameless_file()
         self.jail.start((*self.command, *args), caps or self.caps, *self._streams, flags)
 

@@ -19,8 +19,8 @@ _ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek _llseek sendfile splice tee
     copy_file_range open openat creat close close_range dup dup2 dup3 pipe pipe2 fcntl fcntl64 fadvise64
     fsync fdatasync ftruncate ftruncate64 flock
-    stat fstat lstat newfstatat statx stat64 fstat64 lstat64 fstatat64 statfs fstatfs access faccessat faccessat2
-    readlink readlinkat getdents getdents64 getcwd chdir fchdir umask
+    stat fstat lstat newfstatat statx stat64 fstat64 lstat64 fstatat64 statfs fstatfs
+    access faccessat faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir umask
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink symlinkat link linkat
     brk mmap mmap2 munmap mremap mprotect madvise mincore msync membarrier pkey_alloc pkey_free pkey_mprotect
     clone fork vfork execve exit exit_group wait4 waitid setpgid setsid pidfd_open

@@ -30,6 +30,7 @@
 enum { CANCEL = 1, DIRECT_OUTPUT = 2, MERGE_STDERR = 4, PROCESSES = 8 };
 enum { EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED };
 enum { HEAD = 4096, TAIL = 8192, TICK_US = 5000, REST_US = 1000, MAX_THREADS = 1024, MAX_DEPTH = 32 };
+enum { REWRITES = 4 }; /* A file that is deleted after it has reached the disk still counts as sent. */
 #define PID_PLACEHOLDER 0x7ead1d00u
 #define LANDLOCK_RESTRICT_SELF 446
 
@@ -97,7 +98,9 @@ static int install(const struct sock_fprog *filter) {
 static void limit(int resource, rlim_t value) {
     struct rlimit bounds;
     getrlimit(resource, &bounds);
-    bounds.rlim_cur = bounds.rlim_max = value < bounds.rlim_max ? value : bounds.rlim_max;
+    bounds.rlim_cur = value < bounds.rlim_max ? value : bounds.rlim_max;
+    /* Contest programs often raise their own stack limit, and a stack counts as memory anyway. */
+    if (resource != RLIMIT_STACK) bounds.rlim_max = bounds.rlim_cur;
     setrlimit(resource, &bounds);
 }
 
@@ -154,14 +157,28 @@ static uint64_t nameless_bytes(const char *process) {
     return total;
 }
 
-static int read_stat(const char *process, long *threads, long *pages) {
-    char text[1024];
-    snprintf(text, sizeof text, "%s/stat", process);
+/* The start of a file in /proc, or nothing. It lasts until the next call. */
+static char *proc_text(const char *process, const char *name) {
+    static char text[1024];
+    snprintf(text, sizeof text, "%s/%s", process, name);
     int fd = open(text, O_RDONLY | O_CLOEXEC);
     ssize_t got = fd < 0 ? 0 : read(fd, text, sizeof text - 1);
     if (fd >= 0) close(fd);
     text[got > 0 ? got : 0] = 0;
-    char *field = strrchr(text, ')');
+    return text;
+}
+
+/* Bytes sent to the disk and not taken back. Only this sees a deleted file that is still mapped. */
+static int64_t unlisted_bytes(pid_t pid) {
+    char process[32];
+    snprintf(process, sizeof process, "/proc/%d", pid);
+    char *text = proc_text(process, "io"), *sent = strstr(text, "\nwrite_bytes:");
+    char *taken_back = strstr(text, "\ncancelled_write_bytes:");
+    return sent && taken_back ? atoll(strchr(sent, ':') + 1) - atoll(strchr(taken_back, ':') + 1) : 0;
+}
+
+static int read_stat(const char *process, long *threads, long *pages) {
+    char *field = strrchr(proc_text(process, "stat"), ')');
     for (int number = 3; field && (field = strchr(field + 1, ' ')); number++) {
         if (number == 20) *threads = atol(field);
         if (number == 24) return (*pages = atol(field)) > 0;
@@ -190,6 +207,7 @@ static int passed_limit(pid_t pid) {
     if ((uint64_t)resident > request.memory) return MEMORY;
     if (!clock_getcpuclockid(pid, &clock) && (uint64_t)microseconds(clock) > request.cpu_us) return CPU;
     if (threads > MAX_THREADS) return THREADS;
+    if (unlisted_bytes(pid) / REWRITES > (int64_t)request.disk) return DISK;
     return folder_bytes(AT_FDCWD, ".", 0) + nameless_bytes(process) >= request.disk ? DISK : EXITED;
 }
 
@@ -250,6 +268,15 @@ static int watch(pid_t pid, int64_t started, int output, int sink, int errors) {
     }
 }
 
+/* Without a sandbox a process can leave its group. Once its parent is dead, it is our child. */
+static void kill_orphans(void) {
+    for (pid_t pid; (pid = waitpid(-1, NULL, WNOHANG)) >= 0;) {
+        if (pid) continue;
+        if ((pid = atoi(proc_text("/proc/thread-self", "children"))) <= 0 || kill(pid, SIGKILL)) return;
+        waitpid(pid, NULL, 0);
+    }
+}
+
 static void open_pipe(int ends[2]) {
     if (pipe2(ends, O_CLOEXEC) || fcntl(ends[0], F_SETFL, O_NONBLOCK)) die("pipe");
 }
@@ -278,6 +305,7 @@ static void run(int input, int sink) {
     struct rusage usage;
     if (wait4(pid, &status, 0, &usage) < 0) die("wait4");
     while (waitpid(-pid, NULL, 0) > 0) continue;
+    kill_orphans();
     if (output[0] >= 0) drain(output[0], sink);
     drain(errors[0], -1);
     if (!reason && (uint64_t)reply.facts.output > request.output) reason = OUTPUT;

@@ -19,12 +19,13 @@ import time
 CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES = 1, 2, 4, 8
 EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED = range(9)
 HEAD, TAIL, TICK_S, REST_S, MAX_THREADS, MAX_DEPTH = 4096, 8192, 0.005, 0.001, 1024, 32
+REWRITES = 4  # A file that is deleted after it has reached the disk still counts as sent.
 PID_PLACEHOLDER = struct.pack("=I", 0x7EAD1D00)
 LINUX = sys.platform == "linux"
 
 
 class Kernel:
-    """The Linux calls that confine a process. At the level `none` nothing here is used."""
+    """The Linux calls that confine a process. The level `none` can do without them."""
 
     def __init__(self) -> None:
         import ctypes
@@ -76,7 +77,8 @@ def limit(name: int, value: int) -> None:
     hard = resource.getrlimit(name)[1]
     value = value if hard == resource.RLIM_INFINITY else min(value, hard)
     try:  # noqa: SIM105 - contextlib would add to every child's memory.
-        resource.setrlimit(name, (value, value))
+        # Contest programs often raise their own stack limit, and a stack counts as memory anyway.
+        resource.setrlimit(name, (value, hard if name == resource.RLIMIT_STACK else value))
     except (OSError, ValueError):
         pass  # macOS refuses some values that it does not list as too high.
 
@@ -112,18 +114,51 @@ def sample(pid: int, input_fd: int) -> tuple[float, int, int, int]:
                 fields = stat.read().rpartition(b")")[2].split()
             if int(fields[21]):
                 break
-        nameless = 0
-        for fd in os.listdir(f"/proc/{pid}/task/{task}/fd"):
-            try:
-                info = os.stat(f"/proc/{pid}/task/{task}/fd/{fd}")
-            except OSError:
-                continue
-            if not info.st_nlink and not os.path.samestat(info, os.fstat(input_fd)):
-                nameless += info.st_size
+        nameless = nameless_bytes(f"/proc/{pid}/task/{task}/fd", input_fd)
         cpu = time.clock_gettime(~pid << 3 | 2)  # What clock_getcpuclockid returns.
         return cpu, int(fields[21]) * resource.getpagesize(), int(fields[17]), nameless
     except (OSError, ValueError, IndexError):
         return 0.0, 0, 1, 0
+
+
+def nameless_bytes(descriptors: str, input_fd: int) -> int:
+    """Bytes in files that the program has deleted but keeps open. Its input is one such file."""
+    total = 0
+    try:
+        names = os.listdir(descriptors)
+    except OSError:
+        return 0
+    for name in names:
+        try:
+            info = os.stat(f"{descriptors}/{name}")
+        except OSError:
+            continue
+        if not info.st_nlink and not os.path.samestat(info, os.fstat(input_fd)):
+            total += info.st_size
+    return total
+
+
+def unlisted_bytes(pid: int) -> int:
+    """Bytes sent to the disk and not taken back. Only this sees a deleted file that is still mapped."""
+    try:
+        with open(f"/proc/{pid}/io", "rb") as file:
+            counts = dict(line.split() for line in file)
+        return int(counts[b"write_bytes:"]) - int(counts[b"cancelled_write_bytes:"])
+    except (OSError, KeyError):
+        return 0
+
+
+def kill_orphans() -> None:
+    """Without a sandbox a process can leave its group. Once its parent is dead, it is our child."""
+    try:
+        while True:
+            if not os.waitpid(-1, os.WNOHANG)[0]:
+                with open("/proc/thread-self/children", "rb") as children:
+                    orphan = int(children.read().split()[0])
+                os.kill(orphan, 9)
+                os.waitpid(orphan, 0)
+    except (OSError, IndexError):
+        pass  # None is left, or this system cannot name them.
 
 
 class Run:
@@ -183,6 +218,8 @@ class Run:
             return CPU
         if threads > MAX_THREADS:
             return THREADS
+        if unlisted_bytes(pid) > REWRITES * self.disk:
+            return DISK
         return DISK if folder_bytes(".", self.disk) + nameless >= self.disk else EXITED
 
     def watch(
@@ -227,6 +264,7 @@ class Run:
         except OSError:
             pass  # Nothing was left of the group.
         status, usage = ending or os.wait4(pid, 0)[1:]
+        kill_orphans()
         self.drain(self.out)
         self.drain(self.err)
         if not reason and self.written > self.output:
@@ -258,8 +296,15 @@ def serve() -> list[bytes]:
     shielded = {_signal.SIGINT, _signal.SIGTERM, _signal.SIGHUP, _signal.SIGQUIT}
     _signal.pthread_sigmask(_signal.SIG_SETMASK, shielded)
     _signal.signal(_signal.SIGINT, _signal.default_int_handler)
-    kernel = Kernel() if filters else None
+    try:
+        kernel = Kernel() if LINUX else None
+    except ImportError:  # A Python that was built without ctypes.
+        if filters:
+            raise
+        kernel = None
     if kernel:
+        kernel.option(36, 1)  # PR_SET_CHILD_SUBREAPER
+    if kernel and filters:
         kernel.drop_privileges()
         for program in filters[:own_filters]:
             kernel.install(program)

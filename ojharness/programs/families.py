@@ -11,7 +11,7 @@ _C_NOISE = (
     r'''//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.[^'\n]{0,8}|[^'\\\n])\''''
 )
 _JAVA_TOKENS = (
-    r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*)?"
+    r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed|@\w+)\s+)*)?"
     r"(?<![.\w])(?:class|interface|enum|record(?=\s+\w+\s*[(<]))\s+(?P<type>[\w$]+)"
     r"|(?P<main>\bvoid\s+main\s*\(\s*(?:final\s+)?(?:java\.lang\.)?String\s*(?:\[|\.\.\.|[\w$]+\s*\[))|[{}]"
 )
@@ -22,6 +22,7 @@ class Family(Struct, frozen=True):
     # which is what keeps one submission from importing another, or the reference solution.
     program: str
     references: Callable[[str], Iterator[str]]  # Paths that the text may mean, relative to its folder.
+    endings: tuple[str, ...]  # For a dialect, which has no extensions of its own.
     separate_units: bool = True  # Whether library files are named to the compiler too.
     needs_utf8: bool = True
 
@@ -39,9 +40,9 @@ def _c_references(text: str) -> Iterator[str]:
 
 
 def _python_references(text: str) -> Iterator[str]:
-    pattern = r"(?m)^[ \t]*(?:from[ \t]+\.?([\w.]*)[ \t]+)?import[ \t]+\(?([\w., \t]+)"
-    for package, names in re.findall(pattern, text):
-        for name in names.split(","):
+    pattern = r"(?:\bfrom[ \t]+\.?([\w.]*)[ \t]+)?\bimport\b[ \t]*(?:\(([\w,\s]*)|([\w., \t]*))"
+    for package, bracketed, names in re.findall(pattern, re.sub(r"#.*|\\\n", "", text)):
+        for name in (bracketed or names).split(","):
             parts = [*package.split("."), *"".join(name.split()[:1]).split(".")]
             parts = [part for part in parts if part]
             for length in range(1, len(parts) + 1):
@@ -67,12 +68,19 @@ def _javascript_references(text: str) -> Iterator[str]:
 
 
 FAMILIES = {
-    "c": Family(r"\bmain\s*\(", _c_references, needs_utf8=False),
-    "python": Family(r"\binput\b|\bstdin\b|\b(?:open|read)\(0|\bfileinput\b", _python_references),
-    "java": Family(r"\bvoid\s+main\s*\(", _java_references),
-    "rust": Family(r"\bfn\s+main\s*\(", _rust_references, separate_units=False),
-    "javascript": Family(r"\bstdin\b|readFileSync\(0", _javascript_references, separate_units=False),
-    "go": Family(r"\bfunc\s+main\s*\(", lambda _: iter(())),
+    "c": Family(r"\bmain\s*\(", _c_references, (".cpp", ".cc", ".cxx", ".c++", ".C"), needs_utf8=False),
+    "python": Family(
+        r"\binput\b|\bstdin\b|\b(?:open|read|FileIO)\(\s*0|\bfileinput\b", _python_references, (".py",)
+    ),
+    "java": Family(r"\bvoid\s+main\s*\(", _java_references, (".java",)),
+    "rust": Family(r"\bfn\s+main\s*\(", _rust_references, (".rs",), separate_units=False),
+    "javascript": Family(
+        r"\bstdin\b|read(?:File)?Sync\(\s*0",
+        _javascript_references,
+        (".js", ".mjs", ".cjs"),
+        separate_units=False,
+    ),
+    "go": Family(r"\bfunc\s+main\s*\(", lambda _: iter(()), (".go",)),
 }
 
 

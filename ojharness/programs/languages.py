@@ -23,6 +23,7 @@ _PLACEHOLDERS = (
     *("tool", "bin", "root", "cache", "python", "folder", "main", "sources", "binary", "entry"),
     *("memory_mib", "heap_mib", "young_mib", "stack_mib", "stack_kib"),
 )
+_MAX_FACTOR = 100
 _ALIASES = {
     **dict.fromkeys(("c++", "cxx", "cpp20", "c++20"), "cpp"),
     **dict.fromkeys(("c++98", "gnu++98", "cpp-old"), "cpp98"),
@@ -117,10 +118,15 @@ def _merge(table: dict[str, Language], document: Node) -> None:
             raise key.error(f"the language '{name}' needs a 'run' command")
         if flags and not language.compile:
             raise key.error(f"the language '{name}' has 'flags' but no 'compile' command")
-        table[name] = replace(language, compile=language.compile + flags)
+        if "extensions" in fields:  # The last entry to claim an extension has it.
+            table.pop(name, None)
+        environment = tuple(dict(base.environment + language.environment).items())
+        table[name] = replace(language, compile=language.compile + flags, environment=environment)
 
 
 def _template(node: Node) -> str:
+    if "\0" in node.text():
+        raise node.error("a command cannot hold a NUL character")
     for name in PLACEHOLDER.findall(node.text()):
         if name not in _PLACEHOLDERS:
             raise node.error(f"unknown placeholder {{{name}}}{did_you_mean(name, _PLACEHOLDERS)}")
@@ -133,9 +139,27 @@ def _words(node: Node) -> tuple[str, ...]:
 
 def _command(node: Node) -> tuple[str, ...]:
     try:
-        return tuple(shlex.split(_template(node))) if isinstance(node.value, str) else _words(node)
+        words = tuple(shlex.split(_template(node))) if isinstance(node.value, str) else _words(node)
     except ValueError as error:
         raise node.error(f"cannot split this command: {error}") from None
+    if any("{sources}" in word and word != "{sources}" for word in words):
+        raise node.error("{sources} must be a word of its own, since it stands for several")
+    return words
+
+
+def _environment(node: Node) -> tuple[tuple[str, str], ...]:
+    for key, value in node.pairs():
+        if not key.text().isidentifier():
+            raise key.error(f"'{key.text()}' is not the name of a variable")
+        if "{sources}" in value.text():
+            raise value.error("{sources} can only be a word of a command")
+    return tuple((key.text(), _template(value)) for key, value in node.pairs())
+
+
+def _factor(node: Node) -> float:
+    if node.number(least=1) > _MAX_FACTOR:
+        raise node.error(f"a factor may be at most {_MAX_FACTOR}")
+    return node.number()
 
 
 def _pattern(node: Node) -> str:
@@ -150,6 +174,8 @@ def _fallback(node: Node) -> Fallback:
     if "when" not in fields or "replace" not in fields:
         raise node.error("a fallback needs 'when' and 'replace'")
     by = fields["by"].text() if "by" in fields else ""
+    if by == fields["replace"].text():
+        raise node.error("a fallback cannot replace a flag by itself")
     return Fallback(_pattern(fields["when"]), fields["replace"].text(), by)
 
 
@@ -158,11 +184,11 @@ _READERS: dict[str, Callable[[Node], Any]] = {
     **dict.fromkeys(("tool", "readable"), _words),
     **dict.fromkeys(("locate", "version", "compile", "run"), _command),
     **dict.fromkeys(("fork_server", "processes"), Node.flag),
-    **dict.fromkeys(("time_factor", "memory_factor"), lambda node: node.number(least=1)),
+    **dict.fromkeys(("time_factor", "memory_factor"), _factor),
     "extensions": lambda node: tuple("." + ending.lstrip(".") for ending in _words(node)),
     "family": lambda node: node.choice(FAMILIES),
     "fallbacks": lambda node: tuple(map(_fallback, node.items())),
-    "environment": lambda node: tuple((name, _template(value)) for name, value in node.fields().items()),
+    "environment": _environment,
     "extra_time": lambda node: 0.0 if node.value == "0" else parse_seconds(node),
     "extra_memory": lambda node: 0 if node.value == "0" else parse_bytes(node),
     "out_of_memory": _pattern,

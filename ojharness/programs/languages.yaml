@@ -43,7 +43,8 @@ c:
   install: gcc or clang
   compile: "{tool} -O2 -std=gnu17 -DONLINE_JUDGE -pthread -static -o {binary} -x c {sources} -lm"
   fallbacks:
-    - &dynamic {when: 'cannot find -l|unable to find library|crt0\.o', replace: -static}
+    # The last is an array of gigabytes, which should be MLE rather than CE.
+    - &dynamic {when: 'cannot find -l|unable to find library|crt0\.o|relocation truncated', replace: -static}
   run: "{binary}"
   echo: |
     #include <stdio.h>
@@ -128,8 +129,19 @@ javascript:
   tool: [node, nodejs]
   install: Node.js
   locate: [-p, process.execPath]
-  compile: "{tool} --check {main}"
-  run: "{tool} --max-old-space-size={memory_mib} --stack-size={stack_kib} {main}"
+  # Node queues what a full pipe will not take, and process.exit() drops the queue. So writes must block.
+  compile:
+    - sh
+    - -c
+    - |
+      echo 'for (const s of [process.stdout, process.stderr]) s._handle?.setBlocking?.(true)' > .blocking.cjs
+      exec "$@"
+    - sh
+    - "{tool}"
+    - --check
+    - "{main}"
+  run: >-
+    {tool} --max-old-space-size={memory_mib} --stack-size={stack_kib} --require {folder}/.blocking.cjs {main}
   environment: {OPENSSL_CONF: /dev/null}
   extra_time: 250ms
   memory_factor: 1.25

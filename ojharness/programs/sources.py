@@ -1,5 +1,6 @@
 """Reading one program, a file or a folder, into a `Source`."""
 
+import codecs
 import os
 import posixpath
 import re
@@ -11,7 +12,7 @@ from ojharness.errors import UsageError
 from ojharness.model import MIB, Files, Language, Source
 from ojharness.programs.families import FAMILIES, HEADERS, java_names
 from ojharness.programs.languages import OTHER_LANGUAGES, Languages
-from ojharness.text import to_unix
+from ojharness.text import to_unix, wide_encoding
 
 MAX_SOURCE_BYTES = 16 * MIB
 MAX_FILES = 500
@@ -19,6 +20,7 @@ MAX_FILES = 500
 # A single file is compiled under this name: its own may shadow a library (`random.py`), look like a flag,
 # or mean something to the compiler (`a_test.go`).
 _STEM = "submission"
+_PYTHON_CODING = rb"(?i)(?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*+(?!utf-?8)([-\w.]+)"
 _SCRIPTED = Language(
     "script",
     "build and run scripts",
@@ -48,9 +50,9 @@ def load_source(
     A submission reaches only library files below its own folder. A problem's own programs are `trusted`
     to reach further, and also look in the `search` folders.
     """
-    if path.is_dir():
+    if os.path.isdir(path):
         return _load_folder(path, languages, language, entry)
-    data = _read(path)
+    data = read_source(path)
     language = language or detect_language(path, languages)
     files = {path.name: _as_text(data, language)}
     if family := FAMILIES.get(language.family):
@@ -71,7 +73,7 @@ def load_source(
 
 def detect_language(path: Path, languages: Languages) -> Language:
     language = languages.of_file(path)
-    if language and language.family == "python" and re.match(rb"#![^\n]*python2", _read(path)):
+    if language and language.family == "python" and re.match(rb"#![^\n]*python2", read_source(path)):
         if "python2" not in languages.by_id:
             raise UnknownLanguage(f"{path}: Python 2 is not among our languages")
         return languages.by_id["python2"]
@@ -86,12 +88,18 @@ def source_from_text(name: str, text: str, language: Language) -> Source:
     return assemble(name, language, {name: text.encode()}, name, rename=True)
 
 
+def load_go_package(main: Path, others: Sequence[Path], language: Language) -> Source:
+    """Only these files, unlike a folder program: no scripts are run, and there is no data to embed."""
+    files = {path.name: _as_text(read_source(path), language) for path in (main, *others)}
+    return assemble(str(main), language, files, main.name, rename=True)
+
+
 def with_included(source: Source, included: Files) -> Source:
     """The source with a package's files laid over it. An included program takes over as the entry point."""
     language = source.language
     overlay = {name: blob.read() for name, blob in included}
     files = {name: blob.read() for name, blob in source.files}
-    drivers = [name for name in overlay if _is_unit(name, language) and is_program(overlay[name], language)]
+    drivers = [name for name in overlay if is_unit(name, language) and is_program(overlay[name], language)]
     if drivers and source.main.startswith(_STEM):  # The driver imports the submission by its real name.
         files[Path(source.path).name] = files.pop(source.main)
     main = _likeliest_main(drivers) if drivers else source.main
@@ -154,12 +162,13 @@ def _ending(name: str, text: str, language: Language) -> str:
 
 def _endings(language: Language) -> tuple[str, ...]:
     """A dialect chosen with --lang has no extensions of its own, so its family supplies them."""
-    if language.family == "c":
-        return (".c",) if ".c" in language.extensions else (".cpp", ".cc", ".cxx", ".c++", ".C")
-    return (".py",) if language.family == "python" else language.extensions
+    if language.family == "c" and "++" not in "".join((*language.tool, *language.compile)):
+        return (".c",)
+    return FAMILIES[language.family].endings if language.family in FAMILIES else language.extensions
 
 
-def _is_unit(name: str, language: Language) -> bool:
+def is_unit(name: str, language: Language) -> bool:
+    """Whether a file of this name is source text in the language."""
     return name.endswith(_endings(language) + language.extensions)
 
 
@@ -167,7 +176,7 @@ def _other_units(files: dict[str, bytes], main: str, language: Language) -> list
     family = FAMILIES.get(language.family)
     if not family or not family.separate_units:
         return []
-    others = [name for name in sorted(files) if name != main and _is_unit(name, language)]
+    others = [name for name in sorted(files) if name != main and is_unit(name, language)]
     if language.family == "c":  # A file that is #included must not be compiled a second time.
         included = b"\n".join(re.findall(rb'#\s*include\s*"[^"\n]*"', b"\n".join(files.values())))
         return [name for name in others if os.fsencode(posixpath.basename(name)) + b'"' not in included]
@@ -177,12 +186,12 @@ def _other_units(files: dict[str, bytes], main: str, language: Language) -> list
 def _library(name: str, folders: Sequence[Path], language: Language, trusted: bool) -> bytes | None:
     """The text of a file that a program refers to, if it may have it."""
     is_header = language.family == "c" and name.endswith(HEADERS)
-    if posixpath.isabs(name) or not (is_header or _is_unit(name, language)):
+    if posixpath.isabs(name) or not (is_header or is_unit(name, language)):
         return None
     for folder in folders:
         path = folder / name
         if os.path.isfile(path) and (trusted or path.resolve().is_relative_to(folder.resolve())):
-            text = _as_text(_read(path), language)
+            text = _as_text(read_source(path), language)
             if trusted or is_header or not is_program(text, language):
                 return text
     return None
@@ -191,7 +200,7 @@ def _library(name: str, folders: Sequence[Path], language: Language, trusted: bo
 def _load_folder(folder: Path, languages: Languages, language: Language | None, entry: str) -> Source:
     paths = {path.relative_to(folder).as_posix(): path for path in visible_files(folder)}
     if "run" in paths or "build" in paths:
-        scripted = tuple((name, Blob.of(_read(path), name)) for name, path in paths.items())
+        scripted = tuple((name, Blob.of(read_source(path), name)) for name, path in paths.items())
         return Source(str(folder), _SCRIPTED, scripted, "run", ())
     known = [path for path in paths.values() if languages.of_file(path)]
     if not known:
@@ -201,8 +210,8 @@ def _load_folder(folder: Path, languages: Languages, language: Language | None, 
     if language is None:
         found = [detect_language(path, languages) for path in known]
         language = max(found, key=found.count)
-    files = {name: _read(path) for name, path in paths.items()}
-    units = [name for name in files if _is_unit(name, language)]
+    files = {name: read_source(path) for name, path in paths.items()}
+    units = [name for name in files if is_unit(name, language)]
     if not units:
         raise UnknownLanguage(f"{folder}: no {language.name} files in it")
     files |= {name: _as_text(files[name], language) for name in units}
@@ -217,8 +226,8 @@ def _likeliest_main(names: list[str]) -> str:
     return min(names, key=lambda name: (Path(name).stem.lower() not in ("main", "__main__"), name))
 
 
-def _read(path: Path) -> bytes:
-    if path.exists() and not path.is_file():
+def read_source(path: Path) -> bytes:
+    if os.path.exists(path) and not os.path.isfile(path):
         raise UsageError(f"{path}: not a regular file")
     blob = Blob.file(path)
     if blob.size > MAX_SOURCE_BYTES:
@@ -228,13 +237,14 @@ def _read(path: Path) -> bytes:
 
 def _as_text(data: bytes, language: Language) -> bytes:
     """The source as its compiler can read it. Legacy encodings mostly occur in comments."""
+    is_unicode = data.startswith(codecs.BOM_UTF8) or wide_encoding(data)
     data = to_unix(data)
     family = FAMILIES.get(language.family)
-    declares_encoding = language.family == "python" and re.match(
-        rb"(?i)(?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*+(?!utf-?8)", data
-    )
-    if not family or not family.needs_utf8 or declares_encoding:
+    if not family or not family.needs_utf8:
         return data
+    if language.family == "python" and (declared := re.match(_PYTHON_CODING, data)):
+        # An editor that saves as Unicode leaves the old declaration in place.
+        return data[: declared.start(1)] + b"utf-8" + data[declared.end(1) :] if is_unicode else data
     for encoding in ("utf-8", "gb18030"):
         try:
             return data.decode(encoding).encode()

@@ -9,7 +9,16 @@ from msgspec.structs import replace
 from ojharness.errors import UsageError
 from ojharness.model import Language, Source
 from ojharness.programs.languages import Languages
-from ojharness.programs.sources import UnknownLanguage, is_program, load_source, visible_files
+from ojharness.programs.sources import (
+    UnknownLanguage,
+    is_litter,
+    is_program,
+    is_unit,
+    load_go_package,
+    load_source,
+    read_source,
+    visible_files,
+)
 from ojharness.text import natural_key
 
 _MAX_ZIP_DEPTH = 2  # A class's zip of students' zips.
@@ -28,9 +37,9 @@ class Collector:
     def add(self, paths: Iterable[str | os.PathLike[str]]) -> None:
         for given in paths:
             path, before = Path(given), len(self.sources)
-            if path.is_dir():
+            if os.path.isdir(path):
                 self._add_folder(path, path, 0)
-            elif path.suffix.lower() == ".zip" and path.is_file():
+            elif path.suffix.lower() == ".zip" and os.path.isfile(path):
                 self._add_zip(path, path, 0)
             else:
                 try:
@@ -52,12 +61,13 @@ class Collector:
         self._add_folder(folder, shown, depth + 1)
 
     def _add_folder(self, folder: Path, shown: Path, depth: int) -> None:
+        before = len(self.sources)
         loaded: dict[Path, Source] = {}
         skipped: dict[Path, str] = {}
         for path in sorted(visible_files(folder), key=lambda path: natural_key(str(path))):
             name = shown / path.relative_to(folder)
             try:
-                if path.is_symlink() and not path.resolve().is_relative_to(folder.resolve()):
+                if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
                     raise UsageError(f"{path}: a link to something outside the folder")
                 if path.suffix.lower() == ".zip" and depth < _MAX_ZIP_DEPTH:
                     self._add_zip(path, name, depth)
@@ -65,23 +75,30 @@ class Collector:
                     loaded[path] = replace(self._load(path, folder), path=str(name))
             except UsageError as error:
                 skipped[path] = "skipped " + str(error).replace(str(path), str(name))
-        libraries = {
-            Path(os.path.normpath(path.parent / blob.name))
+        uses = {
+            (path, path.parent / blob.name)
             for path, source in loaded.items()
             for name, blob in source.files
-            if name != source.main and (blob.name != path.name)
+            if name != source.main
         }
+        # Of two files that use each other, neither is the library of the other.
+        libraries = {used for user, used in uses if (used, user) not in uses}
         self.sources += [source for path, source in loaded.items() if path not in libraries]
+        self.sources[before:] = sorted(self.sources[before:], key=lambda source: natural_key(source.path))
         self.notes += [note for path, note in skipped.items() if path not in libraries]
 
     def _load(self, path: Path, top: Path) -> Source:
         # --lang picks the dialect for the files it fits, and leaves the rest of a mixed class alone.
-        own = self.languages.of_file(path)
-        fits = own and self.language and own.family == self.language.family
+        fits = self.language and is_unit(path.name, self.language)
         source = load_source(path, self.languages, self.language if fits else None)
         if source.language.family == "go" and path.parent != top:
             # Go files never name each other: a student's folder with one `main` is one program.
-            package = sorted(path.parent.glob("*.go"))
-            if [file for file in package if is_program(file.read_bytes(), source.language)] == [path]:
-                return load_source(path.parent, self.languages, source.language)
+            package = [
+                file
+                for file in sorted(path.parent.glob("*.go"))
+                if file.is_file() and not (file.is_symlink() or is_litter(file.name))
+            ]
+            others = [file for file in package if not is_program(read_source(file), source.language)]
+            if others and set(package) - set(others) == {path}:
+                return load_go_package(path, others, source.language)
         return source
