@@ -34,12 +34,11 @@ class Program:
         for name in sorted(PRELOADABLE.intersection(self.code.co_names) - self.local):
             __import__(name)
         self.encoding, self.errors = sys.stdin.encoding, sys.stdin.errors
-        # A child's collections then skip the server's objects, and copy none of their pages.
         gc.collect()
-        gc.freeze()
 
     def run(self, command: list[bytes]) -> None:
         """Never returns."""
+        gc.freeze()  # Collections then skip the server's objects, and copy none of their pages.
         words = [os.fsdecode(word) for word in command]
         sys.argv = words[words.index(self.path) :]
         sys.path[0] = os.path.dirname(self.path)

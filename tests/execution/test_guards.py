@@ -18,14 +18,15 @@ from msgspec.structs import replace
 from ojharness.execution.builds import CompileError, build
 from ojharness.execution.protocol import Stop
 from ojharness.execution.streams import Output
+from ojharness.execution.toolchains import own_python
 from ojharness.model import MIB, Verdict
+from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import load_source
 from tests.execution.harness import (
     CONFINED,
     SUPERVISORS,
     bare_python,
     language,
-    load_languages,
     needs_proc,
     output_of,
     ruling_on,
@@ -441,3 +442,15 @@ def test_a_secret_inside_a_toolchain_is_hidden(level, tmp_path):
     assert output_of(source, sandbox=sandbox) == "library/openproblem/1.ansloose.ans"
     secrets = (str(tmp_path / "problem"), str(tmp_path / "loose.ans"))
     assert output_of(source, sandbox=replace(sandbox, secrets=secrets)) == "library/open"
+
+
+@pytest.mark.parametrize("level", CONFINED)
+def test_a_cache_inside_a_toolchain_shows_only_the_programs_own_build(level, tmp_path, monkeypatch):
+    sandbox = sandbox_at(level, "python")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "my 缓存"))
+    rival = build(bare_python(f"print({SECRET})"), sandbox)
+    source = bare_python("try: print(open(input()).read())\nexcept OSError: print('denied')")
+    python = replace(source.language, tool=(own_python(),), readable=(str(tmp_path),))
+    source, path = replace(source, language=python), f"{rival.folder}/{rival.source.main}".encode()
+    assert output_of(source, path, sandbox) == "denied\n"
+    assert SECRET in output_of(source, path, sandbox_at("none", "python"))

@@ -12,7 +12,7 @@ from ojharness.checking.bench import Bench, Setting
 from ojharness.checking.referee import Referee
 from ojharness.errors import JudgeFault
 from ojharness.execution.jail import Jail
-from ojharness.execution.protocol import Caps, Stop
+from ojharness.execution.protocol import DIRECT_OUTPUT, Caps, Stop
 from ojharness.execution.streams import Output
 from ojharness.model import MIB, Blob, Problem, Verdict
 from ojharness.model import Test as Case
@@ -25,6 +25,7 @@ from tests.execution.harness import (
     eventually,
     is_alive,
     needs_proc,
+    running,
     sandbox_at,
     snippets,
 )
@@ -54,9 +55,9 @@ with contextlib.ExitStack() as stack:
 """
 
 
-def begin(runner, code=STUBBORN):
+def begin(runner, code=STUBBORN, files=()):
     """Returns the jail's processes, outermost first, once the program is running."""
-    runner.start(code.encode())
+    runner.start(code.encode(), files=files)
     assert eventually((runner.jail.scratch / "started").exists)
     return [runner.jail.pid, *descendants(runner.jail.pid)]
 
@@ -91,9 +92,9 @@ def test_no_process_outlives_the_judge(level, name):
 @pytest.mark.parametrize("supervisor", SUPERVISORS)
 def test_a_supervisor_that_dies_takes_its_program_along_and_is_replaced(level, supervisor):
     with snippets(level, supervisor) as runner:
-        code = "open('started', 'w'); time.sleep(0.3); print('done')"
-        *_, its_supervisor, program = begin(runner, code)
-        os.kill(program, signal.SIGSTOP)  # So that it cannot end by itself.
+        code, files = "open('started', 'w'); os.path.exists('again') or time.sleep(60); print('done')", []
+        *_, its_supervisor, program = begin(runner, code, files)
+        files.append(("again", Output()))  # Only a second start lays this out.
         os.kill(its_supervisor, signal.SIGKILL)
         assert all_end([its_supervisor, program])
         facts, output = runner.finish()
@@ -197,3 +198,23 @@ def test_a_scratch_folder_that_vanishes_is_made_again(level):
         runner.run(b"")
         remove_tree(runner.jail.scratch)
         assert runner.run(b"open('f', 'w'); print(os.listdir())")[1].read() == b"['f']\n"
+
+
+@pytest.mark.parametrize("supervisor", SUPERVISORS)
+def test_a_program_can_converse_over_pipes_and_its_end_closes_them(supervisor):
+    source = bare_python("while word := input(): print(word * 2, flush=True)")
+    (its_input, asking), (hearing, its_output) = os.pipe(), os.pipe()
+    with (
+        running(source, sandbox_at(None, supervisor), warm=supervisor == "fork") as runner,
+        open(asking, "wb", buffering=0) as ask,
+        open(hearing, "rb") as hear,
+    ):
+        runner.jail.start(runner.command, CAPS, its_input, its_output, DIRECT_OUTPUT)
+        os.close(its_input)
+        os.close(its_output)
+        for word in (b"a", b"b"):
+            ask.write(word + b"\n")
+            assert hear.readline() == word * 2 + b"\n"
+        ask.write(b"\n")
+        assert hear.read() == b""
+        assert runner.jail.finish().succeeded

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from ojharness.errors import UsageError
-from ojharness.model import MIB, Limits
+from ojharness.model import MIB, Language, Limits
 from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import load_source
-from tests.execution.harness import language, output_of
+from tests.execution.harness import ROOT, language, output_of
 
 
 @pytest.fixture
@@ -129,3 +129,11 @@ def test_flags_reach_the_compiler_of_a_dialect(table, tmp_path):
     (tmp_path / "k.c").write_text("long k(void) { return K * __STDC_VERSION__; }")
     (tmp_path / "a.c").write_text('#include <stdio.h>\n#include "k.h"\nint main() { printf("%ld", k()); }')
     assert output_of(load_source(tmp_path / "a.c", languages, languages.named("c99"))) == "399802"
+
+
+def test_the_manual_names_every_language_and_key_and_its_example_loads(table):
+    manual = (ROOT / "docs/languages.md").read_text()
+    names = {*table().by_id, *Language.__struct_fields__} - {"id"}
+    assert [name for name in names if f"`{name}`" not in manual] == []
+    languages = table(manual.split("```yaml")[1].split("```")[0])
+    assert [languages.of_file(Path(name)).id for name in ("a.py", "a.rb")] == ["pypy", "ruby"]
