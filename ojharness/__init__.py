@@ -1,3 +1,54 @@
-"""An online-judge harness."""
+"""An online-judge harness. The names in `__all__` are the public API; every submodule is internal."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ojharness.api import compare, generate, load_problem, run, shrink, stress, verify
+    from ojharness.errors import JudgeError
+    from ojharness.model import Verdict
+    from ojharness.results import (
+        CompareResult,
+        Failure,
+        Generated,
+        RunResult,
+        StressResult,
+        SubmissionResult,
+        TestResult,
+        VerifyResult,
+    )
 
 __version__ = "1.0.0"
+
+__all__ = [
+    "CompareResult",
+    "Failure",
+    "Generated",
+    "JudgeError",
+    "RunResult",
+    "StressResult",
+    "SubmissionResult",
+    "TestResult",
+    "Verdict",
+    "VerifyResult",
+    "compare",
+    "generate",
+    "load_problem",
+    "run",
+    "shrink",
+    "stress",
+    "verify",
+]
+
+
+def __getattr__(name: str) -> object:
+    """Nothing is loaded until it is used: pytest imports this package in every project that has it."""
+    if name not in __all__:
+        raise AttributeError(f"module 'ojharness' has no attribute '{name}'")
+    from importlib import import_module
+
+    home = {"JudgeError": "errors", "Verdict": "model"}.get(name, "api" if name.islower() else "results")
+    return getattr(import_module(f"ojharness.{home}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

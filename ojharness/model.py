@@ -148,6 +148,7 @@ class Expectation(Struct, frozen=True):
     score: tuple[float, float] | None = None
     partial: bool = False  # It must score, but less than the best.
     message: str = ""
+    every_test: bool = False  # Otherwise `permitted` binds only up to the first failure.
 
 
 class Solution(Struct, frozen=True):
@@ -162,7 +163,7 @@ class PlanEntry(Struct, frozen=True):
     name: str
     generator: str | None = None
     program: Source | None = None  # Where the generator is a program.
-    files: int = 1
+    files: int | None = None  # One, or all that a finite generator fills.
     cases: int | None = None
     args: tuple[tuple[str, str], ...] = ()
     advisory: bool = False

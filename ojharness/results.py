@@ -116,7 +116,7 @@ class Disagreement(Record, frozen=True, kw_only=True):
 
 
 class Timing(Record, frozen=True, kw_only=True):
-    """CPU time over the whole suite, in repeated runs."""
+    """CPU time over the timed tests, in repeated runs."""
 
     path: str
     runs_s: list[float]
@@ -152,6 +152,7 @@ class CompareResult(RunResult, frozen=True, kw_only=True):
     telling_tests: list[str] = []  # A few tests that tell apart all that the suite tells apart.
     disagreements: list[Disagreement] = []
     timings: list[Timing] = []
+    timed_tests: list[str] = []
     suggested_time_limit_s: float | None = None
     time_limit_advice: str = ""
 
@@ -176,6 +177,7 @@ class StressResult(Report, frozen=True, kw_only=True):
     original_bytes: int = 0  # Of the failing input before shrinking.
     situations: dict[str, int] = {}
     saved: list[str] = []
+    kept: str | None = None  # A file in the cache with an input that is too long to show, or that caused JE.
 
     @property
     def ok(self) -> bool:
@@ -244,3 +246,73 @@ class FilesWritten(Report, frozen=True, kw_only=True):
     unchanged: int = 0
     removed: list[str] = []
     isolation: str | None = None
+    seed: int | None = None
+
+
+class Generated(Report, frozen=True, kw_only=True):
+    problem: str
+    generator: str
+    seed: int
+    input: str
+    cases: int
+
+
+class ProblemEntry(Record, frozen=True, kw_only=True):
+    id: str
+    name: str = ""
+    source: str = ""
+    folder: str
+    tests: int = 0
+    solutions: int = 0
+    error: str = ""  # Why it does not load.
+
+
+class ProblemList(Report, frozen=True, kw_only=True):
+    problems: list[ProblemEntry]
+
+
+class Example(Record, frozen=True, kw_only=True):
+    """A sample, or one case of a file."""
+
+    name: str
+    input: str
+    answer: str | None = None
+    drawings: list[str] = []
+    explanation: str = ""
+    message: str = ""  # Why it is not legal.
+
+
+class Description(Report, frozen=True, kw_only=True):
+    problem: str
+    name: str
+    source: str
+    statement: str
+    statement_format: str
+    input_contract: list[str]
+    output_contract: list[str]
+    checker: str
+    time_limit_s: float | None  # None where it is inferred from the solutions.
+    memory_limit_bytes: int
+    output_limit_bytes: int
+    tests: int
+    generators: dict[str, str]
+    samples: list[Example]
+    cases: list[Example] | None = None  # Of the file that was named.
+
+
+class LanguageCheck(Record, frozen=True, kw_only=True):
+    id: str
+    name: str
+    status: Literal["ok", "missing", "broken"]
+    version: str = ""
+    message: str = ""
+
+
+class Checkup(Report, frozen=True, kw_only=True):
+    ok: bool
+    isolation: str | None  # None where programs cannot be confined.
+    levels: dict[str, str]  # Why each confined level does not work; empty where it does.
+    advice: list[str]
+    languages: list[LanguageCheck]
+    jobs: int
+    cache: str

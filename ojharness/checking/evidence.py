@@ -29,11 +29,15 @@ _STDERR_CHARS = 2000
 LEAK = "State leaks between cases: {} passes alone, and fails after {}."
 
 
-def describe_failure(referee: Referee, attempt: Attempt, *, whole_input: bool = False) -> Failure:
+def describe_failure(
+    referee: Referee, attempt: Attempt, *, whole_input: bool = False, drawn: bool = True
+) -> Failure:
     """The attempt as it stands, with every case that it holds."""
     problem, ruling = referee.problem, attempt.ruling
     answer = attempt.answer or Output()
-    cases = cases_in(problem, attempt.data) if problem.rules and len(attempt.data) < KEPT_BYTES else []
+    cases = (
+        cases_in(problem, attempt.data) if drawn and problem.rules and len(attempt.data) < KEPT_BYTES else []
+    )
     cases = cases if len(cases) <= MAX_DRAWINGS else []
     stderr = referee.runner.build.in_users_words(decode(attempt.facts.stderr)).rstrip()
     if len(stderr) > _STDERR_CHARS:  # A stack trace names its cause first (Java) or last (Python).

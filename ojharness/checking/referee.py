@@ -1,6 +1,6 @@
 """Running one program on a test and ruling on what it did."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 
 from msgspec import Struct
 
@@ -42,7 +42,7 @@ class Referee:
         self.bench, self.problem, self.source, self.warm = bench, bench.problem, source, warm
         self.runner = bench.runner(source, limits, warm=warm)
 
-    def judge_each(self, tests: Sequence[Test]) -> Iterator[Attempt]:
+    def judge_each(self, tests: Sequence[Test]) -> Generator[Attempt, None, None]:
         """The tests in order. While one runs, the one before is checked and the one after is read."""
         problem = self.problem
         if problem.interactor or problem.checkers or problem.check_function or problem.io_files[1]:
@@ -81,6 +81,20 @@ class Referee:
             return Attempt(test, data, answer, self._rule(test, data, answer, facts, output), facts, output)
         except JudgeFault as fault:
             return _faulted(test, data, answer, fault)
+
+    def judge_meanwhile(self, test: Test, data: bytes, solve: Callable[[], Output]) -> Attempt:
+        """As `judge`, with the answer worked out while the program runs."""
+        if self.problem.interactor or self.problem.io_files[1]:
+            return self.judge(test, data, solve())
+        start_on(self.runner, self.problem, test, data)
+        try:
+            answer = solve()
+            facts, output = self.runner.finish()
+            return Attempt(test, data, answer, self._rule(test, data, answer, facts, output), facts, output)
+        except JudgeFault as fault:
+            return _faulted(test, data, None, fault)
+        finally:
+            self.runner.abandon()
 
     def _rule(self, test: Test, data: bytes, answer: Output | None, facts: Facts, output: Output) -> Ruling:
         ending = rule_on_ending(facts, self.runner.limits, self.source.language)

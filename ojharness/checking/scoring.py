@@ -56,14 +56,14 @@ def score_groups(root: Group, results: Mapping[str, TestResult]) -> list[GroupSc
 def blocks_of(root: Group | None, tests: Sequence[Test]) -> list[str | None]:
     """For each test, the block in which a rejection makes the later tests pointless, if there is one."""
     if root is None:
-        return [None if test.advisory else "" for test in tests]
+        return [""] * len(tests)
     blocks = {
         member: group.name
         for group in walk(root)
         for member in group.members
         if isinstance(member, str) and group.stop_on_reject
     }
-    return [None if test.advisory else blocks.get(test.name) for test in tests]
+    return [blocks.get(test.name) for test in tests]
 
 
 def walk(group: Group) -> Iterator[Group]:

@@ -101,7 +101,7 @@ def load_kattis(folder: Path, languages: Languages) -> Problem:
 
 def pick_reference(solutions: list[Solution]) -> Source | None:
     """An accepted solution, in the language likeliest to be quick and installed."""
-    accepted = [one.source for one in solutions if one.expectations[:1] == (ACCEPTED,)]
+    accepted = [one.source for one in solutions if one.expectations[0].permitted == ACCEPTED.permitted]
     ranks = {name: rank for rank, name in enumerate(_QUICKEST_FIRST)}
     return min(accepted, key=lambda source: ranks.get(source.language.id, len(ranks)), default=None)
 

@@ -61,7 +61,8 @@ def load_submissions(folder: Path, languages: Languages, notes: list[str]) -> li
         never_slow = any(TLE not in one.permitted and not one.tests for one in expectations)
         use = about["use_for_time_limit"].text().lower() if "use_for_time_limit" in about else "true"
         lower_bound = use == "lower" or (never_slow and use == "true")
-        solutions.append(Solution(source, tuple(expectations), sets_time_limit=lower_bound))
+        demands = tuple(replace(one, every_test=True) for one in expectations)
+        solutions.append(Solution(source, demands, sets_time_limit=lower_bound))
     return solutions
 
 

@@ -32,12 +32,22 @@ def bundled_workspace() -> Path:
 
 def problems_in_reach() -> dict[str, Path]:
     """Each id with its folder. The workspace's hide bundled ones of the same name."""
-    found: dict[str, Path] = {}
-    for workspace in filter(None, (find_workspace(), bundled_workspace())):
-        for folder in _subfolders(workspace / "problems"):
-            if any(os.path.isfile(folder / name) for name in ("problem.yaml", "problem.xml")):
-                found.setdefault(folder.name, folder)
-    return found
+    own = problems_in(workspace) if (workspace := find_workspace()) else {}
+    return own | {id: folder for id, folder in problems_in(bundled_workspace()).items() if id not in own}
+
+
+def problems_in(workspace: Path) -> dict[str, Path]:
+    return {
+        folder.name: folder
+        for folder in _subfolders(workspace / "problems")
+        if any(os.path.isfile(folder / name) for name in ("problem.yaml", "problem.xml"))
+    }
+
+
+def workspace_problems() -> list[str]:
+    """The ids in the workspace, or the bundled ones where there is none."""
+    workspace = find_workspace()
+    return list((workspace and problems_in(workspace)) or problems_in(bundled_workspace()))
 
 
 def load_problem(

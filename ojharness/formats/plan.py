@@ -37,7 +37,7 @@ def read_plan(node: Node | None, load_program: Callable[[Node], Source]) -> list
             name,
             generator=(generator.text() if generator else "default") if is_made else None,
             program=load_program(generator) if generator and re.search(r"[./]", generator.text()) else None,
-            files=fields["files"].integer(1, MAX_FILES) if "files" in fields else 1,
+            files=fields["files"].integer(1, MAX_FILES) if "files" in fields else None,
             cases=fields["cases"].integer(1) if "cases" in fields else None,
             args=tuple((arg, value.text()) for arg, value in fields["args"].fields().items())
             if "args" in fields

@@ -42,10 +42,6 @@ class Pool(ABC):
         """The weakest level that any job ran under."""
         return next((level for level in reversed(LEVELS) if level in self.levels), "not needed")
 
-    @property
-    def busy(self) -> int:
-        return len(self._waiting)
-
     def submit(
         self, function: Callable[Concatenate[Bench, P], Any], *arguments: P.args, **_: P.kwargs
     ) -> int:
@@ -85,6 +81,11 @@ class Pool(ABC):
                 yield self.result_of(tickets.popleft())
         while tickets:
             yield self.result_of(tickets.popleft())
+
+    def drain(self) -> None:
+        """Wait for the jobs under way, and drop their results."""
+        while self._waiting:
+            self.next_done()
 
     def abandon(self) -> None:
         """Drop every job whose result has not been taken."""

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../problem.schema.json
 format: 1
 name: The Game
 source: POJ 1970
@@ -31,4 +32,4 @@ tests:
   decoys: {generator: decoys, files: 3}
   leftovers: {generator: leftovers, files: 2, cases: 10}
   full: {generator: full, files: 2}
-  sweep: {}
+  sweep: {generator: sweep}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../problem.schema.json
 format: 1
 name: Xiangqi
 source: UVa 1589
@@ -36,5 +37,5 @@ tests:
   lookalikes: {generator: lookalike, files: 2}
   crowded: {generator: crowded, files: 2}
   leftovers: {generator: leftovers, files: 1}
-  sweep: {}
+  sweep: {generator: sweep}
   facing: {generator: facing, files: 1, advisory: true}

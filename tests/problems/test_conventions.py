@@ -13,7 +13,6 @@ from rich.cells import cell_len
 from rich.style import Style
 
 from tests.problems.bundled import ROOT, load
-from tests.problems.store_sweeps import sweep_files
 
 each_problem = pytest.mark.parametrize("name", ["uva1589", "poj1970"])
 

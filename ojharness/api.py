@@ -1,0 +1,178 @@
+"""The public functions. Each returns the record that its command's JSON is made from, and prints nothing."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TypedDict, Unpack
+
+from ojharness.formats import load
+from ojharness.model import Problem
+from ojharness.results import CompareResult, Generated, RunResult, StressResult, VerifyResult
+from ojharness.workflows import compare as comparing
+from ojharness.workflows import generate as generating
+from ojharness.workflows import run as running
+from ojharness.workflows import stress as stressing
+from ojharness.workflows import verify as verifying
+from ojharness.workflows.entrants import PathName
+from ojharness.workflows.session import Options
+
+
+class Common(TypedDict, total=False):
+    """The keywords that every function takes, named after their flags."""
+
+    jobs: int | None
+    time_limit: float | None
+    memory_limit: float | None
+    output_limit: float | None
+    no_sandbox: bool
+    scheduler: str | None
+
+
+def load_problem(problem: PathName, *, contract: PathName | None = None) -> Problem:
+    """An id, a spec, a folder of tests or a package. Of the result, only `id` and `name` are public."""
+    return load.load_problem(problem, contract)
+
+
+def run(
+    problem: Problem | PathName,
+    submissions: PathName | Iterable[PathName],
+    *,
+    all: bool = False,
+    strict: bool = False,
+    test: str | Iterable[str] = (),
+    lang: str | None = None,
+    **common: Unpack[Common],
+) -> RunResult:
+    """Verdicts on the stored tests."""
+    globs = [test] if isinstance(test, str) else list(test)
+    return running.run(
+        _loaded(problem),
+        _paths(submissions),
+        Options(**common),
+        every_test=all,
+        strict=strict,
+        globs=globs,
+        lang=lang,
+    )
+
+
+def compare(
+    problem: Problem | PathName,
+    solutions: PathName | Iterable[PathName] = (),
+    *,
+    all: bool = False,
+    strict: bool = False,
+    test: str | Iterable[str] = (),
+    lang: str | None = None,
+    fresh: bool = False,
+    repeat: int | None = None,
+    groups: bool = True,
+    **common: Unpack[Common],
+) -> CompareResult:
+    """Solutions side by side; the problem's own if none is named."""
+    return comparing.compare(
+        _loaded(problem),
+        _paths(solutions),
+        Options(**common),
+        every_test=all,
+        strict=strict,
+        globs=[test] if isinstance(test, str) else list(test),
+        lang=lang,
+        fresh=fresh,
+        repeat=repeat,
+        groups=groups,
+    )
+
+
+def generate(
+    problem: Problem | PathName,
+    generator: PathName | None = None,
+    args: Mapping[str, object] | None = None,
+    *,
+    seed: int | None = None,
+    cases: int | None = None,
+    **common: Unpack[Common],
+) -> Generated:
+    """One legal input."""
+    name = None if generator is None else os.fspath(generator)
+    return generating.generate(_loaded(problem), name, args or {}, Options(**common), seed, cases)
+
+
+def stress(
+    problem: Problem | PathName,
+    submission: PathName,
+    *,
+    against: PathName | None = None,
+    generator: PathName | None = None,
+    args: Mapping[str, object] | None = None,
+    seed: int | None = None,
+    time: float | None = None,
+    files: int | None = None,
+    shrink_time: float = stressing.SHRINK_S,
+    lang: str | None = None,
+    save: bool = False,
+    **common: Unpack[Common],
+) -> StressResult:
+    """Search for a failing input, and shrink it."""
+    return stressing.stress(
+        _loaded(problem),
+        submission,
+        Options(**common),
+        against=against,
+        generator=None if generator is None else os.fspath(generator),
+        args=args,
+        seed=seed,
+        seconds=time,
+        files=files,
+        shrink_seconds=shrink_time,
+        lang=lang,
+        save=save,
+    )
+
+
+def shrink(
+    problem: Problem | PathName,
+    submission: PathName,
+    file: PathName,
+    *,
+    against: PathName | None = None,
+    shrink_time: float = stressing.SHRINK_S,
+    lang: str | None = None,
+    save: bool = False,
+    **common: Unpack[Common],
+) -> StressResult:
+    """Shrink an input that is known to fail."""
+    return stressing.shrink(
+        _loaded(problem),
+        submission,
+        file,
+        Options(**common),
+        against=against,
+        shrink_seconds=shrink_time,
+        lang=lang,
+        save=save,
+    )
+
+
+def verify(
+    problems: Problem | PathName | Iterable[Problem | PathName] = (),
+    *,
+    mutants: bool = False,
+    save: bool = False,
+    **common: Unpack[Common],
+) -> VerifyResult:
+    """The setter's check; of every problem in the workspace if none is named."""
+    named = [problems] if isinstance(problems, Problem | str | os.PathLike) else list(problems)
+    return verifying.verify(
+        [_loaded(one) for one in named or load.workspace_problems()],
+        Options(**common),
+        mutants=mutants,
+        save=save,
+    )
+
+
+def _loaded(problem: Problem | PathName) -> Problem:
+    return problem if isinstance(problem, Problem) else load.load_problem(problem)
+
+
+def _paths(given: PathName | Iterable[PathName]) -> list[PathName]:
+    return [given] if isinstance(given, str | os.PathLike) else list(given)

@@ -1,0 +1,51 @@
+"""Whether a solution did what its folder, or its package, says that it must."""
+
+import re
+from collections.abc import Sequence
+
+from ojharness.model import Expectation, Verdict
+from ojharness.results import GroupScore, SubmissionResult, TestResult
+
+
+def unmet(result: SubmissionResult, expectations: Sequence[Expectation], best: float | None) -> str | None:
+    """The first demand that the result misses, in words. `best` is the most that can be scored."""
+    if result.verdict in (Verdict.CE, Verdict.JE):
+        return f"got {result.verdict}"
+    return next(filter(None, (_misses(result, expectation, best) for expectation in expectations)), None)
+
+
+def _misses(result: SubmissionResult, expectation: Expectation, best: float | None) -> str | None:
+    tests, scores = result.tests, result.scores[-1:]
+    if expectation.tests:
+        tests = [test for test in tests if re.fullmatch(expectation.tests, test.name)]
+        scores = [group for group in result.scores if re.fullmatch(expectation.tests, group.name)][-1:]
+        if not tests:
+            return None
+    failed = [test for test in tests if test.verdict != Verdict.AC]
+    if expectation.partial:
+        return _not_partial(result, best)
+    for test in failed if expectation.every_test else failed[:1]:
+        if test.verdict not in expectation.permitted:
+            return f"got {test.verdict} on {test.name}"
+    if not any(test.verdict in expectation.required for test in tests):
+        return f"got {failed[0].verdict} on {failed[0].name}" if failed else "passed every test"
+    return _other_demands(expectation, tests, scores)
+
+
+def _not_partial(result: SubmissionResult, best: float | None) -> str | None:
+    if result.score is None:
+        return "has no score, since the problem is not scored"
+    if best is not None and result.score >= best:
+        return "got the full score"
+    return None if result.score > 0 or result.scores[-1].passed else "scored nothing"
+
+
+def _other_demands(expectation: Expectation, tests: list[TestResult], scores: list[GroupScore]) -> str | None:
+    if expectation.score and scores:
+        low, high = expectation.score
+        if not low - 1e-6 <= scores[0].score <= high + 1e-6:
+            wanted = f"{low:g}" if low == high else f"{low:g} to {high:g}"
+            return f"scored {scores[0].score:g}, not {wanted}"
+    if expectation.message and not any(expectation.message in test.message for test in tests):
+        return f"never drew the checker's message '{expectation.message}'"
+    return None

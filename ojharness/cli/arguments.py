@@ -1,0 +1,199 @@
+"""The commands and their flags."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+import ojharness
+from ojharness.errors import UsageError, did_you_mean
+
+_EPILOG = """\
+PROBLEM is an id (see `judge list`), a YAML spec, a folder of tests, or a Kattis or Polygon package.
+
+exit codes: 0 all is well, 1 something failed, 2 wrong usage or a bad file, 3 judge error, 130 interrupted"""
+
+# Each argument once: its names and settings.
+_ARGUMENTS: dict[str, dict[str, Any]] = {
+    "problem": {"metavar": "PROBLEM", "help": "an id, a YAML spec, a folder of tests or a package"},
+    "problems": {
+        "metavar": "PROBLEM",
+        "nargs": "*",
+        "default": [],
+        "help": "by default, all in the workspace",
+    },
+    "submissions": {
+        "metavar": "SUBMISSION",
+        "nargs": "+",
+        "help": "a source file, or a folder or zip of them",
+    },
+    "solutions": {
+        "metavar": "SOLUTION",
+        "nargs": "*",
+        "default": [],
+        "help": "files, folders or zips; by default the problem's own",
+    },
+    "submission": {"metavar": "SUBMISSION", "help": "the program to break"},
+    "inputs": {"metavar": "FILE", "nargs": "+", "help": "an input, or a folder of tests"},
+    "input": {"metavar": "FILE", "help": "an input on which it fails"},
+    "file": {"metavar": "FILE", "nargs": "?", "help": "an input whose cases to draw"},
+    "recipe": {
+        "metavar": "[GENERATOR] NAME=VALUE",
+        "nargs": "*",
+        "default": [],
+        "help": "a generator's name or path, then its parameters",
+    },
+    "pins": {"metavar": "NAME=VALUE", "nargs": "*", "default": [], "help": "the generator's parameters"},
+    "id": {"metavar": "ID", "help": "the new problem's id"},
+    "--all": {"action": "store_true", "help": "run every test, even after failures"},
+    "--strict": {"action": "store_true", "help": "count advisory tests like the others"},
+    "--test": {
+        "metavar": "GLOB",
+        "action": "append",
+        "default": [],
+        "help": "only these tests; may be repeated",
+    },
+    "--lang": {"help": "the language or dialect, as `judge doctor` lists them"},
+    "--watch": {"action": "store_true", "help": "judge again whenever a source is saved"},
+    "--resume": {"action": "store_true", "help": "keep results, and reuse those that were kept"},
+    "--fresh": {"action": "store_true", "help": "reuse no result of an earlier run"},
+    "--repeat": {
+        "metavar": "N",
+        "type": int,
+        "help": "rounds of timing (default 7, for up to 12 right solutions; 0 for none)",
+    },
+    "--no-groups": {"action": "store_true", "help": "do not shrink failures and group them by fault"},
+    "--fix": {"action": "store_true", "help": "rewrite files whose only fault is their layout"},
+    "--seed": {"metavar": "N", "type": int, "help": "the same seed gives the same bytes (default: random)"},
+    "--cases": {"metavar": "N", "type": int, "help": "cases in each file (default: as many as fit)"},
+    "--files": {"metavar": "N", "type": int, "help": "how many files"},
+    "--out": {"metavar": "DIR", "help": "the folder to write"},
+    "--against": {
+        "metavar": "PROGRAM",
+        "help": "the program that gives the answers (default: the reference)",
+    },
+    "--generator": {
+        "metavar": "NAME|PATH",
+        "help": "one generator, or a program that takes a seed (default: a mix)",
+    },
+    "--time": {
+        "metavar": "SECONDS",
+        "type": float,
+        "help": "how long to search (default 10, unless --files is given)",
+    },
+    "--shrink-time": {"metavar": "SECONDS", "type": float, "help": "how long to shrink (default 20)"},
+    "--save": {
+        "action": "store_true",
+        "help": "keep counterexamples: as regression tests, or outside a workspace here",
+    },
+    "--mutants": {
+        "action": "store_true",
+        "help": "look for holes in the tests with mutants of the reference",
+    },
+    "--contract": {"metavar": "SPEC", "help": "a spec whose input and output blocks describe this problem"},
+    "--json": {"action": "store_true", "help": "print one JSON object"},
+    "--html": {"metavar": "FILE", "help": "also write a self-contained page"},
+    "--junit": {"metavar": "FILE", "help": "also write JUnit XML"},
+    "--csv": {"metavar": "FILE", "help": "also write a gradebook"},
+    "-j/--jobs": {"metavar": "N", "type": int, "help": "programs at once (default: the usable cores)"},
+    "--time-limit": {"metavar": "SECONDS", "type": float, "help": "in place of the problem's"},
+    "--memory-limit": {"metavar": "MIB", "type": float, "help": "in place of the problem's"},
+    "--output-limit": {"metavar": "MIB", "type": float, "help": "in place of the problem's"},
+    "--no-sandbox": {"action": "store_true", "help": "run programs unconfined, under limits alone"},
+    "--scheduler": {"metavar": "ADDRESS", "help": "run programs on a Dask cluster"},
+}
+_RUNS = "-j/--jobs --no-sandbox"
+_LIMITS = "--time-limit --memory-limit --output-limit"
+_JUDGES = f"--contract --html --junit --csv {_LIMITS} {_RUNS}"
+
+_COMMANDS = {
+    "list": ("the problems in reach", ""),
+    "show": (
+        "a problem's statement, contract and samples, or a file's cases drawn",
+        "problem file --contract",
+    ),
+    "run": (
+        "judge submissions",
+        f"problem submissions --all --strict --test --lang --watch --resume {_JUDGES} --scheduler",
+    ),
+    "validate": ("check that inputs keep the contract", f"problem inputs --fix --contract {_RUNS}"),
+    "gen": (
+        "make an input, or a folder of tests",
+        f"problem recipe --seed --cases --files --out --against --contract {_LIMITS} {_RUNS}",
+    ),
+    "build": ("write the tests that the spec plans", f"problem {_LIMITS} {_RUNS}"),
+    "verify": ("check tests, generators and solutions", f"problems --mutants --save {_JUDGES}"),
+    "stress": (
+        "search for a failing input and shrink it",
+        "problem submission pins --against --generator --seed --time --files "
+        f"--shrink-time --save --lang {_JUDGES} --scheduler",
+    ),
+    "shrink": (
+        "shrink a known failing input",
+        f"problem submission input --against --shrink-time --save --lang {_JUDGES} --scheduler",
+    ),
+    "compare": (
+        "solutions side by side, grouped by fault",
+        f"problem solutions --all --strict --test --lang --fresh --repeat --no-groups {_JUDGES} --scheduler",
+    ),
+    "new": ("start a problem", f"id {_RUNS}"),
+    "export": ("write a Kattis package", f"problem --out --contract {_LIMITS} {_RUNS}"),
+    "doctor": ("show which languages and isolation work here", _RUNS),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        if unknown := re.match(r"unrecognized arguments: (--[\w-]+)", message):
+            flags = [flag for action in self._actions for flag in action.option_strings]
+            message = (
+                f"{self.prog} has no option "
+                f"{unknown[1]}{did_you_mean(unknown[1], flags).partition('; expected')[0]}"
+            )
+        raise UsageError(f"{message} (see `{self.prog} --help`)")
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    """Flags may stand anywhere. An argument that the command lacks reads as None."""
+    if "_ARGCOMPLETE" in os.environ:
+        import argcomplete
+
+        argcomplete.autocomplete(_overview())
+    place = next((index for index, word in enumerate(words) if word in _COMMANDS), None)
+    if place is None or not all(word.startswith("-") for word in words[:place][:1]):
+        if words and not words[0].startswith("-"):
+            raise UsageError(f"unknown command '{words[0]}'{did_you_mean(words[0], _COMMANDS)}")
+        overview = _overview()
+        overview.parse_known_args(words)  # This answers --help and --version.
+        overview.print_help(sys.stderr)
+        raise UsageError("name a command")
+    command = words[place]
+    parser = _Parser(
+        f"judge {command}", description=_COMMANDS[command][0].capitalize() + ".", allow_abbrev=False
+    )
+    _add_arguments(parser, command)
+    arguments = parser.parse_intermixed_args([*words[:place], *words[place + 1 :]])
+    absent = dict.fromkeys(key.rpartition("/")[2].lstrip("-").replace("-", "_") for key in _ARGUMENTS)
+    return argparse.Namespace(**absent | vars(arguments), command=command, words=list(words))
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = _Parser(
+        "judge",
+        description="Validate submissions, generate stress tests and compare solutions.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"judge {ojharness.__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND")
+    for command, (summary, _) in _COMMANDS.items():
+        _add_arguments(commands.add_parser(command, help=summary), command)
+    return parser
+
+
+def _add_arguments(parser: argparse.ArgumentParser, command: str) -> None:
+    for key in [*_COMMANDS[command][1].split(), "--json"]:
+        parser.add_argument(*key.split("/"), **_ARGUMENTS[key])

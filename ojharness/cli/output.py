@@ -1,0 +1,132 @@
+"""Sending a record where the flags say, and the exit code that it stands for."""
+
+import contextlib
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ojharness import results
+from ojharness.checking.cases import drawing_styles
+from ojharness.cli import FAILED, INTERRUPTED, JUDGE_ERROR, OK
+from ojharness.errors import UsageError
+from ojharness.model import Problem, Verdict
+from ojharness.programs.languages import load_languages
+from ojharness.reports.wording import Styles
+from ojharness.results import Report
+from ojharness.text import printable
+
+_FILE_FORMATS = ("html", "junit", "csv")
+_MOST_NOTES = 30
+
+
+def check_destinations(arguments: Namespace) -> None:
+    """Before the work, so that a slip costs neither a long run nor a source file."""
+    for kind in _FILE_FORMATS:
+        if (name := getattr(arguments, kind)) is None:
+            continue
+        path = Path(name)
+        if path.is_file() and (
+            path.suffix in (".in", ".ans", ".yaml", ".zip") or load_languages().of_file(path)
+        ):
+            raise UsageError(f"--{kind} would overwrite {path}; it needs the name of the report")
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        if path.is_dir() or not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):
+            raise UsageError(f"--{kind}: cannot write to {name}")
+
+
+def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], replay: str) -> int:
+    styles = {problem.id: drawing_styles(problem) for problem in problems}
+    notes = list(report.notes)
+    if isinstance(report, results.Generated) and arguments.seed is None and not arguments.json:
+        notes.append(f"--seed {report.seed} gives this input again")
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"and {len(notes) - _MOST_NOTES:,} more; --json has them all"]
+    for note in notes:
+        print(f"note: {printable(note, keep='')}", file=sys.stderr)
+    for kind in _FILE_FORMATS:
+        if (name := getattr(arguments, kind)) is not None:
+            _write(Path(name), _render(kind, report, styles, replay))
+    # A reader that has seen enough changes no verdict. rich answers a closed pipe with SystemExit.
+    with contextlib.suppress(BrokenPipeError, SystemExit):
+        if arguments.json:
+            from ojharness.reports.as_json import render_json
+
+            sys.stdout.write(render_json(report))
+        elif isinstance(report, results.Generated):
+            sys.stdout.write(report.input)
+        else:
+            _show(report, arguments.command, styles, replay)
+    return exit_code(report)
+
+
+def exit_code(report: Report) -> int:
+    if isinstance(report, results.StressResult):
+        if report.interrupted:
+            return INTERRUPTED
+        is_ours = report.counterexample is not None and report.counterexample.verdict == Verdict.JE
+    elif isinstance(report, results.RunResult):
+        is_ours = any(test.verdict == Verdict.JE for one in report.submissions for test in (one, *one.tests))  # type: ignore[attr-defined]
+    else:
+        is_ours = isinstance(report, results.VerifyResult) and any(
+            check.judge_error for check in report.problems
+        )
+    return JUDGE_ERROR if is_ours else OK if getattr(report, "ok", True) else FAILED
+
+
+def _render(kind: str, report: Report, styles: Mapping[str, Styles], replay: str) -> bytes:
+    if kind == "html":
+        from ojharness.reports.as_html import render_html
+
+        return render_html(report, styles, replay)
+    if kind == "junit":
+        from ojharness.reports.as_junit import render_junit
+
+        return render_junit(report)
+    from ojharness.reports.as_csv import render_csv
+
+    return render_csv(report)
+
+
+def _write(path: Path, data: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot write it: {error.strerror}") from None
+
+
+def _show(report: Report, command: str, styles: Mapping[str, Styles], replay: str) -> None:
+    from ojharness.reports import terminal_run
+    from ojharness.reports.screen import Screen
+
+    screen = Screen(sys.stdout, styles)
+    if isinstance(report, results.StressResult):
+        return terminal_run.show_stress(screen, report, replay)
+    if type(report) is results.RunResult:
+        return terminal_run.show_run(screen, report)
+    from ojharness.reports import terminal_compare, terminal_setter
+
+    match report:
+        case results.CompareResult():
+            terminal_compare.show_compare(screen, report)
+        case results.VerifyResult():
+            terminal_setter.show_verify(screen, report)
+        case results.ValidateResult():
+            terminal_setter.show_validate(screen, report)
+        case results.ProblemList():
+            terminal_setter.show_list(screen, report)
+        case results.Description():
+            terminal_setter.show_description(screen, report)
+        case results.Checkup():
+            terminal_setter.show_checkup(screen, report)
+        case results.FilesWritten():
+            terminal_setter.show_written(screen, report)
+            if command == "new":
+                spec = Path(report.folder, "problems", report.problem, "problem.yaml")
+                screen.verbatim(
+                    f"Edit {spec}, then run `judge build {report.problem}` "
+                    f"and `judge verify {report.problem}`."
+                )
+    return None

@@ -1,0 +1,65 @@
+"""`run --watch`. It polls, which works on every file system and with editors that save by renaming."""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from ojharness.errors import JudgeError
+from ojharness.programs.families import HEADERS
+from ojharness.programs.languages import load_languages
+from ojharness.programs.sources import load_source, visible_files
+from ojharness.text import printable
+
+_POLL_S = 0.2
+
+
+def watch(paths: Sequence[str], judge: Callable[[], object]) -> NoReturn:
+    """Ends only by an interrupt, or by an error in the first round."""
+    is_first = True
+    while True:
+        libraries = _libraries(paths)
+        seen = _stamps(paths, libraries)
+        try:
+            judge()
+        except JudgeError as error:
+            if is_first:
+                raise
+            print(f"judge: error: {printable(str(error))}", file=sys.stderr)
+        is_first = False
+        sys.stdout.flush()
+        print("watching for changes; Ctrl-C ends", file=sys.stderr, flush=True)
+        while (now := _stamps(paths, libraries)) == seen:
+            time.sleep(_POLL_S)
+        while now != seen:  # Wait until the editor has finished writing.
+            time.sleep(_POLL_S / 2)
+            seen, now = now, _stamps(paths, libraries)
+        print("\033[H\033[2J" if sys.stdout.isatty() else "\n", end="")
+
+
+def _libraries(paths: Sequence[str]) -> list[Path]:
+    """The local headers and modules that the named files use."""
+    found: list[Path] = []
+    for path in map(Path, filter(os.path.isfile, paths)):
+        with contextlib.suppress(JudgeError):
+            found += [path.parent / blob.name for _, blob in load_source(path, load_languages()).files]
+    return found
+
+
+def _stamps(paths: Sequence[str], libraries: list[Path]) -> dict[Path, tuple[int, int]]:
+    languages = load_languages()
+    in_folders = [
+        file
+        for path in filter(os.path.isdir, paths)
+        for file in visible_files(Path(path))
+        if languages.of_file(file) or file.suffix in HEADERS
+    ]
+    stamps = {}
+    for file in (*map(Path, filter(os.path.isfile, paths)), *libraries, *in_folders):
+        with contextlib.suppress(OSError):
+            info = file.stat()
+            stamps[file] = info.st_mtime_ns, info.st_size
+    return stamps

@@ -1,0 +1,91 @@
+"""Words and figures that every format shows alike."""
+
+import os
+from collections.abc import Sequence
+
+from ojharness.model import Verdict
+from ojharness.results import Diff, RunResult, StressResult, SubmissionResult, Timing
+from ojharness.text import count_of, printable
+from ojharness.units import show_bytes, show_seconds
+
+Styles = dict[str, str]  # From a regular expression to a rich style, for a problem's drawings.
+
+LETTERS = {verdict: "." if verdict == Verdict.AC else verdict[0] for verdict in Verdict}
+
+
+def conditions(result: RunResult) -> str:
+    limits = f"{show_seconds(result.time_limit_s)}, {show_bytes(result.memory_limit_bytes)}"
+    return f"{limits}, checker: {result.checker}, isolation: {result.isolation}"
+
+
+def short_names(paths: Sequence[str]) -> dict[str, str]:
+    """The file names alone if they differ, and else the paths less the folders that all share."""
+    names = [os.path.basename(path.rstrip("/")) for path in paths]
+    if len(set(names)) < len(names):
+        shared = os.path.commonpath(paths) if len(set(map(os.path.isabs, paths))) == 1 else ""
+        names = [path.removeprefix(shared + "/") if shared else path for path in paths]
+    return {path: printable(name, keep="") for path, name in zip(paths, names, strict=True)}
+
+
+def score_of(score: float | None, most: float | None) -> str:
+    return "" if score is None else f"{score:g}" + ("" if most is None else f"/{most:g}")
+
+
+def passed(submission: SubmissionResult) -> int:
+    return sum(test.verdict == Verdict.AC for test in submission.tests)
+
+
+def first_line(text: str) -> str:
+    """Of a compiler's words, the first error."""
+    lines = text.splitlines() or [""]
+    return next((line for line in lines if "error" in line.lower()), lines[0]).strip()
+
+
+def against_fastest(timing: Timing, fastest: Timing) -> str:
+    if timing is fastest:
+        return "fastest"
+    return (
+        f"{timing.ratio:.{1 if timing.ratio >= 2 else 2}f} times"
+        if timing.clearly_slower
+        else "no clear difference"
+    )
+
+
+def visible(line: str | None) -> str:
+    """A line of a diff, with its spaces, its line break and its control characters showing."""
+    if line is None:
+        return ""
+    return printable(line.removesuffix("\n"), keep="").replace(" ", "·") + "↵" * line.endswith("\n")
+
+
+def left_out(diff: Diff) -> str:
+    counts = {
+        "expected": diff.expected_lines - sum(row.expected is not None for row in diff.rows),
+        "got": diff.got_lines - sum(row.got is not None for row in diff.rows),
+    }
+    if not any(counts.values()):
+        return ""
+    return (
+        f"not shown: {count_of(counts['expected'], 'line')} of the answer and {counts['got']:,} of the output"
+    )
+
+
+def effort(result: StressResult) -> str:
+    rate = f" ({result.cases / result.seconds:,.0f} cases/s)" if result.seconds else ""
+    return (
+        f"{count_of(result.cases, 'case')} in {count_of(result.files, 'file')}, "
+        f"in {show_seconds(result.seconds)}{rate}"
+    )
+
+
+def shrinkage(result: StressResult) -> str:
+    found = result.counterexample
+    if found is None or found.verdict in (Verdict.CE, Verdict.JE):
+        return ""
+    size = len(found.input.encode(errors="replace"))
+    sizes = (
+        f"from {result.original_bytes:,} to {size:,} bytes"
+        if size < result.original_bytes
+        else f"{size:,} bytes"
+    )
+    return sizes + ("; nothing more can be removed" if result.minimal else "; a smaller input may fail too")

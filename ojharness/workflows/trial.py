@@ -1,0 +1,103 @@
+"""The job of a search: make a run of files, and play the submission against the oracle on each."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct, field
+
+from ojharness.blobs import Blob
+from ojharness.checking.bench import Bench
+from ojharness.checking.cases import cases_in, situations_in
+from ojharness.checking.oracle import OracleOverwhelmed
+from ojharness.errors import JudgeFault
+from ojharness.model import Verdict
+from ojharness.results import Failure
+from ojharness.workflows.duel import Duel, Pairing, judges_fault
+from ojharness.workflows.making import IllegalInput, Made, make_file, require_legal
+from ojharness.workflows.scales import Ceiling, Schedule
+
+FIRST_FILES = 8  # Of each recipe: these are validated, and compared to see that the seed matters.
+_SITUATIONS_EVERY = 16  # Naming a case's situations costs more than judging it, so later files are sampled.
+
+
+class Lead(Struct, frozen=True):
+    """A file on which the submission, or the judge's own side, failed."""
+
+    index: int
+    data: bytes
+    failure: Failure
+    illegal: bool = False
+
+
+class Trial(Struct):
+    start: int
+    stop: int  # The first file that it did not deal with.
+    files: int = 0
+    cases: int = 0
+    situations: Counter[str] = field(default_factory=Counter)
+    digests: list[tuple[int, str]] = field(default_factory=list)  # By recipe.
+    lead: Lead | None = None
+    overwhelmed: bool = False  # Whether the lead is only a brute force's limit.
+    exhausted: bool = False
+
+
+def try_files(
+    bench: Bench,
+    pairing: Pairing,
+    schedule: Schedule,
+    indices: range,
+    ceilings: Sequence[Ceiling],
+    most_bytes: float,
+    seconds: float,
+) -> Trial:
+    """Stops at the first lead, or once `seconds` have passed. Files over `most_bytes` are passed over."""
+    duel, trial = Duel(bench, pairing), Trial(indices.start, indices.start)
+    deadline = time.monotonic() + seconds
+    for index in indices:
+        rung, seed = schedule.rung(index)
+        recipe, trial.stop = schedule.recipes[rung.recipe], index + 1
+        if any(ceiling.bars(rung) for ceiling in ceilings):
+            continue
+        made, illegal = None, False
+        try:
+            made = make_file(bench, recipe, seed, index, schedule.scale(rung), warm=pairing.warm)
+            if made is None:
+                trial.exhausted = True
+                break
+            turn = index // len(schedule.recipes)
+            if turn < FIRST_FILES:
+                trial.digests.append((rung.recipe, Blob.of(made.data).digest))
+            # The rest are validated only if they fail, which is when it matters.
+            sample = turn < 2 or turn % _SITUATIONS_EVERY == 0
+            failure = _play(duel, made, trial, sample) if len(made.data) <= most_bytes else None
+            if failure or turn < (FIRST_FILES if recipe.program else 1):
+                require_legal(bench, recipe, made.data)
+        except JudgeFault as fault:
+            failure, trial.overwhelmed = judges_fault(str(fault), made.data if made else b""), False
+            illegal = isinstance(fault, IllegalInput)
+        if failure:
+            trial.lead = Lead(index, made.data if made else b"", failure, illegal)
+        if failure or time.monotonic() > deadline:
+            break
+    return trial
+
+
+def _play(duel: Duel, made: Made, trial: Trial, sample: bool) -> Failure | None:
+    problem = duel.bench.problem
+    try:
+        attempt = duel.play(made.data)
+    except JudgeFault as fault:
+        trial.overwhelmed = isinstance(fault, OracleOverwhelmed)
+        return judges_fault(str(fault), made.data)
+    needs_cases = problem.input and (problem.input.multi_case or (sample and problem.rules))
+    cases = made.cases or (cases_in(problem, made.data) if needs_cases else ())
+    trial.files += 1
+    trial.cases += len(cases) or 1
+    if attempt.verdict != Verdict.AC:
+        from ojharness.checking.evidence import describe_failure
+
+        return describe_failure(duel.referee, attempt, whole_input=True, drawn=False)
+    if sample and problem.rules:
+        trial.situations.update(situations_in(problem, cases_in(problem, made.data)))
+    return None
