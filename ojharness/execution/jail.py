@@ -17,13 +17,13 @@ from typing import Literal
 from msgspec import Struct
 
 from ojharness.blobs import Blob, fingerprint
-from ojharness.cache import cached_entry, new_scratch, remove_tree
+from ojharness.cache import cache_root, cached_entry, new_scratch, remove_tree
 from ojharness.errors import JudgeFault
 from ojharness.execution import protocol
 from ojharness.execution.protocol import Caps, Facts, Stop
 from ojharness.execution.streams import Output, input_file, nameless_file
 from ojharness.execution.toolchains import own_python, roots_of
-from ojharness.execution.view import bubblewrap_arguments, make_view
+from ojharness.execution.view import bubblewrap_arguments, is_within, make_view
 from ojharness.text import decode
 
 Level = Literal["bubblewrap", "landlock", "none"]
@@ -65,8 +65,10 @@ class Jail:
         self._command, supervisor_roots, home = _supervisor(sandbox, fork_server)
         self.scratch = new_scratch()
         self._scratch_name = str(self.scratch)
+        cached = [path for path in toolchain if is_within(path, str(cache_root()))]  # The cache is a secret.
+        shared = [path for path in (*toolchain, *supervisor_roots) if path not in cached]
         self._view = make_view(
-            [*toolchain, *supervisor_roots], sandbox.secrets, [*own, home], [*writable, self._scratch_name]
+            shared, sandbox.secrets, [*own, *cached, home], [*writable, self._scratch_name]
         )
         self._environment = {
             "PATH": "/usr/local/bin:/usr/bin:/bin",
@@ -248,7 +250,7 @@ def _supervisor(sandbox: Sandbox, fork_server: Sequence[str]) -> tuple[list[str]
         return [str(binary)], (), str(binary.parent)
     if fork_server:
         *interpreter, program = fork_server
-        if interpreter[0] == own_python():
+        if os.path.realpath(interpreter[0]) == own_python():
             script = _python_supervisor() / "supervisor.pyc"
         else:
             script = _python_supervisor() / "supervisor.py"

@@ -4,8 +4,10 @@ import functools
 import glob
 import os
 import re
+import site
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import msgspec
@@ -17,6 +19,7 @@ from ojharness.execution.view import is_within
 from ojharness.model import Language
 from ojharness.text import decode
 
+_OWN_PACKAGES_ONLY = "include-system-site-packages = false\n"
 _WRAPPERS = ("ccache", "sccache", "distcc")  # They need a home folder, which a jail does not have.
 
 
@@ -42,15 +45,35 @@ def find_toolchain(language: Language) -> Toolchain:
         language = msgspec.structs.replace(language, tool=("sh" if "{" in first else first,))
     for name in language.tool:
         if name == "{python}":
-            return Toolchain(
-                own_python(), f"Python {sys.version.split()[0]}", roots_of(own_python()), sys.version
-            )
+            return _plain_python()
         if found := _on_path(name):
             return _inspect(language, found, _stamp(found))
     raise MissingToolchain(
         f"{language.name} needs {' or '.join(language.tool)}, which is not on PATH"
         + (f": install {language.install}" if language.install else "")
     )
+
+
+def _plain_python() -> Toolchain:
+    """Our own interpreter with its packages, but without the start-up hooks that some of them install.
+
+    Those `.pth` files can take several times as long as Python itself, and the submission would pay for it.
+    """
+    python, packages = own_python(), site.getsitepackages([sys.base_prefix, sys.base_exec_prefix])
+
+    def fill(folder: Path) -> None:
+        own = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder)}))
+        own.mkdir(parents=True)
+        (own / "installed.pth").write_bytes(os.fsencode("\n".join(packages)))
+        (folder / "pyvenv.cfg").write_bytes(
+            os.fsencode(f"home = {os.path.dirname(python)}\n{_OWN_PACKAGES_ONLY}")
+        )
+        (folder / "bin").mkdir()
+        (folder / "bin/python3").symlink_to(python)
+
+    folder = cached_entry("toolchains", fingerprint(python, sys.version, packages), fill)
+    version = f"Python {sys.version.split()[0]}"
+    return Toolchain(f"{folder}/bin/python3", version, (*roots_of(python), str(folder)), sys.version)
 
 
 def roots_of(program: str) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """`compare` in a terminal: the groups, the disagreements, the matrix and the speeds."""
 
-
 from ojharness.model import Verdict
 from ojharness.reports.screen import Screen, badge, table, text
 from ojharness.reports.terminal_failure import block, show_failure

@@ -24,7 +24,7 @@ def show_figures(screen: Screen, result: RunResult) -> None:
 
 
 def show_matrix(screen: Screen, result: RunResult, telling: list[str]) -> None:
-    """Every test beside the figures if there is room, or else in a table of its own, or else the telling ones."""
+    """Every test beside the figures if they fit, else in a table of its own, else the telling ones."""
     total = len(result.test_names)
     columns = _columns(screen, result, min(total, _LEAST_TESTS))
     room = screen.width - _span(columns) - 2

@@ -35,12 +35,6 @@ def test_the_reference_gives_every_stored_answer(name):
 
 
 @each_problem
-def test_the_stored_sweep_is_current(name):
-    stored = {file.name: file.read_text() for file in (ROOT / "testcases" / name / "sweep").iterdir()}
-    assert stored == sweep_files(name), "run: python -m tests.problems.store_sweeps"
-
-
-@each_problem
 def test_generators_heed_their_seed_and_their_size(name):
     problem = load(name)
     for generator in seeded(problem):

@@ -1,0 +1,17 @@
+"""Tests use a cache and settings of their own. Workers of one run share them, and so share their builds."""
+
+import os
+
+import pytest
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_folders(tmp_path_factory):
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(base / "cache"))
+        patch.setenv("XDG_CONFIG_HOME", str(base / "config"))
+        for name in ("JUDGE_ISOLATION", "FORCE_COLOR", "COLUMNS"):
+            patch.delenv(name, raising=False)
+        yield
