@@ -15,3 +15,10 @@ def private_folders(tmp_path_factory):
         for name in ("JUDGE_ISOLATION", "FORCE_COLOR", "COLUMNS"):
             patch.delenv(name, raising=False)
         yield
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty current folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

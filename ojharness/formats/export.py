@@ -1,6 +1,7 @@
 """The files of a legacy Kattis package, apart from the tests' own content."""
 
 import re
+import uuid
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -23,6 +24,7 @@ def package_files(
         raise UsageError(f"{problem.id} reads or writes named files, which a Kattis package cannot ask for")
     settings: dict[str, object] = {"name": problem.name or problem.id}
     settings |= {"source": problem.origin} if problem.origin else {}
+    settings["uuid"] = str(uuid.uuid5(uuid.NAMESPACE_OID, f"{problem.id}\n{problem.name}\n{problem.origin}"))
     checker, flags = output_validator(problem)
     if checker:
         settings["validation"] = "custom interactive" if problem.interactor else "custom"

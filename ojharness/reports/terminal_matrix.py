@@ -96,14 +96,14 @@ def _show(
         heading.rjust(width) for heading, width in widths.items()
     )
     digits = len(str(shown[-1] + 1)) if shown else 1
-    lines = []
+    names, lines = _fitted(names, name_width), []
     for place in range(digits):  # The tests' numbers read downward.
         line = Text((headings if place == digits - 1 else " " * len(headings)) + "  ", "dim")
         for index, name in zip(shown, tests, strict=True):
             line.append(f"{index + 1:>{digits}}"[place], "bold not dim" if name in telling else "")
         lines.append(line)
     for at, submission in enumerate(result.submissions):
-        line = Text(_fitted(names[at], name_width))
+        line = Text(names[at])
         for heading, cells in columns.items():
             line.append(" " * (widths[heading] - cells[at].cell_len)).append_text(cells[at])
         verdicts = {test.name: test.verdict for test in submission.tests + submission.advisories}
@@ -113,14 +113,20 @@ def _show(
     screen.verbatim(Text("\n").join(lines))
 
 
-def _fitted(name: str, width: int) -> str:
-    """Cut before the ending: a student's name starts a path, and the language ends it."""
-    head, tail = name, ""
+def _fitted(names: list[str], width: int) -> list[str]:
+    """Cut in the way that keeps the most of them apart: what differs may lie anywhere in a path."""
+    folders = [name.rpartition("/")[0] or name for name in names]
+    tails = (4, width // 2, width - 1)
+    ways = [[_cut(name, width, tail) for name in form] for form in (names, folders) for tail in tails]
+    return max(ways, key=lambda way: len(set(way)))
+
+
+def _cut(name: str, width: int, kept_at_the_end: int) -> str:
     if cell_len(name) > width:
-        head, tail = name[:-4], "…" + name[-4:]
-        while head and cell_len(head + tail) > width:
-            head = head[:-1]
-    return head + tail + " " * (width - cell_len(head + tail))
+        head, tail = name[:-kept_at_the_end], name[-kept_at_the_end:]
+        while cell_len(name := f"{head}…{tail}") > width:
+            head, tail = (head[:-1], tail) if head else (head, tail[1:])
+    return name + " " * (width - cell_len(name))
 
 
 def _show_legend(screen: Screen, result: RunResult, telling: list[str], shown: int) -> None:

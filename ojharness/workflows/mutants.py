@@ -23,7 +23,7 @@ from ojharness.workflows.scales import Schedule
 from ojharness.workflows.session import Session
 from ojharness.workflows.stress import save_counterexample
 
-SEARCH_FILES = 500
+SEARCH_FILES = 500  # Three times as many where a file holds one case.
 SEARCH_S = 10.0
 _REMEMBERED_BYTES = 64 * MIB
 
@@ -103,7 +103,7 @@ def _distinguish(bench: Bench, pairing: Pairing, schedule: Schedule) -> Found | 
     duel, deadline = Duel(bench, pairing), time.monotonic() + SEARCH_S
     known: dict[int, tuple[bytes, bytes]] = bench.memo.setdefault("mutant files", {})
     room = _REMEMBERED_BYTES - sum(len(data) + len(answer) for data, answer in known.values())
-    for index in range(SEARCH_FILES):
+    for index in range(SEARCH_FILES if schedule.many_cases else 3 * SEARCH_FILES):
         rung, seed = schedule.rung(index)
         recipe = schedule.recipes[rung.recipe]
         if index in known:

@@ -1,0 +1,141 @@
+"""Calling the command line as a user does, and the small problems that many tests share."""
+
+import contextlib
+import functools
+import io
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from ojharness.cli import execute
+from ojharness.errors import UsageError
+from ojharness.execution.isolation import find_sandbox
+from tests.execution.harness import language
+
+ROOT = Path(__file__).resolve().parents[1]
+COMMAND = [sys.executable, str(ROOT / "judge.py")]
+
+ADD = "print(sum(map(int, input().split())))\n"
+SUM_SPEC = """
+    input:
+      lines:
+        - n
+        - a[n]
+      values: {n: 1..100, a: -1000..1000}
+"""
+SUM = "input()\nprint(sum(map(int, input().split())))\n"
+SUM_OF_POSITIVES = "input()\nprint(sum(x for x in map(int, input().split()) if x > 0))\n"
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def first(self):
+        return self.json["submissions"][0]
+
+    @property
+    def found(self):
+        return self.json["counterexample"]
+
+    @property
+    def verdicts(self):
+        return {Path(one["path"]).name: one["verdict"] for one in self.json["submissions"]}
+
+    def findings(self, level):
+        found = [one for problem in self.json["problems"] for one in problem["findings"]]
+        return "\n".join(one["message"] for one in found if one["level"] == level)
+
+
+@functools.cache
+def _why_unconfined():
+    try:
+        find_sandbox()
+    except UsageError as error:
+        return str(error)
+    return None
+
+
+def needs_sandbox():
+    if reason := _why_unconfined():
+        pytest.skip(reason)
+
+
+def judge(*words):
+    """In this process, which spares each test the start-up."""
+    needs_sandbox()
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        code = execute([str(word) for word in words])
+    return Outcome(code, out.getvalue(), err.getvalue())
+
+
+def start(*words, **settings):
+    needs_sandbox()
+    env = {**os.environ, **settings}
+    return subprocess.Popen(
+        [*COMMAND, *map(str, words)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=env
+    )
+
+
+def finish(process):
+    out, err = process.communicate(timeout=120)
+    return Outcome(process.returncode, out, err)
+
+
+def write(files):
+    """Text loses the indentation that it has in a test."""
+    for name, content in files.items():
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(
+            content
+            if isinstance(content, bytes)
+            else textwrap.dedent(content).removeprefix("\n" * content.startswith("\n ")).encode()
+        )
+
+
+def additions(count=3, folder="t"):
+    """Test `i` adds `i` and 1."""
+    for number in range(1, count + 1):
+        write({f"{folder}/{number}.in": f"{number} 1\n", f"{folder}/{number}.ans": f"{number + 1}\n"})
+
+
+def needs(*languages):
+    for name in languages:
+        language(name)
+
+
+def snapshot(folder):
+    return {str(path): path.read_bytes() for path in sorted(Path(folder).rglob("*")) if path.is_file()}
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return result
+
+
+def processes_using(folder):
+    """The ids of the processes whose command line mentions this folder."""
+    found = []
+    for entry in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            found += [int(entry.name)] if os.fsencode(folder) in (entry / "cmdline").read_bytes() else []
+    return found

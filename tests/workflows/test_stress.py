@@ -1,0 +1,302 @@
+import os
+import shlex
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.support import (
+    ROOT,
+    SUM,
+    SUM_OF_POSITIVES,
+    SUM_SPEC,
+    finish,
+    judge,
+    needs,
+    processes_using,
+    start,
+    wait_until,
+    write,
+)
+
+pytestmark = pytest.mark.usefixtures("here")
+
+READ = "n = int(input())\na = list(map(int, input().split()))\n"
+CASES = "input: {cases: {count: 1..30}, lines: [x], values: {x: 0..50}}\n"
+GENERATOR = (
+    "import random, sys\nrandom.seed(sys.argv[1])\nn = random.randint(1, 30)\n"
+    "print(n)\nprint(*(random.randint(-9, 99) for _ in range(n)))\n"
+)
+VALIDATOR = (
+    "import sys\nn, a = sys.stdin.read().splitlines()\nassert 1 <= int(n) == len(list(map(int, a.split())))\n"
+)
+
+
+def stress(code, *flags, spec=SUM_SPEC, brute=SUM):
+    write({"p.yaml": spec, "s.py": code, "brute.py": brute})
+    return judge("stress", "p.yaml", "s.py", "--against", "brute.py", "--seed", 1, "--json", *flags)
+
+
+@pytest.mark.parametrize(
+    ("fault", "verdict"),
+    [
+        ("print(0)", "WA"),
+        ("1 / 0", "RTE"),
+        ("while True: pass", "TLE"),
+        ("b'1' * (1 << 30)", "MLE"),
+        ("print('x' * 3000000)", "OLE"),
+    ],
+)
+def test_each_kind_of_failure_is_found_and_shrunk(fault, verdict):
+    code = READ + f"if n >= 2 and max(a) >= 7:\n    {fault}\nprint(sum(a))\n"
+    outcome = stress(
+        code,
+        "--time",
+        60,
+        "--time-limit",
+        0.2 if verdict == "TLE" else 5,
+        "--memory-limit",
+        32,
+        "--output-limit",
+        1,
+    )
+    assert (outcome.code, outcome.found["verdict"], outcome.found["input"], outcome.found["expected"]) == (
+        1,
+        verdict,
+        "2\n0 7\n",
+        "7\n",
+    )
+
+
+PLANTED = {
+    "tree": (
+        "input:\n  lines:\n  - n\n  - edges[n-1]: u v\n  values: {n: "
+        "1..2e5, u v: 1..n}\n  rules: ['tree(edges, n)']\n",
+        "import collections, sys\nprint(max(collections.Counter(sys.stdin.read().split()[1:]).values(), "
+        "default=0) >= 3)\n",
+        "4\n1 2\n1 3\n1 4\n",
+    ),
+    "graph": (
+        "input:\n  lines:\n  - n m\n  - edges[m]: u v\n  values: {n: "
+        "2..1e5, m: 'n-1..min(2e5, n*(n-1)//2)', u v: 1..n}\n"
+        "  rules: ['simple(edges)', 'connected(edges, n)']\n",
+        "n, m = map(int, input().split())\nprint(m >= n)\n",
+        "3 3\n1 2\n1 3\n2 3\n",
+    ),
+    "grid": (
+        "input:\n  lines:\n  - h w\n  - grid[h]: row\n  values: "
+        "{h w: 1..1000, row: {chars: '.#', length: w}}\n",
+        "import sys\nprint('#.#' in sys.stdin.read())\n",
+        "1 3\n#.#\n",
+    ),
+    "queries": (
+        "input:\n  lines:\n  - n q\n  - a[n]\n  - queries[q]: {1: i x, 2: l r}\n"
+        "  values: {n q: 1..2e5, a x: 0..1e9, i l: 1..n, r: l..n}\n",
+        "import sys\nprint('12' in ''.join(line[0] for line in sys.stdin.readlines()[2:]))\n",
+        "1 2\n0\n1 1 0\n2 1 1\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("shape", PLANTED)
+def test_planted_faults_reach_their_known_minimum(shape):
+    spec, brute, smallest = PLANTED[shape]
+    outcome = stress("print(False)\n", spec=spec, brute=brute)
+    assert (outcome.found["input"], outcome.json["minimal"]) == (smallest, True)
+
+
+def test_a_fault_that_needs_a_large_input_is_reached():
+    spec = "input:\n  lines:\n  - n\n  - a[n]\n  values: {n: 1..2e5, a: 0..1e9}\n"
+    outcome = stress(READ + "print(sum(a) % 2 ** 40)\n", "--time", 60, "--shrink-time", 1, spec=spec)
+    assert int(outcome.found["expected"]) >= 2**40
+    assert Path(outcome.json["kept"]).read_text() == outcome.found["input"]
+
+
+def test_a_state_leak_keeps_both_cases():
+    echo = "for _ in range(int(input())):\n    print(input())\n"
+    leaky = "best = 0\nfor _ in range(int(input())):\n    best = max(best, int(input()))\n    print(best)\n"
+    found = stress(leaky, spec=CASES, brute=echo).found
+    assert found["input"] == "2\n1\n0\n"
+    assert "State leaks" in found["diagnosis"]
+
+
+def test_a_program_that_does_not_repeat_itself_is_called_out():
+    assert (
+        "different results"
+        in stress(READ + "import os\nprint(sum(a) + os.urandom(1)[0] % 4)\n").found["diagnosis"]
+    )
+
+
+def test_the_seed_decides_the_counterexample_and_the_replay_works():
+    submission = ROOT / "solutions/uva1589/wrong_answer/cannon_never_fires_downward.py"
+    found = [
+        judge("stress", "uva1589", submission, "--seed", 3, "-j", jobs, "--json").found for jobs in (1, 4)
+    ]
+    assert found[0] == found[1]
+    assert found[0]["input"].count("\n") <= 8
+    out = judge("stress", "uva1589", submission).out
+    replay = shlex.split(next(line for line in out.splitlines() if line.startswith("replay")))[2:]
+    assert judge(*replay).out.partition("tried")[0] == out.partition("tried")[0]
+
+
+def test_nothing_found_says_how_much_was_tried():
+    outcome = judge(
+        "stress", "uva1589", ROOT / "solutions/uva1589/accepted/look_outward.py", "--files", 25, "--json"
+    )
+    assert (outcome.code, outcome.found, outcome.json["files"], outcome.json["cases"]) == (0, None, 25, 1000)
+    assert outcome.json["situations"]["checkmate"] > 0
+    assert "nothing found" in stress(SUM, "--time", 0.2).json["message"]
+
+
+def test_identical_programs_never_differ():
+    assert (
+        stress(
+            "import sys\nprint(sys.stdin.read())\n",
+            "--files",
+            30,
+            brute="import sys\nprint(sys.stdin.read())\n",
+        ).code
+        == 0
+    )
+
+
+def test_the_search_stays_below_a_slow_brute_force():
+    brute = READ + "while n > 6: pass\nprint(sum(a))\n"
+    outcome = stress(SUM, "--files", 260, "--time-limit", 0.5, brute=brute)
+    assert outcome.code == 0
+    assert "brute.py is too slow at size 8" in outcome.err
+
+
+@pytest.mark.parametrize(
+    "brute",
+    [READ + "assert n < 3\nprint(sum(a))\n", "import sys\nwhile True: print(1, file=sys.stderr)\n"],
+    ids=["crashes", "loops"],
+)
+def test_a_failing_reference_is_a_judge_error_with_the_input_kept(brute):
+    outcome = stress(SUM, "--time-limit", 0.5, "--time", 60, brute=brute)
+    assert (outcome.code, outcome.found["verdict"]) == (3, "JE")
+    assert "the reference brute.py failed" in outcome.found["message"]
+    assert Path(outcome.json["kept"]).read_text() == outcome.found["input"]
+
+
+@pytest.mark.parametrize(
+    ("generator", "message"),
+    [("1 / 0\n", "gen.py failed"), ("print('2\\n1')\n", "gen.py made an illegal input")],
+)
+def test_a_failing_generator_is_a_judge_error(generator, message):
+    write({"gen.py": generator})
+    outcome = stress(SUM_OF_POSITIVES, "--generator", "gen.py")
+    assert outcome.code == 3
+    assert message in outcome.out
+
+
+def test_a_generator_that_ignores_its_seed_is_pointed_out():
+    write({"gen.py": "print('1\\n1')\n"})
+    assert "ignore its seed" in stress(SUM, "--generator", "gen.py", "--files", 10).err
+
+
+def test_without_a_contract_the_smallest_input_met_is_kept_and_saved_here():
+    write({"gen.py": GENERATOR, "s.py": SUM_OF_POSITIVES, "brute.py": SUM})
+    os.mkdir("t")
+    outcome = judge(
+        "stress",
+        "t",
+        "s.py",
+        "--against",
+        "brute.py",
+        "--generator",
+        "gen.py",
+        "--seed",
+        1,
+        "--save",
+        "--json",
+    )
+    assert len(outcome.found["input"]) < 12 < outcome.json["original_bytes"]
+    assert [Path(name).read_text() for name in outcome.json["saved"]] == [
+        outcome.found["input"],
+        outcome.found["expected"],
+    ]
+    assert "nothing is shrunk" in outcome.err
+
+
+def test_a_validator_lets_an_input_shrink_without_a_contract():
+    write({"gen.py": GENERATOR, "val.py": VALIDATOR})
+    assert (
+        stress(SUM_OF_POSITIVES, "--generator", "gen.py", spec="validator: val.py\n").found["input"]
+        == "1\n-1\n"
+    )
+
+
+def test_save_adds_a_regression_once():
+    judge("new", "best")
+    submission = "solutions/best/wrong_answer/allows_an_empty_stretch.py"
+    for seed in (1, 2):
+        assert judge("stress", "best", submission, "--save", "--seed", seed).code == 1
+    assert [path.read_text() for path in sorted(Path("testcases/best/regressions").iterdir())] == [
+        "-1\n",
+        "1\n1\n-1\n",
+    ]
+    assert judge("verify").code == 0
+
+
+def test_a_finite_generator_runs_to_its_end():
+    write({"solutions/p/generators.py": "def every():\n    yield from ({'x': x} for x in range(51))\n"})
+    echo = "for _ in range(int(input())):\n    print(input())\n"
+    result = stress(echo, "--generator", "every", spec=CASES, brute=echo).json
+    assert (result["complete"], result["files"], result["cases"]) == (True, 2, 51)
+    assert not stress(echo, "--generator", "every", "--files", 1, spec=CASES, brute=echo).json["complete"]
+    assert (
+        stress(
+            echo.replace("input())\n", "min(49, int(input())))\n"),
+            "--generator",
+            "every",
+            spec=CASES,
+            brute=echo,
+        ).found["input"]
+        == "1\n50\n"
+    )
+
+
+def test_shrink_takes_a_known_input():
+    needs("cpp")
+    submission, file = (
+        ROOT / "solutions/poj1970/wrong_answer/rising_reports_top_stone.cpp",
+        ROOT / "testcases/poj1970/sweep/07.in",
+    )
+    outcome = judge("shrink", "poj1970", submission, file, "--json")
+    assert (outcome.code, sum(stone != "0" for stone in outcome.found["input"].split()[1:])) == (1, 5)
+    assert judge("shrink", "poj1970", ROOT / "solutions/poj1970/reference.py", file).code == 0
+    write({"bad.in": "1\n3\n"})
+    assert "bad.in:2:1" in judge("shrink", "poj1970", submission, "bad.in").err
+
+
+def test_a_submission_that_does_not_compile_and_a_missing_reference():
+    assert stress("def (\n").found["verdict"] == "CE"
+    assert "--against" in judge("stress", "p.yaml", "s.py").err
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self"), reason="needs Linux's /proc")
+def test_an_interrupt_keeps_the_best_so_far(here):
+    slow = READ + "import time\ntime.sleep(0.25)\nprint(sum(a) + (n > 20))\n"
+    write({"p.yaml": SUM_SPEC, "s.py": slow, "brute.py": SUM, "x.in": "64\n" + " ".join(["999"] * 64) + "\n"})
+    process = start(
+        "shrink",
+        "p.yaml",
+        "s.py",
+        "x.in",
+        "--against",
+        "brute.py",
+        "--json",
+        XDG_CACHE_HOME=str(here / "cache"),
+    )
+    seen = set()
+
+    def has_tried_a_few():
+        seen.update(processes_using(here / "cache"))
+        return len(seen) > 40
+
+    wait_until(has_tried_a_few)
+    process.send_signal(signal.SIGINT)
+    outcome = finish(process)
+    assert (outcome.code, outcome.json["interrupted"], outcome.found["verdict"]) == (130, True, "WA")
+    assert len(outcome.found["input"]) < outcome.json["original_bytes"]
