@@ -1,17 +1,16 @@
-"""Distinct Xiangqi mates a second: the `checkmate` generator against rejection sampling.
+"""Distinct Xiangqi mates, against rejection sampling
 
-Run it as `python -m benchmarks.checkmates`. To be fair, the sampler wastes no draw on a shared point or a
-third chariot, tests a position with the generator's own bit masks, and builds a case only for a mate.
+To be fair, the sampler wastes no draw on a shared point or a third chariot, tests a position with the
+generator's own bit masks, and builds a case only for a mate.
 """
 
-import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from random import Random
 
+from benchmarks.tools import Figure
 from tests.problems.bundled import Case, load
 
-TARGET = 3.0
 ROUNDS = 10
 SECONDS_PER_ROUND = 0.1
 
@@ -53,19 +52,7 @@ def _identity(case: Case) -> object:
     return case["black_row"], case["black_col"], frozenset(tuple(piece.values()) for piece in case["pieces"])
 
 
-def measure() -> float:
-    """How many times as fast the generator is."""
+def figures() -> Iterator[Figure]:
     built, sampled = rates()
-    return built / sampled
-
-
-def main() -> int:
-    built, sampled = rates()
-    print(f"checkmate           {built:8,.0f} distinct mates/s")
-    print(f"rejection sampling  {sampled:8,.0f} distinct mates/s")
-    print(f"ratio               {built / sampled:8.1f} (target: at least {TARGET:.0f})")
-    return 0 if built / sampled >= TARGET else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    detail = f"{built:,.0f} and {sampled:,.0f} distinct mates/s"
+    yield Figure("`checkmate`", built / sampled, "times as fast", detail, least=3)

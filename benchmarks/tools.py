@@ -1,0 +1,107 @@
+"""Timing commands, and watching the memory of a judge."""
+
+import contextlib
+import json
+import math
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ojharness.execution.builds import build
+from ojharness.execution.isolation import find_sandbox
+from ojharness.programs.languages import load_languages
+from ojharness.programs.sources import load_source
+
+ROOT = Path(__file__).resolve().parents[1]
+JUDGE = [sys.executable, str(ROOT / "judge.py")]
+MB = 10**6
+
+ADD_CPP = '#include <cstdio>\nint main() { long a, b; scanf("%ld %ld", &a, &b); printf("%ld\\n", a + b); }\n'
+ADD_PYTHON = "print(sum(map(int, input().split())))\n"
+
+
+@dataclass(frozen=True)
+class Figure:
+    what: str
+    value: float
+    unit: str
+    detail: str = ""
+    least: float = -math.inf
+    most: float = math.inf
+
+    @property
+    def holds(self) -> bool:
+        return self.least <= self.value <= self.most
+
+    def __str__(self) -> str:
+        bounds = [
+            f"{word} {bound:g}"
+            for word, bound in (("at least", self.least), ("at most", self.most))
+            if math.isfinite(bound)
+        ]
+        target = f" (target: {' and '.join(bounds)})" if bounds else ""
+        return (
+            f"{'ok    ' if self.holds else 'MISSED'} {self.what}: "
+            f"{self.value:.3g} {self.unit}{target}  {self.detail}"
+        ).rstrip()
+
+
+def call(*command: object) -> str:
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
+    if done.returncode not in (0, 1) or "Traceback" in done.stderr:
+        raise RuntimeError(f"{command} ended with {done.returncode}: {done.stderr}")
+    return done.stdout
+
+
+def judge(*words: object) -> Any:
+    return json.loads(call(*JUDGE, *words, "--json"))
+
+
+def race(rounds: int, runners: Mapping[str, Callable[[], object]]) -> dict[str, float]:
+    """Median seconds. They take turns, so that load hits all alike, and a first round fills the caches."""
+    times: dict[str, list[float]] = {name: [] for name in runners}
+    for _ in range(1 + rounds):
+        for name, run in runners.items():
+            started = time.perf_counter()
+            run()
+            times[name].append(time.perf_counter() - started)
+    return {name: statistics.median(taken[1:]) for name, taken in times.items()}
+
+
+def additions(folder: str, count: int) -> None:
+    Path(folder).mkdir()
+    for number in range(count):
+        Path(folder, f"{number}.in").write_text(f"{number} 1\n")
+        Path(folder, f"{number}.out").write_text(f"{number + 1}\n")
+
+
+def bare_command(source: str | Path) -> list[str]:
+    """The very binary or interpreter that the judge runs, for baselines to run unconfined."""
+    built = build(load_source(Path(source), load_languages()), find_sandbox())
+    return built.command(built.source.language.run, 256 << 20)
+
+
+def memory_samples(*words: object) -> Iterator[int]:
+    """While the judge runs: the resident bytes of its own Python processes, workers included."""
+    process = subprocess.Popen(
+        [*JUDGE, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    while process.poll() is None:
+        total = 0
+        with contextlib.suppress(OSError, IndexError):
+            children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+            for pid in (process.pid, *children):
+                if (
+                    b"judge.py" in (line := Path(f"/proc/{pid}/cmdline").read_bytes())
+                    or b"scheduling.worker" in line
+                ):
+                    total += int(Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0]) * 1024
+        yield total
+        time.sleep(0.02)
+    if process.returncode not in (0, 1):
+        raise RuntimeError(f"judge {words} ended with {process.returncode}")

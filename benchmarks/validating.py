@@ -1,0 +1,33 @@
+"""Reading and generating large inputs"""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from benchmarks.tools import JUDGE, Figure, call, race
+
+ARRAY = "input:\n  lines:\n  - n\n  - a[n]\n  values: {n: 0..2e6, a: -1e9..1e9}\n"
+TREE = (
+    "input:\n  lines:\n  - n\n  - edges[n-1]: u v\n  values: {n: "
+    "1..2e5, u v: 1..n}\n  rules: ['tree(edges, n)']\n"
+)
+
+
+def figures() -> Iterator[Figure]:
+    Path("array.yaml").write_text(ARRAY)
+    Path("tree.yaml").write_text(TREE)
+    rng, sizes = Random(1), (0, 200_000, 2_000_000)
+    for size in sizes:
+        Path(f"{size}.in").write_text(
+            f"{size}\n{' '.join(str(rng.randint(-(10**9), 10**9)) for _ in range(size))}\n"
+        )
+        assert "valid" in call(*JUDGE, "validate", "array.yaml", f"{size}.in")
+    taken = race(
+        9, {str(size): partial(call, *JUDGE, "validate", "array.yaml", f"{size}.in") for size in sizes}
+    )
+    empty, large, huge = taken.values()
+    yield Figure("200,000 integers, beyond an empty file", large - empty, "s", most=0.3)
+    yield Figure("ten times as many", (huge - empty) / (large - empty), "times that", most=15)
+    taken = race(3, {"tree": partial(call, *JUDGE, "gen", "tree.yaml", "n=max", "--seed", 1)})
+    yield Figure("`judge gen` of a 200,000-node tree, validated", taken["tree"], "s", most=1.5)
