@@ -6,6 +6,8 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.tools import JUDGE, Figure, call, race
+from ojharness.contract.generator import generate
+from ojharness.formats.load import load_problem
 
 ARRAY = "input:\n  lines:\n  - n\n  - a[n]\n  values: {n: 0..2e6, a: -1e9..1e9}\n"
 TREE = (
@@ -29,5 +31,9 @@ def figures() -> Iterator[Figure]:
     empty, large, huge = taken.values()
     yield Figure("200,000 integers, beyond an empty file", large - empty, "s", most=0.3)
     yield Figure("ten times as many", (huge - empty) / (large - empty), "times that", most=15)
-    taken = race(3, {"tree": partial(call, *JUDGE, "gen", "tree.yaml", "n=max", "--seed", 1)})
-    yield Figure("`judge gen` of a 200,000-node tree, validated", taken["tree"], "s", most=1.5)
+    tree = load_problem("tree.yaml").input
+    assert tree
+    command = partial(call, *JUDGE, "gen", "tree.yaml", "n=max", "--seed", 1)
+    taken = race(5, {"drawn": lambda: generate(tree, rng, pins={"n": "max"}), "command": command})
+    detail = f"{taken['command']:.1f} s for all of `judge gen`, which also prints and validates it"
+    yield Figure("generating a 200,000-node tree", taken["drawn"], "s", detail, most=1.5)

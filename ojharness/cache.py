@@ -6,11 +6,11 @@ import json
 import os
 import shutil
 import stat
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-
-import platformdirs
+from typing import Literal
 
 from ojharness.errors import UsageError
 
@@ -20,8 +20,18 @@ _KEEP_SCRATCH_S = 86400
 
 
 def cache_root() -> Path:
-    chosen = os.environ.get("XDG_CACHE_HOME", "")
-    return _usable(os.path.join(chosen, "judge") if chosen else platformdirs.user_cache_dir("judge"))
+    return _usable(user_folder("cache"))
+
+
+def user_folder(kind: Literal["cache", "config"]) -> str:
+    """The XDG variables hold on every platform. Linux's default needs no library, which spares an import."""
+    if chosen := os.environ.get(f"XDG_{kind.upper()}_HOME"):
+        return os.path.join(chosen, "judge")
+    if sys.platform == "linux":
+        return os.path.expanduser(f"~/.{kind}/judge")
+    import platformdirs
+
+    return (platformdirs.user_cache_dir if kind == "cache" else platformdirs.user_config_dir)("judge")
 
 
 @functools.cache

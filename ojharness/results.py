@@ -9,6 +9,7 @@ from msgspec import Struct
 from ojharness.model import Verdict
 
 FORMAT = 1
+SHOWN_LINES, SHOWN_BYTES = 45, 3000  # A longer counterexample is not shown whole, and is kept in a file.
 
 
 class Record(Struct, frozen=True, kw_only=True):

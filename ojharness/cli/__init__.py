@@ -1,5 +1,6 @@
 """The `judge` command: arguments in, a workflow called, a report out."""
 
+import gc
 import os
 import signal
 import sys
@@ -21,7 +22,9 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # A terminal that cannot show a character must not end a report.
             stream.reconfigure(errors="replace")
+    gc.set_threshold(100_000)  # Imports and parsed tests make many objects, and hardly any garbage.
     code = execute(sys.argv[1:])
+    gc.freeze()  # Nor is there any point in collecting on the way out.
     try:
         sys.stdout.flush()
     except BrokenPipeError:

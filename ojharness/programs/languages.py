@@ -8,10 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import platformdirs
+import msgspec
 from msgspec.structs import replace
 
-from ojharness.blobs import Blob
+from ojharness.blobs import Blob, fingerprint
+from ojharness.cache import cached_entry, user_folder
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.model import Fallback, Language
 from ojharness.programs.families import FAMILIES
@@ -87,10 +88,8 @@ def find_workspace(start: Path | None = None) -> Path | None:
 
 
 def load_languages() -> Languages:
-    chosen = os.environ.get("XDG_CONFIG_HOME")
-    config = Path(chosen, "judge") if chosen else platformdirs.user_config_path("judge")
     table = dict(_built_in())
-    for folder in (config, find_workspace()):
+    for folder in (Path(user_folder("config")), find_workspace()):
         if folder and os.path.isfile(path := folder / "languages.yaml"):
             _merge(table, parse_yaml(Blob.file(path).read(), str(path)))
     return Languages(table)
@@ -99,9 +98,22 @@ def load_languages() -> Languages:
 @functools.cache
 def _built_in() -> dict[str, Language]:
     path = Path(__file__).with_name("languages.yaml")
-    table: dict[str, Language] = {}
-    _merge(table, parse_yaml(path.read_bytes(), str(path), known_good=True))
-    return table
+
+    def read() -> dict[str, Language]:
+        table: dict[str, Language] = {}
+        _merge(table, parse_yaml(path.read_bytes(), str(path), known_good=True))
+        return table
+
+    def fill(folder: Path) -> None:
+        (folder / "table").write_bytes(msgspec.json.encode(read()))
+
+    # Loading YAML would be a seventh of a one-test run.
+    key = fingerprint(Blob.file(path), Blob.file(__file__), Language.__struct_fields__)
+    try:
+        stored = (cached_entry("toolchains", key, fill) / "table").read_bytes()
+        return msgspec.json.decode(stored, type=dict[str, Language])
+    except (UsageError, OSError, msgspec.DecodeError):
+        return read()
 
 
 def _merge(table: dict[str, Language], document: Node) -> None:

@@ -18,10 +18,9 @@ from ojharness.reports.wording import (
     short_names,
     shrinkage,
 )
-from ojharness.results import RunResult, StressResult, SubmissionResult, TestResult
+from ojharness.results import SHOWN_BYTES, SHOWN_LINES, RunResult, StressResult, SubmissionResult, TestResult
 from ojharness.text import clip, count_of
 from ojharness.units import show_bytes, show_seconds
-from ojharness.workflows.stress import SHOWN_BYTES, SHOWN_LINES
 
 _IN_FULL = 5  # With more submissions, each gets one line.
 _ROWS = 20

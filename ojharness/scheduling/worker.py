@@ -7,6 +7,7 @@ same bytes on every run. Each stops when a pipe from its parent closes, however 
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import pickle
 import signal
@@ -90,6 +91,7 @@ def serve() -> None:
     connection = socket.socket(fileno=int(sys.argv[1]))
     connection.set_inheritable(False)
     bench = None
+    gc.set_threshold(20_000)  # A large case is many objects, and hardly any garbage.
 
     def leave(*_: object) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)

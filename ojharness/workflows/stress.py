@@ -13,7 +13,7 @@ from ojharness.checking.legality import contracts_objection, objection_to, tidy
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.formats.plan import REGRESSIONS
 from ojharness.model import Problem, Source, Verdict
-from ojharness.results import Failure, StressResult
+from ojharness.results import SHOWN_BYTES, SHOWN_LINES, Failure, StressResult
 from ojharness.text import count_of, to_unix
 from ojharness.workflows.duel import Pairing, blank_test
 from ojharness.workflows.entrants import PathName, load_program, reference_of
@@ -30,7 +30,6 @@ from ojharness.workflows.trial import Lead
 
 SEARCH_S = 10.0
 SHRINK_S = 20.0
-SHOWN_LINES, SHOWN_BYTES = 45, 3000  # A longer counterexample is also kept in a file.
 _FURTHER_FILES = 500  # Where nothing can shrink, so many more files are tried for a smaller one.
 
 

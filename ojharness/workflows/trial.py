@@ -18,7 +18,7 @@ from ojharness.workflows.making import IllegalInput, Made, make_file, require_le
 from ojharness.workflows.scales import Ceiling, Schedule
 
 FIRST_FILES = 8  # Of each recipe: these are validated, and compared to see that the seed matters.
-_SITUATIONS_EVERY = 16  # Naming a case's situations costs more than judging it, so later files are sampled.
+_SITUATIONS_EVERY = 32  # Naming a case's situations costs more than judging it, so later files are sampled.
 
 
 class Lead(Struct, frozen=True):

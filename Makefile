@@ -1,0 +1,39 @@
+# Each target sets up .venv by itself.
+PYTHON ?= $(shell command -v python3.11 || command -v python3)
+BIN := .venv/bin
+JUDGE := $(BIN)/python judge.py
+XIANGQI := solutions/uva1589
+GAME := solutions/poj1970
+
+.PHONY: demo test lint verify bench
+
+# The judge exits with 1 when a submission fails, which is the point here. FLAGS=--no-sandbox is for macOS.
+demo: .venv/has-core
+	$(JUDGE) run uva1589 $(XIANGQI)/accepted/look_outward.py $(FLAGS)
+	$(JUDGE) run poj1970 $(GAME)/wrong_answer/scan_stops_one_column_short.py $(FLAGS) || test $$? = 1
+	$(JUDGE) stress uva1589 $(XIANGQI)/wrong_answer/cannon_jumps_many_screens.py --seed 1 $(FLAGS) || test $$? = 1
+
+test: .venv/has-test
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
+
+lint: .venv/has-test .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+verify: .venv/has-core
+	$(JUDGE) verify --mutants
+
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks
+
+.venv/has-core: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	@touch $@
+
+.PRECIOUS: .venv/has-%
+.venv/has-%: .venv/has-core
+	$(BIN)/pip install -q -e '.[$*]'
+	@touch $@
