@@ -11,7 +11,7 @@ GAME := solutions/poj1970
 demo: .venv/has-core
 	$(JUDGE) run uva1589 $(XIANGQI)/accepted/look_outward.py $(FLAGS)
 	$(JUDGE) run poj1970 $(GAME)/wrong_answer/scan_stops_one_column_short.py $(FLAGS) || test $$? = 1
-	$(JUDGE) stress uva1589 $(XIANGQI)/wrong_answer/cannon_jumps_many_screens.py --seed 1 $(FLAGS) || test $$? = 1
+	$(JUDGE) stress uva1589 $(XIANGQI)/wrong_answer/leg_beside_the_target.py --seed 1 $(FLAGS) || test $$? = 1
 
 test: .venv/has-test
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup

@@ -21,7 +21,7 @@ BROWSER = (
     "--disable-component-update --disable-sync --hide-scrollbars"
 )
 PICTURES = {
-    "stress": "stress uva1589 solutions/uva1589/wrong_answer/cannon_jumps_many_screens.py --seed 1",
+    "stress": "stress uva1589 solutions/uva1589/wrong_answer/leg_beside_the_target.py --seed 1",
     "compare": "compare uva1589 --no-groups --fresh",
 }
 

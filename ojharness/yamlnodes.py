@@ -123,13 +123,25 @@ def parse_yaml(data: bytes, file: str, *, known_good: bool = False) -> Node:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         where = f"{mark.line + 1}:{mark.column + 1}" if mark else "1:1"
-        cause = "a tab: indent with spaces" if "'\\t'" in str(error.problem) else error.problem
+        cause = _slip(text.split("\n")[: mark.line + 1] if mark else [], str(error.problem))
         raise UsageError(f"{file}:{where}: not valid YAML: {cause}") from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise UsageError(
             f"{file}:{line}:1: not valid YAML: control character {error.character:#04x}"
         ) from None
+
+
+def _slip(lines: list[str], problem: str) -> str:
+    """The parser's words, unless a character that hardly shows is the likely cause."""
+    if "'\\t'" in problem:
+        return "a tab: indent with spaces"
+    if lines and lines[-1].startswith("```"):
+        return "a Markdown fence: remove the ``` lines"
+    for number, line in enumerate(lines, 1):
+        if "\xa0" in line:
+            return f"{problem}; line {number} has a no-break space, which YAML does not take for a space"
+    return problem
 
 
 class _Composer:

@@ -91,6 +91,8 @@ def _output_hint(answer: bytes, output: bytes) -> str:
     expected, got = answer.split(), output.split()
     if expected == got:
         return "only the whitespace differs"
+    if not expected:
+        return "the expected answer is empty: is its file missing its content?"
     if answer.lower().split() == output.lower().split():
         return "only the letter case differs"
     wanted = [line.split() for line in answer.splitlines() if line.strip()]

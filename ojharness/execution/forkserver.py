@@ -55,7 +55,9 @@ class Program:
         vars(sys.modules["__main__"]).update(
             __file__=self.path, __builtins__=builtins, __cached__=None, __annotations__={}
         )
-        _discount_frames(3)
+        if sys.version_info >= (3, 14):
+            del vars(sys.modules["__main__"])["__annotations__"]
+        _discount_frames(2 if sys.version_info >= (3, 12) else 3)  # Before 3.12, `exec` counts as one.
         status, interrupted = 0, False
         try:
             exec(self.code, vars(sys.modules["__main__"]))

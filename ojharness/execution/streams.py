@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import fcntl
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ojharness.blobs import CHUNK, Blob
+
+# Linux's numbers, since not every build of Python has their names.
+_CLOEXEC_AND_SEALABLE, _ADD_SEALS, _NO_SHRINK_GROW_OR_WRITE = 0b11, 1033, 0b1110
 
 
 class Output:
@@ -52,7 +56,15 @@ Contents = Sequence[tuple[str, Blob | Output]]
 
 def nameless_file() -> int:
     if hasattr(os, "memfd_create"):
-        return os.memfd_create("stream", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+        return os.memfd_create("stream", _CLOEXEC_AND_SEALABLE)
+    if (
+        sys.platform == "linux"
+    ):  # Conda builds Python without it, and a jail could not open /dev/stdin otherwise.
+        import ctypes
+
+        if (fd := int(ctypes.CDLL(None, use_errno=True).memfd_create(b"stream", _CLOEXEC_AND_SEALABLE))) < 0:
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        return fd
     import tempfile
 
     fd, path = tempfile.mkstemp()
@@ -64,8 +76,8 @@ def input_file(data: bytes | Output) -> int:
     """A copy of the input that cannot be changed and does not tell where the tests are."""
     fd = nameless_file()
     _fill(fd, (data,) if isinstance(data, bytes) else data.chunks())
-    if hasattr(os, "memfd_create"):
-        fcntl.fcntl(fd, fcntl.F_ADD_SEALS, fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK)
+    if sys.platform == "linux":
+        fcntl.fcntl(fd, _ADD_SEALS, _NO_SHRINK_GROW_OR_WRITE)
     return fd
 
 

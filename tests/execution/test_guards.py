@@ -46,6 +46,10 @@ JAILS = [
     ("landlock", "c", 1),
 ]
 
+# Through libc, since some builds of Python lack their own names for these calls.
+CALL = "import ctypes; libc = ctypes.CDLL(None, use_errno=True); "
+RAISE = " >= 0 or (_ for _ in ()).throw(OSError(ctypes.get_errno(), 'refused'))"
+
 # Each of these succeeds when it is not confined.
 ATTEMPTS = {
     "read an answer": "assert open(d.answer).read()",
@@ -74,7 +78,7 @@ ATTEMPTS = {
     "datagram pair": "s.socketpair(s.AF_UNIX, s.SOCK_DGRAM)[0].sendto(b'x', d.datagram)",
     "listen": "s.socket().bind(('127.0.0.1', 0))",
     "signal": "os.kill(d.pid, 15)",
-    "signal by pidfd": "import _signal; _signal.pidfd_send_signal(os.pidfd_open(d.pid), 15)",
+    "signal by pidfd": CALL + "libc.syscall(424, libc.syscall(434, d.pid, 0), 15, None, 0)" + RAISE,
     "aim SIGIO": "import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, d.pid)",
     "signal its supervisor": "os.kill(os.getppid(), 0)",
     "prlimit": "import resource as r; r.prlimit(d.pid, r.RLIMIT_NOFILE, (9, 9))",
@@ -82,7 +86,7 @@ ATTEMPTS = {
     "affinity": "os.sched_setaffinity(d.pid, [min(os.sched_getaffinity(0))])",
     "fork": "os.fork() or os._exit(0)",
     "spawn": "os.posix_spawn('/bin/sh', ['sh', '-c', ':'], {})",
-    "memfd": "os.memfd_create('hidden')",
+    "memfd": CALL + "libc.memfd_create(b'hidden', 0)" + RAISE,
 }
 
 

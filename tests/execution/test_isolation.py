@@ -99,8 +99,15 @@ import os, sys
 from tests.execution.harness import *
 for name in ("memfd_create", "pidfd_open", "sched_getaffinity"):
     vars(os).pop(name, None)
+import sysconfig; sysconfig.get_config_vars()
+sys.platform = "freebsd14"
 print(output_of(bare_python("print(input())"), b"hello", sandbox_at("none", "python")).strip())
 print([name for name in sys.modules if "seccomp" in name or "landlock" in name])
 """
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout == "hello\n[]\n", done.stderr
+
+
+def test_dev_stdin_opens_under_a_python_that_lacks_memfd_create(monkeypatch):
+    monkeypatch.delattr("os.memfd_create", raising=False)
+    assert output_of(bare_python("print(open('/dev/stdin').read())"), b"hello") == "hello\n"

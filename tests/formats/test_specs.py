@@ -26,6 +26,8 @@ BOMB = "a: &a [x, x, x, x, x, x, x, x]\n" + "".join(
         ("nmae: x\n", r"s.yaml:1:1: unknown key 'nmae'; did you mean 'name'"),
         ("name: a\nname: b\n", r"s.yaml:2:1: duplicate key 'name'"),
         ("limits:\n\ttime: 1s\n", r"s.yaml:2:1: not valid YAML: a tab"),
+        ("name:\xa0x\nsource: y\n", r"line 1 has a no-break space"),
+        ("```yaml\nname: x\n```\n", r"s.yaml:1:1: not valid YAML: a Markdown fence"),
         ("limits: {time: soon}\n", r"s.yaml:1:16: 'soon' is not a time"),
         ("limits: {memory: -1}\n", r"s.yaml:1:18: '-1' is not a size"),
         ("format: 2\n", r"s.yaml:1:9: this spec has format 2"),

@@ -277,8 +277,15 @@ def test_a_submission_that_does_not_compile_and_a_missing_reference():
 
 @pytest.mark.skipif(not os.path.exists("/proc/self"), reason="needs Linux's /proc")
 def test_an_interrupt_keeps_the_best_so_far(here):
-    slow = READ + "import time\ntime.sleep(0.25)\nprint(sum(a) + (n > 20))\n"
-    write({"p.yaml": SUM_SPEC, "s.py": slow, "brute.py": SUM, "x.in": "64\n" + " ".join(["999"] * 64) + "\n"})
+    slow = READ + "import time\ntime.sleep(0.25)\nprint(sum(a) + (len(set(a)) > 20))\n"
+    write(
+        {
+            "p.yaml": SUM_SPEC,
+            "s.py": slow,
+            "brute.py": SUM,
+            "x.in": "64\n" + " ".join(map(str, range(900, 964))) + "\n",
+        }
+    )
     process = start(
         "shrink",
         "p.yaml",
@@ -293,7 +300,7 @@ def test_an_interrupt_keeps_the_best_so_far(here):
 
     def has_tried_a_few():
         seen.update(processes_using(here / "cache"))
-        return len(seen) > 40
+        return len(seen) > 30
 
     wait_until(has_tried_a_few)
     process.send_signal(signal.SIGINT)
