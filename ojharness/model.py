@@ -198,9 +198,11 @@ class Problem(Struct, frozen=True):
     check_function: Hook | None = None
     interactor: Helper | None = None
     checker_scores: Literal["ignored", "points", "unbounded", "fraction", "percent"] = "points"
+    lower_is_better: bool = False
     io_files: tuple[str, str] = ("", "")  # Files that stand for standard input and output.
 
     tests: tuple[Test, ...] = ()
+    test_faults: tuple[str, ...] = ()  # They stop whatever uses the tests, and nothing else.
     scoring: Group | None = None
     plan: tuple[PlanEntry, ...] = ()
     reference: Source | None = None

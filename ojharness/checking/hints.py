@@ -70,7 +70,7 @@ def run_hint(source: Source, attempt: Attempt, *, confined: bool, uses_files: bo
         and attempt.answer
         and max(attempt.answer.size, attempt.output.size) < MIB
     ):
-        return _output_hint(attempt.answer.read(), attempt.output.read())
+        return _output_hint(attempt.answer.read(), attempt.output.read(), attempt.ruling.mismatch is not None)
     return ""
 
 
@@ -87,13 +87,13 @@ def _crash_hint(code: str, stderr: str, confined: bool) -> str:
     return ""
 
 
-def _output_hint(answer: bytes, output: bytes) -> str:
+def _output_hint(answer: bytes, output: bytes, is_compared: bool) -> str:
     expected, got = answer.split(), output.split()
-    if expected == got:
+    if expected == got and answer != output:
         return "only the whitespace differs"
-    if not expected:
+    if got and not expected and is_compared:
         return "the expected answer is empty: is its file missing its content?"
-    if answer.lower().split() == output.lower().split():
+    if expected != got and answer.lower().split() == output.lower().split():
         return "only the letter case differs"
     wanted = [line.split() for line in answer.splitlines() if line.strip()]
     printed = [line.split() for line in output.splitlines() if line.strip()]

@@ -1,5 +1,7 @@
 """The program that gives the right answers: the reference, or one named with --against."""
 
+from msgspec.structs import replace
+
 from ojharness.checking.bench import Bench
 from ojharness.checking.referee import run_on
 from ojharness.checking.rulings import rule_on_ending
@@ -7,6 +9,8 @@ from ojharness.errors import JudgeFault
 from ojharness.execution.streams import Output
 from ojharness.model import Limits, Source, Test, Verdict
 from ojharness.text import clip, decode
+
+_HASTY_S = 0.5
 
 
 class OracleFailed(JudgeFault):
@@ -26,11 +30,16 @@ class Oracle:
         self.problem, self.source = bench.problem, source
         allowed = Limits(seconds, memory, max(limits.output_bytes, roomy.output_bytes))
         self.runner = bench.helper(source, "reference", allowed, warm=warm)
+        self._hasty_caps = (
+            replace(self.runner.caps, cpu_s=_HASTY_S + source.language.extra_time) if brute else None
+        )
 
-    def solve(self, test: Test, data: bytes) -> Output:
+    def solve(self, test: Test, data: bytes, *, hasty: bool = False) -> Output:
+        """`hasty` gives up on a brute force sooner, for a file that can as well be made with fewer cases."""
         if self.problem.interactor:
             return Output()  # The interactor alone knows what is right.
-        facts, output = run_on(self.runner, self.problem, test, data)
+        caps = self._hasty_caps if hasty else None
+        facts, output = run_on(self.runner, self.problem, test, data, caps)
         ending = rule_on_ending(facts, self.runner.limits, self.source.language)
         if ending is None:
             return output

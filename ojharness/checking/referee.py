@@ -10,7 +10,7 @@ from ojharness.checking.helpers import call_check_function, run_checker
 from ojharness.checking.rulings import ACCEPTED, Ruling, rule_on_ending
 from ojharness.checking.testdata import answer_of, input_of
 from ojharness.errors import JudgeFault
-from ojharness.execution.protocol import Facts, Stop
+from ojharness.execution.protocol import Caps, Facts, Stop
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Contents, Output
 from ojharness.model import Limits, Problem, Source, Test, Verdict
@@ -111,15 +111,17 @@ class Referee:
         return Attempt(test, data, answer, ruling, facts, Output(), conversation.last_lines())
 
 
-def start_on(runner: Runner, problem: Problem, test: Test, data: bytes) -> None:
+def start_on(runner: Runner, problem: Problem, test: Test, data: bytes, caps: Caps | None = None) -> None:
     files: Contents = (
         (*test.files, (problem.io_files[0], Output(data))) if problem.io_files[0] else test.files
     )
-    runner.start(data, test.args, files)
+    runner.start(data, test.args, files, caps)
 
 
-def run_on(runner: Runner, problem: Problem, test: Test, data: bytes) -> tuple[Facts, Output]:
-    start_on(runner, problem, test, data)
+def run_on(
+    runner: Runner, problem: Problem, test: Test, data: bytes, caps: Caps | None = None
+) -> tuple[Facts, Output]:
+    start_on(runner, problem, test, data, caps)
     facts, output = runner.finish()
     if problem.io_files[1]:
         output = runner.left_behind(problem.io_files[1]) or Output()

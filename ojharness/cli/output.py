@@ -12,12 +12,12 @@ from ojharness.checking.cases import drawing_styles
 from ojharness.cli import FAILED, INTERRUPTED, JUDGE_ERROR, OK
 from ojharness.errors import UsageError
 from ojharness.model import Problem, Verdict
-from ojharness.programs.languages import load_languages
 from ojharness.reports.wording import Styles
 from ojharness.results import Report
 from ojharness.text import printable
 
 _FILE_FORMATS = ("html", "junit", "csv")
+_REPORT_ENDINGS = (".html", ".htm", ".xml", ".junit", ".csv")  # No other file is ever replaced.
 _MOST_NOTES = 30
 
 
@@ -27,9 +27,8 @@ def check_destinations(arguments: Namespace) -> None:
         if (name := getattr(arguments, kind)) is None:
             continue
         path = Path(name)
-        if path.is_file() and (
-            path.suffix in (".in", ".ans", ".yaml", ".zip") or load_languages().of_file(path)
-        ):
+        is_report = path.suffix.lower() in _REPORT_ENDINGS and path.name != "problem.xml"
+        if path.is_file() and not is_report and path.stat().st_size and not name.startswith("/dev/"):
             raise UsageError(f"--{kind} would overwrite {path}; it needs the name of the report")
         folder = next(parent for parent in path.absolute().parents if parent.exists())
         if path.is_dir() or not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):

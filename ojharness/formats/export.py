@@ -6,7 +6,13 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ojharness.errors import UsageError
-from ojharness.formats.export_programs import Package, input_validators, output_validator, submissions
+from ojharness.formats.export_programs import (
+    Package,
+    full_marks,
+    input_validators,
+    output_validator,
+    submissions,
+)
 from ojharness.formats.latex import statement_in_latex
 from ojharness.model import MIB, Group, Problem, Test
 from ojharness.text import decode, to_unix
@@ -42,6 +48,7 @@ def package_files(
     places, groups = _arrange(problem, tests, samples)
     if problem.scoring:
         settings["type"] = "scoring"
+        notes.append("as is usual on Kattis, a failed sample does not change a verdict in a scored package")
         if checker:
             notes.append("a checker's partial scores are not exported: a test gets full marks or none")
     files = {
@@ -63,10 +70,15 @@ def _arrange(
     if problem.scoring is None:
         for name in [name for name in names if name not in samples] or names:
             places[name].append(f"data/secret/{names[name]}")
-        return places, {}
+        return places, {"data": flags} if (flags := full_marks(problem, None)) else {}
     total = problem.scoring.points or 0
     settings: dict[str, dict[str, object]] = {
-        "data": {"on_reject": "continue", "range": f"0 {total:g}", "grader_flags": "ignore_sample"},
+        "data": {
+            "on_reject": "continue",
+            "range": f"0 {total:g}",
+            "grader_flags": "ignore_sample",
+            **full_marks(problem, 0),
+        },
         "data/sample": {"accept_score": 0, "range": "0 0", "grader_flags": "first_error"},
         "data/secret": {"grader_flags": "first_error accept_if_any_accepted"},
     }
@@ -82,15 +94,20 @@ def _arrange(
             raise UsageError(
                 f"the group {group.name} cannot be exported: a summed group needs equal tests and no `needs`"
             )
-        # The format has no dependencies, so a group holds the tests of the groups that it needs.
-        for name in [*_needed(group, groups), *own]:
-            places[name].append(f"{folder}/{names[name]}")
         settings[folder] = {
             "on_reject": "continue" if summed else "break",
             "accept_score": worth[own[0]] if own else 0,
             "range": f"0 {group.points:g}",
             "grader_flags": "first_error sum accept_if_any_accepted" if summed else "first_error min",
+            **full_marks(problem, worth[own[0]] if own else 0),
         }
+        for name in own:
+            places[name].append(f"{folder}/{names[name]}")
+        # The format has no dependencies, so a group holds the tests of the groups that it needs.
+        for name in _needed(group, groups):
+            inner = f"{folder}/0-needs-{_safe(f'{worth[name]:g}')}"
+            places[name].append(f"{inner}/{names[name]}")
+            settings[inner] = {**settings[folder], **full_marks(problem, worth[name])}
     for name in [name for name in names if not places[name]]:
         places[name].append(f"data/secret/unscored/{names[name]}")
         settings["data/secret/unscored"] = {"accept_score": 0, "range": "0 0", "grader_flags": "first_error"}

@@ -56,7 +56,12 @@ _TESTLIB_INTERACTOR = '#!/bin/sh\n{program} "$1" "$3/output" "$2" 2> "$3/judgeme
 _TESTLIB_VERDICT = """\
 code=$?
 rm -f "$3/output"
+grep -q '^partially correct (100)' "$3/judgemessage.txt" && exit 42
 grep -q '^partially correct' "$3/judgemessage.txt" && exit 43
+# The fourth argument is the score that counts as full marks.
+[ $code = 7 ] && [ -n "$4" ] &&
+    awk -v full="$4" '$1 == "points" && $2 >= full * 0.999999 { ok = 1 } END { exit !ok }' \\
+        "$3/judgemessage.txt" && exit 42
 case $code in 0) exit 42 ;; 1 | 2 | 4 | 7 | 8) exit 43 ;; esac
 exit 1
 """
@@ -97,6 +102,18 @@ def output_validator(problem: Problem) -> tuple[Package, list[str]]:
         definition = "\n" + _LINES.format(fold=".lower()" if problem.comparison.ignore_case else "")
         return _python_folder(folder, _FUNCTION_CHECKER.format(definition=definition), None), []
     return {}, _flags(problem.comparison)
+
+
+def full_marks(problem: Problem, points: float | None) -> dict[str, object]:
+    """The group setting that tells a wrapped testlib program's script which score accepts a test."""
+    helpers = [problem.interactor] if problem.interactor else problem.checkers
+    if not any(helper.protocol == "testlib" for helper in helpers):
+        return {}
+    # On a test that is worth nothing, any score above zero does.
+    full = {"fraction": 1, "percent": 100}.get(
+        problem.checker_scores, None if points is None else points or 1e-9
+    )
+    return {} if full is None else {"output_validator_flags": f"{full:.12g}"}
 
 
 def submissions(problem: Problem, notes: list[str]) -> Package:
@@ -178,6 +195,6 @@ def _helper(folder: str, helper: Helper, wrapper: str) -> Package:
         raise UsageError(f"{source.path}: a testlib program can be exported only in C, C++ or Python")
     files |= {
         "build": f'#!/bin/sh\ncd "$(dirname "$0")" || exit 1\n{build}'.encode(),
-        "run": wrapper.format(program=program).encode(),
+        "run": wrapper.replace("{program}", program).encode(),
     }
     return {f"{folder}/{name}": data for name, data in files.items()}

@@ -18,8 +18,8 @@ _FOLDER = re.compile(rf"(?i)({_WORDS})s?")  # input/1.txt
 _DATA_FILE = re.compile(r"(?i)[^.]*|.*\.(txt|dat|[0-9][0-9_-]*[a-z]?|(in|out)[0-9]+)")
 
 
-def find_tests(folder: Path) -> tuple[list[Test], list[str]]:
-    """The tests in natural order, and notes on what was passed over."""
+def find_tests(folder: Path) -> tuple[list[Test], list[str], list[str]]:
+    """The tests in natural order, notes on what was passed over, and the answers that lack an input."""
     inputs: dict[str, tuple[str, bool]] = {}
     answers: dict[str, list[tuple[str, str, bool]]] = {}
     names = _files_under(folder)
@@ -33,7 +33,7 @@ def find_tests(folder: Path) -> tuple[list[Test], list[str]]:
             raise UsageError(f"{folder / inputs[key][0]} and {folder / name} are both the input of one test")
         else:
             inputs[key] = name, certain
-    tests, notes = [], []
+    tests, notes, faults = [], [], []
     root = os.path.abspath(folder)
     shown = "" if str(folder) == "." else f"{folder}/"
 
@@ -54,13 +54,14 @@ def find_tests(folder: Path) -> tuple[list[Test], list[str]]:
             notes.append(f"skipped {folder / name}: it is named like an input, but has no answer")
     for _, name, certain in (orphan for orphans in answers.values() for orphan in orphans):
         if certain and os.path.basename(name) != "a.out":
-            raise UsageError(f"{folder / name}: an answer without an input")
-        notes.append(f"skipped {folder / name}: it is named like an answer, but has no input")
+            faults.append(f"{folder / name}: an answer without an input")
+        else:
+            notes.append(f"skipped {folder / name}: it is named like an answer, but has no input")
     if len({test.name for test in tests}) < len(tests):
         tests = [
             Test(os.path.relpath(test.input.path or "", root), test.input, test.answer) for test in tests
         ]
-    return sorted(tests, key=lambda test: natural_key(test.name)), notes
+    return sorted(tests, key=lambda test: natural_key(test.name)), notes, faults
 
 
 def _files_under(folder: Path) -> dict[str, None]:

@@ -22,6 +22,7 @@ from ojharness.yamlnodes import Node
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09", "2025-09-draft")
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 _LANGUAGE_FOLDERS = {"python3": ("python", "pypy"), "cpp": ("cpp", "cpp17", "cpp98")}
+_MINIMISED = "lower scores are better in this problem"
 _QUICKEST_FIRST = ("cpp", "c", "python", "rust", "go")
 
 
@@ -74,7 +75,7 @@ def load_kattis(folder: Path, languages: Languages) -> Problem:
             and (objective := fields[block].fields().get("objective"))
             and objective.text() == "min"
         ):
-            notes.append("lower scores are better in this problem")
+            notes.append(_MINIMISED)
     uses_scores = "score" in types if legacy else "scoring" in types
     problem = Problem(
         id=folder.resolve().name,
@@ -87,6 +88,7 @@ def load_kattis(folder: Path, languages: Languages) -> Problem:
         checkers=() if "interactive" in types else checkers,
         interactor=checkers[0] if "interactive" in types else None,
         checker_scores=("unbounded" if reader.legacy_groups else "points") if uses_scores else "ignored",
+        lower_is_better=_MINIMISED in notes,
         tests=tuple(reader.tests),
         scoring=scoring,
         reference=pick_reference(solutions),

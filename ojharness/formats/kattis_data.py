@@ -216,7 +216,7 @@ class DataReader:
             "sum" if mode == "sum" or (groups and mode == "pass-fail") else "min",
             points=None if most == math.inf else most,
             needs=tuple(need.text() for need in needs),
-            stop_on_reject=mode != "sum",
+            stop_on_reject=mode != "sum" and not groups,  # A subgroup that fails may still score.
             zero_on_reject=mode == "pass-fail",
         )
 

@@ -111,9 +111,15 @@ def _load_folder(folder: Path, languages: Languages) -> Problem:
     else:
         if packages := [inner for inner in _subfolders(folder) if (inner / "problem.yaml").exists()]:
             raise UsageError(f"{folder}: this folder holds problems; name one, such as {packages[0]}")
-        tests, notes = find_tests(folder)
+        tests, notes, faults = find_tests(folder)
         problem = Problem(
-            real.name, real.name, "folder", tests=tuple(tests), notes=tuple(notes), folders=(str(real),)
+            real.name,
+            real.name,
+            "folder",
+            tests=tuple(tests),
+            test_faults=tuple(faults),
+            notes=tuple(notes),
+            folders=(str(real),),
         )
     if (folder / "contract.yaml").is_file():
         return add_contract(problem, folder / "contract.yaml", trusted=False)

@@ -168,7 +168,7 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
     if "validator" in fields:
         parts["validators"] = tuple(map(helper, fields["validator"].one_or_more()))
 
-    tests, notes = find_tests(places.tests) if places.tests.is_dir() else ([], [])
+    tests, notes, faults = find_tests(places.tests) if places.tests.is_dir() else ([], [], [])
     plan = read_plan(fields.get("tests"), program)
     has_partial_scores = bool(parts.keys() & {"checkers", "check_function", "interactor"})
     tests, scoring = arrange_tests(tests, plan, has_partial_scores)
@@ -190,6 +190,7 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
         rules=places.module(rules) if places.has_own_folder and rules.is_file() else check and check.module,
         generators=places.module(generators) if generators.is_file() else None,
         tests=tuple(tests),
+        test_faults=tuple(faults),
         scoring=scoring,
         plan=tuple(group.entry for group in plan),
         reference=reference,

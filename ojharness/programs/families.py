@@ -10,6 +10,7 @@ HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc")
 _C_NOISE = (
     r'''//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.[^'\n]{0,8}|[^'\\\n])\''''
 )
+_PYTHON_NOISE = r"""(?s)#[^\n]*|[fF]?(?:'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*")"""
 _JAVA_TOKENS = (
     r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed|@\w+)\s+)*)?"
     r"(?<![.\w])(?:class|interface|enum|record(?=\s+\w+\s*[(<]))\s+(?P<type>[\w$]+)"
@@ -51,10 +52,36 @@ def _python_references(text: str) -> Iterator[str]:
 
 
 def _java_references(text: str) -> Iterator[str]:
-    code = without_comments(text)
+    code, to_root = without_comments(text), "../" * len(java_package(text))
     declared = set(re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", code))
-    yield from (f"{name}.java" for name in sorted(set(re.findall(r"\b[A-Z]\w*", code)) - declared))
-    yield from (name.replace(".", "/") + ".java" for name in re.findall(r"\bimport\s+([\w.]+)\s*;", code))
+    used = sorted(set(re.findall(r"\b[A-Z]\w*", code)) - declared)
+    yield from (f"{name}.java" for name in used)
+    for package, last in re.findall(r"\bimport\s+(?:static\s+)?(?!javax?\.)([\w.]+)\.(\w+|\*)\s*;", code):
+        folder = package.replace(".", "/")
+        paths = [f"{folder}.java", *(f"{folder}/{name}.java" for name in (used if last == "*" else [last]))]
+        yield from (prefix + path for path in paths for prefix in dict.fromkeys((to_root, "")))
+
+
+def java_package(text: str) -> tuple[str, ...]:
+    package = re.search(r"\bpackage\s+([\w.]+)\s*;", without_comments(text))
+    return tuple(package[1].split(".")) if package else ()
+
+
+def c_definitions(text: str) -> set[str]:
+    """The functions that a C or C++ file gives a body, as far as a pattern can tell."""
+    names = re.findall(r"\w[\s*&>]+(\w+)\s*\([^;(){}]*\)\s*\{", without_comments(text))
+    return set(names) - {"if", "for", "while", "switch", "catch", "constexpr"}
+
+
+def code_of(text: str, family: str) -> str:
+    """The source with its comments and literals blanked. JavaScript names its input in a literal."""
+    if family == "python":
+        return re.sub(
+            _PYTHON_NOISE,
+            lambda match: match[0] if match[0][0] in "fF" or "/dev/stdin" in match[0] else " ",
+            text,
+        )
+    return without_comments(text) if family in ("c", "java", "go") else re.sub(r"(?m)^\s*//.*", "", text)
 
 
 def _rust_references(text: str) -> Iterator[str]:
@@ -105,5 +132,4 @@ def java_names(text: str) -> tuple[str | None, str | None]:
         elif scopes:
             scopes.pop()
     start = next((name for name in (public, "Main", *starts) if name in starts), public)
-    package = re.search(r"\bpackage\s+([\w.]+)\s*;", code)
-    return public, f"{package[1]}.{start}" if package and start else start
+    return public, start and ".".join((*java_package(text), start))

@@ -10,7 +10,15 @@ from pathlib import Path
 from ojharness.blobs import Blob
 from ojharness.errors import UsageError
 from ojharness.model import MIB, Files, Language, Source
-from ojharness.programs.families import FAMILIES, HEADERS, java_names
+from ojharness.programs.families import (
+    FAMILIES,
+    HEADERS,
+    c_definitions,
+    code_of,
+    java_names,
+    java_package,
+    without_comments,
+)
 from ojharness.programs.languages import OTHER_LANGUAGES, Languages
 from ojharness.text import to_unix, wide_encoding
 
@@ -44,31 +52,79 @@ def load_source(
     trusted: bool = False,
     search: Sequence[Path] = (),
     entry: str = "",
+    own_folder: bool = False,
 ) -> Source:
     """A file with the local files it refers to, or a folder as one program.
 
     A submission reaches only library files below its own folder. A problem's own programs are `trusted`
-    to reach further, and also look in the `search` folders.
+    to reach further, and also look in the `search` folders. A file called `main`, or in a student's
+    `own_folder`, may also use neighbours that look like programs, if that leaves no other program there.
     """
     if os.path.isdir(path):
         return _load_folder(path, languages, language, entry)
     data = read_source(path)
     language = language or detect_language(path, languages)
-    files = {path.name: _as_text(data, language)}
-    if family := FAMILIES.get(language.family):
-        pending = [path.name]
-        while pending and len(files) < MAX_FILES:
-            name = pending.pop()
-            for reference in family.references(files[name].decode(errors="replace")):
-                for wanted in (posixpath.join(posixpath.dirname(name), reference), reference):
-                    wanted = posixpath.normpath(wanted)
-                    if wanted in files:
-                        break
-                    if (text := _library(wanted, [path.parent, *search], language, trusted)) is not None:
-                        files[wanted] = text
-                        pending.append(wanted)
-                        break
+    main = _as_text(data, language)
+    files = _gather(path, main, language, search, trusted=trusted, programs=trusted)
+    if not trusted and language.family in FAMILIES and (own_folder or path.stem.lower() == "main"):
+        files = _whole_project(path, main, language) or files
     return assemble(str(path), language, files, path.name, entry, rename=True)
+
+
+def _gather(
+    path: Path, main: bytes, language: Language, search: Sequence[Path], *, trusted: bool, programs: bool
+) -> dict[str, bytes]:
+    """The file and what it refers to. Without `programs`, only files that are no programs themselves."""
+    files, pending = {path.name: main}, [path.name]
+    if (family := FAMILIES.get(language.family)) is None:
+        return files
+    root = None if trusted else _package_root(path, main, language)
+    while pending and len(files) < MAX_FILES:
+        name = pending.pop()
+        for reference in family.references(files[name].decode(errors="replace")):
+            for wanted in (posixpath.join(posixpath.dirname(name), reference), reference):
+                wanted = posixpath.normpath(wanted)
+                if language.family == "java":  # Imports start at the packages' root, so names come round.
+                    wanted = os.path.relpath(path.parent / wanted, path.parent)
+                if wanted in files:
+                    break
+                if (text := _library(wanted, [path.parent, *search], language, root, programs)) is not None:
+                    files[wanted] = text
+                    pending.append(wanted)
+                    break
+    return files
+
+
+def _package_root(path: Path, text: bytes, language: Language) -> Path:
+    folder = path.parent.resolve()
+    parts = java_package(text.decode(errors="replace")) if language.family == "java" else ()
+    return folder.parents[len(parts) - 1] if parts and folder.parts[-len(parts) :] == parts else folder
+
+
+def _whole_project(path: Path, main: bytes, language: Language) -> dict[str, bytes] | None:
+    """All that a file needs, if no other program in its folder could be someone else's."""
+    files = _gather(path, main, language, (), trusted=False, programs=True)
+    unnamed = {}
+    for other in sorted(path.parent.iterdir()):
+        if not is_unit(other.name, language) or is_litter(other.name) or other.name == path.name:
+            continue
+        if other.stem.lower() == "reference":
+            return None
+        if other.name not in files and not other.is_symlink() and other.is_file():
+            unnamed[other.name] = _as_text(read_source(other), language)
+            if is_program(unnamed[other.name], language):
+                return None
+    if language.family == "c":  # The linker needs no header to join two files.
+        texts = [text.decode(errors="replace") for text in files.values()]
+        used = set(re.findall(r"\w+", without_comments("\n".join(texts)))).difference(
+            *map(c_definitions, texts)
+        )
+        files |= {
+            name: text
+            for name, text in unnamed.items()
+            if used & c_definitions(text.decode(errors="replace"))
+        }
+    return files
 
 
 def detect_language(path: Path, languages: Languages) -> Language:
@@ -136,7 +192,9 @@ def assemble(
 
 def is_program(data: bytes, language: Language) -> bool:
     family = FAMILIES.get(language.family)
-    return not family or bool(re.search(family.program, data.decode(errors="replace")))
+    return not family or bool(
+        re.search(family.program, code_of(data.decode(errors="replace"), language.family))
+    )
 
 
 def visible_files(folder: Path) -> list[Path]:
@@ -149,7 +207,8 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def is_litter(name: str) -> bool:
-    return name.startswith((".", "#")) or name.endswith("~") or name in ("__MACOSX", "__pycache__")
+    is_autosave = name.endswith("~") or (name.startswith("#") and name.endswith("#"))
+    return name.startswith(".") or is_autosave or name in ("__MACOSX", "__pycache__")
 
 
 def _ending(name: str, text: str, language: Language) -> str:
@@ -183,16 +242,18 @@ def _other_units(files: dict[str, bytes], main: str, language: Language) -> list
     return others
 
 
-def _library(name: str, folders: Sequence[Path], language: Language, trusted: bool) -> bytes | None:
+def _library(
+    name: str, folders: Sequence[Path], language: Language, root: Path | None, programs: bool
+) -> bytes | None:
     """The text of a file that a program refers to, if it may have it."""
     is_header = language.family == "c" and name.endswith(HEADERS)
     if posixpath.isabs(name) or not (is_header or is_unit(name, language)):
         return None
     for folder in folders:
         path = folder / name
-        if os.path.isfile(path) and (trusted or path.resolve().is_relative_to(folder.resolve())):
+        if os.path.isfile(path) and (root is None or path.resolve().is_relative_to(root)):
             text = _as_text(read_source(path), language)
-            if trusted or is_header or not is_program(text, language):
+            if programs or is_header or not is_program(text, language):
                 return text
     return None
 

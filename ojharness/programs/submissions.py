@@ -24,6 +24,10 @@ from ojharness.text import natural_key
 _MAX_ZIP_DEPTH = 2  # A class's zip of students' zips.
 
 
+def _is_installed(folder: Path) -> bool:
+    return folder.name in ("node_modules", "site-packages") or os.path.exists(folder / "pyvenv.cfg")
+
+
 class Collector:
     """Gathers sources. A file named outright must load; one met in a folder is skipped with a note."""
 
@@ -66,6 +70,12 @@ class Collector:
         skipped: dict[Path, str] = {}
         for path in sorted(visible_files(folder), key=lambda path: natural_key(str(path))):
             name = shown / path.relative_to(folder)
+            if installed := next(
+                (up for up in path.relative_to(folder).parents if up.name and _is_installed(folder / up)),
+                None,
+            ):
+                skipped[folder / installed] = f"skipped {shown / installed}: installed packages"
+                continue
             try:
                 if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
                     raise UsageError(f"{path}: a link to something outside the folder")
@@ -76,13 +86,15 @@ class Collector:
             except UsageError as error:
                 skipped[path] = "skipped " + str(error).replace(str(path), str(name))
         uses = {
-            (path, path.parent / blob.name)
+            (path, Path(os.path.normpath(path.absolute().parent / blob.name)))
             for path, source in loaded.items()
             for name, blob in source.files
             if name != source.main
         }
         # Of two files that use each other, neither is the library of the other.
-        libraries = {used for user, used in uses if (used, user) not in uses}
+        uses = {(Path(os.path.abspath(user)), used) for user, used in uses}
+        shared = {used for user, used in uses if (used, user) not in uses}
+        libraries = {path for path in (*loaded, *skipped) if Path(os.path.abspath(path)) in shared}
         self.sources += [source for path, source in loaded.items() if path not in libraries]
         self.sources[before:] = sorted(self.sources[before:], key=lambda source: natural_key(source.path))
         self.notes += [note for path, note in skipped.items() if path not in libraries]
@@ -90,7 +102,9 @@ class Collector:
     def _load(self, path: Path, top: Path) -> Source:
         # --lang picks the dialect for the files it fits, and leaves the rest of a mixed class alone.
         fits = self.language and is_unit(path.name, self.language)
-        source = load_source(path, self.languages, self.language if fits else None)
+        source = load_source(
+            path, self.languages, self.language if fits else None, own_folder=path.parent != top
+        )
         if source.language.family == "go" and path.parent != top:
             # Go files never name each other: a student's folder with one `main` is one program.
             package = [

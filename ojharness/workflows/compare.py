@@ -48,7 +48,7 @@ def compare(
     solutions = collect(problem, paths, lang, notes) if paths else own_solutions(problem, notes)
     if not solutions:
         raise UsageError(f"{problem.id} has no solutions of its own; name the ones to compare")
-    generates = not problem.tests and bool(problem.input or problem.generators)
+    generates = not (problem.tests or problem.test_faults) and bool(problem.input or problem.generators)
     tests = [] if generates else select_tests(problem, globs)
     problem = settle_limits(problem, options)
     with (

@@ -3,11 +3,12 @@
 import inspect
 
 from ojharness.blobs import Blob
-from ojharness.checking.cases import MAX_DRAWINGS, cases_in, describe_cases, split_output
-from ojharness.checking.evidence import KEPT_BYTES, frame
+from ojharness.checking.cases import MAX_DRAWINGS, cases_in, describe_cases, join_output, split_output
+from ojharness.checking.evidence import KEPT_BYTES
 from ojharness.checking.legality import check_of, contracts_objection
 from ojharness.checking.referee import checker_name
 from ojharness.checking.testdata import answer_of, input_of
+from ojharness.contract import describe, write
 from ojharness.errors import JudgeError, UsageError
 from ojharness.formats.load import load_problem, problems_in_reach
 from ojharness.model import Problem, Test
@@ -39,8 +40,6 @@ def is_sample(test: Test) -> bool:
 
 
 def describe_problem(problem: Problem, file: PathName | None = None) -> Description:
-    from ojharness.contract import describe
-
     generators = {
         name: (inspect.getdoc(function) or "").partition("\n")[0]
         for name, function in generator_functions(problem).items()
@@ -93,7 +92,8 @@ def _cases_of(problem: Problem, blob: Blob) -> list[Example]:
     )
     examples = []
     for index, case in enumerate(cases):
-        data, piece = frame(problem, [case], pieces[index : index + 1] if len(pieces) == len(cases) else [])
+        data = write(problem.input, [case])
+        piece = join_output(problem, [pieces[index]]) if len(pieces) == len(cases) else b""
         cause = check(case) if check else None
         examples.append(
             Example(

@@ -1,11 +1,13 @@
 """A submission against the program that knows the answers, on inputs that are in no suite."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ojharness.blobs import Blob
 from ojharness.checking.bench import Bench
 from ojharness.checking.oracle import Oracle, OracleFailed
 from ojharness.checking.referee import Attempt, Referee, check_output
+from ojharness.checking.rulings import ACCEPTED, Ruling
 from ojharness.execution.streams import Output
 from ojharness.model import Limits, Problem, Source, Test, Verdict
 from ojharness.results import Failure
@@ -21,7 +23,10 @@ class Pairing(Struct, frozen=True):
 
 
 def blank_test(problem: Problem) -> Test:
-    """A package may set its checker's flags by group, and the last group is the likeliest to be general."""
+    """A package may set its checker's flags by group, and the last group is the likeliest to be general.
+
+    It has no points: what a new input is worth is unknown, so a score is measured against the reference's.
+    """
     model = problem.tests[-1] if problem.tests else Test("", Blob.of(b""))
     return Test("search", Blob.of(b""), None, False, model.comparison, model.checker_args, args=model.args)
 
@@ -37,32 +42,47 @@ class Duel:
             Oracle(bench, pairing.oracle, warm=warm, brute=pairing.brute) if pairing.oracle else None
         )
 
-    def answer(self, data: bytes) -> Output:
-        return self._oracle.solve(self.test, data) if self._oracle else Output()
+    def answer(self, data: bytes, *, hasty: bool = False) -> Output:
+        """Raises OracleFailed."""
+        return self._oracle.solve(self.test, data, hasty=hasty) if self._oracle else Output()
+
+    def judge(self, data: bytes, answer: Output) -> Attempt:
+        return self._with_full_marks_required(self.referee.judge(self.test, data, answer))
 
     def play(self, data: bytes) -> Attempt:
-        """Raises OracleFailed."""
-        return self.referee.judge(self.test, data, self.answer(data))
+        return self.judge(data, self.answer(data))
 
     def play_at_once(self, data: bytes) -> Attempt:
         """Both programs at the same time, for when a core is free. The oracle's failure is JE."""
-        return self.referee.judge_meanwhile(self.test, data, lambda: self.answer(data))
+        attempt = self.referee.judge_meanwhile(self.test, data, lambda: self.answer(data))
+        return self._with_full_marks_required(attempt)
 
     def vouch_for_oracle(self, attempt: Attempt) -> None:
         """A rejection says nothing about the submission if the reference would get it too."""
+        if self._oracle and (ruling := self._oracles_ruling(attempt)).verdict != Verdict.AC:
+            path = self._oracle.source.path
+            raise OracleFailed(f"the reference {path} gets {ruling.verdict} itself: {ruling.message}")
+
+    def _oracles_ruling(self, attempt: Attempt) -> Ruling:
         problem = self.bench.problem
-        if self._oracle is None:
-            return
-        if problem.interactor:
-            ruling = Referee(self.bench, self._oracle.source).judge(self.test, attempt.data, Output()).ruling
-        elif attempt.answer and (problem.checkers or problem.check_function):
-            ruling = check_output(self.bench, self.test, attempt.data, attempt.answer, attempt.answer)
-        else:
-            return
-        if ruling.verdict != Verdict.AC:
-            raise OracleFailed(
-                f"the reference {self._oracle.source.path} gets {ruling.verdict} itself: {ruling.message}"
-            )
+        if self._oracle and problem.interactor:
+            return Referee(self.bench, self._oracle.source).judge(self.test, attempt.data, Output()).ruling
+        if self._oracle and attempt.answer and (problem.checkers or problem.check_function):
+            return check_output(self.bench, self.test, attempt.data, attempt.answer, attempt.answer)
+        return ACCEPTED
+
+    def _with_full_marks_required(self, attempt: Attempt) -> Attempt:
+        score = attempt.ruling.score
+        if attempt.verdict != Verdict.AC or score is None or self._oracle is None:
+            return attempt
+        best = self._oracles_ruling(attempt).score
+        if (
+            best is not None
+            and (score - best if self.bench.problem.lower_is_better else best - score) <= 1e-9
+        ):
+            return attempt
+        message = f"it scores {score:g}, and the reference " + ("full marks" if best is None else f"{best:g}")
+        return replace(attempt, ruling=Ruling(Verdict.WA, message, score))
 
 
 def judges_fault(message: str, data: bytes) -> Failure:

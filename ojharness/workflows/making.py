@@ -35,6 +35,7 @@ class Scale(Struct, frozen=True):
     magnitude: int | None = None
     share: float | None = None  # The `size` of a generator function.
     one_case: bool = False
+    most_cases: int | None = None
 
 
 class Made(Struct, frozen=True):
@@ -140,6 +141,7 @@ def _from_contract(problem: Problem, recipe: Recipe, rng: Random, scale: Scale) 
     count = recipe.cases or (max(contract.min_cases, 1) if scale.one_case else None)
     check = None if recipe.advisory else check_of(problem)
     cases = generate(contract, rng, size=size, magnitude=scale.magnitude, cases=count, pins=pins, check=check)
+    cases = cases[: scale.most_cases]
     return Made(write(contract, cases), cases)
 
 
@@ -157,6 +159,7 @@ def _call_function(problem: Problem, recipe: Recipe, rng: Random, scale: Scale) 
 
     contract, cases = problem.input, _as_cases(recipe, first)
     wanted = _cases_wanted(problem, recipe, cases[0])
+    wanted = min(wanted, scale.most_cases or wanted)
     while len(cases) < wanted and (not contract.frame.totals or fit(contract, cases) == len(cases)):
         more = range(max(1, min(len(cases), wanted - len(cases))) if contract.frame.totals else 1)
         cases += [case for _ in more for case in _as_cases(recipe, function(rng, **args))]

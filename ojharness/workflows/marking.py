@@ -1,6 +1,7 @@
 """The jobs that compile a program and mark it on tests."""
 
 import contextlib
+import re
 import time
 from collections.abc import Sequence
 
@@ -12,13 +13,15 @@ from ojharness.checking.comparison import output_digest
 from ojharness.checking.referee import Attempt, Referee
 from ojharness.errors import JudgeFault
 from ojharness.execution.builds import CompileError, build
-from ojharness.execution.protocol import Stop
+from ojharness.execution.protocol import Facts, Stop
 from ojharness.execution.toolchains import MissingToolchain
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import Failure
+from ojharness.text import decode
 
 JOB_S = 0.5  # A job hands back what it has after this long, so that progress shows and work is shared.
 SHOWN_OUTPUT = 4096
+_THROWN = rb"(?m)(?:^[\w.]*(?:Error|Exception)\b|^Exception in thread \S+ \S+|instance of '|^panic: ).*"
 _NEAR_LIMIT = 0.9
 
 
@@ -39,7 +42,7 @@ class Mark(Struct, frozen=True):
     score: float | None = None
     stop: Stop = Stop.EXITED
     near_limit: bool = False  # Whether load on the machine could have changed the verdict.
-    digest: str = ""  # Of an output that is wrong, or that has no answer.
+    digest: str = ""  # Of a failure, or of an output that has no answer.
     output: bytes = b""  # Its start, where there is no answer.
     failure: Failure | None = None
     reused: bool = False
@@ -76,7 +79,7 @@ def mark_tests(
             if (counts and attempt.verdict in stop_on) or time.monotonic() > deadline:
                 break
     if first_failure:
-        from ojharness.checking.evidence import explain_test
+        from ojharness.checking.blame import explain_test
 
         index, attempt = first_failure
         try:
@@ -90,6 +93,17 @@ def mark_tests(
     return marks
 
 
+def _manner_of_failing(facts: Facts) -> str:
+    """The ending, and the exception if one is named, less the numbers that vary with the input."""
+    if facts.stop == Stop.WALL:
+        return facts.stop.name
+    if facts.stop or not facts.exit_code:
+        return ""
+    thrown = re.findall(_THROWN, facts.stderr)
+    cause = re.sub(r"[0-9]+", "", decode(thrown[-1][:200])) if thrown else ""
+    return f"{facts.exit_code} {cause}"
+
+
 def mark_of(referee: Referee, attempt: Attempt) -> Mark:
     facts, ruling = attempt.facts, attempt.ruling
     near_limit = ruling.verdict == Verdict.TLE or facts.cpu_s > _NEAR_LIMIT * referee.runner.limits.time_s
@@ -98,6 +112,8 @@ def mark_of(referee: Referee, attempt: Attempt) -> Mark:
         comparison = attempt.test.comparison or referee.problem.comparison
         digest = output_digest(comparison, attempt.output) + (ruling.message if attempt.conversation else "")
         output = attempt.output.read(SHOWN_OUTPUT) if attempt.answer is None else b""
+    elif ruling.verdict in (Verdict.RTE, Verdict.TLE):
+        digest = _manner_of_failing(facts)
     figures = facts.cpu_s, facts.wall_s, facts.memory_bytes
     return Mark(
         ruling.verdict, *figures, ruling.message, ruling.score, facts.stop, near_limit, digest, output

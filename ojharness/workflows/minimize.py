@@ -7,9 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.checking.bench import Bench
+from ojharness.checking.blame import BADLY_JOINED, LEAK, is_only_joined
 from ojharness.checking.cases import MAX_DRAWINGS, cases_in
 from ojharness.checking.comparison import output_digest
-from ojharness.checking.evidence import LEAK, describe_failure
+from ojharness.checking.evidence import describe_failure
 from ojharness.checking.helpers import validators_objection
 from ojharness.checking.legality import check_of
 from ojharness.checking.referee import Attempt
@@ -50,7 +51,7 @@ def confirm(
         outcomes: set[tuple[Verdict, str]] = set()
         failed: Attempt | None = None
         for runs in range(1, _RETRIES + 1):
-            attempt = duel.referee.judge(duel.test, data, answer)
+            attempt = duel.judge(data, answer)
             outcomes.add(_outcome(bench.problem, attempt))
             if attempt.verdict == Verdict.JE or (
                 attempt.verdict != Verdict.AC and verdict in (None, attempt.verdict)
@@ -184,6 +185,9 @@ def _leak(duel: Duel, attempt: Attempt) -> str:
     cases = cases_in(problem, attempt.data)
     if not 2 <= len(cases) <= 10 * MAX_DRAWINGS:
         return ""
-    if any(duel.play(write(problem.input, [case])).verdict != Verdict.AC for case in cases):
+    alone = [duel.play(write(problem.input, [case])) for case in cases]
+    if any(one.verdict != Verdict.AC for one in alone):
         return ""
+    if attempt.verdict == Verdict.WA and is_only_joined(attempt, alone):
+        return BADLY_JOINED
     return LEAK.format(*(("case 2", "case 1") if len(cases) == 2 else ("each case", "the others")))

@@ -114,7 +114,7 @@ def _distinguish(bench: Bench, pairing: Pairing, schedule: Schedule) -> Found | 
             data, answer = made.data, duel.answer(made.data).read()
             if (room := room - len(data) - len(answer)) > 0:
                 known[index] = data, answer
-        verdict = duel.referee.judge(duel.test, data, Output(answer)).verdict
+        verdict = duel.judge(data, Output(answer)).verdict
         if verdict != Verdict.AC:
             require_legal(bench, recipe, data)
             if found := confirm(bench, pairing, data, verdict, thorough=False):

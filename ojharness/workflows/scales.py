@@ -29,12 +29,14 @@ class Schedule(Struct, frozen=True):
     seed: int
     top: int  # The first rung at which the contract's sizes are all within reach.
     many_cases: bool
+    least_cases: int
 
     @classmethod
     def of(cls, problem: Problem, recipes: list[Recipe], seed: int) -> "Schedule":
         largest = problem.input.largest_size if problem.input else 0
+        least = max(1, problem.input.min_cases) if problem.input else 1
         top = next(rung for rung, size in enumerate(_SIZES) if size is None or size >= largest)
-        return cls(tuple(recipes), seed, top, bool(problem.input and problem.input.multi_case))
+        return cls(tuple(recipes), seed, top, bool(problem.input and problem.input.multi_case), least)
 
     def rung(self, index: int) -> tuple[Rung, int]:
         """With the seed for that file."""
@@ -61,11 +63,11 @@ class Schedule(Struct, frozen=True):
         size = min(small + step % (large + 4), self.top)
         return Rung(which, size, magnitude, one_case=size == self.top and rng.random() < 0.75), seed
 
-    def scale(self, rung: Rung) -> Scale:
+    def scale(self, rung: Rung, most_cases: int | None = None) -> Scale:
         if self.recipes[rung.recipe].is_function:
-            return Scale(share=_SHARES[rung.size])
+            return Scale(share=_SHARES[rung.size], most_cases=most_cases)
         size = None if rung.size >= self.top else _SIZES[rung.size]
-        return Scale(size, _MAGNITUDES[rung.magnitude], one_case=rung.one_case)
+        return Scale(size, _MAGNITUDES[rung.magnitude], one_case=rung.one_case, most_cases=most_cases)
 
 
 class Ceiling(Struct, frozen=True):
@@ -74,22 +76,29 @@ class Ceiling(Struct, frozen=True):
     recipe: int
     size: int | None = None
     magnitude: int | None = None
+    cases: int = 0  # How many such a file may still hold.
 
     @classmethod
-    def above(cls, rung: Rung, schedule: Schedule) -> "Ceiling | None":
-        """None if there is nothing smaller to try."""
-        is_function = schedule.recipes[rung.recipe].is_function
-        if rung.magnitude and rung.size <= _TINY and not is_function:
-            return cls(rung.recipe, magnitude=rung.magnitude)
-        return cls(rung.recipe, size=rung.size) if rung.size else None
+    def above(cls, rung: Rung, cases: int, schedule: Schedule) -> "Ceiling | None":
+        """For a file of so many cases that took too long. None if there is nothing smaller to try."""
+        recipe, least = schedule.recipes[rung.recipe], schedule.least_cases
+        if recipe.program or recipe.finite:
+            return None
+        # Fewer cases come first: that loses no kind of case. Two are enough for a state leak.
+        fewer = max(least, cases // 30, min(2, cases - 1)) if cases > least else 0
+        if rung.size <= _TINY and not recipe.is_function and (rung.magnitude or fewer):
+            return cls(rung.recipe, magnitude=rung.magnitude, cases=fewer)
+        return cls(rung.recipe, size=rung.size, cases=fewer) if rung.size or fewer else None
 
-    def bars(self, rung: Rung) -> bool:
+    def covers(self, rung: Rung) -> bool:
         if rung.recipe != self.recipe:
             return False
         return rung.size >= self.size if self.size is not None else rung.magnitude >= (self.magnitude or 0)
 
     def in_words(self, schedule: Schedule) -> str:
         recipe = schedule.recipes[self.recipe]
+        if self.cases:
+            return "on some full files, so those got fewer cases"
         if self.size is None:
             return (
                 f"on large values, so the search kept them within {_MAGNITUDES[(self.magnitude or 1) - 1]:,}"

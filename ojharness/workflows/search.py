@@ -12,6 +12,8 @@ from ojharness.workflows.scales import Ceiling, Schedule
 from ojharness.workflows.session import Session
 from ojharness.workflows.trial import FIRST_FILES, Lead, Trial, try_files
 
+DEFAULT_S = 10.0
+_REFUND_S, _MOST_REFUNDS = 1.0, 10
 _JOB_S = 0.1
 _REMOTE_JOB_S = 0.5
 _MOST_FILES = 2000  # In one job.
@@ -25,7 +27,8 @@ class Search:
         self, session: Session, pairing: Pairing, schedule: Schedule, seconds: float | None, files: int | None
     ) -> None:
         self.session, self.pairing, self.schedule = session, pairing, schedule
-        self.budget_s = math.inf if seconds is None else seconds
+        self._is_default_budget = seconds is None and files is None and not schedule.recipes[0].finite
+        self.budget_s = DEFAULT_S if self._is_default_budget else seconds or math.inf
         self.end = files or 1 << 62  # The first file that is not wanted.
         self.files = self.cases = 0
         self.seconds = 0.0
@@ -77,8 +80,8 @@ class Search:
 
     def notes(self) -> list[str]:
         slow = f"{self.pairing.oracle.path} is too slow" if self.pairing.oracle else ""
-        tightest = {(ceiling.recipe, ceiling.size is None): ceiling for ceiling in self.ceilings}
-        notes = [f"{slow} {ceiling.in_words(self.schedule)}" for ceiling in tightest.values()]
+        tightest = {(one.recipe, bool(one.cases), one.size is None): one for one in self.ceilings}
+        notes = list({f"{slow} {ceiling.in_words(self.schedule)}": None for ceiling in tightest.values()})
         if self.unanswered:
             notes.append(f"{slow} for {count_of(self.unanswered, 'file')}, which went untried")
         for which, digests in self._digests.items():
@@ -148,17 +151,25 @@ class Search:
                 return trial.lead
         return None
 
-    def _is_beyond_reach(self, lead: Lead, overwhelmed: bool) -> bool:
-        rung, _ = self.schedule.rung(lead.index)
-        if any(ceiling.bars(rung) for ceiling in self.ceilings):
-            return True  # With fewer workers this file would not have been tried.
+    def _is_beyond_reach(self, lead: Lead, overwhelmed: int) -> bool:
         if not (overwhelmed and self.pairing.brute):
             return False
-        if ceiling := Ceiling.above(rung, self.schedule):
+        if ceiling := Ceiling.above(self.schedule.rung(lead.index)[0], overwhelmed, self.schedule):
             self.ceilings.append(ceiling)
+            self._restart_from(lead.index)
             return True
         self.unanswered += 1
         return self.unanswered < _UNSIZED_TIMEOUTS or 2 * self.unanswered < lead.index
+
+    def _restart_from(self, index: int) -> None:
+        """Later files were made without the new ceiling, and with fewer workers they would not have been."""
+        while self._running:
+            self._take(*self.session.pool.next_done())
+        self._finished.clear()
+        self._gaps.clear()
+        self._settled = self._next = index
+        # Nobody asked for this budget, so it need not pay for learning the brute force's limits.
+        self.budget_s += _REFUND_S if self._is_default_budget and len(self.ceilings) <= _MOST_REFUNDS else 0
 
     def _report(self) -> None:
         if not self.session.options.listener:

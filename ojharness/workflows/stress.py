@@ -28,7 +28,6 @@ from ojharness.workflows.staging import Staging, keep_evidence
 from ojharness.workflows.time_limit import settle_limits
 from ojharness.workflows.trial import Lead
 
-SEARCH_S = 10.0
 SHRINK_S = 20.0
 _FURTHER_FILES = 500  # Where nothing can shrink, so many more files are tried for a smaller one.
 
@@ -52,8 +51,6 @@ def stress(
     require_within("--files", files)
     hunt = _Hunt(problem, submission, options, against, lang, shrink_seconds)
     recipes = [find_recipe(problem, generator, args or {})] if generator or args else default_mix(problem)
-    if seconds is None and files is None and not recipes[0].finite:
-        seconds = SEARCH_S
     schedule = Schedule.of(problem, recipes, new_seed() if seed is None else seed)
     programs = [recipe.program for recipe in recipes if recipe.program]
     with Session(hunt.problem, options, hunt.sources + programs, units=files, generates=True) as session:

@@ -23,6 +23,8 @@ _LARGE = 32 * 1024  # Above this, reading an input costs more than looking it up
 
 def select_tests(problem: Problem, globs: Sequence[str]) -> list[Test]:
     """A glob matches a test's name, or a folder above it."""
+    if problem.test_faults:
+        raise UsageError(problem.test_faults[0])
     if not problem.tests:
         planned = any(entry.generator for entry in problem.plan)
         advice = "`judge build` makes them" if planned else "`judge stress` needs none"

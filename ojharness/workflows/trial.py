@@ -38,7 +38,7 @@ class Trial(Struct):
     situations: Counter[str] = field(default_factory=Counter)
     digests: list[tuple[int, str]] = field(default_factory=list)  # By recipe.
     lead: Lead | None = None
-    overwhelmed: bool = False  # Whether the lead is only a brute force's limit.
+    overwhelmed: int = 0  # The lead's cases, if all that failed is that they were too much for the oracle.
     exhausted: bool = False
 
 
@@ -57,11 +57,12 @@ def try_files(
     for index in indices:
         rung, seed = schedule.rung(index)
         recipe, trial.stop = schedule.recipes[rung.recipe], index + 1
-        if any(ceiling.bars(rung) for ceiling in ceilings):
+        most_cases = min((ceiling.cases for ceiling in ceilings if ceiling.covers(rung)), default=None)
+        if most_cases == 0:
             continue
         made, illegal = None, False
         try:
-            made = make_file(bench, recipe, seed, index, schedule.scale(rung), warm=pairing.warm)
+            made = make_file(bench, recipe, seed, index, schedule.scale(rung, most_cases), warm=pairing.warm)
             if made is None:
                 trial.exhausted = True
                 break
@@ -70,11 +71,12 @@ def try_files(
                 trial.digests.append((rung.recipe, Blob.of(made.data).digest))
             # The rest are validated only if they fail, which is when it matters.
             sample = turn < 2 or turn % _SITUATIONS_EVERY == 0
-            failure = _play(duel, made, trial, sample) if len(made.data) <= most_bytes else None
+            can_thin = len(made.cases) > schedule.least_cases and not recipe.finite
+            failure = _play(duel, made, trial, sample, can_thin) if len(made.data) <= most_bytes else None
             if failure or turn < (FIRST_FILES if recipe.program else 1):
                 require_legal(bench, recipe, made.data)
         except JudgeFault as fault:
-            failure, trial.overwhelmed = judges_fault(str(fault), made.data if made else b""), False
+            failure, trial.overwhelmed = judges_fault(str(fault), made.data if made else b""), 0
             illegal = isinstance(fault, IllegalInput)
         if failure:
             trial.lead = Lead(index, made.data if made else b"", failure, illegal)
@@ -83,15 +85,14 @@ def try_files(
     return trial
 
 
-def _play(duel: Duel, made: Made, trial: Trial, sample: bool) -> Failure | None:
+def _play(duel: Duel, made: Made, trial: Trial, sample: bool, can_thin: bool) -> Failure | None:
     problem = duel.bench.problem
+    cases = made.cases or (cases_in(problem, made.data) if problem.input and problem.input.multi_case else ())
     try:
-        attempt = duel.play(made.data)
+        attempt = duel.judge(made.data, duel.answer(made.data, hasty=can_thin))
     except JudgeFault as fault:
-        trial.overwhelmed = isinstance(fault, OracleOverwhelmed)
+        trial.overwhelmed = len(cases) or 1 if isinstance(fault, OracleOverwhelmed) else 0
         return judges_fault(str(fault), made.data)
-    needs_cases = problem.input and (problem.input.multi_case or (sample and problem.rules))
-    cases = made.cases or (cases_in(problem, made.data) if needs_cases else ())
     trial.files += 1
     trial.cases += len(cases) or 1
     if attempt.verdict != Verdict.AC:

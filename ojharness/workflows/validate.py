@@ -46,7 +46,7 @@ def validate(
 def _inputs(paths: Sequence[PathName]) -> Iterator[Blob]:
     for path in paths:
         if os.path.isdir(path):
-            tests, _ = find_tests(Path(path))
+            tests = find_tests(Path(path))[0]
             if not tests:
                 raise UsageError(f"{path}: no inputs in it")
             yield from (test.input for test in tests)

@@ -61,6 +61,7 @@ def _verify(problem: Problem, options: Options, mutants: bool, save: bool) -> tu
     problem = settle_limits(problem, options) if problem.tests else problem
     with Session(problem, options, generates=True) as session:
         census = Census()
+        findings.each("error", problem.test_faults)
         if not problem.tests:
             findings.error("there are no tests" + ("; run `judge build`" if problem.plan else ""))
         for audit in (audit_build, audit_generators, audit_validators):

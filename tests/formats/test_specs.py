@@ -9,6 +9,7 @@ from ojharness.formats import native, plan
 from ojharness.formats.load import load_problem
 from ojharness.formats.schema import SCHEMA_FILE, schema, schema_bytes
 from ojharness.model import MIB, Limits
+from ojharness.workflows.suite import select_tests
 from tests.contract.specs import FORMATS
 from tests.support import ROOT, SUM_SPEC, write
 
@@ -95,12 +96,13 @@ def test_plain_folders_pair_up_in_natural_order(data, answer):
     assert pairs == [(b"in 2", b"out 2"), (b"in 10", b"out 10")]
 
 
-def test_ans_is_preferred_to_out_and_an_orphan_answer_is_an_error():
+def test_ans_is_preferred_to_out_and_an_orphan_answer_stops_whatever_uses_the_tests():
     write({"t/1.in": "", "t/1.ans": "right", "t/1.out": "example"})
     assert load_problem("t").tests[0].answer.read() == b"right"
     write({"t/2.ans": ""})
+    problem = load_problem("t")
     with pytest.raises(UsageError, match=r"2\.ans: an answer without an input"):
-        load_problem("t")
+        select_tests(problem, [])
 
 
 def test_a_workspace_is_found_from_below_and_hides_a_bundled_id(here, monkeypatch):
