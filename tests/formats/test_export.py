@@ -13,6 +13,12 @@ CONTRACT = "input: {lines: [a b], values: {a b: 1..99}}\n"
 TESTLIB_CHECKER = (
     "import sys\nsys.exit(open(sys.argv[2], 'rb').read().split() != open(sys.argv[3], 'rb').read().split())\n"
 )
+SCORING_CHECKER = """
+    import sys
+    is_right = open(sys.argv[2], "rb").read().split() == open(sys.argv[3], "rb").read().split()
+    print("points 1" if is_right else "wrong answer", file=sys.stderr)
+    sys.exit(7 if is_right else 1)
+"""
 
 
 def workspace(spec="", files=()):
@@ -46,6 +52,10 @@ def results(problem):
             {"problems/add/check.py": TESTLIB_CHECKER, "problems/add/val.py": "a, b = input().split()\n"},
         ),
         (
+            "checker: {program: check.py, scores: fraction}\ntests: {main: {points: 100}}\n",
+            {"problems/add/check.py": SCORING_CHECKER},
+        ),
+        (
             "checker: check.py:same\n",
             {
                 "problems/add/check.py": (
@@ -58,7 +68,7 @@ def results(problem):
             {"testcases/add/easy/1.in": "2 2\n"},
         ),
     ],
-    ids=["tokens", "lines", "floats", "testlib", "function", "scored"],
+    ids=["tokens", "lines", "floats", "testlib", "testlib points", "function", "scored"],
 )
 def test_an_export_judges_like_its_original(spec, files):
     workspace(spec, files)

@@ -154,6 +154,16 @@ def test_the_2025_format_with_groups_constants_arguments_and_demands():
     assert "scored 40, not 60" in judge("verify", "p", "--json").findings("error")
 
 
+def test_the_minimum_over_subgroups_counts_one_that_passed_in_part():
+    package(MODERN + "type: scoring\nlimits: {time_limit: 1.5}\n", {"s.py": ONLY_SMALL})
+    shutil.rmtree("p/data/secret")
+    write({"p/data/secret/test_group.yaml": "score_aggregation: min\n"})
+    for name, count in (("a", 4), ("b", 2)):
+        additions(count, f"p/data/secret/{name}")
+        write({f"p/data/secret/{name}/test_group.yaml": "max_score: 100\nscore_aggregation: sum\n"})
+    assert judge("run", "p", "s.py", "--json").first["score"] == 50
+
+
 @pytest.mark.parametrize(
     ("spec", "files", "message"),
     [

@@ -14,6 +14,7 @@ from tests.support import (
     additions,
     finish,
     judge,
+    needs,
     start,
     wait_until,
     write,
@@ -22,6 +23,7 @@ from tests.support import (
 pytestmark = pytest.mark.usefixtures("here")
 
 DROPS_THE_LAST = "input()\nprint(sum(list(map(int, input().split()))[:-1]))\n"
+READS_A_PAIR = "def pair():\n    return map(int, input().split())\n"
 
 
 @pytest.fixture
@@ -52,6 +54,60 @@ def test_programs_that_one_test_cannot_tell_apart_are_grouped_by_their_fault():
     assert groups_of(outcome) == [(["a.py", "c.py"], "1\n-1\n"), (["b.py"], "1\n1\n")]
     assert outcome.code == 1
     assert "fault 1 of 2, shared by 2: a.py, c.py" in judge("compare", "p.yaml", "c").out
+
+
+def test_crashes_on_the_same_tests_are_grouped_by_their_cause():
+    additions(2)
+    write({"c/a.py": "1 / 0\n", "c/b.py": "[][0]\n", "c/c.py": "\n2 / 0\n"})
+    groups = judge("compare", "t", "c", "--json").json["groups"]
+    assert [group["submissions"] for group in groups] == [["c/a.py", "c/c.py"], ["c/b.py"]]
+
+
+@pytest.mark.parametrize(
+    ("language", "files"),
+    [
+        ("python", {"main.py": "from fast import pair\nprint(sum(pair()))\n", "fast.py": READS_A_PAIR}),
+        (
+            "python",
+            {
+                "sum.py": "from util import add\nprint(add(input()))\n",
+                "util.py": "# Parses the input.\ndef add(line):\n    return sum(map(int, line.split()))\n",
+                "venv/pyvenv.cfg": "",
+                "venv/lib/tool.py": "input()\n",
+            },
+        ),
+        (
+            "c",
+            {
+                "sum.c": "#include <stdio.h>\nint add(int, int);\n"
+                'int main() { int a, b; scanf("%d %d", &a, &b); printf("%d", add(a, b)); }\n',
+                "add.c": "int add(int a, int b) { return a + b; }\n",
+            },
+        ),
+        (
+            "java",
+            {
+                "src/app/Main.java": "package app; import util.*; public class Main { "
+                "public static void main(String[] a) { System.out.println(Adder.read()); } }",
+                "src/util/Adder.java": "package util; public class Adder { public static int read() { "
+                "var s = new java.util.Scanner(System.in); return s.nextInt() + s.nextInt(); } }",
+            },
+        ),
+    ],
+    ids=["a module that reads", "a comment and a venv", "no header", "packages"],
+)
+def test_a_students_project_is_one_submission(language, files):
+    needs(language)
+    additions(1)
+    write({f"class/#12 Ana/{name}": text for name, text in files.items()})
+    submissions = judge("compare", "t", "class", "--json").json["submissions"]
+    assert [one["verdict"] for one in submissions] == ["AC"]
+
+
+def test_one_student_cannot_import_anothers_program():
+    additions(1)
+    write({"class/ana.py": ADD, "class/bob.py": "import ana\n", "class/cy.py": ADD})
+    assert judge("compare", "t", "class", "--repeat", 0, "--json").verdicts["bob.py"] == "RTE"
 
 
 def test_a_class_as_it_arrives():

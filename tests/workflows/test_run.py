@@ -143,6 +143,61 @@ def test_the_blame_falls_on_the_right_case(body, case, diagnosis):
     assert failure["diagnosis"].startswith(diagnosis)
 
 
+def blamed(body, answer, spec=MULTI_CASE):
+    """Case `i` of the one test is `i 1`."""
+    loop = "for at in range(1, int(input()) + 1):\n    a, b = map(int, input().split())\n    "
+    write({"p.yaml": spec, "p/1.in": "3\n1 1\n2 1\n3 1\n", "p/1.ans": answer, "s.py": loop + body})
+    write({"r.py": loop + "print(*range(a), sep='\\n')"})
+    return judge("run", "p.yaml", "s.py", "--json").first["failure"]
+
+
+def test_numbered_answers_are_numbered_again_for_the_case_alone():
+    failure = blamed("print(f'Case #{at}:', a % 3)", "Case #1: 1\nCase #2: 2\nCase #3: 3\n")
+    assert (failure["case"], failure["expected"], failure["got"]) == (3, "Case #1: 3\n", "Case #1: 0\n")
+    assert failure["diagnosis"] == ""
+
+
+def test_where_lines_are_not_cases_only_a_reference_can_say_which_case_is_wrong():
+    body, answer = "print(*(x % 2 for x in range(a)), sep='\\n')", "0\n0\n1\n0\n1\n2\n"
+    assert blamed(body, answer)["case"] is None
+    failure = blamed(body, answer, MULTI_CASE + "reference: r.py\n")
+    assert (failure["case"], failure["expected"]) == (3, "0\n1\n2\n")
+
+
+def test_as_many_lines_as_cases_by_chance_blames_no_case():
+    failure = blamed("print('7\\n' * (a - 1) if a < 3 else '7\\n8', end='')", "7\n7\n7\n")
+    assert (failure["case"], failure["diagnosis"]) == (None, "")
+
+
+def test_answers_that_run_together_blame_no_case():
+    failure = blamed("print(a, end='')", "1\n2\n3\n")
+    assert (failure["case"], failure["got"]) == (None, "12")
+    assert "right alone, but not together" in failure["diagnosis"]
+
+
+def test_a_case_is_not_run_alone_where_one_case_is_an_illegal_file():
+    spec = MULTI_CASE.replace("1..9", "3")
+    failure = blamed("print(a % 2)\nassert at == 3", "1\n2\n1\n", spec)
+    assert (failure["verdict"], failure["case"], failure["got"]) == ("WA", 2, "0\n")
+
+
+def test_a_checker_that_rejects_the_very_answer_gets_no_hint_about_whitespace():
+    write({"p.yaml": "checker: c.py:no\n", "c.py": "def no(*_):\n    return 'no'\n", "s.py": ADD})
+    additions(1, "p")
+    first = judge("run", "p.yaml", "s.py", "--json").first
+    assert (first["verdict"], first["hint"]) == ("WA", "")
+
+
+@pytest.mark.parametrize("name", ["marks.xlsx", "s.py", "1.out", "problem.xml"])
+def test_a_report_replaces_only_a_report(name):
+    additions(1)
+    write({"s.py": ADD, name: ADD, "old.csv": "old"})
+    assert "would overwrite" in judge("run", "t", "s.py", "--csv", name).err
+    assert Path(name).read_text() == ADD
+    assert judge("run", "t", "s.py", "--csv", "old.csv").code == 0
+    assert "s.py" in Path("old.csv").read_text()
+
+
 def test_an_advisory_failure_counts_only_with_strict():
     text = (
         (XIANGQI / "reference.py").read_text().replace("return False  # The generals", "pass  # The generals")

@@ -281,6 +281,7 @@ def test_mutants_show_a_hole_and_save_closes_it():
     )
     workspace("", {"solutions/sum/reference.py": reference, "testcases/sum/sample/01.ans": "2\n"})
     os.remove("solutions/sum/wrong_answer/positives.py")
+    os.remove("solutions/sum/generators.py")
     outcome = judge("verify", "--mutants", "--save", "--json")
     mutants = outcome.json["problems"][0]["mutants"]
     assert (outcome.code, mutants["total"]) == (

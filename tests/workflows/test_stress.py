@@ -307,3 +307,41 @@ def test_an_interrupt_keeps_the_best_so_far(here):
     outcome = finish(process)
     assert (outcome.code, outcome.json["interrupted"], outcome.found["verdict"]) == (130, True, "WA")
     assert len(outcome.found["input"]) < outcome.json["original_bytes"]
+
+
+def test_a_brute_force_that_is_slow_only_on_full_files_gets_fewer_cases_and_not_smaller_ones():
+    spec = "input: {cases: {count: 1..1000}, lines: [x], values: {x: 0..1e9}}\n"
+    echo = "for _ in range(int(input())):\n    print(input())\n"
+    brute = (
+        "import time\nfor at in range(int(input())):\n    print(input())\n"
+        "    while time.process_time() < at / 100: pass\n"
+    )
+    wrong = echo.replace("print(input())", "print(int(input()) % 2 ** 29)")
+    outcome = stress(wrong, "--time", 120, "--time-limit", 0.5, spec=spec, brute=brute)
+    assert outcome.found["input"] == f"1\n{2**29}\n"
+
+
+def test_a_partial_score_is_measured_against_the_references():
+    checker = """
+        import sys
+        print("points", 7 if open(sys.argv[2]).read() == open(sys.argv[3]).read() else 3, file=sys.stderr)
+        sys.exit(7)
+    """
+    write({"check.py": checker, "p/main/1.in": "1\n1\n", "p/main/1.ans": "1\n"})
+    spec = SUM_SPEC + "    checker: check.py\n    tests: {main: {points: 7}}\n"
+    found = stress(SUM_OF_POSITIVES, spec=spec).found
+    assert (found["input"], found["message"]) == ("1\n-1\n", "it scores 3, and the reference 7")
+    assert stress(SUM, "--files", 10, spec=spec).code == 0
+
+
+def test_answers_that_run_together_are_no_state_leak():
+    echo = "for _ in range(int(input())):\n    print(input())\n"
+    found = stress(echo.replace("print(input())", "print(input(), end='')"), spec=CASES, brute=echo).found
+    assert found["input"] == "2\n0\n0\n"
+    assert "right alone, but not together" in found["diagnosis"]
+
+
+def test_a_stray_answer_stops_no_search():
+    write({"p/left over.ans": "1\n"})
+    assert stress(SUM_OF_POSITIVES).found["input"] == "1\n-1\n"
+    assert "an answer without an input" in judge("run", "p.yaml", "s.py").err
