@@ -1,9 +1,12 @@
 """`python -m benchmarks [NAME...]`: each target as a ratio to a baseline that is measured in the same run."""
 
+import compileall
 import importlib
 import os
 import sys
 import tempfile
+
+from benchmarks.tools import ROOT
 
 NAMES = ("validating", "running", "checkmates", "searching", "grading", "endurance")
 
@@ -12,6 +15,7 @@ def main(names: list[str]) -> int:
     if unknown := set(names) - set(NAMES):
         sys.exit(f"no benchmark called {unknown.pop()}; there are {', '.join(NAMES)}")
     modules = [importlib.import_module(f"benchmarks.{name}") for name in names or NAMES]
+    compileall.compile_dir(ROOT / "ojharness", quiet=1)  # As pip does, and did for the tools that we race.
     missed, home = 0, os.getcwd()
     for module in modules:
         print(f"\n{module.__doc__}".splitlines()[1], flush=True)

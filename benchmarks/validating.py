@@ -25,10 +25,10 @@ def figures() -> Iterator[Figure]:
             f"{size}\n{' '.join(str(rng.randint(-(10**9), 10**9)) for _ in range(size))}\n"
         )
         assert "valid" in call(*JUDGE, "validate", "array.yaml", f"{size}.in")
-    taken = race(
-        9, {str(size): partial(call, *JUDGE, "validate", "array.yaml", f"{size}.in") for size in sizes}
-    )
-    empty, large, huge = taken.values()
+    runs = [partial(call, *JUDGE, "validate", "array.yaml", f"{size}.in") for size in sizes]
+    # The first two differ by little more than the noise of a start-up, so they need many more rounds.
+    empty, large = race(51, {"empty": runs[0], "large": runs[1]}).values()
+    huge = race(9, {"huge": runs[2]})["huge"]
     yield Figure("200,000 integers, beyond an empty file", large - empty, "s", most=0.3)
     yield Figure("ten times as many", (huge - empty) / (large - empty), "times that", most=15)
     tree = load_problem("tree.yaml").input
