@@ -78,5 +78,6 @@ def _open(path: Path) -> sqlite3.Connection:
 @functools.cache
 def _own_code() -> str:
     """A verdict by another build of the judge may be one that this build corrects."""
-    files = sorted(Path(ojharness.__file__).parent.glob("[ce]*/*.*"))
+    package = Path(ojharness.__file__).parent
+    files = sorted([*package.glob("*.py"), *package.glob("[!_]*/*.*")])  # All but the byte code.
     return fingerprint(ojharness.__version__, [(file.name, file.stat().st_mtime_ns) for file in files])
