@@ -43,14 +43,13 @@ def run(
     **common: Unpack[Common],
 ) -> RunResult:
     """Verdicts on the stored tests."""
-    globs = [test] if isinstance(test, str) else list(test)
     return running.run(
         _loaded(problem),
         _paths(submissions),
         Options(**common),
         every_test=all,
         strict=strict,
-        globs=globs,
+        globs=_globs(test),
         lang=lang,
     )
 
@@ -75,7 +74,7 @@ def compare(
         Options(**common),
         every_test=all,
         strict=strict,
-        globs=[test] if isinstance(test, str) else list(test),
+        globs=_globs(test),
         lang=lang,
         fresh=fresh,
         repeat=repeat,
@@ -172,6 +171,10 @@ def verify(
 
 def _loaded(problem: Problem | PathName) -> Problem:
     return problem if isinstance(problem, Problem) else load.load_problem(problem)
+
+
+def _globs(test: str | Iterable[str]) -> list[str]:
+    return [test] if isinstance(test, str) else list(test)
 
 
 def _paths(given: PathName | Iterable[PathName]) -> list[PathName]:

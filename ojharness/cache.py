@@ -131,10 +131,12 @@ def remove_tree(path: Path) -> None:
             subprocess.run([*command, path], capture_output=True, check=False)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, *, keep_mode: bool = False) -> None:
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
         draft.write_bytes(data)
+        if keep_mode:
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -156,6 +156,10 @@ class Solution(Struct, frozen=True):
     expectations: tuple[Expectation, ...]
     sets_time_limit: bool = False
 
+    @property
+    def is_meant_to_pass(self) -> bool:
+        return self.expectations[0].permitted == (Verdict.AC,)
+
 
 class PlanEntry(Struct, frozen=True):
     """One group of the spec's `tests`."""
@@ -214,3 +218,6 @@ class Problem(Struct, frozen=True):
     tests_folder: str | None = None  # Where `build` writes, if it may.
     in_workspace: bool = False
     notes: tuple[str, ...] = ()  # What was skipped while loading, and why.
+
+    def comparison_for(self, test: Test) -> Comparison:
+        return test.comparison or self.comparison

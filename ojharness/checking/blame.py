@@ -85,7 +85,7 @@ class _Locator:
         assert attempt.answer
         self.referee, self.attempt, self.cases = referee, attempt, cases
         self.problem = referee.problem
-        self.comparison = attempt.test.comparison or self.problem.comparison
+        self.comparison = self.problem.comparison_for(attempt.test)
         self.answers = split_output(self.problem, cases, attempt.answer.read())
         self.by_lines = False
         self.solve = self._solver(attempt.answer)

@@ -32,7 +32,7 @@ def describe_failure(
     mismatch = ruling.mismatch
     if ruling.verdict == Verdict.WA and not mismatch and not problem.interactor:
         mismatch = Mismatch(0, 0, "")  # A checker program does not say where, so show both from the top.
-    comparison = attempt.test.comparison or problem.comparison
+    comparison = problem.comparison_for(attempt.test)
     data = attempt.data if whole_input else attempt.data[:KEPT_BYTES]
     confined = referee.bench.sandbox.level != "none"
     return Failure(

@@ -53,6 +53,11 @@ def objection_to(
     return Objection(words) if words else None
 
 
+def as_fed(problem: Problem, data: bytes) -> bytes:
+    """A new input as a program gets it. Without a contract its spaces may matter, so they stay."""
+    return tidy(problem, data) if problem.input else to_unix(data)
+
+
 def tidy(problem: Problem, data: bytes) -> bytes:
     """The same tokens in the clean layout, as far as that is known."""
     if problem.input:

@@ -8,7 +8,7 @@ from ojharness.checking.rulings import rule_on_ending
 from ojharness.errors import JudgeFault
 from ojharness.execution.streams import Output
 from ojharness.model import Limits, Source, Test, Verdict
-from ojharness.text import clip, decode
+from ojharness.text import clip
 
 _HASTY_S = 0.5
 
@@ -43,7 +43,7 @@ class Oracle:
         ending = rule_on_ending(facts, self.runner.limits, self.source.language)
         if ending is None:
             return output
-        last_words = self.runner.build.in_users_words(decode(facts.stderr)).strip().rpartition("\n")[2]
+        last_words = self.runner.build.last_words(facts.stderr)
         message = f"the reference {self.source.path} failed: {ending.message}"
         message += f" ({clip(last_words, 200)})" if last_words else ""
         raise (OracleOverwhelmed if ending.verdict in (Verdict.TLE, Verdict.MLE) else OracleFailed)(message)

@@ -141,7 +141,7 @@ def check_output(
             break
     if problem.checkers or answer is None:
         return ruling
-    mismatch = compare(test.comparison or problem.comparison, answer, output)
+    mismatch = compare(problem.comparison_for(test), answer, output)
     return Ruling(Verdict.WA, mismatch.message, mismatch=mismatch) if mismatch else ACCEPTED
 
 
@@ -151,7 +151,7 @@ def checker_name(problem: Problem) -> str:
     if hook := problem.check_function:
         return f"{hook.module.name}.py:{hook.name}"
     programs = [checker.source.path.rpartition("/")[2] for checker in problem.checkers]
-    own = {name_of(test.comparison or problem.comparison): None for test in problem.tests[:1000]}
+    own = {name_of(problem.comparison_for(test)): None for test in problem.tests[:1000]}
     return "; ".join(programs or own or [name_of(problem.comparison)])
 
 

@@ -19,7 +19,7 @@ def input_of(problem: Problem, test: Test) -> bytes:
 def answer_of(problem: Problem, test: Test) -> Output | None:
     if test.answer is None:
         return None
-    if (test.comparison or problem.comparison).mode == "spaces":  # The package says that every byte counts.
+    if problem.comparison_for(test).mode == "spaces":  # The package says that every byte counts.
         return Output.collect(test.answer.chunks())
     with test.answer.open() as stream:
         start = stream.read(CHUNK // 4)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -65,7 +64,6 @@ class Strings(Struct, frozen=True):
 
 
 Domain = Integers | Decimals | Choices | Strings
-Scalar = int | str | Decimal
 
 
 class Rule(Struct, frozen=True):

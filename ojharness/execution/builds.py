@@ -89,6 +89,10 @@ class Build(Struct, frozen=True):
         """Kept between compilations and closed to programs; Go would rebuild its library without it."""
         return str(cache_folder(f"compilers/{fingerprint(self.toolchain.stamp)}"))
 
+    def last_words(self, stderr: bytes) -> str:
+        """The line that names the cause of a Python crash, and of most others."""
+        return self.in_users_words(decode(stderr)).strip().rpartition("\n")[2]
+
     def in_users_words(self, text: str) -> str:
         """A compiler's or runtime's message, with the file named as the user knows it."""
         text = (

@@ -57,9 +57,8 @@ Contents = Sequence[tuple[str, Blob | Output]]
 def nameless_file() -> int:
     if hasattr(os, "memfd_create"):
         return os.memfd_create("stream", _CLOEXEC_AND_SEALABLE)
-    if (
-        sys.platform == "linux"
-    ):  # Conda builds Python without it, and a jail could not open /dev/stdin otherwise.
+    if sys.platform == "linux":
+        # Conda builds Python without it, and a jail could not open /dev/stdin otherwise.
         import ctypes
 
         if (fd := int(ctypes.CDLL(None, use_errno=True).memfd_create(b"stream", _CLOEXEC_AND_SEALABLE))) < 0:

@@ -46,6 +46,14 @@ def lines(text):
 def check(given, output, answer):
     return None if lines(output{fold}) == lines(answer{fold}) else "the lines differ\""""
 
+_JAVA_LAUNCHER = b"""\
+public class Main {
+    public static void main(String[] args) throws Throwable {
+        %s.main(args);
+    }
+}
+"""
+
 _TESTLIB_VALIDATOR = '#!/bin/sh\n{program} "$@" && exit 42\nexit 43\n'
 _TESTLIB_CHECKER = """\
 #!/bin/sh
@@ -130,17 +138,11 @@ def submissions(problem: Problem, notes: list[str]) -> Package:
             name.startswith((f"submissions/{kind}/{stem}/", f"submissions/{kind}/{stem}.")) for name in files
         ):
             stem += "_"
-        if source.language.family == "java" and (len(own) > 1 or source.entry != stem):
-            # Kattis starts the class that is called Main, or that a lone file is named after.
-            if source.entry.lower() != "main":
-                own["Main.java"] = (
-                    b"public class Main {\n    public static void main(String[] args) throws Throwable {\n"
-                )
-                own["Main.java"] += (
-                    b"        %s.main(args);\n    }\n}\n" % source.entry.replace("$", ".").encode()
-                )
-            files |= {f"submissions/{kind}/{stem}/{name}": data for name, data in own.items()}
-        elif len(own) == 1:
+        # Kattis starts the class that is called Main, or that a lone file is named after.
+        needs_main = source.language.family == "java" and (len(own) > 1 or source.entry != stem)
+        if needs_main and source.entry.lower() != "main":
+            own["Main.java"] = _JAVA_LAUNCHER % source.entry.replace("$", ".").encode()
+        if len(own) == 1 and not needs_main:
             files[f"submissions/{kind}/{stem}{Path(next(iter(own))).suffix}"] = next(iter(own.values()))
         else:
             files |= {f"submissions/{kind}/{stem}/{name}": data for name, data in own.items()}

@@ -11,7 +11,7 @@ from ojharness.errors import UsageError
 from ojharness.formats.kattis_data import DataReader, substitute
 from ojharness.formats.kattis_submissions import load_submissions
 from ojharness.formats.native import read_spec
-from ojharness.formats.solutions import ACCEPTED, entries_of, load_solutions
+from ojharness.formats.solutions import entries_of, load_solutions
 from ojharness.model import MIB, Comparison, Files, Helper, Limits, Problem, Solution, Source, TimeInference
 from ojharness.programs.languages import Languages
 from ojharness.programs.sources import UnknownLanguage, load_source, visible_files
@@ -22,7 +22,6 @@ from ojharness.yamlnodes import Node
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09", "2025-09-draft")
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 _LANGUAGE_FOLDERS = {"python3": ("python", "pypy"), "cpp": ("cpp", "cpp17", "cpp98")}
-_MINIMISED = "lower scores are better in this problem"
 _QUICKEST_FIRST = ("cpp", "c", "python", "rust", "go")
 
 
@@ -69,13 +68,10 @@ def load_kattis(folder: Path, languages: Languages) -> Problem:
     else:
         solutions = load_submissions(folder / "submissions", languages, notes)
         solutions = [replace(one, source=_with_constants(one.source, constants)) for one in solutions]
-    for block in ("grading", "scoring"):
-        if (
-            block in fields
-            and (objective := fields[block].fields().get("objective"))
-            and objective.text() == "min"
-        ):
-            notes.append(_MINIMISED)
+    objectives = [fields[key].fields().get("objective") for key in ("grading", "scoring") if key in fields]
+    lower_is_better = "min" in [objective.text() for objective in objectives if objective]
+    if lower_is_better:
+        notes.append("lower scores are better in this problem")
     uses_scores = "score" in types if legacy else "scoring" in types
     problem = Problem(
         id=folder.resolve().name,
@@ -88,7 +84,7 @@ def load_kattis(folder: Path, languages: Languages) -> Problem:
         checkers=() if "interactive" in types else checkers,
         interactor=checkers[0] if "interactive" in types else None,
         checker_scores=("unbounded" if reader.legacy_groups else "points") if uses_scores else "ignored",
-        lower_is_better=_MINIMISED in notes,
+        lower_is_better=lower_is_better,
         tests=tuple(reader.tests),
         scoring=scoring,
         reference=pick_reference(solutions),
@@ -103,7 +99,7 @@ def load_kattis(folder: Path, languages: Languages) -> Problem:
 
 def pick_reference(solutions: list[Solution]) -> Source | None:
     """An accepted solution, in the language likeliest to be quick and installed."""
-    accepted = [one.source for one in solutions if one.expectations[0].permitted == ACCEPTED.permitted]
+    accepted = [one.source for one in solutions if one.is_meant_to_pass]
     ranks = {name: rank for rank, name in enumerate(_QUICKEST_FIRST)}
     return min(accepted, key=lambda source: ranks.get(source.language.id, len(ranks)), default=None)
 

@@ -114,9 +114,8 @@ def _telling_tests(sheets: Sequence[Sheet], count: int) -> list[int]:
     while len(set(classes)) < len(rows):
 
         def pairs_together(column: tuple[object, ...], classes: list[object] = classes) -> tuple[int, int]:
-            return sum(size * size for size in Counter(zip(classes, column, strict=True)).values()), columns[
-                column
-            ]
+            sizes = Counter(zip(classes, column, strict=True)).values()
+            return sum(size * size for size in sizes), columns[column]
 
         best = min(columns, key=pairs_together)
         chosen.append(columns.pop(best))

@@ -67,7 +67,7 @@ def _sides(session: Session, sheets: Sequence[Sheet], test: Test, index: int) ->
         if (mark := sheet.marks.get(index)) and mark.verdict == Verdict.AC and sheet.counts(index):
             by_output.setdefault(mark.digest, []).append(sheet)
     sides = sorted(by_output.values(), key=len, reverse=True)
-    if not (test.comparison or session.problem.comparison).tolerance:
+    if not session.problem.comparison_for(test).tolerance:
         return sides
     merged: list[list[Sheet]] = []
     for side in sides:

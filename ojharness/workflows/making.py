@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from ojharness.checking.bench import Bench
-from ojharness.checking.legality import check_of, objection_to, tidy
+from ojharness.checking.legality import as_fed, check_of, objection_to
 from ojharness.checking.rulings import rule_on_ending
 from ojharness.errors import JudgeError, JudgeFault, UsageError
 from ojharness.model import Problem, Source
-from ojharness.text import clip, count_of, decode, to_unix
+from ojharness.text import clip, count_of
 from ojharness.units import show_seconds
 from ojharness.workflows.recipes import Recipe
 
@@ -112,14 +112,10 @@ def _run_program(bench: Bench, program: Source, args: list[str], warm: bool) -> 
     runner = bench.helper(program, "generator", warm=warm)
     facts, output = runner.run(b"", args)
     if ending := rule_on_ending(facts, runner.limits, program.language):
-        last_words = clip(runner.build.in_users_words(decode(facts.stderr)).strip().rpartition("\n")[2], 200)
+        last_words = clip(runner.build.last_words(facts.stderr), 200)
         message = f"the generator {program.path} failed on {' '.join(args)}: {ending.message}"
         raise JudgeFault(f"{message} ({last_words})" if last_words else message)
-    return _in_clean_layout(bench.problem, output.read())
-
-
-def _in_clean_layout(problem: Problem, data: bytes) -> bytes:
-    return tidy(problem, data) if problem.input else to_unix(data)
+    return as_fed(bench.problem, output.read())
 
 
 def _from_contract(problem: Problem, recipe: Recipe, rng: Random, scale: Scale) -> Made:
@@ -247,7 +243,7 @@ def _as_text(problem: Problem, recipe: Recipe, returned: object) -> Made:
         raise JudgeFault(
             f"the generator {recipe.name} must return a file's text, since the spec has no `lines`"
         )
-    return Made(_in_clean_layout(problem, returned.encode() if isinstance(returned, str) else returned))
+    return Made(as_fed(problem, returned.encode() if isinstance(returned, str) else returned))
 
 
 def _typed(text: str) -> object:

@@ -109,7 +109,7 @@ def mark_of(referee: Referee, attempt: Attempt) -> Mark:
     near_limit = ruling.verdict == Verdict.TLE or facts.cpu_s > _NEAR_LIMIT * referee.runner.limits.time_s
     digest, output = "", b""
     if ruling.verdict == Verdict.WA or (ruling.verdict == Verdict.AC and attempt.answer is None):
-        comparison = attempt.test.comparison or referee.problem.comparison
+        comparison = referee.problem.comparison_for(attempt.test)
         digest = output_digest(comparison, attempt.output) + (ruling.message if attempt.conversation else "")
         output = attempt.output.read(SHOWN_OUTPUT) if attempt.answer is None else b""
     elif ruling.verdict in (Verdict.RTE, Verdict.TLE):

@@ -107,9 +107,8 @@ def _minimize_timeout(
     halfway = (time.monotonic() + deadline) / 2
     steps, minimal = _descend(bench, found.data, _failing(hasty.play, Verdict.TLE), halfway, None)
     fails = _failing(Duel(bench, pairing).play, Verdict.TLE)
-    if len(steps) > 1 and not fails(
-        steps[-1]
-    ):  # It is slow and not stuck, so back up to where it is too slow.
+    if len(steps) > 1 and not fails(steps[-1]):
+        # It is slow and not stuck, so back up to where it is too slow.
         good, bad = 0, len(steps) - 1
         while bad - good > 1 and time.monotonic() < deadline:
             middle = (good + bad) // 2
@@ -170,10 +169,9 @@ def _descend(
 
 
 def _outcome(problem: Problem, attempt: Attempt) -> tuple[Verdict, str]:
-    is_whole = attempt.verdict == Verdict.WA
-    return attempt.verdict, output_digest(
-        attempt.test.comparison or problem.comparison, attempt.output
-    ) if is_whole else ""
+    if attempt.verdict != Verdict.WA:
+        return attempt.verdict, ""
+    return attempt.verdict, output_digest(problem.comparison_for(attempt.test), attempt.output)
 
 
 def _leak(duel: Duel, attempt: Attempt) -> str:

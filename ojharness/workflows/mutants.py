@@ -30,7 +30,7 @@ _REMEMBERED_BYTES = 64 * MIB
 
 def audit_mutants(session: Session, tests: Sequence[Test], findings: Findings, save: bool) -> Mutants | None:
     problem = session.problem
-    right = [one.source for one in problem.solutions if one.expectations[0].permitted == (Verdict.AC,)]
+    right = [one.source for one in problem.solutions if one.is_meant_to_pass]
     reference = next((source for source in right if source.language.family == "python"), None)
     if reference is None:
         raise UsageError(f"--mutants needs a right solution in Python, and {problem.id} has none")

@@ -50,9 +50,8 @@ def run(
 
             store = stack.enter_context(contextlib.closing(Store(problem, session.isolation, reuse=True)))
         sheets = grade(session, solutions, tests, EVERY_TEST if every_test else FIRST_FAILURE, store)
-        if all(sheet.compiled and sheet.compiled.missing for sheet in sheets):
-            assert sheets[0].compiled
-            raise UsageError(f"{sheets[0].source.path}: {sheets[0].compiled.message}")
+        if all(sheet.missing_toolchain for sheet in sheets):
+            raise UsageError(f"{sheets[0].source.path}: {sheets[0].missing_toolchain}")
         return RunResult(**summary(session, tests, sheets))
 
 
@@ -77,9 +76,9 @@ def summary(session: Session, tests: Sequence[Test], sheets: Sequence[Sheet]) ->
 def drop_unrunnable(session: Session, sheets: Sequence[Sheet]) -> list[Sheet]:
     """A problem's own solutions, less those whose toolchain is missing."""
     for sheet in sheets:
-        if sheet.compiled and sheet.compiled.missing:
-            session.note(f"skipped {sheet.source.path}: {sheet.compiled.message}")
-    return [sheet for sheet in sheets if not (sheet.compiled and sheet.compiled.missing)]
+        if sheet.missing_toolchain:
+            session.note(f"skipped {sheet.source.path}: {sheet.missing_toolchain}")
+    return [sheet for sheet in sheets if not sheet.missing_toolchain]
 
 
 def _account_for_missing_answers(session: Session, tests: Sequence[Test]) -> None:

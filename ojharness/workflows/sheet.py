@@ -51,6 +51,11 @@ class Sheet:
     def left(self) -> int:
         return len(self._waiting) if self.compiled is None or not self.compiled.verdict else 0
 
+    @property
+    def missing_toolchain(self) -> str | None:
+        """What to install, if that is why it cannot run."""
+        return self.compiled.message if self.compiled and self.compiled.missing else None
+
     def take(self, most: int) -> list[int]:
         taken: list[int] = []
         while self.left and len(taken) < most:

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from ojharness.blobs import Blob
 from ojharness.checking.cases import cases_in
-from ojharness.checking.legality import contracts_objection, objection_to, tidy
+from ojharness.checking.legality import as_fed, contracts_objection, objection_to
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.formats.plan import REGRESSIONS
 from ojharness.model import Problem, Source, Verdict
 from ojharness.results import SHOWN_BYTES, SHOWN_LINES, Failure, StressResult
-from ojharness.text import count_of, to_unix
+from ojharness.text import count_of
 from ojharness.workflows.duel import Pairing, blank_test
 from ojharness.workflows.entrants import PathName, load_program, reference_of
 from ojharness.workflows.generate import new_seed
@@ -90,7 +90,7 @@ def shrink(
     save: bool = False,
 ) -> StressResult:
     blob = Blob.snapshot(file)
-    data = tidy(problem, blob.read()) if problem.input else to_unix(blob.read())
+    data = as_fed(problem, blob.read())
     if not can_shrink(problem):
         raise UsageError(
             f"{problem.id} has no contract and no validator, so nothing could vouch for a smaller input"

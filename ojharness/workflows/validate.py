@@ -1,11 +1,11 @@
 """`validate`: whether inputs keep the contract to the byte, and mending those that only need a new layout."""
 
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ojharness.blobs import Blob
+from ojharness.cache import write_atomically
 from ojharness.checking.bench import Bench
 from ojharness.checking.legality import contracts_objection, objection_to, tidy
 from ojharness.errors import UsageError
@@ -73,12 +73,7 @@ def _check(bench: Bench, test: Test, fix: bool) -> tuple[FileCheck, bytes | None
 
 
 def _rewrite(path: Path, data: bytes) -> None:
-    real = path.resolve()
-    draft = real.with_name(f".{real.name}.{os.urandom(4).hex()}")
     try:
-        draft.write_bytes(data)
-        shutil.copymode(real, draft)
-        draft.replace(real)
+        write_atomically(path.resolve(), data, keep_mode=True)
     except OSError as error:
-        draft.unlink(missing_ok=True)
         raise UsageError(f"{path}: cannot rewrite it: {error.strerror}") from None

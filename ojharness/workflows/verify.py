@@ -42,8 +42,8 @@ def check_solution(problem: Problem, solution: Solution, options: Options) -> st
     """What is wrong with one solution's verdict, if anything."""
     with Session(problem, options) as session:
         [sheet] = grade(session, [solution], prepare_tests(session, select_tests(problem, ())), timeouts(1))
-    if sheet.compiled and sheet.compiled.missing:
-        raise MissingToolchain(sheet.compiled.message)
+    if sheet.missing_toolchain:
+        raise MissingToolchain(sheet.missing_toolchain)
     result = sheet.result(problem)
     return _complaint(sheet, result, best_score(problem, [result]))
 
@@ -104,7 +104,7 @@ def _audit_solutions(session: Session, tests: Sequence[Test], findings: Findings
     sheets = drop_unrunnable(
         session, grade(session, own_solutions(problem, session.notes), tests, timeouts(ROBUST_FILES))
     )
-    if not any(sheet.solution.expectations[0].permitted == (Verdict.AC,) for sheet in sheets):
+    if not any(sheet.solution.is_meant_to_pass for sheet in sheets):
         findings.warning("there is no right solution that runs here, so nothing vouches for the answers")
     if not sheets:
         return None

@@ -58,6 +58,15 @@ def test_validate_names_the_cause_and_fix_mends_it(data, cause):
     assert Path("x.in").read_bytes() == b"2\n1 2\n"
 
 
+def test_fix_keeps_a_files_mode_and_the_link_to_it():
+    write({"p.yaml": SUM_SPEC, "x.in": b"2\r\n1 2\r\n"})
+    os.chmod("x.in", 0o640)
+    os.symlink("x.in", "link.in")
+    assert judge("validate", "p.yaml", "link.in", "--fix").code == 0
+    assert (Path("x.in").read_bytes(), os.stat("x.in").st_mode & 0o777) == (b"2\n1 2\n", 0o640)
+    assert os.path.islink("link.in")
+
+
 @pytest.mark.parametrize("data", [b"2\r\n1 2000\r\n", b"2\r\n1\r\n", b"999999999999999\n1\n"])
 def test_fix_leaves_a_file_whose_values_are_wrong(data):
     write({"p.yaml": SUM_SPEC, "x.in": data})
