@@ -1,0 +1,2 @@
+reference: positive.py
+input: {lines: [x], values: {x: -3..3}}

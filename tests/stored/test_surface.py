@@ -1,0 +1,64 @@
+"""Programs keep working: all that a release offered is still there. Additions pass, and a loss fails.
+
+Never edit what is stored for a release.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.stored import surface
+
+SURFACES = {
+    path.parent: json.loads(path.read_text())
+    for path in sorted(Path(__file__).parent.glob("release-*/surface.json"))
+}
+
+
+def each(section):
+    entries = [
+        pytest.param(release, key, value, id=f"{release.name}: {key}")
+        for release, stored in SURFACES.items()
+        for key, value in stored[section].items()
+    ]
+    return pytest.mark.parametrize(("release", "key", "released"), entries)
+
+
+@pytest.mark.parametrize("release", SURFACES, ids=lambda path: path.name)
+def test_every_command_and_flag_is_still_there(release):
+    assert surface.losses(SURFACES[release]["commands"], surface.commands()) == []
+
+
+@each("api")
+def test_a_public_name_keeps_its_members_and_needs_nothing_new(release, key, released):
+    now = surface.api()[key]
+    assert surface.losses(released, now) == []
+    assert [name for name, how in now.items() if name not in released and how.endswith("required")] == []
+
+
+@each("outcomes")
+def test_a_command_line_keeps_its_exit_code_and_its_json_keys(release, key, released, here):
+    shutil.copytree(release / "workspace", here, dirs_exist_ok=True)
+    assert surface.losses(released, surface.outcome_of(key)) == []
+
+
+@each("generated")
+def test_the_default_generator_gives_the_same_bytes_for_a_seed(release, key, released):
+    assert surface.losses(released, surface.generated(release / "workspace/specs" / key)) == []
+
+
+@pytest.mark.parametrize(
+    ("now", "lost"),
+    [
+        ({"exit": 1, "json": [".a", ".b str"]}, 0),
+        ({"exit": 1, "json": [".a number", ".b str", ".c bool"], "more": 1}, 0),
+        ({"exit": 1, "json": [".b str"]}, 1),
+        ({"exit": 1, "json": [".a", ".b number"]}, 1),
+        ({"exit": 2, "json": [".a", ".b str"]}, 1),
+        ({}, 2),
+    ],
+)
+def test_the_guard_passes_additions_and_fails_losses(now, lost):
+    assert len(surface.losses({"exit": 1, "json": [".a", ".b str"]}, now)) == lost
