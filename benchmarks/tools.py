@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ojharness.execution.builds import build
-from ojharness.execution.isolation import find_sandbox
+from ojharness.execution.isolation.levels import find_sandbox
 from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import load_source
 

@@ -4,16 +4,18 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TypedDict, Unpack
 
+from ojharness.base.blobs import PathName
+from ojharness.commands import gen as generating
+from ojharness.commands import run as running
+from ojharness.commands import shrink as shrinking
+from ojharness.commands import stress as stressing
+from ojharness.commands.compare import command as comparing
+from ojharness.commands.verify import command as verifying
 from ojharness.formats import load
 from ojharness.model import Problem
 from ojharness.results import CompareResult, Generated, RunResult, StressResult, VerifyResult
-from ojharness.workflows import compare as comparing
-from ojharness.workflows import generate as generating
-from ojharness.workflows import run as running
-from ojharness.workflows import stress as stressing
-from ojharness.workflows import verify as verifying
-from ojharness.workflows.entrants import PathName
-from ojharness.workflows.session import Options
+from ojharness.search.finder import SHRINK_S
+from ojharness.session import Options
 
 
 class Common(TypedDict, total=False):
@@ -106,7 +108,7 @@ def stress(
     seed: int | None = None,
     time: float | None = None,
     files: int | None = None,
-    shrink_time: float = stressing.SHRINK_S,
+    shrink_time: float = SHRINK_S,
     lang: str | None = None,
     save: bool = False,
     **common: Unpack[Common],
@@ -134,13 +136,13 @@ def shrink(
     file: PathName,
     *,
     against: PathName | None = None,
-    shrink_time: float = stressing.SHRINK_S,
+    shrink_time: float = SHRINK_S,
     lang: str | None = None,
     save: bool = False,
     **common: Unpack[Common],
 ) -> StressResult:
     """Shrink an input that is known to fail."""
-    return stressing.shrink(
+    return shrinking.shrink(
         _loaded(problem),
         submission,
         file,

@@ -10,9 +10,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from ojharness.blobs import Blob, fingerprint
+from ojharness.base.blobs import Blob, fingerprint
+from ojharness.base.text import to_unix
 from ojharness.errors import JudgeFault, UsageError
-from ojharness.text import to_unix
 
 
 class PythonModule(Struct, frozen=True):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from ojharness.blobs import Blob
+from ojharness.base.blobs import Blob
 from ojharness.hooks import Hook, PythonModule
 
 if TYPE_CHECKING:

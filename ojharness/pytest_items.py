@@ -7,16 +7,16 @@ from typing import Any
 
 import pytest
 
+from ojharness.base.text import printable
+from ojharness.commands.verify.command import check_solution
 from ojharness.errors import JudgeError
 from ojharness.execution.toolchains import MissingToolchain
 from ojharness.formats.load import load_problem, problems_in
+from ojharness.grading.submissions import own_solutions
+from ojharness.grading.time_limit import settle_limits
 from ojharness.model import Problem, Solution
 from ojharness.programs.languages import find_workspace
-from ojharness.text import printable
-from ojharness.workflows.entrants import own_solutions
-from ojharness.workflows.session import Options
-from ojharness.workflows.time_limit import settle_limits
-from ojharness.workflows.verify import check_solution
+from ojharness.session import Options
 
 
 class ProblemFile(pytest.File):

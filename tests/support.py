@@ -16,13 +16,14 @@ import pytest
 
 from ojharness.cli import execute
 from ojharness.errors import UsageError
-from ojharness.execution.isolation import find_sandbox
+from ojharness.execution.isolation.levels import find_sandbox
 from tests.execution.harness import language
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = [sys.executable, str(ROOT / "judge.py")]
 
 ADD = "print(sum(map(int, input().split())))\n"
+ONLY_SMALL = "a, b = map(int, input().split())\nprint(a + b if a < 3 else 0)\n"
 SUM_SPEC = """
     input:
       lines:

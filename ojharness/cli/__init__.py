@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from ojharness.base.text import printable
 from ojharness.errors import JudgeError, UsageError
-from ojharness.text import printable
 
 OK, FAILED, USAGE, JUDGE_ERROR, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -38,7 +38,7 @@ def execute(words: Sequence[str]) -> int:
         from ojharness.cli.arguments import parse
 
         arguments = parse(words)
-        from ojharness.cli.commands import dispatch
+        from ojharness.cli.dispatch import dispatch
 
         return dispatch(arguments)
     except KeyboardInterrupt:

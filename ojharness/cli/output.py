@@ -8,13 +8,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ojharness import results
-from ojharness.checking.cases import drawing_styles
+from ojharness.base.text import printable
 from ojharness.cli import FAILED, INTERRUPTED, JUDGE_ERROR, OK
 from ojharness.errors import UsageError
+from ojharness.judging.cases import drawing_styles
 from ojharness.model import Problem, Verdict
 from ojharness.reports.wording import Styles
 from ojharness.results import Report
-from ojharness.text import printable
 
 _FILE_FORMATS = ("html", "junit", "csv")
 _REPORT_ENDINGS = (".html", ".htm", ".xml", ".junit", ".csv")  # No other file is ever replaced.
@@ -76,7 +76,7 @@ def exit_code(report: Report) -> int:
 
 def _render(kind: str, report: Report, styles: Mapping[str, Styles], replay: str) -> bytes:
     if kind == "html":
-        from ojharness.reports.as_html import render_html
+        from ojharness.reports.html.render import render_html
 
         return render_html(report, styles, replay)
     if kind == "junit":
@@ -97,31 +97,31 @@ def _write(path: Path, data: bytes) -> None:
 
 
 def _show(report: Report, command: str, styles: Mapping[str, Styles], replay: str) -> None:
-    from ojharness.reports import terminal_run
-    from ojharness.reports.screen import Screen
+    from ojharness.reports.terminal import run
+    from ojharness.reports.terminal.screen import Screen
 
     screen = Screen(sys.stdout, styles)
     if isinstance(report, results.StressResult):
-        return terminal_run.show_stress(screen, report, replay)
+        return run.show_stress(screen, report, replay)
     if type(report) is results.RunResult:
-        return terminal_run.show_run(screen, report)
-    from ojharness.reports import terminal_compare, terminal_setter
+        return run.show_run(screen, report)
+    from ojharness.reports.terminal import compare, setter
 
     match report:
         case results.CompareResult():
-            terminal_compare.show_compare(screen, report)
+            compare.show_compare(screen, report)
         case results.VerifyResult():
-            terminal_setter.show_verify(screen, report)
+            setter.show_verify(screen, report)
         case results.ValidateResult():
-            terminal_setter.show_validate(screen, report)
+            setter.show_validate(screen, report)
         case results.ProblemList():
-            terminal_setter.show_list(screen, report)
+            setter.show_list(screen, report)
         case results.Description():
-            terminal_setter.show_description(screen, report)
+            setter.show_description(screen, report)
         case results.Checkup():
-            terminal_setter.show_checkup(screen, report)
+            setter.show_checkup(screen, report)
         case results.FilesWritten():
-            terminal_setter.show_written(screen, report)
+            setter.show_written(screen, report)
             if command == "new":
                 spec = Path(report.folder, "problems", report.problem, "problem.yaml")
                 screen.verbatim(

@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from ojharness.base.text import printable
 from ojharness.errors import JudgeError
 from ojharness.programs.families import HEADERS
 from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import load_source, visible_files
-from ojharness.text import printable
 
 _POLL_S = 0.2
 

@@ -3,13 +3,13 @@
 `generator`, `shrinker`, `coverage` and `standalone` are not imported here, to keep start-up short.
 """
 
-from ojharness.contract.answers import explain_output, join_answers, split_answer
-from ojharness.contract.compiler import compile_input, compile_output
-from ojharness.contract.description import describe
+from ojharness.contract.analysis.description import describe
+from ojharness.contract.codec.answers import explain_output, join_answers, split_answer
+from ojharness.contract.codec.reader import clean, read
+from ojharness.contract.codec.writer import write
+from ojharness.contract.compile.compiler import compile_input, compile_output
 from ojharness.contract.faults import InputError
-from ojharness.contract.reader import clean, read
 from ojharness.contract.tree import Case, Check, Contract
-from ojharness.contract.writer import write
 
 __all__ = [
     "Case",

@@ -1,7 +1,7 @@
 """What is wrong with a file or with a case's data."""
 
+from ojharness.base.text import clip, decode, printable
 from ojharness.errors import JudgeError
-from ojharness.text import clip, decode, printable
 
 
 class InputError(JudgeError):

@@ -7,12 +7,12 @@ import warnings
 from decimal import Decimal
 from functools import reduce
 
+from ojharness.base.yamlnodes import Node
 from ojharness.contract.expressions import MAX_BITS, OPERATIONS, failure_of
 from ojharness.contract.faults import quote
 from ojharness.contract.symbols import HUGE, Scope, Symbol, combined_bounds
 from ojharness.contract.tree import Expr, Term, position_name
 from ojharness.errors import UsageError, did_you_mean
-from ojharness.yamlnodes import Node
 
 MAX_LENGTH = 200
 MAX_DEPTH = 20

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from ojharness.contract.tokens import spell_decimal
+from ojharness.contract.codec.tokens import spell_decimal
 from ojharness.contract.tree import Choices, Decimals, Domain, Strings
 
 

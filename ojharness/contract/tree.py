@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from ojharness.yamlnodes import Node
+from ojharness.base.yamlnodes import Node
 
 Case = dict[str, Any]
 Check = Callable[[Case], str | None]

@@ -9,16 +9,16 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ojharness.blobs import fingerprint
-from ojharness.cache import cache_folder, cached_entry
+from ojharness.base.blobs import fingerprint
+from ojharness.base.cache import cache_folder, cached_entry
+from ojharness.base.text import decode
+from ojharness.base.units import show_bytes
 from ojharness.errors import JudgeFault
-from ojharness.execution.jail import Jail, Sandbox
-from ojharness.execution.protocol import MERGE_STDERR, Caps, Facts, Stop
+from ojharness.execution.isolation.jail import Jail, Sandbox
 from ojharness.execution.streams import lay_out
+from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, Facts, Stop
 from ojharness.execution.toolchains import Toolchain, find_toolchain, own_python
 from ojharness.model import MIB, Source
-from ojharness.text import decode
-from ojharness.units import show_bytes
 
 COMPILE_CAPS = Caps(
     cpu_s=30,

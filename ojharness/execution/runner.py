@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from ojharness.execution.builds import Build
-from ojharness.execution.jail import Jail, Sandbox, SupervisorDied
-from ojharness.execution.protocol import Caps, Facts
+from ojharness.execution.isolation.jail import Jail, Sandbox, SupervisorDied
 from ojharness.execution.streams import Contents, Output, input_file, lay_out, nameless_file
+from ojharness.execution.supervisors.protocol import Caps, Facts
 from ojharness.model import MIB, Limits
 
 SCRATCH_BYTES = 64 * MIB

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ojharness.blobs import CHUNK, Blob
+from ojharness.base.blobs import CHUNK, Blob
 
 # Linux's numbers, since not every build of Python has their names.
 _CLOEXEC_AND_SEALABLE, _ADD_SEALS, _NO_SHRINK_GROW_OR_WRITE = 0b11, 1033, 0b1110

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import msgspec
 
-from ojharness.blobs import fingerprint
-from ojharness.cache import cached_entry
+from ojharness.base.blobs import fingerprint
+from ojharness.base.cache import cached_entry
+from ojharness.base.text import decode
 from ojharness.errors import UsageError
-from ojharness.execution.view import is_within
+from ojharness.execution.isolation.view import is_within
 from ojharness.model import Language
-from ojharness.text import decode
 
 _OWN_PACKAGES_ONLY = "include-system-site-packages = false\n"
 _WRAPPERS = ("ccache", "sccache", "distcc")  # They need a home folder, which a jail does not have.

@@ -4,11 +4,11 @@ import os
 import re
 from pathlib import Path
 
-from ojharness.blobs import Blob
+from ojharness.base.blobs import Blob
+from ojharness.base.text import natural_key
 from ojharness.errors import UsageError
 from ojharness.model import Test
 from ojharness.programs.sources import is_litter
-from ojharness.text import natural_key
 
 _INPUT_WORDS = ("in", "input", "inputs")
 _WORDS = "input|in|output|out|answer|ans|expected"

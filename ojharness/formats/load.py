@@ -7,13 +7,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import ojharness
+from ojharness.base.text import natural_key
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.formats.folder import find_tests
-from ojharness.formats.native import add_contract, load_spec, load_workspace_problem
+from ojharness.formats.native.reader import add_contract, load_spec, load_workspace_problem
 from ojharness.model import Problem
 from ojharness.programs.languages import Languages, find_workspace, load_languages
 from ojharness.programs.sources import is_litter
-from ojharness.text import natural_key
 
 _PACKAGE = Path(ojharness.__file__).resolve().parent
 _KATTIS_MARKS = (
@@ -77,7 +77,7 @@ def _load_path(path: Path, languages: Languages) -> Problem:
     if path.suffix.lower() in (".yaml", ".yml"):
         return load_spec(path, languages)
     if path.suffix.lower() in (".zip", ".kpp"):
-        from ojharness.archives import MAX_PACKAGE_BYTES, unpack
+        from ojharness.base.archives import MAX_PACKAGE_BYTES, unpack
 
         folder, notes = unpack(path, MAX_PACKAGE_BYTES)
         inside = [entry for entry in folder.iterdir() if not is_litter(entry.name)]
@@ -92,11 +92,11 @@ def _load_path(path: Path, languages: Languages) -> Problem:
 def _load_folder(folder: Path, languages: Languages) -> Problem:
     real = folder.resolve()
     if (folder / "problem.xml").is_file():
-        from ojharness.formats.polygon import load_polygon
+        from ojharness.formats.polygon.reader import load_polygon
 
         problem = load_polygon(folder, languages)
     elif any((folder / mark).is_dir() for mark in _KATTIS_MARKS):
-        from ojharness.formats.kattis import load_kattis
+        from ojharness.formats.kattis.reader import load_kattis
 
         problem = load_kattis(folder, languages)
     elif (folder / "problem.yaml").is_file():

@@ -11,13 +11,13 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from ojharness.blobs import Blob, fingerprint
-from ojharness.cache import cached_entry, user_folder
+from ojharness.base.blobs import Blob, fingerprint
+from ojharness.base.cache import cached_entry, user_folder
+from ojharness.base.units import parse_bytes, parse_seconds
+from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.model import Fallback, Language
 from ojharness.programs.families import FAMILIES
-from ojharness.units import parse_bytes, parse_seconds
-from ojharness.yamlnodes import Node, parse_yaml
 
 PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 _PLACEHOLDERS = (

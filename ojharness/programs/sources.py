@@ -7,7 +7,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ojharness.blobs import Blob
+from ojharness.base.blobs import Blob
+from ojharness.base.text import to_unix, wide_encoding
 from ojharness.errors import UsageError
 from ojharness.model import MIB, Files, Language, Source
 from ojharness.programs.families import (
@@ -20,7 +21,6 @@ from ojharness.programs.families import (
     without_comments,
 )
 from ojharness.programs.languages import OTHER_LANGUAGES, Languages
-from ojharness.text import to_unix, wide_encoding
 
 MAX_SOURCE_BYTES = 16 * MIB
 MAX_FILES = 500

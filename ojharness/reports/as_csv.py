@@ -5,9 +5,9 @@ import io
 import unicodedata
 from collections.abc import Iterator
 
+from ojharness.base.text import clip, printable
 from ojharness.reports.wording import first_line, passed
 from ojharness.results import CompareResult, Report, RunResult, StressResult, VerifyResult
-from ojharness.text import clip, printable
 
 Row = dict[str, str | float | None]
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from junitparser import Error, JUnitXml, Skipped, TestCase, TestSuite
 from junitparser import Failure as Failed
 
+from ojharness.base.text import clip, printable
 from ojharness.model import Verdict
 from ojharness.reports.wording import first_line, score_of
 from ojharness.results import (
@@ -18,7 +19,6 @@ from ojharness.results import (
     SubmissionResult,
     VerifyResult,
 )
-from ojharness.text import clip, printable
 
 
 def render_junit(report: Report) -> bytes:

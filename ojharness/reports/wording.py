@@ -3,10 +3,10 @@
 import os
 from collections.abc import Sequence
 
+from ojharness.base.text import count_of, printable
+from ojharness.base.units import show_bytes, show_seconds
 from ojharness.model import Verdict
 from ojharness.results import Diff, RunResult, StressResult, SubmissionResult, Timing
-from ojharness.text import count_of, printable
-from ojharness.units import show_bytes, show_seconds
 
 Styles = dict[str, str]  # From a regular expression to a rich style, for a problem's drawings.
 

@@ -16,10 +16,10 @@ import time
 from typing import Any
 
 import ojharness
-from ojharness.blobs import Blob
-from ojharness.cache import cache_folder, write_atomically
-from ojharness.checking.bench import Setting
+from ojharness.base.blobs import Blob
+from ojharness.base.cache import cache_folder, write_atomically
 from ojharness.errors import JudgeError, JudgeFault, UsageError
+from ojharness.judging.context import Setting
 from ojharness.scheduling.pool import Job, Pool
 from ojharness.scheduling.worker import Worker, WorkerDied
 

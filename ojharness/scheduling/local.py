@@ -5,8 +5,8 @@ import select
 from collections import deque
 from typing import Any
 
-from ojharness.checking.bench import Setting
-from ojharness.execution.jail import Sandbox
+from ojharness.execution.isolation.jail import Sandbox
+from ojharness.judging.context import Setting
 from ojharness.scheduling.pool import Job, Pool
 from ojharness.scheduling.worker import Worker, WorkerDied
 

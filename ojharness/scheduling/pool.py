@@ -12,9 +12,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from ojharness.checking.bench import Bench, Setting
-from ojharness.execution.isolation import LEVELS
-from ojharness.execution.jail import Sandbox
+from ojharness.execution.isolation.jail import Sandbox
+from ojharness.execution.isolation.levels import LEVELS
+from ojharness.judging.context import Bench, Setting
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -19,9 +19,9 @@ import threading
 import time
 from typing import Any
 
-from ojharness.checking.bench import Bench, Setting
 from ojharness.errors import JudgeError, JudgeFault
-from ojharness.execution.jail import Sandbox
+from ojharness.execution.isolation.jail import Sandbox
+from ojharness.judging.context import Bench, Setting
 
 _LENGTH = struct.Struct("=Q")
 _GRACE_S = 2.0

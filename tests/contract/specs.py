@@ -1,7 +1,7 @@
 """Input formats of well-known kinds, each with a sample, and helpers to compile them."""
 
+from ojharness.base.yamlnodes import parse_yaml
 from ojharness.contract import compile_input, compile_output
-from ojharness.yamlnodes import parse_yaml
 
 
 def contract_of(text):

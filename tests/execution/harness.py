@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from ojharness.checking.rulings import rule_on_ending
 from ojharness.execution.builds import build
-from ojharness.execution.isolation import LEVELS, probe
-from ojharness.execution.jail import Sandbox, native_supervisor
+from ojharness.execution.isolation.jail import Sandbox, native_supervisor
+from ojharness.execution.isolation.levels import LEVELS, probe
 from ojharness.execution.runner import Runner
 from ojharness.execution.toolchains import MissingToolchain, find_toolchain
+from ojharness.judging.rulings import rule_on_ending
 from ojharness.model import Limits, Verdict
 from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import source_from_text

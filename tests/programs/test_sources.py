@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from ojharness.blobs import Blob
+from ojharness.base.blobs import Blob
 from ojharness.errors import UsageError
 from ojharness.execution.builds import CompileError, build
 from ojharness.programs import sources

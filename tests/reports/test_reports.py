@@ -13,8 +13,8 @@ from rich.console import Console
 
 from ojharness import results
 from ojharness.model import Verdict
-from ojharness.reports.screen import Screen
-from ojharness.reports.terminal_compare import show_compare
+from ojharness.reports.terminal.compare import show_compare
+from ojharness.reports.terminal.screen import Screen
 from tests.support import ADD, ROOT, additions, finish, judge, start, write
 
 pytestmark = pytest.mark.usefixtures("here")

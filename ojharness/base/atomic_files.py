@@ -1,0 +1,89 @@
+"""Writing a set of files all at once or not at all."""
+
+import contextlib
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+from ojharness.base.blobs import Blob
+from ojharness.base.cache import cache_folder, remove_tree, write_atomically
+from ojharness.errors import UsageError
+
+
+class Staging:
+    """Files wait in a hidden folder on the same file system, and are renamed into place together."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.digests: dict[str, str] = {}
+        anchor = next(parent for parent in (folder, *folder.absolute().parents) if os.path.lexists(parent))
+        self._drafts = anchor / f".staging-{os.urandom(4).hex()}"
+        with self._naming_the_cause():
+            self._drafts.mkdir()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        remove_tree(self._drafts)
+
+    def add(self, name: str, data: bytes) -> str:
+        """Returns the content's hash."""
+        with self._naming_the_cause():
+            (self._drafts / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._drafts / name).write_bytes(data)
+        self.digests[name] = Blob.of(data).digest
+        return self.digests[name]
+
+    def add_test(self, name: str, data: bytes, answer: bytes | None) -> str:
+        """Returns the input's hash."""
+        if answer is not None:
+            self.add(f"{name}.ans", answer)
+        return self.add(f"{name}.in", data)
+
+    def differing(self) -> list[str]:
+        """The staged names under which something else lies now."""
+        return sorted(
+            name
+            for name in self.digests
+            if os.path.lexists(self.folder / name) and not self._is_current(name)
+        )
+
+    def commit(self, remove: Sequence[str] = ()) -> list[str]:
+        """Returns the names that changed."""
+        changed = [name for name in self.digests if not self._is_current(name)]
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM))
+        try:
+            with self._naming_the_cause():
+                for name in changed:
+                    (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+                for name in changed:
+                    (self._drafts / name).replace(self.folder / name)
+                for name in remove:
+                    (self.folder / name).unlink(missing_ok=True)
+                    with contextlib.suppress(OSError):
+                        (self.folder / name).parent.rmdir()
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+        return sorted(changed)
+
+    def _is_current(self, name: str) -> bool:
+        return (
+            os.path.isfile(self.folder / name) and Blob.file(self.folder / name).digest == self.digests[name]
+        )
+
+    @contextlib.contextmanager
+    def _naming_the_cause(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise UsageError(f"{self.folder}: cannot write there: {error.strerror}") from None
+
+
+def keep_evidence(data: bytes) -> str:
+    """The path of a copy in the cache."""
+    path = cache_folder("blobs") / f"{Blob.of(data).digest[:16]}.in"
+    write_atomically(path, data)
+    return str(path)

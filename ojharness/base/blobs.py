@@ -1,0 +1,81 @@
+"""Content that may live in a file or in memory, and that can travel by its hash."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import os
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from ojharness.errors import UsageError
+
+CHUNK = 1 << 18
+PathName = str | os.PathLike[str]
+
+
+class Blob:
+    """Bytes with a name for messages. A file is read when needed, so 10,000 tests cost no memory."""
+
+    __slots__ = ("_data", "_digest", "name", "path")
+
+    def __init__(self, name: str, path: str | None = None, data: bytes | None = None) -> None:
+        self.name = name
+        self.path = path
+        self._data = data
+        self._digest: str | None = None
+
+    @classmethod
+    def file(cls, path: str | os.PathLike[str]) -> Blob:
+        return cls(os.fspath(path), os.path.abspath(path))
+
+    @classmethod
+    def of(cls, data: bytes, name: str = "") -> Blob:
+        return cls(name, data=data)
+
+    @classmethod
+    def snapshot(cls, path: str | os.PathLike[str]) -> Blob:
+        """The file as it is now, so that saving it again cannot change a run that is under way."""
+        return cls.of(cls.file(path).read(), os.fspath(path))
+
+    def open(self) -> BinaryIO:
+        if self.path is None:
+            return io.BytesIO(self._data or b"")
+        try:
+            return open(self.path, "rb", buffering=0)
+        except OSError as error:
+            raise UsageError(f"{self.name}: cannot read it: {error.strerror}") from None
+
+    def read(self) -> bytes:
+        if self._data is not None:
+            return self._data
+        with self.open() as stream:
+            return stream.read()
+
+    def chunks(self) -> Iterator[bytes]:
+        with self.open() as stream:
+            while chunk := stream.read(CHUNK):
+                yield chunk
+
+    @property
+    def size(self) -> int:
+        if self.path is None:
+            return len(self._data or b"")
+        with self.open() as stream:
+            return os.fstat(stream.fileno()).st_size
+
+    @property
+    def digest(self) -> str:
+        if self._digest is None:
+            with self.open() as stream:
+                self._digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
+        return self._digest
+
+    def __repr__(self) -> str:
+        # By content alone: the repr of a record that holds blobs serves as its fingerprint.
+        return f"Blob({self.digest})"
+
+
+def fingerprint(*parts: object) -> str:
+    """A hash of plain values, records and blobs."""
+    return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()[:32]

@@ -1,1 +1,0 @@
-"""From outputs and facts to a verdict, with the evidence for it."""

@@ -1,0 +1,223 @@
+"""Each command: from its arguments to a workflow's record. Imports wait until a command needs them."""
+
+from __future__ import annotations
+
+import contextlib
+import shlex
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from ojharness.cli.output import check_destinations, deliver
+from ojharness.errors import UsageError
+from ojharness.formats.load import load_problem, workspace_problems
+from ojharness.model import Problem
+from ojharness.results import Report, StressResult
+from ojharness.session import Options
+
+
+class Call:
+    """One invocation. It remembers the problems that it loads, since their drawings have styles."""
+
+    def __init__(self, arguments: Namespace, listener: Callable[[Any], None] | None) -> None:
+        self.arguments = arguments
+        self.problems: list[Problem] = []
+        self.options = Options(
+            jobs=arguments.jobs,
+            time_limit=arguments.time_limit,
+            memory_limit=arguments.memory_limit,
+            output_limit=arguments.output_limit,
+            no_sandbox=bool(arguments.no_sandbox),
+            scheduler=arguments.scheduler,
+            listener=listener,
+        )
+
+    def problem(self, name: str | None = None) -> Problem:
+        self.problems.append(
+            load_problem(self.arguments.problem if name is None else name, self.arguments.contract)
+        )
+        return self.problems[-1]
+
+
+def dispatch(arguments: Namespace) -> int:
+    check_destinations(arguments)
+    if arguments.watch:
+        from ojharness.cli.watch import watch
+
+        if arguments.json:
+            raise UsageError("--watch prints many reports, and --json promises one")
+        watch(arguments.submissions, lambda: _once(arguments))
+    return _once(arguments)
+
+
+def _once(arguments: Namespace) -> int:
+    with contextlib.ExitStack() as stack:
+        listener = None
+        if sys.stderr.isatty():
+            from ojharness.reports.terminal.progress import LiveProgress
+
+            listener = stack.enter_context(LiveProgress())
+        call = Call(arguments, listener)
+        report = _COMMANDS[arguments.command](call, arguments)
+    return deliver(report, arguments, call.problems, _replay(arguments, report))
+
+
+def _replay(arguments: Namespace, report: Report) -> str:
+    """The command as it was typed, with its seed, and less what only says where results go."""
+    if not isinstance(report, StressResult) or report.seed is None:
+        return ""
+    words, kept = iter(arguments.words), []
+    for word in words:
+        if word in ("--html", "--junit", "--csv", "--seed"):
+            next(words, None)
+        elif word.partition("=")[0] not in ("--html", "--junit", "--csv", "--seed", "--json", "--save"):
+            kept.append(word)
+    program = ["python", sys.argv[0]] if sys.argv[0].endswith("judge.py") else ["judge"]
+    return shlex.join([*program, *kept, "--seed", str(report.seed)])
+
+
+def _parameters(words: Sequence[str]) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for word in words:
+        name, equals, value = word.partition("=")
+        if not equals or not name.isidentifier():
+            raise UsageError(f"expected NAME=VALUE, found '{word}'")
+        if name in pairs:
+            raise UsageError(f"{name} is given twice")
+        pairs[name] = value
+    return pairs
+
+
+def _list(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.list import list_problems
+
+    return list_problems()
+
+
+def _show(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.show import describe_problem
+
+    return describe_problem(call.problem(), given.file)
+
+
+def _selection(given: Namespace) -> dict[str, Any]:
+    return {"every_test": given.all, "strict": given.strict, "globs": given.test, "lang": given.lang}
+
+
+def _run(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.run import run
+
+    return run(call.problem(), given.submissions, call.options, resume=given.resume, **_selection(given))
+
+
+def _compare(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.compare.command import compare
+
+    extras = {"fresh": given.fresh, "repeat": given.repeat, "groups": not given.no_groups}
+    return compare(call.problem(), given.solutions, call.options, **extras, **_selection(given))
+
+
+def _validate(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.validate import validate
+
+    paths = ["/dev/stdin" if path == "-" else path for path in given.inputs]
+    return validate(call.problem(), paths, call.options, fix=given.fix)
+
+
+def _gen(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.gen import generate, generate_files
+
+    is_named = bool(given.recipe) and "=" not in given.recipe[0]
+    generator, args = given.recipe[0] if is_named else None, _parameters(given.recipe[is_named:])
+    if given.out is None:
+        if given.files is not None or given.against:
+            raise UsageError("--files and --against need --out DIR; without it, one input is printed")
+        return generate(call.problem(), generator, args, call.options, given.seed, given.cases)
+    return generate_files(
+        call.problem(),
+        generator,
+        args,
+        call.options,
+        folder=Path(given.out),
+        files=1 if given.files is None else given.files,
+        seed=given.seed,
+        cases=given.cases,
+        against=given.against,
+    )
+
+
+def _build(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.build import build
+
+    return build(call.problem(), call.options)
+
+
+def _verify(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.verify.command import verify
+
+    problems = [call.problem(name) for name in given.problems or workspace_problems()]
+    return verify(problems, call.options, mutants=given.mutants, save=given.save)
+
+
+def _shrinking(given: Namespace) -> dict[str, Any]:
+    budget = {} if given.shrink_time is None else {"shrink_seconds": given.shrink_time}
+    return {"against": given.against, "lang": given.lang, "save": given.save, **budget}
+
+
+def _stress(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.stress import stress
+
+    search = {"generator": given.generator, "seed": given.seed, "seconds": given.time, "files": given.files}
+    return stress(
+        call.problem(),
+        given.submission,
+        call.options,
+        args=_parameters(given.pins),
+        **search,
+        **_shrinking(given),
+    )
+
+
+def _shrink(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.shrink import shrink
+
+    return shrink(call.problem(), given.submission, given.input, call.options, **_shrinking(given))
+
+
+def _new(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.new import new_problem
+
+    return new_problem(given.id, call.options)
+
+
+def _export(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.export import export
+
+    if given.out is None:
+        raise UsageError("export needs --out DIR, the folder that becomes the package")
+    return export(call.problem(), Path(given.out), call.options)
+
+
+def _doctor(call: Call, given: Namespace) -> Report:
+    from ojharness.commands.doctor import doctor
+
+    return doctor(call.options)
+
+
+_COMMANDS: dict[str, Callable[[Call, Namespace], Report]] = {
+    "list": _list,
+    "show": _show,
+    "run": _run,
+    "validate": _validate,
+    "gen": _gen,
+    "build": _build,
+    "verify": _verify,
+    "stress": _stress,
+    "shrink": _shrink,
+    "compare": _compare,
+    "new": _new,
+    "export": _export,
+    "doctor": _doctor,
+}

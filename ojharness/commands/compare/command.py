@@ -1,0 +1,125 @@
+"""`compare`: many solutions on one suite, with who fails alike, who disagrees and who is fastest."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Sequence
+
+from ojharness.base.blobs import PathName
+from ojharness.base.text import count_of
+from ojharness.commands.compare.disagreements import find_disagreements
+from ojharness.commands.compare.fault_groups import group_by_fault
+from ojharness.commands.compare.timing import time_solutions
+from ojharness.errors import UsageError
+from ojharness.generation.generators import default_mix
+from ojharness.generation.make_file import make_file, require_legal
+from ojharness.generation.make_test import numbered
+from ojharness.grading.grader import grade
+from ojharness.grading.kept_results import Store
+from ojharness.grading.progress import EVERY_TEST, Sheet, timeouts
+from ojharness.grading.submissions import collect, own_solutions
+from ojharness.grading.suite import has_no_verdict, keep, prepare_tests, select_tests
+from ojharness.grading.summary import drop_unrunnable, summary
+from ojharness.grading.time_limit import settle_limits, suggest_limit
+from ojharness.judging.context import Bench
+from ojharness.model import Problem, Test
+from ojharness.results import CompareResult
+from ojharness.search.size_schedule import Schedule
+from ojharness.session import Options, Session
+
+TIMEOUTS = 2  # After so many, a solution's other tests are skipped.
+_GENERATED_FILES = 40
+
+
+def compare(
+    problem: Problem,
+    paths: Sequence[PathName],
+    options: Options,
+    *,
+    every_test: bool = False,
+    strict: bool = False,
+    globs: Sequence[str] = (),
+    lang: str | None = None,
+    fresh: bool = False,
+    repeat: int | None = None,
+    groups: bool = True,
+) -> CompareResult:
+    if repeat is not None and repeat != 0 and not 3 <= repeat <= 1000:
+        raise UsageError(f"--repeat must be 0, or from 3 to 1,000 so that there is a spread, and is {repeat}")
+    notes: list[str] = []
+    solutions = collect(problem, paths, lang, notes) if paths else own_solutions(problem, notes)
+    if not solutions:
+        raise UsageError(f"{problem.id} has no solutions of its own; name the ones to compare")
+    generates = not (problem.tests or problem.test_faults) and bool(problem.input or problem.generators)
+    tests = [] if generates else select_tests(problem, globs)
+    problem = settle_limits(problem, options)
+    with (
+        Session(problem, options, [one.source for one in solutions], generates=generates) as session,
+        contextlib.closing(
+            Store(problem, "" if options.scheduler else session.isolation, reuse=not fresh)
+        ) as store,
+    ):
+        session.notes += notes
+        tests = prepare_tests(session, _generate_tests(session) if generates else tests, strict=strict)
+        if blind := sum(has_no_verdict(problem, test) for test in tests):
+            session.note(
+                f"there is no answer for {count_of(blind, 'test')}, "
+                "where AC says only that a program ran to its end"
+            )
+        sheets = grade(session, solutions, tests, EVERY_TEST if every_test else timeouts(TIMEOUTS), store)
+        sheets = sheets if paths else drop_unrunnable(session, sheets)
+        faults = group_by_fault(session, sheets, store) if groups else []
+        disagreements = find_disagreements(session, sheets, tests)
+        timings, timed_tests = time_solutions(session, sheets, tests, repeat)
+        suggested, advice = suggest_limit(sheets) if not blind else (None, "")
+        return CompareResult(
+            groups=faults,
+            telling_tests=[tests[index].name for index in _telling_tests(sheets, len(tests))],
+            disagreements=disagreements,
+            timings=timings,
+            timed_tests=timed_tests,
+            suggested_time_limit_s=suggested,
+            time_limit_advice=advice,
+            **summary(session, tests, sheets),
+        )
+
+
+def _generate_tests(session: Session) -> list[Test]:
+    schedule = Schedule.of(session.problem, default_mix(session.problem), 0)
+    # A search lingers on each small size when a file holds one case, so step through it faster.
+    stride = 1 if schedule.many_cases or len(schedule.recipes) > 1 else 5
+    files = session.pool.map(_make_input, ((schedule, index * stride) for index in range(_GENERATED_FILES)))
+    names = [f"generated/{numbered(index, _GENERATED_FILES)}" for index in range(_GENERATED_FILES)]
+    session.note(f"{session.problem.id} has no tests, so {_GENERATED_FILES} small ones were generated")
+    return [Test(name, keep(data, name)) for name, data in zip(names, files, strict=True)]
+
+
+def _make_input(bench: Bench, schedule: Schedule, index: int) -> bytes:
+    rung, seed = schedule.rung(index)
+    recipe = schedule.recipes[rung.recipe]
+    made = make_file(bench, recipe, seed, index, schedule.scale(rung))
+    assert made
+    require_legal(bench, recipe, made.data)
+    return made.data
+
+
+def _telling_tests(sheets: Sequence[Sheet], count: int) -> list[int]:
+    """Greedily, the test that parts the most pairs of solutions that are still together."""
+    rows = {
+        tuple((mark.verdict, mark.digest) if (mark := marks.get(index)) else None for index in range(count))
+        for sheet in sheets
+        if (marks := dict(sheet.counted()))
+    }
+    columns = {column: index for index, column in reversed(list(enumerate(zip(*rows, strict=True))))}
+    classes: list[object] = [0] * len(rows)
+    chosen: list[int] = []
+    while len(set(classes)) < len(rows):
+
+        def pairs_together(column: tuple[object, ...], classes: list[object] = classes) -> tuple[int, int]:
+            sizes = Counter(zip(classes, column, strict=True)).values()
+            return sum(size * size for size in sizes), columns[column]
+
+        best = min(columns, key=pairs_together)
+        chosen.append(columns.pop(best))
+        labels: dict[object, int] = {}
+        classes = [labels.setdefault(pair, len(labels)) for pair in zip(classes, best, strict=True)]
+    return sorted(chosen)

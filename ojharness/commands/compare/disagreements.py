@@ -1,0 +1,96 @@
+"""Where there is no answer: on which tests the solutions differ, and how they split."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ojharness.base.blobs import Blob
+from ojharness.base.text import decode
+from ojharness.commands.compare.fault_groups import SHRINK_EACH_S
+from ojharness.grading.grader import grade
+from ojharness.grading.progress import EVERY_TEST, Sheet
+from ojharness.grading.suite import has_no_verdict
+from ojharness.judging.context import Bench
+from ojharness.judging.evidence import KEPT_BYTES
+from ojharness.judging.program_judge import Referee
+from ojharness.judging.testdata import input_of
+from ojharness.model import Source, Test, Verdict
+from ojharness.results import Disagreement, Side
+from ojharness.search.differential import Pairing
+from ojharness.search.minimize import can_shrink, confirm, minimize
+from ojharness.session import Session
+
+
+def find_disagreements(
+    session: Session, sheets: Sequence[Sheet], tests: Sequence[Test]
+) -> list[Disagreement]:
+    """In test order, after a shrunk one where the problem allows that."""
+    splits = [
+        (test, index, sides)
+        for index, test in enumerate(tests)
+        if has_no_verdict(session.problem, test) and len(sides := _sides(session, sheets, test, index)) > 1
+    ]
+    if splits and can_shrink(session.problem):
+        test, _, sides = splits[0]
+        session.report("shrinking", detail=test.name)
+        if data := session.pool.call(_shrink, Pairing(sides[1][0].source, sides[0][0].source, test)):
+            small = replace(test, name=f"{test.name}, shrunk", input=Blob.of(data))
+            again = grade(
+                session,
+                [sheet.solution for side in sides for sheet in side],
+                [small],
+                EVERY_TEST,
+                explain=False,
+            )
+            if len(sides := _sides(session, again, small, 0)) > 1:
+                splits.insert(0, (small, 0, sides))
+    return [
+        Disagreement(
+            test=test.name,
+            input=decode(test.input.read()[:KEPT_BYTES]),
+            sides=[
+                Side(
+                    submissions=[sheet.source.path for sheet in side],
+                    output=decode(side[0].marks[index].output),
+                )
+                for side in sides
+            ],
+        )
+        for test, index, sides in splits
+    ]
+
+
+def _sides(session: Session, sheets: Sequence[Sheet], test: Test, index: int) -> list[list[Sheet]]:
+    """Of the programs that ran to their end; the others have a verdict already."""
+    by_output: dict[str, list[Sheet]] = {}
+    for sheet in sheets:
+        if (mark := sheet.marks.get(index)) and mark.verdict == Verdict.AC and sheet.counts(index):
+            by_output.setdefault(mark.digest, []).append(sheet)
+    sides = sorted(by_output.values(), key=len, reverse=True)
+    if not session.problem.comparison_for(test).tolerance:
+        return sides
+    merged: list[list[Sheet]] = []
+    for side in sides:
+        close = (
+            other for other in merged if session.pool.call(_agree, other[0].source, side[0].source, test)
+        )
+        if twin := next(close, None):
+            twin += side
+        else:
+            merged.append(side)
+    return sorted(merged, key=len, reverse=True)
+
+
+def _agree(bench: Bench, first: Source, second: Source, test: Test) -> bool:
+    data = input_of(bench.problem, test)
+    answer = Referee(bench, first).judge(test, data, None).output
+    return Referee(bench, second).judge(test, data, answer).verdict == Verdict.AC
+
+
+def _shrink(bench: Bench, pairing: Pairing) -> bytes | None:
+    data = input_of(bench.problem, pairing.test)
+    found = confirm(bench, pairing, data, Verdict.WA, thorough=False)
+    if found is None or found.failure.verdict != Verdict.WA:
+        return None
+    smallest = minimize(bench, pairing, found, SHRINK_EACH_S).data
+    return smallest if smallest != data else None

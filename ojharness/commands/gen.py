@@ -1,0 +1,89 @@
+"""`gen`: one input, or a folder of inputs with their answers."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from ojharness.base.atomic_files import Staging
+from ojharness.base.blobs import PathName
+from ojharness.base.text import decode
+from ojharness.errors import JudgeFault, UsageError
+from ojharness.formats.native.plan import MAX_FILES
+from ojharness.generation.generators import find_recipe, new_seed
+from ojharness.generation.make_test import make_test, numbered
+from ojharness.grading.submissions import load_program, reference_of
+from ojharness.judging.cases import cases_in
+from ojharness.model import Problem
+from ojharness.results import FilesWritten, Generated
+from ojharness.session import Options, Session, require_within, with_limits
+
+
+def generate(
+    problem: Problem,
+    generator: str | None,
+    args: Mapping[str, object],
+    options: Options,
+    seed: int | None,
+    cases: int | None,
+) -> Generated:
+    require_within("--cases", cases)
+    recipe, seed = find_recipe(problem, generator, args, cases), new_seed() if seed is None else seed
+    runs_programs = bool(recipe.program or problem.validators)
+    with Session(problem, options, units=1, generates=True, runs_programs=runs_programs) as session:
+        pair = session.pool.call(make_test, recipe, recipe.seed_for(seed, 0), 0, None)
+    if pair is None:
+        raise JudgeFault(f"the generator {recipe.name} made nothing")
+    count = len(cases_in(problem, pair[0])) if problem.input and problem.input.multi_case else 1
+    return Generated(problem=problem.id, generator=recipe.name, seed=seed, input=decode(pair[0]), cases=count)
+
+
+def generate_files(
+    problem: Problem,
+    generator: str | None,
+    args: Mapping[str, object],
+    options: Options,
+    *,
+    folder: Path,
+    files: int,
+    seed: int | None,
+    cases: int | None,
+    against: PathName | None = None,
+) -> FilesWritten:
+    require_within("--files", files, MAX_FILES)
+    require_within("--cases", cases)
+    recipe, seed = find_recipe(problem, generator, args, cases), new_seed() if seed is None else seed
+    reference = load_program(problem, against, None, []) if against else reference_of(problem)
+    runs_programs = bool(recipe.program or problem.validators or reference)
+    with (
+        Session(
+            with_limits(problem, options), options, units=files, generates=True, runs_programs=runs_programs
+        ) as session,
+        Staging(folder) as staging,
+    ):
+        jobs = ((recipe, recipe.seed_for(seed, index), index, reference) for index in range(files))
+        inputs = set()
+        for index, pair in enumerate(session.pool.map(make_test, jobs)):
+            session.report("generating", index, files)
+            if pair is None:
+                session.note(f"{recipe.name} is finite, and ended after {index} files")
+                break
+            inputs.add(staging.add_test(numbered(index, files), *pair))
+        if files > 1 and len(inputs) == 1 and not recipe.finite:
+            session.note(f"every seed gave the same input: does {recipe.name} ignore its seed?")
+        if reference is None:
+            session.note(
+                "there is no reference, so there are no answers; --against names a program to make them"
+            )
+        for name in staging.differing():
+            raise UsageError(
+                f"{folder / name} exists and differs; nothing was written. Remove it, or choose another --out"
+            )
+        written = staging.commit()
+        return FilesWritten(
+            problem=problem.id,
+            folder=str(folder),
+            written=written,
+            unchanged=len(staging.digests) - len(written),
+            isolation=session.isolation,
+            seed=seed,
+            notes=session.notes,
+        )

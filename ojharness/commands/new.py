@@ -1,0 +1,46 @@
+"""`new`: a small problem that works, to edit into one's own."""
+
+import re
+from pathlib import Path
+
+import ojharness
+from ojharness.base.atomic_files import Staging
+from ojharness.base.cache import remove_tree
+from ojharness.errors import UsageError
+from ojharness.formats.load import load_problem
+from ojharness.formats.native.schema import SCHEMA_FILE, schema_bytes
+from ojharness.generation.build_suite import build_suite
+from ojharness.programs.languages import find_workspace
+from ojharness.results import FilesWritten
+from ojharness.session import Options
+
+_TEMPLATE = Path(ojharness.__file__).with_name("template")
+_PARTS = ("problems", "solutions", "testcases")
+
+
+def new_problem(id: str, options: Options) -> FilesWritten:
+    """In the nearest workspace, or in a new one here."""
+    if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,63}", id):
+        raise UsageError(f"'{id}' cannot be an id: use up to 64 letters, digits, '_' and '-'")
+    workspace = find_workspace() or Path.cwd()
+    workspace = Path() if workspace == Path.cwd() else workspace
+    folders = [workspace / part / id for part in _PARTS]
+    if taken := [folder for folder in folders if folder.exists()]:
+        raise UsageError(f"{taken[0]} exists already; choose another id")
+    with Staging(workspace) as staging:
+        for part in _PARTS:
+            for path in sorted((_TEMPLATE / part).rglob("*.*")):
+                if "__pycache__" not in path.parts:
+                    name = f"{part}/{id}/{path.relative_to(_TEMPLATE / part).as_posix()}"
+                    staging.add(name, path.read_bytes())
+        if not (workspace / "problems" / SCHEMA_FILE).exists():
+            staging.add(f"problems/{SCHEMA_FILE}", schema_bytes())
+        written = staging.commit()
+    try:
+        built = build_suite(load_problem(folders[0]), options)
+    except BaseException:
+        for folder in folders:
+            remove_tree(folder)
+        raise
+    written += [f"testcases/{id}/{name}" for name in built.written]
+    return FilesWritten(problem=id, folder=str(workspace), written=written, isolation=built.isolation)

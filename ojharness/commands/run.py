@@ -1,0 +1,67 @@
+"""`run`: verdicts for submissions on the stored tests."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+
+from ojharness.base.blobs import PathName
+from ojharness.base.text import count_of
+from ojharness.errors import UsageError
+from ojharness.grading.grader import grade
+from ojharness.grading.progress import EVERY_TEST, FIRST_FAILURE
+from ojharness.grading.submissions import collect, must_pass
+from ojharness.grading.suite import has_no_verdict, prepare_tests, select_tests
+from ojharness.grading.summary import summary
+from ojharness.grading.time_limit import settle_limits
+from ojharness.model import Problem, Test
+from ojharness.results import RunResult
+from ojharness.session import Options, Session
+
+
+def run(
+    problem: Problem,
+    paths: Sequence[PathName],
+    options: Options,
+    *,
+    every_test: bool = False,
+    strict: bool = False,
+    globs: Sequence[str] = (),
+    lang: str | None = None,
+    resume: bool = False,
+) -> RunResult:
+    notes: list[str] = []
+    solutions = must_pass(collect(problem, paths, lang, notes))
+    tests = select_tests(problem, globs)
+    problem = settle_limits(problem, options)
+    sources = [one.source for one in solutions]
+    with (
+        Session(problem, options, sources, units=len(solutions) * len(tests)) as session,
+        contextlib.ExitStack() as stack,
+    ):
+        session.notes += notes
+        tests = prepare_tests(session, tests, strict=strict)
+        _account_for_missing_answers(session, tests)
+        store = None
+        if resume:
+            from ojharness.grading.kept_results import Store
+
+            store = stack.enter_context(contextlib.closing(Store(problem, session.isolation, reuse=True)))
+        sheets = grade(session, solutions, tests, EVERY_TEST if every_test else FIRST_FAILURE, store)
+        if all(sheet.missing_toolchain for sheet in sheets):
+            raise UsageError(f"{sheets[0].source.path}: {sheets[0].missing_toolchain}")
+        return RunResult(**summary(session, tests, sheets))
+
+
+def _account_for_missing_answers(session: Session, tests: Sequence[Test]) -> None:
+    blind = [test for test in tests if has_no_verdict(session.problem, test)]
+    if len(blind) == len(tests):
+        raise UsageError(
+            f"{blind[0].input.name}: no test has an answer, and there is no reference; "
+            "`judge compare` shows where solutions disagree"
+        )
+    if blind:
+        session.note(
+            f"{count_of(len(blind), 'test')} without an answer, "
+            f"such as {blind[0].name}, can fail only by a crash or a limit"
+        )

@@ -1,0 +1,85 @@
+"""`show`: a problem's statement, contract and samples, or the cases of a file."""
+
+import inspect
+
+from ojharness.base.blobs import Blob, PathName
+from ojharness.base.text import decode, to_unix
+from ojharness.contract import describe, write
+from ojharness.errors import UsageError
+from ojharness.generation.generators import DEFAULT, generator_functions
+from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases, join_output, split_output
+from ojharness.judging.evidence import KEPT_BYTES
+from ojharness.judging.legality import check_of, contracts_objection
+from ojharness.judging.program_judge import checker_name
+from ojharness.judging.testdata import answer_of, input_of, is_sample
+from ojharness.model import Problem, Test
+from ojharness.results import Description, Example
+
+
+def describe_problem(problem: Problem, file: PathName | None = None) -> Description:
+    generators = {
+        name: (inspect.getdoc(function) or "").partition("\n")[0]
+        for name, function in generator_functions(problem).items()
+    }
+    if problem.input and not problem.check:
+        generators.setdefault(DEFAULT, "Random cases from the contract.")
+    statement = problem.statement
+    return Description(
+        problem=problem.id,
+        name=problem.name,
+        source=problem.origin,
+        statement=decode(to_unix(statement.read())) if statement else "",
+        statement_format=statement.name.rpartition(".")[2] if statement else "",
+        input_contract=describe(problem.input) if problem.input else [],
+        output_contract=describe(problem.output) if problem.output else [],
+        checker=checker_name(problem),
+        time_limit_s=None if problem.time_inference else problem.limits.time_s,
+        memory_limit_bytes=problem.limits.memory_bytes,
+        output_limit_bytes=problem.limits.output_bytes,
+        tests=len(problem.tests),
+        generators=generators,
+        samples=[_sample(problem, test) for test in problem.tests if is_sample(test)],
+        cases=None if file is None else _cases_of(problem, Blob.snapshot(file)),
+        notes=list(problem.notes),
+    )
+
+
+def _sample(problem: Problem, test: Test) -> Example:
+    data, answer = input_of(problem, test)[:KEPT_BYTES], answer_of(problem, test)
+    cases = cases_in(problem, data)
+    return Example(
+        name=test.name,
+        input=decode(data),
+        answer=decode(answer.read(KEPT_BYTES)) if answer else None,
+        drawings=describe_cases(problem, "draw", cases[:MAX_DRAWINGS]),
+    )
+
+
+def _cases_of(problem: Problem, blob: Blob) -> list[Example]:
+    """A case that breaks the check is drawn all the same: that is when a drawing helps."""
+    if problem.input is None:
+        raise UsageError(f"{problem.id} has no contract, so {blob.name} cannot be cut into cases")
+    if objection := contracts_objection(problem, blob.read(), strict=False, advisory=True):
+        raise UsageError(objection.at(blob.name))
+    cases, check = cases_in(problem, blob.read()), check_of(problem)
+    stored = next((test for test in problem.tests if test.input.digest == blob.digest), None)
+    answer = stored and answer_of(problem, stored)
+    pieces = (
+        (split_output(problem, cases, answer.read()) if len(cases) > 1 else [answer.read()]) if answer else []
+    )
+    examples = []
+    for index, case in enumerate(cases):
+        data = write(problem.input, [case])
+        piece = join_output(problem, [pieces[index]]) if len(pieces) == len(cases) else b""
+        cause = check(case) if check else None
+        examples.append(
+            Example(
+                name=f"case {index + 1} of {len(cases)}",
+                input=decode(data),
+                answer=decode(piece) or None,
+                drawings=describe_cases(problem, "draw", [case]),
+                explanation="" if cause else "".join(describe_cases(problem, "explain", [case])),
+                message=str(cause or ""),
+            )
+        )
+    return examples

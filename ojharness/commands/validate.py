@@ -1,0 +1,78 @@
+"""`validate`: whether inputs keep the contract to the byte, and mending those that only need a new layout."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ojharness.base.blobs import Blob, PathName
+from ojharness.base.cache import write_atomically
+from ojharness.errors import UsageError
+from ojharness.formats.folder import find_tests
+from ojharness.judging.context import Bench
+from ojharness.judging.legality import contracts_objection, objection_to, tidy
+from ojharness.model import Problem, Test
+from ojharness.results import FileCheck, ValidateResult
+from ojharness.session import Options, Session
+
+
+def validate(
+    problem: Problem, paths: Sequence[PathName], options: Options, *, fix: bool = False
+) -> ValidateResult:
+    if not (problem.input or problem.validators):
+        raise UsageError(
+            f"{problem.id} has no contract and no validator, so there is nothing to check an input against"
+        )
+    stored = {test.input.path: test for test in problem.tests}  # A package may give each its own arguments.
+    tests = [
+        Test(blob.name, blob, validator_args=stored[blob.path].validator_args if blob.path in stored else ())
+        for blob in _inputs(paths)
+    ]
+    units = (
+        1 + sum(test.input.size for test in tests) // (4 << 20) + len(tests) * len(problem.validators) // 8
+    )
+    with Session(
+        problem, options, units=min(units, len(tests)), runs_programs=bool(problem.validators)
+    ) as session:
+        files: list[FileCheck] = []
+        for check, mended in session.pool.map(_check, ((test, fix) for test in tests)):
+            session.report("validating", len(files), len(tests))
+            if mended is not None:
+                _rewrite(Path(check.path), mended)
+            files.append(check)
+        return ValidateResult(ok=all(check.ok for check in files), files=files, notes=session.notes)
+
+
+def _inputs(paths: Sequence[PathName]) -> Iterator[Blob]:
+    for path in paths:
+        if os.path.isdir(path):
+            tests = find_tests(Path(path))[0]
+            if not tests:
+                raise UsageError(f"{path}: no inputs in it")
+            yield from (test.input for test in tests)
+        else:
+            yield Blob.file(path) if os.path.isfile(path) else Blob.snapshot(path)  # A pipe reads only once.
+
+
+def _check(bench: Bench, test: Test, fix: bool) -> tuple[FileCheck, bytes | None]:
+    """The finding, and the bytes to write if the file is to be mended."""
+    data = test.input.read()
+    objection = objection_to(bench, data, test)
+    if objection is None:
+        return FileCheck(path=test.name, ok=True), None
+    deeper = contracts_objection(bench.problem, data, strict=False)
+    mended = data if deeper else tidy(bench.problem, data)
+    fixable = mended != data and test.input.path is not None and objection_to(bench, mended, test) is None
+    if fix and fixable:
+        return FileCheck(path=test.name, ok=True, message=objection.message, fixable=True, fixed=True), mended
+    objection = deeper if fix and deeper else objection
+    line, column, message = objection.line, objection.column, objection.message
+    return FileCheck(
+        path=test.name, ok=False, line=line, column=column, message=message, fixable=fixable
+    ), None
+
+
+def _rewrite(path: Path, data: bytes) -> None:
+    try:
+        write_atomically(path.resolve(), data, keep_mode=True)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot rewrite it: {error.strerror}") from None

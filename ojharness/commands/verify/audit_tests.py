@@ -1,0 +1,118 @@
+"""`verify` on the tests themselves: are they legal, distinct and varied?"""
+
+from collections import Counter
+
+from msgspec import Struct, field
+
+from ojharness.base.text import clip, decode
+from ojharness.commands.verify.findings import Findings
+from ojharness.judging.cases import cases_in, situation_names, situations_in, split_output
+from ojharness.judging.context import Bench
+from ojharness.judging.legality import contracts_objection, objection_to
+from ojharness.judging.testdata import answer_of
+from ojharness.model import MIB, Test
+from ojharness.session import Session
+
+_LOPSIDED = 0.9
+_ENOUGH_ANSWERS = 10
+
+
+class Census(Struct):
+    readable: bool = False  # Whether every input is legal, its layout aside.
+    cases: int = 0
+    situations: Counter[str] = field(default_factory=Counter)
+    unreached_bounds: list[str] = []
+
+
+class _Survey(Struct, frozen=True):
+    objection: str
+    readable: bool
+    cases: int = 0
+    situations: Counter[str] = field(default_factory=Counter)
+    answers: Counter[bytes] = field(default_factory=Counter)
+    malformed_answer: str = ""
+
+
+def audit_inputs(session: Session, findings: Findings) -> Census:
+    problem, tests = session.problem, session.problem.tests
+    if tests and not (problem.input or problem.validators):
+        findings.warning("there is no contract and no validator, so the inputs go unchecked")
+    census = Census(True, situations=Counter(dict.fromkeys(situation_names(problem), 0)))
+    surveys: list[_Survey] = []
+    answers: Counter[bytes] = Counter()
+    for survey in session.pool.map(_survey, ((test,) for test in tests)):
+        session.report("checking inputs", len(surveys), len(tests))
+        surveys.append(survey)
+        census.readable &= survey.readable
+        census.cases += survey.cases
+        census.situations.update(survey.situations)
+        answers.update(survey.answers)
+    findings.each("error", [survey.objection for survey in surveys if survey.objection])
+    findings.each("error", [survey.malformed_answer for survey in surveys if survey.malformed_answer])
+    if tests and census.readable:
+        findings.each(
+            "warning",
+            [f"no test shows the situation '{name}'" for name, seen in census.situations.items() if not seen],
+        )
+    _audit_variety(session, answers, findings)
+    if problem.input and tests and census.readable:
+        from ojharness.contract.analysis.coverage import unreached_bounds
+
+        files = (cases_in(problem, test.input.read()) for test in tests if not test.advisory)
+        census.unreached_bounds = unreached_bounds(problem.input, files)
+    return census
+
+
+def _audit_variety(session: Session, answers: Counter[bytes], findings: Findings) -> None:
+    first: dict[object, Test] = {}
+    duplicates = []
+    for test in session.problem.tests:
+        # Scored groups share tests on purpose, and samples are often repeated among the secret ones.
+        scope = (
+            test.name.rpartition("/")[0]
+            if session.problem.scoring or session.problem.kind != "native"
+            else ""
+        )
+        if (twin := first.setdefault((scope, test.input.digest, test.args), test)) is not test:
+            duplicates.append(f"{test.name} has the same input as {twin.name}")
+    findings.each("warning", duplicates)
+    if answers.total() >= _ENOUGH_ANSWERS:
+        [(commonest, count)] = answers.most_common(1)
+        if count >= _LOPSIDED * answers.total():
+            findings.warning(
+                f"the answers are lopsided: {count:,} of {answers.total():,} "
+                f"are '{clip(decode(commonest), 30)}'"
+            )
+
+
+def _survey(bench: Bench, test: Test) -> _Survey:
+    problem, data = bench.problem, test.input.read()
+    objection = objection_to(bench, data, test, advisory=test.advisory)
+    if objection and contracts_objection(problem, data, strict=False, advisory=test.advisory):
+        return _Survey(objection.at(test.input.name), False)
+    cases = cases_in(problem, data)
+    answer = answer_of(problem, test)
+    pieces, malformed = [], None
+    # With a checker program, an answer file may be a hint and not an output.
+    if answer and answer.size < 16 * MIB and not (problem.interactor or problem.checkers):
+        text = answer.read()
+        pieces = split_output(problem, cases, text) if len(cases) > 1 else [text]
+        pieces = pieces if len(pieces) == len(cases) else [text]
+        if problem.output and cases:
+            from ojharness.contract import explain_output, join_answers
+
+            malformed = explain_output(problem.output, cases, text)
+            pieces = [join_answers(problem.output, [piece]) for piece in pieces]
+    return _Survey(
+        objection.at(test.input.name) if objection else "",
+        True,
+        len(cases) or 1,
+        Counter(situations_in(problem, cases)),
+        Counter(
+            b" ".join(piece[:200].split()) + (b"" if len(piece) <= 200 else b"%d" % len(piece))
+            for piece in pieces
+        ),
+        f"{test.answer.name} does not keep the output contract: {malformed}"
+        if malformed and test.answer
+        else "",
+    )

@@ -1,0 +1,133 @@
+"""`verify` on a problem's own code: is the build current, do generators repeat, is junk refused?"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+from ojharness.base.blobs import Blob
+from ojharness.commands.verify.findings import Findings
+from ojharness.errors import JudgeFault
+from ojharness.execution.streams import Output
+from ojharness.formats.native.plan import group_of
+from ojharness.generation.generators import Recipe, default_mix, planned_recipe
+from ojharness.generation.make_file import make_file
+from ojharness.generation.manifest import NAME, read_manifest
+from ojharness.generation.planned import planned_tests
+from ojharness.grading.suite import has_no_verdict
+from ojharness.judging.context import Bench
+from ojharness.judging.helpers import validators_objection
+from ojharness.judging.program_judge import Referee, check_output
+from ojharness.judging.testdata import answer_of, input_of
+from ojharness.model import Test, Verdict
+from ojharness.programs.languages import load_languages
+from ojharness.programs.sources import source_from_text
+from ojharness.session import Session
+
+_JUNK = {
+    "an empty file": b"",
+    "a line of words": b"this is not the answer\n",
+    "random bytes": Random(0).randbytes(500),
+}
+_TESTS_TRIED = 3
+_SEEDS = 4
+
+
+def audit_build(session: Session, findings: Findings) -> None:
+    """The plan, the manifest and the files must all say the same."""
+    problem = session.problem
+    if problem.kind != "native":
+        return
+    folder = Path(problem.tests_folder or problem.folders[-1])
+    listed = read_manifest(folder)
+    stale = [
+        f"{folder / name} " + (f"differs from {NAME}" if os.path.isfile(folder / name) else "is missing")
+        for name, digest in listed.items()
+        if not os.path.isfile(folder / name) or Blob.file(folder / name).digest != digest
+    ]
+    planned = {f"{name}.in": Blob.of(pair[0]).digest for name, pair in planned_tests(session, None)}
+    stale += [
+        f"{folder / name} "
+        + ("is not what its generator makes now" if name in listed else f"is planned, but not in {NAME}")
+        for name, digest in planned.items()
+        if listed.get(name) != digest
+    ]
+    stale += [
+        f"{folder / name} is no longer planned"
+        for name in listed
+        if name.endswith(".in") and name not in planned
+    ]
+    findings.each("error", [f"{message}; run `judge build`" for message in stale])
+    present = set(map(group_of, problem.tests))
+    empty = [entry.name for entry in problem.plan if not entry.generator and entry.name not in present]
+    findings.each("warning", [f"the group {name} has no generator and no stored tests" for name in empty])
+
+
+def audit_generators(session: Session, findings: Findings) -> None:
+    problem = session.problem
+    recipes = [planned_recipe(problem, entry) for entry in problem.plan if entry.generator]
+    if problem.generators and any(recipe.is_function for recipe in recipes):
+        recipes += default_mix(problem)
+    # One set of arguments stands for each generator; the contract's own is deterministic by construction.
+    by_name = {recipe.name: recipe for recipe in reversed(recipes) if recipe.program or recipe.is_function}
+    for recipe in by_name.values():
+        session.report("checking generators", detail=recipe.name)
+        with findings.catching():
+            seeds = [recipe.seed_for("audit", turn) for turn in range(1 if recipe.finite else _SEEDS)]
+            *digests, again = session.pool.map(_digest_of, ((recipe, seed) for seed in [*seeds, seeds[0]]))
+            if again != digests[0]:
+                findings.error(
+                    f"the generator {recipe.name} is not deterministic: one seed gave two different inputs"
+                )
+            elif len(digests) > len(set(digests)) == 1:
+                findings.warning(
+                    f"the generator {recipe.name} ignores its seed: {_SEEDS} seeds gave the same input"
+                )
+
+
+def audit_validators(session: Session, findings: Findings) -> None:
+    if session.problem.validators:
+        example = next(iter(session.problem.tests), None)
+        for name, junk in _JUNK.items():
+            if session.pool.call(validators_objection, junk, example) is None:
+                findings.warning(f"the validator accepts {name} as an input")
+
+
+def audit_checker(session: Session, tests: Sequence[Test], findings: Findings) -> None:
+    judged = [test for test in tests if not has_no_verdict(session.problem, test)]
+    chosen = judged[:: max(1, len(judged) // _TESTS_TRIED)][:_TESTS_TRIED]
+    role = "interactor" if session.problem.interactor else "checker"
+    for name, junk in _JUNK.items():
+        with findings.catching():
+            verdicts = list(session.pool.map(_judge_junk, ((test, name, junk) for test in chosen)))
+            accepted = [
+                test.name for test, verdict in zip(chosen, verdicts, strict=True) if verdict == Verdict.AC
+            ]
+            # Printing nothing is sometimes right.
+            if accepted and (junk or len(accepted) == len(chosen)):
+                findings.each(
+                    "error" if junk else "warning",
+                    [f"the {role} accepts {name} as the output for {accepted[0]}"],
+                )
+
+
+def _digest_of(bench: Bench, recipe: Recipe, seed: int) -> str:
+    made = make_file(bench, recipe, seed, 0)
+    return Blob.of(made.data if made else b"").digest
+
+
+def _judge_junk(bench: Bench, test: Test, name: str, junk: bytes) -> Verdict:
+    problem = bench.problem
+    data, answer = input_of(problem, test), answer_of(problem, test)
+    try:
+        if not problem.interactor:
+            return check_output(bench, test, data, answer, Output(junk)).verdict
+        babbler = source_from_text(
+            "junk.py", f"import os\nos.write(1, {junk!r})\n", load_languages().named("python")
+        )
+        ruling = Referee(bench, babbler).judge(test, data, answer).ruling
+        if ruling.verdict == Verdict.JE:
+            raise JudgeFault(ruling.message)
+        return ruling.verdict
+    except JudgeFault as fault:
+        raise JudgeFault(f"given {name} as the output, {fault}") from None

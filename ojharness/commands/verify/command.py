@@ -1,0 +1,160 @@
+"""`verify`: the setter's check that tests, generators, checker and solutions all agree."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ojharness.base.text import clip, count_of
+from ojharness.base.units import show_seconds
+from ojharness.commands.verify.audit_tests import Census, audit_inputs
+from ojharness.commands.verify.audit_tools import (
+    audit_build,
+    audit_checker,
+    audit_generators,
+    audit_validators,
+)
+from ojharness.commands.verify.findings import Findings
+from ojharness.errors import JudgeFault, UsageError
+from ojharness.execution.supervisors.protocol import Stop
+from ojharness.execution.toolchains import MissingToolchain
+from ojharness.grading.grader import grade
+from ojharness.grading.progress import Sheet, best_score, timeouts
+from ojharness.grading.submissions import own_solutions
+from ojharness.grading.suite import has_no_verdict, prepare_tests, select_tests
+from ojharness.grading.summary import drop_unrunnable, summary
+from ojharness.grading.time_limit import HEADROOM, MARGIN, settle_limits
+from ojharness.judging.expectations import unmet
+from ojharness.model import Problem, Solution, Test, Verdict
+from ojharness.results import Finding, ProblemCheck, RunResult, SubmissionResult, VerifyResult
+from ojharness.session import Options, Session
+
+ROBUST_FILES = 3  # A fault that fewer files catch is one edit away from slipping through.
+
+
+def verify(
+    problems: Sequence[Problem], options: Options, *, mutants: bool = False, save: bool = False
+) -> VerifyResult:
+    if save and not mutants:
+        raise UsageError("--save keeps the inputs that --mutants finds, so it needs that flag too")
+    checks, isolation = [], "not needed"
+    for problem in problems:
+        check, isolation = _verify(problem, options, mutants, save)
+        checks.append(check)
+    return VerifyResult(ok=all(check.ok for check in checks), isolation=isolation, problems=checks)
+
+
+def check_solution(problem: Problem, solution: Solution, options: Options) -> str | None:
+    """What is wrong with one solution's verdict, if anything."""
+    with Session(problem, options) as session:
+        [sheet] = grade(session, [solution], prepare_tests(session, select_tests(problem, ())), timeouts(1))
+    if sheet.missing_toolchain:
+        raise MissingToolchain(sheet.missing_toolchain)
+    result = sheet.result(problem)
+    return _complaint(sheet, result, best_score(problem, [result]))
+
+
+def _complaint(sheet: Sheet, result: SubmissionResult, best: float | None) -> str | None:
+    if (cause := unmet(result, sheet.solution.expectations, best)) is None:
+        return None
+    return f"{result.path} should get {result.expected}, and {cause}" + (
+        f": {result.message}" if result.message else ""
+    )
+
+
+def _verify(problem: Problem, options: Options, mutants: bool, save: bool) -> tuple[ProblemCheck, str]:
+    findings, check = Findings(), ProblemCheck(problem=problem.id, findings=[])
+    problem = settle_limits(problem, options) if problem.tests else problem
+    with Session(problem, options, generates=True) as session:
+        census = Census()
+        findings.each("error", problem.test_faults)
+        if not problem.tests:
+            findings.error("there are no tests" + ("; run `judge build`" if problem.plan else ""))
+        for audit in (audit_build, audit_generators, audit_validators):
+            with findings.catching():
+                audit(session, findings)
+        with findings.catching():
+            census = audit_inputs(session, findings)
+        if problem.tests and census.readable:
+            with findings.catching():
+                tests = prepare_tests(session, problem.tests)
+                audit_checker(session, tests, findings)
+                check = replace(check, run=_audit_solutions(session, tests, findings))
+                if mutants:
+                    from ojharness.commands.verify.mutants import audit_mutants
+
+                    check = replace(check, mutants=audit_mutants(session, tests, findings, save))
+        notes = [
+            Finding(level="warning" if note.startswith("skipped") else "note", message=note)
+            for note in session.notes
+        ]
+        check = replace(
+            check,
+            findings=sorted(
+                findings.found + notes, key=lambda one: ("error", "warning", "note").index(one.level)
+            ),
+            judge_error=findings.judge_error,
+            tests=len(problem.tests),
+            cases=census.cases,
+            situations=dict(census.situations),
+            unreached_bounds=census.unreached_bounds,
+        )
+        return check, session.isolation
+
+
+def _audit_solutions(session: Session, tests: Sequence[Test], findings: Findings) -> RunResult | None:
+    problem = session.problem
+    findings.each(
+        "error", [f"{test.input.name} has no answer" for test in tests if has_no_verdict(problem, test)]
+    )
+    sheets = drop_unrunnable(
+        session, grade(session, own_solutions(problem, session.notes), tests, timeouts(ROBUST_FILES))
+    )
+    if not any(sheet.solution.is_meant_to_pass for sheet in sheets):
+        findings.warning("there is no right solution that runs here, so nothing vouches for the answers")
+    if not sheets:
+        return None
+    run = RunResult(**{**summary(session, tests, sheets), "notes": []})
+    best = best_score(problem, run.submissions)
+    for sheet, result in zip(sheets, run.submissions, strict=True):
+        is_reference = problem.reference is not None and result.path == problem.reference.path
+        if result.verdict == Verdict.JE:
+            findings.fault(JudgeFault(f"judging {result.path}: {result.message}"))
+        elif is_reference and (
+            stale := [test.name for test in result.tests + result.advisories if test.verdict == Verdict.WA]
+        ):
+            findings.each(
+                "error",
+                [f"the answer to {name} is not what the reference {result.path} gives" for name in stale],
+            )
+        elif complaint := _complaint(sheet, result, best):
+            findings.error(clip(complaint, 1000))
+        else:
+            _audit_margins(
+                sheet, result, findings, counts_files=problem.kind == "native" and len(tests) > ROBUST_FILES
+            )
+    return run
+
+
+def _audit_margins(sheet: Sheet, result: SubmissionResult, findings: Findings, counts_files: bool) -> None:
+    """For a solution that got its verdict: how close it came to another."""
+    limit, failed = result.time_limit_s, sum(test.verdict != Verdict.AC for test in result.tests)
+    if result.verdict == Verdict.AC:
+        if result.cpu_s * HEADROOM > limit:
+            findings.warning(
+                f"the time limit is tight: {result.path} takes "
+                f"{show_seconds(result.cpu_s)} of {show_seconds(limit)}"
+            )
+        if result.advisories:
+            findings.warning(f"{result.path} fails the advisory test {result.advisories[0].name}")
+        return
+    if (
+        result.expected == "TLE"
+        and all(mark.stop == Stop.EXITED for _, mark in sheet.counted())
+        and result.cpu_s < MARGIN * limit
+    ):
+        findings.warning(
+            f"the time limit is tight: {result.path} is only just too slow, "
+            f"at {show_seconds(result.cpu_s)} of {show_seconds(limit)}"
+        )
+    if counts_files and failed < ROBUST_FILES and not result.scores:
+        findings.warning(f"{result.path} fails on only {count_of(failed, 'test file')}")

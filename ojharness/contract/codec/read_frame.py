@@ -1,0 +1,159 @@
+"""The reader of the frame around the cases: their count or closing line, labels, blank lines and totals."""
+
+from ojharness.base.text import count_of
+from ojharness.contract.codec.read_case import Step, case_reader, read_words
+from ojharness.contract.codec.tokens import Depth, converter, stray_in
+from ojharness.contract.cursor import Cursor
+from ojharness.contract.expressions import evaluator
+from ojharness.contract.faults import Fault, quote, show
+from ojharness.contract.tree import (
+    Case,
+    Choices,
+    Contract,
+    Env,
+    Field,
+    Frame,
+    Strings,
+    first_part,
+)
+
+_read_count = converter("the number of cases", Choices((0,)), Depth.SYNTAX)
+
+
+def read_framed(cursor: Cursor, frame: Frame, number: int, read_case: Step, env: Env) -> Case:
+    """One case with its label and its blank line."""
+    case: Case = {}
+    cursor.starts.append(cursor.at)
+    if frame.blank_line and frame.blank_before(number):
+        cursor.blank_line()
+    if frame.label:
+        read_words(cursor, frame.label.of(number).encode().split())
+        if frame.label.own_line:
+            cursor.end_line()
+    read_case(cursor, case, env)
+    if frame.blank_line == "after":
+        cursor.blank_line()
+    return case
+
+
+def refuse_leftover(cursor: Cursor) -> None:
+    if cursor.at < len(cursor.tokens):
+        token = cursor.tokens[cursor.at]
+        raise Fault("syntax", f"text after the end: {quote(token)}{stray_in(token)}", cursor.at)
+
+
+class FileReader:
+    def __init__(self, contract: Contract, cursor: Cursor, depth: Depth) -> None:
+        self.contract = contract
+        self.frame = contract.frame
+        self.cursor = cursor
+        self.checks_domains = depth >= Depth.DOMAINS
+        self.read_case = case_reader(contract, depth)
+        self.cases: list[Case] = []
+
+    def read(self) -> list[Case]:
+        if self.frame.kind == "counted":
+            self.counted()
+        elif self.frame.kind in ("closed", "eof"):
+            self.until_the_end()
+        else:
+            self.next_case()
+        refuse_leftover(self.cursor)
+        if self.checks_domains:
+            self.check_count(len(self.cases), self.cursor.at - len(self.frame.closing.split()))
+            self.check_totals()
+        return self.cases
+
+    def next_case(self) -> None:
+        number = len(self.cases) + 1
+        try:
+            self.cases.append(read_framed(self.cursor, self.frame, number, self.read_case, {}))
+            if self.cursor.at == self.cursor.starts[-1]:
+                self.cursor.spend_empty_line()
+        except Fault as fault:
+            fault.case = number if self.contract.multi_case else None
+            raise
+
+    def counted(self) -> None:
+        self.cursor.template.append(b"%s\n")
+        count = _read_count(self.cursor, 0, {})
+        self.cursor.at = 1
+        if self.checks_domains or count < 0:
+            self.check_count(count, 0)
+        for _ in range(count):
+            self.next_case()
+
+    def until_the_end(self) -> None:
+        cursor, closing = self.cursor, self.frame.closing.encode().split()
+        tokens, width = cursor.tokens, len(closing)
+        empty_cases = cursor.by_line and self.may_start_blank()
+        while True:
+            start = cursor.at
+            if empty_cases and cursor.blank_ahead(self.frame.blank_before(len(self.cases) + 1)):
+                self.next_case()
+            elif start >= len(tokens) - width and tokens[start:] == closing:
+                break
+            elif start == len(tokens):
+                raise Fault("syntax", f"the closing line {quote(self.frame.closing)} is missing", start)
+            elif width and tokens[start : start + width] == closing:
+                self.case_that_starts_like(closing)
+            else:
+                self.next_case()
+                if width and tokens[start : start + width] == closing:
+                    self.refuse_closing_line(start, self.first_line_width())  # It was spelled like `00`.
+                if cursor.at == start:
+                    refuse_leftover(cursor)
+        if closing:
+            read_words(cursor, closing)
+            cursor.end_line()
+
+    def may_start_blank(self) -> bool:
+        part = None if self.frame.label else first_part(self.contract.body)
+        return isinstance(part, Field) and isinstance(part.domain, Strings) and part.domain.low.least <= 0
+
+    def case_that_starts_like(self, closing: list[bytes]) -> None:
+        """Tokens follow, so this is a case whose first line is longer or shorter, or else an early end."""
+        cursor = self.cursor
+        start, pieces = cursor.at, len(cursor.template)
+        try:
+            self.next_case()
+            self.refuse_closing_line(start, self.first_line_width())
+        except Fault:
+            del cursor.template[pieces:]
+            cursor.at = start + len(closing)
+            token = cursor.tokens[cursor.at]
+            cause = f"text after the end (the closing line): {quote(token)}{stray_in(token)}"
+            raise Fault("syntax", cause, cursor.at) from None
+
+    def first_line_width(self) -> int:
+        """The number of tokens on the first line of the case just read."""
+        slots, pieces = self.cursor.at - self.cursor.starts[-1], []
+        for piece in reversed(self.cursor.template):
+            if slots <= 0:
+                break
+            pieces.append(piece)
+            slots -= piece.count(b"%")
+        return b"".join(reversed(pieces)).split(b"\n", 1)[0].count(b"%")
+
+    def refuse_closing_line(self, start: int, width: int) -> None:
+        if width == len(self.frame.closing.split()):
+            raise Fault("syntax", "a case cannot begin with the closing line", start)
+
+    def check_count(self, count: int, token: int) -> None:
+        least, most = self.frame.min_cases, self.frame.max_cases
+        if most is None and count < least:
+            raise Fault("domain", f"expected at least {count_of(least, 'case')}, found {count}", token)
+        if most is not None and not least <= count <= most:
+            token = self.cursor.starts[most] if len(self.cursor.starts) > most else token
+            raise Fault("domain", f"the number of cases, {show(count)}, is not in {least}..{most}", token)
+
+    def check_totals(self) -> None:
+        for total in self.frame.totals:
+            term, reached = evaluator(total.term), 0
+            sums = [reached := reached + term(case) for case in self.cases]
+            if reached > total.limit:
+                index = next(index for index, value in enumerate(sums) if value > total.limit)
+                cause = f"the total of {total.term.text} is {show(reached)}, more than {show(total.limit)}"
+                fault = Fault("domain", cause, self.cursor.starts[index])
+                fault.case = index + 1
+                raise fault

@@ -1,0 +1,1 @@
+"""From the YAML of an `input` or `output` block to a contract."""

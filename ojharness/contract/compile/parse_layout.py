@@ -1,0 +1,159 @@
+"""The `lines` block."""
+
+import re
+
+from msgspec.structs import replace
+
+from ojharness.base.yamlnodes import Node
+from ojharness.contract.compile.parse_domain import NAME, Declarations, parse_choices
+from ojharness.contract.compile.parse_rules import RuleBook
+from ojharness.contract.faults import quote
+from ojharness.contract.parse_expression import parse_expression
+from ojharness.contract.symbols import Scope, Symbol, list_symbol, scope_after, symbol_of
+from ojharness.contract.tree import (
+    TAG,
+    Array,
+    Expr,
+    Field,
+    Item,
+    Line,
+    Optional,
+    Part,
+    Repeat,
+    Strings,
+    Tagged,
+    Word,
+    ends_line,
+    position_name,
+)
+
+_PIECE = re.compile(r"""'[^']*'|"[^"]*"|[^\s\[]+\[[^\]]*\]\S*|\S+""")
+_LIST = re.compile(rf"({NAME.pattern})\[([^\[\]]*)\]")
+_BARE_WORD = re.compile(r"""[^A-Za-z_\[\]'",]+""")
+_OPPOSITES = ({"==", "!="}, {"<", ">="}, {">", "<="}, {"<", ">"})
+
+
+class LayoutParser:
+    def __init__(self, values: Declarations, rules: RuleBook, given: Scope) -> None:
+        """`given` holds the input's names when this is an output, whose own names may hide them."""
+        self.values = values
+        self.rules = rules
+        self.given = given
+
+    def body(self, node: Node, scope: Scope) -> tuple[Item, ...]:
+        """The items of a list of lines, or of one line. Their names are added to `scope`."""
+        items: list[Item] = []
+        for entry in node.one_or_more():
+            if isinstance(entry.value, list):
+                raise entry.error("expected a line such as `n m`, found a list")
+            pairs = entry.pairs() if isinstance(entry.value, dict) else [(entry, None)]
+            for key, value in pairs:
+                item = self.line(key, scope) if value is None else self.nested(key, value, scope)
+                _refuse_clash(item, items, key)
+                items.append(item)
+        return tuple(items)
+
+    def nested(self, key: Node, value: Node, scope: Scope) -> Item:
+        head = key.text().strip()
+        if value.value in ("", [], {}):
+            raise key.error(f"nothing follows {quote(head + ':')}")
+        if head.startswith("if "):
+            condition = parse_expression(head[3:], key, scope, ("truth",), self.values.names)
+            return Optional(condition, self.body(value, dict(scope)))
+        if not (match := _LIST.fullmatch(head)):
+            hint = '; a label is written cases: {label: "Case #k:"}' if head.startswith("Case") else ""
+            raise key.error(f"expected name[count] or `if condition` before ':', found {quote(head)}{hint}")
+        name, count = match[1], self.count(match[2], key, scope)
+        self.claim(name, key, scope)
+        inner = scope | {position_name(name): Symbol("integer", 1, count.most)}
+        tagged = isinstance(value.value, dict) and not any(map(_opens_block, value.fields()))
+        body = (self.tagged(value, inner),) if tagged else self.body(value, inner)
+        row = scope_after(body)
+        plain = all(isinstance(item, Line | Repeat) for item in body)
+        rules = self.rules.on_rows(name, scope, row, plain)
+        repeat = Repeat(name, count, body, next(iter(row)) if plain and len(row) == 1 else None, rules)
+        scope[name] = list_symbol(repeat)
+        return replace(repeat, conditions=self.rules.conditions(scope, [name], []))
+
+    def tagged(self, node: Node, scope: Scope) -> Tagged:
+        tags = parse_choices([key.text() for key, _ in node.pairs()], node)
+        variants = tuple(self.line(value, dict(scope)) for _, value in node.pairs())
+        if TAG in scope_after(variants):
+            raise node.error(f"'{TAG}' holds the tag of these rows; choose another name for the value")
+        return Tagged(tags, variants)
+
+    def line(self, node: Node, scope: Scope) -> Line:
+        parts: list[Part] = []
+        for piece in _PIECE.findall(node.text()):
+            if parts and ends_line(parts[-1]):
+                raise node.error(
+                    "free text, or a string that may be empty, must be the last value of its line"
+                )
+            parts += self.parts(piece, node, scope)
+        fresh = [part.name for part in parts if not isinstance(part, Word)]
+        arrays = [part.name for part in parts if isinstance(part, Array)]
+        return Line(tuple(parts), self.rules.conditions(scope, fresh, arrays))
+
+    def parts(self, piece: str, node: Node, scope: Scope) -> list[Part]:
+        if NAME.fullmatch(piece):
+            self.claim(piece, node, scope)
+            field = Field(piece, self.values.domain(piece, node, scope))
+            scope[piece] = symbol_of(field.domain)
+            return [field]
+        if match := _LIST.fullmatch(piece):
+            return [self.array(match[1], self.count(match[2], node, scope), node, scope)]
+        if piece.isprintable() and len(piece) > 2 and piece[0] == piece[-1] and piece[0] in "'\"":
+            return [Word(word) for word in piece[1:-1].split()]
+        if piece.isprintable() and piece.isascii() and _BARE_WORD.fullmatch(piece):
+            return [Word(piece)]
+        hint = "; a grid is written rows[h]: cell[w]" if "][" in piece else ""
+        raise node.error(f"expected a name, name[count] or a 'quoted' word, found {quote(piece)}{hint}")
+
+    def array(self, name: str, count: Expr, node: Node, scope: Scope) -> Array:
+        self.claim(name, node, scope)
+        inner = scope | {position_name(name): Symbol("integer", 1, count.most)}
+        domain = self.values.domain(name, node, inner)
+        if isinstance(domain, Strings) and domain.ends_line:
+            raise node.error(f"'{name}' may be empty or hold spaces, so it needs a line for each value")
+        array = Array(name, count, domain, self.rules.on_array(name, inner | {name: symbol_of(domain)}))
+        scope[name] = list_symbol(array)
+        return array
+
+    def count(self, text: str, node: Node, scope: Scope) -> Expr:
+        count = parse_expression(text, node, scope, declared=self.values.names)
+        if count.most < 0:
+            raise node.error(f"the count {count.text} is negative")
+        return count
+
+    def claim(self, name: str, node: Node, scope: Scope) -> None:
+        inside_list = any(known[0] == "#" for known in scope)
+        hides_input = name in self.given and scope.get(name) is self.given[name] and not inside_list
+        if (name in scope and not hides_input) or position_name(name) in scope:
+            raise node.error(f"the name '{name}' is already taken; choose another")
+
+
+def _opens_block(key: str) -> bool:
+    return key.startswith("if ") or bool(_LIST.fullmatch(key))
+
+
+def _keys(item: Item) -> set[str]:
+    """The keys that an item may add to its record."""
+    if isinstance(item, Optional):
+        return {key for inner in item.body for key in _keys(inner)}
+    return set(scope_after((item,)))
+
+
+def _refuse_clash(item: Item, earlier: list[Item], node: Node) -> None:
+    """A name may be read under several `if`s only when no two of them can hold at once."""
+    for other in earlier:
+        if isinstance(other, Optional) and (shared := _keys(item) & _keys(other)):
+            if isinstance(item, Optional) and _exclusive(item.condition, other.condition):
+                continue
+            raise node.error(f"the name '{min(shared)}' is already taken under `if {other.condition.text}`")
+
+
+def _exclusive(first: Expr, second: Expr) -> bool:
+    a, b = first.term, second.term
+    if a[0] == b[0] == "==" and a[1] == b[1] and a[2][0] == b[2][0] == "const":
+        return bool(a[2] != b[2])
+    return a[1:] == b[1:] and {a[0], b[0]} in _OPPOSITES

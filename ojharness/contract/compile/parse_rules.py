@@ -1,0 +1,146 @@
+"""The `rules` block. A rule attaches to every list or line at which all of its names have been read."""
+
+import ast
+
+from ojharness.base.yamlnodes import Node
+from ojharness.contract.faults import quote
+from ojharness.contract.parse_expression import FUNCTIONS, NUMBERS, parse_expression, syntax_tree
+from ojharness.contract.symbols import Scope, Symbol
+from ojharness.contract.tree import GRAPH_RULES, Expr, Rule, position_name
+from ojharness.errors import did_you_mean
+
+LIST_RULES = ("distinct", "sorted", "permutation", *GRAPH_RULES)
+
+_USAGE = {
+    "permutation": (1, "permutation(p)"),
+    "simple": (1, "simple(edges)"),
+    "tree": (2, "tree(edges, n)"),
+    "connected": (2, "connected(edges, n)"),
+}
+
+
+class _Written:
+    """A rule as written, before it has met the layout."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self.text = " ".join(node.text().split())
+        self.attached = False
+        if self.text.count("(") > self.text.count(")"):
+            raise node.error(f"{quote(self.text)} lacks a ')'; inside [ ], quote a rule that has a comma")
+        tree = syntax_tree(self.text, node)
+        self.kind, self.arguments = "each", [self.text]
+        if isinstance(tree, ast.Call) and isinstance(tree.func, ast.Name) and tree.func.id not in FUNCTIONS:
+            self.kind = tree.func.id
+            self.arguments = [ast.get_source_segment(self.text, argument) or "" for argument in tree.args]
+            if self.kind not in LIST_RULES:
+                raise node.error(f"unknown rule '{self.kind}'{did_you_mean(self.kind, LIST_RULES)}")
+            wanted, usage = _USAGE.get(self.kind, (len(tree.args) or 1, f"{self.kind}(a)"))
+            if len(tree.args) != wanted or tree.keywords:
+                raise node.error(f"wrong arguments: write {usage}")
+        self.names: list[str] = []
+        self.summarised: set[str] = set()  # Names that stand for a whole list, as in sum(a).
+        self._collect(tree)
+
+    def _collect(self, tree: ast.AST) -> None:
+        match tree:
+            case ast.Name(id=name):
+                self.names.append(name)
+            case ast.Call(func=ast.Name(id="index"), args=[ast.Name(id=name)]):
+                self.names.append(position_name(name))
+            case ast.Call(func=function, args=arguments):
+                if isinstance(function, ast.Name) and function.id in ("len", "sum", "count"):
+                    self.summarised.update(name.id for name in arguments[:1] if isinstance(name, ast.Name))
+                for argument in arguments:
+                    self._collect(argument)
+            case _:
+                for child in ast.iter_child_nodes(tree):
+                    self._collect(child)
+
+    def missing(self, scope: Scope) -> list[str]:
+        """Its names that are neither in scope nor a choice of a name that is."""
+        symbols = [scope[name].element or scope[name] for name in self.names if name in scope]
+        words = {option for symbol in symbols for option in symbol.options}
+        return [name for name in self.names if name not in scope and name not in words]
+
+    def is_due(self, scope: Scope, fresh: list[str]) -> bool:
+        return any(name in fresh for name in self.names) and not self.missing(scope)
+
+
+class RuleBook:
+    def __init__(self, node: Node | None) -> None:
+        self.written = [_Written(item) for item in node.one_or_more()] if node else []
+        self.seen: Scope = {}
+
+    def conditions(self, scope: Scope, fresh: list[str], elementwise: list[str]) -> tuple[Expr, ...]:
+        """The conditions that can be decided now that the `fresh` names are read."""
+        self.seen.update(scope)
+        found = []
+        for rule in self.written:
+            on_elements = any(name in elementwise and name not in rule.summarised for name in rule.names)
+            if rule.kind == "each" and rule.is_due(scope, fresh) and not on_elements:
+                rule.attached = True
+                found.append(parse_expression(rule.text, rule.node, scope, ("truth",)))
+        return tuple(found)
+
+    def on_array(self, name: str, scope: Scope) -> tuple[Rule, ...]:
+        """In `scope`, the array's name stands for one element."""
+        found = []
+        for rule in self.written:
+            if rule.is_due(scope, [name]) and not (rule.kind == "each" and name in rule.summarised):
+                if rule.kind in GRAPH_RULES and rule.arguments[0] != name:
+                    continue
+                found.append(self._attach(rule, rule.arguments, scope, {name: scope[name]}, scope))
+        return tuple(found)
+
+    def on_rows(self, name: str, outer: Scope, row: Scope, plain: bool) -> tuple[Rule, ...]:
+        """`row` holds the names that every row has; `plain` says that a row has no others."""
+        found = []
+        scope = outer | row
+        scalars = [field for field, symbol in row.items() if symbol.kind != "list"]
+        for rule in self.written:
+            if rule.kind == "each":
+                continue
+            if rule.arguments[0] == name and (rule.kind in GRAPH_RULES or len(rule.arguments) == 1):
+                if not plain and rule.kind not in GRAPH_RULES:
+                    raise rule.node.error(f"the rows of '{name}' differ in layout; name their fields instead")
+                found.append(self._attach(rule, list(row), scope, row, outer))
+            elif rule.kind not in GRAPH_RULES and rule.is_due(scope, scalars):
+                found.append(self._attach(rule, rule.arguments, scope, row, outer))
+        return tuple(found)
+
+    def _attach(self, rule: _Written, keys: list[str], scope: Scope, row: Scope, outer: Scope) -> Rule:
+        rule.attached = True
+        kinds: tuple[str, ...] = ("truth",) if rule.kind == "each" else (*NUMBERS, "word")
+        nodes = None
+        if rule.kind in GRAPH_RULES:
+            keys = [field for field, symbol in row.items() if symbol.kind == "integer"][:2]
+            if len(keys) < 2:
+                raise rule.node.error(f"{rule.kind} needs a list of rows with two nodes, as in edges[m]: u v")
+            if rule.kind != "simple":
+                nodes = parse_expression(rule.arguments[1], rule.node, outer, declared=tuple(self.seen))
+        elif rule.kind == "permutation":
+            kinds = ("integer",)
+            if len(keys) != 1:
+                raise rule.node.error("permutation needs a list of integers, or one field of a list")
+        elif keys == list(row) and all(map(_is_flat, row.values())) and rule.kind != "each":
+            kinds += ("list",)
+        exprs = tuple(parse_expression(key, rule.node, scope, kinds) for key in keys)
+        return Rule(rule.kind, rule.text, exprs, min(key.least for key in exprs), nodes)
+
+    def refuse_unattached(self) -> None:
+        for rule in self.written:
+            if rule.attached:
+                continue
+            known = [name for name in self.seen if name[0] != "#"]
+            for name in rule.missing(self.seen):
+                name = name.lstrip("#")
+                raise rule.node.error(f"undeclared name '{name}'{did_you_mean(name, known)}")
+            if rule.kind == "each":
+                raise rule.node.error(f"no place in `lines` has all the names of {quote(rule.text)}")
+            hint = "; for single values write x != y" if rule.kind == "distinct" else ""
+            raise rule.node.error(f"{rule.kind} needs a list, or fields of the rows of one list{hint}")
+
+
+def _is_flat(symbol: Symbol) -> bool:
+    return symbol.element is None or symbol.element.kind not in ("list", "record")

@@ -1,0 +1,191 @@
+"""Random legal files for any contract."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from types import MappingProxyType
+
+from ojharness.base.text import clip, count_of
+from ojharness.contract.codec.reader import require_layout
+from ojharness.contract.codec.writer import case_writer, write
+from ojharness.contract.expressions import evaluator
+from ojharness.contract.faults import Fault, InputError
+from ojharness.contract.generate.draw_case import case_drawer
+from ojharness.contract.generate.draw_values import Draw, Step, Stuck
+from ojharness.contract.tree import Case, Check, Contract, Env, Field, Line
+from ojharness.errors import UsageError
+
+FILE_BUDGET = 20_000  # Values after which a file gets no more cases, unless their number is given.
+MAX_VALUES = 5_000_000
+
+_MAX_TRIES = 10_000
+_MAX_WORK = 500_000  # Values drawn in vain for one case.
+_NO_PINS: Mapping[str, str] = MappingProxyType({})
+
+
+def generate(
+    contract: Contract,
+    rng: Random,
+    *,
+    size: int | None = None,
+    magnitude: int | None = None,
+    cases: int | None = None,
+    pins: Mapping[str, str] = _NO_PINS,
+    check: Check | None = None,
+) -> list[Case]:
+    """The cases of one file.
+
+    `size` caps counts and lengths, and `magnitude` the distance of other values from their simplest. Both
+    give way where no legal case is found under them. Without `cases` the file takes as many as it can hold.
+    """
+    require_layout(contract)
+    least, most = contract.min_cases, contract.max_cases
+    if cases is not None and (cases < least or (most is not None and cases > most)):
+        allowed = f"at least {least}" if most is None else str(most) if least == most else f"{least}..{most}"
+        raise UsageError(f"cannot generate {count_of(cases, 'case')}: a file holds {allowed}")
+    needed = max(least, 1) if cases is None else cases
+    if needed > MAX_VALUES:
+        raise UsageError(f"cannot generate {needed:,} cases: the limit is {MAX_VALUES:,} values in a file")
+    file = _File(contract, case_drawer(contract, tuple(pins.items())), rng, size, magnitude, check)
+    while len(file.cases) < needed:
+        if cause := file.add_case(needed - len(file.cases), _MAX_TRIES):
+            pinned = "".join(f" {name}={text}" for name, text in pins.items())
+            raise UsageError(f"cannot generate a legal case{pinned and ' with' + pinned}: {cause}")
+    while cases is None and len(file.cases) != most and file.has_room():
+        # A total that is nearly spent is the usual reason for a failure here, and no retry cures that.
+        if file.add_case(1, 30 if contract.frame.totals and not check else _MAX_TRIES):
+            break
+    return file.cases
+
+
+def fit(contract: Contract, cases: Sequence[Case]) -> int:
+    """How many of the leading cases fit in one file."""
+    cases = cases[: contract.max_cases]
+    left = [total.limit for total in contract.frame.totals]
+    for index, case in enumerate(cases if left else ()):
+        try:
+            shares = _shares(contract, case)
+        except (KeyError, TypeError, Fault):  # A count may have been left for the writer to fill in.
+            write(contract, [case])
+            env: Env = {}
+            case_writer(contract)(case, env, [])
+            shares = _shares(contract, env)
+        left = [room - share for room, share in zip(left, shares, strict=True)]
+        if min(left) < 0:
+            return index
+    return len(cases)
+
+
+def _shares(contract: Contract, case: Case) -> list[int]:
+    return [int(evaluator(total.term)(case)) for total in contract.frame.totals]
+
+
+class _File:
+    def __init__(
+        self,
+        contract: Contract,
+        draw_case: Step,
+        rng: Random,
+        size: int | None,
+        magnitude: int | None,
+        check: Check | None,
+    ) -> None:
+        self.contract = contract
+        self.totals = contract.frame.totals
+        self.draw_case = draw_case
+        self.rng = rng
+        self.size = size
+        self.magnitude = magnitude
+        self.check = check
+        self.cases: list[Case] = []
+        self.left = [total.limit for total in self.totals]
+        self.spent = 0
+        self.wasted = 0  # It counts against the budget, or a tight contract would make a file slow.
+
+    def has_room(self) -> bool:
+        typical = self.spent // len(self.cases)
+        return self.spent + self.wasted + typical <= FILE_BUDGET and all(
+            left >= total.term.least for left, total in zip(self.left, self.totals, strict=True)
+        )
+
+    def add_case(self, to_go: int, tries: int) -> str | None:
+        """Append a case and leave room for `to_go - 1` more, or say why that failed."""
+        draw = Draw(self.rng, max((MAX_VALUES - self.spent) // to_go, 1000))
+        allowed = self.allowance(to_go) if self.totals else []
+        for total, share in zip(self.totals, allowed, strict=True):
+            if total.term.name or total.term.term[0] == "len":
+                draw.caps[total.term.names[0]] = share
+        work, cause = 0, ""
+        for attempt, (draw.size, draw.magnitude, last_resort) in enumerate(self.caps(), 1):
+            case: Case = {}
+            draw.spent = 0
+            try:
+                self.draw_case(draw, case, {})
+                shares = _shares(self.contract, case) if self.totals else []
+            except Stuck as stuck:
+                cause = str(stuck)
+                self.wasted += draw.spent + 1
+            except Fault as fault:
+                cause = fault.message
+            else:
+                if not (cause := self.objection(case, shares, to_go)):
+                    self.cases.append(case)
+                    self.spent += draw.spent + len(case) + 1
+                    self.left = [left - share for left, share in zip(self.left, shares, strict=True)]
+                    return None
+            work += draw.spent
+            if attempt >= tries or (work > _MAX_WORK and last_resort):
+                break
+        return f"gave up after {attempt:,} tries; the last failed because {clip(cause, 200)}"
+
+    def allowance(self, to_go: int) -> list[int]:
+        """Of each total, twice a fair share at most, and never what the remaining cases need."""
+        return [
+            min(left - total.term.least * (to_go - 1), max(2 * left // to_go, total.term.least))
+            for left, total in zip(self.left, self.totals, strict=True)
+        ]
+
+    def objection(self, case: Case, shares: list[int], to_go: int) -> str:
+        for total, share, left in zip(self.totals, shares, self.left, strict=True):
+            if share > (left - total.term.least * (to_go - 1)) or share * to_go > 2 * left > 0:
+                return f"the total of {total.term.text} would pass {total.limit:,}"
+        if self.contract.frame.closing and self.looks_closing(case):
+            return "it began with the closing line"
+        if self.check and (cause := self.check(case)) is not None:
+            return f"the check said: {cause}; write a generator for this problem"
+        return ""
+
+    def looks_closing(self, case: Case) -> bool:
+        first, closing = self.contract.body[0], self.contract.frame.closing
+        lead = first.parts[0] if isinstance(first, Line) and not self.contract.frame.label else None
+        if isinstance(lead, Field) and not closing.startswith(str(case[lead.name])[:1]):
+            return False
+        try:
+            write(self.contract, [case])
+        except InputError:
+            return True
+        return False
+
+    def caps(self) -> Iterator[tuple[int | None, int | None, bool]]:
+        """The size and the magnitude for each attempt, and whether it is the smallest of its round.
+
+        A case may fail for being too large or too small. So each round steps down from the ceiling, and the
+        ceiling rises once many attempts have failed.
+        """
+        size, magnitude = self.size, self.magnitude
+        yield size, magnitude, False
+        ceiling, attempts = max(self.contract.largest_size, 1) if size is None else size, 0
+        while True:
+            cap = ceiling
+            while True:
+                attempts += 1
+                if magnitude is not None and attempts > 8:
+                    magnitude = 2 * magnitude + 1 if attempts < 100 else None
+                yield (None if size is None and cap == ceiling else cap), magnitude, cap <= 1
+                if cap <= 1:
+                    break
+                cap = cap * 2 // 3 if cap < 10**7 else 10**6
+            if size is not None and attempts > (_MAX_TRIES // 4 if self.check else 120):
+                # The later cases of the file start from here, or each would climb again.
+                self.size = ceiling = min(
+                    ceiling + ceiling // 4 + 1, max(self.contract.largest_size, size, MAX_VALUES // 2)
+                )

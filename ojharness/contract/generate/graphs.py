@@ -1,0 +1,61 @@
+"""Random trees and graphs on the nodes 0..n-1."""
+
+from collections.abc import Callable
+from itertools import combinations
+from random import Random
+
+from ojharness.contract.generate.draw_values import Stuck, between
+
+Edge = tuple[int, int]
+
+
+def _parent_rule(rng: Random, nodes: int) -> Callable[[int], int]:
+    """A shape, as the choice of an earlier node for each node."""
+    random, spine = rng.random, between(rng, 1, max(1, nodes // 2))
+    shapes: dict[str, Callable[[int], int]] = {
+        "random": lambda node: int(random() * node),
+        "deep": lambda node: max(0, node - 1 - int(random() * 3)),
+        "path": lambda node: node - 1,
+        "star": lambda node: 0,
+        "caterpillar": lambda node: node - 1 if node <= spine else int(random() * spine),
+        "binary": lambda node: (node - 1) // 2,
+    }
+    return shapes[rng.choices(list(shapes), weights=(4, 2, 1, 1, 1, 1))[0]]
+
+
+def random_graph(rng: Random, nodes: int, count: int, connected: bool, simple: bool) -> list[Edge]:
+    if connected and count < nodes - 1:
+        raise Stuck(f"{count} edges cannot connect {nodes} nodes")
+    pairs = max(nodes, 0) * (nodes - 1) // 2
+    if (simple and count > pairs) or (count and nodes < 1):
+        raise Stuck(f"{nodes} nodes cannot carry {count} edges")
+    edges: list[Edge] = []
+    if connected:
+        parent = _parent_rule(rng, nodes)
+        edges = [(parent(node), node) for node in range(1, nodes)]
+    if not simple:
+        edges += [(rng.randrange(nodes), rng.randrange(nodes)) for _ in range(count - len(edges))]
+    elif count > len(edges):
+        edges += _new_edges(rng, nodes, count - len(edges), set(edges), dense=count * 3 > pairs)
+    if connected and rng.random() < 0.15:
+        return edges  # In order and with their own labels: a path from node 1 is a recursion's worst case.
+    if connected:
+        labels = list(range(nodes))
+        rng.shuffle(labels)
+        edges = [(labels[u], labels[v]) for u, v in edges]
+    rng.shuffle(edges)
+    random = rng.random
+    return [edge if random() < 0.5 else edge[::-1] for edge in edges]
+
+
+def _new_edges(rng: Random, nodes: int, count: int, taken: set[Edge], dense: bool) -> list[Edge]:
+    if dense:
+        return rng.sample([edge for edge in combinations(range(nodes), 2) if edge not in taken], count)
+    edges: list[Edge] = []
+    while len(edges) < count:
+        u, v = between(rng, 0, nodes - 1), between(rng, 0, nodes - 1)
+        edge = (u, v) if u < v else (v, u)
+        if u != v and edge not in taken:
+            taken.add(edge)
+            edges.append(edge)
+    return edges

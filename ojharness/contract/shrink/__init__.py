@@ -1,0 +1,1 @@
+"""From a failing input to the simplest legal one that still fails."""

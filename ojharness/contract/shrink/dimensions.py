@@ -1,0 +1,236 @@
+"""The sizes of a case, and the ways to take positions out of one."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from ojharness.contract.analysis.places import lists_in, places
+from ojharness.contract.analysis.sizes import sizes_of
+from ojharness.contract.expressions import evaluator
+from ojharness.contract.rules import element_name
+from ojharness.contract.shrink.rebuild import Drop, rebuild, without
+from ojharness.contract.tree import (
+    GRAPH_RULES,
+    Array,
+    Case,
+    Choices,
+    Contract,
+    Field,
+    Integers,
+    Item,
+    Repeat,
+    Strings,
+    descend,
+    names_used,
+    position_name,
+)
+
+_LONGEST = 5_000_000  # A larger size counts nothing that a file could hold.
+
+
+class Dimension(NamedTuple):
+    """A size `holder[key]`, or a string there whose length is free."""
+
+    case: int
+    holder: Any
+    key: Any
+    items: tuple[Item, ...]
+    length: int
+    spare: int  # How many positions can go before the lower bound is met.
+    nested: bool
+
+
+def dimensions_of(contract: Contract, cases: Sequence[Case]) -> Iterator[Dimension]:
+    sizes = sizes_of(contract).names
+    for index, case in enumerate(cases):
+        env: Case = {}
+        for node, holder, key, items in places(contract.body, case, env, enter_tables=False):
+            if isinstance(node, Repeat):
+                continue
+            domain, value = node.domain, holder[key]
+            if isinstance(domain, Strings) and domain.low != domain.high:
+                spots = (
+                    [(value, at) for at in range(len(value))] if isinstance(node, Array) else [(holder, key)]
+                )
+                least = max(domain.low.least, 0)
+                for owner, at in spots:
+                    yield Dimension(
+                        index, owner, at, (), len(owner[at]), len(owner[at]) - least, owner is not case
+                    )
+            elif (
+                node.name in sizes and key == node.name and isinstance(value, int) and 0 <= value <= _LONGEST
+            ):
+                least = 0 if isinstance(domain, Choices) else max(evaluator(domain.low)(env), 0)
+                yield Dimension(index, holder, key, items, value, value - least, holder is not case)
+
+
+def contents(dimension: Dimension) -> list[Any] | None:
+    """The lists that hold the dimension's positions, if nothing else depends on it."""
+    holder, name = dimension.holder, dimension.key
+    if isinstance(holder[name], str):
+        return [holder[name]]
+    lists = [node for node in lists_in(dimension.items, holder) if node.count.name == name]
+    others = [node for node in descend(dimension.items) if node not in lists]
+    counts = {used for node in others if isinstance(node, Array | Repeat) for used in node.count.names}
+    bounds = {
+        used
+        for node in descend(dimension.items)
+        if isinstance(node, Field | Array) and not isinstance(node.domain, Choices)
+        for used in node.domain.low.names + node.domain.high.names
+    }
+    return None if name in counts | bounds else [holder[node.name] for node in lists]
+
+
+def removals(
+    contract: Contract, case: Case, dimension: Dimension, positions: Sequence[int]
+) -> Iterator[Case]:
+    """The case without these positions, in each way that might keep its meaning."""
+    holder, key = dimension.holder, dimension.key
+    if isinstance(text := holder[key], str):
+        holder[key] = without(text, positions)
+        smaller = rebuild(contract, case)
+        holder[key] = text
+        yield from [smaller] if smaller is not None else []
+        return
+    for drop in _Removal(contract, dimension, positions).drops():
+        if (smaller := rebuild(contract, case, drop)) is not None:
+            yield smaller
+
+
+class _Removal:
+    def __init__(self, contract: Contract, dimension: Dimension, positions: Sequence[int]) -> None:
+        self.holder, self.name, self.items = dimension.holder, dimension.key, dimension.items
+        self.positions = positions
+        self.smaller = self.holder | {self.name: dimension.length - len(positions)}
+        self.lists = list(lists_in(self.items, self.holder))
+        indexed = sizes_of(contract).indexed
+        lows = {
+            node.name: node.domain.low
+            for node in descend(self.items)
+            if isinstance(node, Field | Array)
+            and isinstance(node.domain, Integers)
+            and self.name in indexed.get(node.name, ())
+        }
+        usual = min([1, *(low.least for low in lows.values())])
+        self.bases = {name: usual if low.names else min(low.least, 1) for name, low in lows.items()}
+        self.graph: tuple[Repeat, list[str]] | None = None
+        for node in self.lists:
+            for rule in node.rules:
+                ends = [key.name or "" for key in rule.keys]
+                counted = rule.nodes and self.name in rule.nodes.names
+                if isinstance(node, Repeat) and rule.kind in GRAPH_RULES and (counted or ends[0] in lows):
+                    self.graph = node, ends
+                    self.bases |= dict.fromkeys(ends, rule.base)
+                elif rule.kind == "permutation" and self.name in node.count.names:
+                    self.bases.pop(ends[0], None)  # It is ranked afresh instead.
+
+    def drops(self) -> Iterator[Drop]:
+        drop = partial(Drop, self.holder, name=self.name, positions=self.positions)
+        if self.graph:
+            for targets in self.merges(*self.graph):
+                yield drop(self.contracted(*self.graph, targets), renumber=self.renumbering(targets))
+        if self.bases:
+            pruned = self.pruned(self.items, self.smaller)
+            if pruned != self.smaller:
+                yield drop(pruned, renumber=self.renumbering({}))
+        if self.graph:
+            return
+        if self.bases:
+            yield drop(self.smaller, renumber=self.renumbering({}))
+        yield drop(self.smaller, renumber={})
+        if any(self.name in node.count.names and not node.count.name for node in self.lists):
+            yield drop(self.smaller, renumber=self.renumbering(self.parents()), from_end=True)
+
+    def renumbering(self, targets: dict[int, int]) -> dict[str, Callable[[int], int]]:
+        """An index of a dropped position follows its target, or else moves to the next position."""
+
+        dropped = list(self.positions)  # Bisection is several times faster on a list than on a range.
+
+        def renumber(base: int, value: int) -> int:
+            position = targets.get(value - base, value - base)
+            return base + position - bisect_left(dropped, position)
+
+        return {name: partial(renumber, base) for name, base in self.bases.items()}
+
+    def parents(self) -> dict[int, int]:
+        """In a tree given as each node's earlier parent, the nearest ancestor that stays."""
+        targets: dict[int, int] = {}
+        for node in self.lists:
+            inside = names_used(self.items) & {position_name(node.name)}
+            if inside and (name := element_name(node)) in self.bases:
+                values = self.holder[node.name]
+                for position in self.positions:
+                    if 0 < position <= len(values):
+                        parent = values[position - 1] - self.bases[name]
+                        targets[position] = targets.get(parent, parent)
+        return targets
+
+    def merges(self, edges: Repeat, ends: list[str]) -> Iterator[dict[int, int]]:
+        """For each dropped node, the nearest node that stays. A single node tries all of its neighbours."""
+        base, dropped = self.bases[ends[0]], self.positions
+        neighbours: dict[int, list[int]] = {}
+        for row in self.holder[edges.name]:
+            u, v = row[ends[0]] - base, row[ends[1]] - base
+            neighbours.setdefault(u, []).append(v)
+            neighbours.setdefault(v, []).append(u)
+        if len(dropped) == 1:
+            yield from ({dropped[0]: other} for other in neighbours.get(dropped[0], [dropped[0]]))
+            return
+        targets: dict[int, int] = {}
+        queue = deque(node for node in neighbours if node not in dropped)
+        while queue:
+            node = queue.popleft()
+            for other in neighbours[node]:
+                if other in dropped and other not in targets:
+                    targets[other] = targets.get(node, node)
+                    queue.append(other)
+        yield targets
+
+    def contracted(self, edges: Repeat, ends: list[str], targets: dict[int, int]) -> Case:
+        """The record without the edges that merging turns into loops, or into repeats in a simple graph."""
+        renumber, simple = (
+            self.renumbering(targets)[ends[0]],
+            any(rule.kind == "simple" for rule in edges.rules),
+        )
+        seen, keep = set(), []
+        for row in self.holder[edges.name]:
+            u, v = renumber(row[ends[0]]), renumber(row[ends[1]])
+            pair = (u, v) if u < v else (v, u)
+            keep.append((u != v or row[ends[0]] == row[ends[1]]) and not (simple and pair in seen))
+            seen.add(pair)
+        return _filtered(self.smaller, self.lists, edges, keep)
+
+    def pruned(self, items: tuple[Item, ...], record: Case) -> Case:
+        """The record without the elements that refer to a dropped position, where their count can follow."""
+        lists = list(lists_in(items, record))
+        for node in lists:
+            single = element_name(node)
+            if isinstance(node, Repeat) and not single and any(map(_is_list, descend(node.body))):
+                record = record | {node.name: [self.pruned(node.body, row) for row in record[node.name]]}
+            if node.count.name in record and node.count.name != self.name:
+                rows = [{single: row} for row in record[node.name]] if single else record[node.name]
+                record = _filtered(record, lists, node, [not self.refers(row) for row in rows])
+        return record
+
+    def refers(self, row: Case) -> bool:
+        return any(
+            isinstance(value := row.get(name), int) and value - base in self.positions
+            for name, base in self.bases.items()
+        )
+
+
+def _is_list(node: object) -> bool:
+    return isinstance(node, Array | Repeat)
+
+
+def _filtered(record: Case, lists: list[Array | Repeat], node: Array | Repeat, keep: list[bool]) -> Case:
+    """The record with fewer elements in one list, and in those that share its count."""
+    record = dict(record)
+    for other in lists:
+        if other is node or (other.count == node.count and node.count.name):
+            record[other.name] = [row for row, kept in zip(record[other.name], keep, strict=False) if kept]
+    if node.count.name in record:
+        record[node.count.name] = sum(keep)
+    return record

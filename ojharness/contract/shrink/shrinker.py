@@ -1,0 +1,81 @@
+"""The smallest legal input that still fails: small passes over parsed data, run to a fixed point."""
+
+import copy
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec import Struct
+
+from ojharness.contract.shrink import removal_passes, value_passes
+from ojharness.contract.shrink.state import OutOfTime, Search
+from ojharness.contract.tree import Case, Check, Contract
+
+Simplify = Callable[[Case], Iterable[Case]]
+
+_USUAL_PASSES = (
+    removal_passes.drop_cases,
+    removal_passes.remove_in_blocks,
+    value_passes.lower_equal_values,
+    value_passes.lower_each_value,
+)
+# These try many candidates and seldom succeed, so they wait until the usual ones remove nothing more.
+_LAST_RESORTS = (
+    removal_passes.drop_case_pairs,
+    removal_passes.remove_pairs,
+    removal_passes.remove_across,
+    value_passes.lower_together,
+    value_passes.slide_marks,
+    value_passes.sort_values,
+    value_passes.sort_rows,
+    value_passes.exchange_labels,
+    value_passes.exchange_neighbours,
+    value_passes.edit_pairs,
+)
+
+
+class Shrunk(Struct, frozen=True):
+    cases: list[Case]
+    minimal: bool  # No pass can improve it; False if the deadline came first.
+    tries: int  # Calls of `fails`.
+
+
+def shrink(
+    contract: Contract,
+    cases: Sequence[Case],
+    fails: Callable[[bytes], bool],
+    *,
+    check: Check | None = None,
+    simplify: Simplify | None = None,
+    deadline: float | None = None,
+) -> Shrunk:
+    """Shrink `cases`, which are taken to fail.
+
+    `fails` gets each file at most once, and only if it is legal and simpler than the best so far.
+    `deadline` is a reading of `time.monotonic()`.
+    """
+    search = Search(contract, cases, fails, check, deadline)
+    try:
+        while _improve(search, simplify):
+            pass
+    except OutOfTime:
+        return Shrunk(search.cases, False, search.tries)
+    return Shrunk(search.cases, True, search.tries)
+
+
+def _improve(search: Search, simplify: Simplify | None) -> bool:
+    start = search.order
+    for run in _USUAL_PASSES:
+        run(search)
+    if simplify:
+        _follow(search, simplify)
+    for run in _LAST_RESORTS:
+        if (search.order.size, search.order.marks) < (start.size, start.marks):
+            break
+        run(search)
+    return search.order < start
+
+
+def _follow(search: Search, simplify: Simplify) -> None:
+    """The problem's own edits. The hook gets a copy, which it may change."""
+    for index in range(len(search.cases)):
+        while any(search.attempt_case(index, case) for case in simplify(copy.deepcopy(search.cases[index]))):
+            pass

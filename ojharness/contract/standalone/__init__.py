@@ -1,0 +1,1 @@
+"""A contract as a validator program that needs nothing of ours."""

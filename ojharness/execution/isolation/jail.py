@@ -1,0 +1,296 @@
+"""One long-lived supervisor, confined at some level, with a scratch folder that is emptied between runs."""
+
+from __future__ import annotations
+
+import array
+import contextlib
+import functools
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from ojharness.base.blobs import Blob, fingerprint
+from ojharness.base.cache import cache_root, cached_entry, new_scratch, remove_tree
+from ojharness.base.text import decode
+from ojharness.errors import JudgeFault
+from ojharness.execution.isolation.view import bubblewrap_arguments, is_within, make_view
+from ojharness.execution.streams import Output, input_file, nameless_file
+from ojharness.execution.supervisors import protocol
+from ojharness.execution.supervisors.protocol import Caps, Facts, Stop
+from ojharness.execution.toolchains import own_python, roots_of
+
+Level = Literal["bubblewrap", "landlock", "none"]
+
+_HERE = Path(protocol.__file__).parent
+_REPLY_GRACE_S = 30.0
+_STOPS = tuple(Stop)
+
+
+class Sandbox(Struct, frozen=True):
+    """How programs are confined on this machine."""
+
+    level: Level
+    landlock_abi: int = 0
+    native_supervisor: bool = True
+    secrets: tuple[str, ...] = ()  # Folders to hide even if they lie inside a toolchain.
+
+
+class SupervisorDied(JudgeFault):
+    """The run's result is lost. The jail starts a new supervisor for the next one."""
+
+
+class Jail:
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        *,
+        toolchain: Sequence[str] = (),
+        own: Sequence[str] = (),
+        writable: Sequence[str] = (),
+        environment: Mapping[str, str] | None = None,
+        processes: bool = False,
+        fork_server: Sequence[str] = (),
+    ) -> None:
+        """`fork_server` is the cold command of a Python program, which is then run by forking instead."""
+        self._sandbox, self._processes = sandbox, processes
+        self._process: subprocess.Popen[bytes] | None = None
+        self._pending = False
+        self._command, supervisor_roots, home = _supervisor(sandbox, fork_server)
+        self.scratch = new_scratch()
+        self._scratch_name = str(self.scratch)
+        cached = [path for path in toolchain if is_within(path, str(cache_root()))]  # The cache is a secret.
+        shared = [path for path in (*toolchain, *supervisor_roots) if path not in cached]
+        self._view = make_view(
+            shared, sandbox.secrets, [*own, *cached, home], [*writable, self._scratch_name]
+        )
+        self._environment = {
+            "PATH": "/usr/local/bin:/usr/bin:/bin",
+            "LANG": "C.UTF-8",
+            "ONLINE_JUDGE": "1",
+            **dict.fromkeys(("HOME", "TMPDIR"), self._scratch_name),
+            **(environment or {}),
+        }
+        os.utime(self.scratch, (0, 0))
+
+    def __enter__(self) -> Jail:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def clean(self) -> None:
+        """Empty the scratch folder. Its time stamp stays zero until someone writes in it."""
+        try:
+            written = os.stat(self._scratch_name).st_mtime_ns
+        except FileNotFoundError:  # Removed by an unconfined program, or by a sweep of the cache.
+            self._stop()
+            self.scratch.mkdir(mode=0o700, parents=True)
+            written = True
+        if written:
+            for leftover in list(self.scratch.iterdir()):
+                remove_tree(leftover)
+            os.utime(self.scratch, (0, 0))
+
+    def run(
+        self, command: Sequence[str], caps: Caps, data: bytes = b"", flags: int = 0
+    ) -> tuple[Facts, Output]:
+        stdin, stdout = input_file(data), nameless_file()
+        try:
+            self.start(command, caps, stdin, stdout, flags)
+            facts = self.finish()
+        except BaseException:
+            os.close(stdout)
+            raise
+        finally:
+            os.close(stdin)
+        return facts, Output.take(stdout, facts.output_bytes)
+
+    def start(self, command: Sequence[str], caps: Caps, stdin: int, stdout: int, flags: int = 0) -> None:
+        """Begin a run and return at once. The caller keeps its descriptors."""
+        self.abandon()
+        if self._process is None:
+            self._launch()
+        request = _request(tuple(command), caps, flags | (protocol.PROCESSES if self._processes else 0))
+        self._pending, self._program = True, command[0]
+        if caps.wall_s + _REPLY_GRACE_S != self._socket.gettimeout():
+            self._socket.settimeout(caps.wall_s + _REPLY_GRACE_S)
+        self._send(request, (stdin, stdout))
+
+    def cancel(self) -> None:
+        if self._pending:
+            self._send(protocol.REQUEST.pack(protocol.CANCEL, *[0] * 7))
+
+    def abandon(self) -> None:
+        """Stop the run under way, if any, and drop its facts."""
+        if self._pending:
+            self.cancel()
+            with contextlib.suppress(JudgeFault):
+                self.finish()
+
+    def finish(self) -> Facts:
+        """Wait for the run that `start` began."""
+        reply = self._receive(b"", protocol.REPLY.size)
+        status, stop, cpu_us, wall_us, memory, output, written, kept = protocol.REPLY.unpack_from(reply)
+        stderr = self._receive(reply, protocol.REPLY.size + kept)[protocol.REPLY.size :] if kept else b""
+        self._pending = False
+        if stop == Stop.NOT_STARTED:
+            raise JudgeFault(f"cannot start {self._program}: {os.strerror(status)}")
+        if written > kept:
+            head, tail = stderr[: protocol.STDERR_HEAD], stderr[protocol.STDERR_HEAD :]
+            stderr = b"%s\n[%d bytes left out]\n%s" % (head, written - kept, tail)
+        exit_code = os.waitstatus_to_exitcode(status)
+        return Facts(_STOPS[stop], exit_code, cpu_us / 1e6, wall_us / 1e6, memory, output, stderr)
+
+    def fileno(self) -> int:
+        """Readable once `finish` would not block."""
+        return self._socket.fileno()
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
+    def close(self) -> None:
+        self._stop()
+        remove_tree(self.scratch)
+
+    def _launch(self) -> None:
+        sandbox, command = self._sandbox, self._command
+        own_filters: list[bytes] = []
+        child_filters: list[bytes] = []
+        rulesets: list[int] = []
+        cookie = int.from_bytes(os.urandom(8))
+        if sandbox.level != "none":
+            from ojharness.execution.isolation import landlock, seccomp
+
+            own_filters, child_filters = seccomp.filters(
+                processes=self._processes,
+                scoped_signals=sandbox.landlock_abi >= landlock.SIGNAL_SCOPE_ABI,
+                cookie=cookie if len(command) == 1 else None,  # Only the C supervisor can pass one.
+            )
+            if sandbox.landlock_abi:
+                rulesets.append(landlock.make_ruleset(self._view, sandbox.landlock_abi))
+        if sandbox.level == "bubblewrap":
+            wrapper = shutil.which("bwrap") or "bwrap"
+            command = [wrapper, *bubblewrap_arguments(self._view, self._scratch_name), *command]
+        self._socket, theirs = socket.socketpair()
+        try:
+            # Its own session keeps the terminal and its signals away; a closed socket is what ends it.
+            self._process = subprocess.Popen(
+                command,
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                cwd=self.scratch,
+                env=self._environment,
+                start_new_session=True,
+            )
+            setup = protocol.SETUP.pack(cookie, len(own_filters), len(child_filters))
+            programs = (protocol.LENGTH.pack(len(code)) + code for code in own_filters + child_filters)
+            self._send(setup + b"".join(programs), rulesets)
+        except OSError as error:
+            self._socket.close()
+            raise JudgeFault(f"cannot start {command[0]}: {error.strerror}") from None
+        finally:
+            theirs.close()
+            for ruleset in rulesets:
+                os.close(ruleset)
+
+    def _send(self, message: bytes, fds: Sequence[int] = ()) -> None:
+        rights = [(socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", fds))] if fds else []
+        with contextlib.suppress(OSError):  # A dead supervisor shows when its reply is awaited.
+            sent = self._socket.sendmsg([message], rights, getattr(socket, "MSG_NOSIGNAL", 0))
+            if sent < len(message):
+                self._socket.sendall(message[sent:])
+
+    def _receive(self, data: bytes, size: int) -> bytes:
+        while len(data) < size:
+            try:
+                part = self._socket.recv(16384)
+            except OSError:
+                part = b""
+            if not part:
+                words = self._stop(kill=True)
+                raise SupervisorDied("the supervisor died" + (f": {words}" if words else ""))
+            data += part
+        return data
+
+    def _stop(self, kill: bool = False) -> str:
+        """End the supervisor, and return its last words."""
+        process, self._process, self._pending = self._process, None, False
+        if process is None:
+            return ""
+        self._socket.close()
+        for patience in (0.2 if kill else 5.0, 5.0):
+            try:
+                return decode(process.communicate(timeout=patience)[1][-500:]).strip()
+            except subprocess.TimeoutExpired:
+                with contextlib.suppress(OSError):
+                    os.killpg(process.pid, 9)
+        return ""
+
+
+@functools.lru_cache(maxsize=64)
+def _request(command: tuple[str, ...], caps: Caps, flags: int) -> bytes:
+    arguments = b"".join(os.fsencode(word) + b"\0" for word in command)
+    times = int(caps.cpu_s * 1e6), int(caps.wall_s * 1e6)
+    sizes = caps.memory_bytes, caps.output_bytes, caps.disk_bytes, caps.stack_bytes
+    return protocol.REQUEST.pack(flags, len(arguments), *times, *sizes) + arguments
+
+
+def _supervisor(sandbox: Sandbox, fork_server: Sequence[str]) -> tuple[list[str], Sequence[str], str]:
+    """Its command, the toolchain folders that it needs, and its own folder."""
+    if not fork_server and sandbox.native_supervisor and (binary := native_supervisor()):
+        return [str(binary)], (), str(binary.parent)
+    if fork_server:
+        *interpreter, program = fork_server
+        if os.path.realpath(interpreter[0]) == own_python():
+            script = _python_supervisor() / "supervisor.pyc"
+        else:
+            script = _python_supervisor() / "supervisor.py"
+        return [*interpreter, str(script), program], (), str(script.parent)
+    script = _python_supervisor() / "supervisor.pyc"
+    return [own_python(), "-IS", str(script)], roots_of(own_python()), str(script.parent)
+
+
+def _python_supervisor() -> Path:
+    """A copy in the cache, since the package itself is hidden from programs."""
+    scripts = [_HERE / "supervisor.py", _HERE / "forkserver.py"]
+
+    def fill(folder: Path) -> None:
+        import py_compile
+
+        for script in scripts:
+            py_compile.compile(str(shutil.copy(script, folder)), doraise=True)
+        py_compile.compile(str(scripts[0]), str(folder / "supervisor.pyc"), doraise=True)
+
+    return cached_entry("supervisors", fingerprint(sys.version, *map(Blob.file, scripts)), fill)
+
+
+def native_supervisor() -> Path | None:
+    """The C supervisor, compiled on first use; None without Linux or a working compiler."""
+    compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
+    if sys.platform != "linux" or compiler is None:
+        return None
+    source = _HERE / "supervisor.c"
+
+    def fill(folder: Path) -> None:
+        for linking in (["-static"], []):
+            command = [compiler, "-O2", "-s", *linking, "-o", str(folder / "supervisor"), str(source)]
+            if subprocess.run(command, capture_output=True, check=False).returncode == 0:
+                return
+        raise JudgeFault("the supervisor does not compile")
+
+    try:
+        return (
+            cached_entry("supervisors", fingerprint(Blob.file(source), os.uname().machine), fill)
+            / "supervisor"
+        )
+    except (JudgeFault, OSError):
+        return None

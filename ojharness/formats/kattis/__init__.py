@@ -1,0 +1,1 @@
+"""Kattis/ICPC problem packages, read and written."""

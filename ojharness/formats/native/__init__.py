@@ -1,0 +1,1 @@
+"""Our own format: problem.yaml, its test plan and its schema."""

@@ -1,0 +1,251 @@
+"""Our own format: problem.yaml, alone or in a workspace."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ojharness.base.blobs import Blob
+from ojharness.base.units import parse_bytes, parse_seconds
+from ojharness.base.yamlnodes import MAX_BYTES, Node, parse_yaml
+from ojharness.errors import UsageError
+from ojharness.formats.folder import find_tests
+from ojharness.formats.native.plan import arrange_tests, read_plan
+from ojharness.formats.solutions import ACCEPTED, FOLDERS, load_solutions
+from ojharness.hooks import Hook, PythonModule
+from ojharness.model import Comparison, Helper, Limits, Problem, Solution, Source, Tolerance
+from ojharness.programs.families import FAMILIES
+from ojharness.programs.languages import Languages
+from ojharness.programs.sources import load_source
+
+FORMAT = 1
+KEYS = (
+    *("format", "name", "source", "limits", "checker", "validator", "interactor"),
+    *("input", "output", "tests", "reference", "testcases"),
+)
+LIMIT_KEYS = ("time", "memory", "output")
+CHECKER_KEYS = (
+    "mode",
+    "float",
+    "absolute",
+    "relative",
+    "ignore_case",
+    "program",
+    "protocol",
+    "scores",
+    "function",
+)
+_MODES = ("tokens", "lines", "exact")
+
+
+class _Places(Struct, frozen=True):
+    """Where the parts of a problem lie."""
+
+    spec: Path
+    solutions: Path
+    tests: Path
+    has_own_folder: bool  # Then rules.py and statement.md beside the spec are its own.
+
+    @property
+    def home(self) -> Path:
+        return self.spec.parent
+
+    def find(self, node: Node, name: str | None = None) -> Path:
+        name = node.text() if name is None else name
+        for folder in (self.home, self.solutions):
+            if name and os.path.exists(folder / name):
+                return folder / name
+        raise node.error(f"no such file: {self.home / name}")
+
+    def module(self, path: Path) -> PythonModule:
+        neighbours = [*self.home.glob("*.py"), *self.solutions.glob("*.py"), *path.parent.glob("*.py"), path]
+        files = {file.stem: file for file in neighbours}
+        # Only those that it imports, so that no stray file shadows a library or travels to a cluster.
+        needed = {path.stem: Blob.snapshot(path)}
+        pending = [path.stem]
+        while pending:
+            for reference in FAMILIES["python"].references(
+                needed[pending.pop()].read().decode(errors="replace")
+            ):
+                if (name := reference.removesuffix(".py")) in files and name not in needed:
+                    needed[name] = Blob.snapshot(files[name])
+                    pending.append(name)
+        return PythonModule(path.stem, tuple(sorted(needed.items())))
+
+    def hook(self, node: Node) -> Hook:
+        file, _, function = node.text().rpartition(":")
+        if not file.endswith(".py") or not function.isidentifier():
+            raise node.error(f"expected file.py:function, found '{node.text()}'")
+        hook = Hook(self.module(self.find(node, file)), function)
+        if hook.module.function(function) is None:
+            raise node.error(f"{hook.module.path} has no function '{function}'")
+        return hook
+
+
+def load_workspace_problem(workspace: Path, id: str, languages: Languages) -> Problem:
+    spec = workspace / "problems" / id / "problem.yaml"
+    places = _Places(spec, workspace / "solutions" / id, workspace / "testcases" / id, True)
+    return replace(_load(id, places, languages), in_workspace=True)
+
+
+def load_spec(spec: Path, languages: Languages) -> Problem:
+    """A spec outside a workspace. Folders not named after it count only if no other spec is there."""
+    home, own_folder = spec.parent, spec.name == "problem.yaml"
+    id = home.resolve().name if own_folder else spec.stem
+    candidates = [home / "testcases" / id, home / id]
+    if own_folder or [*home.glob("*.yaml"), *home.glob("*.yml")] == [spec]:
+        candidates += [home / name for name in ("testcases", "tests", "test")]
+        candidates += [home] if any(home.glob("*.in")) else []
+    tests = next((folder for folder in candidates if folder.is_dir()), candidates[0])
+    solutions = home / "solutions" / id
+    if own_folder and not solutions.is_dir():
+        solutions = home / "solutions" if (home / "solutions").is_dir() else home
+    return _load(id, _Places(spec, solutions, tests, own_folder), languages)
+
+
+def add_contract(problem: Problem, spec: Path, *, trusted: bool) -> Problem:
+    """A package's own contract.yaml is not `trusted` with a hook, which would run unconfined."""
+    places = _Places(spec, spec.parent, spec.parent, False)
+    fields = read_spec(spec).fields(KEYS if trusted else ("format", "input", "output"))
+    if "input" not in fields:
+        raise UsageError(f"{spec}:1:1: a contract needs an 'input' block")
+    if not trusted and (hook := fields["input"].fields().get("check")):
+        raise hook.error("a hook runs unconfined, so name this file with --contract if you trust it")
+    return replace(problem, **_contracts(fields, places))
+
+
+def read_spec(path: Path) -> Node:
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise UsageError(f"{path}: not a regular file")
+    with Blob.file(path).open() as stream:
+        return parse_yaml(stream.read(MAX_BYTES + 1), str(path))
+
+
+def _load(id: str, places: _Places, languages: Languages) -> Problem:
+    document = read_spec(places.spec)
+    if (version := document.fields().get("format")) and version.integer(least=1) != FORMAT:
+        raise version.error(f"this spec has format {version.text()}, and this judge reads format {FORMAT}")
+    fields = document.fields(KEYS)
+    if "testcases" in fields:
+        places = replace(places, tests=places.home / fields["testcases"].text())
+
+    def program(node: Node) -> Source:
+        path = places.find(node)
+        try:
+            return load_source(path, languages, trusted=True, search=[places.home])
+        except UsageError as error:
+            raise node.error(str(error)) from None
+
+    def helper(node: Node, extra: tuple[str, ...] = ()) -> Helper:
+        keys = (
+            {"program": node} if isinstance(node.value, str) else node.fields(("program", "protocol", *extra))
+        )
+        if "program" not in keys:
+            raise node.error("'program' is missing")
+        kattis = "protocol" in keys and keys["protocol"].choice(("testlib", "kattis")) == "kattis"
+        return Helper(program(keys["program"]), "kattis" if kattis else "testlib")
+
+    parts: dict[str, Any] = _contracts(fields, places)
+    if checker := fields.get("checker"):
+        keys = {} if isinstance(checker.value, str) else checker.fields(CHECKER_KEYS)
+        if "function" in keys or (not keys and ".py:" in checker.text()):
+            parts["check_function"] = places.hook(
+                checker.fields(["function"])["function"] if keys else checker
+            )
+        elif keys.keys() & {"program", "protocol", "scores"} or (not keys and "." in checker.text()):
+            parts["checkers"] = (helper(checker, ("scores",)),)
+        else:
+            parts["comparison"] = _comparison(checker, keys)
+    if interactor := fields.get("interactor"):
+        parts["interactor"] = helper(interactor, ("scores",))
+    for node in (checker, interactor):
+        if node and isinstance(node.value, dict) and (unit := node.fields().get("scores")):
+            parts["checker_scores"] = unit.choice(("points", "fraction", "percent"))
+    if "validator" in fields:
+        parts["validators"] = tuple(map(helper, fields["validator"].one_or_more()))
+
+    tests, notes, faults = find_tests(places.tests) if places.tests.is_dir() else ([], [], [])
+    plan = read_plan(fields.get("tests"), program)
+    has_partial_scores = bool(parts.keys() & {"checkers", "check_function", "interactor"})
+    tests, scoring = arrange_tests(tests, plan, has_partial_scores)
+    reference = program(fields["reference"]) if "reference" in fields else _reference(places, languages)
+    solutions = [Solution(reference, (ACCEPTED,))] if reference else []
+    if places.solutions != places.home or any((places.home / name).is_dir() for name in FOLDERS):
+        solutions += load_solutions(places.solutions, languages, notes)
+    rules, statement = places.home / "rules.py", places.home / "statement.md"
+    if not places.has_own_folder:
+        statement = places.spec.with_suffix(".md")
+    generators = places.solutions / "generators.py"
+    check = parts.get("check")
+    return Problem(
+        id=id,
+        name=fields["name"].text() if "name" in fields else id,
+        origin=fields["source"].text() if "source" in fields else "",
+        statement=Blob.file(statement) if statement.is_file() else None,
+        limits=_limits(fields.get("limits")),
+        rules=places.module(rules) if places.has_own_folder and rules.is_file() else check and check.module,
+        generators=places.module(generators) if generators.is_file() else None,
+        tests=tuple(tests),
+        test_faults=tuple(faults),
+        scoring=scoring,
+        plan=tuple(group.entry for group in plan),
+        reference=reference,
+        solutions=tuple(solutions),
+        folders=tuple(os.path.realpath(folder) for folder in (places.home, places.solutions, places.tests)),
+        tests_folder=str(places.tests),
+        notes=tuple(notes),
+        **parts,
+    )
+
+
+def _contracts(fields: dict[str, Node], places: _Places) -> dict[str, Any]:
+    if not fields.keys() & {"input", "output"}:
+        return {}
+    from ojharness.contract import compile_input, compile_output
+
+    source = compile_input(fields["input"]) if "input" in fields else None
+    output = compile_output(fields["output"], source) if "output" in fields else None
+    if source and source.check and not source.has_layout:
+        raise source.check.error(
+            "a check function gets parsed cases, so it needs 'lines'; or name a 'validator'"
+        )
+    return {
+        "input": source if source and source.has_layout else None,
+        "output": output if output and output.has_layout else None,
+        "check": places.hook(source.check) if source and source.check else None,
+    }
+
+
+def _limits(node: Node | None) -> Limits:
+    fields, default = node.fields(LIMIT_KEYS) if node else {}, Limits()
+    return Limits(
+        parse_seconds(fields["time"]) if "time" in fields else default.time_s,
+        parse_bytes(fields["memory"]) if "memory" in fields else default.memory_bytes,
+        parse_bytes(fields["output"]) if "output" in fields else default.output_bytes,
+    )
+
+
+def _comparison(node: Node, keys: dict[str, Node]) -> Comparison:
+    chosen = keys.get("mode") if keys else node
+    mode: Any = chosen.choice(_MODES) if chosen else "tokens"
+    absolute, relative = (keys.get(kind) or keys.get("float") for kind in ("absolute", "relative"))
+    tolerance = None
+    if absolute or relative:
+        if mode != "tokens":
+            raise node.error("a float tolerance goes with the mode 'tokens'")
+        tolerance = Tolerance(*(bound.number(least=0) if bound else None for bound in (absolute, relative)))
+    return Comparison(mode, "ignore_case" in keys and keys["ignore_case"].flag(), tolerance)
+
+
+def _reference(places: _Places, languages: Languages) -> Source | None:
+    folders = [places.solutions, places.home] if places.has_own_folder else [places.solutions]
+    found = [
+        path for folder in folders for path in sorted(folder.glob("reference.*")) if languages.of_file(path)
+    ]
+    if not found:
+        return None
+    return load_source(min(found, key=lambda path: path.suffix != ".py"), languages, trusted=True)

@@ -1,0 +1,1 @@
+"""Which generator makes which file, and making it."""

@@ -1,0 +1,173 @@
+"""Which generator to call, and with what: the contract's own, a function of generators.py, or a program."""
+
+import hashlib
+import inspect
+import os
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from ojharness.errors import UsageError, did_you_mean
+from ojharness.model import PlanEntry, Problem, Source
+from ojharness.programs.languages import load_languages
+from ojharness.programs.sources import load_source
+
+DEFAULT = "default"
+
+
+class Recipe(Struct, frozen=True):
+    name: str
+    program: Source | None = None
+    is_function: bool = False
+    args: tuple[tuple[str, str], ...] = ()
+    cases: int | None = None
+    advisory: bool = False
+    finite: bool = False
+    sized: bool = False  # Whether a search may choose how large its cases are.
+
+    def seed_for(self, *purpose: object) -> int:
+        """It fits an `int` in any language, and changes with nothing but the call and its purpose."""
+        call = repr((os.path.basename(self.name), self.args, purpose)).encode(errors="backslashreplace")
+        return int.from_bytes(hashlib.blake2b(call, digest_size=4).digest()) >> 1
+
+
+def generator_functions(problem: Problem) -> dict[str, Callable[..., Any]]:
+    """Those in `__all__`, or else each public function of generators.py that is finite or takes an `rng`."""
+    if problem.generators is None:
+        return {}
+    module = problem.generators.load()
+    if hasattr(module, "__all__"):
+        return {
+            name: function for name in module.__all__ if callable(function := getattr(module, name, None))
+        }
+    own = {
+        name: value
+        for name, value in vars(module).items()
+        if inspect.isfunction(value) and value.__module__ == module.__name__ and not name.startswith("_")
+    }
+    return {name: function for name, function in own.items() if _is_finite(function) or _takes_rng(function)}
+
+
+def find_recipe(
+    problem: Problem, name: str | None, args: Mapping[str, object], cases: int | None = None
+) -> Recipe:
+    """Without a name: the problem's `random` or first generator, or else the contract's."""
+    functions = generator_functions(problem)
+    texts = {key: str(value) for key, value in args.items()}
+    if name is None:
+        usual = [recipe.name for recipe in default_mix(problem) if recipe.is_function]
+        if not usual and not problem.input:
+            recipe = default_mix(problem)[0]
+            return Recipe(recipe.name, recipe.program, args=tuple((dict(recipe.args) | texts).items()))
+        # A name that the function does not take is a pin for the contract.
+        name = "random" if "random" in usual else usual[0] if usual else DEFAULT
+        if problem.input and usual and _unknown_parameters(functions[name], texts):
+            name = DEFAULT
+    advisory = _is_advisory(problem, name)
+    if name in functions or name == DEFAULT:
+        return planned_recipe(
+            problem, PlanEntry(name, name, cases=cases, args=tuple(texts.items()), advisory=advisory)
+        )
+    if not os.path.exists(name):
+        hint = (
+            ""
+            if re.search(r"[./]", name)
+            else did_you_mean(name, [*functions, *[DEFAULT] * bool(problem.input)])
+        )
+        raise UsageError(f"{problem.id} has no generator '{name}', and there is no such file{hint}")
+    if cases is not None:
+        raise UsageError(f"--cases does not apply to a generator program such as {name}")
+    return Recipe(name, load_source(Path(name), load_languages(), trusted=True), args=tuple(texts.items()))
+
+
+def planned_recipe(problem: Problem, entry: PlanEntry) -> Recipe:
+    name, args = entry.generator or DEFAULT, dict(entry.args)
+    if entry.program:
+        return Recipe(entry.program.path, entry.program, args=entry.args, advisory=entry.advisory)
+    functions = generator_functions(problem)
+    if name not in functions:
+        if name != DEFAULT:
+            raise UsageError(
+                f"tests.{entry.name}: there is no generator "
+                f"'{name}'{did_you_mean(name, [*functions, DEFAULT])}"
+            )
+        if problem.input is None:
+            raise UsageError(f"{problem.id} has no contract to generate from; give its spec an `input` block")
+        return Recipe(name, args=entry.args, cases=entry.cases, advisory=entry.advisory, sized=True)
+    function = functions[name]
+    if unknown := _unknown_parameters(function, args):
+        known = _parameters(function)
+        raise UsageError(
+            f"the generator {name} has no parameter '{unknown[0]}'{did_you_mean(unknown[0], known)}"
+        )
+    if missing := _missing_parameters(function, args):
+        raise UsageError(f"the generator {name} needs {missing[0]}=VALUE")
+    size = _parameters(function).get("size")
+    # Only a share from 0 to 1 is a search's to choose; `size=1000` means something else.
+    sized = size is not None and isinstance(size.default, float) and size.default <= 1 and "size" not in args
+    return Recipe(name, None, True, entry.args, entry.cases, entry.advisory, _is_finite(function), sized)
+
+
+def default_mix(problem: Problem) -> list[Recipe]:
+    """What a search draws from: every endless generator of legal cases."""
+    functions = generator_functions(problem)
+    ready = [name for name, function in functions.items() if not _missing_parameters(function, {})]
+    entries = [PlanEntry(name, name) for name in ready if not _is_advisory(problem, name)]
+    entries += [
+        entry
+        for entry in problem.plan
+        if not entry.advisory and (entry.program or entry.generator in functions.keys() - ready)
+    ]
+    mix = [recipe for entry in entries if not (recipe := planned_recipe(problem, entry)).finite]
+    # Blind draws seldom pass a check, which is why such a problem brings generators.
+    if problem.input and DEFAULT not in functions and not (mix and (problem.check or problem.validators)):
+        mix.append(Recipe(DEFAULT, sized=True))
+    if not mix:
+        raise UsageError(
+            f"{problem.id} has no way to make inputs: name a generator program, "
+            "or describe the input in a spec or with --contract"
+        )
+    return mix
+
+
+def _is_advisory(problem: Problem, name: str) -> bool:
+    uses = [entry.advisory for entry in problem.plan if entry.generator == name]
+    return bool(uses) and all(uses)
+
+
+def _takes_rng(function: Callable[..., Any]) -> bool:
+    first = next(iter(inspect.signature(function).parameters.values()), None)
+    return first is not None and (
+        first.name in ("rng", "rnd", "rand", "random", "r") or "Random" in str(first.annotation)
+    )
+
+
+def _is_finite(function: Callable[..., Any]) -> bool:
+    return inspect.isgeneratorfunction(function) and not inspect.signature(function).parameters
+
+
+def _parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    return dict(list(inspect.signature(function).parameters.items())[1:])
+
+
+def _unknown_parameters(function: Callable[..., Any], args: Mapping[str, str]) -> list[str]:
+    known = _parameters(function)
+    takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in known.values())
+    return [] if takes_any else [name for name in args if name not in known]
+
+
+def _missing_parameters(function: Callable[..., Any], args: Mapping[str, str]) -> list[str]:
+    return [
+        name
+        for name, one in _parameters(function).items()
+        if one.default is one.empty
+        and one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL)
+        and name not in args
+    ]
+
+
+def new_seed() -> int:
+    return int.from_bytes(os.urandom(4)) % 1_000_000

@@ -1,0 +1,120 @@
+"""The jobs that compile a program and mark it on tests."""
+
+import contextlib
+import re
+import time
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ojharness.base.text import decode
+from ojharness.errors import JudgeFault
+from ojharness.execution.builds import CompileError, build
+from ojharness.execution.supervisors.protocol import Facts, Stop
+from ojharness.execution.toolchains import MissingToolchain
+from ojharness.judging.comparison import output_digest
+from ojharness.judging.context import Bench
+from ojharness.judging.program_judge import Attempt, Referee
+from ojharness.model import Source, Test, Verdict
+from ojharness.results import Failure
+
+JOB_S = 0.5  # A job hands back what it has after this long, so that progress shows and work is shared.
+SHOWN_OUTPUT = 4096
+_THROWN = rb"(?m)(?:^[\w.]*(?:Error|Exception)\b|^Exception in thread \S+ \S+|instance of '|^panic: ).*"
+_NEAR_LIMIT = 0.9
+
+
+class Compiled(Struct, frozen=True):
+    toolchain: str = ""  # Its stamp.
+    verdict: Verdict | None = None  # CE or JE, if it cannot be run.
+    message: str = ""
+    hint: str = ""
+    missing: bool = False
+
+
+class Mark(Struct, frozen=True):
+    verdict: Verdict
+    cpu_s: float = 0.0
+    wall_s: float = 0.0
+    memory_bytes: int = 0
+    message: str = ""
+    score: float | None = None
+    stop: Stop = Stop.EXITED
+    near_limit: bool = False  # Whether load on the machine could have changed the verdict.
+    digest: str = ""  # Of a failure, or of an output that has no answer.
+    output: bytes = b""  # Its start, where there is no answer.
+    failure: Failure | None = None
+    reused: bool = False
+
+
+def compile_source(bench: Bench, source: Source) -> Compiled:
+    try:
+        return Compiled(build(source, bench.sandbox).toolchain.stamp)
+    except CompileError as error:
+        from ojharness.judging.hints import compile_hint
+
+        return Compiled("", Verdict.CE, str(error), compile_hint(source, str(error)))
+    except (MissingToolchain, JudgeFault) as error:
+        return Compiled("", Verdict.JE, str(error), missing=isinstance(error, MissingToolchain))
+
+
+def mark_tests(
+    bench: Bench, source: Source, tests: Sequence[Test], stop_on: Sequence[Verdict], explain: bool
+) -> list[Mark]:
+    """Marks for the leading tests, at least one. With `explain`, the first failure carries its evidence."""
+    try:
+        referee = Referee(bench, source)
+    except (CompileError, MissingToolchain, JudgeFault) as error:  # It has compiled on another machine.
+        return [Mark(Verdict.JE, message=str(error))]
+    marks: list[Mark] = []
+    first_failure: tuple[int, Attempt] | None = None
+    deadline = time.monotonic() + JOB_S
+    with contextlib.closing(referee.judge_each(tests)) as attempts:
+        for attempt in attempts:
+            marks.append(mark_of(referee, attempt))
+            counts = attempt.verdict != Verdict.AC and not attempt.test.advisory
+            if counts and explain and first_failure is None:
+                first_failure = len(marks) - 1, attempt
+            if (counts and attempt.verdict in stop_on) or time.monotonic() > deadline:
+                break
+    if first_failure:
+        from ojharness.judging.locate_case import explain_test
+
+        index, attempt = first_failure
+        try:
+            failure = explain_test(referee, attempt)
+        except JudgeFault as fault:  # A broken drawing must not hide the verdict.
+            message = attempt.ruling.message
+            failure = Failure(
+                verdict=attempt.verdict, test=attempt.test.name, message=message, diagnosis=str(fault)
+            )
+        marks[index] = replace(marks[index], failure=failure)
+    return marks
+
+
+def _manner_of_failing(facts: Facts) -> str:
+    """The ending, and the exception if one is named, less the numbers that vary with the input."""
+    if facts.stop == Stop.WALL:
+        return facts.stop.name
+    if facts.stop or not facts.exit_code:
+        return ""
+    thrown = re.findall(_THROWN, facts.stderr)
+    cause = re.sub(r"[0-9]+", "", decode(thrown[-1][:200])) if thrown else ""
+    return f"{facts.exit_code} {cause}"
+
+
+def mark_of(referee: Referee, attempt: Attempt) -> Mark:
+    facts, ruling = attempt.facts, attempt.ruling
+    near_limit = ruling.verdict == Verdict.TLE or facts.cpu_s > _NEAR_LIMIT * referee.runner.limits.time_s
+    digest, output = "", b""
+    if ruling.verdict == Verdict.WA or (ruling.verdict == Verdict.AC and attempt.answer is None):
+        comparison = referee.problem.comparison_for(attempt.test)
+        digest = output_digest(comparison, attempt.output) + (ruling.message if attempt.conversation else "")
+        output = attempt.output.read(SHOWN_OUTPUT) if attempt.answer is None else b""
+    elif ruling.verdict in (Verdict.RTE, Verdict.TLE):
+        digest = _manner_of_failing(facts)
+    figures = facts.cpu_s, facts.wall_s, facts.memory_bytes
+    return Mark(
+        ruling.verdict, *figures, ruling.message, ruling.score, facts.stop, near_limit, digest, output
+    )

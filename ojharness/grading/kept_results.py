@@ -1,0 +1,91 @@
+"""Finished work, kept in the cache so that a killed run can resume."""
+
+import contextlib
+import functools
+import os
+import sqlite3
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+import ojharness
+from ojharness.base.blobs import fingerprint
+from ojharness.base.cache import cache_root
+from ojharness.model import Problem
+
+T = TypeVar("T")
+
+_KEEP_S = 30 * 86400
+
+
+class Store:
+    """It only saves time, so a damaged or locked database counts as an empty one."""
+
+    def __init__(self, problem: Problem, isolation: str, *, reuse: bool) -> None:
+        self._reuse = reuse
+        checking = problem.comparison, problem.checkers, problem.check_function, problem.interactor
+        evidence = problem.input, problem.output, problem.rules, problem.check, problem.validators
+        limits = problem.limits, problem.helper_limits, problem.io_files, problem.checker_scores
+        self._context = fingerprint(_own_code(), problem.kind, isolation, checking, evidence, limits)
+        self._database: sqlite3.Connection | None = None
+        path = cache_root() / "results.sqlite"
+        for _ in range(2):
+            try:
+                self._database = _open(path)
+                break
+            except sqlite3.OperationalError:
+                break
+            except sqlite3.DatabaseError:
+                path.unlink(missing_ok=True)
+
+    def get(self, key: str, kind: type[T]) -> T | None:
+        if self._database and self._reuse:
+            with contextlib.suppress(sqlite3.Error, msgspec.DecodeError):
+                query = self._database.execute(
+                    "SELECT value FROM results WHERE key = ?", (self._context + key,)
+                )
+                if row := query.fetchone():
+                    return msgspec.msgpack.decode(row[0], type=kind)
+        return None
+
+    def put(self, entries: Iterable[tuple[str, object]]) -> None:
+        if self._database:
+            with contextlib.suppress(sqlite3.Error, UnicodeError), self._database:
+                rows = [
+                    (self._context + key, msgspec.msgpack.encode(value), time.time())
+                    for key, value in entries
+                ]
+                self._database.executemany("REPLACE INTO results VALUES (?, ?, ?)", rows)
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    database = sqlite3.connect(path, timeout=5)
+    database.execute("PRAGMA journal_mode = WAL")
+    database.execute("PRAGMA synchronous = NORMAL")
+    with database:
+        database.execute("CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB, made REAL)")
+        database.execute("CREATE INDEX IF NOT EXISTS by_age ON results (made)")
+        database.execute("DELETE FROM results WHERE made < ?", (time.time() - _KEEP_S,))
+    return database
+
+
+@functools.cache
+def _own_code() -> str:
+    """A verdict by another build of the judge may be one that this build corrects."""
+    package = Path(ojharness.__file__).parent
+    stamps = []
+    for folder, inner, names in os.walk(package):
+        inner[:] = [name for name in inner if name != "__pycache__"]
+        for path in (os.path.join(folder, name) for name in names):
+            with contextlib.suppress(OSError):  # An editor's lock file is a link to nowhere.
+                info = os.stat(path)
+                # A copy may keep the modification time, but never the time of the last change.
+                stamps.append((path, info.st_size, info.st_mtime_ns, info.st_ctime_ns))
+    return fingerprint(ojharness.__version__, sorted(stamps))

@@ -1,0 +1,171 @@
+"""One program's marks on a suite: which tests it still needs, and the result that they add up to."""
+
+import bisect
+import heapq
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ojharness.grading.jobs import Compiled, Mark
+from ojharness.grading.suite import has_no_verdict
+from ojharness.judging.expectations import unmet
+from ojharness.judging.scoring import score_groups
+from ojharness.model import Problem, Solution, Test, Verdict
+from ojharness.results import Failure, SubmissionResult, TestResult
+
+FAILURES = tuple(verdict for verdict in Verdict if verdict != Verdict.AC)
+
+
+class Patience(Struct, frozen=True):
+    """The rest of a block of tests is skipped once this many have had one of these verdicts."""
+
+    verdicts: tuple[Verdict, ...]
+    count: int = 1
+
+
+FIRST_FAILURE = Patience(FAILURES)
+EVERY_TEST = Patience(())
+
+
+def timeouts(count: int) -> Patience:
+    return Patience((Verdict.TLE, Verdict.JE), count)
+
+
+class Sheet:
+    """What counts depends only on the order of the tests, never on the order in which marks arrive."""
+
+    def __init__(
+        self, solution: Solution, tests: Sequence[Test], blocks: Sequence[str | None], patience: Patience
+    ) -> None:
+        self.solution, self.source = solution, solution.source
+        self.tests, self._blocks, self.patience = tests, blocks, patience
+        self.compiled: Compiled | None = None
+        self.marks: dict[int, Mark] = {}
+        self.first_failure: int | None = None
+        self._waiting = list(range(len(tests)))  # A heap.
+        self._passed_over: list[int] = []
+        self._strikes: dict[str | None, list[int]] = {}
+
+    @property
+    def left(self) -> int:
+        return len(self._waiting) if self.compiled is None or not self.compiled.verdict else 0
+
+    @property
+    def missing_toolchain(self) -> str | None:
+        """What to install, if that is why it cannot run."""
+        return self.compiled.message if self.compiled and self.compiled.missing else None
+
+    def take(self, most: int) -> list[int]:
+        taken: list[int] = []
+        while self.left and len(taken) < most:
+            index = heapq.heappop(self._waiting)
+            if index not in self.marks:
+                (taken if self.counts(index) else self._passed_over).append(index)
+        return taken
+
+    def give_back(self, indices: Sequence[int]) -> None:
+        for index in indices:
+            heapq.heappush(self._waiting, index)
+
+    def counts(self, index: int) -> bool:
+        block = self._blocks[index]
+        strikes = self._strikes.get(block, ())
+        return (
+            block is None or len(strikes) < self.patience.count or index <= strikes[self.patience.count - 1]
+        )
+
+    def record(self, index: int, mark: Mark) -> None:
+        strikes = self._strikes.setdefault(self._blocks[index], [])
+        is_revision = index in self.marks
+        self.marks[index] = mark
+        if is_revision:
+            strikes[:] = [other for other in strikes if other != index]
+            self.give_back(self._passed_over)
+            self._passed_over = []
+            self.first_failure = min(filter(self._fails, self.marks), default=None)
+        if self._fails(index):
+            if mark.verdict in self.patience.verdicts:
+                bisect.insort(strikes, index)
+            if self.first_failure is None or index <= self.first_failure:
+                self.first_failure = index
+            elif mark.failure:  # Only the first is shown, and evidence can be large.
+                self.marks[index] = replace(mark, failure=None)
+
+    def counted(self) -> list[tuple[int, Mark]]:
+        return [(index, self.marks[index]) for index in sorted(self.marks) if self.counts(index)]
+
+    def result(self, problem: Problem) -> SubmissionResult:
+        assert self.compiled
+        limits = self.source.language.allow(problem.limits)
+        tests: list[TestResult] = []
+        advisories: list[TestResult] = []
+        for index, mark in self.counted():
+            is_warning = self.tests[index].advisory and mark.verdict != Verdict.AC
+            (advisories if is_warning else tests).append(_test_result(problem, self.tests[index], mark))
+        scores = score_groups(problem.scoring, {test.name: test for test in tests}) if problem.scoring else []
+        failure = None
+        if self.compiled.verdict:
+            failure = Failure(
+                verdict=self.compiled.verdict, message=self.compiled.message, hint=self.compiled.hint
+            )
+        elif self.first_failure is not None:
+            mark, name = self.marks[self.first_failure], self.tests[self.first_failure].name
+            failure = mark.failure or Failure(verdict=mark.verdict, message=mark.message)
+            failure = replace(failure, test=name)
+        return SubmissionResult(
+            path=self.source.path,
+            language=self.source.language.id,
+            verdict=failure.verdict if failure else Verdict.AC,
+            score=scores[-1].score if scores else None,
+            message=_headline(failure) if failure else "",
+            tests=tests,
+            advisories=advisories,
+            failure=failure,
+            hint=failure.hint if failure else "",
+            scores=scores,
+            time_limit_s=limits.time_s,
+            memory_limit_bytes=limits.memory_bytes,
+            expected=self.solution.expectations[0].label,
+        )
+
+    def _fails(self, index: int) -> bool:
+        return self.marks[index].verdict != Verdict.AC and not self.tests[index].advisory
+
+
+def results_of(problem: Problem, sheets: Sequence[Sheet]) -> list[SubmissionResult]:
+    results = [sheet.result(problem) for sheet in sheets]
+    best = best_score(problem, results)
+    return [
+        replace(result, as_expected=unmet(result, sheet.solution.expectations, best) is None)
+        for sheet, result in zip(sheets, results, strict=True)
+    ]
+
+
+def best_score(problem: Problem, results: Sequence[SubmissionResult]) -> float | None:
+    """The problem's maximum, or else the best that a program passing every test has reached."""
+    if problem.scoring and problem.scoring.points is not None:
+        return problem.scoring.points
+    return max(
+        (one.score for one in results if one.verdict == Verdict.AC and one.score is not None), default=None
+    )
+
+
+def _test_result(problem: Problem, test: Test, mark: Mark) -> TestResult:
+    score, passed = mark.score, mark.verdict == Verdict.AC
+    if score is None and problem.scoring:
+        score = (test.points or 0.0) if passed else test.reject_points
+    return TestResult(
+        name=test.name,
+        verdict=mark.verdict,
+        cpu_s=mark.cpu_s,
+        wall_s=mark.wall_s,
+        memory_bytes=mark.memory_bytes,
+        message="no answer to compare with" if passed and has_no_verdict(problem, test) else mark.message,
+        score=score,
+        reused=mark.reused,
+    )
+
+
+def _headline(failure: Failure) -> str:
+    return (f"case {failure.case} of {failure.cases}: " if failure.case else "") + failure.message

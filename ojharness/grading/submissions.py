@@ -1,0 +1,78 @@
+"""The programs that a user names, made ready for one problem."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ojharness.base.blobs import PathName
+from ojharness.errors import UsageError
+from ojharness.execution.toolchains import MissingToolchain, find_toolchain
+from ojharness.formats.solutions import ACCEPTED, expectation_for
+from ojharness.model import Problem, Solution, Source
+from ojharness.programs.collector import Collector
+from ojharness.programs.languages import load_languages
+from ojharness.programs.sources import UnknownLanguage, load_source, with_included
+
+_PYPY_NOTE = "Python runs under PyPy, as on Kattis; --lang python chooses CPython"
+
+
+def collect(
+    problem: Problem, paths: Sequence[PathName], lang: str | None, notes: list[str]
+) -> list[Solution]:
+    """Files, and the sources in folders and zips, each with the verdict that its folder expects."""
+    if not paths:
+        raise UsageError("name at least one submission")
+    languages = load_languages()
+    collector = Collector(languages, languages.named(lang) if lang else None)
+    collector.add(paths)
+    notes += collector.notes
+    own = {os.path.abspath(one.source.path): one.expectations for one in problem.solutions}
+    return [
+        Solution(
+            adapt(problem, source, notes, keep_language=bool(lang)),
+            own.get(os.path.abspath(source.path)) or (expectation_for(source.path),),
+        )
+        for source in {source.path: source for source in collector.sources}.values()
+    ]
+
+
+def load_program(problem: Problem, path: PathName, lang: str | None, notes: list[str]) -> Source:
+    """One solution: a file, or a folder that is one program."""
+    languages = load_languages()
+    try:
+        source = load_source(Path(path), languages, languages.named(lang) if lang else None)
+    except UnknownLanguage as error:
+        raise UsageError(f"{error}; name one with --lang, or add it to languages.yaml") from None
+    return adapt(problem, replace(source, path=os.fspath(path)), notes, keep_language=bool(lang))
+
+
+def own_solutions(problem: Problem, notes: list[str]) -> list[Solution]:
+    return [replace(one, source=adapt(problem, one.source, notes)) for one in problem.solutions]
+
+
+def reference_of(problem: Problem) -> Source | None:
+    return problem.reference and adapt(problem, problem.reference, [])
+
+
+def must_pass(solutions: Sequence[Solution]) -> list[Solution]:
+    return [replace(one, expectations=(ACCEPTED,)) for one in solutions]
+
+
+def adapt(problem: Problem, source: Source, notes: list[str], *, keep_language: bool = False) -> Source:
+    """The source as the problem's own judge would take it."""
+    included = dict(problem.included)
+    if files := included.get(source.language.id) or included.get("default"):
+        source = with_included(source, files)
+    if problem.prefers_pypy and source.language.id == "python" and not keep_language:
+        pypy = load_languages().named("pypy")
+        try:
+            find_toolchain(pypy)
+            source, note = replace(source, language=pypy), _PYPY_NOTE
+        except MissingToolchain:
+            note = "Kattis runs Python under PyPy, which is not installed; CPython may be too slow"
+        notes += [note] if note not in notes else []
+    if problem.kind in ("kattis", "polygon"):  # Their judges give every language the same time.
+        source = replace(source, language=replace(source.language, time_factor=1.0, extra_time=0.0))
+    return source

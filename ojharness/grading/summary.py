@@ -1,0 +1,37 @@
+"""What graded programs add up to in a result record."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from ojharness.grading.progress import Sheet, results_of
+from ojharness.judging.program_judge import checker_name
+from ojharness.model import Test
+from ojharness.session import Session
+
+
+def summary(session: Session, tests: Sequence[Test], sheets: Sequence[Sheet]) -> dict[str, Any]:
+    """The fields of a `RunResult`."""
+    problem = session.problem
+    if problem.scoring and len(tests) < len(problem.tests):
+        session.note("tests that were not chosen score nothing")
+    return {
+        "problem": problem.id,
+        "isolation": session.isolation,
+        "submissions": results_of(problem, sheets),
+        "checker": checker_name(replace(problem, tests=tuple(tests))),
+        "time_limit_s": problem.limits.time_s,
+        "memory_limit_bytes": problem.limits.memory_bytes,
+        "test_names": [test.name for test in tests],
+        "max_score": problem.scoring.points if problem.scoring else None,
+        "notes": session.notes,
+    }
+
+
+def drop_unrunnable(session: Session, sheets: Sequence[Sheet]) -> list[Sheet]:
+    """A problem's own solutions, less those whose toolchain is missing."""
+    for sheet in sheets:
+        if sheet.missing_toolchain:
+            session.note(f"skipped {sheet.source.path}: {sheet.missing_toolchain}")
+    return [sheet for sheet in sheets if not sheet.missing_toolchain]

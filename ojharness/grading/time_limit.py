@@ -1,0 +1,115 @@
+"""Time limits that follow from how long solutions take: inferred for a package, or suggested to a setter."""
+
+import contextlib
+import math
+import os
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ojharness.base.blobs import fingerprint
+from ojharness.base.units import show_seconds
+from ojharness.errors import UsageError
+from ojharness.execution.supervisors.protocol import Stop
+from ojharness.grading.grader import grade
+from ojharness.grading.progress import Sheet, timeouts
+from ojharness.grading.submissions import own_solutions
+from ojharness.model import Language, Problem, Verdict
+from ojharness.session import Options, Session, with_limits
+
+HEADROOM = 2.0  # A right solution should need at most half of the limit,
+MARGIN = 1.5  # and a too-slow one at least this many times the limit.
+_MEASURING_LIMIT_S = 60.0
+_ROUND_LIMITS = (0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 60)
+
+
+def settle_limits(problem: Problem, options: Options) -> Problem:
+    """The problem under the user's limits, and with a time limit even if its package states none."""
+    problem = with_limits(problem, options)
+    if (rule := problem.time_inference) is None:
+        return problem
+    slowest = _slowest_right_time(
+        replace(problem, limits=replace(problem.limits, time_s=_MEASURING_LIMIT_S)), options
+    )
+    seconds = max(1, math.ceil(slowest * rule.multiplier / rule.resolution)) * rule.resolution
+    note = (
+        f"the time limit of {show_seconds(seconds)} is inferred: "
+        f"{rule.multiplier:g} times the slowest solution's {show_seconds(slowest)}, rounded up"
+    )
+    limits = replace(problem.limits, time_s=seconds)
+    return replace(problem, limits=limits, time_inference=None, notes=(*problem.notes, note))
+
+
+def _slowest_right_time(problem: Problem, options: Options) -> float:
+    from ojharness.grading.kept_results import Store
+
+    solutions = [one for one in own_solutions(problem, []) if one.sets_time_limit]
+    key = fingerprint("slowest", solutions, problem.tests, options.scheduler or os.uname().nodename)
+    with contextlib.closing(Store(problem, "", reuse=True)) as store:
+        if (known := store.get(key, float)) is not None:
+            return known
+        with Session(problem, options) as session:
+            sheets = grade(session, solutions, problem.tests, timeouts(1), explain=False)
+            peaks = [peak for sheet in sheets if (peak := _peak(sheet))]
+            if not peaks:
+                raise UsageError(
+                    f"{problem.id} states no time limit, "
+                    "and has no accepted solution that runs here to infer "
+                    "one from; pass --time-limit"
+                )
+            # Those times were taken under load, so the ones that may decide are taken again, alone.
+            slowest = 0.0
+            for seconds, index, sheet in sorted(peaks, key=lambda peak: -peak[0]):
+                if seconds > slowest:
+                    again = grade(
+                        session, [sheet.solution], [problem.tests[index]], timeouts(1), explain=False
+                    )
+                    slowest = max(slowest, min(seconds, again[0].marks[0].cpu_s))
+        store.put([(key, slowest)])
+        return slowest
+
+
+def _peak(sheet: Sheet) -> tuple[float, int, Sheet] | None:
+    """The slowest test that it finished."""
+    times = [
+        (mark.cpu_s, index)
+        for index, mark in sheet.counted()
+        if mark.verdict not in (Verdict.TLE, Verdict.JE)
+    ]
+    return (*max(times), sheet) if times else None
+
+
+def limit_needed(language: Language, cpu_s: float) -> float:
+    """The problem's limit under which this language gets just that much time."""
+    return max(0.0, cpu_s - language.extra_time) / language.time_factor
+
+
+def suggest_limit(sheets: Sequence[Sheet]) -> tuple[float | None, str]:
+    """A round limit between the slowest right solution and the fastest that is meant to be too slow."""
+    right, slow = [], []
+    for sheet in sheets:
+        marks = [mark for _, mark in sheet.counted()]
+        if not marks:
+            continue
+        peak = max(marks, key=lambda mark: mark.wall_s if mark.stop == Stop.WALL else mark.cpu_s)
+        needed = limit_needed(sheet.source.language, peak.cpu_s)
+        if sheet.solution.expectations[0].required == (Verdict.TLE,):
+            slow += [] if peak.stop == Stop.WALL else [(needed, bool(peak.stop), sheet.source.path)]
+        elif sheet.first_failure is None:
+            right.append((needed, sheet.source.path))
+    if not right:
+        return None, ""
+    needed, path = max(right)
+    advice = f"the slowest right solution ({os.path.basename(path)}) needs {show_seconds(needed)}"
+    fitting = [seconds for seconds in _ROUND_LIMITS if seconds >= HEADROOM * needed] or [
+        math.ceil(HEADROOM * needed)
+    ]
+    if slow:
+        fastest, was_stopped, path = min(slow)
+        advice += f", and the fastest too-slow one ({os.path.basename(path)}) "
+        advice += f"{'over ' if was_stopped else ''}{show_seconds(fastest)}"
+        fitting = [seconds for seconds in fitting if seconds * MARGIN <= fastest * 1.001]
+        if not fitting:
+            remedy = "measure under a higher --time-limit" if was_stopped else "add larger tests"
+            return None, f"{advice}; no limit is safely between them, so {remedy}"
+    return float(next((seconds for seconds in fitting if seconds >= 1), fitting[-1])), advice

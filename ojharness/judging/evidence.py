@@ -1,0 +1,61 @@
+"""From a failed attempt to what a person needs to see: the input drawn and explained, and the difference."""
+
+from __future__ import annotations
+
+from ojharness.base.text import decode
+from ojharness.execution.streams import Output
+from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases
+from ojharness.judging.comparison import Mismatch, show_token
+from ojharness.judging.diff import excerpt
+from ojharness.judging.hints import run_hint
+from ojharness.judging.program_judge import Attempt, Referee
+from ojharness.model import Verdict
+from ojharness.results import Failure
+
+KEPT_BYTES = 64 * 1024
+_STDERR_CHARS = 2000
+
+
+def describe_failure(
+    referee: Referee, attempt: Attempt, *, whole_input: bool = False, drawn: bool = True
+) -> Failure:
+    """The attempt as it stands, with every case that it holds."""
+    problem, ruling = referee.problem, attempt.ruling
+    answer = attempt.answer or Output()
+    cases = (
+        cases_in(problem, attempt.data) if drawn and problem.rules and len(attempt.data) < KEPT_BYTES else []
+    )
+    cases = cases if len(cases) <= MAX_DRAWINGS else []
+    stderr = referee.runner.build.in_users_words(decode(attempt.facts.stderr)).rstrip()
+    if len(stderr) > _STDERR_CHARS:  # A stack trace names its cause first (Java) or last (Python).
+        stderr = stderr.partition("\n")[0][:200] + "\n…\n" + stderr[-_STDERR_CHARS:].split("\n", 1)[-1]
+    mismatch = ruling.mismatch
+    if ruling.verdict == Verdict.WA and not mismatch and not problem.interactor:
+        mismatch = Mismatch(0, 0, "")  # A checker program does not say where, so show both from the top.
+    comparison = problem.comparison_for(attempt.test)
+    data = attempt.data if whole_input else attempt.data[:KEPT_BYTES]
+    confined = referee.bench.sandbox.level != "none"
+    return Failure(
+        verdict=ruling.verdict,
+        input=decode(data),
+        expected=decode(answer.read(None if whole_input else KEPT_BYTES)),
+        got=decode(attempt.output.read(KEPT_BYTES)),
+        truncated=attempt.output.size > KEPT_BYTES
+        or (not whole_input and max(len(attempt.data), answer.size) > KEPT_BYTES),
+        message=_contrast(answer, attempt.output, ruling.message) if ruling.mismatch else ruling.message,
+        drawings=describe_cases(problem, "draw", cases),
+        explanation="".join(describe_cases(problem, "explain", cases[-1:])),
+        hint=run_hint(referee.source, attempt, confined=confined, uses_files=any(problem.io_files)),
+        stderr=stderr,
+        conversation=list(attempt.conversation),
+        diff=excerpt(comparison, answer, attempt.output, mismatch) if mismatch else None,
+    )
+
+
+def _contrast(answer: Output, output: Output, otherwise: str) -> str:
+    """Short answers read best whole: `expected 1 / 3 2, got 0`."""
+    if max(answer.size, output.size) > 30 or answer.read().split() == output.read().split():
+        return otherwise
+    expected, got = (b" / ".join(side.read().strip().split(b"\n")) for side in (answer, output))
+    wanted, printed = (show_token(side) if side else "no output" for side in (expected, got))
+    return f"expected {wanted}, got {printed}"

@@ -1,0 +1,49 @@
+"""The program that gives the right answers: the reference, or one named with --against."""
+
+from msgspec.structs import replace
+
+from ojharness.base.text import clip
+from ojharness.errors import JudgeFault
+from ojharness.execution.streams import Output
+from ojharness.judging.context import Bench
+from ojharness.judging.program_judge import run_on
+from ojharness.judging.rulings import rule_on_ending
+from ojharness.model import Limits, Source, Test, Verdict
+
+_HASTY_S = 0.5
+
+
+class OracleFailed(JudgeFault):
+    pass
+
+
+class OracleOverwhelmed(OracleFailed):
+    """It ran out of time or memory, which for a brute force says only that the input is too large."""
+
+
+class Oracle:
+    def __init__(self, bench: Bench, source: Source, *, warm: bool = False, brute: bool = False) -> None:
+        """A `brute` force is given up on early. A reference gets room: only its answers matter here."""
+        limits, roomy = bench.problem.limits, bench.problem.helper_limits
+        seconds = max(limits.time_s, 1.0) if brute else max(5 * limits.time_s, 5.0)
+        memory = max(limits.memory_bytes, roomy.memory_bytes // 2)
+        self.problem, self.source = bench.problem, source
+        allowed = Limits(seconds, memory, max(limits.output_bytes, roomy.output_bytes))
+        self.runner = bench.helper(source, "reference", allowed, warm=warm)
+        self._hasty_caps = (
+            replace(self.runner.caps, cpu_s=_HASTY_S + source.language.extra_time) if brute else None
+        )
+
+    def solve(self, test: Test, data: bytes, *, hasty: bool = False) -> Output:
+        """`hasty` gives up on a brute force sooner, for a file that can as well be made with fewer cases."""
+        if self.problem.interactor:
+            return Output()  # The interactor alone knows what is right.
+        caps = self._hasty_caps if hasty else None
+        facts, output = run_on(self.runner, self.problem, test, data, caps)
+        ending = rule_on_ending(facts, self.runner.limits, self.source.language)
+        if ending is None:
+            return output
+        last_words = self.runner.build.last_words(facts.stderr)
+        message = f"the reference {self.source.path} failed: {ending.message}"
+        message += f" ({clip(last_words, 200)})" if last_words else ""
+        raise (OracleOverwhelmed if ending.verdict in (Verdict.TLE, Verdict.MLE) else OracleFailed)(message)

@@ -1,0 +1,67 @@
+"""A verdict with its reason, and the verdicts that follow from how a run ended."""
+
+import re
+import signal
+
+from msgspec import Struct
+
+from ojharness.base.text import decode
+from ojharness.base.units import show_bytes, show_seconds
+from ojharness.execution.runner import SCRATCH_BYTES
+from ojharness.execution.supervisors.protocol import MAX_THREADS, Facts, Stop
+from ojharness.judging.comparison import Mismatch
+from ojharness.model import Language, Limits, Verdict
+
+_SIGNALS = {
+    "SIGSEGV": "invalid memory access",
+    "SIGABRT": "aborted",
+    "SIGFPE": "arithmetic error, such as division by zero",
+    "SIGILL": "illegal instruction",
+    "SIGBUS": "invalid memory access",
+    "SIGSYS": "a system call that the sandbox does not allow",
+}
+
+
+class Ruling(Struct, frozen=True):
+    verdict: Verdict
+    message: str = ""
+    score: float | None = None  # Only where a checker gave one.
+    mismatch: Mismatch | None = None
+
+
+ACCEPTED = Ruling(Verdict.AC)
+
+
+def rule_on_ending(facts: Facts, limits: Limits, language: Language) -> Ruling | None:
+    """None if the program ended well within its limits, so that its output decides."""
+    if facts.stop == Stop.OUTPUT:
+        return Ruling(Verdict.OLE, f"printed more than the output limit of {show_bytes(limits.output_bytes)}")
+    if facts.stop == Stop.DISK or facts.exit_code == -signal.SIGXFSZ:
+        return Ruling(
+            Verdict.OLE, f"wrote more than {show_bytes(max(SCRATCH_BYTES, limits.output_bytes))} of files"
+        )
+    if facts.memory_bytes > limits.memory_bytes:
+        return Ruling(Verdict.MLE, f"used more than the memory limit of {show_bytes(limits.memory_bytes)}")
+    # A runtime that was refused memory dies small, and only its last words tell.
+    if facts.exit_code and language.out_of_memory and re.search(language.out_of_memory, decode(facts.stderr)):
+        return Ruling(
+            Verdict.MLE, f"asked for more than the memory limit of {show_bytes(limits.memory_bytes)}"
+        )
+    if facts.cpu_s > limits.time_s or facts.stop == Stop.CPU or facts.exit_code == -signal.SIGXCPU:
+        return Ruling(Verdict.TLE, f"used more than the CPU time limit of {show_seconds(limits.time_s)}")
+    if facts.stop == Stop.WALL:
+        waited = f"{show_seconds(facts.wall_s)}, with {show_seconds(facts.cpu_s)} of CPU time"
+        return Ruling(Verdict.TLE, f"hit the wall-clock limit: asleep or blocked after {waited}")
+    if facts.stop == Stop.THREADS:
+        return Ruling(Verdict.RTE, f"started more than {MAX_THREADS} threads")
+    return Ruling(Verdict.RTE, describe_exit(facts.exit_code)) if facts.exit_code else None
+
+
+def describe_exit(code: int) -> str:
+    if code >= 0:
+        return f"exit code {code}"
+    try:
+        name = signal.Signals(-code).name
+    except ValueError:
+        name = f"signal {-code}"
+    return f"killed by {name}" + (f" ({_SIGNALS[name]})" if name in _SIGNALS else "")

@@ -1,0 +1,43 @@
+"""Stored inputs and answers, however they were saved, as programs and checkers should see them."""
+
+import codecs
+from collections.abc import Iterator
+
+from ojharness.base.blobs import CHUNK, Blob
+from ojharness.base.text import to_unix, wide_encoding
+from ojharness.execution.streams import Output
+from ojharness.model import Problem, Test
+
+
+def input_of(problem: Problem, test: Test) -> bytes:
+    data = to_unix(test.input.read())
+    if data and not data.endswith(b"\n") and problem.kind in ("native", "folder"):
+        return data + b"\n"
+    return data
+
+
+def answer_of(problem: Problem, test: Test) -> Output | None:
+    if test.answer is None:
+        return None
+    if problem.comparison_for(test).mode == "spaces":  # The package says that every byte counts.
+        return Output.collect(test.answer.chunks())
+    with test.answer.open() as stream:
+        start = stream.read(CHUNK // 4)
+    if len(start) < CHUNK // 4:
+        return Output(to_unix(start))
+    if wide_encoding(start) or (b"\r" in start and b"\n" not in start):
+        return Output(to_unix(test.answer.read()))
+    return Output.collect(_unix_chunks(test.answer))
+
+
+def _unix_chunks(blob: Blob) -> Iterator[bytes]:
+    held = b""
+    for index, chunk in enumerate(blob.chunks()):
+        text = held + (chunk if index else chunk.removeprefix(codecs.BOM_UTF8))
+        held = b"\r" if text.endswith(b"\r") else b""
+        yield text[: len(text) - len(held)].replace(b"\r\n", b"\n")
+    yield held
+
+
+def is_sample(test: Test) -> bool:
+    return test.is_sample or test.name.lower().startswith(("sample", "example"))

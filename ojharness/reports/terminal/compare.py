@@ -1,0 +1,99 @@
+"""`compare` in a terminal: the groups, the disagreements, the matrix and the speeds."""
+
+from ojharness.base.text import clip, count_of
+from ojharness.base.units import show_seconds
+from ojharness.model import Verdict
+from ojharness.reports.terminal.failure import block, show_failure
+from ojharness.reports.terminal.matrix import show_matrix
+from ojharness.reports.terminal.run import tally
+from ojharness.reports.terminal.screen import Screen, badge, table, text
+from ojharness.reports.wording import against_fastest, conditions, first_line, short_names
+from ojharness.results import CompareResult
+
+_LISTED = 12  # Names under one group or side.
+_DISAGREEMENTS = 3
+
+
+def show_compare(screen: Screen, result: CompareResult) -> None:
+    """The matrix comes last, so that it is what stays on the screen."""
+    names = short_names([submission.path for submission in result.submissions])
+    _show_groups(screen, result, names)
+    _show_disagreements(screen, result, names)
+    screen.line((result.problem, "bold"), (f"  {conditions(result)}", "dim"))
+    screen.line()
+    show_matrix(screen, result, result.telling_tests)
+    _show_timings(screen, result, names)
+    screen.line()
+    for submission in result.submissions:
+        if submission.verdict in (Verdict.CE, Verdict.JE):
+            screen.line(
+                badge(submission.verdict),
+                f" {names[submission.path]}: ",
+                clip(first_line(submission.message), 200),
+            )
+    missed = sum(not submission.as_expected for submission in result.submissions)
+    outcome = (f"{missed} not as expected", "bold red") if missed else ("all as expected", "bold green")
+    if result.disagreements:
+        outcome = f"they disagree on {count_of(len(result.disagreements), 'input')}", "bold red"
+    screen.line(tally(result.submissions), "; ", outcome)
+
+
+def _show_timings(screen: Screen, result: CompareResult, names: dict[str, str]) -> None:
+    if result.timings:
+        screen.line()
+        screen.line(
+            ("speed", "bold"),
+            (
+                f"  CPU time on {count_of(len(result.timed_tests), 'test')}, "
+                f"in {len(result.timings[0].runs_s)} interleaved rounds",
+                "dim",
+            ),
+        )
+        grid = table("solution", ">median", ">quartiles", "")
+        for timing in result.timings:
+            spread = f"{show_seconds(timing.low_s)} to {show_seconds(timing.high_s)}"
+            grid.add_row(
+                text(names[timing.path]),
+                show_seconds(timing.median_s),
+                spread,
+                against_fastest(timing, result.timings[0]),
+            )
+        screen.show(grid)
+    if result.time_limit_advice:
+        seconds = result.suggested_time_limit_s
+        screen.line()
+        screen.line(
+            (f"suggested time limit: {show_seconds(seconds) if seconds else 'none'}", "bold"),
+            (f"  {result.time_limit_advice}", "dim"),
+        )
+
+
+def _listed(paths: list[str], names: dict[str, str]) -> str:
+    rest = f" and {len(paths) - _LISTED} more" if len(paths) > _LISTED else ""
+    return ", ".join(names[path] for path in paths[:_LISTED]) + rest
+
+
+def _show_groups(screen: Screen, result: CompareResult, names: dict[str, str]) -> None:
+    """The largest comes last, next to the matrix."""
+    for number, group in reversed(list(enumerate(result.groups, 1))):
+        size = f", shared by {len(group.submissions)}" if len(group.submissions) > 1 else ""
+        screen.line(
+            (f"fault {number} of {len(result.groups)}{size}: ", "bold"), _listed(group.submissions, names)
+        )
+        if group.counterexample:
+            show_failure(screen, result.problem, group.counterexample)
+        screen.line()
+
+
+def _show_disagreements(screen: Screen, result: CompareResult, names: dict[str, str]) -> None:
+    for split in result.disagreements[:_DISAGREEMENTS]:
+        screen.line(
+            (f"{split.test}: ", "bold"),
+            "they split " + " to ".join(str(len(side.submissions)) for side in split.sides),
+        )
+        screen.verbatim(block("input", split.input, 8))
+        screen.side_by_side([block(_listed(side.submissions, names), side.output, 8) for side in split.sides])
+        screen.line()
+    if rest := result.disagreements[_DISAGREEMENTS:]:
+        screen.line(("they also disagree on ", "bold"), clip(", ".join(split.test for split in rest), 400))
+        screen.line()

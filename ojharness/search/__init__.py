@@ -1,0 +1,1 @@
+"""Finding an input on which a program fails, and making it small."""

@@ -1,0 +1,89 @@
+"""A submission against the program that knows the answers, on inputs that are in no suite."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ojharness.base.blobs import Blob
+from ojharness.base.text import decode
+from ojharness.execution.streams import Output
+from ojharness.judging.context import Bench
+from ojharness.judging.oracle import Oracle, OracleFailed
+from ojharness.judging.program_judge import Attempt, Referee, check_output
+from ojharness.judging.rulings import ACCEPTED, Ruling
+from ojharness.model import Limits, Problem, Source, Test, Verdict
+from ojharness.results import Failure
+
+
+class Pairing(Struct, frozen=True):
+    submission: Source
+    oracle: Source | None  # An interactive problem needs none.
+    test: Test  # How to judge: its input and answer are empty.
+    brute: bool = False  # Whether the oracle may be too slow for large inputs.
+    warm: bool = True
+
+
+def blank_test(problem: Problem) -> Test:
+    """A package may set its checker's flags by group, and the last group is the likeliest to be general.
+
+    It has no points: what a new input is worth is unknown, so a score is measured against the reference's.
+    """
+    model = problem.tests[-1] if problem.tests else Test("", Blob.of(b""))
+    return Test("search", Blob.of(b""), None, False, model.comparison, model.checker_args, args=model.args)
+
+
+class Duel:
+    def __init__(
+        self, bench: Bench, pairing: Pairing, *, cold: bool = False, limits: Limits | None = None
+    ) -> None:
+        warm = pairing.warm and not cold
+        self.bench, self.test = bench, pairing.test
+        self.referee = Referee(bench, pairing.submission, warm=warm, limits=limits)
+        self._oracle = (
+            Oracle(bench, pairing.oracle, warm=warm, brute=pairing.brute) if pairing.oracle else None
+        )
+
+    def answer(self, data: bytes, *, hasty: bool = False) -> Output:
+        """Raises OracleFailed."""
+        return self._oracle.solve(self.test, data, hasty=hasty) if self._oracle else Output()
+
+    def judge(self, data: bytes, answer: Output) -> Attempt:
+        return self._with_full_marks_required(self.referee.judge(self.test, data, answer))
+
+    def play(self, data: bytes) -> Attempt:
+        return self.judge(data, self.answer(data))
+
+    def play_at_once(self, data: bytes) -> Attempt:
+        """Both programs at the same time, for when a core is free. The oracle's failure is JE."""
+        attempt = self.referee.judge_meanwhile(self.test, data, lambda: self.answer(data))
+        return self._with_full_marks_required(attempt)
+
+    def vouch_for_oracle(self, attempt: Attempt) -> None:
+        """A rejection says nothing about the submission if the reference would get it too."""
+        if self._oracle and (ruling := self._oracles_ruling(attempt)).verdict != Verdict.AC:
+            path = self._oracle.source.path
+            raise OracleFailed(f"the reference {path} gets {ruling.verdict} itself: {ruling.message}")
+
+    def _oracles_ruling(self, attempt: Attempt) -> Ruling:
+        problem = self.bench.problem
+        if self._oracle and problem.interactor:
+            return Referee(self.bench, self._oracle.source).judge(self.test, attempt.data, Output()).ruling
+        if self._oracle and attempt.answer and (problem.checkers or problem.check_function):
+            return check_output(self.bench, self.test, attempt.data, attempt.answer, attempt.answer)
+        return ACCEPTED
+
+    def _with_full_marks_required(self, attempt: Attempt) -> Attempt:
+        score = attempt.ruling.score
+        if attempt.verdict != Verdict.AC or score is None or self._oracle is None:
+            return attempt
+        best = self._oracles_ruling(attempt).score
+        if (
+            best is not None
+            and (score - best if self.bench.problem.lower_is_better else best - score) <= 1e-9
+        ):
+            return attempt
+        message = f"it scores {score:g}, and the reference " + ("full marks" if best is None else f"{best:g}")
+        return replace(attempt, ruling=Ruling(Verdict.WA, message, score))
+
+
+def judges_fault(message: str, data: bytes) -> Failure:
+    return Failure(verdict=Verdict.JE, message=message, input=decode(data))

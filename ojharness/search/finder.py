@@ -1,0 +1,172 @@
+"""From the first failing file of a search to the counterexample that is reported."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from ojharness.base.atomic_files import keep_evidence
+from ojharness.base.blobs import PathName
+from ojharness.errors import JudgeFault, UsageError
+from ojharness.grading.jobs import compile_source
+from ojharness.grading.submissions import load_program, reference_of
+from ojharness.grading.time_limit import settle_limits
+from ojharness.model import Problem, Source, Verdict
+from ojharness.results import SHOWN_BYTES, SHOWN_LINES, Failure, StressResult
+from ojharness.search.batch import Lead
+from ojharness.search.differential import Pairing, blank_test
+from ojharness.search.driver import Search
+from ojharness.search.minimize import UNSTEADY, Found, can_shrink, confirm, minimize
+from ojharness.search.saving import save_counterexample
+from ojharness.session import Options, Session, require_within
+
+SHRINK_S = 20.0
+
+
+_FURTHER_FILES = 500  # Where nothing can shrink, so many more files are tried for a smaller one.
+
+
+class CounterexampleFinder:
+    """The best counterexample so far, which outlives an interrupt."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        submission: PathName,
+        options: Options,
+        against: PathName | None,
+        lang: str | None,
+        shrink_seconds: float,
+    ) -> None:
+        require_within("--shrink-time", shrink_seconds)
+        self.notes: list[str] = []
+        source = load_program(problem, submission, lang, self.notes)
+        oracle = load_program(problem, against, None, self.notes) if against else reference_of(problem)
+        if oracle is None and not problem.interactor:
+            raise UsageError(f"{problem.id} has no reference solution: name a right program with --against")
+        self.problem = settle_limits(problem, options)
+        self.pairing = Pairing(source, oracle, blank_test(problem), brute=against is not None)
+        self.sources = [source, oracle] if oracle else [source]
+        self.shrink_seconds = shrink_seconds
+        self.found: Found | None = None
+        self.original_bytes = 0
+        self.interrupted = False
+        self._unconfirmed: bytes | None = None
+
+    def compiles(self, session: Session, generators: list[Source]) -> bool:
+        session.report("compiling")
+        sources = self.sources + generators
+        outcomes = list(session.pool.map(compile_source, ((source,) for source in sources)))
+        for source, compiled in zip(sources, outcomes, strict=True):
+            if compiled.missing:
+                raise UsageError(f"{source.path}: {compiled.message}")
+            if compiled.verdict and source is not self.pairing.submission:
+                role = "reference" if source is self.pairing.oracle else "generator"
+                raise JudgeFault(f"the {role} {source.path} does not compile:\n{compiled.message}")
+        if verdict := outcomes[0].verdict:
+            self.found = Found(
+                b"", Failure(verdict=verdict, message=outcomes[0].message, hint=outcomes[0].hint)
+            )
+        return self.found is None
+
+    def adopt(self, found: Found | None) -> None:
+        self.found, self.original_bytes = found, len(found.data) if found else 0
+
+    def follow(self, session: Session, search: Search) -> None:
+        while self.found is None and (lead := search.next_lead()):
+            self._unconfirmed = lead.data
+            self.adopt(self._check(session, search, lead))
+            self._unconfirmed = None
+        if self.found and self.found.failure.verdict != Verdict.JE and not can_shrink(self.problem):
+            self._keep_smallest(session, search, self.found)
+        else:
+            self.make_smaller(session)
+
+    def _check(self, session: Session, search: Search, lead: Lead) -> Found | None:
+        session.report("confirming")
+        verdict = lead.failure.verdict
+        if verdict == Verdict.JE and not lead.data:
+            raise JudgeFault(f"{lead.failure.message} (seed {search.schedule.seed})")
+        if lead.illegal:
+            return Found(lead.data, lead.failure)
+        found = session.here.call(
+            confirm, self.pairing, lead.data, verdict if verdict == Verdict.TLE else None, False
+        )
+        if found or verdict == Verdict.TLE:
+            return found  # Otherwise it was our own load that made it slow.
+        if search.pairing.warm and any(source.language.fork_server for source in self.sources):
+            search.pairing = self.pairing = replace(self.pairing, warm=False)
+            session.note(
+                "a failure on the fork server did not recur in a new interpreter, "
+                "so the search went on without it"
+            )
+            return None
+        return Found(
+            lead.data,
+            replace(lead.failure, diagnosis="" if verdict == Verdict.JE else UNSTEADY),
+            lead.failure.expected.encode(),
+        )
+
+    def _keep_smallest(self, session: Session, search: Search, found: Found) -> None:
+        session.note(
+            "without a contract or a validator nothing is shrunk: "
+            "this is the smallest failing input that was met"
+        )
+        verdict = found.failure.verdict
+        search.stop_within(
+            _FURTHER_FILES if verdict in (Verdict.WA, Verdict.RTE) else 10, self.shrink_seconds
+        )
+        search.prefer_smaller_than(len(found.data))
+        while lead := search.next_lead():
+            if lead.failure.verdict == verdict and len(lead.data) < len(found.data):
+                self.found = found = (
+                    session.here.call(confirm, self.pairing, lead.data, verdict, False) or found
+                )
+                search.prefer_smaller_than(len(found.data))
+        self.found = session.here.call(confirm, self.pairing, found.data, verdict) or found
+
+    def make_smaller(self, session: Session) -> None:
+        if self.found is None or self.found.failure.verdict == Verdict.JE:
+            return
+
+        def on_better(data: bytes) -> None:
+            self._unconfirmed = data
+            session.report("shrinking", detail=f"{self.original_bytes:,} to {len(data):,} bytes")
+
+        session.report("shrinking")
+        listener = None if session.options.scheduler else on_better
+        self.found = session.here.call(minimize, self.pairing, self.found, self.shrink_seconds, listener)
+        self._unconfirmed = None
+
+    def salvage(self, session: Session) -> None:
+        self.interrupted = True
+        session.stop_all()
+        if self._unconfirmed is not None:
+            verdict = self.found.failure.verdict if self.found else None
+            self.found = (
+                session.here.call(confirm, self.pairing, self._unconfirmed, verdict, False) or self.found
+            )
+
+    def result(self, session: Session, save: bool, otherwise: str, **figures: Any) -> StressResult:
+        found, path = self.found, self.pairing.submission.path
+        has_input = found is not None and found.failure.verdict != Verdict.CE
+        saved, kept = [], None
+        if found and has_input and save:
+            saved = save_counterexample(self.problem, Path(path).stem, found)
+        elif found and has_input:
+            is_long = len(found.data) > SHOWN_BYTES or found.data.count(b"\n") > SHOWN_LINES
+            kept = keep_evidence(found.data) if is_long or found.failure.verdict == Verdict.JE else None
+        return StressResult(
+            problem=self.problem.id,
+            isolation=session.isolation,
+            submission=path,
+            counterexample=found.failure if found else None,
+            message=found.failure.message if found else otherwise,
+            minimal=bool(found and found.minimal),
+            interrupted=self.interrupted,
+            original_bytes=self.original_bytes,
+            saved=saved,
+            kept=kept,
+            notes=[*session.notes, *self.notes],
+            **figures,
+        )

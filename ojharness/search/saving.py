@@ -1,0 +1,29 @@
+"""Keeping a counterexample in files."""
+
+import re
+from pathlib import Path
+
+from ojharness.base.atomic_files import Staging
+from ojharness.base.blobs import Blob
+from ojharness.formats.native.plan import REGRESSIONS
+from ojharness.judging.legality import contracts_objection
+from ojharness.model import Problem, Verdict
+from ojharness.search.minimize import Found
+
+
+def save_counterexample(problem: Problem, label: str, found: Found) -> list[str]:
+    """As a regression test if it can be one, and else in the current folder."""
+    name = f"{re.sub(r'[^A-Za-z0-9_-]+', '_', label)[:60]}-{Blob.of(found.data).digest[:8]}"
+    has_answer = found.failure.verdict != Verdict.JE
+    is_test = has_answer and contracts_objection(problem, found.data, strict=True) is None
+    folder = (
+        Path(problem.tests_folder, REGRESSIONS)
+        if is_test and problem.in_workspace and problem.tests_folder
+        else Path()
+    )
+    for twin in sorted(folder.glob(f"*-{name[-8:]}.in")):
+        name = twin.stem
+    with Staging(folder) as staging:
+        staging.add_test(name, found.data, found.answer if has_answer else None)
+        staging.commit()
+    return sorted((str(folder / file) for file in staging.digests), reverse=True)

@@ -1,0 +1,139 @@
+"""What every workflow starts from: the options, a pool to run jobs on, and the notes gathered on the way."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Iterable
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ojharness.base.units import MAX_BYTES, MAX_SECONDS
+from ojharness.errors import UsageError
+from ojharness.execution.isolation.jail import Sandbox
+from ojharness.execution.isolation.levels import find_sandbox, requested_level
+from ojharness.judging.context import Setting
+from ojharness.model import MIB, Problem, Source
+from ojharness.scheduling.local import LocalPool, usable_cores
+from ojharness.scheduling.pool import InlinePool, Pool
+
+MAX_JOBS = 1024
+
+
+class Progress(Struct, frozen=True):
+    stage: str
+    done: float = 0
+    total: float | None = None
+    detail: str = ""
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    jobs: int | None = None
+    time_limit: float | None = None  # Seconds.
+    memory_limit: float | None = None  # MiB.
+    output_limit: float | None = None  # MiB.
+    no_sandbox: bool = False
+    scheduler: str | None = None
+    listener: Callable[[Progress], None] | None = None
+
+    def __post_init__(self) -> None:
+        require_within("jobs", self.jobs, MAX_JOBS)
+        require_within("the time limit", self.time_limit, MAX_SECONDS)
+        require_within("the memory limit", self.memory_limit, MAX_BYTES // MIB)
+        require_within("the output limit", self.output_limit, MAX_BYTES // MIB)
+
+
+def require_within(name: str, value: float | None, most: float = math.inf) -> None:
+    if value is not None and not (0 < value <= most and math.isfinite(value)):
+        bound = "" if most == math.inf else f" and at most {most:,.0f}"
+        raise UsageError(f"{name} must be above zero{bound}, and is {value:g}")
+
+
+def with_limits(problem: Problem, options: Options) -> Problem:
+    limits = problem.limits
+    if options.memory_limit:
+        limits = replace(limits, memory_bytes=int(options.memory_limit * MIB))
+    if options.output_limit:
+        limits = replace(limits, output_bytes=int(options.output_limit * MIB))
+    if options.time_limit:
+        return replace(problem, limits=replace(limits, time_s=options.time_limit), time_inference=None)
+    return replace(problem, limits=limits)
+
+
+class Session:
+    def __init__(
+        self,
+        problem: Problem,
+        options: Options,
+        sources: Iterable[Source] = (),
+        *,
+        units: int | None = None,
+        generates: bool = False,
+        runs_programs: bool = True,
+    ) -> None:
+        """`units` bounds the jobs that can run at once. Generators need a worker's fixed hash seed."""
+        self.problem, self.options = problem, options
+        self.notes: list[str] = list(problem.notes)
+        secrets = (*problem.folders, *_folders_of(sources))
+        self._setting = Setting(
+            replace(problem, tests=(), solutions=()), requested_level(options.no_sandbox), secrets
+        )
+        self._sandbox: Sandbox | None = None
+        self._here: Pool | None = None
+        self.pool: Pool
+        if options.scheduler:
+            from ojharness.scheduling.cluster import ClusterPool
+
+            self.pool = self._here = ClusterPool(self._setting, options.scheduler, options.jobs)
+            return
+        if runs_programs:
+            self._sandbox = find_sandbox(self._setting.level, secrets)
+        size = min(options.jobs or usable_cores(), max(1, MAX_JOBS if units is None else units))
+        if size == 1 and not generates:
+            self.pool = self.here
+        else:
+            self.pool = LocalPool(self._setting, self._sandbox, size)
+            self.pool.warm_up(usable_cores())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self.pool.close()
+        finally:
+            if self._here and self._here is not self.pool:
+                self._here.close()
+
+    def stop_all(self) -> None:
+        """After an interrupt, which may have caught a jail in the middle of a message."""
+        self.pool.abandon()
+        if isinstance(self._here, InlinePool):
+            self._here.abandon()
+            self._here.close()  # It opens new jails when it is used again.
+
+    @property
+    def here(self) -> Pool:
+        """For one job at a time: this process, unless programs run on a cluster."""
+        if self._here is None:
+            self._here = InlinePool(self._setting, self._sandbox)
+        return self._here
+
+    @property
+    def isolation(self) -> str:
+        return self._sandbox.level if self._sandbox else self.pool.isolation
+
+    def report(self, stage: str, done: float = 0, total: float | None = None, detail: str = "") -> None:
+        if self.options.listener:
+            self.options.listener(Progress(stage, done, total, detail))
+
+    def note(self, message: str) -> None:
+        if message not in self.notes:
+            self.notes.append(message)
+
+
+def _folders_of(sources: Iterable[Source]) -> list[str]:
+    folders = sorted({os.path.dirname(os.path.abspath(source.path)) for source in sources})
+    return folders if len(folders) <= 16 else [os.path.commonpath(folders)]

@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import pytest
+
+from tests.commands.workspace import workspace
+from tests.support import finish, judge, snapshot, start
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+def test_the_same_seed_gives_the_same_bytes_whatever_the_jobs_and_hash_seed():
+    workspace()
+    for folder, jobs in (("a", 1), ("b", 3)):
+        assert (
+            finish(
+                start(
+                    "gen",
+                    "sum",
+                    "from_a_set",
+                    "--files",
+                    12,
+                    "--out",
+                    folder,
+                    "--seed",
+                    5,
+                    "-j",
+                    jobs,
+                    PYTHONHASHSEED=str(jobs),
+                )
+            ).code
+            == 0
+        )
+    assert list(snapshot("a").values()) == list(snapshot("b").values())
+    assert len(set(snapshot("a").values())) > 20
+    assert judge("gen", "sum", "from_a_set", "--seed", 5).out == Path("a/01.in").read_text()
+    assert int(Path("a/12.ans").read_text()) == sum(map(int, Path("a/12.in").read_text().split()[1:]))
+    assert "exists and differs" in judge("gen", "sum", "--out", "a", "--seed", 6).err
+
+
+def test_gen_takes_parameters_pins_and_a_number_of_cases():
+    workspace()
+    assert judge("gen", "sum", "negative", "n=7").out.startswith("7\n-")
+    assert judge("gen", "sum", "default", "n=2", "a=5").out == "2\n5 5\n"
+    assert judge("gen", "uva1589", "checkmate", "pieces=3", "--cases", 4).out.count("\nG ") == 4
+    assert judge("gen", "uva1589", "--json").json["cases"] == 40
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["sum", "negatve"], "did you mean 'negative'"),
+        (["sum", "negative", "m=1"], "no parameter 'm'"),
+        (["sum", "negative", "n=0"], "n must be positive"),
+        (["sum", "default", "n=101"], "cannot pin"),
+        (["sum", "--files", "3"], "need --out"),
+        (["uva1589", "--cases", "41"], "a file holds 1..40"),
+    ],
+)
+def test_gen_refuses(words, message):
+    workspace()
+    outcome = judge("gen", *words)
+    assert (outcome.code, outcome.out) == (2, "")
+    assert message in outcome.err

@@ -1,0 +1,14 @@
+import pytest
+
+from tests.support import judge, snapshot
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+def test_a_new_problem_passes_verify_at_once():
+    assert judge("new", "mine").code == 0
+    outcome = judge("verify", "mine", "--json")
+    assert (outcome.code, outcome.json["problems"][0]["findings"]) == (0, [])
+    before = snapshot(".")
+    assert judge("new", "mine").code == judge("new", "../x").code == 2
+    assert snapshot(".") == before
