@@ -14,7 +14,7 @@ from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.errors import UsageError
 from ojharness.execution.isolation.jail import Sandbox
 from ojharness.execution.isolation.levels import find_sandbox, requested_level
-from ojharness.judging.context import Setting
+from ojharness.judging.context import WorkerSetup
 from ojharness.model import MIB, Problem, Source
 from ojharness.scheduling.local import LocalPool, usable_cores
 from ojharness.scheduling.pool import InlinePool, Pool
@@ -77,7 +77,7 @@ class Session:
         self.problem, self.options = problem, options
         self.notes: list[str] = list(problem.notes)
         secrets = (*problem.folders, *_folders_of(sources))
-        self._setting = Setting(
+        self._setup = WorkerSetup(
             replace(problem, tests=(), solutions=()), requested_level(options.no_sandbox), secrets
         )
         self._sandbox: Sandbox | None = None
@@ -86,15 +86,15 @@ class Session:
         if options.scheduler:
             from ojharness.scheduling.cluster import ClusterPool
 
-            self.pool = self._here = ClusterPool(self._setting, options.scheduler, options.jobs)
+            self.pool = self._here = ClusterPool(self._setup, options.scheduler, options.jobs)
             return
         if runs_programs:
-            self._sandbox = find_sandbox(self._setting.level, secrets)
+            self._sandbox = find_sandbox(self._setup.level, secrets)
         size = min(options.jobs or usable_cores(), max(1, MAX_JOBS if units is None else units))
         if size == 1 and not generates:
             self.pool = self.here
         else:
-            self.pool = LocalPool(self._setting, self._sandbox, size)
+            self.pool = LocalPool(self._setup, self._sandbox, size)
             self.pool.warm_up(usable_cores())
 
     def __enter__(self) -> Self:
@@ -118,7 +118,7 @@ class Session:
     def here(self) -> Pool:
         """For one job at a time: this process, unless programs run on a cluster."""
         if self._here is None:
-            self._here = InlinePool(self._setting, self._sandbox)
+            self._here = InlinePool(self._setup, self._sandbox)
         return self._here
 
     @property

@@ -12,7 +12,7 @@ from ojharness.base.cache import cache_folder, remove_tree, write_atomically
 from ojharness.errors import UsageError
 
 
-class Staging:
+class AtomicFiles:
     """Files wait in a hidden folder on the same file system, and are renamed into place together."""
 
     def __init__(self, folder: Path) -> None:

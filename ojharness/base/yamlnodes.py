@@ -121,9 +121,9 @@ def parse_yaml(data: bytes, file: str, *, known_good: bool = False) -> Node:
     try:
         return _Composer(file, yaml.parse(text, Loader=loader)).document()
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        where = f"{mark.line + 1}:{mark.column + 1}" if mark else "1:1"
-        cause = _slip(text.split("\n")[: mark.line + 1] if mark else [], str(error.problem))
+        place = error.problem_mark or error.context_mark
+        where = f"{place.line + 1}:{place.column + 1}" if place else "1:1"
+        cause = _slip(text.split("\n")[: place.line + 1] if place else [], str(error.problem))
         raise UsageError(f"{file}:{where}: not valid YAML: {cause}") from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1

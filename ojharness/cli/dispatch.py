@@ -18,7 +18,7 @@ from ojharness.results import Report, StressResult
 from ojharness.session import Options
 
 
-class Call:
+class Invocation:
     """One invocation. It remembers the problems that it loads, since their drawings have styles."""
 
     def __init__(self, arguments: Namespace, listener: Callable[[Any], None] | None) -> None:
@@ -59,7 +59,7 @@ def _once(arguments: Namespace) -> int:
             from ojharness.reports.terminal.progress import LiveProgress
 
             listener = stack.enter_context(LiveProgress())
-        call = Call(arguments, listener)
+        call = Invocation(arguments, listener)
         report = _COMMANDS[arguments.command](call, arguments)
     return deliver(report, arguments, call.problems, _replay(arguments, report))
 
@@ -90,13 +90,13 @@ def _parameters(words: Sequence[str]) -> dict[str, str]:
     return pairs
 
 
-def _list(call: Call, given: Namespace) -> Report:
+def _list(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.list import list_problems
 
     return list_problems()
 
 
-def _show(call: Call, given: Namespace) -> Report:
+def _show(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.show import describe_problem
 
     return describe_problem(call.problem(), given.file)
@@ -106,27 +106,27 @@ def _selection(given: Namespace) -> dict[str, Any]:
     return {"every_test": given.all, "strict": given.strict, "globs": given.test, "lang": given.lang}
 
 
-def _run(call: Call, given: Namespace) -> Report:
+def _run(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.run import run
 
     return run(call.problem(), given.submissions, call.options, resume=given.resume, **_selection(given))
 
 
-def _compare(call: Call, given: Namespace) -> Report:
+def _compare(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.compare.command import compare
 
     extras = {"fresh": given.fresh, "repeat": given.repeat, "groups": not given.no_groups}
     return compare(call.problem(), given.solutions, call.options, **extras, **_selection(given))
 
 
-def _validate(call: Call, given: Namespace) -> Report:
+def _validate(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.validate import validate
 
     paths = ["/dev/stdin" if path == "-" else path for path in given.inputs]
     return validate(call.problem(), paths, call.options, fix=given.fix)
 
 
-def _gen(call: Call, given: Namespace) -> Report:
+def _gen(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.gen import generate, generate_files
 
     is_named = bool(given.recipe) and "=" not in given.recipe[0]
@@ -148,13 +148,13 @@ def _gen(call: Call, given: Namespace) -> Report:
     )
 
 
-def _build(call: Call, given: Namespace) -> Report:
+def _build(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.build import build
 
     return build(call.problem(), call.options)
 
 
-def _verify(call: Call, given: Namespace) -> Report:
+def _verify(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.verify.command import verify
 
     problems = [call.problem(name) for name in given.problems or workspace_problems()]
@@ -166,7 +166,7 @@ def _shrinking(given: Namespace) -> dict[str, Any]:
     return {"against": given.against, "lang": given.lang, "save": given.save, **budget}
 
 
-def _stress(call: Call, given: Namespace) -> Report:
+def _stress(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.stress import stress
 
     search = {"generator": given.generator, "seed": given.seed, "seconds": given.time, "files": given.files}
@@ -180,19 +180,19 @@ def _stress(call: Call, given: Namespace) -> Report:
     )
 
 
-def _shrink(call: Call, given: Namespace) -> Report:
+def _shrink(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.shrink import shrink
 
     return shrink(call.problem(), given.submission, given.input, call.options, **_shrinking(given))
 
 
-def _new(call: Call, given: Namespace) -> Report:
+def _new(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.new import new_problem
 
     return new_problem(given.id, call.options)
 
 
-def _export(call: Call, given: Namespace) -> Report:
+def _export(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.export import export
 
     if given.out is None:
@@ -200,13 +200,13 @@ def _export(call: Call, given: Namespace) -> Report:
     return export(call.problem(), Path(given.out), call.options)
 
 
-def _doctor(call: Call, given: Namespace) -> Report:
+def _doctor(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.doctor import doctor
 
     return doctor(call.options)
 
 
-_COMMANDS: dict[str, Callable[[Call, Namespace], Report]] = {
+_COMMANDS: dict[str, Callable[[Invocation, Namespace], Report]] = {
     "list": _list,
     "show": _show,
     "run": _run,

@@ -9,8 +9,8 @@ from ojharness.execution.isolation.jail import native_supervisor
 from ojharness.execution.isolation.levels import LEVELS, SETTING, probe, requested_level
 from ojharness.execution.streams import Output
 from ojharness.execution.toolchains import MissingToolchain, find_toolchain
-from ojharness.judging.context import Bench
-from ojharness.judging.program_judge import Referee
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import Language, Limits, Problem, Test, Verdict
 from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import source_from_text
@@ -57,7 +57,7 @@ def doctor(options: Options) -> Checkup:
     )
 
 
-def _prove(bench: Bench, language: Language) -> LanguageCheck:
+def _prove(context: WorkerContext, language: Language) -> LanguageCheck:
     names = {"id": language.id, "name": language.name}
     try:
         version = find_toolchain(language).version
@@ -69,10 +69,10 @@ def _prove(bench: Bench, language: Language) -> LanguageCheck:
         )
     try:
         source = source_from_text("echo" + "".join(language.extensions[:1]), language.echo, language)
-        attempt = Referee(bench, source).judge(Test("echo", Blob.of(_WORDS)), _WORDS, Output(_WORDS))
+        attempt = JudgedProgram(context, source).judge(Test("echo", Blob.of(_WORDS)), _WORDS, Output(_WORDS))
     except (CompileError, JudgeFault) as error:
         return LanguageCheck(status="broken", version=version, message=clip(str(error), 400), **names)
     if attempt.verdict == Verdict.AC:
         return LanguageCheck(status="ok", version=version, **names)
-    message = f"{attempt.verdict}: {attempt.ruling.message} {decode(attempt.facts.stderr)}"
+    message = f"{attempt.verdict}: {attempt.ruling.message} {decode(attempt.stats.stderr)}"
     return LanguageCheck(status="broken", version=version, message=clip(message.strip(), 400), **names)

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from ojharness.base.atomic_files import Staging
+from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.text import count_of
 from ojharness.errors import UsageError
 from ojharness.formats.kattis.writer import package_files
@@ -24,7 +24,7 @@ def export(problem: Problem, folder: Path, options: Options) -> FilesWritten:
     problem = with_limits(problem, options)
     with (
         Session(problem, options, units=1, runs_programs=needs_reference) as session,
-        Staging(folder) as staging,
+        AtomicFiles(folder) as atomic,
     ):
         tests = prepare_tests(session, tests)
         if blind := [test for test in tests if has_no_verdict(problem, test)]:
@@ -35,20 +35,18 @@ def export(problem: Problem, folder: Path, options: Options) -> FilesWritten:
             problem, tests, {test.name for test in tests if is_sample(test)}, session.notes
         )
         for name, data in files.items():
-            staging.add(name, data)
+            atomic.add(name, data)
         for test in tests:
             answer = answer_of(problem, test)
             for place in places[test.name]:
-                staging.add_test(place, input_of(problem, test), _ended(answer.read()) if answer else b"")
+                atomic.add_test(place, input_of(problem, test), _ended(answer.read()) if answer else b"")
         present = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
-        foreign = sorted(
-            name for name in present - staging.digests.keys() if not name.startswith(".staging-")
-        )
-        if clashes := staging.differing() + foreign:
+        foreign = sorted(name for name in present - atomic.digests.keys() if not name.startswith(".staging-"))
+        if clashes := atomic.differing() + foreign:
             raise UsageError(
                 f"{folder} is not empty: it holds another {clashes[0]}. Remove it, or choose another --out"
             )
-        written = staging.commit()
+        written = atomic.commit()
         for name in written:
             if os.path.basename(name) in ("build", "run"):
                 (folder / name).chmod(0o755)
@@ -61,7 +59,7 @@ def export(problem: Problem, folder: Path, options: Options) -> FilesWritten:
             problem=problem.id,
             folder=str(folder),
             written=written,
-            unchanged=len(staging.digests) - len(written),
+            unchanged=len(atomic.digests) - len(written),
             notes=session.notes,
         )
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ojharness.base.atomic_files import Staging
+from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.blobs import PathName
 from ojharness.base.text import decode
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.formats.native.plan import MAX_FILES
-from ojharness.generation.generators import find_recipe, new_seed
+from ojharness.generation.generators import find_generator, new_seed
 from ojharness.generation.make_test import make_test, numbered
 from ojharness.grading.submissions import load_program, reference_of
 from ojharness.judging.cases import cases_in
@@ -26,14 +26,14 @@ def generate(
     cases: int | None,
 ) -> Generated:
     require_within("--cases", cases)
-    recipe, seed = find_recipe(problem, generator, args, cases), new_seed() if seed is None else seed
-    runs_programs = bool(recipe.program or problem.validators)
+    call, seed = find_generator(problem, generator, args, cases), new_seed() if seed is None else seed
+    runs_programs = bool(call.program or problem.validators)
     with Session(problem, options, units=1, generates=True, runs_programs=runs_programs) as session:
-        pair = session.pool.call(make_test, recipe, recipe.seed_for(seed, 0), 0, None)
+        pair = session.pool.call(make_test, call, call.seed_for(seed, 0), 0, None)
     if pair is None:
-        raise JudgeFault(f"the generator {recipe.name} made nothing")
+        raise JudgeFault(f"the generator {call.name} made nothing")
     count = len(cases_in(problem, pair[0])) if problem.input and problem.input.multi_case else 1
-    return Generated(problem=problem.id, generator=recipe.name, seed=seed, input=decode(pair[0]), cases=count)
+    return Generated(problem=problem.id, generator=call.name, seed=seed, input=decode(pair[0]), cases=count)
 
 
 def generate_files(
@@ -50,39 +50,39 @@ def generate_files(
 ) -> FilesWritten:
     require_within("--files", files, MAX_FILES)
     require_within("--cases", cases)
-    recipe, seed = find_recipe(problem, generator, args, cases), new_seed() if seed is None else seed
+    call, seed = find_generator(problem, generator, args, cases), new_seed() if seed is None else seed
     reference = load_program(problem, against, None, []) if against else reference_of(problem)
-    runs_programs = bool(recipe.program or problem.validators or reference)
+    runs_programs = bool(call.program or problem.validators or reference)
     with (
         Session(
             with_limits(problem, options), options, units=files, generates=True, runs_programs=runs_programs
         ) as session,
-        Staging(folder) as staging,
+        AtomicFiles(folder) as atomic,
     ):
-        jobs = ((recipe, recipe.seed_for(seed, index), index, reference) for index in range(files))
+        jobs = ((call, call.seed_for(seed, index), index, reference) for index in range(files))
         inputs = set()
         for index, pair in enumerate(session.pool.map(make_test, jobs)):
             session.report("generating", index, files)
             if pair is None:
-                session.note(f"{recipe.name} is finite, and ended after {index} files")
+                session.note(f"{call.name} is finite, and ended after {index} files")
                 break
-            inputs.add(staging.add_test(numbered(index, files), *pair))
-        if files > 1 and len(inputs) == 1 and not recipe.finite:
-            session.note(f"every seed gave the same input: does {recipe.name} ignore its seed?")
+            inputs.add(atomic.add_test(numbered(index, files), *pair))
+        if files > 1 and len(inputs) == 1 and not call.finite:
+            session.note(f"every seed gave the same input: does {call.name} ignore its seed?")
         if reference is None:
             session.note(
                 "there is no reference, so there are no answers; --against names a program to make them"
             )
-        for name in staging.differing():
+        for name in atomic.differing():
             raise UsageError(
                 f"{folder / name} exists and differs; nothing was written. Remove it, or choose another --out"
             )
-        written = staging.commit()
+        written = atomic.commit()
         return FilesWritten(
             problem=problem.id,
             folder=str(folder),
             written=written,
-            unchanged=len(staging.digests) - len(written),
+            unchanged=len(atomic.digests) - len(written),
             isolation=session.isolation,
             seed=seed,
             notes=session.notes,

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import ojharness
-from ojharness.base.atomic_files import Staging
+from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.cache import remove_tree
 from ojharness.errors import UsageError
 from ojharness.formats.load import load_problem
@@ -27,15 +27,15 @@ def new_problem(id: str, options: Options) -> FilesWritten:
     folders = [workspace / part / id for part in _PARTS]
     if taken := [folder for folder in folders if folder.exists()]:
         raise UsageError(f"{taken[0]} exists already; choose another id")
-    with Staging(workspace) as staging:
+    with AtomicFiles(workspace) as atomic:
         for part in _PARTS:
             for path in sorted((_TEMPLATE / part).rglob("*.*")):
                 if "__pycache__" not in path.parts:
                     name = f"{part}/{id}/{path.relative_to(_TEMPLATE / part).as_posix()}"
-                    staging.add(name, path.read_bytes())
+                    atomic.add(name, path.read_bytes())
         if not (workspace / "problems" / SCHEMA_FILE).exists():
-            staging.add(f"problems/{SCHEMA_FILE}", schema_bytes())
-        written = staging.commit()
+            atomic.add(f"problems/{SCHEMA_FILE}", schema_bytes())
+        written = atomic.commit()
     try:
         built = build_suite(load_problem(folders[0]), options)
     except BaseException:

@@ -42,15 +42,17 @@ def run(
         session.notes += notes
         tests = prepare_tests(session, tests, strict=strict)
         _account_for_missing_answers(session, tests)
-        store = None
+        kept = None
         if resume:
-            from ojharness.grading.kept_results import Store
+            from ojharness.grading.kept_results import KeptResults
 
-            store = stack.enter_context(contextlib.closing(Store(problem, session.isolation, reuse=True)))
-        sheets = grade(session, solutions, tests, EVERY_TEST if every_test else FIRST_FAILURE, store)
-        if all(sheet.missing_toolchain for sheet in sheets):
-            raise UsageError(f"{sheets[0].source.path}: {sheets[0].missing_toolchain}")
-        return RunResult(**summary(session, tests, sheets))
+            kept = stack.enter_context(
+                contextlib.closing(KeptResults(problem, session.isolation, reuse=True))
+            )
+        graded = grade(session, solutions, tests, EVERY_TEST if every_test else FIRST_FAILURE, kept)
+        if all(progress.missing_toolchain for progress in graded):
+            raise UsageError(f"{graded[0].source.path}: {graded[0].missing_toolchain}")
+        return RunResult(**summary(session, tests, graded))
 
 
 def _account_for_missing_answers(session: Session, tests: Sequence[Test]) -> None:

@@ -9,8 +9,8 @@ from ojharness.errors import UsageError
 from ojharness.generation.generators import DEFAULT, generator_functions
 from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases, join_output, split_output
 from ojharness.judging.evidence import KEPT_BYTES
+from ojharness.judging.judged_program import checker_name
 from ojharness.judging.legality import check_of, contracts_objection
-from ojharness.judging.program_judge import checker_name
 from ojharness.judging.testdata import answer_of, input_of, is_sample
 from ojharness.model import Problem, Test
 from ojharness.results import Description, Example

@@ -37,7 +37,7 @@ def shrink(
             raise UsageError(objection.at(blob.name))
         try:
             if finder.compiles(session, []):
-                finder.adopt(session.here.call(confirm, finder.pairing, data, None, False))
+                finder.adopt(session.here.call(confirm, finder.pair, data, None, False))
                 finder.make_smaller(session)
         except KeyboardInterrupt:
             finder.salvage(session)

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from ojharness.base.blobs import PathName
 from ojharness.base.text import count_of
-from ojharness.generation.generators import default_mix, find_recipe, new_seed
+from ojharness.generation.generators import default_mix, find_generator, new_seed
 from ojharness.model import Problem
 from ojharness.results import StressResult
 from ojharness.search.driver import Search
 from ojharness.search.finder import SHRINK_S, CounterexampleFinder
-from ojharness.search.size_schedule import Schedule
+from ojharness.search.size_schedule import SizeSchedule
 from ojharness.session import Options, Session, require_within
 
 
@@ -31,11 +31,11 @@ def stress(
     require_within("--time", seconds)
     require_within("--files", files)
     finder = CounterexampleFinder(problem, submission, options, against, lang, shrink_seconds)
-    recipes = [find_recipe(problem, generator, args or {})] if generator or args else default_mix(problem)
-    schedule = Schedule.of(problem, recipes, new_seed() if seed is None else seed)
-    programs = [recipe.program for recipe in recipes if recipe.program]
+    calls = [find_generator(problem, generator, args or {})] if generator or args else default_mix(problem)
+    schedule = SizeSchedule.of(problem, calls, new_seed() if seed is None else seed)
+    programs = [call.program for call in calls if call.program]
     with Session(finder.problem, options, finder.sources + programs, units=files, generates=True) as session:
-        search = Search(session, finder.pairing, schedule, seconds, files)
+        search = Search(session, finder.pair, schedule, seconds, files)
         try:
             if finder.compiles(session, programs):
                 finder.follow(session, search)
@@ -47,7 +47,7 @@ def stress(
         return finder.result(
             session,
             save,
-            f"all that {recipes[0].name} makes has passed: {tried}"
+            f"all that {calls[0].name} makes has passed: {tried}"
             if complete
             else f"nothing found in {tried}",
             seed=schedule.seed,

@@ -8,7 +8,7 @@ from ojharness.base.blobs import Blob, PathName
 from ojharness.base.cache import write_atomically
 from ojharness.errors import UsageError
 from ojharness.formats.folder import find_tests
-from ojharness.judging.context import Bench
+from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import contracts_objection, objection_to, tidy
 from ojharness.model import Problem, Test
 from ojharness.results import FileCheck, ValidateResult
@@ -53,15 +53,15 @@ def _inputs(paths: Sequence[PathName]) -> Iterator[Blob]:
             yield Blob.file(path) if os.path.isfile(path) else Blob.snapshot(path)  # A pipe reads only once.
 
 
-def _check(bench: Bench, test: Test, fix: bool) -> tuple[FileCheck, bytes | None]:
+def _check(context: WorkerContext, test: Test, fix: bool) -> tuple[FileCheck, bytes | None]:
     """The finding, and the bytes to write if the file is to be mended."""
     data = test.input.read()
-    objection = objection_to(bench, data, test)
+    objection = objection_to(context, data, test)
     if objection is None:
         return FileCheck(path=test.name, ok=True), None
-    deeper = contracts_objection(bench.problem, data, strict=False)
-    mended = data if deeper else tidy(bench.problem, data)
-    fixable = mended != data and test.input.path is not None and objection_to(bench, mended, test) is None
+    deeper = contracts_objection(context.problem, data, strict=False)
+    mended = data if deeper else tidy(context.problem, data)
+    fixable = mended != data and test.input.path is not None and objection_to(context, mended, test) is None
     if fix and fixable:
         return FileCheck(path=test.name, ok=True, message=objection.message, fixable=True, fixed=True), mended
     objection = deeper if fix and deeper else objection

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from functools import cached_property
 from itertools import islice
 
-from ojharness.contract.faults import Fault
+from ojharness.contract.faults import InputFault
 
 TOKEN = re.compile(rb"\S+")
 
@@ -44,7 +44,7 @@ class Cursor:
     def spend_empty_line(self) -> None:
         self._empty_lines -= 1
         if self._empty_lines < 0:
-            raise Fault("syntax", "the file is far too short for its counts", self.at)
+            raise InputFault("syntax", "the file is far too short for its counts", self.at)
 
     def blank_ahead(self, skip: int = 0) -> bool:
         line = self._next_line() + skip
@@ -58,7 +58,7 @@ class Cursor:
             self.end_line()
             return b""
         if not more:
-            raise Fault("syntax", "expected a line of text, but the file ends", self.at)
+            raise InputFault("syntax", "expected a line of text, but the file ends", self.at)
         line = self._line_of[self.at]
         taken = self.at - bisect_left(self._line_of, line)
         text = self._lines[line].rstrip()

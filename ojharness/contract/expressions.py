@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from ojharness.contract.faults import Fault, show
+from ojharness.contract.faults import InputFault, show
 from ojharness.contract.tree import TAG, Env, Expr, Term
 
 MAX_BITS = 4096
@@ -51,7 +51,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 
 @lru_cache(maxsize=1024)
 def evaluator(expr: Expr) -> Evaluator:
-    """The expression as a function of the names read so far. It raises `Fault` where it has no value."""
+    """The expression as a function of the names read so far. It raises `InputFault` where it has no value."""
     compute = _closure(expr.term)
     if expr.term[0] in ("const", "name"):
         return compute
@@ -60,7 +60,7 @@ def evaluator(expr: Expr) -> Evaluator:
         try:
             return compute(env)
         except ArithmeticError as error:
-            raise Fault("domain", f"{expr.text} cannot be computed: {failure_of(error)}") from None
+            raise InputFault("domain", f"{expr.text} cannot be computed: {failure_of(error)}") from None
 
     return guarded
 

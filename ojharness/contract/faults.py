@@ -18,7 +18,7 @@ class InputError(JudgeError):
         return self.message
 
 
-class Fault(Exception):
+class InputFault(Exception):
     """An `InputError` in the making. It learns its path as it unwinds, so legal input never pays for one."""
 
     def __init__(self, stage: str, cause: str, token: int | None = None, path: str = "") -> None:

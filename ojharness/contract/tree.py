@@ -113,7 +113,7 @@ class Tagged(Struct, frozen=True):
         return self.variants[self.tags.options.index(tag)]
 
 
-class Optional(Struct, frozen=True):
+class Conditional(Struct, frozen=True):
     condition: Expr
     body: tuple[Item, ...]
 
@@ -129,7 +129,7 @@ class Repeat(Struct, frozen=True, cache_hash=True):
     conditions: tuple[Expr, ...] = ()
 
 
-Item = Line | Tagged | Optional | Repeat
+Item = Line | Tagged | Conditional | Repeat
 
 
 class Label(Struct, frozen=True):
@@ -231,7 +231,7 @@ def names_used(items: tuple[Item, ...]) -> set[str]:
             used += [node.count, *(key for rule in node.rules for key in rule.keys)]
         if isinstance(node, Line | Repeat):
             used += node.conditions
-        if isinstance(node, Optional):
+        if isinstance(node, Conditional):
             used.append(node.condition)
     return {name for expr in used for name in expr.names}
 

@@ -16,7 +16,7 @@ from ojharness.base.units import show_bytes
 from ojharness.errors import JudgeFault
 from ojharness.execution.isolation.jail import Jail, Sandbox
 from ojharness.execution.streams import lay_out
-from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, Facts, Stop
+from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, RunStats, Stop
 from ojharness.execution.toolchains import Toolchain, find_toolchain, own_python
 from ojharness.model import MIB, Source
 
@@ -152,16 +152,16 @@ def _compile(draft: Build, sandbox: Sandbox, target: Path) -> None:
         command, first_words = draft.command(language.compile, memory), ""
         untried = list(language.fallbacks)
         while True:
-            facts, output = jail.run(command, COMPILE_CAPS, flags=MERGE_STDERR)
-            if facts.succeeded:
+            stats, output = jail.run(command, COMPILE_CAPS, flags=MERGE_STDERR)
+            if stats.succeeded:
                 break
             words = decode(output.read(_MESSAGE_BYTES)).replace(f"{jail.scratch}/", "")
             words = draft.in_users_words(words).strip()
             if output.size > _MESSAGE_BYTES:
                 words += f"\n[{output.size - _MESSAGE_BYTES:,} more bytes left out]"
-            if excess := _excess(facts, words):
+            if excess := _excess(stats, words):
                 raise CompileError(f"the compiler {excess}\n{words}".strip())
-            first_words = first_words or words or f"the compiler ended with exit code {facts.exit_code}"
+            first_words = first_words or words or f"the compiler ended with exit code {stats.exit_code}"
             swaps = [way for way in untried if way.replace in command and re.search(way.when, words)]
             if not swaps:
                 raise CompileError(first_words)
@@ -172,10 +172,10 @@ def _compile(draft: Build, sandbox: Sandbox, target: Path) -> None:
     _make_executable(target)
 
 
-def _excess(facts: Facts, words: str) -> str:
+def _excess(stats: RunStats, words: str) -> str:
     """The limit that a failed compiler passed. One of its own processes that meets a limit just dies."""
-    caps, stop = COMPILE_CAPS, facts.stop
-    if stop == Stop.CPU or facts.cpu_s > caps.cpu_s:
+    caps, stop = COMPILE_CAPS, stats.stop
+    if stop == Stop.CPU or stats.cpu_s > caps.cpu_s:
         return f"took more than {caps.cpu_s:g} s of CPU time"
     if stop == Stop.MEMORY or re.search(_REFUSED_MEMORY, words):
         return f"used more than {show_bytes(caps.memory_bytes)} of memory"

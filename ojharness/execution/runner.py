@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ojharness.execution.builds import Build
 from ojharness.execution.isolation.jail import Jail, Sandbox, SupervisorDied
 from ojharness.execution.streams import Contents, Output, input_file, lay_out, nameless_file
-from ojharness.execution.supervisors.protocol import Caps, Facts
+from ojharness.execution.supervisors.protocol import Caps, RunStats
 from ojharness.model import MIB, Limits
 
 SCRATCH_BYTES = 64 * MIB
@@ -54,7 +54,7 @@ class Runner:
         files: Contents = (),
         caps: Caps | None = None,
         flags: int = 0,
-    ) -> tuple[Facts, Output]:
+    ) -> tuple[RunStats, Output]:
         self.start(data, args, files, caps, flags)
         return self.finish()
 
@@ -75,17 +75,17 @@ class Runner:
         self._streams = input_file(data), nameless_file()
         self.jail.start((*self.command, *args), caps or self.caps, *self._streams, flags)
 
-    def finish(self) -> tuple[Facts, Output]:
+    def finish(self) -> tuple[RunStats, Output]:
         try:
-            facts = self.jail.finish()
+            stats = self.jail.finish()
         except SupervisorDied:
             self._close_streams()
             self.start(*self._request)  # A second death is reported.
-            facts = self.jail.finish()
+            stats = self.jail.finish()
         assert self._streams
         (stdin, stdout), self._streams = self._streams, None
         os.close(stdin)
-        return facts, Output.take(stdout, facts.output_bytes)
+        return stats, Output.take(stdout, stats.output_bytes)
 
     def prepare(self, files: Contents = ()) -> None:
         self.jail.clean()

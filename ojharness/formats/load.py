@@ -16,7 +16,7 @@ from ojharness.programs.languages import Languages, find_workspace, load_languag
 from ojharness.programs.sources import is_litter
 
 _PACKAGE = Path(ojharness.__file__).resolve().parent
-_KATTIS_MARKS = (
+_KATTIS_FOLDERS = (
     "data/secret",
     "data/sample",
     "problem_statement",
@@ -95,7 +95,7 @@ def _load_folder(folder: Path, languages: Languages) -> Problem:
         from ojharness.formats.polygon.reader import load_polygon
 
         problem = load_polygon(folder, languages)
-    elif any((folder / mark).is_dir() for mark in _KATTIS_MARKS):
+    elif any((folder / name).is_dir() for name in _KATTIS_FOLDERS):
         from ojharness.formats.kattis.reader import load_kattis
 
         problem = load_kattis(folder, languages)

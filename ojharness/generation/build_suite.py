@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ojharness.base.atomic_files import Staging
+from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.blobs import Blob
 from ojharness.errors import UsageError
 from ojharness.formats.native.plan import REGRESSIONS, group_of
@@ -29,10 +29,10 @@ def build_suite(problem: Problem, options: Options) -> FilesWritten:
         raise UsageError(f"{problem.id} has nothing to build: no group under `tests` names a generator")
     with (
         Session(with_limits(problem, options), options, generates=True) as session,
-        Staging(folder) as staging,
+        AtomicFiles(folder) as atomic,
     ):
         for name, pair in planned_tests(session, reference):
-            staging.add_test(name, pair[0], pair[1] or b"")
+            atomic.add_test(name, pair[0], pair[1] or b"")
         if reference and unanswered:
             ready = prepare_tests(
                 session, [Test(test.name, test.input, Blob.of(b""), test.advisory) for test in unanswered]
@@ -40,8 +40,8 @@ def build_suite(problem: Problem, options: Options) -> FilesWritten:
             for test, answer in zip(
                 ready, session.pool.map(answer_to, ((reference, test) for test in ready)), strict=True
             ):
-                staging.add(f"{test.name}.ans", answer)
-        for name in staging.differing():
+                atomic.add(f"{test.name}.ans", answer)
+        for name in atomic.differing():
             if name not in before:
                 raise UsageError(
                     f"{folder / name} is a stored test, and `build` would overwrite it; "
@@ -49,19 +49,19 @@ def build_suite(problem: Problem, options: Options) -> FilesWritten:
                 )
             if not _is_as_built(folder, name, before):
                 session.note(f"{folder / name} had been edited, and is generated again")
-        obsolete = [name for name in before if name not in staging.digests and os.path.lexists(folder / name)]
+        obsolete = [name for name in before if name not in atomic.digests and os.path.lexists(folder / name)]
         edited = {name.rpartition(".")[0] for name in obsolete if not _is_as_built(folder, name, before)}
         removed = [name for name in obsolete if name.rpartition(".")[0] not in edited]
         session.notes += [
             f"{folder / name} is no longer planned but was edited, so it stays" for name in sorted(edited)
         ]
-        staging.add(manifest.NAME, manifest.manifest_bytes(staging.digests))
-        written = staging.commit(removed)
+        atomic.add(manifest.NAME, manifest.manifest_bytes(atomic.digests))
+        written = atomic.commit(removed)
         return FilesWritten(
             problem=problem.id,
             folder=str(folder),
             written=written,
-            unchanged=len(staging.digests) - len(written),
+            unchanged=len(atomic.digests) - len(written),
             removed=removed,
             isolation=session.isolation,
             notes=session.notes,

@@ -18,7 +18,7 @@ from ojharness.programs.sources import load_source
 DEFAULT = "default"
 
 
-class Recipe(Struct, frozen=True):
+class GeneratorCall(Struct, frozen=True):
     name: str
     program: Source | None = None
     is_function: bool = False
@@ -51,24 +51,24 @@ def generator_functions(problem: Problem) -> dict[str, Callable[..., Any]]:
     return {name: function for name, function in own.items() if _is_finite(function) or _takes_rng(function)}
 
 
-def find_recipe(
+def find_generator(
     problem: Problem, name: str | None, args: Mapping[str, object], cases: int | None = None
-) -> Recipe:
+) -> GeneratorCall:
     """Without a name: the problem's `random` or first generator, or else the contract's."""
     functions = generator_functions(problem)
     texts = {key: str(value) for key, value in args.items()}
     if name is None:
-        usual = [recipe.name for recipe in default_mix(problem) if recipe.is_function]
+        usual = [call.name for call in default_mix(problem) if call.is_function]
         if not usual and not problem.input:
-            recipe = default_mix(problem)[0]
-            return Recipe(recipe.name, recipe.program, args=tuple((dict(recipe.args) | texts).items()))
+            call = default_mix(problem)[0]
+            return GeneratorCall(call.name, call.program, args=tuple((dict(call.args) | texts).items()))
         # A name that the function does not take is a pin for the contract.
         name = "random" if "random" in usual else usual[0] if usual else DEFAULT
         if problem.input and usual and _unknown_parameters(functions[name], texts):
             name = DEFAULT
     advisory = _is_advisory(problem, name)
     if name in functions or name == DEFAULT:
-        return planned_recipe(
+        return planned_generator(
             problem, PlanEntry(name, name, cases=cases, args=tuple(texts.items()), advisory=advisory)
         )
     if not os.path.exists(name):
@@ -80,13 +80,15 @@ def find_recipe(
         raise UsageError(f"{problem.id} has no generator '{name}', and there is no such file{hint}")
     if cases is not None:
         raise UsageError(f"--cases does not apply to a generator program such as {name}")
-    return Recipe(name, load_source(Path(name), load_languages(), trusted=True), args=tuple(texts.items()))
+    return GeneratorCall(
+        name, load_source(Path(name), load_languages(), trusted=True), args=tuple(texts.items())
+    )
 
 
-def planned_recipe(problem: Problem, entry: PlanEntry) -> Recipe:
+def planned_generator(problem: Problem, entry: PlanEntry) -> GeneratorCall:
     name, args = entry.generator or DEFAULT, dict(entry.args)
     if entry.program:
-        return Recipe(entry.program.path, entry.program, args=entry.args, advisory=entry.advisory)
+        return GeneratorCall(entry.program.path, entry.program, args=entry.args, advisory=entry.advisory)
     functions = generator_functions(problem)
     if name not in functions:
         if name != DEFAULT:
@@ -96,7 +98,7 @@ def planned_recipe(problem: Problem, entry: PlanEntry) -> Recipe:
             )
         if problem.input is None:
             raise UsageError(f"{problem.id} has no contract to generate from; give its spec an `input` block")
-        return Recipe(name, args=entry.args, cases=entry.cases, advisory=entry.advisory, sized=True)
+        return GeneratorCall(name, args=entry.args, cases=entry.cases, advisory=entry.advisory, sized=True)
     function = functions[name]
     if unknown := _unknown_parameters(function, args):
         known = _parameters(function)
@@ -108,10 +110,12 @@ def planned_recipe(problem: Problem, entry: PlanEntry) -> Recipe:
     size = _parameters(function).get("size")
     # Only a share from 0 to 1 is a search's to choose; `size=1000` means something else.
     sized = size is not None and isinstance(size.default, float) and size.default <= 1 and "size" not in args
-    return Recipe(name, None, True, entry.args, entry.cases, entry.advisory, _is_finite(function), sized)
+    return GeneratorCall(
+        name, None, True, entry.args, entry.cases, entry.advisory, _is_finite(function), sized
+    )
 
 
-def default_mix(problem: Problem) -> list[Recipe]:
+def default_mix(problem: Problem) -> list[GeneratorCall]:
     """What a search draws from: every endless generator of legal cases."""
     functions = generator_functions(problem)
     ready = [name for name, function in functions.items() if not _missing_parameters(function, {})]
@@ -121,10 +125,10 @@ def default_mix(problem: Problem) -> list[Recipe]:
         for entry in problem.plan
         if not entry.advisory and (entry.program or entry.generator in functions.keys() - ready)
     ]
-    mix = [recipe for entry in entries if not (recipe := planned_recipe(problem, entry)).finite]
+    mix = [call for entry in entries if not (call := planned_generator(problem, entry)).finite]
     # Blind draws seldom pass a check, which is why such a problem brings generators.
     if problem.input and DEFAULT not in functions and not (mix and (problem.check or problem.validators)):
-        mix.append(Recipe(DEFAULT, sized=True))
+        mix.append(GeneratorCall(DEFAULT, sized=True))
     if not mix:
         raise UsageError(
             f"{problem.id} has no way to make inputs: name a generator program, "

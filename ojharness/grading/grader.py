@@ -12,8 +12,8 @@ from ojharness.base.blobs import fingerprint
 from ojharness.base.units import show_bytes
 from ojharness.execution.builds import stack_ceiling
 from ojharness.execution.supervisors.protocol import Stop
-from ojharness.grading.jobs import JOB_S, Compiled, Mark, compile_source, mark_tests
-from ojharness.grading.progress import Patience, Sheet
+from ojharness.grading.jobs import JOB_S, CompileOutcome, TestOutcome, compile_source, judge_tests
+from ojharness.grading.progress import SkipRule, SubmissionProgress
 from ojharness.grading.suite import warn_of_large_answer
 from ojharness.judging.scoring import blocks_of
 from ojharness.model import Solution, Test, Verdict
@@ -21,7 +21,7 @@ from ojharness.scheduling.local import usable_cores
 from ojharness.session import Session
 
 if TYPE_CHECKING:
-    from ojharness.grading.kept_results import Store
+    from ojharness.grading.kept_results import KeptResults
 
 _MOST_TESTS = 512  # In one job.
 
@@ -30,52 +30,60 @@ def grade(
     session: Session,
     solutions: Sequence[Solution],
     tests: Sequence[Test],
-    patience: Patience,
-    store: Store | None = None,
+    skip_rule: SkipRule,
+    kept: KeptResults | None = None,
     *,
     explain: bool = True,
-) -> list[Sheet]:
+) -> list[SubmissionProgress]:
     blocks = blocks_of(session.problem.scoring, tests)
-    sheets = [Sheet(solution, tests, blocks, patience) for solution in solutions]
+    graded = [SubmissionProgress(solution, tests, blocks, skip_rule) for solution in solutions]
     if not session.options.scheduler and stack_ceiling() < session.problem.limits.memory_bytes:
         session.note(
             f"the stack is limited to {show_bytes(stack_ceiling())} by `ulimit -Hs`; deep recursion may crash"
         )
-    _Grader(session, sheets, tests, store, explain).finish()
-    for sheet in sheets:
-        if sheet.first_failure is not None and sheet.marks[sheet.first_failure].verdict == Verdict.OLE:
-            warn_of_large_answer(session, tests[sheet.first_failure])
-    return sheets
+    _Grader(session, graded, tests, kept, explain).finish()
+    for progress in graded:
+        if (
+            progress.first_failure is not None
+            and progress.outcomes[progress.first_failure].verdict == Verdict.OLE
+        ):
+            warn_of_large_answer(session, tests[progress.first_failure])
+    return graded
 
 
 class _Grader:
     def __init__(
-        self, session: Session, sheets: list[Sheet], tests: Sequence[Test], store: Store | None, explain: bool
+        self,
+        session: Session,
+        graded: list[SubmissionProgress],
+        tests: Sequence[Test],
+        kept: KeptResults | None,
+        explain: bool,
     ) -> None:
         self.session, self.pool = session, session.pool
-        self.sheets, self.tests, self.store, self.explain = sheets, tests, store, explain
-        self.test_keys = [fingerprint(replace(test, name="")) for test in tests] if store else []
-        self.source_keys: dict[Sheet, str] = {}
-        self.batch = dict.fromkeys(sheets, 1)  # How many tests the next job gets.
-        self.running: dict[int, tuple[Sheet, list[int], float]] = {}
-        self.doubtful: dict[Sheet, set[int]] = {sheet: set() for sheet in sheets}
-        self.confirmed_stops: dict[Sheet, set[Stop]] = {sheet: set() for sheet in sheets}
+        self.graded, self.tests, self.kept, self.explain = graded, tests, kept, explain
+        self.test_keys = [fingerprint(replace(test, name="")) for test in tests] if kept else []
+        self.source_keys: dict[SubmissionProgress, str] = {}
+        self.batch = dict.fromkeys(graded, 1)  # How many tests the next job gets.
+        self.running: dict[int, tuple[SubmissionProgress, list[int], float]] = {}
+        self.doubtful: dict[SubmissionProgress, set[int]] = {progress: set() for progress in graded}
+        self.confirmed_stops: dict[SubmissionProgress, set[Stop]] = {progress: set() for progress in graded}
 
     def finish(self) -> None:
         while True:
             self._run_side_by_side()
-            if not sum(map(self._recheck, self.sheets)):
+            if not sum(map(self._recheck, self.graded)):
                 break
-        for sheet in self.sheets if self.explain else ():
-            index = sheet.first_failure
-            if index is not None and (mark := sheet.marks[index]).failure is None:
-                again = self._run_alone(sheet, index)
-                if again.verdict == mark.verdict:
-                    self._record(sheet, {index: replace(mark, failure=again.failure)})
+        for progress in self.graded if self.explain else ():
+            index = progress.first_failure
+            if index is not None and (outcome := progress.outcomes[index]).failure is None:
+                again = self._run_alone(progress, index)
+                if again.verdict == outcome.verdict:
+                    self._record(progress, {index: replace(outcome, failure=again.failure)})
 
     def _run_side_by_side(self) -> None:
-        active = [sheet for sheet in self.sheets if sheet.left]
-        total = len(self.sheets) * len(self.tests)
+        active = [progress for progress in self.graded if progress.left]
+        total = len(self.graded) * len(self.tests)
         while True:
             while len(self.running) < self.pool.size and self._start_one(active):
                 pass
@@ -87,84 +95,86 @@ class _Grader:
             self.session.report(
                 stage, total - sum(one.left for one in active) - under_way, total, working.source.path
             )
-            ticket, outcome = self.pool.next_done()
-            sheet, indices, started = self.running.pop(ticket)
-            if isinstance(outcome, Compiled):
-                self._compiled(sheet, outcome)
+            ticket, result = self.pool.next_done()
+            progress, indices, started = self.running.pop(ticket)
+            if isinstance(result, CompileOutcome):
+                self._compiled(progress, result)
             else:
-                pace = (time.monotonic() - started) / len(outcome)
-                self.batch[sheet] = max(1, min(int(JOB_S / 2 / pace), 8 * len(outcome), _MOST_TESTS))
-                sheet.give_back(indices[len(outcome) :])
-                marks = dict(zip(indices, outcome, strict=False))
+                pace = (time.monotonic() - started) / len(result)
+                self.batch[progress] = max(1, min(int(JOB_S / 2 / pace), 8 * len(result), _MOST_TESTS))
+                progress.give_back(indices[len(result) :])
+                outcomes = dict(zip(indices, result, strict=False))
                 if self.pool.size > 1:
-                    self.doubtful[sheet] |= {index for index, mark in marks.items() if mark.near_limit}
-                self._record(sheet, marks)
+                    self.doubtful[progress] |= {
+                        index for index, outcome in outcomes.items() if outcome.near_limit
+                    }
+                self._record(progress, outcomes)
             busy = {one for one, _, _ in self.running.values()}
             active = [one for one in active if one.left or one in busy]
 
-    def _start_one(self, active: list[Sheet]) -> bool:
+    def _start_one(self, active: list[SubmissionProgress]) -> bool:
         """A program that nobody is working on comes first, since each worker needs its own jail for it."""
-        busy = {sheet for sheet, _, _ in self.running.values()}
+        busy = {progress for progress, _, _ in self.running.values()}
         for shared in (False, True):
-            for sheet in active:
-                if (sheet in busy) != shared or (shared and sheet.compiled is None):
+            for progress in active:
+                if (progress in busy) != shared or (shared and progress.compiled is None):
                     continue
-                if sheet.compiled is None:
-                    ticket, indices = self.pool.submit(compile_source, sheet.source), []
-                elif indices := sheet.take(min(self.batch[sheet], -(-sheet.left // self.pool.size))):
+                if progress.compiled is None:
+                    ticket, indices = self.pool.submit(compile_source, progress.source), []
+                elif indices := progress.take(min(self.batch[progress], -(-progress.left // self.pool.size))):
                     explain = self.explain and (
-                        sheet.first_failure is None or indices[0] < sheet.first_failure
+                        progress.first_failure is None or indices[0] < progress.first_failure
                     )
                     tests = [self.tests[index] for index in indices]
                     ticket = self.pool.submit(
-                        mark_tests, sheet.source, tests, sheet.patience.verdicts, explain
+                        judge_tests, progress.source, tests, progress.skip_rule.verdicts, explain
                     )
                 else:
                     continue
-                self.running[ticket] = sheet, indices, time.monotonic()
+                self.running[ticket] = progress, indices, time.monotonic()
                 return True
         return False
 
-    def _compiled(self, sheet: Sheet, compiled: Compiled) -> None:
-        sheet.compiled = compiled
-        if self.store and not compiled.verdict:
-            self.source_keys[sheet] = fingerprint(sheet.source, compiled.toolchain)
+    def _compiled(self, progress: SubmissionProgress, compiled: CompileOutcome) -> None:
+        progress.compiled = compiled
+        if self.kept and not compiled.verdict:
+            self.source_keys[progress] = fingerprint(progress.source, compiled.toolchain)
             for index, test_key in enumerate(self.test_keys):
-                if mark := self.store.get(self.source_keys[sheet] + test_key, Mark):
-                    sheet.record(index, replace(mark, reused=True))
+                if outcome := self.kept.get(self.source_keys[progress] + test_key, TestOutcome):
+                    progress.record(index, replace(outcome, reused=True))
 
-    def _record(self, sheet: Sheet, marks: dict[int, Mark]) -> None:
-        for index, mark in marks.items():
-            sheet.record(index, mark)
-        if self.store:
-            self.store.put(
-                (self.source_keys[sheet] + self.test_keys[index], mark)
-                for index, mark in marks.items()
-                if mark.verdict != Verdict.JE and index not in self.doubtful[sheet]
+    def _record(self, progress: SubmissionProgress, outcomes: dict[int, TestOutcome]) -> None:
+        for index, outcome in outcomes.items():
+            progress.record(index, outcome)
+        if self.kept:
+            self.kept.put(
+                (self.source_keys[progress] + self.test_keys[index], outcome)
+                for index, outcome in outcomes.items()
+                if outcome.verdict != Verdict.JE and index not in self.doubtful[progress]
             )
 
-    def _recheck(self, sheet: Sheet) -> bool:
+    def _recheck(self, progress: SubmissionProgress) -> bool:
         """Run the marks that load may have changed again, alone. Returns whether there were any."""
-        doubtful = self.doubtful[sheet]
-        indices = sorted(filter(sheet.counts, doubtful))
+        doubtful = self.doubtful[progress]
+        indices = sorted(filter(progress.counts, doubtful))
         for index in indices:
             doubtful.remove(index)
-            mark = sheet.marks[index]
-            if not self._is_settled(sheet, index):
+            outcome = progress.outcomes[index]
+            if not self._is_settled(progress, index):
                 self.session.report(
-                    "timing again, alone", detail=f"{sheet.source.path} on {self.tests[index].name}"
+                    "timing again, alone", detail=f"{progress.source.path} on {self.tests[index].name}"
                 )
-                mark = self._run_alone(sheet, index)
-                self.confirmed_stops[sheet] |= {mark.stop} - {Stop.EXITED}
-            self._record(sheet, {index: mark})
+                outcome = self._run_alone(progress, index)
+                self.confirmed_stops[progress] |= {outcome.stop} - {Stop.EXITED}
+            self._record(progress, {index: outcome})
         return bool(indices)
 
-    def _is_settled(self, sheet: Sheet, index: int) -> bool:
+    def _is_settled(self, progress: SubmissionProgress, index: int) -> bool:
         """Far over the limit, as it has already been when alone, and with no score hanging on it."""
         overloaded = self.pool.size > usable_cores() and not self.session.options.scheduler
-        decided = sheet.first_failure is not None and sheet.first_failure < index
-        is_repeat = sheet.marks[index].stop in self.confirmed_stops[sheet]
+        decided = progress.first_failure is not None and progress.first_failure < index
+        is_repeat = progress.outcomes[index].stop in self.confirmed_stops[progress]
         return decided and is_repeat and not (overloaded or self.session.problem.scoring)
 
-    def _run_alone(self, sheet: Sheet, index: int) -> Mark:
-        return self.pool.call(mark_tests, sheet.source, [self.tests[index]], (), self.explain)[0]
+    def _run_alone(self, progress: SubmissionProgress, index: int) -> TestOutcome:
+        return self.pool.call(judge_tests, progress.source, [self.tests[index]], (), self.explain)[0]

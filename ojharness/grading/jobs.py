@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from ojharness.base.text import decode
 from ojharness.errors import JudgeFault
 from ojharness.execution.builds import CompileError, build
-from ojharness.execution.supervisors.protocol import Facts, Stop
+from ojharness.execution.supervisors.protocol import RunStats, Stop
 from ojharness.execution.toolchains import MissingToolchain
 from ojharness.judging.comparison import output_digest
-from ojharness.judging.context import Bench
-from ojharness.judging.program_judge import Attempt, Referee
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.judged_program import Attempt, JudgedProgram
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import Failure
 
@@ -25,7 +25,7 @@ _THROWN = rb"(?m)(?:^[\w.]*(?:Error|Exception)\b|^Exception in thread \S+ \S+|in
 _NEAR_LIMIT = 0.9
 
 
-class Compiled(Struct, frozen=True):
+class CompileOutcome(Struct, frozen=True):
     toolchain: str = ""  # Its stamp.
     verdict: Verdict | None = None  # CE or JE, if it cannot be run.
     message: str = ""
@@ -33,7 +33,7 @@ class Compiled(Struct, frozen=True):
     missing: bool = False
 
 
-class Mark(Struct, frozen=True):
+class TestOutcome(Struct, frozen=True):
     verdict: Verdict
     cpu_s: float = 0.0
     wall_s: float = 0.0
@@ -48,34 +48,34 @@ class Mark(Struct, frozen=True):
     reused: bool = False
 
 
-def compile_source(bench: Bench, source: Source) -> Compiled:
+def compile_source(context: WorkerContext, source: Source) -> CompileOutcome:
     try:
-        return Compiled(build(source, bench.sandbox).toolchain.stamp)
+        return CompileOutcome(build(source, context.sandbox).toolchain.stamp)
     except CompileError as error:
         from ojharness.judging.hints import compile_hint
 
-        return Compiled("", Verdict.CE, str(error), compile_hint(source, str(error)))
+        return CompileOutcome("", Verdict.CE, str(error), compile_hint(source, str(error)))
     except (MissingToolchain, JudgeFault) as error:
-        return Compiled("", Verdict.JE, str(error), missing=isinstance(error, MissingToolchain))
+        return CompileOutcome("", Verdict.JE, str(error), missing=isinstance(error, MissingToolchain))
 
 
-def mark_tests(
-    bench: Bench, source: Source, tests: Sequence[Test], stop_on: Sequence[Verdict], explain: bool
-) -> list[Mark]:
+def judge_tests(
+    context: WorkerContext, source: Source, tests: Sequence[Test], stop_on: Sequence[Verdict], explain: bool
+) -> list[TestOutcome]:
     """Marks for the leading tests, at least one. With `explain`, the first failure carries its evidence."""
     try:
-        referee = Referee(bench, source)
+        program = JudgedProgram(context, source)
     except (CompileError, MissingToolchain, JudgeFault) as error:  # It has compiled on another machine.
-        return [Mark(Verdict.JE, message=str(error))]
-    marks: list[Mark] = []
+        return [TestOutcome(Verdict.JE, message=str(error))]
+    outcomes: list[TestOutcome] = []
     first_failure: tuple[int, Attempt] | None = None
     deadline = time.monotonic() + JOB_S
-    with contextlib.closing(referee.judge_each(tests)) as attempts:
+    with contextlib.closing(program.judge_each(tests)) as attempts:
         for attempt in attempts:
-            marks.append(mark_of(referee, attempt))
+            outcomes.append(outcome_of(program, attempt))
             counts = attempt.verdict != Verdict.AC and not attempt.test.advisory
             if counts and explain and first_failure is None:
-                first_failure = len(marks) - 1, attempt
+                first_failure = len(outcomes) - 1, attempt
             if (counts and attempt.verdict in stop_on) or time.monotonic() > deadline:
                 break
     if first_failure:
@@ -83,38 +83,38 @@ def mark_tests(
 
         index, attempt = first_failure
         try:
-            failure = explain_test(referee, attempt)
+            failure = explain_test(program, attempt)
         except JudgeFault as fault:  # A broken drawing must not hide the verdict.
             message = attempt.ruling.message
             failure = Failure(
                 verdict=attempt.verdict, test=attempt.test.name, message=message, diagnosis=str(fault)
             )
-        marks[index] = replace(marks[index], failure=failure)
-    return marks
+        outcomes[index] = replace(outcomes[index], failure=failure)
+    return outcomes
 
 
-def _manner_of_failing(facts: Facts) -> str:
+def _manner_of_failing(stats: RunStats) -> str:
     """The ending, and the exception if one is named, less the numbers that vary with the input."""
-    if facts.stop == Stop.WALL:
-        return facts.stop.name
-    if facts.stop or not facts.exit_code:
+    if stats.stop == Stop.WALL:
+        return stats.stop.name
+    if stats.stop or not stats.exit_code:
         return ""
-    thrown = re.findall(_THROWN, facts.stderr)
+    thrown = re.findall(_THROWN, stats.stderr)
     cause = re.sub(r"[0-9]+", "", decode(thrown[-1][:200])) if thrown else ""
-    return f"{facts.exit_code} {cause}"
+    return f"{stats.exit_code} {cause}"
 
 
-def mark_of(referee: Referee, attempt: Attempt) -> Mark:
-    facts, ruling = attempt.facts, attempt.ruling
-    near_limit = ruling.verdict == Verdict.TLE or facts.cpu_s > _NEAR_LIMIT * referee.runner.limits.time_s
+def outcome_of(program: JudgedProgram, attempt: Attempt) -> TestOutcome:
+    stats, ruling = attempt.stats, attempt.ruling
+    near_limit = ruling.verdict == Verdict.TLE or stats.cpu_s > _NEAR_LIMIT * program.runner.limits.time_s
     digest, output = "", b""
     if ruling.verdict == Verdict.WA or (ruling.verdict == Verdict.AC and attempt.answer is None):
-        comparison = referee.problem.comparison_for(attempt.test)
+        comparison = program.problem.comparison_for(attempt.test)
         digest = output_digest(comparison, attempt.output) + (ruling.message if attempt.conversation else "")
         output = attempt.output.read(SHOWN_OUTPUT) if attempt.answer is None else b""
     elif ruling.verdict in (Verdict.RTE, Verdict.TLE):
-        digest = _manner_of_failing(facts)
-    figures = facts.cpu_s, facts.wall_s, facts.memory_bytes
-    return Mark(
-        ruling.verdict, *figures, ruling.message, ruling.score, facts.stop, near_limit, digest, output
+        digest = _manner_of_failing(stats)
+    figures = stats.cpu_s, stats.wall_s, stats.memory_bytes
+    return TestOutcome(
+        ruling.verdict, *figures, ruling.message, ruling.score, stats.stop, near_limit, digest, output
     )

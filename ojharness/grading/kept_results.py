@@ -21,7 +21,7 @@ T = TypeVar("T")
 _KEEP_S = 30 * 86400
 
 
-class Store:
+class KeptResults:
     """It only saves time, so a damaged or locked database counts as an empty one."""
 
     def __init__(self, problem: Problem, isolation: str, *, reuse: bool) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ojharness.grading.jobs import Compiled, Mark
+from ojharness.grading.jobs import CompileOutcome, TestOutcome
 from ojharness.grading.suite import has_no_verdict
 from ojharness.judging.expectations import unmet
 from ojharness.judging.scoring import score_groups
@@ -17,35 +17,35 @@ from ojharness.results import Failure, SubmissionResult, TestResult
 FAILURES = tuple(verdict for verdict in Verdict if verdict != Verdict.AC)
 
 
-class Patience(Struct, frozen=True):
+class SkipRule(Struct, frozen=True):
     """The rest of a block of tests is skipped once this many have had one of these verdicts."""
 
     verdicts: tuple[Verdict, ...]
     count: int = 1
 
 
-FIRST_FAILURE = Patience(FAILURES)
-EVERY_TEST = Patience(())
+FIRST_FAILURE = SkipRule(FAILURES)
+EVERY_TEST = SkipRule(())
 
 
-def timeouts(count: int) -> Patience:
-    return Patience((Verdict.TLE, Verdict.JE), count)
+def timeouts(count: int) -> SkipRule:
+    return SkipRule((Verdict.TLE, Verdict.JE), count)
 
 
-class Sheet:
+class SubmissionProgress:
     """What counts depends only on the order of the tests, never on the order in which marks arrive."""
 
     def __init__(
-        self, solution: Solution, tests: Sequence[Test], blocks: Sequence[str | None], patience: Patience
+        self, solution: Solution, tests: Sequence[Test], blocks: Sequence[str | None], skip_rule: SkipRule
     ) -> None:
         self.solution, self.source = solution, solution.source
-        self.tests, self._blocks, self.patience = tests, blocks, patience
-        self.compiled: Compiled | None = None
-        self.marks: dict[int, Mark] = {}
+        self.tests, self._blocks, self.skip_rule = tests, blocks, skip_rule
+        self.compiled: CompileOutcome | None = None
+        self.outcomes: dict[int, TestOutcome] = {}
         self.first_failure: int | None = None
         self._waiting = list(range(len(tests)))  # A heap.
         self._passed_over: list[int] = []
-        self._strikes: dict[str | None, list[int]] = {}
+        self._failures: dict[str | None, list[int]] = {}
 
     @property
     def left(self) -> int:
@@ -60,7 +60,7 @@ class Sheet:
         taken: list[int] = []
         while self.left and len(taken) < most:
             index = heapq.heappop(self._waiting)
-            if index not in self.marks:
+            if index not in self.outcomes:
                 (taken if self.counts(index) else self._passed_over).append(index)
         return taken
 
@@ -70,39 +70,41 @@ class Sheet:
 
     def counts(self, index: int) -> bool:
         block = self._blocks[index]
-        strikes = self._strikes.get(block, ())
+        failures = self._failures.get(block, ())
         return (
-            block is None or len(strikes) < self.patience.count or index <= strikes[self.patience.count - 1]
+            block is None
+            or len(failures) < self.skip_rule.count
+            or index <= failures[self.skip_rule.count - 1]
         )
 
-    def record(self, index: int, mark: Mark) -> None:
-        strikes = self._strikes.setdefault(self._blocks[index], [])
-        is_revision = index in self.marks
-        self.marks[index] = mark
+    def record(self, index: int, outcome: TestOutcome) -> None:
+        failures = self._failures.setdefault(self._blocks[index], [])
+        is_revision = index in self.outcomes
+        self.outcomes[index] = outcome
         if is_revision:
-            strikes[:] = [other for other in strikes if other != index]
+            failures[:] = [other for other in failures if other != index]
             self.give_back(self._passed_over)
             self._passed_over = []
-            self.first_failure = min(filter(self._fails, self.marks), default=None)
+            self.first_failure = min(filter(self._fails, self.outcomes), default=None)
         if self._fails(index):
-            if mark.verdict in self.patience.verdicts:
-                bisect.insort(strikes, index)
+            if outcome.verdict in self.skip_rule.verdicts:
+                bisect.insort(failures, index)
             if self.first_failure is None or index <= self.first_failure:
                 self.first_failure = index
-            elif mark.failure:  # Only the first is shown, and evidence can be large.
-                self.marks[index] = replace(mark, failure=None)
+            elif outcome.failure:  # Only the first is shown, and evidence can be large.
+                self.outcomes[index] = replace(outcome, failure=None)
 
-    def counted(self) -> list[tuple[int, Mark]]:
-        return [(index, self.marks[index]) for index in sorted(self.marks) if self.counts(index)]
+    def counted(self) -> list[tuple[int, TestOutcome]]:
+        return [(index, self.outcomes[index]) for index in sorted(self.outcomes) if self.counts(index)]
 
     def result(self, problem: Problem) -> SubmissionResult:
         assert self.compiled
         limits = self.source.language.allow(problem.limits)
         tests: list[TestResult] = []
         advisories: list[TestResult] = []
-        for index, mark in self.counted():
-            is_warning = self.tests[index].advisory and mark.verdict != Verdict.AC
-            (advisories if is_warning else tests).append(_test_result(problem, self.tests[index], mark))
+        for index, outcome in self.counted():
+            is_warning = self.tests[index].advisory and outcome.verdict != Verdict.AC
+            (advisories if is_warning else tests).append(_test_result(problem, self.tests[index], outcome))
         scores = score_groups(problem.scoring, {test.name: test for test in tests}) if problem.scoring else []
         failure = None
         if self.compiled.verdict:
@@ -110,8 +112,8 @@ class Sheet:
                 verdict=self.compiled.verdict, message=self.compiled.message, hint=self.compiled.hint
             )
         elif self.first_failure is not None:
-            mark, name = self.marks[self.first_failure], self.tests[self.first_failure].name
-            failure = mark.failure or Failure(verdict=mark.verdict, message=mark.message)
+            outcome, name = self.outcomes[self.first_failure], self.tests[self.first_failure].name
+            failure = outcome.failure or Failure(verdict=outcome.verdict, message=outcome.message)
             failure = replace(failure, test=name)
         return SubmissionResult(
             path=self.source.path,
@@ -130,15 +132,15 @@ class Sheet:
         )
 
     def _fails(self, index: int) -> bool:
-        return self.marks[index].verdict != Verdict.AC and not self.tests[index].advisory
+        return self.outcomes[index].verdict != Verdict.AC and not self.tests[index].advisory
 
 
-def results_of(problem: Problem, sheets: Sequence[Sheet]) -> list[SubmissionResult]:
-    results = [sheet.result(problem) for sheet in sheets]
+def results_of(problem: Problem, graded: Sequence[SubmissionProgress]) -> list[SubmissionResult]:
+    results = [progress.result(problem) for progress in graded]
     best = best_score(problem, results)
     return [
-        replace(result, as_expected=unmet(result, sheet.solution.expectations, best) is None)
-        for sheet, result in zip(sheets, results, strict=True)
+        replace(result, as_expected=unmet(result, progress.solution.expectations, best) is None)
+        for progress, result in zip(graded, results, strict=True)
     ]
 
 
@@ -151,19 +153,19 @@ def best_score(problem: Problem, results: Sequence[SubmissionResult]) -> float |
     )
 
 
-def _test_result(problem: Problem, test: Test, mark: Mark) -> TestResult:
-    score, passed = mark.score, mark.verdict == Verdict.AC
+def _test_result(problem: Problem, test: Test, outcome: TestOutcome) -> TestResult:
+    score, passed = outcome.score, outcome.verdict == Verdict.AC
     if score is None and problem.scoring:
         score = (test.points or 0.0) if passed else test.reject_points
     return TestResult(
         name=test.name,
-        verdict=mark.verdict,
-        cpu_s=mark.cpu_s,
-        wall_s=mark.wall_s,
-        memory_bytes=mark.memory_bytes,
-        message="no answer to compare with" if passed and has_no_verdict(problem, test) else mark.message,
+        verdict=outcome.verdict,
+        cpu_s=outcome.cpu_s,
+        wall_s=outcome.wall_s,
+        memory_bytes=outcome.memory_bytes,
+        message="no answer to compare with" if passed and has_no_verdict(problem, test) else outcome.message,
         score=score,
-        reused=mark.reused,
+        reused=outcome.reused,
     )
 
 

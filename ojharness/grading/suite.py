@@ -11,7 +11,7 @@ from ojharness.base.text import count_of
 from ojharness.base.units import show_bytes
 from ojharness.errors import JudgeFault, UsageError, did_you_mean
 from ojharness.grading.submissions import reference_of
-from ojharness.judging.context import Bench
+from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import contracts_objection, tidy
 from ojharness.judging.oracle import Oracle, OracleFailed
 from ojharness.judging.testdata import input_of
@@ -76,9 +76,9 @@ def warn_of_large_answer(session: Session, test: Test) -> None:
         )
 
 
-def answer_to(bench: Bench, reference: Source, test: Test) -> bytes:
+def answer_to(context: WorkerContext, reference: Source, test: Test) -> bytes:
     try:
-        return Oracle(bench, reference).solve(test, input_of(bench.problem, test)).read()
+        return Oracle(context, reference).solve(test, input_of(context.problem, test)).read()
     except OracleFailed as failure:
         raise JudgeFault(f"on {test.name}, {failure}") from None
 

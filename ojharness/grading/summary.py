@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ojharness.grading.progress import Sheet, results_of
-from ojharness.judging.program_judge import checker_name
+from ojharness.grading.progress import SubmissionProgress, results_of
+from ojharness.judging.judged_program import checker_name
 from ojharness.model import Test
 from ojharness.session import Session
 
 
-def summary(session: Session, tests: Sequence[Test], sheets: Sequence[Sheet]) -> dict[str, Any]:
+def summary(session: Session, tests: Sequence[Test], graded: Sequence[SubmissionProgress]) -> dict[str, Any]:
     """The fields of a `RunResult`."""
     problem = session.problem
     if problem.scoring and len(tests) < len(problem.tests):
@@ -19,7 +19,7 @@ def summary(session: Session, tests: Sequence[Test], sheets: Sequence[Sheet]) ->
     return {
         "problem": problem.id,
         "isolation": session.isolation,
-        "submissions": results_of(problem, sheets),
+        "submissions": results_of(problem, graded),
         "checker": checker_name(replace(problem, tests=tuple(tests))),
         "time_limit_s": problem.limits.time_s,
         "memory_limit_bytes": problem.limits.memory_bytes,
@@ -29,9 +29,9 @@ def summary(session: Session, tests: Sequence[Test], sheets: Sequence[Sheet]) ->
     }
 
 
-def drop_unrunnable(session: Session, sheets: Sequence[Sheet]) -> list[Sheet]:
+def drop_unrunnable(session: Session, graded: Sequence[SubmissionProgress]) -> list[SubmissionProgress]:
     """A problem's own solutions, less those whose toolchain is missing."""
-    for sheet in sheets:
-        if sheet.missing_toolchain:
-            session.note(f"skipped {sheet.source.path}: {sheet.missing_toolchain}")
-    return [sheet for sheet in sheets if not sheet.missing_toolchain]
+    for progress in graded:
+        if progress.missing_toolchain:
+            session.note(f"skipped {progress.source.path}: {progress.missing_toolchain}")
+    return [progress for progress in graded if not progress.missing_toolchain]

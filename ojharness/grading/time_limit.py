@@ -12,7 +12,7 @@ from ojharness.base.units import show_seconds
 from ojharness.errors import UsageError
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.grading.grader import grade
-from ojharness.grading.progress import Sheet, timeouts
+from ojharness.grading.progress import SubmissionProgress, timeouts
 from ojharness.grading.submissions import own_solutions
 from ojharness.model import Language, Problem, Verdict
 from ojharness.session import Options, Session, with_limits
@@ -41,16 +41,16 @@ def settle_limits(problem: Problem, options: Options) -> Problem:
 
 
 def _slowest_right_time(problem: Problem, options: Options) -> float:
-    from ojharness.grading.kept_results import Store
+    from ojharness.grading.kept_results import KeptResults
 
     solutions = [one for one in own_solutions(problem, []) if one.sets_time_limit]
     key = fingerprint("slowest", solutions, problem.tests, options.scheduler or os.uname().nodename)
-    with contextlib.closing(Store(problem, "", reuse=True)) as store:
-        if (known := store.get(key, float)) is not None:
+    with contextlib.closing(KeptResults(problem, "", reuse=True)) as kept:
+        if (known := kept.get(key, float)) is not None:
             return known
         with Session(problem, options) as session:
-            sheets = grade(session, solutions, problem.tests, timeouts(1), explain=False)
-            peaks = [peak for sheet in sheets if (peak := _peak(sheet))]
+            graded = grade(session, solutions, problem.tests, timeouts(1), explain=False)
+            peaks = [peak for progress in graded if (peak := _peak(progress))]
             if not peaks:
                 raise UsageError(
                     f"{problem.id} states no time limit, "
@@ -59,24 +59,24 @@ def _slowest_right_time(problem: Problem, options: Options) -> float:
                 )
             # Those times were taken under load, so the ones that may decide are taken again, alone.
             slowest = 0.0
-            for seconds, index, sheet in sorted(peaks, key=lambda peak: -peak[0]):
+            for seconds, index, progress in sorted(peaks, key=lambda peak: -peak[0]):
                 if seconds > slowest:
                     again = grade(
-                        session, [sheet.solution], [problem.tests[index]], timeouts(1), explain=False
+                        session, [progress.solution], [problem.tests[index]], timeouts(1), explain=False
                     )
-                    slowest = max(slowest, min(seconds, again[0].marks[0].cpu_s))
-        store.put([(key, slowest)])
+                    slowest = max(slowest, min(seconds, again[0].outcomes[0].cpu_s))
+        kept.put([(key, slowest)])
         return slowest
 
 
-def _peak(sheet: Sheet) -> tuple[float, int, Sheet] | None:
+def _peak(progress: SubmissionProgress) -> tuple[float, int, SubmissionProgress] | None:
     """The slowest test that it finished."""
     times = [
-        (mark.cpu_s, index)
-        for index, mark in sheet.counted()
-        if mark.verdict not in (Verdict.TLE, Verdict.JE)
+        (outcome.cpu_s, index)
+        for index, outcome in progress.counted()
+        if outcome.verdict not in (Verdict.TLE, Verdict.JE)
     ]
-    return (*max(times), sheet) if times else None
+    return (*max(times), progress) if times else None
 
 
 def limit_needed(language: Language, cpu_s: float) -> float:
@@ -84,19 +84,21 @@ def limit_needed(language: Language, cpu_s: float) -> float:
     return max(0.0, cpu_s - language.extra_time) / language.time_factor
 
 
-def suggest_limit(sheets: Sequence[Sheet]) -> tuple[float | None, str]:
+def suggest_limit(graded: Sequence[SubmissionProgress]) -> tuple[float | None, str]:
     """A round limit between the slowest right solution and the fastest that is meant to be too slow."""
     right, slow = [], []
-    for sheet in sheets:
-        marks = [mark for _, mark in sheet.counted()]
-        if not marks:
+    for progress in graded:
+        outcomes = [outcome for _, outcome in progress.counted()]
+        if not outcomes:
             continue
-        peak = max(marks, key=lambda mark: mark.wall_s if mark.stop == Stop.WALL else mark.cpu_s)
-        needed = limit_needed(sheet.source.language, peak.cpu_s)
-        if sheet.solution.expectations[0].required == (Verdict.TLE,):
-            slow += [] if peak.stop == Stop.WALL else [(needed, bool(peak.stop), sheet.source.path)]
-        elif sheet.first_failure is None:
-            right.append((needed, sheet.source.path))
+        peak = max(
+            outcomes, key=lambda outcome: outcome.wall_s if outcome.stop == Stop.WALL else outcome.cpu_s
+        )
+        needed = limit_needed(progress.source.language, peak.cpu_s)
+        if progress.solution.expectations[0].required == (Verdict.TLE,):
+            slow += [] if peak.stop == Stop.WALL else [(needed, bool(peak.stop), progress.source.path)]
+        elif progress.first_failure is None:
+            right.append((needed, progress.source.path))
     if not right:
         return None, ""
     needed, path = max(right)

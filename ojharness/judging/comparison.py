@@ -110,10 +110,10 @@ def _trim_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _first_difference(
-    left: Iterator[bytes], right: Iterator[bytes], mark: bytes
+    left: Iterator[bytes], right: Iterator[bytes], separator: bytes
 ) -> tuple[int, int, int] | None:
     """The offset of the first differing byte, the marks before it, and the bytes since the last mark."""
-    offset = marks = column = 0
+    offset = separators = column = 0
     ours = theirs = b""
     while True:
         ours, theirs = ours or next(left, b""), theirs or next(right, b"")
@@ -123,11 +123,11 @@ def _first_difference(
         if ours[:shared] != theirs[:shared]:
             same = next(at for at in range(shared) if ours[at] != theirs[at])
         offset += same
-        marks += ours.count(mark, 0, same)
-        last = ours.rfind(mark, 0, same)
+        separators += ours.count(separator, 0, same)
+        last = ours.rfind(separator, 0, same)
         column = column + same if last < 0 else same - last - 1
         if same < shared or not shared:
-            return offset, marks, column
+            return offset, separators, column
         ours, theirs = ours[shared:], theirs[shared:]
 
 

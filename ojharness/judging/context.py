@@ -17,7 +17,7 @@ from ojharness.model import Limits, Problem, Source
 _OPEN_JAILS = 16
 
 
-class Setting(Struct, frozen=True):
+class WorkerSetup(Struct, frozen=True):
     """What all the jobs of one pool share."""
 
     problem: Problem  # Without its tests: each job brings its own.
@@ -25,10 +25,10 @@ class Setting(Struct, frozen=True):
     secrets: tuple[str, ...]
 
 
-class Bench:
-    def __init__(self, setting: Setting, sandbox: Sandbox | None = None) -> None:
-        self.setting = setting
-        self.problem = setting.problem
+class WorkerContext:
+    def __init__(self, setup: WorkerSetup, sandbox: Sandbox | None = None) -> None:
+        self.setup = setup
+        self.problem = setup.problem
         self.used_sandbox = sandbox
         self.memo: dict[Any, Any] = {}  # For jobs that carry work over to the next one.
         self._runners: dict[tuple[str, Limits, bool, str], Runner] = {}
@@ -38,7 +38,7 @@ class Bench:
     def sandbox(self) -> Sandbox:
         """Found on first use: work that runs no program needs none."""
         if self.used_sandbox is None:
-            self.used_sandbox = find_sandbox(self.setting.level, self.setting.secrets)
+            self.used_sandbox = find_sandbox(self.setup.level, self.setup.secrets)
         return self.used_sandbox
 
     def runner(

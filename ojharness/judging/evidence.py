@@ -8,7 +8,7 @@ from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases
 from ojharness.judging.comparison import Mismatch, show_token
 from ojharness.judging.diff import excerpt
 from ojharness.judging.hints import run_hint
-from ojharness.judging.program_judge import Attempt, Referee
+from ojharness.judging.judged_program import Attempt, JudgedProgram
 from ojharness.model import Verdict
 from ojharness.results import Failure
 
@@ -17,16 +17,16 @@ _STDERR_CHARS = 2000
 
 
 def describe_failure(
-    referee: Referee, attempt: Attempt, *, whole_input: bool = False, drawn: bool = True
+    program: JudgedProgram, attempt: Attempt, *, whole_input: bool = False, drawn: bool = True
 ) -> Failure:
     """The attempt as it stands, with every case that it holds."""
-    problem, ruling = referee.problem, attempt.ruling
+    problem, ruling = program.problem, attempt.ruling
     answer = attempt.answer or Output()
     cases = (
         cases_in(problem, attempt.data) if drawn and problem.rules and len(attempt.data) < KEPT_BYTES else []
     )
     cases = cases if len(cases) <= MAX_DRAWINGS else []
-    stderr = referee.runner.build.in_users_words(decode(attempt.facts.stderr)).rstrip()
+    stderr = program.runner.build.in_users_words(decode(attempt.stats.stderr)).rstrip()
     if len(stderr) > _STDERR_CHARS:  # A stack trace names its cause first (Java) or last (Python).
         stderr = stderr.partition("\n")[0][:200] + "\n…\n" + stderr[-_STDERR_CHARS:].split("\n", 1)[-1]
     mismatch = ruling.mismatch
@@ -34,7 +34,7 @@ def describe_failure(
         mismatch = Mismatch(0, 0, "")  # A checker program does not say where, so show both from the top.
     comparison = problem.comparison_for(attempt.test)
     data = attempt.data if whole_input else attempt.data[:KEPT_BYTES]
-    confined = referee.bench.sandbox.level != "none"
+    confined = program.context.sandbox.level != "none"
     return Failure(
         verdict=ruling.verdict,
         input=decode(data),
@@ -45,7 +45,7 @@ def describe_failure(
         message=_contrast(answer, attempt.output, ruling.message) if ruling.mismatch else ruling.message,
         drawings=describe_cases(problem, "draw", cases),
         explanation="".join(describe_cases(problem, "explain", cases[-1:])),
-        hint=run_hint(referee.source, attempt, confined=confined, uses_files=any(problem.io_files)),
+        hint=run_hint(program.source, attempt, confined=confined, uses_files=any(problem.io_files)),
         stderr=stderr,
         conversation=list(attempt.conversation),
         diff=excerpt(comparison, answer, attempt.output, mismatch) if mismatch else None,

@@ -10,9 +10,9 @@ from ojharness.base.text import clip, decode
 from ojharness.errors import JudgeFault
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Contents, Output
-from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, Facts, Stop
+from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, RunStats, Stop
 from ojharness.hooks import Hook
-from ojharness.judging.context import Bench
+from ojharness.judging.context import WorkerContext
 from ojharness.judging.rulings import Ruling, describe_exit, rule_on_ending
 from ojharness.model import Helper, Problem, Test, Verdict
 
@@ -36,12 +36,18 @@ def invocation(
 
 
 def run_checker(
-    bench: Bench, helper: Helper, test: Test, data: bytes, answer: Output, output: Output, warm: bool
+    context: WorkerContext,
+    helper: Helper,
+    test: Test,
+    data: bytes,
+    answer: Output,
+    output: Output,
+    warm: bool,
 ) -> Ruling:
-    runner = bench.helper(helper.source, "checker", warm=warm)
+    runner = context.helper(helper.source, "checker", warm=warm)
     args, files, caps = invocation(helper, runner, test, data, answer, output)
-    facts, printed = runner.run(output if helper.protocol == "kattis" else b"", args, files, caps)
-    return understand(bench.problem, helper, "checker", runner, facts, test, printed.read(_MESSAGE_BYTES))
+    stats, printed = runner.run(output if helper.protocol == "kattis" else b"", args, files, caps)
+    return understand(context.problem, helper, "checker", runner, stats, test, printed.read(_MESSAGE_BYTES))
 
 
 def understand(
@@ -49,15 +55,15 @@ def understand(
     helper: Helper,
     role: str,
     runner: Runner,
-    facts: Facts,
+    stats: RunStats,
     test: Test,
     printed: bytes = b"",
 ) -> Ruling:
     """What a finished checker or interactor said. Raises JudgeFault if it failed to say anything."""
-    words = _words(facts.stderr or printed)
+    words = _words(stats.stderr or printed)
     culprit = f"the {role} {helper.source.path}"
-    _require_within_limits(runner, facts, culprit, words)
-    code = facts.exit_code
+    _require_within_limits(runner, stats, culprit, words)
+    code = stats.exit_code
     if helper.protocol == "kattis":
         if code not in (KATTIS_ACCEPT, KATTIS_REJECT):
             raise JudgeFault(_with(f"{culprit} ended with {describe_exit(code)}, not 42 or 43", words))
@@ -71,7 +77,7 @@ def understand(
         return Ruling(Verdict.AC)
     # An uncaught exception exits with 1 too, and is no judgement.
     crashed = re.search(
-        rb'(?m)^Traceback \(most recent call last\)|^Exception in thread "|^Node\.js v', facts.stderr
+        rb'(?m)^Traceback \(most recent call last\)|^Exception in thread "|^Node\.js v', stats.stderr
     )
     if code in _TESTLIB_REJECT and not crashed:
         return Ruling(Verdict.WA, words or f"rejected by the {role}")
@@ -95,27 +101,27 @@ def call_check_function(
 
 
 def validators_objection(
-    bench: Bench, data: bytes, test: Test | None = None, warm: bool = False
+    context: WorkerContext, data: bytes, test: Test | None = None, warm: bool = False
 ) -> str | None:
     """Why the problem's validator programs refuse an input, or None."""
     by_name = dict(test.validator_args if test else ())
-    for helper in bench.problem.validators:
-        runner = bench.helper(helper.source, "validator", warm=warm)
+    for helper in context.problem.validators:
+        runner = context.helper(helper.source, "validator", warm=warm)
         args: Sequence[str] = by_name.get(helper.name, by_name.get("", ()))
-        facts, printed = runner.run(data, args, flags=MERGE_STDERR)
+        stats, printed = runner.run(data, args, flags=MERGE_STDERR)
         words = _words(printed.read(_MESSAGE_BYTES, max(0, printed.size - _MESSAGE_BYTES)))
         culprit = f"the validator {helper.source.path}"
-        _require_within_limits(runner, facts, culprit, words)
+        _require_within_limits(runner, stats, culprit, words)
         # A failed assertion is how many validators say no, so any other ending is a refusal.
-        if facts.exit_code != (KATTIS_ACCEPT if helper.protocol == "kattis" else 0):
+        if stats.exit_code != (KATTIS_ACCEPT if helper.protocol == "kattis" else 0):
             last_line = runner.build.in_users_words(words).rpartition("\n")[2]
-            return f"{culprit} refuses it: {last_line or describe_exit(facts.exit_code)}"
+            return f"{culprit} refuses it: {last_line or describe_exit(stats.exit_code)}"
     return None
 
 
-def _require_within_limits(runner: Runner, facts: Facts, culprit: str, words: str) -> None:
-    ending = rule_on_ending(facts, runner.limits, runner.build.source.language)
-    if ending and (ending.verdict != Verdict.RTE or facts.stop != Stop.EXITED):
+def _require_within_limits(runner: Runner, stats: RunStats, culprit: str, words: str) -> None:
+    ending = rule_on_ending(stats, runner.limits, runner.build.source.language)
+    if ending and (ending.verdict != Verdict.RTE or stats.stop != Stop.EXITED):
         raise JudgeFault(_with(f"{culprit} {ending.message}", words))
 
 

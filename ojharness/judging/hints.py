@@ -4,7 +4,7 @@ import re
 
 from ojharness.base.text import decode
 from ojharness.execution.supervisors.protocol import Stop
-from ojharness.judging.program_judge import Attempt
+from ojharness.judging.judged_program import Attempt
 from ojharness.model import MIB, Source, Verdict
 from ojharness.programs.families import without_comments
 
@@ -61,10 +61,10 @@ def run_hint(source: Source, attempt: Attempt, *, confined: bool, uses_files: bo
         r"\bsys\.std(in|out)\s*=\s*open\s*\(\s*r?['\"]|System\.set(In|Out)\(", code
     ):
         return "the program redirects standard input or output to a file: remove that line"
-    if attempt.facts.stop == Stop.WALL and (attempt.conversation or attempt.output.size == 0):
+    if attempt.stats.stop == Stop.WALL and (attempt.conversation or attempt.output.size == 0):
         return "it was waiting, not computing: is it reading past the input, or is a flush missing?"
     if attempt.verdict == Verdict.RTE:
-        return _crash_hint(code, decode(attempt.facts.stderr), confined)
+        return _crash_hint(code, decode(attempt.stats.stderr), confined)
     if (
         attempt.verdict == Verdict.WA
         and attempt.answer

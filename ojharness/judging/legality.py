@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from ojharness.base.text import strip_line_ends, to_unix
-from ojharness.judging.context import Bench
+from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import validators_objection
 from ojharness.model import Problem, Test
 
@@ -44,12 +44,12 @@ def contracts_objection(
 
 
 def objection_to(
-    bench: Bench, data: bytes, test: Test | None = None, *, advisory: bool = False
+    context: WorkerContext, data: bytes, test: Test | None = None, *, advisory: bool = False
 ) -> Objection | None:
     """The strict reading."""
-    if objection := contracts_objection(bench.problem, data, strict=True, advisory=advisory):
+    if objection := contracts_objection(context.problem, data, strict=True, advisory=advisory):
         return objection
-    words = None if advisory else validators_objection(bench, data, test)
+    words = None if advisory else validators_objection(context, data, test)
     return Objection(words) if words else None
 
 

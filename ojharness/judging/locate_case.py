@@ -15,8 +15,8 @@ from ojharness.execution.streams import Output
 from ojharness.judging.cases import cases_in, join_output, split_output
 from ojharness.judging.comparison import compare
 from ojharness.judging.evidence import describe_failure
+from ojharness.judging.judged_program import Attempt, JudgedProgram, check_output
 from ojharness.judging.oracle import Oracle
-from ojharness.judging.program_judge import Attempt, Referee, check_output
 from ojharness.model import MIB, Verdict
 from ojharness.results import Failure
 
@@ -33,9 +33,9 @@ _NUMBERED = re.compile(rb"(\D+)([0-9]+)")
 Solver = Callable[[int, int], bytes]  # The answer to the file of the cases from one index to another.
 
 
-def explain_test(referee: Referee, attempt: Attempt) -> Failure:
-    whole = replace(describe_failure(referee, attempt), test=attempt.test.name)
-    problem = referee.problem
+def explain_test(program: JudgedProgram, attempt: Attempt) -> Failure:
+    whole = replace(describe_failure(program, attempt), test=attempt.test.name)
+    problem = program.problem
     if attempt.verdict not in (Verdict.WA, Verdict.RTE) or not problem.input or not problem.input.multi_case:
         return whole
     if problem.interactor or not attempt.answer or max(len(attempt.data), attempt.answer.size) > _SPLIT_BYTES:
@@ -44,13 +44,13 @@ def explain_test(referee: Referee, attempt: Attempt) -> Failure:
     if len(cases) == 1:
         return replace(whole, case=1, cases=1)
     try:
-        found = _Locator(referee, attempt, cases).first_wrong_case() if cases else None
+        found = _Locator(program, attempt, cases).first_wrong_case() if cases else None
     except _Unsure:
         return whole
     if found is None:
         return whole
     index, shown, diagnosis = found
-    failure = describe_failure(referee, shown)
+    failure = describe_failure(program, shown)
     hint = failure.hint or (whole.hint if "debug" not in whole.hint else "")
     if diagnosis == BADLY_JOINED:
         return replace(failure, test=whole.test, diagnosis=diagnosis)
@@ -81,10 +81,10 @@ class _Locator:
     Cutting the output is only a first guess: one missing or extra line shifts the blame to a later case.
     """
 
-    def __init__(self, referee: Referee, attempt: Attempt, cases: list[Case]) -> None:
+    def __init__(self, program: JudgedProgram, attempt: Attempt, cases: list[Case]) -> None:
         assert attempt.answer
-        self.referee, self.attempt, self.cases = referee, attempt, cases
-        self.problem = referee.problem
+        self.program, self.attempt, self.cases = program, attempt, cases
+        self.problem = program.problem
         self.comparison = self.problem.comparison_for(attempt.test)
         self.answers = split_output(self.problem, cases, attempt.answer.read())
         self.by_lines = False
@@ -96,7 +96,7 @@ class _Locator:
         if self.problem.input.min_cases > 1:  # A shorter file is illegal, so a run on it proves nothing.
             return self._by_cutting()
         passes, fails, failing = 0, len(self.cases), self.attempt
-        deadline = time.monotonic() + _LOCATE_S + 3 * self.attempt.facts.wall_s
+        deadline = time.monotonic() + _LOCATE_S + 3 * self.attempt.stats.wall_s
         probes = [guess := self._guess(), guess + 1]
         while fails - passes > 1:
             if time.monotonic() > deadline:
@@ -131,9 +131,9 @@ class _Locator:
         problem, test = self.problem, self.attempt.test
         if problem.output is None and problem.reference:
             try:
-                oracle = Oracle(self.referee.bench, problem.reference)
+                oracle = Oracle(self.program.context, problem.reference)
                 again = oracle.solve(test, self.attempt.data)
-                ruling = check_output(self.referee.bench, test, self.attempt.data, answer, again)
+                ruling = check_output(self.program.context, test, self.attempt.data, answer, again)
                 if ruling.verdict == Verdict.AC:
                     return lambda start, stop: oracle.solve(test, self._file(start, stop)).read()
             except JudgeError:
@@ -169,7 +169,7 @@ class _Locator:
         return write(self.problem.input, self.cases[start:stop])
 
     def _judge(self, start: int, stop: int) -> Attempt:
-        tried = self.referee.judge(
+        tried = self.program.judge(
             self.attempt.test, self._file(start, stop), Output(self.solve(start, stop))
         )
         # The right number of lines in all, but not for these cases, shows that lines are not cases.
@@ -192,4 +192,4 @@ class _Locator:
         output, ruling = Output(self._joined([printed], index) if printed.strip() else b""), failing.ruling
         if ruling.mismatch and alone.answer:
             ruling = replace(ruling, mismatch=compare(self.comparison, alone.answer, output))
-        return replace(alone, ruling=ruling, facts=failing.facts, output=output)
+        return replace(alone, ruling=ruling, stats=failing.stats, output=output)

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from ojharness.base.text import clip
 from ojharness.errors import JudgeFault
 from ojharness.execution.streams import Output
-from ojharness.judging.context import Bench
-from ojharness.judging.program_judge import run_on
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.judged_program import run_on
 from ojharness.judging.rulings import rule_on_ending
 from ojharness.model import Limits, Source, Test, Verdict
 
@@ -22,14 +22,16 @@ class OracleOverwhelmed(OracleFailed):
 
 
 class Oracle:
-    def __init__(self, bench: Bench, source: Source, *, warm: bool = False, brute: bool = False) -> None:
+    def __init__(
+        self, context: WorkerContext, source: Source, *, warm: bool = False, brute: bool = False
+    ) -> None:
         """A `brute` force is given up on early. A reference gets room: only its answers matter here."""
-        limits, roomy = bench.problem.limits, bench.problem.helper_limits
+        limits, roomy = context.problem.limits, context.problem.helper_limits
         seconds = max(limits.time_s, 1.0) if brute else max(5 * limits.time_s, 5.0)
         memory = max(limits.memory_bytes, roomy.memory_bytes // 2)
-        self.problem, self.source = bench.problem, source
+        self.problem, self.source = context.problem, source
         allowed = Limits(seconds, memory, max(limits.output_bytes, roomy.output_bytes))
-        self.runner = bench.helper(source, "reference", allowed, warm=warm)
+        self.runner = context.helper(source, "reference", allowed, warm=warm)
         self._hasty_caps = (
             replace(self.runner.caps, cpu_s=_HASTY_S + source.language.extra_time) if brute else None
         )
@@ -39,11 +41,11 @@ class Oracle:
         if self.problem.interactor:
             return Output()  # The interactor alone knows what is right.
         caps = self._hasty_caps if hasty else None
-        facts, output = run_on(self.runner, self.problem, test, data, caps)
-        ending = rule_on_ending(facts, self.runner.limits, self.source.language)
+        stats, output = run_on(self.runner, self.problem, test, data, caps)
+        ending = rule_on_ending(stats, self.runner.limits, self.source.language)
         if ending is None:
             return output
-        last_words = self.runner.build.last_words(facts.stderr)
+        last_words = self.runner.build.last_words(stats.stderr)
         message = f"the reference {self.source.path} failed: {ending.message}"
         message += f" ({clip(last_words, 200)})" if last_words else ""
         raise (OracleOverwhelmed if ending.verdict in (Verdict.TLE, Verdict.MLE) else OracleFailed)(message)

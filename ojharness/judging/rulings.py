@@ -8,7 +8,7 @@ from msgspec import Struct
 from ojharness.base.text import decode
 from ojharness.base.units import show_bytes, show_seconds
 from ojharness.execution.runner import SCRATCH_BYTES
-from ojharness.execution.supervisors.protocol import MAX_THREADS, Facts, Stop
+from ojharness.execution.supervisors.protocol import MAX_THREADS, RunStats, Stop
 from ojharness.judging.comparison import Mismatch
 from ojharness.model import Language, Limits, Verdict
 
@@ -32,29 +32,29 @@ class Ruling(Struct, frozen=True):
 ACCEPTED = Ruling(Verdict.AC)
 
 
-def rule_on_ending(facts: Facts, limits: Limits, language: Language) -> Ruling | None:
+def rule_on_ending(stats: RunStats, limits: Limits, language: Language) -> Ruling | None:
     """None if the program ended well within its limits, so that its output decides."""
-    if facts.stop == Stop.OUTPUT:
+    if stats.stop == Stop.OUTPUT:
         return Ruling(Verdict.OLE, f"printed more than the output limit of {show_bytes(limits.output_bytes)}")
-    if facts.stop == Stop.DISK or facts.exit_code == -signal.SIGXFSZ:
+    if stats.stop == Stop.DISK or stats.exit_code == -signal.SIGXFSZ:
         return Ruling(
             Verdict.OLE, f"wrote more than {show_bytes(max(SCRATCH_BYTES, limits.output_bytes))} of files"
         )
-    if facts.memory_bytes > limits.memory_bytes:
+    if stats.memory_bytes > limits.memory_bytes:
         return Ruling(Verdict.MLE, f"used more than the memory limit of {show_bytes(limits.memory_bytes)}")
     # A runtime that was refused memory dies small, and only its last words tell.
-    if facts.exit_code and language.out_of_memory and re.search(language.out_of_memory, decode(facts.stderr)):
+    if stats.exit_code and language.out_of_memory and re.search(language.out_of_memory, decode(stats.stderr)):
         return Ruling(
             Verdict.MLE, f"asked for more than the memory limit of {show_bytes(limits.memory_bytes)}"
         )
-    if facts.cpu_s > limits.time_s or facts.stop == Stop.CPU or facts.exit_code == -signal.SIGXCPU:
+    if stats.cpu_s > limits.time_s or stats.stop == Stop.CPU or stats.exit_code == -signal.SIGXCPU:
         return Ruling(Verdict.TLE, f"used more than the CPU time limit of {show_seconds(limits.time_s)}")
-    if facts.stop == Stop.WALL:
-        waited = f"{show_seconds(facts.wall_s)}, with {show_seconds(facts.cpu_s)} of CPU time"
+    if stats.stop == Stop.WALL:
+        waited = f"{show_seconds(stats.wall_s)}, with {show_seconds(stats.cpu_s)} of CPU time"
         return Ruling(Verdict.TLE, f"hit the wall-clock limit: asleep or blocked after {waited}")
-    if facts.stop == Stop.THREADS:
+    if stats.stop == Stop.THREADS:
         return Ruling(Verdict.RTE, f"started more than {MAX_THREADS} threads")
-    return Ruling(Verdict.RTE, describe_exit(facts.exit_code)) if facts.exit_code else None
+    return Ruling(Verdict.RTE, describe_exit(stats.exit_code)) if stats.exit_code else None
 
 
 def describe_exit(code: int) -> str:

@@ -16,10 +16,10 @@ def render_csv(report: Report) -> bytes:
     """With a byte order mark, without which Excel garbles names that are not ASCII."""
     rows = list(_rows(report))
     columns = list({name: None for row in rows for name in row}) or ["submission"]
-    writer = csv.writer(sheet := io.StringIO())
+    writer = csv.writer(table := io.StringIO())
     writer.writerow(map(_cell, columns))
     writer.writerows([_cell(row.get(name)) for name in columns] for row in rows)
-    return sheet.getvalue().encode("utf-8-sig")
+    return table.getvalue().encode("utf-8-sig")
 
 
 def _rows(report: Report) -> Iterator[Row]:

@@ -19,7 +19,7 @@ import ojharness
 from ojharness.base.blobs import Blob
 from ojharness.base.cache import cache_folder, write_atomically
 from ojharness.errors import JudgeError, JudgeFault, UsageError
-from ojharness.judging.context import Setting
+from ojharness.judging.context import WorkerSetup
 from ojharness.scheduling.pool import Job, Pool
 from ojharness.scheduling.worker import Worker, WorkerDied
 
@@ -29,7 +29,7 @@ _IDLE_S = 10.0  # A process on a Dask worker is kept this long for the next job.
 
 
 class ClusterPool(Pool):
-    def __init__(self, setting: Setting, address: str, jobs: int | None) -> None:
+    def __init__(self, setup: WorkerSetup, address: str, jobs: int | None) -> None:
         try:
             import distributed
         except ImportError:
@@ -44,8 +44,8 @@ class ClusterPool(Pool):
         self._done: queue.SimpleQueue[int] = queue.SimpleQueue()
         try:
             threads = self._threads(patience=2 * CONNECT_S)
-            super().__init__(setting, min(jobs or threads, threads))
-            self._setting = self._pack(setting)
+            super().__init__(setup, min(jobs or threads, threads))
+            self._setup = self._pack(setup)
         except BaseException:
             self.close()
             raise
@@ -83,9 +83,9 @@ class ClusterPool(Pool):
         return packed.getvalue(), [self._blobs[digest] for digest in blobs]
 
     def _start(self, ticket: int, job: Job) -> None:
-        setting, setting_blobs = self._setting
+        setup, setup_blobs = self._setup
         packed, blobs = self._pack(job)
-        arguments = ojharness.__version__, setting, packed, setting_blobs + blobs
+        arguments = ojharness.__version__, setup, packed, setup_blobs + blobs
         future = self._futures[ticket] = self._client.submit(_run, *arguments, pure=False)
         future.add_done_callback(lambda _: self._done.put(ticket))
 
@@ -132,8 +132,8 @@ def _hold(digest: str, data: bytes) -> tuple[str, bytes]:
     return digest, data
 
 
-def _run(version: str, setting: bytes, job: bytes, blobs: list[tuple[str, bytes]]) -> bytes:
-    key = hashlib.sha256(setting).hexdigest()
+def _run(version: str, setup: bytes, job: bytes, blobs: list[tuple[str, bytes]]) -> bytes:
+    key = hashlib.sha256(setup).hexdigest()
     try:
         if version != ojharness.__version__:
             raise UsageError(f"a Dask worker has ojharness {ojharness.__version__}, and this is {version}")
@@ -142,13 +142,13 @@ def _run(version: str, setting: bytes, job: bytes, blobs: list[tuple[str, bytes]
                 os.utime(path)
             else:
                 write_atomically(path, data)
-        worker = _borrow(key) or Worker(_unpack(setting), None)
+        worker = _borrow(key) or Worker(_unpack(setup), None)
         worker.send(_unpack(job))
         try:
             answer = worker.receive()
         except WorkerDied:
             worker.close()
-            worker = Worker(_unpack(setting), None)
+            worker = Worker(_unpack(setup), None)
             worker.send(_unpack(job))
             answer = worker.receive()
         _give_back(key, worker)

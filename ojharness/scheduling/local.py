@@ -6,7 +6,7 @@ from collections import deque
 from typing import Any
 
 from ojharness.execution.isolation.jail import Sandbox
-from ojharness.judging.context import Setting
+from ojharness.judging.context import WorkerSetup
 from ojharness.scheduling.pool import Job, Pool
 from ojharness.scheduling.worker import Worker, WorkerDied
 
@@ -23,8 +23,8 @@ def usable_cores() -> int:
 
 
 class LocalPool(Pool):
-    def __init__(self, setting: Setting, sandbox: Sandbox | None, size: int) -> None:
-        super().__init__(setting, size)
+    def __init__(self, setup: WorkerSetup, sandbox: Sandbox | None, size: int) -> None:
+        super().__init__(setup, size)
         self._sandbox = sandbox
         self._idle: list[Worker] = []
         self._running: dict[Worker, tuple[int, Job]] = {}
@@ -35,7 +35,7 @@ class LocalPool(Pool):
     def warm_up(self, workers: int) -> None:
         """Start workers before they have work, so that they load side by side."""
         while len(self._idle) + len(self._running) < min(workers, self.size):
-            self._idle.append(Worker(self.setting, self._sandbox))
+            self._idle.append(Worker(self.setup, self._sandbox))
 
     def _start(self, ticket: int, job: Job) -> None:
         self._queue.append((ticket, job))
@@ -44,7 +44,7 @@ class LocalPool(Pool):
     def _dispatch(self) -> None:
         while self._queue and len(self._running) < self.size:
             # The last to have worked comes first: its jails are the warm ones.
-            worker = self._idle.pop() if self._idle else Worker(self.setting, self._sandbox)
+            worker = self._idle.pop() if self._idle else Worker(self.setup, self._sandbox)
             self._running[worker] = self._queue.popleft()
             worker.send(self._running[worker][1])
 

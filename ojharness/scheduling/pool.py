@@ -14,7 +14,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from ojharness.execution.isolation.jail import Sandbox
 from ojharness.execution.isolation.levels import LEVELS
-from ojharness.judging.context import Bench, Setting
+from ojharness.judging.context import WorkerContext, WorkerSetup
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -23,8 +23,8 @@ Job = tuple[Callable[..., Any], tuple[Any, ...]]
 
 
 class Pool(ABC):
-    def __init__(self, setting: Setting, size: int) -> None:
-        self.setting, self.problem = setting, setting.problem
+    def __init__(self, setup: WorkerSetup, size: int) -> None:
+        self.setup, self.problem = setup, setup.problem
         self.size = size
         self.levels: set[str] = set()  # Of the sandboxes that jobs have used.
         self._tickets = itertools.count()
@@ -43,7 +43,7 @@ class Pool(ABC):
         return next((level for level in reversed(LEVELS) if level in self.levels), "not needed")
 
     def submit(
-        self, function: Callable[Concatenate[Bench, P], Any], *arguments: P.args, **_: P.kwargs
+        self, function: Callable[Concatenate[WorkerContext, P], Any], *arguments: P.args, **_: P.kwargs
     ) -> int:
         ticket = next(self._tickets)
         self._waiting.add(ticket)
@@ -68,7 +68,9 @@ class Pool(ABC):
             raise result
         return result
 
-    def call(self, function: Callable[Concatenate[Bench, P], T], *arguments: P.args, **_: P.kwargs) -> T:
+    def call(
+        self, function: Callable[Concatenate[WorkerContext, P], T], *arguments: P.args, **_: P.kwargs
+    ) -> T:
         result: T = self.result_of(self.submit(function, *arguments, **_))
         return result
 
@@ -110,9 +112,9 @@ class Pool(ABC):
 class InlinePool(Pool):
     """Runs jobs in this process, one at a time: nothing to start, and nothing to copy."""
 
-    def __init__(self, setting: Setting, sandbox: Sandbox | None) -> None:
-        super().__init__(setting, 1)
-        self._bench = Bench(setting, sandbox)
+    def __init__(self, setup: WorkerSetup, sandbox: Sandbox | None) -> None:
+        super().__init__(setup, 1)
+        self._context = WorkerContext(setup, sandbox)
         self._queue: deque[tuple[int, Job]] = deque()
 
     def _start(self, ticket: int, job: Job) -> None:
@@ -121,15 +123,15 @@ class InlinePool(Pool):
     def _collect(self) -> tuple[int, Any]:
         ticket, (function, arguments) = self._queue.popleft()
         try:
-            return ticket, function(self._bench, *arguments)
+            return ticket, function(self._context, *arguments)
         except Exception as error:
             return ticket, error
         finally:
-            if self._bench.used_sandbox:
-                self.levels.add(self._bench.used_sandbox.level)
+            if self._context.used_sandbox:
+                self.levels.add(self._context.used_sandbox.level)
 
     def _cancel(self) -> None:
         self._queue.clear()
 
     def close(self) -> None:
-        self._bench.close()
+        self._context.close()

@@ -21,7 +21,7 @@ from typing import Any
 
 from ojharness.errors import JudgeError, JudgeFault
 from ojharness.execution.isolation.jail import Sandbox
-from ojharness.judging.context import Bench, Setting
+from ojharness.judging.context import WorkerContext, WorkerSetup
 
 _LENGTH = struct.Struct("=Q")
 _GRACE_S = 2.0
@@ -34,7 +34,7 @@ class WorkerDied(JudgeFault):
 
 
 class Worker:
-    def __init__(self, setting: Setting, sandbox: Sandbox | None) -> None:
+    def __init__(self, setup: WorkerSetup, sandbox: Sandbox | None) -> None:
         self._socket, theirs = socket.socketpair()
         lifeline, self._lifeline = os.pipe()
         package_home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
@@ -50,7 +50,7 @@ class Worker:
         )
         theirs.close()
         os.close(lifeline)
-        self.send((setting, sandbox))
+        self.send((setup, sandbox))
 
     def fileno(self) -> int:
         return self._socket.fileno()
@@ -90,7 +90,7 @@ class _Dismissed(BaseException):
 def serve() -> None:
     connection = socket.socket(fileno=int(sys.argv[1]))
     connection.set_inheritable(False)
-    bench = None
+    context = None
     gc.set_threshold(20_000)  # A large case is many objects, and hardly any garbage.
 
     def leave(*_: object) -> None:
@@ -106,21 +106,21 @@ def serve() -> None:
     try:
         signal.signal(signal.SIGTERM, leave)
         threading.Thread(target=watch_parent, daemon=True).start()
-        bench = Bench(*_receive(connection))
+        context = WorkerContext(*_receive(connection))
         while True:
             function, arguments = _receive(connection)
             try:
-                result = function(bench, *arguments)
+                result = function(context, *arguments)
             except JudgeError as error:
                 result = error
             except Exception as error:
                 result = unexpected(error)
-            _send(connection, (result, bench.used_sandbox.level if bench.used_sandbox else None))
+            _send(connection, (result, context.used_sandbox.level if context.used_sandbox else None))
     except (_Dismissed, EOFError, OSError):
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
     finally:
-        if bench:
-            bench.close()
+        if context:
+            context.close()
     os._exit(0)
 
 

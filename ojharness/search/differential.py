@@ -6,15 +6,15 @@ from msgspec.structs import replace
 from ojharness.base.blobs import Blob
 from ojharness.base.text import decode
 from ojharness.execution.streams import Output
-from ojharness.judging.context import Bench
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.judged_program import Attempt, JudgedProgram, check_output
 from ojharness.judging.oracle import Oracle, OracleFailed
-from ojharness.judging.program_judge import Attempt, Referee, check_output
 from ojharness.judging.rulings import ACCEPTED, Ruling
 from ojharness.model import Limits, Problem, Source, Test, Verdict
 from ojharness.results import Failure
 
 
-class Pairing(Struct, frozen=True):
+class ProgramPair(Struct, frozen=True):
     submission: Source
     oracle: Source | None  # An interactive problem needs none.
     test: Test  # How to judge: its input and answer are empty.
@@ -31,30 +31,28 @@ def blank_test(problem: Problem) -> Test:
     return Test("search", Blob.of(b""), None, False, model.comparison, model.checker_args, args=model.args)
 
 
-class Duel:
+class DifferentialTest:
     def __init__(
-        self, bench: Bench, pairing: Pairing, *, cold: bool = False, limits: Limits | None = None
+        self, context: WorkerContext, pair: ProgramPair, *, cold: bool = False, limits: Limits | None = None
     ) -> None:
-        warm = pairing.warm and not cold
-        self.bench, self.test = bench, pairing.test
-        self.referee = Referee(bench, pairing.submission, warm=warm, limits=limits)
-        self._oracle = (
-            Oracle(bench, pairing.oracle, warm=warm, brute=pairing.brute) if pairing.oracle else None
-        )
+        warm = pair.warm and not cold
+        self.context, self.test = context, pair.test
+        self.program = JudgedProgram(context, pair.submission, warm=warm, limits=limits)
+        self._oracle = Oracle(context, pair.oracle, warm=warm, brute=pair.brute) if pair.oracle else None
 
     def answer(self, data: bytes, *, hasty: bool = False) -> Output:
         """Raises OracleFailed."""
         return self._oracle.solve(self.test, data, hasty=hasty) if self._oracle else Output()
 
     def judge(self, data: bytes, answer: Output) -> Attempt:
-        return self._with_full_marks_required(self.referee.judge(self.test, data, answer))
+        return self._with_full_marks_required(self.program.judge(self.test, data, answer))
 
     def play(self, data: bytes) -> Attempt:
         return self.judge(data, self.answer(data))
 
     def play_at_once(self, data: bytes) -> Attempt:
         """Both programs at the same time, for when a core is free. The oracle's failure is JE."""
-        attempt = self.referee.judge_meanwhile(self.test, data, lambda: self.answer(data))
+        attempt = self.program.judge_meanwhile(self.test, data, lambda: self.answer(data))
         return self._with_full_marks_required(attempt)
 
     def vouch_for_oracle(self, attempt: Attempt) -> None:
@@ -64,11 +62,15 @@ class Duel:
             raise OracleFailed(f"the reference {path} gets {ruling.verdict} itself: {ruling.message}")
 
     def _oracles_ruling(self, attempt: Attempt) -> Ruling:
-        problem = self.bench.problem
+        problem = self.context.problem
         if self._oracle and problem.interactor:
-            return Referee(self.bench, self._oracle.source).judge(self.test, attempt.data, Output()).ruling
+            return (
+                JudgedProgram(self.context, self._oracle.source)
+                .judge(self.test, attempt.data, Output())
+                .ruling
+            )
         if self._oracle and attempt.answer and (problem.checkers or problem.check_function):
-            return check_output(self.bench, self.test, attempt.data, attempt.answer, attempt.answer)
+            return check_output(self.context, self.test, attempt.data, attempt.answer, attempt.answer)
         return ACCEPTED
 
     def _with_full_marks_required(self, attempt: Attempt) -> Attempt:
@@ -78,12 +80,12 @@ class Duel:
         best = self._oracles_ruling(attempt).score
         if (
             best is not None
-            and (score - best if self.bench.problem.lower_is_better else best - score) <= 1e-9
+            and (score - best if self.context.problem.lower_is_better else best - score) <= 1e-9
         ):
             return attempt
         message = f"it scores {score:g}, and the reference " + ("full marks" if best is None else f"{best:g}")
         return replace(attempt, ruling=Ruling(Verdict.WA, message, score))
 
 
-def judges_fault(message: str, data: bytes) -> Failure:
+def judge_error(message: str, data: bytes) -> Failure:
     return Failure(verdict=Verdict.JE, message=message, input=decode(data))

@@ -8,8 +8,8 @@ from collections import Counter
 from ojharness.base.text import count_of
 from ojharness.judging.cases import situation_names
 from ojharness.search.batch import FIRST_FILES, Lead, Trial, try_files
-from ojharness.search.differential import Pairing
-from ojharness.search.size_schedule import Ceiling, Schedule
+from ojharness.search.differential import ProgramPair
+from ojharness.search.size_schedule import OracleLimit, SizeSchedule
 from ojharness.session import Session
 
 DEFAULT_S = 10.0
@@ -24,17 +24,22 @@ class Search:
     """Jobs end in any order, but their results are taken in the order of the files."""
 
     def __init__(
-        self, session: Session, pairing: Pairing, schedule: Schedule, seconds: float | None, files: int | None
+        self,
+        session: Session,
+        pair: ProgramPair,
+        schedule: SizeSchedule,
+        seconds: float | None,
+        files: int | None,
     ) -> None:
-        self.session, self.pairing, self.schedule = session, pairing, schedule
-        self._is_default_budget = seconds is None and files is None and not schedule.recipes[0].finite
+        self.session, self.pair, self.schedule = session, pair, schedule
+        self._is_default_budget = seconds is None and files is None and not schedule.calls[0].finite
         self.budget_s = DEFAULT_S if self._is_default_budget else seconds or math.inf
         self.end = files or 1 << 62  # The first file that is not wanted.
         self.files = self.cases = 0
         self.seconds = 0.0
         self.complete = False
         self.situations = Counter(dict.fromkeys(situation_names(session.problem), 0))
-        self.ceilings: list[Ceiling] = []
+        self.ceilings: list[OracleLimit] = []
         self.unanswered = 0
         self._settled = 0  # Every file before this one is dealt with.
         self._next = 0
@@ -79,22 +84,20 @@ class Search:
         self._most_bytes = size - 1
 
     def notes(self) -> list[str]:
-        slow = f"{self.pairing.oracle.path} is too slow" if self.pairing.oracle else ""
-        tightest = {(one.recipe, bool(one.cases), one.size is None): one for one in self.ceilings}
+        slow = f"{self.pair.oracle.path} is too slow" if self.pair.oracle else ""
+        tightest = {(one.call, bool(one.cases), one.size is None): one for one in self.ceilings}
         notes = list({f"{slow} {ceiling.in_words(self.schedule)}": None for ceiling in tightest.values()})
         if self.unanswered:
             notes.append(f"{slow} for {count_of(self.unanswered, 'file')}, which went untried")
         for which, digests in self._digests.items():
-            recipe = self.schedule.recipes[which]
+            call = self.schedule.calls[which]
             if (
                 len(digests) >= FIRST_FILES // 2
                 and len(set(digests)) == 1
-                and (recipe.program or recipe.is_function)
+                and (call.program or call.is_function)
             ):
-                how = ", which is its first argument" if recipe.program else ""
-                notes.append(
-                    f"{recipe.name} made the same input every time: it seems to ignore its seed{how}"
-                )
+                how = ", which is its first argument" if call.program else ""
+                notes.append(f"{call.name} made the same input every time: it seems to ignore its seed{how}")
         return notes
 
     def _start_job(self) -> bool:
@@ -112,7 +115,7 @@ class Search:
             self._next = indices.stop
         seconds = min(2 * self._job_s, self.budget_s - self.seconds)
         ticket = self.session.pool.submit(
-            try_files, self.pairing, self.schedule, indices, self.ceilings[:], self._most_bytes, seconds
+            try_files, self.pair, self.schedule, indices, self.ceilings[:], self._most_bytes, seconds
         )
         self._running[ticket] = indices, time.monotonic()
         return True
@@ -152,9 +155,9 @@ class Search:
         return None
 
     def _is_beyond_reach(self, lead: Lead, overwhelmed: int) -> bool:
-        if not (overwhelmed and self.pairing.brute):
+        if not (overwhelmed and self.pair.brute):
             return False
-        if ceiling := Ceiling.above(self.schedule.rung(lead.index)[0], overwhelmed, self.schedule):
+        if ceiling := OracleLimit.above(self.schedule.step(lead.index)[0], overwhelmed, self.schedule):
             self.ceilings.append(ceiling)
             self._restart_from(lead.index)
             return True

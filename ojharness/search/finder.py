@@ -14,9 +14,9 @@ from ojharness.grading.time_limit import settle_limits
 from ojharness.model import Problem, Source, Verdict
 from ojharness.results import SHOWN_BYTES, SHOWN_LINES, Failure, StressResult
 from ojharness.search.batch import Lead
-from ojharness.search.differential import Pairing, blank_test
+from ojharness.search.differential import ProgramPair, blank_test
 from ojharness.search.driver import Search
-from ojharness.search.minimize import UNSTEADY, Found, can_shrink, confirm, minimize
+from ojharness.search.minimize import UNSTEADY, Counterexample, can_shrink, confirm, minimize
 from ojharness.search.saving import save_counterexample
 from ojharness.session import Options, Session, require_within
 
@@ -45,10 +45,10 @@ class CounterexampleFinder:
         if oracle is None and not problem.interactor:
             raise UsageError(f"{problem.id} has no reference solution: name a right program with --against")
         self.problem = settle_limits(problem, options)
-        self.pairing = Pairing(source, oracle, blank_test(problem), brute=against is not None)
+        self.pair = ProgramPair(source, oracle, blank_test(problem), brute=against is not None)
         self.sources = [source, oracle] if oracle else [source]
         self.shrink_seconds = shrink_seconds
-        self.found: Found | None = None
+        self.found: Counterexample | None = None
         self.original_bytes = 0
         self.interrupted = False
         self._unconfirmed: bytes | None = None
@@ -60,16 +60,16 @@ class CounterexampleFinder:
         for source, compiled in zip(sources, outcomes, strict=True):
             if compiled.missing:
                 raise UsageError(f"{source.path}: {compiled.message}")
-            if compiled.verdict and source is not self.pairing.submission:
-                role = "reference" if source is self.pairing.oracle else "generator"
+            if compiled.verdict and source is not self.pair.submission:
+                role = "reference" if source is self.pair.oracle else "generator"
                 raise JudgeFault(f"the {role} {source.path} does not compile:\n{compiled.message}")
         if verdict := outcomes[0].verdict:
-            self.found = Found(
+            self.found = Counterexample(
                 b"", Failure(verdict=verdict, message=outcomes[0].message, hint=outcomes[0].hint)
             )
         return self.found is None
 
-    def adopt(self, found: Found | None) -> None:
+    def adopt(self, found: Counterexample | None) -> None:
         self.found, self.original_bytes = found, len(found.data) if found else 0
 
     def follow(self, session: Session, search: Search) -> None:
@@ -82,32 +82,32 @@ class CounterexampleFinder:
         else:
             self.make_smaller(session)
 
-    def _check(self, session: Session, search: Search, lead: Lead) -> Found | None:
+    def _check(self, session: Session, search: Search, lead: Lead) -> Counterexample | None:
         session.report("confirming")
         verdict = lead.failure.verdict
         if verdict == Verdict.JE and not lead.data:
             raise JudgeFault(f"{lead.failure.message} (seed {search.schedule.seed})")
         if lead.illegal:
-            return Found(lead.data, lead.failure)
+            return Counterexample(lead.data, lead.failure)
         found = session.here.call(
-            confirm, self.pairing, lead.data, verdict if verdict == Verdict.TLE else None, False
+            confirm, self.pair, lead.data, verdict if verdict == Verdict.TLE else None, False
         )
         if found or verdict == Verdict.TLE:
             return found  # Otherwise it was our own load that made it slow.
-        if search.pairing.warm and any(source.language.fork_server for source in self.sources):
-            search.pairing = self.pairing = replace(self.pairing, warm=False)
+        if search.pair.warm and any(source.language.fork_server for source in self.sources):
+            search.pair = self.pair = replace(self.pair, warm=False)
             session.note(
                 "a failure on the fork server did not recur in a new interpreter, "
                 "so the search went on without it"
             )
             return None
-        return Found(
+        return Counterexample(
             lead.data,
             replace(lead.failure, diagnosis="" if verdict == Verdict.JE else UNSTEADY),
             lead.failure.expected.encode(),
         )
 
-    def _keep_smallest(self, session: Session, search: Search, found: Found) -> None:
+    def _keep_smallest(self, session: Session, search: Search, found: Counterexample) -> None:
         session.note(
             "without a contract or a validator nothing is shrunk: "
             "this is the smallest failing input that was met"
@@ -119,11 +119,9 @@ class CounterexampleFinder:
         search.prefer_smaller_than(len(found.data))
         while lead := search.next_lead():
             if lead.failure.verdict == verdict and len(lead.data) < len(found.data):
-                self.found = found = (
-                    session.here.call(confirm, self.pairing, lead.data, verdict, False) or found
-                )
+                self.found = found = session.here.call(confirm, self.pair, lead.data, verdict, False) or found
                 search.prefer_smaller_than(len(found.data))
-        self.found = session.here.call(confirm, self.pairing, found.data, verdict) or found
+        self.found = session.here.call(confirm, self.pair, found.data, verdict) or found
 
     def make_smaller(self, session: Session) -> None:
         if self.found is None or self.found.failure.verdict == Verdict.JE:
@@ -135,7 +133,7 @@ class CounterexampleFinder:
 
         session.report("shrinking")
         listener = None if session.options.scheduler else on_better
-        self.found = session.here.call(minimize, self.pairing, self.found, self.shrink_seconds, listener)
+        self.found = session.here.call(minimize, self.pair, self.found, self.shrink_seconds, listener)
         self._unconfirmed = None
 
     def salvage(self, session: Session) -> None:
@@ -144,11 +142,11 @@ class CounterexampleFinder:
         if self._unconfirmed is not None:
             verdict = self.found.failure.verdict if self.found else None
             self.found = (
-                session.here.call(confirm, self.pairing, self._unconfirmed, verdict, False) or self.found
+                session.here.call(confirm, self.pair, self._unconfirmed, verdict, False) or self.found
             )
 
     def result(self, session: Session, save: bool, otherwise: str, **figures: Any) -> StressResult:
-        found, path = self.found, self.pairing.submission.path
+        found, path = self.found, self.pair.submission.path
         has_input = found is not None and found.failure.verdict != Verdict.CE
         saved, kept = [], None
         if found and has_input and save:

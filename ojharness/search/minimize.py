@@ -10,15 +10,15 @@ from ojharness.errors import JudgeFault
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.judging.cases import MAX_DRAWINGS, cases_in
 from ojharness.judging.comparison import output_digest
-from ojharness.judging.context import Bench
+from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import describe_failure
 from ojharness.judging.helpers import validators_objection
+from ojharness.judging.judged_program import Attempt
 from ojharness.judging.legality import check_of
 from ojharness.judging.locate_case import BADLY_JOINED, LEAK, is_only_joined
-from ojharness.judging.program_judge import Attempt
 from ojharness.model import Problem, Verdict
 from ojharness.results import Failure
-from ojharness.search.differential import Duel, Pairing, judges_fault
+from ojharness.search.differential import DifferentialTest, ProgramPair, judge_error
 
 UNSTEADY = (
     "The program gives different results on this one input: "
@@ -30,7 +30,7 @@ _RETRIES, _RETRY_S = 50, 2.0
 _SHORT_LIMIT_S = 0.05  # An endless loop shows at any limit, and a short one makes each try cheap.
 
 
-class Found(Struct, frozen=True):
+class Counterexample(Struct, frozen=True):
     data: bytes
     failure: Failure
     answer: bytes = b""
@@ -42,17 +42,21 @@ def can_shrink(problem: Problem) -> bool:
 
 
 def confirm(
-    bench: Bench, pairing: Pairing, data: bytes, verdict: Verdict | None = None, thorough: bool = True
-) -> Found | None:
+    context: WorkerContext,
+    pair: ProgramPair,
+    data: bytes,
+    verdict: Verdict | None = None,
+    thorough: bool = True,
+) -> Counterexample | None:
     """The failure as cold runs show it, or None if they do not. With a `verdict`, no other will do."""
-    duel = Duel(bench, pairing, cold=True)
+    differential = DifferentialTest(context, pair, cold=True)
     try:
-        answer, started = duel.answer(data), time.monotonic()
+        answer, started = differential.answer(data), time.monotonic()
         outcomes: set[tuple[Verdict, str]] = set()
         failed: Attempt | None = None
         for runs in range(1, _RETRIES + 1):
-            attempt = duel.judge(data, answer)
-            outcomes.add(_outcome(bench.problem, attempt))
+            attempt = differential.judge(data, answer)
+            outcomes.add(_outcome(context.problem, attempt))
             if attempt.verdict == Verdict.JE or (
                 attempt.verdict != Verdict.AC and verdict in (None, attempt.verdict)
             ):
@@ -66,55 +70,59 @@ def confirm(
                 break
         if failed is None:
             return None
-        duel.vouch_for_oracle(failed)
-        failure = describe_failure(duel.referee, failed, whole_input=True)
-        diagnosis = UNSTEADY if len(outcomes) > 1 else _leak(duel, failed) if thorough else ""
-        return Found(data, replace(failure, diagnosis=diagnosis), answer.read())
+        differential.vouch_for_oracle(failed)
+        failure = describe_failure(differential.program, failed, whole_input=True)
+        diagnosis = UNSTEADY if len(outcomes) > 1 else _leak(differential, failed) if thorough else ""
+        return Counterexample(data, replace(failure, diagnosis=diagnosis), answer.read())
     except JudgeFault as fault:
-        return Found(data, judges_fault(str(fault), data))
+        return Counterexample(data, judge_error(str(fault), data))
 
 
 def minimize(
-    bench: Bench,
-    pairing: Pairing,
-    found: Found,
+    context: WorkerContext,
+    pair: ProgramPair,
+    found: Counterexample,
     seconds: float,
     on_better: Callable[[bytes], None] | None = None,
-) -> Found:
+) -> Counterexample:
     """`found` must be confirmed already: it is what remains if nothing smaller holds up."""
     verdict, deadline = found.failure.verdict, time.monotonic() + seconds
     if verdict == Verdict.TLE:
-        return _minimize_timeout(bench, pairing, found, deadline, on_better)
+        return _minimize_timeout(context, pair, found, deadline, on_better)
     for cold in (False, True):
-        duel = Duel(bench, pairing, cold=cold)
+        differential = DifferentialTest(context, pair, cold=cold)
         steps, minimal = _descend(
-            bench, found.data, _failing(duel.play_at_once, verdict), deadline, on_better
+            context, found.data, _failing(differential.play_at_once, verdict), deadline, on_better
         )
-        if best := confirm(bench, pairing, steps[-1], verdict):
+        if best := confirm(context, pair, steps[-1], verdict):
             unsteady = found.failure.diagnosis == UNSTEADY and not best.failure.diagnosis
             failure = replace(best.failure, diagnosis=UNSTEADY) if unsteady else best.failure
             return replace(best, failure=failure, minimal=minimal and failure.diagnosis != UNSTEADY)
-        if not duel.referee.runner.warm:
+        if not differential.program.runner.warm:
             break  # Otherwise the fork server may have misled us.
     return found
 
 
 def _minimize_timeout(
-    bench: Bench, pairing: Pairing, found: Found, deadline: float, on_better: Callable[[bytes], None] | None
-) -> Found:
-    limits = bench.problem.limits
-    hasty = Duel(bench, pairing, limits=replace(limits, time_s=min(limits.time_s, _SHORT_LIMIT_S)))
+    context: WorkerContext,
+    pair: ProgramPair,
+    found: Counterexample,
+    deadline: float,
+    on_better: Callable[[bytes], None] | None,
+) -> Counterexample:
+    limits = context.problem.limits
+    hasty = DifferentialTest(context, pair, limits=replace(limits, time_s=min(limits.time_s, _SHORT_LIMIT_S)))
     halfway = (time.monotonic() + deadline) / 2
-    steps, minimal = _descend(bench, found.data, _failing(hasty.play, Verdict.TLE), halfway, None)
-    fails = _failing(Duel(bench, pairing).play, Verdict.TLE)
+    steps, minimal = _descend(context, found.data, _failing(hasty.play, Verdict.TLE), halfway, None)
+    fails = _failing(DifferentialTest(context, pair).play, Verdict.TLE)
     if len(steps) > 1 and not fails(steps[-1]):
         # It is slow and not stuck, so back up to where it is too slow.
         good, bad = 0, len(steps) - 1
         while bad - good > 1 and time.monotonic() < deadline:
             middle = (good + bad) // 2
             good, bad = (middle, bad) if fails(steps[middle]) else (good, middle)
-        steps, minimal = _descend(bench, steps[good], fails, deadline, on_better)
-    best = confirm(bench, pairing, steps[-1], Verdict.TLE) if steps[-1] != found.data else found
+        steps, minimal = _descend(context, steps[good], fails, deadline, on_better)
+    best = confirm(context, pair, steps[-1], Verdict.TLE) if steps[-1] != found.data else found
     return replace(best, minimal=minimal) if best else found
 
 
@@ -125,23 +133,23 @@ def _failing(play: Callable[[bytes], Attempt], verdict: Verdict) -> Callable[[by
         except JudgeFault:
             return False
         # A time just over the limit would not be over it on every run.
-        return attempt.verdict == verdict and (verdict != Verdict.TLE or attempt.facts.stop != Stop.EXITED)
+        return attempt.verdict == verdict and (verdict != Verdict.TLE or attempt.stats.stop != Stop.EXITED)
 
     return fails
 
 
 def _descend(
-    bench: Bench,
+    context: WorkerContext,
     data: bytes,
     fails: Callable[[bytes], bool],
     deadline: float,
     on_better: Callable[[bytes], None] | None,
 ) -> tuple[list[bytes], bool]:
     """Ever smaller failing inputs, from `data` to the best, and whether that is a fixed point."""
-    problem, steps = bench.problem, [data]
+    problem, steps = context.problem, [data]
 
     def attempt(candidate: bytes) -> bool:
-        if validators_objection(bench, candidate, warm=True) or not fails(candidate):
+        if validators_objection(context, candidate, warm=True) or not fails(candidate):
             return False
         # Keep only steps that are well apart, since a large input may take thousands.
         if len(steps) > 1 and len(steps[-1]) > 0.9 * len(steps[-2]):
@@ -174,8 +182,8 @@ def _outcome(problem: Problem, attempt: Attempt) -> tuple[Verdict, str]:
     return attempt.verdict, output_digest(problem.comparison_for(attempt.test), attempt.output)
 
 
-def _leak(duel: Duel, attempt: Attempt) -> str:
-    problem = duel.bench.problem
+def _leak(differential: DifferentialTest, attempt: Attempt) -> str:
+    problem = differential.context.problem
     if not problem.input or problem.input.min_cases > 1 or attempt.verdict not in (Verdict.WA, Verdict.RTE):
         return ""
     from ojharness.contract import write
@@ -183,7 +191,7 @@ def _leak(duel: Duel, attempt: Attempt) -> str:
     cases = cases_in(problem, attempt.data)
     if not 2 <= len(cases) <= 10 * MAX_DRAWINGS:
         return ""
-    alone = [duel.play(write(problem.input, [case])) for case in cases]
+    alone = [differential.play(write(problem.input, [case])) for case in cases]
     if any(one.verdict != Verdict.AC for one in alone):
         return ""
     if attempt.verdict == Verdict.WA and is_only_joined(attempt, alone):

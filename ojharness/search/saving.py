@@ -3,15 +3,15 @@
 import re
 from pathlib import Path
 
-from ojharness.base.atomic_files import Staging
+from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.blobs import Blob
 from ojharness.formats.native.plan import REGRESSIONS
 from ojharness.judging.legality import contracts_objection
 from ojharness.model import Problem, Verdict
-from ojharness.search.minimize import Found
+from ojharness.search.minimize import Counterexample
 
 
-def save_counterexample(problem: Problem, label: str, found: Found) -> list[str]:
+def save_counterexample(problem: Problem, label: str, found: Counterexample) -> list[str]:
     """As a regression test if it can be one, and else in the current folder."""
     name = f"{re.sub(r'[^A-Za-z0-9_-]+', '_', label)[:60]}-{Blob.of(found.data).digest[:8]}"
     has_answer = found.failure.verdict != Verdict.JE
@@ -23,7 +23,7 @@ def save_counterexample(problem: Problem, label: str, found: Found) -> list[str]
     )
     for twin in sorted(folder.glob(f"*-{name[-8:]}.in")):
         name = twin.stem
-    with Staging(folder) as staging:
-        staging.add_test(name, found.data, found.answer if has_answer else None)
-        staging.commit()
-    return sorted((str(folder / file) for file in staging.digests), reverse=True)
+    with AtomicFiles(folder) as atomic:
+        atomic.add_test(name, found.data, found.answer if has_answer else None)
+        atomic.commit()
+    return sorted((str(folder / file) for file in atomic.digests), reverse=True)

@@ -6,7 +6,8 @@ from ojharness.base.blobs import Blob
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.formats.solutions import ACCEPTED
 from ojharness.grading import grader as grading
-from ojharness.grading.jobs import Compiled, Mark
+from ojharness.grading.jobs import CompileOutcome
+from ojharness.grading.jobs import TestOutcome as Outcome
 from ojharness.grading.progress import FIRST_FAILURE
 from ojharness.model import Problem, Solution, Verdict
 from ojharness.model import Test as Case
@@ -86,12 +87,16 @@ def test_a_timeout_under_load_is_run_again_alone(monkeypatch):
     """The first run of test 1 is slow. Once that is revised, the tests after it must be run too."""
     runs = []
 
-    def mark_tests(bench, source, tests, stop_on, explain):
+    def judge_tests(context, source, tests, stop_on, explain):
         runs.append(tests[0].name)
-        return [Mark(Verdict.TLE, stop=Stop.CPU, near_limit=True) if runs == ["0", "1"] else Mark(Verdict.AC)]
+        return [
+            Outcome(Verdict.TLE, stop=Stop.CPU, near_limit=True)
+            if runs == ["0", "1"]
+            else Outcome(Verdict.AC)
+        ]
 
-    monkeypatch.setattr(grading, "mark_tests", mark_tests)
-    monkeypatch.setattr(grading, "compile_source", lambda *_: Compiled())
+    monkeypatch.setattr(grading, "judge_tests", judge_tests)
+    monkeypatch.setattr(grading, "compile_source", lambda *_: CompileOutcome())
     with Session(Problem("p"), Options(jobs=1), runs_programs=False) as session:
         session.pool.size = 2
         tests = [Case(str(number), Blob.of(b"")) for number in range(6)]

@@ -14,16 +14,16 @@ from ojharness.generation.generators import default_mix
 from ojharness.generation.make_file import make_file, require_legal
 from ojharness.generation.make_test import numbered
 from ojharness.grading.grader import grade
-from ojharness.grading.kept_results import Store
-from ojharness.grading.progress import EVERY_TEST, Sheet, timeouts
+from ojharness.grading.kept_results import KeptResults
+from ojharness.grading.progress import EVERY_TEST, SubmissionProgress, timeouts
 from ojharness.grading.submissions import collect, own_solutions
 from ojharness.grading.suite import has_no_verdict, keep, prepare_tests, select_tests
 from ojharness.grading.summary import drop_unrunnable, summary
 from ojharness.grading.time_limit import settle_limits, suggest_limit
-from ojharness.judging.context import Bench
+from ojharness.judging.context import WorkerContext
 from ojharness.model import Problem, Test
 from ojharness.results import CompareResult
-from ojharness.search.size_schedule import Schedule
+from ojharness.search.size_schedule import SizeSchedule
 from ojharness.session import Options, Session
 
 TIMEOUTS = 2  # After so many, a solution's other tests are skipped.
@@ -55,8 +55,8 @@ def compare(
     with (
         Session(problem, options, [one.source for one in solutions], generates=generates) as session,
         contextlib.closing(
-            Store(problem, "" if options.scheduler else session.isolation, reuse=not fresh)
-        ) as store,
+            KeptResults(problem, "" if options.scheduler else session.isolation, reuse=not fresh)
+        ) as kept,
     ):
         session.notes += notes
         tests = prepare_tests(session, _generate_tests(session) if generates else tests, strict=strict)
@@ -65,49 +65,52 @@ def compare(
                 f"there is no answer for {count_of(blind, 'test')}, "
                 "where AC says only that a program ran to its end"
             )
-        sheets = grade(session, solutions, tests, EVERY_TEST if every_test else timeouts(TIMEOUTS), store)
-        sheets = sheets if paths else drop_unrunnable(session, sheets)
-        faults = group_by_fault(session, sheets, store) if groups else []
-        disagreements = find_disagreements(session, sheets, tests)
-        timings, timed_tests = time_solutions(session, sheets, tests, repeat)
-        suggested, advice = suggest_limit(sheets) if not blind else (None, "")
+        graded = grade(session, solutions, tests, EVERY_TEST if every_test else timeouts(TIMEOUTS), kept)
+        graded = graded if paths else drop_unrunnable(session, graded)
+        faults = group_by_fault(session, graded, kept) if groups else []
+        disagreements = find_disagreements(session, graded, tests)
+        timings, timed_tests = time_solutions(session, graded, tests, repeat)
+        suggested, advice = suggest_limit(graded) if not blind else (None, "")
         return CompareResult(
             groups=faults,
-            telling_tests=[tests[index].name for index in _telling_tests(sheets, len(tests))],
+            telling_tests=[tests[index].name for index in _telling_tests(graded, len(tests))],
             disagreements=disagreements,
             timings=timings,
             timed_tests=timed_tests,
             suggested_time_limit_s=suggested,
             time_limit_advice=advice,
-            **summary(session, tests, sheets),
+            **summary(session, tests, graded),
         )
 
 
 def _generate_tests(session: Session) -> list[Test]:
-    schedule = Schedule.of(session.problem, default_mix(session.problem), 0)
+    schedule = SizeSchedule.of(session.problem, default_mix(session.problem), 0)
     # A search lingers on each small size when a file holds one case, so step through it faster.
-    stride = 1 if schedule.many_cases or len(schedule.recipes) > 1 else 5
+    stride = 1 if schedule.many_cases or len(schedule.calls) > 1 else 5
     files = session.pool.map(_make_input, ((schedule, index * stride) for index in range(_GENERATED_FILES)))
     names = [f"generated/{numbered(index, _GENERATED_FILES)}" for index in range(_GENERATED_FILES)]
     session.note(f"{session.problem.id} has no tests, so {_GENERATED_FILES} small ones were generated")
     return [Test(name, keep(data, name)) for name, data in zip(names, files, strict=True)]
 
 
-def _make_input(bench: Bench, schedule: Schedule, index: int) -> bytes:
-    rung, seed = schedule.rung(index)
-    recipe = schedule.recipes[rung.recipe]
-    made = make_file(bench, recipe, seed, index, schedule.scale(rung))
-    assert made
-    require_legal(bench, recipe, made.data)
-    return made.data
+def _make_input(context: WorkerContext, schedule: SizeSchedule, index: int) -> bytes:
+    step, seed = schedule.step(index)
+    call = schedule.calls[step.call]
+    file = make_file(context, call, seed, index, schedule.scale(step))
+    assert file
+    require_legal(context, call, file.data)
+    return file.data
 
 
-def _telling_tests(sheets: Sequence[Sheet], count: int) -> list[int]:
+def _telling_tests(graded: Sequence[SubmissionProgress], count: int) -> list[int]:
     """Greedily, the test that parts the most pairs of solutions that are still together."""
     rows = {
-        tuple((mark.verdict, mark.digest) if (mark := marks.get(index)) else None for index in range(count))
-        for sheet in sheets
-        if (marks := dict(sheet.counted()))
+        tuple(
+            (outcome.verdict, outcome.digest) if (outcome := outcomes.get(index)) else None
+            for index in range(count)
+        )
+        for progress in graded
+        if (outcomes := dict(progress.counted()))
     }
     columns = {column: index for index, column in reversed(list(enumerate(zip(*rows, strict=True))))}
     classes: list[object] = [0] * len(rows)

@@ -8,36 +8,36 @@ from ojharness.base.blobs import Blob
 from ojharness.base.text import decode
 from ojharness.commands.compare.fault_groups import SHRINK_EACH_S
 from ojharness.grading.grader import grade
-from ojharness.grading.progress import EVERY_TEST, Sheet
+from ojharness.grading.progress import EVERY_TEST, SubmissionProgress
 from ojharness.grading.suite import has_no_verdict
-from ojharness.judging.context import Bench
+from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import KEPT_BYTES
-from ojharness.judging.program_judge import Referee
+from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import Disagreement, Side
-from ojharness.search.differential import Pairing
+from ojharness.search.differential import ProgramPair
 from ojharness.search.minimize import can_shrink, confirm, minimize
 from ojharness.session import Session
 
 
 def find_disagreements(
-    session: Session, sheets: Sequence[Sheet], tests: Sequence[Test]
+    session: Session, graded: Sequence[SubmissionProgress], tests: Sequence[Test]
 ) -> list[Disagreement]:
     """In test order, after a shrunk one where the problem allows that."""
     splits = [
         (test, index, sides)
         for index, test in enumerate(tests)
-        if has_no_verdict(session.problem, test) and len(sides := _sides(session, sheets, test, index)) > 1
+        if has_no_verdict(session.problem, test) and len(sides := _sides(session, graded, test, index)) > 1
     ]
     if splits and can_shrink(session.problem):
         test, _, sides = splits[0]
         session.report("shrinking", detail=test.name)
-        if data := session.pool.call(_shrink, Pairing(sides[1][0].source, sides[0][0].source, test)):
+        if data := session.pool.call(_shrink, ProgramPair(sides[1][0].source, sides[0][0].source, test)):
             small = replace(test, name=f"{test.name}, shrunk", input=Blob.of(data))
             again = grade(
                 session,
-                [sheet.solution for side in sides for sheet in side],
+                [progress.solution for side in sides for progress in side],
                 [small],
                 EVERY_TEST,
                 explain=False,
@@ -50,8 +50,8 @@ def find_disagreements(
             input=decode(test.input.read()[:KEPT_BYTES]),
             sides=[
                 Side(
-                    submissions=[sheet.source.path for sheet in side],
-                    output=decode(side[0].marks[index].output),
+                    submissions=[progress.source.path for progress in side],
+                    output=decode(side[0].outcomes[index].output),
                 )
                 for side in sides
             ],
@@ -60,16 +60,22 @@ def find_disagreements(
     ]
 
 
-def _sides(session: Session, sheets: Sequence[Sheet], test: Test, index: int) -> list[list[Sheet]]:
+def _sides(
+    session: Session, graded: Sequence[SubmissionProgress], test: Test, index: int
+) -> list[list[SubmissionProgress]]:
     """Of the programs that ran to their end; the others have a verdict already."""
-    by_output: dict[str, list[Sheet]] = {}
-    for sheet in sheets:
-        if (mark := sheet.marks.get(index)) and mark.verdict == Verdict.AC and sheet.counts(index):
-            by_output.setdefault(mark.digest, []).append(sheet)
+    by_output: dict[str, list[SubmissionProgress]] = {}
+    for progress in graded:
+        if (
+            (outcome := progress.outcomes.get(index))
+            and outcome.verdict == Verdict.AC
+            and progress.counts(index)
+        ):
+            by_output.setdefault(outcome.digest, []).append(progress)
     sides = sorted(by_output.values(), key=len, reverse=True)
     if not session.problem.comparison_for(test).tolerance:
         return sides
-    merged: list[list[Sheet]] = []
+    merged: list[list[SubmissionProgress]] = []
     for side in sides:
         close = (
             other for other in merged if session.pool.call(_agree, other[0].source, side[0].source, test)
@@ -81,16 +87,16 @@ def _sides(session: Session, sheets: Sequence[Sheet], test: Test, index: int) ->
     return sorted(merged, key=len, reverse=True)
 
 
-def _agree(bench: Bench, first: Source, second: Source, test: Test) -> bool:
-    data = input_of(bench.problem, test)
-    answer = Referee(bench, first).judge(test, data, None).output
-    return Referee(bench, second).judge(test, data, answer).verdict == Verdict.AC
+def _agree(context: WorkerContext, first: Source, second: Source, test: Test) -> bool:
+    data = input_of(context.problem, test)
+    answer = JudgedProgram(context, first).judge(test, data, None).output
+    return JudgedProgram(context, second).judge(test, data, answer).verdict == Verdict.AC
 
 
-def _shrink(bench: Bench, pairing: Pairing) -> bytes | None:
-    data = input_of(bench.problem, pairing.test)
-    found = confirm(bench, pairing, data, Verdict.WA, thorough=False)
+def _shrink(context: WorkerContext, pair: ProgramPair) -> bytes | None:
+    data = input_of(context.problem, pair.test)
+    found = confirm(context, pair, data, Verdict.WA, thorough=False)
     if found is None or found.failure.verdict != Verdict.WA:
         return None
-    smallest = minimize(bench, pairing, found, SHRINK_EACH_S).data
+    smallest = minimize(context, pair, found, SHRINK_EACH_S).data
     return smallest if smallest != data else None

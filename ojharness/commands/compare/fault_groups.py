@@ -10,17 +10,17 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob, fingerprint
 from ojharness.execution.streams import Output
-from ojharness.grading.jobs import mark_of
-from ojharness.grading.kept_results import Store
-from ojharness.grading.progress import Sheet
+from ojharness.grading.jobs import outcome_of
+from ojharness.grading.kept_results import KeptResults
+from ojharness.grading.progress import SubmissionProgress
 from ojharness.grading.submissions import reference_of
-from ojharness.judging.context import Bench
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.legality import contracts_objection
-from ojharness.judging.program_judge import Referee
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import Failure, FaultGroup
-from ojharness.search.differential import Pairing
+from ojharness.search.differential import ProgramPair
 from ojharness.search.minimize import can_shrink, confirm, minimize
 from ojharness.session import Session
 
@@ -29,86 +29,96 @@ _CROSS_EXAMPLES = 24  # For each set of programs that the suite cannot tell apar
 _SHRINKABLE = (Verdict.WA, Verdict.RTE)
 
 
-def group_by_fault(session: Session, sheets: Sequence[Sheet], store: Store) -> list[FaultGroup]:
+def group_by_fault(
+    session: Session, graded: Sequence[SubmissionProgress], kept: KeptResults
+) -> list[FaultGroup]:
     """The largest group first."""
     failures = {
-        sheet: failure
-        for sheet in sheets
-        if (failure := sheet.result(session.problem).failure)
+        progress: failure
+        for progress in graded
+        if (failure := progress.result(session.problem).failure)
         and failure.verdict not in (Verdict.CE, Verdict.JE)
     }
-    examples = failures | _shrink_all(session, failures, store)
+    examples = failures | _shrink_all(session, failures, kept)
     groups: list[FaultGroup] = []
-    for alike in _partition((sheet, _signature(sheet)) for sheet in failures):
+    for alike in _partition((progress, _signature(progress)) for progress in failures):
         session.report("grouping", len(groups))
-        owners = {examples[sheet].input: sheet for sheet in alike if _is_replayable(examples[sheet])}
-        tests = [_as_test(sheet, examples[sheet]) for sheet in list(owners.values())[:_CROSS_EXAMPLES]]
-        outcomes: Iterable[object] = [None] * len(alike)
+        owners = {
+            examples[progress].input: progress for progress in alike if _is_replayable(examples[progress])
+        }
+        tests = [
+            _as_test(progress, examples[progress]) for progress in list(owners.values())[:_CROSS_EXAMPLES]
+        ]
+        behaviours: Iterable[object] = [None] * len(alike)
         if len(alike) > 1 and tests:
-            outcomes = session.pool.map(_outcomes, ((sheet.source, tests) for sheet in alike))
-        for members in _partition(zip(alike, outcomes, strict=True)):
-            best = min((examples[sheet] for sheet in members), key=lambda one: (len(one.input), one.input))
+            behaviours = session.pool.map(_behaviour, ((progress.source, tests) for progress in alike))
+        for members in _partition(zip(alike, behaviours, strict=True)):
+            best = min(
+                (examples[progress] for progress in members), key=lambda one: (len(one.input), one.input)
+            )
             groups.append(
-                FaultGroup(submissions=[sheet.source.path for sheet in members], counterexample=best)
+                FaultGroup(submissions=[progress.source.path for progress in members], counterexample=best)
             )
     return sorted(groups, key=lambda group: -len(group.submissions))
 
 
-def _partition(labelled: Iterable[tuple[Sheet, object]]) -> list[list[Sheet]]:
-    parts: dict[object, list[Sheet]] = {}
-    for sheet, label in labelled:
-        parts.setdefault(label, []).append(sheet)
+def _partition(labelled: Iterable[tuple[SubmissionProgress, object]]) -> list[list[SubmissionProgress]]:
+    parts: dict[object, list[SubmissionProgress]] = {}
+    for progress, label in labelled:
+        parts.setdefault(label, []).append(progress)
     return list(parts.values())
 
 
-def _signature(sheet: Sheet) -> object:
+def _signature(progress: SubmissionProgress) -> object:
     return tuple(
-        (index, mark.verdict, mark.digest)
-        for index, mark in sheet.counted()
-        if mark.verdict != Verdict.AC and not sheet.tests[index].advisory
+        (index, outcome.verdict, outcome.digest)
+        for index, outcome in progress.counted()
+        if outcome.verdict != Verdict.AC and not progress.tests[index].advisory
     )
 
 
-def _failing_test(sheet: Sheet) -> Test:
-    assert sheet.first_failure is not None
-    return sheet.tests[sheet.first_failure]
+def _failing_test(progress: SubmissionProgress) -> Test:
+    assert progress.first_failure is not None
+    return progress.tests[progress.first_failure]
 
 
-def _shrink_all(session: Session, failures: dict[Sheet, Failure], store: Store) -> dict[Sheet, Failure]:
+def _shrink_all(
+    session: Session, failures: dict[SubmissionProgress, Failure], kept: KeptResults
+) -> dict[SubmissionProgress, Failure]:
     reference = reference_of(session.problem)
     if not can_shrink(session.problem) or not (reference or session.problem.interactor):
         return {}
     keys = {
-        sheet: fingerprint(
-            "shrunk", replace(sheet.source, path=""), sheet.compiled, reference, _failing_test(sheet)
+        progress: fingerprint(
+            "shrunk", replace(progress.source, path=""), progress.compiled, reference, _failing_test(progress)
         )
-        for sheet, failure in failures.items()
+        for progress, failure in failures.items()
         if failure.verdict in _SHRINKABLE
     }
-    shrunk = {key: known for key in keys.values() if (known := store.get(key, Failure))}
-    pending = {key: sheet for sheet, key in keys.items() if key not in shrunk}
+    shrunk = {key: known for key in keys.values() if (known := kept.get(key, Failure))}
+    pending = {key: progress for progress, key in keys.items() if key not in shrunk}
     jobs = (
-        (Pairing(sheet.source, reference, _failing_test(sheet)), failures[sheet])
-        for sheet in pending.values()
+        (ProgramPair(progress.source, reference, _failing_test(progress)), failures[progress])
+        for progress in pending.values()
     )
     for done, (key, failure) in enumerate(zip(pending, session.pool.map(_shrink, jobs), strict=True)):
         session.report("shrinking", done, len(pending), pending[key].source.path)
         shrunk[key] = failure
-        store.put([(key, failure)])
-    return {sheet: shrunk[key] for sheet, key in keys.items()}
+        kept.put([(key, failure)])
+    return {progress: shrunk[key] for progress, key in keys.items()}
 
 
-def _shrink(bench: Bench, pairing: Pairing, failure: Failure) -> Failure:
+def _shrink(context: WorkerContext, pair: ProgramPair, failure: Failure) -> Failure:
     """The failure as it was, if it cannot be made smaller."""
-    starts = [input_of(bench.problem, pairing.test)]
+    starts = [input_of(context.problem, pair.test)]
     if failure.case and not failure.truncated and not failure.diagnosis:
         starts.insert(0, failure.input.encode())
     for data in starts:
-        if contracts_objection(bench.problem, data, strict=True, advisory=True):
+        if contracts_objection(context.problem, data, strict=True, advisory=True):
             continue
-        found = confirm(bench, pairing, data, failure.verdict, thorough=False)
+        found = confirm(context, pair, data, failure.verdict, thorough=False)
         if found and found.failure.verdict == failure.verdict:
-            best = minimize(bench, pairing, found, SHRINK_EACH_S).failure
+            best = minimize(context, pair, found, SHRINK_EACH_S).failure
             return best if best.verdict == failure.verdict else failure
     return failure
 
@@ -119,16 +129,18 @@ def _is_replayable(failure: Failure) -> bool:
     return is_new and failure.verdict in _SHRINKABLE and not failure.truncated and failure.input.isascii()
 
 
-def _as_test(sheet: Sheet, failure: Failure) -> Test:
+def _as_test(progress: SubmissionProgress, failure: Failure) -> Test:
     return replace(
-        _failing_test(sheet), input=Blob.of(failure.input.encode()), answer=Blob.of(failure.expected.encode())
+        _failing_test(progress),
+        input=Blob.of(failure.input.encode()),
+        answer=Blob.of(failure.expected.encode()),
     )
 
 
-def _outcomes(bench: Bench, source: Source, tests: Sequence[Test]) -> object:
-    referee = Referee(bench, source, warm=True)
+def _behaviour(context: WorkerContext, source: Source, tests: Sequence[Test]) -> object:
+    program = JudgedProgram(context, source, warm=True)
     attempts = (
-        referee.judge(test, test.input.read(), Output(test.answer.read() if test.answer else b""))
+        program.judge(test, test.input.read(), Output(test.answer.read() if test.answer else b""))
         for test in tests
     )
-    return tuple((attempt.verdict, mark_of(referee, attempt).digest) for attempt in attempts)
+    return tuple((attempt.verdict, outcome_of(program, attempt).digest) for attempt in attempts)

@@ -3,9 +3,9 @@
 import statistics
 from collections.abc import Sequence
 
-from ojharness.grading.progress import Sheet
-from ojharness.judging.context import Bench
-from ojharness.judging.program_judge import Referee
+from ojharness.grading.progress import SubmissionProgress
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import Source, Test
 from ojharness.results import Timing
@@ -20,10 +20,10 @@ _LEAST_GAP_S = 0.001  # For each test: starting a process varies by about this m
 
 
 def time_solutions(
-    session: Session, sheets: Sequence[Sheet], tests: Sequence[Test], repeat: int | None
+    session: Session, graded: Sequence[SubmissionProgress], tests: Sequence[Test], repeat: int | None
 ) -> tuple[list[Timing], list[str]]:
     """The timings, fastest first, and the names of the tests that they cover."""
-    right = [sheet for sheet in sheets if sheet.marks and sheet.first_failure is None]
+    right = [progress for progress in graded if progress.outcomes and progress.first_failure is None]
     if repeat == 0 or len(right) < (2 if repeat is None else 1):
         return [], []
     if repeat is None and len(right) > MOST_SOLUTIONS:
@@ -34,8 +34,8 @@ def time_solutions(
     chosen = [tests[index] for index in _heaviest(right, tests)]
     session.report("timing")
     # One job, so that on a cluster all runs share a machine.
-    runs = session.pool.call(_take_times, [sheet.source for sheet in right], chosen, repeat or ROUNDS)
-    return summarize([sheet.source.path for sheet in right], runs, len(chosen)), [
+    runs = session.pool.call(_take_times, [progress.source for progress in right], chosen, repeat or ROUNDS)
+    return summarize([progress.source.path for progress in right], runs, len(chosen)), [
         test.name for test in chosen
     ]
 
@@ -62,11 +62,11 @@ def summarize(paths: Sequence[str], runs: Sequence[list[float]], tests: int) -> 
     return sorted(timings, key=lambda timing: timing.median_s)
 
 
-def _heaviest(sheets: Sequence[Sheet], tests: Sequence[Test]) -> list[int]:
+def _heaviest(graded: Sequence[SubmissionProgress], tests: Sequence[Test]) -> list[int]:
     """Each solution's slowest test, then the slowest overall."""
     usable = [index for index, test in enumerate(tests) if not test.advisory] or list(range(len(tests)))
-    cost = {index: sum(sheet.marks[index].cpu_s for sheet in sheets) for index in usable}
-    worst = {max(usable, key=lambda index: sheet.marks[index].cpu_s) for sheet in sheets}
+    cost = {index: sum(progress.outcomes[index].cpu_s for progress in graded) for index in usable}
+    worst = {max(usable, key=lambda index: progress.outcomes[index].cpu_s) for progress in graded}
     chosen: list[int] = []
     for index in sorted(usable, key=lambda index: (index not in worst, -cost[index]))[:_MOST_TESTS]:
         if sum(map(cost.__getitem__, chosen)) < _ROUND_S:
@@ -75,14 +75,14 @@ def _heaviest(sheets: Sequence[Sheet], tests: Sequence[Test]) -> list[int]:
 
 
 def _take_times(
-    bench: Bench, sources: Sequence[Source], tests: Sequence[Test], rounds: int
+    context: WorkerContext, sources: Sequence[Source], tests: Sequence[Test], rounds: int
 ) -> list[list[float]]:
-    problem = bench.problem
+    problem = context.problem
     loaded = [(test, input_of(problem, test), answer_of(problem, test)) for test in tests]
     runs: list[list[float]] = [[] for _ in sources]
     for turn in range(rounds):
         for step in range(len(sources)):
             which = (turn + step) % len(sources)  # Each takes every place in the order.
-            referee = Referee(bench, sources[which])
-            runs[which].append(round(sum(referee.judge(*test).facts.cpu_s for test in loaded), 6))
+            program = JudgedProgram(context, sources[which])
+            runs[which].append(round(sum(program.judge(*test).stats.cpu_s for test in loaded), 6))
     return runs

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from ojharness.base.text import clip, decode
 from ojharness.commands.verify.findings import Findings
 from ojharness.judging.cases import cases_in, situation_names, situations_in, split_output
-from ojharness.judging.context import Bench
+from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import contracts_objection, objection_to
 from ojharness.judging.testdata import answer_of
 from ojharness.model import MIB, Test
@@ -17,14 +17,14 @@ _LOPSIDED = 0.9
 _ENOUGH_ANSWERS = 10
 
 
-class Census(Struct):
+class InputSummary(Struct):
     readable: bool = False  # Whether every input is legal, its layout aside.
     cases: int = 0
     situations: Counter[str] = field(default_factory=Counter)
     unreached_bounds: list[str] = []
 
 
-class _Survey(Struct, frozen=True):
+class _TestSummary(Struct, frozen=True):
     objection: str
     readable: bool
     cases: int = 0
@@ -33,34 +33,34 @@ class _Survey(Struct, frozen=True):
     malformed_answer: str = ""
 
 
-def audit_inputs(session: Session, findings: Findings) -> Census:
+def audit_inputs(session: Session, findings: Findings) -> InputSummary:
     problem, tests = session.problem, session.problem.tests
     if tests and not (problem.input or problem.validators):
         findings.warning("there is no contract and no validator, so the inputs go unchecked")
-    census = Census(True, situations=Counter(dict.fromkeys(situation_names(problem), 0)))
-    surveys: list[_Survey] = []
+    inputs = InputSummary(True, situations=Counter(dict.fromkeys(situation_names(problem), 0)))
+    summaries: list[_TestSummary] = []
     answers: Counter[bytes] = Counter()
-    for survey in session.pool.map(_survey, ((test,) for test in tests)):
-        session.report("checking inputs", len(surveys), len(tests))
-        surveys.append(survey)
-        census.readable &= survey.readable
-        census.cases += survey.cases
-        census.situations.update(survey.situations)
-        answers.update(survey.answers)
-    findings.each("error", [survey.objection for survey in surveys if survey.objection])
-    findings.each("error", [survey.malformed_answer for survey in surveys if survey.malformed_answer])
-    if tests and census.readable:
+    for summary in session.pool.map(_summarize_test, ((test,) for test in tests)):
+        session.report("checking inputs", len(summaries), len(tests))
+        summaries.append(summary)
+        inputs.readable &= summary.readable
+        inputs.cases += summary.cases
+        inputs.situations.update(summary.situations)
+        answers.update(summary.answers)
+    findings.each("error", [summary.objection for summary in summaries if summary.objection])
+    findings.each("error", [summary.malformed_answer for summary in summaries if summary.malformed_answer])
+    if tests and inputs.readable:
         findings.each(
             "warning",
-            [f"no test shows the situation '{name}'" for name, seen in census.situations.items() if not seen],
+            [f"no test shows the situation '{name}'" for name, seen in inputs.situations.items() if not seen],
         )
     _audit_variety(session, answers, findings)
-    if problem.input and tests and census.readable:
+    if problem.input and tests and inputs.readable:
         from ojharness.contract.analysis.coverage import unreached_bounds
 
         files = (cases_in(problem, test.input.read()) for test in tests if not test.advisory)
-        census.unreached_bounds = unreached_bounds(problem.input, files)
-    return census
+        inputs.unreached_bounds = unreached_bounds(problem.input, files)
+    return inputs
 
 
 def _audit_variety(session: Session, answers: Counter[bytes], findings: Findings) -> None:
@@ -85,11 +85,11 @@ def _audit_variety(session: Session, answers: Counter[bytes], findings: Findings
             )
 
 
-def _survey(bench: Bench, test: Test) -> _Survey:
-    problem, data = bench.problem, test.input.read()
-    objection = objection_to(bench, data, test, advisory=test.advisory)
+def _summarize_test(context: WorkerContext, test: Test) -> _TestSummary:
+    problem, data = context.problem, test.input.read()
+    objection = objection_to(context, data, test, advisory=test.advisory)
     if objection and contracts_objection(problem, data, strict=False, advisory=test.advisory):
-        return _Survey(objection.at(test.input.name), False)
+        return _TestSummary(objection.at(test.input.name), False)
     cases = cases_in(problem, data)
     answer = answer_of(problem, test)
     pieces, malformed = [], None
@@ -103,7 +103,7 @@ def _survey(bench: Bench, test: Test) -> _Survey:
 
             malformed = explain_output(problem.output, cases, text)
             pieces = [join_answers(problem.output, [piece]) for piece in pieces]
-    return _Survey(
+    return _TestSummary(
         objection.at(test.input.name) if objection else "",
         True,
         len(cases) or 1,

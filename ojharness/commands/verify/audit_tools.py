@@ -10,14 +10,14 @@ from ojharness.commands.verify.findings import Findings
 from ojharness.errors import JudgeFault
 from ojharness.execution.streams import Output
 from ojharness.formats.native.plan import group_of
-from ojharness.generation.generators import Recipe, default_mix, planned_recipe
+from ojharness.generation.generators import GeneratorCall, default_mix, planned_generator
 from ojharness.generation.make_file import make_file
 from ojharness.generation.manifest import NAME, read_manifest
 from ojharness.generation.planned import planned_tests
 from ojharness.grading.suite import has_no_verdict
-from ojharness.judging.context import Bench
+from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import validators_objection
-from ojharness.judging.program_judge import Referee, check_output
+from ojharness.judging.judged_program import JudgedProgram, check_output
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import Test, Verdict
 from ojharness.programs.languages import load_languages
@@ -65,23 +65,23 @@ def audit_build(session: Session, findings: Findings) -> None:
 
 def audit_generators(session: Session, findings: Findings) -> None:
     problem = session.problem
-    recipes = [planned_recipe(problem, entry) for entry in problem.plan if entry.generator]
-    if problem.generators and any(recipe.is_function for recipe in recipes):
-        recipes += default_mix(problem)
+    calls = [planned_generator(problem, entry) for entry in problem.plan if entry.generator]
+    if problem.generators and any(call.is_function for call in calls):
+        calls += default_mix(problem)
     # One set of arguments stands for each generator; the contract's own is deterministic by construction.
-    by_name = {recipe.name: recipe for recipe in reversed(recipes) if recipe.program or recipe.is_function}
-    for recipe in by_name.values():
-        session.report("checking generators", detail=recipe.name)
+    by_name = {call.name: call for call in reversed(calls) if call.program or call.is_function}
+    for call in by_name.values():
+        session.report("checking generators", detail=call.name)
         with findings.catching():
-            seeds = [recipe.seed_for("audit", turn) for turn in range(1 if recipe.finite else _SEEDS)]
-            *digests, again = session.pool.map(_digest_of, ((recipe, seed) for seed in [*seeds, seeds[0]]))
+            seeds = [call.seed_for("audit", turn) for turn in range(1 if call.finite else _SEEDS)]
+            *digests, again = session.pool.map(_digest_of, ((call, seed) for seed in [*seeds, seeds[0]]))
             if again != digests[0]:
                 findings.error(
-                    f"the generator {recipe.name} is not deterministic: one seed gave two different inputs"
+                    f"the generator {call.name} is not deterministic: one seed gave two different inputs"
                 )
             elif len(digests) > len(set(digests)) == 1:
                 findings.warning(
-                    f"the generator {recipe.name} ignores its seed: {_SEEDS} seeds gave the same input"
+                    f"the generator {call.name} ignores its seed: {_SEEDS} seeds gave the same input"
                 )
 
 
@@ -111,21 +111,21 @@ def audit_checker(session: Session, tests: Sequence[Test], findings: Findings) -
                 )
 
 
-def _digest_of(bench: Bench, recipe: Recipe, seed: int) -> str:
-    made = make_file(bench, recipe, seed, 0)
-    return Blob.of(made.data if made else b"").digest
+def _digest_of(context: WorkerContext, call: GeneratorCall, seed: int) -> str:
+    file = make_file(context, call, seed, 0)
+    return Blob.of(file.data if file else b"").digest
 
 
-def _judge_junk(bench: Bench, test: Test, name: str, junk: bytes) -> Verdict:
-    problem = bench.problem
+def _judge_junk(context: WorkerContext, test: Test, name: str, junk: bytes) -> Verdict:
+    problem = context.problem
     data, answer = input_of(problem, test), answer_of(problem, test)
     try:
         if not problem.interactor:
-            return check_output(bench, test, data, answer, Output(junk)).verdict
+            return check_output(context, test, data, answer, Output(junk)).verdict
         babbler = source_from_text(
             "junk.py", f"import os\nos.write(1, {junk!r})\n", load_languages().named("python")
         )
-        ruling = Referee(bench, babbler).judge(test, data, answer).ruling
+        ruling = JudgedProgram(context, babbler).judge(test, data, answer).ruling
         if ruling.verdict == Verdict.JE:
             raise JudgeFault(ruling.message)
         return ruling.verdict

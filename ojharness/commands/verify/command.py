@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ojharness.base.text import clip, count_of
 from ojharness.base.units import show_seconds
-from ojharness.commands.verify.audit_tests import Census, audit_inputs
+from ojharness.commands.verify.audit_tests import InputSummary, audit_inputs
 from ojharness.commands.verify.audit_tools import (
     audit_build,
     audit_checker,
@@ -18,7 +18,7 @@ from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.execution.toolchains import MissingToolchain
 from ojharness.grading.grader import grade
-from ojharness.grading.progress import Sheet, best_score, timeouts
+from ojharness.grading.progress import SubmissionProgress, best_score, timeouts
 from ojharness.grading.submissions import own_solutions
 from ojharness.grading.suite import has_no_verdict, prepare_tests, select_tests
 from ojharness.grading.summary import drop_unrunnable, summary
@@ -46,15 +46,17 @@ def verify(
 def check_solution(problem: Problem, solution: Solution, options: Options) -> str | None:
     """What is wrong with one solution's verdict, if anything."""
     with Session(problem, options) as session:
-        [sheet] = grade(session, [solution], prepare_tests(session, select_tests(problem, ())), timeouts(1))
-    if sheet.missing_toolchain:
-        raise MissingToolchain(sheet.missing_toolchain)
-    result = sheet.result(problem)
-    return _complaint(sheet, result, best_score(problem, [result]))
+        [progress] = grade(
+            session, [solution], prepare_tests(session, select_tests(problem, ())), timeouts(1)
+        )
+    if progress.missing_toolchain:
+        raise MissingToolchain(progress.missing_toolchain)
+    result = progress.result(problem)
+    return _complaint(progress, result, best_score(problem, [result]))
 
 
-def _complaint(sheet: Sheet, result: SubmissionResult, best: float | None) -> str | None:
-    if (cause := unmet(result, sheet.solution.expectations, best)) is None:
+def _complaint(progress: SubmissionProgress, result: SubmissionResult, best: float | None) -> str | None:
+    if (cause := unmet(result, progress.solution.expectations, best)) is None:
         return None
     return f"{result.path} should get {result.expected}, and {cause}" + (
         f": {result.message}" if result.message else ""
@@ -65,7 +67,7 @@ def _verify(problem: Problem, options: Options, mutants: bool, save: bool) -> tu
     findings, check = Findings(), ProblemCheck(problem=problem.id, findings=[])
     problem = settle_limits(problem, options) if problem.tests else problem
     with Session(problem, options, generates=True) as session:
-        census = Census()
+        inputs = InputSummary()
         findings.each("error", problem.test_faults)
         if not problem.tests:
             findings.error("there are no tests" + ("; run `judge build`" if problem.plan else ""))
@@ -73,8 +75,8 @@ def _verify(problem: Problem, options: Options, mutants: bool, save: bool) -> tu
             with findings.catching():
                 audit(session, findings)
         with findings.catching():
-            census = audit_inputs(session, findings)
-        if problem.tests and census.readable:
+            inputs = audit_inputs(session, findings)
+        if problem.tests and inputs.readable:
             with findings.catching():
                 tests = prepare_tests(session, problem.tests)
                 audit_checker(session, tests, findings)
@@ -94,9 +96,9 @@ def _verify(problem: Problem, options: Options, mutants: bool, save: bool) -> tu
             ),
             judge_error=findings.judge_error,
             tests=len(problem.tests),
-            cases=census.cases,
-            situations=dict(census.situations),
-            unreached_bounds=census.unreached_bounds,
+            cases=inputs.cases,
+            situations=dict(inputs.situations),
+            unreached_bounds=inputs.unreached_bounds,
         )
         return check, session.isolation
 
@@ -106,16 +108,16 @@ def _audit_solutions(session: Session, tests: Sequence[Test], findings: Findings
     findings.each(
         "error", [f"{test.input.name} has no answer" for test in tests if has_no_verdict(problem, test)]
     )
-    sheets = drop_unrunnable(
+    graded = drop_unrunnable(
         session, grade(session, own_solutions(problem, session.notes), tests, timeouts(ROBUST_FILES))
     )
-    if not any(sheet.solution.is_meant_to_pass for sheet in sheets):
+    if not any(progress.solution.is_meant_to_pass for progress in graded):
         findings.warning("there is no right solution that runs here, so nothing vouches for the answers")
-    if not sheets:
+    if not graded:
         return None
-    run = RunResult(**{**summary(session, tests, sheets), "notes": []})
+    run = RunResult(**{**summary(session, tests, graded), "notes": []})
     best = best_score(problem, run.submissions)
-    for sheet, result in zip(sheets, run.submissions, strict=True):
+    for progress, result in zip(graded, run.submissions, strict=True):
         is_reference = problem.reference is not None and result.path == problem.reference.path
         if result.verdict == Verdict.JE:
             findings.fault(JudgeFault(f"judging {result.path}: {result.message}"))
@@ -126,16 +128,21 @@ def _audit_solutions(session: Session, tests: Sequence[Test], findings: Findings
                 "error",
                 [f"the answer to {name} is not what the reference {result.path} gives" for name in stale],
             )
-        elif complaint := _complaint(sheet, result, best):
+        elif complaint := _complaint(progress, result, best):
             findings.error(clip(complaint, 1000))
         else:
             _audit_margins(
-                sheet, result, findings, counts_files=problem.kind == "native" and len(tests) > ROBUST_FILES
+                progress,
+                result,
+                findings,
+                counts_files=problem.kind == "native" and len(tests) > ROBUST_FILES,
             )
     return run
 
 
-def _audit_margins(sheet: Sheet, result: SubmissionResult, findings: Findings, counts_files: bool) -> None:
+def _audit_margins(
+    progress: SubmissionProgress, result: SubmissionResult, findings: Findings, counts_files: bool
+) -> None:
     """For a solution that got its verdict: how close it came to another."""
     limit, failed = result.time_limit_s, sum(test.verdict != Verdict.AC for test in result.tests)
     if result.verdict == Verdict.AC:
@@ -149,7 +156,7 @@ def _audit_margins(sheet: Sheet, result: SubmissionResult, findings: Findings, c
         return
     if (
         result.expected == "TLE"
-        and all(mark.stop == Stop.EXITED for _, mark in sheet.counted())
+        and all(outcome.stop == Stop.EXITED for _, outcome in progress.counted())
         and result.cpu_s < MARGIN * limit
     ):
         findings.warning(

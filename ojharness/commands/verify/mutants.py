@@ -12,15 +12,15 @@ from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.streams import Output
 from ojharness.generation.generators import default_mix
 from ojharness.generation.make_file import make_file, require_legal
-from ojharness.judging.context import Bench
-from ojharness.judging.program_judge import Referee
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import MIB, Source, Test, Verdict
 from ojharness.results import MissedMutant, Mutants
-from ojharness.search.differential import Duel, Pairing, blank_test
-from ojharness.search.minimize import Found, can_shrink, confirm, minimize
+from ojharness.search.differential import DifferentialTest, ProgramPair, blank_test
+from ojharness.search.minimize import Counterexample, can_shrink, confirm, minimize
 from ojharness.search.saving import save_counterexample
-from ojharness.search.size_schedule import Schedule
+from ojharness.search.size_schedule import SizeSchedule
 from ojharness.session import Session
 
 SEARCH_FILES = 500  # Three times as many where a file holds one case.
@@ -50,11 +50,13 @@ def audit_mutants(session: Session, tests: Sequence[Test], findings: Findings, s
         survivors += [index] if passes else []
     holes = []
     try:
-        schedule = Schedule.of(problem, default_mix(problem), 0)
+        schedule = SizeSchedule.of(problem, default_mix(problem), 0)
     except UsageError as error:
         findings.warning(f"the surviving mutants were not searched: {error}")
     else:
-        jobs = ((Pairing(mutants[index], reference, blank_test(problem)), schedule) for index in survivors)
+        jobs = (
+            (ProgramPair(mutants[index], reference, blank_test(problem)), schedule) for index in survivors
+        )
         for done, (index, found) in enumerate(
             zip(survivors, session.pool.map(_distinguish, jobs), strict=True)
         ):
@@ -87,8 +89,8 @@ def _with_text(source: Source, text: str) -> Source:
     return replace(source, path="mutant.py", files=files, language=replace(source.language, compile=()))
 
 
-def _passes(bench: Bench, source: Source, tests: Sequence[Test]) -> bool:
-    problem, warm = bench.problem, Referee(bench, source, warm=True)
+def _passes(context: WorkerContext, source: Source, tests: Sequence[Test]) -> bool:
+    problem, warm = context.problem, JudgedProgram(context, source, warm=True)
     for test in tests:
         ruling = warm.judge(test, input_of(problem, test), answer_of(problem, test)).ruling
         if ruling.verdict == Verdict.JE:
@@ -98,29 +100,29 @@ def _passes(bench: Bench, source: Source, tests: Sequence[Test]) -> bool:
     return True
 
 
-def _distinguish(bench: Bench, pairing: Pairing, schedule: Schedule) -> Found | None:
+def _distinguish(context: WorkerContext, pair: ProgramPair, schedule: SizeSchedule) -> Counterexample | None:
     """Every mutant meets the same files, so a worker makes and answers each only once."""
-    duel, deadline = Duel(bench, pairing), time.monotonic() + SEARCH_S
-    known: dict[int, tuple[bytes, bytes]] = bench.memo.setdefault("mutant files", {})
+    differential, deadline = DifferentialTest(context, pair), time.monotonic() + SEARCH_S
+    known: dict[int, tuple[bytes, bytes]] = context.memo.setdefault("mutant files", {})
     room = _REMEMBERED_BYTES - sum(len(data) + len(answer) for data, answer in known.values())
     for index in range(SEARCH_FILES if schedule.many_cases else 3 * SEARCH_FILES):
-        rung, seed = schedule.rung(index)
-        recipe = schedule.recipes[rung.recipe]
+        step, seed = schedule.step(index)
+        call = schedule.calls[step.call]
         if index in known:
             data, answer = known[index]
         else:
-            made = make_file(bench, recipe, seed, index, schedule.scale(rung), warm=True)
-            assert made
-            data, answer = made.data, duel.answer(made.data).read()
+            file = make_file(context, call, seed, index, schedule.scale(step), warm=True)
+            assert file
+            data, answer = file.data, differential.answer(file.data).read()
             if (room := room - len(data) - len(answer)) > 0:
                 known[index] = data, answer
-        verdict = duel.judge(data, Output(answer)).verdict
+        verdict = differential.judge(data, Output(answer)).verdict
         if verdict != Verdict.AC:
-            require_legal(bench, recipe, data)
-            if found := confirm(bench, pairing, data, verdict, thorough=False):
+            require_legal(context, call, data)
+            if found := confirm(context, pair, data, verdict, thorough=False):
                 if found.failure.verdict == Verdict.JE:
                     raise JudgeFault(found.failure.message)
-                return minimize(bench, pairing, found, SEARCH_S) if can_shrink(bench.problem) else found
+                return minimize(context, pair, found, SEARCH_S) if can_shrink(context.problem) else found
         if time.monotonic() > deadline:
             break
     return None

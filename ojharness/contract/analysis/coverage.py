@@ -29,11 +29,11 @@ _SMALL_ALPHABET = 10
 
 def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[str]:
     """One line for each bound, choice or tag that no legal file among `files` has."""
-    frame, watches = contract.frame, {}
+    frame, by_name = contract.frame, {}
     for node in descend(contract.body):
         field = Field(TAG, node.tags) if isinstance(node, Tagged) else node
         if isinstance(field, Field | Array):
-            watches[field.name, field.domain] = _Watch(field.name, field.domain)
+            by_name[field.name, field.domain] = _Unreached(field.name, field.domain)
     counts, totals = set(), set()
     for cases in files:
         counts.add(len(cases))
@@ -43,12 +43,12 @@ def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[st
             for part, holder, key, _ in places(contract.body, case, env):
                 if isinstance(part, Repeat):
                     continue
-                watch, value = watches[part.name, part.domain], holder[key]
+                unreached, value = by_name[part.name, part.domain], holder[key]
                 if isinstance(part, Field) or is_uniform(part):
-                    watch.see([value] if isinstance(part, Field) else value, env)
+                    unreached.see([value] if isinstance(part, Field) else value, env)
                 else:
                     for env[position_name(part.name)], element in enumerate(value, 1):
-                        watch.see([element], env)
+                        unreached.see([element], env)
     lines = [
         f"the number of cases never reaches its {side} bound {bound}"
         for side, bound in (("lower", frame.min_cases), ("upper", frame.max_cases))
@@ -59,10 +59,10 @@ def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[st
         for total in frame.totals
         if total not in totals
     ]
-    return lines + [line for watch in watches.values() for line in watch.report()]
+    return lines + [line for unreached in by_name.values() for line in unreached.report()]
 
 
-class _Watch:
+class _Unreached:
     """What one name has yet to reach."""
 
     def __init__(self, name: str, domain: Domain) -> None:

@@ -3,6 +3,7 @@
 from ojharness.contract.tree import (
     Array,
     Choices,
+    Conditional,
     Contract,
     Decimals,
     Domain,
@@ -11,7 +12,6 @@ from ojharness.contract.tree import (
     Frame,
     Item,
     Line,
-    Optional,
     Part,
     Repeat,
     Strings,
@@ -96,7 +96,7 @@ def _layout(items: tuple[Item, ...]) -> list[str]:
         else:
             head = (
                 f"if {item.condition.text}"
-                if isinstance(item, Optional)
+                if isinstance(item, Conditional)
                 else f"{item.name}[{item.count.text}]"
             )
             body = _layout(item.body)

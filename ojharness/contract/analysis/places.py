@@ -9,12 +9,12 @@ from ojharness.contract.tree import (
     TAG,
     Array,
     Case,
+    Conditional,
     Env,
     Field,
     Integers,
     Item,
     Line,
-    Optional,
     Repeat,
     Tagged,
     Word,
@@ -78,7 +78,7 @@ def _places(
 def lists_in(items: tuple[Item, ...], record: Case) -> Iterator[Array | Repeat]:
     """The lists that the record itself holds, not those inside its rows."""
     for item in items:
-        if isinstance(item, Optional):
+        if isinstance(item, Conditional):
             yield from lists_in(item.body, record)
         elif isinstance(item, Tagged):
             yield from lists_in((item.variant(record[TAG]),), record)

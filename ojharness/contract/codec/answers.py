@@ -9,7 +9,7 @@ from ojharness.contract.codec.read_frame import read_framed, refuse_leftover
 from ojharness.contract.codec.reader import reads_by_line
 from ojharness.contract.codec.tokens import Depth
 from ojharness.contract.cursor import TOKEN, Cursor, line_and_column
-from ojharness.contract.faults import Fault
+from ojharness.contract.faults import InputFault
 from ojharness.contract.tree import Case, Contract, Label
 
 _LINE_END = re.compile(rb"[ \t\r]*\n")
@@ -36,7 +36,7 @@ def _cuts_by_layout(output: Contract, cases: Sequence[Case], data: bytes) -> lis
         cursor.template = [b""]
         try:
             read_framed(cursor, output.frame, number, read_case, dict(case))
-        except (Fault, KeyError):  # A key is missing if the cases were not read from a file.
+        except (InputFault, KeyError):  # A key is missing if the cases were not read from a file.
             break
         template = b"".join(cursor.template)
         line_ends = len(template) - len(template.rstrip(b"\n"))
@@ -91,7 +91,7 @@ def explain_output(output: Contract, cases: Sequence[Case], data: bytes) -> str 
             read_framed(cursor, output.frame, number, read_case, dict(case))
         case_number = None
         refuse_leftover(cursor)
-    except Fault as fault:
+    except InputFault as fault:
         if not cursor.tokens:
             return "the output is empty"
         fault.case = case_number

@@ -15,19 +15,19 @@ from ojharness.contract.codec.tokens import (
 )
 from ojharness.contract.cursor import Cursor
 from ojharness.contract.expressions import evaluator, show_failure
-from ojharness.contract.faults import Fault, quote, show
+from ojharness.contract.faults import InputFault, quote, show
 from ojharness.contract.rules import breach_function
 from ojharness.contract.tree import (
     TAG,
     Array,
     Case,
+    Conditional,
     Contract,
     Env,
     Expr,
     Field,
     Item,
     Line,
-    Optional,
     Repeat,
     Strings,
     Tagged,
@@ -41,27 +41,29 @@ from ojharness.contract.tree import (
     table_columns,
 )
 
-Step = Callable[[Cursor, Case, Env], None]
+ReadPart = Callable[[Cursor, Case, Env], None]
 AtOnce = Callable[[Cursor, int, Env], list[Any] | None]
 
 
 @lru_cache(maxsize=128)
-def case_reader(contract: Contract, depth: Depth) -> Step:
-    return _Builder(contract, depth).body(contract.body)
+def case_reader(contract: Contract, depth: Depth) -> ReadPart:
+    return _ReaderBuilder(contract, depth).body(contract.body)
 
 
 def read_words(cursor: Cursor, words: Sequence[bytes], insist: bool = True) -> None:
     cursor.template.append(b"%s " * len(words))
     for word in words:
         if cursor.at >= len(cursor.tokens):
-            raise Fault("syntax", f"expected {quote(b' '.join(words))}, but the file ends", cursor.at)
+            raise InputFault("syntax", f"expected {quote(b' '.join(words))}, but the file ends", cursor.at)
         if insist and cursor.tokens[cursor.at] != word:
             found = cursor.tokens[cursor.at]
-            raise Fault("syntax", f"expected {quote(word)}, found {quote(found)}{stray_in(found)}", cursor.at)
+            raise InputFault(
+                "syntax", f"expected {quote(word)}, found {quote(found)}{stray_in(found)}", cursor.at
+            )
         cursor.at += 1
 
 
-def _in_turn(steps: list[Step]) -> Step:
+def _in_turn(steps: list[ReadPart]) -> ReadPart:
     if len(steps) == 1:
         return steps[0]
 
@@ -72,17 +74,17 @@ def _in_turn(steps: list[Step]) -> Step:
     return read
 
 
-def _negative(node: Array | Repeat, count: int, at: int) -> Fault:
-    return Fault("domain", f"its count {node.count.text} is {show(count)}", at, node.name)
+def _negative(node: Array | Repeat, count: int, at: int) -> InputFault:
+    return InputFault("domain", f"its count {node.count.text} is {show(count)}", at, node.name)
 
 
-class _Builder:
+class _ReaderBuilder:
     def __init__(self, contract: Contract, depth: Depth) -> None:
         self.depth = depth
         self.steering: set[str] = set()  # The names on which the layout depends.
         for node in descend(contract.body):
-            if isinstance(node, Array | Repeat | Optional):
-                self.steering.update((node.condition if isinstance(node, Optional) else node.count).names)
+            if isinstance(node, Array | Repeat | Conditional):
+                self.steering.update((node.condition if isinstance(node, Conditional) else node.count).names)
         for node in descend(contract.body):
             if isinstance(node, Repeat) and node.name in self.steering and node.single:
                 self.steering.add(node.single)
@@ -90,19 +92,19 @@ class _Builder:
     def depth_for(self, name: str) -> Depth:
         return max(self.depth, Depth.SYNTAX) if name in self.steering else self.depth
 
-    def body(self, items: tuple[Item, ...]) -> Step:
+    def body(self, items: tuple[Item, ...]) -> ReadPart:
         return _in_turn([self.item(item) for item in items])
 
-    def item(self, item: Item) -> Step:
+    def item(self, item: Item) -> ReadPart:
         if isinstance(item, Tagged):
             return self.tagged(item)
-        if isinstance(item, Optional):
+        if isinstance(item, Conditional):
             holds, body = evaluator(item.condition), self.body(item.body)
             return lambda cursor, record, env: body(cursor, record, env) if holds(env) else None
         step = self.line(item) if isinstance(item, Line) else self.repeat(item)
         return self.guarded(step, item.conditions) if item.conditions and self.depth == Depth.RULES else step
 
-    def guarded(self, step: Step, conditions: tuple[Expr, ...]) -> Step:
+    def guarded(self, step: ReadPart, conditions: tuple[Expr, ...]) -> ReadPart:
         tests = [(condition, evaluator(condition)) for condition in conditions]
 
         def read(cursor: Cursor, record: Case, env: Env) -> None:
@@ -110,15 +112,15 @@ class _Builder:
             step(cursor, record, env)
             for condition, holds in tests:
                 if not holds(env):
-                    raise Fault("rule", show_failure(condition, env), start)
+                    raise InputFault("rule", show_failure(condition, env), start)
 
         return read
 
-    def line(self, line: Line) -> Step:
+    def line(self, line: Line) -> ReadPart:
         fields = [part for part in line.parts if isinstance(part, Field) and not ends_line(part)]
         if fields and len(fields) == len(line.parts):
             return self.fields(fields, b"\n")
-        steps: list[Step] = []
+        steps: list[ReadPart] = []
         for part in line.parts:
             if isinstance(part, Word):
                 steps.append(self.word(part))
@@ -130,11 +132,11 @@ class _Builder:
                 steps.append(self.fields([part], b" "))
         return _in_turn([*steps, lambda cursor, record, env: cursor.end_line()])
 
-    def word(self, word: Word) -> Step:
+    def word(self, word: Word) -> ReadPart:
         words, insist = [word.text.encode()], self.depth > Depth.COUNTS
         return lambda cursor, record, env: read_words(cursor, words, insist)
 
-    def fields(self, fields: list[Field], ending: bytes) -> Step:
+    def fields(self, fields: list[Field], ending: bytes) -> ReadPart:
         template = b" ".join([b"%s"] * len(fields)) + ending
         plan = [
             (
@@ -156,7 +158,7 @@ class _Builder:
 
         return read
 
-    def text(self, name: str, domain: Strings) -> Step:
+    def text(self, name: str, domain: Strings) -> ReadPart:
         complain = complaint_function(domain) if self.depth >= Depth.DOMAINS else None
         may_be_empty, keep_indent = domain.low.least <= 0, " " in domain.alphabet
 
@@ -164,12 +166,12 @@ class _Builder:
             start = cursor.at
             value = cursor.rest_of_line(may_be_empty, keep_indent).decode(errors="surrogateescape")
             if complain and (cause := complain(value, env)):
-                raise Fault("domain", cause, start, name)
+                raise InputFault("domain", cause, start, name)
             record[name] = env[name] = value
 
         return read
 
-    def array(self, array: Array) -> Step:
+    def array(self, array: Array) -> ReadPart:
         name, position, size = array.name, position_name(array.name), evaluator(array.count)
         convert = converter("", array.domain, self.depth_for(name))
         at_once = column_converter(array.domain, self.depth_for(name)) if is_uniform(array) else None
@@ -188,20 +190,20 @@ class _Builder:
                 try:
                     for env[position] in range(1, len(tokens) + 1):
                         values.append(convert(cursor, start + len(values), env))
-                except Fault as fault:
+                except InputFault as fault:
                     fault.within(name, len(values))
                     raise
             cursor.at += len(tokens)
             if len(tokens) < count:
                 cause = f"the file ends after {count_of(len(tokens), 'value')} of {show(count)}"
-                raise Fault("syntax", cause, cursor.at, name)
+                raise InputFault("syntax", cause, cursor.at, name)
             if breach and (found := breach(values, env)):
-                raise Fault("rule", found[1], start + found[0], f"{name}[{found[0]}]")
+                raise InputFault("rule", found[1], start + found[0], f"{name}[{found[0]}]")
             record[name] = env[name] = values
 
         return read
 
-    def tagged(self, tagged: Tagged) -> Step:
+    def tagged(self, tagged: Tagged) -> ReadPart:
         tags, listed = spellings(tagged.tags), clip(" | ".join(map(str, tagged.tags.options)), 80)
         convert = converter(TAG, tagged.tags, Depth.SYNTAX)
         variants = {tag: self.item(tagged.variant(tag)) for tag in tagged.tags.options}
@@ -211,14 +213,14 @@ class _Builder:
             cursor.template.append(b"%s ")
             tag: Any = tags.get(cursor.tokens[at]) if at < len(cursor.tokens) else None
             if tag is None and (tag := convert(cursor, at, env)) not in variants:
-                raise Fault("syntax", f"{show(tag)} is not one of {listed}", at, TAG)
+                raise InputFault("syntax", f"{show(tag)} is not one of {listed}", at, TAG)
             record[TAG] = tag
             cursor.at += 1
             variants[tag](cursor, record, env)
 
         return read
 
-    def repeat(self, repeat: Repeat) -> Step:
+    def repeat(self, repeat: Repeat) -> ReadPart:
         name, single, size = repeat.name, repeat.single, evaluator(repeat.count)
         position, body = position_name(name), self.body(repeat.body)
         at_once = self.table(repeat) or self.grid(repeat)
@@ -234,7 +236,7 @@ class _Builder:
                     if cursor.at == starts[-1]:
                         cursor.spend_empty_line()
                     rows.append(row[single] if single else row)
-            except Fault as fault:
+            except InputFault as fault:
                 fault.within(name, len(rows), single)
                 raise
             return rows
@@ -250,9 +252,9 @@ class _Builder:
             if breach and (found := breach(rows, env)):
                 index, cause = found
                 if index < 0:
-                    raise Fault("rule", cause, start, name)
+                    raise InputFault("rule", cause, start, name)
                 token = starts[index] if starts else start + index * (cursor.at - start) // count
-                raise Fault("rule", cause, token, f"{name}[{index}]")
+                raise InputFault("rule", cause, token, f"{name}[{index}]")
             record[name] = env[name] = rows
 
         return read

@@ -1,11 +1,11 @@
 """The reader of the frame around the cases: their count or closing line, labels, blank lines and totals."""
 
 from ojharness.base.text import count_of
-from ojharness.contract.codec.read_case import Step, case_reader, read_words
+from ojharness.contract.codec.read_case import ReadPart, case_reader, read_words
 from ojharness.contract.codec.tokens import Depth, converter, stray_in
 from ojharness.contract.cursor import Cursor
 from ojharness.contract.expressions import evaluator
-from ojharness.contract.faults import Fault, quote, show
+from ojharness.contract.faults import InputFault, quote, show
 from ojharness.contract.tree import (
     Case,
     Choices,
@@ -20,7 +20,7 @@ from ojharness.contract.tree import (
 _read_count = converter("the number of cases", Choices((0,)), Depth.SYNTAX)
 
 
-def read_framed(cursor: Cursor, frame: Frame, number: int, read_case: Step, env: Env) -> Case:
+def read_framed(cursor: Cursor, frame: Frame, number: int, read_case: ReadPart, env: Env) -> Case:
     """One case with its label and its blank line."""
     case: Case = {}
     cursor.starts.append(cursor.at)
@@ -39,7 +39,7 @@ def read_framed(cursor: Cursor, frame: Frame, number: int, read_case: Step, env:
 def refuse_leftover(cursor: Cursor) -> None:
     if cursor.at < len(cursor.tokens):
         token = cursor.tokens[cursor.at]
-        raise Fault("syntax", f"text after the end: {quote(token)}{stray_in(token)}", cursor.at)
+        raise InputFault("syntax", f"text after the end: {quote(token)}{stray_in(token)}", cursor.at)
 
 
 class FileReader:
@@ -70,7 +70,7 @@ class FileReader:
             self.cases.append(read_framed(self.cursor, self.frame, number, self.read_case, {}))
             if self.cursor.at == self.cursor.starts[-1]:
                 self.cursor.spend_empty_line()
-        except Fault as fault:
+        except InputFault as fault:
             fault.case = number if self.contract.multi_case else None
             raise
 
@@ -94,7 +94,7 @@ class FileReader:
             elif start >= len(tokens) - width and tokens[start:] == closing:
                 break
             elif start == len(tokens):
-                raise Fault("syntax", f"the closing line {quote(self.frame.closing)} is missing", start)
+                raise InputFault("syntax", f"the closing line {quote(self.frame.closing)} is missing", start)
             elif width and tokens[start : start + width] == closing:
                 self.case_that_starts_like(closing)
             else:
@@ -118,12 +118,12 @@ class FileReader:
         try:
             self.next_case()
             self.refuse_closing_line(start, self.first_line_width())
-        except Fault:
+        except InputFault:
             del cursor.template[pieces:]
             cursor.at = start + len(closing)
             token = cursor.tokens[cursor.at]
             cause = f"text after the end (the closing line): {quote(token)}{stray_in(token)}"
-            raise Fault("syntax", cause, cursor.at) from None
+            raise InputFault("syntax", cause, cursor.at) from None
 
     def first_line_width(self) -> int:
         """The number of tokens on the first line of the case just read."""
@@ -137,15 +137,17 @@ class FileReader:
 
     def refuse_closing_line(self, start: int, width: int) -> None:
         if width == len(self.frame.closing.split()):
-            raise Fault("syntax", "a case cannot begin with the closing line", start)
+            raise InputFault("syntax", "a case cannot begin with the closing line", start)
 
     def check_count(self, count: int, token: int) -> None:
         least, most = self.frame.min_cases, self.frame.max_cases
         if most is None and count < least:
-            raise Fault("domain", f"expected at least {count_of(least, 'case')}, found {count}", token)
+            raise InputFault("domain", f"expected at least {count_of(least, 'case')}, found {count}", token)
         if most is not None and not least <= count <= most:
             token = self.cursor.starts[most] if len(self.cursor.starts) > most else token
-            raise Fault("domain", f"the number of cases, {show(count)}, is not in {least}..{most}", token)
+            raise InputFault(
+                "domain", f"the number of cases, {show(count)}, is not in {least}..{most}", token
+            )
 
     def check_totals(self) -> None:
         for total in self.frame.totals:
@@ -154,6 +156,6 @@ class FileReader:
             if reached > total.limit:
                 index = next(index for index, value in enumerate(sums) if value > total.limit)
                 cause = f"the total of {total.term.text} is {show(reached)}, more than {show(total.limit)}"
-                fault = Fault("domain", cause, self.cursor.starts[index])
+                fault = InputFault("domain", cause, self.cursor.starts[index])
                 fault.case = index + 1
                 raise fault

@@ -7,7 +7,7 @@ from ojharness.contract.codec.diagnosis import explain_difference, first_differe
 from ojharness.contract.codec.read_frame import FileReader
 from ojharness.contract.codec.tokens import Depth
 from ojharness.contract.cursor import Cursor, line_and_column
-from ojharness.contract.faults import Fault, InputError
+from ojharness.contract.faults import InputError, InputFault
 from ojharness.contract.tree import (
     Case,
     Check,
@@ -30,7 +30,7 @@ def read(contract: Contract, data: bytes, *, strict: bool, check: Check | None =
         return cases
     for index, case in enumerate(cases):
         if (cause := check(case)) is not None:
-            fault = Fault("check", printable(clip(str(cause), 300), keep=""), cursor.starts[index])
+            fault = InputFault("check", printable(clip(str(cause), 300), keep=""), cursor.starts[index])
             fault.case = index + 1 if contract.multi_case else None
             raise _located(fault, cursor)
     return cases
@@ -56,14 +56,16 @@ def _read_to(contract: Contract, data: bytes, depth: Depth, strict: bool) -> tup
     cursor = Cursor(data, reads_by_line(contract))
     try:
         cases = FileReader(contract, cursor, depth).read()
-    except Fault as fault:
+    except InputFault as fault:
         raise _first_error(contract, cursor, fault, depth, strict) from None
     if strict and (layout := cursor.clean()) != data:
         raise _layout_error(data, layout, first_difference(data, layout))
     return cursor, cases
 
 
-def _first_error(contract: Contract, cursor: Cursor, fault: Fault, depth: Depth, strict: bool) -> InputError:
+def _first_error(
+    contract: Contract, cursor: Cursor, fault: InputFault, depth: Depth, strict: bool
+) -> InputError:
     """The error to report. A fault of an earlier stage wins, even if it lies further on in the file."""
     if fault.stage == "rule" and depth == Depth.RULES:
         _read_to(contract, cursor.data, Depth.DOMAINS, strict)
@@ -73,7 +75,7 @@ def _first_error(contract: Contract, cursor: Cursor, fault: Fault, depth: Depth,
             whole = Cursor(cursor.data, cursor.by_line)
             try:
                 FileReader(contract, whole, Depth.SYNTAX).read()
-            except Fault:
+            except InputFault:
                 pass  # A count outside its domain explains this better than the confusion that follows it.
             else:
                 layout, reach = whole.clean(), len(cursor.data) + 1
@@ -88,10 +90,10 @@ def _layout_error(data: bytes, layout: bytes, at: int) -> InputError:
     return InputError(*line_and_column(data, at), cause, "syntax")
 
 
-def _token_of(fault: Fault, cursor: Cursor) -> int:
+def _token_of(fault: InputFault, cursor: Cursor) -> int:
     return cursor.at if fault.token is None else fault.token
 
 
-def _located(fault: Fault, cursor: Cursor) -> InputError:
+def _located(fault: InputFault, cursor: Cursor) -> InputError:
     place = line_and_column(cursor.data, cursor.offset(_token_of(fault, cursor)))
     return InputError(*place, fault.message, fault.stage)

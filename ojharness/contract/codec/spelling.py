@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from ojharness.contract.codec.tokens import holds_integers, spell_decimal, spellings
-from ojharness.contract.faults import Fault, quote, show
+from ojharness.contract.faults import InputFault, quote, show
 from ojharness.contract.tree import Decimals, Domain, Strings
 
 _MAX_BITS = 13_000  # Below the reader's limit on digits.
@@ -43,8 +43,8 @@ def column_speller(domain: Domain) -> Callable[[Sequence[Any]], list[str] | None
     return spell_all
 
 
-def _wrong_type(wanted: str, value: object, path: str) -> Fault:
-    return Fault("syntax", f"expected {wanted}, found {type(value).__name__} {show(value)}", path=path)
+def _wrong_type(wanted: str, value: object, path: str) -> InputFault:
+    return InputFault("syntax", f"expected {wanted}, found {type(value).__name__} {show(value)}", path=path)
 
 
 def _integer(value: Any, path: str) -> str:
@@ -53,7 +53,7 @@ def _integer(value: Any, path: str) -> str:
             raise _wrong_type("an integer", value, path)
         value = int(value)
     if value.bit_length() > _MAX_BITS:
-        raise Fault("domain", "the number is too large to write", path=path)
+        raise InputFault("domain", "the number is too large to write", path=path)
     return str(value)
 
 
@@ -74,7 +74,7 @@ def _word(value: Any, path: str) -> str:
     if not isinstance(value, str):
         raise _wrong_type("a string", value, path)
     if not value or not _is_word(value):
-        raise Fault("syntax", f"expected one word, found {quote(value)}", path=path)
+        raise InputFault("syntax", f"expected one word, found {quote(value)}", path=path)
     return value
 
 
@@ -82,5 +82,7 @@ def _text(value: Any, path: str) -> str:
     if not isinstance(value, str):
         raise _wrong_type("a string", value, path)
     if value.endswith(" ") or not value.isprintable():
-        raise Fault("syntax", f"expected one line with no trailing space, found {quote(value)}", path=path)
+        raise InputFault(
+            "syntax", f"expected one line with no trailing space, found {quote(value)}", path=path
+        )
     return value

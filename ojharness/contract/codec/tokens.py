@@ -11,7 +11,7 @@ import msgspec
 from ojharness.base.text import clip, count_of
 from ojharness.contract.cursor import Cursor
 from ojharness.contract.expressions import evaluator, show_range
-from ojharness.contract.faults import Fault, quote, show
+from ojharness.contract.faults import InputFault, quote, show
 from ojharness.contract.tree import Choices, Decimals, Domain, Env, Integers, Strings
 
 MAX_DIGITS = 4000  # Python's int() refuses little more than this.
@@ -86,16 +86,16 @@ def converter(name: str, domain: Domain, depth: Depth) -> Convert:
 
     def convert(cursor: Cursor, at: int, env: Env) -> Any:
         if at >= len(cursor.tokens):
-            raise Fault("syntax", f"expected {wanted}, but the file ends", at, name)
+            raise InputFault("syntax", f"expected {wanted}, but the file ends", at, name)
         value = parse(cursor, at)
         if value is None:
             token = cursor.tokens[at]
             cause = f"expected {wanted}, found {quote(token)}{stray_in(token)}"
             if len(token) > MAX_DIGITS:
                 cause = f"{quote(token)} is longer than the limit of {MAX_DIGITS:,} digits"
-            raise Fault("syntax", cause, at, name)
+            raise InputFault("syntax", cause, at, name)
         if complain and (cause_found := complain(value, env)):
-            raise Fault("domain", cause_found, at, name)
+            raise InputFault("domain", cause_found, at, name)
         return value
 
     return convert

@@ -12,17 +12,17 @@ from ojharness.base.text import count_of
 from ojharness.contract.codec.reader import require_layout
 from ojharness.contract.codec.spelling import column_speller, speller
 from ojharness.contract.expressions import evaluator
-from ojharness.contract.faults import Fault, InputError, quote, show
+from ojharness.contract.faults import InputError, InputFault, quote, show
 from ojharness.contract.tree import (
     TAG,
     Array,
     Case,
+    Conditional,
     Contract,
     Env,
     Field,
     Item,
     Line,
-    Optional,
     Repeat,
     Strings,
     Tagged,
@@ -32,7 +32,7 @@ from ojharness.contract.tree import (
     table_columns,
 )
 
-Step = Callable[[Case, Env, list[str]], None]  # It appends whole lines, without their line ends.
+WritePart = Callable[[Case, Env, list[str]], None]  # It appends whole lines, without their line ends.
 
 
 def write(contract: Contract, cases: Sequence[Case]) -> bytes:
@@ -55,8 +55,8 @@ def write(contract: Contract, cases: Sequence[Case]) -> bytes:
             elif frame.label:
                 lines[first] = f"{frame.label.of(number)} {lines[first]}".rstrip(" ")
             if frame.closing and lines[first].partition("\n")[0].split() == frame.closing.split():
-                raise Fault("rule", f"a case cannot begin with the closing line {quote(frame.closing)}")
-        except Fault as fault:
+                raise InputFault("rule", f"a case cannot begin with the closing line {quote(frame.closing)}")
+        except InputFault as fault:
             fault.case = number if contract.multi_case else None
             raise InputError(
                 sum(line.count("\n") + 1 for line in lines[:first]) + 1, 1, fault.message, fault.stage
@@ -69,7 +69,7 @@ def write(contract: Contract, cases: Sequence[Case]) -> bytes:
 
 
 @lru_cache(maxsize=64)
-def case_writer(contract: Contract) -> Step:
+def case_writer(contract: Contract) -> WritePart:
     """It leaves the values of the case's names in the environment, with the counts that it filled in."""
     return _body(contract.body, contract.body)
 
@@ -80,19 +80,19 @@ def _kind(value: object) -> str:
 
 def _record(value: Any) -> Case:
     if not isinstance(value, dict):
-        raise Fault("syntax", f"expected a dict, found {_kind(value)}")
+        raise InputFault("syntax", f"expected a dict, found {_kind(value)}")
     return value
 
 
 def _list(node: Array | Repeat, record: Case, count: int) -> Sequence[Any]:
     if node.name not in record:
-        raise Fault("syntax", f"the key '{node.name}' is missing")
+        raise InputFault("syntax", f"the key '{node.name}' is missing")
     values = record[node.name]
     if not isinstance(values, list | tuple | range):
-        raise Fault("syntax", f"expected a list, found {_kind(values)}", path=node.name)
+        raise InputFault("syntax", f"expected a list, found {_kind(values)}", path=node.name)
     if len(values) != count:
         wanted = f"{node.count.text} is {show(count)}" if node.count.names else f"needs {count}"
-        raise Fault("syntax", f"it has {count_of(len(values), 'element')}, but {wanted}", path=node.name)
+        raise InputFault("syntax", f"it has {count_of(len(values), 'element')}, but {wanted}", path=node.name)
     return values
 
 
@@ -101,7 +101,7 @@ def _implied_count(name: str, items: tuple[Item, ...], record: Case) -> int | No
     for item in items:
         if isinstance(item, Tagged):
             found = _implied_count(name, item.variants, record)
-        elif isinstance(item, Optional):
+        elif isinstance(item, Conditional):
             found = _implied_count(name, item.body, record)
         else:
             nodes = [item] if isinstance(item, Repeat) else item.parts
@@ -128,7 +128,7 @@ def _length(name: str, node: Field | Array | Repeat, value: Any) -> int | None:
     return len(value) if exact and isinstance(value, str) else None
 
 
-def _body(items: tuple[Item, ...], siblings: tuple[Item, ...]) -> Step:
+def _body(items: tuple[Item, ...], siblings: tuple[Item, ...]) -> WritePart:
     """`siblings` are all the items that fill the same record."""
     steps = [_item(item, siblings) for item in items]
     if len(steps) == 1:
@@ -141,7 +141,7 @@ def _body(items: tuple[Item, ...], siblings: tuple[Item, ...]) -> Step:
     return write_body
 
 
-def _item(item: Item, siblings: tuple[Item, ...]) -> Step:
+def _item(item: Item, siblings: tuple[Item, ...]) -> WritePart:
     if isinstance(item, Line):
         return _line(item, siblings)
     if isinstance(item, Repeat):
@@ -152,7 +152,7 @@ def _item(item: Item, siblings: tuple[Item, ...]) -> Step:
     return lambda record, env, lines: body(record, env, lines) if holds(env) else None
 
 
-def _line(line: Line, siblings: tuple[Item, ...]) -> Step:
+def _line(line: Line, siblings: tuple[Item, ...]) -> WritePart:
     parts = [_part(part, siblings) for part in line.parts]
     return lambda record, env, lines: lines.append(
         " ".join(filter(None, [part(record, env) for part in parts]))
@@ -166,7 +166,7 @@ def _part(part: Word | Field | Array, siblings: tuple[Item, ...]) -> Callable[[C
 
     def write_field(record: Case, env: Env) -> str:
         if (value := record.get(name)) is None and (value := _implied_count(name, siblings, record)) is None:
-            raise Fault("syntax", f"the key '{name}' is missing")
+            raise InputFault("syntax", f"the key '{name}' is missing")
         text = spell(value, name)
         plain = isinstance(value, int | str | Decimal)
         env[name] = value if plain else int(value) if isinstance(value, numbers.Integral) else Decimal(text)
@@ -183,22 +183,22 @@ def _part(part: Word | Field | Array, siblings: tuple[Item, ...]) -> Callable[[C
     return write_array
 
 
-def _tagged(tagged: Tagged) -> Step:
+def _tagged(tagged: Tagged) -> WritePart:
     variants = {str(tag): _line(tagged.variant(tag), (tagged.variant(tag),)) for tag in tagged.tags.options}
     spell = speller(tagged.tags)
 
     def write_tagged(record: Case, env: Env, lines: list[str]) -> None:
         if TAG not in record:
-            raise Fault("syntax", f"the key '{TAG}' is missing")
+            raise InputFault("syntax", f"the key '{TAG}' is missing")
         if (tag := spell(record[TAG], TAG)) not in variants:
-            raise Fault("syntax", f"{show(record[TAG])} is not one of {' | '.join(variants)}", path=TAG)
+            raise InputFault("syntax", f"{show(record[TAG])} is not one of {' | '.join(variants)}", path=TAG)
         variants[tag](record, env, lines)
         lines[-1] = f"{tag} {lines[-1]}" if lines[-1] else tag
 
     return write_tagged
 
 
-def _repeat(repeat: Repeat) -> Step:
+def _repeat(repeat: Repeat) -> WritePart:
     name, single, size = repeat.name, repeat.single, evaluator(repeat.count)
     position, body, at_once = position_name(name), _body(repeat.body, repeat.body), _all_rows(repeat)
 
@@ -211,7 +211,7 @@ def _repeat(repeat: Repeat) -> Step:
                 env[position] = index + 1
                 try:
                     body({single: row} if single else _record(row), env, lines)
-                except Fault as fault:
+                except InputFault as fault:
                     fault.within(name, index, single)
                     raise
         env[name] = rows

@@ -13,11 +13,11 @@ from ojharness.contract.symbols import Scope, Symbol, list_symbol, scope_after, 
 from ojharness.contract.tree import (
     TAG,
     Array,
+    Conditional,
     Expr,
     Field,
     Item,
     Line,
-    Optional,
     Part,
     Repeat,
     Strings,
@@ -59,7 +59,7 @@ class LayoutParser:
             raise key.error(f"nothing follows {quote(head + ':')}")
         if head.startswith("if "):
             condition = parse_expression(head[3:], key, scope, ("truth",), self.values.names)
-            return Optional(condition, self.body(value, dict(scope)))
+            return Conditional(condition, self.body(value, dict(scope)))
         if not (match := _LIST.fullmatch(head)):
             hint = '; a label is written cases: {label: "Case #k:"}' if head.startswith("Case") else ""
             raise key.error(f"expected name[count] or `if condition` before ':', found {quote(head)}{hint}")
@@ -138,7 +138,7 @@ def _opens_block(key: str) -> bool:
 
 def _keys(item: Item) -> set[str]:
     """The keys that an item may add to its record."""
-    if isinstance(item, Optional):
+    if isinstance(item, Conditional):
         return {key for inner in item.body for key in _keys(inner)}
     return set(scope_after((item,)))
 
@@ -146,8 +146,8 @@ def _keys(item: Item) -> set[str]:
 def _refuse_clash(item: Item, earlier: list[Item], node: Node) -> None:
     """A name may be read under several `if`s only when no two of them can hold at once."""
     for other in earlier:
-        if isinstance(other, Optional) and (shared := _keys(item) & _keys(other)):
-            if isinstance(item, Optional) and _exclusive(item.condition, other.condition):
+        if isinstance(other, Conditional) and (shared := _keys(item) & _keys(other)):
+            if isinstance(item, Conditional) and _exclusive(item.condition, other.condition):
                 continue
             raise node.error(f"the name '{min(shared)}' is already taken under `if {other.condition.text}`")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ojharness.contract.codec.tokens import complaint_function
 from ojharness.contract.expressions import evaluator
-from ojharness.contract.generate.draw_values import Draw, Source, Step, Stuck, between
+from ojharness.contract.generate.draw_values import DeadEnd, DrawPart, DrawState, ValueDrawer, between
 from ojharness.contract.generate.graphs import random_graph
 from ojharness.contract.rules import breach_function, element_name, keys_function
 from ojharness.contract.tree import (
@@ -38,7 +38,9 @@ _STUCK_ROW_TRIES = 8
 class ListDrawer:
     """An array, or a list of rows."""
 
-    def __init__(self, node: Array | Repeat, row: Step, source: Callable[[Field | Array], Source]) -> None:
+    def __init__(
+        self, node: Array | Repeat, row: DrawPart, drawer: Callable[[Field | Array], ValueDrawer]
+    ) -> None:
         self.node = node
         self.size = evaluator(node.count)
         self.single = element_name(node)
@@ -52,7 +54,7 @@ class ListDrawer:
             parts = [part for part in descend(node.body) if isinstance(part, Field)]
             self.columns = [field.name for field in table_columns(node)]
         own = {position_name(node.name), *(part.name for part in parts)}
-        self.sources = {part.name: source(part) for part in parts}
+        self.drawers = {part.name: drawer(part) for part in parts}
         self.free = {  # The fields whose bounds are the same in every row.
             part.name
             for part in parts
@@ -61,16 +63,16 @@ class ListDrawer:
         }
         self.width = max(len(parts), 1)
         cells = grid_row(node) if isinstance(node, Repeat) and not node.rules else None
-        self.grid = (evaluator(cells.count), source(cells)) if cells else None
+        self.grid = (evaluator(cells.count), drawer(cells)) if cells else None
         self.graph = [rule for rule in node.rules if rule.kind in GRAPH_RULES]
         self.filters = [(r, keys_function(node, r)) for r in node.rules if r.kind in ("distinct", "each")]
         # Rows that depend on their positions cannot be moved, so they are in order only by chance.
         movable = isinstance(node, Array) or position_name(node.name) not in names_used(node.body)
         self.orders = [keys_function(node, rule) for rule in node.rules if rule.kind == "sorted" and movable]
 
-    def draw(self, draw: Draw, record: Case, env: Env) -> None:
+    def draw(self, draw: DrawState, record: Case, env: Env) -> None:
         if (count := self.size(env)) < 0:
-            raise Stuck(f"the count of {self.node.name} is negative")
+            raise DeadEnd(f"the count of {self.node.name} is negative")
         draw.spend(count * self.width)
         rows = self.rows(draw, env, count) if count else []
         for keys in self.orders:
@@ -79,7 +81,7 @@ class ListDrawer:
         if self.orders and isinstance(self.node, Array) and not self.columns:
             self.recheck(self.node, rows, env)
         if self.breach and (found := self.breach(rows, env)):
-            raise Stuck(found[1].partition(":")[0].replace("is broken", "cannot be met"))
+            raise DeadEnd(found[1].partition(":")[0].replace("is broken", "cannot be met"))
         record[self.node.name] = env[self.node.name] = rows
 
     def recheck(self, array: Array, values: list[Any], env: Env) -> None:
@@ -88,12 +90,12 @@ class ListDrawer:
         for position, value in enumerate(values, 1):
             env[position_name(array.name)] = position
             if complain(value, env):
-                raise Stuck(f"{array.name} cannot be sorted within its bounds")
+                raise DeadEnd(f"{array.name} cannot be sorted within its bounds")
 
-    def rows(self, draw: Draw, env: Env, count: int) -> list[Any]:
+    def rows(self, draw: DrawState, env: Env, count: int) -> list[Any]:
         if self.grid:
             if (width := self.grid[0](env)) < 0:
-                raise Stuck(f"the rows of {self.node.name} have a negative length")
+                raise DeadEnd(f"the rows of {self.node.name} have a negative length")
             draw.spend(count * max(width - 1, 0))
             cells = self.grid[1].many(draw, env, count * width) if width else []
             return [cells[row * width : (row + 1) * width] for row in range(count)]
@@ -106,18 +108,18 @@ class ListDrawer:
         if not self.columns or unmet:
             return self.row_by_row(draw, env, count, given, unmet)
         for name, column in given.items():
-            source = self.sources[name]
-            samples = set(column) if source.options else (min(column), max(column))
-            if not all(source.allows(value, env) for value in samples):
+            drawer = self.drawers[name]
+            samples = set(column) if drawer.options else (min(column), max(column))
+            if not all(drawer.allows(value, env) for value in samples):
                 return self.row_by_row(draw, env, count, given, unmet)
-        columns = [given.get(name) or self.sources[name].many(draw, env, count) for name in self.columns]
+        columns = [given.get(name) or self.drawers[name].many(draw, env, count) for name in self.columns]
         return columns[0] if isinstance(self.node, Array) else rows_from(self.node, self.columns, columns)
 
-    def built_columns(self, draw: Draw, env: Env, count: int) -> Columns:
+    def built_columns(self, draw: DrawState, env: Env, count: int) -> Columns:
         given = self.edges(draw.rng, env, count) if self.graph else {}
         for rule in sorted(self.node.rules, key=lambda rule: (rule.kind != "permutation", len(rule.keys))):
             names = [key.name or "" for key in rule.keys]
-            if any(name in given or name not in self.sources for name in names):
+            if any(name in given or name not in self.drawers for name in names):
                 continue
             if rule.kind == "permutation":
                 given[names[0]] = values = list(range(rule.base, rule.base + count))
@@ -144,31 +146,33 @@ class ListDrawer:
         else:  # The other end may depend on this one, as in `v: u+1..n`.
             env[position_name(self.node.name)] = count
             env.update(
-                (name, source.bounds(env)[1]) for name, source in self.sources.items() if name not in env
+                (name, drawer.bounds(env)[1]) for name, drawer in self.drawers.items() if name not in env
             )
             env[u] = rule.base
-            nodes = max(self.sources[u].bounds(env)[1], self.sources[v].bounds(env)[1]) - rule.base + 1
+            nodes = max(self.drawers[u].bounds(env)[1], self.drawers[v].bounds(env)[1]) - rule.base + 1
         edges = random_graph(rng, nodes, count, connected=counted is not None, simple="simple" in kinds)
         return {u: [edge[0] + rule.base for edge in edges], v: [edge[1] + rule.base for edge in edges]}
 
-    def distinct(self, draw: Draw, env: Env, count: int, names: list[str]) -> Columns:
+    def distinct(self, draw: DrawState, env: Env, count: int, names: list[str]) -> Columns:
         """Different points of the product of the fields' ranges."""
         side = math.ceil(count ** (1 / len(names)))
-        windows = [self.sources[name].window(draw, env, side) for name in names]
+        windows = [self.drawers[name].window(draw, env, side) for name in names]
         if math.prod(high - low + 1 for low, high in windows) < count:
-            windows = [self.sources[name].window(draw, env, count) for name in names]
+            windows = [self.drawers[name].window(draw, env, count) for name in names]
         points = math.prod(high - low + 1 for low, high in windows)
         if points < count:
-            raise Stuck(f"there are too few different values of {' and '.join(names)}")
+            raise DeadEnd(f"there are too few different values of {' and '.join(names)}")
         codes = _sample(draw.rng, points, count)
         columns = {}
         for name, (low, high) in zip(names, windows, strict=True):
             width = high - low + 1
-            columns[name] = self.sources[name].values([low + code % width for code in codes], draw, env)
+            columns[name] = self.drawers[name].values([low + code % width for code in codes], draw, env)
             codes = [code // width for code in codes]
         return columns
 
-    def row_by_row(self, draw: Draw, env: Env, count: int, given: Columns, filters: list[Any]) -> list[Any]:
+    def row_by_row(
+        self, draw: DrawState, env: Env, count: int, given: Columns, filters: list[Any]
+    ) -> list[Any]:
         position, rows = position_name(self.node.name), []
         seen: list[set[Any]] = [set() for _ in filters]
         ends = [key.name or "" for key in self.graph[0].keys] if self.graph else []
@@ -181,7 +185,7 @@ class ListDrawer:
                     row[ends[0]], row[ends[1]] = row[ends[1]], row[ends[0]]
                 try:
                     self.row(draw, row, env)
-                except Stuck:
+                except DeadEnd:
                     if attempt >= _STUCK_ROW_TRIES:
                         raise
                     continue
@@ -192,7 +196,7 @@ class ListDrawer:
                 ):
                     break
             else:
-                raise Stuck(f"the rules of {self.node.name} cannot be met")
+                raise DeadEnd(f"the rules of {self.node.name} cannot be met")
             for key, taken in zip(keys, seen, strict=True):
                 taken.add(key)
             rows.append(row[self.single] if self.single else row)

@@ -15,11 +15,11 @@ from ojharness.contract.tree import Case, Choices, Decimals, Domain, Env, Intege
 _CHARACTERS_PER_VALUE = 8  # A character costs far less time and memory than a number.
 
 
-class Stuck(Exception):
+class DeadEnd(Exception):
     """The values drawn so far cannot be completed to a legal case."""
 
 
-class Draw:
+class DrawState:
     """The state of one attempt at a case."""
 
     __slots__ = ("caps", "magnitude", "rng", "room", "size", "spent")
@@ -34,11 +34,13 @@ class Draw:
 
     def spend(self, values: int) -> None:
         if self.spent + values > self.room:
-            raise Stuck(f"a case would have more than {self.room:,} values")
+            raise DeadEnd(f"a case would have more than {self.room:,} values")
         self.spent += values
 
 
-Step = Callable[[Draw, Case, Env], None]  # A number that is already in the record stays, if it is legal.
+DrawPart = Callable[
+    [DrawState, Case, Env], None
+]  # A number that is already in the record stays, if it is legal.
 
 
 def between(rng: Random, low: int, high: int) -> int:
@@ -109,7 +111,7 @@ def pick_many(rng: Random, low: int, high: int, count: int) -> list[int]:
     return sorted(values, reverse=style < 0.97)
 
 
-class Source:
+class ValueDrawer:
     """The values of one name. Those of every domain but strings are drawn as integers, called steps."""
 
     def __init__(self, name: str, domain: Domain, sizes: Sizes, pin: Pin | None) -> None:
@@ -140,18 +142,18 @@ class Source:
         elif isinstance(self.domain, Strings):
             low = max(low, 0)
         if low > high:
-            raise Stuck(f"no value is left for {self.name}")
+            raise DeadEnd(f"no value is left for {self.name}")
         if self.pin and self.pin.end:
             return (low, low) if self.pin.end == "min" else (high, high)
         return low, high
 
-    def window(self, draw: Draw, env: Env, at_least: int = 1) -> tuple[int, int]:
+    def window(self, draw: DrawState, env: Env, at_least: int = 1) -> tuple[int, int]:
         """The bounds under the caps on size and magnitude, but with room for `at_least` values."""
         low, high = self.bounds(env)
         if self.is_size:
             high = min(high, draw.caps.get(self.name, high))
             if low > high:
-                raise Stuck(f"the total leaves too little for {self.name}")
+                raise DeadEnd(f"the total leaves too little for {self.name}")
             if draw.size is not None and not self.pin:
                 high = min(high, max(draw.size, low + at_least - 1))
             return low, high
@@ -165,7 +167,7 @@ class Source:
         )
         return max(low, centre - reach), min(high, centre + reach)
 
-    def one(self, draw: Draw, env: Env) -> Any:
+    def one(self, draw: DrawState, env: Env) -> Any:
         low, high = self.window(draw, env)
         if self.options:
             return draw.rng.choice(self.options)
@@ -176,11 +178,11 @@ class Source:
         )
         return step if self.is_plain else self.values([step], draw, env)[0]
 
-    def many(self, draw: Draw, env: Env, count: int) -> list[Any]:
+    def many(self, draw: DrawState, env: Env, count: int) -> list[Any]:
         low, high = self.window(draw, env)
         return self.values(pick_many(draw.rng, low, high, count), draw, env)
 
-    def values(self, steps: list[int], draw: Draw, env: Env) -> list[Any]:
+    def values(self, steps: list[int], draw: DrawState, env: Env) -> list[Any]:
         domain = self.domain
         if isinstance(domain, Decimals):
             return [from_steps(step, domain) for step in steps]
@@ -188,10 +190,10 @@ class Source:
             return self.strings(steps, domain, draw, env)
         return [self.options[step] for step in steps] if self.options else steps
 
-    def strings(self, lengths: list[int], domain: Strings, draw: Draw, env: Env) -> list[str]:
+    def strings(self, lengths: list[int], domain: Strings, draw: DrawState, env: Env) -> list[str]:
         if self.pin and self.pin.words:
             if not self.low(env) <= len(word := str(self.pin.words[0])) <= self.high(env):
-                raise Stuck(f"the pin of {self.name} has the wrong length")
+                raise DeadEnd(f"the pin of {self.name} has the wrong length")
             return [word] * len(lengths)
         draw.spend(math.ceil(sum(lengths) / _CHARACTERS_PER_VALUE))
         rng, letters = draw.rng, domain.alphabet.replace(" ", "")

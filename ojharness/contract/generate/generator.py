@@ -8,9 +8,9 @@ from ojharness.base.text import clip, count_of
 from ojharness.contract.codec.reader import require_layout
 from ojharness.contract.codec.writer import case_writer, write
 from ojharness.contract.expressions import evaluator
-from ojharness.contract.faults import Fault, InputError
+from ojharness.contract.faults import InputError, InputFault
 from ojharness.contract.generate.draw_case import case_drawer
-from ojharness.contract.generate.draw_values import Draw, Step, Stuck
+from ojharness.contract.generate.draw_values import DeadEnd, DrawPart, DrawState
 from ojharness.contract.tree import Case, Check, Contract, Env, Field, Line
 from ojharness.errors import UsageError
 
@@ -45,7 +45,7 @@ def generate(
     needed = max(least, 1) if cases is None else cases
     if needed > MAX_VALUES:
         raise UsageError(f"cannot generate {needed:,} cases: the limit is {MAX_VALUES:,} values in a file")
-    file = _File(contract, case_drawer(contract, tuple(pins.items())), rng, size, magnitude, check)
+    file = _FileDrawer(contract, case_drawer(contract, tuple(pins.items())), rng, size, magnitude, check)
     while len(file.cases) < needed:
         if cause := file.add_case(needed - len(file.cases), _MAX_TRIES):
             pinned = "".join(f" {name}={text}" for name, text in pins.items())
@@ -64,7 +64,7 @@ def fit(contract: Contract, cases: Sequence[Case]) -> int:
     for index, case in enumerate(cases if left else ()):
         try:
             shares = _shares(contract, case)
-        except (KeyError, TypeError, Fault):  # A count may have been left for the writer to fill in.
+        except (KeyError, TypeError, InputFault):  # A count may have been left for the writer to fill in.
             write(contract, [case])
             env: Env = {}
             case_writer(contract)(case, env, [])
@@ -79,11 +79,11 @@ def _shares(contract: Contract, case: Case) -> list[int]:
     return [int(evaluator(total.term)(case)) for total in contract.frame.totals]
 
 
-class _File:
+class _FileDrawer:
     def __init__(
         self,
         contract: Contract,
-        draw_case: Step,
+        draw_case: DrawPart,
         rng: Random,
         size: int | None,
         magnitude: int | None,
@@ -109,7 +109,7 @@ class _File:
 
     def add_case(self, to_go: int, tries: int) -> str | None:
         """Append a case and leave room for `to_go - 1` more, or say why that failed."""
-        draw = Draw(self.rng, max((MAX_VALUES - self.spent) // to_go, 1000))
+        draw = DrawState(self.rng, max((MAX_VALUES - self.spent) // to_go, 1000))
         allowed = self.allowance(to_go) if self.totals else []
         for total, share in zip(self.totals, allowed, strict=True):
             if total.term.name or total.term.term[0] == "len":
@@ -121,10 +121,10 @@ class _File:
             try:
                 self.draw_case(draw, case, {})
                 shares = _shares(self.contract, case) if self.totals else []
-            except Stuck as stuck:
-                cause = str(stuck)
+            except DeadEnd as dead_end:
+                cause = str(dead_end)
                 self.wasted += draw.spent + 1
-            except Fault as fault:
+            except InputFault as fault:
                 cause = fault.message
             else:
                 if not (cause := self.objection(case, shares, to_go)):

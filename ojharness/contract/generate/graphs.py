@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import combinations
 from random import Random
 
-from ojharness.contract.generate.draw_values import Stuck, between
+from ojharness.contract.generate.draw_values import DeadEnd, between
 
 Edge = tuple[int, int]
 
@@ -25,10 +25,10 @@ def _parent_rule(rng: Random, nodes: int) -> Callable[[int], int]:
 
 def random_graph(rng: Random, nodes: int, count: int, connected: bool, simple: bool) -> list[Edge]:
     if connected and count < nodes - 1:
-        raise Stuck(f"{count} edges cannot connect {nodes} nodes")
+        raise DeadEnd(f"{count} edges cannot connect {nodes} nodes")
     pairs = max(nodes, 0) * (nodes - 1) // 2
     if (simple and count > pairs) or (count and nodes < 1):
-        raise Stuck(f"{nodes} nodes cannot carry {count} edges")
+        raise DeadEnd(f"{nodes} nodes cannot carry {count} edges")
     edges: list[Edge] = []
     if connected:
         parent = _parent_rule(rng, nodes)

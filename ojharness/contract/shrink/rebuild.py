@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ojharness.contract.analysis.places import column_of, integer_columns
 from ojharness.contract.expressions import evaluator
-from ojharness.contract.faults import Fault
+from ojharness.contract.faults import InputFault
 from ojharness.contract.rules import element_name
 from ojharness.contract.simplest import from_steps, step_bounds, to_steps
 from ojharness.contract.tree import (
@@ -51,7 +51,7 @@ def rebuild(contract: Contract, case: Case, drop: Drop | None = None) -> Case | 
     """None if nothing fits. Rules are not checked."""
     try:
         return _Rebuilder(drop).record(contract.body, case, {})
-    except Fault:
+    except InputFault:
         return None
 
 
@@ -172,5 +172,5 @@ class _Rebuilder:
 
 def _padding(missing: int) -> int:
     if missing > _MAX_PADDING:
-        raise Fault("domain", "the edit would make the case grow")
+        raise InputFault("domain", "the edit would make the case grow")
     return max(missing, 0)

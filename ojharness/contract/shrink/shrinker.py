@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec import Struct
 
 from ojharness.contract.shrink import removal_passes, value_passes
-from ojharness.contract.shrink.state import OutOfTime, Search
+from ojharness.contract.shrink.state import OutOfTime, ShrinkState
 from ojharness.contract.tree import Case, Check, Contract
 
 Simplify = Callable[[Case], Iterable[Case]]
@@ -52,30 +52,30 @@ def shrink(
     `fails` gets each file at most once, and only if it is legal and simpler than the best so far.
     `deadline` is a reading of `time.monotonic()`.
     """
-    search = Search(contract, cases, fails, check, deadline)
+    state = ShrinkState(contract, cases, fails, check, deadline)
     try:
-        while _improve(search, simplify):
+        while _improve(state, simplify):
             pass
     except OutOfTime:
-        return Shrunk(search.cases, False, search.tries)
-    return Shrunk(search.cases, True, search.tries)
+        return Shrunk(state.cases, False, state.tries)
+    return Shrunk(state.cases, True, state.tries)
 
 
-def _improve(search: Search, simplify: Simplify | None) -> bool:
-    start = search.order
+def _improve(state: ShrinkState, simplify: Simplify | None) -> bool:
+    start = state.order
     for run in _USUAL_PASSES:
-        run(search)
+        run(state)
     if simplify:
-        _follow(search, simplify)
+        _follow(state, simplify)
     for run in _LAST_RESORTS:
-        if (search.order.size, search.order.marks) < (start.size, start.marks):
+        if (state.order.size, state.order.marks) < (start.size, start.marks):
             break
-        run(search)
-    return search.order < start
+        run(state)
+    return state.order < start
 
 
-def _follow(search: Search, simplify: Simplify) -> None:
+def _follow(state: ShrinkState, simplify: Simplify) -> None:
     """The problem's own edits. The hook gets a copy, which it may change."""
-    for index in range(len(search.cases)):
-        while any(search.attempt_case(index, case) for case in simplify(copy.deepcopy(search.cases[index]))):
+    for index in range(len(state.cases)):
+        while any(state.attempt_case(index, case) for case in simplify(copy.deepcopy(state.cases[index]))):
             pass

@@ -19,7 +19,7 @@ class OutOfTime(Exception):
     """The deadline has passed."""
 
 
-class Search:
+class ShrinkState:
     def __init__(
         self,
         contract: Contract,

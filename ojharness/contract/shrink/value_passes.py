@@ -6,16 +6,16 @@ from itertools import combinations, pairwise
 from ojharness.contract.analysis.places import lists_in
 from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.shrink.order import Cell, order_of
-from ojharness.contract.shrink.state import Search, push
+from ojharness.contract.shrink.state import ShrinkState, push
 from ojharness.contract.simplest import widest_steps
 from ojharness.contract.tree import (
     GRAPH_RULES,
     Case,
     Choices,
+    Conditional,
     Contract,
     Frame,
     Integers,
-    Optional,
     Repeat,
     descend,
 )
@@ -23,82 +23,80 @@ from ojharness.contract.tree import (
 _ALL_PAIRS = 12  # Up to this many marks every pair is tried, not only neighbours.
 _FEW_CELLS = 40
 
-Group = dict[int, Cell]  # By their positions in `Search.cells`.
+CellGroup = dict[int, Cell]  # By their positions in `Search.cells`.
 
 
-def _groups(search: Search, key: Callable[[Cell], Hashable], marks_only: bool = True) -> list[Group]:
+def _groups(state: ShrinkState, key: Callable[[Cell], Hashable], marks_only: bool = True) -> list[CellGroup]:
     """Sizes are left out: changing one moves every cell after it."""
-    sizes = sizes_of(search.contract).names
-    groups: dict[Hashable, Group] = {}
-    for position, cell in enumerate(search.cells):
+    sizes = sizes_of(state.contract).names
+    groups: dict[Hashable, CellGroup] = {}
+    for position, cell in enumerate(state.cells):
         if cell.name not in sizes and (cell.distance or not marks_only):
             groups.setdefault(key(cell), {})[position] = cell
     return list(groups.values())
 
 
-def _is_current(search: Search, group: Group) -> bool:
-    cells = search.cells
+def _is_current(state: ShrinkState, group: CellGroup) -> bool:
+    cells = state.cells
     return all(
         at < len(cells) and (cells[at].name, cells[at].steps) == (cell.name, cell.steps)
         for at, cell in group.items()
     )
 
 
-def _lower(search: Search, group: Group, thorough: bool = True) -> None:
+def _lower(state: ShrinkState, group: CellGroup, thorough: bool = True) -> None:
     """Move cells toward their simplest values, all by the same amount."""
-    if _is_current(search, group):
+    if _is_current(state, group):
         most = min(cell.distance for cell in group.values())
-        push(lambda by: search.attempt_steps({at: c.closer(by) for at, c in group.items()}), most, thorough)
+        push(lambda by: state.attempt_steps({at: c.closer(by) for at, c in group.items()}), most, thorough)
 
 
-def lower_equal_values(search: Search) -> None:
+def lower_equal_values(state: ShrinkState) -> None:
     """Equal values often have to stay equal."""
     keys: list[Callable[[Cell], Hashable]] = [
         lambda cell: (cell.steps, isinstance(cell.domain, Integers) or cell.domain),
         lambda cell: (cell.steps, cell.name),
     ]
     for key in keys:
-        for group in _groups(search, key):
+        for group in _groups(state, key):
             if len(group) > 1:
-                _lower(search, group)
+                _lower(state, group)
 
 
-def lower_each_value(search: Search) -> None:
+def lower_each_value(state: ShrinkState) -> None:
     position = -1
-    while (position := position + 1) < len(search.cells):
-        cell = search.cells[position]
-        if cell.steps < cell.simplest and search.attempt_steps({position: -cell.steps}):
-            cell = search.cells[position]
+    while (position := position + 1) < len(state.cells):
+        cell = state.cells[position]
+        if cell.steps < cell.simplest and state.attempt_steps({position: -cell.steps}):
+            cell = state.cells[position]
         if cell.distance:
-            _lower(search, {position: cell})
+            _lower(state, {position: cell})
         if isinstance(cell.domain, Choices) and len(cell.domain.options) <= _ALL_PAIRS:
             # A later choice is simpler too if it has fewer values after it; the order refuses the others.
-            any(
-                search.attempt_steps({position: at}) for at in range(cell.steps + 1, len(cell.domain.options))
-            )
+            any(state.attempt_steps({position: at}) for at in range(cell.steps + 1, len(cell.domain.options)))
 
 
-def lower_together(search: Search) -> None:
+def lower_together(state: ShrinkState) -> None:
     """All values of a name at once, which keeps their differences."""
-    for group in _groups(search, lambda cell: (cell.case, cell.name)):
+    for group in _groups(state, lambda cell: (cell.case, cell.name)):
         if len(group) > 1:
-            _lower(search, group, thorough=False)
-            if any(cell.steps < 0 for cell in group.values()) and _is_current(search, group):
-                search.attempt_steps({at: -cell.steps for at, cell in group.items()})
+            _lower(state, group, thorough=False)
+            if any(cell.steps < 0 for cell in group.values()) and _is_current(state, group):
+                state.attempt_steps({at: -cell.steps for at, cell in group.items()})
 
 
-def slide_marks(search: Search) -> None:
+def slide_marks(state: ShrinkState) -> None:
     """Move all the marks of a grid up, then to the left."""
     for vertical in (True, False):
-        for group in _groups(search, lambda cell: (cell.case, cell.name), marks_only=False):
-            _slide(search, group, vertical)
+        for group in _groups(state, lambda cell: (cell.case, cell.name), marks_only=False):
+            _slide(state, group, vertical)
 
 
-def _slide(search: Search, group: Group, vertical: bool) -> None:
+def _slide(state: ShrinkState, group: CellGroup, vertical: bool) -> None:
     positions, cells = list(group), list(group.values())
     columns = [cell.key if cell.char is None else cell.char for cell in cells]
     marks = [index for index, cell in enumerate(cells) if cell.distance]
-    if not marks or not all(isinstance(column, int) for column in columns) or not _is_current(search, group):
+    if not marks or not all(isinstance(column, int) for column in columns) or not _is_current(state, group):
         return
     width = max(map(int, columns)) + 1
     stride, most = (width, marks[0] // width) if vertical else (1, min(int(columns[mark]) for mark in marks))
@@ -108,27 +106,27 @@ def _slide(search: Search, group: Group, vertical: bool) -> None:
     def attempt(amount: int) -> bool:
         moved = {positions[mark - amount * stride]: cells[mark].steps for mark in marks}
         filled.update(dict.fromkeys(moved, cells[0].simplest))  # An earlier success may have marked these.
-        return search.attempt_steps(filled | moved)
+        return state.attempt_steps(filled | moved)
 
     push(attempt, most, thorough=False)
 
 
-def sort_values(search: Search) -> None:
-    for group in _groups(search, lambda cell: (cell.case, cell.name), marks_only=False):
-        if _is_current(search, group):
+def sort_values(state: ShrinkState) -> None:
+    for group in _groups(state, lambda cell: (cell.case, cell.name), marks_only=False):
+        if _is_current(state, group):
             ordered = sorted(group.values(), key=lambda cell: cell.distance)
-            search.attempt_steps({at: cell.steps for at, cell in zip(group, ordered, strict=True)})
+            state.attempt_steps({at: cell.steps for at, cell in zip(group, ordered, strict=True)})
 
 
-def sort_rows(search: Search) -> None:
+def sort_rows(state: ShrinkState) -> None:
     """Put the lower end of each edge first, then the rows of each list in order."""
     for edit in (_oriented, _in_order):
-        for index in range(len(search.cases)):
-            case = search.cases[index]
-            for node in lists_in(search.contract.body, case):
+        for index in range(len(state.cases)):
+            case = state.cases[index]
+            for node in lists_in(state.contract.body, case):
                 if isinstance(node, Repeat) and not node.single:
-                    case = search.cases[index]
-                    search.attempt_case(index, case | {node.name: edit(node, case.get(node.name, []))})
+                    case = state.cases[index]
+                    state.attempt_case(index, case | {node.name: edit(node, case.get(node.name, []))})
 
 
 def _oriented(repeat: Repeat, rows: list[Case]) -> list[Case]:
@@ -141,61 +139,61 @@ def _oriented(repeat: Repeat, rows: list[Case]) -> list[Case]:
 
 def _in_order(repeat: Repeat, rows: list[Case]) -> list[Case]:
     row_layout = Contract(Frame(), repeat.body)
-    if any(isinstance(node, Optional) for node in descend(repeat.body)):
+    if any(isinstance(node, Conditional) for node in descend(repeat.body)):
         return rows  # Their layout may depend on names outside them.
     return sorted(rows, key=lambda row: order_of(row_layout, [row]).distances)
 
 
-def exchange_labels(search: Search) -> None:
+def exchange_labels(state: ShrinkState) -> None:
     """Two values trade places everywhere, which renames the nodes of a graph or the letters of a string."""
-    for group in _groups(search, lambda cell: (cell.case, cell.domain), marks_only=False):
+    for group in _groups(state, lambda cell: (cell.case, cell.domain), marks_only=False):
         values = sorted({cell.steps for cell in group.values()})
         for a, b in combinations(values, 2) if len(values) <= _ALL_PAIRS else ():
             changes = {at: a + b - cell.steps for at, cell in group.items() if cell.steps in (a, b)}
-            if search.attempt_steps(changes):
+            if state.attempt_steps(changes):
                 return
 
 
-def edit_pairs(search: Search) -> None:
+def edit_pairs(state: ShrinkState) -> None:
     """Lower two values together, move value from one to the other, or exchange them."""
-    marks = [at for group in _groups(search, lambda cell: None) for at in group]
+    marks = [at for group in _groups(state, lambda cell: None) for at in group]
     pairs: Iterable[tuple[int, int]] = combinations(marks, 2)
     if len(marks) > _ALL_PAIRS:
-        pairs = [pair for group in _groups(search, lambda cell: cell.name) for pair in pairwise(group)]
-    size = search.order.size
+        pairs = [pair for group in _groups(state, lambda cell: cell.name) for pair in pairwise(group)]
+    size = state.order.size
     for first, second in pairs:
         for edit in (_lower_pair, _move_value, _exchange):
-            if search.order.size != size:
+            if state.order.size != size:
                 return
-            edit(search, first, second)
+            edit(state, first, second)
 
 
-def exchange_neighbours(search: Search) -> None:
-    for position in range(len(search.cells) - 1) if len(search.cells) <= _FEW_CELLS else ():
-        if position + 1 < len(search.cells):
-            _exchange(search, position, position + 1)
+def exchange_neighbours(state: ShrinkState) -> None:
+    for position in range(len(state.cells) - 1) if len(state.cells) <= _FEW_CELLS else ():
+        if position + 1 < len(state.cells):
+            _exchange(state, position, position + 1)
 
 
-def _lower_pair(search: Search, first: int, second: int) -> None:
-    _lower(search, {at: search.cells[at] for at in (first, second)}, thorough=False)
+def _lower_pair(state: ShrinkState, first: int, second: int) -> None:
+    _lower(state, {at: state.cells[at] for at in (first, second)}, thorough=False)
 
 
-def _move_value(search: Search, first: int, second: int) -> None:
+def _move_value(state: ShrinkState, first: int, second: int) -> None:
     """It keeps the sum, and may empty the first value so that its element can go."""
-    a, b = search.cells[first], search.cells[second]
+    a, b = state.cells[first], state.cells[second]
     if a.domain == b.domain and not isinstance(a.domain, Choices) and a.char is None:
         low, high = widest_steps(b.domain)
         room = high - b.steps if a.steps > a.simplest else b.steps - low
 
         def attempt(amount: int) -> bool:
-            return search.attempt_steps(
+            return state.attempt_steps(
                 {first: a.closer(amount), second: b.steps + a.steps - a.closer(amount)}
             )
 
         push(attempt, min(a.distance, room), thorough=False)
 
 
-def _exchange(search: Search, first: int, second: int) -> None:
-    a, b = search.cells[first], search.cells[second]
+def _exchange(state: ShrinkState, first: int, second: int) -> None:
+    a, b = state.cells[first], state.cells[second]
     if a.domain == b.domain and a.distance > b.distance:
-        search.attempt_steps({first: b.steps, second: a.steps})
+        state.attempt_steps({first: b.steps, second: a.steps})

@@ -14,6 +14,7 @@ from ojharness.contract.tree import (
     TAG,
     Array,
     Choices,
+    Conditional,
     Contract,
     Decimals,
     Expr,
@@ -22,7 +23,6 @@ from ojharness.contract.tree import (
     Integers,
     Item,
     Line,
-    Optional,
     Repeat,
     Tagged,
     Term,
@@ -150,7 +150,7 @@ def _body(items: tuple[Item, ...], record: str, depth: int) -> list[str]:
     for item in items:
         if isinstance(item, Line):
             lines += _line(item, record, depth)
-        elif isinstance(item, Optional):
+        elif isinstance(item, Conditional):
             lines += [f"if {_source(item.condition)}:", *_indent(_body(item.body, record, depth))]
         elif isinstance(item, Tagged):
             lines += [f"{record}[TAG] = file.choice(TAG, {item.tags.options!r})"]

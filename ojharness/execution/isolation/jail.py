@@ -23,7 +23,7 @@ from ojharness.errors import JudgeFault
 from ojharness.execution.isolation.view import bubblewrap_arguments, is_within, make_view
 from ojharness.execution.streams import Output, input_file, nameless_file
 from ojharness.execution.supervisors import protocol
-from ojharness.execution.supervisors.protocol import Caps, Facts, Stop
+from ojharness.execution.supervisors.protocol import Caps, RunStats, Stop
 from ojharness.execution.toolchains import own_python, roots_of
 
 Level = Literal["bubblewrap", "landlock", "none"]
@@ -100,17 +100,17 @@ class Jail:
 
     def run(
         self, command: Sequence[str], caps: Caps, data: bytes = b"", flags: int = 0
-    ) -> tuple[Facts, Output]:
+    ) -> tuple[RunStats, Output]:
         stdin, stdout = input_file(data), nameless_file()
         try:
             self.start(command, caps, stdin, stdout, flags)
-            facts = self.finish()
+            stats = self.finish()
         except BaseException:
             os.close(stdout)
             raise
         finally:
             os.close(stdin)
-        return facts, Output.take(stdout, facts.output_bytes)
+        return stats, Output.take(stdout, stats.output_bytes)
 
     def start(self, command: Sequence[str], caps: Caps, stdin: int, stdout: int, flags: int = 0) -> None:
         """Begin a run and return at once. The caller keeps its descriptors."""
@@ -134,7 +134,7 @@ class Jail:
             with contextlib.suppress(JudgeFault):
                 self.finish()
 
-    def finish(self) -> Facts:
+    def finish(self) -> RunStats:
         """Wait for the run that `start` began."""
         reply = self._receive(b"", protocol.REPLY.size)
         status, stop, cpu_us, wall_us, memory, output, written, kept = protocol.REPLY.unpack_from(reply)
@@ -146,7 +146,7 @@ class Jail:
             head, tail = stderr[: protocol.STDERR_HEAD], stderr[protocol.STDERR_HEAD :]
             stderr = b"%s\n[%d bytes left out]\n%s" % (head, written - kept, tail)
         exit_code = os.waitstatus_to_exitcode(status)
-        return Facts(_STOPS[stop], exit_code, cpu_us / 1e6, wall_us / 1e6, memory, output, stderr)
+        return RunStats(_STOPS[stop], exit_code, cpu_us / 1e6, wall_us / 1e6, memory, output, stderr)
 
     def fileno(self) -> int:
         """Readable once `finish` would not block."""

@@ -72,11 +72,11 @@ def _fails_to_confine(sandbox: Sandbox) -> str | None:
         (outside / "decoy").write_text("decoy")
         with Jail(sandbox) as jail:
             cat = os.path.realpath(os.path.dirname(shutil.which("cat") or "/bin/cat")) + "/cat"
-            facts, output = jail.run([cat, "-", str(outside / "decoy")], _CAPS, b"input")
+            stats, output = jail.run([cat, "-", str(outside / "decoy")], _CAPS, b"input")
     except JudgeFault as error:
         return str(error)
     finally:
         remove_tree(outside)
     if output.read() == b"input":
         return None
-    return "it did not hide a decoy file" if output.size else f"a program ended with {facts.exit_code} in it"
+    return "it did not hide a decoy file" if output.size else f"a program ended with {stats.exit_code} in it"

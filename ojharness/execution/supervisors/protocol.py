@@ -46,7 +46,7 @@ class Caps(Struct, frozen=True):
     stack_bytes: int
 
 
-class Facts(Struct, frozen=True):
+class RunStats(Struct, frozen=True):
     stop: Stop
     exit_code: int  # Minus the signal, if one killed it.
     cpu_s: float

@@ -9,7 +9,7 @@ from ojharness.base.text import decode, to_unix
 from ojharness.errors import UsageError
 from ojharness.formats.kattis.latex import statement_in_latex
 from ojharness.formats.kattis.writer_programs import (
-    Package,
+    PackageFiles,
     full_marks,
     input_validators,
     output_validator,
@@ -22,7 +22,7 @@ _RUNTIME_MIB = 256  # Kattis gives the JVM and PyPy no allowance, and neither st
 
 def package_files(
     problem: Problem, tests: Sequence[Test], samples: Collection[str], notes: list[str]
-) -> tuple[dict[str, list[str]], Package]:
+) -> tuple[dict[str, list[str]], PackageFiles]:
     """Where each test goes, without its ending, and every other file."""
     import yaml
 

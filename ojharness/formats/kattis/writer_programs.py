@@ -9,7 +9,7 @@ from ojharness.errors import UsageError
 from ojharness.hooks import PythonModule
 from ojharness.model import Comparison, Helper, Problem, Source, Verdict
 
-Package = dict[str, bytes]
+PackageFiles = dict[str, bytes]
 
 _FOLDERS = {
     (Verdict.AC,): "accepted",
@@ -75,12 +75,12 @@ exit 1
 """
 
 
-def input_validators(problem: Problem) -> Package:
+def input_validators(problem: Problem) -> PackageFiles:
     if not (problem.input or problem.validators):
         raise UsageError(
             f"{problem.id} has no contract and no validator, and a Kattis package must validate its inputs"
         )
-    files: Package = {}
+    files: PackageFiles = {}
     if problem.input:
         from ojharness.contract.standalone.source import validator_source
 
@@ -92,7 +92,7 @@ def input_validators(problem: Problem) -> Package:
     return files
 
 
-def output_validator(problem: Problem) -> tuple[Package, list[str]]:
+def output_validator(problem: Problem) -> tuple[PackageFiles, list[str]]:
     """A custom validator's files, or else the flags of the default one."""
     folder = "output_validators/checker"
     if problem.interactor:
@@ -124,8 +124,8 @@ def full_marks(problem: Problem, points: float | None) -> dict[str, object]:
     return {} if full is None else {"output_validator_flags": f"{full:.12g}"}
 
 
-def submissions(problem: Problem, notes: list[str]) -> Package:
-    files: Package = {}
+def submissions(problem: Problem, notes: list[str]) -> PackageFiles:
+    files: PackageFiles = {}
     for solution in problem.solutions:
         source, expectation = solution.source, solution.expectations[0]
         kind = "partially_accepted" if expectation.partial else _FOLDERS.get(expectation.required)
@@ -160,7 +160,7 @@ def _flags(comparison: Comparison) -> list[str]:
     return flags
 
 
-def _own_files(source: Source) -> Package:
+def _own_files(source: Source) -> PackageFiles:
     """Kattis starts the file called `main`, and takes a Python file for Python 2 unless told."""
     files = {name: blob.read() for name, blob in source.files}
     if source.language.family == "java" or not source.units:
@@ -172,7 +172,7 @@ def _own_files(source: Source) -> Package:
     return {Path(source.main).with_name(f"main{ending}").as_posix(): main, **files}
 
 
-def _python_folder(folder: str, main: str, module: PythonModule | None) -> Package:
+def _python_folder(folder: str, main: str, module: PythonModule | None) -> PackageFiles:
     files = {f"{name}.py": to_unix(blob.read()) for name, blob in (module.files if module else ())}
     if "main.py" in files:
         raise UsageError(
@@ -181,7 +181,7 @@ def _python_folder(folder: str, main: str, module: PythonModule | None) -> Packa
     return {f"{folder}/{name}": data for name, data in {"main.py": main.encode(), **files}.items()}
 
 
-def _helper(folder: str, helper: Helper, wrapper: str) -> Package:
+def _helper(folder: str, helper: Helper, wrapper: str) -> PackageFiles:
     """A testlib program gets scripts that build it and translate its arguments and exit codes."""
     source, language = helper.source, helper.source.language
     if helper.protocol == "kattis":

@@ -29,10 +29,10 @@ _TAGS = {
 
 
 def load_polygon(folder: Path, languages: Languages) -> Problem:
-    return _Package(folder, languages).problem()
+    return _PackageReader(folder, languages).problem()
 
 
-class _Package:
+class _PackageReader:
     def __init__(self, folder: Path, languages: Languages) -> None:
         self.folder, self.languages = folder, languages
         self.spec = folder / "problem.xml"

@@ -22,8 +22,8 @@ from msgspec.structs import replace
 from ojharness.base.text import clip, decode
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Output
-from ojharness.execution.supervisors.protocol import DIRECT_OUTPUT, Facts, Stop
-from ojharness.judging.context import Bench
+from ojharness.execution.supervisors.protocol import DIRECT_OUTPUT, RunStats, Stop
+from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import invocation, understand
 from ojharness.judging.rulings import Ruling, rule_on_ending
 from ojharness.model import MIB, Test, Verdict
@@ -36,8 +36,8 @@ _KEPT_BYTES, _KEPT_LINES = 4096, 12
 class _Channel:
     """One direction: a pipe from the speaker, a buffer, and a pipe to the listener. We hold all four ends."""
 
-    def __init__(self, mark: str, capacity: int, transcript: list[tuple[str, bytes]]) -> None:
-        self.mark, self.capacity, self.transcript = mark, capacity, transcript
+    def __init__(self, arrow: str, capacity: int, transcript: list[tuple[str, bytes]]) -> None:
+        self.arrow, self.capacity, self.transcript = arrow, capacity, transcript
         self.source, self.speaker = os.pipe()
         self.listener, self.target = os.pipe()
         os.set_blocking(self.source, False)
@@ -53,7 +53,7 @@ class _Channel:
             with contextlib.suppress(BlockingIOError):
                 data = os.read(self.source, 1 << 16)
                 self.total += len(data)
-                self.transcript.append((self.mark, data[-_KEPT_BYTES:]))
+                self.transcript.append((self.arrow, data[-_KEPT_BYTES:]))
                 del self.transcript[: -8 * _KEPT_LINES]
                 if self.is_open:
                     self.buffer += data
@@ -84,17 +84,17 @@ class _Channel:
 
 
 class Conversation:
-    def __init__(self, bench: Bench, solution: Runner, test: Test) -> None:
-        assert bench.problem.interactor
-        self.problem, self.helper, self.test = bench.problem, bench.problem.interactor, test
+    def __init__(self, context: WorkerContext, solution: Runner, test: Test) -> None:
+        assert context.problem.interactor
+        self.problem, self.helper, self.test = context.problem, context.problem.interactor, test
         self.solution = solution
-        self.interactor = bench.helper(self.helper.source, "interactor")
+        self.interactor = context.helper(self.helper.source, "interactor")
         self._transcript: list[tuple[str, bytes]] = []
-        self._facts: Facts | None = None
+        self._stats: RunStats | None = None
         self._stopped_for: Stop | None = None
         self._judgement: Ruling | None = None
 
-    def hold(self, data: bytes, answer: Output) -> tuple[Ruling, Facts]:
+    def hold(self, data: bytes, answer: Output) -> tuple[Ruling, RunStats]:
         solution, interactor = self.solution, self.interactor
         # Waiting for replies is not the solution's time, so silence stands in for the usual wall-clock limit.
         longest = 10 * solution.caps.wall_s
@@ -112,9 +112,9 @@ class Conversation:
             command = (*solution.command, *self.test.args)
             solution.jail.start(command, caps, replies.listener, queries.speaker, DIRECT_OUTPUT)
             ruling = self._relay(queries, replies)
-            if self._facts is None:
+            if self._stats is None:
                 solution.jail.cancel()
-            return ruling, self._facts or solution.jail.finish()
+            return ruling, self._stats or solution.jail.finish()
         finally:
             solution.jail.abandon()
             interactor.jail.abandon()
@@ -124,10 +124,10 @@ class Conversation:
     def last_lines(self) -> list[str]:
         """The end of the conversation: `>` from the solution, `<` to it."""
         turns: list[tuple[str, bytes]] = []
-        for mark, data in self._transcript:
-            turns.append((mark, (turns.pop()[1] if turns and turns[-1][0] == mark else b"") + data))
-        lines = [(mark, line) for mark, data in turns for line in data.removesuffix(b"\n").split(b"\n")]
-        return [f"{mark} {clip(decode(line), 200)}" for mark, line in lines[-_KEPT_LINES:]]
+        for arrow, data in self._transcript:
+            turns.append((arrow, (turns.pop()[1] if turns and turns[-1][0] == arrow else b"") + data))
+        lines = [(arrow, line) for arrow, data in turns for line in data.removesuffix(b"\n").split(b"\n")]
+        return [f"{arrow} {clip(decode(line), 200)}" for arrow, line in lines[-_KEPT_LINES:]]
 
     def _relay(self, queries: _Channel, replies: _Channel) -> Ruling:
         failure: Ruling | None = None
@@ -139,13 +139,13 @@ class Conversation:
                 channel.pump() for channel in (queries, replies) if channel.source in ready or channel.buffer
             ):
                 quiet_since = now
-            if self._facts is None and self.solution.jail.fileno() in ready:
+            if self._stats is None and self.solution.jail.fileno() in ready:
                 failure, quiet_since = self._solution_ended(queries.total), now
                 replies.hang_up()
             if self._judgement is None and self.interactor.jail.fileno() in ready:
-                facts = self.interactor.jail.finish()
+                stats = self.interactor.jail.finish()
                 self._judgement = understand(
-                    self.problem, self.helper, "interactor", self.interactor, facts, self.test
+                    self.problem, self.helper, "interactor", self.interactor, stats, self.test
                 )
                 queries.hang_up()
                 quiet_since = now
@@ -153,15 +153,15 @@ class Conversation:
                 if self._judgement.verdict != Verdict.AC and self._judgement.score is None:
                     replies.pump()
                     return self._judgement
-                if self._facts:
+                if self._stats:
                     return failure or self._judgement
                 if replies.delivered():
                     replies.hang_up()
-            elif self._facts and not failure and queries.delivered():
+            elif self._stats and not failure and queries.delivered():
                 queries.hang_up()
             if not ready and self._judgement is None and not _is_asleep(self.interactor):
                 quiet_since = now  # The interactor is thinking, on its own time.
-            if self._facts is None:
+            if self._stats is None:
                 if queries.total > self.solution.limits.output_bytes:
                     self._stop_solution(Stop.OUTPUT)
                 elif now - quiet_since > self.solution.caps.wall_s:
@@ -176,7 +176,7 @@ class Conversation:
                 poller.register(channel.source, select.POLLIN)
             if channel.buffer:
                 poller.register(channel.target, select.POLLOUT)
-        for runner, outcome in ((self.solution, self._facts), (self.interactor, self._judgement)):
+        for runner, outcome in ((self.solution, self._stats), (self.interactor, self._judgement)):
             if outcome is None:
                 poller.register(runner.jail.fileno(), select.POLLIN)
         return {fd for fd, _ in poller.poll(_TICK_S * 1000)}
@@ -187,13 +187,13 @@ class Conversation:
             self.solution.jail.cancel()
 
     def _solution_ended(self, printed: int) -> Ruling | None:
-        facts = self.solution.jail.finish()
+        stats = self.solution.jail.finish()
         if printed > self.solution.limits.output_bytes:
-            facts = replace(facts, stop=Stop.OUTPUT)
-        elif facts.stop == Stop.CANCELLED and self._stopped_for:
-            facts = replace(facts, stop=self._stopped_for)
-        self._facts = facts
-        return rule_on_ending(facts, self.solution.limits, self.solution.build.source.language)
+            stats = replace(stats, stop=Stop.OUTPUT)
+        elif stats.stop == Stop.CANCELLED and self._stopped_for:
+            stats = replace(stats, stop=self._stopped_for)
+        self._stats = stats
+        return rule_on_ending(stats, self.solution.limits, self.solution.build.source.language)
 
 
 def _unread(pipe: int) -> int:

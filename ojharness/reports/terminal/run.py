@@ -68,9 +68,9 @@ def _show_submission(screen: Screen, result: RunResult, submission: SubmissionRe
             f"{advisory.verdict} on the advisory test {advisory.name}: "
             f"{advisory.message} (--strict counts it)",
         )
-    facts = [submission.language]
+    details = [submission.language]
     if submission.tests:
-        facts += [
+        details += [
             f"passed {passed(submission):,} of {count_of(len(result.test_names), 'test')}",
             show_seconds(submission.cpu_s),
             show_bytes(submission.memory_bytes),
@@ -79,17 +79,17 @@ def _show_submission(screen: Screen, result: RunResult, submission: SubmissionRe
         result.time_limit_s,
         result.memory_limit_bytes,
     ):
-        facts.append(
+        details.append(
             f"allowed {show_seconds(submission.time_limit_s)} and {show_bytes(submission.memory_limit_bytes)}"
         )
     if reused := sum(test.reused for test in submission.tests):
-        facts.append(f"{reused:,} reused")
+        details.append(f"{reused:,} reused")
     score = f"  score {score_of(submission.score, result.max_score)}" if submission.score is not None else ""
     screen.line(
         badge(submission.verdict),
         " ",
         (submission.path.replace("\n", "\\n") + score, "bold"),
-        (f"  {', '.join(facts)}", "dim"),
+        (f"  {', '.join(details)}", "dim"),
     )
 
 
@@ -107,16 +107,16 @@ def _show_tests(screen: Screen, result: RunResult, submission: SubmissionResult)
     grid = table("tests", "", "", ">cpu", ">memory")
     for name, members in rows.items():
         worst = next((test.verdict for test in members if test.verdict != Verdict.AC), Verdict.AC)
-        marks = strip([test.verdict for test in members] if len(order) > _ROWS else [])
+        letters = strip([test.verdict for test in members] if len(order) > _ROWS else [])
         if len(members) > _STRIP:
-            marks = Text(
+            letters = Text(
                 ", ".join(
                     f"{count:,} {verdict}"
                     for verdict, count in Counter(test.verdict for test in members).items()
                 )
             )
         cpu, memory = max(test.cpu_s for test in members), max(test.memory_bytes for test in members)
-        grid.add_row(text(name), badge(worst), marks, show_seconds(cpu), show_bytes(memory))
+        grid.add_row(text(name), badge(worst), letters, show_seconds(cpu), show_bytes(memory))
     screen.show(grid)
 
 
@@ -164,7 +164,7 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
         screen.line(
             ("interrupted, with " if result.interrupted else "", "bold yellow"), (outcome, "bold green")
         )
-    facts = {
+    details = {
         "tried": effort(result) if result.files and result.seed is not None else "",
         "reached": _situations(result) if not found else "",
         "input": shrinkage(result) + (" (interrupted)" if found and result.interrupted else ""),
@@ -172,7 +172,7 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
         "saved": " ".join(result.saved),
         "replay": replay if found and found.verdict != Verdict.CE else "",
     }
-    for label, words in facts.items():
+    for label, words in details.items():
         if words:
             screen.verbatim((f"{label:<8}", "dim"), words)
 

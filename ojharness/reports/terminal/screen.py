@@ -22,10 +22,10 @@ VERDICT_STYLES = {
     Verdict.JE: "red reverse",
 }
 
-Part = str | tuple[str, str] | Text
+Styled = str | tuple[str, str] | Text
 
 
-def text(*parts: Part) -> Text:
+def text(*parts: Styled) -> Text:
     """Strings, or strings with a style, with whatever could steer a terminal escaped."""
     return Text.assemble(
         *(
@@ -75,11 +75,11 @@ class Screen:
     def width(self) -> int:
         return self.console.width
 
-    def line(self, *parts: Part) -> None:
+    def line(self, *parts: Styled) -> None:
         """In a pipe it stays one line, so that it can be searched for and copied."""
         self.console.print(text(*parts), soft_wrap=not self.console.is_terminal)
 
-    def verbatim(self, *parts: Part) -> None:
+    def verbatim(self, *parts: Styled) -> None:
         self.console.print(text(*parts), soft_wrap=True)
 
     def show(self, renderable: RenderableType) -> None:

@@ -125,14 +125,16 @@ def show_description(screen: Screen, result: Description) -> None:
             _show_example(screen, result.problem, example)
         return
     time = show_seconds(result.time_limit_s) if result.time_limit_s else "time limit inferred"
-    facts = [
+    details = [
         result.source,
         time,
         show_bytes(result.memory_limit_bytes),
         f"output {show_bytes(result.output_limit_bytes)}",
     ]
-    facts += [f"checker: {result.checker}", count_of(result.tests, "test")]
-    screen.line((f"{result.problem}: {result.name}", "bold"), ("  " + ", ".join(filter(None, facts)), "dim"))
+    details += [f"checker: {result.checker}", count_of(result.tests, "test")]
+    screen.line(
+        (f"{result.problem}: {result.name}", "bold"), ("  " + ", ".join(filter(None, details)), "dim")
+    )
     if result.statement:
         from rich.markdown import Markdown
 
@@ -195,8 +197,10 @@ def show_written(screen: Screen, result: FilesWritten) -> None:
     counts = [f"wrote {count_of(len(result.written), 'file')} in {result.folder}"]
     counts += [f"{result.unchanged:,} unchanged"] if result.unchanged else []
     counts += [f"{len(result.removed):,} removed"] if result.removed else []
-    facts = [f"seed {result.seed}"] if result.seed is not None else []
-    facts += [f"isolation: {result.isolation}"] if result.isolation else []
+    details = [f"seed {result.seed}"] if result.seed is not None else []
+    details += [f"isolation: {result.isolation}"] if result.isolation else []
     screen.verbatim(
-        (f"{result.problem}: ", "bold"), ", ".join(counts), ("  " + ", ".join(facts) if facts else "", "dim")
+        (f"{result.problem}: ", "bold"),
+        ", ".join(counts),
+        ("  " + ", ".join(details) if details else "", "dim"),
     )

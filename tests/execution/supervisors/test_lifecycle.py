@@ -13,8 +13,8 @@ from ojharness.errors import JudgeFault
 from ojharness.execution.isolation.jail import Jail
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import DIRECT_OUTPUT, Caps, Stop
-from ojharness.judging.context import Bench, Setting
-from ojharness.judging.program_judge import Referee
+from ojharness.judging.context import WorkerContext, WorkerSetup
+from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import MIB, Problem, Verdict
 from ojharness.model import Test as Case
 from tests.execution.harness import (
@@ -110,15 +110,15 @@ def test_a_supervisor_that_dies_takes_its_program_along_and_is_replaced(level, s
 
 def test_a_supervisor_that_keeps_dying_is_a_judge_error_for_that_test_alone():
     source = bare_python("import os\nif input() == 'kill': os.kill(os.getppid(), 9)\nprint('ok')")
-    bench = Bench(Setting(Problem(id="p"), "none", ()))
+    context = WorkerContext(WorkerSetup(Problem(id="p"), "none", ()))
     tests = [Case(word, Blob.of(word.encode()), Blob.of(b"ok")) for word in ("a", "kill", "b")]
     try:
-        attempts = list(Referee(bench, source).judge_each(tests))
+        attempts = list(JudgedProgram(context, source).judge_each(tests))
         assert [attempt.verdict for attempt in attempts] == [Verdict.AC, Verdict.JE, Verdict.AC]
         assert "the supervisor died" in attempts[1].ruling.message
-        assert Referee(bench, source).judge(tests[0], b"a", Output(b"ok")).verdict == Verdict.AC
+        assert JudgedProgram(context, source).judge(tests[0], b"a", Output(b"ok")).verdict == Verdict.AC
     finally:
-        bench.close()
+        context.close()
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -7,15 +7,15 @@ from msgspec import Struct
 from ojharness.errors import JudgeFault
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Contents, Output
-from ojharness.execution.supervisors.protocol import Caps, Facts, Stop
+from ojharness.execution.supervisors.protocol import Caps, RunStats, Stop
 from ojharness.judging.comparison import compare, name_of
-from ojharness.judging.context import Bench
+from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import call_check_function, run_checker
 from ojharness.judging.rulings import ACCEPTED, Ruling, rule_on_ending
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import Limits, Problem, Source, Test, Verdict
 
-_NO_FACTS = Facts(Stop.NOT_STARTED, 0, 0.0, 0.0, 0, 0, b"")
+_NO_STATS = RunStats(Stop.NOT_STARTED, 0, 0.0, 0.0, 0, 0, b"")
 
 
 class Attempt(Struct, frozen=True):
@@ -25,7 +25,7 @@ class Attempt(Struct, frozen=True):
     data: bytes
     answer: Output | None
     ruling: Ruling
-    facts: Facts
+    stats: RunStats
     output: Output
     conversation: Sequence[str] = ()
 
@@ -34,13 +34,13 @@ class Attempt(Struct, frozen=True):
         return self.ruling.verdict
 
 
-class Referee:
+class JudgedProgram:
     def __init__(
-        self, bench: Bench, source: Source, *, warm: bool = False, limits: Limits | None = None
+        self, context: WorkerContext, source: Source, *, warm: bool = False, limits: Limits | None = None
     ) -> None:
         """Raises CompileError."""
-        self.bench, self.problem, self.source, self.warm = bench, bench.problem, source, warm
-        self.runner = bench.runner(source, limits, warm=warm)
+        self.context, self.problem, self.source, self.warm = context, context.problem, source, warm
+        self.runner = context.runner(source, limits, warm=warm)
 
     def judge_each(self, tests: Sequence[Test]) -> Generator[Attempt, None, None]:
         """The tests in order. While one runs, the one before is checked and the one after is read."""
@@ -59,11 +59,11 @@ class Referee:
                         start_on(self.runner, problem, test, data)
                     answer = answer_of(problem, test)
                     next_data = input_of(problem, following) if following else b""
-                    facts, output = self.runner.finish()
+                    stats, output = self.runner.finish()
                     if running := following is not None:
                         start_on(self.runner, problem, following, next_data)
                     yield Attempt(
-                        test, data, answer, self._rule(test, data, answer, facts, output), facts, output
+                        test, data, answer, self._rule(test, data, answer, stats, output), stats, output
                     )
                 except JudgeFault as fault:
                     running, next_data = False, input_of(problem, following) if following else b""
@@ -77,8 +77,8 @@ class Referee:
         try:
             if self.problem.interactor:
                 return self._converse(test, data, answer)
-            facts, output = run_on(self.runner, self.problem, test, data)
-            return Attempt(test, data, answer, self._rule(test, data, answer, facts, output), facts, output)
+            stats, output = run_on(self.runner, self.problem, test, data)
+            return Attempt(test, data, answer, self._rule(test, data, answer, stats, output), stats, output)
         except JudgeFault as fault:
             return _faulted(test, data, answer, fault)
 
@@ -89,26 +89,28 @@ class Referee:
         start_on(self.runner, self.problem, test, data)
         try:
             answer = solve()
-            facts, output = self.runner.finish()
-            return Attempt(test, data, answer, self._rule(test, data, answer, facts, output), facts, output)
+            stats, output = self.runner.finish()
+            return Attempt(test, data, answer, self._rule(test, data, answer, stats, output), stats, output)
         except JudgeFault as fault:
             return _faulted(test, data, None, fault)
         finally:
             self.runner.abandon()
 
-    def _rule(self, test: Test, data: bytes, answer: Output | None, facts: Facts, output: Output) -> Ruling:
-        ending = rule_on_ending(facts, self.runner.limits, self.source.language)
-        return ending or check_output(self.bench, test, data, answer, output, self.warm)
+    def _rule(
+        self, test: Test, data: bytes, answer: Output | None, stats: RunStats, output: Output
+    ) -> Ruling:
+        ending = rule_on_ending(stats, self.runner.limits, self.source.language)
+        return ending or check_output(self.context, test, data, answer, output, self.warm)
 
     def _converse(self, test: Test, data: bytes, answer: Output | None) -> Attempt:
         from ojharness.judging.problem_types.conversation import Conversation
 
-        conversation = Conversation(self.bench, self.runner, test)
-        ruling, facts = conversation.hold(data, answer or Output())
+        conversation = Conversation(self.context, self.runner, test)
+        ruling, stats = conversation.hold(data, answer or Output())
         if ruling.verdict == Verdict.AC and (self.problem.checkers or self.problem.check_function):
             report = conversation.interactor.left_behind("output") or Output()
-            ruling = check_output(self.bench, test, data, answer, report)
-        return Attempt(test, data, answer, ruling, facts, Output(), conversation.last_lines())
+            ruling = check_output(self.context, test, data, answer, report)
+        return Attempt(test, data, answer, ruling, stats, Output(), conversation.last_lines())
 
 
 def start_on(runner: Runner, problem: Problem, test: Test, data: bytes, caps: Caps | None = None) -> None:
@@ -120,23 +122,23 @@ def start_on(runner: Runner, problem: Problem, test: Test, data: bytes, caps: Ca
 
 def run_on(
     runner: Runner, problem: Problem, test: Test, data: bytes, caps: Caps | None = None
-) -> tuple[Facts, Output]:
+) -> tuple[RunStats, Output]:
     start_on(runner, problem, test, data, caps)
-    facts, output = runner.finish()
+    stats, output = runner.finish()
     if problem.io_files[1]:
         output = runner.left_behind(problem.io_files[1]) or Output()
-    return facts, output
+    return stats, output
 
 
 def check_output(
-    bench: Bench, test: Test, data: bytes, answer: Output | None, output: Output, warm: bool = False
+    context: WorkerContext, test: Test, data: bytes, answer: Output | None, output: Output, warm: bool = False
 ) -> Ruling:
-    problem = bench.problem
+    problem = context.problem
     if problem.check_function:
         return call_check_function(problem, problem.check_function, test, data, answer or Output(), output)
     ruling = ACCEPTED
     for checker in problem.checkers:
-        ruling = run_checker(bench, checker, test, data, answer or Output(), output, warm)
+        ruling = run_checker(context, checker, test, data, answer or Output(), output, warm)
         if ruling.verdict != Verdict.AC:
             break
     if problem.checkers or answer is None:
@@ -156,4 +158,4 @@ def checker_name(problem: Problem) -> str:
 
 
 def _faulted(test: Test, data: bytes, answer: Output | None, fault: JudgeFault) -> Attempt:
-    return Attempt(test, data, answer, Ruling(Verdict.JE, str(fault)), _NO_FACTS, Output())
+    return Attempt(test, data, answer, Ruling(Verdict.JE, str(fault)), _NO_STATS, Output())
