@@ -23,3 +23,13 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(word, choices, n=1):
         return f"; did you mean '{nearest[0]}'?"
     return f"; expected one of: {', '.join(choices)}" if 0 < len(choices) <= 20 else ""
+
+
+def unexpected(error: Exception) -> JudgeFault:
+    """An error that nobody planned for, as JE, with the place where it arose."""
+    if isinstance(error, OSError):
+        return JudgeFault(f"{error.filename or 'the system'}: {error.strerror or error}")
+    import traceback
+
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return JudgeFault(f"internal error at {place.filename}:{place.lineno}: {type(error).__name__}: {error}")

@@ -1,4 +1,4 @@
-"""What every workflow starts from: the options, a pool to run jobs on, and the notes gathered on the way."""
+"""What every command starts from: the options, a pool to run jobs on, and the notes gathered on the way."""
 
 from __future__ import annotations
 
@@ -12,17 +12,17 @@ from msgspec.structs import replace
 
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.errors import UsageError
-from ojharness.execution.isolation.jail import Sandbox
-from ojharness.execution.isolation.levels import find_sandbox, requested_level
-from ojharness.judging.context import WorkerSetup
+from ojharness.execution.isolation.levels import LEVELS, find_sandbox, requested_level
+from ojharness.judging.context import WorkerContext, WorkerSetup
 from ojharness.model import MIB, Problem, Source
-from ojharness.scheduling.local import LocalPool, usable_cores
-from ojharness.scheduling.pool import InlinePool, Pool
+from ojharness.scheduling.pool import InlinePool, Pool, usable_cores
 
 MAX_JOBS = 1024
 
 
 class Progress(Struct, frozen=True):
+    """How far a command has come, for a live display."""
+
     stage: str
     done: float = 0
     total: float | None = None
@@ -30,6 +30,8 @@ class Progress(Struct, frozen=True):
 
 
 class Options(Struct, frozen=True, kw_only=True):
+    """The flags that commands share."""
+
     jobs: int | None = None
     time_limit: float | None = None  # Seconds.
     memory_limit: float | None = None  # MiB.
@@ -63,6 +65,8 @@ def with_limits(problem: Problem, options: Options) -> Problem:
 
 
 class Session:
+    """One command's work on one problem: the pool that runs its jobs, its progress, and its notes."""
+
     def __init__(
         self,
         problem: Problem,
@@ -77,24 +81,22 @@ class Session:
         self.problem, self.options = problem, options
         self.notes: list[str] = list(problem.notes)
         secrets = (*problem.folders, *_folders_of(sources))
-        self._setup = WorkerSetup(
-            replace(problem, tests=(), solutions=()), requested_level(options.no_sandbox), secrets
-        )
-        self._sandbox: Sandbox | None = None
-        self._here: Pool | None = None
-        self.pool: Pool
+        level = requested_level(options.no_sandbox)
+        sandbox = find_sandbox(level, secrets) if runs_programs and not options.scheduler else None
+        self._setup = WorkerSetup(replace(problem, tests=(), solutions=()), level, secrets, sandbox)
+        self._here: Pool[WorkerContext] | None = None
+        self.pool: Pool[WorkerContext]
+        size = min(options.jobs or usable_cores(), max(1, MAX_JOBS if units is None else units))
         if options.scheduler:
             from ojharness.scheduling.cluster import ClusterPool
 
             self.pool = self._here = ClusterPool(self._setup, options.scheduler, options.jobs)
-            return
-        if runs_programs:
-            self._sandbox = find_sandbox(self._setup.level, secrets)
-        size = min(options.jobs or usable_cores(), max(1, MAX_JOBS if units is None else units))
-        if size == 1 and not generates:
+        elif size == 1 and not generates:
             self.pool = self.here
         else:
-            self.pool = LocalPool(self._setup, self._sandbox, size)
+            from ojharness.scheduling.local import LocalPool
+
+            self.pool = LocalPool(self._setup, size)
             self.pool.warm_up(usable_cores())
 
     def __enter__(self) -> Self:
@@ -115,15 +117,18 @@ class Session:
             self._here.close()  # It opens new jails when it is used again.
 
     @property
-    def here(self) -> Pool:
+    def here(self) -> Pool[WorkerContext]:
         """For one job at a time: this process, unless programs run on a cluster."""
         if self._here is None:
-            self._here = InlinePool(self._setup, self._sandbox)
+            self._here = InlinePool(self._setup.open())
         return self._here
 
     @property
     def isolation(self) -> str:
-        return self._sandbox.level if self._sandbox else self.pool.isolation
+        """The weakest level that any job ran under."""
+        if self._setup.sandbox:
+            return self._setup.sandbox.level
+        return next((level for level in reversed(LEVELS) if level in self.pool.levels), "not needed")
 
     def report(self, stage: str, done: float = 0, total: float | None = None, detail: str = "") -> None:
         if self.options.listener:

@@ -50,7 +50,7 @@ def execute(words: Sequence[str]) -> int:
     except Exception as error:
         if os.environ.get("JUDGE_TRACEBACK"):
             raise
-        from ojharness.scheduling.worker import unexpected
+        from ojharness.errors import unexpected
 
         return _fail(words, str(unexpected(error)), JUDGE_ERROR)
 

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from ojharness.execution.builds import Build
 from ojharness.execution.isolation.jail import Jail, Sandbox, SupervisorDied
+from ojharness.execution.launchers import COLD
+from ojharness.execution.launchers.launcher import Launcher
 from ojharness.execution.streams import Contents, Output, input_file, lay_out, nameless_file
 from ojharness.execution.supervisors.protocol import Caps, RunStats
 from ojharness.model import MIB, Limits
@@ -29,21 +31,22 @@ def caps_for(limits: Limits) -> Caps:
 
 
 class Runner:
-    def __init__(self, build: Build, sandbox: Sandbox, limits: Limits, *, warm: bool = False) -> None:
-        """`warm` asks for the fork server, where the language has one."""
+    """Runs one build on input after input, under the limits that its language is allowed."""
+
+    def __init__(self, build: Build, sandbox: Sandbox, limits: Limits, launcher: Launcher = COLD) -> None:
         language = build.source.language
         self.build = build
         self.limits = language.allow(limits)
         self.caps = caps_for(self.limits)
         self.command = tuple(build.command(language.run, limits.memory_bytes))
-        self.warm = warm and language.fork_server and language.run[-1] == "{main}"
+        self.warm = launcher.is_warm
         self.jail = Jail(
             sandbox,
             toolchain=build.toolchain.roots,
             own=[build.folder],
             environment=build.environment(limits.memory_bytes),
             processes=language.processes,
-            fork_server=self.command if self.warm else (),
+            supervisor=launcher.supervisor(self.command, sandbox),
         )
         self._streams: tuple[int, int] | None = None
 

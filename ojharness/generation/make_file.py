@@ -56,14 +56,10 @@ def make_file(
     seed: int,
     index: int,
     scale: Scale = FULL_SCALE,
-    *,
-    warm: bool = False,
 ) -> GeneratedFile | None:
     """A finite generator gives its file number `index`, or None after its last. Others follow the seed."""
     if call.program:
-        return GeneratedFile(
-            _run_program(context, call.program, [str(seed), *map("=".join, call.args)], warm)
-        )
+        return GeneratedFile(_run_program(context, call.program, [str(seed), *map("=".join, call.args)]))
     with _guarding_generator(context.problem, call):
         if call.finite:
             return _finite_file(context, call, index)
@@ -116,8 +112,8 @@ def _guarding_generator(problem: Problem, call: GeneratorCall) -> Iterator[None]
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _run_program(context: WorkerContext, program: Source, args: list[str], warm: bool) -> bytes:
-    runner = context.helper(program, "generator", warm=warm)
+def _run_program(context: WorkerContext, program: Source, args: list[str]) -> bytes:
+    runner = context.helper(program, "generator")
     stats, output = runner.run(b"", args)
     if ending := rule_on_ending(stats, runner.limits, program.language):
         last_words = clip(runner.build.last_words(stats.stderr), 200)

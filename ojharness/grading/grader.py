@@ -17,7 +17,7 @@ from ojharness.grading.progress import SkipRule, SubmissionProgress
 from ojharness.grading.suite import warn_of_large_answer
 from ojharness.judging.scoring import blocks_of
 from ojharness.model import Solution, Test, Verdict
-from ojharness.scheduling.local import usable_cores
+from ojharness.scheduling.pool import usable_cores
 from ojharness.session import Session
 
 if TYPE_CHECKING:

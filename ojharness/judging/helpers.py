@@ -42,9 +42,8 @@ def run_checker(
     data: bytes,
     answer: Output,
     output: Output,
-    warm: bool,
 ) -> Ruling:
-    runner = context.helper(helper.source, "checker", warm=warm)
+    runner = context.helper(helper.source, "checker")
     args, files, caps = invocation(helper, runner, test, data, answer, output)
     stats, printed = runner.run(output if helper.protocol == "kattis" else b"", args, files, caps)
     return understand(context.problem, helper, "checker", runner, stats, test, printed.read(_MESSAGE_BYTES))
@@ -100,13 +99,11 @@ def call_check_function(
     )
 
 
-def validators_objection(
-    context: WorkerContext, data: bytes, test: Test | None = None, warm: bool = False
-) -> str | None:
+def validators_objection(context: WorkerContext, data: bytes, test: Test | None = None) -> str | None:
     """Why the problem's validator programs refuse an input, or None."""
     by_name = dict(test.validator_args if test else ())
     for helper in context.problem.validators:
-        runner = context.helper(helper.source, "validator", warm=warm)
+        runner = context.helper(helper.source, "validator")
         args: Sequence[str] = by_name.get(helper.name, by_name.get("", ()))
         stats, printed = runner.run(data, args, flags=MERGE_STDERR)
         words = _words(printed.read(_MESSAGE_BYTES, max(0, printed.size - _MESSAGE_BYTES)))

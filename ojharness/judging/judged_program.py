@@ -35,12 +35,10 @@ class Attempt(Struct, frozen=True):
 
 
 class JudgedProgram:
-    def __init__(
-        self, context: WorkerContext, source: Source, *, warm: bool = False, limits: Limits | None = None
-    ) -> None:
+    def __init__(self, context: WorkerContext, source: Source, *, limits: Limits | None = None) -> None:
         """Raises CompileError."""
-        self.context, self.problem, self.source, self.warm = context, context.problem, source, warm
-        self.runner = context.runner(source, limits, warm=warm)
+        self.context, self.problem, self.source = context, context.problem, source
+        self.runner = context.runner(source, limits)
 
     def judge_each(self, tests: Sequence[Test]) -> Generator[Attempt, None, None]:
         """The tests in order. While one runs, the one before is checked and the one after is read."""
@@ -100,7 +98,7 @@ class JudgedProgram:
         self, test: Test, data: bytes, answer: Output | None, stats: RunStats, output: Output
     ) -> Ruling:
         ending = rule_on_ending(stats, self.runner.limits, self.source.language)
-        return ending or check_output(self.context, test, data, answer, output, self.warm)
+        return ending or check_output(self.context, test, data, answer, output)
 
     def _converse(self, test: Test, data: bytes, answer: Output | None) -> Attempt:
         from ojharness.judging.problem_types.conversation import Conversation
@@ -109,7 +107,7 @@ class JudgedProgram:
         ruling, stats = conversation.hold(data, answer or Output())
         if ruling.verdict == Verdict.AC and (self.problem.checkers or self.problem.check_function):
             report = conversation.interactor.left_behind("output") or Output()
-            ruling = check_output(self.context, test, data, answer, report)
+            ruling = check_output(self.context.cold(), test, data, answer, report)
         return Attempt(test, data, answer, ruling, stats, Output(), conversation.last_lines())
 
 
@@ -131,14 +129,14 @@ def run_on(
 
 
 def check_output(
-    context: WorkerContext, test: Test, data: bytes, answer: Output | None, output: Output, warm: bool = False
+    context: WorkerContext, test: Test, data: bytes, answer: Output | None, output: Output
 ) -> Ruling:
     problem = context.problem
     if problem.check_function:
         return call_check_function(problem, problem.check_function, test, data, answer or Output(), output)
     ruling = ACCEPTED
     for checker in problem.checkers:
-        ruling = run_checker(context, checker, test, data, answer or Output(), output, warm)
+        ruling = run_checker(context, checker, test, data, answer or Output(), output)
         if ruling.verdict != Verdict.AC:
             break
     if problem.checkers or answer is None:

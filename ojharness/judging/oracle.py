@@ -22,16 +22,14 @@ class OracleOverwhelmed(OracleFailed):
 
 
 class Oracle:
-    def __init__(
-        self, context: WorkerContext, source: Source, *, warm: bool = False, brute: bool = False
-    ) -> None:
+    def __init__(self, context: WorkerContext, source: Source, *, brute: bool = False) -> None:
         """A `brute` force is given up on early. A reference gets room: only its answers matter here."""
         limits, roomy = context.problem.limits, context.problem.helper_limits
         seconds = max(limits.time_s, 1.0) if brute else max(5 * limits.time_s, 5.0)
         memory = max(limits.memory_bytes, roomy.memory_bytes // 2)
         self.problem, self.source = context.problem, source
         allowed = Limits(seconds, memory, max(limits.output_bytes, roomy.output_bytes))
-        self.runner = context.helper(source, "reference", allowed, warm=warm)
+        self.runner = context.helper(source, "reference", allowed)
         self._hasty_caps = (
             replace(self.runner.caps, cpu_s=_HASTY_S + source.language.extra_time) if brute else None
         )

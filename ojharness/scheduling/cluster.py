@@ -19,8 +19,7 @@ import ojharness
 from ojharness.base.blobs import Blob
 from ojharness.base.cache import cache_folder, write_atomically
 from ojharness.errors import JudgeError, JudgeFault, UsageError
-from ojharness.judging.context import WorkerSetup
-from ojharness.scheduling.pool import Job, Pool
+from ojharness.scheduling.pool import C, Job, Pool, Setup
 from ojharness.scheduling.worker import Worker, WorkerDied
 
 CONNECT_S = 4.0
@@ -28,8 +27,10 @@ NO_WORKERS_S = 30.0
 _IDLE_S = 10.0  # A process on a Dask worker is kept this long for the next job.
 
 
-class ClusterPool(Pool):
-    def __init__(self, setup: WorkerSetup, address: str, jobs: int | None) -> None:
+class ClusterPool(Pool[C]):
+    """Sends each job to a Dask scheduler, with the blobs that it mentions."""
+
+    def __init__(self, setup: Setup, address: str, jobs: int | None) -> None:
         try:
             import distributed
         except ImportError:
@@ -44,7 +45,7 @@ class ClusterPool(Pool):
         self._done: queue.SimpleQueue[int] = queue.SimpleQueue()
         try:
             threads = self._threads(patience=2 * CONNECT_S)
-            super().__init__(setup, min(jobs or threads, threads))
+            super().__init__(min(jobs or threads, threads))
             self._setup = self._pack(setup)
         except BaseException:
             self.close()
@@ -111,7 +112,7 @@ class ClusterPool(Pool):
                     None,
                 )
             del self._futures[ticket]
-            self.levels.update([level] if level else [])
+            self._ran_under(level)
             return ticket, result
 
     def _cancel(self) -> None:
@@ -142,13 +143,13 @@ def _run(version: str, setup: bytes, job: bytes, blobs: list[tuple[str, bytes]])
                 os.utime(path)
             else:
                 write_atomically(path, data)
-        worker = _borrow(key) or Worker(_unpack(setup), None)
+        worker = _borrow(key) or Worker(_unpack(setup))
         worker.send(_unpack(job))
         try:
             answer = worker.receive()
         except WorkerDied:
             worker.close()
-            worker = Worker(_unpack(setup), None)
+            worker = Worker(_unpack(setup))
             worker.send(_unpack(job))
             answer = worker.receive()
         _give_back(key, worker)

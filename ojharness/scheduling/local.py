@@ -1,31 +1,19 @@
 """A pool of worker processes on this machine."""
 
-import os
-import select
 from collections import deque
+from multiprocessing.connection import wait
 from typing import Any
 
-from ojharness.execution.isolation.jail import Sandbox
-from ojharness.judging.context import WorkerSetup
-from ojharness.scheduling.pool import Job, Pool
+from ojharness.scheduling.pool import C, Job, Pool, Setup
 from ojharness.scheduling.worker import Worker, WorkerDied
 
 
-def usable_cores() -> int:
-    """The cores that we may run on, less what a container's CPU quota withholds."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    try:
-        with open("/sys/fs/cgroup/cpu.max") as file:
-            quota, period = map(int, file.read().split())
-        return max(1, min(cores, quota // period))
-    except (OSError, ValueError):
-        return cores
+class LocalPool(Pool[C]):
+    """Starts workers as they are needed. A job whose worker dies is tried once more."""
 
-
-class LocalPool(Pool):
-    def __init__(self, setup: WorkerSetup, sandbox: Sandbox | None, size: int) -> None:
-        super().__init__(setup, size)
-        self._sandbox = sandbox
+    def __init__(self, setup: Setup, size: int) -> None:
+        super().__init__(size)
+        self._setup = setup
         self._idle: list[Worker] = []
         self._running: dict[Worker, tuple[int, Job]] = {}
         self._queue: deque[tuple[int, Job]] = deque()
@@ -35,7 +23,7 @@ class LocalPool(Pool):
     def warm_up(self, workers: int) -> None:
         """Start workers before they have work, so that they load side by side."""
         while len(self._idle) + len(self._running) < min(workers, self.size):
-            self._idle.append(Worker(self.setup, self._sandbox))
+            self._idle.append(Worker(self._setup))
 
     def _start(self, ticket: int, job: Job) -> None:
         self._queue.append((ticket, job))
@@ -44,17 +32,14 @@ class LocalPool(Pool):
     def _dispatch(self) -> None:
         while self._queue and len(self._running) < self.size:
             # The last to have worked comes first: its jails are the warm ones.
-            worker = self._idle.pop() if self._idle else Worker(self.setup, self._sandbox)
+            worker = self._idle.pop() if self._idle else Worker(self._setup)
             self._running[worker] = self._queue.popleft()
             worker.send(self._running[worker][1])
 
     def _collect(self) -> tuple[int, Any]:
         while True:
-            poller = select.poll()
-            for worker in self._running:
-                poller.register(worker, select.POLLIN)
-            ready = poller.poll()[0][0]
-            worker = next(worker for worker in self._running if worker.fileno() == ready)
+            ready = wait([worker.connection for worker in self._running])
+            worker = next(worker for worker in self._running if worker.connection in ready)
             try:
                 result, level = worker.receive()
             except WorkerDied as death:
@@ -69,7 +54,7 @@ class LocalPool(Pool):
             ticket, _ = self._running.pop(worker)
             self._idle.append(worker)
             self._dispatch()
-            self.levels.update([level] if level else [])
+            self._ran_under(level)
             return ticket, result
 
     def _cancel(self) -> None:

@@ -1,30 +1,57 @@
-"""The one interface through which workflows run jobs.
+"""The one interface through which jobs are run.
 
-A job is a module-level function and plain data. It is called as `function(bench, *arguments)`, where the
-bench is whatever the process that runs it keeps warm for the problem.
+A job is a module-level function and plain data. It is called as `function(context, *arguments)`, where the
+context is whatever the process that runs it keeps from job to job.
 """
 
 from __future__ import annotations
 
 import itertools
+import os
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
-
-from ojharness.execution.isolation.jail import Sandbox
-from ojharness.execution.isolation.levels import LEVELS
-from ojharness.judging.context import WorkerContext, WorkerSetup
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, Self, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-Job = tuple[Callable[..., Any], tuple[Any, ...]]
+Job = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]  # A function, its arguments and keywords.
 
 
-class Pool(ABC):
-    def __init__(self, setup: WorkerSetup, size: int) -> None:
-        self.setup, self.problem = setup, setup.problem
+class Context(Protocol):
+    """What a process keeps from job to job."""
+
+    @property
+    def isolation(self) -> str | None: ...
+
+    def close(self) -> None: ...
+
+
+class Setup(Protocol):
+    """Plain data from which any process can open a context."""
+
+    def open(self) -> Context: ...
+
+
+C = TypeVar("C", bound=Context)
+
+
+def usable_cores() -> int:
+    """The cores that we may run on, less what a container's CPU quota withholds."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    try:
+        with open("/sys/fs/cgroup/cpu.max") as file:
+            quota, period = map(int, file.read().split())
+        return max(1, min(cores, quota // period))
+    except (OSError, ValueError):
+        return cores
+
+
+class Pool(ABC, Generic[C]):
+    """Runs up to `size` jobs at once. Each job has a ticket, by which its result is claimed."""
+
+    def __init__(self, size: int) -> None:
         self.size = size
         self.levels: set[str] = set()  # Of the sandboxes that jobs have used.
         self._tickets = itertools.count()
@@ -37,17 +64,12 @@ class Pool(ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @property
-    def isolation(self) -> str:
-        """The weakest level that any job ran under."""
-        return next((level for level in reversed(LEVELS) if level in self.levels), "not needed")
-
     def submit(
-        self, function: Callable[Concatenate[WorkerContext, P], Any], *arguments: P.args, **_: P.kwargs
+        self, function: Callable[Concatenate[C, P], Any], *arguments: P.args, **keywords: P.kwargs
     ) -> int:
         ticket = next(self._tickets)
         self._waiting.add(ticket)
-        self._start(ticket, (function, arguments))
+        self._start(ticket, (function, arguments, keywords))
         return ticket
 
     def next_done(self) -> tuple[int, Any]:
@@ -68,10 +90,8 @@ class Pool(ABC):
             raise result
         return result
 
-    def call(
-        self, function: Callable[Concatenate[WorkerContext, P], T], *arguments: P.args, **_: P.kwargs
-    ) -> T:
-        result: T = self.result_of(self.submit(function, *arguments, **_))
+    def call(self, function: Callable[Concatenate[C, P], T], *arguments: P.args, **keywords: P.kwargs) -> T:
+        result: T = self.result_of(self.submit(function, *arguments, **keywords))
         return result
 
     def map(self, function: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> Iterator[T]:
@@ -95,6 +115,9 @@ class Pool(ABC):
         self._finished.clear()
         self._cancel()
 
+    def _ran_under(self, level: str | None) -> None:
+        self.levels.update([level] if level else [])
+
     @abstractmethod
     def _start(self, ticket: int, job: Job) -> None: ...
 
@@ -109,26 +132,25 @@ class Pool(ABC):
     def close(self) -> None: ...
 
 
-class InlinePool(Pool):
+class InlinePool(Pool[C]):
     """Runs jobs in this process, one at a time: nothing to start, and nothing to copy."""
 
-    def __init__(self, setup: WorkerSetup, sandbox: Sandbox | None) -> None:
-        super().__init__(setup, 1)
-        self._context = WorkerContext(setup, sandbox)
+    def __init__(self, context: C) -> None:
+        super().__init__(1)
+        self._context = context
         self._queue: deque[tuple[int, Job]] = deque()
 
     def _start(self, ticket: int, job: Job) -> None:
         self._queue.append((ticket, job))
 
     def _collect(self) -> tuple[int, Any]:
-        ticket, (function, arguments) = self._queue.popleft()
+        ticket, (function, arguments, keywords) = self._queue.popleft()
         try:
-            return ticket, function(self._context, *arguments)
+            return ticket, function(self._context, *arguments, **keywords)
         except Exception as error:
             return ticket, error
         finally:
-            if self._context.used_sandbox:
-                self.levels.add(self._context.used_sandbox.level)
+            self._ran_under(self._context.isolation)
 
     def _cancel(self) -> None:
         self._queue.clear()

@@ -9,33 +9,31 @@ from __future__ import annotations
 import contextlib
 import gc
 import os
-import pickle
 import signal
-import socket
-import struct
 import subprocess
 import sys
 import threading
 import time
+from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
-from ojharness.errors import JudgeError, JudgeFault
-from ojharness.execution.isolation.jail import Sandbox
-from ojharness.judging.context import WorkerContext, WorkerSetup
+from ojharness.errors import JudgeError, JudgeFault, unexpected
+from ojharness.scheduling.pool import Setup
 
-_LENGTH = struct.Struct("=Q")
 _GRACE_S = 2.0
 # The worker must import this very copy of the package, and nothing from the current folder.
 _BOOT = "import sys; sys.path[:] = sys.argv[3:]; from ojharness.scheduling.worker import serve; serve()"
 
 
 class WorkerDied(JudgeFault):
-    pass
+    """A worker ended in the middle of a job."""
 
 
 class Worker:
-    def __init__(self, setup: WorkerSetup, sandbox: Sandbox | None) -> None:
-        self._socket, theirs = socket.socketpair()
+    """A worker process as its parent sees it: one job is sent, and then its answer is received."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.connection, theirs = Pipe()
         lifeline, self._lifeline = os.pipe()
         package_home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
         path = [entry for entry in sys.path if entry]
@@ -50,19 +48,16 @@ class Worker:
         )
         theirs.close()
         os.close(lifeline)
-        self.send((setup, sandbox))
-
-    def fileno(self) -> int:
-        return self._socket.fileno()
+        self.send(setup)
 
     def send(self, message: object) -> None:
         with contextlib.suppress(OSError):  # A dead worker shows when its answer is awaited.
-            _send(self._socket, message)
+            self.connection.send(message)
 
     def receive(self) -> tuple[Any, str | None]:
         """A job's result or exception, and the level of isolation in use."""
         try:
-            answer: tuple[Any, str | None] = _receive(self._socket)
+            answer: tuple[Any, str | None] = self.connection.recv()
         except (EOFError, OSError):
             raise WorkerDied(f"a worker process died (exit code {self._process.wait()})") from None
         return answer
@@ -75,21 +70,22 @@ class Worker:
     def close(self) -> None:
         self.dismiss()
         with contextlib.suppress(OSError):
-            self._socket.settimeout(_GRACE_S + 1)
-            while self._socket.recv(1 << 16):  # It ends when the worker does.
+            # The stream ends when the worker does.
+            while self.connection.poll(_GRACE_S + 1) and os.read(self.connection.fileno(), 1 << 16):
                 pass
-        self._socket.close()
+        self.connection.close()
         self._process.kill()
         self._process.wait()
 
 
 class _Dismissed(BaseException):
-    pass
+    """Raised inside a worker whose parent has let go. Not an Exception, so that no job can swallow it."""
 
 
 def serve() -> None:
-    connection = socket.socket(fileno=int(sys.argv[1]))
-    connection.set_inheritable(False)
+    """The worker's own side: answer jobs until the parent lets go."""
+    connection = Connection(int(sys.argv[1]))
+    os.set_inheritable(connection.fileno(), False)
     context = None
     gc.set_threshold(20_000)  # A large case is many objects, and hardly any garbage.
 
@@ -106,46 +102,19 @@ def serve() -> None:
     try:
         signal.signal(signal.SIGTERM, leave)
         threading.Thread(target=watch_parent, daemon=True).start()
-        context = WorkerContext(*_receive(connection))
+        context = connection.recv().open()
         while True:
-            function, arguments = _receive(connection)
+            function, arguments, keywords = connection.recv()
             try:
-                result = function(context, *arguments)
+                result = function(context, *arguments, **keywords)
             except JudgeError as error:
                 result = error
             except Exception as error:
                 result = unexpected(error)
-            _send(connection, (result, context.used_sandbox.level if context.used_sandbox else None))
+            connection.send((result, context.isolation))
     except (_Dismissed, EOFError, OSError):
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
     finally:
         if context:
             context.close()
     os._exit(0)
-
-
-def unexpected(error: Exception) -> JudgeFault:
-    """An error that nobody planned for, as JE, with the place where it arose."""
-    if isinstance(error, OSError):
-        return JudgeFault(f"{error.filename or 'the system'}: {error.strerror or error}")
-    import traceback
-
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return JudgeFault(f"internal error at {place.filename}:{place.lineno}: {type(error).__name__}: {error}")
-
-
-def _send(connection: socket.socket, message: object) -> None:
-    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    connection.sendall(_LENGTH.pack(len(data)) + data, getattr(socket, "MSG_NOSIGNAL", 0))
-
-
-def _receive(connection: socket.socket) -> Any:
-    def exactly(size: int) -> bytearray:
-        data = bytearray()
-        while len(data) < size:
-            if not (part := connection.recv(min(size - len(data), 1 << 20))):
-                raise EOFError
-            data += part
-        return data
-
-    return pickle.loads(exactly(_LENGTH.unpack(exactly(_LENGTH.size))[0]))

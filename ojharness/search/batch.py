@@ -62,7 +62,7 @@ def try_files(
             continue
         file, illegal = None, False
         try:
-            file = make_file(context, call, seed, index, schedule.scale(step, most_cases), warm=pair.warm)
+            file = make_file(differential.context, call, seed, index, schedule.scale(step, most_cases))
             if file is None:
                 trial.exhausted = True
                 break

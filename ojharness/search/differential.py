@@ -35,10 +35,10 @@ class DifferentialTest:
     def __init__(
         self, context: WorkerContext, pair: ProgramPair, *, cold: bool = False, limits: Limits | None = None
     ) -> None:
-        warm = pair.warm and not cold
+        context = context.warm() if pair.warm and not cold else context.cold()
         self.context, self.test = context, pair.test
-        self.program = JudgedProgram(context, pair.submission, warm=warm, limits=limits)
-        self._oracle = Oracle(context, pair.oracle, warm=warm, brute=pair.brute) if pair.oracle else None
+        self.program = JudgedProgram(context, pair.submission, limits=limits)
+        self._oracle = Oracle(context, pair.oracle, brute=pair.brute) if pair.oracle else None
 
     def answer(self, data: bytes, *, hasty: bool = False) -> Output:
         """Raises OracleFailed."""

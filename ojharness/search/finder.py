@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ojharness.base.atomic_files import keep_evidence
 from ojharness.base.blobs import PathName
 from ojharness.errors import JudgeFault, UsageError
+from ojharness.execution.launchers import warm_launcher
 from ojharness.grading.jobs import compile_source
 from ojharness.grading.submissions import load_program, reference_of
 from ojharness.grading.time_limit import settle_limits
@@ -94,7 +95,7 @@ class CounterexampleFinder:
         )
         if found or verdict == Verdict.TLE:
             return found  # Otherwise it was our own load that made it slow.
-        if search.pair.warm and any(source.language.fork_server for source in self.sources):
+        if search.pair.warm and any(warm_launcher(source.language).is_warm for source in self.sources):
             search.pair = self.pair = replace(self.pair, warm=False)
             session.note(
                 "a failure on the fork server did not recur in a new interpreter, "

@@ -149,7 +149,7 @@ def _descend(
     problem, steps = context.problem, [data]
 
     def attempt(candidate: bytes) -> bool:
-        if validators_objection(context, candidate, warm=True) or not fails(candidate):
+        if validators_objection(context.warm(), candidate) or not fails(candidate):
             return False
         # Keep only steps that are well apart, since a large input may take thousands.
         if len(steps) > 1 and len(steps[-1]) > 0.9 * len(steps[-2]):

@@ -9,9 +9,11 @@ import pytest
 from msgspec.structs import replace
 
 from ojharness.execution.builds import build
-from ojharness.execution.isolation.jail import Sandbox, native_supervisor
+from ojharness.execution.isolation.jail import Sandbox
 from ojharness.execution.isolation.levels import LEVELS, probe
+from ojharness.execution.launchers import COLD, warm_launcher
 from ojharness.execution.runner import Runner
+from ojharness.execution.supervisors.install import native_supervisor
 from ojharness.execution.toolchains import MissingToolchain, find_toolchain
 from ojharness.judging.rulings import rule_on_ending
 from ojharness.model import Limits, Verdict
@@ -58,7 +60,8 @@ def bare_python(text):
 @contextlib.contextmanager
 def running(source, sandbox=None, limits=ROOMY, warm=False):
     sandbox = sandbox or sandbox_at()
-    runner = Runner(build(source, sandbox), sandbox, limits, warm=warm)
+    launcher = warm_launcher(source.language) if warm else COLD
+    runner = Runner(build(launcher.variant.of(source), sandbox), sandbox, limits, launcher)
     try:
         yield runner
     finally:

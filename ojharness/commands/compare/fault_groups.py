@@ -138,7 +138,7 @@ def _as_test(progress: SubmissionProgress, failure: Failure) -> Test:
 
 
 def _behaviour(context: WorkerContext, source: Source, tests: Sequence[Test]) -> object:
-    program = JudgedProgram(context, source, warm=True)
+    program = JudgedProgram(context.warm(), source)
     attempts = (
         program.judge(test, test.input.read(), Output(test.answer.read() if test.answer else b""))
         for test in tests

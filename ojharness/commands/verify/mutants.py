@@ -90,9 +90,9 @@ def _with_text(source: Source, text: str) -> Source:
 
 
 def _passes(context: WorkerContext, source: Source, tests: Sequence[Test]) -> bool:
-    problem, warm = context.problem, JudgedProgram(context, source, warm=True)
+    problem, program = context.problem, JudgedProgram(context.warm(), source)
     for test in tests:
-        ruling = warm.judge(test, input_of(problem, test), answer_of(problem, test)).ruling
+        ruling = program.judge(test, input_of(problem, test), answer_of(problem, test)).ruling
         if ruling.verdict == Verdict.JE:
             raise JudgeFault(f"on {test.name}, with a mutant's output: {ruling.message}")
         if ruling.verdict != Verdict.AC:
@@ -111,7 +111,7 @@ def _distinguish(context: WorkerContext, pair: ProgramPair, schedule: SizeSchedu
         if index in known:
             data, answer = known[index]
         else:
-            file = make_file(context, call, seed, index, schedule.scale(step), warm=True)
+            file = make_file(context.warm(), call, seed, index, schedule.scale(step))
             assert file
             data, answer = file.data, differential.answer(file.data).read()
             if (room := room - len(data) - len(answer)) > 0:

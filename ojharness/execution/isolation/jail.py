@@ -9,26 +9,22 @@ import os
 import shutil
 import socket
 import subprocess
-import sys
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
-from ojharness.base.blobs import Blob, fingerprint
-from ojharness.base.cache import cache_root, cached_entry, new_scratch, remove_tree
+from ojharness.base.cache import cache_root, new_scratch, remove_tree
 from ojharness.base.text import decode
 from ojharness.errors import JudgeFault
 from ojharness.execution.isolation.view import bubblewrap_arguments, is_within, make_view
 from ojharness.execution.streams import Output, input_file, nameless_file
 from ojharness.execution.supervisors import protocol
+from ojharness.execution.supervisors.install import Supervisor, exec_supervisor
 from ojharness.execution.supervisors.protocol import Caps, RunStats, Stop
-from ojharness.execution.toolchains import own_python, roots_of
 
 Level = Literal["bubblewrap", "landlock", "none"]
 
-_HERE = Path(protocol.__file__).parent
 _REPLY_GRACE_S = 30.0
 _STOPS = tuple(Stop)
 
@@ -47,6 +43,8 @@ class SupervisorDied(JudgeFault):
 
 
 class Jail:
+    """A confined place in which commands run one at a time, under a supervisor that outlives them."""
+
     def __init__(
         self,
         sandbox: Sandbox,
@@ -56,19 +54,19 @@ class Jail:
         writable: Sequence[str] = (),
         environment: Mapping[str, str] | None = None,
         processes: bool = False,
-        fork_server: Sequence[str] = (),
+        supervisor: Supervisor | None = None,
     ) -> None:
-        """`fork_server` is the cold command of a Python program, which is then run by forking instead."""
+        """Programs may read `toolchain` and `own`, and write in `writable` and the scratch folder."""
         self._sandbox, self._processes = sandbox, processes
         self._process: subprocess.Popen[bytes] | None = None
         self._pending = False
-        self._command, supervisor_roots, home = _supervisor(sandbox, fork_server)
+        self._supervisor = supervisor = supervisor or exec_supervisor(sandbox.native_supervisor)
         self.scratch = new_scratch()
         self._scratch_name = str(self.scratch)
         cached = [path for path in toolchain if is_within(path, str(cache_root()))]  # The cache is a secret.
-        shared = [path for path in (*toolchain, *supervisor_roots) if path not in cached]
+        shared = [path for path in (*toolchain, *supervisor.toolchain) if path not in cached]
         self._view = make_view(
-            shared, sandbox.secrets, [*own, *cached, home], [*writable, self._scratch_name]
+            shared, sandbox.secrets, [*own, *cached, supervisor.folder], [*writable, self._scratch_name]
         )
         self._environment = {
             "PATH": "/usr/local/bin:/usr/bin:/bin",
@@ -161,7 +159,7 @@ class Jail:
         remove_tree(self.scratch)
 
     def _launch(self) -> None:
-        sandbox, command = self._sandbox, self._command
+        sandbox, command = self._sandbox, list(self._supervisor.command)
         own_filters: list[bytes] = []
         child_filters: list[bytes] = []
         rulesets: list[int] = []
@@ -172,7 +170,7 @@ class Jail:
             own_filters, child_filters = seccomp.filters(
                 processes=self._processes,
                 scoped_signals=sandbox.landlock_abi >= landlock.SIGNAL_SCOPE_ABI,
-                cookie=cookie if len(command) == 1 else None,  # Only the C supervisor can pass one.
+                cookie=cookie if self._supervisor.passes_cookie else None,
             )
             if sandbox.landlock_abi:
                 rulesets.append(landlock.make_ruleset(self._view, sandbox.landlock_abi))
@@ -242,55 +240,3 @@ def _request(command: tuple[str, ...], caps: Caps, flags: int) -> bytes:
     times = int(caps.cpu_s * 1e6), int(caps.wall_s * 1e6)
     sizes = caps.memory_bytes, caps.output_bytes, caps.disk_bytes, caps.stack_bytes
     return protocol.REQUEST.pack(flags, len(arguments), *times, *sizes) + arguments
-
-
-def _supervisor(sandbox: Sandbox, fork_server: Sequence[str]) -> tuple[list[str], Sequence[str], str]:
-    """Its command, the toolchain folders that it needs, and its own folder."""
-    if not fork_server and sandbox.native_supervisor and (binary := native_supervisor()):
-        return [str(binary)], (), str(binary.parent)
-    if fork_server:
-        *interpreter, program = fork_server
-        if os.path.realpath(interpreter[0]) == own_python():
-            script = _python_supervisor() / "supervisor.pyc"
-        else:
-            script = _python_supervisor() / "supervisor.py"
-        return [*interpreter, str(script), program], (), str(script.parent)
-    script = _python_supervisor() / "supervisor.pyc"
-    return [own_python(), "-IS", str(script)], roots_of(own_python()), str(script.parent)
-
-
-def _python_supervisor() -> Path:
-    """A copy in the cache, since the package itself is hidden from programs."""
-    scripts = [_HERE / "supervisor.py", _HERE / "forkserver.py"]
-
-    def fill(folder: Path) -> None:
-        import py_compile
-
-        for script in scripts:
-            py_compile.compile(str(shutil.copy(script, folder)), doraise=True)
-        py_compile.compile(str(scripts[0]), str(folder / "supervisor.pyc"), doraise=True)
-
-    return cached_entry("supervisors", fingerprint(sys.version, *map(Blob.file, scripts)), fill)
-
-
-def native_supervisor() -> Path | None:
-    """The C supervisor, compiled on first use; None without Linux or a working compiler."""
-    compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
-    if sys.platform != "linux" or compiler is None:
-        return None
-    source = _HERE / "supervisor.c"
-
-    def fill(folder: Path) -> None:
-        for linking in (["-static"], []):
-            command = [compiler, "-O2", "-s", *linking, "-o", str(folder / "supervisor"), str(source)]
-            if subprocess.run(command, capture_output=True, check=False).returncode == 0:
-                return
-        raise JudgeFault("the supervisor does not compile")
-
-    try:
-        return (
-            cached_entry("supervisors", fingerprint(Blob.file(source), os.uname().machine), fill)
-            / "supervisor"
-        )
-    except (JudgeFault, OSError):
-        return None

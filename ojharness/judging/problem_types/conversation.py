@@ -88,7 +88,7 @@ class Conversation:
         assert context.problem.interactor
         self.problem, self.helper, self.test = context.problem, context.problem.interactor, test
         self.solution = solution
-        self.interactor = context.helper(self.helper.source, "interactor")
+        self.interactor = context.cold().helper(self.helper.source, "interactor")
         self._transcript: list[tuple[str, bytes]] = []
         self._stats: RunStats | None = None
         self._stopped_for: Stop | None = None

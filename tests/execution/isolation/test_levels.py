@@ -8,8 +8,9 @@ import sys
 import pytest
 
 from ojharness.errors import UsageError
-from ojharness.execution.isolation import jail, levels
+from ojharness.execution.isolation import levels
 from ojharness.execution.isolation.levels import find_sandbox, probe, requested_level
+from ojharness.execution.supervisors import install
 from tests.execution.harness import ROOT, bare_python, output_of, sandbox_at
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
@@ -89,7 +90,7 @@ def test_without_a_working_c_compiler_the_python_supervisor_serves(compiler, tmp
         (tmp_path / "cc").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    assert jail.native_supervisor() is None
+    assert install.native_supervisor() is None
     assert output_of(source, b"hello") == "hello\n"
 
 

@@ -13,7 +13,7 @@ from ojharness.errors import JudgeFault
 from ojharness.execution.isolation.jail import Jail
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import DIRECT_OUTPUT, Caps, Stop
-from ojharness.judging.context import WorkerContext, WorkerSetup
+from ojharness.judging.context import WorkerSetup
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import MIB, Problem, Verdict
 from ojharness.model import Test as Case
@@ -110,7 +110,7 @@ def test_a_supervisor_that_dies_takes_its_program_along_and_is_replaced(level, s
 
 def test_a_supervisor_that_keeps_dying_is_a_judge_error_for_that_test_alone():
     source = bare_python("import os\nif input() == 'kill': os.kill(os.getppid(), 9)\nprint('ok')")
-    context = WorkerContext(WorkerSetup(Problem(id="p"), "none", ()))
+    context = WorkerSetup(Problem(id="p"), "none", ()).open()
     tests = [Case(word, Blob.of(word.encode()), Blob.of(b"ok")) for word in ("a", "kill", "b")]
     try:
         attempts = list(JudgedProgram(context, source).judge_each(tests))

@@ -1,0 +1,26 @@
+"""CPython's fork server."""
+
+import os
+from collections.abc import Sequence
+
+from ojharness.execution.isolation.jail import Sandbox
+from ojharness.execution.launchers.launcher import Launcher
+from ojharness.execution.supervisors.install import Supervisor, python_scripts
+from ojharness.execution.toolchains import own_python
+from ojharness.model import Language
+
+
+class CPythonLauncher(Launcher):
+    """Forks an interpreter that has compiled the program already; supervisors/forkserver.py is its inside."""
+
+    is_warm = True
+
+    def serves(self, language: Language) -> bool:
+        return language.fork_server and language.run[-1] == "{main}"
+
+    def supervisor(self, command: Sequence[str], sandbox: Sandbox) -> Supervisor:
+        *interpreter, program = command
+        # Byte code is only good for the interpreter that made it.
+        script = "supervisor.pyc" if os.path.realpath(interpreter[0]) == own_python() else "supervisor.py"
+        folder = python_scripts()
+        return Supervisor((*interpreter, str(folder / script), program), str(folder))

@@ -1,0 +1,29 @@
+"""What every launcher provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
+
+from ojharness.execution.isolation.jail import Sandbox
+from ojharness.execution.supervisors.install import Supervisor
+from ojharness.execution.variants import PLAIN, BuildVariant
+from ojharness.model import Language
+
+
+class Launcher(ABC):
+    """One way to start a program, once for each input.
+
+    A cold launcher starts a new process from nothing, as a contest's judge does, and only its runs give
+    verdicts. A warm one saves time by keeping something between runs, and serves searches.
+    """
+
+    is_warm: ClassVar[bool]
+    variant: ClassVar[BuildVariant] = PLAIN  # The build that it starts.
+
+    @abstractmethod
+    def serves(self, language: Language) -> bool:
+        """Whether it can start programs of this language."""
+
+    @abstractmethod
+    def supervisor(self, command: Sequence[str], sandbox: Sandbox) -> Supervisor:
+        """The process that will answer each request to run `command`, as supervisors/protocol.py says."""

@@ -1,0 +1,72 @@
+"""Putting a supervisor where a jail can start it."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from msgspec import Struct
+
+from ojharness.base.blobs import Blob, fingerprint
+from ojharness.base.cache import cached_entry
+from ojharness.errors import JudgeFault
+from ojharness.execution.toolchains import own_python, roots_of
+
+_HERE = Path(__file__).parent
+
+
+class Supervisor(Struct, frozen=True):
+    """How to start the process that serves a jail's requests, and what that process must be able to read."""
+
+    command: tuple[str, ...]
+    folder: str
+    toolchain: tuple[str, ...] = ()
+    passes_cookie: bool = False  # Whether it can live under the filter against new processes; see seccomp.py.
+
+
+def exec_supervisor(prefer_native: bool) -> Supervisor:
+    """One that starts each command as a new program: in C where that compiles, and else in Python."""
+    if prefer_native and (binary := native_supervisor()):
+        return Supervisor((str(binary),), str(binary.parent), passes_cookie=True)
+    folder = python_scripts()
+    return Supervisor(
+        (own_python(), "-IS", str(folder / "supervisor.pyc")), str(folder), roots_of(own_python())
+    )
+
+
+def python_scripts() -> Path:
+    """The folder of the Python supervisor and the fork server: a copy, since programs cannot see ours."""
+    scripts = [_HERE / "supervisor.py", _HERE / "forkserver.py"]
+
+    def fill(folder: Path) -> None:
+        import py_compile
+
+        for script in scripts:
+            py_compile.compile(str(shutil.copy(script, folder)), doraise=True)
+        py_compile.compile(str(scripts[0]), str(folder / "supervisor.pyc"), doraise=True)
+
+    return cached_entry("supervisors", fingerprint(sys.version, *map(Blob.file, scripts)), fill)
+
+
+def native_supervisor() -> Path | None:
+    """The C supervisor, compiled on first use; None without Linux or a working compiler."""
+    compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
+    if sys.platform != "linux" or compiler is None:
+        return None
+    source = _HERE / "supervisor.c"
+
+    def fill(folder: Path) -> None:
+        for linking in (["-static"], []):
+            command = [compiler, "-O2", "-s", *linking, "-o", str(folder / "supervisor"), str(source)]
+            if subprocess.run(command, capture_output=True, check=False).returncode == 0:
+                return
+        raise JudgeFault("the supervisor does not compile")
+
+    try:
+        return (
+            cached_entry("supervisors", fingerprint(Blob.file(source), os.uname().machine), fill)
+            / "supervisor"
+        )
+    except (JudgeFault, OSError):
+        return None
