@@ -9,8 +9,8 @@ from ojharness.errors import UsageError
 from ojharness.generation.generators import DEFAULT, generator_functions
 from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases, join_output, split_output
 from ojharness.judging.evidence import KEPT_BYTES
-from ojharness.judging.judged_program import checker_name
 from ojharness.judging.legality import check_of, contracts_objection
+from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import answer_of, input_of, is_sample
 from ojharness.model import Problem, Test
 from ojharness.results import Description, Example
@@ -32,7 +32,7 @@ def describe_problem(problem: Problem, file: PathName | None = None) -> Descript
         statement_format=statement.name.rpartition(".")[2] if statement else "",
         input_contract=describe(problem.input) if problem.input else [],
         output_contract=describe(problem.output) if problem.output else [],
-        checker=checker_name(problem),
+        checker=type_of(problem).judge_name(),
         time_limit_s=None if problem.time_inference else problem.limits.time_s,
         memory_limit_bytes=problem.limits.memory_bytes,
         output_limit_bytes=problem.limits.output_bytes,

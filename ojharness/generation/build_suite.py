@@ -11,6 +11,7 @@ from ojharness.generation import manifest
 from ojharness.generation.planned import planned_tests
 from ojharness.grading.submissions import reference_of
 from ojharness.grading.suite import answer_to, prepare_tests
+from ojharness.judging.problem_types import type_of
 from ojharness.model import Problem, Test
 from ojharness.results import FilesWritten
 from ojharness.session import Options, Session, with_limits
@@ -19,7 +20,7 @@ from ojharness.session import Options, Session, with_limits
 def build_suite(problem: Problem, options: Options) -> FilesWritten:
     assert problem.tests_folder is not None
     reference, folder = reference_of(problem), Path(problem.tests_folder)
-    if reference is None and not problem.interactor:
+    if reference is None and type_of(problem).has_answers:
         raise UsageError(
             f"{problem.id} has no reference to make answers: add reference.py, or name one with `reference:`"
         )

@@ -13,9 +13,10 @@ from ojharness.errors import JudgeFault
 from ojharness.execution.builds import CompileError, build
 from ojharness.execution.supervisors.protocol import RunStats, Stop
 from ojharness.execution.toolchains import MissingToolchain
+from ojharness.judging.attempt import Attempt
 from ojharness.judging.comparison import output_digest
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.judged_program import Attempt, JudgedProgram
+from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import Failure
 

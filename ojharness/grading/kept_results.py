@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 import ojharness
 from ojharness.base.blobs import fingerprint
@@ -22,14 +23,14 @@ _KEEP_S = 30 * 86400
 
 
 class KeptResults:
-    """It only saves time, so a damaged or locked database counts as an empty one."""
+    """Results by key, valid for one build of the judge and one way of judging the problem.
+
+    They only save time, so a damaged or locked database counts as an empty one.
+    """
 
     def __init__(self, problem: Problem, isolation: str, *, reuse: bool) -> None:
         self._reuse = reuse
-        checking = problem.comparison, problem.checkers, problem.check_function, problem.interactor
-        evidence = problem.input, problem.output, problem.rules, problem.check, problem.validators
-        limits = problem.limits, problem.helper_limits, problem.io_files, problem.checker_scores
-        self._context = fingerprint(_own_code(), problem.kind, isolation, checking, evidence, limits)
+        self._prefix = fingerprint(_own_code(), isolation, _what_decides(problem))
         self._database: sqlite3.Connection | None = None
         path = cache_root() / "results.sqlite"
         for _ in range(2):
@@ -45,7 +46,7 @@ class KeptResults:
         if self._database and self._reuse:
             with contextlib.suppress(sqlite3.Error, msgspec.DecodeError):
                 query = self._database.execute(
-                    "SELECT value FROM results WHERE key = ?", (self._context + key,)
+                    "SELECT value FROM results WHERE key = ?", (self._prefix + key,)
                 )
                 if row := query.fetchone():
                     return msgspec.msgpack.decode(row[0], type=kind)
@@ -55,14 +56,22 @@ class KeptResults:
         if self._database:
             with contextlib.suppress(sqlite3.Error, UnicodeError), self._database:
                 rows = [
-                    (self._context + key, msgspec.msgpack.encode(value), time.time())
-                    for key, value in entries
+                    (self._prefix + key, msgspec.msgpack.encode(value), time.time()) for key, value in entries
                 ]
                 self._database.executemany("REPLACE INTO results VALUES (?, ?, ?)", rows)
 
     def close(self) -> None:
         if self._database:
             self._database.close()
+
+
+def _what_decides(problem: Problem) -> Problem:
+    """The problem less what no kept result depends on, or what its key holds. Any other field counts."""
+    about = {"id": "", "name": "", "origin": "", "statement": None, "notes": (), "folders": ()}
+    places = {"tests_folder": None, "in_workspace": False}
+    suite = {"tests": (), "test_faults": (), "scoring": None, "plan": (), "generators": None}
+    programs = {"reference": None, "solutions": (), "included": ()}
+    return replace(problem, **about, **places, **suite, **programs)
 
 
 def _open(path: Path) -> sqlite3.Connection:

@@ -14,6 +14,7 @@ from ojharness.grading.submissions import reference_of
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import contracts_objection, tidy
 from ojharness.judging.oracle import Oracle, OracleFailed
+from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import input_of
 from ojharness.model import Problem, Source, Test
 from ojharness.session import Session
@@ -52,7 +53,7 @@ def prepare_tests(session: Session, tests: Sequence[Test], *, strict: bool = Fal
         session.report("reading tests", index, len(tests))
         test = replace(test, input=_clean_input(problem, test, rules)) if problem.input else test
         ready.append(replace(test, advisory=False) if strict else test)
-    if problem.interactor:
+    if not type_of(problem).has_answers:
         return ready
     unanswered = [index for index, test in enumerate(ready) if test.answer is None]
     if unanswered and (reference := reference_of(problem)):
@@ -66,7 +67,7 @@ def prepare_tests(session: Session, tests: Sequence[Test], *, strict: bool = Fal
 
 def has_no_verdict(problem: Problem, test: Test) -> bool:
     """Whether nothing can tell a right output from a wrong one."""
-    return test.answer is None and not (problem.interactor or problem.checkers or problem.check_function)
+    return not type_of(problem).can_judge(test)
 
 
 def warn_of_large_answer(session: Session, test: Test) -> None:

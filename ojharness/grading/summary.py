@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ojharness.grading.progress import SubmissionProgress, results_of
-from ojharness.judging.judged_program import checker_name
+from ojharness.judging.problem_types import type_of
 from ojharness.model import Test
 from ojharness.session import Session
 
@@ -20,7 +20,7 @@ def summary(session: Session, tests: Sequence[Test], graded: Sequence[Submission
         "problem": problem.id,
         "isolation": session.isolation,
         "submissions": results_of(problem, graded),
-        "checker": checker_name(replace(problem, tests=tuple(tests))),
+        "checker": type_of(replace(problem, tests=tuple(tests))).judge_name(),
         "time_limit_s": problem.limits.time_s,
         "memory_limit_bytes": problem.limits.memory_bytes,
         "test_names": [test.name for test in tests],

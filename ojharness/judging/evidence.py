@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from ojharness.base.text import decode
 from ojharness.execution.streams import Output
+from ojharness.judging.attempt import Attempt
 from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases
 from ojharness.judging.comparison import Mismatch, show_token
 from ojharness.judging.diff import excerpt
 from ojharness.judging.hints import run_hint
-from ojharness.judging.judged_program import Attempt, JudgedProgram
+from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import Verdict
 from ojharness.results import Failure
 
@@ -30,7 +31,7 @@ def describe_failure(
     if len(stderr) > _STDERR_CHARS:  # A stack trace names its cause first (Java) or last (Python).
         stderr = stderr.partition("\n")[0][:200] + "\n…\n" + stderr[-_STDERR_CHARS:].split("\n", 1)[-1]
     mismatch = ruling.mismatch
-    if ruling.verdict == Verdict.WA and not mismatch and not problem.interactor:
+    if ruling.verdict == Verdict.WA and not mismatch and program.problem_type.has_answers:
         mismatch = Mismatch(0, 0, "")  # A checker program does not say where, so show both from the top.
     comparison = problem.comparison_for(attempt.test)
     data = attempt.data if whole_input else attempt.data[:KEPT_BYTES]

@@ -4,7 +4,7 @@ import re
 
 from ojharness.base.text import decode
 from ojharness.execution.supervisors.protocol import Stop
-from ojharness.judging.judged_program import Attempt
+from ojharness.judging.attempt import Attempt
 from ojharness.model import MIB, Source, Verdict
 from ojharness.programs.families import without_comments
 

@@ -12,10 +12,12 @@ from msgspec.structs import replace
 
 from ojharness.errors import JudgeError
 from ojharness.execution.streams import Output
+from ojharness.judging.attempt import Attempt
 from ojharness.judging.cases import cases_in, join_output, split_output
+from ojharness.judging.checkers import check_output
 from ojharness.judging.comparison import compare
 from ojharness.judging.evidence import describe_failure
-from ojharness.judging.judged_program import Attempt, JudgedProgram, check_output
+from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.oracle import Oracle
 from ojharness.model import MIB, Verdict
 from ojharness.results import Failure
@@ -38,7 +40,11 @@ def explain_test(program: JudgedProgram, attempt: Attempt) -> Failure:
     problem = program.problem
     if attempt.verdict not in (Verdict.WA, Verdict.RTE) or not problem.input or not problem.input.multi_case:
         return whole
-    if problem.interactor or not attempt.answer or max(len(attempt.data), attempt.answer.size) > _SPLIT_BYTES:
+    if (
+        not program.problem_type.has_answers
+        or not attempt.answer
+        or max(len(attempt.data), attempt.answer.size) > _SPLIT_BYTES
+    ):
         return whole
     cases = cases_in(problem, attempt.data)
     if len(cases) == 1:

@@ -6,7 +6,7 @@ from ojharness.base.text import clip
 from ojharness.errors import JudgeFault
 from ojharness.execution.streams import Output
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.judged_program import run_on
+from ojharness.judging.problem_types import type_of
 from ojharness.judging.rulings import rule_on_ending
 from ojharness.model import Limits, Source, Test, Verdict
 
@@ -14,7 +14,7 @@ _HASTY_S = 0.5
 
 
 class OracleFailed(JudgeFault):
-    pass
+    """The oracle gave no answer."""
 
 
 class OracleOverwhelmed(OracleFailed):
@@ -22,12 +22,14 @@ class OracleOverwhelmed(OracleFailed):
 
 
 class Oracle:
+    """A right program, run for its answers under roomier limits than a submission gets."""
+
     def __init__(self, context: WorkerContext, source: Source, *, brute: bool = False) -> None:
         """A `brute` force is given up on early. A reference gets room: only its answers matter here."""
         limits, roomy = context.problem.limits, context.problem.helper_limits
         seconds = max(limits.time_s, 1.0) if brute else max(5 * limits.time_s, 5.0)
         memory = max(limits.memory_bytes, roomy.memory_bytes // 2)
-        self.problem, self.source = context.problem, source
+        self._problem_type, self.source = type_of(context.problem), source
         allowed = Limits(seconds, memory, max(limits.output_bytes, roomy.output_bytes))
         self.runner = context.helper(source, "reference", allowed)
         self._hasty_caps = (
@@ -36,10 +38,10 @@ class Oracle:
 
     def solve(self, test: Test, data: bytes, *, hasty: bool = False) -> Output:
         """`hasty` gives up on a brute force sooner, for a file that can as well be made with fewer cases."""
-        if self.problem.interactor:
-            return Output()  # The interactor alone knows what is right.
-        caps = self._hasty_caps if hasty else None
-        stats, output = run_on(self.runner, self.problem, test, data, caps)
+        solved = self._problem_type.solve(self.runner, test, data, self._hasty_caps if hasty else None)
+        if solved is None:
+            return Output()
+        stats, output = solved
         ending = rule_on_ending(stats, self.runner.limits, self.source.language)
         if ending is None:
             return output

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from ojharness.base.blobs import Blob
 from ojharness.base.text import decode
 from ojharness.execution.streams import Output
+from ojharness.judging.attempt import Attempt
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.judged_program import Attempt, JudgedProgram, check_output
+from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.oracle import Oracle, OracleFailed
 from ojharness.judging.rulings import ACCEPTED, Ruling
 from ojharness.model import Limits, Problem, Source, Test, Verdict
@@ -37,7 +38,7 @@ class DifferentialTest:
     ) -> None:
         context = context.warm() if pair.warm and not cold else context.cold()
         self.context, self.test = context, pair.test
-        self.program = JudgedProgram(context, pair.submission, limits=limits)
+        self.program = JudgedProgram(context, pair.submission, limits)
         self._oracle = Oracle(context, pair.oracle, brute=pair.brute) if pair.oracle else None
 
     def answer(self, data: bytes, *, hasty: bool = False) -> Output:
@@ -62,16 +63,9 @@ class DifferentialTest:
             raise OracleFailed(f"the reference {path} gets {ruling.verdict} itself: {ruling.message}")
 
     def _oracles_ruling(self, attempt: Attempt) -> Ruling:
-        problem = self.context.problem
-        if self._oracle and problem.interactor:
-            return (
-                JudgedProgram(self.context, self._oracle.source)
-                .judge(self.test, attempt.data, Output())
-                .ruling
-            )
-        if self._oracle and attempt.answer and (problem.checkers or problem.check_function):
-            return check_output(self.context, self.test, attempt.data, attempt.answer, attempt.answer)
-        return ACCEPTED
+        if self._oracle is None:
+            return ACCEPTED
+        return self.program.problem_type.rule_on_reference(self.context, self._oracle.source, attempt)
 
     def _with_full_marks_required(self, attempt: Attempt) -> Attempt:
         score = attempt.ruling.score

@@ -12,6 +12,7 @@ from ojharness.execution.launchers import warm_launcher
 from ojharness.grading.jobs import compile_source
 from ojharness.grading.submissions import load_program, reference_of
 from ojharness.grading.time_limit import settle_limits
+from ojharness.judging.problem_types import type_of
 from ojharness.model import Problem, Source, Verdict
 from ojharness.results import SHOWN_BYTES, SHOWN_LINES, Failure, StressResult
 from ojharness.search.batch import Lead
@@ -43,7 +44,7 @@ class CounterexampleFinder:
         self.notes: list[str] = []
         source = load_program(problem, submission, lang, self.notes)
         oracle = load_program(problem, against, None, self.notes) if against else reference_of(problem)
-        if oracle is None and not problem.interactor:
+        if oracle is None and type_of(problem).has_answers:
             raise UsageError(f"{problem.id} has no reference solution: name a right program with --against")
         self.problem = settle_limits(problem, options)
         self.pair = ProgramPair(source, oracle, blank_test(problem), brute=against is not None)

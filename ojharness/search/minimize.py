@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from ojharness.errors import JudgeFault
 from ojharness.execution.supervisors.protocol import Stop
+from ojharness.judging.attempt import Attempt
 from ojharness.judging.cases import MAX_DRAWINGS, cases_in
 from ojharness.judging.comparison import output_digest
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import describe_failure
 from ojharness.judging.helpers import validators_objection
-from ojharness.judging.judged_program import Attempt
 from ojharness.judging.legality import check_of
 from ojharness.judging.locate_case import BADLY_JOINED, LEAK, is_only_joined
 from ojharness.model import Problem, Verdict

@@ -17,6 +17,7 @@ from ojharness.grading.submissions import reference_of
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.legality import contracts_objection
+from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import Failure, FaultGroup
@@ -86,7 +87,7 @@ def _shrink_all(
     session: Session, failures: dict[SubmissionProgress, Failure], kept: KeptResults
 ) -> dict[SubmissionProgress, Failure]:
     reference = reference_of(session.problem)
-    if not can_shrink(session.problem) or not (reference or session.problem.interactor):
+    if not can_shrink(session.problem) or (reference is None and type_of(session.problem).has_answers):
         return {}
     keys = {
         progress: fingerprint(

@@ -9,6 +9,7 @@ from ojharness.commands.verify.findings import Findings
 from ojharness.judging.cases import cases_in, situation_names, situations_in, split_output
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import contracts_objection, objection_to
+from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import answer_of
 from ojharness.model import MIB, Test
 from ojharness.session import Session
@@ -94,7 +95,7 @@ def _summarize_test(context: WorkerContext, test: Test) -> _TestSummary:
     answer = answer_of(problem, test)
     pieces, malformed = [], None
     # With a checker program, an answer file may be a hint and not an output.
-    if answer and answer.size < 16 * MIB and not (problem.interactor or problem.checkers):
+    if answer and answer.size < 16 * MIB and type_of(problem).has_answers and not problem.checkers:
         text = answer.read()
         pieces = split_output(problem, cases, text) if len(cases) > 1 else [text]
         pieces = pieces if len(pieces) == len(cases) else [text]

@@ -8,7 +8,6 @@ from random import Random
 from ojharness.base.blobs import Blob
 from ojharness.commands.verify.findings import Findings
 from ojharness.errors import JudgeFault
-from ojharness.execution.streams import Output
 from ojharness.formats.native.plan import group_of
 from ojharness.generation.generators import GeneratorCall, default_mix, planned_generator
 from ojharness.generation.make_file import make_file
@@ -17,11 +16,9 @@ from ojharness.generation.planned import planned_tests
 from ojharness.grading.suite import has_no_verdict
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import validators_objection
-from ojharness.judging.judged_program import JudgedProgram, check_output
+from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import Test, Verdict
-from ojharness.programs.languages import load_languages
-from ojharness.programs.sources import source_from_text
 from ojharness.session import Session
 
 _JUNK = {
@@ -96,7 +93,7 @@ def audit_validators(session: Session, findings: Findings) -> None:
 def audit_checker(session: Session, tests: Sequence[Test], findings: Findings) -> None:
     judged = [test for test in tests if not has_no_verdict(session.problem, test)]
     chosen = judged[:: max(1, len(judged) // _TESTS_TRIED)][:_TESTS_TRIED]
-    role = "interactor" if session.problem.interactor else "checker"
+    role = type_of(session.problem).judged_by
     for name, junk in _JUNK.items():
         with findings.catching():
             verdicts = list(session.pool.map(_judge_junk, ((test, name, junk) for test in chosen)))
@@ -120,14 +117,6 @@ def _judge_junk(context: WorkerContext, test: Test, name: str, junk: bytes) -> V
     problem = context.problem
     data, answer = input_of(problem, test), answer_of(problem, test)
     try:
-        if not problem.interactor:
-            return check_output(context, test, data, answer, Output(junk)).verdict
-        babbler = source_from_text(
-            "junk.py", f"import os\nos.write(1, {junk!r})\n", load_languages().named("python")
-        )
-        ruling = JudgedProgram(context, babbler).judge(test, data, answer).ruling
-        if ruling.verdict == Verdict.JE:
-            raise JudgeFault(ruling.message)
-        return ruling.verdict
+        return type_of(problem).rule_on_text(context, test, data, answer, junk).verdict
     except JudgeFault as fault:
         raise JudgeFault(f"given {name} as the output, {fault}") from None

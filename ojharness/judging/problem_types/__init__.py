@@ -1,1 +1,13 @@
-"""x"""
+"""The types of problem: a file for each, behind one interface."""
+
+from ojharness.judging.problem_types.batch import Batch
+from ojharness.judging.problem_types.problem_type import ProblemType
+from ojharness.model import Problem
+
+
+def type_of(problem: Problem) -> ProblemType:
+    if interactor := problem.interactor:
+        from ojharness.judging.problem_types.interactive import Interactive
+
+        return Interactive(problem, interactor)
+    return Batch(problem)

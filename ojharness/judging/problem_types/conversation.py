@@ -26,7 +26,7 @@ from ojharness.execution.supervisors.protocol import DIRECT_OUTPUT, RunStats, St
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import invocation, understand
 from ojharness.judging.rulings import Ruling, rule_on_ending
-from ojharness.model import MIB, Test, Verdict
+from ojharness.model import MIB, Helper, Test, Verdict
 
 _TICK_S = 0.02
 _SETTLE_S = 0.25  # An interactor asleep for this long, with nothing left to read, is waiting for input.
@@ -84,18 +84,19 @@ class _Channel:
 
 
 class Conversation:
-    def __init__(self, context: WorkerContext, solution: Runner, test: Test) -> None:
-        assert context.problem.interactor
-        self.problem, self.helper, self.test = context.problem, context.problem.interactor, test
+    """One solution and the interactor, side by side on one test."""
+
+    def __init__(self, context: WorkerContext, interactor: Helper, solution: Runner, test: Test) -> None:
+        self.problem, self.helper, self.test = context.problem, interactor, test
         self.solution = solution
-        self.interactor = context.cold().helper(self.helper.source, "interactor")
+        self.interactor_runner = context.helper(self.helper.source, "interactor")
         self._transcript: list[tuple[str, bytes]] = []
         self._stats: RunStats | None = None
         self._stopped_for: Stop | None = None
         self._judgement: Ruling | None = None
 
     def hold(self, data: bytes, answer: Output) -> tuple[Ruling, RunStats]:
-        solution, interactor = self.solution, self.interactor
+        solution, interactor = self.solution, self.interactor_runner
         # Waiting for replies is not the solution's time, so silence stands in for the usual wall-clock limit.
         longest = 10 * solution.caps.wall_s
         args, files, caps = invocation(self.helper, interactor, self.test, data, answer, Output())
@@ -142,10 +143,10 @@ class Conversation:
             if self._stats is None and self.solution.jail.fileno() in ready:
                 failure, quiet_since = self._solution_ended(queries.total), now
                 replies.hang_up()
-            if self._judgement is None and self.interactor.jail.fileno() in ready:
-                stats = self.interactor.jail.finish()
+            if self._judgement is None and self.interactor_runner.jail.fileno() in ready:
+                stats = self.interactor_runner.jail.finish()
                 self._judgement = understand(
-                    self.problem, self.helper, "interactor", self.interactor, stats, self.test
+                    self.problem, self.helper, "interactor", self.interactor_runner, stats, self.test
                 )
                 queries.hang_up()
                 quiet_since = now
@@ -159,7 +160,7 @@ class Conversation:
                     replies.hang_up()
             elif self._stats and not failure and queries.delivered():
                 queries.hang_up()
-            if not ready and self._judgement is None and not _is_asleep(self.interactor):
+            if not ready and self._judgement is None and not _is_asleep(self.interactor_runner):
                 quiet_since = now  # The interactor is thinking, on its own time.
             if self._stats is None:
                 if queries.total > self.solution.limits.output_bytes:
@@ -176,7 +177,7 @@ class Conversation:
                 poller.register(channel.source, select.POLLIN)
             if channel.buffer:
                 poller.register(channel.target, select.POLLOUT)
-        for runner, outcome in ((self.solution, self._stats), (self.interactor, self._judgement)):
+        for runner, outcome in ((self.solution, self._stats), (self.interactor_runner, self._judgement)):
             if outcome is None:
                 poller.register(runner.jail.fileno(), select.POLLIN)
         return {fd for fd, _ in poller.poll(_TICK_S * 1000)}

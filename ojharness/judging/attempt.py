@@ -1,0 +1,35 @@
+"""One judged run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from ojharness.errors import JudgeFault
+from ojharness.execution.streams import Output
+from ojharness.execution.supervisors.protocol import RunStats, Stop
+from ojharness.judging.rulings import Ruling
+from ojharness.model import Test, Verdict
+
+_NO_STATS = RunStats(Stop.NOT_STARTED, 0, 0.0, 0.0, 0, 0, b"")
+
+
+class Attempt(Struct, frozen=True):
+    """One run, with everything needed to explain it."""
+
+    test: Test
+    data: bytes
+    answer: Output | None
+    ruling: Ruling
+    stats: RunStats
+    output: Output
+    conversation: Sequence[str] = ()
+
+    @classmethod
+    def of_fault(cls, test: Test, data: bytes, answer: Output | None, fault: JudgeFault) -> Attempt:
+        return cls(test, data, answer, Ruling(Verdict.JE, str(fault)), _NO_STATS, Output())
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.ruling.verdict

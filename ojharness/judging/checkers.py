@@ -1,0 +1,39 @@
+"""Ruling on an output: by a function, by checker programs, or by comparison with the answer."""
+
+from ojharness.execution.streams import Output
+from ojharness.judging.comparison import compare, name_of
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.helpers import call_check_function, run_checker
+from ojharness.judging.rulings import ACCEPTED, Ruling
+from ojharness.model import Problem, Test, Verdict
+
+
+def has_checker(problem: Problem) -> bool:
+    """Whether code of the problem's own rules on outputs, in place of a built-in comparison."""
+    return bool(problem.checkers or problem.check_function)
+
+
+def check_output(
+    context: WorkerContext, test: Test, data: bytes, answer: Output | None, output: Output
+) -> Ruling:
+    """Without an answer, and with no checker to ask, any output is accepted."""
+    problem = context.problem
+    if problem.check_function:
+        return call_check_function(problem, problem.check_function, test, data, answer or Output(), output)
+    ruling = ACCEPTED
+    for checker in problem.checkers:
+        ruling = run_checker(context, checker, test, data, answer or Output(), output)
+        if ruling.verdict != Verdict.AC:
+            break
+    if problem.checkers or answer is None:
+        return ruling
+    mismatch = compare(problem.comparison_for(test), answer, output)
+    return Ruling(Verdict.WA, mismatch.message, mismatch=mismatch) if mismatch else ACCEPTED
+
+
+def checker_name(problem: Problem) -> str:
+    if hook := problem.check_function:
+        return f"{hook.module.name}.py:{hook.name}"
+    programs = [checker.source.path.rpartition("/")[2] for checker in problem.checkers]
+    own = {name_of(problem.comparison_for(test)): None for test in problem.tests[:1000]}
+    return "; ".join(programs or own or [name_of(problem.comparison)])

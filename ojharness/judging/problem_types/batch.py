@@ -1,0 +1,65 @@
+"""The usual type of problem."""
+
+from msgspec.structs import replace
+
+from ojharness.execution.runner import Runner
+from ojharness.execution.streams import Contents, Output
+from ojharness.execution.supervisors.protocol import Caps, RunStats
+from ojharness.judging.attempt import Attempt
+from ojharness.judging.checkers import check_output, checker_name, has_checker
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.problem_types.problem_type import ProblemType
+from ojharness.judging.rulings import ACCEPTED, Ruling, rule_on_ending
+from ojharness.model import Source, Test, Verdict
+
+
+class Batch(ProblemType):
+    """The program reads a whole input and writes a whole output, on standard streams or in named files."""
+
+    has_answers = True
+    judged_by = "checker"
+
+    def start(self, runner: Runner, test: Test, data: bytes, caps: Caps | None = None) -> None:
+        name = self.problem.io_files[0]
+        files: Contents = (*test.files, (name, Output(data))) if name else test.files
+        runner.start(data, test.args, files, caps)
+
+    def finish(
+        self, context: WorkerContext, runner: Runner, test: Test, data: bytes, answer: Output | None
+    ) -> Attempt:
+        stats, output = self._collect(runner)
+        ending = rule_on_ending(stats, runner.limits, runner.build.source.language)
+        return Attempt(test, data, answer, ending or ACCEPTED, stats, output)
+
+    def check(self, context: WorkerContext, attempt: Attempt) -> Attempt:
+        if attempt.verdict != Verdict.AC:
+            return attempt
+        ruling = check_output(context, attempt.test, attempt.data, attempt.answer, attempt.output)
+        return attempt if ruling is ACCEPTED else replace(attempt, ruling=ruling)
+
+    @property
+    def checks_beside_next_run(self) -> bool:
+        return not has_checker(self.problem)
+
+    def solve(self, runner: Runner, test: Test, data: bytes, caps: Caps | None) -> tuple[RunStats, Output]:
+        self.start(runner, test, data, caps)
+        return self._collect(runner)
+
+    def rule_on_reference(self, context: WorkerContext, reference: Source, attempt: Attempt) -> Ruling:
+        if attempt.answer and has_checker(self.problem):
+            return check_output(context, attempt.test, attempt.data, attempt.answer, attempt.answer)
+        return ACCEPTED
+
+    def rule_on_text(
+        self, context: WorkerContext, test: Test, data: bytes, answer: Output | None, text: bytes
+    ) -> Ruling:
+        return check_output(context, test, data, answer, Output(text))
+
+    def judge_name(self) -> str:
+        return checker_name(self.problem)
+
+    def _collect(self, runner: Runner) -> tuple[RunStats, Output]:
+        stats, output = runner.finish()
+        if name := self.problem.io_files[1]:
+            output = runner.left_behind(name) or Output()
+        return stats, output
