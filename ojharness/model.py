@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MIB = 1 << 20
 
 Files = tuple[tuple[str, Blob], ...]  # Relative paths with their content.
+ValidatorArgs = tuple[tuple[str, tuple[str, ...]], ...]  # By validator name; "" is for all.
 
 
 class Verdict(StrEnum):
@@ -116,7 +117,7 @@ class Test(Struct, frozen=True):
     advisory: bool = False
     comparison: Comparison | None = None  # In place of the problem's.
     checker_args: tuple[str, ...] = ()
-    validator_args: tuple[tuple[str, tuple[str, ...]], ...] = ()  # By validator name; "" is for all.
+    validator_args: ValidatorArgs = ()
     args: tuple[str, ...] = ()
     files: Files = ()  # Laid in the program's working folder.
     points: float | None = None  # What passing it is worth.

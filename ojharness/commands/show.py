@@ -9,7 +9,7 @@ from ojharness.errors import UsageError
 from ojharness.generation.generators import DEFAULT, generator_functions
 from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases, join_output, split_output
 from ojharness.judging.evidence import KEPT_BYTES
-from ojharness.judging.legality import check_of, contracts_objection
+from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import answer_of, input_of, is_sample
 from ojharness.model import Problem, Test
@@ -59,9 +59,10 @@ def _cases_of(problem: Problem, blob: Blob) -> list[Example]:
     """A case that breaks the check is drawn all the same: that is when a drawing helps."""
     if problem.input is None:
         raise UsageError(f"{problem.id} has no contract, so {blob.name} cannot be cut into cases")
-    if objection := contracts_objection(problem, blob.read(), strict=False, advisory=True):
+    legality = Legality.of_any_group(problem)
+    if objection := legality.relaxed().contracts_objection(blob.read(), strict=False):
         raise UsageError(objection.at(blob.name))
-    cases, check = cases_in(problem, blob.read()), check_of(problem)
+    cases, check = cases_in(problem, blob.read()), legality.check
     stored = next((test for test in problem.tests if test.input.digest == blob.digest), None)
     answer = stored and answer_of(problem, stored)
     pieces = (

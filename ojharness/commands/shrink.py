@@ -3,11 +3,11 @@
 from ojharness.base.blobs import Blob, PathName
 from ojharness.errors import UsageError
 from ojharness.judging.cases import cases_in
-from ojharness.judging.legality import as_fed, contracts_objection, objection_to
+from ojharness.judging.legality import Legality, objection_to
 from ojharness.model import Problem
 from ojharness.results import StressResult
 from ojharness.search.finder import SHRINK_S, CounterexampleFinder
-from ojharness.search.minimize import can_shrink, confirm
+from ojharness.search.minimize import confirm
 from ojharness.session import Options, Session
 
 
@@ -23,17 +23,24 @@ def shrink(
     save: bool = False,
 ) -> StressResult:
     blob = Blob.snapshot(file)
-    data = as_fed(problem, blob.read())
-    if not can_shrink(problem):
+    legality = Legality.of_any_group(problem)
+    data = legality.as_fed(blob.read())
+    if not legality.can_vouch:
         raise UsageError(
             f"{problem.id} has no contract and no validator, so nothing could vouch for a smaller input"
         )
-    advisory = any(test.advisory and test.input.digest == Blob.of(data).digest for test in problem.tests)
-    if objection := contracts_objection(problem, blob.read(), strict=False, advisory=advisory):
+    stored = [test for test in problem.tests if test.input.size == len(data) and test.input.read() == data]
+    legality = Legality.of_tests(problem, stored) if stored else legality
+    advisory = any(test.advisory for test in stored)
+    if objection := legality.relaxed(advisory).contracts_objection(blob.read(), strict=False):
         raise UsageError(objection.at(blob.name))
-    finder = CounterexampleFinder(problem, submission, options, against, lang, shrink_seconds)
+    finder = CounterexampleFinder(problem, submission, options, against, lang, legality, shrink_seconds)
     with Session(finder.problem, options, finder.sources, units=1) as session:
-        if not advisory and problem.validators and (objection := session.here.call(objection_to, data)):
+        if (
+            not advisory
+            and legality.validators
+            and (objection := session.here.call(objection_to, legality, data))
+        ):
             raise UsageError(objection.at(blob.name))
         try:
             if finder.compiles(session, []):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from ojharness.base.blobs import PathName
 from ojharness.base.text import count_of
 from ojharness.generation.generators import default_mix, find_generator, new_seed
+from ojharness.judging.legality import Legality
 from ojharness.model import Problem
 from ojharness.results import StressResult
 from ojharness.search.driver import Search
@@ -30,7 +31,9 @@ def stress(
 ) -> StressResult:
     require_within("--time", seconds)
     require_within("--files", files)
-    finder = CounterexampleFinder(problem, submission, options, against, lang, shrink_seconds)
+    finder = CounterexampleFinder(
+        problem, submission, options, against, lang, Legality.of_any_group(problem), shrink_seconds
+    )
     calls = [find_generator(problem, generator, args or {})] if generator or args else default_mix(problem)
     schedule = SizeSchedule.of(problem, calls, new_seed() if seed is None else seed)
     programs = [call.program for call in calls if call.program]

@@ -9,7 +9,7 @@ from ojharness.base.cache import write_atomically
 from ojharness.errors import UsageError
 from ojharness.formats.folder import find_tests
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.legality import contracts_objection, objection_to, tidy
+from ojharness.judging.legality import Legality
 from ojharness.model import Problem, Test
 from ojharness.results import FileCheck, ValidateResult
 from ojharness.session import Options, Session
@@ -18,7 +18,7 @@ from ojharness.session import Options, Session
 def validate(
     problem: Problem, paths: Sequence[PathName], options: Options, *, fix: bool = False
 ) -> ValidateResult:
-    if not (problem.input or problem.validators):
+    if not Legality.of_any_group(problem).can_vouch:
         raise UsageError(
             f"{problem.id} has no contract and no validator, so there is nothing to check an input against"
         )
@@ -55,13 +55,13 @@ def _inputs(paths: Sequence[PathName]) -> Iterator[Blob]:
 
 def _check(context: WorkerContext, test: Test, fix: bool) -> tuple[FileCheck, bytes | None]:
     """The finding, and the bytes to write if the file is to be mended."""
-    data = test.input.read()
-    objection = objection_to(context, data, test)
+    data, legality = test.input.read(), Legality.of_test(context.problem, test)
+    objection = legality.objection(context, data)
     if objection is None:
         return FileCheck(path=test.name, ok=True), None
-    deeper = contracts_objection(context.problem, data, strict=False)
-    mended = data if deeper else tidy(context.problem, data)
-    fixable = mended != data and test.input.path is not None and objection_to(context, mended, test) is None
+    deeper = legality.contracts_objection(data, strict=False)
+    mended = data if deeper else legality.tidy(data)
+    fixable = mended != data and test.input.path is not None and legality.objection(context, mended) is None
     if fix and fixable:
         return FileCheck(path=test.name, ok=True, message=objection.message, fixable=True, fixed=True), mended
     objection = deeper if fix and deeper else objection

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ojharness.errors import UsageError, did_you_mean
+from ojharness.judging.legality import Legality
 from ojharness.model import PlanEntry, Problem, Source
 from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import load_source
@@ -19,19 +21,46 @@ DEFAULT = "default"
 
 
 class GeneratorCall(Struct, frozen=True):
+    """A generator with its arguments, and what its files must satisfy."""
+
     name: str
+    legality: Legality
     program: Source | None = None
-    is_function: bool = False
+    is_function: bool = False  # Of generators.py. With neither that nor a program, it is the contract's own.
     args: tuple[tuple[str, str], ...] = ()
     cases: int | None = None
-    advisory: bool = False
     finite: bool = False
     sized: bool = False  # Whether a search may choose how large its cases are.
+
+    @property
+    def title(self) -> str:
+        return f"the generator {self.name}"
 
     def seed_for(self, *purpose: object) -> int:
         """It fits an `int` in any language, and changes with nothing but the call and its purpose."""
         call = repr((os.path.basename(self.name), self.args, purpose)).encode(errors="backslashreplace")
         return int.from_bytes(hashlib.blake2b(call, digest_size=4).digest()) >> 1
+
+
+class Scale(Struct, frozen=True):
+    """How large a search wants a file to be."""
+
+    size: int | None = None  # Caps for the contract's generator.
+    magnitude: int | None = None
+    share: float | None = None  # The `size` of a generator function.
+    one_case: bool = False
+    most_cases: int | None = None
+
+
+class GeneratedFile(Struct, frozen=True):
+    """An input as it comes from its maker, not yet validated."""
+
+    data: bytes
+    cases: int = 0  # Where that is known without reading the file.
+    answer: bytes | None = None  # Where it is known already.
+
+
+FULL_SCALE = Scale()
 
 
 def generator_functions(problem: Problem) -> dict[str, Callable[..., Any]]:
@@ -61,7 +90,7 @@ def find_generator(
         usual = [call.name for call in default_mix(problem) if call.is_function]
         if not usual and not problem.input:
             call = default_mix(problem)[0]
-            return GeneratorCall(call.name, call.program, args=tuple((dict(call.args) | texts).items()))
+            return replace(call, args=tuple((dict(call.args) | texts).items()))
         # A name that the function does not take is a pin for the contract.
         name = "random" if "random" in usual else usual[0] if usual else DEFAULT
         if problem.input and usual and _unknown_parameters(functions[name], texts):
@@ -80,15 +109,15 @@ def find_generator(
         raise UsageError(f"{problem.id} has no generator '{name}', and there is no such file{hint}")
     if cases is not None:
         raise UsageError(f"--cases does not apply to a generator program such as {name}")
-    return GeneratorCall(
-        name, load_source(Path(name), load_languages(), trusted=True), args=tuple(texts.items())
-    )
+    program = load_source(Path(name), load_languages(), trusted=True)
+    return GeneratorCall(name, Legality.of_any_group(problem), program, args=tuple(texts.items()))
 
 
 def planned_generator(problem: Problem, entry: PlanEntry) -> GeneratorCall:
     name, args = entry.generator or DEFAULT, dict(entry.args)
+    legality = Legality.of_any_group(problem).relaxed(entry.advisory)
     if entry.program:
-        return GeneratorCall(entry.program.path, entry.program, args=entry.args, advisory=entry.advisory)
+        return GeneratorCall(entry.program.path, legality, entry.program, args=entry.args)
     functions = generator_functions(problem)
     if name not in functions:
         if name != DEFAULT:
@@ -98,7 +127,7 @@ def planned_generator(problem: Problem, entry: PlanEntry) -> GeneratorCall:
             )
         if problem.input is None:
             raise UsageError(f"{problem.id} has no contract to generate from; give its spec an `input` block")
-        return GeneratorCall(name, args=entry.args, cases=entry.cases, advisory=entry.advisory, sized=True)
+        return GeneratorCall(name, legality, args=entry.args, cases=entry.cases, sized=True)
     function = functions[name]
     if unknown := _unknown_parameters(function, args):
         known = _parameters(function)
@@ -110,9 +139,7 @@ def planned_generator(problem: Problem, entry: PlanEntry) -> GeneratorCall:
     size = _parameters(function).get("size")
     # Only a share from 0 to 1 is a search's to choose; `size=1000` means something else.
     sized = size is not None and isinstance(size.default, float) and size.default <= 1 and "size" not in args
-    return GeneratorCall(
-        name, None, True, entry.args, entry.cases, entry.advisory, _is_finite(function), sized
-    )
+    return GeneratorCall(name, legality, None, True, entry.args, entry.cases, _is_finite(function), sized)
 
 
 def default_mix(problem: Problem) -> list[GeneratorCall]:
@@ -128,7 +155,7 @@ def default_mix(problem: Problem) -> list[GeneratorCall]:
     mix = [call for entry in entries if not (call := planned_generator(problem, entry)).finite]
     # Blind draws seldom pass a check, which is why such a problem brings generators.
     if problem.input and DEFAULT not in functions and not (mix and (problem.check or problem.validators)):
-        mix.append(GeneratorCall(DEFAULT, sized=True))
+        mix.append(GeneratorCall(DEFAULT, Legality.of_any_group(problem), sized=True))
     if not mix:
         raise UsageError(
             f"{problem.id} has no way to make inputs: name a generator program, "
@@ -175,3 +202,13 @@ def _missing_parameters(function: Callable[..., Any], args: Mapping[str, str]) -
 
 def new_seed() -> int:
     return int.from_bytes(os.urandom(4)) % 1_000_000
+
+
+def typed_argument(text: str) -> object:
+    """A parameter as the generator expects it: `5` and `2e5` are ints, `0.5` a float, `true` a bool."""
+    if re.fullmatch(r"-?[0-9]{1,100}([eE][0-9]{1,2})?", text):
+        digits, _, power = text.lower().partition("e")
+        return int(digits) * 10 ** int(power or 0)
+    if re.fullmatch(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE]-?[0-9]{1,2})?", text):
+        return float(text)
+    return {"true": True, "false": False}.get(text, text)

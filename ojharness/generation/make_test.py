@@ -4,8 +4,9 @@ from ojharness.base.atomic_files import keep_evidence
 from ojharness.base.blobs import Blob
 from ojharness.errors import JudgeFault
 from ojharness.generation.generators import GeneratorCall
-from ojharness.generation.make_file import IllegalInput, make_file, require_legal
+from ojharness.generation.make_file import make_file
 from ojharness.judging.context import WorkerContext
+from ojharness.judging.legality import IllegalInput
 from ojharness.judging.oracle import Oracle, OracleFailed
 from ojharness.model import Source, Test
 
@@ -24,7 +25,7 @@ def make_test(
     if file is None:
         return None
     try:
-        require_legal(context, call, file.data)
+        call.legality.require(context, file.data, call.title)
         if reference is None:
             return file.data, None
         return file.data, Oracle(context, reference).solve(

@@ -12,7 +12,7 @@ from ojharness.base.units import show_bytes
 from ojharness.errors import JudgeFault, UsageError, did_you_mean
 from ojharness.grading.submissions import reference_of
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.legality import contracts_objection, tidy
+from ojharness.judging.legality import Legality
 from ojharness.judging.oracle import Oracle, OracleFailed
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import input_of
@@ -95,15 +95,15 @@ def keep(data: bytes, name: str) -> Blob:
 
 def _clean_input(problem: Problem, test: Test, rules: str) -> Blob:
     data = test.input.read()
-    vouched = None
+    legality, vouched = Legality.of_test(problem, test).relaxed(test.advisory), None
     if len(data) > _LARGE:
         vouched = cache_folder("blobs") / f"legal-{fingerprint(rules, Blob.of(data), test.advisory)}"
         if vouched.exists():
             return test.input
-    if contracts_objection(problem, data, strict=True, advisory=test.advisory) is None:
+    if legality.contracts_objection(data, strict=True) is None:
         if vouched:
             vouched.touch()
         return test.input
-    if objection := contracts_objection(problem, data, strict=False, advisory=test.advisory):
+    if objection := legality.contracts_objection(data, strict=False):
         raise UsageError(objection.at(test.input.name))
-    return keep(tidy(problem, data), test.input.name)
+    return keep(legality.tidy(data), test.input.name)

@@ -99,21 +99,18 @@ def call_check_function(
     )
 
 
-def validators_objection(context: WorkerContext, data: bytes, test: Test | None = None) -> str | None:
-    """Why the problem's validator programs refuse an input, or None."""
-    by_name = dict(test.validator_args if test else ())
-    for helper in context.problem.validators:
-        runner = context.helper(helper.source, "validator")
-        args: Sequence[str] = by_name.get(helper.name, by_name.get("", ()))
-        stats, printed = runner.run(data, args, flags=MERGE_STDERR)
-        words = _words(printed.read(_MESSAGE_BYTES, max(0, printed.size - _MESSAGE_BYTES)))
-        culprit = f"the validator {helper.source.path}"
-        _require_within_limits(runner, stats, culprit, words)
-        # A failed assertion is how many validators say no, so any other ending is a refusal.
-        if stats.exit_code != (KATTIS_ACCEPT if helper.protocol == "kattis" else 0):
-            last_line = runner.build.in_users_words(words).rpartition("\n")[2]
-            return f"{culprit} refuses it: {last_line or describe_exit(stats.exit_code)}"
-    return None
+def run_validator(context: WorkerContext, helper: Helper, args: Sequence[str], data: bytes) -> str | None:
+    """Why the validator refuses an input, or None."""
+    runner = context.helper(helper.source, "validator")
+    stats, printed = runner.run(data, args, flags=MERGE_STDERR)
+    words = _words(printed.read(_MESSAGE_BYTES, max(0, printed.size - _MESSAGE_BYTES)))
+    culprit = f"the validator {helper.source.path}"
+    _require_within_limits(runner, stats, culprit, words)
+    if stats.exit_code == (KATTIS_ACCEPT if helper.protocol == "kattis" else 0):
+        return None
+    # A failed assertion is how many validators say no, so any other ending is a refusal.
+    last_line = runner.build.in_users_words(words).rpartition("\n")[2]
+    return f"{culprit} refuses it: {last_line or describe_exit(stats.exit_code)}"
 
 
 def _require_within_limits(runner: Runner, stats: RunStats, culprit: str, words: str) -> None:

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ojharness.base.text import strip_line_ends, to_unix
+from ojharness.errors import JudgeFault
+from ojharness.hooks import Hook
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.helpers import validators_objection
-from ojharness.model import Problem, Test
+from ojharness.judging.helpers import run_validator
+from ojharness.model import Helper, Problem, Test, ValidatorArgs
 
 if TYPE_CHECKING:
-    from ojharness.contract import Check
+    from ojharness.contract import Case, Check, Contract
 
 
 class Objection(Struct, frozen=True):
+    """Why an input is not legal, and where, if that is known."""
+
     message: str
     line: int | None = None
     column: int | None = None
@@ -24,48 +30,108 @@ class Objection(Struct, frozen=True):
         return f"{name}:{self.line}:{self.column}: {self.message}" if self.line else f"{name}: {self.message}"
 
 
-def check_of(problem: Problem) -> Check | None:
-    return problem.check.load() if problem.check else None
+class IllegalInput(JudgeFault):
+    """A generator made an input that is not legal."""
 
 
-def contracts_objection(
-    problem: Problem, data: bytes, *, strict: bool, advisory: bool = False
-) -> Objection | None:
-    """An advisory input must keep the layout and the domains, but may break the check."""
-    if problem.input is None:
-        return None
-    from ojharness.contract import InputError, read
+class Legality(Struct, frozen=True):
+    """All that decides whether an input is legal for one test, or for a problem's groups.
 
-    try:
-        read(problem.input, data, strict=strict, check=None if advisory else check_of(problem))
-    except InputError as error:
-        return Objection(error.message, error.line, error.column)
-    return None
+    Generating, validating and shrinking take this record and never the problem, so that they cannot disagree.
+    """
 
+    contract: Contract | None
+    check_hook: Hook | None
+    validators: tuple[Helper, ...]
+    # A package gives its validators other arguments for each group. An input must suit one of the groups.
+    groups: tuple[ValidatorArgs, ...]
 
-def objection_to(
-    context: WorkerContext, data: bytes, test: Test | None = None, *, advisory: bool = False
-) -> Objection | None:
-    """The strict reading."""
-    if objection := contracts_objection(context.problem, data, strict=True, advisory=advisory):
-        return objection
-    words = None if advisory else validators_objection(context, data, test)
-    return Objection(words) if words else None
+    @classmethod
+    def of_tests(cls, problem: Problem, tests: Sequence[Test]) -> Legality:
+        """For an input in the group of any of these. The last is the likeliest to suit, so it is first."""
+        groups = {test.validator_args: None for test in reversed(tests)} if problem.validators else {}
+        return cls(problem.input, problem.check, problem.validators, tuple(groups) or ((),))
 
+    @classmethod
+    def of_test(cls, problem: Problem, test: Test) -> Legality:
+        """The full demands, even of an advisory test."""
+        return cls.of_tests(problem, [test])
 
-def as_fed(problem: Problem, data: bytes) -> bytes:
-    """A new input as a program gets it. Without a contract its spaces may matter, so they stay."""
-    return tidy(problem, data) if problem.input else to_unix(data)
+    @classmethod
+    def of_any_group(cls, problem: Problem) -> Legality:
+        """For an input that is no stored test."""
+        return cls.of_tests(problem, problem.tests)
 
+    def relaxed(self, advisory: bool = True) -> Legality:
+        """An advisory input must keep the layout and the domains, but need not pass check or validators."""
+        return replace(self, check_hook=None, validators=()) if advisory else self
 
-def tidy(problem: Problem, data: bytes) -> bytes:
-    """The same tokens in the clean layout, as far as that is known."""
-    if problem.input:
-        from ojharness.contract import InputError, clean
+    @property
+    def can_vouch(self) -> bool:
+        """Whether anything can tell a legal input from another."""
+        return bool(self.contract or self.validators)
+
+    @property
+    def check(self) -> Check | None:
+        return self.check_hook.load() if self.check_hook else None
+
+    def check_excusing(self, cases: Sequence[Case]) -> Check | None:
+        """The check, less its objections to these cases: an advisory input may keep its own fault."""
+        if (check := self.check) is None:
+            return None
+        excused = {None, *map(check, cases)}
+        return lambda case: None if (cause := check(case)) in excused else cause
+
+    def objection(self, context: WorkerContext, data: bytes) -> Objection | None:
+        """The first of any kind, with the contract read strictly."""
+        return self.contracts_objection(data, strict=True) or self.validators_objection(context, data)
+
+    def contracts_objection(self, data: bytes, *, strict: bool) -> Objection | None:
+        if self.contract is None:
+            return None
+        from ojharness.contract import InputError, read
 
         try:
-            return clean(problem.input, data)
-        except InputError:
-            return data
-    data = strip_line_ends(to_unix(data) + b"\n").rstrip(b"\n")
-    return data + b"\n" if data else data
+            read(self.contract, data, strict=strict, check=self.check)
+        except InputError as error:
+            return Objection(error.message, error.line, error.column)
+        return None
+
+    def validators_objection(self, context: WorkerContext, data: bytes) -> Objection | None:
+        """None if all the validators accept the input for one group, and else the first group's refusal."""
+        refusals = []
+        for group in self.groups:
+            args = dict(group)
+            answers = (
+                run_validator(context, one, args.get(one.name, args.get("", ())), data)
+                for one in self.validators
+            )
+            if (refusal := next(filter(None, answers), None)) is None:
+                return None
+            refusals.append(refusal)
+        return Objection(refusals[0])
+
+    def require(self, context: WorkerContext, data: bytes, maker: str) -> None:
+        if objection := self.objection(context, data):
+            raise IllegalInput(f"{maker} made an illegal input: {objection.at('input')}")
+
+    def as_fed(self, data: bytes) -> bytes:
+        """A new input as a program gets it. Without a contract its spaces may matter, so they stay."""
+        return self.tidy(data) if self.contract else to_unix(data)
+
+    def tidy(self, data: bytes) -> bytes:
+        """The same tokens in the clean layout, as far as that is known."""
+        if self.contract:
+            from ojharness.contract import InputError, clean
+
+            try:
+                return clean(self.contract, data)
+            except InputError:
+                return data
+        data = strip_line_ends(to_unix(data) + b"\n").rstrip(b"\n")
+        return data + b"\n" if data else data
+
+
+def objection_to(context: WorkerContext, legality: Legality, data: bytes) -> Objection | None:
+    """`Legality.objection` as a job."""
+    return legality.objection(context, data)

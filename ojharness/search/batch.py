@@ -8,9 +8,11 @@ from msgspec import Struct, field
 
 from ojharness.base.blobs import Blob
 from ojharness.errors import JudgeFault
-from ojharness.generation.make_file import GeneratedFile, IllegalInput, make_file, require_legal
+from ojharness.generation.generators import GeneratedFile
+from ojharness.generation.make_file import make_file
 from ojharness.judging.cases import cases_in, situations_in
 from ojharness.judging.context import WorkerContext
+from ojharness.judging.legality import IllegalInput
 from ojharness.judging.oracle import OracleOverwhelmed
 from ojharness.model import Verdict
 from ojharness.results import Failure
@@ -71,12 +73,12 @@ def try_files(
                 trial.digests.append((step.call, Blob.of(file.data).digest))
             # The rest are validated only if they fail, which is when it matters.
             sample = turn < 2 or turn % _SITUATIONS_EVERY == 0
-            can_thin = len(file.cases) > schedule.least_cases and not call.finite
+            can_thin = file.cases > schedule.least_cases and not call.finite
             failure = (
                 _play(differential, file, trial, sample, can_thin) if len(file.data) <= most_bytes else None
             )
             if failure or turn < (FIRST_FILES if call.program else 1):
-                require_legal(context, call, file.data)
+                call.legality.require(context, file.data, call.title)
         except JudgeFault as fault:
             failure, trial.overwhelmed = judge_error(str(fault), file.data if file else b""), 0
             illegal = isinstance(fault, IllegalInput)
@@ -91,14 +93,16 @@ def _play(
     differential: DifferentialTest, file: GeneratedFile, trial: Trial, sample: bool, can_thin: bool
 ) -> Failure | None:
     problem = differential.context.problem
-    cases = file.cases or (cases_in(problem, file.data) if problem.input and problem.input.multi_case else ())
+    cases = file.cases or len(
+        cases_in(problem, file.data) if problem.input and problem.input.multi_case else ()
+    )
     try:
         attempt = differential.judge(file.data, differential.answer(file.data, hasty=can_thin))
     except JudgeFault as fault:
-        trial.overwhelmed = len(cases) or 1 if isinstance(fault, OracleOverwhelmed) else 0
+        trial.overwhelmed = cases or 1 if isinstance(fault, OracleOverwhelmed) else 0
         return judge_error(str(fault), file.data)
     trial.files += 1
-    trial.cases += len(cases) or 1
+    trial.cases += cases or 1
     if attempt.verdict != Verdict.AC:
         from ojharness.judging.evidence import describe_failure
 

@@ -12,13 +12,14 @@ from ojharness.execution.launchers import warm_launcher
 from ojharness.grading.jobs import compile_source
 from ojharness.grading.submissions import load_program, reference_of
 from ojharness.grading.time_limit import settle_limits
+from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.model import Problem, Source, Verdict
 from ojharness.results import SHOWN_BYTES, SHOWN_LINES, Failure, StressResult
 from ojharness.search.batch import Lead
 from ojharness.search.differential import ProgramPair, blank_test
 from ojharness.search.driver import Search
-from ojharness.search.minimize import UNSTEADY, Counterexample, can_shrink, confirm, minimize
+from ojharness.search.minimize import UNSTEADY, Counterexample, confirm, minimize
 from ojharness.search.saving import save_counterexample
 from ojharness.session import Options, Session, require_within
 
@@ -38,6 +39,7 @@ class CounterexampleFinder:
         options: Options,
         against: PathName | None,
         lang: str | None,
+        legality: Legality,
         shrink_seconds: float,
     ) -> None:
         require_within("--shrink-time", shrink_seconds)
@@ -49,7 +51,7 @@ class CounterexampleFinder:
         self.problem = settle_limits(problem, options)
         self.pair = ProgramPair(source, oracle, blank_test(problem), brute=against is not None)
         self.sources = [source, oracle] if oracle else [source]
-        self.shrink_seconds = shrink_seconds
+        self.legality, self.shrink_seconds = legality, shrink_seconds
         self.found: Counterexample | None = None
         self.original_bytes = 0
         self.interrupted = False
@@ -79,7 +81,7 @@ class CounterexampleFinder:
             self._unconfirmed = lead.data
             self.adopt(self._check(session, search, lead))
             self._unconfirmed = None
-        if self.found and self.found.failure.verdict != Verdict.JE and not can_shrink(self.problem):
+        if self.found and self.found.failure.verdict != Verdict.JE and not self.legality.can_vouch:
             self._keep_smallest(session, search, self.found)
         else:
             self.make_smaller(session)
@@ -135,7 +137,9 @@ class CounterexampleFinder:
 
         session.report("shrinking")
         listener = None if session.options.scheduler else on_better
-        self.found = session.here.call(minimize, self.pair, self.found, self.shrink_seconds, listener)
+        self.found = session.here.call(
+            minimize, self.pair, self.legality, self.found, self.shrink_seconds, listener
+        )
         self._unconfirmed = None
 
     def salvage(self, session: Session) -> None:

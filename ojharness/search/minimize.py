@@ -13,8 +13,7 @@ from ojharness.judging.cases import MAX_DRAWINGS, cases_in
 from ojharness.judging.comparison import output_digest
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import describe_failure
-from ojharness.judging.helpers import validators_objection
-from ojharness.judging.legality import check_of
+from ojharness.judging.legality import Legality
 from ojharness.judging.locate_case import BADLY_JOINED, LEAK, is_only_joined
 from ojharness.model import Problem, Verdict
 from ojharness.results import Failure
@@ -35,10 +34,6 @@ class Counterexample(Struct, frozen=True):
     failure: Failure
     answer: bytes = b""
     minimal: bool = False
-
-
-def can_shrink(problem: Problem) -> bool:
-    return bool(problem.input or problem.validators)
 
 
 def confirm(
@@ -81,6 +76,7 @@ def confirm(
 def minimize(
     context: WorkerContext,
     pair: ProgramPair,
+    legality: Legality,
     found: Counterexample,
     seconds: float,
     on_better: Callable[[bytes], None] | None = None,
@@ -88,11 +84,11 @@ def minimize(
     """`found` must be confirmed already: it is what remains if nothing smaller holds up."""
     verdict, deadline = found.failure.verdict, time.monotonic() + seconds
     if verdict == Verdict.TLE:
-        return _minimize_timeout(context, pair, found, deadline, on_better)
+        return _minimize_timeout(context, pair, legality, found, deadline, on_better)
     for cold in (False, True):
         differential = DifferentialTest(context, pair, cold=cold)
         steps, minimal = _descend(
-            context, found.data, _failing(differential.play_at_once, verdict), deadline, on_better
+            context, legality, found.data, _failing(differential.play_at_once, verdict), deadline, on_better
         )
         if best := confirm(context, pair, steps[-1], verdict):
             unsteady = found.failure.diagnosis == UNSTEADY and not best.failure.diagnosis
@@ -106,6 +102,7 @@ def minimize(
 def _minimize_timeout(
     context: WorkerContext,
     pair: ProgramPair,
+    legality: Legality,
     found: Counterexample,
     deadline: float,
     on_better: Callable[[bytes], None] | None,
@@ -113,7 +110,7 @@ def _minimize_timeout(
     limits = context.problem.limits
     hasty = DifferentialTest(context, pair, limits=replace(limits, time_s=min(limits.time_s, _SHORT_LIMIT_S)))
     halfway = (time.monotonic() + deadline) / 2
-    steps, minimal = _descend(context, found.data, _failing(hasty.play, Verdict.TLE), halfway, None)
+    steps, minimal = _descend(context, legality, found.data, _failing(hasty.play, Verdict.TLE), halfway, None)
     fails = _failing(DifferentialTest(context, pair).play, Verdict.TLE)
     if len(steps) > 1 and not fails(steps[-1]):
         # It is slow and not stuck, so back up to where it is too slow.
@@ -121,7 +118,7 @@ def _minimize_timeout(
         while bad - good > 1 and time.monotonic() < deadline:
             middle = (good + bad) // 2
             good, bad = (middle, bad) if fails(steps[middle]) else (good, middle)
-        steps, minimal = _descend(context, steps[good], fails, deadline, on_better)
+        steps, minimal = _descend(context, legality, steps[good], fails, deadline, on_better)
     best = confirm(context, pair, steps[-1], Verdict.TLE) if steps[-1] != found.data else found
     return replace(best, minimal=minimal) if best else found
 
@@ -140,6 +137,7 @@ def _failing(play: Callable[[bytes], Attempt], verdict: Verdict) -> Callable[[by
 
 def _descend(
     context: WorkerContext,
+    legality: Legality,
     data: bytes,
     fails: Callable[[bytes], bool],
     deadline: float,
@@ -149,7 +147,7 @@ def _descend(
     problem, steps = context.problem, [data]
 
     def attempt(candidate: bytes) -> bool:
-        if validators_objection(context.warm(), candidate) or not fails(candidate):
+        if legality.validators_objection(context.warm(), candidate) or not fails(candidate):
             return False
         # Keep only steps that are well apart, since a large input may take thousands.
         if len(steps) > 1 and len(steps[-1]) > 0.9 * len(steps[-2]):
@@ -159,20 +157,18 @@ def _descend(
             on_better(candidate)
         return True
 
-    if problem.input is None:
+    if legality.contract is None:
         from ojharness.search.text_shrinker import shrink_text
 
         shrink_text(data, attempt, deadline)
         return steps, False  # Without a layout, no input is known to be the smallest.
     from ojharness.contract.shrink.shrinker import shrink
 
-    cases, check = cases_in(problem, data), check_of(problem)
-    # An advisory input breaks the check, and may go on breaking it for the same reason.
-    excused = {None, *map(check, cases)} if check else set()
-    lenient = check and (lambda case: None if (cause := check(case)) in excused else cause)
+    cases = cases_in(problem, data)
+    check = legality.check_excusing(cases)
     simplify = problem.rules.function("simplify") if problem.rules else None
     return steps, shrink(
-        problem.input, cases, attempt, check=lenient, simplify=simplify, deadline=deadline
+        legality.contract, cases, attempt, check=check, simplify=simplify, deadline=deadline
     ).minimal
 
 

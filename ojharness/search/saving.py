@@ -6,7 +6,7 @@ from pathlib import Path
 from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.blobs import Blob
 from ojharness.formats.native.plan import REGRESSIONS
-from ojharness.judging.legality import contracts_objection
+from ojharness.judging.legality import Legality
 from ojharness.model import Problem, Verdict
 from ojharness.search.minimize import Counterexample
 
@@ -15,7 +15,9 @@ def save_counterexample(problem: Problem, label: str, found: Counterexample) -> 
     """As a regression test if it can be one, and else in the current folder."""
     name = f"{re.sub(r'[^A-Za-z0-9_-]+', '_', label)[:60]}-{Blob.of(found.data).digest[:8]}"
     has_answer = found.failure.verdict != Verdict.JE
-    is_test = has_answer and contracts_objection(problem, found.data, strict=True) is None
+    is_test = (
+        has_answer and Legality.of_any_group(problem).contracts_objection(found.data, strict=True) is None
+    )
     folder = (
         Path(problem.tests_folder, REGRESSIONS)
         if is_test and problem.in_workspace and problem.tests_folder

@@ -4,8 +4,7 @@ from random import Random
 
 from msgspec import Struct
 
-from ojharness.generation.generators import GeneratorCall
-from ojharness.generation.make_file import Scale
+from ojharness.generation.generators import GeneratorCall, Scale
 from ojharness.model import Problem
 
 _SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 300, 1000, 3000, 10_000, 30_000, 100_000, None)

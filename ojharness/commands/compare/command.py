@@ -11,7 +11,7 @@ from ojharness.commands.compare.fault_groups import group_by_fault
 from ojharness.commands.compare.timing import time_solutions
 from ojharness.errors import UsageError
 from ojharness.generation.generators import default_mix
-from ojharness.generation.make_file import make_file, require_legal
+from ojharness.generation.make_file import make_file
 from ojharness.generation.make_test import numbered
 from ojharness.grading.grader import grade
 from ojharness.grading.kept_results import KeptResults
@@ -98,7 +98,7 @@ def _make_input(context: WorkerContext, schedule: SizeSchedule, index: int) -> b
     call = schedule.calls[step.call]
     file = make_file(context, call, seed, index, schedule.scale(step))
     assert file
-    require_legal(context, call, file.data)
+    call.legality.require(context, file.data, call.title)
     return file.data
 
 

@@ -13,11 +13,12 @@ from ojharness.grading.suite import has_no_verdict
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import KEPT_BYTES
 from ojharness.judging.judged_program import JudgedProgram
+from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import Disagreement, Side
 from ojharness.search.differential import ProgramPair
-from ojharness.search.minimize import can_shrink, confirm, minimize
+from ojharness.search.minimize import confirm, minimize
 from ojharness.session import Session
 
 
@@ -30,7 +31,7 @@ def find_disagreements(
         for index, test in enumerate(tests)
         if has_no_verdict(session.problem, test) and len(sides := _sides(session, graded, test, index)) > 1
     ]
-    if splits and can_shrink(session.problem):
+    if splits and Legality.of_any_group(session.problem).can_vouch:
         test, _, sides = splits[0]
         session.report("shrinking", detail=test.name)
         if data := session.pool.call(_shrink, ProgramPair(sides[1][0].source, sides[0][0].source, test)):
@@ -98,5 +99,7 @@ def _shrink(context: WorkerContext, pair: ProgramPair) -> bytes | None:
     found = confirm(context, pair, data, Verdict.WA, thorough=False)
     if found is None or found.failure.verdict != Verdict.WA:
         return None
-    smallest = minimize(context, pair, found, SHRINK_EACH_S).data
+    smallest = minimize(
+        context, pair, Legality.of_test(context.problem, pair.test), found, SHRINK_EACH_S
+    ).data
     return smallest if smallest != data else None

@@ -16,13 +16,13 @@ from ojharness.grading.progress import SubmissionProgress
 from ojharness.grading.submissions import reference_of
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.judged_program import JudgedProgram
-from ojharness.judging.legality import contracts_objection
+from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import Failure, FaultGroup
 from ojharness.search.differential import ProgramPair
-from ojharness.search.minimize import can_shrink, confirm, minimize
+from ojharness.search.minimize import confirm, minimize
 from ojharness.session import Session
 
 SHRINK_EACH_S = 10.0
@@ -87,7 +87,8 @@ def _shrink_all(
     session: Session, failures: dict[SubmissionProgress, Failure], kept: KeptResults
 ) -> dict[SubmissionProgress, Failure]:
     reference = reference_of(session.problem)
-    if not can_shrink(session.problem) or (reference is None and type_of(session.problem).has_answers):
+    lacks_oracle = reference is None and type_of(session.problem).has_answers
+    if not Legality.of_any_group(session.problem).can_vouch or lacks_oracle:
         return {}
     keys = {
         progress: fingerprint(
@@ -111,15 +112,16 @@ def _shrink_all(
 
 def _shrink(context: WorkerContext, pair: ProgramPair, failure: Failure) -> Failure:
     """The failure as it was, if it cannot be made smaller."""
+    legality = Legality.of_test(context.problem, pair.test)
     starts = [input_of(context.problem, pair.test)]
     if failure.case and not failure.truncated and not failure.diagnosis:
         starts.insert(0, failure.input.encode())
     for data in starts:
-        if contracts_objection(context.problem, data, strict=True, advisory=True):
+        if legality.relaxed().contracts_objection(data, strict=True):
             continue
         found = confirm(context, pair, data, failure.verdict, thorough=False)
         if found and found.failure.verdict == failure.verdict:
-            best = minimize(context, pair, found, SHRINK_EACH_S).failure
+            best = minimize(context, pair, legality, found, SHRINK_EACH_S).failure
             return best if best.verdict == failure.verdict else failure
     return failure
 

@@ -8,7 +8,7 @@ from ojharness.base.text import clip, decode
 from ojharness.commands.verify.findings import Findings
 from ojharness.judging.cases import cases_in, situation_names, situations_in, split_output
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.legality import contracts_objection, objection_to
+from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import answer_of
 from ojharness.model import MIB, Test
@@ -36,7 +36,7 @@ class _TestSummary(Struct, frozen=True):
 
 def audit_inputs(session: Session, findings: Findings) -> InputSummary:
     problem, tests = session.problem, session.problem.tests
-    if tests and not (problem.input or problem.validators):
+    if tests and not Legality.of_any_group(problem).can_vouch:
         findings.warning("there is no contract and no validator, so the inputs go unchecked")
     inputs = InputSummary(True, situations=Counter(dict.fromkeys(situation_names(problem), 0)))
     summaries: list[_TestSummary] = []
@@ -88,8 +88,9 @@ def _audit_variety(session: Session, answers: Counter[bytes], findings: Findings
 
 def _summarize_test(context: WorkerContext, test: Test) -> _TestSummary:
     problem, data = context.problem, test.input.read()
-    objection = objection_to(context, data, test, advisory=test.advisory)
-    if objection and contracts_objection(problem, data, strict=False, advisory=test.advisory):
+    legality = Legality.of_test(problem, test).relaxed(test.advisory)
+    objection = legality.objection(context, data)
+    if objection and legality.contracts_objection(data, strict=False):
         return _TestSummary(objection.at(test.input.name), False)
     cases = cases_in(problem, data)
     answer = answer_of(problem, test)

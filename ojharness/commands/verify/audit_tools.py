@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
+from msgspec.structs import replace
+
 from ojharness.base.blobs import Blob
 from ojharness.commands.verify.findings import Findings
 from ojharness.errors import JudgeFault
@@ -15,7 +17,7 @@ from ojharness.generation.manifest import NAME, read_manifest
 from ojharness.generation.planned import planned_tests
 from ojharness.grading.suite import has_no_verdict
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.helpers import validators_objection
+from ojharness.judging.legality import Legality, objection_to
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import Test, Verdict
@@ -83,10 +85,12 @@ def audit_generators(session: Session, findings: Findings) -> None:
 
 
 def audit_validators(session: Session, findings: Findings) -> None:
-    if session.problem.validators:
-        example = next(iter(session.problem.tests), None)
+    problem = session.problem
+    if problem.validators:
+        legality = Legality.of_tests(problem, problem.tests[:1])
+        validators_alone = replace(legality, contract=None)
         for name, junk in _JUNK.items():
-            if session.pool.call(validators_objection, junk, example) is None:
+            if session.pool.call(objection_to, validators_alone, junk) is None:
                 findings.warning(f"the validator accepts {name} as an input")
 
 

@@ -11,14 +11,14 @@ from ojharness.commands.verify.mutation import diff_of, mutate
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.streams import Output
 from ojharness.generation.generators import default_mix
-from ojharness.generation.make_file import make_file, require_legal
+from ojharness.generation.make_file import make_file
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import MIB, Source, Test, Verdict
 from ojharness.results import MissedMutant, Mutants
 from ojharness.search.differential import DifferentialTest, ProgramPair, blank_test
-from ojharness.search.minimize import Counterexample, can_shrink, confirm, minimize
+from ojharness.search.minimize import Counterexample, confirm, minimize
 from ojharness.search.saving import save_counterexample
 from ojharness.search.size_schedule import SizeSchedule
 from ojharness.session import Session
@@ -118,11 +118,15 @@ def _distinguish(context: WorkerContext, pair: ProgramPair, schedule: SizeSchedu
                 known[index] = data, answer
         verdict = differential.judge(data, Output(answer)).verdict
         if verdict != Verdict.AC:
-            require_legal(context, call, data)
+            call.legality.require(context, data, call.title)
             if found := confirm(context, pair, data, verdict, thorough=False):
                 if found.failure.verdict == Verdict.JE:
                     raise JudgeFault(found.failure.message)
-                return minimize(context, pair, found, SEARCH_S) if can_shrink(context.problem) else found
+                return (
+                    minimize(context, pair, call.legality, found, SEARCH_S)
+                    if call.legality.can_vouch
+                    else found
+                )
         if time.monotonic() > deadline:
             break
     return None

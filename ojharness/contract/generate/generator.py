@@ -39,9 +39,8 @@ def generate(
     """
     require_layout(contract)
     least, most = contract.min_cases, contract.max_cases
-    if cases is not None and (cases < least or (most is not None and cases > most)):
-        allowed = f"at least {least}" if most is None else str(most) if least == most else f"{least}..{most}"
-        raise UsageError(f"cannot generate {count_of(cases, 'case')}: a file holds {allowed}")
+    if cases is not None:
+        require_room_for(contract, cases)
     needed = max(least, 1) if cases is None else cases
     if needed > MAX_VALUES:
         raise UsageError(f"cannot generate {needed:,} cases: the limit is {MAX_VALUES:,} values in a file")
@@ -55,6 +54,13 @@ def generate(
         if file.add_case(1, 30 if contract.frame.totals and not check else _MAX_TRIES):
             break
     return file.cases
+
+
+def require_room_for(contract: Contract, cases: int) -> None:
+    least, most = contract.min_cases, contract.max_cases
+    if cases < least or (most is not None and cases > most):
+        allowed = f"at least {least}" if most is None else str(most) if least == most else f"{least}..{most}"
+        raise UsageError(f"cannot generate {count_of(cases, 'case')}: a file holds {allowed}")
 
 
 def fit(contract: Contract, cases: Sequence[Case]) -> int:

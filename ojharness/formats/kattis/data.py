@@ -11,7 +11,7 @@ from ojharness.base.blobs import Blob
 from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.formats.solutions import entries_of
-from ojharness.model import Comparison, Group, Test, Tolerance
+from ojharness.model import Comparison, Group, Test, Tolerance, ValidatorArgs
 from ojharness.programs.sources import visible_files
 
 Settings = dict[str, Node]
@@ -228,7 +228,7 @@ class DataReader:
         ]
 
 
-def _validator_args(node: Node | None) -> tuple[tuple[str, tuple[str, ...]], ...]:
+def _validator_args(node: Node | None) -> ValidatorArgs:
     by_name = node.fields() if node and isinstance(node.value, dict) else {"": node} if node else {}
     if by_name.keys() == {"name", "flags"}:
         by_name = {by_name["name"].text(): by_name["flags"]}
