@@ -82,7 +82,7 @@ class AtomicFiles:
             raise UsageError(f"{self.folder}: cannot write there: {error.strerror}") from None
 
 
-def keep_evidence(data: bytes) -> str:
+def keep_input(data: bytes) -> str:
     """The path of a copy in the cache."""
     path = cache_folder("blobs") / f"{Blob.of(data).digest[:16]}.in"
     write_atomically(path, data)

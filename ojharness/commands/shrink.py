@@ -6,8 +6,8 @@ from ojharness.judging.cases import cases_in
 from ojharness.judging.legality import Legality, objection_to
 from ojharness.model import Problem
 from ojharness.results import StressResult
+from ojharness.search.confirm import confirm
 from ojharness.search.finder import SHRINK_S, CounterexampleFinder
-from ojharness.search.minimize import confirm
 from ojharness.session import Options, Session
 
 

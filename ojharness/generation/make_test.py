@@ -1,6 +1,6 @@
 """A generated test: a validated input with the reference's answer. This runs in a worker."""
 
-from ojharness.base.atomic_files import keep_evidence
+from ojharness.base.atomic_files import keep_input
 from ojharness.base.blobs import Blob
 from ojharness.errors import JudgeFault
 from ojharness.generation.generators import GeneratorCall
@@ -32,4 +32,4 @@ def make_test(
             Test(call.name, Blob.of(file.data)), file.data
         ).read()
     except (OracleFailed, IllegalInput) as fault:
-        raise JudgeFault(f"{fault}; the input is kept in {keep_evidence(file.data)}") from None
+        raise JudgeFault(f"{fault}; the input is kept in {keep_input(file.data)}") from None

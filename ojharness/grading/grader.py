@@ -76,10 +76,10 @@ class _Grader:
                 break
         for progress in self.graded if self.explain else ():
             index = progress.first_failure
-            if index is not None and (outcome := progress.outcomes[index]).failure is None:
+            if index is not None and (outcome := progress.outcomes[index]).evidence is None:
                 again = self._run_alone(progress, index)
                 if again.verdict == outcome.verdict:
-                    self._record(progress, {index: replace(outcome, failure=again.failure)})
+                    self._record(progress, {index: replace(outcome, evidence=again.evidence)})
 
     def _run_side_by_side(self) -> None:
         active = [progress for progress in self.graded if progress.left]

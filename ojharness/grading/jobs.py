@@ -16,9 +16,9 @@ from ojharness.execution.toolchains import MissingToolchain
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.comparison import output_digest
 from ojharness.judging.context import WorkerContext
+from ojharness.judging.evidence import Evidence
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import Source, Test, Verdict
-from ojharness.results import Failure
 
 JOB_S = 0.5  # A job hands back what it has after this long, so that progress shows and work is shared.
 SHOWN_OUTPUT = 4096
@@ -31,7 +31,10 @@ class CompileOutcome(Struct, frozen=True):
     verdict: Verdict | None = None  # CE or JE, if it cannot be run.
     message: str = ""
     hint: str = ""
-    missing: bool = False
+    missing: bool = False  # Whether its toolchain is.
+
+    def evidence(self) -> Evidence | None:
+        return Evidence(verdict=self.verdict, message=self.message, hint=self.hint) if self.verdict else None
 
 
 class TestOutcome(Struct, frozen=True):
@@ -45,7 +48,7 @@ class TestOutcome(Struct, frozen=True):
     near_limit: bool = False  # Whether load on the machine could have changed the verdict.
     digest: str = ""  # Of a failure, or of an output that has no answer.
     output: bytes = b""  # Its start, where there is no answer.
-    failure: Failure | None = None
+    evidence: Evidence | None = None
     reused: bool = False
 
 
@@ -84,13 +87,13 @@ def judge_tests(
 
         index, attempt = first_failure
         try:
-            failure = explain_test(program, attempt)
+            evidence = explain_test(program, attempt)
         except JudgeFault as fault:  # A broken drawing must not hide the verdict.
             message = attempt.ruling.message
-            failure = Failure(
+            evidence = Evidence(
                 verdict=attempt.verdict, test=attempt.test.name, message=message, diagnosis=str(fault)
             )
-        outcomes[index] = replace(outcomes[index], failure=failure)
+        outcomes[index] = replace(outcomes[index], evidence=evidence)
     return outcomes
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ojharness.grading.jobs import CompileOutcome, TestOutcome
 from ojharness.grading.suite import has_no_verdict
+from ojharness.judging.evidence import Evidence
 from ojharness.judging.expectations import unmet
 from ojharness.judging.scoring import score_groups
 from ojharness.model import Problem, Solution, Test, Verdict
@@ -91,14 +92,23 @@ class SubmissionProgress:
                 bisect.insort(failures, index)
             if self.first_failure is None or index <= self.first_failure:
                 self.first_failure = index
-            elif outcome.failure:  # Only the first is shown, and evidence can be large.
-                self.outcomes[index] = replace(outcome, failure=None)
+            elif outcome.evidence:  # Only the first is shown, and evidence can be large.
+                self.outcomes[index] = replace(outcome, evidence=None)
 
     def counted(self) -> list[tuple[int, TestOutcome]]:
         return [(index, self.outcomes[index]) for index in sorted(self.outcomes) if self.counts(index)]
 
+    def evidence(self) -> Evidence | None:
+        """Against the program, if it does not compile or has failed a test."""
+        if self.compiled and self.compiled.verdict:
+            return self.compiled.evidence()
+        if self.first_failure is None:
+            return None
+        outcome = self.outcomes[self.first_failure]
+        evidence = outcome.evidence or Evidence(verdict=outcome.verdict, message=outcome.message)
+        return replace(evidence, test=self.tests[self.first_failure].name)
+
     def result(self, problem: Problem) -> SubmissionResult:
-        assert self.compiled
         limits = self.source.language.allow(problem.limits)
         tests: list[TestResult] = []
         advisories: list[TestResult] = []
@@ -106,15 +116,7 @@ class SubmissionProgress:
             is_warning = self.tests[index].advisory and outcome.verdict != Verdict.AC
             (advisories if is_warning else tests).append(_test_result(problem, self.tests[index], outcome))
         scores = score_groups(problem.scoring, {test.name: test for test in tests}) if problem.scoring else []
-        failure = None
-        if self.compiled.verdict:
-            failure = Failure(
-                verdict=self.compiled.verdict, message=self.compiled.message, hint=self.compiled.hint
-            )
-        elif self.first_failure is not None:
-            outcome, name = self.outcomes[self.first_failure], self.tests[self.first_failure].name
-            failure = outcome.failure or Failure(verdict=outcome.verdict, message=outcome.message)
-            failure = replace(failure, test=name)
+        failure = evidence.as_failure() if (evidence := self.evidence()) else None
         return SubmissionResult(
             path=self.source.path,
             language=self.source.language.id,

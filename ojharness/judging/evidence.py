@@ -1,62 +1,44 @@
-"""From a failed attempt to what a person needs to see: the input drawn and explained, and the difference."""
+"""A failure as the judge keeps it: in bytes, so that its input can be run, shrunk and saved again."""
 
 from __future__ import annotations
 
+from msgspec import Struct
+from msgspec.structs import asdict
+
 from ojharness.base.text import decode
-from ojharness.execution.streams import Output
-from ojharness.judging.attempt import Attempt
-from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases
-from ojharness.judging.comparison import Mismatch, show_token
-from ojharness.judging.diff import excerpt
-from ojharness.judging.hints import run_hint
-from ojharness.judging.judged_program import JudgedProgram
+from ojharness.errors import JudgeFault
 from ojharness.model import Verdict
-from ojharness.results import Failure
+from ojharness.results import Diff, Failure
 
 KEPT_BYTES = 64 * 1024
-_STDERR_CHARS = 2000
 
 
-def describe_failure(
-    program: JudgedProgram, attempt: Attempt, *, whole_input: bool = False, drawn: bool = True
-) -> Failure:
-    """The attempt as it stands, with every case that it holds."""
-    problem, ruling = program.problem, attempt.ruling
-    answer = attempt.answer or Output()
-    cases = (
-        cases_in(problem, attempt.data) if drawn and problem.rules and len(attempt.data) < KEPT_BYTES else []
-    )
-    cases = cases if len(cases) <= MAX_DRAWINGS else []
-    stderr = program.runner.build.in_users_words(decode(attempt.stats.stderr)).rstrip()
-    if len(stderr) > _STDERR_CHARS:  # A stack trace names its cause first (Java) or last (Python).
-        stderr = stderr.partition("\n")[0][:200] + "\n…\n" + stderr[-_STDERR_CHARS:].split("\n", 1)[-1]
-    mismatch = ruling.mismatch
-    if ruling.verdict == Verdict.WA and not mismatch and program.problem_type.has_answers:
-        mismatch = Mismatch(0, 0, "")  # A checker program does not say where, so show both from the top.
-    comparison = problem.comparison_for(attempt.test)
-    data = attempt.data if whole_input else attempt.data[:KEPT_BYTES]
-    confined = program.context.sandbox.level != "none"
-    return Failure(
-        verdict=ruling.verdict,
-        input=decode(data),
-        expected=decode(answer.read(None if whole_input else KEPT_BYTES)),
-        got=decode(attempt.output.read(KEPT_BYTES)),
-        truncated=attempt.output.size > KEPT_BYTES
-        or (not whole_input and max(len(attempt.data), answer.size) > KEPT_BYTES),
-        message=_contrast(answer, attempt.output, ruling.message) if ruling.mismatch else ruling.message,
-        drawings=describe_cases(problem, "draw", cases),
-        explanation="".join(describe_cases(problem, "explain", cases[-1:])),
-        hint=run_hint(program.source, attempt, confined=confined, uses_files=any(problem.io_files)),
-        stderr=stderr,
-        conversation=list(attempt.conversation),
-        diff=excerpt(comparison, answer, attempt.output, mismatch) if mismatch else None,
-    )
+class Evidence(Struct, frozen=True, kw_only=True):
+    """What is known against a program. It becomes text only in `as_failure`, and never turns back."""
 
+    verdict: Verdict
+    message: str = ""
+    test: str | None = None
+    case: int | None = None
+    cases: int | None = None
+    input: bytes = b""
+    answer: bytes = b""
+    output: bytes = b""
+    truncated: bool = False  # Whether one of those three was cut.
+    drawings: list[str] = []
+    explanation: str = ""
+    diagnosis: str = ""
+    hint: str = ""
+    stderr: str = ""
+    conversation: list[str] = []
+    diff: Diff | None = None
 
-def _contrast(answer: Output, output: Output, otherwise: str) -> str:
-    """Short answers read best whole: `expected 1 / 3 2, got 0`."""
-    if max(answer.size, output.size) > 30 or answer.read().split() == output.read().split():
-        return otherwise
-    expected, got = (b" / ".join(side.read().strip().split(b"\n")) for side in (answer, output))
-    wanted, printed = (show_token(side) if side else "no output" for side in (expected, got))
-    return f"expected {wanted}, got {printed}"
+    @classmethod
+    def of_fault(cls, fault: JudgeFault, data: bytes) -> Evidence:
+        """For an input on which the judge's own side failed."""
+        return cls(verdict=Verdict.JE, message=str(fault), input=data)
+
+    def as_failure(self) -> Failure:
+        fields = asdict(self)
+        data, answer, output = (decode(fields.pop(name)) for name in ("input", "answer", "output"))
+        return Failure(input=data, expected=answer, got=output, **fields)

@@ -16,11 +16,11 @@ from ojharness.judging.attempt import Attempt
 from ojharness.judging.cases import cases_in, join_output, split_output
 from ojharness.judging.checkers import check_output
 from ojharness.judging.comparison import compare
-from ojharness.judging.evidence import describe_failure
+from ojharness.judging.describe_failure import describe_failure
+from ojharness.judging.evidence import Evidence
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.oracle import Oracle
 from ojharness.model import MIB, Verdict
-from ojharness.results import Failure
 
 if TYPE_CHECKING:
     from ojharness.contract import Case
@@ -35,7 +35,7 @@ _NUMBERED = re.compile(rb"(\D+)([0-9]+)")
 Solver = Callable[[int, int], bytes]  # The answer to the file of the cases from one index to another.
 
 
-def explain_test(program: JudgedProgram, attempt: Attempt) -> Failure:
+def explain_test(program: JudgedProgram, attempt: Attempt) -> Evidence:
     whole = replace(describe_failure(program, attempt), test=attempt.test.name)
     problem = program.problem
     if attempt.verdict not in (Verdict.WA, Verdict.RTE) or not problem.input or not problem.input.multi_case:
@@ -56,11 +56,13 @@ def explain_test(program: JudgedProgram, attempt: Attempt) -> Failure:
     if found is None:
         return whole
     index, shown, diagnosis = found
-    failure = describe_failure(program, shown)
-    hint = failure.hint or (whole.hint if "debug" not in whole.hint else "")
+    evidence = describe_failure(program, shown)
+    hint = evidence.hint or (whole.hint if "debug" not in whole.hint else "")
     if diagnosis == BADLY_JOINED:
-        return replace(failure, test=whole.test, diagnosis=diagnosis)
-    return replace(failure, test=whole.test, case=index + 1, cases=len(cases), diagnosis=diagnosis, hint=hint)
+        return replace(evidence, test=whole.test, diagnosis=diagnosis)
+    return replace(
+        evidence, test=whole.test, case=index + 1, cases=len(cases), diagnosis=diagnosis, hint=hint
+    )
 
 
 def is_only_joined(together: Attempt, parts: Sequence[Attempt]) -> bool:

@@ -4,7 +4,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
-from ojharness.base.text import decode
 from ojharness.execution.streams import Output
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.context import WorkerContext
@@ -12,15 +11,16 @@ from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.oracle import Oracle, OracleFailed
 from ojharness.judging.rulings import ACCEPTED, Ruling
 from ojharness.model import Limits, Problem, Source, Test, Verdict
-from ojharness.results import Failure
 
 
 class ProgramPair(Struct, frozen=True):
+    """A submission, the program that knows the answers, and how to judge between them."""
+
     submission: Source
     oracle: Source | None  # An interactive problem needs none.
     test: Test  # How to judge: its input and answer are empty.
     brute: bool = False  # Whether the oracle may be too slow for large inputs.
-    warm: bool = True
+    warm: bool = True  # Whether a search may use warm launchers.
 
 
 def blank_test(problem: Problem) -> Test:
@@ -33,6 +33,8 @@ def blank_test(problem: Problem) -> Test:
 
 
 class DifferentialTest:
+    """A pair of programs, built and ready to be tried on any input."""
+
     def __init__(
         self, context: WorkerContext, pair: ProgramPair, *, cold: bool = False, limits: Limits | None = None
     ) -> None:
@@ -48,15 +50,15 @@ class DifferentialTest:
     def judge(self, data: bytes, answer: Output) -> Attempt:
         return self._with_full_marks_required(self.program.judge(self.test, data, answer))
 
-    def play(self, data: bytes) -> Attempt:
+    def try_input(self, data: bytes) -> Attempt:
         return self.judge(data, self.answer(data))
 
-    def play_at_once(self, data: bytes) -> Attempt:
+    def try_side_by_side(self, data: bytes) -> Attempt:
         """Both programs at the same time, for when a core is free. The oracle's failure is JE."""
         attempt = self.program.judge_meanwhile(self.test, data, lambda: self.answer(data))
         return self._with_full_marks_required(attempt)
 
-    def vouch_for_oracle(self, attempt: Attempt) -> None:
+    def require_oracle_to_pass(self, attempt: Attempt) -> None:
         """A rejection says nothing about the submission if the reference would get it too."""
         if self._oracle and (ruling := self._oracles_ruling(attempt)).verdict != Verdict.AC:
             path = self._oracle.source.path
@@ -79,7 +81,3 @@ class DifferentialTest:
             return attempt
         message = f"it scores {score:g}, and the reference " + ("full marks" if best is None else f"{best:g}")
         return replace(attempt, ruling=Ruling(Verdict.WA, message, score))
-
-
-def judge_error(message: str, data: bytes) -> Failure:
-    return Failure(verdict=Verdict.JE, message=message, input=decode(data))

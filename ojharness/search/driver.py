@@ -1,187 +1,134 @@
-"""Spreading a search over the workers, so that it finds the same file however many there are."""
+"""The one loop of every search: strategies propose rounds of files, workers try them, strategies observe."""
 
-import heapq
 import math
 import time
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
 
-from ojharness.base.text import count_of
-from ojharness.judging.cases import situation_names
-from ojharness.search.batch import FIRST_FILES, Lead, Trial, try_files
+from msgspec import Struct, field
+
+from ojharness.judging.context import WorkerContext
+from ojharness.scheduling.pool import Pool
 from ojharness.search.differential import ProgramPair
-from ojharness.search.size_schedule import OracleLimit, SizeSchedule
-from ojharness.session import Session
+from ojharness.search.running_round import RunningRound
+from ojharness.search.strategy import ENDLESS, Observation, Outcome, Reaction, Strategy
 
-DEFAULT_S = 10.0
-_REFUND_S, _MOST_REFUNDS = 1.0, 10
-_JOB_S = 0.1
-_REMOTE_JOB_S = 0.5
-_MOST_FILES = 2000  # In one job.
-_UNSIZED_TIMEOUTS = 3  # After so many, with most files unanswered, the brute force counts as broken.
+BATCH_S, REMOTE_BATCH_S = 0.1, 0.5
+_REFUND_S = 1.0
 
 
-class Search:
-    """Jobs end in any order, but their results are taken in the order of the files."""
+class Budget(Struct, frozen=True):
+    """When a search stops. The figures count from its start."""
+
+    seconds: float = math.inf
+    files: int = ENDLESS
+    most_bytes: float = math.inf  # Larger files are skipped.
+    refunds: int = 0  # So many times, a strategy's RETRY adds a second.
+
+
+class Tally(Struct):
+    """What a search has done so far."""
+
+    seconds: float = 0.0
+    proposed: int = 0  # The files that count against the budget, skipped ones included.
+    files: int = 0  # Those on which the submission was judged.
+    cases: int = 0
+    retries: int = 0
+    situations: Counter[str] = field(default_factory=Counter)
+
+    def add(self, observation: Observation) -> None:
+        self.proposed += 1
+        if observation.outcome in (Outcome.PASSED, Outcome.FAILED):
+            self.files += 1
+            self.cases += observation.cases
+            if observation.situations:
+                self.situations.update(observation.situations)
+
+    def seconds_allowed(self, budget: Budget) -> float:
+        return budget.seconds + _REFUND_S * min(self.retries, budget.refunds)
+
+    def share_of(self, budget: Budget) -> float:
+        """How much of the budget is used, from 0 to 1."""
+        return max(self.seconds / self.seconds_allowed(budget), self.proposed / budget.files)
+
+    def further(self, budget: Budget, files: int, seconds: float) -> Budget:
+        """A budget for at most so much more."""
+        seconds = min(self.seconds_allowed(budget), self.seconds + seconds)
+        return Budget(seconds, min(budget.files, self.proposed + files), budget.most_bytes)
+
+
+class Driver:
+    """Runs a search. The strategies take turns, a round each, until they or the budget run out."""
 
     def __init__(
         self,
-        session: Session,
-        pair: ProgramPair,
-        schedule: SizeSchedule,
-        seconds: float | None,
-        files: int | None,
+        pool: Pool[WorkerContext],
+        strategies: Sequence[Strategy],
+        *,
+        batch_s: float = BATCH_S,
+        on_progress: Callable[[Tally, Budget], None] | None = None,
     ) -> None:
-        self.session, self.pair, self.schedule = session, pair, schedule
-        self._is_default_budget = seconds is None and files is None and not schedule.calls[0].finite
-        self.budget_s = DEFAULT_S if self._is_default_budget else seconds or math.inf
-        self.end = files or 1 << 62  # The first file that is not wanted.
-        self.files = self.cases = 0
-        self.seconds = 0.0
-        self.complete = False
-        self.situations = Counter(dict.fromkeys(situation_names(session.problem), 0))
-        self.ceilings: list[OracleLimit] = []
-        self.unanswered = 0
-        self._settled = 0  # Every file before this one is dealt with.
-        self._next = 0
-        self._gaps: list[tuple[int, int]] = []  # A heap of ranges that jobs handed back.
-        self._running: dict[int, tuple[range, float]] = {}
-        self._finished: dict[int, Trial] = {}
-        self._batch = 1
-        self._most_bytes = math.inf
-        self._digests: dict[int, list[str]] = {}
-
-    def next_lead(self) -> Lead | None:
-        """The first failing file after the last one returned, or None once the budget is spent."""
-        pool, resumed = self.session.pool, time.monotonic() - self.seconds
-        try:
-            while True:
-                self.seconds = time.monotonic() - resumed
-                lead = self._settle()
-                if lead is None:
-                    while (
-                        len(self._running) < pool.size and self.seconds < self.budget_s and self._start_job()
-                    ):
-                        pass
-                    self._report()
-                if lead or not self._running:
-                    break
-                self._take(*pool.next_done())
-            while self._running:  # What follows needs the machine to itself.
-                self._take(*pool.next_done())
-            # When time runs out, a job may have left files undone before one that failed.
-            while lead is None and self._finished:
-                self._settled = min(self._finished)
-                lead = self._settle()
-            return lead
-        finally:
-            self.seconds = time.monotonic() - resumed
-
-    def stop_within(self, files: int, seconds: float) -> None:
-        self.end = min(self.end, self._settled + files)
-        self.budget_s = min(self.budget_s, self.seconds + seconds)
-
-    def prefer_smaller_than(self, size: int) -> None:
-        self._most_bytes = size - 1
-
-    def notes(self) -> list[str]:
-        slow = f"{self.pair.oracle.path} is too slow" if self.pair.oracle else ""
-        tightest = {(one.call, bool(one.cases), one.size is None): one for one in self.ceilings}
-        notes = list({f"{slow} {ceiling.in_words(self.schedule)}": None for ceiling in tightest.values()})
-        if self.unanswered:
-            notes.append(f"{slow} for {count_of(self.unanswered, 'file')}, which went untried")
-        for which, digests in self._digests.items():
-            call = self.schedule.calls[which]
-            if (
-                len(digests) >= FIRST_FILES // 2
-                and len(set(digests)) == 1
-                and (call.program or call.is_function)
-            ):
-                how = ", which is its first argument" if call.program else ""
-                notes.append(f"{call.name} made the same input every time: it seems to ignore its seed{how}")
-        return notes
-
-    def _start_job(self) -> bool:
-        leads = [trial.lead.index for trial in self._finished.values() if trial.lead]
-        start, stop = self._gaps[0] if self._gaps else (self._next, self.end)
-        if start >= min([self.end, *leads]):
-            return False
-        fair_share = max(1, (self.end - start) // self.session.pool.size)
-        indices = range(start, min(stop, self.end, start + min(self._batch, fair_share)))
-        if self._gaps:
-            heapq.heappop(self._gaps)
-            if indices.stop < stop:
-                heapq.heappush(self._gaps, (indices.stop, stop))
-        else:
-            self._next = indices.stop
-        seconds = min(2 * self._job_s, self.budget_s - self.seconds)
-        ticket = self.session.pool.submit(
-            try_files, self.pair, self.schedule, indices, self.ceilings[:], self._most_bytes, seconds
-        )
-        self._running[ticket] = indices, time.monotonic()
-        return True
+        self.tally = Tally()
+        self._pool, self._batch_s, self._on_progress = pool, batch_s, on_progress
+        self._turns = deque(strategies)  # The first is the one whose round is under way.
+        self._round: RunningRound | None = None
+        self._has_holes = False
 
     @property
-    def _job_s(self) -> float:
-        return _REMOTE_JOB_S if self.session.options.scheduler else _JOB_S
+    def is_complete(self) -> bool:
+        """Whether every file that the strategies had was dealt with."""
+        return not self._turns and not self._has_holes
 
-    def _take(self, ticket: int, trial: Trial) -> None:
-        indices, started = self._running.pop(ticket)
-        done = trial.stop - trial.start
-        self._batch = max(
-            1, min(int(self._job_s * done / (time.monotonic() - started)), 4 * done, _MOST_FILES)
-        )
-        self.files += trial.files
-        self.cases += trial.cases
-        self.situations.update(trial.situations)
-        for which, digest in trial.digests:
-            self._digests.setdefault(which, []).append(digest)
-        self._finished[trial.start] = trial
-        if trial.exhausted:
-            self.end = min(self.end, trial.stop)
-        elif trial.stop < indices.stop:
-            heapq.heappush(self._gaps, (trial.stop, indices.stop))
+    def next_report(self, pair: ProgramPair | None, budget: Budget) -> Observation | None:
+        """The next observation that a strategy reports, or None at the end.
 
-    def _settle(self) -> Lead | None:
-        while trial := self._finished.pop(self._settled, None):
-            self._settled = trial.stop
-            if trial.exhausted:
-                self.complete = not self._gaps or self._gaps[0][0] >= self.end
-            if (
-                trial.lead
-                and trial.lead.index < self.end
-                and not self._is_beyond_reach(trial.lead, trial.overwhelmed)
-            ):
-                return trial.lead
+        Without a pair, files are only made. The workers are idle when it returns, so that the caller can
+        time a run. The time between two calls does not count.
+        """
+        started = time.monotonic() - self.tally.seconds
+        try:
+            report = self._search(pair, budget, started)
+            if self._round:
+                self._round.wait_for_jobs()
+            return report
+        finally:
+            self.tally.seconds = time.monotonic() - started
+
+    def _search(self, pair: ProgramPair | None, budget: Budget, started: float) -> Observation | None:
+        tally = self.tally
+
+        def show_progress() -> None:
+            tally.seconds = time.monotonic() - started
+            if self._on_progress:
+                self._on_progress(tally, budget)
+
+        while running := self._current_round():
+            deadline, files = started + tally.seconds_allowed(budget), budget.files - tally.proposed
+            observation = running.take(pair, files, budget.most_bytes, deadline, show_progress)
+            if observation is None:
+                break
+            reaction = self._turns[0].observe(observation)
+            if reaction is Reaction.RETRY:
+                tally.retries += 1
+            elif observation.outcome is not Outcome.NO_MORE:
+                tally.add(observation)
+            if reaction is Reaction.RETRY or observation.outcome is Outcome.NO_MORE or running.is_over:
+                self._end_round(running)
+            if reaction is Reaction.REPORT:
+                return observation
         return None
 
-    def _is_beyond_reach(self, lead: Lead, overwhelmed: int) -> bool:
-        if not (overwhelmed and self.pair.brute):
-            return False
-        if ceiling := OracleLimit.above(self.schedule.step(lead.index)[0], overwhelmed, self.schedule):
-            self.ceilings.append(ceiling)
-            self._restart_from(lead.index)
-            return True
-        self.unanswered += 1
-        return self.unanswered < _UNSIZED_TIMEOUTS or 2 * self.unanswered < lead.index
+    def _current_round(self) -> RunningRound | None:
+        while self._round is None and self._turns:
+            if (plan := self._turns[0].propose()) and plan.numbers:
+                self._round = RunningRound(self._pool, plan, self._batch_s)
+            else:
+                self._turns.popleft()
+        return self._round
 
-    def _restart_from(self, index: int) -> None:
-        """Later files were made without the new ceiling, and with fewer workers they would not have been."""
-        while self._running:
-            self._take(*self.session.pool.next_done())
-        self._finished.clear()
-        self._gaps.clear()
-        self._settled = self._next = index
-        # Nobody asked for this budget, so it need not pay for learning the brute force's limits.
-        self.budget_s += _REFUND_S if self._is_default_budget and len(self.ceilings) <= _MOST_REFUNDS else 0
-
-    def _report(self) -> None:
-        if not self.session.options.listener:
-            return
-        detail = (
-            f"{self.files:,} files, {self.cases:,} cases, "
-            f"{self.cases / max(self.seconds, 0.001):,.0f} cases/s"
-        )
-        if self.situations:
-            detail += f", {sum(map(bool, self.situations.values()))} of {len(self.situations)} situations"
-        share = max(self.seconds / self.budget_s, self._settled / self.end)
-        self.session.report("searching", share, 1 if share > 1e-9 else None, detail)
+    def _end_round(self, running: RunningRound) -> None:
+        """What workers saw past this point is dropped: with fewer workers they would not have seen it."""
+        running.wait_for_jobs()
+        self._has_holes |= running.has_holes
+        self._round = None
+        self._turns.rotate(-1)

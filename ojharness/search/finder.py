@@ -5,22 +5,24 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ojharness.base.atomic_files import keep_evidence
+from ojharness.base.atomic_files import keep_input
 from ojharness.base.blobs import PathName
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.launchers import warm_launcher
 from ojharness.grading.jobs import compile_source
 from ojharness.grading.submissions import load_program, reference_of
 from ojharness.grading.time_limit import settle_limits
+from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.model import Problem, Source, Verdict
-from ojharness.results import SHOWN_BYTES, SHOWN_LINES, Failure, StressResult
-from ojharness.search.batch import Lead
+from ojharness.results import SHOWN_BYTES, SHOWN_LINES, StressResult
+from ojharness.search.confirm import UNSTEADY, confirm
 from ojharness.search.differential import ProgramPair, blank_test
-from ojharness.search.driver import Search
-from ojharness.search.minimize import UNSTEADY, Counterexample, confirm, minimize
+from ojharness.search.driver import Budget, Driver
+from ojharness.search.minimize import minimize
 from ojharness.search.saving import save_counterexample
+from ojharness.search.strategy import Outcome
 from ojharness.session import Options, Session, require_within
 
 SHRINK_S = 20.0
@@ -30,7 +32,7 @@ _FURTHER_FILES = 500  # Where nothing can shrink, so many more files are tried f
 
 
 class CounterexampleFinder:
-    """The best counterexample so far, which outlives an interrupt."""
+    """Confirms and shrinks one submission's failure. Its best so far outlives an interrupt."""
 
     def __init__(
         self,
@@ -52,7 +54,8 @@ class CounterexampleFinder:
         self.pair = ProgramPair(source, oracle, blank_test(problem), brute=against is not None)
         self.sources = [source, oracle] if oracle else [source]
         self.legality, self.shrink_seconds = legality, shrink_seconds
-        self.found: Counterexample | None = None
+        self.found: Evidence | None = None
+        self.minimal = False
         self.original_bytes = 0
         self.interrupted = False
         self._unconfirmed: bytes | None = None
@@ -67,68 +70,62 @@ class CounterexampleFinder:
             if compiled.verdict and source is not self.pair.submission:
                 role = "reference" if source is self.pair.oracle else "generator"
                 raise JudgeFault(f"the {role} {source.path} does not compile:\n{compiled.message}")
-        if verdict := outcomes[0].verdict:
-            self.found = Counterexample(
-                b"", Failure(verdict=verdict, message=outcomes[0].message, hint=outcomes[0].hint)
-            )
+        self.found = outcomes[0].evidence()
         return self.found is None
 
-    def adopt(self, found: Counterexample | None) -> None:
-        self.found, self.original_bytes = found, len(found.data) if found else 0
+    def adopt(self, found: Evidence | None) -> None:
+        self.found, self.original_bytes = found, len(found.input) if found else 0
 
-    def follow(self, session: Session, search: Search) -> None:
-        while self.found is None and (lead := search.next_lead()):
-            self._unconfirmed = lead.data
-            self.adopt(self._check(session, search, lead))
+    def search(self, session: Session, driver: Driver, budget: Budget, seed: int) -> None:
+        """Until a failure is confirmed, which is then made small."""
+        while self.found is None and (report := driver.next_report(self.pair, budget)):
+            assert report.evidence
+            if report.evidence.verdict == Verdict.JE and not report.evidence.input:
+                raise JudgeFault(f"{report.evidence.message} (seed {seed})")
+            self._unconfirmed = report.evidence.input
+            self.adopt(
+                report.evidence
+                if report.outcome is Outcome.ILLEGAL
+                else self._confirmed(session, report.evidence)
+            )
             self._unconfirmed = None
-        if self.found and self.found.failure.verdict != Verdict.JE and not self.legality.can_vouch:
-            self._keep_smallest(session, search, self.found)
+        if self.found and self.found.verdict != Verdict.JE and not self.legality.can_vouch:
+            self._search_for_smaller(session, driver, budget, self.found)
         else:
             self.make_smaller(session)
 
-    def _check(self, session: Session, search: Search, lead: Lead) -> Counterexample | None:
+    def _confirmed(self, session: Session, seen: Evidence) -> Evidence | None:
         session.report("confirming")
-        verdict = lead.failure.verdict
-        if verdict == Verdict.JE and not lead.data:
-            raise JudgeFault(f"{lead.failure.message} (seed {search.schedule.seed})")
-        if lead.illegal:
-            return Counterexample(lead.data, lead.failure)
-        found = session.here.call(
-            confirm, self.pair, lead.data, verdict if verdict == Verdict.TLE else None, False
-        )
-        if found or verdict == Verdict.TLE:
+        is_timeout = seen.verdict == Verdict.TLE
+        found = session.here.call(confirm, self.pair, seen.input, Verdict.TLE if is_timeout else None, False)
+        if found or is_timeout:
             return found  # Otherwise it was our own load that made it slow.
-        if search.pair.warm and any(warm_launcher(source.language).is_warm for source in self.sources):
-            search.pair = self.pair = replace(self.pair, warm=False)
+        if self.pair.warm and any(warm_launcher(source.language).is_warm for source in self.sources):
+            self.pair = replace(self.pair, warm=False)
             session.note(
                 "a failure on the fork server did not recur in a new interpreter, "
                 "so the search went on without it"
             )
             return None
-        return Counterexample(
-            lead.data,
-            replace(lead.failure, diagnosis="" if verdict == Verdict.JE else UNSTEADY),
-            lead.failure.expected.encode(),
-        )
+        return replace(seen, diagnosis="" if seen.verdict == Verdict.JE else UNSTEADY)
 
-    def _keep_smallest(self, session: Session, search: Search, found: Counterexample) -> None:
+    def _search_for_smaller(self, session: Session, driver: Driver, budget: Budget, found: Evidence) -> None:
         session.note(
             "without a contract or a validator nothing is shrunk: "
             "this is the smallest failing input that was met"
         )
-        verdict = found.failure.verdict
-        search.stop_within(
-            _FURTHER_FILES if verdict in (Verdict.WA, Verdict.RTE) else 10, self.shrink_seconds
-        )
-        search.prefer_smaller_than(len(found.data))
-        while lead := search.next_lead():
-            if lead.failure.verdict == verdict and len(lead.data) < len(found.data):
-                self.found = found = session.here.call(confirm, self.pair, lead.data, verdict, False) or found
-                search.prefer_smaller_than(len(found.data))
-        self.found = session.here.call(confirm, self.pair, found.data, verdict) or found
+        verdict = found.verdict
+        files = _FURTHER_FILES if verdict in (Verdict.WA, Verdict.RTE) else 10
+        budget = driver.tally.further(budget, files, self.shrink_seconds)
+        while report := driver.next_report(self.pair, replace(budget, most_bytes=len(found.input) - 1)):
+            if (seen := report.evidence) and seen.verdict == verdict and len(seen.input) < len(found.input):
+                self.found = found = (
+                    session.here.call(confirm, self.pair, seen.input, verdict, False) or found
+                )
+        self.found = session.here.call(confirm, self.pair, found.input, verdict) or found
 
     def make_smaller(self, session: Session) -> None:
-        if self.found is None or self.found.failure.verdict == Verdict.JE:
+        if self.found is None or self.found.verdict == Verdict.JE:
             return
 
         def on_better(data: bytes) -> None:
@@ -137,36 +134,37 @@ class CounterexampleFinder:
 
         session.report("shrinking")
         listener = None if session.options.scheduler else on_better
-        self.found = session.here.call(
+        best = session.here.call(
             minimize, self.pair, self.legality, self.found, self.shrink_seconds, listener
         )
-        self._unconfirmed = None
+        self.found, self.minimal, self._unconfirmed = best.evidence, best.minimal, None
 
     def salvage(self, session: Session) -> None:
+        """After an interrupt: confirm the smallest failing input that was met."""
         self.interrupted = True
         session.stop_all()
         if self._unconfirmed is not None:
-            verdict = self.found.failure.verdict if self.found else None
+            verdict = self.found.verdict if self.found else None
             self.found = (
                 session.here.call(confirm, self.pair, self._unconfirmed, verdict, False) or self.found
             )
 
     def result(self, session: Session, save: bool, otherwise: str, **figures: Any) -> StressResult:
         found, path = self.found, self.pair.submission.path
-        has_input = found is not None and found.failure.verdict != Verdict.CE
+        has_input = found is not None and found.verdict != Verdict.CE
         saved, kept = [], None
         if found and has_input and save:
             saved = save_counterexample(self.problem, Path(path).stem, found)
         elif found and has_input:
-            is_long = len(found.data) > SHOWN_BYTES or found.data.count(b"\n") > SHOWN_LINES
-            kept = keep_evidence(found.data) if is_long or found.failure.verdict == Verdict.JE else None
+            is_long = len(found.input) > SHOWN_BYTES or found.input.count(b"\n") > SHOWN_LINES
+            kept = keep_input(found.input) if is_long or found.verdict == Verdict.JE else None
         return StressResult(
             problem=self.problem.id,
             isolation=session.isolation,
             submission=path,
-            counterexample=found.failure if found else None,
-            message=found.failure.message if found else otherwise,
-            minimal=bool(found and found.minimal),
+            counterexample=found.as_failure() if found else None,
+            message=found.message if found else otherwise,
+            minimal=self.minimal,
             interrupted=self.interrupted,
             original_bytes=self.original_bytes,
             saved=saved,

@@ -1,7 +1,8 @@
-"""From a failing input to the smallest one, confirmed by ordinary cold runs and diagnosed."""
+"""From a failing input to the smallest one that fails in the same way."""
 
 import time
 from collections.abc import Callable
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,124 +10,82 @@ from msgspec.structs import replace
 from ojharness.errors import JudgeFault
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.judging.attempt import Attempt
-from ojharness.judging.cases import MAX_DRAWINGS, cases_in
-from ojharness.judging.comparison import output_digest
+from ojharness.judging.cases import cases_in
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.evidence import describe_failure
+from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
-from ojharness.judging.locate_case import BADLY_JOINED, LEAK, is_only_joined
-from ojharness.model import Problem, Verdict
-from ojharness.results import Failure
-from ojharness.search.differential import DifferentialTest, ProgramPair, judge_error
+from ojharness.model import Verdict
+from ojharness.search.confirm import UNSTEADY, confirm
+from ojharness.search.differential import DifferentialTest, ProgramPair
 
-UNSTEADY = (
-    "The program gives different results on this one input: "
-    "look for uninitialised memory or unseeded randomness."
-)
-
-_REPEATS, _REPEAT_S = 12, 0.3
-_RETRIES, _RETRY_S = 50, 2.0
 _SHORT_LIMIT_S = 0.05  # An endless loop shows at any limit, and a short one makes each try cheap.
+
+Fails = Callable[[bytes], bool]
+OnBetter = Callable[[bytes], None]
 
 
 class Counterexample(Struct, frozen=True):
-    data: bytes
-    failure: Failure
-    answer: bytes = b""
-    minimal: bool = False
+    """A confirmed failure with its whole input, after any shrinking."""
 
-
-def confirm(
-    context: WorkerContext,
-    pair: ProgramPair,
-    data: bytes,
-    verdict: Verdict | None = None,
-    thorough: bool = True,
-) -> Counterexample | None:
-    """The failure as cold runs show it, or None if they do not. With a `verdict`, no other will do."""
-    differential = DifferentialTest(context, pair, cold=True)
-    try:
-        answer, started = differential.answer(data), time.monotonic()
-        outcomes: set[tuple[Verdict, str]] = set()
-        failed: Attempt | None = None
-        for runs in range(1, _RETRIES + 1):
-            attempt = differential.judge(data, answer)
-            outcomes.add(_outcome(context.problem, attempt))
-            if attempt.verdict == Verdict.JE or (
-                attempt.verdict != Verdict.AC and verdict in (None, attempt.verdict)
-            ):
-                failed = failed or attempt
-            elapsed = time.monotonic() - started
-            if Verdict.TLE in (verdict, attempt.verdict):
-                break  # A time is taken once, alone.
-            if (
-                failed and (not thorough or runs >= _REPEATS or (runs > 1 and elapsed > _REPEAT_S))
-            ) or elapsed > _RETRY_S:
-                break
-        if failed is None:
-            return None
-        differential.vouch_for_oracle(failed)
-        failure = describe_failure(differential.program, failed, whole_input=True)
-        diagnosis = UNSTEADY if len(outcomes) > 1 else _leak(differential, failed) if thorough else ""
-        return Counterexample(data, replace(failure, diagnosis=diagnosis), answer.read())
-    except JudgeFault as fault:
-        return Counterexample(data, judge_error(str(fault), data))
+    evidence: Evidence
+    minimal: bool = False  # Whether shrinking reached its fixed point.
 
 
 def minimize(
     context: WorkerContext,
     pair: ProgramPair,
     legality: Legality,
-    found: Counterexample,
+    found: Evidence,
     seconds: float,
-    on_better: Callable[[bytes], None] | None = None,
+    on_better: OnBetter | None = None,
 ) -> Counterexample:
     """`found` must be confirmed already: it is what remains if nothing smaller holds up."""
-    verdict, deadline = found.failure.verdict, time.monotonic() + seconds
-    if verdict == Verdict.TLE:
-        return _minimize_timeout(context, pair, legality, found, deadline, on_better)
+    deadline = time.monotonic() + seconds
+    descend = partial(_descend, context, legality)
+    if found.verdict == Verdict.TLE:
+        data, minimal = _smallest_timeout(context, pair, descend, found.input, deadline, on_better)
+        best = confirm(context, pair, data, Verdict.TLE) if data != found.input else found
+        return Counterexample(best, minimal) if best else Counterexample(found)
     for cold in (False, True):
         differential = DifferentialTest(context, pair, cold=cold)
-        steps, minimal = _descend(
-            context, legality, found.data, _failing(differential.play_at_once, verdict), deadline, on_better
-        )
-        if best := confirm(context, pair, steps[-1], verdict):
-            unsteady = found.failure.diagnosis == UNSTEADY and not best.failure.diagnosis
-            failure = replace(best.failure, diagnosis=UNSTEADY) if unsteady else best.failure
-            return replace(best, failure=failure, minimal=minimal and failure.diagnosis != UNSTEADY)
+        fails = _failing(differential.try_side_by_side, found.verdict)
+        steps, minimal = descend(found.input, fails, deadline, on_better)
+        if best := confirm(context, pair, steps[-1], found.verdict):
+            if found.diagnosis == UNSTEADY and not best.diagnosis:
+                best = replace(best, diagnosis=UNSTEADY)
+            return Counterexample(best, minimal and best.diagnosis != UNSTEADY)
         if not differential.program.runner.warm:
-            break  # Otherwise the fork server may have misled us.
-    return found
+            break  # Otherwise the warm launcher may have misled us.
+    return Counterexample(found)
 
 
-def _minimize_timeout(
+def _smallest_timeout(
     context: WorkerContext,
     pair: ProgramPair,
-    legality: Legality,
-    found: Counterexample,
+    descend: Callable[[bytes, Fails, float, OnBetter | None], tuple[list[bytes], bool]],
+    data: bytes,
     deadline: float,
-    on_better: Callable[[bytes], None] | None,
-) -> Counterexample:
+    on_better: OnBetter | None,
+) -> tuple[bytes, bool]:
     limits = context.problem.limits
     hasty = DifferentialTest(context, pair, limits=replace(limits, time_s=min(limits.time_s, _SHORT_LIMIT_S)))
     halfway = (time.monotonic() + deadline) / 2
-    steps, minimal = _descend(context, legality, found.data, _failing(hasty.play, Verdict.TLE), halfway, None)
-    fails = _failing(DifferentialTest(context, pair).play, Verdict.TLE)
+    steps, minimal = descend(data, _failing(hasty.try_input, Verdict.TLE), halfway, None)
+    fails = _failing(DifferentialTest(context, pair).try_input, Verdict.TLE)
     if len(steps) > 1 and not fails(steps[-1]):
         # It is slow and not stuck, so back up to where it is too slow.
         good, bad = 0, len(steps) - 1
         while bad - good > 1 and time.monotonic() < deadline:
             middle = (good + bad) // 2
             good, bad = (middle, bad) if fails(steps[middle]) else (good, middle)
-        steps, minimal = _descend(context, legality, steps[good], fails, deadline, on_better)
-    best = confirm(context, pair, steps[-1], Verdict.TLE) if steps[-1] != found.data else found
-    return replace(best, minimal=minimal) if best else found
+        steps, minimal = descend(steps[good], fails, deadline, on_better)
+    return steps[-1], minimal
 
 
-def _failing(play: Callable[[bytes], Attempt], verdict: Verdict) -> Callable[[bytes], bool]:
+def _failing(try_input: Callable[[bytes], Attempt], verdict: Verdict) -> Fails:
     def fails(data: bytes) -> bool:
         try:
-            attempt = play(data)
+            attempt = try_input(data)
         except JudgeFault:
             return False
         # A time just over the limit would not be over it on every run.
@@ -139,9 +98,9 @@ def _descend(
     context: WorkerContext,
     legality: Legality,
     data: bytes,
-    fails: Callable[[bytes], bool],
+    fails: Fails,
     deadline: float,
-    on_better: Callable[[bytes], None] | None,
+    on_better: OnBetter | None,
 ) -> tuple[list[bytes], bool]:
     """Ever smaller failing inputs, from `data` to the best, and whether that is a fixed point."""
     problem, steps = context.problem, [data]
@@ -170,26 +129,3 @@ def _descend(
     return steps, shrink(
         legality.contract, cases, attempt, check=check, simplify=simplify, deadline=deadline
     ).minimal
-
-
-def _outcome(problem: Problem, attempt: Attempt) -> tuple[Verdict, str]:
-    if attempt.verdict != Verdict.WA:
-        return attempt.verdict, ""
-    return attempt.verdict, output_digest(problem.comparison_for(attempt.test), attempt.output)
-
-
-def _leak(differential: DifferentialTest, attempt: Attempt) -> str:
-    problem = differential.context.problem
-    if not problem.input or problem.input.min_cases > 1 or attempt.verdict not in (Verdict.WA, Verdict.RTE):
-        return ""
-    from ojharness.contract import write
-
-    cases = cases_in(problem, attempt.data)
-    if not 2 <= len(cases) <= 10 * MAX_DRAWINGS:
-        return ""
-    alone = [differential.play(write(problem.input, [case])) for case in cases]
-    if any(one.verdict != Verdict.AC for one in alone):
-        return ""
-    if attempt.verdict == Verdict.WA and is_only_joined(attempt, alone):
-        return BADLY_JOINED
-    return LEAK.format(*(("case 2", "case 1") if len(cases) == 2 else ("each case", "the others")))

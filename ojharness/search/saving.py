@@ -6,17 +6,17 @@ from pathlib import Path
 from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.blobs import Blob
 from ojharness.formats.native.plan import REGRESSIONS
+from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem, Verdict
-from ojharness.search.minimize import Counterexample
 
 
-def save_counterexample(problem: Problem, label: str, found: Counterexample) -> list[str]:
+def save_counterexample(problem: Problem, label: str, found: Evidence) -> list[str]:
     """As a regression test if it can be one, and else in the current folder."""
-    name = f"{re.sub(r'[^A-Za-z0-9_-]+', '_', label)[:60]}-{Blob.of(found.data).digest[:8]}"
-    has_answer = found.failure.verdict != Verdict.JE
+    name = f"{re.sub(r'[^A-Za-z0-9_-]+', '_', label)[:60]}-{Blob.of(found.input).digest[:8]}"
+    has_answer = found.verdict != Verdict.JE
     is_test = (
-        has_answer and Legality.of_any_group(problem).contracts_objection(found.data, strict=True) is None
+        has_answer and Legality.of_any_group(problem).contracts_objection(found.input, strict=True) is None
     )
     folder = (
         Path(problem.tests_folder, REGRESSIONS)
@@ -26,6 +26,6 @@ def save_counterexample(problem: Problem, label: str, found: Counterexample) -> 
     for twin in sorted(folder.glob(f"*-{name[-8:]}.in")):
         name = twin.stem
     with AtomicFiles(folder) as atomic:
-        atomic.add_test(name, found.data, found.answer if has_answer else None)
+        atomic.add_test(name, found.input, found.answer if has_answer else None)
         atomic.commit()
     return sorted((str(folder / file) for file in atomic.digests), reverse=True)

@@ -9,9 +9,8 @@ from ojharness.base.text import count_of
 from ojharness.commands.compare.disagreements import find_disagreements
 from ojharness.commands.compare.fault_groups import group_by_fault
 from ojharness.commands.compare.timing import time_solutions
-from ojharness.errors import UsageError
+from ojharness.errors import JudgeFault, UsageError
 from ojharness.generation.generators import default_mix
-from ojharness.generation.make_file import make_file
 from ojharness.generation.make_test import numbered
 from ojharness.grading.grader import grade
 from ojharness.grading.kept_results import KeptResults
@@ -20,10 +19,11 @@ from ojharness.grading.submissions import collect, own_solutions
 from ojharness.grading.suite import has_no_verdict, keep, prepare_tests, select_tests
 from ojharness.grading.summary import drop_unrunnable, summary
 from ojharness.grading.time_limit import settle_limits, suggest_limit
-from ojharness.judging.context import WorkerContext
 from ojharness.model import Problem, Test
 from ojharness.results import CompareResult
-from ojharness.search.size_schedule import SizeSchedule
+from ojharness.search.driver import Budget, Driver
+from ojharness.search.strategies.draws import Draws
+from ojharness.search.strategies.size_schedule import SizeSchedule
 from ojharness.session import Options, Session
 
 TIMEOUTS = 2  # After so many, a solution's other tests are skipped.
@@ -87,19 +87,14 @@ def _generate_tests(session: Session) -> list[Test]:
     schedule = SizeSchedule.of(session.problem, default_mix(session.problem), 0)
     # A search lingers on each small size when a file holds one case, so step through it faster.
     stride = 1 if schedule.many_cases or len(schedule.calls) > 1 else 5
-    files = session.pool.map(_make_input, ((schedule, index * stride) for index in range(_GENERATED_FILES)))
-    names = [f"generated/{numbered(index, _GENERATED_FILES)}" for index in range(_GENERATED_FILES)]
+    driver, tests = Driver(session.pool, [Draws(schedule, stride=stride)]), []
+    while made := driver.next_report(None, Budget(files=_GENERATED_FILES)):
+        if made.evidence:
+            raise JudgeFault(made.evidence.message)
+        name = f"generated/{numbered(made.number, _GENERATED_FILES)}"
+        tests.append(Test(name, keep(made.data, name)))
     session.note(f"{session.problem.id} has no tests, so {_GENERATED_FILES} small ones were generated")
-    return [Test(name, keep(data, name)) for name, data in zip(names, files, strict=True)]
-
-
-def _make_input(context: WorkerContext, schedule: SizeSchedule, index: int) -> bytes:
-    step, seed = schedule.step(index)
-    call = schedule.calls[step.call]
-    file = make_file(context, call, seed, index, schedule.scale(step))
-    assert file
-    call.legality.require(context, file.data, call.title)
-    return file.data
+    return tests
 
 
 def _telling_tests(graded: Sequence[SubmissionProgress], count: int) -> list[int]:

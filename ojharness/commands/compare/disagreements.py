@@ -17,8 +17,9 @@ from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import Disagreement, Side
+from ojharness.search.confirm import confirm
 from ojharness.search.differential import ProgramPair
-from ojharness.search.minimize import confirm, minimize
+from ojharness.search.minimize import minimize
 from ojharness.session import Session
 
 
@@ -97,9 +98,8 @@ def _agree(context: WorkerContext, first: Source, second: Source, test: Test) ->
 def _shrink(context: WorkerContext, pair: ProgramPair) -> bytes | None:
     data = input_of(context.problem, pair.test)
     found = confirm(context, pair, data, Verdict.WA, thorough=False)
-    if found is None or found.failure.verdict != Verdict.WA:
+    if found is None or found.verdict != Verdict.WA:
         return None
-    smallest = minimize(
-        context, pair, Legality.of_test(context.problem, pair.test), found, SHRINK_EACH_S
-    ).data
+    legality = Legality.of_test(context.problem, pair.test)
+    smallest = minimize(context, pair, legality, found, SHRINK_EACH_S).evidence.input
     return smallest if smallest != data else None

@@ -15,14 +15,16 @@ from ojharness.grading.kept_results import KeptResults
 from ojharness.grading.progress import SubmissionProgress
 from ojharness.grading.submissions import reference_of
 from ojharness.judging.context import WorkerContext
+from ojharness.judging.evidence import Evidence
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
-from ojharness.results import Failure, FaultGroup
+from ojharness.results import FaultGroup
+from ojharness.search.confirm import confirm
 from ojharness.search.differential import ProgramPair
-from ojharness.search.minimize import confirm, minimize
+from ojharness.search.minimize import minimize
 from ojharness.session import Session
 
 SHRINK_EACH_S = 10.0
@@ -35,10 +37,9 @@ def group_by_fault(
 ) -> list[FaultGroup]:
     """The largest group first."""
     failures = {
-        progress: failure
+        progress: evidence
         for progress in graded
-        if (failure := progress.result(session.problem).failure)
-        and failure.verdict not in (Verdict.CE, Verdict.JE)
+        if (evidence := progress.evidence()) and evidence.verdict not in (Verdict.CE, Verdict.JE)
     }
     examples = failures | _shrink_all(session, failures, kept)
     groups: list[FaultGroup] = []
@@ -58,7 +59,10 @@ def group_by_fault(
                 (examples[progress] for progress in members), key=lambda one: (len(one.input), one.input)
             )
             groups.append(
-                FaultGroup(submissions=[progress.source.path for progress in members], counterexample=best)
+                FaultGroup(
+                    submissions=[progress.source.path for progress in members],
+                    counterexample=best.as_failure(),
+                )
             )
     return sorted(groups, key=lambda group: -len(group.submissions))
 
@@ -84,8 +88,8 @@ def _failing_test(progress: SubmissionProgress) -> Test:
 
 
 def _shrink_all(
-    session: Session, failures: dict[SubmissionProgress, Failure], kept: KeptResults
-) -> dict[SubmissionProgress, Failure]:
+    session: Session, failures: dict[SubmissionProgress, Evidence], kept: KeptResults
+) -> dict[SubmissionProgress, Evidence]:
     reference = reference_of(session.problem)
     lacks_oracle = reference is None and type_of(session.problem).has_answers
     if not Legality.of_any_group(session.problem).can_vouch or lacks_oracle:
@@ -94,49 +98,49 @@ def _shrink_all(
         progress: fingerprint(
             "shrunk", replace(progress.source, path=""), progress.compiled, reference, _failing_test(progress)
         )
-        for progress, failure in failures.items()
-        if failure.verdict in _SHRINKABLE
+        for progress, evidence in failures.items()
+        if evidence.verdict in _SHRINKABLE
     }
-    shrunk = {key: known for key in keys.values() if (known := kept.get(key, Failure))}
+    shrunk = {key: known for key in keys.values() if (known := kept.get(key, Evidence))}
     pending = {key: progress for progress, key in keys.items() if key not in shrunk}
     jobs = (
         (ProgramPair(progress.source, reference, _failing_test(progress)), failures[progress])
         for progress in pending.values()
     )
-    for done, (key, failure) in enumerate(zip(pending, session.pool.map(_shrink, jobs), strict=True)):
+    for done, (key, evidence) in enumerate(zip(pending, session.pool.map(_shrink, jobs), strict=True)):
         session.report("shrinking", done, len(pending), pending[key].source.path)
-        shrunk[key] = failure
-        kept.put([(key, failure)])
+        shrunk[key] = evidence
+        kept.put([(key, evidence)])
     return {progress: shrunk[key] for progress, key in keys.items()}
 
 
-def _shrink(context: WorkerContext, pair: ProgramPair, failure: Failure) -> Failure:
+def _shrink(context: WorkerContext, pair: ProgramPair, evidence: Evidence) -> Evidence:
     """The failure as it was, if it cannot be made smaller."""
     legality = Legality.of_test(context.problem, pair.test)
     starts = [input_of(context.problem, pair.test)]
-    if failure.case and not failure.truncated and not failure.diagnosis:
-        starts.insert(0, failure.input.encode())
+    if evidence.case and not evidence.truncated and not evidence.diagnosis:
+        starts.insert(0, evidence.input)
     for data in starts:
         if legality.relaxed().contracts_objection(data, strict=True):
             continue
-        found = confirm(context, pair, data, failure.verdict, thorough=False)
-        if found and found.failure.verdict == failure.verdict:
-            best = minimize(context, pair, legality, found, SHRINK_EACH_S).failure
-            return best if best.verdict == failure.verdict else failure
-    return failure
+        found = confirm(context, pair, data, evidence.verdict, thorough=False)
+        if found and found.verdict == evidence.verdict:
+            best = minimize(context, pair, legality, found, SHRINK_EACH_S).evidence
+            return best if best.verdict == evidence.verdict else evidence
+    return evidence
 
 
-def _is_replayable(failure: Failure) -> bool:
+def _is_replayable(evidence: Evidence) -> bool:
     """Whether it is an input with its answer that is not simply a test of the suite."""
-    is_new = failure.test is None or failure.case is not None
-    return is_new and failure.verdict in _SHRINKABLE and not failure.truncated and failure.input.isascii()
+    is_new = evidence.test is None or evidence.case is not None
+    return is_new and evidence.verdict in _SHRINKABLE and not evidence.truncated
 
 
-def _as_test(progress: SubmissionProgress, failure: Failure) -> Test:
+def _as_test(progress: SubmissionProgress, evidence: Evidence) -> Test:
     return replace(
         _failing_test(progress),
-        input=Blob.of(failure.input.encode()),
-        answer=Blob.of(failure.expected.encode()),
+        input=Blob.of(evidence.input),
+        answer=Blob.of(evidence.answer),
     )
 
 

@@ -1,26 +1,32 @@
 """`verify --mutants`: does the suite reject every slip in the reference that a search can expose?"""
 
-import time
 from collections.abc import Sequence
+from functools import partial
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
 from ojharness.commands.verify.findings import Findings
 from ojharness.commands.verify.mutation import diff_of, mutate
 from ojharness.errors import JudgeFault, UsageError
-from ojharness.execution.streams import Output
-from ojharness.generation.generators import default_mix
-from ojharness.generation.make_file import make_file
+from ojharness.generation.generators import GeneratedFile, default_mix
 from ojharness.judging.context import WorkerContext
+from ojharness.judging.evidence import Evidence
 from ojharness.judging.judged_program import JudgedProgram
+from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import MIB, Source, Test, Verdict
 from ojharness.results import MissedMutant, Mutants
+from ojharness.scheduling.pool import InlinePool
+from ojharness.search.confirm import confirm
 from ojharness.search.differential import DifferentialTest, ProgramPair, blank_test
-from ojharness.search.minimize import Counterexample, confirm, minimize
+from ojharness.search.driver import Budget, Driver
+from ojharness.search.minimize import minimize
 from ojharness.search.saving import save_counterexample
-from ojharness.search.size_schedule import SizeSchedule
+from ojharness.search.strategies.draws import Draws
+from ojharness.search.strategies.size_schedule import SizeSchedule
+from ojharness.search.strategy import Outcome, Proposal, Round
 from ojharness.session import Session
 
 SEARCH_FILES = 500  # Three times as many where a file holds one case.
@@ -54,9 +60,8 @@ def audit_mutants(session: Session, tests: Sequence[Test], findings: Findings, s
     except UsageError as error:
         findings.warning(f"the surviving mutants were not searched: {error}")
     else:
-        jobs = (
-            (ProgramPair(mutants[index], reference, blank_test(problem)), schedule) for index in survivors
-        )
+        test, legality = blank_test(problem), Legality.of_any_group(problem)
+        jobs = ((ProgramPair(mutants[index], reference, test), schedule, legality) for index in survivors)
         for done, (index, found) in enumerate(
             zip(survivors, session.pool.map(_distinguish, jobs), strict=True)
         ):
@@ -64,7 +69,7 @@ def audit_mutants(session: Session, tests: Sequence[Test], findings: Findings, s
             if found:
                 holes.append(
                     MissedMutant(
-                        diff=diff_of(reference.path, text, texts[index]), counterexample=found.failure
+                        diff=diff_of(reference.path, text, texts[index]), counterexample=found.as_failure()
                     )
                 )
                 if save:
@@ -100,33 +105,56 @@ def _passes(context: WorkerContext, source: Source, tests: Sequence[Test]) -> bo
     return True
 
 
-def _distinguish(context: WorkerContext, pair: ProgramPair, schedule: SizeSchedule) -> Counterexample | None:
-    """Every mutant meets the same files, so a worker makes and answers each only once."""
-    differential, deadline = DifferentialTest(context, pair), time.monotonic() + SEARCH_S
-    known: dict[int, tuple[bytes, bytes]] = context.memo.setdefault("mutant files", {})
-    room = _REMEMBERED_BYTES - sum(len(data) + len(answer) for data, answer in known.values())
-    for index in range(SEARCH_FILES if schedule.many_cases else 3 * SEARCH_FILES):
-        step, seed = schedule.step(index)
-        call = schedule.calls[step.call]
-        if index in known:
-            data, answer = known[index]
-        else:
-            file = make_file(context.warm(), call, seed, index, schedule.scale(step))
-            assert file
-            data, answer = file.data, differential.answer(file.data).read()
-            if (room := room - len(data) - len(answer)) > 0:
-                known[index] = data, answer
-        verdict = differential.judge(data, Output(answer)).verdict
-        if verdict != Verdict.AC:
-            call.legality.require(context, data, call.title)
-            if found := confirm(context, pair, data, verdict, thorough=False):
-                if found.failure.verdict == Verdict.JE:
-                    raise JudgeFault(found.failure.message)
-                return (
-                    minimize(context, pair, call.legality, found, SEARCH_S)
-                    if call.legality.can_vouch
-                    else found
-                )
-        if time.monotonic() > deadline:
-            break
+def _distinguish(
+    context: WorkerContext, pair: ProgramPair, schedule: SizeSchedule, legality: Legality
+) -> Evidence | None:
+    """A whole search as one job, since there are many mutants to share out."""
+    files = context.memo.setdefault("mutant files", _AnsweredFiles())
+    driver = Driver(InlinePool(context), [_SharedDraws(schedule, files, DifferentialTest(context, pair))])
+    budget = Budget(SEARCH_S, SEARCH_FILES if schedule.many_cases else 3 * SEARCH_FILES)
+    while report := driver.next_report(pair, budget):
+        found = report.evidence
+        if found and report.outcome is Outcome.FAILED:
+            found = confirm(context, pair, found.input, found.verdict, thorough=False)
+        if found and found.verdict == Verdict.JE:
+            raise JudgeFault(found.message)
+        if found:
+            return (
+                minimize(context, pair, legality, found, SEARCH_S).evidence if legality.can_vouch else found
+            )
     return None
+
+
+class _AnsweredFiles(Struct):
+    """The files that a worker has made and answered, by their numbers."""
+
+    known: dict[int, GeneratedFile] = {}
+    room: int = _REMEMBERED_BYTES
+
+
+class _SharedDraws(Draws):
+    """Draws that are the same for every mutant, so that a worker makes and answers each only once."""
+
+    def __init__(self, schedule: SizeSchedule, files: _AnsweredFiles, differential: DifferentialTest) -> None:
+        super().__init__(schedule)
+        self._files, self._differential = files, differential
+
+    def propose(self) -> Round | None:
+        plan = super().propose()
+        return plan and Round(plan.numbers, partial(self._shared, plan))
+
+    def _shared(self, plan: Round, number: int) -> Proposal | None:
+        proposal = plan.proposal(number)
+        return proposal and Proposal(
+            partial(self._answered, proposal, number), proposal.maker, proposal.legality
+        )
+
+    def _answered(self, proposal: Proposal, number: int, context: WorkerContext) -> GeneratedFile | None:
+        file = self._files.known.get(number)
+        if file is None and (file := proposal.make(context)):
+            answer = self._differential.answer(file.data).read()
+            file = replace(file, answer=answer)
+            self._files.room -= len(file.data) + len(answer)
+            if self._files.room > 0:
+                self._files.known[number] = file
+        return file

@@ -1,0 +1,93 @@
+"""Random files from a problem's generators."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ojharness.base.text import count_of
+from ojharness.generation.make_file import make_file
+from ojharness.search.strategies.oracle_limits import OracleLimit
+from ojharness.search.strategies.size_schedule import SizeSchedule
+from ojharness.search.strategy import ENDLESS, Observation, Outcome, Proposal, Reaction, Round, Strategy
+
+_FIRST_FILES = 8  # Of each generator: these are compared, to see that the seed matters.
+_SITUATIONS_EVERY = 32  # Naming a case's situations costs more than judging it, so later files are sampled.
+_UNSIZED_TIMEOUTS = 3  # After so many, with most files unanswered, the brute force counts as broken.
+
+
+class Draws(Strategy):
+    """Follows a size schedule, and keeps below whatever proves too much for a brute force."""
+
+    def __init__(self, schedule: SizeSchedule, *, brute_force: str = "", stride: int = 1) -> None:
+        """`brute_force` is the path of an oracle that may be too slow. A `stride` hurries the schedule."""
+        self._schedule, self._brute_force, self._stride = schedule, brute_force, stride
+        self._start: int | None = 0  # Of the next round.
+        self._limits: list[OracleLimit] = []
+        self._first_digests: dict[int, list[bytes]] = {}  # By generator.
+        self.unanswered = 0
+
+    def propose(self) -> Round | None:
+        """A round goes on until there is a new limit to respect."""
+        start, self._start = self._start, None
+        if start is None:
+            return None
+        return Round(
+            range(start, ENDLESS), partial(_proposal, self._schedule, tuple(self._limits), self._stride)
+        )
+
+    def observe(self, observation: Observation) -> Reaction:
+        index = observation.number * self._stride
+        if observation.digest and self._schedule.turn_of(index) < _FIRST_FILES:
+            self._first_digests.setdefault(self._schedule.step(index).call, []).append(observation.digest)
+        if observation.outcome is Outcome.TOO_MUCH_FOR_ORACLE and self._brute_force:
+            return self._learn_limit(observation, index)
+        return (
+            Reaction.REPORT if observation.evidence or observation.outcome is Outcome.MADE else Reaction.GO_ON
+        )
+
+    def notes(self) -> list[str]:
+        slow = f"{self._brute_force} is too slow"
+        tightest = {(one.call, bool(one.cases), one.size is None): one for one in self._limits}
+        notes = list({f"{slow} {limit.in_words(self._schedule)}": None for limit in tightest.values()})
+        if self.unanswered:
+            notes.append(f"{slow} for {count_of(self.unanswered, 'file')}, which went untried")
+        for which, digests in self._first_digests.items():
+            call = self._schedule.calls[which]
+            repeats_itself = len(digests) >= _FIRST_FILES // 2 and len(set(digests)) == 1
+            if repeats_itself and (call.program or call.is_function):
+                how = ", which is its first argument" if call.program else ""
+                notes.append(f"{call.name} made the same input every time: it seems to ignore its seed{how}")
+        return notes
+
+    def _learn_limit(self, observation: Observation, index: int) -> Reaction:
+        if limit := OracleLimit.above(self._schedule.step(index), observation.cases, self._schedule):
+            self._limits.append(limit)
+            self._start = observation.number
+            return Reaction.RETRY
+        self.unanswered += 1
+        is_rare = self.unanswered < _UNSIZED_TIMEOUTS or 2 * self.unanswered < observation.number
+        return Reaction.GO_ON if is_rare else Reaction.REPORT
+
+
+def _proposal(
+    schedule: SizeSchedule, limits: Sequence[OracleLimit], stride: int, number: int
+) -> Proposal | None:
+    index = number * stride
+    step, turn = schedule.step(index), schedule.turn_of(index)
+    most_cases = min((limit.cases for limit in limits if limit.covers(step)), default=None)
+    if most_cases == 0:
+        return None
+    call = schedule.calls[step.call]
+    return Proposal(
+        partial(
+            make_file,
+            call=call,
+            seed=schedule.seed_of(index),
+            index=index,
+            scale=schedule.scale(step, most_cases),
+        ),
+        call.title,
+        call.legality,
+        validate_always=turn < (_FIRST_FILES if call.program else 1),
+        count_situations=turn < 2 or turn % _SITUATIONS_EVERY == 0,
+        least_cases=ENDLESS if call.finite else schedule.least_cases,
+    )
