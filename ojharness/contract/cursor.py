@@ -18,6 +18,8 @@ _SPARE_EMPTY_LINES = 200_000
 
 
 class Cursor:
+    """A position among the tokens of a file, with the clean layout of those before it."""
+
     def __init__(self, data: bytes, by_line: bool) -> None:
         """`by_line` is for contracts with free text, where it matters on which line a token is."""
         self.data = data

@@ -1,14 +1,44 @@
-"""Evaluation of expressions, through closures built from their terms."""
+"""Expressions over the names of a contract: their record, their value, and their Python source."""
 
 import operator
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from msgspec import Struct
+
 from ojharness.contract.faults import InputFault, show
-from ojharness.contract.tree import TAG, Env, Expr, Term
 
 MAX_BITS = 4096
+
+Env = dict[str, Any]  # The latest value of every name read so far, those of the current row included.
+
+
+Term = tuple[Any, ...]  # ("const", value), ("name", name) or (operator, *terms).
+
+
+TAG = "type"  # The key under which a row keeps its tag.
+
+
+class Expr(Struct, frozen=True, cache_hash=True):
+    """An expression, with the names it uses and bounds on its value over all legal inputs."""
+
+    text: str
+    term: Term
+    names: tuple[str, ...]
+    least: int
+    most: int
+
+    @property
+    def name(self) -> str | None:
+        """The name, if the expression is nothing else."""
+        return self.term[1] if self.term[0] == "name" else None
+
+
+def position_name(list_name: str) -> str:
+    """The name under which `index(list_name)` is kept; no declared name can clash with it."""
+    return f"#{list_name}"
+
 
 Evaluator = Callable[[Env], Any]
 
@@ -98,3 +128,23 @@ def show_failure(condition: Expr, env: Env) -> str:
     known = [name for name in condition.names if not isinstance(env[name], list) and name[0] != "#"]
     values = ", ".join(f"{name} = {show(env[name])}" for name in known)
     return f"{condition.text} does not hold" + (f" for {values}" if values else "")
+
+
+def python_source(expr: Expr) -> str:
+    """Python made from the checked term, so that nothing of the user's text becomes code."""
+    return _term_source(expr.term, nested=False)
+
+
+def _term_source(term: Term, nested: bool = True) -> str:
+    kind = term[0]
+    if kind in ("const", "name"):
+        return repr(term[1]) if kind == "const" else f"v[{term[1]!r}]"
+    if kind in ("min", "max", "abs", "len", "sum", "count", "**"):
+        arguments = ", ".join(_term_source(argument, nested=False) for argument in term[1:])
+        return f"{'power' if kind == '**' else kind}({arguments})"
+    text = (
+        f"not {_term_source(term[1])}"
+        if kind == "not"
+        else f"{_term_source(term[1])} {kind} {_term_source(term[2])}"
+    )
+    return f"({text})" if nested else text

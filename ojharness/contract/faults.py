@@ -1,13 +1,29 @@
 """What is wrong with a file or with a case's data."""
 
+from typing import Literal
+
 from ojharness.base.text import clip, decode, printable
 from ojharness.errors import JudgeError
 
+Stage = Literal["syntax", "domain", "rule", "check"]
+
+_STRAYS = {
+    "\u00a0": "a no-break space",
+    "\u202f": "a no-break space",
+    "\u3000": "a full-width space",
+    "\u200b": "a zero-width space",
+    "\ufeff": "a byte order mark (BOM)",
+    "\u2212": "a typographic minus sign",
+    "\u2013": "a dash in place of a minus sign",
+    "\x1a": "a Ctrl-Z character",
+    "\0": "a NUL byte",
+}
+
 
 class InputError(JudgeError):
-    """An illegal input. `stage` is syntax, domain, rule or check; `line` and `column` count from 1."""
+    """An illegal input. `stage` says which kind of test it failed; `line` and `column` count from 1."""
 
-    def __init__(self, line: int, column: int, message: str, stage: str) -> None:
+    def __init__(self, line: int, column: int, message: str, stage: Stage) -> None:
         super().__init__(line, column, message, stage)
         self.line = line
         self.column = column
@@ -21,7 +37,7 @@ class InputError(JudgeError):
 class InputFault(Exception):
     """An `InputError` in the making. It learns its path as it unwinds, so legal input never pays for one."""
 
-    def __init__(self, stage: str, cause: str, token: int | None = None, path: str = "") -> None:
+    def __init__(self, stage: Stage, cause: str, token: int | None = None, path: str = "") -> None:
         self.stage = stage
         self.cause = cause
         self.token = token
@@ -51,3 +67,9 @@ def show(value: object) -> str:
     if isinstance(value, int) and value.bit_length() > 14_000:  # Python refuses to print it.
         return "a huge number"
     return printable(clip(str(value), 40), keep="")
+
+
+def stray_in(token: bytes | str) -> str:
+    """The tail of a message about a token that holds an invisible or look-alike character."""
+    text = token.decode(errors="replace") if isinstance(token, bytes) else token
+    return next((f" (it holds {name})" for char, name in _STRAYS.items() if char in text), "")

@@ -8,10 +8,9 @@ from decimal import Decimal
 from functools import reduce
 
 from ojharness.base.yamlnodes import Node
-from ojharness.contract.expressions import MAX_BITS, OPERATIONS, failure_of
+from ojharness.contract.expressions import MAX_BITS, OPERATIONS, Expr, Term, failure_of, position_name
 from ojharness.contract.faults import quote
-from ojharness.contract.symbols import HUGE, Scope, Symbol, combined_bounds
-from ojharness.contract.tree import Expr, Term, position_name
+from ojharness.contract.symbols import HUGE, Kind, Scope, Symbol, combined_bounds
 from ojharness.errors import UsageError, did_you_mean
 
 MAX_LENGTH = 200
@@ -22,7 +21,7 @@ _NUMBER = re.compile(r"[0-9][0-9_]*(\.[0-9]+)?([eE][+-]?[0-9]{1,3})?")
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"}
 _COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _SLIPS = {ast.Div: "write // to divide", ast.BitXor: "write ** for a power"}
-_KINDS = {
+_KINDS: dict[Kind, str] = {
     "integer": "an integer",
     "decimal": "a decimal",
     "word": "a word",
@@ -30,7 +29,7 @@ _KINDS = {
     "record": "a record",
     "truth": "a condition",
 }
-NUMBERS = ("integer", "decimal")
+NUMBERS: tuple[Kind, ...] = ("integer", "decimal")
 
 Typed = tuple[Term, Symbol]
 
@@ -47,7 +46,11 @@ def syntax_tree(text: str, node: Node) -> ast.expr:
 
 
 def parse_expression(
-    text: str, node: Node, scope: Scope, kinds: tuple[str, ...] = ("integer",), declared: tuple[str, ...] = ()
+    text: str,
+    node: Node,
+    scope: Scope,
+    kinds: tuple[Kind, ...] = ("integer",),
+    declared: tuple[str, ...] = (),
 ) -> Expr:
     """`scope` holds the names already read; `declared` only serves to word the error for another name."""
     text = " ".join(text.split())
@@ -57,6 +60,8 @@ def parse_expression(
 
 
 class _Parser:
+    """One expression being parsed, and the names that it has used so far."""
+
     def __init__(self, text: str, node: Node, scope: Scope, declared: tuple[str, ...]) -> None:
         self.text = text
         self.node = node
@@ -70,7 +75,7 @@ class _Parser:
     def error(self, cause: str) -> UsageError:
         return self.node.error(f"in {quote(self.text)}: {cause}")
 
-    def expect(self, tree: ast.expr, kinds: tuple[str, ...], depth: int) -> Typed:
+    def expect(self, tree: ast.expr, kinds: tuple[Kind, ...], depth: int) -> Typed:
         term, symbol = self.visit(tree, depth + 1)
         if symbol.kind not in kinds:
             wanted = " or ".join(_KINDS[kind] for kind in kinds)
@@ -135,7 +140,7 @@ class _Parser:
             if abs(value) > HUGE:
                 raise self.error(f"a number beyond the limit of 2**{MAX_BITS}")
             return _constant(value)
-        kind = "decimal" if "decimal" in (left[1].kind, right[1].kind) else "integer"
+        kind: Kind = "decimal" if "decimal" in (left[1].kind, right[1].kind) else "integer"
         return (operation, left[0], right[0]), Symbol(kind, *combined_bounds(operation, left[1], right[1]))
 
     def compare(self, operation: str, left: ast.expr, right: ast.expr, depth: int) -> Term:
@@ -194,9 +199,30 @@ class _Parser:
 def _constant(value: int | Decimal | str) -> Typed:
     if isinstance(value, str):
         return ("const", value), Symbol("word", len(value), len(value))
-    kind = "integer" if isinstance(value, int) else "decimal"
+    kind: Kind = "integer" if isinstance(value, int) else "decimal"
     return ("const", value), Symbol(kind, math.floor(value), math.ceil(value))
 
 
 def _chain(operation: str, terms: list[Term]) -> Typed:
     return reduce(lambda left, right: (operation, left, right), terms), Symbol("truth")
+
+
+def parse_range(
+    node: Node, scope: Scope, kinds: tuple[Kind, ...] = ("integer",), declared: tuple[str, ...] = ()
+) -> tuple[Expr, Expr]:
+    """`lo..hi`, or one expression that is both."""
+    ends = node.text().split("..")
+    if len(ends) > 2 or not all(end.strip() and end[0] != "." for end in ends):
+        raise node.error(f"expected a range lo..hi, found {quote(node.text())}")
+    low, high = (parse_expression(end, node, scope, kinds, declared) for end in (ends[0], ends[-1]))
+    constant = low.term[0] == high.term[0] == "const"
+    if low.term[1] > high.term[1] if constant else low.least > high.most:
+        raise node.error(f"the range {low.text}..{high.text} is empty")
+    return low, high
+
+
+def constant_range(node: Node, least: int) -> tuple[int, int]:
+    low, high = parse_range(node, {})
+    if low.least < least:
+        raise node.error(f"expected at least {least}, found {low.text}")
+    return low.least, high.most

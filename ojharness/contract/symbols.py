@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from msgspec import Struct
 
 from ojharness.contract.expressions import MAX_BITS, power
-from ojharness.contract.tree import (
-    Array,
-    Choices,
-    Domain,
-    Field,
-    Integers,
-    Item,
-    Line,
-    Repeat,
-    Strings,
-    Tagged,
-)
 
 HUGE: int = 2**MAX_BITS  # Bounds saturate here.
 
 
-class Symbol(Struct, frozen=True):
-    """`least` and `most` bound a number's value, or the length of a word or a list."""
+Kind = Literal["integer", "decimal", "word", "list", "record", "truth"]
 
-    kind: str  # integer, decimal, word, list, record or truth.
+
+class Symbol(Struct, frozen=True):
+    """What the compiler knows of a name or an expression.
+
+    `least` and `most` bound a number's value, or the length of a word or a list.
+    """
+
+    kind: Kind
     least: int = 0
     most: int = 1
     options: tuple[int, ...] | tuple[str, ...] = ()
@@ -32,37 +28,6 @@ class Symbol(Struct, frozen=True):
 
 
 Scope = dict[str, Symbol]
-
-
-def symbol_of(domain: Domain) -> Symbol:
-    if isinstance(domain, Choices):
-        numbers = [option if isinstance(option, int) else len(option) for option in domain.options]
-        kind = "integer" if isinstance(domain.options[0], int) else "word"
-        return Symbol(kind, min(numbers), max(numbers), domain.options)
-    kind = "integer" if isinstance(domain, Integers) else "word" if isinstance(domain, Strings) else "decimal"
-    return Symbol(kind, domain.low.least, domain.high.most)
-
-
-def list_symbol(node: Array | Repeat) -> Symbol:
-    if isinstance(node, Array):
-        element = symbol_of(node.domain)
-    elif isinstance(node.body[0], Tagged):
-        element = Symbol("record", options=node.body[0].tags.options)
-    else:
-        element = scope_after(node.body)[node.single] if node.single else Symbol("record")
-    return Symbol("list", max(node.count.least, 0), node.count.most, element=element)
-
-
-def scope_after(items: tuple[Item, ...]) -> Scope:
-    """The names that `items` always give a value."""
-    scope: Scope = {}
-    for item in items:
-        for node in item.parts if isinstance(item, Line) else [item]:
-            if isinstance(node, Field):
-                scope[node.name] = symbol_of(node.domain)
-            elif isinstance(node, Array | Repeat):
-                scope[node.name] = list_symbol(node)
-    return scope
 
 
 def combined_bounds(operation: str, left: Symbol, right: Symbol) -> tuple[int, int]:

@@ -80,13 +80,11 @@ def _run_program(context: WorkerContext, program: Source, args: list[str]) -> by
 def _from_contract(call: GeneratorCall, rng: Random, scale: Scale) -> GeneratedFile:
     from ojharness.contract import write
     from ojharness.contract.generate.generator import generate
-    from ojharness.contract.tree import Array, Field, descend
+    from ojharness.contract.inventory import Inventory
 
     contract, pins, size = call.legality.contract, dict(call.args), scale.size
     assert contract
-    if "size" in pins and not any(
-        isinstance(node, Field | Array) and node.name == "size" for node in descend(contract.body)
-    ):
+    if "size" in pins and all(node.name != "size" for node in Inventory(contract.body).values):
         wanted = typed_argument(pins.pop("size"))
         if not isinstance(wanted, int) or wanted < 0:
             raise UsageError(

@@ -4,36 +4,19 @@ from collections.abc import Iterable
 from typing import Any
 
 from ojharness.contract.analysis.places import places
-from ojharness.contract.expressions import evaluator
+from ojharness.contract.domains.domain import Domain
+from ojharness.contract.expressions import Env, Expr, evaluator, position_name
 from ojharness.contract.faults import show
-from ojharness.contract.tree import (
-    TAG,
-    Array,
-    Case,
-    Choices,
-    Contract,
-    Domain,
-    Env,
-    Expr,
-    Field,
-    Repeat,
-    Strings,
-    Tagged,
-    descend,
-    is_uniform,
-    position_name,
-)
-
-_SMALL_ALPHABET = 10
+from ojharness.contract.inventory import Inventory
+from ojharness.contract.tables import is_uniform
+from ojharness.contract.tree import Case, Contract, Field, Repeat
 
 
 def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[str]:
     """One line for each bound, choice or tag that no legal file among `files` has."""
     frame, by_name = contract.frame, {}
-    for node in descend(contract.body):
-        field = Field(TAG, node.tags) if isinstance(node, Tagged) else node
-        if isinstance(field, Field | Array):
-            by_name[field.name, field.domain] = _Unreached(field.name, field.domain)
+    for node in Inventory(contract.body).values_and_tags:
+        by_name[node.name, node.domain] = _Unreached(node.name, node.domain)
     counts, totals = set(), set()
     for cases in files:
         counts.add(len(cases))
@@ -70,20 +53,15 @@ class _Unreached:
         self.domain = domain
         self.occurs = False
         self.bounds: dict[str, Expr] = {}
-        self.unseen: set[Any] = set()
-        if isinstance(domain, Choices):
-            self.unseen = set(domain.options)
-        elif domain.low != domain.high:
-            self.bounds = {"lower": domain.low, "upper": domain.high}
-        if isinstance(domain, Strings):
-            letters = domain.alphabet.strip(" ")
-            self.unseen = set(letters if len(letters) <= _SMALL_ALPHABET else letters[0] + letters[-1])
+        self.unseen = set(domain.notable)
+        if len(set(domain.bounds)) > 1:
+            self.bounds = dict(zip(("lower", "upper"), domain.bounds, strict=True))
 
     def see(self, values: list[Any], env: Env) -> None:
         if not values:
             return
         self.occurs = True
-        is_text = isinstance(self.domain, Strings)
+        is_text = self.domain.length is not None
         if self.unseen:
             self.unseen -= set("".join(values) if is_text else values)
         if self.bounds:
@@ -96,10 +74,12 @@ class _Unreached:
         name, domain = self.name, self.domain
         if not self.occurs:
             return [f"{name} never occurs"]
-        if isinstance(domain, Choices):
-            return [f"{name} is never {option}" for option in domain.options if option in self.unseen]
-        subject = f"the length of {name}" if isinstance(domain, Strings) else name
+        subject = f"the length of {name}" if domain.length else name
         return [
             f"{subject} never reaches its {side} bound {end.text if end.names else show(end.term[1])}"
             for side, end in self.bounds.items()
-        ] + [f"{name} never holds the character '{char}'" for char in sorted(self.unseen)]
+        ] + [
+            f"{name} never holds the character '{value}'" if domain.length else f"{name} is never {value}"
+            for value in domain.notable
+            if value in self.unseen
+        ]

@@ -1,37 +1,31 @@
 """A contract as readable lines."""
 
+from typing import assert_never
+
+from ojharness.contract.inventory import Inventory
 from ojharness.contract.tree import (
     Array,
-    Choices,
     Conditional,
     Contract,
-    Decimals,
-    Domain,
-    Expr,
     Field,
     Frame,
+    Framing,
     Item,
     Line,
     Part,
     Repeat,
-    Strings,
     Tagged,
     Word,
-    descend,
 )
 
 
 def describe(contract: Contract) -> list[str]:
     """The framing, then the layout, the domains and the rules, each under a heading."""
     names: dict[str, dict[str, None]] = {}
-    rules: list[str] = []
-    for node in descend(contract.body):
-        if isinstance(node, Field | Array):
-            names.setdefault(describe_domain(node.domain), {})[node.name] = None
-        if isinstance(node, Array | Repeat):
-            rules += [rule.text for rule in node.rules]
-        if isinstance(node, Line | Repeat):
-            rules += [condition.text for condition in node.conditions]
+    inventory = Inventory(contract.body)
+    for node in inventory.values:
+        names.setdefault(node.domain.describe(), {})[node.name] = None
+    rules = [promise.text for promise in inventory.promises]
     if contract.check:
         rules.append(f"checked by {contract.check.text()}")
     sections = {
@@ -45,23 +39,6 @@ def describe(contract: Contract) -> list[str]:
     return [line for title, lines in sections.items() if lines for line in [f"{title}:", *_indent(lines)]]
 
 
-def describe_domain(domain: Domain) -> str:
-    if isinstance(domain, Choices):
-        return " | ".join(map(str, domain.options))
-    span = _span(domain.low, domain.high)
-    if isinstance(domain, Strings):
-        spaces = " and spaces" if " " in domain.alphabet else ""
-        return f'{span} characters from "{domain.spelling}"{spaces}'
-    if isinstance(domain, Decimals):
-        least, most = domain.min_places, domain.max_places
-        return f"{span}, decimal places: {most if least == most else f'{least}..{most}'}"
-    return span
-
-
-def _span(low: Expr, high: Expr) -> str:
-    return low.text if low == high else f"{low.text}..{high.text}"
-
-
 def _indent(lines: list[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
@@ -71,13 +48,19 @@ def _framing(frame: Frame) -> list[str]:
     count = (
         f"{least:,} or more" if most is None else f"{most:,}" if least == most else f"{least:,} to {most:,}"
     )
-    lines = {
-        "single": ["one in each file"],
-        "counted": [f"{count}, with their number on the first line"],
-        "closed": [f"{count}, then the line '{frame.closing}'"],
-        "eof": [f"{count}, up to the end of the file"],
-        "answers": [],
-    }[frame.kind]
+    match frame.kind:
+        case Framing.SINGLE:
+            lines = ["one in each file"]
+        case Framing.COUNTED:
+            lines = [f"{count}, with their number on the first line"]
+        case Framing.CLOSED:
+            lines = [f"{count}, then the line '{frame.closing}'"]
+        case Framing.EOF:
+            lines = [f"{count}, up to the end of the file"]
+        case Framing.ANSWERS:
+            lines = []
+        case unknown:
+            assert_never(unknown)
     if frame.label:
         place = "on a line of its own" if frame.label.own_line else "in front of its first line"
         lines.append(f"each has '{frame.label.before}k{frame.label.after}' {place}")
@@ -87,22 +70,26 @@ def _framing(frame: Frame) -> list[str]:
 
 
 def _layout(items: tuple[Item, ...]) -> list[str]:
-    lines: list[str] = []
-    for item in items:
-        if isinstance(item, Line):
-            lines.append(describe_line(item) or "(a blank line)")
-        elif isinstance(item, Tagged):
-            lines += [f"{tag} {describe_line(item.variant(tag))}".rstrip() for tag in item.tags.options]
-        else:
-            head = (
-                f"if {item.condition.text}"
-                if isinstance(item, Conditional)
-                else f"{item.name}[{item.count.text}]"
-            )
-            body = _layout(item.body)
-            tail = ", each one of" if isinstance(item.body[0], Tagged) else ""
-            lines += [f"{head}: {body[0]}"] if len(body) == 1 else [f"{head}{tail}:", *_indent(body)]
-    return lines
+    return [line for item in items for line in _item(item)]
+
+
+def _item(item: Item) -> list[str]:
+    match item:
+        case Line():
+            return [describe_line(item) or "(a blank line)"]
+        case Tagged():
+            return [f"{tag} {describe_line(item.variant(tag))}".rstrip() for tag in item.tags.options]
+        case Conditional():
+            return _block(f"if {item.condition.text}", item.body)
+        case Repeat():
+            return _block(f"{item.name}[{item.extent.text}]", item.body)
+        case _:
+            assert_never(item)
+
+
+def _block(head: str, items: tuple[Item, ...]) -> list[str]:
+    body, tail = _layout(items), ", each one of" if isinstance(items[0], Tagged) else ""
+    return [f"{head}: {body[0]}"] if len(body) == 1 else [f"{head}{tail}:", *_indent(body)]
 
 
 def describe_line(line: Line) -> str:
@@ -110,6 +97,12 @@ def describe_line(line: Line) -> str:
 
 
 def _part(part: Part) -> str:
-    if isinstance(part, Word):
-        return f"'{part.text}'"
-    return part.name if isinstance(part, Field) else f"{part.name}[{part.count.text}]"
+    match part:
+        case Word():
+            return f"'{part.text}'"
+        case Field():
+            return part.name
+        case Array():
+            return f"{part.name}[{part.extent.text}]"
+        case _:
+            assert_never(part)

@@ -1,26 +1,11 @@
 """A walk over a legal case beside its layout."""
 
-from collections.abc import Iterator
-from operator import itemgetter
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, assert_never
 
-from ojharness.contract.expressions import evaluator
-from ojharness.contract.tree import (
-    TAG,
-    Array,
-    Case,
-    Conditional,
-    Env,
-    Field,
-    Integers,
-    Item,
-    Line,
-    Repeat,
-    Tagged,
-    Word,
-    position_name,
-    table_columns,
-)
+from ojharness.contract.expressions import TAG, Env, evaluator, position_name
+from ojharness.contract.tables import integer_columns
+from ojharness.contract.tree import Array, Case, Conditional, Field, Item, Line, Part, Repeat, Tagged, Word
 
 # A value is `holder[key]`. The last member holds all the items that fill the same record.
 Place = tuple[Field | Array | Repeat, Any, str | int, tuple[Item, ...]]
@@ -34,54 +19,53 @@ def places(items: tuple[Item, ...], record: Case, env: Env, enter_tables: bool =
     return _places(items, items, record, None, env, enter_tables)
 
 
-def integer_columns(repeat: Repeat) -> list[tuple[str, Integers]]:
-    """The names and domains of a table that holds nothing but integers, else nothing."""
-    fields = table_columns(repeat)
-    columns = [(field.name, field.domain) for field in fields if isinstance(field.domain, Integers)]
-    return columns if len(columns) == len(fields) else []
-
-
-def column_of(repeat: Repeat, rows: list[Any], name: str) -> list[Any]:
-    return rows if repeat.single else list(map(itemgetter(name), rows))
-
-
 def _places(
     items: tuple[Item, ...], siblings: tuple[Item, ...], holder: Any, index: int | None, env: Env, enter: bool
 ) -> Iterator[Place]:
     """With `index`, the record is a row of a single value, which is `holder[index]`."""
     for item in items:
-        if isinstance(item, Line):
-            for part in item.parts:
-                if not isinstance(part, Word):
-                    key = part.name if index is None else index
-                    yield part, holder, key, siblings
-                    env[part.name] = holder[key]
-        elif isinstance(item, Repeat):
-            key = item.name if index is None else index
-            yield item, holder, key, siblings
-            rows, position = holder[key], position_name(item.name)
-            for number, row in enumerate(rows if enter or not integer_columns(item) else ()):
-                env[position] = number + 1
-                if item.single:
-                    yield from _places(item.body, item.body, rows, number, env, enter)
-                else:
-                    yield from _places(item.body, item.body, row, None, env, enter)
-            env[item.name] = rows
-        elif isinstance(item, Tagged):
-            yield Field(TAG, item.tags), holder, TAG, siblings
-            variant = (item.variant(holder[TAG]),)
-            yield from _places(variant, variant, holder, None, env, enter)
-        elif evaluator(item.condition)(env):
-            yield from _places(item.body, siblings, holder, index, env, enter)
+        match item:
+            case Line():
+                for part in item.parts:
+                    if not isinstance(part, Word):
+                        key = part.name if index is None else index
+                        yield part, holder, key, siblings
+                        env[part.name] = holder[key]
+            case Repeat():
+                key = item.name if index is None else index
+                yield item, holder, key, siblings
+                rows, position = holder[key], position_name(item.name)
+                for number, row in enumerate(rows if enter or not integer_columns(item) else ()):
+                    env[position] = number + 1
+                    if item.single:
+                        yield from _places(item.body, item.body, rows, number, env, enter)
+                    else:
+                        yield from _places(item.body, item.body, row, None, env, enter)
+                env[item.name] = rows
+            case Tagged():
+                yield Field(TAG, item.tags), holder, TAG, siblings
+                variant = (item.variant(holder[TAG]),)
+                yield from _places(variant, variant, holder, None, env, enter)
+            case Conditional():
+                if evaluator(item.condition)(env):
+                    yield from _places(item.body, siblings, holder, index, env, enter)
+            case _:
+                assert_never(item)
 
 
-def lists_in(items: tuple[Item, ...], record: Case) -> Iterator[Array | Repeat]:
+def lists_in(nodes: Iterable[Item | Part], record: Case) -> Iterator[Array | Repeat]:
     """The lists that the record itself holds, not those inside its rows."""
-    for item in items:
-        if isinstance(item, Conditional):
-            yield from lists_in(item.body, record)
-        elif isinstance(item, Tagged):
-            yield from lists_in((item.variant(record[TAG]),), record)
-        else:
-            nodes = [item] if isinstance(item, Repeat) else item.parts
-            yield from (node for node in nodes if isinstance(node, Array | Repeat) and node.name in record)
+    for node in nodes:
+        match node:
+            case Array() | Repeat():
+                yield from [node] if node.name in record else []
+            case Line():
+                yield from lists_in(node.parts, record)
+            case Tagged():
+                yield from lists_in(node.variant(record[TAG]).parts, record)
+            case Conditional():
+                yield from lists_in(node.body, record)
+            case Word() | Field():
+                pass
+            case _:
+                assert_never(node)

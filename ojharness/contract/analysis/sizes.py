@@ -4,47 +4,38 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from ojharness.contract.codec.tokens import holds_integers
-from ojharness.contract.tree import (
-    Array,
-    Contract,
-    Field,
-    Integers,
-    Repeat,
-    Strings,
-    bounds_of,
-    descend,
-    position_name,
-)
+from ojharness.contract.domains.integers import Integers
+from ojharness.contract.expressions import position_name
+from ojharness.contract.inventory import Inventory
+from ojharness.contract.tree import Contract, Repeat
 
 # An upper bound of the values in a list, like n in `u v: 1..n`, is taken for a size up to this value.
 _LARGEST_IMPLIED_SIZE = 2_000_000
 
 
 class Sizes(Struct, frozen=True):
+    """The names of a contract that count something, and those that point into something."""
+
     names: frozenset[str]
     indexed: dict[str, frozenset[str]]  # For each name that is an index, the sizes that bound it.
 
 
 @lru_cache(maxsize=64)
 def sizes_of(contract: Contract) -> Sizes:
-    nodes = list(descend(contract.body))
-    values = [node for node in nodes if isinstance(node, Field | Array)]
-    lists = [node for node in nodes if isinstance(node, Array | Repeat)]
+    inventory = Inventory(contract.body)
+    values, lists = inventory.values, inventory.lists
     numbers = {node.name: node.domain for node in values if isinstance(node.domain, Integers)}
-    counts = [node.count for node in lists] + [
-        rule.nodes for node in lists for rule in node.rules if rule.nodes
-    ]
-    counts += [end for node in values if isinstance(node.domain, Strings) for end in bounds_of(node.domain)]
-    names = {name for count in counts for name in count.names}
+    lengths = [node.domain.length for node in values if node.domain.length]
+    names = {name for node in lists for name in node.extent.names}
+    names |= {name for node in lists for rule in node.rules for name in rule.sizes}
+    names |= {name for low, high in lengths for name in low.names + high.names}
     for outer in lists:
-        members = descend(outer.body) if isinstance(outer, Repeat) else [outer]
-        inside = [node for node in members if isinstance(node, Field | Array)]
+        inside = Inventory(outer.body).values if isinstance(outer, Repeat) else [outer]
         for domain in (node.domain for node in inside if isinstance(node.domain, Integers)):
             if domain.high.least >= 0 and domain.high.most <= _LARGEST_IMPLIED_SIZE:
                 names |= set(domain.high.names) - {node.name for node in inside}
-    names &= {node.name for node in values if isinstance(node, Field) and holds_integers(node.domain)}
-    counted_by = {position_name(node.name): node.count.names for node in lists}
+    names &= {node.name for node in inventory.fields if node.domain.symbol.kind == "integer"}
+    counted_by = {position_name(node.name): node.extent.names for node in lists}
     indexed = {}
     for name, domain in numbers.items():
         limits = {size for bound in domain.high.names for size in counted_by.get(bound, (bound,))} & names

@@ -2,47 +2,34 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, assert_never
 
 from ojharness.base.text import clip, count_of
-from ojharness.contract.codec.tokens import (
-    Depth,
-    column_converter,
-    complaint_function,
-    converter,
-    spellings,
-    stray_in,
-)
+from ojharness.contract.codec.tokens import Depth, column_converter, converter
 from ojharness.contract.cursor import Cursor
-from ojharness.contract.expressions import evaluator, show_failure
-from ojharness.contract.faults import InputFault, quote, show
-from ojharness.contract.rules import breach_function
+from ojharness.contract.domains.domain import Domain
+from ojharness.contract.expressions import TAG, Env, Expr, evaluator, position_name, show_failure
+from ojharness.contract.faults import InputFault, quote, show, stray_in
+from ojharness.contract.inventory import Inventory
+from ojharness.contract.rule_checks import breach_function
+from ojharness.contract.tables import grid_of, is_uniform, rows_from, table_columns
 from ojharness.contract.tree import (
-    TAG,
     Array,
     Case,
     Conditional,
     Contract,
-    Env,
-    Expr,
     Field,
     Item,
     Line,
+    Part,
     Repeat,
-    Strings,
     Tagged,
     Word,
-    descend,
     ends_line,
-    grid_row,
-    is_uniform,
-    position_name,
-    rows_from,
-    table_columns,
 )
 
 ReadPart = Callable[[Cursor, Case, Env], None]
-AtOnce = Callable[[Cursor, int, Env], list[Any] | None]
+AtOnce = Callable[[Cursor, Env], list[Any] | None]
 
 
 @lru_cache(maxsize=128)
@@ -63,6 +50,10 @@ def read_words(cursor: Cursor, words: Sequence[bytes], insist: bool = True) -> N
         cursor.at += 1
 
 
+def _end_line(cursor: Cursor, record: Case, env: Env) -> None:
+    cursor.end_line()
+
+
 def _in_turn(steps: list[ReadPart]) -> ReadPart:
     if len(steps) == 1:
         return steps[0]
@@ -74,19 +65,15 @@ def _in_turn(steps: list[ReadPart]) -> ReadPart:
     return read
 
 
-def _negative(node: Array | Repeat, count: int, at: int) -> InputFault:
-    return InputFault("domain", f"its count {node.count.text} is {show(count)}", at, node.name)
-
-
 class _ReaderBuilder:
+    """A maker of readers for the nodes of one contract."""
+
     def __init__(self, contract: Contract, depth: Depth) -> None:
         self.depth = depth
-        self.steering: set[str] = set()  # The names on which the layout depends.
-        for node in descend(contract.body):
-            if isinstance(node, Array | Repeat | Conditional):
-                self.steering.update((node.condition if isinstance(node, Conditional) else node.count).names)
-        for node in descend(contract.body):
-            if isinstance(node, Repeat) and node.name in self.steering and node.single:
+        inventory = Inventory(contract.body)
+        self.steering = inventory.steering_names
+        for node in inventory.lists:
+            if node.name in self.steering and node.single:
                 self.steering.add(node.single)
 
     def depth_for(self, name: str) -> Depth:
@@ -96,15 +83,22 @@ class _ReaderBuilder:
         return _in_turn([self.item(item) for item in items])
 
     def item(self, item: Item) -> ReadPart:
-        if isinstance(item, Tagged):
-            return self.tagged(item)
-        if isinstance(item, Conditional):
-            holds, body = evaluator(item.condition), self.body(item.body)
-            return lambda cursor, record, env: body(cursor, record, env) if holds(env) else None
-        step = self.line(item) if isinstance(item, Line) else self.repeat(item)
-        return self.guarded(step, item.conditions) if item.conditions and self.depth == Depth.RULES else step
+        match item:
+            case Line():
+                return self.guarded(self.line(item), item.conditions)
+            case Repeat():
+                return self.guarded(self.repeat(item), item.conditions)
+            case Tagged():
+                return self.tagged(item)
+            case Conditional():
+                holds, body = evaluator(item.condition), self.body(item.body)
+                return lambda cursor, record, env: body(cursor, record, env) if holds(env) else None
+            case _:
+                assert_never(item)
 
     def guarded(self, step: ReadPart, conditions: tuple[Expr, ...]) -> ReadPart:
+        if not conditions or self.depth < Depth.RULES:
+            return step
         tests = [(condition, evaluator(condition)) for condition in conditions]
 
         def read(cursor: Cursor, record: Case, env: Env) -> None:
@@ -120,20 +114,23 @@ class _ReaderBuilder:
         fields = [part for part in line.parts if isinstance(part, Field) and not ends_line(part)]
         if fields and len(fields) == len(line.parts):
             return self.fields(fields, b"\n")
-        steps: list[ReadPart] = []
-        for part in line.parts:
-            if isinstance(part, Word):
-                steps.append(self.word(part))
-            elif isinstance(part, Array):
-                steps.append(self.array(part))
-            elif isinstance(part.domain, Strings) and part.domain.ends_line:
-                return _in_turn([*steps, self.text(part.name, part.domain)])
-            else:
-                steps.append(self.fields([part], b" "))
-        return _in_turn([*steps, lambda cursor, record, env: cursor.end_line()])
+        steps = [self.part(part) for part in line.parts]
+        return _in_turn(steps if line.parts and ends_line(line.parts[-1]) else [*steps, _end_line])
 
-    def word(self, word: Word) -> ReadPart:
-        words, insist = [word.text.encode()], self.depth > Depth.COUNTS
+    def part(self, part: Part) -> ReadPart:
+        match part:
+            case Word():
+                return self.words(part.text)
+            case Field():
+                return self.text(part.name, part.domain) if ends_line(part) else self.fields([part], b" ")
+            case Array():
+                closing = [self.words(part.extent.closing)] if part.extent.closing else []
+                return _in_turn([self.array(part), *closing])
+            case _:
+                assert_never(part)
+
+    def words(self, text: str) -> ReadPart:
+        words, insist = text.encode().split(), self.depth > Depth.COUNTS
         return lambda cursor, record, env: read_words(cursor, words, insist)
 
     def fields(self, fields: list[Field], ending: bytes) -> ReadPart:
@@ -141,7 +138,7 @@ class _ReaderBuilder:
         plan = [
             (
                 field.name,
-                spellings(field.domain),
+                field.domain.spellings(),
                 converter(field.name, field.domain, self.depth_for(field.name)),
             )
             for field in fields
@@ -158,9 +155,9 @@ class _ReaderBuilder:
 
         return read
 
-    def text(self, name: str, domain: Strings) -> ReadPart:
-        complain = complaint_function(domain) if self.depth >= Depth.DOMAINS else None
-        may_be_empty, keep_indent = domain.low.least <= 0, " " in domain.alphabet
+    def text(self, name: str, domain: Domain) -> ReadPart:
+        complain = domain.complaint_function() if self.depth >= Depth.DOMAINS else None
+        may_be_empty, keep_indent = domain.may_be_empty, domain.holds_spaces
 
         def read(cursor: Cursor, record: Case, env: Env) -> None:
             start = cursor.at
@@ -172,15 +169,13 @@ class _ReaderBuilder:
         return read
 
     def array(self, array: Array) -> ReadPart:
-        name, position, size = array.name, position_name(array.name), evaluator(array.count)
+        name, position, measure = array.name, position_name(array.name), array.extent.measurer(array.name, 1)
         convert = converter("", array.domain, self.depth_for(name))
         at_once = column_converter(array.domain, self.depth_for(name)) if is_uniform(array) else None
         breach = breach_function(array) if self.depth == Depth.RULES else None
 
         def read(cursor: Cursor, record: Case, env: Env) -> None:
-            start, count = cursor.at, size(env)
-            if count < 0:
-                raise _negative(array, count, start)
+            start, count = cursor.at, measure(cursor, env)
             tokens = cursor.tokens[start : start + count]
             if count:
                 cursor.template.append(b"%s " * min(count, len(tokens) + 1))
@@ -204,7 +199,7 @@ class _ReaderBuilder:
         return read
 
     def tagged(self, tagged: Tagged) -> ReadPart:
-        tags, listed = spellings(tagged.tags), clip(" | ".join(map(str, tagged.tags.options)), 80)
+        tags, listed = tagged.tags.spellings(), clip(tagged.tags.describe(), 80)
         convert = converter(TAG, tagged.tags, Depth.SYNTAX)
         variants = {tag: self.item(tagged.variant(tag)) for tag in tagged.tags.options}
 
@@ -221,15 +216,16 @@ class _ReaderBuilder:
         return read
 
     def repeat(self, repeat: Repeat) -> ReadPart:
-        name, single, size = repeat.name, repeat.single, evaluator(repeat.count)
+        name, single, positions = repeat.name, repeat.single, repeat.extent.row_counter(repeat.name)
         position, body = position_name(name), self.body(repeat.body)
         at_once = self.table(repeat) or self.grid(repeat)
         breach = breach_function(repeat) if self.depth == Depth.RULES else None
 
-        def row_by_row(cursor: Cursor, count: int, env: Env, starts: list[int]) -> list[Any]:
+        def row_by_row(cursor: Cursor, env: Env, starts: list[int]) -> list[Any]:
             rows: list[Any] = []
+            numbers = positions(cursor, env)
             try:
-                for env[position] in range(1, count + 1):
+                for env[position] in numbers:
                     row: Case = {}
                     starts.append(cursor.at)
                     body(cursor, row, env)
@@ -242,22 +238,22 @@ class _ReaderBuilder:
             return rows
 
         def read(cursor: Cursor, record: Case, env: Env) -> None:
-            start, count = cursor.at, size(env)
-            if count < 0:
-                raise _negative(repeat, count, start)
+            start = cursor.at
             starts: list[int] = []
-            rows = at_once(cursor, count, env) if at_once and count else None
+            rows = at_once(cursor, env) if at_once else None
             if rows is None:
-                rows = row_by_row(cursor, count, env, starts)
+                rows = row_by_row(cursor, env, starts)
             if breach and (found := breach(rows, env)):
                 index, cause = found
                 if index < 0:
                     raise InputFault("rule", cause, start, name)
-                token = starts[index] if starts else start + index * (cursor.at - start) // count
+                token = starts[index] if starts else start + index * (cursor.at - start) // len(rows)
                 raise InputFault("rule", cause, token, f"{name}[{index}]")
             record[name] = env[name] = rows
 
-        return read
+        return (
+            _in_turn([read, self.words(closing), _end_line]) if (closing := repeat.extent.closing) else read
+        )
 
     def table(self, repeat: Repeat) -> AtOnce | None:
         if not (fields := table_columns(repeat)):
@@ -266,11 +262,12 @@ class _ReaderBuilder:
         converts = list(enumerate(column_converter(f.domain, self.depth_for(f.name)) for f in fields))
         template = b" ".join([b"%s"] * width) + b"\n"
         wanted = self.depth >= Depth.DOMAINS or repeat.name in self.steering
+        measure = repeat.extent.measurer(repeat.name, width)
 
-        def read(cursor: Cursor, count: int, env: Env) -> list[Any] | None:
-            tokens, start = cursor.tokens, cursor.at
+        def read(cursor: Cursor, env: Env) -> list[Any] | None:
+            tokens, start, count = cursor.tokens, cursor.at, measure(cursor, env)
             stop = start + count * width
-            if stop > len(tokens):
+            if not count or stop > len(tokens):
                 return None
             columns = []
             for offset, convert in converts:
@@ -284,12 +281,15 @@ class _ReaderBuilder:
         return read
 
     def grid(self, repeat: Repeat) -> AtOnce | None:
-        if not (row := grid_row(repeat)):
+        if not (grid := grid_of(repeat)):
             return None
-        size, convert = evaluator(row.count), column_converter(row.domain, self.depth_for(row.name))
+        height_of, width_of = evaluator(grid.height), evaluator(grid.width)
+        convert = column_converter(grid.row.domain, self.depth_for(grid.row.name))
 
-        def read(cursor: Cursor, count: int, env: Env) -> list[Any] | None:
-            width = size(env)
+        def read(cursor: Cursor, env: Env) -> list[Any] | None:
+            if (count := height_of(env)) <= 0:
+                return None
+            width = width_of(env)
             stop = cursor.at + count * width
             if width <= 0 or stop > len(cursor.tokens):
                 return None

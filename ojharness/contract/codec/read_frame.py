@@ -1,21 +1,16 @@
 """The reader of the frame around the cases: their count or closing line, labels, blank lines and totals."""
 
+from typing import assert_never
+
 from ojharness.base.text import count_of
 from ojharness.contract.codec.read_case import ReadPart, case_reader, read_words
-from ojharness.contract.codec.tokens import Depth, converter, stray_in
+from ojharness.contract.codec.tokens import Depth, converter
 from ojharness.contract.cursor import Cursor
-from ojharness.contract.expressions import evaluator
-from ojharness.contract.faults import InputFault, quote, show
-from ojharness.contract.tree import (
-    Case,
-    Choices,
-    Contract,
-    Env,
-    Field,
-    Frame,
-    Strings,
-    first_part,
-)
+from ojharness.contract.domains.choices import Choices
+from ojharness.contract.expressions import Env, evaluator
+from ojharness.contract.faults import InputFault, quote, show, stray_in
+from ojharness.contract.inventory import first_part
+from ojharness.contract.tree import Case, Contract, Field, Frame, Framing
 
 _read_count = converter("the number of cases", Choices((0,)), Depth.SYNTAX)
 
@@ -43,6 +38,8 @@ def refuse_leftover(cursor: Cursor) -> None:
 
 
 class FileReader:
+    """One pass over a file, which collects its cases."""
+
     def __init__(self, contract: Contract, cursor: Cursor, depth: Depth) -> None:
         self.contract = contract
         self.frame = contract.frame
@@ -52,12 +49,15 @@ class FileReader:
         self.cases: list[Case] = []
 
     def read(self) -> list[Case]:
-        if self.frame.kind == "counted":
-            self.counted()
-        elif self.frame.kind in ("closed", "eof"):
-            self.until_the_end()
-        else:
-            self.next_case()
+        match self.frame.kind:
+            case Framing.COUNTED:
+                self.counted()
+            case Framing.CLOSED | Framing.EOF:
+                self.until_the_end()
+            case Framing.SINGLE | Framing.ANSWERS:
+                self.next_case()
+            case unknown:
+                assert_never(unknown)
         refuse_leftover(self.cursor)
         if self.checks_domains:
             self.check_count(len(self.cases), self.cursor.at - len(self.frame.closing.split()))
@@ -109,7 +109,7 @@ class FileReader:
 
     def may_start_blank(self) -> bool:
         part = None if self.frame.label else first_part(self.contract.body)
-        return isinstance(part, Field) and isinstance(part.domain, Strings) and part.domain.low.least <= 0
+        return isinstance(part, Field) and part.domain.may_be_empty
 
     def case_that_starts_like(self, closing: list[bytes]) -> None:
         """Tokens follow, so this is a case whose first line is longer or shorter, or else an early end."""

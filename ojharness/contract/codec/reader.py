@@ -8,14 +8,8 @@ from ojharness.contract.codec.read_frame import FileReader
 from ojharness.contract.codec.tokens import Depth
 from ojharness.contract.cursor import Cursor, line_and_column
 from ojharness.contract.faults import InputError, InputFault
-from ojharness.contract.tree import (
-    Case,
-    Check,
-    Contract,
-    Field,
-    descend,
-    ends_line,
-)
+from ojharness.contract.inventory import Inventory
+from ojharness.contract.tree import Case, Check, Contract, ends_line
 from ojharness.errors import UsageError
 
 
@@ -48,7 +42,8 @@ def require_layout(contract: Contract) -> None:
 
 @lru_cache(maxsize=64)
 def reads_by_line(contract: Contract) -> bool:
-    return any(isinstance(node, Field) and ends_line(node) for node in descend(contract.body))
+    inventory = Inventory(contract.body)
+    return any(map(ends_line, inventory.fields)) or any(node.extent.needs_lines for node in inventory.lists)
 
 
 def _read_to(contract: Contract, data: bytes, depth: Depth, strict: bool) -> tuple[Cursor, list[Case]]:

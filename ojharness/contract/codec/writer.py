@@ -1,35 +1,31 @@
 """Cases to the strict layout. The data may come from a user's generator, so its shape is checked."""
 
 import numbers
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
 from operator import itemgetter
-from typing import Any
+from typing import Any, assert_never
 
-from ojharness.base.text import count_of
 from ojharness.contract.codec.reader import require_layout
-from ojharness.contract.codec.spelling import column_speller, speller
-from ojharness.contract.expressions import evaluator
+from ojharness.contract.domains.domain import Domain
+from ojharness.contract.expressions import TAG, Env, evaluator, position_name
 from ojharness.contract.faults import InputError, InputFault, quote, show
+from ojharness.contract.tables import grid_of, table_columns
 from ojharness.contract.tree import (
-    TAG,
     Array,
     Case,
     Conditional,
     Contract,
-    Env,
     Field,
+    Framing,
     Item,
     Line,
+    Part,
     Repeat,
-    Strings,
     Tagged,
     Word,
-    grid_row,
-    position_name,
-    table_columns,
 )
 
 WritePart = Callable[[Case, Env, list[str]], None]  # It appends whole lines, without their line ends.
@@ -41,9 +37,7 @@ def write(contract: Contract, cases: Sequence[Case]) -> bytes:
     frame, write_case = contract.frame, case_writer(contract)
     if not isinstance(cases, list | tuple):
         raise InputError(1, 1, f"expected a list of cases, found {_kind(cases)}", "syntax")
-    if frame.kind == "single" and len(cases) != 1:
-        raise InputError(1, 1, f"a file holds one case, not {len(cases)}", "domain")
-    lines = [str(len(cases))] if frame.kind == "counted" else []
+    lines = _opening(frame.kind, len(cases))
     for number, case in enumerate(cases, 1):
         if frame.blank_line and frame.blank_before(number):
             lines.append("")
@@ -68,6 +62,18 @@ def write(contract: Contract, cases: Sequence[Case]) -> bytes:
     return "\n".join([*lines, ""]).encode(errors="surrogateescape")
 
 
+def _opening(kind: Framing, cases: int) -> list[str]:
+    match kind:
+        case Framing.SINGLE if cases != 1:
+            raise InputError(1, 1, f"a file holds one case, not {cases}", "domain")
+        case Framing.COUNTED:
+            return [str(cases)]
+        case Framing.SINGLE | Framing.CLOSED | Framing.EOF | Framing.ANSWERS:
+            return []
+        case _:
+            assert_never(kind)
+
+
 @lru_cache(maxsize=64)
 def case_writer(contract: Contract) -> WritePart:
     """It leaves the values of the case's names in the environment, with the counts that it filled in."""
@@ -84,48 +90,57 @@ def _record(value: Any) -> Case:
     return value
 
 
-def _list(node: Array | Repeat, record: Case, count: int) -> Sequence[Any]:
-    if node.name not in record:
-        raise InputFault("syntax", f"the key '{node.name}' is missing")
-    values = record[node.name]
-    if not isinstance(values, list | tuple | range):
-        raise InputFault("syntax", f"expected a list, found {_kind(values)}", path=node.name)
-    if len(values) != count:
-        wanted = f"{node.count.text} is {show(count)}" if node.count.names else f"needs {count}"
-        raise InputFault("syntax", f"it has {count_of(len(values), 'element')}, but {wanted}", path=node.name)
-    return values
+def _list_getter(node: Array | Repeat) -> Callable[[Case, Env], Sequence[Any]]:
+    name, complain = node.name, node.extent.complaint_function()
+
+    def get(record: Case, env: Env) -> Sequence[Any]:
+        if name not in record:
+            raise InputFault("syntax", f"the key '{name}' is missing")
+        values = record[name]
+        if not isinstance(values, list | tuple | range):
+            raise InputFault("syntax", f"expected a list, found {_kind(values)}", path=name)
+        if cause := complain(len(values), env):
+            raise InputFault("syntax", cause, path=name)
+        return values
+
+    return get
 
 
-def _implied_count(name: str, items: tuple[Item, ...], record: Case) -> int | None:
+def _implied_count(name: str, nodes: Iterable[Item | Part], record: Case) -> int | None:
     """The length of the first list or string in `record` whose count is just `name`."""
-    for item in items:
-        if isinstance(item, Tagged):
-            found = _implied_count(name, item.variants, record)
-        elif isinstance(item, Conditional):
-            found = _implied_count(name, item.body, record)
-        else:
-            nodes = [item] if isinstance(item, Repeat) else item.parts
-            lengths = (
-                _length(name, node, record.get(node.name)) for node in nodes if not isinstance(node, Word)
-            )
-            found = next((length for length in lengths if length is not None), None)
-        if found is not None:
-            return found
-    return None
+    lengths = (_implied_by(name, node, record) for node in nodes)
+    return next((length for length in lengths if length is not None), None)
 
 
-def _length(name: str, node: Field | Array | Repeat, value: Any) -> int | None:
-    if not isinstance(node, Field):
-        if not isinstance(value, list | tuple | range):
+def _implied_by(name: str, node: Item | Part, record: Case) -> int | None:
+    match node:
+        case Word():
             return None
-        if node.count.name == name:
-            return len(value)
-        value = value[0] if value else None
-    if isinstance(node, Repeat):
-        row = {node.single: value} if node.single else value
-        return _implied_count(name, node.body, row) if isinstance(row, dict) else None
-    exact = isinstance(node.domain, Strings) and node.domain.low.name == node.domain.high.name == name
-    return len(value) if exact and isinstance(value, str) else None
+        case Line():
+            return _implied_count(name, node.parts, record)
+        case Tagged():
+            return _implied_count(name, node.variants, record)
+        case Conditional():
+            return _implied_count(name, node.body, record)
+        case Field():
+            return _string_length(name, node.domain, record.get(node.name))
+        case Array() | Repeat():
+            if not isinstance(values := record.get(node.name), list | tuple | range):
+                return None
+            if node.extent.name == name:
+                return len(values)
+            first = values[0] if values else None
+            if isinstance(node, Array):
+                return _string_length(name, node.domain, first)
+            row = {node.single: first} if node.single else first
+            return _implied_count(name, node.body, row) if isinstance(row, dict) else None
+        case _:
+            assert_never(node)
+
+
+def _string_length(name: str, domain: Domain, value: Any) -> int | None:
+    is_exact = domain.length and all(bound.name == name for bound in domain.length)
+    return len(value) if is_exact and isinstance(value, str) else None
 
 
 def _body(items: tuple[Item, ...], siblings: tuple[Item, ...]) -> WritePart:
@@ -142,14 +157,18 @@ def _body(items: tuple[Item, ...], siblings: tuple[Item, ...]) -> WritePart:
 
 
 def _item(item: Item, siblings: tuple[Item, ...]) -> WritePart:
-    if isinstance(item, Line):
-        return _line(item, siblings)
-    if isinstance(item, Repeat):
-        return _repeat(item)
-    if isinstance(item, Tagged):
-        return _tagged(item)
-    holds, body = evaluator(item.condition), _body(item.body, siblings)
-    return lambda record, env, lines: body(record, env, lines) if holds(env) else None
+    match item:
+        case Line():
+            return _line(item, siblings)
+        case Repeat():
+            return _repeat(item)
+        case Tagged():
+            return _tagged(item)
+        case Conditional():
+            holds, body = evaluator(item.condition), _body(item.body, siblings)
+            return lambda record, env, lines: body(record, env, lines) if holds(env) else None
+        case _:
+            assert_never(item)
 
 
 def _line(line: Line, siblings: tuple[Item, ...]) -> WritePart:
@@ -159,10 +178,20 @@ def _line(line: Line, siblings: tuple[Item, ...]) -> WritePart:
     )
 
 
-def _part(part: Word | Field | Array, siblings: tuple[Item, ...]) -> Callable[[Case, Env], str]:
-    if isinstance(part, Word):
-        return lambda record, env: part.text
-    name, spell = part.name, speller(part.domain)
+def _part(part: Part, siblings: tuple[Item, ...]) -> Callable[[Case, Env], str]:
+    match part:
+        case Word():
+            return lambda record, env: part.text
+        case Field():
+            return _field(part, siblings)
+        case Array():
+            return _array(part)
+        case _:
+            assert_never(part)
+
+
+def _field(field: Field, siblings: tuple[Item, ...]) -> Callable[[Case, Env], str]:
+    name, spell = field.name, field.domain.spell
 
     def write_field(record: Case, env: Env) -> str:
         if (value := record.get(name)) is None and (value := _implied_count(name, siblings, record)) is None:
@@ -172,20 +201,25 @@ def _part(part: Word | Field | Array, siblings: tuple[Item, ...]) -> Callable[[C
         env[name] = value if plain else int(value) if isinstance(value, numbers.Integral) else Decimal(text)
         return text
 
-    if isinstance(part, Field):
-        return write_field
-    size, spell_all = evaluator(part.count), column_speller(part.domain)
+    return write_field
+
+
+def _array(array: Array) -> Callable[[Case, Env], str]:
+    name, get, closing = array.name, _list_getter(array), array.extent.closing.split()
+    spell, spell_all = array.domain.spell, array.domain.column_speller()
 
     def write_array(record: Case, env: Env) -> str:
-        env[name] = values = _list(part, record, size(env))
-        return " ".join(spell_all(values) or [spell(x, f"{name}[{index}]") for index, x in enumerate(values)])
+        env[name] = values = get(record, env)
+        texts = spell_all(values) or [spell(x, f"{name}[{index}]") for index, x in enumerate(values)]
+        texts += closing
+        return " ".join(texts)
 
     return write_array
 
 
 def _tagged(tagged: Tagged) -> WritePart:
     variants = {str(tag): _line(tagged.variant(tag), (tagged.variant(tag),)) for tag in tagged.tags.options}
-    spell = speller(tagged.tags)
+    spell = tagged.tags.spell
 
     def write_tagged(record: Case, env: Env, lines: list[str]) -> None:
         if TAG not in record:
@@ -199,11 +233,11 @@ def _tagged(tagged: Tagged) -> WritePart:
 
 
 def _repeat(repeat: Repeat) -> WritePart:
-    name, single, size = repeat.name, repeat.single, evaluator(repeat.count)
+    name, single, get, closing = repeat.name, repeat.single, _list_getter(repeat), repeat.extent.closing
     position, body, at_once = position_name(name), _body(repeat.body, repeat.body), _all_rows(repeat)
 
     def write_rows(record: Case, env: Env, lines: list[str]) -> None:
-        rows = _list(repeat, record, size(env))
+        rows = get(record, env)
         if rows and (block := at_once(rows, env)):
             lines.append(block)
         else:
@@ -214,6 +248,8 @@ def _repeat(repeat: Repeat) -> WritePart:
                 except InputFault as fault:
                     fault.within(name, index, single)
                     raise
+        if closing:
+            lines.append(closing)
         env[name] = rows
 
     return write_rows
@@ -221,7 +257,7 @@ def _repeat(repeat: Repeat) -> WritePart:
 
 def _all_rows(repeat: Repeat) -> Callable[[Sequence[Any], Env], str | None]:
     """The lines of a table or a grid in one step. It gives None on anything unusual."""
-    plan = [(itemgetter(field.name), column_speller(field.domain)) for field in table_columns(repeat)]
+    plan = [(itemgetter(field.name), field.domain.column_speller()) for field in table_columns(repeat)]
 
     def table(rows: Sequence[Any], env: Env) -> str | None:
         if not repeat.single and set(map(type, rows)) != {dict}:
@@ -237,9 +273,9 @@ def _all_rows(repeat: Repeat) -> Callable[[Sequence[Any], Env], str | None]:
             columns.append(column)
         return "\n".join(map(" ".join, zip(*columns, strict=True)))
 
-    if not (row := grid_row(repeat)):
+    if not (shape := grid_of(repeat)):
         return table if plan else lambda rows, env: None
-    size, spell_cells = evaluator(row.count), column_speller(row.domain)
+    size, spell_cells = evaluator(shape.width), shape.row.domain.column_speller()
 
     def grid(rows: Sequence[Any], env: Env) -> str | None:
         width = size(env)

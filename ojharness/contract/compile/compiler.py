@@ -3,13 +3,15 @@
 import re
 
 from ojharness.base.yamlnodes import Node
-from ojharness.contract.compile.parse_domain import Declarations, constant_range
+from ojharness.contract.compile.parse_domain import Declarations
 from ojharness.contract.compile.parse_layout import LayoutParser
 from ojharness.contract.compile.parse_rules import RuleBook
+from ojharness.contract.compile.scopes import scope_after
 from ojharness.contract.faults import quote
-from ojharness.contract.parse_expression import parse_expression
-from ojharness.contract.symbols import Scope, scope_after
-from ojharness.contract.tree import Contract, Frame, Item, Label, Line, Total, first_part
+from ojharness.contract.inventory import Inventory, first_part
+from ojharness.contract.parse_expression import constant_range, parse_expression
+from ojharness.contract.symbols import Scope
+from ojharness.contract.tree import Contract, Frame, Framing, Item, Label, Line, Total
 
 _SEPARATORS = ("blank_line", "label", "label_line")
 _CASE_NUMBER = re.compile(r"(?<![A-Za-z])k(?![A-Za-z])")
@@ -24,7 +26,7 @@ def compile_input(node: Node) -> Contract:
     if "check" in fields and not fields["check"].text():
         raise fields["check"].error("expected file.py:function, found nothing")
     frame = _input_frame(fields["cases"], body) if "cases" in fields else Frame()
-    return Contract(frame, body, fields.get("check"))
+    return Contract(frame, body, fields.get("check"), Inventory(body).largest_size)
 
 
 def compile_output(node: Node, source: Contract | None) -> Contract:
@@ -33,7 +35,7 @@ def compile_output(node: Node, source: Contract | None) -> Contract:
     body = _body(fields, scope_after(source.body) if source else {})
     cases = fields["cases"].fields(_SEPARATORS) if "cases" in fields else {}
     least, most = (source.min_cases, source.max_cases) if source else (1, 1)
-    return Contract(Frame("answers", least, most, "", _blank_line(cases), _label(cases, body)), body)
+    return Contract(Frame(Framing.ANSWERS, least, most, "", _blank_line(cases), _label(cases, body)), body)
 
 
 def _body(fields: dict[str, Node], given: Scope) -> tuple[Item, ...]:
@@ -51,12 +53,12 @@ def _input_frame(node: Node, body: tuple[Item, ...]) -> Frame:
     least, most = constant_range(cases["count"], 0) if "count" in cases else (1, None)
     if most == 0:
         raise cases["count"].error("a file must be able to hold a case")
-    kind, closing = "counted", ""
+    kind, closing = Framing.COUNTED, ""
     if until := cases.get("until"):
         closing = " ".join(until.text().split())
         if not closing or not closing.isprintable():
             raise until.error('expected a closing line or EOF; quote a "#", which starts a YAML comment')
-        kind, closing = ("eof", "") if closing == "EOF" else ("closed", closing)
+        kind, closing = (Framing.EOF, "") if closing == "EOF" else (Framing.CLOSED, closing)
         if first_part(body) is None:
             raise until.error("with `until`, a case must begin with a line of values")
     totals = _totals(cases["total"], body, least) if "total" in cases else ()

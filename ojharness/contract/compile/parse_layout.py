@@ -5,26 +5,28 @@ import re
 from msgspec.structs import replace
 
 from ojharness.base.yamlnodes import Node
-from ojharness.contract.compile.parse_domain import NAME, Declarations, parse_choices
+from ojharness.contract.compile.parse_domain import NAME, Declarations
 from ojharness.contract.compile.parse_rules import RuleBook
+from ojharness.contract.compile.scopes import list_symbol, scope_after
+from ojharness.contract.domains.choices import Choices
+from ojharness.contract.expressions import TAG, Expr, position_name
+from ojharness.contract.extents import EXTENTS
+from ojharness.contract.extents.extent import Extent
 from ojharness.contract.faults import quote
+from ojharness.contract.form import Declaration
 from ojharness.contract.parse_expression import parse_expression
-from ojharness.contract.symbols import Scope, Symbol, list_symbol, scope_after, symbol_of
+from ojharness.contract.symbols import Scope, Symbol
 from ojharness.contract.tree import (
-    TAG,
     Array,
     Conditional,
-    Expr,
     Field,
     Item,
     Line,
     Part,
     Repeat,
-    Strings,
     Tagged,
     Word,
     ends_line,
-    position_name,
 )
 
 _PIECE = re.compile(r"""'[^']*'|"[^"]*"|[^\s\[]+\[[^\]]*\]\S*|\S+""")
@@ -34,6 +36,8 @@ _OPPOSITES = ({"==", "!="}, {"<", ">="}, {">", "<="}, {"<", ">"})
 
 
 class LayoutParser:
+    """The parser of `lines`. It fetches domains and rules as it meets their names."""
+
     def __init__(self, values: Declarations, rules: RuleBook, given: Scope) -> None:
         """`given` holds the input's names when this is an output, whose own names may hide them."""
         self.values = values
@@ -63,20 +67,20 @@ class LayoutParser:
         if not (match := _LIST.fullmatch(head)):
             hint = '; a label is written cases: {label: "Case #k:"}' if head.startswith("Case") else ""
             raise key.error(f"expected name[count] or `if condition` before ':', found {quote(head)}{hint}")
-        name, count = match[1], self.count(match[2], key, scope)
+        name, extent = match[1], self.extent(match[2], key, scope)
         self.claim(name, key, scope)
-        inner = scope | {position_name(name): Symbol("integer", 1, count.most)}
+        inner = scope | {position_name(name): Symbol("integer", 1, extent.most)}
         tagged = isinstance(value.value, dict) and not any(map(_opens_block, value.fields()))
         body = (self.tagged(value, inner),) if tagged else self.body(value, inner)
         row = scope_after(body)
         plain = all(isinstance(item, Line | Repeat) for item in body)
         rules = self.rules.on_rows(name, scope, row, plain)
-        repeat = Repeat(name, count, body, next(iter(row)) if plain and len(row) == 1 else None, rules)
+        repeat = Repeat(name, extent, body, next(iter(row)) if plain and len(row) == 1 else None, rules)
         scope[name] = list_symbol(repeat)
         return replace(repeat, conditions=self.rules.conditions(scope, [name], []))
 
     def tagged(self, node: Node, scope: Scope) -> Tagged:
-        tags = parse_choices([key.text() for key, _ in node.pairs()], node)
+        tags = Choices.of([key.text() for key, _ in node.pairs()], node)
         variants = tuple(self.line(value, dict(scope)) for _, value in node.pairs())
         if TAG in scope_after(variants):
             raise node.error(f"'{TAG}' holds the tag of these rows; choose another name for the value")
@@ -98,10 +102,10 @@ class LayoutParser:
         if NAME.fullmatch(piece):
             self.claim(piece, node, scope)
             field = Field(piece, self.values.domain(piece, node, scope))
-            scope[piece] = symbol_of(field.domain)
+            scope[piece] = field.domain.symbol
             return [field]
         if match := _LIST.fullmatch(piece):
-            return [self.array(match[1], self.count(match[2], node, scope), node, scope)]
+            return [self.array(match[1], self.extent(match[2], node, scope), node, scope)]
         if piece.isprintable() and len(piece) > 2 and piece[0] == piece[-1] and piece[0] in "'\"":
             return [Word(word) for word in piece[1:-1].split()]
         if piece.isprintable() and piece.isascii() and _BARE_WORD.fullmatch(piece):
@@ -109,21 +113,19 @@ class LayoutParser:
         hint = "; a grid is written rows[h]: cell[w]" if "][" in piece else ""
         raise node.error(f"expected a name, name[count] or a 'quoted' word, found {quote(piece)}{hint}")
 
-    def array(self, name: str, count: Expr, node: Node, scope: Scope) -> Array:
+    def array(self, name: str, extent: Extent, node: Node, scope: Scope) -> Array:
         self.claim(name, node, scope)
-        inner = scope | {position_name(name): Symbol("integer", 1, count.most)}
+        inner = scope | {position_name(name): Symbol("integer", 1, extent.most)}
         domain = self.values.domain(name, node, inner)
-        if isinstance(domain, Strings) and domain.ends_line:
+        if domain.ends_line:
             raise node.error(f"'{name}' may be empty or hold spaces, so it needs a line for each value")
-        array = Array(name, count, domain, self.rules.on_array(name, inner | {name: symbol_of(domain)}))
+        array = Array(name, extent, domain, self.rules.on_array(name, inner | {name: domain.symbol}))
         scope[name] = list_symbol(array)
         return array
 
-    def count(self, text: str, node: Node, scope: Scope) -> Expr:
-        count = parse_expression(text, node, scope, declared=self.values.names)
-        if count.most < 0:
-            raise node.error(f"the count {count.text} is negative")
-        return count
+    def extent(self, text: str, node: Node, scope: Scope) -> Extent:
+        where = Declaration(node, scope, self.values.names)
+        return next(filter(None, (form.from_text(text, where) for form in EXTENTS)))
 
     def claim(self, name: str, node: Node, scope: Scope) -> None:
         inside_list = any(known[0] == "#" for known in scope)

@@ -3,20 +3,16 @@
 import ast
 
 from ojharness.base.yamlnodes import Node
+from ojharness.contract.expressions import Expr, position_name
 from ojharness.contract.faults import quote
-from ojharness.contract.parse_expression import FUNCTIONS, NUMBERS, parse_expression, syntax_tree
-from ojharness.contract.symbols import Scope, Symbol
-from ojharness.contract.tree import GRAPH_RULES, Expr, Rule, position_name
+from ojharness.contract.form import Declaration
+from ojharness.contract.parse_expression import FUNCTIONS, parse_expression, syntax_tree
+from ojharness.contract.rules import RULES
+from ojharness.contract.rules.distinct import Distinct
+from ojharness.contract.rules.each import Each
+from ojharness.contract.rules.rule import Rule, RuleSite
+from ojharness.contract.symbols import Scope
 from ojharness.errors import did_you_mean
-
-LIST_RULES = ("distinct", "sorted", "permutation", *GRAPH_RULES)
-
-_USAGE = {
-    "permutation": (1, "permutation(p)"),
-    "simple": (1, "simple(edges)"),
-    "tree": (2, "tree(edges, n)"),
-    "connected": (2, "connected(edges, n)"),
-}
 
 
 class _Written:
@@ -29,15 +25,11 @@ class _Written:
         if self.text.count("(") > self.text.count(")"):
             raise node.error(f"{quote(self.text)} lacks a ')'; inside [ ], quote a rule that has a comma")
         tree = syntax_tree(self.text, node)
-        self.kind, self.arguments = "each", [self.text]
+        self.form: type[Rule] = Each
+        self.arguments = [self.text]
         if isinstance(tree, ast.Call) and isinstance(tree.func, ast.Name) and tree.func.id not in FUNCTIONS:
-            self.kind = tree.func.id
+            self.form = _form_called(tree, tree.func.id, node)
             self.arguments = [ast.get_source_segment(self.text, argument) or "" for argument in tree.args]
-            if self.kind not in LIST_RULES:
-                raise node.error(f"unknown rule '{self.kind}'{did_you_mean(self.kind, LIST_RULES)}")
-            wanted, usage = _USAGE.get(self.kind, (len(tree.args) or 1, f"{self.kind}(a)"))
-            if len(tree.args) != wanted or tree.keywords:
-                raise node.error(f"wrong arguments: write {usage}")
         self.names: list[str] = []
         self.summarised: set[str] = set()  # Names that stand for a whole list, as in sum(a).
         self._collect(tree)
@@ -68,6 +60,8 @@ class _Written:
 
 
 class RuleBook:
+    """The entries of `rules`. The layout asks it which of them belong to each line and list."""
+
     def __init__(self, node: Node | None) -> None:
         self.written = [_Written(item) for item in node.one_or_more()] if node else []
         self.seen: Scope = {}
@@ -78,7 +72,7 @@ class RuleBook:
         found = []
         for rule in self.written:
             on_elements = any(name in elementwise and name not in rule.summarised for name in rule.names)
-            if rule.kind == "each" and rule.is_due(scope, fresh) and not on_elements:
+            if rule.form is Each and rule.is_due(scope, fresh) and not on_elements:
                 rule.attached = True
                 found.append(parse_expression(rule.text, rule.node, scope, ("truth",)))
         return tuple(found)
@@ -87,8 +81,8 @@ class RuleBook:
         """In `scope`, the array's name stands for one element."""
         found = []
         for rule in self.written:
-            if rule.is_due(scope, [name]) and not (rule.kind == "each" and name in rule.summarised):
-                if rule.kind in GRAPH_RULES and rule.arguments[0] != name:
+            if rule.is_due(scope, [name]) and not (rule.form is Each and name in rule.summarised):
+                if rule.form.TAKES_ROWS and rule.arguments[0] != name:
                     continue
                 found.append(self._attach(rule, rule.arguments, scope, {name: scope[name]}, scope))
         return tuple(found)
@@ -99,34 +93,20 @@ class RuleBook:
         scope = outer | row
         scalars = [field for field, symbol in row.items() if symbol.kind != "list"]
         for rule in self.written:
-            if rule.kind == "each":
+            if rule.form is Each:
                 continue
-            if rule.arguments[0] == name and (rule.kind in GRAPH_RULES or len(rule.arguments) == 1):
-                if not plain and rule.kind not in GRAPH_RULES:
+            if rule.arguments[0] == name and (rule.form.TAKES_ROWS or len(rule.arguments) == 1):
+                if not plain and not rule.form.TAKES_ROWS:
                     raise rule.node.error(f"the rows of '{name}' differ in layout; name their fields instead")
                 found.append(self._attach(rule, list(row), scope, row, outer))
-            elif rule.kind not in GRAPH_RULES and rule.is_due(scope, scalars):
+            elif not rule.form.TAKES_ROWS and rule.is_due(scope, scalars):
                 found.append(self._attach(rule, rule.arguments, scope, row, outer))
         return tuple(found)
 
     def _attach(self, rule: _Written, keys: list[str], scope: Scope, row: Scope, outer: Scope) -> Rule:
         rule.attached = True
-        kinds: tuple[str, ...] = ("truth",) if rule.kind == "each" else (*NUMBERS, "word")
-        nodes = None
-        if rule.kind in GRAPH_RULES:
-            keys = [field for field, symbol in row.items() if symbol.kind == "integer"][:2]
-            if len(keys) < 2:
-                raise rule.node.error(f"{rule.kind} needs a list of rows with two nodes, as in edges[m]: u v")
-            if rule.kind != "simple":
-                nodes = parse_expression(rule.arguments[1], rule.node, outer, declared=tuple(self.seen))
-        elif rule.kind == "permutation":
-            kinds = ("integer",)
-            if len(keys) != 1:
-                raise rule.node.error("permutation needs a list of integers, or one field of a list")
-        elif keys == list(row) and all(map(_is_flat, row.values())) and rule.kind != "each":
-            kinds += ("list",)
-        exprs = tuple(parse_expression(key, rule.node, scope, kinds) for key in keys)
-        return Rule(rule.kind, rule.text, exprs, min(key.least for key in exprs), nodes)
+        where = Declaration(rule.node, outer, tuple(self.seen))
+        return rule.form.at(RuleSite(rule.text, rule.arguments, keys, row, scope, where))
 
     def refuse_unattached(self) -> None:
         for rule in self.written:
@@ -136,11 +116,18 @@ class RuleBook:
             for name in rule.missing(self.seen):
                 name = name.lstrip("#")
                 raise rule.node.error(f"undeclared name '{name}'{did_you_mean(name, known)}")
-            if rule.kind == "each":
+            if rule.form is Each:
                 raise rule.node.error(f"no place in `lines` has all the names of {quote(rule.text)}")
-            hint = "; for single values write x != y" if rule.kind == "distinct" else ""
-            raise rule.node.error(f"{rule.kind} needs a list, or fields of the rows of one list{hint}")
+            hint = "; for single values write x != y" if rule.form is Distinct else ""
+            raise rule.node.error(
+                f"{rule.form.KEYWORD} needs a list, or fields of the rows of one list{hint}"
+            )
 
 
-def _is_flat(symbol: Symbol) -> bool:
-    return symbol.element is None or symbol.element.kind not in ("list", "record")
+def _form_called(call: ast.Call, keyword: str, node: Node) -> type[Rule]:
+    forms = {form.KEYWORD: form for form in RULES}
+    if not (form := forms.get(keyword)):
+        raise node.error(f"unknown rule '{keyword}'{did_you_mean(keyword, forms)}")
+    if len(call.args) != (len(form.PARAMETERS) or len(call.args) or 1) or call.keywords:
+        raise node.error(f"wrong arguments: write {keyword}({', '.join(form.PARAMETERS) or 'a'})")
+    return form

@@ -1,22 +1,23 @@
 """One random case, drawn in reading order."""
 
 from functools import lru_cache
+from typing import assert_never
 
 from ojharness.contract.analysis.sizes import sizes_of
-from ojharness.contract.expressions import evaluator
-from ojharness.contract.generate.draw_list import ListDrawer
-from ojharness.contract.generate.draw_values import DeadEnd, DrawPart, DrawState, ValueDrawer
+from ojharness.contract.domains.drawer import Role, ValueDrawer
+from ojharness.contract.expressions import TAG, Env, Expr, evaluator
+from ojharness.contract.generate.draw_list import DrawPart, ListDrawer
 from ojharness.contract.generate.pins import parse_pins
+from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.tree import (
-    TAG,
     Array,
     Case,
     Conditional,
     Contract,
-    Env,
     Field,
     Item,
     Line,
+    Part,
     Repeat,
     Tagged,
     Word,
@@ -31,32 +32,43 @@ def case_drawer(contract: Contract, pins: tuple[tuple[str, str], ...]) -> DrawPa
 
 
 class _DrawerBuilder:
+    """A maker of drawers for the nodes of one contract."""
+
     def __init__(self, contract: Contract, pins: tuple[tuple[str, str], ...]) -> None:
         self.sizes = sizes_of(contract)
         self.pins = parse_pins(contract, pins)
 
     def drawer(self, node: Field | Array) -> ValueDrawer:
-        return ValueDrawer(node.name, node.domain, self.sizes, self.pins.get(node.name))
+        name, sizes = node.name, self.sizes
+        return node.domain.drawer(Role(name, name in sizes.names, name in sizes.indexed, self.pins.get(name)))
 
     def body(self, items: tuple[Item, ...]) -> DrawPart:
         return _in_turn([self.item(item) for item in items])
 
     def item(self, item: Item) -> DrawPart:
-        if isinstance(item, Conditional):
-            holds, body = evaluator(item.condition), self.body(item.body)
-            return lambda draw, record, env: body(draw, record, env) if holds(env) else None
-        if isinstance(item, Tagged):
-            return self.tagged(item)
-        step: DrawPart
-        if isinstance(item, Repeat):
-            step = ListDrawer(item, self.body(item.body), self.drawer).draw
-        else:
-            step = _in_turn([self.part(part) for part in item.parts if not isinstance(part, Word)])
-        return _until_true(step, item) if item.conditions else step
+        match item:
+            case Line():
+                return _until_true(_in_turn([*filter(None, map(self.part, item.parts))]), item.conditions)
+            case Repeat():
+                return _until_true(ListDrawer(item, self.body(item.body), self.drawer).draw, item.conditions)
+            case Tagged():
+                return self.tagged(item)
+            case Conditional():
+                holds, body = evaluator(item.condition), self.body(item.body)
+                return lambda draw, record, env: body(draw, record, env) if holds(env) else None
+            case _:
+                assert_never(item)
 
-    def part(self, part: Field | Array) -> DrawPart:
-        one = self.field(part)
-        return ListDrawer(part, one, self.drawer).draw if isinstance(part, Array) else one
+    def part(self, part: Part) -> DrawPart | None:
+        match part:
+            case Word():
+                return None
+            case Field():
+                return self.field(part)
+            case Array():
+                return ListDrawer(part, self.field(part), self.drawer).draw
+            case _:
+                assert_never(part)
 
     def field(self, field: Field | Array) -> DrawPart:
         name, drawer = field.name, self.drawer(field)
@@ -71,7 +83,7 @@ class _DrawerBuilder:
         return draw_field
 
     def tagged(self, tagged: Tagged) -> DrawPart:
-        tags = self.drawer(Field(TAG, tagged.tags)).options
+        tags = tagged.tags.allowed_by(self.pins.get(TAG))
         variants = {tag: self.item(tagged.variant(tag)) for tag in tags}
 
         def draw_tagged(draw: DrawState, record: Case, env: Env) -> None:
@@ -89,9 +101,11 @@ def _in_turn(steps: list[DrawPart]) -> DrawPart:
     return steps[0] if len(steps) == 1 else draw_all
 
 
-def _until_true(step: DrawPart, item: Line | Repeat) -> DrawPart:
-    tests = [evaluator(condition) for condition in item.conditions]
-    cause = f"{' and '.join(condition.text for condition in item.conditions)} does not hold"
+def _until_true(step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
+    if not conditions:
+        return step
+    tests = [evaluator(condition) for condition in conditions]
+    cause = f"{' and '.join(condition.text for condition in conditions)} does not hold"
 
     def draw_again(draw: DrawState, record: Case, env: Env) -> None:
         spent = draw.spent

@@ -7,11 +7,12 @@ from types import MappingProxyType
 from ojharness.base.text import clip, count_of
 from ojharness.contract.codec.reader import require_layout
 from ojharness.contract.codec.writer import case_writer, write
-from ojharness.contract.expressions import evaluator
+from ojharness.contract.expressions import Env, evaluator
 from ojharness.contract.faults import InputError, InputFault
 from ojharness.contract.generate.draw_case import case_drawer
-from ojharness.contract.generate.draw_values import DeadEnd, DrawPart, DrawState
-from ojharness.contract.tree import Case, Check, Contract, Env, Field, Line
+from ojharness.contract.generate.draw_list import DrawPart
+from ojharness.contract.sampling.state import DeadEnd, DrawState
+from ojharness.contract.tree import Case, Check, Contract, Field, Line
 from ojharness.errors import UsageError
 
 FILE_BUDGET = 20_000  # Values after which a file gets no more cases, unless their number is given.
@@ -86,6 +87,8 @@ def _shares(contract: Contract, case: Case) -> list[int]:
 
 
 class _FileDrawer:
+    """The cases of one random file so far, and what they leave of its totals and its budget."""
+
     def __init__(
         self,
         contract: Contract,

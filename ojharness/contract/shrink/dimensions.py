@@ -8,30 +8,19 @@ from typing import Any, NamedTuple
 
 from ojharness.contract.analysis.places import lists_in, places
 from ojharness.contract.analysis.sizes import sizes_of
-from ojharness.contract.expressions import evaluator
-from ojharness.contract.rules import element_name
+from ojharness.contract.domains.integers import Integers
+from ojharness.contract.expressions import evaluator, position_name
+from ojharness.contract.inventory import Inventory
+from ojharness.contract.rules.graphs import GraphRule, Simple
+from ojharness.contract.rules.permutation import Permutation
 from ojharness.contract.shrink.rebuild import Drop, rebuild, without
-from ojharness.contract.tree import (
-    GRAPH_RULES,
-    Array,
-    Case,
-    Choices,
-    Contract,
-    Field,
-    Integers,
-    Item,
-    Repeat,
-    Strings,
-    descend,
-    names_used,
-    position_name,
-)
+from ojharness.contract.tree import Array, Case, Contract, Field, Item, Repeat
 
 _LONGEST = 5_000_000  # A larger size counts nothing that a file could hold.
 
 
 class Dimension(NamedTuple):
-    """A size `holder[key]`, or a string there whose length is free."""
+    """What positions can be taken out of: a size `holder[key]`, or a string or list of free length."""
 
     case: int
     holder: Any
@@ -47,14 +36,18 @@ def dimensions_of(contract: Contract, cases: Sequence[Case]) -> Iterator[Dimensi
     for index, case in enumerate(cases):
         env: Case = {}
         for node, holder, key, items in places(contract.body, case, env, enter_tables=False):
+            value = holder[key]
+            if not isinstance(node, Field) and not node.extent.count:
+                yield Dimension(
+                    index, holder, key, (), len(value), len(value) - node.extent.least, holder is not case
+                )
             if isinstance(node, Repeat):
                 continue
-            domain, value = node.domain, holder[key]
-            if isinstance(domain, Strings) and domain.low != domain.high:
+            if (length := node.domain.length) and length[0] != length[1]:
                 spots = (
                     [(value, at) for at in range(len(value))] if isinstance(node, Array) else [(holder, key)]
                 )
-                least = max(domain.low.least, 0)
+                least = max(length[0].least, 0)
                 for owner, at in spots:
                     yield Dimension(
                         index, owner, at, (), len(owner[at]), len(owner[at]) - least, owner is not case
@@ -62,25 +55,19 @@ def dimensions_of(contract: Contract, cases: Sequence[Case]) -> Iterator[Dimensi
             elif (
                 node.name in sizes and key == node.name and isinstance(value, int) and 0 <= value <= _LONGEST
             ):
-                least = 0 if isinstance(domain, Choices) else max(evaluator(domain.low)(env), 0)
+                least = max(evaluator(node.domain.bounds[0])(env), 0) if node.domain.bounds else 0
                 yield Dimension(index, holder, key, items, value, value - least, holder is not case)
 
 
 def contents(dimension: Dimension) -> list[Any] | None:
     """The lists that hold the dimension's positions, if nothing else depends on it."""
     holder, name = dimension.holder, dimension.key
-    if isinstance(holder[name], str):
+    if isinstance(holder[name], str | list):
         return [holder[name]]
-    lists = [node for node in lists_in(dimension.items, holder) if node.count.name == name]
-    others = [node for node in descend(dimension.items) if node not in lists]
-    counts = {used for node in others if isinstance(node, Array | Repeat) for used in node.count.names}
-    bounds = {
-        used
-        for node in descend(dimension.items)
-        if isinstance(node, Field | Array) and not isinstance(node.domain, Choices)
-        for used in node.domain.low.names + node.domain.high.names
-    }
-    return None if name in counts | bounds else [holder[node.name] for node in lists]
+    lists = [node for node in lists_in(dimension.items, holder) if node.extent.name == name]
+    inventory = Inventory(dimension.items)
+    counts = {used for node in inventory.lists if node not in lists for used in node.extent.names}
+    return None if name in counts | inventory.bounding_names else [holder[node.name] for node in lists]
 
 
 def removals(
@@ -88,10 +75,10 @@ def removals(
 ) -> Iterator[Case]:
     """The case without these positions, in each way that might keep its meaning."""
     holder, key = dimension.holder, dimension.key
-    if isinstance(text := holder[key], str):
-        holder[key] = without(text, positions)
+    if isinstance(whole := holder[key], str | list):
+        holder[key] = without(whole, positions)
         smaller = rebuild(contract, case)
-        holder[key] = text
+        holder[key] = whole
         yield from [smaller] if smaller is not None else []
         return
     for drop in _Removal(contract, dimension, positions).drops():
@@ -100,6 +87,8 @@ def removals(
 
 
 class _Removal:
+    """Positions to take out of one size, with the indices and the graph that refer to them."""
+
     def __init__(self, contract: Contract, dimension: Dimension, positions: Sequence[int]) -> None:
         self.holder, self.name, self.items = dimension.holder, dimension.key, dimension.items
         self.positions = positions
@@ -108,22 +97,19 @@ class _Removal:
         indexed = sizes_of(contract).indexed
         lows = {
             node.name: node.domain.low
-            for node in descend(self.items)
-            if isinstance(node, Field | Array)
-            and isinstance(node.domain, Integers)
-            and self.name in indexed.get(node.name, ())
+            for node in Inventory(self.items).values
+            if isinstance(node.domain, Integers) and self.name in indexed.get(node.name, ())
         }
         usual = min([1, *(low.least for low in lows.values())])
         self.bases = {name: usual if low.names else min(low.least, 1) for name, low in lows.items()}
         self.graph: tuple[Repeat, list[str]] | None = None
         for node in self.lists:
             for rule in node.rules:
-                ends = [key.name or "" for key in rule.keys]
-                counted = rule.nodes and self.name in rule.nodes.names
-                if isinstance(node, Repeat) and rule.kind in GRAPH_RULES and (counted or ends[0] in lows):
+                ends, counted = rule.key_names, self.name in rule.sizes
+                if isinstance(node, Repeat) and isinstance(rule, GraphRule) and (counted or ends[0] in lows):
                     self.graph = node, ends
                     self.bases |= dict.fromkeys(ends, rule.base)
-                elif rule.kind == "permutation" and self.name in node.count.names:
+                elif isinstance(rule, Permutation) and self.name in node.extent.names:
                     self.bases.pop(ends[0], None)  # It is ranked afresh instead.
 
     def drops(self) -> Iterator[Drop]:
@@ -140,7 +126,7 @@ class _Removal:
         if self.bases:
             yield drop(self.smaller, renumber=self.renumbering({}))
         yield drop(self.smaller, renumber={})
-        if any(self.name in node.count.names and not node.count.name for node in self.lists):
+        if any(self.name in node.extent.names and not node.extent.name for node in self.lists):
             yield drop(self.smaller, renumber=self.renumbering(self.parents()), from_end=True)
 
     def renumbering(self, targets: dict[int, int]) -> dict[str, Callable[[int], int]]:
@@ -158,8 +144,8 @@ class _Removal:
         """In a tree given as each node's earlier parent, the nearest ancestor that stays."""
         targets: dict[int, int] = {}
         for node in self.lists:
-            inside = names_used(self.items) & {position_name(node.name)}
-            if inside and (name := element_name(node)) in self.bases:
+            inside = Inventory(self.items).names_used & {position_name(node.name)}
+            if inside and (name := node.single) in self.bases:
                 values = self.holder[node.name]
                 for position in self.positions:
                     if 0 < position <= len(values):
@@ -192,7 +178,7 @@ class _Removal:
         """The record without the edges that merging turns into loops, or into repeats in a simple graph."""
         renumber, simple = (
             self.renumbering(targets)[ends[0]],
-            any(rule.kind == "simple" for rule in edges.rules),
+            any(isinstance(rule, Simple) for rule in edges.rules),
         )
         seen, keep = set(), []
         for row in self.holder[edges.name]:
@@ -206,10 +192,10 @@ class _Removal:
         """The record without the elements that refer to a dropped position, where their count can follow."""
         lists = list(lists_in(items, record))
         for node in lists:
-            single = element_name(node)
-            if isinstance(node, Repeat) and not single and any(map(_is_list, descend(node.body))):
+            single = node.single
+            if isinstance(node, Repeat) and not single and Inventory(node.body).lists:
                 record = record | {node.name: [self.pruned(node.body, row) for row in record[node.name]]}
-            if node.count.name in record and node.count.name != self.name:
+            if node.extent.name in record and node.extent.name != self.name:
                 rows = [{single: row} for row in record[node.name]] if single else record[node.name]
                 record = _filtered(record, lists, node, [not self.refers(row) for row in rows])
         return record
@@ -221,16 +207,12 @@ class _Removal:
         )
 
 
-def _is_list(node: object) -> bool:
-    return isinstance(node, Array | Repeat)
-
-
 def _filtered(record: Case, lists: list[Array | Repeat], node: Array | Repeat, keep: list[bool]) -> Case:
     """The record with fewer elements in one list, and in those that share its count."""
     record = dict(record)
     for other in lists:
-        if other is node or (other.count == node.count and node.count.name):
+        if other is node or (other.extent == node.extent and node.extent.name):
             record[other.name] = [row for row, kept in zip(record[other.name], keep, strict=False) if kept]
-    if node.count.name in record:
-        record[node.count.name] = sum(keep)
+    if node.extent.name in record:
+        record[node.extent.name] = sum(keep)
     return record

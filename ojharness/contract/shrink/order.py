@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ojharness.contract.analysis.places import column_of, integer_columns, places
-from ojharness.contract.simplest import simplest_steps, to_steps
-from ojharness.contract.tree import Array, Case, Contract, Domain, Integers, Repeat, Strings
+from ojharness.contract.analysis.places import places
+from ojharness.contract.domains.domain import Domain
+from ojharness.contract.tables import column_of, integer_columns
+from ojharness.contract.tree import Array, Case, Contract, Repeat
 
 
 class Order(NamedTuple):
-    """Compared field by field; less is simpler. A mark is a cell that does not hold its simplest value."""
+    """How simple some cases are. It is compared field by field, and less is simpler.
+
+    A mark is a cell that does not hold its simplest value.
+    """
 
     cases: int
     size: int  # Rows, values and characters.
@@ -55,16 +59,12 @@ def order_of(contract: Contract, cases: Sequence[Case]) -> Order:
                 continue
             domain = node.domain
             if id(domain) not in simplest:
-                simplest[id(domain)] = domain, simplest_steps(domain)
+                simplest[id(domain)] = domain, domain.simplest_steps
             zero = simplest[id(domain)][1]
             values = value if isinstance(node, Array) else (value,)
-            if isinstance(domain, Strings):
+            if domain.length:
                 size += len(values)
-                values = "".join(values)
-            if isinstance(domain, Integers):
-                run = [number - zero for number in values]
-            else:
-                run = [to_steps(element, domain) - zero for element in values]
+            run = domain.offsets(values, zero)
             if isinstance(holder, list) and isinstance(value, list | str):  # A row of a grid.
                 positions += [position for position, offset in enumerate(run, len(offsets)) if offset]
             offsets += run
@@ -77,8 +77,7 @@ def order_of(contract: Contract, cases: Sequence[Case]) -> Order:
 def _table_offsets(repeat: Repeat, rows: list[Any]) -> Iterator[int]:
     columns = []
     for name, domain in integer_columns(repeat):
-        zero = simplest_steps(domain)
-        columns.append([number - zero for number in column_of(repeat, rows, name)])
+        columns.append(domain.offsets(column_of(repeat, rows, name), domain.simplest_steps))
     return chain.from_iterable(zip(*columns, strict=True))
 
 
@@ -87,13 +86,13 @@ def cells_of(contract: Contract, cases: Sequence[Case]) -> Iterator[Cell]:
         for node, holder, key, _ in places(contract.body, case, {}):
             if isinstance(node, Repeat):
                 continue
-            name, domain, zero = node.name, node.domain, simplest_steps(node.domain)
+            name, domain, zero = node.name, node.domain, node.domain.simplest_steps
             keys: Sequence[str | int] = (key,)
             if isinstance(node, Array):
                 holder, keys = holder[key], range(len(holder[key]))
             for at in keys:
-                if isinstance(domain, Strings):
+                if domain.length:
                     for char, letter in enumerate(holder[at]):
-                        yield Cell(index, holder, at, char, name, domain, to_steps(letter, domain), zero)
+                        yield Cell(index, holder, at, char, name, domain, domain.to_steps(letter), zero)
                 else:
-                    yield Cell(index, holder, at, None, name, domain, to_steps(holder[at], domain), zero)
+                    yield Cell(index, holder, at, None, name, domain, domain.to_steps(holder[at]), zero)

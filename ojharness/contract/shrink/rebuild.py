@@ -1,39 +1,28 @@
 """A copy of an edited case that fits its layout again: lists follow their counts, values their bounds."""
 
-from collections.abc import Callable, Mapping, Sequence
-from decimal import Decimal
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, assert_never
 
 from msgspec import Struct
 
-from ojharness.contract.analysis.places import column_of, integer_columns
-from ojharness.contract.expressions import evaluator
+from ojharness.contract.domains.integers import Integers
+from ojharness.contract.expressions import TAG, Env, evaluator, position_name
 from ojharness.contract.faults import InputFault
-from ojharness.contract.rules import element_name
-from ojharness.contract.simplest import from_steps, step_bounds, to_steps
+from ojharness.contract.form import padding
+from ojharness.contract.tables import column_of, integer_columns, is_uniform, rows_from
 from ojharness.contract.tree import (
-    TAG,
     Array,
     Case,
-    Choices,
+    Conditional,
     Contract,
-    Decimals,
-    Env,
-    Expr,
     Field,
-    Integers,
     Item,
     Line,
+    Part,
     Repeat,
-    Strings,
     Tagged,
     Word,
-    is_uniform,
-    position_name,
-    rows_from,
 )
-
-_MAX_PADDING = 64
 
 
 class Drop(Struct, frozen=True):
@@ -65,6 +54,8 @@ def without(values: Any, positions: Sequence[int]) -> Any:
 
 
 class _Rebuilder:
+    """One walk that copies a case, and applies a `Drop` when it comes to its record."""
+
     def __init__(self, drop: Drop | None) -> None:
         self.pending = drop
         self.drop: Drop | None = None  # Set while inside the record that loses the positions.
@@ -79,20 +70,26 @@ class _Rebuilder:
             self.fill(items, old, new, env)
         return new
 
-    def fill(self, items: tuple[Item, ...], old: Case, new: Case, env: Env) -> None:
-        for item in items:
-            if isinstance(item, Line):
-                for part in item.parts:
-                    if not isinstance(part, Word):
-                        make = self.array if isinstance(part, Array) else self.value
-                        new[part.name] = env[part.name] = make(part, old.get(part.name), env)
-            elif isinstance(item, Repeat):
-                new[item.name] = env[item.name] = self.rows(item, old.get(item.name), env)
-            elif isinstance(item, Tagged):
-                new[TAG] = old.get(TAG, item.tags.options[0])
-                self.fill((item.variant(new[TAG]),), old, new, env)
-            elif evaluator(item.condition)(env):
-                self.fill(item.body, old, new, env)
+    def fill(self, nodes: Iterable[Item | Part], old: Case, new: Case, env: Env) -> None:
+        for node in nodes:
+            match node:
+                case Field():
+                    new[node.name] = env[node.name] = self.value(node, old.get(node.name), env)
+                case Line():
+                    self.fill(node.parts, old, new, env)
+                case Array():
+                    new[node.name] = env[node.name] = self.array(node, old.get(node.name), env)
+                case Repeat():
+                    new[node.name] = env[node.name] = self.rows(node, old.get(node.name), env)
+                case Tagged():
+                    new[TAG] = old.get(TAG, node.tags.options[0])
+                    self.fill(node.variant(new[TAG]).parts, old, new, env)
+                case Conditional():
+                    self.fill(node.body if evaluator(node.condition)(env) else (), old, new, env)
+                case Word():
+                    pass
+                case _:
+                    assert_never(node)
 
     def rows(self, repeat: Repeat, old: Any, env: Env) -> list[Any]:
         single, position, rows = repeat.single, position_name(repeat.name), self.resized(repeat, old, env)
@@ -107,7 +104,7 @@ class _Rebuilder:
             rows[index] = new[single] if single else new
         return rows
 
-    def array(self, array: Any, old: Any, env: Env) -> list[Any]:
+    def array(self, array: Array, old: Any, env: Env) -> list[Any]:
         values = self.resized(array, old, env)
         if values and None not in values and isinstance(array.domain, Integers) and is_uniform(array):
             return self.column(array.name, array.domain, values, env)
@@ -119,47 +116,34 @@ class _Rebuilder:
     def column(self, name: str, domain: Integers, values: list[int], env: Env) -> list[int]:
         if self.drop and name in self.drop.renumber:
             values = list(map(self.drop.renumber[name], values))
-        low, high = evaluator(domain.low)(env), evaluator(domain.high)(env)
-        if low <= min(values) and max(values) <= high:
-            return values
-        return [low if value < low else high if value > high else value for value in values]
+        return domain.all_nearest(values, env)
 
     def value(self, field: Field | Array, old: Any, env: Env) -> Any:
         """The nearest legal value; the simplest one where there was none."""
         domain = field.domain
-        if isinstance(domain, Choices):
-            return old if old in domain.options else domain.options[0]
-        low, high = evaluator(domain.low)(env), evaluator(domain.high)(env)
-        if isinstance(domain, Strings):
-            text = self.shortened(old if isinstance(old, str) else "", domain.high, high).rstrip(" ")
-            return text + domain.alphabet[0] * _padding(low - len(text))
-        if not isinstance(old, int | Decimal):
-            old = 0
-        elif self.drop and field.name in self.drop.renumber:
-            old = self.drop.renumber[field.name](int(old))
-        if isinstance(domain, Decimals) and (isinstance(old, int) or not low <= old <= high):
-            low, high = step_bounds(low, high, domain)
-            return from_steps(min(max(to_steps(old, domain), low), high), domain)
-        return low if old < low else high if old > high else old
+        if self.drop and old is not None:
+            if domain.length:
+                longest = domain.length[1]
+                old = self.shortened(old, longest.names, evaluator(longest)(env))
+            elif isinstance(domain, Integers) and field.name in self.drop.renumber:
+                old = self.drop.renumber[field.name](old)
+        return domain.nearest(old, env)
 
     def resized(self, node: Array | Repeat, old: Any, env: Env) -> list[Any]:
         """A new list of the right length, with None where it was too short."""
         values: list[Any] = old if isinstance(old, list) else []
-        count: int = evaluator(node.count)(env)
+        count = node.extent.nearest(len(values), env)
         if len(values) <= count:
-            return values + [None] * _padding(count - len(values))
-        values = self.shortened(values, node.count, count)
+            return values + [None] * padding(count - len(values))
+        values = self.shortened(values, node.extent.names, count)
         for rule in node.rules:
-            if rule.kind == "permutation" and (name := rule.keys[0].name):
-                single = element_name(node)
-                ranked = sorted(values if single else [row[name] for row in values])
-                rank = {value: rule.base + place for place, value in enumerate(ranked)}
-                values = [rank[row] if single else row | {name: rank[row[name]]} for row in values]
+            values = rule.mended(values, single=bool(node.single))
         return values
 
-    def shortened(self, values: Any, size: Expr, count: int) -> Any:
+    def shortened(self, values: Any, sizes: tuple[str, ...], count: int) -> Any:
+        """A list or string cut to `count`. It loses the dropped positions if `sizes` has their name."""
         drop, excess = self.drop, len(values) - count
-        if excess <= 0 or count <= 0 or not drop or drop.name not in size.names:
+        if excess <= 0 or count <= 0 or not drop or drop.name not in sizes:
             return values[: max(count, 0)]
         positions = drop.positions
         shift = drop.holder[drop.name] - len(values) if drop.from_end else 0
@@ -168,9 +152,3 @@ class _Rebuilder:
         # A count such as 2*n loses a block in proportion.
         start = min(max((positions[0] - shift) * excess // len(positions), 0), count)
         return without(values, range(start, start + excess))
-
-
-def _padding(missing: int) -> int:
-    if missing > _MAX_PADDING:
-        raise InputFault("domain", "the edit would make the case grow")
-    return max(missing, 0)

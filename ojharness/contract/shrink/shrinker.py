@@ -33,6 +33,8 @@ _LAST_RESORTS = (
 
 
 class Shrunk(Struct, frozen=True):
+    """The result of a shrink."""
+
     cases: list[Case]
     minimal: bool  # No pass can improve it; False if the deadline came first.
     tries: int  # Calls of `fails`.

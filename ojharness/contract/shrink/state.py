@@ -11,7 +11,6 @@ from ojharness.contract.faults import InputError
 from ojharness.contract.shrink.dimensions import Dimension, dimensions_of
 from ojharness.contract.shrink.order import Cell, cells_of, order_of
 from ojharness.contract.shrink.rebuild import rebuild
-from ojharness.contract.simplest import from_steps, widest_steps
 from ojharness.contract.tree import Case, Check, Contract
 
 
@@ -20,6 +19,8 @@ class OutOfTime(Exception):
 
 
 class ShrinkState:
+    """The simplest failing cases found so far. Passes improve them through the `attempt` methods."""
+
     def __init__(
         self,
         contract: Contract,
@@ -91,10 +92,10 @@ class ShrinkState:
             if position >= len(cells):  # An earlier success has made the case smaller.
                 return False
             cell = cells[position]
-            low, high = widest_steps(cell.domain)
+            low, high = cell.domain.widest_steps
             if not low <= steps <= high:
                 return False
-            spot, value = (id(cell.holder), cell.key), from_steps(steps, cell.domain)
+            spot, value = (id(cell.holder), cell.key), cell.domain.from_steps(steps)
             if cell.char is None:
                 edits[spot] = cell, value
             else:

@@ -5,25 +5,17 @@ from itertools import combinations, pairwise
 
 from ojharness.contract.analysis.places import lists_in
 from ojharness.contract.analysis.sizes import sizes_of
+from ojharness.contract.domains.choices import Choices
+from ojharness.contract.domains.integers import Integers
+from ojharness.contract.inventory import Inventory
 from ojharness.contract.shrink.order import Cell, order_of
 from ojharness.contract.shrink.state import ShrinkState, push
-from ojharness.contract.simplest import widest_steps
-from ojharness.contract.tree import (
-    GRAPH_RULES,
-    Case,
-    Choices,
-    Conditional,
-    Contract,
-    Frame,
-    Integers,
-    Repeat,
-    descend,
-)
+from ojharness.contract.tree import Case, Contract, Frame, Repeat
 
 _ALL_PAIRS = 12  # Up to this many marks every pair is tried, not only neighbours.
 _FEW_CELLS = 40
 
-CellGroup = dict[int, Cell]  # By their positions in `Search.cells`.
+CellGroup = dict[int, Cell]  # By their positions in `ShrinkState.cells`.
 
 
 def _groups(state: ShrinkState, key: Callable[[Cell], Hashable], marks_only: bool = True) -> list[CellGroup]:
@@ -131,15 +123,15 @@ def sort_rows(state: ShrinkState) -> None:
 
 def _oriented(repeat: Repeat, rows: list[Case]) -> list[Case]:
     for rule in repeat.rules:
-        if rule.kind in GRAPH_RULES:
-            u, v = (key.name or "" for key in rule.keys)
+        if rule.interchangeable:
+            u, v = rule.interchangeable
             return [row | {u: min(row[u], row[v]), v: max(row[u], row[v])} for row in rows]
     return rows
 
 
 def _in_order(repeat: Repeat, rows: list[Case]) -> list[Case]:
     row_layout = Contract(Frame(), repeat.body)
-    if any(isinstance(node, Conditional) for node in descend(repeat.body)):
+    if Inventory(repeat.body).branches:
         return rows  # Their layout may depend on names outside them.
     return sorted(rows, key=lambda row: order_of(row_layout, [row]).distances)
 
@@ -182,7 +174,7 @@ def _move_value(state: ShrinkState, first: int, second: int) -> None:
     """It keeps the sum, and may empty the first value so that its element can go."""
     a, b = state.cells[first], state.cells[second]
     if a.domain == b.domain and not isinstance(a.domain, Choices) and a.char is None:
-        low, high = widest_steps(b.domain)
+        low, high = b.domain.widest_steps
         room = high - b.steps if a.steps > a.simplest else b.steps - low
 
         def attempt(amount: int) -> bool:

@@ -1,33 +1,29 @@
 """A contract as the source of a strict validator that needs nothing but Python 3.9."""
 
 import inspect
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, assert_never
 
-from ojharness.contract import expressions, structure
+from ojharness.contract import expressions
 from ojharness.contract.analysis.description import describe, describe_line
 from ojharness.contract.codec.reader import require_layout
-from ojharness.contract.codec.tokens import MAX_DIGITS
-from ojharness.contract.rules import element_name
+from ojharness.contract.domains.spelling import MAX_DIGITS
+from ojharness.contract.expressions import TAG, position_name, python_source
+from ojharness.contract.inventory import Inventory
 from ojharness.contract.standalone import strict_file
 from ojharness.contract.tree import (
-    TAG,
     Array,
-    Choices,
     Conditional,
     Contract,
-    Decimals,
-    Expr,
     Field,
     Frame,
-    Integers,
+    Framing,
     Item,
     Line,
+    Part,
     Repeat,
     Tagged,
-    Term,
     Word,
-    position_name,
 )
 
 _HEAD = """\
@@ -62,20 +58,6 @@ if __name__ == "__main__":
     sys.exit(main())
 """
 
-# In an order where each comes after those that use it.
-_HELPERS: tuple[Callable[..., Any], ...] = (
-    structure.check_tree,
-    structure.check_connected,
-    structure.check_simple,
-    structure.check_permutation,
-    structure.check_distinct,
-    structure.check_sorted,
-    structure.check_each,
-    strict_file.each,
-    expressions.power,
-    expressions.count,
-)
-
 
 def validator_source(contract: Contract, check: tuple[str, str] | None) -> str:
     """With `check=(module, function)`, the validator imports that function and calls it on each case."""
@@ -97,26 +79,46 @@ def validator_source(contract: Contract, check: tuple[str, str] | None) -> str:
         "\n".join(["def read_file(file):", *_indent(_file(contract.frame, check is not None))]),
         "\n".join(["def read_case(file):", *_indent(case)]),
     ]
-    for helper in _HELPERS:
-        if any(f"{helper.__name__}(" in part for part in parts):
-            parts.append(inspect.getsource(helper).rstrip())
+    general = (strict_file.each, expressions.power, expressions.count)
+    called = [helper for helper in general if any(f"{helper.__name__}(" in part for part in parts)]
+    parts += [inspect.getsource(helper).rstrip() for helper in dict.fromkeys([*_helpers(contract), *called])]
     classes = [inspect.getsource(kind).rstrip() for kind in (strict_file.Invalid, strict_file.StrictFile)]
     return "\n\n\n".join([head, *parts, *classes, _MAIN])
+
+
+def _helpers(contract: Contract) -> Iterator[Callable[..., Any]]:
+    """The functions that the contract's forms need."""
+    inventory = Inventory(contract.body)
+    for value in inventory.values:
+        yield from value.domain.HELPERS
+    for node in inventory.lists:
+        yield from node.extent.HELPERS
+        for rule in node.rules:
+            yield from (rule.check, *rule.HELPERS)
 
 
 def _indent(lines: list[str]) -> list[str]:
     return [f"    {line}" for line in lines]
 
 
+def _loop_head(frame: Frame) -> list[str]:
+    match frame.kind:
+        case Framing.SINGLE | Framing.ANSWERS:
+            return []
+        case Framing.COUNTED:
+            count = f"total = file.integer('the number of cases', {frame.min_cases}, {frame.max_cases})"
+            return [count, "file.end_line()", "for _ in range(total):"]
+        case Framing.CLOSED:
+            return [f"while file.peek() != {frame.closing!r}:"]
+        case Framing.EOF:
+            return ["while file.peek() is not None:"]
+        case unknown:
+            assert_never(unknown)
+
+
 def _file(frame: Frame, has_check: bool) -> list[str]:
-    lines, loop = ["cases = []"], []
-    if frame.kind == "counted":
-        lines += [f"total = file.integer('the number of cases', {frame.min_cases}, {frame.max_cases})"]
-        lines += ["file.end_line()", "for _ in range(total):"]
-    elif frame.kind != "single":
-        lines += [
-            f"while file.peek() != {frame.closing!r}:" if frame.closing else "while file.peek() is not None:"
-        ]
+    head, loop = _loop_head(frame), []
+    lines = ["cases = []", *head]
     if frame.blank_line in ("before", "between"):
         loop += ["file.end_line()"] if frame.blank_line == "before" else ["if cases:", "    file.end_line()"]
     if frame.closing:
@@ -127,103 +129,79 @@ def _file(frame: Frame, has_check: bool) -> list[str]:
         loop += ["file.end_line()"] if frame.label.own_line else []
     loop += ["cases.append(read_case(file))"]
     loop += ["file.end_line()"] if frame.blank_line == "after" else []
-    lines += loop if frame.kind == "single" else _indent(loop)
+    lines += _indent(loop) if head else loop
     if frame.closing:
         lines += [f"file.literal({frame.closing!r})", "file.end_line()"]
     lines += ["file.end_file()"]
-    if frame.kind in ("closed", "eof"):
+    if frame.kind in (Framing.CLOSED, Framing.EOF):
         upper = "" if frame.max_cases is None else f" <= {frame.max_cases}"
         lines += [
             f"file.require({frame.min_cases} <= len(cases){upper}, 'the number of cases is out of range')"
         ]
     for total in frame.totals:
         message = f"the total of {total.term.text} is too large"
-        lines += [f"file.require(sum({_source(total.term)} for v in cases) <= {total.limit}, {message!r})"]
+        lines += [
+            f"file.require(sum({python_source(total.term)} for v in cases) <= {total.limit}, {message!r})"
+        ]
     if has_check:
         lines += ["for number, case in enumerate(cases, 1):", "    cause = check_case(case)"]
         lines += ["    file.require(cause is None, f'case {number}: {cause}')"]
     return lines
 
 
-def _body(items: tuple[Item, ...], record: str, depth: int) -> list[str]:
-    lines: list[str] = []
-    for item in items:
-        if isinstance(item, Line):
-            lines += _line(item, record, depth)
-        elif isinstance(item, Conditional):
-            lines += [f"if {_source(item.condition)}:", *_indent(_body(item.body, record, depth))]
-        elif isinstance(item, Tagged):
-            lines += [f"{record}[TAG] = file.choice(TAG, {item.tags.options!r})"]
-            for tag in item.tags.options:
-                lines += [f"if {record}[TAG] == {tag!r}:", *_indent(_line(item.variant(tag), record, depth))]
-        else:
+def _body(nodes: Iterable[Item | Part], record: str, depth: int) -> list[str]:
+    return [line for node in nodes for line in _node(node, record, depth)]
+
+
+def _node(node: Item | Part, record: str, depth: int) -> list[str]:
+    match node:
+        case Word():
+            return [f"file.literal({node.text!r})"]
+        case Field():
+            return [f"{record}[{node.name!r}] = v[{node.name!r}] = {node.domain.validator_call(node.name)}"]
+        case Array():
+            return _list(node, record, depth, [], node.domain.validator_call(node.name))
+        case Line():
+            comment = f"# {describe_line(node) or 'A blank line.'}"
+            return [comment, *_body(node.parts, record, depth), *_conditions(node), "file.end_line()"]
+        case Conditional():
+            return [f"if {python_source(node.condition)}:", *_indent(_body(node.body, record, depth))]
+        case Tagged():
+            lines = [f"{record}[TAG] = file.choice(TAG, {node.tags.options!r})"]
+            for tag in node.tags.options:
+                lines += [f"if {record}[TAG] == {tag!r}:", *_indent(_node(node.variant(tag), record, depth))]
+            return lines
+        case Repeat():
             row = f"row{depth}"
-            element = f"{row}[{item.single!r}]" if item.single else row
-            reading = [f"{row} = {{}}", *_body(item.body, row, depth + 1)]
-            lines += _list(item, record, depth, reading, element) + _conditions(item)
-    return lines
-
-
-def _line(line: Line, record: str, depth: int) -> list[str]:
-    lines = [f"# {describe_line(line) or 'A blank line.'}"]
-    for part in line.parts:
-        if isinstance(part, Word):
-            lines += [f"file.literal({part.text!r})"]
-        elif isinstance(part, Field):
-            lines += [f"{record}[{part.name!r}] = v[{part.name!r}] = {_value(part)}"]
-        else:
-            lines += _list(part, record, depth, [], _value(part))
-    return [*lines, *_conditions(line), "file.end_line()"]
+            element = f"{row}[{node.single!r}]" if node.single else row
+            reading = [f"{row} = {{}}", *_body(node.body, row, depth + 1)]
+            return _list(node, record, depth, reading, element) + _conditions(node)
+        case _:
+            assert_never(node)
 
 
 def _conditions(item: Line | Repeat) -> list[str]:
-    return [f"file.require({_source(test)}, {test.text + ' does not hold'!r})" for test in item.conditions]
+    return [
+        f"file.require({python_source(test)}, {test.text + ' does not hold'!r})" for test in item.conditions
+    ]
 
 
 def _list(node: Array | Repeat, record: str, depth: int, reading: list[str], element: str) -> list[str]:
     name, position, rows = node.name, position_name(node.name), f"list{depth}"
-    lines = [f"{rows} = []", f"for v[{position!r}] in file.positions({name!r}, {_source(node.count)}):"]
+    lines = [f"{rows} = []", f"for v[{position!r}] in {node.extent.validator_positions(name)}:"]
     lines += _indent([*reading, f"{rows}.append({element})"])
+    if node.extent.closing:
+        lines += [f"file.literal({node.extent.closing!r})", *(["file.end_line()"] if reading else [])]
     for rule in node.rules:
-        keys = [_source(key) for key in rule.keys]
+        keys = [python_source(key) for key in rule.keys]
         key = keys[0] if len(keys) == 1 else f"({', '.join(keys)})"
-        if rule.kind in ("distinct", "sorted") and isinstance(node, Repeat) and _holds_lists(node):
+        if rule.COMPARES_LISTS and isinstance(node, Repeat) and _holds_lists(node):
             key = f"tuple(tuple(x) if isinstance(x, list) else x for x in [{', '.join(keys)}])"
-        extra = f", {rule.base}" if rule.nodes or rule.kind == "permutation" else ""
-        extra += f", {_source(rule.nodes)}" if rule.nodes else ""
-        lines += [f"keys = [{key} for v in each(v, {position!r}, {rows}, {element_name(node)!r})]"]
-        lines += [f"file.obey({rule.text!r}, check_{rule.kind}(keys{extra}))"]
+        extra = "".join(f", {x if isinstance(x, int) else python_source(x)}" for x in rule.check_arguments)
+        lines += [f"keys = [{key} for v in each(v, {position!r}, {rows}, {node.single!r})]"]
+        lines += [f"file.obey({rule.text!r}, {rule.check.__name__}(keys{extra}))"]
     return [*lines, f"{record}[{name!r}] = v[{name!r}] = {rows}"]
 
 
 def _holds_lists(repeat: Repeat) -> bool:
     return not all(isinstance(item, Line) and Array not in map(type, item.parts) for item in repeat.body)
-
-
-def _value(part: Field | Array) -> str:
-    name, domain = repr(part.name), part.domain
-    if isinstance(domain, Choices):
-        return f"file.choice({name}, {domain.options!r})"
-    bounds = f"{_source(domain.low)}, {_source(domain.high)}"
-    if isinstance(domain, Integers):
-        return f"file.integer({name}, {bounds})"
-    if isinstance(domain, Decimals):
-        return f"file.decimal({name}, {bounds}, {domain.min_places}, {domain.max_places})"
-    rest = ", rest_of_line=True" if domain.ends_line else ""
-    return f"file.string({name}, {domain.alphabet!r}, {bounds}{rest})"
-
-
-def _source(expr: Expr) -> str:
-    """Python made from the checked term, so that nothing of the user's text becomes code."""
-    return _term(expr.term, nested=False)
-
-
-def _term(term: Term, nested: bool = True) -> str:
-    kind = term[0]
-    if kind in ("const", "name"):
-        return repr(term[1]) if kind == "const" else f"v[{term[1]!r}]"
-    if kind in ("min", "max", "abs", "len", "sum", "count", "**"):
-        arguments = ", ".join(_term(argument, nested=False) for argument in term[1:])
-        return f"{'power' if kind == '**' else kind}({arguments})"
-    text = f"not {_term(term[1])}" if kind == "not" else f"{_term(term[1])} {kind} {_term(term[2])}"
-    return f"({text})" if nested else text

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from ojharness.contract.codec.tokens import MAX_DIGITS
+from ojharness.contract.domains.spelling import MAX_DIGITS
 
 
 class Invalid(Exception):

@@ -1,30 +1,23 @@
-"""Rules applied to the lists of a case."""
+"""A list put to its rules."""
 
 from collections.abc import Callable
 from operator import itemgetter
 from typing import Any
 
-from ojharness.contract import structure
-from ojharness.contract.expressions import evaluator
-from ojharness.contract.tree import Array, Env, Field, Repeat, Rule, descend, position_name
+from ojharness.contract.expressions import Env, evaluator, position_name
+from ojharness.contract.inventory import scalars_of
+from ojharness.contract.rules.rule import Breach, Rule
+from ojharness.contract.tree import Array, Repeat
 
 Keys = Callable[[list[Any], Env], list[Any]]
-Breach = Callable[[list[Any], Env], tuple[int, str] | None]
-
-
-def element_name(node: Array | Repeat) -> str | None:
-    """The name that stands for a whole element, unless elements are dicts."""
-    return node.name if isinstance(node, Array) else node.single
+FindBreach = Callable[[list[Any], Env], Breach]
 
 
 def keys_function(node: Array | Repeat, rule: Rule) -> Keys:
     """What the rule compares, for each element of a list: one value, or a tuple of several."""
-    single = element_name(node)
+    single = node.single
     names = [key.name for key in rule.keys]
-    if isinstance(node, Array):
-        scalars = {node.name}
-    else:
-        scalars = {part.name for part in descend(node.body) if isinstance(part, Field)}
+    scalars = {part.name for part in scalars_of(node)}
     if scalars.issuperset(names):
         if single is None:
             pick = itemgetter(*names)
@@ -46,13 +39,13 @@ def keys_function(node: Array | Repeat, rule: Rule) -> Keys:
     return keys
 
 
-def breach_function(node: Array | Repeat) -> Breach | None:
-    """A function that finds the first broken rule of a list: the culprit's index (or -1) and a message."""
+def breach_function(node: Array | Repeat) -> FindBreach | None:
+    """A function that finds the first broken rule of a list."""
     if not node.rules:
         return None
     tests = [(rule, keys_function(node, rule), _test(rule)) for rule in node.rules]
 
-    def breach(rows: list[Any], env: Env) -> tuple[int, str] | None:
+    def breach(rows: list[Any], env: Env) -> Breach:
         for rule, keys, test in tests:
             if found := test(keys(rows, env), env):
                 return found[0], f"{rule.text} is broken: {found[1]}"
@@ -61,11 +54,6 @@ def breach_function(node: Array | Repeat) -> Breach | None:
     return breach
 
 
-def _test(rule: Rule) -> Breach:
-    check: Callable[..., tuple[int, str] | None] = getattr(structure, f"check_{rule.kind}")
-    if rule.nodes:
-        nodes = evaluator(rule.nodes)
-        return lambda keys, env: check(keys, rule.base, nodes(env))
-    if rule.kind == "permutation":
-        return lambda keys, env: check(keys, rule.base)
-    return lambda keys, env: check(keys)
+def _test(rule: Rule) -> FindBreach:
+    check, arguments = rule.check, rule.check_arguments
+    return lambda keys, env: check(keys, *[x if isinstance(x, int) else evaluator(x)(env) for x in arguments])

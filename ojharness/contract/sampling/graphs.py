@@ -1,10 +1,16 @@
 """Random trees and graphs on the nodes 0..n-1."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from itertools import combinations
-from random import Random
+from typing import TYPE_CHECKING
 
-from ojharness.contract.generate.draw_values import DeadEnd, between
+from ojharness.contract.sampling.numbers import between
+from ojharness.contract.sampling.state import DeadEnd
+
+if TYPE_CHECKING:
+    from random import Random
 
 Edge = tuple[int, int]
 

@@ -1,0 +1,82 @@
+"""The interface of an extent."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable
+
+from ojharness.contract.cursor import Cursor
+from ojharness.contract.expressions import Env, Expr
+from ojharness.contract.form import Declaration, Form
+from ojharness.contract.sampling.state import DrawState
+
+
+class Extent(Form, frozen=True):
+    """Where a list ends: the part of `a[...]` between the brackets.
+
+    A list without a `count` has a length of its own, which the shrinker may lower directly.
+    """
+
+    text: str
+    least: int  # Bounds on the length over all legal inputs.
+    most: int
+
+    # Declaring.
+
+    @classmethod
+    @abstractmethod
+    def from_text(cls, text: str, where: Declaration) -> Extent | None:
+        """The extent that `text` declares, if it is of this kind."""
+
+    @property
+    def count(self) -> Expr | None:
+        """The length, if it follows from the names that are read before the list."""
+        return None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names on which the length depends."""
+        return self.count.names if self.count else ()
+
+    @property
+    def name(self) -> str | None:
+        """The name that holds the length, if one does."""
+        return self.count.name if self.count else None
+
+    # Reading and writing.
+
+    @property
+    def closing(self) -> str:
+        """The words after the last element: on the line of an array, or on a line of their own."""
+        return ""
+
+    @property
+    def needs_lines(self) -> bool:
+        """Whether finding the end takes a `Cursor` that knows on which line each token is."""
+        return False
+
+    @abstractmethod
+    def measurer(self, name: str, width: int) -> Callable[[Cursor, Env], int]:
+        """A function that gives the length of the list at the cursor, if an element is `width` tokens."""
+
+    @abstractmethod
+    def row_counter(self, name: str) -> Callable[[Cursor, Env], Iterable[int]]:
+        """A function that gives 1, 2, ... for rows of any layout. A row is read after each number."""
+
+    @abstractmethod
+    def complaint_function(self) -> Callable[[int, Env], str | None]:
+        """A function that says why a list of some length cannot be written."""
+
+    @abstractmethod
+    def validator_positions(self, name: str) -> str:
+        """Python for what `row_counter` gives, with `file` a `StrictFile` and `v` the names so far."""
+
+    # Drawing and shrinking.
+
+    @abstractmethod
+    def length_drawer(self) -> Callable[[DrawState, Env], int]:
+        """A function that gives the length of a random list."""
+
+    @abstractmethod
+    def nearest(self, length: int, env: Env) -> int:
+        """The length that a list must take after an edit elsewhere in its case."""

@@ -1,0 +1,128 @@
+"""`simple(edges)`, `connected(edges, n)`, `tree(edges, n)`"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ojharness.contract.expressions import Env, Expr, evaluator
+from ojharness.contract.rules.distinct import check_distinct
+from ojharness.contract.rules.rule import Breach, Columns, ListPlan, Rule, RuleSite
+from ojharness.contract.sampling.graphs import random_graph
+from ojharness.contract.sampling.state import DrawState
+
+
+def check_simple(edges: list[Any]) -> Breach:
+    for index, (u, v) in enumerate(edges):
+        if u == v:
+            return index, "it joins a node to itself"
+    return check_distinct([(u, v) if u < v else (v, u) for u, v in edges])
+
+
+def check_connected(edges: list[Any], base: int, nodes: int, acyclic: bool = False) -> Breach:
+    if len(edges) < nodes - 1:  # This also keeps a huge number of nodes from being allocated.
+        return -1, f"{nodes} nodes need {nodes - 1} edges, but there are {len(edges)}"
+    leader = list(range(max(nodes, 0)))
+    parts = nodes
+    for index, (u, v) in enumerate(edges):
+        u, v = u - base, v - base
+        if not (0 <= u < nodes and 0 <= v < nodes):
+            return index, f"it has an end outside {base}..{base + nodes - 1}"
+        while leader[u] != u:
+            leader[u] = u = leader[leader[u]]
+        while leader[v] != v:
+            leader[v] = v = leader[leader[v]]
+        if u != v:
+            leader[u] = v
+            parts -= 1
+        elif acyclic:
+            return index, "it closes a cycle"
+    return (-1, f"the graph falls into {parts} parts") if parts > 1 else None
+
+
+def check_tree(edges: list[Any], base: int, nodes: int) -> Breach:
+    return check_connected(edges, base, nodes, acyclic=True)
+
+
+class GraphRule(Rule, frozen=True):
+    """A rule on a list of edges. Its keys are the two ends of an edge."""
+
+    base: int  # The first node.
+    nodes: Expr | None  # How many there are, if the rule says so.
+
+    TAKES_ROWS = True
+    BUILD_ORDER = 0
+
+    @classmethod
+    def at(cls, site: RuleSite) -> GraphRule:
+        ends = [field for field, symbol in site.row.items() if symbol.kind == "integer"][:2]
+        if len(ends) < 2:
+            raise site.where.node.error(
+                f"{cls.KEYWORD} needs a list of rows with two nodes, as in edges[m]: u v"
+            )
+        nodes = site.where.expression(site.arguments[1]) if site.arguments[1:] else None
+        keys = site.expressions(ends, ("integer",))
+        return cls(site.text, keys, min(key.least for key in keys), nodes)
+
+    @property
+    def sizes(self) -> tuple[str, ...]:
+        return self.nodes.names if self.nodes else ()
+
+    @property
+    def check_arguments(self) -> tuple[int | Expr, ...]:
+        return (self.base, self.nodes) if self.nodes else ()
+
+    @property
+    def interchangeable(self) -> list[str]:
+        return self.key_names
+
+    def build(self, plan: ListPlan, draw: DrawState, env: Env, count: int) -> Columns:
+        """One graph that keeps all the graph rules of the list."""
+        spanning = next((rule.nodes for rule in plan.rules if isinstance(rule, Connected)), None)
+        nodes = evaluator(spanning)(env) if spanning else self._reachable_nodes(plan, env, count)
+        simple = any(isinstance(rule, Simple) for rule in plan.rules)
+        edges = random_graph(draw.rng, nodes, count, connected=spanning is not None, simple=simple)
+        u, v = self.key_names
+        return {u: [edge[0] + self.base for edge in edges], v: [edge[1] + self.base for edge in edges]}
+
+    def _reachable_nodes(self, plan: ListPlan, env: Env, count: int) -> int:
+        """How many nodes the domains of the ends allow. One may depend on the other, as in `v: u+1..n`."""
+        u, v = self.key_names
+        env[plan.position] = count
+        env.update((name, drawer.bounds(env)[1]) for name, drawer in plan.drawers.items() if name not in env)
+        env[u] = self.base
+        return max(plan.drawers[u].bounds(env)[1], plan.drawers[v].bounds(env)[1]) - self.base + 1
+
+
+class Simple(GraphRule, frozen=True):
+    """The rule that no edge is a loop or a repeat."""
+
+    KEYWORD = "simple"
+    PARAMETERS = ("edges",)
+    HELPERS = (check_distinct,)
+
+    @property
+    def check(self) -> Callable[..., Breach]:
+        return check_simple
+
+
+class Connected(GraphRule, frozen=True):
+    """The rule that the edges join all the nodes."""
+
+    KEYWORD = "connected"
+    PARAMETERS = ("edges", "n")
+
+    @property
+    def check(self) -> Callable[..., Breach]:
+        return check_connected
+
+
+class Tree(Connected, frozen=True):
+    """The rule that the edges join all the nodes without a cycle."""
+
+    KEYWORD = "tree"
+    HELPERS = (check_connected,)
+
+    @property
+    def check(self) -> Callable[..., Breach]:
+        return check_tree

@@ -1,0 +1,31 @@
+"""What one attempt at a random case carries along, and how it fails."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from random import Random
+
+
+class DeadEnd(Exception):
+    """The values drawn so far cannot be completed to a legal case."""
+
+
+class DrawState:
+    """The state of one attempt at a case."""
+
+    __slots__ = ("caps", "magnitude", "rng", "room", "size", "spent")
+
+    def __init__(self, rng: Random, room: int) -> None:
+        self.rng = rng
+        self.room = room
+        self.size: int | None = None
+        self.magnitude: int | None = None
+        self.caps: dict[str, int] = {}  # What the file's totals leave for a name.
+        self.spent = 0
+
+    def spend(self, values: int) -> None:
+        if self.spent + values > self.room:
+            raise DeadEnd(f"a case would have more than {self.room:,} values")
+        self.spent += values
