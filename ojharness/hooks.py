@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 
 from ojharness.base.blobs import Blob, fingerprint
-from ojharness.base.text import to_unix
+from ojharness.base.encodings import to_unix
 from ojharness.errors import JudgeFault, UsageError
 
 

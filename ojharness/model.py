@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from enum import StrEnum
 from typing import TYPE_CHECKING, Literal
 
@@ -87,6 +88,28 @@ class Source(Struct, frozen=True):
     main: str
     units: tuple[str, ...]  # The files named on the compiler's command line.
     entry: str = ""  # The class to start, where the language has one.
+    guesses: tuple[tuple[str, str], ...] = ()  # For each file that was not UTF-8: its name and its encoding.
+
+    @classmethod
+    def of(
+        cls, path: str, language: Language, files: dict[str, bytes], units: list[str], entry: str = ""
+    ) -> Source:
+        """The first of `units` is the main file. Each blob keeps the name that it has in `files`."""
+        prefix = "_/" * max(
+            name.count("../") for name in files
+        )  # Room for files that are reached through `..`.
+        blobs = tuple(
+            (posixpath.normpath(prefix + name), Blob.of(files[name], name)) for name in sorted(files)
+        )
+        placed = tuple(posixpath.normpath(prefix + unit) for unit in units)
+        return cls(path, language, blobs, placed[0], placed, entry)
+
+    @property
+    def notes(self) -> list[str]:
+        return [
+            f"{self.path}: {name} was read as {encoding}, which is a guess; save it as UTF-8 to be sure"
+            for name, encoding in self.guesses
+        ]
 
 
 class Tolerance(Struct, frozen=True):
@@ -219,6 +242,10 @@ class Problem(Struct, frozen=True):
     tests_folder: str | None = None  # Where `build` writes, if it may.
     in_workspace: bool = False
     notes: tuple[str, ...] = ()  # What was skipped while loading, and why.
+
+    @property
+    def helpers(self) -> tuple[Helper, ...]:
+        return (*self.validators, *self.checkers, *filter(None, [self.interactor]))
 
     def comparison_for(self, test: Test) -> Comparison:
         return test.comparison or self.comparison

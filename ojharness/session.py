@@ -80,6 +80,8 @@ class Session:
         """`units` bounds the jobs that can run at once. Generators need a worker's fixed hash seed."""
         self.problem, self.options = problem, options
         self.notes: list[str] = list(problem.notes)
+        for program in filter(None, (problem.reference, *(helper.source for helper in problem.helpers))):
+            self.notes += program.notes
         secrets = (*problem.folders, *_folders_of(sources))
         level = requested_level(options.no_sandbox)
         sandbox = find_sandbox(level, secrets) if runs_programs and not options.scheduler else None

@@ -5,10 +5,12 @@ import posixpath
 import stat
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from ojharness.base.blobs import Blob
 from ojharness.base.cache import cached_entry
+from ojharness.base.encodings import OF_ZIP_NAMES, guess_encoding, is_utf8
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
 
@@ -44,8 +46,7 @@ def _safe_members(opened: zipfile.ZipFile, archive: Path) -> tuple[dict[str, zip
     members: dict[str, zipfile.ZipInfo] = {}
     links: dict[str, str] = {}
     notes = []
-    for member in opened.infolist():
-        spelled = _spelling(member).replace("\\", "/")
+    for member, spelled in _with_names(opened.infolist()):
         name = posixpath.normpath(spelled)
         if spelled.endswith("/"):
             continue
@@ -77,19 +78,15 @@ def _safe_members(opened: zipfile.ZipFile, archive: Path) -> tuple[dict[str, zip
     return members, notes
 
 
-def _spelling(member: zipfile.ZipInfo) -> str:
-    """macOS writes UTF-8 names without saying so, and Chinese Windows writes GBK."""
-    if not member.flag_bits & _UTF8_FLAG:
-        raw = member.filename.encode("cp437", "replace")
-        for encoding in ("utf-8", "gbk"):
-            try:
-                name = raw.decode(encoding)
-                if encoding == "gbk":
-                    name.encode("gb2312")  # An accent before a letter also decodes, but to a rare character.
-                return name
-            except UnicodeError:
-                continue
-    return member.filename
+def _with_names(members: list[zipfile.ZipInfo]) -> Iterator[tuple[zipfile.ZipInfo, str]]:
+    """macOS writes UTF-8 names without saying so, and Windows writes them in the machine's code page."""
+    names = [
+        member.filename.encode("utf-8" if member.flag_bits & _UTF8_FLAG else "cp437") for member in members
+    ]
+    legacy = b"\n".join(name for name in names if not is_utf8(name))
+    codec = guess_encoding(legacy, OF_ZIP_NAMES) if legacy else "utf-8"
+    for member, name in zip(members, names, strict=True):
+        yield member, name.decode("utf-8" if is_utf8(name) else codec, "replace").replace("\\", "/")
 
 
 def _extract(opened: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) -> None:

@@ -1,46 +1,9 @@
-"""Text as editors save it, and text as it is safe to show."""
+"""Text as it is safe and pleasant to show."""
 
-import codecs
 import re
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32", "UTF-32"),
-    (codecs.BOM_UTF32_BE, "utf-32", "UTF-32"),
-    (codecs.BOM_UTF16_LE, "utf-16", "UTF-16"),
-    (codecs.BOM_UTF16_BE, "utf-16", "UTF-16"),
-)
-_UNMARKED = (
-    (re.compile(rb"(?:[\t\n\r -~]\0){2,}"), "utf-16-le"),
-    (re.compile(rb"(?:\0[\t\n\r -~]){2,}"), "utf-16-be"),
-)
 _TRAILING_SPACE = re.compile(rb"(?<![ \t])[ \t]+(?=\n)")
 _ESCAPES = {"\0": "\\0", "\b": "\\b", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
-
-
-def wide_encoding(data: bytes) -> tuple[str, str] | None:
-    """The codec and the common name of a UTF-16 or UTF-32 file, judged by its first bytes."""
-    for mark, codec, name in _MARKS:
-        if data.startswith(mark):
-            return codec, name
-    if b"\0" in data[:2]:
-        for pattern, codec in _UNMARKED:
-            if pattern.fullmatch(data[:16]):
-                return codec, "UTF-16"
-    return None
-
-
-def to_unix(data: bytes) -> bytes:
-    """Undo a BOM, UTF-16 and CRLF or CR line ends. Every other byte stays, valid UTF-8 or not."""
-    if wide := wide_encoding(data):
-        try:
-            data = data.decode(wide[0]).encode()
-        except UnicodeError:
-            return data  # It only looked like text.
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if b"\r" in data:
-        data = data.replace(b"\r\n" if b"\n" in data else b"\r", b"\n")
-    return data
 
 
 def strip_line_ends(data: bytes) -> bytes:

@@ -13,7 +13,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from ojharness.base.text import clip, to_unix
+from ojharness.base.encodings import to_unix
+from ojharness.base.text import clip
 from ojharness.errors import UsageError, did_you_mean
 
 MAX_BYTES = 256 * 1024

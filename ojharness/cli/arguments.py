@@ -39,7 +39,7 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "inputs": {"metavar": "FILE", "nargs": "+", "help": "an input, or a folder of tests"},
     "input": {"metavar": "FILE", "help": "an input on which it fails"},
     "file": {"metavar": "FILE", "nargs": "?", "help": "an input whose cases to draw"},
-    "recipe": {
+    "generator_call": {
         "metavar": "[GENERATOR] NAME=VALUE",
         "nargs": "*",
         "default": [],
@@ -121,7 +121,7 @@ _COMMANDS = {
     "validate": ("check that inputs keep the contract", f"problem inputs --fix --contract {_RUNS}"),
     "gen": (
         "make an input, or a folder of tests",
-        f"problem recipe --seed --cases --files --out --against --contract {_LIMITS} {_RUNS}",
+        f"problem generator_call --seed --cases --files --out --against --contract {_LIMITS} {_RUNS}",
     ),
     "build": ("write the tests that the spec plans", f"problem {_LIMITS} {_RUNS}"),
     "verify": ("check tests, generators and solutions", f"problems --mutants --save {_JUDGES}"),

@@ -129,12 +129,17 @@ def _validate(call: Invocation, given: Namespace) -> Report:
 def _gen(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.gen import generate, generate_files
 
-    is_named = bool(given.recipe) and "=" not in given.recipe[0]
-    generator, args = given.recipe[0] if is_named else None, _parameters(given.recipe[is_named:])
+    is_named = bool(given.generator_call) and "=" not in given.generator_call[0]
+    generator, args = (
+        given.generator_call[0] if is_named else None,
+        _parameters(given.generator_call[is_named:]),
+    )
     if given.out is None:
         if given.files is not None or given.against:
             raise UsageError("--files and --against need --out DIR; without it, one input is printed")
-        return generate(call.problem(), generator, args, call.options, given.seed, given.cases)
+        return generate(
+            call.problem(), generator, args, call.options, given.seed, given.cases, lossless=not given.json
+        )
     return generate_files(
         call.problem(),
         generator,

@@ -1,6 +1,7 @@
 """Sending a record where the flags say, and the exit code that it stands for."""
 
 import contextlib
+import io
 import os
 import sys
 from argparse import Namespace
@@ -54,6 +55,8 @@ def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], r
 
             sys.stdout.write(render_json(report))
         elif isinstance(report, results.Generated):
+            if isinstance(sys.stdout, io.TextIOWrapper):  # This is test data, so the locale has no say.
+                sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
             sys.stdout.write(report.input)
         else:
             _show(report, arguments.command, styles, replay)

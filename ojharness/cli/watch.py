@@ -12,7 +12,8 @@ from ojharness.base.text import printable
 from ojharness.errors import JudgeError
 from ojharness.programs.families import HEADERS
 from ojharness.programs.languages import load_languages
-from ojharness.programs.sources import load_source, visible_files
+from ojharness.programs.source_files import visible_files
+from ojharness.programs.sources import load_source
 
 _POLL_S = 0.2
 

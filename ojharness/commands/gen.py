@@ -24,7 +24,10 @@ def generate(
     options: Options,
     seed: int | None,
     cases: int | None,
+    *,
+    lossless: bool = False,
 ) -> Generated:
+    """With `lossless`, bytes that are not UTF-8 become surrogates, which can be written out as they were."""
     require_within("--cases", cases)
     call, seed = find_generator(problem, generator, args, cases), new_seed() if seed is None else seed
     runs_programs = bool(call.program or problem.validators)
@@ -33,7 +36,8 @@ def generate(
     if pair is None:
         raise JudgeFault(f"the generator {call.name} made nothing")
     count = len(cases_in(problem, pair[0])) if problem.input and problem.input.multi_case else 1
-    return Generated(problem=problem.id, generator=call.name, seed=seed, input=decode(pair[0]), cases=count)
+    text = pair[0].decode(errors="surrogateescape") if lossless else decode(pair[0])
+    return Generated(problem=problem.id, generator=call.name, seed=seed, input=text, cases=count)
 
 
 def generate_files(

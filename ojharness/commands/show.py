@@ -3,7 +3,8 @@
 import inspect
 
 from ojharness.base.blobs import Blob, PathName
-from ojharness.base.text import decode, to_unix
+from ojharness.base.encodings import to_unix
+from ojharness.base.text import decode
 from ojharness.contract import describe, write
 from ojharness.errors import UsageError
 from ojharness.generation.generators import DEFAULT, generator_functions

@@ -115,9 +115,9 @@ def build(source: Source, sandbox: Sandbox) -> Build:
     """Raises CompileError. Failures are not cached, since a full disk or a busy machine can cause one."""
     language = source.language
     toolchain = find_toolchain(language)
-    recipe = language.compile, language.fallbacks, language.environment
+    commands = language.compile, language.fallbacks, language.environment
     # An unconfined compiler can #include what a confined one cannot, so their builds are kept apart.
-    key = fingerprint(source.files, source.units, recipe, toolchain.stamp, sandbox.level == "none")
+    key = fingerprint(source.files, source.units, commands, toolchain.stamp, sandbox.level == "none")
 
     def fill(folder: Path) -> None:
         if language.compile:

@@ -8,7 +8,7 @@ from ojharness.base.blobs import Blob
 from ojharness.base.text import natural_key
 from ojharness.errors import UsageError
 from ojharness.model import Test
-from ojharness.programs.sources import is_litter
+from ojharness.programs.source_files import is_litter
 
 _INPUT_WORDS = ("in", "input", "inputs")
 _WORDS = "input|in|output|out|answer|ans|expected"

@@ -13,7 +13,7 @@ from ojharness.formats.folder import find_tests
 from ojharness.formats.native.reader import add_contract, load_spec, load_workspace_problem
 from ojharness.model import Problem
 from ojharness.programs.languages import Languages, find_workspace, load_languages
-from ojharness.programs.sources import is_litter
+from ojharness.programs.source_files import is_litter
 
 _PACKAGE = Path(ojharness.__file__).resolve().parent
 _KATTIS_FOLDERS = (

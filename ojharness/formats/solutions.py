@@ -5,7 +5,8 @@ from pathlib import Path
 from ojharness.errors import UsageError
 from ojharness.model import Expectation, Solution, Verdict
 from ojharness.programs.languages import Languages
-from ojharness.programs.sources import is_litter, load_source
+from ojharness.programs.source_files import is_litter
+from ojharness.programs.sources import load_source
 
 AC, WA, TLE, MLE, OLE, RTE = Verdict.AC, Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RTE
 REJECTED = (WA, TLE, MLE, OLE, RTE)

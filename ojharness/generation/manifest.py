@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from ojharness.base.blobs import Blob
-from ojharness.base.text import to_unix
+from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.formats.native.plan import REGRESSIONS
 

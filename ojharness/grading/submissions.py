@@ -62,6 +62,7 @@ def must_pass(solutions: Sequence[Solution]) -> list[Solution]:
 
 def adapt(problem: Problem, source: Source, notes: list[str], *, keep_language: bool = False) -> Source:
     """The source as the problem's own judge would take it."""
+    notes += source.notes
     included = dict(problem.included)
     if files := included.get(source.language.id) or included.get("default"):
         source = with_included(source, files)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ojharness.base.text import strip_line_ends, to_unix
+from ojharness.base.encodings import to_unix
+from ojharness.base.text import strip_line_ends
 from ojharness.errors import JudgeFault
 from ojharness.hooks import Hook
 from ojharness.judging.context import WorkerContext

@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Iterator
 
 from ojharness.base.blobs import CHUNK, Blob
-from ojharness.base.text import to_unix, wide_encoding
+from ojharness.base.encodings import to_unix, wide_encoding
 from ojharness.execution.streams import Output
 from ojharness.model import Problem, Test
 

@@ -9,17 +9,10 @@ from msgspec.structs import replace
 from ojharness.base.text import natural_key
 from ojharness.errors import UsageError
 from ojharness.model import Language, Source
+from ojharness.programs.families import is_program, is_unit
 from ojharness.programs.languages import Languages
-from ojharness.programs.sources import (
-    UnknownLanguage,
-    is_litter,
-    is_program,
-    is_unit,
-    load_go_package,
-    load_source,
-    read_source,
-    visible_files,
-)
+from ojharness.programs.source_files import is_litter, read_source, visible_files
+from ojharness.programs.sources import UnknownLanguage, load_go_package, load_source
 
 _MAX_ZIP_DEPTH = 2  # A class's zip of students' zips.
 

@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
+from ojharness.model import Language
+from ojharness.programs.python_imports import python_references
+
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc")
 
 _C_NOISE = (
@@ -19,6 +22,8 @@ _JAVA_TOKENS = (
 
 
 class Family(Struct, frozen=True):
+    """What the languages of one syntax have in common, for finding the files of a program."""
+
     # Matches a file that is a program in its own right. Only other files can be pulled in by a reference,
     # which is what keeps one submission from importing another, or the reference solution.
     program: str
@@ -33,22 +38,20 @@ def without_comments(text: str) -> str:
     return re.sub(_C_NOISE, " ", text, flags=re.DOTALL)
 
 
+def c_includes(text: str) -> list[str]:
+    """The names in quotes after `#include`, whether or not the compiler comes to those lines."""
+    return re.findall(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"', text)
+
+
+def c_companions(name: str) -> list[str]:
+    """The source files that may define what a header declares."""
+    stem = name.rpartition(".")[0]
+    return [stem + ending for ending in (".c", ".cc", ".cpp")] if name.endswith(HEADERS) else []
+
+
 def _c_references(text: str) -> Iterator[str]:
-    for name in re.findall(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"', text):
-        yield name
-        if name.endswith(HEADERS):
-            yield from (name.rpartition(".")[0] + ending for ending in (".c", ".cc", ".cpp"))
-
-
-def _python_references(text: str) -> Iterator[str]:
-    pattern = r"(?:\bfrom[ \t]+\.?([\w.]*)[ \t]+)?\bimport\b[ \t]*(?:\(([\w,\s]*)|([\w., \t]*))"
-    for package, bracketed, names in re.findall(pattern, re.sub(r"#.*|\\\n", "", text)):
-        for name in (bracketed or names).split(","):
-            parts = [*package.split("."), *"".join(name.split()[:1]).split(".")]
-            parts = [part for part in parts if part]
-            for length in range(1, len(parts) + 1):
-                stem = "/".join(parts[:length])
-                yield from (f"{stem}.py", f"{stem}/__init__.py")
+    for name in c_includes(text):
+        yield from (name, *c_companions(name))
 
 
 def _java_references(text: str) -> Iterator[str]:
@@ -97,7 +100,7 @@ def _javascript_references(text: str) -> Iterator[str]:
 FAMILIES = {
     "c": Family(r"\bmain\s*\(", _c_references, (".cpp", ".cc", ".cxx", ".c++", ".C"), needs_utf8=False),
     "python": Family(
-        r"\binput\b|\bstdin\b|\b(?:open|read|FileIO)\(\s*0|\bfileinput\b", _python_references, (".py",)
+        r"\binput\b|\bstdin\b|\b(?:open|read|FileIO)\(\s*0|\bfileinput\b", python_references, (".py",)
     ),
     "java": Family(r"\bvoid\s+main\s*\(", _java_references, (".java",)),
     "rust": Family(r"\bfn\s+main\s*\(", _rust_references, (".rs",), separate_units=False),
@@ -133,3 +136,22 @@ def java_names(text: str) -> tuple[str | None, str | None]:
             scopes.pop()
     start = next((name for name in (public, "Main", *starts) if name in starts), public)
     return public, start and ".".join((*java_package(text), start))
+
+
+def is_program(data: bytes, language: Language) -> bool:
+    family = FAMILIES.get(language.family)
+    return not family or bool(
+        re.search(family.program, code_of(data.decode(errors="replace"), language.family))
+    )
+
+
+def is_unit(name: str, language: Language) -> bool:
+    """Whether a file of this name is source text in the language."""
+    return name.endswith(endings_of(language) + language.extensions)
+
+
+def endings_of(language: Language) -> tuple[str, ...]:
+    """A dialect chosen with --lang has no extensions of its own, so its family supplies them."""
+    if language.family == "c" and "++" not in "".join((*language.tool, *language.compile)):
+        return (".c",)
+    return FAMILIES[language.family].endings if language.family in FAMILIES else language.extensions

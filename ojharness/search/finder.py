@@ -169,6 +169,6 @@ class CounterexampleFinder:
             original_bytes=self.original_bytes,
             saved=saved,
             kept=kept,
-            notes=[*session.notes, *self.notes],
+            notes=list(dict.fromkeys([*session.notes, *self.notes])),
             **figures,
         )

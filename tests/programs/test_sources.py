@@ -7,7 +7,7 @@ import pytest
 from ojharness.base.blobs import Blob
 from ojharness.errors import UsageError
 from ojharness.execution.builds import CompileError, build
-from ojharness.programs import sources
+from ojharness.programs import source_files
 from ojharness.programs.families import java_names
 from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import load_source, with_included
@@ -234,7 +234,7 @@ def test_code_that_cpp20_broke_is_compiled_as_cpp17(load):
     ],
 )
 def test_what_cannot_be_loaded_says_why(load, files, start, message, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_SOURCE_BYTES", 1000)
+    monkeypatch.setattr(source_files, "MAX_SOURCE_BYTES", 1000)
     with pytest.raises(UsageError, match=message):
         load(files, start=start)
 

@@ -3,7 +3,8 @@
 import codecs
 import re
 
-from ojharness.base.text import count_of, wide_encoding
+from ojharness.base.encodings import wide_encoding
+from ojharness.base.text import count_of
 from ojharness.contract.cursor import line_and_column
 from ojharness.contract.faults import InputError, quote
 
@@ -14,7 +15,7 @@ _SPACES = {b"\t": "a tab", b"\v": "a vertical tab", b"\f": "a form feed"}
 def refuse_encoding(data: bytes) -> None:
     """Raise for the faults that come from how a file was saved."""
     if wide := wide_encoding(data):
-        raise InputError(1, 1, f"the file is saved as {wide[1]}; save it as UTF-8", "syntax")
+        raise InputError(1, 1, f"the file is saved as {wide[:6].upper()}; save it as UTF-8", "syntax")
     if data.startswith(codecs.BOM_UTF8):
         raise InputError(1, 1, "the file starts with a byte order mark (BOM)", "syntax")
     if (at := data.find(b"\r")) >= 0:

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from ojharness.base.text import clip, printable, to_unix
+from ojharness.base.encodings import to_unix
+from ojharness.base.text import clip, printable
 from ojharness.contract.codec.diagnosis import explain_difference, first_difference, refuse_encoding
 from ojharness.contract.codec.read_frame import FileReader
 from ojharness.contract.codec.tokens import Depth

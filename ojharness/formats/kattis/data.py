@@ -12,7 +12,7 @@ from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.formats.solutions import entries_of
 from ojharness.model import Comparison, Group, Test, Tolerance, ValidatorArgs
-from ojharness.programs.sources import visible_files
+from ojharness.programs.source_files import visible_files
 
 Settings = dict[str, Node]
 

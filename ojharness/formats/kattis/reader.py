@@ -7,7 +7,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
-from ojharness.base.text import decode, to_unix
+from ojharness.base.encodings import to_unix
+from ojharness.base.text import decode
 from ojharness.base.units import parse_seconds
 from ojharness.base.yamlnodes import Node
 from ojharness.errors import UsageError
@@ -17,7 +18,8 @@ from ojharness.formats.native.reader import read_spec
 from ojharness.formats.solutions import entries_of, load_solutions
 from ojharness.model import MIB, Comparison, Files, Helper, Limits, Problem, Solution, Source, TimeInference
 from ojharness.programs.languages import Languages
-from ojharness.programs.sources import UnknownLanguage, load_source, visible_files
+from ojharness.programs.source_files import visible_files
+from ojharness.programs.sources import UnknownLanguage, load_source
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09", "2025-09-draft")
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")

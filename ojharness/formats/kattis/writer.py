@@ -5,7 +5,8 @@ import uuid
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from ojharness.base.text import decode, to_unix
+from ojharness.base.encodings import to_unix
+from ojharness.base.text import decode
 from ojharness.errors import UsageError
 from ojharness.formats.kattis.latex import statement_in_latex
 from ojharness.formats.kattis.writer_programs import (

@@ -4,7 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from ojharness.base.text import to_unix
+from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.hooks import PythonModule
 from ojharness.model import Comparison, Helper, Problem, Source, Verdict

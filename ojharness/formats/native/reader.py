@@ -18,8 +18,8 @@ from ojharness.formats.native.plan import arrange_tests, read_plan
 from ojharness.formats.solutions import ACCEPTED, FOLDERS, load_solutions
 from ojharness.hooks import Hook, PythonModule
 from ojharness.model import Comparison, Helper, Limits, Problem, Solution, Source, Tolerance
-from ojharness.programs.families import FAMILIES
 from ojharness.programs.languages import Languages
+from ojharness.programs.python_imports import python_references
 from ojharness.programs.sources import load_source
 
 FORMAT = 1
@@ -68,9 +68,7 @@ class _Places(Struct, frozen=True):
         needed = {path.stem: Blob.snapshot(path)}
         pending = [path.stem]
         while pending:
-            for reference in FAMILIES["python"].references(
-                needed[pending.pop()].read().decode(errors="replace")
-            ):
+            for reference in python_references(needed[pending.pop()].read().decode(errors="replace")):
                 if (name := reference.removesuffix(".py")) in files and name not in needed:
                     needed[name] = Blob.snapshot(files[name])
                     pending.append(name)

@@ -1,0 +1,42 @@
+"""Bytes as editors and archivers save them. This is the only place that works out an encoding."""
+
+import codecs
+import json
+import math
+from collections.abc import Sequence
+
+# On a few stray bytes any detector guesses wildly, so it chooses among what such files are in practice.
+OF_SOURCES = ("gb2312", "cp1252", "latin_1")
+OF_ZIP_NAMES = ("gb18030", "cp437")
+
+
+def wide_encoding(data: bytes) -> str | None:
+    """The codec of a UTF-16 or UTF-32 file, with or without a byte order mark."""
+    codec = json.detect_encoding(data)
+    return None if codec.startswith("utf-8") else codec
+
+
+def to_unix(data: bytes) -> bytes:
+    """Undo a BOM, UTF-16 and CRLF or CR line ends. Every other byte stays, valid UTF-8 or not."""
+    if codec := wide_encoding(data):
+        try:
+            data = data.decode(codec).encode()
+        except UnicodeError:
+            return data  # It only looked like text.
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if b"\r" in data:
+        data = data.replace(b"\r\n" if b"\n" in data else b"\r", b"\n")
+    return data
+
+
+def is_utf8(data: bytes) -> bool:
+    return data.isascii() or data.decode(errors="ignore").encode() == data
+
+
+def guess_encoding(data: bytes, among: Sequence[str]) -> str:
+    """The likeliest codec for text that is not UTF-8. The last of `among` must be one that fits any bytes."""
+    from charset_normalizer import from_bytes
+
+    # No threshold, since source code looks like noise to it; and no trust in a declaration inside the text.
+    best = from_bytes(data, cp_isolation=list(among), threshold=math.inf, preemptive_behaviour=False).best()
+    return best.encoding if best else among[-1]

@@ -1,0 +1,50 @@
+"""A program's files under the names that its compiler needs, with what to compile and what to start."""
+
+import posixpath
+import re
+from pathlib import Path
+
+from ojharness.model import Language, Source
+from ojharness.programs.families import FAMILIES, endings_of, is_unit, java_names
+
+# A single file is compiled under this name: its own may shadow a library (`random.py`), look like a flag,
+# or mean something to the compiler (`a_test.go`).
+STEM = "submission"
+
+
+def assemble(
+    path: str, language: Language, files: dict[str, bytes], main: str, entry: str = "", rename: bool = False
+) -> Source:
+    """Give the files the names their compiler needs, and work out what to compile and what to start."""
+    text = files[main].decode(errors="replace")
+    name = main
+    if language.family == "java":
+        public, start = java_names(text)
+        entry = entry or start or "Main"
+        name = posixpath.join(posixpath.dirname(main), f"{public or entry.rpartition('.')[2]}.java")
+    elif rename:
+        name = STEM + _ending(main, text, language)
+    if name not in files:
+        files = {name if old == main else old: data for old, data in files.items()}
+        main = name
+    return Source.of(path, language, files, [main, *_other_units(files, main, language)], entry)
+
+
+def _ending(name: str, text: str, language: Language) -> str:
+    if language.family == "javascript":
+        is_module = name.endswith(".mjs") or re.search(r"""(?m)^import\s[^(\n]*["']""", text)
+        return ".mjs" if is_module else ".cjs"
+    endings = endings_of(language)
+    return endings[0] if endings else Path(name).suffix
+
+
+def _other_units(files: dict[str, bytes], main: str, language: Language) -> list[str]:
+    family = FAMILIES.get(language.family)
+    if not family or not family.separate_units:
+        return []
+    others = [name for name in sorted(files) if name != main and is_unit(name, language)]
+    if language.family == "c" and others:  # A file that is #included must not be compiled a second time.
+        from ojharness.programs.c_headers import never_included
+
+        return never_included(others, files, main, language)
+    return others

@@ -1,0 +1,64 @@
+"""One source file: finding it among litter, and reading it as its compiler needs it."""
+
+import codecs
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ojharness.base.blobs import Blob
+from ojharness.base.encodings import OF_SOURCES, guess_encoding, is_utf8, to_unix, wide_encoding
+from ojharness.errors import UsageError
+from ojharness.model import MIB, Language
+from ojharness.programs.families import FAMILIES
+
+MAX_SOURCE_BYTES = 16 * MIB
+
+_PYTHON_CODING = rb"(?i)(?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*+(?!utf-?8)([-\w.]+)"
+
+
+class SourceText(NamedTuple):
+    """A source file as its compiler can read it."""
+
+    data: bytes
+    guessed_encoding: str = ""
+
+
+def as_text(data: bytes, language: Language) -> SourceText:
+    is_unicode = data.startswith(codecs.BOM_UTF8) or wide_encoding(data)
+    data = to_unix(data)
+    family = FAMILIES.get(language.family)
+    if not family or not family.needs_utf8:
+        return SourceText(data)
+    if language.family == "python" and (declared := re.match(_PYTHON_CODING, data)):
+        # An editor that saves as Unicode leaves the old declaration in place.
+        return SourceText(
+            data[: declared.start(1)] + b"utf-8" + data[declared.end(1) :] if is_unicode else data
+        )
+    if is_utf8(data):
+        return SourceText(data)
+    encoding = guess_encoding(data, OF_SOURCES)
+    return SourceText(data.decode(encoding).encode(), encoding)
+
+
+def read_source(path: Path) -> bytes:
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise UsageError(f"{path}: not a regular file")
+    blob = Blob.file(path)
+    if blob.size > MAX_SOURCE_BYTES:
+        raise UsageError(f"{path}: a source file may be at most {MAX_SOURCE_BYTES // MIB} MiB")
+    return blob.read()
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """The files under a folder, less hidden ones and the litter of editors and archivers."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not is_litter(name)]
+        found += [Path(parent, name) for name in names if not is_litter(name)]
+    return sorted(found)
+
+
+def is_litter(name: str) -> bool:
+    is_autosave = name.endswith("~") or (name.startswith("#") and name.endswith("#"))
+    return name.startswith(".") or is_autosave or name in ("__MACOSX", "__pycache__")
