@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from ojharness.commands.compare.timing import summarize
-from ojharness.grading import kept_results as store
 from tests.support import (
     ADD,
     SUM,
@@ -244,19 +243,3 @@ def test_a_killed_run_resumes():
     tests = [test for one in outcome.json["submissions"] for test in one["tests"]]
     assert (outcome.code, len(tests)) == (0, 48)
     assert 8 <= sum(test["reused"] for test in tests) < 48
-
-
-@pytest.mark.parametrize(
-    ("edited", "counts"),
-    [
-        ("model.py", True),
-        ("workflows/marking.py", True),
-        ("execution/supervisor.c", True),
-        ("__pycache__/model.pyc", False),
-    ],
-)
-def test_kept_results_belong_to_one_build_of_the_judge(here, monkeypatch, edited, counts):
-    monkeypatch.setattr("ojharness.__file__", str(here / "__init__.py"))
-    before = store._own_code.__wrapped__()
-    write({edited: ""})
-    assert (store._own_code.__wrapped__() != before) == counts

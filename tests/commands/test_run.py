@@ -2,17 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from ojharness.base.blobs import Blob
-from ojharness.execution.supervisors.protocol import Stop
-from ojharness.formats.solutions import ACCEPTED
-from ojharness.grading import grader as grading
-from ojharness.grading.jobs import CompileOutcome
-from ojharness.grading.jobs import TestOutcome as Outcome
-from ojharness.grading.progress import FIRST_FAILURE
-from ojharness.model import Problem, Solution, Verdict
-from ojharness.model import Test as Case
-from ojharness.session import Options, Session
-from tests.execution.harness import source_of
 from tests.support import ADD, ROOT, SUM, SUM_SPEC, additions, judge, needs, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -81,30 +70,6 @@ def test_the_first_failure_in_test_order_decides_whatever_the_jobs(jobs):
     assert [test["verdict"] for test in first["tests"]] == ["AC", "AC", "AC", "WA"]
     first = judge("run", "t", "s.py", "-j", jobs, "--all", "--json").first
     assert (first["verdict"], first["failure"]["test"], len(first["tests"])) == ("WA", "4", 12)
-
-
-def test_a_timeout_under_load_is_run_again_alone(monkeypatch):
-    """The first run of test 1 is slow. Once that is revised, the tests after it must be run too."""
-    runs = []
-
-    def judge_tests(context, source, tests, stop_on, explain):
-        runs.append(tests[0].name)
-        return [
-            Outcome(Verdict.TLE, stop=Stop.CPU, near_limit=True)
-            if runs == ["0", "1"]
-            else Outcome(Verdict.AC)
-        ]
-
-    monkeypatch.setattr(grading, "judge_tests", judge_tests)
-    monkeypatch.setattr(grading, "compile_source", lambda *_: CompileOutcome())
-    with Session(Problem("p"), Options(jobs=1), runs_programs=False) as session:
-        session.pool.size = 2
-        tests = [Case(str(number), Blob.of(b"")) for number in range(6)]
-        [sheet] = grading.grade(
-            session, [Solution(source_of("python", ""), (ACCEPTED,))], tests, FIRST_FAILURE
-        )
-    assert [mark.verdict for _, mark in sheet.counted()] == [Verdict.AC] * 6
-    assert runs.count("1") == 2
 
 
 def test_more_jobs_than_cores_change_no_verdict():

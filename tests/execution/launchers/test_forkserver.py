@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from ojharness.execution.streams import Output
 from ojharness.model import MIB, Limits
-from ojharness.programs.sources import assemble
+from ojharness.programs.assemble import assemble
 from tests.execution.harness import bare_python, language, ruling_on, running, source_of
 
 LIBRARIES = {

@@ -1,0 +1,31 @@
+import pytest
+
+from ojharness.judging.context import WorkerSetup
+from ojharness.model import Problem
+from ojharness.scheduling.local import LocalPool
+from ojharness.scheduling.pool import InlinePool
+from ojharness.search.batch import try_batch
+from ojharness.search.strategy import Outcome, Round
+from tests.scheduling.shuffled import ShuffledPool
+
+SETUP = WorkerSetup(Problem("p"), None, ())
+
+
+@pytest.mark.parametrize("open_pool", [lambda: InlinePool(SETUP.open()), lambda: LocalPool(SETUP, 1)])
+def test_a_job_gets_its_keywords(open_pool):
+    with open_pool() as pool:
+        seen = pool.call(try_batch, Round(range(3), {}.get), None, seconds=60, most_bytes=1)
+    assert [(one.number, one.outcome) for one in seen] == [(number, Outcome.SKIPPED) for number in range(3)]
+
+
+def test_map_keeps_the_order_in_which_jobs_were_given():
+    with ShuffledPool(SETUP.open(), 3) as pool:
+        assert list(pool.map(lambda _, x: 2 * x, zip(range(50)))) == list(range(0, 100, 2))
+
+
+def test_a_jobs_exception_reaches_only_the_caller_that_asks_for_it():
+    with InlinePool(SETUP.open()) as pool:
+        bad, good = pool.submit(lambda _: 1 // 0), pool.submit(lambda _: 7)
+        assert pool.result_of(good) == 7
+        with pytest.raises(ZeroDivisionError):
+            pool.result_of(bad)
