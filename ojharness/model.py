@@ -21,6 +21,8 @@ ValidatorArgs = tuple[tuple[str, tuple[str, ...]], ...]  # By validator name; ""
 
 
 class Verdict(StrEnum):
+    """The result of a test or a submission. JE blames the judge or the problem, never the submission."""
+
     AC = "AC"
     WA = "WA"
     TLE = "TLE"
@@ -32,6 +34,8 @@ class Verdict(StrEnum):
 
 
 class Limits(Struct, frozen=True):
+    """What a program may use on one test, before its language's allowance."""
+
     time_s: float = 2.0
     memory_bytes: int = 256 * MIB
     output_bytes: int = 64 * MIB
@@ -113,6 +117,8 @@ class Source(Struct, frozen=True):
 
 
 class Tolerance(Struct, frozen=True):
+    """How far a number may be from the answer. Within either bound is enough."""
+
     absolute: float | None = None
     relative: float | None = None
 
@@ -134,6 +140,8 @@ class Helper(Struct, frozen=True):
 
 
 class Test(Struct, frozen=True):
+    """One stored input, with its answer and whatever its package sets for it alone."""
+
     name: str
     input: Blob
     answer: Blob | None = None
@@ -176,6 +184,8 @@ class Expectation(Struct, frozen=True):
 
 
 class Solution(Struct, frozen=True):
+    """A program with the verdicts that are expected of it."""
+
     source: Source
     expectations: tuple[Expectation, ...]
     sets_time_limit: bool = False
@@ -205,6 +215,8 @@ class TimeInference(Struct, frozen=True):
 
 
 class Problem(Struct, frozen=True):
+    """All that the judge knows of a problem, whichever format it was read from."""
+
     id: str
     name: str = ""
     kind: Literal["native", "folder", "kattis", "polygon"] = "native"

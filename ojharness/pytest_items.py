@@ -20,6 +20,8 @@ from ojharness.session import Options
 
 
 class ProblemFile(pytest.File):
+    """A problem.yaml as a pytest collector."""
+
     def collect(self) -> Iterator[pytest.Item]:
         try:
             self._loaded = load_problem(self.path.parent)
@@ -36,6 +38,8 @@ class ProblemFile(pytest.File):
 
 
 class SolutionItem(pytest.Item):
+    """The pytest test that one solution gets its expected verdict."""
+
     def __init__(self, *, solution: Solution, **options: Any) -> None:
         super().__init__(**options)
         self.solution = solution

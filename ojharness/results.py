@@ -1,4 +1,4 @@
-"""What the workflows return. Each command's JSON is one of these records, field for field."""
+"""What the commands return. Each command's JSON is one of these records, field for field."""
 
 from __future__ import annotations
 
@@ -13,10 +13,12 @@ SHOWN_LINES, SHOWN_BYTES = 45, 3000  # A longer counterexample is not shown whol
 
 
 class Record(Struct, frozen=True, kw_only=True):
-    """Results are built by keyword only, so that a later release can add a field anywhere."""
+    """The base of all results. They are built by keyword only, so a release can add a field anywhere."""
 
 
 class TestResult(Record, frozen=True, kw_only=True):
+    """One submission on one test."""
+
     name: str
     verdict: Verdict
     cpu_s: float = 0.0
@@ -38,6 +40,8 @@ class DiffRow(Record, frozen=True, kw_only=True):
 
 
 class Diff(Record, frozen=True, kw_only=True):
+    """The lines around the first difference between an answer and an output."""
+
     rows: list[DiffRow]
     expected_lines: int
     got_lines: int
@@ -65,6 +69,8 @@ class Failure(Record, frozen=True, kw_only=True):
 
 
 class GroupScore(Record, frozen=True, kw_only=True):
+    """What a submission scored on one group of tests."""
+
     name: str
     score: float
     max_score: float | None
@@ -73,6 +79,8 @@ class GroupScore(Record, frozen=True, kw_only=True):
 
 
 class SubmissionResult(Record, frozen=True, kw_only=True):
+    """One submission on a whole suite."""
+
     path: str
     language: str
     verdict: Verdict
@@ -99,11 +107,15 @@ class SubmissionResult(Record, frozen=True, kw_only=True):
 
 
 class FaultGroup(Record, frozen=True, kw_only=True):
+    """Submissions that fail alike, with a small input that shows how."""
+
     submissions: list[str]
     counterexample: Failure | None
 
 
 class Side(Record, frozen=True, kw_only=True):
+    """Submissions that agree on an output."""
+
     submissions: list[str]
     output: str
 
@@ -129,11 +141,15 @@ class Timing(Record, frozen=True, kw_only=True):
 
 
 class Report(Record, frozen=True, kw_only=True):
+    """The base of what a command returns."""
+
     format: int = FORMAT
     notes: list[str] = []
 
 
 class RunResult(Report, frozen=True, kw_only=True):
+    """What `run` returns."""
+
     problem: str
     isolation: str
     submissions: list[SubmissionResult]
@@ -149,6 +165,8 @@ class RunResult(Report, frozen=True, kw_only=True):
 
 
 class CompareResult(RunResult, frozen=True, kw_only=True):
+    """What `compare` returns."""
+
     groups: list[FaultGroup] = []
     telling_tests: list[str] = []  # A few tests that tell apart all that the suite tells apart.
     disagreements: list[Disagreement] = []
@@ -163,6 +181,8 @@ class CompareResult(RunResult, frozen=True, kw_only=True):
 
 
 class StressResult(Report, frozen=True, kw_only=True):
+    """What `stress` and `shrink` return."""
+
     problem: str
     isolation: str
     submission: str
@@ -186,16 +206,22 @@ class StressResult(Report, frozen=True, kw_only=True):
 
 
 class Finding(Record, frozen=True, kw_only=True):
+    """One thing that `verify` has to say."""
+
     level: Literal["error", "warning", "note"]
     message: str
 
 
 class MissedMutant(Record, frozen=True, kw_only=True):
+    """A wrong variant of the reference that passes the suite, with an input that it fails."""
+
     diff: str
     counterexample: Failure
 
 
 class Mutants(Record, frozen=True, kw_only=True):
+    """How well a suite catches small faults put into the reference."""
+
     total: int
     killed: int
     missed: int
@@ -204,6 +230,8 @@ class Mutants(Record, frozen=True, kw_only=True):
 
 
 class ProblemCheck(Record, frozen=True, kw_only=True):
+    """What `verify` found for one problem."""
+
     problem: str
     findings: list[Finding]
     mutants: Mutants | None = None
@@ -220,12 +248,16 @@ class ProblemCheck(Record, frozen=True, kw_only=True):
 
 
 class VerifyResult(Report, frozen=True, kw_only=True):
+    """What `verify` returns."""
+
     ok: bool
     isolation: str
     problems: list[ProblemCheck]
 
 
 class FileCheck(Record, frozen=True, kw_only=True):
+    """Whether one input is legal, and if not, where and why."""
+
     path: str
     ok: bool
     line: int | None = None
@@ -236,11 +268,15 @@ class FileCheck(Record, frozen=True, kw_only=True):
 
 
 class ValidateResult(Report, frozen=True, kw_only=True):
+    """What `validate` returns."""
+
     ok: bool
     files: list[FileCheck]
 
 
 class FilesWritten(Report, frozen=True, kw_only=True):
+    """What a command returns that writes files, such as `build` or `export`."""
+
     problem: str
     folder: str
     written: list[str]
@@ -251,6 +287,8 @@ class FilesWritten(Report, frozen=True, kw_only=True):
 
 
 class Generated(Report, frozen=True, kw_only=True):
+    """What `gen` returns for a single input."""
+
     problem: str
     generator: str
     seed: int
@@ -259,6 +297,8 @@ class Generated(Report, frozen=True, kw_only=True):
 
 
 class ProblemEntry(Record, frozen=True, kw_only=True):
+    """One line of `list`."""
+
     id: str
     name: str = ""
     source: str = ""
@@ -269,6 +309,8 @@ class ProblemEntry(Record, frozen=True, kw_only=True):
 
 
 class ProblemList(Report, frozen=True, kw_only=True):
+    """What `list` returns."""
+
     problems: list[ProblemEntry]
 
 
@@ -284,6 +326,8 @@ class Example(Record, frozen=True, kw_only=True):
 
 
 class Description(Report, frozen=True, kw_only=True):
+    """What `show` returns."""
+
     problem: str
     name: str
     source: str
@@ -302,6 +346,8 @@ class Description(Report, frozen=True, kw_only=True):
 
 
 class LanguageCheck(Record, frozen=True, kw_only=True):
+    """Whether one language works on this machine."""
+
     id: str
     name: str
     status: Literal["ok", "missing", "broken"]
@@ -310,6 +356,8 @@ class LanguageCheck(Record, frozen=True, kw_only=True):
 
 
 class Checkup(Report, frozen=True, kw_only=True):
+    """What `doctor` returns."""
+
     ok: bool
     isolation: str | None  # None where programs cannot be confined.
     levels: dict[str, str]  # Why each confined level does not work; empty where it does.

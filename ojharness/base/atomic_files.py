@@ -13,7 +13,7 @@ from ojharness.errors import UsageError
 
 
 class AtomicFiles:
-    """Files wait in a hidden folder on the same file system, and are renamed into place together."""
+    """Files that appear together or not at all. They wait in a hidden folder, and are renamed into place."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

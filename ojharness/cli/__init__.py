@@ -1,4 +1,4 @@
-"""The `judge` command: arguments in, a workflow called, a report out."""
+"""The `judge` command: arguments in, a command called, a report out."""
 
 import gc
 import os

@@ -145,6 +145,8 @@ _COMMANDS = {
 
 
 class _Parser(argparse.ArgumentParser):
+    """An argument parser whose errors are ours, with a suggestion for a misspelled flag."""
+
     def error(self, message: str) -> NoReturn:
         if unknown := re.match(r"unrecognized arguments: (--[\w-]+)", message):
             flags = [flag for action in self._actions for flag in action.option_strings]

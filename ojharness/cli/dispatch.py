@@ -1,4 +1,4 @@
-"""Each command: from its arguments to a workflow's record. Imports wait until a command needs them."""
+"""Each command: from its arguments to its result record. Imports wait until a command needs them."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from ojharness.session import Options
 
 
 class Invocation:
-    """One invocation. It remembers the problems that it loads, since their drawings have styles."""
+    """One use of the command line: its options, and the problems that it loads, for their drawing styles."""
 
     def __init__(self, arguments: Namespace, listener: Callable[[Any], None] | None) -> None:
         self.arguments = arguments

@@ -1,1 +1,1 @@
-"""Compiling and running programs under limits and isolation. It reports facts and knows no verdicts."""
+"""Compiling and running programs under limits and isolation. It measures, and knows no verdicts."""

@@ -34,10 +34,12 @@ _REFUSED_MEMORY = r"(?m)^(?:[\w+]+: )?(?:out of memory allocating|virtual memory
 
 
 class CompileError(Exception):
-    """Carries the compiler's words."""
+    """A source that does not compile. The message is the compiler's."""
 
 
 class Build(Struct, frozen=True):
+    """A source that is compiled and ready to run, in its folder of the cache."""
+
     source: Source
     toolchain: Toolchain
     folder: str

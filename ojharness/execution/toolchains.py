@@ -24,10 +24,12 @@ _WRAPPERS = ("ccache", "sccache", "distcc")  # They need a home folder, which a 
 
 
 class MissingToolchain(UsageError):
-    pass
+    """A language's compiler or interpreter is not installed."""
 
 
 class Toolchain(msgspec.Struct, frozen=True):
+    """The compiler or interpreter of a language, as it is installed here."""
+
     tool: str
     version: str
     roots: tuple[str, ...]  # What a jail must show for it to work.

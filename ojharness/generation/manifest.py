@@ -15,10 +15,14 @@ FORMAT = 1
 
 
 class _Version(msgspec.Struct):
+    """The one key that a manifest of any format has."""
+
     format: int
 
 
 class _Manifest(_Version):
+    """manifest.json: the files that `build` has written, with their digests."""
+
     files: dict[str, str]  # Paths below the tests' folder, with their SHA-256.
 
 

@@ -52,6 +52,8 @@ def grade(
 
 
 class _Grader:
+    """One grading under way: it keeps the workers busy until no program needs another test."""
+
     def __init__(
         self,
         session: Session,
@@ -154,7 +156,7 @@ class _Grader:
             )
 
     def _recheck(self, progress: SubmissionProgress) -> bool:
-        """Run the marks that load may have changed again, alone. Returns whether there were any."""
+        """Run alone the tests whose outcome load may have changed. Returns whether there were any."""
         doubtful = self.doubtful[progress]
         indices = sorted(filter(progress.counts, doubtful))
         for index in indices:

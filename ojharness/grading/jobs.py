@@ -1,4 +1,4 @@
-"""The jobs that compile a program and mark it on tests."""
+"""The jobs that compile a program and judge it on tests."""
 
 import contextlib
 import re
@@ -27,6 +27,8 @@ _NEAR_LIMIT = 0.9
 
 
 class CompileOutcome(Struct, frozen=True):
+    """What came of compiling one program."""
+
     toolchain: str = ""  # Its stamp.
     verdict: Verdict | None = None  # CE or JE, if it cannot be run.
     message: str = ""
@@ -38,6 +40,8 @@ class CompileOutcome(Struct, frozen=True):
 
 
 class TestOutcome(Struct, frozen=True):
+    """What came of one program on one test. It is small, so that it can be sent and kept."""
+
     verdict: Verdict
     cpu_s: float = 0.0
     wall_s: float = 0.0
@@ -66,7 +70,7 @@ def compile_source(context: WorkerContext, source: Source) -> CompileOutcome:
 def judge_tests(
     context: WorkerContext, source: Source, tests: Sequence[Test], stop_on: Sequence[Verdict], explain: bool
 ) -> list[TestOutcome]:
-    """Marks for the leading tests, at least one. With `explain`, the first failure carries its evidence."""
+    """Outcomes for the leading tests, at least one. With `explain`, the first failure has its evidence."""
     try:
         program = JudgedProgram(context, source)
     except (CompileError, MissingToolchain, JudgeFault) as error:  # It has compiled on another machine.

@@ -1,4 +1,4 @@
-"""One program's marks on a suite: which tests it still needs, and the result that they add up to."""
+"""One program's outcomes on a suite: which tests it still needs, and the result that they add up to."""
 
 import bisect
 import heapq
@@ -19,7 +19,7 @@ FAILURES = tuple(verdict for verdict in Verdict if verdict != Verdict.AC)
 
 
 class SkipRule(Struct, frozen=True):
-    """The rest of a block of tests is skipped once this many have had one of these verdicts."""
+    """When to skip the rest of a block of tests: once `count` of them have had one of these verdicts."""
 
     verdicts: tuple[Verdict, ...]
     count: int = 1
@@ -34,7 +34,10 @@ def timeouts(count: int) -> SkipRule:
 
 
 class SubmissionProgress:
-    """What counts depends only on the order of the tests, never on the order in which marks arrive."""
+    """One program's outcomes so far, and the tests that it still needs.
+
+    What counts depends only on the order of the tests, never on the order in which outcomes arrive.
+    """
 
     def __init__(
         self, solution: Solution, tests: Sequence[Test], blocks: Sequence[str | None], skip_rule: SkipRule

@@ -112,7 +112,7 @@ def _trim_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
 def _first_difference(
     left: Iterator[bytes], right: Iterator[bytes], separator: bytes
 ) -> tuple[int, int, int] | None:
-    """The offset of the first differing byte, the marks before it, and the bytes since the last mark."""
+    """The offset of the first differing byte, the separators before it, and the bytes since the last one."""
     offset = separators = column = 0
     ours = theirs = b""
     while True:

@@ -23,6 +23,8 @@ _SIGNALS = {
 
 
 class Ruling(Struct, frozen=True):
+    """A verdict with its reason."""
+
     verdict: Verdict
     message: str = ""
     score: float | None = None  # Only where a checker gave one.

@@ -22,7 +22,10 @@ def _is_installed(folder: Path) -> bool:
 
 
 class Collector:
-    """Gathers sources. A file named outright must load; one met in a folder is skipped with a note."""
+    """The submissions found so far among files, folders and zips.
+
+    A file named outright must load; one met in a folder is skipped with a note.
+    """
 
     def __init__(self, languages: Languages, language: Language | None = None) -> None:
         self.languages = languages

@@ -66,6 +66,8 @@ OTHER_LANGUAGES = {
 
 
 class Languages:
+    """The table of languages: the built-in ones, under the user's and the workspace's changes."""
+
     def __init__(self, by_id: dict[str, Language]) -> None:
         self.by_id = by_id
         # Later entries win, so that a user's entry can take an extension over.

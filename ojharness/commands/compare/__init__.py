@@ -1,1 +1,1 @@
-"""`compare`."""
+"""`compare`: many programs on one suite, with their shared faults, disagreements and timings."""

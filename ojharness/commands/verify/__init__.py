@@ -1,1 +1,1 @@
-"""`verify`."""
+"""`verify`: whether a problem's tests, tools and solutions agree, and what its suite misses."""

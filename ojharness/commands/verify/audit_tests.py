@@ -19,6 +19,8 @@ _ENOUGH_ANSWERS = 10
 
 
 class InputSummary(Struct):
+    """What the inputs of a whole suite hold."""
+
     readable: bool = False  # Whether every input is legal, its layout aside.
     cases: int = 0
     situations: Counter[str] = field(default_factory=Counter)
@@ -26,6 +28,8 @@ class InputSummary(Struct):
 
 
 class _TestSummary(Struct, frozen=True):
+    """What one test holds, as a worker reports it."""
+
     objection: str
     readable: bool
     cases: int = 0

@@ -11,6 +11,8 @@ _MOST_ALIKE = 5
 
 
 class Findings:
+    """The errors, warnings and notes that `verify` gathers about one problem."""
+
     def __init__(self) -> None:
         self.found: list[Finding] = []
         self.judge_error = False

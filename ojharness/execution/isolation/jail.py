@@ -126,7 +126,7 @@ class Jail:
             self._send(protocol.REQUEST.pack(protocol.CANCEL, *[0] * 7))
 
     def abandon(self) -> None:
-        """Stop the run under way, if any, and drop its facts."""
+        """Stop the run under way, if any, and drop its result."""
         if self._pending:
             self.cancel()
             with contextlib.suppress(JudgeFault):

@@ -77,7 +77,7 @@ def filters(*, processes: bool, scoped_signals: bool, cookie: int | None) -> tup
 def _compiled() -> dict[str, bytes]:
     key = fingerprint(Blob.file(__file__), os.uname().machine)
     folder = cached_entry("filters", key, _compile_all)
-    return {name: (folder / name).read_bytes() for name in _RECIPES}
+    return {name: (folder / name).read_bytes() for name in _FILTERS}
 
 
 def _compile_all(folder: Path) -> None:
@@ -85,9 +85,9 @@ def _compile_all(folder: Path) -> None:
         import pyseccomp
     except (ImportError, RuntimeError, OSError):
         raise JudgeFault("libseccomp is not installed (Debian and Ubuntu call it libseccomp2)") from None
-    for name, recipe in _RECIPES.items():
+    for name, make_filter in _FILTERS.items():
         with open(folder / name, "wb") as file:
-            recipe(pyseccomp).export_bpf(file)
+            make_filter(pyseccomp).export_bpf(file)
 
 
 def _add(lib: Any, rules: Any, action: int, names: str, *conditions: Any) -> None:
@@ -151,7 +151,7 @@ def _own_signals(lib: Any) -> Any:
     return rules
 
 
-_RECIPES: dict[str, Callable[[Any], Any]] = {
+_FILTERS: dict[str, Callable[[Any], Any]] = {
     "program": functools.partial(_allow_list, metadata_errno=errno.EPERM),
     "builder": functools.partial(_allow_list, metadata_errno=0),
     "exceptions": _exceptions,

@@ -19,6 +19,8 @@ _PACKAGE = Path(__file__).resolve().parents[2]
 
 
 class View(Struct, frozen=True):
+    """The paths that a confined program can see."""
+
     shared: tuple[str, ...]  # The system and the toolchain: read-only, less what is hidden.
     hidden: tuple[str, ...]
     own: tuple[str, ...]  # The program's files: read-only, even inside a hidden folder.

@@ -23,6 +23,8 @@ PRELOADABLE = frozenset(
 
 
 class Program:
+    """A Python submission, compiled once so that each forked child only has to run it."""
+
     def __init__(self, path: str) -> None:
         self.path = path
         stderr, sys.stderr = sys.stderr, None  # Warnings could fill a pipe that nobody reads yet.

@@ -47,6 +47,8 @@ class Caps(Struct, frozen=True):
 
 
 class RunStats(Struct, frozen=True):
+    """What a supervisor measured of one run. It holds no verdict."""
+
     stop: Stop
     exit_code: int  # Minus the signal, if one killed it.
     cpu_s: float

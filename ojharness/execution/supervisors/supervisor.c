@@ -1,4 +1,4 @@
-/* Starts, limits, watches and reaps one program at a time, and reports facts about each run.
+/* Starts, limits, watches and reaps one program at a time, and reports what it measured.
  *
  * It is small and static because a child's peak memory starts from its parent's. The judge talks to it over
  * the socket on standard input, in the protocol of protocol.py; supervisor.py speaks the same one. When that
@@ -44,7 +44,7 @@ static int ruleset = -1, children;
 
 /* The run under way. The child shares this memory until it calls exec. */
 static struct request request;
-static struct { struct reply facts; char text[HEAD + TAIL]; } reply;
+static struct { struct reply stats; char text[HEAD + TAIL]; } reply;
 static char **command;
 static int streams[3];
 static volatile int start_error;
@@ -202,7 +202,7 @@ static int passed_limit(pid_t pid) {
         if (tasks) closedir(tasks);
     }
     int64_t resident = pages * sysconf(_SC_PAGESIZE);
-    if (resident > reply.facts.memory) reply.facts.memory = resident;
+    if (resident > reply.stats.memory) reply.stats.memory = resident;
     clockid_t clock;
     if ((uint64_t)resident > request.memory) return MEMORY;
     if (!clock_getcpuclockid(pid, &clock) && (uint64_t)microseconds(clock) > request.cpu_us) return CPU;
@@ -213,10 +213,10 @@ static int passed_limit(pid_t pid) {
 
 /* Keeps the start and the end of standard error. */
 static void keep_stderr(const char *data, size_t size) {
-    size_t room = HEAD + TAIL - reply.facts.stderr_bytes, taken = size < room ? size : room;
-    reply.facts.stderr_total += size;
-    memcpy(reply.text + reply.facts.stderr_bytes, data, taken);
-    reply.facts.stderr_bytes += taken;
+    size_t room = HEAD + TAIL - reply.stats.stderr_bytes, taken = size < room ? size : room;
+    reply.stats.stderr_total += size;
+    memcpy(reply.text + reply.stats.stderr_bytes, data, taken);
+    reply.stats.stderr_bytes += taken;
     size_t fresh = size - taken < TAIL ? size - taken : TAIL;
     memmove(reply.text + HEAD, reply.text + HEAD + fresh, fresh ? TAIL - fresh : 0);
     memcpy(reply.text + HEAD + TAIL - fresh, data + size - fresh, fresh);
@@ -228,9 +228,9 @@ static size_t drain(int pipe, int sink) {
     size_t moved = 0;
     for (ssize_t got; moved < 1 << 20 && (got = read(pipe, chunk, sizeof chunk)) > 0; moved += got) {
         if (sink < 0) keep_stderr(chunk, got);
-        else if ((uint64_t)reply.facts.output <= request.output) {
+        else if ((uint64_t)reply.stats.output <= request.output) {
             if (write(sink, chunk, got) != got) die("storing the output");
-            reply.facts.output += got;
+            reply.stats.output += got;
         }
     }
     if (moved >= sizeof chunk / 2) fcntl(pipe, F_SETPIPE_SZ, 1 << 20);
@@ -257,7 +257,7 @@ static int watch(pid_t pid, int64_t started, int output, int sink, int errors) {
         }
         if (events[1].revents) return CANCELLED;
         size_t moved = (events[2].revents ? drain(output, sink) : 0) + (events[3].revents ? drain(errors, -1) : 0);
-        if ((uint64_t)reply.facts.output > request.output) return OUTPUT;
+        if ((uint64_t)reply.stats.output > request.output) return OUTPUT;
         now = microseconds(CLOCK_MONOTONIC);
         if (moved && moved < 32768) rest_until = now + REST_US;
         if (now < next_check) continue;
@@ -289,7 +289,7 @@ static void run(int input, int sink) {
     streams[0] = input;
     streams[1] = request.flags & DIRECT_OUTPUT ? sink : output[1];
     streams[2] = request.flags & MERGE_STDERR ? streams[1] : errors[1];
-    memset(&reply.facts, 0, sizeof reply.facts);
+    memset(&reply.stats, 0, sizeof reply.stats);
     start_error = 0;
 
     /* The cookie rides in an argument that these flags leave unused. It lets us past the filter against new
@@ -299,7 +299,7 @@ static void run(int input, int sink) {
                       (pid_t *)(uintptr_t)setup.cookie);
     if (pid < 0) die("starting a process");
     int reason = watch(pid, started, output[0], sink, errors[0]), status;
-    reply.facts.wall_us = microseconds(CLOCK_MONOTONIC) - started;
+    reply.stats.wall_us = microseconds(CLOCK_MONOTONIC) - started;
     kill(pid, SIGKILL);
     kill(-pid, SIGKILL);
     struct rusage usage;
@@ -308,15 +308,15 @@ static void run(int input, int sink) {
     kill_orphans();
     if (output[0] >= 0) drain(output[0], sink);
     drain(errors[0], -1);
-    if (!reason && (uint64_t)reply.facts.output > request.output) reason = OUTPUT;
+    if (!reason && (uint64_t)reply.stats.output > request.output) reason = OUTPUT;
     if (!reason && status && folder_bytes(AT_FDCWD, ".", 0) >= request.disk) reason = DISK;
 
-    reply.facts.status = start_error ? start_error : status;
-    reply.facts.reason = start_error ? NOT_STARTED : reason;
-    reply.facts.cpu_us = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000LL + usage.ru_utime.tv_usec +
+    reply.stats.status = start_error ? start_error : status;
+    reply.stats.reason = start_error ? NOT_STARTED : reason;
+    reply.stats.cpu_us = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000LL + usage.ru_utime.tv_usec +
                          usage.ru_stime.tv_usec;
-    if (usage.ru_maxrss * 1024LL > reply.facts.memory) reply.facts.memory = usage.ru_maxrss * 1024LL;
-    if (send(0, &reply, sizeof reply.facts + reply.facts.stderr_bytes, MSG_NOSIGNAL) < 0) _exit(0);
+    if (usage.ru_maxrss * 1024LL > reply.stats.memory) reply.stats.memory = usage.ru_maxrss * 1024LL;
+    if (send(0, &reply, sizeof reply.stats + reply.stats.stderr_bytes, MSG_NOSIGNAL) < 0) _exit(0);
     int used[] = {input, sink, output[0], output[1], errors[0], errors[1]};
     for (int i = 0; i < 6; i++)
         if (used[i] >= 0) close(used[i]);

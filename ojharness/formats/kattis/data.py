@@ -66,6 +66,8 @@ def words_of(node: Node | None) -> list[Node]:
 
 
 class DataReader:
+    """A walk over a package's `data` folder, which collects its tests and its scoring groups."""
+
     def __init__(
         self,
         data: Path,

@@ -17,6 +17,8 @@ MAX_FILES = 10_000
 
 
 class PlannedGroup(Struct, frozen=True):
+    """One entry of a spec's `tests`: how to generate the group, and how to score it."""
+
     entry: PlanEntry
     points: float | None
     aggregate: Literal["min", "sum"]

@@ -33,6 +33,8 @@ def load_polygon(folder: Path, languages: Languages) -> Problem:
 
 
 class _PackageReader:
+    """A package's problem.xml, and the files that it names."""
+
     def __init__(self, folder: Path, languages: Languages) -> None:
         self.folder, self.languages = folder, languages
         self.spec = folder / "problem.xml"

@@ -15,6 +15,8 @@ _REFRESH_S = 0.1
 
 
 class LiveProgress:
+    """A progress line on standard error, drawn by a thread of its own."""
+
     def __init__(self) -> None:
         self._latest: Progress | None = None
         self._over = threading.Event()

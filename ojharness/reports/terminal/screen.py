@@ -62,6 +62,8 @@ def table(*headings: str) -> Table:
 
 
 class Screen:
+    """The console that reports draw on, with the styles of the problems."""
+
     def __init__(
         self,
         file: IO[str] | None = None,
