@@ -6,9 +6,8 @@ import warnings
 from collections.abc import Iterator
 from itertools import accumulate, chain
 
-_MOST_CHARACTERS = (
-    500_000  # The syntax tree of a longer text, which is mostly a table, costs too much memory.
-)
+# The syntax tree of a longer text, which is mostly a table, costs too much memory.
+_MOST_CHARACTERS = 500_000
 _MOST_LINE_CHARACTERS = 2000
 
 
@@ -28,9 +27,12 @@ def python_references(text: str) -> Iterator[str]:
 
 
 def _nodes(text: str) -> Iterator[ast.AST]:
-    """What our own Python cannot parse may suit the one that runs it, so then each line is tried alone."""
-    if len(text) <= _MOST_CHARACTERS and (tree := _parse(text)):
-        return ast.walk(tree)
+    # Every command loads all of a problem's solutions, and most need parsing only down to their last import.
+    before, word, after = text.rpartition("import")
+    for part in (before + word + after.partition("\n")[0], text):
+        if len(part) <= _MOST_CHARACTERS and (tree := _parse(part)):
+            return ast.walk(tree)
+    # What our own Python cannot parse may suit the one that runs it.
     lines = [
         line.strip() for line in text.splitlines() if "import" in line and len(line) <= _MOST_LINE_CHARACTERS
     ]

@@ -34,6 +34,8 @@ def names(source):
         ("from . import a\nfrom ..b import *", {"a", "../b"}),
         ("print('#'); import a", {"a"}),
         ("'import a'\n# import b\nx = '''\nimport c\n'''", set()),
+        ("try:\n    import a, \\\n b\nexcept ImportError:\n    pass", {"a", "b"}),
+        ("from a import (\n b)\nprint('an important word')\nprint 'of another Python'", {"a", "a/b"}),
         ("import 模块", {"模块"}),
         ("import a\nprint 'of another Python'\nif 1:\n    from b import c", {"a", "b", "b/c"}),
         ("import a\nx = " + "-" * 100_000 + "1", {"a"}),
