@@ -47,7 +47,8 @@ class Rule(Form, frozen=True):
     """A promise about one list. It is stated on `keys`, which are evaluated for each element.
 
     The generator lets a rule `build` columns, say which rows it `admits`, and `arrange` them. It then checks
-    the list, and draws again if the rule is broken. So those three make a rule fast; it is right without.
+    the list, and draws again if the rule is broken. Without those three every list is still legal, but
+    a rule that random lists seldom keep gets only trivial ones.
     """
 
     text: str
