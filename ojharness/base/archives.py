@@ -80,13 +80,17 @@ def _safe_members(opened: zipfile.ZipFile, archive: Path) -> tuple[dict[str, zip
 
 def _with_names(members: list[zipfile.ZipInfo]) -> Iterator[tuple[zipfile.ZipInfo, str]]:
     """macOS writes UTF-8 names without saying so, and Windows writes them in the machine's code page."""
-    names = [
-        member.filename.encode("utf-8" if member.flag_bits & _UTF8_FLAG else "cp437") for member in members
-    ]
+    names = list(map(_stored_name, members))
     legacy = b"\n".join(name for name in names if not is_utf8(name))
     codec = guess_encoding(legacy, OF_ZIP_NAMES) if legacy else "utf-8"
     for member, name in zip(members, names, strict=True):
         yield member, name.decode("utf-8" if is_utf8(name) else codec, "replace").replace("\\", "/")
+
+
+def _stored_name(member: zipfile.ZipInfo) -> bytes:
+    # From Python 3.12, zipfile replaces a legacy name with that of a Unicode Path field.
+    is_unicode = member.flag_bits & _UTF8_FLAG or member.filename != member.orig_filename
+    return member.filename.encode("utf-8" if is_unicode else "cp437")
 
 
 def _extract(opened: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) -> None:

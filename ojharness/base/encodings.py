@@ -3,16 +3,21 @@
 import codecs
 import json
 import math
+import re
 from collections.abc import Sequence
 
 # On a few stray bytes any detector guesses wildly, so it chooses among what such files are in practice.
 OF_SOURCES = ("gb2312", "cp1252", "latin_1")
 OF_ZIP_NAMES = ("gb18030", "cp437")
 
+_LIKE_TEXT = r"(?s)[\t\n\r -~]{2,}|[ -~].*[\r\n].*"  # All ASCII, or a line that begins so.
+
 
 def wide_encoding(data: bytes) -> str | None:
     """The codec of a UTF-16 or UTF-32 file, with or without a byte order mark."""
     codec = json.detect_encoding(data)
+    if codec.endswith(("-le", "-be")):  # There is no mark, only an early NUL, which a test may well hold.
+        return codec if re.fullmatch(_LIKE_TEXT, data[:16].decode(codec, "replace")) else None
     return None if codec.startswith("utf-8") else codec
 
 

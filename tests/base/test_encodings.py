@@ -1,8 +1,11 @@
 """Text in the encodings that people really save, and bytes that are no text at all."""
 
 import io
+import struct
 import subprocess
+import sys
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -26,6 +29,11 @@ def test_every_form_of_unicode_is_the_same_text(codec, text):
 
 @pytest.mark.parametrize("data", [b"", b"1", RAW, "你好\n".encode("gbk"), b"ab\0cd\n", b"\xff\xfe\0"])
 def test_other_bytes_stay(data):
+    assert to_unix(data) == data
+
+
+@pytest.mark.parametrize("data", [b"1\x002\n", b"\0\n", b"\0abc\n\n", b"a\0b\0cde\n", b"1\0\0\0", bytes(8)])
+def test_an_early_nul_does_not_make_a_file_wide(data):
     assert to_unix(data) == data
 
 
@@ -72,6 +80,16 @@ def test_names_in_a_zip_that_does_not_say_their_encoding(codec, names):
     write({"class.zip": data})
     folder, _ = unpack(Path("class.zip"), 1000)
     assert {path.name for path in folder.iterdir()} == set(names)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="zipfile reads a Unicode Path field from Python 3.12")
+def test_a_name_in_a_unicode_path_field():
+    member, name = zipfile.ZipInfo("__.py"), "张伟.py".encode()
+    member.extra = struct.pack("<HHBL", 0x7075, 5 + len(name), 1, zlib.crc32(b"__.py")) + name
+    with zipfile.ZipFile("class.zip", "w") as archive:
+        archive.writestr(member, "")
+    folder, _ = unpack(Path("class.zip"), 1000)
+    assert [path.name for path in folder.iterdir()] == ["张伟.py"]
 
 
 def test_generated_bytes_reach_standard_output_and_saved_files_unchanged():
