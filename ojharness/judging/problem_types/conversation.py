@@ -207,8 +207,7 @@ def _is_asleep(runner: Runner) -> bool:
     """Whether nothing in the jail is running or waiting for a core. Without /proc we must assume so."""
     pending = [str(runner.jail.pid)]
     while pending:
-        pid = pending.pop()
-        for task in Path("/proc", pid, "task").glob("*"):
+        for task in _threads_of(pending.pop()):
             with contextlib.suppress(OSError):
                 children = (task / "children").read_text().split()
                 pending += children
@@ -216,3 +215,10 @@ def _is_asleep(runner: Runner) -> bool:
                 if not children and (task / "stat").read_bytes().rpartition(b") ")[2][:1] != b"S":
                     return False
     return True
+
+
+def _threads_of(pid: str) -> list[Path]:
+    try:
+        return list(Path("/proc", pid, "task").iterdir())
+    except OSError:  # It has just ended.
+        return []
