@@ -81,7 +81,7 @@ class Session:
         self.problem, self.options = problem, options
         self.notes: list[str] = list(problem.notes)
         for program in filter(None, (problem.reference, *(helper.source for helper in problem.helpers))):
-            self.notes += program.notes
+            self.note(*program.notes)
         secrets = (*problem.folders, *_folders_of(sources))
         level = requested_level(options.no_sandbox)
         sandbox = find_sandbox(level, secrets) if runs_programs and not options.scheduler else None
@@ -136,9 +136,10 @@ class Session:
         if self.options.listener:
             self.options.listener(Progress(stage, done, total, detail))
 
-    def note(self, message: str) -> None:
-        if message not in self.notes:
-            self.notes.append(message)
+    def note(self, *messages: str) -> None:
+        for message in messages:
+            if message not in self.notes:
+                self.notes.append(message)
 
 
 def _folders_of(sources: Iterable[Source]) -> list[str]:

@@ -39,7 +39,7 @@ def run(
         Session(problem, options, sources, units=len(solutions) * len(tests)) as session,
         contextlib.ExitStack() as stack,
     ):
-        session.notes += notes
+        session.note(*notes)
         tests = prepare_tests(session, tests, strict=strict)
         _account_for_missing_answers(session, tests)
         kept = None

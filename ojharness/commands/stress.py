@@ -60,7 +60,7 @@ def stress(
                 finder.search(session, driver, _budget(seconds, files, calls[0].finite), schedule.seed)
         except KeyboardInterrupt:
             finder.salvage(session)
-        session.notes += draws.notes()
+        session.note(*draws.notes())
         tally = driver.tally
         tried = f"{count_of(tally.cases, 'case')} in {count_of(tally.files, 'file')}"
         complete = driver.is_complete and not (draws.unanswered or finder.found)

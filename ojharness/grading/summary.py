@@ -25,7 +25,7 @@ def summary(session: Session, tests: Sequence[Test], graded: Sequence[Submission
         "memory_limit_bytes": problem.limits.memory_bytes,
         "test_names": [test.name for test in tests],
         "max_score": problem.scoring.points if problem.scoring else None,
-        "notes": list(dict.fromkeys(session.notes)),
+        "notes": session.notes,
     }
 
 

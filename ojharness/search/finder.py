@@ -158,6 +158,7 @@ class CounterexampleFinder:
         elif found and has_input:
             is_long = len(found.input) > SHOWN_BYTES or found.input.count(b"\n") > SHOWN_LINES
             kept = keep_input(found.input) if is_long or found.verdict == Verdict.JE else None
+        session.note(*self.notes)
         return StressResult(
             problem=self.problem.id,
             isolation=session.isolation,
@@ -169,6 +170,6 @@ class CounterexampleFinder:
             original_bytes=self.original_bytes,
             saved=saved,
             kept=kept,
-            notes=list(dict.fromkeys([*session.notes, *self.notes])),
+            notes=session.notes,
             **figures,
         )

@@ -58,7 +58,7 @@ def compare(
             KeptResults(problem, "" if options.scheduler else session.isolation, reuse=not fresh)
         ) as kept,
     ):
-        session.notes += notes
+        session.note(*notes)
         tests = prepare_tests(session, _generate_tests(session) if generates else tests, strict=strict)
         if blind := sum(has_no_verdict(problem, test) for test in tests):
             session.note(
