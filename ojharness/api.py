@@ -12,7 +12,7 @@ from ojharness.commands import stress as stressing
 from ojharness.commands.compare import command as comparing
 from ojharness.commands.verify import command as verifying
 from ojharness.formats import load
-from ojharness.model import Problem
+from ojharness.model import CaseCount, Problem
 from ojharness.results import CompareResult, Generated, RunResult, StressResult, VerifyResult
 from ojharness.search.finder import SHRINK_S
 from ojharness.session import Options
@@ -90,7 +90,7 @@ def generate(
     args: Mapping[str, object] | None = None,
     *,
     seed: int | None = None,
-    cases: int | None = None,
+    cases: CaseCount | None = None,
     **common: Unpack[Common],
 ) -> Generated:
     """One legal input."""

@@ -1,6 +1,16 @@
 """The errors that reach a user. Each carries one message that names its cause."""
 
+import errno
 from collections.abc import Iterable
+
+_BEHIND_ERRNO = {
+    errno.ENOSPC: "the disk is full",
+    errno.EDQUOT: "the disk is full",
+    errno.EFBIG: "see `ulimit -f`",
+    errno.EMFILE: "see `ulimit -n`",
+    errno.ENOMEM: "see `ulimit -v`",
+    errno.EAGAIN: "see `ulimit -u`",
+}
 
 
 class JudgeError(Exception):
@@ -13,6 +23,16 @@ class UsageError(JudgeError):
 
 class JudgeFault(JudgeError):
     """A fault of the judge or of a problem's own code, never of a submission (JE, exit code 3)."""
+
+
+class MachineFault(JudgeFault):
+    """The machine lacks the time, room or memory for a fair run."""
+
+
+def describe_os_error(error: OSError) -> str:
+    """The system's words, and what to look at if it has run out of something."""
+    behind = _BEHIND_ERRNO.get(error.errno or 0)
+    return f"{error.strerror or error}" + (f" ({behind})" if behind else "")
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
@@ -28,7 +48,9 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 def unexpected(error: Exception) -> JudgeFault:
     """An error that nobody planned for, as JE, with the place where it arose."""
     if isinstance(error, OSError):
-        return JudgeFault(f"{error.filename or 'the system'}: {error.strerror or error}")
+        return MachineFault(f"{error.filename or 'the system'}: {describe_os_error(error)}")
+    if isinstance(error, MemoryError):
+        return MachineFault("the judge itself ran out of memory (see `ulimit -v`)")
     import traceback
 
     place = traceback.extract_tb(error.__traceback__)[-1]

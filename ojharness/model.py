@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 MIB = 1 << 20
 
 Files = tuple[tuple[str, Blob], ...]  # Relative paths with their content.
+CaseCount = int | Literal["max"]  # For one file. "max" is as many as its contract allows.
 ValidatorArgs = tuple[tuple[str, tuple[str, ...]], ...]  # By validator name; "" is for all.
 
 
@@ -42,11 +43,12 @@ class Limits(Struct, frozen=True):
 
 
 class Fallback(Struct, frozen=True):
-    """A compiler flag to swap, and compile again, when the compiler's words match `when`."""
+    """A flag to swap, or flags to add, before compiling again when the compiler's words match `when`."""
 
     when: str
-    replace: str
+    replace: str = ""
     by: str = ""
+    add: tuple[str, ...] = ()
 
 
 class Language(Struct, frozen=True):
@@ -93,6 +95,9 @@ class Source(Struct, frozen=True):
     units: tuple[str, ...]  # The files named on the compiler's command line.
     entry: str = ""  # The class to start, where the language has one.
     guesses: tuple[tuple[str, str], ...] = ()  # For each file that was not UTF-8: its name and its encoding.
+    works_among_its_files: bool = False  # Whether its build's files are in its working folder.
+    compile_limits: Limits | None = None  # What a package promises its compiler.
+    refusal: str = ""  # Why its problem does not admit it. That is CE.
 
     @classmethod
     def of(
@@ -154,6 +159,9 @@ class Test(Struct, frozen=True):
     points: float | None = None  # What passing it is worth.
     reject_points: float = 0.0
     is_sample: bool = False  # For formats in which the name does not say so.
+    checker: str = ""  # The one to ask, by name, where a package has several and chooses.
+    # What a Kattis checker may do about its score here.
+    score_file: Literal["optional", "ignored", "forbidden", "required"] = "optional"
 
 
 class Group(Struct, frozen=True):
@@ -161,13 +169,14 @@ class Group(Struct, frozen=True):
 
     name: str
     members: tuple[Group | str, ...]
-    aggregate: Literal["sum", "min", "max", "avg"] = "sum"
+    aggregate: Literal["sum", "min", "max", "avg", "whole"] = "sum"  # `whole`: its points, or nothing.
     points: float | None = None  # The most it can score, if that is bounded.
     needs: tuple[str, ...] = ()  # Groups that must pass for this one to score.
     stop_on_reject: bool = False
     passes_if: Literal["all", "any", "always"] = "all"
     zero_on_reject: bool = False
     counts: bool = True  # False for samples that are judged but not scored.
+    least: float | None = None  # The least it can score, where a package says so.
 
 
 class Expectation(Struct, frozen=True):
@@ -189,6 +198,7 @@ class Solution(Struct, frozen=True):
     source: Source
     expectations: tuple[Expectation, ...]
     sets_time_limit: bool = False
+    timed_tests: str = ""  # A regular expression for the tests on which it does; empty for all.
 
     @property
     def is_meant_to_pass(self) -> bool:
@@ -202,7 +212,7 @@ class PlanEntry(Struct, frozen=True):
     generator: str | None = None
     program: Source | None = None  # Where the generator is a program.
     files: int | None = None  # One, or all that a finite generator fills.
-    cases: int | None = None
+    cases: CaseCount | None = None
     args: tuple[tuple[str, str], ...] = ()
     advisory: bool = False
 
@@ -239,6 +249,11 @@ class Problem(Struct, frozen=True):
     interactor: Helper | None = None
     checker_scores: Literal["ignored", "points", "unbounded", "fraction", "percent"] = "points"
     lower_is_better: bool = False
+    strict_scores: bool = (
+        False  # Whether a negative score, or one for a rejected output, is the checker's fault.
+    )
+    counts_stderr: bool = False  # Whether the output limit covers it.
+    forbids_writing: bool = False
     io_files: tuple[str, str] = ("", "")  # Files that stand for standard input and output.
 
     tests: tuple[Test, ...] = ()
@@ -247,17 +262,27 @@ class Problem(Struct, frozen=True):
     plan: tuple[PlanEntry, ...] = ()
     reference: Source | None = None
     solutions: tuple[Solution, ...] = ()
-    included: tuple[tuple[str, Files], ...] = ()  # By language id: files laid over each submission.
+    included: tuple[tuple[str, Files], ...] = ()  # By Kattis language code: files laid over each submission.
+    languages: tuple[str, ...] = ()  # The Kattis codes of those that it admits; empty for all.
+    code_bytes: int | None = None  # The largest submission that it admits.
+    compile_limits: Limits | None = None
     prefers_pypy: bool = False
 
     folders: tuple[str, ...] = ()  # Where it lives: hidden from confined programs.
     tests_folder: str | None = None  # Where `build` writes, if it may.
     in_workspace: bool = False
     notes: tuple[str, ...] = ()  # What was skipped while loading, and why.
+    warnings: tuple[str, ...] = ()  # Those of the notes that point at a likely slip.
+    unused: tuple[str, ...] = ()  # Keys and files of its package that have no bearing on a verdict.
 
     @property
     def helpers(self) -> tuple[Helper, ...]:
         return (*self.validators, *self.checkers, *filter(None, [self.interactor]))
+
+    @property
+    def note_on_unused(self) -> list[str]:
+        """Every package has some, so only the commands that describe a problem say it."""
+        return [f"ignored, since no verdict depends on them: {', '.join(self.unused)}"] if self.unused else []
 
     def comparison_for(self, test: Test) -> Comparison:
         return test.comparison or self.comparison

@@ -145,6 +145,7 @@ class Report(Record, frozen=True, kw_only=True):
 
     format: int = FORMAT
     notes: list[str] = []
+    write_errors: list[str] = []  # Files that were asked for and could not be written. The result stands.
 
 
 class RunResult(Report, frozen=True, kw_only=True):

@@ -19,6 +19,7 @@ MAX_PACKAGE_BYTES = 4 << 30
 MAX_ENTRIES = 50_000
 
 _UTF8_FLAG = 0x800
+_MOST_LINKS = 40  # On the way to one file, as in Linux.
 
 
 def unpack(archive: Path, most_bytes: int) -> tuple[Path, list[str]]:
@@ -57,25 +58,58 @@ def _safe_members(opened: zipfile.ZipFile, archive: Path) -> tuple[dict[str, zip
         elif name in members:
             notes.append(f"{archive}: skipped a second entry called {spelled}")
         elif stat.S_ISLNK(member.external_attr >> 16) and member.file_size < 4096:
-            target = os.fsdecode(opened.read(member))
-            links[name] = posixpath.normpath(posixpath.join(posixpath.dirname(name), target))
+            links[name] = os.fsdecode(opened.read(member))
         else:
             members[name] = member
-    # No link is ever created: one that stays inside the archive becomes a copy.
-    for name, target in links.items():
-        for _ in range(8):
-            target = links.get(target, target)
-        copies = {
-            name + old[len(target) :]: member
-            for old, member in members.items()
-            if old == target or old.startswith(target + "/")
-        }
-        if not copies:
-            notes.append(f"{archive}: skipped {name}, a link to something outside the archive")
-        members |= copies
-        if len(members) > MAX_ENTRIES:
+    return _with_links_as_copies(members, links, archive, notes), notes
+
+
+def _with_links_as_copies(
+    members: dict[str, zipfile.ZipInfo], links: dict[str, str], archive: Path, notes: list[str]
+) -> dict[str, zipfile.ZipInfo]:
+    """No link is ever created. One that stays inside the archive becomes a copy of its file or folder."""
+    inside: dict[str, set[str]] = {}
+    for name in (*members, *links) if links else ():
+        while name:
+            name, _, last = name.rpartition("/")
+            inside.setdefault(name, set()).add(last)
+    copies, steps = dict(members), 0
+    # Each is a name to make, the path that it stands for, and the folders that it is copied from within.
+    pending = [(name, name, frozenset([posixpath.dirname(name)])) for name in links]
+    while pending:
+        name, path, within = pending.pop()
+        real = _followed(path, links)
+        if (steps := steps + 1) > MAX_ENTRIES:
             raise UsageError(f"{archive}: its links make more than the limit of {MAX_ENTRIES:,} entries")
-    return members, notes
+        if real is not None and real in members:
+            copies.setdefault(name, members[real])
+        elif real is None or real not in inside:
+            notes.append(f"{archive}: skipped {name}, a link to something outside the archive")
+        elif any(f"{folder}/".startswith(f"{real}/".lstrip("/")) for folder in within) and path in links:
+            notes.append(f"{archive}: skipped {name}, a link that goes round in a circle")
+        else:
+            pending += [
+                (f"{name}/{last}", posixpath.join(real, last), within | {real}) for last in inside[real]
+            ]
+    return copies
+
+
+def _followed(path: str, links: dict[str, str]) -> str | None:
+    """The path without links, or None if it leaves the archive or never ends."""
+    done: list[str] = []
+    rest, followed = path.split("/")[::-1], 0
+    while rest:
+        if (part := rest.pop()) == "..":
+            if not done:
+                return None
+            done.pop()
+        elif (target := links.get("/".join([*done, part]))) is not None:
+            if (followed := followed + 1) > _MOST_LINKS or target.startswith("/"):
+                return None
+            rest += target.split("/")[::-1]
+        elif part not in ("", "."):
+            done.append(part)
+    return "/".join(done)
 
 
 def _with_names(members: list[zipfile.ZipInfo]) -> Iterator[tuple[zipfile.ZipInfo, str]]:

@@ -1,15 +1,19 @@
 """Writing a set of files all at once or not at all."""
 
 import contextlib
+import fcntl
 import os
 import signal
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
 from ojharness.base.blobs import Blob
-from ojharness.base.cache import cache_folder, remove_tree, write_atomically
-from ojharness.errors import UsageError
+from ojharness.base.cache import cache_folder, remove_tree, write_atomically, writing_to_cache
+from ojharness.errors import UsageError, describe_os_error
+
+_DRAFTS = ".staging-"
 
 
 class AtomicFiles:
@@ -19,15 +23,22 @@ class AtomicFiles:
         self.folder = folder
         self.digests: dict[str, str] = {}
         anchor = next(parent for parent in (folder, *folder.absolute().parents) if os.path.lexists(parent))
-        self._drafts = anchor / f".staging-{os.urandom(4).hex()}"
+        self._drafts = anchor / f"{_DRAFTS}{os.urandom(4).hex()}"
+        # An earlier judge may have found fewer of the folders there.
+        for place in (anchor, *anchor.absolute().parents[:2]):
+            _remove_abandoned_drafts(place)
         with self._naming_the_cause():
             self._drafts.mkdir()
+            self._lock = os.open(self._drafts, os.O_RDONLY)
+        with contextlib.suppress(OSError):  # Where folders cannot be locked, nobody removes them either.
+            fcntl.flock(self._lock, fcntl.LOCK_EX)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         remove_tree(self._drafts)
+        os.close(self._lock)
 
     def add(self, name: str, data: bytes) -> str:
         """Returns the content's hash."""
@@ -79,11 +90,24 @@ class AtomicFiles:
         try:
             yield
         except OSError as error:
-            raise UsageError(f"{self.folder}: cannot write there: {error.strerror}") from None
+            raise UsageError(f"{self.folder}: cannot write there: {describe_os_error(error)}") from None
+
+
+def _remove_abandoned_drafts(place: Path) -> None:
+    """A judge holds a lock on its drafts, and the kernel lets go of that however the judge ends."""
+    for drafts in place.glob(_DRAFTS + "[0-9a-f]" * 8):
+        with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
+            lock = os.open(drafts, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            stack.callback(os.close, lock)
+            # A new, empty one may be about to get its lock.
+            if os.listdir(lock) or time.time() - os.fstat(lock).st_mtime > 0.5:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                remove_tree(drafts)
 
 
 def keep_input(data: bytes) -> str:
     """The path of a copy in the cache."""
     path = cache_folder("blobs") / f"{Blob.of(data).digest[:16]}.in"
-    write_atomically(path, data)
+    with writing_to_cache():
+        write_atomically(path, data)
     return str(path)

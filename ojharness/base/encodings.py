@@ -22,7 +22,7 @@ def wide_encoding(data: bytes) -> str | None:
 
 
 def to_unix(data: bytes) -> bytes:
-    """Undo a BOM, UTF-16 and CRLF or CR line ends. Every other byte stays, valid UTF-8 or not."""
+    """Undo a BOM, UTF-16, CRLF or CR line ends and a final Ctrl-Z. Every other byte stays as it is."""
     if codec := wide_encoding(data):
         try:
             data = data.decode(codec).encode()
@@ -31,7 +31,14 @@ def to_unix(data: bytes) -> bytes:
     data = data.removeprefix(codecs.BOM_UTF8)
     if b"\r" in data:
         data = data.replace(b"\r\n" if b"\n" in data else b"\r", b"\n")
-    return data
+    return without_end_mark(data)
+
+
+def without_end_mark(data: bytes) -> bytes:
+    """DOS ends a text file with Ctrl-Z, and an editor may since have put a line break after it."""
+    if data.endswith(b"\n\x1a\n"):
+        data = data[:-1]
+    return data.rstrip(b"\x1a") if data.endswith(b"\x1a") else data
 
 
 def is_utf8(data: bytes) -> bool:

@@ -1,5 +1,6 @@
 """The `judge` command: arguments in, a command called, a report out."""
 
+import contextlib
 import gc
 import os
 import signal
@@ -19,17 +20,33 @@ def main() -> NoReturn:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, interrupt)
+    _stand_in_for_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # A terminal that cannot show a character must not end a report.
             stream.reconfigure(errors="replace")
     gc.set_threshold(100_000)  # Imports and parsed tests make many objects, and hardly any garbage.
     code = execute(sys.argv[1:])
     gc.freeze()  # Nor is there any point in collecting on the way out.
-    try:
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # That has been said already, and Python would say it again with a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(code)
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Or the next file that we open would take the number of one. Writing a report still fails."""
+    for name, access in (("stdin", os.O_RDONLY), ("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            os.set_inheritable(fd := os.open(os.devnull, access), True)
+            setattr(sys, name, os.fdopen(fd, "r" if name == "stdin" else "w"))
+
+
+def tell(line: str) -> None:
+    """On standard error. If that is full or closed, the report is still worth having."""
+    with contextlib.suppress(OSError):
+        print(line, file=sys.stderr)
 
 
 def execute(words: Sequence[str]) -> int:
@@ -57,9 +74,10 @@ def execute(words: Sequence[str]) -> int:
 
 def _fail(words: Sequence[str], message: str, code: int) -> int:
     label = {USAGE: "error: ", JUDGE_ERROR: "JE: "}.get(code, "")
-    print(f"judge: {label}{printable(message)}", file=sys.stderr)
+    tell(f"judge: {label}{printable(message)}")
     if "--json" in words:
         from ojharness.reports.as_json import render_error
 
-        sys.stdout.write(render_error(message))
+        with contextlib.suppress(OSError):
+            sys.stdout.write(render_error(message))
     return code

@@ -15,6 +15,14 @@ PROBLEM is an id (see `judge list`), a YAML spec, a folder of tests, or a Kattis
 
 exit codes: 0 all is well, 1 something failed, 2 wrong usage or a bad file, 3 judge error, 130 interrupted"""
 
+
+def _case_count(text: str) -> int | str:
+    try:
+        return text if text == "max" else int(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"expected a whole number or max, found '{text}'") from None
+
+
 # Each argument once: its names and settings.
 _ARGUMENTS: dict[str, dict[str, Any]] = {
     "problem": {"metavar": "PROBLEM", "help": "an id, a YAML spec, a folder of tests or a package"},
@@ -67,7 +75,11 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--no-groups": {"action": "store_true", "help": "do not shrink failures and group them by fault"},
     "--fix": {"action": "store_true", "help": "rewrite files whose only fault is their layout"},
     "--seed": {"metavar": "N", "type": int, "help": "the same seed gives the same bytes (default: random)"},
-    "--cases": {"metavar": "N", "type": int, "help": "cases in each file (default: as many as fit)"},
+    "--cases": {
+        "metavar": "N",
+        "type": _case_count,
+        "help": "cases in each file, or max (default: a moderate file)",
+    },
     "--files": {"metavar": "N", "type": int, "help": "how many files"},
     "--out": {"metavar": "DIR", "help": "the folder to write"},
     "--against": {

@@ -1,6 +1,5 @@
 """Sending a record where the flags say, and the exit code that it stands for."""
 
-import contextlib
 import io
 import os
 import sys
@@ -8,10 +7,12 @@ from argparse import Namespace
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ojharness import results
 from ojharness.base.text import printable
-from ojharness.cli import FAILED, INTERRUPTED, JUDGE_ERROR, OK
-from ojharness.errors import UsageError
+from ojharness.cli import FAILED, INTERRUPTED, JUDGE_ERROR, OK, USAGE, tell
+from ojharness.errors import UsageError, describe_os_error
 from ojharness.judging.cases import drawing_styles
 from ojharness.model import Problem, Verdict
 from ojharness.reports.wording import Styles
@@ -44,23 +45,35 @@ def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], r
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"and {len(notes) - _MOST_NOTES:,} more; --json has them all"]
     for note in notes:
-        print(f"note: {printable(note, keep='')}", file=sys.stderr)
+        tell(f"note: {printable(note, keep='')}")
+    errors = list(report.write_errors)
     for kind in _FILE_FORMATS:
         if (name := getattr(arguments, kind)) is not None:
-            _write(Path(name), _render(kind, report, styles, replay))
-    # A reader that has seen enough changes no verdict. rich answers a closed pipe with SystemExit.
-    with contextlib.suppress(BrokenPipeError, SystemExit):
-        if arguments.json:
-            from ojharness.reports.as_json import render_json
+            errors += _write(Path(name), _render(kind, report, styles, replay))
+    try:
+        _print(replace(report, write_errors=errors), arguments, styles, replay)
+    except (BrokenPipeError, SystemExit):  # rich answers a closed pipe with the latter.
+        pass  # A reader that has seen enough changes no verdict.
+    except OSError as error:
+        errors.append(f"cannot write to standard output: {describe_os_error(error)}")
+    for message in errors:
+        tell(f"judge: error: {printable(message)}")
+    code = exit_code(report)
+    return USAGE if errors and code != INTERRUPTED else code
 
-            sys.stdout.write(render_json(report))
-        elif isinstance(report, results.Generated):
-            if isinstance(sys.stdout, io.TextIOWrapper):  # This is test data, so the locale has no say.
-                sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
-            sys.stdout.write(report.input)
-        else:
-            _show(report, arguments.command, styles, replay)
-    return exit_code(report)
+
+def _print(report: Report, arguments: Namespace, styles: Mapping[str, Styles], replay: str) -> None:
+    if arguments.json:
+        from ojharness.reports.as_json import render_json
+
+        sys.stdout.write(render_json(report))
+    elif isinstance(report, results.Generated):
+        if isinstance(sys.stdout, io.TextIOWrapper):  # This is test data, so the locale has no say.
+            sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+        sys.stdout.write(report.input)
+    else:
+        _show(report, arguments.command, styles, replay)
+    sys.stdout.flush()
 
 
 def exit_code(report: Report) -> int:
@@ -91,12 +104,14 @@ def _render(kind: str, report: Report, styles: Mapping[str, Styles], replay: str
     return render_csv(report)
 
 
-def _write(path: Path, data: bytes) -> None:
+def _write(path: Path, data: bytes) -> list[str]:
+    """Returns why it could not."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
     except OSError as error:
-        raise UsageError(f"{path}: cannot write it: {error.strerror}") from None
+        return [f"{path}: cannot write it: {describe_os_error(error)}"]
+    return []
 
 
 def _show(report: Report, command: str, styles: Mapping[str, Styles], replay: str) -> None:

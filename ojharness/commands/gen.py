@@ -12,7 +12,7 @@ from ojharness.generation.generators import find_generator, new_seed
 from ojharness.generation.make_test import make_test, numbered
 from ojharness.grading.submissions import load_program, reference_of
 from ojharness.judging.cases import cases_in
-from ojharness.model import Problem
+from ojharness.model import CaseCount, Problem
 from ojharness.results import FilesWritten, Generated
 from ojharness.session import Options, Session, require_within, with_limits
 
@@ -23,12 +23,12 @@ def generate(
     args: Mapping[str, object],
     options: Options,
     seed: int | None,
-    cases: int | None,
+    cases: CaseCount | None,
     *,
     lossless: bool = False,
 ) -> Generated:
     """With `lossless`, bytes that are not UTF-8 become surrogates, which can be written out as they were."""
-    require_within("--cases", cases)
+    require_within("--cases", None if cases == "max" else cases)
     call, seed = find_generator(problem, generator, args, cases), new_seed() if seed is None else seed
     runs_programs = bool(call.program or problem.validators)
     with Session(problem, options, units=1, generates=True, runs_programs=runs_programs) as session:
@@ -49,11 +49,11 @@ def generate_files(
     folder: Path,
     files: int,
     seed: int | None,
-    cases: int | None,
+    cases: CaseCount | None,
     against: PathName | None = None,
 ) -> FilesWritten:
     require_within("--files", files, MAX_FILES)
-    require_within("--cases", cases)
+    require_within("--cases", None if cases == "max" else cases)
     call, seed = find_generator(problem, generator, args, cases), new_seed() if seed is None else seed
     reference = load_program(problem, against, None, []) if against else reference_of(problem)
     runs_programs = bool(call.program or problem.validators or reference)

@@ -41,7 +41,7 @@ def describe_problem(problem: Problem, file: PathName | None = None) -> Descript
         generators=generators,
         samples=[_sample(problem, test) for test in problem.tests if is_sample(test)],
         cases=None if file is None else _cases_of(problem, Blob.snapshot(file)),
-        notes=list(problem.notes),
+        notes=[*problem.notes, *problem.note_on_unused],
     )
 
 

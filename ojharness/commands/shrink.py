@@ -4,6 +4,7 @@ from ojharness.base.blobs import Blob, PathName
 from ojharness.errors import UsageError
 from ojharness.judging.cases import cases_in
 from ojharness.judging.legality import Legality, objection_to
+from ojharness.judging.testdata import stored_as
 from ojharness.model import Problem
 from ojharness.results import StressResult
 from ojharness.search.confirm import confirm
@@ -29,12 +30,17 @@ def shrink(
         raise UsageError(
             f"{problem.id} has no contract and no validator, so nothing could vouch for a smaller input"
         )
-    stored = [test for test in problem.tests if test.input.size == len(data) and test.input.read() == data]
+    stored = stored_as(problem, blob)
+    stored = stored or [
+        test for test in problem.tests if test.input.size == len(data) and test.input.read() == data
+    ]
     legality = Legality.of_tests(problem, stored) if stored else legality
     advisory = any(test.advisory for test in stored)
     if objection := legality.relaxed(advisory).contracts_objection(blob.read(), strict=False):
         raise UsageError(objection.at(blob.name))
-    finder = CounterexampleFinder(problem, submission, options, against, lang, legality, shrink_seconds)
+    finder = CounterexampleFinder(
+        problem, submission, options, against, lang, legality, shrink_seconds, *stored[-1:]
+    )
     with Session(finder.problem, options, finder.sources, units=1) as session:
         if (
             not advisory

@@ -10,7 +10,8 @@ from ojharness.errors import UsageError
 from ojharness.formats.folder import find_tests
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
-from ojharness.model import Problem, Test
+from ojharness.judging.testdata import stored_as
+from ojharness.model import Problem
 from ojharness.results import FileCheck, ValidateResult
 from ojharness.session import Options, Session
 
@@ -22,20 +23,20 @@ def validate(
         raise UsageError(
             f"{problem.id} has no contract and no validator, so there is nothing to check an input against"
         )
-    stored = {test.input.path: test for test in problem.tests}  # A package may give each its own arguments.
-    tests = [
-        Test(blob.name, blob, validator_args=stored[blob.path].validator_args if blob.path in stored else ())
-        for blob in _inputs(paths)
-    ]
-    units = (
-        1 + sum(test.input.size for test in tests) // (4 << 20) + len(tests) * len(problem.validators) // 8
-    )
+    blobs, any_group = list(_inputs(paths)), Legality.of_any_group(problem)
+
+    def legality_of(blob: Blob) -> Legality:
+        """A package may give the validators other arguments for each test."""
+        stored = stored_as(problem, blob) if problem.validators and problem.kind != "native" else []
+        return Legality.of_tests(problem, stored) if stored else any_group
+
+    units = 1 + sum(blob.size for blob in blobs) // (4 << 20) + len(blobs) * len(problem.validators) // 8
     with Session(
-        problem, options, units=min(units, len(tests)), runs_programs=bool(problem.validators)
+        problem, options, units=min(units, len(blobs)), runs_programs=bool(problem.validators)
     ) as session:
         files: list[FileCheck] = []
-        for check, mended in session.pool.map(_check, ((test, fix) for test in tests)):
-            session.report("validating", len(files), len(tests))
+        for check, mended in session.pool.map(_check, ((blob, legality_of(blob), fix) for blob in blobs)):
+            session.report("validating", len(files), len(blobs))
             if mended is not None:
                 _rewrite(Path(check.path), mended)
             files.append(check)
@@ -53,21 +54,23 @@ def _inputs(paths: Sequence[PathName]) -> Iterator[Blob]:
             yield Blob.file(path) if os.path.isfile(path) else Blob.snapshot(path)  # A pipe reads only once.
 
 
-def _check(context: WorkerContext, test: Test, fix: bool) -> tuple[FileCheck, bytes | None]:
+def _check(
+    context: WorkerContext, blob: Blob, legality: Legality, fix: bool
+) -> tuple[FileCheck, bytes | None]:
     """The finding, and the bytes to write if the file is to be mended."""
-    data, legality = test.input.read(), Legality.of_test(context.problem, test)
+    data = blob.read()
     objection = legality.objection(context, data)
     if objection is None:
-        return FileCheck(path=test.name, ok=True), None
+        return FileCheck(path=blob.name, ok=True), None
     deeper = legality.contracts_objection(data, strict=False)
     mended = data if deeper else legality.tidy(data)
-    fixable = mended != data and test.input.path is not None and legality.objection(context, mended) is None
+    fixable = mended != data and blob.path is not None and legality.objection(context, mended) is None
     if fix and fixable:
-        return FileCheck(path=test.name, ok=True, message=objection.message, fixable=True, fixed=True), mended
+        return FileCheck(path=blob.name, ok=True, message=objection.message, fixable=True, fixed=True), mended
     objection = deeper if fix and deeper else objection
     line, column, message = objection.line, objection.column, objection.message
     return FileCheck(
-        path=test.name, ok=False, line=line, column=column, message=message, fixable=fixable
+        path=blob.name, ok=False, line=line, column=column, message=message, fixable=fixable
     ), None
 
 

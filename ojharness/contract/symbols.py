@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+
+if TYPE_CHECKING:
+    from ojharness.contract.expressions import Expr
 
 from ojharness.contract.expressions import MAX_BITS, power
 
@@ -25,6 +28,7 @@ class Symbol(Struct, frozen=True):
     most: int = 1
     options: tuple[int, ...] | tuple[str, ...] = ()
     element: Symbol | None = None
+    declared: tuple[Expr, Expr] | None = None  # The ends of an integer's range, as its spec writes them.
 
 
 Scope = dict[str, Symbol]

@@ -1,24 +1,29 @@
-"""Compiling a source inside a jail, once: the result is cached by text, flags and compiler."""
+"""Compiling a source inside a jail, once: the result is cached by all that went into it."""
 
 import errno
 import os
 import re
 import shutil
+import signal
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ojharness.base.blobs import fingerprint
-from ojharness.base.cache import cache_folder, cached_entry
+from ojharness.base.cache import add_entry, cache_folder, find_entry, remove_tree
 from ojharness.base.text import decode
+from ojharness.base.ulimits import hard_limit
 from ojharness.base.units import show_bytes
-from ojharness.errors import JudgeFault
+from ojharness.errors import MachineFault
+from ojharness.execution import build_inputs
 from ojharness.execution.isolation.jail import Jail, Sandbox
 from ojharness.execution.streams import lay_out
 from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, RunStats, Stop
 from ojharness.execution.toolchains import Toolchain, find_toolchain, own_python
-from ojharness.model import MIB, Source
+from ojharness.model import MIB, Fallback, Source
 
 COMPILE_CAPS = Caps(
     cpu_s=30,
@@ -31,6 +36,8 @@ COMPILE_CAPS = Caps(
 _MESSAGE_BYTES = 8000
 _BINARY = "submission.bin"
 _REFUSED_MEMORY = r"(?m)^(?:[\w+]+: )?(?:out of memory allocating|virtual memory exhausted)"
+_KILLED = r"(?m)^[\w+.-]+: (?:fatal )?error: (?:Killed signal terminated|unable to execute command: Killed)"
+_DAMAGED_CACHE = r"could not import|not an object file|not a package file|cannot open file|cache entry"
 
 
 class CompileError(Exception):
@@ -61,7 +68,7 @@ class Build(Struct, frozen=True):
             "heap_mib": mib + young,
             "young_mib": young,
             "stack_mib": stack,
-            "stack_kib": min(stack * 900, max(900, stack_ceiling() // 1200)),
+            "stack_kib": min(stack * 900, max(900, int(min(hard_limit("s"), 1 << 62)) // 1200)),
         }
 
         def fill(match: re.Match[str]) -> str:
@@ -105,29 +112,28 @@ class Build(Struct, frozen=True):
         return text
 
 
-def stack_ceiling() -> int:
-    """The hard stack limit that the judge was started under, which no child can raise."""
-    import resource
-
-    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
-    return 1 << 62 if hard == resource.RLIM_INFINITY else hard
-
-
 def build(source: Source, sandbox: Sandbox) -> Build:
-    """Raises CompileError. Failures are not cached, since a full disk or a busy machine can cause one."""
+    """Raises CompileError, or MachineFault where the machine is to blame. Failures are not cached."""
+    if source.refusal:
+        raise CompileError(source.refusal)
     language = source.language
     toolchain = find_toolchain(language)
-    commands = language.compile, language.fallbacks, language.environment
+    commands = language.compile, language.fallbacks, language.environment, language.run, language.readable
     # An unconfined compiler can #include what a confined one cannot, so their builds are kept apart.
     key = fingerprint(source.files, source.units, commands, toolchain.stamp, sandbox.level == "none")
 
-    def fill(folder: Path) -> None:
+    def fill(folder: Path) -> str:
+        started, headers = time.time_ns(), []
         if language.compile:
-            _compile(Build(source, toolchain, "."), sandbox, folder)
+            headers = _compile(Build(source, toolchain, "."), sandbox, folder)
         else:
             _lay_out_source(source, folder)
+        inputs = build_inputs.inputs_of(language, headers)
+        build_inputs.remember_inputs(key, inputs)
+        return build_inputs.build_key(key, inputs, started)
 
-    return Build(source, toolchain, str(cached_entry("builds", key, fill)))
+    current = build_inputs.build_key(key, build_inputs.last_inputs(key))
+    return Build(source, toolchain, str(find_entry("builds", current) or add_entry("builds", fill)))
 
 
 def _lay_out_source(source: Source, folder: Path) -> None:
@@ -135,58 +141,99 @@ def _lay_out_source(source: Source, folder: Path) -> None:
         lay_out(source.files, folder)
     except OSError as error:
         if error.errno != errno.ENAMETOOLONG:
-            raise JudgeFault(f"cannot write to the cache folder {folder}: {error.strerror}") from None
+            raise
         raise CompileError("the name of a class or file is too long for the file system") from None
 
 
-def _compile(draft: Build, sandbox: Sandbox, target: Path) -> None:
-    language, memory = draft.source.language, COMPILE_CAPS.memory_bytes
-    uses_cache = "{cache}" in repr((language.compile, language.environment))
+def _compile(draft: Build, sandbox: Sandbox, target: Path) -> list[str]:
+    """Returns the outside headers that the compiler read."""
+    language = draft.source.language
+    if "{cache}" not in repr((language.compile, language.environment)):
+        return _compile_in_jail(draft, sandbox, target, [])
+    try:
+        return _compile_in_jail(draft, sandbox, target, [draft.shared_cache()])
+    except CompileError as error:
+        if not re.search(f"{_DAMAGED_CACHE}|{re.escape(draft.shared_cache())}", str(error)):
+            raise
+    # The compiler's own cache has no inventory. It is given up only once a fresh one has done better.
+    fresh = Build(draft.source, replace(draft.toolchain, stamp=os.urandom(8).hex()), ".")
+    try:
+        headers = _compile_in_jail(fresh, sandbox, target, [fresh.shared_cache()])
+        for entry in Path(draft.shared_cache()).iterdir():
+            remove_tree(entry)
+        return headers
+    finally:
+        remove_tree(Path(fresh.shared_cache()))
+
+
+def _compile_in_jail(draft: Build, sandbox: Sandbox, target: Path, writable: list[str]) -> list[str]:
+    language, caps = draft.source.language, _caps_for(draft.source)
     with Jail(
         sandbox,
         toolchain=draft.toolchain.roots,
-        writable=[draft.shared_cache()] if uses_cache else [],
-        environment=draft.environment(memory),
+        writable=writable,
+        environment=draft.environment(caps.memory_bytes),
         processes=True,
     ) as jail:
         _lay_out_source(draft.source, jail.scratch)
         _make_executable(jail.scratch)
-        command, first_words = draft.command(language.compile, memory), ""
-        untried = list(language.fallbacks)
+        command, first_words = draft.command(language.compile, caps.memory_bytes), ""
+        listing, untried = build_inputs.listing_flags(language, draft.toolchain), list(language.fallbacks)
         while True:
-            stats, output = jail.run(command, COMPILE_CAPS, flags=MERGE_STDERR)
+            stats, output = jail.run([*command, *listing], caps, flags=MERGE_STDERR)
+            printed, headers = build_inputs.split_listing(output.read())
             if stats.succeeded:
                 break
-            words = decode(output.read(_MESSAGE_BYTES)).replace(f"{jail.scratch}/", "")
+            words = decode(printed[:_MESSAGE_BYTES]).replace(f"{jail.scratch}/", "")
             words = draft.in_users_words(words).strip()
-            if output.size > _MESSAGE_BYTES:
-                words += f"\n[{output.size - _MESSAGE_BYTES:,} more bytes left out]"
-            if excess := _excess(stats, words):
+            if len(printed) > _MESSAGE_BYTES:
+                words += f"\n[{len(printed) - _MESSAGE_BYTES:,} more bytes left out]"
+            if excess := _excess(stats, caps, words):
                 raise CompileError(f"the compiler {excess}\n{words}".strip())
+            if stats.exit_code == -signal.SIGKILL or re.search(_KILLED, words):
+                raise MachineFault(f"something outside the judge killed the compiler\n{words}".strip())
             first_words = first_words or words or f"the compiler ended with exit code {stats.exit_code}"
-            swaps = [way for way in untried if way.replace in command and re.search(way.when, words)]
-            if not swaps:
+            if (way := _way_out(untried, command, decode(printed))) is None:
                 raise CompileError(first_words)
-            untried.remove(swaps[0])
-            command = [new for word in command if (new := swaps[0].by if word == swaps[0].replace else word)]
+            untried.remove(way)
+            command = [new for word in command if (new := way.by if word == way.replace else word)]
+            command += way.add
         for made in list(jail.scratch.iterdir()):
             made.rename(target / made.name)
     _make_executable(target)
+    return headers
 
 
-def _excess(stats: RunStats, words: str) -> str:
+def _caps_for(source: Source) -> Caps:
+    """Ours, or more where a package promises more."""
+    caps, promised = COMPILE_CAPS, source.compile_limits
+    if promised is None:
+        return caps
+    return replace(
+        caps,
+        cpu_s=max(caps.cpu_s, promised.time_s),
+        wall_s=max(caps.wall_s, 2 * promised.time_s),
+        memory_bytes=max(caps.memory_bytes, promised.memory_bytes),
+    )
+
+
+def _way_out(fallbacks: list[Fallback], command: list[str], words: str) -> Fallback | None:
+    fitting = (way for way in fallbacks if not way.replace or way.replace in command)
+    return next((way for way in fitting if re.search(way.when, words)), None)
+
+
+def _excess(stats: RunStats, caps: Caps, words: str) -> str:
     """The limit that a failed compiler passed. One of its own processes that meets a limit just dies."""
-    caps, stop = COMPILE_CAPS, stats.stop
-    if stop == Stop.CPU or stats.cpu_s > caps.cpu_s:
+    if stats.stop == Stop.CPU or stats.cpu_s > caps.cpu_s:
         return f"took more than {caps.cpu_s:g} s of CPU time"
-    if stop == Stop.MEMORY or re.search(_REFUSED_MEMORY, words):
+    if stats.stop == Stop.MEMORY or re.search(_REFUSED_MEMORY, words):
         return f"used more than {show_bytes(caps.memory_bytes)} of memory"
     return {
         Stop.EXITED: "",
         Stop.WALL: f"took more than {caps.wall_s:g} s",
         Stop.OUTPUT: f"printed more than {show_bytes(caps.output_bytes)} of messages",
         Stop.DISK: f"wrote more than {show_bytes(caps.disk_bytes)}",
-    }.get(stop, "was stopped")
+    }.get(stats.stop, "was stopped")
 
 
 def _make_executable(folder: Path) -> None:

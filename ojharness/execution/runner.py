@@ -1,17 +1,20 @@
 """A built program in its own jail, ready to be run on one input after another."""
 
 import os
+import signal
 import stat
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from ojharness.base.cache import INVENTORY
+from ojharness.errors import MachineFault
 from ojharness.execution.builds import Build
 from ojharness.execution.isolation.jail import Jail, Sandbox, SupervisorDied
 from ojharness.execution.launchers import COLD
 from ojharness.execution.launchers.launcher import Launcher
-from ojharness.execution.streams import Contents, Output, input_file, lay_out, nameless_file
-from ojharness.execution.supervisors.protocol import Caps, RunStats
+from ojharness.execution.streams import Contents, Output, input_file, nameless_file
+from ojharness.execution.supervisors.protocol import Caps, RunStats, Stop
 from ojharness.model import MIB, Limits
 
 SCRATCH_BYTES = 64 * MIB
@@ -49,6 +52,8 @@ class Runner:
             supervisor=launcher.supervisor(self.command, sandbox),
         )
         self._streams: tuple[int, int] | None = None
+        own = sorted(os.listdir(build.folder)) if build.source.works_among_its_files else []
+        self._own_files = [f"{build.folder}/{name}" for name in own if name != INVENTORY]
 
     def run(
         self,
@@ -81,10 +86,15 @@ class Runner:
     def finish(self) -> tuple[RunStats, Output]:
         try:
             stats = self.jail.finish()
+            is_lost = self.was_killed_from_outside(stats)
         except SupervisorDied:
+            is_lost = True
+        if is_lost:
             self._close_streams()
             self.start(*self._request)  # A second death is reported.
             stats = self.jail.finish()
+        if stats.exit_code and not os.path.exists(f"{self.build.folder}/{INVENTORY}"):
+            raise MachineFault(f"{self.build.folder} was removed from the cache while its program ran")
         assert self._streams
         (stdin, stdout), self._streams = self._streams, None
         os.close(stdin)
@@ -92,7 +102,8 @@ class Runner:
 
     def prepare(self, files: Contents = ()) -> None:
         self.jail.clean()
-        lay_out(files, self.jail.scratch)
+        if files or self._own_files:
+            self.jail.furnish(files, self._own_files)
 
     def abandon(self) -> None:
         """Stop a run whose result is no longer wanted."""
@@ -118,6 +129,11 @@ class Runner:
     def close(self) -> None:
         self._close_streams()
         self.jail.close()
+
+    def was_killed_from_outside(self, stats: RunStats) -> bool:
+        """It may also have killed itself, and then it will do so again."""
+        was_killed = stats.stop == Stop.EXITED and stats.exit_code == -signal.SIGKILL
+        return was_killed and stats.cpu_s <= self.limits.time_s
 
     def _close_streams(self) -> None:
         for fd in self._streams or ():

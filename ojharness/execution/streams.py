@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ojharness.base.blobs import CHUNK, Blob
+from ojharness.errors import MachineFault, describe_os_error
 
 # Linux's numbers, since not every build of Python has their names.
 _CLOEXEC_AND_SEALABLE, _ADD_SEALS, _NO_SHRINK_GROW_OR_WRITE = 0b11, 1033, 0b1110
@@ -93,7 +94,10 @@ def _fill(fd: int, chunks: Iterable[bytes]) -> int:
     size = 0
     for chunk in chunks:
         while chunk:
-            written = os.pwrite(fd, chunk, size)
+            try:
+                written = os.pwrite(fd, chunk, size)
+            except OSError as error:
+                raise MachineFault(f"cannot hold a test's data: {describe_os_error(error)}") from None
             size += written
             chunk = chunk[written:]
     return size

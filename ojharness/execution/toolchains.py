@@ -15,8 +15,9 @@ import msgspec
 from ojharness.base.blobs import fingerprint
 from ojharness.base.cache import cached_entry
 from ojharness.base.text import decode
-from ojharness.errors import UsageError
+from ojharness.errors import MachineFault, UsageError
 from ojharness.execution.isolation.view import is_within
+from ojharness.execution.machine_trouble import trouble_in
 from ojharness.model import Language
 
 _OWN_PACKAGES_ONLY = "include-system-site-packages = false\n"
@@ -46,10 +47,10 @@ def find_toolchain(language: Language) -> Toolchain:
         first = (language.compile or language.run)[0]
         language = msgspec.structs.replace(language, tool=("sh" if "{" in first else first,))
     for name in language.tool:
-        if name == "{python}":
-            return _plain_python()
-        if found := _on_path(name):
-            return _inspect(language, found, _stamp(found))
+        if found := name if name == "{python}" else _on_path(name):
+            toolchain = _plain_python() if name == "{python}" else _inspect(language, found, _stamp(found))
+            extra = [path for pattern in language.readable for path in glob.glob(os.path.expanduser(pattern))]
+            return msgspec.structs.replace(toolchain, roots=tuple(sorted({*toolchain.roots, *extra})))
     raise MissingToolchain(
         f"{language.name} needs {' or '.join(language.tool)}, which is not on PATH"
         + (f": install {language.install}" if language.install else "")
@@ -119,7 +120,7 @@ def _inspect(language: Language, found: str, stamp: str) -> Toolchain:
     def fill(folder: Path) -> None:
         (folder / "toolchain").write_bytes(msgspec.json.encode(_describe(language, found)))
 
-    key = fingerprint(found, stamp, language.version, language.readable, Toolchain.__struct_fields__)
+    key = fingerprint(found, stamp, language.version, Toolchain.__struct_fields__)
     return msgspec.json.decode(
         (cached_entry("toolchains", key, fill) / "toolchain").read_bytes(), type=Toolchain
     )
@@ -151,9 +152,8 @@ def _describe(language: Language, found: str) -> Toolchain:
     real = os.path.realpath(found)
     # clang++ is a link to clang, and takes its language from the name it is called by.
     tool = found if "++" in os.path.basename(found) and "++" not in os.path.basename(real) else real
-    extra = [path for pattern in language.readable for path in glob.glob(os.path.expanduser(pattern))]
     version = _ask(language, tool, language.version, must_work=bool(language.install)).strip()
-    roots = sorted({tool, *roots_of(real), *extra})
+    roots = sorted({tool, *roots_of(real)})
     return Toolchain(tool, version.partition("\n")[0][:200], tuple(roots), _stamp(real) + version)
 
 
@@ -169,9 +169,15 @@ def _ask(language: Language, tool: str, arguments: tuple[str, ...], must_work: b
         )
         if done.returncode == 0 or not must_work:
             return decode(done.stdout)
-        cause = decode(done.stdout).strip()[:300]
-    except (OSError, subprocess.TimeoutExpired) as error:
+        cause = decode(done.stdout).strip()
+    except subprocess.TimeoutExpired:
+        raise MachineFault(
+            f"{tool} did not tell its version within a minute; is the machine too busy?"
+        ) from None
+    except OSError as error:
         cause = str(error)
+    if trouble := trouble_in(cause):
+        raise MachineFault(f"{tool} cannot start: {trouble}")
     raise MissingToolchain(
-        f"{language.name} needs {tool}, which does not work ({cause}): install {language.install}"
+        f"{language.name} needs {tool}, which does not work ({cause[:300]}): install {language.install}"
     )

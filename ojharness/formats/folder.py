@@ -27,6 +27,8 @@ def find_tests(folder: Path) -> tuple[list[Test], list[str], list[str]]:
         if (role := _classify(name, names)) is None:
             continue
         key, word, certain = role
+        if word == "out" and _is_executable(folder / name):  # As `g++ -o sol.out` leaves one.
+            continue
         if word not in _INPUT_WORDS:
             answers.setdefault(key, []).append((word, name, certain))
         elif key in inputs:
@@ -89,8 +91,10 @@ def _classify(name: str, names: dict[str, None]) -> tuple[str, str, bool] | None
     place = "/".join("*" if _FOLDER.fullmatch(folder) else folder for folder in folders)
     if match := _ENDING.search(file):
         return f"{place}/{file[: match.start()]}.*", match[1].lower(), True
-    if name + ".a" in names or (file.endswith(".a") and (file[:-2].isdigit() or name[:-2] in names)):
-        return f"{place}/{file.removesuffix('.a')}.*", "ans" if file.endswith(".a") else "in", True
+    if file.lower().endswith(".a") and (file[:-2].isdigit() or name[:-2] in names):
+        return f"{place}/{file[:-2]}.*", "ans", True
+    if name + ".a" in names or name + ".A" in names:
+        return f"{place}/{file}.*", "in", True
     if not _DATA_FILE.fullmatch(file):
         return None
     if matches := list(_WORD.finditer(file)):
@@ -100,7 +104,14 @@ def _classify(name: str, names: dict[str, None]) -> tuple[str, str, bool] | None
     return (f"{place}/{file}", marked[-1], False) if marked else None
 
 
+def _is_executable(path: Path) -> bool:
+    if not os.access(path, os.X_OK) or not path.is_file():
+        return False
+    with Blob.file(path).open() as stream:
+        return stream.read(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
+
+
 def _test_name(name: str) -> str:
     *folders, file = name.split("/")
-    stem = _ENDING.sub("", file) if _ENDING.search(file) else file.removesuffix(".txt")
+    stem = _ENDING.sub("", file) if _ENDING.search(file) else re.sub(r"(?i)\.txt$", "", file)
     return "/".join([*(folder for folder in folders if not _FOLDER.fullmatch(folder)), stem])

@@ -1,17 +1,31 @@
 """From the PROBLEM that a user types to a `Problem`."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
 import ojharness
+from ojharness.base.blobs import Blob
+from ojharness.base.encodings import to_unix
 from ojharness.base.text import natural_key
+from ojharness.base.yamlnodes import MAX_BYTES
 from ojharness.errors import UsageError, did_you_mean
+from ojharness.formats import domjudge, foreign
 from ojharness.formats.folder import find_tests
-from ojharness.formats.native.reader import add_contract, load_spec, load_workspace_problem
-from ojharness.model import Problem
+from ojharness.formats.native.reader import (
+    KEYS,
+    SPEC_NAMES,
+    add_contract,
+    is_spec,
+    load_spec,
+    load_workspace_problem,
+    read_spec,
+)
+from ojharness.formats.remarks import Remarks
+from ojharness.model import Group, Limits, Problem
 from ojharness.programs.languages import Languages, find_workspace, load_languages
 from ojharness.programs.source_files import is_litter
 
@@ -63,7 +77,7 @@ def load_problem(
         if not os.fspath(given) or not path.exists():
             hint = did_you_mean(str(given), known) if os.sep not in str(given) else ""
             raise UsageError(f"{given}: no such problem, file or folder{hint}")
-        problem = _load_path(_short(path), languages)
+        problem = _with_suspicions(_load_path(_short(path), languages))
     except OSError as error:
         raise UsageError(f"{error.filename or given}: cannot read it: {error.strerror}") from None
     return add_contract(problem, Path(contract), trusted=True) if contract else problem
@@ -72,58 +86,149 @@ def load_problem(
 def _load_path(path: Path, languages: Languages) -> Problem:
     if path.is_dir():
         return _load_folder(path, languages)
-    if path.name in ("problem.yaml", "problem.xml"):
+    if path.name.lower() in (*SPEC_NAMES, "problem.xml"):
         return _load_folder(path.parent, languages)
-    if path.suffix.lower() in (".yaml", ".yml"):
+    if path.suffix.lower() in (".zip", ".kpp") or _start_of(path).startswith(b"PK\x03\x04"):
+        return _load_zip(path, languages)
+    if foreign.foreign_settings([path]) and not is_spec(path):
+        foreign.refuse_if_foreign(path.parent)
+    if path.suffix.lower() in (".yaml", ".yml") or is_spec(path):
         return load_spec(path, languages)
-    if path.suffix.lower() in (".zip", ".kpp"):
-        from ojharness.base.archives import MAX_PACKAGE_BYTES, unpack
-
-        folder, notes = unpack(path, MAX_PACKAGE_BYTES)
-        inside = [entry for entry in folder.iterdir() if not is_litter(entry.name)]
-        if len(inside) == 1 and inside[0].is_dir() and inside[0].name != "data":
-            folder = inside[0]
-        problem = _load_folder(folder, languages)
-        id = problem.id if problem.kind == "polygon" else path.stem
-        return replace(problem, id=id, notes=(*notes, *problem.notes), tests_folder=None, in_workspace=False)
     raise UsageError(f"{path}: a PROBLEM is an id, a YAML spec, a folder or a zip; is the problem left out?")
 
 
+def _load_zip(path: Path, languages: Languages) -> Problem:
+    from ojharness.base.archives import MAX_PACKAGE_BYTES, unpack
+
+    folder, notes = unpack(path, MAX_PACKAGE_BYTES)
+    while len(inside := [entry for entry in folder.iterdir() if not is_litter(entry.name)]) == 1:
+        if not inside[0].is_dir() or _is_kattis(folder, None):
+            break
+        folder = inside[0]
+    try:
+        problem = _load_folder(folder, languages)
+    except UsageError as error:  # The user knows the zip, and not our copy of it.
+        raise UsageError(str(error).replace(str(folder), str(path))) from None
+    notes += [note.replace(str(folder), str(path)) for note in problem.notes]
+    warnings = tuple(note.replace(str(folder), str(path)) for note in problem.warnings)
+    id = problem.id if problem.kind == "polygon" else path.stem
+    return replace(
+        problem, id=id, notes=tuple(notes), warnings=warnings, tests_folder=None, in_workspace=False
+    )
+
+
 def _load_folder(folder: Path, languages: Languages) -> Problem:
-    real = folder.resolve()
-    if (folder / "problem.xml").is_file():
+    files = {
+        path.name.lower(): path
+        for path in sorted(folder.iterdir())
+        if path.name.lower().startswith("problem.")
+    }
+    spec = next((files[name] for name in SPEC_NAMES if name in files and not files[name].is_dir()), None)
+    # A package that was converted for another judge keeps Polygon's file under a longer name.
+    if polygon := files.get("problem.xml.polygon") or files.get("problem.xml"):
         from ojharness.formats.polygon.reader import load_polygon
 
-        problem = load_polygon(folder, languages)
-    elif any((folder / name).is_dir() for name in _KATTIS_FOLDERS):
+        problem = load_polygon(polygon, languages)
+    elif _is_kattis(folder, spec):
         from ojharness.formats.kattis.reader import load_kattis
 
-        problem = load_kattis(folder, languages)
-    elif (folder / "problem.yaml").is_file():
-        if real.parent.name != "problems":
-            return load_spec(folder / "problem.yaml", languages)
-        problem = load_workspace_problem(_short(real.parents[1]), real.name, languages)
-        # Nothing is ever written inside the installed package, nor in a checkout from outside it.
-        elsewhere = real.parents[1] == bundled_workspace() and (
-            real.is_relative_to(_PACKAGE) or not Path.cwd().is_relative_to(real.parents[1])
-        )
-        return replace(problem, tests_folder=None, in_workspace=False) if elsewhere else problem
+        problem = load_kattis(folder, spec, languages)
+    elif spec:
+        return _load_native(spec, languages)
     else:
-        if packages := [inner for inner in _subfolders(folder) if (inner / "problem.yaml").exists()]:
-            raise UsageError(f"{folder}: this folder holds problems; name one, such as {packages[0]}")
-        tests, notes, faults = find_tests(folder)
-        problem = Problem(
-            real.name,
-            real.name,
-            "folder",
-            tests=tuple(tests),
-            test_faults=tuple(faults),
-            notes=tuple(notes),
-            folders=(str(real),),
-        )
+        problem = _load_plain(folder)
     if (folder / "contract.yaml").is_file():
         return add_contract(problem, folder / "contract.yaml", trusted=False)
     return problem
+
+
+def _is_kattis(folder: Path, spec: Path | None) -> bool:
+    """Our own format has a problem.yaml too, so the keys decide where the folders do not."""
+    has_folders = any((folder / name).is_dir() for name in _KATTIS_FOLDERS)
+    if spec is None:
+        return has_folders
+    if not has_folders:
+        return bool(re.search(rb"(?m)^problem_format_version:", to_unix(_start_of(spec))))
+    keys = read_spec(spec).fields().keys()
+    is_ours = keys <= set(KEYS) and bool(keys - {"name", "source", "limits", "validator"})
+    return not is_ours or ((folder / "data/secret").is_dir() and "testcases" not in keys)
+
+
+def _load_native(spec: Path, languages: Languages) -> Problem:
+    real = spec.parent.resolve()
+    try:
+        if real.parent.name != "problems" or spec.name != "problem.yaml":
+            return load_spec(spec, languages)
+        problem = load_workspace_problem(_short(real.parents[1]), real.name, languages)
+    except UsageError:
+        if not is_spec(spec):
+            for folder in (spec.parent, spec.parent / "testdata"):
+                foreign.refuse_if_foreign(folder)
+        raise
+    # Nothing is ever written inside the installed package, nor in a checkout from outside it.
+    elsewhere = real.parents[1] == bundled_workspace() and (
+        real.is_relative_to(_PACKAGE) or not Path.cwd().is_relative_to(real.parents[1])
+    )
+    return replace(problem, tests_folder=None, in_workspace=False) if elsewhere else problem
+
+
+def _load_plain(folder: Path) -> Problem:
+    real, remarks = folder.resolve(), Remarks()
+    foreign.refuse_if_foreign(folder)
+    for inner in (inner for inner in _subfolders(folder) if not is_litter(inner.name)):
+        foreign.refuse_if_foreign(inner)
+        if _holds_a_problem(inner):
+            raise UsageError(f"{folder}: this folder holds problems; name one, such as {inner}")
+    foreign.remark_on_plain_folder(folder, remarks)
+    if package := next((above for above in real.parents[:4] if _holds_a_problem(above)), None):
+        remarks.notes.append(
+            f"{folder} is judged as plain tests, without the limits and checker of {_short(package)}"
+        )
+    ini = domjudge.read_ini(folder, remarks, has_checker=False)
+    tests, notes, faults = find_tests(folder)
+    remarks.notes += notes
+    return Problem(
+        real.name,
+        real.name,
+        "folder",
+        limits=Limits(domjudge.time_limit(ini) or Limits().time_s),
+        tests=tuple(tests),
+        test_faults=tuple(faults),
+        folders=(str(real),),
+        **remarks.of_problem(),
+    )
+
+
+def _holds_a_problem(folder: Path) -> bool:
+    return any(os.path.exists(folder / name) for name in ("problem.yaml", "problem.xml", "data/secret"))
+
+
+def _start_of(path: Path) -> bytes:
+    if not path.is_file():
+        return b""
+    with Blob.file(path).open() as stream:
+        return stream.read(MAX_BYTES)
+
+
+def _with_suspicions(problem: Problem) -> Problem:
+    """A tolerance so wide that it is likelier a lost minus sign, and points that nothing can earn."""
+    doubts = []
+    for tolerance in dict.fromkeys(
+        one.tolerance for one in (problem.comparison, *map(problem.comparison_for, problem.tests))
+    ):
+        if tolerance and ((tolerance.relative or 0) >= 1 or (tolerance.absolute or 0) >= 100):
+            widest = max(tolerance.relative or 0, tolerance.absolute or 0)
+            doubts.append(
+                f"a tolerance of {widest:g} accepts nearly any number; is a minus sign missing, as in 1e-6?"
+            )
+    planned = {entry.name for entry in problem.plan if entry.generator}
+    for group in problem.scoring.members if problem.scoring and problem.tests else ():
+        if isinstance(group, Group) and group.points and not (group.members or group.needs):
+            advice = "; `judge build` makes them" if group.name in planned else ""
+            doubts.append(
+                f"the group {group.name} has no tests, so nothing earns its {group.points:g} points{advice}"
+            )
+    return replace(problem, notes=(*problem.notes, *doubts), warnings=(*problem.warnings, *doubts))
 
 
 def _subfolders(folder: Path) -> Iterator[Path]:

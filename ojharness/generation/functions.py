@@ -32,7 +32,7 @@ def random_file(module: PythonModule, call: GeneratorCall, rng: Random, scale: S
         more = range(max(1, min(len(cases), wanted - len(cases))) if contract.frame.totals else 1)
         cases += [case for _ in more for case in _as_cases(call, function(rng, **args))]
     cases = cases[: max(1, min(wanted, fit(contract, cases)))]
-    if call.cases and len(cases) < call.cases:
+    if call.cases and len(cases) < call.cases and not call.fills:
         raise UsageError(
             f"only {count_of(len(cases), 'case')} from {call.name} "
             f"fit the contract's totals, not {call.cases}"

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.judging.legality import Legality
-from ojharness.model import PlanEntry, Problem, Source
+from ojharness.model import CaseCount, PlanEntry, Problem, Source
 from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import load_source
 
@@ -31,6 +31,7 @@ class GeneratorCall(Struct, frozen=True):
     cases: int | None = None
     finite: bool = False
     sized: bool = False  # Whether a search may choose how large its cases are.
+    fills: bool = False  # Whether fewer than `cases` will do, where the contract's totals allow no more.
 
     @property
     def title(self) -> str:
@@ -81,7 +82,7 @@ def generator_functions(problem: Problem) -> dict[str, Callable[..., Any]]:
 
 
 def find_generator(
-    problem: Problem, name: str | None, args: Mapping[str, object], cases: int | None = None
+    problem: Problem, name: str | None, args: Mapping[str, object], cases: CaseCount | None = None
 ) -> GeneratorCall:
     """Without a name: the problem's `random` or first generator, or else the contract's."""
     functions = generator_functions(problem)
@@ -118,7 +119,8 @@ def planned_generator(problem: Problem, entry: PlanEntry) -> GeneratorCall:
     legality = Legality.of_any_group(problem).relaxed(entry.advisory)
     if entry.program:
         return GeneratorCall(entry.program.path, legality, entry.program, args=entry.args)
-    functions = generator_functions(problem)
+    functions, fills = generator_functions(problem), entry.cases == "max"
+    cases = _most_cases(problem) if entry.cases == "max" else entry.cases
     if name not in functions:
         if name != DEFAULT:
             raise UsageError(
@@ -127,7 +129,7 @@ def planned_generator(problem: Problem, entry: PlanEntry) -> GeneratorCall:
             )
         if problem.input is None:
             raise UsageError(f"{problem.id} has no contract to generate from; give its spec an `input` block")
-        return GeneratorCall(name, legality, args=entry.args, cases=entry.cases, sized=True)
+        return GeneratorCall(name, legality, args=entry.args, cases=cases, sized=True)
     function = functions[name]
     if unknown := _unknown_parameters(function, args):
         known = _parameters(function)
@@ -139,7 +141,7 @@ def planned_generator(problem: Problem, entry: PlanEntry) -> GeneratorCall:
     size = _parameters(function).get("size")
     # Only a share from 0 to 1 is a search's to choose; `size=1000` means something else.
     sized = size is not None and isinstance(size.default, float) and size.default <= 1 and "size" not in args
-    return GeneratorCall(name, legality, None, True, entry.args, entry.cases, _is_finite(function), sized)
+    return GeneratorCall(name, legality, None, True, entry.args, cases, _is_finite(function), sized, fills)
 
 
 def default_mix(problem: Problem) -> list[GeneratorCall]:
@@ -162,6 +164,15 @@ def default_mix(problem: Problem) -> list[GeneratorCall]:
             "or describe the input in a spec or with --contract"
         )
     return mix
+
+
+def _most_cases(problem: Problem) -> int:
+    contract = problem.input
+    totals = contract.frame.totals if contract else ()
+    bounds = [total.limit // total.term.least for total in totals if total.term.least > 0]
+    if contract is None or not (bounds := bounds + list(filter(None, [contract.max_cases]))):
+        raise UsageError(f"no contract of {problem.id} bounds the cases in a file, so 'max' must be a number")
+    return min(bounds)
 
 
 def _is_advisory(problem: Problem, name: str) -> bool:

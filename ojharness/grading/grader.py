@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ojharness.base.blobs import fingerprint
-from ojharness.base.units import show_bytes
-from ojharness.execution.builds import stack_ceiling
+from ojharness.base.ulimits import describe_limit, hard_limit
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.grading.jobs import JOB_S, CompileOutcome, TestOutcome, compile_source, judge_tests
 from ojharness.grading.progress import SkipRule, SubmissionProgress
@@ -37,10 +36,9 @@ def grade(
 ) -> list[SubmissionProgress]:
     blocks = blocks_of(session.problem.scoring, tests)
     graded = [SubmissionProgress(solution, tests, blocks, skip_rule) for solution in solutions]
-    if not session.options.scheduler and stack_ceiling() < session.problem.limits.memory_bytes:
-        session.note(
-            f"the stack is limited to {show_bytes(stack_ceiling())} by `ulimit -Hs`; deep recursion may crash"
-        )
+    for flag in "" if session.options.scheduler else "svd":
+        if hard_limit(flag) < session.problem.limits.memory_bytes:
+            session.note(f"{describe_limit(flag)}, which is less than the problem's memory limit")
     _Grader(session, graded, tests, kept, explain).finish()
     for progress in graded:
         if (
@@ -48,6 +46,11 @@ def grade(
             and progress.outcomes[progress.first_failure].verdict == Verdict.OLE
         ):
             warn_of_large_answer(session, tests[progress.first_failure])
+        if session.problem.forbids_writing and any(one.wrote_files for one in progress.outcomes.values()):
+            session.note(
+                f"{progress.source.path} writes files, which its package forbids without allow_file_writing; "
+                "that is not enforced here"
+            )
     return graded
 
 
@@ -65,6 +68,9 @@ class _Grader:
         self.session, self.pool = session, session.pool
         self.graded, self.tests, self.kept, self.explain = graded, tests, kept, explain
         self.test_keys = [fingerprint(replace(test, name="")) for test in tests] if kept else []
+        # The checkers and the interactor as they are built now, with any outside header that they use.
+        judges = [*session.problem.checkers, *filter(None, [session.problem.interactor])] if kept else []
+        self.judges = [one.build for one in self.pool.map(compile_source, ((one.source,) for one in judges))]
         self.source_keys: dict[SubmissionProgress, str] = {}
         self.batch = dict.fromkeys(graded, 1)  # How many tests the next job gets.
         self.running: dict[int, tuple[SubmissionProgress, list[int], float]] = {}
@@ -140,7 +146,7 @@ class _Grader:
     def _compiled(self, progress: SubmissionProgress, compiled: CompileOutcome) -> None:
         progress.compiled = compiled
         if self.kept and not compiled.verdict:
-            self.source_keys[progress] = fingerprint(progress.source, compiled.toolchain)
+            self.source_keys[progress] = fingerprint(progress.source, compiled.build, self.judges)
             for index, test_key in enumerate(self.test_keys):
                 if outcome := self.kept.get(self.source_keys[progress] + test_key, TestOutcome):
                     progress.record(index, replace(outcome, reused=True))
@@ -152,7 +158,7 @@ class _Grader:
             self.kept.put(
                 (self.source_keys[progress] + self.test_keys[index], outcome)
                 for index, outcome in outcomes.items()
-                if outcome.verdict != Verdict.JE and index not in self.doubtful[progress]
+                if outcome.is_lasting and index not in self.doubtful[progress]
             )
 
     def _recheck(self, progress: SubmissionProgress) -> bool:

@@ -1,6 +1,7 @@
 """The jobs that compile a program and judge it on tests."""
 
 import contextlib
+import os
 import re
 import time
 from collections.abc import Sequence
@@ -29,7 +30,7 @@ _NEAR_LIMIT = 0.9
 class CompileOutcome(Struct, frozen=True):
     """What came of compiling one program."""
 
-    toolchain: str = ""  # Its stamp.
+    build: str = ""  # Changes with anything that went into it.
     verdict: Verdict | None = None  # CE or JE, if it cannot be run.
     message: str = ""
     hint: str = ""
@@ -54,11 +55,19 @@ class TestOutcome(Struct, frozen=True):
     output: bytes = b""  # Its start, where there is no answer.
     evidence: Evidence | None = None
     reused: bool = False
+    was_crowded: bool = False
+    wrote_files: bool = False
+
+    @property
+    def is_lasting(self) -> bool:
+        """Whether a quiet, healthy machine would give it too. Only then is it worth keeping."""
+        is_narrow_timeout = self.verdict == Verdict.TLE and self.stop == Stop.EXITED
+        return self.verdict != Verdict.JE and not (is_narrow_timeout and self.was_crowded)
 
 
 def compile_source(context: WorkerContext, source: Source) -> CompileOutcome:
     try:
-        return CompileOutcome(build(source, context.sandbox).toolchain.stamp)
+        return CompileOutcome(os.path.basename(build(source, context.sandbox).folder))
     except CompileError as error:
         from ojharness.judging.hints import compile_hint
 
@@ -103,7 +112,7 @@ def judge_tests(
 
 def _manner_of_failing(stats: RunStats) -> str:
     """The ending, and the exception if one is named, less the numbers that vary with the input."""
-    if stats.stop == Stop.WALL:
+    if stats.stop in (Stop.WALL, Stop.ENDLESS):
         return stats.stop.name
     if stats.stop or not stats.exit_code:
         return ""
@@ -123,6 +132,7 @@ def outcome_of(program: JudgedProgram, attempt: Attempt) -> TestOutcome:
     elif ruling.verdict in (Verdict.RTE, Verdict.TLE):
         digest = _manner_of_failing(stats)
     figures = stats.cpu_s, stats.wall_s, stats.memory_bytes
-    return TestOutcome(
+    outcome = TestOutcome(
         ruling.verdict, *figures, ruling.message, ruling.score, stats.stop, near_limit, digest, output
     )
+    return replace(outcome, was_crowded=stats.was_crowded, wrote_files=stats.wrote_files)

@@ -5,6 +5,7 @@ import functools
 import os
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
@@ -44,19 +45,20 @@ class KeptResults:
 
     def get(self, key: str, kind: type[T]) -> T | None:
         if self._database and self._reuse:
-            with contextlib.suppress(sqlite3.Error, msgspec.DecodeError):
+            with contextlib.suppress(sqlite3.Error, msgspec.DecodeError, TypeError):
                 query = self._database.execute(
                     "SELECT value FROM results WHERE key = ?", (self._prefix + key,)
                 )
-                if row := query.fetchone():
-                    return msgspec.msgpack.decode(row[0], type=kind)
+                if (row := query.fetchone()) and row[0] == _sealed(row[0][4:]):
+                    return msgspec.msgpack.decode(row[0][4:], type=kind)
         return None
 
     def put(self, entries: Iterable[tuple[str, object]]) -> None:
         if self._database:
             with contextlib.suppress(sqlite3.Error, UnicodeError), self._database:
                 rows = [
-                    (self._prefix + key, msgspec.msgpack.encode(value), time.time()) for key, value in entries
+                    (self._prefix + key, _sealed(msgspec.msgpack.encode(value)), time.time())
+                    for key, value in entries
                 ]
                 self._database.executemany("REPLACE INTO results VALUES (?, ?, ?)", rows)
 
@@ -67,11 +69,17 @@ class KeptResults:
 
 def _what_decides(problem: Problem) -> Problem:
     """The problem less what no kept result depends on, or what its key holds. Any other field counts."""
-    about = {"id": "", "name": "", "origin": "", "statement": None, "notes": (), "folders": ()}
+    about = {"id": "", "name": "", "origin": "", "statement": None, "folders": ()}
+    remarks = {"notes": (), "warnings": (), "unused": ()}
     places = {"tests_folder": None, "in_workspace": False}
     suite = {"tests": (), "test_faults": (), "scoring": None, "plan": (), "generators": None}
     programs = {"reference": None, "solutions": (), "included": ()}
-    return replace(problem, **about, **places, **suite, **programs)
+    return replace(problem, **about, **remarks, **places, **suite, **programs)
+
+
+def _sealed(value: bytes) -> bytes:
+    """SQLite does not notice damage inside a value."""
+    return zlib.crc32(value).to_bytes(4) + value
 
 
 def _open(path: Path) -> sqlite3.Connection:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ojharness.grading.jobs import CompileOutcome, TestOutcome
 from ojharness.grading.suite import has_no_verdict
 from ojharness.judging.evidence import Evidence
-from ojharness.judging.expectations import unmet
+from ojharness.judging.expectations import BestScore, unmet
 from ojharness.judging.scoring import score_groups
 from ojharness.model import Problem, Solution, Test, Verdict
 from ojharness.results import Failure, SubmissionResult, TestResult
@@ -149,12 +149,13 @@ def results_of(problem: Problem, graded: Sequence[SubmissionProgress]) -> list[S
     ]
 
 
-def best_score(problem: Problem, results: Sequence[SubmissionResult]) -> float | None:
-    """The problem's maximum, or else the best that a program passing every test has reached."""
-    if problem.scoring and problem.scoring.points is not None:
-        return problem.scoring.points
-    return max(
-        (one.score for one in results if one.verdict == Verdict.AC and one.score is not None), default=None
+def best_score(problem: Problem, results: Sequence[SubmissionResult]) -> BestScore:
+    """The problem's own bound, or else the best that a program passing every test has reached."""
+    root, is_lowest = problem.scoring, problem.lower_is_better
+    bound = None if root is None else root.least if is_lowest else root.points
+    reached = [one.score for one in results if one.verdict == Verdict.AC and one.score is not None]
+    return BestScore(
+        (min if is_lowest else max)(reached, default=None) if bound is None else bound, is_lowest
     )
 
 

@@ -7,8 +7,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness.base.blobs import PathName
+from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
 from ojharness.execution.toolchains import MissingToolchain, find_toolchain
+from ojharness.formats.kattis.languages import code_of
 from ojharness.formats.solutions import ACCEPTED, expectation_for
 from ojharness.model import Problem, Solution, Source
 from ojharness.programs.collector import Collector
@@ -29,12 +31,17 @@ def collect(
     collector.add(paths)
     notes += collector.notes
     own = {os.path.abspath(one.source.path): one.expectations for one in problem.solutions}
+    named = {os.fspath(path) for path in paths}
+    sources = [
+        source if lang else _as_its_package_has_it(problem, source, whole_folders=source.path not in named)
+        for source in collector.sources
+    ]
     return [
         Solution(
-            adapt(problem, source, notes, keep_language=bool(lang)),
+            _submitted(problem, source, notes, keep_language=bool(lang)),
             own.get(os.path.abspath(source.path)) or (expectation_for(source.path),),
         )
-        for source in {source.path: source for source in collector.sources}.values()
+        for source in {source.path: source for source in sources}.values()
     ]
 
 
@@ -45,11 +52,14 @@ def load_program(problem: Problem, path: PathName, lang: str | None, notes: list
         source = load_source(Path(path), languages, languages.named(lang) if lang else None)
     except UnknownLanguage as error:
         raise UsageError(f"{error}; name one with --lang, or add it to languages.yaml") from None
-    return adapt(problem, replace(source, path=os.fspath(path)), notes, keep_language=bool(lang))
+    source = replace(source, path=os.fspath(path))
+    return adapt(
+        problem, source if lang else _as_its_package_has_it(problem, source), notes, keep_language=bool(lang)
+    )
 
 
 def own_solutions(problem: Problem, notes: list[str]) -> list[Solution]:
-    return [replace(one, source=adapt(problem, one.source, notes)) for one in problem.solutions]
+    return [replace(one, source=_submitted(problem, one.source, notes)) for one in problem.solutions]
 
 
 def reference_of(problem: Problem) -> Source | None:
@@ -64,7 +74,11 @@ def adapt(problem: Problem, source: Source, notes: list[str], *, keep_language: 
     """The source as the problem's own judge would take it."""
     notes += source.notes
     included = dict(problem.included)
-    if files := included.get(source.language.id) or included.get("default"):
+    if (
+        files := included.get(code_of(source.language))
+        or included.get(source.language.id)
+        or included.get("default")
+    ):
         source = with_included(source, files)
     if problem.prefers_pypy and source.language.id == "python" and not keep_language:
         pypy = load_languages().named("pypy")
@@ -76,4 +90,28 @@ def adapt(problem: Problem, source: Source, notes: list[str], *, keep_language: 
         notes += [note] if note not in notes else []
     if problem.kind in ("kattis", "polygon"):  # Their judges give every language the same time.
         source = replace(source, language=replace(source.language, time_factor=1.0, extra_time=0.0))
+    return replace(source, compile_limits=problem.compile_limits)
+
+
+def _submitted(problem: Problem, source: Source, notes: list[str], *, keep_language: bool = False) -> Source:
+    """As `adapt`, for a program that is up for a verdict, and so must be one that the package admits."""
+    size, refusal = sum(blob.size for _, blob in source.files), ""
+    if problem.languages and code_of(source.language) not in problem.languages:
+        refusal = (
+            f"{source.language.name} is not among this problem's languages: {', '.join(problem.languages)}"
+        )
+    elif problem.code_bytes and size > problem.code_bytes:
+        refusal = (
+            f"its {size:,} bytes of code are over this problem's limit of {show_bytes(problem.code_bytes)}"
+        )
+    return replace(adapt(problem, source, notes, keep_language=keep_language), refusal=refusal)
+
+
+def _as_its_package_has_it(problem: Problem, source: Source, *, whole_folders: bool = False) -> Source:
+    """A package's own solution keeps the language, entry point and constants that the package gives it."""
+    if problem.kind in ("kattis", "polygon"):
+        own = {os.path.abspath(one.source.path): one.source for one in problem.solutions}
+        for path in (source.path, *(map(str, Path(source.path).parents) if whole_folders else ())):
+            if known := own.get(os.path.abspath(path)):
+                return replace(known, path=path)
     return source

@@ -1,12 +1,13 @@
 """The tests of a problem made ready to run: chosen, checked, in the clean layout, and with answers."""
 
+import contextlib
 import fnmatch
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob, fingerprint
-from ojharness.base.cache import cache_folder, write_atomically
+from ojharness.base.cache import cache_folder, write_atomically, writing_to_cache
 from ojharness.base.text import count_of
 from ojharness.base.units import show_bytes
 from ojharness.errors import JudgeFault, UsageError, did_you_mean
@@ -89,7 +90,8 @@ def keep(data: bytes, name: str) -> Blob:
     blob = Blob.of(data, name)
     if len(data) <= _LARGE:
         return blob
-    write_atomically(path := cache_folder("blobs") / blob.digest, data)
+    with writing_to_cache():
+        write_atomically(path := cache_folder("blobs") / blob.digest, data)
     return Blob(name, str(path))
 
 
@@ -102,7 +104,8 @@ def _clean_input(problem: Problem, test: Test, rules: str) -> Blob:
             return test.input
     if legality.contracts_objection(data, strict=True) is None:
         if vouched:
-            vouched.touch()
+            with contextlib.suppress(OSError):  # It only saves time.
+                vouched.touch()
         return test.input
     if objection := legality.contracts_objection(data, strict=False):
         raise UsageError(objection.at(test.input.name))

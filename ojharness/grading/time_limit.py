@@ -3,23 +3,25 @@
 import contextlib
 import math
 import os
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from ojharness.base.blobs import fingerprint
 from ojharness.base.units import show_seconds
-from ojharness.errors import UsageError
+from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.grading.grader import grade
 from ojharness.grading.progress import SubmissionProgress, timeouts
 from ojharness.grading.submissions import own_solutions
-from ojharness.model import Language, Problem, Verdict
+from ojharness.model import Language, Problem, Solution, Verdict
 from ojharness.session import Options, Session, with_limits
 
 HEADROOM = 2.0  # A right solution should need at most half of the limit,
 MARGIN = 1.5  # and a too-slow one at least this many times the limit.
 _MEASURING_LIMIT_S = 60.0
+_BY_WALL = (Stop.WALL, Stop.ENDLESS)
 _ROUND_LIMITS = (0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 60)
 
 
@@ -28,9 +30,8 @@ def settle_limits(problem: Problem, options: Options) -> Problem:
     problem = with_limits(problem, options)
     if (rule := problem.time_inference) is None:
         return problem
-    slowest = _slowest_right_time(
-        replace(problem, limits=replace(problem.limits, time_s=_MEASURING_LIMIT_S)), options
-    )
+    measured = replace(problem, limits=replace(problem.limits, time_s=_MEASURING_LIMIT_S))
+    slowest = _slowest_right_time(measured, options, rule.resolution / rule.multiplier)
     seconds = max(1, math.ceil(slowest * rule.multiplier / rule.resolution)) * rule.resolution
     note = (
         f"the time limit of {show_seconds(seconds)} is inferred: "
@@ -40,7 +41,8 @@ def settle_limits(problem: Problem, options: Options) -> Problem:
     return replace(problem, limits=limits, time_inference=None, notes=(*problem.notes, note))
 
 
-def _slowest_right_time(problem: Problem, options: Options) -> float:
+def _slowest_right_time(problem: Problem, options: Options, negligible_s: float) -> float:
+    """Up to `negligible_s`, it gives the lowest limit that there is."""
     from ojharness.grading.kept_results import KeptResults
 
     solutions = [one for one in own_solutions(problem, []) if one.sets_time_limit]
@@ -49,8 +51,7 @@ def _slowest_right_time(problem: Problem, options: Options) -> float:
         if (known := kept.get(key, float)) is not None:
             return known
         with Session(problem, options) as session:
-            graded = grade(session, solutions, problem.tests, timeouts(1), explain=False)
-            peaks = [peak for progress in graded if (peak := _peak(progress))]
+            peaks = [peak for progress in _measure(session, solutions) if (peak := _peak(progress))]
             if not peaks:
                 raise UsageError(
                     f"{problem.id} states no time limit, "
@@ -58,15 +59,33 @@ def _slowest_right_time(problem: Problem, options: Options) -> float:
                     "one from; pass --time-limit"
                 )
             # Those times were taken under load, so the ones that may decide are taken again, alone.
-            slowest = 0.0
+            slowest, is_lasting = 0.0, True
             for seconds, index, progress in sorted(peaks, key=lambda peak: -peak[0]):
                 if seconds > slowest:
-                    again = grade(
-                        session, [progress.solution], [problem.tests[index]], timeouts(1), explain=False
+                    test = progress.tests[index]
+                    again = grade(session, [progress.solution], [test], timeouts(1), explain=False)[
+                        0
+                    ].outcomes[0]
+                    slowest = max(
+                        slowest, seconds if again.verdict == Verdict.JE else min(seconds, again.cpu_s)
                     )
-                    slowest = max(slowest, min(seconds, again[0].outcomes[0].cpu_s))
-        kept.put([(key, slowest)])
+                    is_lasting &= not again.was_crowded or slowest <= negligible_s
+        kept.put([(key, slowest)] if is_lasting else [])
         return slowest
+
+
+def _measure(session: Session, solutions: Sequence[Solution]) -> list[SubmissionProgress]:
+    """Each on the tests where it may not be too slow."""
+    graded: list[SubmissionProgress] = []
+    for pattern in dict.fromkeys(one.timed_tests for one in solutions):
+        tests = [test for test in session.problem.tests if re.fullmatch(pattern or "(?s).*", test.name)]
+        alike = [one for one in solutions if one.timed_tests == pattern]
+        graded += grade(session, alike, tests, timeouts(1), explain=False)
+    for progress in graded:  # Its slowest test may be the one that was not judged.
+        fault = progress.evidence() if progress.solution.is_meant_to_pass else None
+        if fault and fault.verdict == Verdict.JE and not progress.missing_toolchain:
+            raise JudgeFault(f"cannot infer the time limit from {progress.source.path}: {fault.message}")
+    return graded
 
 
 def _peak(progress: SubmissionProgress) -> tuple[float, int, SubmissionProgress] | None:
@@ -92,11 +111,11 @@ def suggest_limit(graded: Sequence[SubmissionProgress]) -> tuple[float | None, s
         if not outcomes:
             continue
         peak = max(
-            outcomes, key=lambda outcome: outcome.wall_s if outcome.stop == Stop.WALL else outcome.cpu_s
+            outcomes, key=lambda outcome: outcome.wall_s if outcome.stop in _BY_WALL else outcome.cpu_s
         )
         needed = limit_needed(progress.source.language, peak.cpu_s)
         if progress.solution.expectations[0].required == (Verdict.TLE,):
-            slow += [] if peak.stop == Stop.WALL else [(needed, bool(peak.stop), progress.source.path)]
+            slow += [] if peak.stop in _BY_WALL else [(needed, bool(peak.stop), progress.source.path)]
         elif progress.first_failure is None:
             right.append((needed, progress.source.path))
     if not right:

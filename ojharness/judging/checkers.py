@@ -21,7 +21,7 @@ def check_output(
     if problem.check_function:
         return call_check_function(problem, problem.check_function, test, data, answer or Output(), output)
     ruling = ACCEPTED
-    for checker in problem.checkers:
+    for checker in (one for one in problem.checkers if test.checker in ("", one.name)):
         ruling = run_checker(context, checker, test, data, answer or Output(), output)
         if ruling.verdict != Verdict.AC:
             break

@@ -181,7 +181,9 @@ def _is_close(expected: bytes, got: bytes, tolerance: Tolerance) -> bool:
         try:
             exact = decimal.Decimal(expected.decode())
             bound = max(decimal.Decimal(repr(absolute)), decimal.Decimal(repr(relative)) * abs(exact))
-            return abs(exact - decimal.Decimal(got.decode())) <= bound
+            # No contest's checker sees a fraction's digits past those of a long double.
+            unseen = min(abs(exact) / 2**65, decimal.Decimal("1e-20"))
+            return abs(exact - decimal.Decimal(got.decode())) <= max(bound, unseen)
         except ArithmeticError:
             return False
 

@@ -2,19 +2,35 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ojharness.model import Expectation, Verdict
 from ojharness.results import GroupScore, SubmissionResult, TestResult
 
 
-def unmet(result: SubmissionResult, expectations: Sequence[Expectation], best: float | None) -> str | None:
-    """The first demand that the result misses, in words. `best` is the most that can be scored."""
-    if result.verdict in (Verdict.CE, Verdict.JE):
-        return f"got {result.verdict}"
+class BestScore(NamedTuple):
+    """The best that can be scored, where that is known."""
+
+    value: float | None
+    is_lowest: bool = False
+
+    def is_reached_by(self, score: float) -> bool:
+        return self.value is not None and (score <= self.value if self.is_lowest else score >= self.value)
+
+
+def unmet(result: SubmissionResult, expectations: Sequence[Expectation], best: BestScore) -> str | None:
+    """The first demand that the result misses, in words."""
+    if result.verdict == Verdict.CE and Verdict.CE in expectations[0].required:
+        return None
+    if result.verdict == Verdict.CE or Verdict.JE in (
+        result.verdict,
+        *(test.verdict for test in result.tests),
+    ):
+        return f"got {Verdict.CE if result.verdict == Verdict.CE else Verdict.JE}"
     return next(filter(None, (_misses(result, expectation, best) for expectation in expectations)), None)
 
 
-def _misses(result: SubmissionResult, expectation: Expectation, best: float | None) -> str | None:
+def _misses(result: SubmissionResult, expectation: Expectation, best: BestScore) -> str | None:
     tests, scores = result.tests, result.scores[-1:]
     if expectation.tests:
         tests = [test for test in tests if re.fullmatch(expectation.tests, test.name)]
@@ -23,7 +39,7 @@ def _misses(result: SubmissionResult, expectation: Expectation, best: float | No
             return None
     failed = [test for test in tests if test.verdict != Verdict.AC]
     if expectation.partial:
-        return _not_partial(result, best)
+        return _not_partial(result, best) or _other_demands(expectation, tests, scores)
     for test in failed if expectation.every_test else failed[:1]:
         if test.verdict not in expectation.permitted:
             return f"got {test.verdict} on {test.name}"
@@ -32,11 +48,13 @@ def _misses(result: SubmissionResult, expectation: Expectation, best: float | No
     return _other_demands(expectation, tests, scores)
 
 
-def _not_partial(result: SubmissionResult, best: float | None) -> str | None:
+def _not_partial(result: SubmissionResult, best: BestScore) -> str | None:
     if result.score is None:
         return "has no score, since the problem is not scored"
-    if best is not None and result.score >= best:
-        return "got the full score"
+    if best.is_lowest and not result.scores[-1].passed:  # Its score of 0 is no achievement.
+        return f"got {result.verdict}"
+    if best.is_reached_by(result.score):
+        return "got the best score" if best.is_lowest else "got the full score"
     return None if result.score > 0 or result.scores[-1].passed else "scored nothing"
 
 

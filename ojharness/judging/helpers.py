@@ -1,8 +1,6 @@
 """The testlib and Kattis protocols: how checkers, validators and interactors are called and understood."""
 
-import math
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -14,39 +12,46 @@ from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, RunStat
 from ojharness.hooks import Hook
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.rulings import Ruling, describe_exit, rule_on_ending
-from ojharness.model import Helper, Problem, Test, Verdict
+from ojharness.judging.scores import as_number, has_full_marks, read_score, rule_on_score
+from ojharness.judging.testlib import Statement, read_statement
+from ojharness.model import Files, Helper, Problem, Test, Verdict
 
 KATTIS_ACCEPT, KATTIS_REJECT = 42, 43
-_TESTLIB_REJECT = (1, 2, 4, 8)
-_TESTLIB_POINTS = 7
 _MESSAGE_BYTES = 2000
+_LAST_WORDS_BYTES = 1 << 16  # More than testlib's longest message, so that its verdict is among them.
 
 
 def invocation(
-    helper: Helper, runner: Runner, test: Test, data: bytes, answer: Output, output: Output
+    helper: Helper, role: str, runner: Runner, test: Test, data: bytes, answer: Output, output: Output
 ) -> tuple[list[str], Contents, Caps]:
     """The arguments, files and caps for a checker or an interactor."""
     files: Contents = [("input", Output(data)), ("answer", answer)]
+    extra = test.checker_args
     if helper.protocol == "kattis":
         files, order = [*files, ("feedback/", Output())], ("input", "answer", "feedback/")
     else:
         files, order = [*files, ("output", output)], ("input", "output", "answer")
+        extra = extra if role == "checker" else ()  # A testlib interactor would take them for file names.
     caps = replace(runner.caps, disk_bytes=runner.caps.disk_bytes + len(data) + answer.size + output.size)
-    return [*(f"{runner.jail.scratch}/{name}" for name in order), *test.checker_args], files, caps
+    return [*(f"{runner.jail.scratch}/{name}" for name in order), *extra], files, caps
 
 
 def run_checker(
-    context: WorkerContext,
-    helper: Helper,
-    test: Test,
-    data: bytes,
-    answer: Output,
-    output: Output,
+    context: WorkerContext, helper: Helper, test: Test, data: bytes, answer: Output, output: Output
 ) -> Ruling:
     runner = context.helper(helper.source, "checker")
-    args, files, caps = invocation(helper, runner, test, data, answer, output)
-    stats, printed = runner.run(output if helper.protocol == "kattis" else b"", args, files, caps)
-    return understand(context.problem, helper, "checker", runner, stats, test, printed.read(_MESSAGE_BYTES))
+
+    def check(judged: Output) -> RunStats:
+        args, files, caps = invocation(helper, "checker", runner, test, data, answer, judged)
+        given = judged if helper.protocol == "kattis" else b""
+        stats, printed = runner.run(given, args, files, caps, MERGE_STDERR)
+        return replace(stats, stderr=printed.read(None, max(0, printed.size - _LAST_WORDS_BYTES)))
+
+    def jurys_statement() -> Statement:
+        stats = check(answer)
+        return read_statement(stats.exit_code, decode(stats.stderr))
+
+    return understand(context.problem, helper, "checker", runner, check(output), test, jurys_statement)
 
 
 def understand(
@@ -56,31 +61,54 @@ def understand(
     runner: Runner,
     stats: RunStats,
     test: Test,
-    printed: bytes = b"",
+    jurys_statement: Callable[[], Statement] | None = None,
 ) -> Ruling:
-    """What a finished checker or interactor said. Raises JudgeFault if it failed to say anything."""
-    words = _words(stats.stderr or printed)
+    """What a finished checker or interactor said. Raises JudgeFault if it failed to say anything.
+
+    `jurys_statement` gives what it says of the answer itself.
+    """
+    words, code = _last_words(stats.stderr), stats.exit_code
     culprit = f"the {role} {helper.source.path}"
     _require_within_limits(runner, stats, culprit, words)
-    code = stats.exit_code
     if helper.protocol == "kattis":
         if code not in (KATTIS_ACCEPT, KATTIS_REJECT):
             raise JudgeFault(_with(f"{culprit} ended with {describe_exit(code)}, not 42 or 43", words))
-        return _kattis_ruling(problem, runner, test, code == KATTIS_ACCEPT, words, culprit)
-    # _pc(n) exits with n, which may be any of the other codes, so the words come first.
-    if partial := re.search(r"(?m)^partially correct \((\d+)\)", words):
-        return _scored(problem, test, min(int(partial[1]), 100) / 100, "fraction", words, culprit)
-    if code == _TESTLIB_POINTS and (points := re.search(r"(?m)^points (\S+)", words)):
-        return _scored(problem, test, _number(points[1], culprit), problem.checker_scores, words, culprit)
-    if code == 0:
-        return Ruling(Verdict.AC)
-    # An uncaught exception exits with 1 too, and is no judgement.
-    crashed = re.search(
-        rb'(?m)^Traceback \(most recent call last\)|^Exception in thread "|^Node\.js v', stats.stderr
-    )
-    if code in _TESTLIB_REJECT and not crashed:
-        return Ruling(Verdict.WA, words or f"rejected by the {role}")
-    raise JudgeFault(_with(f"{culprit} failed with {describe_exit(code)}", words))
+        return _kattis_ruling(
+            problem, runner, test, code == KATTIS_ACCEPT, words or f"rejected by the {role}", culprit
+        )
+    said = read_statement(code, decode(stats.stderr))
+    message = clip(said.message, _MESSAGE_BYTES)
+    match said.kind:
+        case "accepted":
+            return Ruling(Verdict.AC)
+        case "rejected":
+            return Ruling(Verdict.WA, message or f"rejected by the {role}")
+        case "partial":
+            return rule_on_score(test, min(int(said.value), 100) / 100, "fraction", message, culprit)
+        case "points":
+            return _rule_on_points(problem, test, said._replace(message=message), jurys_statement, culprit)
+        case "failed":
+            raise JudgeFault(_with(f"{culprit} failed with {describe_exit(code)}", words))
+
+
+def _rule_on_points(
+    problem: Problem,
+    test: Test,
+    said: Statement,
+    jurys_statement: Callable[[], Statement] | None,
+    culprit: str,
+) -> Ruling:
+    unit, is_number = problem.checker_scores, as_number(said.value) is not None
+    # In a scored problem a new input has no points, and a search measures against the reference instead.
+    is_new = problem.scoring is not None and test.points is None
+    jury = None
+    is_measured = is_number and (has_full_marks(test, unit) or is_new)
+    if jurys_statement and not is_measured and (theirs := jurys_statement()).kind == "points":
+        # quitpi's word means something only to a scorer, but the answer's own must be a good one.
+        if not is_number and theirs.value == said.value:
+            return Ruling(Verdict.AC, said.message)
+        jury = as_number(theirs.value)
+    return rule_on_score(test, read_score(said.value, culprit), unit, said.message, culprit, jury)
 
 
 def call_check_function(
@@ -93,17 +121,20 @@ def call_check_function(
     if said is False or isinstance(said, str):
         return Ruling(Verdict.WA, clip(said or "rejected by the checker", _MESSAGE_BYTES))
     if isinstance(said, int | float):
-        return _scored(problem, test, _number(str(said), culprit), "fraction", "", culprit)
+        return rule_on_score(test, read_score(str(said), culprit), "fraction", "", culprit)
     raise JudgeFault(
         f"{culprit} returned {clip(repr(said), 60)}; it must return None, a reason or a fraction"
     )
 
 
-def run_validator(context: WorkerContext, helper: Helper, args: Sequence[str], data: bytes) -> str | None:
+def run_validator(
+    context: WorkerContext, helper: Helper, args: Sequence[str], files: Files, data: bytes
+) -> str | None:
     """Why the validator refuses an input, or None."""
     runner = context.helper(helper.source, "validator")
-    stats, printed = runner.run(data, args, flags=MERGE_STDERR)
-    words = _words(printed.read(_MESSAGE_BYTES, max(0, printed.size - _MESSAGE_BYTES)))
+    stats, printed = runner.run(data, args, files, flags=MERGE_STDERR)
+    stats = replace(stats, stderr=printed.read(None, max(0, printed.size - _MESSAGE_BYTES)))
+    words = _last_words(stats.stderr)
     culprit = f"the validator {helper.source.path}"
     _require_within_limits(runner, stats, culprit, words)
     if stats.exit_code == (KATTIS_ACCEPT if helper.protocol == "kattis" else 0):
@@ -120,64 +151,40 @@ def _require_within_limits(runner: Runner, stats: RunStats, culprit: str, words:
 
 
 def _kattis_ruling(
-    problem: Problem, runner: Runner, test: Test, accepted: bool, words: str, culprit: str
+    problem: Problem, runner: Runner, test: Test, accepted: bool, otherwise: str, culprit: str
 ) -> Ruling:
+    """`otherwise` is the reason for a rejection that left no message."""
+
     def feedback(name: str) -> str | None:
         found = runner.left_behind(f"feedback/{name}.txt")
-        return None if found is None else _words(found.read(_MESSAGE_BYTES))
+        return None if found is None else decode(found.read(_LAST_WORDS_BYTES)).strip()
 
-    message = "\n".join(filter(None, map(feedback, ("judgemessage", "teammessage"))))
-    if not accepted:
-        return Ruling(Verdict.WA, message or words or "rejected by the checker")
-    if problem.checker_scores == "ignored" or test.name.startswith("sample/"):
-        return Ruling(Verdict.AC, message)
+    message = clip("\n".join(filter(None, map(feedback, ("judgemessage", "teammessage")))), _MESSAGE_BYTES)
+    ruling = Ruling(Verdict.AC, message) if accepted else Ruling(Verdict.WA, message or otherwise)
+    if problem.checker_scores == "ignored" or test.score_file == "ignored":
+        return ruling
     points, multiplier = feedback("score"), feedback("score_multiplier")
+    given, file = (points, "score.txt") if multiplier is None else (multiplier, "score_multiplier.txt")
+    if not accepted:
+        if given is not None and problem.strict_scores:
+            raise JudgeFault(f"{culprit} rejected an output, and still wrote {file}")
+        return ruling
     if points is not None and multiplier is not None:
         raise JudgeFault(f"{culprit} wrote both score.txt and score_multiplier.txt")
-    given = points if multiplier is None else multiplier
+    if points is None and test.score_file == "required":
+        raise JudgeFault(f"{culprit} wrote no score.txt, which a test without a maximum score needs")
     if given is None:
-        return Ruling(Verdict.AC, message)
+        return ruling
+    if test.score_file == "forbidden":
+        raise JudgeFault(f"{culprit} wrote {file}, and its package takes no score from it on this test")
+    if (value := read_score(given, culprit)) < 0 and problem.strict_scores:
+        raise JudgeFault(f"{culprit} gave a negative score, {value:g}")
     unit = problem.checker_scores if multiplier is None else "fraction"
-    return replace(
-        _scored(problem, test, _number(given, culprit), unit, message, culprit),
-        verdict=Verdict.AC,
-        message=message,
-    )
+    return replace(ruling, score=rule_on_score(test, value, unit, message, culprit).score)
 
 
-def _scored(problem: Problem, test: Test, value: float, unit: str, words: str, culprit: str) -> Ruling:
-    """A partial score. The verdict is AC only for full marks, or where the problem sets no full marks."""
-    if unit in ("fraction", "percent"):
-        share = value / 100 if unit == "percent" else value
-        if not 0 <= share <= 1:
-            raise JudgeFault(
-                f"{culprit} gave a score of {value:g}, which is not a {unit} of the test's points"
-            )
-        score, full = share * (1.0 if test.points is None else test.points), share == 1
-    elif test.points is None or (unit == "unbounded" and not test.points):
-        score, full = value, problem.scoring is not None and value > 0
-    elif test.points == 0:  # A test that does not count, so its full marks are unknown.
-        score, full = 0.0, value > 0
-    elif unit == "points" and not 0 <= value <= test.points + 1e-9:
-        raise JudgeFault(f"{culprit} gave {value:g} points on a test that is worth {test.points:g}")
-    else:
-        score, full = value, value >= test.points - 1e-9
-    return Ruling(
-        Verdict.AC if full else Verdict.WA, words or ("" if full else f"partial score {score:g}"), score
-    )
-
-
-def _number(text: str, culprit: str) -> float:
-    try:
-        if math.isfinite(value := float(text)):
-            return value
-    except ValueError:
-        pass
-    raise JudgeFault(f"{culprit} gave a score that is not a number: '{clip(text, 40)}'")
-
-
-def _words(data: bytes) -> str:
-    return clip(decode(data).strip(), _MESSAGE_BYTES)
+def _last_words(data: bytes) -> str:
+    return decode(data.strip()[-_MESSAGE_BYTES:])
 
 
 def _with(message: str, words: str) -> str:

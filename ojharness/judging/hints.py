@@ -89,6 +89,8 @@ def _crash_hint(code: str, stderr: str, confined: bool) -> str:
 
 def _output_hint(answer: bytes, output: bytes, is_compared: bool) -> str:
     expected, got = answer.split(), output.split()
+    if b"\0" in output and b"\0" not in answer:
+        return "the output holds a NUL byte: is a string's terminator, or an unset char, being printed?"
     if expected == got and answer != output:
         return "only the whitespace differs"
     if got and not expected and is_compared:

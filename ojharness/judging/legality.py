@@ -14,7 +14,7 @@ from ojharness.errors import JudgeFault
 from ojharness.hooks import Hook
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import run_validator
-from ojharness.model import Helper, Problem, Test, ValidatorArgs
+from ojharness.model import Files, Helper, Problem, Test, ValidatorArgs
 
 if TYPE_CHECKING:
     from ojharness.contract import Case, Check, Contract
@@ -31,6 +31,18 @@ class Objection(Struct, frozen=True):
         return f"{name}:{self.line}:{self.column}: {self.message}" if self.line else f"{name}: {self.message}"
 
 
+class ValidatorCall(Struct, frozen=True):
+    """What validators are given beside the input."""
+
+    flags: ValidatorArgs = ()
+    args: tuple[str, ...] = ()  # The submission's own, which follow the flags.
+    files: Files = ()
+
+    def arguments(self, validator: Helper) -> tuple[str, ...]:
+        flags = dict(self.flags)
+        return flags.get(validator.name, flags.get("", ())) + self.args
+
+
 class IllegalInput(JudgeFault):
     """A generator made an input that is not legal."""
 
@@ -45,13 +57,14 @@ class Legality(Struct, frozen=True):
     check_hook: Hook | None
     validators: tuple[Helper, ...]
     # A package gives its validators other arguments for each group. An input must suit one of the groups.
-    groups: tuple[ValidatorArgs, ...]
+    groups: tuple[ValidatorCall, ...]
 
     @classmethod
     def of_tests(cls, problem: Problem, tests: Sequence[Test]) -> Legality:
         """For an input in the group of any of these. The last is the likeliest to suit, so it is first."""
-        groups = {test.validator_args: None for test in reversed(tests)} if problem.validators else {}
-        return cls(problem.input, problem.check, problem.validators, tuple(groups) or ((),))
+        calls = (ValidatorCall(test.validator_args, test.args, test.files) for test in reversed(tests))
+        groups = tuple(dict.fromkeys(calls)) if problem.validators else ()
+        return cls(problem.input, problem.check, problem.validators, groups or (ValidatorCall(),))
 
     @classmethod
     def of_test(cls, problem: Problem, test: Test) -> Legality:
@@ -60,8 +73,9 @@ class Legality(Struct, frozen=True):
 
     @classmethod
     def of_any_group(cls, problem: Problem) -> Legality:
-        """For an input that is no stored test."""
-        return cls.of_tests(problem, problem.tests)
+        """For an input that is no stored test. Programs get the last test's arguments and files with it."""
+        setting = [(test.args, test.files) for test in problem.tests[-1:]]
+        return cls.of_tests(problem, [test for test in problem.tests if (test.args, test.files) in setting])
 
     def relaxed(self, advisory: bool = True) -> Legality:
         """An advisory input must keep the layout and the domains, but need not pass check or validators."""
@@ -102,9 +116,8 @@ class Legality(Struct, frozen=True):
         """None if all the validators accept the input for one group, and else the first group's refusal."""
         refusals = []
         for group in self.groups:
-            args = dict(group)
             answers = (
-                run_validator(context, one, args.get(one.name, args.get("", ())), data)
+                run_validator(context, one, group.arguments(one), group.files, data)
                 for one in self.validators
             )
             if (refusal := next(filter(None, answers), None)) is None:

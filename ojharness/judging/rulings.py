@@ -20,6 +20,11 @@ _SIGNALS = {
     "SIGBUS": "invalid memory access",
     "SIGSYS": "a system call that the sandbox does not allow",
 }
+_THROWN = (
+    rb'(?m)^Exception in thread "[^"\n]*" ([\w.$]{1,80})'  # Java
+    rb"|^terminate called after throwing an instance of '([\w:]{1,80})"  # C++
+    rb"|^(\w{0,60}Error)\b[^\n]*\n +at "  # JavaScript
+)
 
 
 class Ruling(Struct, frozen=True):
@@ -54,9 +59,35 @@ def rule_on_ending(stats: RunStats, limits: Limits, language: Language) -> Rulin
     if stats.stop == Stop.WALL:
         waited = f"{show_seconds(stats.wall_s)}, with {show_seconds(stats.cpu_s)} of CPU time"
         return Ruling(Verdict.TLE, f"hit the wall-clock limit: asleep or blocked after {waited}")
+    if stats.stop == Stop.ENDLESS:
+        talked = f"{show_seconds(stats.wall_s)}, with {show_seconds(stats.cpu_s)} of CPU time"
+        return Ruling(
+            Verdict.TLE, f"hit the wall-clock limit: the conversation was still going after {talked}"
+        )
     if stats.stop == Stop.THREADS:
         return Ruling(Verdict.RTE, f"started more than {MAX_THREADS} threads")
-    return Ruling(Verdict.RTE, describe_exit(stats.exit_code)) if stats.exit_code else None
+    if not stats.exit_code:
+        return None
+    thrown = uncaught_exception(stats.stderr)
+    return Ruling(Verdict.RTE, describe_exit(stats.exit_code) + (f", after {thrown}" if thrown else ""))
+
+
+def rule_on_all_output(stats: RunStats, limits: Limits) -> Ruling | None:
+    """For problems whose output limit also covers standard error."""
+    if stats.output_bytes + stats.stderr_bytes <= limits.output_bytes:
+        return None
+    limit = show_bytes(limits.output_bytes)
+    return Ruling(Verdict.OLE, f"printed more than the output limit of {limit}, counting standard error")
+
+
+def uncaught_exception(stderr: bytes) -> str:
+    """The name of the exception that ended a program, where its runtime's report has a known form."""
+    if traceback := stderr.partition(b"Traceback (most recent call last):\n")[2]:
+        last = traceback.rpartition(b"Traceback (most recent call last):\n")[2]
+        named = re.search(rb"(?m)^([A-Za-z_][\w.]{0,79})(?::|$)", last)
+    else:
+        named = re.search(_THROWN, stderr)
+    return decode(named[named.lastindex or 0]) if named else ""
 
 
 def describe_exit(code: int) -> str:

@@ -36,9 +36,12 @@ def score_groups(root: Group, results: Mapping[str, TestResult]) -> list[GroupSc
             if group.stop_on_reject and not passed:
                 break
         passed = {"all": all(passes), "any": any(passes) or not passes, "always": True}[group.passes_if]
-        score = (
-            _AGGREGATES[group.aggregate](values) if values and (passed or not group.zero_on_reject) else 0.0
-        )
+        if group.aggregate == "whole":
+            score = (group.points or 0.0) if passed and (passes or group.needs) else 0.0
+        elif values and (passed or not group.zero_on_reject):
+            score = _AGGREGATES[group.aggregate](values)
+        else:
+            score = 0.0
         unmet = [name for name in group.needs if name in scores and not scores[name].passed]
         scores[group.name] = GroupScore(
             name=group.name,

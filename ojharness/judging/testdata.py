@@ -1,10 +1,11 @@
 """Stored inputs and answers, however they were saved, as programs and checkers should see them."""
 
 import codecs
+import os
 from collections.abc import Iterator
 
 from ojharness.base.blobs import CHUNK, Blob
-from ojharness.base.encodings import to_unix, wide_encoding
+from ojharness.base.encodings import to_unix, wide_encoding, without_end_mark
 from ojharness.execution.streams import Output
 from ojharness.model import Problem, Test
 
@@ -31,13 +32,27 @@ def answer_of(problem: Problem, test: Test) -> Output | None:
 
 
 def _unix_chunks(blob: Blob) -> Iterator[bytes]:
-    held = b""
+    held = b""  # The end of what was read, whose meaning depends on what follows.
     for index, chunk in enumerate(blob.chunks()):
         text = held + (chunk if index else chunk.removeprefix(codecs.BOM_UTF8))
-        held = b"\r" if text.endswith(b"\r") else b""
-        yield text[: len(text) - len(held)].replace(b"\r\n", b"\n")
-    yield held
+        cut = max(len(text.rstrip(b"\r\n\x1a")), len(text) - CHUNK)
+        cut -= text[cut - 1 : cut] == b"\r"
+        held = text[cut:]
+        yield text[:cut].replace(b"\r\n", b"\n")
+    yield without_end_mark(held.replace(b"\r\n", b"\n"))
 
 
 def is_sample(test: Test) -> bool:
     return test.is_sample or test.name.lower().startswith(("sample", "example"))
+
+
+def stored_as(problem: Problem, blob: Blob) -> list[Test]:
+    """The tests whose input is this very file. Links may give one file to several."""
+    path = os.path.abspath(blob.name)
+    alike = [
+        test for test in problem.tests if os.path.basename(test.input.path or "") == os.path.basename(path)
+    ]
+    same = [test for test in alike if test.input.path == path]
+    return same or [
+        test for test in alike if os.path.realpath(test.input.path or "") == os.path.realpath(path)
+    ]

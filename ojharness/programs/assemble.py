@@ -4,8 +4,9 @@ import posixpath
 import re
 from pathlib import Path
 
+from ojharness.execution.variants import BuildVariant
 from ojharness.model import Language, Source
-from ojharness.programs.families import FAMILIES, endings_of, is_unit, java_names
+from ojharness.programs.families import FAMILIES, c_angle_includes, endings_of, is_unit, java_names
 
 # A single file is compiled under this name: its own may shadow a library (`random.py`), look like a flag,
 # or mean something to the compiler (`a_test.go`).
@@ -27,7 +28,15 @@ def assemble(
     if name not in files:
         files = {name if old == main else old: data for old, data in files.items()}
         main = name
-    return Source.of(path, language, files, [main, *_other_units(files, main, language)], entry)
+    source = Source.of(path, language, files, [main, *_other_units(files, main, language)], entry)
+    if language.family == "c" and len(files) > 1:
+        in_angles = c_angle_includes(b"\n".join(files.values()).decode(errors="replace"))
+        if not files.keys().isdisjoint(
+            in_angles
+        ):  # After the system's, so that a local math.h hides nothing.
+            home = "_/" * max(name.count("../") for name in files) or "."
+            return BuildVariant(added=("-idirafter", home)).of(source)
+    return source
 
 
 def _ending(name: str, text: str, language: Language) -> str:

@@ -6,12 +6,12 @@ program, the names written in `#include` lines stand, and the real build reports
 
 import os
 import posixpath
-import re
 from collections.abc import Callable
 from itertools import product
 from pathlib import Path
 
 from ojharness.errors import JudgeError
+from ojharness.execution.build_inputs import prerequisites
 from ojharness.execution.builds import CompileError, build
 from ojharness.execution.isolation.levels import find_sandbox, requested_level
 from ojharness.execution.variants import BuildVariant
@@ -78,11 +78,5 @@ def _included_by(unit: str, files: dict[str, bytes], language: Language) -> set[
     except (CompileError, JudgeError, FileNotFoundError):
         return None
     names = {placed: blob.name for placed, blob in source.files}
-    listed = (posixpath.normpath(word) for word in _prerequisites(os.fsdecode(rule)))
+    listed = (posixpath.normpath(word) for word in prerequisites(os.fsdecode(rule).partition(": ")[2]))
     return {names.get(name, name) for name in listed} - {unit}
-
-
-def _prerequisites(rule: str) -> list[str]:
-    """Of a make rule, in which a space or # has a backslash before it and $ is doubled."""
-    words = re.findall(r"(?:\\ |[^ \n])+", rule.replace("\\\n", " ").partition(": ")[2])
-    return [re.sub(r"\\([ #])|\$(\$)", r"\1\2", word) for word in words]

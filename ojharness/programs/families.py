@@ -17,7 +17,8 @@ _PYTHON_NOISE = r"""(?s)#[^\n]*|[fF]?(?:'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\\
 _JAVA_TOKENS = (
     r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed|@\w+)\s+)*)?"
     r"(?<![.\w])(?:class|interface|enum|record(?=\s+\w+\s*[(<]))\s+(?P<type>[\w$]+)"
-    r"|(?P<main>\bvoid\s+main\s*\(\s*(?:final\s+)?(?:java\.lang\.)?String\s*(?:\[|\.\.\.|[\w$]+\s*\[))|[{}]"
+    r"|(?P<main>\bvoid\s+main\s*\(\s*(?:final\s+)?(?:java\.lang\.)?String\s*(?:\[|\.\.\.|[\w$]+\s*\[))"
+    r"|(?P<bare_main>\bvoid\s+main\s*\(\s*\))|[{}]"
 )
 
 
@@ -41,6 +42,10 @@ def without_comments(text: str) -> str:
 def c_includes(text: str) -> list[str]:
     """The names in quotes after `#include`, whether or not the compiler comes to those lines."""
     return re.findall(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"', text)
+
+
+def c_angle_includes(text: str) -> list[str]:
+    return re.findall(r"(?m)^[ \t]*#[ \t]*include[ \t]*<([^>\n\0]+)>", text)
 
 
 def c_companions(name: str) -> list[str]:
@@ -118,7 +123,7 @@ def java_names(text: str) -> tuple[str | None, str | None]:
     """The name that javac demands of the file, and the class to start, whatever the file is called."""
     code = without_comments(text)
     public: str | None = None
-    starts: list[str] = []
+    starts: dict[str, list[str]] = {"main": [], "bare_main": []}  # The latter starts a class since Java 25.
     scopes: list[str | None] = []  # The type that each open brace belongs to, if any.
     pending: str | None = None
     for token in re.finditer(_JAVA_TOKENS, code):
@@ -126,15 +131,18 @@ def java_names(text: str) -> tuple[str | None, str | None]:
             pending = token["type"]
             if token["public"] and not scopes:
                 public = public or pending
-        elif token["main"]:
-            if scopes and all(scopes):
-                starts.append("$".join(filter(None, scopes)))
+        elif token.lastgroup in starts:
+            if not scopes:  # A compact source file, whose class is named after the file.
+                return None, None
+            if all(scopes):
+                starts[token.lastgroup].append("$".join(filter(None, scopes)))
         elif token[0] == "{":
             scopes.append(pending)
             pending = None
         elif scopes:
             scopes.pop()
-    start = next((name for name in (public, "Main", *starts) if name in starts), public)
+    found = starts["main"] or starts["bare_main"]
+    start = next((name for name in (public, "Main", *found) if name in found), public)
     return public, start and ".".join((*java_package(text), start))
 
 

@@ -31,18 +31,25 @@ _ALIASES = {
     **dict.fromkeys(("py", "python3"), "python"),
     **dict.fromkeys(("js", "node"), "javascript"),
     "c++17": "cpp17",
+    "c++23": "cpp23",
     "pypy3": "pypy",
 }
 
 # So that a file in a language we lack is named as such, rather than taken for a stray file.
 OTHER_LANGUAGES = {
     ".adb": "Ada",
+    ".a68": "Algol 68",
+    ".apl": "APL",
+    ".cl": "Common Lisp",
     ".cob": "COBOL",
+    ".cr": "Crystal",
     ".cs": "C#",
     ".ctd": "Checktestdata",
     ".d": "D",
     ".dart": "Dart",
     ".dpr": "Pascal",
+    ".erl": "Erlang",
+    ".ex": "Elixir",
     ".f90": "Fortran",
     ".fs": "F#",
     ".hs": "Haskell",
@@ -52,14 +59,19 @@ OTHER_LANGUAGES = {
     ".lua": "Lua",
     ".m": "Objective-C",
     ".ml": "OCaml",
+    ".nim": "Nim",
+    ".odin": "Odin",
     ".pas": "Pascal",
     ".php": "PHP",
     ".pl": "Prolog or Perl",
+    ".pm": "Perl",
     ".py2": "Python 2",
     ".rb": "Ruby",
+    ".rkt": "Racket",
     ".scala": "Scala",
     ".swift": "Swift",
     ".ts": "TypeScript",
+    ".vb": "Visual Basic",
     ".viva": "VIVA",
     ".zig": "Zig",
 }
@@ -184,13 +196,13 @@ def _pattern(node: Node) -> str:
 
 
 def _fallback(node: Node) -> Fallback:
-    fields = node.fields(("when", "replace", "by"))
-    if "when" not in fields or "replace" not in fields:
-        raise node.error("a fallback needs 'when' and 'replace'")
-    by = fields["by"].text() if "by" in fields else ""
-    if by == fields["replace"].text():
+    fields = node.fields(("when", "replace", "by", "add"))
+    if "when" not in fields or not fields.keys() & {"replace", "add"}:
+        raise node.error("a fallback needs 'when' and 'replace' or 'add'")
+    old, new = (fields[key].text() if key in fields else "" for key in ("replace", "by"))
+    if "replace" in fields and old == new:
         raise node.error("a fallback cannot replace a flag by itself")
-    return Fallback(_pattern(fields["when"]), fields["replace"].text(), by)
+    return Fallback(_pattern(fields["when"]), old, new, _command(fields["add"]) if "add" in fields else ())
 
 
 _READERS: dict[str, Callable[[Node], Any]] = {

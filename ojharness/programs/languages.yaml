@@ -45,6 +45,11 @@ c:
   fallbacks:
     # The last is an array of gigabytes, which should be MLE rather than CE.
     - &dynamic {when: 'cannot find -l|unable to find library|crt0\.o|relocation truncated', replace: -static}
+    # GCC 14 and clang refuse what older versions of GCC only warn of.
+    - when: 'error: .*\[-W(implicit-function-declaration|implicit-int|int-conversion|incompatible-[a-z-]*|return-[a-z]*)\]'
+      add: >-
+        -Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion
+        -Wno-error=incompatible-pointer-types -Wno-error=return-type -Wno-return-mismatch
   run: "{binary}"
   echo: |
     #include <stdio.h>
@@ -59,10 +64,11 @@ cpp:
   compile: "{tool} -O2 -std=gnu++20 -DONLINE_JUDGE -pthread -static -o {binary} -x c++ {sources}"
   fallbacks:
     - *dynamic
+    # clang refuses what g++ only warns of.
+    - when: 'error: .*\[-W(register|c\+\+11-narrowing|reserved-user-defined-literal)\]'
+      add: -Wno-register -Wno-c++11-narrowing -Wno-reserved-user-defined-literal
     # C++20 dropped `cin >> pointer` and took names such as `ranges`; older compilers do not know it.
-    - when: "no match for .operator>>|is ambiguous|redeclared as different|before .(concept|requires)|-std=gnu..20"
-      replace: -std=gnu++20
-      by: -std=gnu++17
+    - {when: ':\d+:\d+: error: |-std=gnu..20', replace: -std=gnu++20, by: -std=gnu++17}
   run: "{binary}"
   out_of_memory: "std::bad_alloc"
   echo: |
@@ -73,6 +79,12 @@ cpp17:
   extends: cpp
   name: C++17
   compile: "{tool} -O2 -std=gnu++17 -DONLINE_JUDGE -pthread -static -o {binary} -x c++ {sources}"
+
+cpp23:
+  extends: cpp
+  name: C++23
+  # Compilers that know parts of it already call it 2b, and later ones still do.
+  compile: "{tool} -O2 -std=gnu++2b -DONLINE_JUDGE -pthread -static -o {binary} -x c++ {sources}"
 
 cpp98:
   extends: cpp
@@ -134,7 +146,7 @@ javascript:
     - sh
     - -c
     - |
-      echo 'for (const s of [process.stdout, process.stderr]) s._handle?.setBlocking?.(true)' > .blocking.cjs
+      echo 'for (const s of [process.stdout, process.stderr]) s._handle?.setBlocking?.(true)' > .blocking.cjs &&
       exec "$@"
     - sh
     - "{tool}"
@@ -164,6 +176,7 @@ go:
     GOCACHE: "{cache}"
     GO111MODULE: "off"
     GOTOOLCHAIN: local
+    GO_TELEMETRY_CHILD: 2  # Starts no telemetry process, which the sandbox would refuse.
     CGO_ENABLED: 0
     GOMAXPROCS: 2
     GOMEMLIMIT: "{memory_mib}MiB"

@@ -10,6 +10,7 @@ from ojharness.model import Language
 from ojharness.programs.families import (
     FAMILIES,
     HEADERS,
+    c_angle_includes,
     c_definitions,
     is_program,
     is_unit,
@@ -44,7 +45,10 @@ class Neighbours:
             return files
         while pending and len(files) < MAX_FILES:
             name = pending.pop()
-            for reference in family.references(files[name].data.decode(errors="replace")):
+            code = files[name].data.decode(errors="replace")
+            # Polygon has a package's headers on the include path, so setters write <testlib.h>.
+            in_angles = c_angle_includes(code) if self.trusted and self.language.family == "c" else []
+            for reference in (*family.references(code), *in_angles):
                 for wanted in self._places(name, reference):
                     if wanted in files:
                         break

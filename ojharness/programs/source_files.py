@@ -13,6 +13,7 @@ from ojharness.model import MIB, Language
 from ojharness.programs.families import FAMILIES
 
 MAX_SOURCE_BYTES = 16 * MIB
+MAX_LINKED_FILES = 50_000
 
 _PYTHON_CODING = rb"(?i)(?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*+(?!utf-?8)([-\w.]+)"
 
@@ -50,12 +51,21 @@ def read_source(path: Path) -> bytes:
     return blob.read()
 
 
-def visible_files(folder: Path) -> list[Path]:
+def visible_files(folder: Path, *, follow_links: bool = False) -> list[Path]:
     """The files under a folder, less hidden ones and the litter of editors and archivers."""
-    found = []
-    for parent, folders, names in os.walk(folder):
+    found: list[Path] = []
+    above = {os.fspath(folder): {os.path.realpath(folder)}}  # So that a circle of links is walked once.
+    for parent, folders, names in os.walk(folder, followlinks=follow_links):
         folders[:] = [name for name in folders if not is_litter(name)]
         found += [Path(parent, name) for name in names if not is_litter(name)]
+        for name in list(folders) if follow_links else ():
+            if (real := os.path.realpath(path := os.path.join(parent, name))) in above[parent]:
+                folders.remove(name)
+            above[path] = {*above[parent], real}
+        if follow_links and len(above) + len(found) > MAX_LINKED_FILES:
+            raise UsageError(
+                f"{folder}: with its links it holds more than the limit of {MAX_LINKED_FILES:,} files"
+            )
     return sorted(found)
 
 

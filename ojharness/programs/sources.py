@@ -2,12 +2,14 @@
 
 import os
 import re
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
+from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.model import Files, Language, Source
 from ojharness.programs.assemble import STEM, assemble
@@ -51,7 +53,7 @@ def load_source(
     also use neighbours that look like programs, if that leaves no other program there.
     """
     if os.path.isdir(path):
-        return _load_folder(path, languages, language, entry)
+        return replace(_load_folder(path, languages, language, entry), works_among_its_files=True)
     data = read_source(path)
     language = language or detect_language(path, languages)
     neighbours = Neighbours(path, as_text(data, language), language, search, trusted=trusted)
@@ -60,6 +62,41 @@ def load_source(
     )
     files = (may_be_project and neighbours.whole_project()) or neighbours.referred_to(programs=trusted)
     return _from_texts(path, language, files, path.name, entry, rename=True)
+
+
+def load_package_program(
+    path: Path,
+    languages: Languages,
+    language: Language | None = None,
+    *,
+    trusted: bool = False,
+    entry: str = "",
+) -> Source:
+    """As `load_source`, but it may be a shell script too. Elsewhere a `run.sh` is no submission."""
+    files = visible_files(path, follow_links=True) if path.is_dir() else [path]
+    scripts = [file for file in files if is_shell_script(file)]
+    is_other = language or any(languages.of_file(file) or file.name in ("build", "run") for file in files)
+    if is_other or not scripts:
+        return load_source(path, languages, language, trusted=trusted, entry=entry)
+    home = path if path.is_dir() else path.parent
+    texts = {file.relative_to(home).as_posix(): read_source(file) for file in files}
+    main = entry or _likeliest_main([file.relative_to(home).as_posix() for file in scripts])
+    texts["run"] = f'#!/bin/sh\nexec bash "${{0%/*}}"/{shlex.quote(main)} "$@"\n'.encode()
+    return _scripted(path, texts)
+
+
+def is_shell_script(path: Path) -> bool:
+    if path.suffix or not os.path.isfile(path):
+        return path.suffix.lower() in (".sh", ".bash")
+    with Blob.file(path).open() as stream:
+        return bool(re.match(rb"#![^\n]*\b(ba|da)?sh\b", stream.read(100)))
+
+
+def _scripted(path: Path, files: dict[str, bytes]) -> Source:
+    # A script that was saved on Windows names an interpreter that does not exist.
+    texts = {name: to_unix(data) if b"#!" in data[:5] else data for name, data in files.items()}
+    blobs = tuple((name, Blob.of(data, name)) for name, data in texts.items())
+    return Source(str(path), _SCRIPTED, blobs, "run", (), works_among_its_files=True)
 
 
 def _from_texts(
@@ -101,22 +138,42 @@ def load_go_package(main: Path, others: Sequence[Path], language: Language) -> S
 
 
 def with_included(source: Source, included: Files) -> Source:
-    """The source with a package's files laid over it. An included program takes over as the entry point."""
+    """The source with a package's files laid over it. An included driver takes over as the entry point."""
     language = source.language
     overlay = {name: blob.read() for name, blob in included}
+    overlay |= {
+        name: as_text(data, language).data for name, data in overlay.items() if is_unit(name, language)
+    }
     files = {name: blob.read() for name, blob in source.files}
-    drivers = [name for name in overlay if is_unit(name, language) and is_program(overlay[name], language)]
-    if drivers and source.main.startswith(STEM):  # The driver imports the submission by its real name.
-        files[Path(source.path).name] = files.pop(source.main)
-    main = _likeliest_main(drivers) if drivers else source.main
-    return assemble(source.path, language, files | overlay, main, "" if drivers else source.entry)
+    drivers = _drivers(overlay, source)
+    main, real_name = source.main, Path(source.path).name
+    # A lone file has been given a name of ours, and the driver knows it by its real one.
+    is_renamed = not source.works_among_its_files and (main.startswith(STEM) or main in overlay)
+    if drivers and is_renamed:
+        files[real_name] = files.pop(main)
+    main = _likeliest_main(drivers) if drivers else main
+    joined = assemble(source.path, language, files | overlay, main, "" if drivers else source.entry)
+    return replace(joined, works_among_its_files=True)
+
+
+def _drivers(overlay: dict[str, bytes], source: Source) -> list[str]:
+    """Included files that start the program. In a script, reading the input does not make a library one."""
+    language = source.language
+    units = [name for name in overlay if is_unit(name, language)]
+    programs = [name for name in units if is_program(overlay[name], language)]
+    if language.family not in ("python", "javascript"):
+        return programs
+    if named := [name for name in units if name.rpartition(".")[0].lower() in ("main", "__main__")]:
+        return named
+    own = dict(source.files)[source.main].read()
+    used = map(os.path.normpath, FAMILIES[language.family].references(own.decode(errors="replace")))
+    return [] if is_program(own, language) or not overlay.keys().isdisjoint(used) else programs
 
 
 def _load_folder(folder: Path, languages: Languages, language: Language | None, entry: str) -> Source:
-    paths = {path.relative_to(folder).as_posix(): path for path in visible_files(folder)}
+    paths = {path.relative_to(folder).as_posix(): path for path in visible_files(folder, follow_links=True)}
     if "run" in paths or "build" in paths:
-        scripted = tuple((name, Blob.of(read_source(path), name)) for name, path in paths.items())
-        return Source(str(folder), _SCRIPTED, scripted, "run", ())
+        return _scripted(folder, {name: read_source(path) for name, path in paths.items()})
     known = [path for path in paths.values() if languages.of_file(path)]
     if not known:
         lacking = [OTHER_LANGUAGES[path.suffix] for path in paths.values() if path.suffix in OTHER_LANGUAGES]
@@ -138,4 +195,5 @@ def _load_folder(folder: Path, languages: Languages, language: Language | None, 
 
 
 def _likeliest_main(names: list[str]) -> str:
-    return min(names, key=lambda name: (Path(name).stem.lower() not in ("main", "__main__"), name))
+    ranks = {"__main__": 0, "main": 1}
+    return min(names, key=lambda name: (ranks.get(Path(name).stem.lower(), 2), name.count("/"), name))

@@ -27,6 +27,7 @@ def render_junit(report: Report) -> bytes:
         suite.update_statistics()
         document.append(suite)
     document.update_statistics()
+    del document._elem.attrib["skipped"]  # Jenkins' schema has it for a suite, but not for the whole.
     document.write(written := io.BytesIO())
     return written.getvalue() + b"\n"
 
@@ -71,7 +72,7 @@ def _suite(name: str, isolation: str, cases: list[TestCase]) -> TestSuite:
 
 
 def _case(name: str, group: str, seconds: float, outcome: Failed | Error | Skipped | None) -> TestCase:
-    case = TestCase(printable(name, keep=""), printable(group, keep=""), round(seconds, 6))
+    case = TestCase(printable(name, keep=""), printable(group, keep=""), round(seconds, 3))
     if outcome is not None:
         case.result = [outcome]
     return case

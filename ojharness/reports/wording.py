@@ -15,7 +15,12 @@ LETTERS = {verdict: "." if verdict == Verdict.AC else verdict[0] for verdict in 
 
 def conditions(result: RunResult) -> str:
     limits = f"{show_seconds(result.time_limit_s)}, {show_bytes(result.memory_limit_bytes)}"
-    return f"{limits}, checker: {result.checker}, isolation: {result.isolation}"
+    return f"{limits}, {judged_by(result.checker)}, isolation: {result.isolation}"
+
+
+def judged_by(name: str) -> str:
+    """A result's `checker` field, which for an interactive problem names the interactor."""
+    return name.replace(" ", ": ", 1) if name.startswith("interactor ") else f"checker: {name}"
 
 
 def short_names(paths: Sequence[str]) -> dict[str, str]:

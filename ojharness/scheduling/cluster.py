@@ -24,6 +24,7 @@ from ojharness.scheduling.worker import Worker, WorkerDied
 
 CONNECT_S = 4.0
 NO_WORKERS_S = 30.0
+_PART_BYTES = 4 << 20  # Dask warns of a task of 10 MB.
 _IDLE_S = 10.0  # A process on a Dask worker is kept this long for the next job.
 
 
@@ -78,8 +79,13 @@ class ClusterPool(Pool[C]):
 
         Packer(packed := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(message)
         for digest in blobs.keys() - self._blobs.keys():
+            data = blobs[digest].read()
+            parts = [
+                self._client.submit(_hold, data[start : start + _PART_BYTES], key=f"part-{digest}-{start}")
+                for start in range(_PART_BYTES, len(data), _PART_BYTES)
+            ]
             self._blobs[digest] = self._client.submit(
-                _hold, digest, blobs[digest].read(), key=f"blob-{digest}"
+                _join, digest, data[:_PART_BYTES], parts, key=f"blob-{digest}"
             )
         return packed.getvalue(), [self._blobs[digest] for digest in blobs]
 
@@ -129,8 +135,12 @@ _idle: dict[str, list[tuple[Worker, threading.Timer]]] = {}
 _lock = threading.Lock()
 
 
-def _hold(digest: str, data: bytes) -> tuple[str, bytes]:
-    return digest, data
+def _hold(part: bytes) -> bytes:
+    return part
+
+
+def _join(digest: str, first: bytes, parts: list[bytes]) -> tuple[str, bytes]:
+    return digest, b"".join([first, *parts])
 
 
 def _run(version: str, setup: bytes, job: bytes, blobs: list[tuple[str, bytes]]) -> bytes:
@@ -139,7 +149,7 @@ def _run(version: str, setup: bytes, job: bytes, blobs: list[tuple[str, bytes]])
         if version != ojharness.__version__:
             raise UsageError(f"a Dask worker has ojharness {ojharness.__version__}, and this is {version}")
         for digest, data in blobs:
-            if (path := cache_folder("blobs") / digest).exists() and path.stat().st_size == len(data):
+            if (path := cache_folder("blobs") / digest).exists() and Blob.file(path).digest == digest:
                 os.utime(path)
             else:
                 write_atomically(path, data)

@@ -97,12 +97,15 @@ class Pool(ABC, Generic[C]):
     def map(self, function: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> Iterator[T]:
         """Results in order, with every worker kept busy."""
         tickets: deque[int] = deque()
-        for each in arguments:
-            tickets.append(self.submit(function, *each))
-            if len(tickets) >= 8 * self.size:
+        try:
+            for each in arguments:
+                tickets.append(self.submit(function, *each))
+                if len(tickets) >= 8 * self.size:
+                    yield self.result_of(tickets.popleft())
+            while tickets:
                 yield self.result_of(tickets.popleft())
-        while tickets:
-            yield self.result_of(tickets.popleft())
+        finally:  # After an error nobody wants the rest, and the next caller must not be handed them.
+            self._waiting.difference_update(tickets)
 
     def drain(self) -> None:
         """Wait for the jobs under way, and drop their results."""

@@ -17,6 +17,7 @@ import time
 from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
+from ojharness.base.ulimits import unusual_limits
 from ojharness.errors import JudgeError, JudgeFault, unexpected
 from ojharness.scheduling.pool import Setup
 
@@ -59,7 +60,8 @@ class Worker:
         try:
             answer: tuple[Any, str | None] = self.connection.recv()
         except (EOFError, OSError):
-            raise WorkerDied(f"a worker process died (exit code {self._process.wait()})") from None
+            death = f"a worker process died (exit code {self._process.wait()})"
+            raise WorkerDied("; ".join([death, *unusual_limits()])) from None
         return answer
 
     def dismiss(self) -> None:

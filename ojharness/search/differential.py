@@ -23,13 +23,14 @@ class ProgramPair(Struct, frozen=True):
     warm: bool = True  # Whether a search may use warm launchers.
 
 
-def blank_test(problem: Problem) -> Test:
-    """A package may set its checker's flags by group, and the last group is the likeliest to be general.
+def blank_test(problem: Problem, like: Test | None = None) -> Test:
+    """One judged `like` a stored test, or else like the last.
 
+    A package may set its checker's flags by group, and the last group is the likeliest to be general.
     It has no points: what a new input is worth is unknown, so a score is measured against the reference's.
     """
-    model = problem.tests[-1] if problem.tests else Test("", Blob.of(b""))
-    return Test("search", Blob.of(b""), None, False, model.comparison, model.checker_args, args=model.args)
+    model = like or (problem.tests[-1] if problem.tests else Test("", Blob.of(b"")))
+    return replace(model, name="search", input=Blob.of(b""), answer=None, advisory=False, points=None)
 
 
 class DifferentialTest:

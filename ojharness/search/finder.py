@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ojharness.base.atomic_files import keep_input
 from ojharness.base.blobs import PathName
-from ojharness.errors import JudgeFault, UsageError
+from ojharness.errors import JudgeFault, MachineFault, UsageError
 from ojharness.execution.launchers import warm_launcher
 from ojharness.grading.jobs import compile_source
 from ojharness.grading.submissions import load_program, reference_of
@@ -15,7 +15,7 @@ from ojharness.grading.time_limit import settle_limits
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
-from ojharness.model import Problem, Source, Verdict
+from ojharness.model import Problem, Source, Test, Verdict
 from ojharness.results import SHOWN_BYTES, SHOWN_LINES, StressResult
 from ojharness.search.confirm import UNSTEADY, confirm
 from ojharness.search.differential import ProgramPair, blank_test
@@ -43,7 +43,9 @@ class CounterexampleFinder:
         lang: str | None,
         legality: Legality,
         shrink_seconds: float,
+        like: Test | None = None,
     ) -> None:
+        """`like` is the stored test whose arguments and files apply, if the input is one."""
         require_within("--shrink-time", shrink_seconds)
         self.notes: list[str] = []
         source = load_program(problem, submission, lang, self.notes)
@@ -51,7 +53,7 @@ class CounterexampleFinder:
         if oracle is None and type_of(problem).has_answers:
             raise UsageError(f"{problem.id} has no reference solution: name a right program with --against")
         self.problem = settle_limits(problem, options)
-        self.pair = ProgramPair(source, oracle, blank_test(problem), brute=against is not None)
+        self.pair = ProgramPair(source, oracle, blank_test(problem, like), brute=against is not None)
         self.sources = [source, oracle] if oracle else [source]
         self.legality, self.shrink_seconds = legality, shrink_seconds
         self.found: Evidence | None = None
@@ -152,12 +154,18 @@ class CounterexampleFinder:
     def result(self, session: Session, save: bool, otherwise: str, **figures: Any) -> StressResult:
         found, path = self.found, self.pair.submission.path
         has_input = found is not None and found.verdict != Verdict.CE
-        saved, kept = [], None
+        saved, kept, write_errors = [], None, []
         if found and has_input and save:
-            saved = save_counterexample(self.problem, Path(path).stem, found)
-        elif found and has_input:
+            try:
+                saved = save_counterexample(self.problem, Path(path).stem, found)
+            except UsageError as error:
+                write_errors.append(str(error))
+        if found and has_input and not saved:
             is_long = len(found.input) > SHOWN_BYTES or found.input.count(b"\n") > SHOWN_LINES
-            kept = keep_input(found.input) if is_long or found.verdict == Verdict.JE else None
+            try:
+                kept = keep_input(found.input) if is_long or save or found.verdict == Verdict.JE else None
+            except MachineFault as fault:
+                session.note(f"the input is not kept in a file: {fault}")
         session.note(*self.notes)
         return StressResult(
             problem=self.problem.id,
@@ -169,6 +177,7 @@ class CounterexampleFinder:
             interrupted=self.interrupted,
             original_bytes=self.original_bytes,
             saved=saved,
+            write_errors=write_errors,
             kept=kept,
             notes=session.notes,
             **figures,

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from ojharness.base.blobs import CHUNK
 from ojharness.base.yamlnodes import Node
 from ojharness.execution.streams import Output
-from ojharness.formats.kattis.data import default_comparison, words_of
+from ojharness.formats.kattis.arguments import default_comparison, words_of
 from ojharness.judging.comparison import compare, output_digest
 from ojharness.model import Comparison, Tolerance
 

@@ -19,6 +19,7 @@ from ojharness.grading.suite import has_no_verdict
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality, objection_to
 from ojharness.judging.problem_types import type_of
+from ojharness.judging.scoring import walk
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import Test, Verdict
 from ojharness.session import Session
@@ -58,8 +59,12 @@ def audit_build(session: Session, findings: Findings) -> None:
     ]
     findings.each("error", [f"{message}; run `judge build`" for message in stale])
     present = set(map(group_of, problem.tests))
-    empty = [entry.name for entry in problem.plan if not entry.generator and entry.name not in present]
-    findings.each("warning", [f"the group {name} has no generator and no stored tests" for name in empty])
+    scored = {group.name: group for group in walk(problem.scoring)} if problem.scoring else {}
+    for name in (entry.name for entry in problem.plan if not entry.generator and entry.name not in present):
+        if name not in scored:
+            findings.warning(f"the group {name} has no generator and no stored tests")
+        elif not scored[name].needs:
+            findings.error(f"the group {name} has points, but no generator, no stored tests and no `needs`")
 
 
 def audit_generators(session: Session, findings: Findings) -> None:

@@ -23,9 +23,9 @@ from ojharness.grading.submissions import own_solutions
 from ojharness.grading.suite import has_no_verdict, prepare_tests, select_tests
 from ojharness.grading.summary import drop_unrunnable, summary
 from ojharness.grading.time_limit import HEADROOM, MARGIN, settle_limits
-from ojharness.judging.expectations import unmet
+from ojharness.judging.expectations import BestScore, unmet
 from ojharness.model import Problem, Solution, Test, Verdict
-from ojharness.results import Finding, ProblemCheck, RunResult, SubmissionResult, VerifyResult
+from ojharness.results import Finding, ProblemCheck, RunResult, SubmissionResult, TestResult, VerifyResult
 from ojharness.session import Options, Session
 
 ROBUST_FILES = 3  # A fault that fewer files catch is one edit away from slipping through.
@@ -55,7 +55,7 @@ def check_solution(problem: Problem, solution: Solution, options: Options) -> st
     return _complaint(progress, result, best_score(problem, [result]))
 
 
-def _complaint(progress: SubmissionProgress, result: SubmissionResult, best: float | None) -> str | None:
+def _complaint(progress: SubmissionProgress, result: SubmissionResult, best: BestScore) -> str | None:
     if (cause := unmet(result, progress.solution.expectations, best)) is None:
         return None
     return f"{result.path} should get {result.expected}, and {cause}" + (
@@ -86,8 +86,11 @@ def _verify(problem: Problem, options: Options, mutants: bool, save: bool) -> tu
 
                     check = replace(check, mutants=audit_mutants(session, tests, findings, save))
         notes = [
-            Finding(level="warning" if note.startswith("skipped") else "note", message=note)
-            for note in session.notes
+            Finding(
+                level="warning" if note.startswith("skipped") or note in problem.warnings else "note",
+                message=note,
+            )
+            for note in (*session.notes, *problem.note_on_unused)
         ]
         check = replace(
             check,
@@ -119,8 +122,9 @@ def _audit_solutions(session: Session, tests: Sequence[Test], findings: Findings
     best = best_score(problem, run.submissions)
     for progress, result in zip(graded, run.submissions, strict=True):
         is_reference = problem.reference is not None and result.path == problem.reference.path
-        if result.verdict == Verdict.JE:
-            findings.fault(JudgeFault(f"judging {result.path}: {result.message}"))
+        _audit_score(progress, result, best, findings)
+        if faults := [one.message for one in _outcomes(result) if one.verdict == Verdict.JE]:
+            findings.fault(JudgeFault(f"judging {result.path}: {faults[0]}"))
         elif is_reference and (
             stale := [test.name for test in result.tests + result.advisories if test.verdict == Verdict.WA]
         ):
@@ -138,6 +142,24 @@ def _audit_solutions(session: Session, tests: Sequence[Test], findings: Findings
                 counts_files=problem.kind == "native" and len(tests) > ROBUST_FILES,
             )
     return run
+
+
+def _outcomes(result: SubmissionResult) -> list[SubmissionResult | TestResult]:
+    return [result, *result.tests]
+
+
+def _audit_score(
+    progress: SubmissionProgress, result: SubmissionResult, best: BestScore, findings: Findings
+) -> None:
+    for group in result.scores:
+        if group.max_score is not None and group.score > group.max_score + 1e-4:
+            findings.error(
+                f"{result.path} scores {group.score:g} on {group.name}, whose maximum is {group.max_score:g}"
+            )
+    is_right = progress.solution.is_meant_to_pass and result.verdict == Verdict.AC
+    most = result.scores[-1].max_score if result.scores and not best.is_lowest else None
+    if is_right and most is not None and (score := result.score or 0.0) < most - 1e-4:
+        findings.warning(f"{result.path} passes every test, and scores only {score:g} of {most:g}")
 
 
 def _audit_margins(

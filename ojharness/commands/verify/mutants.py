@@ -54,7 +54,7 @@ def audit_mutants(session: Session, tests: Sequence[Test], findings: Findings, s
     for index, passes in enumerate(session.pool.map(_passes, ((mutant, binding) for mutant in mutants))):
         session.report("running mutants", index, len(mutants))
         survivors += [index] if passes else []
-    holes = []
+    holes, unsaved = [], 0
     try:
         schedule = SizeSchedule.of(problem, default_mix(problem), 0)
     except UsageError as error:
@@ -72,10 +72,13 @@ def audit_mutants(session: Session, tests: Sequence[Test], findings: Findings, s
                         diff=diff_of(reference.path, text, texts[index]), counterexample=found.as_failure()
                     )
                 )
+                unsaved += 1
                 if save:
-                    session.note(f"saved {save_counterexample(problem, 'mutant', found)[0]}")
+                    with findings.catching():
+                        session.note(f"saved {save_counterexample(problem, 'mutant', found)[0]}")
+                        unsaved -= 1
     if holes:
-        remedy = "their inputs are saved" if save else "--save adds their inputs to it"
+        remedy = "--save adds their inputs to it" if unsaved else "their inputs are saved"
         findings.error(f"the suite accepts {len(holes)} of {len(mutants)} mutants that are wrong; {remedy}")
     return Mutants(
         total=len(mutants),

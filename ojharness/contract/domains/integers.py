@@ -32,7 +32,7 @@ class Integers(Ranged, frozen=True):
 
     @property
     def symbol(self) -> Symbol:
-        return Symbol("integer", self.low.least, self.high.most)
+        return Symbol("integer", self.low.least, self.high.most, declared=(self.low, self.high))
 
     @property
     def noun(self) -> str:

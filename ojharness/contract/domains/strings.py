@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -170,7 +169,7 @@ class _StringDrawer(RangeDrawer):
             if not self.low(env) <= len(word := str(self.pin.words[0])) <= self.high(env):
                 raise DeadEnd(f"the pin of {self.name} has the wrong length")
             return [word] * len(steps)
-        draw.spend(math.ceil(sum(steps) / _CHARACTERS_PER_VALUE))
+        draw.spend(-(-sum(steps) // _CHARACTERS_PER_VALUE))
         rng, letters = draw.rng, self.letters
         if draw.magnitude is not None and len(letters) > _SMALL_ALPHABET:
             letters = letters[: draw.magnitude + 2]

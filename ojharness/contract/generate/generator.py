@@ -36,7 +36,7 @@ def generate(
     """The cases of one file.
 
     `size` caps counts and lengths, and `magnitude` the distance of other values from their simplest. Both
-    give way where no legal case is found under them. Without `cases` the file takes as many as it can hold.
+    give way where no legal case is found under them. Without `cases` the file fills up to FILE_BUDGET.
     """
     require_layout(contract)
     least, most = contract.min_cases, contract.max_cases

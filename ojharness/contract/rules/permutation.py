@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ojharness.contract.expressions import Env, Expr
+from ojharness.contract.expressions import Env, Expr, evaluator
 from ojharness.contract.rules.distinct import check_distinct
 from ojharness.contract.rules.rule import Breach, Columns, ListPlan, Rule, RuleSite
 from ojharness.contract.sampling.state import DrawState
 
 
-def check_permutation(keys: list[Any], base: int) -> Breach:
+def check_permutation(keys: list[Any], base: int, *end: int) -> Breach:
     last = base + len(keys) - 1
+    if end and max(end[0], base - 1) != last:
+        return -1, f"it has {len(keys)} values, and {base}..{end[0]} has {max(end[0] - base + 1, 0)}"
     if keys and (min(keys) < base or max(keys) > last):
         index = next(index for index, key in enumerate(keys) if not base <= key <= last)
         return index, f"it is not in {base}..{last}"
@@ -22,7 +24,8 @@ def check_permutation(keys: list[Any], base: int) -> Breach:
 class Permutation(Rule, frozen=True):
     """The rule that the key takes each of the values from `base` on once."""
 
-    base: int
+    base: int | Expr
+    end: Expr | None = None  # A fixed upper bound is none: it only says how large the values can get.
 
     KEYWORD = "permutation"
     PARAMETERS = ("p",)
@@ -34,7 +37,12 @@ class Permutation(Rule, frozen=True):
         if len(site.keys) != 1:
             raise site.where.node.error("permutation needs a list of integers, or one field of a list")
         keys = site.expressions(site.keys, ("integer",))
-        return cls(site.text, keys, keys[0].least)
+        symbol = site.scope.get(keys[0].name or "")
+        low, high = (
+            bound if bound and bound.names and site.is_fixed_for_the_list(bound) else None
+            for bound in (symbol and symbol.declared) or (None, None)
+        )
+        return cls(site.text, keys, low or keys[0].least, high)
 
     @property
     def check(self) -> Callable[..., Breach]:
@@ -42,10 +50,11 @@ class Permutation(Rule, frozen=True):
 
     @property
     def check_arguments(self) -> tuple[int | Expr, ...]:
-        return (self.base,)
+        return (self.base, self.end) if self.end else (self.base,)
 
     def build(self, plan: ListPlan, draw: DrawState, env: Env, count: int) -> Columns:
-        values = list(range(self.base, self.base + count))
+        base = self.base if isinstance(self.base, int) else evaluator(self.base)(env)
+        values = list(range(base, base + count))
         if (style := draw.rng.random()) < 0.85:
             draw.rng.shuffle(values)
         elif style < 0.93:
@@ -57,5 +66,6 @@ class Permutation(Rule, frozen=True):
         if not (name := self.keys[0].name):
             return rows
         ranked = sorted(rows if single else [row[name] for row in rows])
-        rank = {value: self.base + place for place, value in enumerate(ranked)}
+        base = self.base if isinstance(self.base, int) else min(ranked, default=0)
+        rank = {value: base + place for place, value in enumerate(ranked)}
         return [rank[row] if single else row | {name: rank[row[name]]} for row in rows]

@@ -29,6 +29,9 @@ class RuleSite(Struct, frozen=True):
     scope: Scope  # Those, and the names that are read before the list.
     where: Declaration  # Its scope holds only the latter.
 
+    def is_fixed_for_the_list(self, expression: Expr) -> bool:
+        return not any(name in self.row or name.startswith("#") for name in expression.names)
+
     def expressions(self, keys: list[str], kinds: tuple[Kind, ...]) -> tuple[Expr, ...]:
         return tuple(parse_expression(key, self.where.node, self.scope, kinds) for key in keys)
 

@@ -7,6 +7,7 @@ import contextlib
 import functools
 import os
 import shutil
+import signal
 import socket
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -14,11 +15,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ojharness.base.cache import cache_root, new_scratch, remove_tree
+from ojharness.base.cache import cache_root, new_scratch, remove_tree, writing_to_cache
 from ojharness.base.text import decode
-from ojharness.errors import JudgeFault
+from ojharness.base.units import show_seconds
+from ojharness.errors import JudgeFault, MachineFault, describe_os_error
 from ojharness.execution.isolation.view import bubblewrap_arguments, is_within, make_view
-from ojharness.execution.streams import Output, input_file, nameless_file
+from ojharness.execution.machine_trouble import memory_kills, trouble_behind, trouble_in
+from ojharness.execution.processes import children_of
+from ojharness.execution.streams import Contents, Output, input_file, lay_out, nameless_file
 from ojharness.execution.supervisors import protocol
 from ojharness.execution.supervisors.install import Supervisor, exec_supervisor
 from ojharness.execution.supervisors.protocol import Caps, RunStats, Stop
@@ -26,6 +30,7 @@ from ojharness.execution.supervisors.protocol import Caps, RunStats, Stop
 Level = Literal["bubblewrap", "landlock", "none"]
 
 _REPLY_GRACE_S = 30.0
+_LAST_WORDS_BYTES = 16384
 _STOPS = tuple(Stop)
 
 
@@ -59,7 +64,9 @@ class Jail:
         """Programs may read `toolchain` and `own`, and write in `writable` and the scratch folder."""
         self._sandbox, self._processes = sandbox, processes
         self._process: subprocess.Popen[bytes] | None = None
-        self._pending = False
+        self._socket: socket.socket
+        self._pending = self._is_furnished = False
+        self._memory_kills = 0  # The machine's count, from before the run.
         self._supervisor = supervisor = supervisor or exec_supervisor(sandbox.native_supervisor)
         self.scratch = new_scratch()
         self._scratch_name = str(self.scratch)
@@ -72,6 +79,7 @@ class Jail:
             "PATH": "/usr/local/bin:/usr/bin:/bin",
             "LANG": "C.UTF-8",
             "ONLINE_JUDGE": "1",
+            **dict.fromkeys(("USER", "LOGNAME"), "judge"),  # There is no /etc/passwd to look the user up in.
             **dict.fromkeys(("HOME", "TMPDIR"), self._scratch_name),
             **(environment or {}),
         }
@@ -91,10 +99,21 @@ class Jail:
             self._stop()
             self.scratch.mkdir(mode=0o700, parents=True)
             written = True
-        if written:
+        if written or self._is_furnished:
             for leftover in list(self.scratch.iterdir()):
                 remove_tree(leftover)
             os.utime(self.scratch, (0, 0))
+            self._is_furnished = False
+
+    def furnish(self, files: Contents, links: Sequence[str] = ()) -> None:
+        """Put files in the scratch folder, and links to other paths under the names that are still free."""
+        self._is_furnished = True
+        with writing_to_cache():
+            lay_out(files, self.scratch)
+            for target in links:
+                with contextlib.suppress(FileExistsError):
+                    (self.scratch / os.path.basename(target)).symlink_to(target)
+        os.utime(self.scratch, (0, 0))
 
     def run(
         self, command: Sequence[str], caps: Caps, data: bytes = b"", flags: int = 0
@@ -116,35 +135,70 @@ class Jail:
         if self._process is None:
             self._launch()
         request = _request(tuple(command), caps, flags | (protocol.PROCESSES if self._processes else 0))
-        self._pending, self._program = True, command[0]
-        if caps.wall_s + _REPLY_GRACE_S != self._socket.gettimeout():
-            self._socket.settimeout(caps.wall_s + _REPLY_GRACE_S)
+        self._pending, self._program, self._caps = True, command[0], caps
+        self._merged_output = stdout if flags & protocol.MERGE_STDERR else None
+        if caps.patience_s + _REPLY_GRACE_S != self._socket.gettimeout():
+            self._socket.settimeout(caps.patience_s + _REPLY_GRACE_S)
         self._send(request, (stdin, stdout))
 
     def cancel(self) -> None:
         if self._pending:
-            self._send(protocol.REQUEST.pack(protocol.CANCEL, *[0] * 7))
+            self._send(protocol.REQUEST.pack(protocol.CANCEL, *[0] * 8))
 
     def abandon(self) -> None:
         """Stop the run under way, if any, and drop its result."""
         if self._pending:
             self.cancel()
             with contextlib.suppress(JudgeFault):
-                self.finish()
+                self._await_reply()
 
     def finish(self) -> RunStats:
-        """Wait for the run that `start` began."""
+        """Wait for the run that `start` began. Raises MachineFault if the machine spoiled it."""
+        stats = self._await_reply()
+        if stats.stop == Stop.STARVED:
+            got = f"{show_seconds(stats.cpu_s)} of CPU time in {show_seconds(stats.wall_s)}"
+            raise MachineFault(f"the machine is too busy: a program got {got}")
+        if stats.succeeded and not stats.wrote_files:
+            return stats
+        words = stats.stderr
+        if self._merged_output is not None:
+            words = os.pread(
+                self._merged_output, _LAST_WORDS_BYTES, max(0, stats.output_bytes - _LAST_WORDS_BYTES)
+            )
+        if trouble := trouble_behind(stats, self._caps, decode(words)):
+            raise MachineFault(trouble)
+        was_killed = stats.exit_code == -signal.SIGKILL or (self._processes and b"Killed" in words)
+        if was_killed and stats.stop == Stop.EXITED and stats.memory_bytes <= self._caps.memory_bytes:
+            before, self._memory_kills = self._memory_kills, memory_kills()
+            if self._memory_kills > before:
+                raise MachineFault(
+                    "the machine ran out of memory, and killed a program that was within its limit"
+                )
+        return stats
+
+    def _await_reply(self) -> RunStats:
         reply = self._receive(b"", protocol.REPLY.size)
-        status, stop, cpu_us, wall_us, memory, output, written, kept = protocol.REPLY.unpack_from(reply)
+        status, stop, cpu_us, wall_us, asleep_us, memory, output, written, kept = protocol.REPLY.unpack_from(
+            reply
+        )
         stderr = self._receive(reply, protocol.REPLY.size + kept)[protocol.REPLY.size :] if kept else b""
         self._pending = False
         if stop == Stop.NOT_STARTED:
-            raise JudgeFault(f"cannot start {self._program}: {os.strerror(status)}")
+            raise JudgeFault(
+                f"cannot start {self._program}: {describe_os_error(OSError(status, os.strerror(status)))}"
+            )
         if written > kept:
             head, tail = stderr[: protocol.STDERR_HEAD], stderr[protocol.STDERR_HEAD :]
             stderr = b"%s\n[%d bytes left out]\n%s" % (head, written - kept, tail)
         exit_code = os.waitstatus_to_exitcode(status)
-        return RunStats(_STOPS[stop], exit_code, cpu_us / 1e6, wall_us / 1e6, memory, output, stderr)
+        figures = cpu_us / 1e6, wall_us / 1e6, memory, output, stderr, written, asleep_us / 1e6
+        return RunStats(_STOPS[stop], exit_code, *figures, self._was_written_in())
+
+    def _was_written_in(self) -> bool:
+        try:
+            return os.stat(self._scratch_name).st_mtime_ns != 0
+        except FileNotFoundError:
+            return True
 
     def fileno(self) -> int:
         """Readable once `finish` would not block."""
@@ -153,6 +207,13 @@ class Jail:
     @property
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
+
+    @property
+    def supervisor_pid(self) -> int | None:
+        """None until it has started, or where there is no /proc to find it in."""
+        if self.pid is None or self._sandbox.level != "bubblewrap":
+            return self.pid
+        return next(iter(children_of(self.pid, self.pid)), None)
 
     def close(self) -> None:
         self._stop()
@@ -164,6 +225,7 @@ class Jail:
         child_filters: list[bytes] = []
         rulesets: list[int] = []
         cookie = int.from_bytes(os.urandom(8))
+        self._memory_kills = memory_kills()
         if sandbox.level != "none":
             from ojharness.execution.isolation import landlock, seccomp
 
@@ -194,7 +256,7 @@ class Jail:
             self._send(setup + b"".join(programs), rulesets)
         except OSError as error:
             self._socket.close()
-            raise JudgeFault(f"cannot start {command[0]}: {error.strerror}") from None
+            raise JudgeFault(f"cannot start {command[0]}: {describe_os_error(error)}") from None
         finally:
             theirs.close()
             for ruleset in rulesets:
@@ -215,7 +277,9 @@ class Jail:
                 part = b""
             if not part:
                 words = self._stop(kill=True)
-                raise SupervisorDied("the supervisor died" + (f": {words}" if words else ""))
+                raise SupervisorDied(
+                    ": ".join(filter(None, ("the supervisor died", trouble_in(words) or words)))
+                )
             data += part
         return data
 
@@ -237,6 +301,6 @@ class Jail:
 @functools.lru_cache(maxsize=64)
 def _request(command: tuple[str, ...], caps: Caps, flags: int) -> bytes:
     arguments = b"".join(os.fsencode(word) + b"\0" for word in command)
-    times = int(caps.cpu_s * 1e6), int(caps.wall_s * 1e6)
+    times = int(caps.cpu_s * 1e6), int(caps.wall_s * 1e6), int(caps.patience_s * 1e6)
     sizes = caps.memory_bytes, caps.output_bytes, caps.disk_bytes, caps.stack_bytes
     return protocol.REQUEST.pack(flags, len(arguments), *times, *sizes) + arguments

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ojharness.base.cache import new_scratch, remove_tree
-from ojharness.errors import JudgeFault, UsageError, did_you_mean
+from ojharness.base.cache import cache_root, new_scratch, remove_tree, writing_to_cache
+from ojharness.errors import JudgeFault, MachineFault, UsageError, did_you_mean
 from ojharness.execution.isolation.jail import Jail, Level, Sandbox
+from ojharness.execution.machine_trouble import trouble_in
 from ojharness.execution.supervisors.protocol import Caps
 
 LEVELS: tuple[Level, ...] = ("bubblewrap", "landlock", "none")
@@ -38,6 +39,8 @@ def find_sandbox(level: Level | None = None, secrets: Iterable[str] = ()) -> San
         if isinstance(found, Sandbox):
             return replace(found, secrets=tuple(secrets))
         reasons.append(f"{candidate}: {found}")
+    if trouble := trouble_in(reasons[-1]) or _forbids_programs():
+        raise MachineFault(trouble)
     raise UsageError(
         f"programs cannot be confined on this machine ({'; '.join(reasons)}). "
         "If you trust them with your files, pass --no-sandbox to run them under limits alone"
@@ -65,14 +68,23 @@ def probe(level: Level) -> Sandbox | str:
     return _working[key]
 
 
+def _forbids_programs() -> str:
+    if os.statvfs(cache_root()).f_flag & getattr(os, "ST_NOEXEC", 0):
+        return f"the cache folder {cache_root()} is on a disk mounted noexec; set XDG_CACHE_HOME to another"
+    return ""
+
+
 def _fails_to_confine(sandbox: Sandbox) -> str | None:
     """A program must manage to read its input, and fail to read a decoy."""
     outside = new_scratch()
     try:
-        (outside / "decoy").write_text("decoy")
+        with writing_to_cache():
+            (outside / "decoy").write_text("decoy")
         with Jail(sandbox) as jail:
             cat = os.path.realpath(os.path.dirname(shutil.which("cat") or "/bin/cat")) + "/cat"
             stats, output = jail.run([cat, "-", str(outside / "decoy")], _CAPS, b"input")
+    except MachineFault:
+        raise
     except JudgeFault as error:
         return str(error)
     finally:

@@ -47,6 +47,17 @@ _DENIED = """
 # Landlock does not cover these. Linkers and build scripts call them, and are content to be told "done".
 _METADATA = "chmod fchmod fchmodat utime utimes utimensat futimesat"
 _IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIO*CLEX
+# Older versions of libseccomp lack these names. Their numbers are the same on all usual architectures.
+_NEWER_CALLS = {
+    "pidfd_send_signal": 424,
+    "pidfd_open": 434,
+    "close_range": 436,
+    "pidfd_getfd": 438,
+    "faccessat2": 439,
+    "epoll_pwait2": 441,
+    "landlock_restrict_self": 446,
+    "futex_waitv": 449,
+}
 
 _CLONE_THREAD, _CLONE_NEWUSER = 0x10000, 0x10000000
 _COOKIE_PLACEHOLDER = (0x7C00C1E1, 0x7C00C1E2)
@@ -92,8 +103,9 @@ def _compile_all(folder: Path) -> None:
 
 def _add(lib: Any, rules: Any, action: int, names: str, *conditions: Any) -> None:
     for name in names.split():
-        if lib.resolve_syscall(lib.Arch.NATIVE, name) >= 0:  # Not every architecture has every call.
-            rules.add_rule(action, name, *conditions)
+        number = lib.resolve_syscall(lib.Arch.NATIVE, name)
+        if (number := _NEWER_CALLS.get(name, -1) if number < 0 else number) >= 0:  # Some are not everywhere.
+            rules.add_rule(action, number, *conditions)
 
 
 def _allow_list(lib: Any, metadata_errno: int) -> Any:

@@ -12,8 +12,10 @@ from msgspec import Struct
 
 SETUP = struct.Struct("=3Q")  # cookie, filters for the supervisor, filters for each child
 LENGTH = struct.Struct("=Q")
-REQUEST = struct.Struct("=8Q")  # flags, argument bytes, CPU µs, wall µs, memory, output, disk, stack
-REPLY = struct.Struct("=8q")  # wait status, Stop, CPU µs, wall µs, memory, output, stderr written, kept
+# Flags, argument bytes; µs of CPU, wall clock and patience; bytes of memory, output, disk and stack.
+REQUEST = struct.Struct("=9Q")
+# Wait status, Stop; µs of CPU, wall clock and sleep; bytes of memory, output, stderr written and stderr kept.
+REPLY = struct.Struct("=9q")
 
 CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES = 1, 2, 4, 8
 PID_PLACEHOLDER = 0x7EAD1D00  # In a filter, stands for the process that installs it.
@@ -33,17 +35,24 @@ class Stop(IntEnum):
     THREADS = 6
     CANCELLED = 7
     NOT_STARTED = 8
+    STARVED = 9  # The machine gave it too little time to tell anything.
+    ENDLESS = 10  # Not from a supervisor: its conversation ran out of time.
 
 
 class Caps(Struct, frozen=True):
     """Where the supervisor stops a run."""
 
     cpu_s: float
-    wall_s: float
+    wall_s: float  # Computing or asleep. Waiting for a core or for the disk does not count.
     memory_bytes: int
     output_bytes: int
     disk_bytes: int
     stack_bytes: int
+
+    @property
+    def patience_s(self) -> float:
+        """How long the run may take with all its waiting, before the machine counts as too busy."""
+        return 20 * self.wall_s + 60
 
 
 class RunStats(Struct, frozen=True):
@@ -55,7 +64,15 @@ class RunStats(Struct, frozen=True):
     wall_s: float
     memory_bytes: int
     output_bytes: int
-    stderr: bytes
+    stderr: bytes  # Its start and its end.
+    stderr_bytes: int = 0
+    asleep_s: float = 0.0
+    wrote_files: bool = False
+
+    @property
+    def was_crowded(self) -> bool:
+        """Whether it had to share its core, which can also stretch its CPU time."""
+        return self.wall_s - self.asleep_s > 1.25 * self.cpu_s + 0.05
 
     @property
     def succeeded(self) -> bool:

@@ -28,15 +28,17 @@
 #include <unistd.h>
 
 enum { CANCEL = 1, DIRECT_OUTPUT = 2, MERGE_STDERR = 4, PROCESSES = 8 };
-enum { EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED };
+enum { EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED };
 enum { HEAD = 4096, TAIL = 8192, TICK_US = 5000, REST_US = 1000, MAX_THREADS = 1024, MAX_DEPTH = 32 };
+/* How often to look whether a program sleeps. A long gap between looks means that we were held up too. */
+enum { LOOK_US = 20000, LONGEST_GAP_US = 250000 };
 enum { REWRITES = 4 }; /* A file that is deleted after it has reached the disk still counts as sent. */
 #define PID_PLACEHOLDER 0x7ead1d00u
 #define LANDLOCK_RESTRICT_SELF 446
 
 struct setup { uint64_t cookie, own_filters, child_filters; };
-struct request { uint64_t flags, argv_bytes, cpu_us, wall_us, memory, output, disk, stack; };
-struct reply { int64_t status, reason, cpu_us, wall_us, memory, output, stderr_total, stderr_bytes; };
+struct request { uint64_t flags, argv_bytes, cpu_us, wall_us, patience_us, memory, output, disk, stack; };
+struct reply { int64_t status, reason, cpu_us, wall_us, asleep_us, memory, output, stderr_total, stderr_bytes; };
 
 static struct setup setup;
 static struct sock_fprog child_filters[8];
@@ -48,6 +50,7 @@ static struct { struct reply stats; char text[HEAD + TAIL]; } reply;
 static char **command;
 static int streams[3];
 static volatile int start_error;
+static struct { int64_t at_us, cpu_us, elapsed_us; } last_look;
 
 static void die(const char *doing) {
     perror(doing);
@@ -177,36 +180,81 @@ static int64_t unlisted_bytes(pid_t pid) {
     return sent && taken_back ? atoll(strchr(sent, ':') + 1) - atoll(strchr(taken_back, ':') + 1) : 0;
 }
 
-static int read_stat(const char *process, long *threads, long *pages) {
+struct task { char state; long ticks, threads, pages; }; /* The ticks include those of reaped children. */
+
+static struct task read_stat(const char *process) {
+    struct task task = {0};
     char *field = strrchr(proc_text(process, "stat"), ')');
-    for (int number = 3; field && (field = strchr(field + 1, ' ')); number++) {
-        if (number == 20) *threads = atol(field);
-        if (number == 24) return (*pages = atol(field)) > 0;
+    for (int number = 3; number <= 24 && field && (field = strchr(field + 1, ' ')); number++) {
+        if (number == 3) task.state = field[1];
+        if (number >= 14 && number <= 17) task.ticks += atol(field);
+        if (number == 20) task.threads = atol(field);
+        if (number == 24) task.pages = atol(field);
     }
-    return 0;
+    return task;
+}
+
+/* Whether any thread of a process or its descendants wants a core or waits for the disk. Adds up their CPU. */
+static int is_awake(pid_t pid, int64_t *cpu_us, int depth) {
+    char path[64], children[1024];
+    int awake = 0;
+    snprintf(path, sizeof path, "/proc/%d", pid);
+    *cpu_us += read_stat(path).ticks * 1000000 / sysconf(_SC_CLK_TCK);
+    DIR *tasks = depth > MAX_DEPTH ? NULL : opendir(strcat(path, "/task"));
+    for (struct dirent *task; tasks && (task = readdir(tasks));) {
+        if (task->d_name[0] == '.') continue;
+        snprintf(path, sizeof path, "/proc/%d/task/%d", pid, atoi(task->d_name));
+        char state = awake ? 'R' : read_stat(path).state;
+        awake = state == 'R' || state == 'D';
+        char *rest = strcpy(children, proc_text(path, "children"));
+        for (pid_t child; (child = strtol(rest, &rest, 10)) > 0;) awake |= is_awake(child, cpu_us, depth + 1);
+    }
+    if (tasks) closedir(tasks);
+    return awake;
+}
+
+static int64_t cpu_of(pid_t pid) {
+    clockid_t clock;
+    return clock_getcpuclockid(pid, &clock) ? 0 : microseconds(clock);
+}
+
+/* The wall clock counts only the program's own time, computing or asleep, and not its wait for the machine. */
+static int passed_wall_limit(pid_t pid, int64_t now) {
+    int64_t gap = now - last_look.at_us, cpu = cpu_of(pid), family_cpu = 0;
+    if (gap < LOOK_US) return EXITED;
+    int computing = 2 * (cpu - last_look.cpu_us) > gap;
+    if (gap > LONGEST_GAP_US) gap = LONGEST_GAP_US;
+    if (!computing && !is_awake(pid, &family_cpu, 0)) reply.stats.asleep_us += gap;
+    last_look.at_us = now;
+    last_look.cpu_us = cpu;
+    uint64_t elapsed = last_look.elapsed_us += gap;
+    if ((uint64_t)family_cpu > request.cpu_us) return CPU;
+    uint64_t own = reply.stats.asleep_us + (family_cpu > cpu ? family_cpu : cpu);
+    if (elapsed > request.wall_us && own > request.wall_us) return WALL;
+    return elapsed > request.patience_us ? STARVED : EXITED;
 }
 
 /* The limit that a running program has passed, or EXITED if none. */
 static int passed_limit(pid_t pid) {
     char process[64];
-    long threads = 0, pages = 0;
     snprintf(process, sizeof process, "/proc/%d", pid);
-    if (!read_stat(process, &threads, &pages) && threads > 1) {
+    struct task first = read_stat(process);
+    long pages = first.pages;
+    if (!pages && first.threads > 1) {
         /* The first thread has exited and shows no memory, but the others do. */
         snprintf(process, sizeof process, "/proc/%d/task", pid);
         DIR *tasks = opendir(process);
         for (struct dirent *task; tasks && !pages && (task = readdir(tasks));) {
             snprintf(process, sizeof process, "/proc/%d/task/%d", pid, atoi(task->d_name));
-            read_stat(process, &threads, &pages);
+            pages = read_stat(process).pages;
         }
         if (tasks) closedir(tasks);
     }
     int64_t resident = pages * sysconf(_SC_PAGESIZE);
     if (resident > reply.stats.memory) reply.stats.memory = resident;
-    clockid_t clock;
     if ((uint64_t)resident > request.memory) return MEMORY;
-    if (!clock_getcpuclockid(pid, &clock) && (uint64_t)microseconds(clock) > request.cpu_us) return CPU;
-    if (threads > MAX_THREADS) return THREADS;
+    if ((uint64_t)cpu_of(pid) > request.cpu_us) return CPU;
+    if (first.threads > MAX_THREADS) return THREADS;
     if (unlisted_bytes(pid) / REWRITES > (int64_t)request.disk) return DISK;
     return folder_bytes(AT_FDCWD, ".", 0) + nameless_bytes(process) >= request.disk ? DISK : EXITED;
 }
@@ -229,7 +277,8 @@ static size_t drain(int pipe, int sink) {
     for (ssize_t got; moved < 1 << 20 && (got = read(pipe, chunk, sizeof chunk)) > 0; moved += got) {
         if (sink < 0) keep_stderr(chunk, got);
         else if ((uint64_t)reply.stats.output <= request.output) {
-            if (write(sink, chunk, got) != got) die("storing the output");
+            for (ssize_t stored = 0, part; stored < got; stored += part)
+                if ((part = write(sink, chunk + stored, got - stored)) < 0) die("storing the output");
             reply.stats.output += got;
         }
     }
@@ -262,8 +311,7 @@ static int watch(pid_t pid, int64_t started, int output, int sink, int errors) {
         if (moved && moved < 32768) rest_until = now + REST_US;
         if (now < next_check) continue;
         int reason = passed_limit(pid);
-        if (reason) return reason;
-        if ((uint64_t)(now - started) > request.wall_us) return WALL;
+        if (reason || (reason = passed_wall_limit(pid, now))) return reason;
         next_check = now + TICK_US;
     }
 }
@@ -298,6 +346,12 @@ static void run(int input, int sink) {
     pid_t pid = clone(become_program, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, NULL,
                       (pid_t *)(uintptr_t)setup.cookie);
     if (pid < 0) die("starting a process");
+    if (request.flags & DIRECT_OUTPUT) { /* Its reader must notice when the program closes it. */
+        close(sink);
+        sink = -1;
+    }
+    last_look.at_us = started;
+    last_look.cpu_us = last_look.elapsed_us = 0;
     int reason = watch(pid, started, output[0], sink, errors[0]), status;
     reply.stats.wall_us = microseconds(CLOCK_MONOTONIC) - started;
     kill(pid, SIGKILL);
@@ -349,6 +403,8 @@ int main(void) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     limit(RLIMIT_CORE, 1); /* 1, unlike 0, also stops a dump that is piped to a crash reporter. */
     limit(RLIMIT_NOFILE, 256);
+    int inherited[] = {RLIMIT_AS, RLIMIT_DATA, RLIMIT_FSIZE, RLIMIT_CPU, RLIMIT_NPROC};
+    for (int i = 0; i < 5; i++) limit(inherited[i], RLIM_INFINITY); /* A shell's soft limits are not ours. */
     confine_self();
 
     int fds[2];

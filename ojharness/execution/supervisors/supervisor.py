@@ -17,8 +17,10 @@ import sys
 import time
 
 CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES = 1, 2, 4, 8
-EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED = range(9)
+EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED = range(10)
 HEAD, TAIL, TICK_S, REST_S, MAX_THREADS, MAX_DEPTH = 4096, 8192, 0.005, 0.001, 1024, 32
+# How often to look whether a program sleeps. A long gap between looks means that we were held up too.
+LOOK_S, LONGEST_GAP_S = 0.02, 0.25
 REWRITES = 4  # A file that is deleted after it has reached the disk still counts as sent.
 PID_PLACEHOLDER = struct.pack("=I", 0x7EAD1D00)
 LINUX = sys.platform == "linux"
@@ -110,8 +112,7 @@ def sample(pid: int, input_fd: int) -> tuple[float, int, int, int]:
             seconds = sum(float(part) * 60**i for i, part in enumerate(reversed(clock.split(":"))))
             return seconds, int(resident) * 1024, 1, 0
         for task in os.listdir(f"/proc/{pid}/task"):  # A first thread that has exited shows no memory.
-            with open(f"/proc/{pid}/task/{task}/stat", "rb") as stat:
-                fields = stat.read().rpartition(b")")[2].split()
+            fields = proc_words(f"{pid}/task/{task}/stat")
             if int(fields[21]):
                 break
         nameless = nameless_bytes(f"/proc/{pid}/task/{task}/fd", input_fd)
@@ -119,6 +120,33 @@ def sample(pid: int, input_fd: int) -> tuple[float, int, int, int]:
         return cpu, int(fields[21]) * resource.getpagesize(), int(fields[17]), nameless
     except (OSError, ValueError, IndexError):
         return 0.0, 0, 1, 0
+
+
+def activity(pid: int, depth: int = 0) -> tuple[bool, float]:
+    """Whether a thread of a process or its descendants wants a core or waits for the disk; and their CPU."""
+    if not LINUX:
+        with os.popen(f"ps -o state= -p {pid}") as listing:
+            return listing.read().strip()[:1] in ("R", "D", "U"), 0.0
+    awake, cpu = False, sum(map(int, proc_words(f"{pid}/stat")[11:15])) / os.sysconf("SC_CLK_TCK")
+    try:
+        tasks = os.listdir(f"/proc/{pid}/task") if depth <= MAX_DEPTH else []
+    except OSError:
+        tasks = []
+    for task in tasks:
+        awake = awake or proc_words(f"{pid}/task/{task}/stat")[:1] in ([b"R"], [b"D"])
+        for child in proc_words(f"{pid}/task/{task}/children"):
+            is_awake, seconds = activity(int(child), depth + 1)
+            awake, cpu = awake or is_awake, cpu + seconds
+    return awake, cpu
+
+
+def proc_words(name: str) -> list[bytes]:
+    """Those after the program's name, if the file has one. None, if the process has ended."""
+    try:
+        with open(f"/proc/{name}", "rb") as file:
+            return file.read().rpartition(b")")[2].split()
+    except OSError:
+        return []
 
 
 def nameless_bytes(descriptors: str, input_fd: int) -> int:
@@ -165,8 +193,9 @@ class Run:
     """One request, from its pipes to its reply."""
 
     def __init__(self, header: bytes, fds: list[int]) -> None:
-        self.flags, self.argv_bytes, cpu_us, wall_us, *sizes = struct.unpack("=8Q", header)
-        self.cpu_s, self.wall_s = cpu_us / 1e6, wall_us / 1e6
+        self.flags, self.argv_bytes, cpu_us, wall_us, patience_us, *sizes = struct.unpack("=9Q", header)
+        self.cpu_s, self.wall_s, self.patience_s = cpu_us / 1e6, wall_us / 1e6, patience_us / 1e6
+        self.asleep = self.elapsed = self.looked_at = self.cpu_then = 0.0
         self.memory, self.output, self.disk, self.stack = sizes
         self.fds = fds
         self.written = self.stderr_total = self.peak = 0
@@ -206,10 +235,12 @@ class Run:
                 kept = self.stderr + chunk
                 self.stderr = kept[:HEAD] + kept[HEAD:][-TAIL:]
             elif self.written <= self.output:
-                self.written += os.write(self.sink, chunk)
+                self.written += len(chunk)
+                while chunk:
+                    chunk = chunk[os.write(self.sink, chunk) :]
         return moved
 
-    def passed_limit(self, pid: int) -> int:
+    def passed_limit(self, pid: int, now: float) -> int:
         cpu, resident, threads, nameless = sample(pid, self.input)
         self.peak = max(self.peak, resident)
         if resident > self.memory:
@@ -220,7 +251,23 @@ class Run:
             return THREADS
         if unlisted_bytes(pid) > REWRITES * self.disk:
             return DISK
-        return DISK if folder_bytes(".", self.disk) + nameless >= self.disk else EXITED
+        if folder_bytes(".", self.disk) + nameless >= self.disk:
+            return DISK
+        return self.passed_wall_limit(pid, now, cpu)
+
+    def passed_wall_limit(self, pid: int, now: float, cpu: float) -> int:
+        """The wall clock counts only the program's own time, and not its wait for the machine."""
+        if (gap := now - self.looked_at) < LOOK_S:
+            return EXITED
+        awake, family_cpu = (True, 0.0) if 2 * (cpu - self.cpu_then) > gap else activity(pid)
+        self.looked_at, self.cpu_then, gap = now, cpu, min(gap, LONGEST_GAP_S)
+        self.elapsed += gap
+        self.asleep += 0 if awake else gap
+        if family_cpu > self.cpu_s:
+            return CPU
+        if min(self.elapsed, self.asleep + max(cpu, family_cpu)) > self.wall_s:
+            return WALL
+        return STARVED if self.elapsed > self.patience_s else EXITED
 
     def watch(
         self, pid: int, judge: int, started: float
@@ -250,11 +297,15 @@ class Run:
             if self.written > self.output:
                 return OUTPUT, None
             if now >= next_check:
-                if reason := self.passed_limit(pid) or (WALL if now - started > self.wall_s else EXITED):
+                if reason := self.passed_limit(pid, now):
                     return reason, None
                 next_check = now + tick
 
     def supervise(self, pid: int, judge: int, started: float) -> bytes:
+        if self.flags & DIRECT_OUTPUT:  # Its reader must notice when the program closes it.
+            self.fds.remove(self.sink)
+            os.close(self.sink)
+        self.looked_at = started
         reason, ending = self.watch(pid, judge, started)
         wall = time.monotonic() - started
         if ending is None:
@@ -277,8 +328,9 @@ class Run:
             os.close(fd)
         cpu = usage.ru_utime + usage.ru_stime
         peak = max(self.peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-        figures = (int(cpu * 1e6), int(wall * 1e6), peak, self.written, self.stderr_total, len(self.stderr))
-        return struct.pack("=8q", status, reason, *figures) + self.stderr
+        times = (int(seconds * 1e6) for seconds in (cpu, wall, self.asleep))
+        sizes = peak, self.written, self.stderr_total, len(self.stderr)
+        return struct.pack("=9q", status, reason, *times, *sizes) + self.stderr
 
 
 def serve() -> list[bytes]:
@@ -293,6 +345,9 @@ def serve() -> list[bytes]:
     ]
     limit(resource.RLIMIT_CORE, 1)
     limit(resource.RLIMIT_NOFILE, 256)
+    for name in ("AS", "DATA", "FSIZE", "CPU", "NPROC"):  # A shell's soft limits are not ours.
+        inherited = getattr(resource, f"RLIMIT_{name}")
+        limit(inherited, resource.getrlimit(inherited)[1])
     shielded = {_signal.SIGINT, _signal.SIGTERM, _signal.SIGHUP, _signal.SIGQUIT}
     _signal.pthread_sigmask(_signal.SIG_SETMASK, shielded)
     _signal.signal(_signal.SIGINT, _signal.default_int_handler)
@@ -310,7 +365,7 @@ def serve() -> list[bytes]:
             kernel.install(program)
     while True:
         fds: list[int] = []
-        run = Run(receive(judge, 64, fds), fds)
+        run = Run(receive(judge, 72, fds), fds)
         if run.flags & CANCEL:
             continue
         command = receive(judge, run.argv_bytes, []).split(b"\0")[:-1]

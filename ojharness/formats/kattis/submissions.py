@@ -1,4 +1,4 @@
-"""The example submissions of a 2025-09 package, with what submissions.yaml demands of them."""
+"""The example submissions of a package, with what their folders, tags and submissions.yaml demand."""
 
 import re
 from pathlib import Path
@@ -7,84 +7,147 @@ from msgspec.structs import replace
 
 from ojharness.base.yamlnodes import Node
 from ojharness.errors import UsageError
+from ojharness.formats.kattis.expected_results import tagged_expectation
+from ojharness.formats.kattis.languages import plain_code
 from ojharness.formats.native.reader import read_spec
+from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import AC, ANY, CRASHED, FOLDERS, TLE, WA, entries_of
-from ojharness.model import Expectation, Solution, Verdict
+from ojharness.model import Expectation, Solution, Source, Verdict
 from ojharness.programs.languages import Languages
-from ojharness.programs.sources import load_source
+from ojharness.programs.sources import load_package_program
 
-_DEFAULTS = {
-    **{
-        name: FOLDERS[name]
-        for name in ("accepted", "partially_accepted", "wrong_answer", "rejected", "brute_force")
-    },
+Rules = dict[str, dict[str, Node]]  # By glob.
+
+_MODERN_FOLDERS = FOLDERS | {
     "time_limit_exceeded": Expectation((TLE,), (AC, TLE), "TLE"),
     "run_time_error": Expectation(CRASHED, (AC, *CRASHED), "RTE"),
 }
-_DEMANDS = ("permitted", "required", "score", "message")
-_ABOUT = ("language", "entrypoint", "authors", "model_solution", "use_for_time_limit")
+_BEFORE_TAGS = ("accepted", "wrong_answer", "time_limit_exceeded", "run_time_error")  # As in BAPCtools.
+_DEMANDS = ("permitted", "required", "score", "message", "use_for_time_limit")
+_ABOUT = ("language", "entrypoint")
+_UNUSED = ("authors", "model_solution")
 _VERDICTS = {"AC": (AC,), "WA": (WA,), "TLE": (TLE,), "RTE": CRASHED}
 _OPEN = Expectation(ANY, ANY, "any")
 
 
-def load_submissions(folder: Path, languages: Languages, notes: list[str]) -> list[Solution]:
+def load_submissions(folder: Path, languages: Languages, remarks: Remarks, *, legacy: bool) -> list[Solution]:
     config = folder / "submissions.yaml"
-    rules = read_spec(config).fields() if config.is_file() else {}
-    solutions = []
-    for path in (path for inner in entries_of(folder) for path in entries_of(inner)):
-        name, kind = path.relative_to(folder).as_posix(), path.parent.name
-        matching = {glob: body.fields() for glob, body in rules.items() if re.fullmatch(_pattern(glob), name)}
-        if kind not in _DEFAULTS and not matching:
-            notes.append(f"skipped {path}: neither its folder nor submissions.yaml says what it must do")
-            continue
-        # The folder's own name overrides its defaults; every other glob adds demands.
-        expectations = [_expectation(matching.get(kind, {}), _DEFAULTS.get(kind, _OPEN))]
-        for glob, fields in matching.items():
-            if glob != kind and fields.keys() & _DEMANDS:
-                expectations.append(_expectation(fields, _OPEN))
-            expectations += [
-                _expectation(
-                    body.fields((*_DEMANDS, "use_for_time_limit")), replace(_OPEN, tests=_pattern(tests))
-                )
-                for tests, body in fields.items()
-                if tests not in _DEMANDS + _ABOUT
-            ]
-        about = {key: value for fields in matching.values() for key, value in fields.items()}
-        try:
-            language = languages.named(about["language"].text()) if "language" in about else None
-            source = load_source(
-                path, languages, language, entry=about["entrypoint"].text() if "entrypoint" in about else ""
-            )
-        except UsageError as error:
-            notes.append(f"skipped {error}" if str(path) in str(error) else f"skipped {path}: {error}")
-            continue
-        never_slow = any(TLE not in one.permitted and not one.tests for one in expectations)
-        use = about["use_for_time_limit"].text().lower() if "use_for_time_limit" in about else "true"
-        lower_bound = use == "lower" or (never_slow and use == "true")
-        demands = tuple(replace(one, every_test=True) for one in expectations)
-        solutions.append(Solution(source, demands, sets_time_limit=lower_bound))
+    rules = (
+        {glob: body.fields() for glob, body in read_spec(config).fields().items()} if config.is_file() else {}
+    )
+    for key in (key for fields in rules.values() for key in fields if key in _UNUSED):
+        remarks.leave_unused(key)
+    order = list(FOLDERS) if legacy else []
+    solutions: list[Solution] = []
+    unmatched = dict(rules)
+    for inner in sorted(entries_of(folder), key=lambda path: [*order, path.name].index(path.name)):
+        if not inner.is_dir() and inner != config:
+            remarks.ignore(inner, "a submission belongs in the folder of its verdict")
+        for path in entries_of(inner):
+            name = path.relative_to(folder).as_posix()
+            matching = {glob: fields for glob, fields in rules.items() if re.fullmatch(_pattern(glob), name)}
+            unmatched = {glob: fields for glob, fields in unmatched.items() if glob not in matching}
+            if source := _load(path, languages, matching, remarks):
+                solutions += filter(None, [_solution(source, inner.name, matching, legacy, remarks)])
+    for glob in unmatched:
+        remarks.ignore(f"'{glob}' in {config}", "it matches no submission")
     return solutions
+
+
+def _load(path: Path, languages: Languages, matching: Rules, remarks: Remarks) -> Source | None:
+    about = {
+        key: value.text() for fields in matching.values() for key, value in fields.items() if key in _ABOUT
+    }
+    try:
+        language = languages.named(plain_code(about["language"])) if "language" in about else None
+        return load_package_program(path, languages, language, entry=about.get("entrypoint", ""))
+    except UsageError as error:
+        remarks.notes.append(f"skipped {error}" if str(path) in str(error) else f"skipped {path}: {error}")
+        return None
+
+
+def _solution(source: Source, kind: str, matching: Rules, legacy: bool, remarks: Remarks) -> Solution | None:
+    default, tagged = (FOLDERS if legacy else _MODERN_FOLDERS).get(kind), tagged_expectation(source, remarks)
+    if default and tagged and kind in _BEFORE_TAGS:
+        if set(tagged.required) != set(default.required):
+            remarks.notes.append(f"ignored @EXPECTED_RESULTS@ in {source.path}: its folder decides")
+        tagged = None
+    if not (default or tagged or matching):
+        remarks.notes.append(
+            f"skipped {source.path}: neither its folder nor submissions.yaml says what it must do"
+        )
+        return None
+    # The folder's own name overrides its defaults; every other glob adds demands.
+    demands = [(matching.get(kind, {}), default or _OPEN)]
+    for glob, fields in matching.items():
+        demands += [(fields, _OPEN)] if glob != kind and fields.keys() & _DEMANDS else []
+        demands += [
+            (body.fields(_DEMANDS), replace(_OPEN, tests=_pattern(tests)))
+            for tests, body in fields.items()
+            if tests not in (*_DEMANDS, *_ABOUT, *_UNUSED)
+        ]
+    expectations = [replace(_expectation(*demand), every_test=not legacy) for demand in demands]
+    timed = (
+        _timed_tests([fields for fields, _ in demands], expectations)
+        if kind == "accepted" or not legacy
+        else []
+    )
+    # The first gives the label, so it should be one that says something about all tests.
+    expectations = sorted(
+        filter(None, [tagged, *expectations]), key=lambda one: bool(one.tests) or one.label == "any"
+    )
+    return Solution(source, tuple(expectations), bool(timed), "" if "" in timed else "|".join(timed))
+
+
+def _timed_tests(demands: list[dict[str, Node]], expectations: list[Expectation]) -> list[str]:
+    """The patterns of the tests on which a submission may not be too slow, and has not opted out."""
+    timed = []
+    for fields, expectation in zip(demands, expectations, strict=True):
+        opts_out = _time_limit_use(fields) == "no"
+        if opts_out and not expectation.tests and not fields.keys() & {"permitted", "required"}:
+            return []  # With no demand beside it, that can only be meant for the whole submission.
+        if TLE not in expectation.permitted and not opts_out:
+            timed.append(expectation.tests)
+    return timed
+
+
+def _time_limit_use(fields: dict[str, Node]) -> str:
+    node = fields.get("use_for_time_limit")
+    if node is None or node.text() in ("lower", "upper"):
+        return node.text() if node else "yes"
+    return "yes" if node.flag() else "no"
 
 
 def _pattern(glob: str) -> str:
     """A glob matches a path or any folder above it."""
-    pieces = (
-        {"*": "[^/]*", "{": "(?:", "}": ")", ",": "|"}
-        if glob.count("{") == glob.count("}") > 0
-        else {"*": "[^/]*"}
-    )
-    return "(?:" + "".join(pieces.get(char) or re.escape(char) for char in glob.rstrip("/")) + ")(?:/.*)?"
+    pieces, depth = [], 0
+    has_braces = glob.count("{") == glob.count("}") and not re.match(r"[^{]*\}", glob)
+    for char in glob.rstrip("/"):
+        if has_braces and (char == "{" or (depth and char in "}, ")):
+            depth += {"{": 1, "}": -1}.get(char, 0)
+            pieces.append({"{": "(?:", "}": ")", ",": "|", " ": ""}[char])
+        else:
+            pieces.append("[^/]*" if char == "*" else re.escape(char))
+    return "(?:" + "".join(pieces) + ")" * depth + ")(?:/.*)?"
 
 
 def _expectation(fields: dict[str, Node], base: Expectation) -> Expectation:
     def verdicts(node: Node) -> tuple[Verdict, ...]:
         return tuple(verdict for item in node.one_or_more() for verdict in _VERDICTS[item.choice(_VERDICTS)])
 
+    def label(node: Node) -> str:
+        return " or ".join(item.text() for item in node.one_or_more())
+
     if "permitted" in fields:
         base = replace(base, permitted=verdicts(fields["permitted"]))
+        if base.required in (ANY, (AC,)):  # `accepted` requires nothing of its own: it only permits.
+            base = replace(base, required=base.permitted, label=label(fields["permitted"]))
     if "required" in fields:
-        label = " or ".join(item.text() for item in fields["required"].one_or_more())
-        base = replace(base, required=verdicts(fields["required"]), label=label)
+        base = replace(base, required=verdicts(fields["required"]), label=label(fields["required"]))
+    if (use := _time_limit_use(fields)) == "lower":
+        base = replace(base, permitted=tuple(verdict for verdict in base.permitted if verdict != TLE))
+    elif use == "upper":
+        base = replace(base, required=(TLE,), label="TLE")
     if bounds := [item.number() for item in fields["score"].one_or_more()] if "score" in fields else []:
         base = replace(base, score=(bounds[0], bounds[-1]))
     return replace(base, message=fields["message"].text()) if "message" in fields else base

@@ -97,7 +97,7 @@ def _arrange(
             )
         settings[folder] = {
             "on_reject": "continue" if summed else "break",
-            "accept_score": worth[own[0]] if own else 0,
+            "accept_score": worth[own[0]] if own else group.points,
             "range": f"0 {group.points:g}",
             "grader_flags": "first_error sum accept_if_any_accepted" if summed else "first_error min",
             **full_marks(problem, worth[own[0]] if own else 0),

@@ -192,6 +192,7 @@ def _helper(folder: str, helper: Helper, wrapper: str) -> PackageFiles:
         build, program = "", f"python3 {here}{shlex.quote(source.main)}"
     elif language.family == "c":
         compiler = "gcc -O2" if language.id == "c" else "g++ -O2 -std=gnu++17"
+        compiler += " -idirafter ." * ("-idirafter" in language.compile)
         build, program = f"{compiler} -o program {shlex.join(source.units)} -lm\n", f"{here}program"
     else:
         raise UsageError(f"{source.path}: a testlib program can be exported only in C, C++ or Python")

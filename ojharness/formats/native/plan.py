@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ojharness.base.yamlnodes import Node
 from ojharness.errors import did_you_mean
-from ojharness.model import Group, PlanEntry, Source, Test
+from ojharness.model import CaseCount, Group, PlanEntry, Source, Test
 
 GROUP_KEYS = ("generator", "files", "cases", "args", "advisory", "points", "score", "needs")
 SAMPLE, REGRESSIONS = "sample", "regressions"
@@ -40,7 +40,7 @@ def read_plan(node: Node | None, load_program: Callable[[Node], Source]) -> list
             generator=(generator.text() if generator else "default") if is_made else None,
             program=load_program(generator) if generator and re.search(r"[./]", generator.text()) else None,
             files=fields["files"].integer(1, MAX_FILES) if "files" in fields else None,
-            cases=fields["cases"].integer(1) if "cases" in fields else None,
+            cases=_cases(fields["cases"]) if "cases" in fields else None,
             args=tuple((arg, value.text()) for arg, value in fields["args"].fields().items())
             if "args" in fields
             else (),
@@ -61,6 +61,10 @@ def read_plan(node: Node | None, load_program: Callable[[Node], Source]) -> list
             PlannedGroup(entry, points, "sum" if summed else "min", tuple(need.text() for need in needs))
         )
     return plan
+
+
+def _cases(node: Node) -> CaseCount:
+    return "max" if node.value == "max" else node.integer(1)
 
 
 def group_of(test: Test) -> str:
@@ -87,7 +91,9 @@ def arrange_tests(
                 for test in members
             ]
         arranged += members
-        if not group.entry.advisory and (members or group.points):
+        if not members and group.points and group.needs and not group.entry.generator:
+            groups.append(Group(name, (), "whole", group.points, group.needs))  # A subtask made of others.
+        elif not group.entry.advisory and (members or group.points):
             scored = Group(
                 name, tuple(test.name for test in members), group.aggregate, group.points, group.needs
             )

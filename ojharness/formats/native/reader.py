@@ -20,6 +20,7 @@ from ojharness.hooks import Hook, PythonModule
 from ojharness.model import Comparison, Helper, Limits, Problem, Solution, Source, Tolerance
 from ojharness.programs.languages import Languages
 from ojharness.programs.python_imports import python_references
+from ojharness.programs.source_files import is_litter
 from ojharness.programs.sources import load_source
 
 FORMAT = 1
@@ -27,6 +28,7 @@ KEYS = (
     *("format", "name", "source", "limits", "checker", "validator", "interactor"),
     *("input", "output", "tests", "reference", "testcases"),
 )
+SPEC_NAMES = ("problem.yaml", "problem.yml")  # In any case.
 LIMIT_KEYS = ("time", "memory", "output")
 CHECKER_KEYS = (
     "mode",
@@ -92,12 +94,16 @@ def load_workspace_problem(workspace: Path, id: str, languages: Languages) -> Pr
 
 def load_spec(spec: Path, languages: Languages) -> Problem:
     """A spec outside a workspace. Folders not named after it count only if no other spec is there."""
-    home, own_folder = spec.parent, spec.name == "problem.yaml"
+    home, own_folder = spec.parent, spec.name.lower() in SPEC_NAMES
     id = home.resolve().name if own_folder else spec.stem
     candidates = [home / "testcases" / id, home / id]
-    if own_folder or [*home.glob("*.yaml"), *home.glob("*.yml")] == [spec]:
+    beside = sorted(home.iterdir()) if os.access(home, os.R_OK) else []
+    others = (path for path in beside if path != spec and path.suffix.lower() in (".yaml", ".yml"))
+    if own_folder or not any(map(_may_be_spec, others)):
         candidates += [home / name for name in ("testcases", "tests", "test")]
-        candidates += [home] if any(home.glob("*.in")) else []
+        candidates += (
+            [home] if any(path.suffix.lower() == ".in" and path.is_file() for path in beside) else []
+        )
     tests = next((folder for folder in candidates if folder.is_dir()), candidates[0])
     solutions = home / "solutions" / id
     if own_folder and not solutions.is_dir():
@@ -114,6 +120,26 @@ def add_contract(problem: Problem, spec: Path, *, trusted: bool) -> Problem:
     if not trusted and (hook := fields["input"].fields().get("check")):
         raise hook.error("a hook runs unconfined, so name this file with --contract if you trust it")
     return replace(problem, **_contracts(fields, places))
+
+
+def is_spec(path: Path) -> bool:
+    """By its content, whatever it is called."""
+    try:
+        keys = read_spec(path).fields().keys() if path.is_file() else set()
+    except UsageError:
+        return False
+    return bool(keys) and keys <= set(KEYS)
+
+
+def _may_be_spec(path: Path) -> bool:
+    """Even one with a slip in it, but not some other tool's settings."""
+    if is_litter(path.name) or not path.is_file():
+        return False
+    try:
+        keys = read_spec(path).fields().keys()
+    except UsageError:
+        return True
+    return keys <= set(KEYS) or bool(keys & set(KEYS) - {"name", "source", "format"})
 
 
 def read_spec(path: Path) -> Node:

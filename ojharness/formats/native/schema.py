@@ -88,7 +88,11 @@ def schema() -> Schema:
         "A group of tests, stored in a folder of this name.",
         generator=_value("A function of generators.py, `default`, or the path of a program."),
         files=_value("How many files to make.", "integer", minimum=1),
-        cases=_value("Cases in each file; as many as fit by default.", "integer", minimum=1),
+        cases=_either(
+            "Cases in each file; by default those that make a file of moderate size.",
+            _value("So many.", "integer", minimum=1),
+            _choice("As many as the contract allows.", "max"),
+        ),
         args=_value("Parameters of the generator, or pins for the contract's.", "object"),
         advisory=_value("A failure is only a warning, unless --strict.", "boolean"),
         points=_value("What the group is worth.", "number", minimum=0),

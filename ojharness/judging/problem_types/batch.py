@@ -8,8 +8,8 @@ from ojharness.execution.supervisors.protocol import Caps, RunStats
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.checkers import check_output, checker_name, has_checker
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.problem_types.problem_type import ProblemType
-from ojharness.judging.rulings import ACCEPTED, Ruling, rule_on_ending
+from ojharness.judging.problem_types.problem_type import ProblemType, require_room
+from ojharness.judging.rulings import ACCEPTED, Ruling, rule_on_all_output, rule_on_ending
 from ojharness.model import Source, Test, Verdict
 
 
@@ -29,13 +29,18 @@ class Batch(ProblemType):
     ) -> Attempt:
         stats, output = self._collect(runner)
         ending = rule_on_ending(stats, runner.limits, runner.build.source.language)
+        if ending is None and self.problem.counts_stderr:
+            ending = rule_on_all_output(stats, runner.limits)
         return Attempt(test, data, answer, ending or ACCEPTED, stats, output)
 
     def check(self, context: WorkerContext, attempt: Attempt) -> Attempt:
-        if attempt.verdict != Verdict.AC:
-            return attempt
-        ruling = check_output(context, attempt.test, attempt.data, attempt.answer, attempt.output)
-        return attempt if ruling is ACCEPTED else replace(attempt, ruling=ruling)
+        if attempt.verdict == Verdict.AC:
+            ruling = check_output(context, attempt.test, attempt.data, attempt.answer, attempt.output)
+            if ruling is ACCEPTED:
+                return attempt
+            attempt = replace(attempt, ruling=ruling)
+        require_room(attempt)
+        return attempt
 
     @property
     def checks_beside_next_run(self) -> bool:

@@ -1,86 +1,35 @@
 """A conversation between a solution and an interactor, relayed by the judge.
 
-Relaying makes the verdict depend on what was said and never on who exits first. Neither side can get SIGPIPE,
-and each sees the end of its input only once the judge knows how the other ended:
+Relaying makes the verdict depend on what was said, and never on who exits first:
 
 - The interactor rejects what it has read: WA, whatever the solution goes on to do.
 - The solution fails, and the interactor, having read everything, waits for more: the solution's verdict.
-- Both fall silent while the interactor waits: TLE.
+- The solution closes its output and lives on: the interactor sees the end, and a later failure comes first.
+- Both fall silent, or they talk for too long: TLE.
 """
 
-import array
-import contextlib
-import fcntl
-import os
-import select
-import termios
 import time
-from pathlib import Path
 
 from msgspec.structs import replace
 
-from ojharness.base.text import clip, decode
+from ojharness.base.units import show_seconds
+from ojharness.errors import JudgeFault, MachineFault
+from ojharness.execution.one_core import on_one_core
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import DIRECT_OUTPUT, RunStats, Stop
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import invocation, understand
+from ojharness.judging.problem_types.conversation_clock import ConversationClock
+from ojharness.judging.problem_types.relay import Relay
 from ojharness.judging.rulings import Ruling, rule_on_ending
-from ojharness.model import MIB, Helper, Test, Verdict
+from ojharness.model import Helper, Test, Verdict
 
-_TICK_S = 0.02
-_SETTLE_S = 0.25  # An interactor asleep for this long, with nothing left to read, is waiting for input.
-_KEPT_BYTES, _KEPT_LINES = 4096, 12
-
-
-class _Channel:
-    """One direction: a pipe from the speaker, a buffer, and a pipe to the listener. We hold all four ends."""
-
-    def __init__(self, arrow: str, capacity: int, transcript: list[tuple[str, bytes]]) -> None:
-        self.arrow, self.capacity, self.transcript = arrow, capacity, transcript
-        self.source, self.speaker = os.pipe()
-        self.listener, self.target = os.pipe()
-        os.set_blocking(self.source, False)
-        os.set_blocking(self.target, False)
-        self.buffer = bytearray()
-        self.total = 0
-        self.is_open = True
-
-    def pump(self) -> bool:
-        """Pass on what can be passed now. Returns whether anything moved."""
-        moved = False
-        if len(self.buffer) < self.capacity:
-            with contextlib.suppress(BlockingIOError):
-                data = os.read(self.source, 1 << 16)
-                self.total += len(data)
-                self.transcript.append((self.arrow, data[-_KEPT_BYTES:]))
-                del self.transcript[: -8 * _KEPT_LINES]
-                if self.is_open:
-                    self.buffer += data
-                moved = True
-        if self.buffer:
-            with contextlib.suppress(BlockingIOError):
-                del self.buffer[: os.write(self.target, self.buffer)]
-                moved = True
-        return moved
-
-    def delivered(self) -> bool:
-        return not self.buffer and not _unread(self.source)
-
-    def consumed(self) -> bool:
-        return self.delivered() and not _unread(self.listener)
-
-    def hang_up(self) -> None:
-        """The listener sees the end of its input. Whatever is said from now on is dropped."""
-        if self.is_open:
-            os.close(self.target)
-            self.is_open = False
-            self.buffer.clear()
-
-    def close(self) -> None:
-        self.hang_up()
-        for fd in (self.source, self.speaker, self.listener):
-            os.close(fd)
+_LOOK_S = 0.025
+# An interactor asleep for this long, with nothing left to read, is waiting for input. It gets longer before
+# a failure is final than before it is merely told of the end of its input.
+_SETTLE_S, _SETTLE_BRIEFLY_S = 0.25, 0.02
+_NO_WALL_LIMIT_S = 1e6  # A supervisor takes waiting for the other side for sleep, so our clock rules.
 
 
 class Conversation:
@@ -90,135 +39,127 @@ class Conversation:
         self.problem, self.helper, self.test = context.problem, interactor, test
         self.solution = solution
         self.interactor_runner = context.helper(self.helper.source, "interactor")
-        self._transcript: list[tuple[str, bytes]] = []
-        self._stats: RunStats | None = None
-        self._stopped_for: Stop | None = None
-        self._judgement: Ruling | None = None
+        self._clock = ConversationClock(solution.jail, self.interactor_runner.jail)
+        self._longest_s = 2 * solution.caps.wall_s
+        self._stats: RunStats | None = None  # The solution's, once it has ended.
+        self._failure: Ruling | None = None
+        self._judgement: Ruling | JudgeFault | None = None
+        self._was_cut_short = False  # Whether the interactor met the end of its input while the solution ran.
 
     def hold(self, data: bytes, answer: Output) -> tuple[Ruling, RunStats]:
         solution, interactor = self.solution, self.interactor_runner
-        # Waiting for replies is not the solution's time, so silence stands in for the usual wall-clock limit.
-        longest = 10 * solution.caps.wall_s
-        args, files, caps = invocation(self.helper, interactor, self.test, data, answer, Output())
-        # Replies that the solution does not read pile up here, rather than block the interactor.
-        queries, replies = _Channel(">", MIB, self._transcript), _Channel("<", 32 * MIB, self._transcript)
+        args, files, caps = invocation(
+            self.helper, "interactor", interactor, self.test, data, answer, Output()
+        )
+        self._relay = relay = Relay()
         try:
             interactor.prepare(files)
             solution.prepare(self.test.files)
-            caps = replace(caps, wall_s=caps.wall_s + longest)
-            interactor.jail.start(
-                (*interactor.command, *args), caps, queries.listener, replies.speaker, DIRECT_OUTPUT
-            )
-            caps = replace(solution.caps, wall_s=longest)
-            command = (*solution.command, *self.test.args)
-            solution.jail.start(command, caps, replies.listener, queries.speaker, DIRECT_OUTPUT)
-            ruling = self._relay(queries, replies)
-            if self._stats is None:
+            given = sum(file.size for _, file in self.test.files)
+            own_caps = replace(solution.caps, disk_bytes=solution.caps.disk_bytes + given)
+            with on_one_core([solution.jail, interactor.jail]):
+                for runner, words, its_caps, heard, said in (
+                    (interactor, args, caps, relay.queries, relay.replies),
+                    (solution, self.test.args, own_caps, relay.replies, relay.queries),
+                ):
+                    command, its_caps = (*runner.command, *words), replace(its_caps, wall_s=_NO_WALL_LIMIT_S)
+                    runner.jail.start(command, its_caps, heard.listener, said.speaker, DIRECT_OUTPUT)
+                    said.hand_over()
+                ruling = self._converse()
                 solution.jail.cancel()
-            return ruling, self._stats or solution.jail.finish()
+                return ruling, self._stats or solution.jail.finish()
         finally:
             solution.jail.abandon()
             interactor.jail.abandon()
-            queries.close()
-            replies.close()
+            relay.close()
 
     def last_lines(self) -> list[str]:
-        """The end of the conversation: `>` from the solution, `<` to it."""
-        turns: list[tuple[str, bytes]] = []
-        for arrow, data in self._transcript:
-            turns.append((arrow, (turns.pop()[1] if turns and turns[-1][0] == arrow else b"") + data))
-        lines = [(arrow, line) for arrow, data in turns for line in data.removesuffix(b"\n").split(b"\n")]
-        return [f"{arrow} {clip(decode(line), 200)}" for arrow, line in lines[-_KEPT_LINES:]]
+        return self._relay.last_lines()
 
-    def _relay(self, queries: _Channel, replies: _Channel) -> Ruling:
-        failure: Ruling | None = None
-        quiet_since = time.monotonic()
+    def _converse(self) -> Ruling:
+        solution, interactor = self.solution.jail, self.interactor_runner.jail
+        next_look = time.monotonic() + _LOOK_S
         while True:
-            ready = self._wait(queries, replies)
-            now = time.monotonic()
-            if sum(
-                channel.pump() for channel in (queries, replies) if channel.source in ready or channel.buffer
-            ):
-                quiet_since = now
-            if self._stats is None and self.solution.jail.fileno() in ready:
-                failure, quiet_since = self._solution_ended(queries.total), now
-                replies.hang_up()
-            if self._judgement is None and self.interactor_runner.jail.fileno() in ready:
-                stats = self.interactor_runner.jail.finish()
-                self._judgement = understand(
-                    self.problem, self.helper, "interactor", self.interactor_runner, stats, self.test
-                )
-                queries.hang_up()
-                quiet_since = now
-            if self._judgement:
-                if self._judgement.verdict != Verdict.AC and self._judgement.score is None:
-                    replies.pump()
-                    return self._judgement
-                if self._stats:
-                    return failure or self._judgement
-                if replies.delivered():
-                    replies.hang_up()
-            elif self._stats and not failure and queries.delivered():
-                queries.hang_up()
-            if not ready and self._judgement is None and not _is_asleep(self.interactor_runner):
-                quiet_since = now  # The interactor is thinking, on its own time.
-            if self._stats is None:
-                if queries.total > self.solution.limits.output_bytes:
-                    self._stop_solution(Stop.OUTPUT)
-                elif now - quiet_since > self.solution.caps.wall_s:
-                    self._stop_solution(Stop.WALL)
-            elif failure and now - quiet_since > _SETTLE_S and queries.consumed():
-                return failure
+            running = [
+                jail for jail, end in ((solution, self._stats), (interactor, self._judgement)) if not end
+            ]
+            moved, ready = self._relay.carry(next_look, [jail.fileno() for jail in running])
+            if moved or ready:
+                self._clock.note_progress()
+            if interactor in running and interactor.fileno() in ready:
+                self._interactor_ended()
+            if solution in running and solution.fileno() in ready:
+                self._solution_ended(Stop.CANCELLED)
+            if time.monotonic() >= next_look:
+                self._clock.look(is_flooded=bool(self._relay.queries.backlog))
+                next_look = time.monotonic() + _LOOK_S
+                self._enforce_time()
+            self._pass_on_endings()
+            if ruling := self._ruling():
+                return ruling
 
-    def _wait(self, *channels: _Channel) -> set[int]:
-        poller = select.poll()
-        for channel in channels:
-            if len(channel.buffer) < channel.capacity:
-                poller.register(channel.source, select.POLLIN)
-            if channel.buffer:
-                poller.register(channel.target, select.POLLOUT)
-        for runner, outcome in ((self.solution, self._stats), (self.interactor_runner, self._judgement)):
-            if outcome is None:
-                poller.register(runner.jail.fileno(), select.POLLIN)
-        return {fd for fd, _ in poller.poll(_TICK_S * 1000)}
+    def _interactor_ended(self) -> None:
+        runner = self.interactor_runner
+        try:
+            self._judgement = understand(
+                self.problem, self.helper, "interactor", runner, runner.jail.finish(), self.test
+            )
+        except JudgeFault as fault:
+            self._judgement = fault
+        self._relay.queries.hang_up()
 
-    def _stop_solution(self, reason: Stop) -> None:
-        if self._stopped_for is None:
-            self._stopped_for = reason
-            self.solution.jail.cancel()
-
-    def _solution_ended(self, printed: int) -> Ruling | None:
+    def _solution_ended(self, reason: Stop) -> None:
+        """`reason` is why we stopped it, if we did."""
         stats = self.solution.jail.finish()
-        if printed > self.solution.limits.output_bytes:
-            stats = replace(stats, stop=Stop.OUTPUT)
-        elif stats.stop == Stop.CANCELLED and self._stopped_for:
-            stats = replace(stats, stop=self._stopped_for)
-        self._stats = stats
-        return rule_on_ending(stats, self.solution.limits, self.solution.build.source.language)
+        self._stats = stats = replace(stats, stop=reason) if stats.stop == Stop.CANCELLED else stats
+        self._failure = rule_on_ending(stats, self.solution.limits, self.solution.build.source.language)
+        self._relay.replies.hang_up()
 
+    def _enforce_time(self) -> None:
+        clock, roomy = self._clock, self.interactor_runner.caps
+        if self._stats is None and clock.silence_s > self.solution.caps.wall_s:
+            self.solution.jail.cancel()
+            self._solution_ended(Stop.WALL)
+        elif self._stats is None and clock.taken_s > self._longest_s:
+            self.solution.jail.cancel()
+            self._solution_ended(Stop.ENDLESS)
+        elif self._judgement is None and clock.idle_s > roomy.wall_s:
+            asleep = f"asleep or blocked for {show_seconds(roomy.wall_s)}"
+            raise JudgeFault(f"the interactor {self.helper.source.path} was {asleep}")
+        elif self._judgement is None and clock.taken_s > self._longest_s + roomy.wall_s:
+            raise JudgeFault(f"the interactor {self.helper.source.path} went on after the solution had ended")
+        elif clock.elapsed_s > self.solution.caps.patience_s + 2 * roomy.wall_s:
+            taken = f"{show_seconds(clock.taken_s)} of its own in {show_seconds(clock.elapsed_s)}"
+            raise MachineFault(f"the machine is too busy: a conversation got {taken}")
 
-def _unread(pipe: int) -> int:
-    count = array.array("i", [0])
-    fcntl.ioctl(pipe, termios.FIONREAD, count)
-    return count[0]
+    def _pass_on_endings(self) -> None:
+        """A side sees the end of its input once it has been given all that the other said."""
+        queries, replies = self._relay.queries, self._relay.replies
+        if (replies.speaker_has_closed or self._judgement) and replies.is_delivered():
+            replies.hang_up()
+        if queries.has_hung_up or self._failure:
+            return
+        if self._stats and queries.is_delivered():
+            queries.hang_up()
+        elif queries.speaker_has_closed and self._clock.idle_s > _SETTLE_BRIEFLY_S and queries.is_consumed():
+            # Only now is it sure that nothing which was said is rejected.
+            self._was_cut_short = True
+            queries.hang_up()
 
-
-def _is_asleep(runner: Runner) -> bool:
-    """Whether nothing in the jail is running or waiting for a core. Without /proc we must assume so."""
-    pending = [str(runner.jail.pid)]
-    while pending:
-        for task in _threads_of(pending.pop()):
-            with contextlib.suppress(OSError):
-                children = (task / "children").read_text().split()
-                pending += children
-                # A process with children is a supervisor or a wrapper, which wakes up on its own.
-                if not children and (task / "stat").read_bytes().rpartition(b") ")[2][:1] != b"S":
-                    return False
-    return True
-
-
-def _threads_of(pid: str) -> list[Path]:
-    try:
-        return list(Path("/proc", pid, "task").iterdir())
-    except OSError:  # It has just ended.
-        return []
+    def _ruling(self) -> Ruling | None:
+        """None while it is still open."""
+        judgement, failure = self._judgement, self._failure
+        if self._was_cut_short and (failure or not self._stats):
+            return failure
+        if isinstance(judgement, JudgeFault):
+            raise judgement
+        if judgement and judgement.verdict != Verdict.AC and judgement.score is None:
+            self._relay.hear_out(self._relay.replies)
+            return judgement
+        if judgement:
+            return (failure or judgement) if self._stats else None
+        if failure is None:
+            return None
+        waits_for_more = self._clock.idle_s > _SETTLE_S and self._relay.queries.is_consumed()
+        is_late = self._clock.taken_s > self._longest_s or self._clock.silence_s > self.solution.caps.wall_s
+        return failure if waits_for_more or is_late else None

@@ -7,7 +7,7 @@ from ojharness.judging.attempt import Attempt
 from ojharness.judging.checkers import check_output, has_checker
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.problem_types.conversation import Conversation
-from ojharness.judging.problem_types.problem_type import ProblemType
+from ojharness.judging.problem_types.problem_type import ProblemType, require_room
 from ojharness.judging.rulings import Ruling
 from ojharness.model import Helper, Problem, Source, Test, Verdict
 from ojharness.programs.languages import load_languages
@@ -31,14 +31,18 @@ class Interactive(ProblemType):
         self, context: WorkerContext, runner: Runner, test: Test, data: bytes, answer: Output | None
     ) -> Attempt:
         context = context.cold()
-        conversation = Conversation(context, self.interactor, runner, test)
-        ruling, stats = conversation.hold(data, answer or Output())
+        for _ in range(2):
+            conversation = Conversation(context, self.interactor, runner, test)
+            ruling, stats = conversation.hold(data, answer or Output())
+            if not runner.was_killed_from_outside(stats):
+                break
         if ruling.verdict == Verdict.AC and has_checker(self.problem):
             report = conversation.interactor_runner.left_behind("output") or Output()
             ruling = check_output(context, test, data, answer, report)
         return Attempt(test, data, answer, ruling, stats, Output(), conversation.last_lines())
 
     def check(self, context: WorkerContext, attempt: Attempt) -> Attempt:
+        require_room(attempt)
         return attempt
 
     @property

@@ -4,15 +4,23 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar
 
-from ojharness.errors import JudgeFault
-from ojharness.execution.runner import Runner
+from ojharness.errors import JudgeFault, MachineFault
+from ojharness.execution.machine_trouble import lack_of_room
+from ojharness.execution.runner import SCRATCH_BYTES, Runner
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import Caps, RunStats
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.checkers import has_checker
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.rulings import Ruling
-from ojharness.model import Problem, Source, Test
+from ojharness.model import MIB, Problem, Source, Test, Verdict
+
+
+def require_room(attempt: Attempt) -> None:
+    """A program need not notice a write that failed, and a temporary file need not leave a trace."""
+    wanted = SCRATCH_BYTES if attempt.stats.wrote_files else MIB
+    if attempt.verdict in (Verdict.WA, Verdict.RTE) and (full := lack_of_room(wanted)):
+        raise MachineFault(f"{full}, which may be why the program failed")
 
 
 class ProblemType(ABC):

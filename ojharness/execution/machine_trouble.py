@@ -1,0 +1,124 @@
+"""Whether the machine, and not the program, is behind a failed run.
+
+A program can print whatever it likes, so its words count only where the machine bears them out.
+"""
+
+import contextlib
+import errno
+import math
+import os
+import re
+import signal
+from pathlib import Path
+
+from ojharness.base.cache import cache_folder, cache_root
+from ojharness.base.ulimits import describe_limit, hard_limit
+from ojharness.base.units import show_bytes
+from ojharness.execution.supervisors.protocol import MAX_THREADS, Caps, RunStats, Stop
+from ojharness.model import MIB
+
+_NO_ROOM = r"no space left|disk quota exceeded|ENOSPC|EDQUOT|disk is full|bus error"
+_NO_MEMORY = (
+    r"\bMemoryError|bad_alloc|out of memory|\bOOM\b|cannot allocate|insufficient memory|memory exhausted"
+    r"|(could not|failed to|unable to) (reserve|allocate|map)|allocation\b.{0,40} failed|initialization of VM"
+)
+_NO_THREAD = (
+    r"temporarily unavailable|(can't|cannot|unable to|failed to) (start|create|spawn)\b.{0,20} thread"
+    r"|pthread_create|uv_thread_create|cannot fork"
+)
+_TOO_LARGE = r"file too large|file size limit|EFBIG"
+_NO_DESCRIPTOR = r"too many open files|EMFILE|Error 24\b"
+_OPEN_FILES = 256  # What the supervisors allow.
+_RUNTIME_BYTES = 64 * MIB  # Address space for code and libraries, on top of a program's memory.
+_FULL_BYTES = 64 * 1024
+
+
+def trouble_behind(stats: RunStats, caps: Caps, words: str) -> str:
+    """What kept a run from ending well, if it was the machine. `words` are the run's last."""
+    if stats.wrote_files and (full := lack_of_room(_FULL_BYTES)):
+        return full
+    if stats.stop not in (Stop.EXITED, Stop.WALL) or stats.succeeded:
+        return ""
+    if stats.memory_bytes > caps.memory_bytes:
+        return ""
+    return _limit_behind_ending(stats, caps) or trouble_in(words, caps.disk_bytes)
+
+
+def trouble_in(words: str, disk_bytes: int = 64 * MIB) -> str:
+    """The shortage that some last words complain of, if it is real."""
+
+    def says(complaint: str) -> bool:
+        return bool(re.search(complaint, words, re.IGNORECASE))
+
+    if says(_NO_ROOM) and (full := lack_of_room(disk_bytes) or _lack_of_quota(disk_bytes)):
+        return full
+    for flag, complaint, wanted in (
+        ("v", f"{_NO_MEMORY}|{_NO_THREAD}", math.inf),  # A thread needs a stack.
+        ("d", f"{_NO_MEMORY}|{_NO_THREAD}", math.inf),
+        ("f", _TOO_LARGE, math.inf),
+        ("n", _NO_DESCRIPTOR, _OPEN_FILES),
+    ):
+        if hard_limit(flag) < wanted and says(complaint):
+            return describe_limit(flag)
+    return _lack_of_threads() if says(_NO_THREAD) else ""
+
+
+def lack_of_room(wanted_bytes: int) -> str:
+    """Says so if the cache's disk, where programs write, has less room than this."""
+    disk = os.statvfs(cache_root())
+    free = disk.f_bavail * disk.f_frsize
+    if disk.f_files and disk.f_favail < 4:
+        return f"the disk of the cache folder {cache_root()} is full: it has no inodes left"
+    if disk.f_blocks and free < wanted_bytes:
+        return f"the disk of the cache folder {cache_root()} is full: {show_bytes(free)} are free"
+    return ""
+
+
+def memory_kills() -> int:
+    """How many processes the kernel has killed for lack of memory, since it started."""
+    with contextlib.suppress(OSError):
+        if count := re.search(rb"\noom_kill (\d+)", Path("/proc/vmstat").read_bytes()):
+            return int(count[1])
+    return 0
+
+
+def _limit_behind_ending(stats: RunStats, caps: Caps) -> str:
+    """For the limits that end a program without a word."""
+    killer = -stats.exit_code if stats.stop == Stop.EXITED else 0
+    if killer == signal.SIGXFSZ and hard_limit("f") < caps.disk_bytes:
+        return describe_limit("f")
+    # The kernel's count of CPU time runs a little ahead of the one that it reports.
+    if killer in (signal.SIGKILL, signal.SIGXCPU) and 0.9 * hard_limit("t") < stats.cpu_s < caps.cpu_s:
+        return describe_limit("t")
+    if killer in (signal.SIGSEGV, signal.SIGBUS):
+        if hard_limit("s") < caps.stack_bytes and hard_limit("s") <= stats.memory_bytes:
+            return describe_limit("s")
+        for flag in "vd":
+            if hard_limit(flag) < caps.memory_bytes + _RUNTIME_BYTES:
+                return describe_limit(flag)
+    return ""
+
+
+def _lack_of_quota(wanted_bytes: int) -> str:
+    """A quota does not show in the free space, so ask for the room."""
+    import tempfile
+
+    try:
+        with tempfile.TemporaryFile(dir=cache_folder("scratch")) as file:
+            if hasattr(os, "posix_fallocate"):
+                os.posix_fallocate(file.fileno(), 0, int(min(wanted_bytes, hard_limit("f"))))
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return f"the disk of the cache folder {cache_root()} is full: {error.strerror}"
+    return ""
+
+
+def _lack_of_threads() -> str:
+    with contextlib.suppress(OSError, ValueError):
+        running = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2])
+        if hard_limit("u") < running + MAX_THREADS:
+            return describe_limit("u")
+        most, used = (int(Path(f"/sys/fs/cgroup/pids.{name}").read_text()) for name in ("max", "current"))
+        if most < used + MAX_THREADS:
+            return f"the container limits the number of processes and threads to {most:,}"
+    return ""

@@ -1,0 +1,90 @@
+"""How long a conversation has taken, leaving out the judge's own work and all waiting for the machine."""
+
+import os
+import threading
+import time
+
+from ojharness.execution.isolation.jail import Jail
+from ojharness.execution.processes import ThreadState, thread_state, threads_below
+
+_LONGEST_GAP_S = 0.25  # A longer gap between looks means that we were held up ourselves.
+
+
+class _Side:
+    """The threads of one program, looked at again and again."""
+
+    def __init__(self, jail: Jail) -> None:
+        self._jail = jail
+        self._threads: dict[int, ThreadState] = {}  # Those that have ended stay, with their last figures.
+        self.is_awake = True
+
+    def look(self) -> None:
+        supervisor = self._jail.supervisor_pid
+        threads = list(threads_below(supervisor)) if supervisor else []
+        self._threads.update((thread.id, thread) for thread in threads)
+        if threads:
+            self.is_awake = any(thread.is_awake for thread in threads)
+        elif self._jail.pid:  # It is being started or reaped, unless we cannot see it.
+            outermost = supervisor or self._jail.pid
+            self.is_awake = bool((state := thread_state(outermost, outermost)) and state.is_awake)
+
+    @property
+    def cpu_s(self) -> float:
+        return sum(thread.cpu_s for thread in self._threads.values())
+
+    @property
+    def waited_s(self) -> float:
+        return sum(thread.waited_s or 0.0 for thread in self._threads.values())
+
+
+class ConversationClock:
+    """Brought up to date by `look`, which tells computing, sleeping and waiting for a core apart."""
+
+    def __init__(self, solution: Jail, interactor: Jail) -> None:
+        self.solution, self.interactor = _Side(solution), _Side(interactor)
+        self.elapsed_s = 0.0
+        self.silence_s = 0.0  # Both asleep, since the last word.
+        self.idle_s = 0.0  # The interactor asleep, likewise.
+        self._looked_at = time.monotonic()
+        self._relay_s: float | None = None  # Our own thread's time, computing or waiting, at the last look.
+        self._not_theirs_s = 0.0
+        self._has_moved = False
+        self._thought_s = self._longest_thought_s = 0.0
+
+    def note_progress(self) -> None:
+        self._has_moved = True
+        self.silence_s = self.idle_s = 0.0
+
+    def look(self, *, is_flooded: bool) -> None:
+        """`is_flooded` says that the interactor is behind with its reading."""
+        gap = min((now := time.monotonic()) - self._looked_at, _LONGEST_GAP_S)
+        self._looked_at, self.elapsed_s, thought = now, self.elapsed_s + gap, -self.interactor.cpu_s
+        self.solution.look()
+        self.interactor.look()
+        thought += self.interactor.cpu_s
+        self._discount_relay(gap)
+        if self._has_moved or is_flooded:
+            self._thought_s = 0.0
+        else:
+            self._thought_s += thought
+            self._longest_thought_s = max(self._longest_thought_s, self._thought_s)
+        if not self._has_moved and not self.interactor.is_awake:
+            self.idle_s += gap
+            self.silence_s += 0.0 if self.solution.is_awake else gap
+        self._has_moved = False
+
+    @property
+    def taken_s(self) -> float:
+        """What the two have spent computing or asleep. An interactor gets one long think for free."""
+        waited = self._not_theirs_s + self.solution.waited_s + self.interactor.waited_s
+        computed = self.solution.cpu_s + self.interactor.cpu_s
+        return max(computed, self.elapsed_s - waited) - self._longest_thought_s
+
+    def _discount_relay(self, gap: float) -> None:
+        relay = thread_state(os.getpid(), threading.get_native_id())
+        if relay is None or relay.waited_s is None:  # Without the kernel's count, a look must stand for it.
+            self._not_theirs_s += gap if self.solution.is_awake or self.interactor.is_awake else 0.0
+            return
+        total = relay.cpu_s + relay.waited_s
+        self._not_theirs_s += total - (total if self._relay_s is None else self._relay_s)
+        self._relay_s = total
