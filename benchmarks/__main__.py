@@ -8,7 +8,7 @@ import tempfile
 
 from benchmarks.tools import ROOT
 
-NAMES = ("validating", "running", "checkmates", "searching", "grading", "endurance")
+NAMES = ("validating", "running", "conversing", "checkmates", "searching", "grading", "endurance")
 
 
 def main(names: list[str]) -> int:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ojharness.contract import Contract
 
 MIB = 1 << 20
+NOT_ADMITTED = "the problem does not admit it: "  # How the message of such a CE begins.
 
 Files = tuple[tuple[str, Blob], ...]  # Relative paths with their content.
 CaseCount = int | Literal["max"]  # For one file. "max" is as many as its contract allows.

@@ -1,5 +1,6 @@
 """The hard limits that the judge was started under. No program that it starts can raise them."""
 
+import contextlib
 import math
 import resource
 
@@ -20,6 +21,14 @@ _LIMITS = {
 def hard_limit(flag: str) -> float:
     hard = resource.getrlimit(_LIMITS[flag][0])[1]
     return math.inf if hard == resource.RLIM_INFINITY else hard
+
+
+def lift_soft_limits() -> None:
+    """For a process that is ours alone. Soft limits are a shell's defaults, and no one's verdict."""
+    for flag in "vdft":
+        hard = resource.getrlimit(_LIMITS[flag][0])[1]
+        with contextlib.suppress(OSError, ValueError):
+            resource.setrlimit(_LIMITS[flag][0], (hard, hard))
 
 
 def describe_limit(flag: str) -> str:

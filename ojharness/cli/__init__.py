@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ojharness.base.text import printable
+from ojharness.base.ulimits import lift_soft_limits
 from ojharness.errors import JudgeError, UsageError
 
 OK, FAILED, USAGE, JUDGE_ERROR, INTERRUPTED = 0, 1, 2, 3, 130
@@ -21,6 +22,7 @@ def main() -> NoReturn:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, interrupt)
     _stand_in_for_closed_streams()
+    lift_soft_limits()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # A terminal that cannot show a character must not end a report.
             stream.reconfigure(errors="replace")

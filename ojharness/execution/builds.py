@@ -23,7 +23,7 @@ from ojharness.execution.isolation.jail import Jail, Sandbox
 from ojharness.execution.streams import lay_out
 from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, RunStats, Stop
 from ojharness.execution.toolchains import Toolchain, find_toolchain, own_python
-from ojharness.model import MIB, Fallback, Source
+from ojharness.model import MIB, NOT_ADMITTED, Fallback, Source
 
 COMPILE_CAPS = Caps(
     cpu_s=30,
@@ -36,6 +36,7 @@ COMPILE_CAPS = Caps(
 _MESSAGE_BYTES = 8000
 _BINARY = "submission.bin"
 _REFUSED_MEMORY = r"(?m)^(?:[\w+]+: )?(?:out of memory allocating|virtual memory exhausted)"
+_FILE_TOO_LARGE = r"(?m)^[\w+.-]+: .*File size limit exceeded"
 _KILLED = r"(?m)^[\w+.-]+: (?:fatal )?error: (?:Killed signal terminated|unable to execute command: Killed)"
 _DAMAGED_CACHE = r"could not import|not an object file|not a package file|cannot open file|cache entry"
 
@@ -115,7 +116,7 @@ class Build(Struct, frozen=True):
 def build(source: Source, sandbox: Sandbox) -> Build:
     """Raises CompileError, or MachineFault where the machine is to blame. Failures are not cached."""
     if source.refusal:
-        raise CompileError(source.refusal)
+        raise CompileError(NOT_ADMITTED + source.refusal)
     language = source.language
     toolchain = find_toolchain(language)
     commands = language.compile, language.fallbacks, language.environment, language.run, language.readable
@@ -174,6 +175,7 @@ def _compile_in_jail(draft: Build, sandbox: Sandbox, target: Path, writable: lis
         writable=writable,
         environment=draft.environment(caps.memory_bytes),
         processes=True,
+        is_runtime=True,
     ) as jail:
         _lay_out_source(draft.source, jail.scratch)
         _make_executable(jail.scratch)
@@ -228,11 +230,12 @@ def _excess(stats: RunStats, caps: Caps, words: str) -> str:
         return f"took more than {caps.cpu_s:g} s of CPU time"
     if stats.stop == Stop.MEMORY or re.search(_REFUSED_MEMORY, words):
         return f"used more than {show_bytes(caps.memory_bytes)} of memory"
+    if stats.stop == Stop.DISK or re.search(_FILE_TOO_LARGE, words):
+        return f"wrote more than {show_bytes(caps.disk_bytes)}"
     return {
         Stop.EXITED: "",
         Stop.WALL: f"took more than {caps.wall_s:g} s",
         Stop.OUTPUT: f"printed more than {show_bytes(caps.output_bytes)} of messages",
-        Stop.DISK: f"wrote more than {show_bytes(caps.disk_bytes)}",
     }.get(stats.stop, "was stopped")
 
 

@@ -30,17 +30,25 @@ _TOO_LARGE = r"file too large|file size limit|EFBIG"
 _NO_DESCRIPTOR = r"too many open files|EMFILE|Error 24\b"
 _OPEN_FILES = 256  # What the supervisors allow.
 _RUNTIME_BYTES = 64 * MIB  # Address space for code and libraries, on top of a program's memory.
+_RESERVED_BYTES = 8192 * MIB
 _FULL_BYTES = 64 * 1024
 
 
-def trouble_behind(stats: RunStats, caps: Caps, words: str) -> str:
-    """What kept a run from ending well, if it was the machine. `words` are the run's last."""
+def trouble_behind(stats: RunStats, caps: Caps, words: str, *, is_runtime: bool) -> str:
+    """What kept a run from ending well, if it was the machine. `words` are the run's last.
+
+    `is_runtime` is for compilers and virtual machines, which abort or hang without gigabytes to reserve.
+    """
     if stats.wrote_files and (full := lack_of_room(_FULL_BYTES)):
         return full
     if stats.stop not in (Stop.EXITED, Stop.WALL) or stats.succeeded:
         return ""
     if stats.memory_bytes > caps.memory_bytes:
         return ""
+    if is_runtime and (stats.exit_code < 0 or stats.stop == Stop.WALL) and stats.cpu_s < caps.cpu_s:
+        for flag in "vd":
+            if hard_limit(flag) < _RESERVED_BYTES + 2 * caps.memory_bytes:
+                return describe_limit(flag)
     return _limit_behind_ending(stats, caps) or trouble_in(words, caps.disk_bytes)
 
 

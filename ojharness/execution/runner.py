@@ -49,6 +49,7 @@ class Runner:
             own=[build.folder],
             environment=build.environment(limits.memory_bytes),
             processes=language.processes,
+            is_runtime=language.extra_memory > 0,
             supervisor=launcher.supervisor(self.command, sandbox),
         )
         self._streams: tuple[int, int] | None = None

@@ -98,12 +98,10 @@ def _submitted(problem: Problem, source: Source, notes: list[str], *, keep_langu
     size, refusal = sum(blob.size for _, blob in source.files), ""
     if problem.languages and code_of(source.language) not in problem.languages:
         refusal = (
-            f"{source.language.name} is not among this problem's languages: {', '.join(problem.languages)}"
+            f"{source.language.name} is not among its languages, which are {', '.join(problem.languages)}"
         )
     elif problem.code_bytes and size > problem.code_bytes:
-        refusal = (
-            f"its {size:,} bytes of code are over this problem's limit of {show_bytes(problem.code_bytes)}"
-        )
+        refusal = f"{size:,} bytes of code are over its limit of {show_bytes(problem.code_bytes)}"
     return replace(adapt(problem, source, notes, keep_language=keep_language), refusal=refusal)
 
 

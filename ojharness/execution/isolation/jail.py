@@ -59,10 +59,11 @@ class Jail:
         writable: Sequence[str] = (),
         environment: Mapping[str, str] | None = None,
         processes: bool = False,
+        is_runtime: bool = False,
         supervisor: Supervisor | None = None,
     ) -> None:
         """Programs may read `toolchain` and `own`, and write in `writable` and the scratch folder."""
-        self._sandbox, self._processes = sandbox, processes
+        self._sandbox, self._processes, self._is_runtime = sandbox, processes, is_runtime
         self._process: subprocess.Popen[bytes] | None = None
         self._socket: socket.socket
         self._pending = self._is_furnished = False
@@ -165,7 +166,7 @@ class Jail:
             words = os.pread(
                 self._merged_output, _LAST_WORDS_BYTES, max(0, stats.output_bytes - _LAST_WORDS_BYTES)
             )
-        if trouble := trouble_behind(stats, self._caps, decode(words)):
+        if trouble := trouble_behind(stats, self._caps, decode(words), is_runtime=self._is_runtime):
             raise MachineFault(trouble)
         was_killed = stats.exit_code == -signal.SIGKILL or (self._processes and b"Killed" in words)
         if was_killed and stats.stop == Stop.EXITED and stats.memory_bytes <= self._caps.memory_bytes:

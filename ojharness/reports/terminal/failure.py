@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from ojharness.base.text import clip, count_of
-from ojharness.model import Verdict
+from ojharness.model import NOT_ADMITTED, Verdict
 from ojharness.reports.terminal.screen import Screen, badge, table, text
 from ojharness.reports.wording import left_out, visible
 from ojharness.results import Diff, Failure
@@ -19,7 +19,7 @@ def show_failure(
     input_chars: int = _LINE_CHARS,
 ) -> None:
     first, _, rest = failure.message.partition("\n")
-    if failure.verdict == Verdict.CE:
+    if failure.verdict == Verdict.CE and not failure.message.startswith(NOT_ADMITTED):
         first, rest = "it does not compile", failure.message
     place = ", ".join(
         filter(None, [failure.test, f"case {failure.case} of {failure.cases}" if failure.case else ""])

@@ -7,6 +7,7 @@ from ojharness.base.units import show_bytes, show_seconds
 from ojharness.reports.terminal.failure import block, show_failure
 from ojharness.reports.terminal.matrix import show_figures
 from ojharness.reports.terminal.screen import Screen, table, text
+from ojharness.reports.wording import judged_by
 from ojharness.results import (
     Checkup,
     Description,
@@ -131,7 +132,7 @@ def show_description(screen: Screen, result: Description) -> None:
         show_bytes(result.memory_limit_bytes),
         f"output {show_bytes(result.output_limit_bytes)}",
     ]
-    details += [f"checker: {result.checker}", count_of(result.tests, "test")]
+    details += [judged_by(result.checker), count_of(result.tests, "test")]
     screen.line(
         (f"{result.problem}: {result.name}", "bold"), ("  " + ", ".join(filter(None, details)), "dim")
     )
