@@ -140,3 +140,32 @@ def processes_using(folder):
         with contextlib.suppress(OSError):
             found += [int(entry.name)] if os.fsencode(folder) in (entry / "cmdline").read_bytes() else []
     return found
+
+
+def under_ulimit(limit, *words):
+    """The command line as a shell starts it after `ulimit LIMIT`."""
+    needs_sandbox()
+    done = subprocess.run(
+        ["bash", "-c", f'ulimit {limit} && exec "$@"', "bash", *COMMAND, *map(str, words)],
+        capture_output=True,
+        text=True,
+    )
+    return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+@contextlib.contextmanager
+def busy_machine(loops=5):
+    """This thread, and all that it starts, share one core with busy loops in sessions of their own."""
+    if not hasattr(os, "sched_setaffinity"):
+        pytest.skip("this system cannot keep processes on one core")
+    usable = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(usable)})
+    spin = f"while kill -0 {os.getpid()}; do :; done"  # They end with us, however we end.
+    started = [subprocess.Popen(["sh", "-c", spin], start_new_session=True) for _ in range(loops)]
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, usable)
+        for loop in started:
+            loop.kill()
+            loop.wait()

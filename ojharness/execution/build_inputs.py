@@ -18,7 +18,6 @@ _TARGET = "@build-inputs"
 _RULE = re.compile(rb"%s:((?:\\\n|[^\n])*)\n?" % _TARGET.encode())
 _LOCAL_HEADERS = "/usr/local/include"  # A new file here comes before the system's of that name.
 _SYSTEM = ("/", "/usr", "/usr/lib", "/usr/include", "/usr/share", "/usr/local", "/usr/local/lib", "/tmp")
-_CLOCK_STEP_NS = 20_000_000  # A file's times lag behind the clock by up to a tick of the kernel.
 
 
 def listing_flags(language: Language, toolchain: Toolchain) -> tuple[str, ...]:
@@ -67,7 +66,7 @@ def remember_inputs(source_key: str, inputs: list[str]) -> None:
 def build_key(source_key: str, inputs: list[str], started_ns: int | None = None) -> str:
     """A build that `started_ns` before an input last changed gets a key that nobody will ask for."""
     stamps = list(map(_stamp, inputs))
-    is_unsure = started_ns and any(stamp and stamp[-1] > started_ns - _CLOCK_STEP_NS for stamp in stamps)
+    is_unsure = started_ns and any(stamp and stamp[-1] > started_ns for stamp in stamps)
     return fingerprint(source_key, inputs, stamps, os.urandom(8) if is_unsure else None)
 
 

@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import signal
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -124,7 +123,7 @@ def build(source: Source, sandbox: Sandbox) -> Build:
     key = fingerprint(source.files, source.units, commands, toolchain.stamp, sandbox.level == "none")
 
     def fill(folder: Path) -> str:
-        started, headers = time.time_ns(), []
+        started, headers = folder.stat().st_ctime_ns, []  # Files keep time by a coarser clock than ours.
         if language.compile:
             headers = _compile(Build(source, toolchain, "."), sandbox, folder)
         else:

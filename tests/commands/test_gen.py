@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.commands.workspace import workspace
-from tests.support import finish, judge, snapshot, start
+from tests.support import finish, judge, snapshot, start, write
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -61,3 +61,25 @@ def test_gen_refuses(words, message):
     outcome = judge("gen", *words)
     assert (outcome.code, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("generator", "total", "cases"),
+    [("one", "2e5", 10_000), ("one", "5000", 2500), ("default", "5000", 5000)],
+)
+def test_as_many_cases_as_the_contract_allows(generator, total, cases):
+    spec = (
+        f"input: {{cases: {{count: 1..1e4, total: {{n: {total}}}}}, "
+        f"lines: [n, 'a[n]'], values: {{n: 1..5000, a: 1..9}}}}\n"
+    )
+    write({"q/problem.yaml": spec + f"tests: {{all: {{generator: {generator}, cases: max}}}}\n"})
+    write({"q/generators.py": "def one(rng): return {'a': [1, 2]}\n", "q/reference.py": ""})
+    assert judge("gen", "q", generator, "--cases", "max", "--json").json["cases"] == cases
+    assert judge("build", "q").code == 0
+    assert Path("q/testcases/q/all/01.in").read_text().startswith(f"{cases}\n")
+
+
+def test_a_word_that_is_too_long_to_make_is_refused():
+    write({"w.yaml": "input: {lines: [s], values: {s: {chars: ab, length: 1e400}}}\n"})
+    outcome = judge("gen", "w.yaml")
+    assert (outcome.code, "more than 5,000,000 values" in outcome.err) == (2, True)

@@ -271,3 +271,23 @@ def test_plain_runs_are_fresh_and_resumed_ones_reuse():
         return [test["reused"] for test in judge("run", "t", "s.py", "--json", *flags).first["tests"]]
 
     assert [reused("--resume"), reused("--resume"), reused()] == [[False] * 2, [True] * 2, [False] * 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("[][0]\n", "IndexError"),
+        ("try: 1 / 0\nexcept Exception: raise ValueError('a\\nb: c')\n", "ValueError"),
+        ("assert False\n", "AssertionError"),
+    ],
+)
+def test_a_crash_is_headed_by_its_exception(text, name):
+    additions(1)
+    write({"s.py": text})
+    assert f"RTE 1: exit code 1, after {name}\n" in judge("run", "t", "s.py").out
+
+
+def test_a_nul_byte_gets_its_own_hint():
+    additions(1)
+    write({"s.py": ADD + "print(chr(0))\n"})
+    assert "holds a NUL byte" in judge("run", "t", "s.py", "--json").first["hint"]

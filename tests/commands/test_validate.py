@@ -43,3 +43,24 @@ def test_fix_leaves_a_file_whose_values_are_wrong(data):
     outcome = judge("validate", "p.yaml", "x.in", "--fix", "--json")
     assert (outcome.code, outcome.json["ok"], Path("x.in").read_bytes()) == (1, False, data)
     assert outcome.json["files"][0].keys() >= {"path", "ok", "line", "column", "message"}
+
+
+@pytest.mark.parametrize(
+    ("domain", "text", "code"),
+    [
+        ("1..n", "5 2\n1 2\n", 1),
+        ("1..n", "5 0\n\n", 1),
+        ("1..n", "2 2\n2 1\n", 0),
+        ("n..n+k-1", "5 2\n6 5\n", 0),
+        ("1..9", "5 2\n1 2\n", 0),
+    ],
+)
+def test_a_permutation_takes_each_value_of_its_range(domain, text, code):
+    spec = (
+        f"input: {{lines: [n k, 'p[k]'], values: {{n: 1..9, k: 0..9, "
+        f"p: {domain}}}, rules: [permutation(p)]}}\n"
+    )
+    write({"perm.yaml": spec, "x.in": text})
+    assert judge("validate", "perm.yaml", "x.in").code == code
+    write({"x.in": judge("gen", "perm.yaml", "--seed", 1).out})
+    assert judge("validate", "perm.yaml", "x.in").code == 0

@@ -4,7 +4,7 @@ import pytest
 
 from ojharness.commands.verify.mutation import diff_of, mutate
 from tests.commands.workspace import GENERATORS, workspace
-from tests.support import SUM, SUM_OF_POSITIVES, judge, write
+from tests.support import ADD, ONLY_SMALL, SUM, SUM_OF_POSITIVES, additions, judge, write
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -130,3 +130,26 @@ def test_each_mutant_changes_one_thing_and_keeps_its_meaning_clear():
         "    pass",
     }
     assert all(mutant.startswith('"""Doc."""') for mutant in mutate(text))
+
+
+def test_a_checker_that_raises_on_junk_is_a_finding_and_the_rest_goes_on():
+    additions(3, "p/tests")
+    check = "def check(given, output, answer):\n    return int(output) == int(answer)\n"
+    write({"p/problem.yaml": "checker: c.py:check\n", "p/c.py": check, "p/reference.py": ADD})
+    for jobs in (1, 2):
+        outcome = judge("verify", "p", "-j", jobs, "--json")
+        assert "check() raised ValueError" in outcome.findings("error")
+        assert outcome.json["problems"][0]["run"]["submissions"][0]["verdict"] == "AC"
+
+
+def test_a_group_without_tests_scores_by_its_needs_or_is_an_error():
+    additions(3, "p/tests/a")
+    write({"p/problem.yaml": "tests: {a: {}, all: {points: 100, needs: a}}\n", "p/reference.py": ADD})
+    write({"s.py": ONLY_SMALL})
+    assert [
+        one["score"] for one in judge("run", "p", "p/reference.py", "s.py", "--json").json["submissions"]
+    ] == [100, 0]
+    assert judge("verify", "p").code == 0
+    write({"p/problem.yaml": "tests: {a: {}, all: {points: 100}}\n"})
+    assert "the group all has points, but no" in judge("verify", "p", "--json").findings("error")
+    assert "nothing earns its 100 points" in judge("run", "p", "s.py").err

@@ -120,3 +120,17 @@ def kattis(flags):
 )
 def test_the_flags_of_the_kattis_default_validator(flags, answer, output, right):
     assert accepts(kattis(flags), answer, output) == right
+
+
+@pytest.mark.parametrize(
+    ("answer", "output", "accepted"),
+    [
+        ("100", "100." + "0" * 43 + "1", True),
+        ("100", "100.0000000000000001", False),
+        ("1e-50", "2e-50", False),
+        ("1" + "0" * 30, "1" + "0" * 29 + "1", False),
+    ],
+)
+def test_a_tolerance_of_zero_forgives_only_digits_that_no_float_holds(answer, output, accepted):
+    exact = Comparison(tolerance=Tolerance(0.0, 0.0))
+    assert (compare(exact, Output(answer.encode()), Output(output.encode())) is None) == accepted

@@ -194,3 +194,10 @@ def test_the_page_sorts_and_loads_nothing_in_chromium(here):
     ).stdout
     ascending, descending = (",".join(map(str, order)) for order in (counts, counts[::-1]))
     assert re.search("<title>(.*)</title>", page)[1] == f"{ascending} {descending} 2 0"
+
+
+def test_junit_keeps_to_the_attributes_that_jenkins_knows():
+    against("1\n", "print(2)\n", "--junit", "r.xml")
+    root = ElementTree.parse("r.xml").getroot()
+    assert root.attrib.keys() <= {"name", "time", "tests", "failures", "errors"}
+    assert all(re.fullmatch(r"\d+(\.\d{1,3})?", one.get("time", "0")) for one in root.iter())

@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import zlib
 
 import pytest
 
@@ -151,3 +152,11 @@ def test_an_unreachable_scheduler_is_a_clear_error():
         outcome = judge("run", "t", "s.py", "--scheduler", f"tcp://127.0.0.1:{closed.getsockname()[1]}")
     assert outcome.code == 2
     assert "cannot reach a Dask scheduler" in outcome.err
+
+
+def test_a_large_test_travels_in_parts_that_dask_does_not_warn_of(shared, recwarn):
+    data = b"".join(b"%d\n" % number for number in range(1_700_000))
+    write({"t/1.in": data, "t/1.ans": f"{zlib.crc32(data)}\n"})
+    write({"s.py": "import sys, zlib\nprint(zlib.crc32(sys.stdin.buffer.read()))\n"})
+    assert judge("run", "t", "s.py", "--scheduler", shared).code == 0
+    assert [warning for warning in recwarn if "large graph" in str(warning.message)] == []

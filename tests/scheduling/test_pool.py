@@ -29,3 +29,10 @@ def test_a_jobs_exception_reaches_only_the_caller_that_asks_for_it():
         assert pool.result_of(good) == 7
         with pytest.raises(ZeroDivisionError):
             pool.result_of(bad)
+
+
+def test_the_rest_of_a_map_that_failed_reaches_nobody():
+    with InlinePool(SETUP.open()) as pool:
+        with pytest.raises(ZeroDivisionError):
+            list(pool.map(lambda _, x: 1 // x, zip(range(3))))
+        assert (pool.submit(lambda _: 7), 7) == pool.next_done()

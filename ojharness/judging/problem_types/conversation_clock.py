@@ -7,6 +7,7 @@ import time
 from ojharness.execution.isolation.jail import Jail
 from ojharness.execution.processes import ThreadState, thread_state, threads_below
 
+_RELAY_SHARE = 2
 _LONGEST_GAP_S = 0.25  # A longer gap between looks means that we were held up ourselves.
 
 
@@ -46,8 +47,8 @@ class ConversationClock:
         self.silence_s = 0.0  # Both asleep, since the last word.
         self.idle_s = 0.0  # The interactor asleep, likewise.
         self._looked_at = time.monotonic()
-        self._relay_s: float | None = None  # Our own thread's time, computing or waiting, at the last look.
-        self._not_theirs_s = 0.0
+        self._relay_at_first: ThreadState | None = None
+        self._relay_cpu_s = self._other_waiting_s = 0.0
         self._has_moved = False
         self._thought_s = self._longest_thought_s = 0.0
 
@@ -62,7 +63,7 @@ class ConversationClock:
         self.solution.look()
         self.interactor.look()
         thought += self.interactor.cpu_s
-        self._discount_relay(gap)
+        self._look_at_relay(gap)
         if self._has_moved or is_flooded:
             self._thought_s = 0.0
         else:
@@ -76,15 +77,17 @@ class ConversationClock:
     @property
     def taken_s(self) -> float:
         """What the two have spent computing or asleep. An interactor gets one long think for free."""
-        waited = self._not_theirs_s + self.solution.waited_s + self.interactor.waited_s
-        computed = self.solution.cpu_s + self.interactor.cpu_s
-        return max(computed, self.elapsed_s - waited) - self._longest_thought_s
+        # In a flood the relay has far more to do than the solution, and that is the flood's own time.
+        relayed = min(self._relay_cpu_s, _RELAY_SHARE * self.solution.cpu_s)
+        waited = self._other_waiting_s + self.solution.waited_s + self.interactor.waited_s
+        computed = self.solution.cpu_s + self.interactor.cpu_s + self._relay_cpu_s
+        return max(computed, self.elapsed_s - waited) - relayed - self._longest_thought_s
 
-    def _discount_relay(self, gap: float) -> None:
+    def _look_at_relay(self, gap: float) -> None:
         relay = thread_state(os.getpid(), threading.get_native_id())
         if relay is None or relay.waited_s is None:  # Without the kernel's count, a look must stand for it.
-            self._not_theirs_s += gap if self.solution.is_awake or self.interactor.is_awake else 0.0
+            self._other_waiting_s += gap if self.solution.is_awake or self.interactor.is_awake else 0.0
             return
-        total = relay.cpu_s + relay.waited_s
-        self._not_theirs_s += total - (total if self._relay_s is None else self._relay_s)
-        self._relay_s = total
+        first = self._relay_at_first = self._relay_at_first or relay
+        self._relay_cpu_s = relay.cpu_s - first.cpu_s
+        self._other_waiting_s = relay.waited_s - (first.waited_s or 0.0)

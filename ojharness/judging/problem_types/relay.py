@@ -13,6 +13,7 @@ from ojharness.base.text import clip, decode
 from ojharness.model import MIB
 
 _KEPT_BYTES, _KEPT_LINES = 4096, 12
+_SCRAP_BYTES = 4096
 
 Transcript = deque[tuple[str, bytes]]
 
@@ -29,7 +30,8 @@ class Channel:
         self.listener, self.target = os.pipe()
         os.set_blocking(self.target, False)
         self._open = {self.source, self.speaker, self.listener, self.target}
-        self.backlog = bytearray()
+        self.backlog: deque[bytes] = deque()
+        self._backlog_bytes = 0
         self.speaker_has_closed = self.has_hung_up = False
 
     def take(self) -> bool:
@@ -46,16 +48,21 @@ class Channel:
             sent = 0
         if sent == len(data):
             return True
-        self.backlog += data[sent:]
+        self._backlog_bytes += len(data) - sent
+        is_scrap = self.backlog and len(self.backlog[-1]) < _SCRAP_BYTES  # Many small writes go on as one.
+        self.backlog.append((self.backlog.pop() if is_scrap else b"") + data[sent:])
         return False
 
     def give(self) -> None:
         """Pass on some of the backlog, once the listener's pipe has room."""
-        del self.backlog[: os.write(self.target, self.backlog)]
+        data = self.backlog.popleft()
+        self._backlog_bytes -= (sent := os.write(self.target, data))
+        if sent < len(data):
+            self.backlog.appendleft(data[sent:])
 
     @property
     def wants_more(self) -> bool:
-        return not self.speaker_has_closed and len(self.backlog) < self.capacity
+        return not self.speaker_has_closed and self._backlog_bytes < self.capacity
 
     def is_delivered(self) -> bool:
         return not self.backlog and not _unread(self.source)
@@ -72,6 +79,7 @@ class Channel:
         self._close(self.target)
         self.has_hung_up = True
         self.backlog.clear()
+        self._backlog_bytes = 0
 
     def close(self) -> None:
         for fd in list(self._open):
