@@ -91,7 +91,10 @@ class Conversation:
             if solution in running and solution.fileno() in ready:
                 self._solution_ended(Stop.CANCELLED)
             if time.monotonic() >= next_look:
-                self._clock.look(is_flooded=bool(self._relay.queries.backlog))
+                queries, replies = self._relay.queries, self._relay.replies
+                self._clock.look(
+                    interactor_is_behind=bool(queries.backlog), solution_is_behind=bool(replies.backlog)
+                )
                 next_look = time.monotonic() + _LOOK_S
                 self._enforce_time()
             self._pass_on_endings()

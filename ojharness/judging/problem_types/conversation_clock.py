@@ -47,8 +47,8 @@ class ConversationClock:
         self.silence_s = 0.0  # Both asleep, since the last word.
         self.idle_s = 0.0  # The interactor asleep, likewise.
         self._looked_at = time.monotonic()
-        self._relay_at_first: ThreadState | None = None
-        self._relay_cpu_s = self._other_waiting_s = 0.0
+        self._relay: ThreadState | None = None  # Our own thread, at the last look.
+        self._relay_cpu_s = self._routine_relay_s = self._other_waiting_s = 0.0
         self._has_moved = False
         self._thought_s = self._longest_thought_s = 0.0
 
@@ -56,15 +56,15 @@ class ConversationClock:
         self._has_moved = True
         self.silence_s = self.idle_s = 0.0
 
-    def look(self, *, is_flooded: bool) -> None:
-        """`is_flooded` says that the interactor is behind with its reading."""
+    def look(self, *, interactor_is_behind: bool, solution_is_behind: bool) -> None:
+        """A side is behind if more has been said to it than a pipe holds."""
         gap = min((now := time.monotonic()) - self._looked_at, _LONGEST_GAP_S)
         self._looked_at, self.elapsed_s, thought = now, self.elapsed_s + gap, -self.interactor.cpu_s
         self.solution.look()
         self.interactor.look()
         thought += self.interactor.cpu_s
-        self._look_at_relay(gap)
-        if self._has_moved or is_flooded:
+        self._look_at_relay(gap, is_flood=interactor_is_behind or solution_is_behind)
+        if self._has_moved or interactor_is_behind:
             self._thought_s = 0.0
         else:
             self._thought_s += thought
@@ -78,16 +78,17 @@ class ConversationClock:
     def taken_s(self) -> float:
         """What the two have spent computing or asleep. An interactor gets one long think for free."""
         # In a flood the relay has far more to do than the solution, and that is the flood's own time.
-        relayed = min(self._relay_cpu_s, _RELAY_SHARE * self.solution.cpu_s)
+        relayed = min(self._routine_relay_s, _RELAY_SHARE * self.solution.cpu_s)
         waited = self._other_waiting_s + self.solution.waited_s + self.interactor.waited_s
         computed = self.solution.cpu_s + self.interactor.cpu_s + self._relay_cpu_s
         return max(computed, self.elapsed_s - waited) - relayed - self._longest_thought_s
 
-    def _look_at_relay(self, gap: float) -> None:
+    def _look_at_relay(self, gap: float, *, is_flood: bool) -> None:
         relay = thread_state(os.getpid(), threading.get_native_id())
         if relay is None or relay.waited_s is None:  # Without the kernel's count, a look must stand for it.
             self._other_waiting_s += gap if self.solution.is_awake or self.interactor.is_awake else 0.0
             return
-        first = self._relay_at_first = self._relay_at_first or relay
-        self._relay_cpu_s = relay.cpu_s - first.cpu_s
-        self._other_waiting_s = relay.waited_s - (first.waited_s or 0.0)
+        before, self._relay = self._relay or relay, relay
+        self._relay_cpu_s += relay.cpu_s - before.cpu_s
+        self._routine_relay_s += 0.0 if is_flood else relay.cpu_s - before.cpu_s
+        self._other_waiting_s += relay.waited_s - (before.waited_s or 0.0)
