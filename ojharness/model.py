@@ -250,9 +250,8 @@ class Problem(Struct, frozen=True):
     interactor: Helper | None = None
     checker_scores: Literal["ignored", "points", "unbounded", "fraction", "percent"] = "points"
     lower_is_better: bool = False
-    strict_scores: bool = (
-        False  # Whether a negative score, or one for a rejected output, is the checker's fault.
-    )
+    strict_scores: bool = False  # Whether a score outside its bounds, or for a rejected output, is JE.
+    awaited_messages: tuple[str, ...] = ()  # What solutions expect of the checker. It is never cut off.
     counts_stderr: bool = False  # Whether the output limit covers it.
     forbids_writing: bool = False
     io_files: tuple[str, str] = ("", "")  # Files that stand for standard input and output.

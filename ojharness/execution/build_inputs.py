@@ -11,21 +11,25 @@ from collections.abc import Iterable, Iterator
 
 from ojharness.base.blobs import fingerprint
 from ojharness.base.cache import cache_folder, cache_root, write_atomically
-from ojharness.execution.toolchains import Toolchain
-from ojharness.model import Language
+from ojharness.execution.toolchains import Toolchain, is_gcc_or_clang
+from ojharness.model import Language, Source
 
 _TARGET = "@build-inputs"
 _RULE = re.compile(rb"%s:((?:\\\n|[^\n])*)\n?" % _TARGET.encode())
+# What no compiler's listing has: a header that is asked for and missing, and the inclusions of others.
+_UNLISTED = rb"""(?:__has_include|include(?:_str|_bytes)?!|\.incbin)[\s(\\]*["<](/[^">\\\n\0]+)"""
 _LOCAL_HEADERS = "/usr/local/include"  # A new file here comes before the system's of that name.
 _SYSTEM = ("/", "/usr", "/usr/lib", "/usr/include", "/usr/share", "/usr/local", "/usr/local/lib", "/tmp")
 
 
 def listing_flags(language: Language, toolchain: Toolchain) -> tuple[str, ...]:
     """Flags that make a C or C++ compiler print every header that it reads, among its messages."""
-    is_driver = language.family == "c" and language.compile[0] == "{tool}"
-    understands = re.search(r"Free Software Foundation|clang version", toolchain.stamp)
     lists_already = any(word.startswith("-M") for word in language.compile)
-    return ("-MD", "-MT", _TARGET, "-MF", "-") if is_driver and understands and not lists_already else ()
+    return (
+        ("-MD", "-MT", _TARGET, "-MF", "-")
+        if is_gcc_or_clang(language, toolchain) and not lists_already
+        else ()
+    )
 
 
 def split_listing(printed: bytes) -> tuple[bytes, list[str]]:
@@ -40,12 +44,13 @@ def prerequisites(rule: str) -> list[str]:
     return [re.sub(r"\\([ #])|\$(\$)", r"\1\2", word) for word in words]
 
 
-def inputs_of(language: Language, headers: Iterable[str]) -> list[str]:
-    """The headers, and all that the language's entry names. Folders count, since new files change them."""
+def inputs_of(source: Source, headers: Iterable[str]) -> list[str]:
+    """The headers, and all that the source or its language names. Folders count: new files change them."""
     found = set(headers)
     if found:
         found |= {*map(os.path.dirname, found), _LOCAL_HEADERS, *glob.glob(f"{_LOCAL_HEADERS}/*/")}
-    for named in _named_paths(language):
+    found.update(os.fsdecode(path) for _, blob in source.files for path in re.findall(_UNLISTED, blob.read()))
+    for named in _named_paths(source.language):
         found.add(named)
         found.update(_tree(named) if os.path.normpath(named) not in _SYSTEM else ())
     return sorted(found)

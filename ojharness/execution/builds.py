@@ -1,10 +1,12 @@
 """Compiling a source inside a jail, once: the result is cached by all that went into it."""
 
 import errno
+import math
 import os
 import re
 import shutil
 import signal
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,7 +23,14 @@ from ojharness.execution import build_inputs
 from ojharness.execution.isolation.jail import Jail, Sandbox
 from ojharness.execution.streams import lay_out
 from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, RunStats, Stop
-from ojharness.execution.toolchains import Toolchain, find_toolchain, own_python
+from ojharness.execution.toolchains import (
+    MissingToolchain,
+    Toolchain,
+    find_toolchain,
+    is_gcc_or_clang,
+    own_python,
+)
+from ojharness.execution.variants import BuildVariant
 from ojharness.model import MIB, NOT_ADMITTED, Fallback, Source
 
 COMPILE_CAPS = Caps(
@@ -38,6 +47,8 @@ _REFUSED_MEMORY = r"(?m)^(?:[\w+]+: )?(?:out of memory allocating|virtual memory
 _FILE_TOO_LARGE = r"(?m)^[\w+.-]+: .*File size limit exceeded"
 _KILLED = r"(?m)^[\w+.-]+: (?:fatal )?error: (?:Killed signal terminated|unable to execute command: Killed)"
 _DAMAGED_CACHE = r"could not import|not an object file|not a package file|cannot open file|cache entry"
+# A huge local array then fills the stack page by page, which shows that the shell's limit was met.
+_PROBING_THE_STACK = BuildVariant(added=("-fstack-clash-protection",))
 
 
 class CompileError(Exception):
@@ -116,11 +127,8 @@ def build(source: Source, sandbox: Sandbox) -> Build:
     """Raises CompileError, or MachineFault where the machine is to blame. Failures are not cached."""
     if source.refusal:
         raise CompileError(NOT_ADMITTED + source.refusal)
+    source, toolchain, key = _prepared(source, unconfined=sandbox.level == "none")
     language = source.language
-    toolchain = find_toolchain(language)
-    commands = language.compile, language.fallbacks, language.environment, language.run, language.readable
-    # An unconfined compiler can #include what a confined one cannot, so their builds are kept apart.
-    key = fingerprint(source.files, source.units, commands, toolchain.stamp, sandbox.level == "none")
 
     def fill(folder: Path) -> str:
         started, headers = folder.stat().st_ctime_ns, []  # Files keep time by a coarser clock than ours.
@@ -128,12 +136,32 @@ def build(source: Source, sandbox: Sandbox) -> Build:
             headers = _compile(Build(source, toolchain, "."), sandbox, folder)
         else:
             _lay_out_source(source, folder)
-        inputs = build_inputs.inputs_of(language, headers)
+        inputs = build_inputs.inputs_of(source, headers)
         build_inputs.remember_inputs(key, inputs)
         return build_inputs.build_key(key, inputs, started)
 
     current = build_inputs.build_key(key, build_inputs.last_inputs(key))
     return Build(source, toolchain, str(find_entry("builds", current) or add_entry("builds", fill)))
+
+
+def build_state(source: Source, *, unconfined: bool) -> str:
+    """It changes when `build` would compile again. Empty where the toolchain is missing."""
+    try:
+        key = _prepared(source, unconfined=unconfined)[2]
+    except MissingToolchain:
+        return ""
+    return build_inputs.build_key(key, build_inputs.last_inputs(key))
+
+
+def _prepared(source: Source, *, unconfined: bool) -> tuple[Source, Toolchain, str]:
+    """The source as it is built here, its toolchain, and a key of both."""
+    toolchain = find_toolchain(source.language)
+    if sys.platform == "linux" and hard_limit("s") < math.inf and is_gcc_or_clang(source.language, toolchain):
+        source = _PROBING_THE_STACK.of(source)
+    language = source.language
+    commands = language.compile, language.fallbacks, language.environment, language.run, language.readable
+    # An unconfined compiler can #include what a confined one cannot, so their builds are kept apart.
+    return source, toolchain, fingerprint(source.files, source.units, commands, toolchain.stamp, unconfined)
 
 
 def _lay_out_source(source: Source, folder: Path) -> None:

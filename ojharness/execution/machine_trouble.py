@@ -45,14 +45,16 @@ def trouble_behind(stats: RunStats, caps: Caps, words: str, *, is_runtime: bool)
         return ""
     if stats.memory_bytes > caps.memory_bytes:
         return ""
+    # With more address space than this, a program that runs out of it is far over its own limit.
+    address_bytes = 4 * caps.memory_bytes + (_RESERVED_BYTES if is_runtime else 16 * _RUNTIME_BYTES)
     if is_runtime and (stats.exit_code < 0 or stats.stop == Stop.WALL) and stats.cpu_s < caps.cpu_s:
         for flag in "vd":
-            if hard_limit(flag) < _RESERVED_BYTES + 2 * caps.memory_bytes:
+            if hard_limit(flag) < address_bytes:
                 return describe_limit(flag)
-    return _limit_behind_ending(stats, caps) or trouble_in(words, caps.disk_bytes)
+    return _limit_behind_ending(stats, caps) or trouble_in(words, caps.disk_bytes, address_bytes)
 
 
-def trouble_in(words: str, disk_bytes: int = 64 * MIB) -> str:
+def trouble_in(words: str, disk_bytes: int = 64 * MIB, address_bytes: float = math.inf) -> str:
     """The shortage that some last words complain of, if it is real."""
 
     def says(complaint: str) -> bool:
@@ -61,8 +63,8 @@ def trouble_in(words: str, disk_bytes: int = 64 * MIB) -> str:
     if says(_NO_ROOM) and (full := lack_of_room(disk_bytes) or _lack_of_quota(disk_bytes)):
         return full
     for flag, complaint, wanted in (
-        ("v", f"{_NO_MEMORY}|{_NO_THREAD}", math.inf),  # A thread needs a stack.
-        ("d", f"{_NO_MEMORY}|{_NO_THREAD}", math.inf),
+        *((flag, _NO_MEMORY, address_bytes) for flag in "vd"),
+        *((flag, _NO_THREAD, math.inf) for flag in "vd"),  # Each thread reserves a whole stack.
         ("f", _TOO_LARGE, math.inf),
         ("n", _NO_DESCRIPTOR, _OPEN_FILES),
     ):

@@ -20,6 +20,7 @@ from ojharness.model import MIB, Limits
 SCRATCH_BYTES = 64 * MIB
 # A program may run this far past its time limit, so that "just over" can be told from "far over".
 OVERRUN = 1.5
+_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
 def caps_for(limits: Limits) -> Caps:
@@ -49,7 +50,7 @@ class Runner:
             own=[build.folder],
             environment=build.environment(limits.memory_bytes),
             processes=language.processes,
-            is_runtime=language.extra_memory > 0,
+            is_runtime=language.extra_memory > 0 and language.family != "python",
             supervisor=launcher.supervisor(self.command, sandbox),
         )
         self._streams: tuple[int, int] | None = None
@@ -133,7 +134,7 @@ class Runner:
 
     def was_killed_from_outside(self, stats: RunStats) -> bool:
         """It may also have killed itself, and then it will do so again."""
-        was_killed = stats.stop == Stop.EXITED and stats.exit_code == -signal.SIGKILL
+        was_killed = stats.stop == Stop.EXITED and -stats.exit_code in _FROM_OUTSIDE
         return was_killed and stats.cpu_s <= self.limits.time_s
 
     def _close_streams(self) -> None:

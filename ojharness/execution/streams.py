@@ -90,6 +90,15 @@ def lay_out(files: Contents, folder: Path) -> None:
                 file.writelines(content.chunks())
 
 
+def link_into(folder: Path, targets: Iterable[str]) -> None:
+    """A link for each, unless its name is taken. Two folders of one name are merged."""
+    for target in targets:
+        if not os.path.lexists(link := folder / os.path.basename(target)):
+            link.symlink_to(target)
+        elif link.is_dir() and os.path.isdir(target):
+            link_into(link, [f"{target}/{name}" for name in os.listdir(target)])
+
+
 def _fill(fd: int, chunks: Iterable[bytes]) -> int:
     size = 0
     for chunk in chunks:

@@ -57,6 +57,12 @@ def find_toolchain(language: Language) -> Toolchain:
     )
 
 
+def is_gcc_or_clang(language: Language, toolchain: Toolchain) -> bool:
+    """Whether their flags may be added to its compile command."""
+    is_driver = language.family == "c" and language.compile[:1] == ("{tool}",)
+    return is_driver and bool(re.search(r"Free Software Foundation|clang version", toolchain.stamp))
+
+
 def _plain_python() -> Toolchain:
     """Our own interpreter with its packages, but without the start-up hooks that some of them install.
 

@@ -21,7 +21,7 @@ def read_ini(folder: Path, remarks: Remarks, *, has_checker: bool) -> dict[str, 
     settings = {}
     for number, line in enumerate(_text(folder / INI).splitlines(), 1):
         if (found := _SETTING.match(line)) and (value := (found[2] or found[3] or found[4] or "").strip()):
-            settings[found[1]] = Node(value, str(folder / INI), number, 1)
+            settings[found[1].lower()] = Node(value, str(folder / INI), number, 1)
     for key, node in settings.items():
         if key in ("special_run", "special_compare") and not has_checker:
             raise node.error(

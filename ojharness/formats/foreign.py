@@ -10,31 +10,28 @@ from ojharness.errors import UsageError
 from ojharness.formats.domjudge import INI
 from ojharness.formats.remarks import Remarks
 
+# Each file with its judge, and keys of which it must hold one: a name such as config.json proves nothing.
 _SETTINGS_FILES = {
-    "task.yaml": "CMS or task-maker",
-    "task.yaml.orig": "task-maker",
-    "task.toml": "CMS or task-maker",
-    "init.yml": "DMOJ",
-    "config.yaml": "Hydro",
-    "config.yml": "Luogu or Sinol",
-    "config.ini": "Hydro",
-    "config.json": "another judge",
-    "conf.json": "tuack",
-    "conf.yaml": "tuack",
-    "data.yml": "SYZOJ",
-    "info": "QDUOJ",
-    "info.toml": "Library Checker",
-    "problem": "Rime",
-    "problem.cfg": "ejudge",
-    "problem.conf": "UOJ",
-    "problem.rbx.yml": "rbx",
-    "subtasks.json": "TPS",
+    **dict.fromkeys(
+        ("task.yaml", "task.yaml.orig", "task.toml"),
+        ("CMS or task-maker", "time_limit|timeout|n_input|infile"),
+    ),
+    "init.yml": ("DMOJ", "test_cases|archive|checker|interactive|custom_judge"),
+    "config.yaml": ("Hydro", "subtasks|cases|checker|checker_type|interactor|filename|memory"),
+    "config.yml": ("Luogu or Sinol", "timeLimit|subtaskId|time_limits?|memory_limits?|sinol_task_id"),
+    "config.json": ("another judge", "time_?limit|test_?cases|subtasks|checker|spj"),
+    **dict.fromkeys(("conf.json", "conf.yaml"), ("tuack", "time limit|memory limit")),
+    "data.yml": ("SYZOJ", "subtasks|inputFile|specialJudge"),
+    "info": ("QDUOJ", "test_cases|spj"),
+    "info.toml": ("Library Checker", "timelimit"),
+    "problem.cfg": ("ejudge", "time_limit|time_limit_millis|check_cmd|standard_checker"),
+    "problem.conf": ("UOJ", "n_tests|time_limit|use_builtin_judger"),
+    "problem.rbx.yml": ("rbx", "timeLimit"),
+    "subtasks.json": ("TPS", "subtasks"),
 }
 _SETTINGS_ENDINGS = (".yaml", ".yml", ".json", ".toml", ".conf", ".cfg", ".ini")
-# A name such as config.json proves nothing, so the file must also speak of judging.
-_JUDGING_KEY = (
-    rb"""(?im)(?:^|[{,<\s"'])(?:(?:time|memory)[ _-]?(?:limit)?|(?:max|total)_score|test_?cases"""
-    rb"""|subtasks|checker|interactor|spj|n_input|n_tests|infile|task_type|score_type)["']?(?:\s*[:=>]| \d)"""
+_ANY_JUDGES_KEYS = (
+    r"(?:time|memory)[ _-]?limit|test_?cases|subtasks|checker|interactor|spj|\w*validator_(?:flags|args)"
 )
 _CHECKER = re.compile(
     r"(?i)(check(er)?|chk|spj|cor|interactor|grader|manager|output_validators?)(\.(?!in$|out$|ans$|txt$)\w+)?"
@@ -46,9 +43,8 @@ _SNIFFED_BYTES = 1 << 16
 
 def foreign_settings(paths: Iterable[Path]) -> Path | None:
     """One of these that makes its folder another judge's problem."""
-    return next(
-        (path for path in paths if path.name.lower() in _SETTINGS_FILES and _is_about_judging(path)), None
-    )
+    known = (path for path in paths if path.name.lower() in _SETTINGS_FILES)
+    return next((path for path in known if _has_key(path, _SETTINGS_FILES[path.name.lower()][1])), None)
 
 
 def refuse_if_foreign(folder: Path) -> None:
@@ -56,7 +52,8 @@ def refuse_if_foreign(folder: Path) -> None:
         folder / name for name in _names_in(folder) if name.lower() in _SETTINGS_FILES
     ):
         raise UsageError(
-            f"{path}: this looks like a problem for {_SETTINGS_FILES[path.name.lower()]}, a layout that we "
+            f"{path}: this looks like a problem for "
+            f"{_SETTINGS_FILES[path.name.lower()][0]}, a layout that we "
             "do not read; state its limits and checker in a spec whose `testcases` names the tests' folder"
         )
 
@@ -69,7 +66,7 @@ def remark_on_plain_folder(folder: Path, remarks: Remarks) -> None:
         elif (
             name.lower().endswith(_SETTINGS_ENDINGS)
             and name not in _READ
-            and _is_about_judging(folder / name)
+            and _has_key(folder / name, _ANY_JUDGES_KEYS)
         ):
             remarks.ignore(
                 folder / name, "a folder of tests has no settings; name a spec as the problem instead"
@@ -83,12 +80,13 @@ def _names_in(folder: Path) -> list[str]:
         return []  # Reading the tests will say so.
 
 
-def _is_about_judging(path: Path) -> bool:
+def _has_key(path: Path, keys: str) -> bool:
     try:
         if not path.is_file():
             return False
         with open(path, "rb") as file:
             text = to_unix(file.read(_SNIFFED_BYTES))
-        return bool(re.search(_JUDGING_KEY, text)) and not re.match(_OUR_REPORT, text)
+        as_key = rf"""(?im)(?:^[ \t-]*|[{{,]\s*)["']?(?:{keys})["']?(?:\s*[:=]| \w+$)"""
+        return bool(re.search(as_key.encode(), text)) and not re.match(_OUR_REPORT, text)
     except OSError:
         return False

@@ -35,6 +35,8 @@ _KATTIS_FOLDERS = (
     "data/sample",
     "problem_statement",
     "input_validators",
+    "output_validator",
+    "output_validators",
     "submissions/accepted",
 )
 
@@ -87,7 +89,7 @@ def _load_path(path: Path, languages: Languages) -> Problem:
     if path.is_dir():
         return _load_folder(path, languages)
     if path.name.lower() in (*SPEC_NAMES, "problem.xml"):
-        return _load_folder(path.parent, languages)
+        return _load_folder(path.parent, languages, is_yaml=path.suffix.lower() != ".xml")
     if path.suffix.lower() in (".zip", ".kpp") or _start_of(path).startswith(b"PK\x03\x04"):
         return _load_zip(path, languages)
     if foreign.foreign_settings([path]) and not is_spec(path):
@@ -105,6 +107,9 @@ def _load_zip(path: Path, languages: Languages) -> Problem:
         if not inside[0].is_dir() or _is_kattis(folder, None):
             break
         folder = inside[0]
+    packages = [inner for inner in _subfolders(folder) if _holds_a_problem(inner)]
+    if len(packages) == 1 and not _holds_a_problem(folder):  # With a README beside it, say.
+        folder = packages[0]
     try:
         problem = _load_folder(folder, languages)
     except UsageError as error:  # The user knows the zip, and not our copy of it.
@@ -117,7 +122,8 @@ def _load_zip(path: Path, languages: Languages) -> Problem:
     )
 
 
-def _load_folder(folder: Path, languages: Languages) -> Problem:
+def _load_folder(folder: Path, languages: Languages, *, is_yaml: bool = False) -> Problem:
+    """`is_yaml` says that the user named its problem.yaml, and not a problem.xml that lies beside that."""
     files = {
         path.name.lower(): path
         for path in sorted(folder.iterdir())
@@ -125,16 +131,22 @@ def _load_folder(folder: Path, languages: Languages) -> Problem:
     }
     spec = next((files[name] for name in SPEC_NAMES if name in files and not files[name].is_dir()), None)
     # A package that was converted for another judge keeps Polygon's file under a longer name.
-    if polygon := files.get("problem.xml.polygon") or files.get("problem.xml"):
+    if not is_yaml and (polygon := files.get("problem.xml.polygon") or files.get("problem.xml")):
         from ojharness.formats.polygon.reader import load_polygon
 
         problem = load_polygon(polygon, languages)
+        if spec:
+            problem = replace(problem, notes=(*problem.notes, f"ignored {spec}: name it to use it"))
     elif _is_kattis(folder, spec):
         from ojharness.formats.kattis.reader import load_kattis
 
         problem = load_kattis(folder, spec, languages)
     elif spec:
-        return _load_native(spec, languages)
+        problem = _load_native(spec, languages)
+        unread = [folder / name for name in (domjudge.INI, ".timelimit") if (folder / name).exists()]
+        return replace(
+            problem, notes=(*problem.notes, *(f"ignored {path}: {spec} sets the limits" for path in unread))
+        )
     else:
         problem = _load_plain(folder)
     if (folder / "contract.yaml").is_file():

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 import ojharness
 from ojharness.base.blobs import fingerprint
 from ojharness.base.cache import cache_root
+from ojharness.base.ulimits import hard_limit
 from ojharness.model import Problem
 
 T = TypeVar("T")
@@ -31,7 +32,9 @@ class KeptResults:
 
     def __init__(self, problem: Problem, isolation: str, *, reuse: bool) -> None:
         self._reuse = reuse
-        self._prefix = fingerprint(_own_code(), isolation, _what_decides(problem))
+        self._prefix = fingerprint(
+            _own_code(), isolation, list(map(hard_limit, "vdsftn")), _what_decides(problem)
+        )
         self._database: sqlite3.Connection | None = None
         path = cache_root() / "results.sqlite"
         for _ in range(2):

@@ -11,7 +11,7 @@ from ojharness.grading.jobs import CompileOutcome, TestOutcome
 from ojharness.grading.suite import has_no_verdict
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.expectations import BestScore, unmet
-from ojharness.judging.scoring import score_groups
+from ojharness.judging.scoring import excess_in, score_groups
 from ojharness.model import Problem, Solution, Test, Verdict
 from ojharness.results import Failure, SubmissionResult, TestResult
 
@@ -120,6 +120,8 @@ class SubmissionProgress:
             (advisories if is_warning else tests).append(_test_result(problem, self.tests[index], outcome))
         scores = score_groups(problem.scoring, {test.name: test for test in tests}) if problem.scoring else []
         failure = evidence.as_failure() if (evidence := self.evidence()) else None
+        if problem.strict_scores and (excess := excess_in(scores)):
+            failure = Failure(verdict=Verdict.JE, message=excess)
         return SubmissionResult(
             path=self.source.path,
             language=self.source.language.id,

@@ -11,6 +11,8 @@ from msgspec.structs import replace
 from ojharness.base.blobs import fingerprint
 from ojharness.base.units import show_seconds
 from ojharness.errors import JudgeFault, UsageError
+from ojharness.execution.builds import build_state
+from ojharness.execution.isolation.levels import requested_level
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.grading.grader import grade
 from ojharness.grading.progress import SubmissionProgress, timeouts
@@ -46,9 +48,16 @@ def _slowest_right_time(problem: Problem, options: Options, negligible_s: float)
     from ojharness.grading.kept_results import KeptResults
 
     solutions = [one for one in own_solutions(problem, []) if one.sets_time_limit]
-    key = fingerprint("slowest", solutions, problem.tests, options.scheduler or os.uname().nodename)
+    unconfined = requested_level(options.no_sandbox) == "none"
+    sources = [one.source for one in solutions]
+    measured = fingerprint("slowest", solutions, problem.tests, options.scheduler or os.uname().nodename)
+
+    def key() -> str:
+        """Not the same before and after their first builds, which tell what they depend on."""
+        return fingerprint(measured, [build_state(source, unconfined=unconfined) for source in sources])
+
     with contextlib.closing(KeptResults(problem, "", reuse=True)) as kept:
-        if (known := kept.get(key, float)) is not None:
+        if (known := kept.get(key(), float)) is not None:
             return known
         with Session(problem, options) as session:
             peaks = [peak for progress in _measure(session, solutions) if (peak := _peak(progress))]
@@ -70,7 +79,7 @@ def _slowest_right_time(problem: Problem, options: Options, negligible_s: float)
                         slowest, seconds if again.verdict == Verdict.JE else min(seconds, again.cpu_s)
                     )
                     is_lasting &= not again.was_crowded or slowest <= negligible_s
-        kept.put([(key, slowest)] if is_lasting else [])
+        kept.put([(key(), slowest)] if is_lasting else [])
         return slowest
 
 

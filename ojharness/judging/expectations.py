@@ -1,5 +1,6 @@
 """Whether a solution did what its folder, or its package, says that it must."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -34,7 +35,8 @@ def _misses(result: SubmissionResult, expectation: Expectation, best: BestScore)
     tests, scores = result.tests, result.scores[-1:]
     if expectation.tests:
         tests = [test for test in tests if re.fullmatch(expectation.tests, test.name)]
-        scores = [group for group in result.scores if re.fullmatch(expectation.tests, group.name)][-1:]
+        named = {group.name: group for group in result.scores if re.fullmatch(expectation.tests, group.name)}
+        scores = [group for name, group in named.items() if name.rpartition("/")[0] not in named]
         if not tests:
             return None
     failed = [test for test in tests if test.verdict != Verdict.AC]
@@ -59,11 +61,13 @@ def _not_partial(result: SubmissionResult, best: BestScore) -> str | None:
 
 
 def _other_demands(expectation: Expectation, tests: list[TestResult], scores: list[GroupScore]) -> str | None:
-    if expectation.score and scores:
-        low, high = expectation.score
-        if not low - 1e-6 <= scores[0].score <= high + 1e-6:
+    low, high = expectation.score or (-math.inf, math.inf)
+    for group in scores:
+        if not low - 1e-6 <= group.score <= high + 1e-6:
             wanted = f"{low:g}" if low == high else f"{low:g} to {high:g}"
-            return f"scored {scores[0].score:g}, not {wanted}"
+            return f"scored {group.score:g}, not {wanted}" + (
+                f", on {group.name}" if expectation.tests else ""
+            )
     if expectation.message and not any(expectation.message in test.message for test in tests):
         return f"never drew the checker's message '{expectation.message}'"
     return None

@@ -8,7 +8,7 @@ from ojharness.base.text import clip, decode
 from ojharness.errors import JudgeFault
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Contents, Output
-from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, RunStats, Stop
+from ojharness.execution.supervisors.protocol import MERGE_STDERR, SWAP_STREAMS, Caps, RunStats, Stop
 from ojharness.hooks import Hook
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.rulings import Ruling, describe_exit, rule_on_ending
@@ -44,8 +44,11 @@ def run_checker(
     def check(judged: Output) -> RunStats:
         args, files, caps = invocation(helper, "checker", runner, test, data, answer, judged)
         given = judged if helper.protocol == "kattis" else b""
-        stats, printed = runner.run(given, args, files, caps, MERGE_STDERR)
-        return replace(stats, stderr=printed.read(None, max(0, printed.size - _LAST_WORDS_BYTES)))
+        stats, stderr = runner.run(given, args, files, caps, SWAP_STREAMS)
+        # Its standard output counts only if it has nothing else to say.
+        return replace(
+            stats, stderr=stderr.read(None, max(0, stderr.size - _LAST_WORDS_BYTES)) or stats.stderr
+        )
 
     def jurys_statement() -> Statement:
         stats = check(answer)
@@ -159,7 +162,11 @@ def _kattis_ruling(
         found = runner.left_behind(f"feedback/{name}.txt")
         return None if found is None else decode(found.read(_LAST_WORDS_BYTES)).strip()
 
-    message = clip("\n".join(filter(None, map(feedback, ("judgemessage", "teammessage")))), _MESSAGE_BYTES)
+    whole = "\n".join(filter(None, map(feedback, ("judgemessage", "teammessage"))))
+    message = clip(whole, _MESSAGE_BYTES)
+    message += "".join(
+        f"\n{text}" for text in problem.awaited_messages if text in whole and text not in message
+    )
     ruling = Ruling(Verdict.AC, message) if accepted else Ruling(Verdict.WA, message or otherwise)
     if problem.checker_scores == "ignored" or test.score_file == "ignored":
         return ruling
@@ -179,6 +186,8 @@ def _kattis_ruling(
         raise JudgeFault(f"{culprit} wrote {file}, and its package takes no score from it on this test")
     if (value := read_score(given, culprit)) < 0 and problem.strict_scores:
         raise JudgeFault(f"{culprit} gave a negative score, {value:g}")
+    if problem.strict_scores and test.points == 0 and multiplier is None and value > 0:
+        raise JudgeFault(f"{culprit} gave {value:g} points on a test that is worth 0")
     unit = problem.checker_scores if multiplier is None else "fraction"
     return replace(ruling, score=rule_on_score(test, value, unit, message, culprit).score)
 

@@ -3,7 +3,9 @@
 from msgspec.structs import replace
 
 from ojharness.base.text import clip
-from ojharness.errors import JudgeFault
+from ojharness.errors import JudgeFault, MachineFault
+from ojharness.execution.machine_trouble import lack_of_room
+from ojharness.execution.runner import SCRATCH_BYTES
 from ojharness.execution.streams import Output
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.problem_types import type_of
@@ -42,6 +44,8 @@ class Oracle:
         if solved is None:
             return Output()
         stats, output = solved
+        if stats.wrote_files and (full := lack_of_room(SCRATCH_BYTES)):
+            raise MachineFault(f"{full}, which may have spoiled the answer of {self.source.path}")
         ending = rule_on_ending(stats, self.runner.limits, self.source.language)
         if ending is None:
             return output

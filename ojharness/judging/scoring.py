@@ -56,6 +56,14 @@ def score_groups(root: Group, results: Mapping[str, TestResult]) -> list[GroupSc
     return list(scores.values())
 
 
+def excess_in(scores: Sequence[GroupScore]) -> str:
+    """The first score that is above its group's maximum, in words."""
+    for group in scores:
+        if group.max_score is not None and group.score > group.max_score + 1e-4:
+            return f"the score of {group.name} is {group.score:g}, and its maximum is {group.max_score:g}"
+    return ""
+
+
 def blocks_of(root: Group | None, tests: Sequence[Test]) -> list[str | None]:
     """For each test, the block in which a rejection makes the later tests pointless, if there is one."""
     if root is None:

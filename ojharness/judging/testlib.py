@@ -29,8 +29,10 @@ class Statement(NamedTuple):
 def read_statement(code: int, words: str) -> Statement:
     """Anything may precede the verdict, and its message may quote the output. So the code must agree."""
     lines = words.splitlines()
+    # Debugging output may lack its last line break. But a message may also mention points.
+    has_points_line = code == 7 and any(re.match(_OWN_PREFIX[7], line) for line in lines)
     for index in reversed(range(len(lines))):
-        if found := _verdict_in(lines[index], code):
+        if (found := _verdict_in(lines[index], code)) and not (has_points_line and found.start()):
             fields = found.groupdict()
             start = found.end() if code == 1 and not fields.get("percent") else found.start()
             message = "\n".join([lines[index][start:], *lines[index + 1 :]]).strip()

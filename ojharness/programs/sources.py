@@ -157,7 +157,7 @@ def with_included(source: Source, included: Files) -> Source:
 
 
 def _drivers(overlay: dict[str, bytes], source: Source) -> list[str]:
-    """Included files that start the program. In a script, reading the input does not make a library one."""
+    """Included files that start the program. A script must be called main, or use the submission."""
     language = source.language
     units = [name for name in overlay if is_unit(name, language)]
     programs = [name for name in units if is_program(overlay[name], language)]
@@ -165,9 +165,14 @@ def _drivers(overlay: dict[str, bytes], source: Source) -> list[str]:
         return programs
     if named := [name for name in units if name.rpartition(".")[0].lower() in ("main", "__main__")]:
         return named
-    own = dict(source.files)[source.main].read()
-    used = map(os.path.normpath, FAMILIES[language.family].references(own.decode(errors="replace")))
-    return [] if is_program(own, language) or not overlay.keys().isdisjoint(used) else programs
+    stem, references = Path(source.path).stem, FAMILIES[language.family].references
+    texts = {name: overlay[name].decode(errors="replace") for name in programs}
+    return [
+        name
+        for name, text in texts.items()
+        if stem in (Path(used).stem for used in references(text))
+        or re.search(rf"""["'/]{re.escape(stem)}["'.]""", text)
+    ]
 
 
 def _load_folder(folder: Path, languages: Languages, language: Language | None, entry: str) -> Source:

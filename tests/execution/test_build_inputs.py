@@ -79,3 +79,28 @@ def test_the_listing_of_headers_is_not_among_the_messages():
     message = judge("run", "t", "s.c", "--json").first["message"]
     assert "missing" in message
     assert "stdio.h" not in message
+
+
+def test_a_header_that_was_asked_for_in_vain_counts_once_it_is_there(here):
+    asking = f'#if __has_include("{here}/far/new.h")\n#define N 2\n#else\n#define N 1\n#endif\n'
+    write({"s.c": asking + PRINTS.format("stdlib.h")})
+    assert printed("--no-sandbox") == ("1", False)
+    write({"far/new.h": ""})
+    assert printed("--no-sandbox") == ("2", False)
+
+
+def test_an_inferred_time_limit_follows_an_edit_to_a_library(here):
+    write(
+        {
+            "languages.yaml": f"c: {{flags: -I{here}/lib, readable: {here}/lib}}\n",
+            "p/problem.yaml": "limits: {time_resolution: 0.2}\n",
+            "p/data/secret/1.in": "",
+            "p/data/secret/1.ans": "",
+            "p/submissions/accepted/a.c": (
+                "#include <time.h>\n#include <w.h>\nint main() { while (clock() < W); }"
+            ),
+        }
+    )
+    for work, limit in ((1, 0.2), (50_000, 0.4)):
+        write({"lib/w.h": f"#define W {work}\n"})
+        assert judge("run", "p", "p/submissions/accepted/a.c", "--json").json["time_limit_s"] == limit

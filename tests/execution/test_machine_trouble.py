@@ -13,6 +13,7 @@ import pytest
 from ojharness.errors import MachineFault
 from ojharness.execution.isolation import jail
 from ojharness.execution.streams import Output
+from ojharness.judging import oracle
 from tests.execution.harness import descendants, eventually, language, needs_proc, snippets
 from tests.support import ADD, COMMAND, additions, judge, needs, needs_sandbox, under_ulimit, write
 
@@ -77,8 +78,11 @@ def test_a_programs_own_faults_stay_its_own_under_a_limit():
     needs("c")
     additions(1)
     write({"ok.c": ADD_C, "crash.c": CRASH_C, "raises.py": "1 / 0\n", "bad.c": "int main( {\n"})
-    outcome = under_ulimit("-v 2500000", "run", "t", "ok.c", "crash.c", "raises.py", "bad.c", "--json")
-    assert list(outcome.verdicts.values()) == ["AC", "RTE", "RTE", "CE"]
+    write({"hog.py": "[0] * 10**11\n"})
+    outcome = under_ulimit(
+        "-v 2500000", "run", "t", "ok.c", "crash.c", "raises.py", "bad.c", "hog.py", "--json"
+    )
+    assert list(outcome.verdicts.values()) == ["AC", "RTE", "RTE", "CE", "MLE"]
 
 
 @pytest.mark.parametrize(
@@ -90,6 +94,7 @@ def test_a_programs_own_faults_stay_its_own_under_a_limit():
         ("-v 300000", "s.py", "a = bytearray(350 << 20)\n" + ADD),
         ("-d 100000", "s.py", "a = bytearray(150 << 20)\n" + ADD),
         ("-n 40", "s.py", "a = [open('/dev/null') for _ in range(100)]\n" + ADD),
+        ("-s 8192", "s.c", ADD_C.replace("int a, b;", "int a, b; volatile char big[20 << 20]; big[0] = 0;")),
         ("-t 1", "s.py", "import time\nwhile time.process_time() < 1.5: pass\n" + ADD),
         (
             "-s 8192",
@@ -139,18 +144,19 @@ def test_a_compilers_own_cache_is_given_up_when_it_is_damaged(here):
     assert not kept.exists()
 
 
-def kill_program(runner):
+def kill_program(runner, number=signal.SIGKILL):
     runner.start(
         b"open('started', 'w'); os.path.exists('again') or time.sleep(60); print('done')", files=(files := [])
     )
     assert eventually((runner.jail.scratch / "started").exists)
-    os.kill(descendants(runner.jail.pid)[-1], signal.SIGKILL)
+    os.kill(descendants(runner.jail.pid)[-1], number)
     return files
 
 
-def test_a_program_that_is_killed_from_outside_runs_again():
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_a_program_that_is_killed_from_outside_runs_again(number):
     with snippets(None) as runner:
-        kill_program(runner).append(("again", Output()))
+        kill_program(runner, number).append(("again", Output()))
         assert runner.finish()[1].read() == b"done\n"
         assert runner.run(b"os.kill(os.getpid(), 9)")[0].exit_code == -signal.SIGKILL
 
@@ -166,3 +172,10 @@ def test_the_kernels_killing_for_lack_of_memory_is_named(monkeypatch):
 def test_a_program_can_ask_who_it_runs_as():
     write({"t/1.in": "\n", "t/1.ans": "judge\n", "s.py": "import getpass\nprint(getpass.getuser())\n"})
     assert judge("run", "t", "s.py").code == 0
+
+
+def test_a_reference_that_wrote_to_a_nearly_full_disk_gives_no_answer(monkeypatch):
+    monkeypatch.setattr(oracle, "lack_of_room", lambda wanted: "the disk is full")
+    write({"p/1.in": "1 1\n", "p.yaml": "reference: r.py\n", "r.py": "open('f', 'w')\n", "s.py": ADD})
+    outcome = judge("run", "p.yaml", "s.py", "-j", 1)
+    assert (outcome.code, "may have spoiled the answer of r.py" in outcome.err) == (3, True)

@@ -32,7 +32,8 @@ def test_another_judges_layout_is_refused_by_name(name, text):
 
 def test_a_contestants_own_files_do_not_make_a_folder_foreign():
     additions(1)
-    write({"t/config.json": '{"template": "a.cpp"}', "t/.vscode/config.json": '{"time": 1}', "s.py": ADD})
+    write({"t/config.json": '{"time": "12h"}', "t/.vscode/config.json": '{"checker": 1}', "s.py": ADD})
+    write({"t/problem": "Time limit: 1 second\n", "t/info": "downloaded at time: 12:00\n"})
     write({"t/report.json": judge("run", "t", "s.py", "--json").out})
     shutil.copy(shutil.which("true"), "t/1.out")
     os.rename("t/1.out", "t/solution.out")
@@ -91,3 +92,15 @@ def test_a_final_ctrl_z_is_no_part_of_a_test(count, ending):
     write({"t/1.in": b"%d" % count + ending, "t/1.ans": b"\r\n".join([b"7"] * count) + ending})
     write({"s.py": "import sys\nprint('7\\n' * int(sys.stdin.read()), end='')\n"})
     assert judge("run", "t", "s.py").code == 0
+
+
+def test_a_zip_may_hold_other_files_beside_its_one_package():
+    additions(1, "z/p/data/secret")
+    write({"z/README": ""})
+    assert load_problem(shutil.make_archive("z", "zip", "z")).kind == "kattis"
+
+
+def test_a_groups_flags_among_plain_tests_are_named():
+    additions(1)
+    write({"t/testdata.yaml": "output_validator_flags: float_tolerance 1e-6\n"})
+    assert "ignored t/testdata.yaml" in load_problem("t").notes[0]

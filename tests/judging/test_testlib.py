@@ -20,6 +20,8 @@ from ojharness.judging.testlib import read_statement
         (7, "points 9 so far\npoints 2.5 points 100\n", ("points", "points 2.5 points 100", "2.5")),
         (7, "points points_info=10 fine\n", ("points", "points points_info=10 fine", "10")),
         (7, "partially correct (7)\n", ("partial", "partially correct (7)", "7")),
+        (7, "points 3 partly\nmax points 10\n", ("points", "points 3 partly\nmax points 10", "3")),
+        (7, "n=5 points 3\n", ("points", "points 3", "3")),
         (7, "no number\n", ("failed", "no number", "")),
         (90, "partially correct (40)\n", ("partial", "partially correct (40)", "40")),
         (3, "FAIL bad answer\n", ("failed", "FAIL bad answer", "")),

@@ -24,6 +24,7 @@ from ojharness.grading.suite import has_no_verdict, prepare_tests, select_tests
 from ojharness.grading.summary import drop_unrunnable, summary
 from ojharness.grading.time_limit import HEADROOM, MARGIN, settle_limits
 from ojharness.judging.expectations import BestScore, unmet
+from ojharness.judging.scoring import excess_in
 from ojharness.model import Problem, Solution, Test, Verdict
 from ojharness.results import Finding, ProblemCheck, RunResult, SubmissionResult, TestResult, VerifyResult
 from ojharness.session import Options, Session
@@ -151,11 +152,8 @@ def _outcomes(result: SubmissionResult) -> list[SubmissionResult | TestResult]:
 def _audit_score(
     progress: SubmissionProgress, result: SubmissionResult, best: BestScore, findings: Findings
 ) -> None:
-    for group in result.scores:
-        if group.max_score is not None and group.score > group.max_score + 1e-4:
-            findings.error(
-                f"{result.path} scores {group.score:g} on {group.name}, whose maximum is {group.max_score:g}"
-            )
+    if result.verdict != Verdict.JE and (excess := excess_in(result.scores)):
+        findings.error(f"for {result.path}, {excess}")
     is_right = progress.solution.is_meant_to_pass and result.verdict == Verdict.AC
     most = result.scores[-1].max_score if result.scores and not best.is_lowest else None
     if is_right and most is not None and (score := result.score or 0.0) < most - 1e-4:

@@ -22,7 +22,7 @@ from ojharness.errors import JudgeFault, MachineFault, describe_os_error
 from ojharness.execution.isolation.view import bubblewrap_arguments, is_within, make_view
 from ojharness.execution.machine_trouble import memory_kills, trouble_behind, trouble_in
 from ojharness.execution.processes import children_of
-from ojharness.execution.streams import Contents, Output, input_file, lay_out, nameless_file
+from ojharness.execution.streams import Contents, Output, input_file, lay_out, link_into, nameless_file
 from ojharness.execution.supervisors import protocol
 from ojharness.execution.supervisors.install import Supervisor, exec_supervisor
 from ojharness.execution.supervisors.protocol import Caps, RunStats, Stop
@@ -111,9 +111,7 @@ class Jail:
         self._is_furnished = True
         with writing_to_cache():
             lay_out(files, self.scratch)
-            for target in links:
-                with contextlib.suppress(FileExistsError):
-                    (self.scratch / os.path.basename(target)).symlink_to(target)
+            link_into(self.scratch, links)
         os.utime(self.scratch, (0, 0))
 
     def run(
@@ -137,7 +135,7 @@ class Jail:
             self._launch()
         request = _request(tuple(command), caps, flags | (protocol.PROCESSES if self._processes else 0))
         self._pending, self._program, self._caps = True, command[0], caps
-        self._merged_output = stdout if flags & protocol.MERGE_STDERR else None
+        self._stderr_file = stdout if flags & (protocol.MERGE_STDERR | protocol.SWAP_STREAMS) else None
         if caps.patience_s + _REPLY_GRACE_S != self._socket.gettimeout():
             self._socket.settimeout(caps.patience_s + _REPLY_GRACE_S)
         self._send(request, (stdin, stdout))
@@ -162,9 +160,9 @@ class Jail:
         if stats.succeeded and not stats.wrote_files:
             return stats
         words = stats.stderr
-        if self._merged_output is not None:
+        if self._stderr_file is not None:
             words = os.pread(
-                self._merged_output, _LAST_WORDS_BYTES, max(0, stats.output_bytes - _LAST_WORDS_BYTES)
+                self._stderr_file, _LAST_WORDS_BYTES, max(0, stats.output_bytes - _LAST_WORDS_BYTES)
             )
         if trouble := trouble_behind(stats, self._caps, decode(words), is_runtime=self._is_runtime):
             raise MachineFault(trouble)

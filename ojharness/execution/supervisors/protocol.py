@@ -18,6 +18,7 @@ REQUEST = struct.Struct("=9Q")
 REPLY = struct.Struct("=9q")
 
 CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES = 1, 2, 4, 8
+SWAP_STREAMS = 16  # Standard error is the output, and standard output is cut short as that usually is.
 PID_PLACEHOLDER = 0x7EAD1D00  # In a filter, stands for the process that installs it.
 STDERR_HEAD = 4096
 MAX_THREADS = 1024

@@ -27,7 +27,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { CANCEL = 1, DIRECT_OUTPUT = 2, MERGE_STDERR = 4, PROCESSES = 8 };
+enum { CANCEL = 1, DIRECT_OUTPUT = 2, MERGE_STDERR = 4, PROCESSES = 8, SWAP_STREAMS = 16 };
 enum { EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED };
 enum { HEAD = 4096, TAIL = 8192, TICK_US = 5000, REST_US = 1000, MAX_THREADS = 1024, MAX_DEPTH = 32 };
 /* How often to look whether a program sleeps. A long gap between looks means that we were held up too. */
@@ -337,6 +337,7 @@ static void run(int input, int sink) {
     streams[0] = input;
     streams[1] = request.flags & DIRECT_OUTPUT ? sink : output[1];
     streams[2] = request.flags & MERGE_STDERR ? streams[1] : errors[1];
+    if (request.flags & SWAP_STREAMS) streams[1] = errors[1], streams[2] = output[1];
     memset(&reply.stats, 0, sizeof reply.stats);
     start_error = 0;
 

@@ -16,7 +16,7 @@ import struct
 import sys
 import time
 
-CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES = 1, 2, 4, 8
+CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES, SWAP_STREAMS = 1, 2, 4, 8, 16
 EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED = range(10)
 HEAD, TAIL, TICK_S, REST_S, MAX_THREADS, MAX_DEPTH = 4096, 8192, 0.005, 0.001, 1024, 32
 # How often to look whether a program sleeps. A long gap between looks means that we were held up too.
@@ -211,6 +211,8 @@ class Run:
             os.set_blocking(fd, False)
         stdout = self.sink if self.flags & DIRECT_OUTPUT else out_end
         self.streams = (self.input, stdout, stdout if self.flags & MERGE_STDERR else err_end)
+        if self.flags & SWAP_STREAMS:
+            self.streams = (self.input, err_end, out_end)
 
     def enter_child(self) -> None:
         for target, fd in enumerate(self.streams):

@@ -67,7 +67,9 @@ class LegacyGroups:
     def _own_settings(self, folder: Path) -> Settings:
         reader, newer = self._reader, folder / "test_group.yaml"
         if not reader.legacy:  # A draft of the new format that keeps the old group files.
-            old = reader.settings(folder / "testdata.yaml", (*_KEYS, *TEST_KEYS), UNUSED_TEST_KEYS)
+            old = reader.settings(folder / "testdata.yaml", (*_KEYS, *TEST_KEYS, "scoring"), UNUSED_TEST_KEYS)
+            if "scoring" in old:
+                raise old["scoring"].error("this early draft's way of scoring is not supported")
             return old | reader.settings(newer, TEST_KEYS, UNUSED_TEST_KEYS)
         if newer.is_file():
             reader.remarks.ignore(

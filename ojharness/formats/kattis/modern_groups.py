@@ -34,6 +34,8 @@ class ModernGroups:
         return Group("(total)", (sample, secret), points=secret.points)
 
     def _settings(self, folder: Path, inherited: Settings, own_keys: tuple[str, ...] = ()) -> Settings:
+        if (older := folder / "testdata.yaml").is_file() and not older.with_suffix(".in").exists():
+            self._reader.remarks.ignore(older, f"a 2025-09 package has {_FILE}")
         own = self._reader.settings(
             folder / _FILE, (*TEST_KEYS, *_OLD_SPELLINGS, *own_keys), UNUSED_TEST_KEYS
         )

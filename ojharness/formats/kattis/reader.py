@@ -70,15 +70,14 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
     ini = domjudge.read_ini(folder, remarks, has_checker=bool(checkers))
     flags = fields.get("validator_flags") or ini.get("special_compare_args")
     reader = TestReader(folder / "data", legacy, interactive, validators, checkers, flags, constants, remarks)
-    # Drafts of the new format keep the old group files.
-    has_old_groups = legacy or any(reader.data.glob("**/testdata.yaml"))
+    has_old_groups = legacy or _keeps_old_group_files(reader.data, version)
     groups = (
         LegacyGroups(reader, scored=scored, checker_scores="score" in types or not legacy)
         if has_old_groups
         else ModernGroups(reader, scored=scored)
     )
     root = groups.root()
-    solutions = load_submissions(folder / "submissions", languages, remarks, legacy=legacy)
+    solutions = load_submissions(folder / "submissions", languages, remarks, groups.tests, legacy=legacy)
     solutions = [replace(one, source=constants.in_source(one.source)) for one in solutions]
     statement, id = _statement(folder), folder.resolve().name
     allows_writing = "allow_file_writing" in fields and fields["allow_file_writing"].flag()
@@ -96,6 +95,9 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
         checker_scores=("unbounded" if has_old_groups else "points")
         if scored or "score" in types
         else "ignored",
+        awaited_messages=tuple(
+            sorted({one.message for each in solutions for one in each.expectations} - {""})
+        ),
         strict_scores=not has_old_groups,
         lower_is_better=_is_lower_better(fields, remarks),
         forbids_writing=not (legacy or allows_writing),
@@ -130,6 +132,16 @@ def _types(fields: dict[str, Node]) -> set[str]:
         if word.choice((*_TYPES, "default", "custom", "score")) in ("multi-pass", "submit-answer"):
             raise word.error(f"{word.text()} problems are not supported")
     return {word.text() for word in words}
+
+
+def _keeps_old_group_files(data: Path, version: str) -> bool:
+    """As drafts of the new format do. In the final version one may just be left over."""
+
+    def has(name: str) -> bool:
+        paths = [*data.glob(name), *data.glob(f"sample/**/{name}"), *data.glob(f"secret/**/{name}")]
+        return any(not path.with_suffix(".in").exists() for path in paths)
+
+    return has("testdata.yaml") and not (version == "2025-09" and has("test_group.yaml"))
 
 
 def _account_for_entries(folder: Path, remarks: Remarks) -> None:

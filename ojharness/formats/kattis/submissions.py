@@ -1,6 +1,7 @@
 """The example submissions of a package, with what their folders, tags and submissions.yaml demand."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from ojharness.formats.kattis.languages import plain_code
 from ojharness.formats.native.reader import read_spec
 from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import AC, ANY, CRASHED, FOLDERS, TLE, WA, entries_of
-from ojharness.model import Expectation, Solution, Source, Verdict
+from ojharness.model import Expectation, Solution, Source, Test, Verdict
 from ojharness.programs.languages import Languages
 from ojharness.programs.sources import load_package_program
 
@@ -30,13 +31,20 @@ _VERDICTS = {"AC": (AC,), "WA": (WA,), "TLE": (TLE,), "RTE": CRASHED}
 _OPEN = Expectation(ANY, ANY, "any")
 
 
-def load_submissions(folder: Path, languages: Languages, remarks: Remarks, *, legacy: bool) -> list[Solution]:
+def load_submissions(
+    folder: Path, languages: Languages, remarks: Remarks, tests: Sequence[Test], *, legacy: bool
+) -> list[Solution]:
     config = folder / "submissions.yaml"
     rules = (
         {glob: body.fields() for glob, body in read_spec(config).fields().items()} if config.is_file() else {}
     )
-    for key in (key for fields in rules.values() for key in fields if key in _UNUSED):
-        remarks.leave_unused(key)
+    for key, node in (pair for fields in rules.values() for pair in fields.items()):
+        if key in _UNUSED:
+            remarks.leave_unused(key)
+        elif key not in (*_DEMANDS, *_ABOUT) and not any(
+            re.fullmatch(_pattern(key), test.name) for test in tests
+        ):
+            remarks.ignore(node.where, f"'{key}' is no key, and matches no test")
     order = list(FOLDERS) if legacy else []
     solutions: list[Solution] = []
     unmatched = dict(rules)
@@ -84,7 +92,7 @@ def _solution(source: Source, kind: str, matching: Rules, legacy: bool, remarks:
         demands += [
             (body.fields(_DEMANDS), replace(_OPEN, tests=_pattern(tests)))
             for tests, body in fields.items()
-            if tests not in (*_DEMANDS, *_ABOUT, *_UNUSED)
+            if tests not in (*_DEMANDS, *_ABOUT, *_UNUSED) and isinstance(body.value, dict)
         ]
     expectations = [replace(_expectation(*demand), every_test=not legacy) for demand in demands]
     timed = (

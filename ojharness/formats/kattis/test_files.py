@@ -70,9 +70,9 @@ class TestReader(Struct, frozen=True):
             )
         by_stem: dict[str, dict[str, Path]] = {}
         members: list[tuple[str, StoredTest | Path]] = []
-        entries = [path for path in entries_of(folder) if path.name not in GROUP_FILES]
+        entries = entries_of(folder)
         inputs = {path.stem for path in entries if path.suffix.lower() == ".in" and not path.is_dir()}
-        for path in entries:
+        for path in (path for path in entries if path.name not in GROUP_FILES or path.stem in inputs):
             ending = path.suffix.lower()
             if path.is_dir() and not (ending == ".files" and path.stem in inputs):
                 members.append((path.name, path))

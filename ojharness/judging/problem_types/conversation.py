@@ -26,9 +26,7 @@ from ojharness.judging.rulings import Ruling, rule_on_ending
 from ojharness.model import Helper, Test, Verdict
 
 _LOOK_S = 0.025
-# An interactor asleep for this long, with nothing left to read, is waiting for input. It gets longer before
-# a failure is final than before it is merely told of the end of its input.
-_SETTLE_S, _SETTLE_BRIEFLY_S = 0.25, 0.02
+_SETTLE_S = 0.25  # An interactor asleep for this long, with nothing left to read, is waiting for input.
 _NO_WALL_LIMIT_S = 1e6  # A supervisor takes waiting for the other side for sleep, so our clock rules.
 
 
@@ -114,7 +112,10 @@ class Conversation:
     def _solution_ended(self, reason: Stop) -> None:
         """`reason` is why we stopped it, if we did."""
         stats = self.solution.jail.finish()
-        self._stats = stats = replace(stats, stop=reason) if stats.stop == Stop.CANCELLED else stats
+        self._take_ending(replace(stats, stop=reason) if stats.stop == Stop.CANCELLED else stats)
+
+    def _take_ending(self, stats: RunStats) -> None:
+        self._stats = stats
         self._failure = rule_on_ending(stats, self.solution.limits, self.solution.build.source.language)
         self._relay.replies.hang_up()
 
@@ -126,6 +127,8 @@ class Conversation:
         elif self._stats is None and clock.taken_s > self._longest_s:
             self.solution.jail.cancel()
             self._solution_ended(Stop.ENDLESS)
+        elif self._stats and clock.taken_s > self._longest_s and self._has_left_a_backlog():
+            self._take_ending(replace(self._stats, stop=Stop.ENDLESS, wall_s=clock.elapsed_s))
         elif self._judgement is None and clock.idle_s > roomy.wall_s:
             asleep = f"asleep or blocked for {show_seconds(roomy.wall_s)}"
             raise JudgeFault(f"the interactor {self.helper.source.path} was {asleep}")
@@ -134,6 +137,10 @@ class Conversation:
         elif clock.elapsed_s > self.solution.caps.patience_s + 2 * roomy.wall_s:
             taken = f"{show_seconds(clock.taken_s)} of its own in {show_seconds(clock.elapsed_s)}"
             raise MachineFault(f"the machine is too busy: a conversation got {taken}")
+
+    def _has_left_a_backlog(self) -> bool:
+        """Whether a solution that ended well has said more than the interactor has got through."""
+        return not (self._failure or self._judgement or self._relay.queries.is_consumed())
 
     def _pass_on_endings(self) -> None:
         """A side sees the end of its input once it has been given all that the other said."""
@@ -144,7 +151,7 @@ class Conversation:
             return
         if self._stats and queries.is_delivered():
             queries.hang_up()
-        elif queries.speaker_has_closed and self._clock.idle_s > _SETTLE_BRIEFLY_S and queries.is_consumed():
+        elif queries.speaker_has_closed and self._clock.idle_s > _SETTLE_S and queries.is_consumed():
             # Only now is it sure that nothing which was said is rejected.
             self._was_cut_short = True
             queries.hang_up()

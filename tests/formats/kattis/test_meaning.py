@@ -94,7 +94,7 @@ def test_a_legacy_group_chooses_its_output_validator(flags, wanted):
 
 
 @pytest.mark.parametrize(
-    "line", ["timelimit = 5", "timelimit='5.0'", 'name = "A"\r\ntimelimit = "5" ; slow\r']
+    "line", ["timelimit = 5", "TimeLimit='5.0'", 'name = "A"\r\ntimelimit = "5" ; slow\r']
 )
 def test_domjudges_time_limit_applies(line):
     package("", {"domjudge-problem.ini": line + "\n"})
@@ -132,8 +132,9 @@ def test_expected_results_tags():
         ),
         ({"python3/io_.py": "def read(): return input()"}, "import io_\nprint(io_.read())"),
         ({"python3numpy/driver.py": "import s\nprint(s.f(input()))"}, "def f(x): return x"),
+        ({"python3/io_.py": "def read(): return input()"}, "print(1)"),
     ],
-    ids=["data", "driver", "library", "driver by another name"],
+    ids=["data", "driver", "library", "driver by another name", "unused library"],
 )
 def test_included_files(included, text):
     package(MODERN, {f"include/{name}": content for name, content in included.items()})
@@ -206,6 +207,7 @@ def test_a_pass_fail_secret_is_worth_its_own_maximum():
         ("score_aggregation: pass-fail", "score.txt", 42, 1, "takes no score"),
         ("", "score.txt", 43, 1, "rejected an output, and still wrote score.txt"),
         ("", "score.txt", 42, 101, "worth 100"),
+        ("max_score: 0", "score.txt", 42, 5, "worth 0"),
     ],
 )
 def test_a_score_that_the_format_forbids_is_a_judge_error(settings, file, code, output, words):
@@ -334,3 +336,48 @@ def test_odd_names_and_links_load_in_a_folder_and_in_a_zip():
         assert [(test["name"], test["verdict"]) for test in run(problem=problem)["tests"]] == [
             (name, "AC") for name in expected
         ]
+
+
+def two_groups(a, b, files=()):
+    groups = {
+        f"data/secret/{name}/test_group.yaml": f"max_score: {most}\n"
+        for name, most in zip("ab", (a, b), strict=True)
+    }
+    package(SCORED, groups | dict(files), ("secret/a/1", "secret/b/1"))
+
+
+def test_an_old_group_file_that_is_left_over_changes_no_score():
+    two_groups(40, 60, {"data/invalid_input/testdata.yaml": "", "data/secret/testdata.yaml": ""})
+    assert run()["score"] == 100
+    assert "ignored p/data/secret/testdata.yaml" in judge("show", "p").err
+
+
+def test_a_score_above_the_maximum_is_a_judge_error():
+    two_groups(60, 60)
+    assert run()["message"] == "the score of secret is 120, and its maximum is 100"
+
+
+def test_a_demand_holds_for_every_group_that_it_names_and_must_name_one():
+    demands = "accepted: {secret/*: {score: 60}, secret: {score: 100}, secret/typo: {required: [TLE]}}\n"
+    two_groups(40, 60, {"submissions/accepted/a.py": ECHO, "submissions/submissions.yaml": demands})
+    outcome = judge("verify", "p", "--json")
+    assert "scored 40, not 60, on secret/a" in outcome.findings("error")
+    assert "'secret/typo' is no key, and matches no test" in outcome.findings("warning")
+
+
+def test_an_awaited_message_is_found_late_in_a_long_one():
+    checker = (
+        "import sys\nopen(sys.argv[3] + 'judgemessage.txt', 'w').write('x' * 9000 + 'END')\nsys.exit(43)\n"
+    )
+    files = {
+        "submissions/wrong_answer/a.py": ECHO,
+        "submissions/submissions.yaml": "wrong_answer: {message: END}",
+    }
+    package(MODERN, {"output_validator/v.py": checker, **files})
+    assert judge("verify", "p").code == 0
+
+
+def test_a_tests_folder_and_an_included_one_of_the_same_name_are_merged():
+    package(MODERN, {"include/default/x/a": "1", "include/default/x/b": "no", "data/secret/1.files/x/b": ""})
+    write({"s.py": "print(open('x/a').read() + open('x/b').read())\n"})
+    assert run()["verdict"] == "AC"

@@ -50,7 +50,7 @@ def says(words, code):
     [
         (says("'points 50'", 7), 'treat-points-from-checker-as-percent="true"', ("WA", 5)),
         (says("'points 100'", 7), 'treat-points-from-checker-as-percent="true"', ("AC", 10)),
-        (says("'points 4'", 7), "", ("WA", 4)),
+        ("print('points 10')\n" + says("'points 4'", 7), "", ("WA", 4)),
         (says("'debug\\n' * 9000 + 'partially correct (0) ' + 'x' * 30000", 0), "", ("WA", 0)),
         (says("'points points_info=10 fine'", 7), "", ("AC", 10)),
         (says("'points points_info=best'", 7), "", ("AC", 10)),
@@ -154,3 +154,10 @@ def test_unknown_and_unused_parts_are_named():
     notes = judge("show", "p").err
     assert "we do not know 'novelty' in <judging>" in notes
     assert "judging/cpu-speed" in notes
+
+
+def test_a_spec_beside_it_counts_when_it_is_named():
+    package()
+    write({"p/problem.yaml": "checker: exact\n"})
+    assert judge("show", "p/problem.yaml", "--json").json["checker"] == "exact"
+    assert "ignored p/problem.yaml" in judge("show", "p").err

@@ -43,8 +43,8 @@ def test_a_failure_after_closing_comes_before_what_the_closing_caused(interactor
 
 
 def test_what_was_said_before_closing_is_still_rejected():
-    solution = "os.write(1, b'no\\n')\nos.close(1)\n1 / 0\n"
-    assert converse("input()\nsys.exit(1)\n", solution)["verdict"] == "WA"
+    solution = "os.write(1, b'no\\n')\nos.close(1)\ntime.sleep(0.5)\n1 / 0\n"
+    assert converse("input()\ntime.sleep(0.05)\nsys.exit(1)\n", solution)["verdict"] == "WA"
 
 
 @pytest.mark.parametrize(
@@ -57,6 +57,10 @@ def test_what_was_said_before_closing_is_still_rejected():
         ("for _ in sys.stdin:\n    time.sleep(0.05)\n    print(1, flush=True)\n", CHATTER),
         ("for _ in sys.stdin:\n    sum(range(10**6))\n    print(1, flush=True)\n", CHATTER),
         ("for _ in sys.stdin:\n    print(1, flush=True)\n", CHATTER + "    time.sleep(0.05)\n"),
+        (
+            "for _ in sys.stdin:\n    time.sleep(0.001)\n    print(1, flush=True)\n",
+            "print('ab\\n' * 99999)\n",
+        ),
         ("while os.read(0, 1 << 16): pass\n", "while True: os.write(1, bytes(1 << 16))\n"),
         ("while True: os.write(1, bytes(1 << 16))\n", "while True: os.read(0, 1 << 16)\n"),
     ],
@@ -65,6 +69,7 @@ def test_what_was_said_before_closing_is_still_rejected():
         "sleepy interactor",
         "busy interactor",
         "sleepy solution",
+        "one burst",
         "flooding solution",
         "flooding interactor",
     ],
