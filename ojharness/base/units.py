@@ -1,8 +1,12 @@
 """Times and sizes, as specs write them and as reports show them."""
 
-import re
+from __future__ import annotations
 
-from ojharness.base.yamlnodes import Node
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # The command line imports this before it can take a Ctrl-C.
+    from ojharness.base.yamlnodes import Node
 
 MAX_SECONDS = 3600.0
 MAX_BYTES = 1 << 40
