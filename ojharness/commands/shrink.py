@@ -30,8 +30,7 @@ def shrink(
         raise UsageError(
             f"{problem.id} has no contract and no validator, so nothing could vouch for a smaller input"
         )
-    stored = stored_as(problem, blob)
-    stored = stored or [
+    stored = next(stored_as(problem, [blob])) or [
         test for test in problem.tests if test.input.size == len(data) and test.input.read() == data
     ]
     legality = Legality.of_tests(problem, stored) if stored else legality

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from pathlib import Path
 
 from ojharness.base.blobs import Blob, PathName
@@ -19,23 +20,25 @@ from ojharness.session import Options, Session
 def validate(
     problem: Problem, paths: Sequence[PathName], options: Options, *, fix: bool = False
 ) -> ValidateResult:
-    if not Legality.of_any_group(problem).can_vouch:
+    any_group = Legality.of_any_group(problem)
+    if not any_group.can_vouch:
         raise UsageError(
             f"{problem.id} has no contract and no validator, so there is nothing to check an input against"
         )
-    blobs, any_group = list(_inputs(paths)), Legality.of_any_group(problem)
-
-    def legality_of(blob: Blob) -> Legality:
-        """A package may give the validators other arguments for each test."""
-        stored = stored_as(problem, blob) if problem.validators and problem.kind != "native" else []
-        return Legality.of_tests(problem, stored) if stored else any_group
-
+    blobs = list(_inputs(paths))
+    legalities: Iterator[Legality] = repeat(any_group)
+    if (
+        problem.validators and problem.kind != "native"
+    ):  # A package may give them other arguments for each test.
+        legalities = (
+            Legality.of_tests(problem, tests) if tests else any_group for tests in stored_as(problem, blobs)
+        )
     units = 1 + sum(blob.size for blob in blobs) // (4 << 20) + len(blobs) * len(problem.validators) // 8
     with Session(
         problem, options, units=min(units, len(blobs)), runs_programs=bool(problem.validators)
     ) as session:
         files: list[FileCheck] = []
-        for check, mended in session.pool.map(_check, ((blob, legality_of(blob), fix) for blob in blobs)):
+        for check, mended in session.pool.map(_check, zip(blobs, legalities, repeat(fix))):
             session.report("validating", len(files), len(blobs))
             if mended is not None:
                 _rewrite(Path(check.path), mended)

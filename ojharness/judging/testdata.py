@@ -2,7 +2,7 @@
 
 import codecs
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ojharness.base.blobs import CHUNK, Blob
 from ojharness.base.encodings import to_unix, wide_encoding, without_end_mark
@@ -46,13 +46,14 @@ def is_sample(test: Test) -> bool:
     return test.is_sample or test.name.lower().startswith(("sample", "example"))
 
 
-def stored_as(problem: Problem, blob: Blob) -> list[Test]:
-    """The tests whose input is this very file. Links may give one file to several."""
-    path = os.path.abspath(blob.name)
-    alike = [
-        test for test in problem.tests if os.path.basename(test.input.path or "") == os.path.basename(path)
-    ]
-    same = [test for test in alike if test.input.path == path]
-    return same or [
-        test for test in alike if os.path.realpath(test.input.path or "") == os.path.realpath(path)
-    ]
+def stored_as(problem: Problem, blobs: Sequence[Blob]) -> Iterator[list[Test]]:
+    """For each file, the tests whose input is that very file. Links may give one file to several."""
+    by_name: dict[str, list[Test]] = {}
+    for test in problem.tests:
+        by_name.setdefault(os.path.basename(test.input.path or ""), []).append(test)
+    for blob in blobs:
+        path = os.path.abspath(blob.name)
+        alike = by_name.get(os.path.basename(path), [])
+        yield [test for test in alike if test.input.path == path] or [
+            test for test in alike if os.path.realpath(test.input.path or "") == os.path.realpath(path)
+        ]
