@@ -6,6 +6,7 @@ import hashlib
 import io
 import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 from ojharness.errors import UsageError
@@ -74,6 +75,14 @@ class Blob:
     def __repr__(self) -> str:
         # By content alone: the repr of a record that holds blobs serves as its fingerprint.
         return f"Blob({self.digest})"
+
+
+def start_of(path: Path, most_bytes: int) -> bytes:
+    """Empty for all but a regular file, since a pipe would block."""
+    if not path.is_file():
+        return b""
+    with Blob.file(path).open() as stream:
+        return stream.read(most_bytes)
 
 
 def fingerprint(*parts: object) -> str:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ojharness.base.blobs import Blob
+from ojharness.base.blobs import start_of
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import decode
 from ojharness.base.units import parse_seconds
@@ -39,7 +39,4 @@ def time_limit(settings: dict[str, Node]) -> float | None:
 
 
 def _text(path: Path) -> str:
-    if not path.is_file():
-        return ""
-    with Blob.file(path).open() as stream:
-        return decode(to_unix(stream.read(MAX_BYTES)))
+    return decode(to_unix(start_of(path, MAX_BYTES)))

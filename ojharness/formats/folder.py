@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from ojharness.base.blobs import Blob
+from ojharness.base.blobs import Blob, start_of
 from ojharness.base.text import natural_key
 from ojharness.errors import UsageError
 from ojharness.model import Test
@@ -105,10 +105,7 @@ def _classify(name: str, names: dict[str, None]) -> tuple[str, str, bool] | None
 
 
 def _is_executable(path: Path) -> bool:
-    if not os.access(path, os.X_OK) or not path.is_file():
-        return False
-    with Blob.file(path).open() as stream:
-        return stream.read(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
+    return os.access(path, os.X_OK) and start_of(path, 4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
 
 def _test_name(name: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from ojharness.base.blobs import start_of
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.formats.domjudge import INI
@@ -82,11 +83,8 @@ def _names_in(folder: Path) -> list[str]:
 
 def _has_key(path: Path, keys: str) -> bool:
     try:
-        if not path.is_file():
-            return False
-        with open(path, "rb") as file:
-            text = to_unix(file.read(_SNIFFED_BYTES))
-        as_key = rf"""(?im)(?:^[ \t-]*|[{{,]\s*)["']?(?:{keys})["']?(?:\s*[:=]| \w+$)"""
-        return bool(re.search(as_key.encode(), text)) and not re.match(_OUR_REPORT, text)
-    except OSError:
+        text = to_unix(start_of(path, _SNIFFED_BYTES))
+    except (OSError, UsageError):
         return False
+    as_key = rf"""(?im)(?:^[ \t-]*|[{{,]\s*)["']?(?:{keys})["']?(?:\s*[:=]| \w+$)"""
+    return bool(re.search(as_key.encode(), text)) and not re.match(_OUR_REPORT, text)

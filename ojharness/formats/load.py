@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import ojharness
-from ojharness.base.blobs import Blob
+from ojharness.base.blobs import start_of
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import natural_key
 from ojharness.base.yamlnodes import MAX_BYTES
@@ -90,7 +90,7 @@ def _load_path(path: Path, languages: Languages) -> Problem:
         return _load_folder(path, languages)
     if path.name.lower() in (*SPEC_NAMES, "problem.xml"):
         return _load_folder(path.parent, languages, is_yaml=path.suffix.lower() != ".xml")
-    if path.suffix.lower() in (".zip", ".kpp") or _start_of(path).startswith(b"PK\x03\x04"):
+    if path.suffix.lower() in (".zip", ".kpp") or start_of(path, 4) == b"PK\x03\x04":
         return _load_zip(path, languages)
     if foreign.foreign_settings([path]) and not is_spec(path):
         foreign.refuse_if_foreign(path.parent)
@@ -160,7 +160,7 @@ def _is_kattis(folder: Path, spec: Path | None) -> bool:
     if spec is None:
         return has_folders
     if not has_folders:
-        return bool(re.search(rb"(?m)^problem_format_version:", to_unix(_start_of(spec))))
+        return bool(re.search(rb"(?m)^problem_format_version:", to_unix(start_of(spec, MAX_BYTES))))
     keys = read_spec(spec).fields().keys()
     is_ours = keys <= set(KEYS) and bool(keys - {"name", "source", "limits", "validator"})
     return not is_ours or ((folder / "data/secret").is_dir() and "testcases" not in keys)
@@ -213,13 +213,6 @@ def _load_plain(folder: Path) -> Problem:
 
 def _holds_a_problem(folder: Path) -> bool:
     return any(os.path.exists(folder / name) for name in ("problem.yaml", "problem.xml", "data/secret"))
-
-
-def _start_of(path: Path) -> bytes:
-    if not path.is_file():
-        return b""
-    with Blob.file(path).open() as stream:
-        return stream.read(MAX_BYTES)
 
 
 def _with_suspicions(problem: Problem) -> Problem:

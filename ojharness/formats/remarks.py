@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ojharness.base.text import clip
 from ojharness.base.yamlnodes import Node
-from ojharness.errors import did_you_mean
+from ojharness.errors import UsageError, did_you_mean
 
 _MOST_UNUSED = 60
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -22,13 +22,14 @@ class Remarks:
         self._warnings: list[str] = []
         self._unused: dict[str, None] = {}
 
-    def warn(self, message: str) -> None:
-        self.notes.append(message)
-        self._warnings.append(message)
-
     def ignore(self, what: Path | str, why: str) -> None:
         """For what its author may have meant to count."""
-        self.warn(f"ignored {what}: {why}")
+        self.notes.append(message := f"ignored {what}: {why}")
+        self._warnings.append(message)
+
+    def skip(self, path: str, error: UsageError) -> None:
+        """For a solution that cannot be loaded."""
+        self.notes.append(f"skipped {error}" if path in str(error) else f"skipped {path}: {error}")
 
     def leave_unused(self, name: str) -> None:
         """For what only describes the problem, or serves other tools."""

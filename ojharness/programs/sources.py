@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ojharness.base.blobs import Blob
+from ojharness.base.blobs import Blob, start_of
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.model import Files, Language, Source
@@ -88,8 +88,7 @@ def load_package_program(
 def is_shell_script(path: Path) -> bool:
     if path.suffix or not os.path.isfile(path):
         return path.suffix.lower() in (".sh", ".bash")
-    with Blob.file(path).open() as stream:
-        return bool(re.match(rb"#![^\n]*\b(ba|da)?sh\b", stream.read(100)))
+    return bool(re.match(rb"#![^\n]*\b(ba|da)?sh\b", start_of(path, 100)))
 
 
 def _scripted(path: Path, files: dict[str, bytes]) -> Source:

@@ -70,7 +70,7 @@ def _load(path: Path, languages: Languages, matching: Rules, remarks: Remarks) -
         language = languages.named(plain_code(about["language"])) if "language" in about else None
         return load_package_program(path, languages, language, entry=about.get("entrypoint", ""))
     except UsageError as error:
-        remarks.notes.append(f"skipped {error}" if str(path) in str(error) else f"skipped {path}: {error}")
+        remarks.skip(str(path), error)
         return None
 
 

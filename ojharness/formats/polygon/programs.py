@@ -58,10 +58,7 @@ class ProgramReader:
             try:
                 solutions.append(Solution(self._source(source), _expectations(element, testset, by_group)))
             except UsageError as error:
-                path = source.get("path", "")
-                self._remarks.notes.append(
-                    f"skipped {error}" if path in str(error) else f"skipped {path}: {error}"
-                )
+                self._remarks.skip(source.get("path", ""), error)
         return solutions
 
     def _source(self, element: Element) -> Source:
