@@ -106,6 +106,12 @@ class SubmissionResult(Record, frozen=True, kw_only=True):
         return max((test.memory_bytes for test in self.tests), default=0)
 
 
+def judge_errors(result: SubmissionResult) -> list[str]:
+    """The messages of its JEs. Its own verdict does not show one that follows a failure."""
+    parts: list[SubmissionResult | TestResult] = [result, *result.tests]
+    return [part.message for part in parts if part.verdict == Verdict.JE]
+
+
 class FaultGroup(Record, frozen=True, kw_only=True):
     """Submissions that fail alike, with a small input that shows how."""
 

@@ -82,7 +82,7 @@ def exit_code(report: Report) -> int:
             return INTERRUPTED
         is_ours = report.counterexample is not None and report.counterexample.verdict == Verdict.JE
     elif isinstance(report, results.RunResult):
-        is_ours = any(test.verdict == Verdict.JE for one in report.submissions for test in (one, *one.tests))  # type: ignore[attr-defined]
+        is_ours = any(map(results.judge_errors, report.submissions))
     else:
         is_ours = isinstance(report, results.VerifyResult) and any(
             check.judge_error for check in report.problems

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ojharness.model import Expectation, Verdict
-from ojharness.results import GroupScore, SubmissionResult, TestResult
+from ojharness.results import GroupScore, SubmissionResult, TestResult, judge_errors
 
 
 class BestScore(NamedTuple):
@@ -21,13 +21,10 @@ class BestScore(NamedTuple):
 
 def unmet(result: SubmissionResult, expectations: Sequence[Expectation], best: BestScore) -> str | None:
     """The first demand that the result misses, in words."""
-    if result.verdict == Verdict.CE and Verdict.CE in expectations[0].required:
-        return None
-    if result.verdict == Verdict.CE or Verdict.JE in (
-        result.verdict,
-        *(test.verdict for test in result.tests),
-    ):
-        return f"got {Verdict.CE if result.verdict == Verdict.CE else Verdict.JE}"
+    if result.verdict == Verdict.CE:
+        return None if Verdict.CE in expectations[0].required else "got CE"
+    if judge_errors(result):
+        return "got JE"
     return next(filter(None, (_misses(result, expectation, best) for expectation in expectations)), None)
 
 

@@ -26,7 +26,7 @@ from ojharness.grading.time_limit import HEADROOM, MARGIN, settle_limits
 from ojharness.judging.expectations import BestScore, unmet
 from ojharness.judging.scoring import excess_in
 from ojharness.model import Problem, Solution, Test, Verdict
-from ojharness.results import Finding, ProblemCheck, RunResult, SubmissionResult, TestResult, VerifyResult
+from ojharness.results import Finding, ProblemCheck, RunResult, SubmissionResult, VerifyResult, judge_errors
 from ojharness.session import Options, Session
 
 ROBUST_FILES = 3  # A fault that fewer files catch is one edit away from slipping through.
@@ -124,7 +124,7 @@ def _audit_solutions(session: Session, tests: Sequence[Test], findings: Findings
     for progress, result in zip(graded, run.submissions, strict=True):
         is_reference = problem.reference is not None and result.path == problem.reference.path
         _audit_score(progress, result, best, findings)
-        if faults := [one.message for one in _outcomes(result) if one.verdict == Verdict.JE]:
+        if faults := judge_errors(result):
             findings.fault(JudgeFault(f"judging {result.path}: {faults[0]}"))
         elif is_reference and (
             stale := [test.name for test in result.tests + result.advisories if test.verdict == Verdict.WA]
@@ -143,10 +143,6 @@ def _audit_solutions(session: Session, tests: Sequence[Test], findings: Findings
                 counts_files=problem.kind == "native" and len(tests) > ROBUST_FILES,
             )
     return run
-
-
-def _outcomes(result: SubmissionResult) -> list[SubmissionResult | TestResult]:
-    return [result, *result.tests]
 
 
 def _audit_score(
