@@ -13,7 +13,7 @@ from ojharness.base.blobs import Blob
 from ojharness.base.cache import cache_folder, remove_tree, write_atomically, writing_to_cache
 from ojharness.errors import UsageError, describe_os_error
 
-_DRAFTS = ".staging-"
+DRAFTS_PREFIX = ".staging-"
 
 
 class AtomicFiles:
@@ -23,7 +23,7 @@ class AtomicFiles:
         self.folder = folder
         self.digests: dict[str, str] = {}
         anchor = next(parent for parent in (folder, *folder.absolute().parents) if os.path.lexists(parent))
-        self._drafts = anchor / f"{_DRAFTS}{os.urandom(4).hex()}"
+        self._drafts = anchor / f"{DRAFTS_PREFIX}{os.urandom(4).hex()}"
         # An earlier judge may have found fewer of the folders there.
         for place in (anchor, *anchor.absolute().parents[:2]):
             _remove_abandoned_drafts(place)
@@ -95,7 +95,7 @@ class AtomicFiles:
 
 def _remove_abandoned_drafts(place: Path) -> None:
     """A judge holds a lock on its drafts, and the kernel lets go of that however the judge ends."""
-    for drafts in place.glob(_DRAFTS + "[0-9a-f]" * 8):
+    for drafts in place.glob(DRAFTS_PREFIX + "[0-9a-f]" * 8):
         with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
             lock = os.open(drafts, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
             stack.callback(os.close, lock)

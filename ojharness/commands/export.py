@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from ojharness.base.atomic_files import AtomicFiles
+from ojharness.base.atomic_files import DRAFTS_PREFIX, AtomicFiles
 from ojharness.base.text import count_of
 from ojharness.errors import UsageError
 from ojharness.formats.kattis.writer import package_files
@@ -41,7 +41,9 @@ def export(problem: Problem, folder: Path, options: Options) -> FilesWritten:
             for place in places[test.name]:
                 atomic.add_test(place, input_of(problem, test), _ended(answer.read()) if answer else b"")
         present = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
-        foreign = sorted(name for name in present - atomic.digests.keys() if not name.startswith(".staging-"))
+        foreign = sorted(
+            name for name in present - atomic.digests.keys() if not name.startswith(DRAFTS_PREFIX)
+        )
         if clashes := atomic.differing() + foreign:
             raise UsageError(
                 f"{folder} is not empty: it holds another {clashes[0]}. Remove it, or choose another --out"

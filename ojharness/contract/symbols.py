@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from ojharness.contract.expressions import Expr
-
-from ojharness.contract.expressions import MAX_BITS, power
+from ojharness.contract.expressions import MAX_BITS, Expr, power
 
 HUGE: int = 2**MAX_BITS  # Bounds saturate here.
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 
 from ojharness.base.blobs import fingerprint
 from ojharness.base.cache import cache_folder, cache_root, write_atomically
-from ojharness.execution.toolchains import Toolchain, is_gcc_or_clang
+from ojharness.execution.toolchains import Toolchain, is_gcc_or_clang, readable_paths
 from ojharness.model import Language, Source
 
 _TARGET = "@build-inputs"
@@ -85,8 +85,7 @@ def _stamp(path: str) -> tuple[int, int, int] | None:
 
 
 def _named_paths(language: Language) -> Iterator[str]:
-    for pattern in map(os.path.expanduser, language.readable):
-        yield from glob.glob(pattern)
+    yield from readable_paths(language)
     for word in (*language.compile, *language.run, *(value for _, value in language.environment)):
         for path in re.findall(r"(?:^-[A-Za-z]+|^@?|[=,:])(/[^:,\n]*)", word):
             if not path.startswith(("/dev/", "/proc/")):

@@ -78,9 +78,9 @@ def lack_of_room(wanted_bytes: int) -> str:
     disk = os.statvfs(cache_root())
     free = disk.f_bavail * disk.f_frsize
     if disk.f_files and disk.f_favail < 4:
-        return f"the disk of the cache folder {cache_root()} is full: it has no inodes left"
+        return _full_disk("it has no inodes left")
     if disk.f_blocks and free < wanted_bytes:
-        return f"the disk of the cache folder {cache_root()} is full: {show_bytes(free)} are free"
+        return _full_disk(f"{show_bytes(free)} are free")
     return ""
 
 
@@ -109,6 +109,10 @@ def _limit_behind_ending(stats: RunStats, caps: Caps) -> str:
     return ""
 
 
+def _full_disk(sign: str) -> str:
+    return f"the disk of the cache folder {cache_root()} is full: {sign}"
+
+
 def _lack_of_quota(wanted_bytes: int) -> str:
     """A quota does not show in the free space, so ask for the room."""
     import tempfile
@@ -119,7 +123,7 @@ def _lack_of_quota(wanted_bytes: int) -> str:
                 os.posix_fallocate(file.fileno(), 0, int(min(wanted_bytes, hard_limit("f"))))
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            return f"the disk of the cache folder {cache_root()} is full: {error.strerror}"
+            return _full_disk(str(error.strerror))
     return ""
 
 

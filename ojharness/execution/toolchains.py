@@ -42,6 +42,10 @@ def own_python() -> str:
     return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 
 
+def readable_paths(language: Language) -> list[str]:
+    return [path for pattern in language.readable for path in glob.glob(os.path.expanduser(pattern))]
+
+
 def find_toolchain(language: Language) -> Toolchain:
     if not language.tool:  # Its commands name their programs themselves.
         first = (language.compile or language.run)[0]
@@ -49,7 +53,7 @@ def find_toolchain(language: Language) -> Toolchain:
     for name in language.tool:
         if found := name if name == "{python}" else _on_path(name):
             toolchain = _plain_python() if name == "{python}" else _inspect(language, found, _stamp(found))
-            extra = [path for pattern in language.readable for path in glob.glob(os.path.expanduser(pattern))]
+            extra = readable_paths(language)
             return msgspec.structs.replace(toolchain, roots=tuple(sorted({*toolchain.roots, *extra})))
     raise MissingToolchain(
         f"{language.name} needs {' or '.join(language.tool)}, which is not on PATH"

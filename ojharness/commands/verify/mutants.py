@@ -54,7 +54,7 @@ def audit_mutants(session: Session, tests: Sequence[Test], findings: Findings, s
     for index, passes in enumerate(session.pool.map(_passes, ((mutant, binding) for mutant in mutants))):
         session.report("running mutants", index, len(mutants))
         survivors += [index] if passes else []
-    holes, unsaved = [], 0
+    holes, saved = [], 0
     try:
         schedule = SizeSchedule.of(problem, default_mix(problem), 0)
     except UsageError as error:
@@ -72,13 +72,12 @@ def audit_mutants(session: Session, tests: Sequence[Test], findings: Findings, s
                         diff=diff_of(reference.path, text, texts[index]), counterexample=found.as_failure()
                     )
                 )
-                unsaved += 1
                 if save:
                     with findings.catching():
                         session.note(f"saved {save_counterexample(problem, 'mutant', found)[0]}")
-                        unsaved -= 1
+                        saved += 1
     if holes:
-        remedy = "--save adds their inputs to it" if unsaved else "their inputs are saved"
+        remedy = "--save adds their inputs to it" if saved < len(holes) else "their inputs are saved"
         findings.error(f"the suite accepts {len(holes)} of {len(mutants)} mutants that are wrong; {remedy}")
     return Mutants(
         total=len(mutants),
