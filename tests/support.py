@@ -142,15 +142,17 @@ def processes_using(folder):
     return found
 
 
-def under_ulimit(limit, *words):
-    """The command line as a shell starts it after `ulimit LIMIT`."""
+def in_shell(script, *words):
+    """The command line as a script starts it, in which it is "$@"."""
     needs_sandbox()
     done = subprocess.run(
-        ["bash", "-c", f'ulimit {limit} && exec "$@"', "bash", *COMMAND, *map(str, words)],
-        capture_output=True,
-        text=True,
+        ["bash", "-c", script, "bash", *COMMAND, *map(str, words)], capture_output=True, text=True
     )
     return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def under_ulimit(limit, *words):
+    return in_shell(f'ulimit {limit} && exec "$@"', *words)
 
 
 @contextlib.contextmanager

@@ -1,6 +1,5 @@
 """A result that is earned is shown, whatever cannot be written."""
 
-import json
 import os
 import subprocess
 import sys
@@ -11,26 +10,18 @@ import pytest
 from ojharness.base.atomic_files import AtomicFiles
 from tests.support import (
     ADD,
-    COMMAND,
     ROOT,
     SUM,
     SUM_OF_POSITIVES,
     SUM_SPEC,
     additions,
+    in_shell,
     judge,
-    needs_sandbox,
     write,
 )
 
 pytestmark = pytest.mark.usefixtures("here")
 needs_full_device = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
-
-
-def in_shell(redirection, *words):
-    needs_sandbox()
-    return subprocess.run(
-        ["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, *words], capture_output=True, text=True
-    )
 
 
 @needs_full_device
@@ -62,9 +53,9 @@ def test_a_counterexample_that_cannot_be_saved_is_shown_and_kept():
 def test_a_full_or_closed_standard_output_is_one_message(redirection, flags):
     additions(1)
     write({"s.py": ADD})
-    done = in_shell(redirection, "run", "t", "s.py", *flags)
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    assert done.stderr.startswith("judge: error: cannot write to standard output: ")
+    done = in_shell(f'"$@" {redirection}', "run", "t", "s.py", *flags)
+    assert (done.code, done.err.count("\n")) == (2, 1)
+    assert done.err.startswith("judge: error: cannot write to standard output: ")
 
 
 @needs_full_device
@@ -72,8 +63,8 @@ def test_a_full_or_closed_standard_output_is_one_message(redirection, flags):
 def test_notes_that_cannot_be_shown_cost_nothing(redirection):
     additions(2)
     write({"s.py": ADD, "t/checker.cpp": ""})
-    done = in_shell(redirection, "run", "t", "s.py", "--json", "-j", "2")
-    assert (done.returncode, json.loads(done.stdout)["submissions"][0]["verdict"]) == (0, "AC")
+    done = in_shell(f'"$@" {redirection}', "run", "t", "s.py", "--json", "-j", "2")
+    assert (done.code, done.first["verdict"]) == (0, "AC")
 
 
 def test_a_killed_judges_drafts_are_removed_and_a_living_ones_are_not(here):
