@@ -27,9 +27,8 @@ def validate(
         )
     blobs = list(_inputs(paths))
     legalities: Iterator[Legality] = repeat(any_group)
-    if (
-        problem.validators and problem.kind != "native"
-    ):  # A package may give them other arguments for each test.
+    # A package may give the validators other arguments for each test.
+    if problem.validators and problem.kind != "native":
         legalities = (
             Legality.of_tests(problem, tests) if tests else any_group for tests in stored_as(problem, blobs)
         )

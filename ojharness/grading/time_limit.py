@@ -72,9 +72,8 @@ def _slowest_right_time(problem: Problem, options: Options, negligible_s: float)
             for seconds, index, progress in sorted(peaks, key=lambda peak: -peak[0]):
                 if seconds > slowest:
                     test = progress.tests[index]
-                    again = grade(session, [progress.solution], [test], timeouts(1), explain=False)[
-                        0
-                    ].outcomes[0]
+                    [alone] = grade(session, [progress.solution], [test], timeouts(1), explain=False)
+                    again = alone.outcomes[0]
                     slowest = max(
                         slowest, seconds if again.verdict == Verdict.JE else min(seconds, again.cpu_s)
                     )

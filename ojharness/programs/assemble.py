@@ -31,9 +31,8 @@ def assemble(
     source = Source.of(path, language, files, [main, *_other_units(files, main, language)], entry)
     if language.family == "c" and len(files) > 1:
         in_angles = c_angle_includes(b"\n".join(files.values()).decode(errors="replace"))
-        if not files.keys().isdisjoint(
-            in_angles
-        ):  # After the system's, so that a local math.h hides nothing.
+        if not files.keys().isdisjoint(in_angles):
+            # After the system's, so that a local math.h hides nothing.
             home = "_/" * max(name.count("../") for name in files) or "."
             return BuildVariant(added=("-idirafter", home)).of(source)
     return source
