@@ -32,11 +32,13 @@ def generate(
     cases: int | None = None,
     pins: Mapping[str, str] = _NO_PINS,
     check: Check | None = None,
+    tries: int = _MAX_TRIES,
 ) -> list[Case]:
     """The cases of one file.
 
     `size` caps counts and lengths, and `magnitude` the distance of other values from their simplest. Both
     give way where no legal case is found under them. Without `cases` the file fills up to FILE_BUDGET.
+    `tries` is the most attempts for one case.
     """
     require_layout(contract)
     least, most = contract.min_cases, contract.max_cases
@@ -47,12 +49,12 @@ def generate(
         raise UsageError(f"cannot generate {needed:,} cases: the limit is {MAX_VALUES:,} values in a file")
     file = _FileDrawer(contract, case_drawer(contract, tuple(pins.items())), rng, size, magnitude, check)
     while len(file.cases) < needed:
-        if cause := file.add_case(needed - len(file.cases), _MAX_TRIES):
+        if cause := file.add_case(needed - len(file.cases), tries):
             pinned = "".join(f" {name}={text}" for name, text in pins.items())
             raise UsageError(f"cannot generate a legal case{pinned and ' with' + pinned}: {cause}")
     while cases is None and len(file.cases) != most and file.has_room():
         # A total that is nearly spent is the usual reason for a failure here, and no retry cures that.
-        if file.add_case(1, 30 if contract.frame.totals and not check else _MAX_TRIES):
+        if file.add_case(1, min(30, tries) if contract.frame.totals and not check else tries):
             break
     return file.cases
 
