@@ -72,6 +72,21 @@ class Cursor:
         self.at = stop
         return text
 
+    def words_left_on_line(self, may_be_none: bool) -> int:
+        """Unless `may_be_none`, blank lines in front of a new line are passed over."""
+        if self.at == len(self.tokens):
+            return 0
+        if self._line_is_spent() if self.template[-1].endswith(b" ") else may_be_none and self.blank_ahead():
+            return 0
+        return bisect_left(self._line_of, self._line_of[self.at] + 1) - self.at
+
+    def is_whole_line(self, start: int, width: int) -> bool:
+        line = self._line_of[start]
+        return (bisect_left(self._line_of, line), bisect_left(self._line_of, line + 1)) == (
+            start,
+            start + width,
+        )
+
     def _line_is_spent(self) -> bool:
         return self.at == len(self.tokens) or self._line_of[self.at] != self._line_of[self.at - 1]
 

@@ -85,15 +85,15 @@ def scalars_of(node: Array | Repeat) -> Sequence[Field | Array]:
 
 
 def first_part(items: tuple[Item, ...]) -> Part | None:
-    """What every case begins with, unless that may be a blank line or differ from case to case."""
+    """What every case or row begins with, unless that may be missing with nothing to show for it."""
     match item := items[0]:
         case Line():
             part = item.parts[0] if item.parts else None
-            return None if isinstance(part, Array) and part.extent.least < 1 else part
+            return None if isinstance(part, Array) and part.extent.count and part.extent.least < 1 else part
         case Tagged():
             return Field(TAG, item.tags)
         case Repeat():
-            return first_part(item.body) if item.extent.least > 0 else None
+            return first_part(item.body) if item.extent.least > 0 or item.extent.closing else None
         case Conditional():
             return None
         case _:

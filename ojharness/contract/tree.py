@@ -16,6 +16,7 @@ from ojharness.contract.domains.choices import Choices
 from ojharness.contract.domains.domain import Domain
 from ojharness.contract.expressions import Expr
 from ojharness.contract.extents.extent import Extent
+from ojharness.contract.extents.line_end import LineEnd
 from ojharness.contract.rules.rule import Rule
 
 Case = dict[str, Any]
@@ -160,3 +161,10 @@ class Contract(Struct, frozen=True, cache_hash=True):
 
 def ends_line(part: Part) -> bool:
     return isinstance(part, Field) and part.domain.ends_line
+
+
+def may_be_blank(part: Part | None) -> bool:
+    """Whether a line that begins with this part may have nothing on it."""
+    if isinstance(part, Array):
+        return isinstance(part.extent, LineEnd) and part.extent.least < 1
+    return isinstance(part, Field) and part.domain.may_be_empty

@@ -241,4 +241,37 @@ FORMATS = {
         "cases: {count: 1..11}\nlines:\n- board[19]: stone[19]\nvalues: {stone: 0..2}",
         "1\n" + ("0 1 2 " * 6 + "0\n") * 19,
     ),
+    "the rest of a line": (
+        "lines:\n- n\n- a[]\n- lists[n]: name b[]\nvalues: {n: 1..50, a b: 0..99, name: A | B}\n"
+        "rules:\n- len(a) <= 100\n- 1 <= len(b) <= n",
+        "2\n\nA 5 0\nB 7\n",
+    ),
+    "a list on each line": ("cases: {until: EOF}\nlines:\n- a[]\nvalues: {a: -9..9}", "1 2\n\n-3\n"),
+    "values until 0": (
+        "cases: {count: 1..9}\nlines:\n- a[until 0] k\nvalues: {a: -5..5, k: 0..9}\nrules: [len(a) < 200]",
+        "2\n3 -1 0 0\n0 7\n",
+    ),
+    "edges until 0 0": (
+        "cases: {until: -1 -1}\nlines:\n- edges[until 0 0]: u v\nvalues: {u v: 0..9}\n"
+        "rules: [len(edges) <= 50]",
+        "1 2\n0 3\n0 0\n0 0\n-1 -1\n",
+    ),
+    "blocks and commands until a word": (
+        """
+        lines:
+          - blocks[until 0]:
+              - k x
+              - a[k]
+          - commands[until END]:
+              push: x
+              pop:
+          - notes[until '#']: note
+        values: {k: 0..5, x a: 0..9, note: {text: "#a", length: 0..5}}
+        """,
+        "0 1\n\n2 0\n0 0\n0\npush 1\npop\nEND\n# a\n\n#\n",
+    ),
+    "rows until EOF": (
+        "lines:\n- n\n- rows[until EOF]: x y\nvalues: {n: 1..1e5, x y: 1..n}\nrules: [1 <= len(rows) <= 2e5]",
+        "3\n1 2\n3 3\n",
+    ),
 }

@@ -117,7 +117,7 @@ class UntilEnd(Extent, frozen=True):
     def validator_positions(self, name):
         return "positions_until(file, 'END')"
 
-    def length_drawer(self):
+    def length_drawer(self, role):
         return lambda draw, env: draw.rng.randint(0, draw.size or self.most)
 
     def nearest(self, length, env):

@@ -1,15 +1,16 @@
 """Which bounds of a contract a set of files never reaches."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ojharness.contract.analysis.places import places
 from ojharness.contract.domains.domain import Domain
 from ojharness.contract.expressions import Env, Expr, evaluator, position_name
+from ojharness.contract.extents.open import OpenExtent
 from ojharness.contract.faults import show
 from ojharness.contract.inventory import Inventory
-from ojharness.contract.tables import is_uniform
-from ojharness.contract.tree import Case, Contract, Field, Repeat
+from ojharness.contract.tables import is_uniform, table_columns
+from ojharness.contract.tree import Array, Case, Contract, Field, Repeat
 
 
 def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[str]:
@@ -17,6 +18,15 @@ def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[st
     frame, by_name = contract.frame, {}
     for node in Inventory(contract.body).values_and_tags:
         by_name[node.name, node.domain] = _Unreached(node.name, node.domain)
+    for outer in Inventory(contract.body).lists:
+        elements = (outer,) if isinstance(outer, Array) else table_columns(outer)
+        if outer.extent.closing and len(elements) == 1:
+            by_name[elements[0].name, elements[0].domain].forget(outer.extent.is_closing)
+    lengths = {
+        (node.name, node.extent): _UnreachedLength(node.name, node.extent)
+        for node in Inventory(contract.body).lists
+        if isinstance(node.extent, OpenExtent)
+    }
     counts, totals = set(), set()
     for cases in files:
         counts.add(len(cases))
@@ -24,6 +34,8 @@ def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[st
         for case in cases:
             env: Env = {}
             for part, holder, key, _ in places(contract.body, case, env):
+                if not isinstance(part, Field) and isinstance(part.extent, OpenExtent):
+                    lengths[part.name, part.extent].see(len(holder[key]), env)
                 if isinstance(part, Repeat):
                     continue
                 unreached, value = by_name[part.name, part.domain], holder[key]
@@ -42,7 +54,37 @@ def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[st
         for total in frame.totals
         if total not in totals
     ]
+    lines += [line for length in lengths.values() for line in length.report()]
     return lines + [line for unreached in by_name.values() for line in unreached.report()]
+
+
+class _UnreachedLength:
+    """The bounds that a list without a count has yet to reach."""
+
+    def __init__(self, name: str, extent: OpenExtent) -> None:
+        self.name = name
+        self.extent = extent
+        self.bounds = {"lower": _tightest("max", extent.lows, extent.least)}
+        if extent.highs:
+            self.bounds["upper"] = _tightest("min", extent.highs, extent.most)
+
+    def see(self, length: int, env: Env) -> None:
+        if length == self.extent.shortest(env):
+            self.bounds.pop("lower", None)
+        if length == self.extent.longest(env):
+            self.bounds.pop("upper", None)
+
+    def report(self) -> list[str]:
+        return [
+            f"the length of {self.name} never reaches its {side} bound {end}"
+            for side, end in self.bounds.items()
+        ]
+
+
+def _tightest(function: str, bounds: tuple[Expr, ...], constant: int) -> str:
+    if not any(bound.names for bound in bounds):
+        return show(constant)
+    return bounds[0].text if len(bounds) == 1 else f"{function}({', '.join(bound.text for bound in bounds)})"
 
 
 class _Unreached:
@@ -56,6 +98,16 @@ class _Unreached:
         self.unseen = set(domain.notable)
         if len(set(domain.bounds)) > 1:
             self.bounds = dict(zip(("lower", "upper"), domain.bounds, strict=True))
+
+    def forget(self, is_sentinel: Callable[[str], bool]) -> None:
+        """No file can reach the value that ends its list."""
+        if not self.domain.length:
+            self.unseen = {value for value in self.unseen if not is_sentinel(str(value))}
+            self.bounds = {
+                side: end
+                for side, end in self.bounds.items()
+                if end.names or not is_sentinel(str(end.term[1]))
+            }
 
     def see(self, values: list[Any], env: Env) -> None:
         if not values:

@@ -10,7 +10,7 @@ from ojharness.contract.domains.choices import Choices
 from ojharness.contract.expressions import Env, evaluator
 from ojharness.contract.faults import InputFault, quote, show, stray_in
 from ojharness.contract.inventory import first_part
-from ojharness.contract.tree import Case, Contract, Field, Frame, Framing
+from ojharness.contract.tree import Case, Contract, Frame, Framing, may_be_blank
 
 _read_count = converter("the number of cases", Choices((0,)), Depth.SYNTAX)
 
@@ -109,7 +109,7 @@ class FileReader:
 
     def may_start_blank(self) -> bool:
         part = None if self.frame.label else first_part(self.contract.body)
-        return isinstance(part, Field) and part.domain.may_be_empty
+        return may_be_blank(part)
 
     def case_that_starts_like(self, closing: list[bytes]) -> None:
         """Tokens follow, so this is a case whose first line is longer or shorter, or else an early end."""

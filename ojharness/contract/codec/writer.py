@@ -80,6 +80,10 @@ def case_writer(contract: Contract) -> WritePart:
     return _body(contract.body, contract.body)
 
 
+def row_writer(repeat: Repeat) -> WritePart:
+    return _body(repeat.body, repeat.body)
+
+
 def _kind(value: object) -> str:
     return type(value).__name__
 
@@ -207,10 +211,14 @@ def _field(field: Field, siblings: tuple[Item, ...]) -> Callable[[Case, Env], st
 def _array(array: Array) -> Callable[[Case, Env], str]:
     name, get, closing = array.name, _list_getter(array), array.extent.closing.split()
     spell, spell_all = array.domain.spell, array.domain.column_speller()
+    is_closing = array.extent.is_closing
 
     def write_array(record: Case, env: Env) -> str:
         env[name] = values = get(record, env)
         texts = spell_all(values) or [spell(x, f"{name}[{index}]") for index, x in enumerate(values)]
+        for index, text in enumerate(texts if closing else ()):
+            if is_closing(text):
+                raise InputFault("rule", f"{quote(text)} would end the list", path=f"{name}[{index}]")
         texts += closing
         return " ".join(texts)
 
@@ -234,17 +242,22 @@ def _tagged(tagged: Tagged) -> WritePart:
 
 def _repeat(repeat: Repeat) -> WritePart:
     name, single, get, closing = repeat.name, repeat.single, _list_getter(repeat), repeat.extent.closing
-    position, body, at_once = position_name(name), _body(repeat.body, repeat.body), _all_rows(repeat)
+    position, body, at_once = position_name(name), row_writer(repeat), _all_rows(repeat)
+    is_closing = repeat.extent.is_closing
 
     def write_rows(record: Case, env: Env, lines: list[str]) -> None:
         rows = get(record, env)
-        if rows and (block := at_once(rows, env)):
+        block = at_once(rows, env) if rows else None
+        if block and not (closing and any(map(is_closing, block.split("\n")))):
             lines.append(block)
         else:
             for index, row in enumerate(rows):
                 env[position] = index + 1
+                first = len(lines)
                 try:
                     body({single: row} if single else _record(row), env, lines)
+                    if closing and is_closing(lines[first].partition("\n")[0]):
+                        raise InputFault("rule", f"a row cannot begin with the closing line {quote(closing)}")
                 except InputFault as fault:
                     fault.within(name, index, single)
                     raise

@@ -3,6 +3,7 @@
 import re
 
 from ojharness.base.yamlnodes import Node
+from ojharness.contract.compile.open_lists import takes_rest_of_file
 from ojharness.contract.compile.parse_domain import Declarations
 from ojharness.contract.compile.parse_layout import LayoutParser
 from ojharness.contract.compile.parse_rules import RuleBook
@@ -26,6 +27,8 @@ def compile_input(node: Node) -> Contract:
     if "check" in fields and not fields["check"].text():
         raise fields["check"].error("expected file.py:function, found nothing")
     frame = _input_frame(fields["cases"], body) if "cases" in fields else Frame()
+    if takes_rest_of_file(body) and "cases" in fields:
+        raise fields["cases"].error("a list that runs until EOF leaves no room for another case")
     return Contract(frame, body, fields.get("check"), Inventory(body).largest_size)
 
 
@@ -35,6 +38,8 @@ def compile_output(node: Node, source: Contract | None) -> Contract:
     body = _body(fields, scope_after(source.body) if source else {})
     cases = fields["cases"].fields(_SEPARATORS) if "cases" in fields else {}
     least, most = (source.min_cases, source.max_cases) if source else (1, 1)
+    if takes_rest_of_file(body) and (most != 1 or _blank_line(cases) == "after"):
+        raise fields["lines"].error("a list that runs until EOF leaves no room for what follows this answer")
     return Contract(Frame(Framing.ANSWERS, least, most, "", _blank_line(cases), _label(cases, body)), body)
 
 

@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from ojharness.base.yamlnodes import Node
+from ojharness.contract.compile.open_lists import extent_of_array, extent_of_rows, takes_rest_of_file
 from ojharness.contract.compile.parse_domain import NAME, Declarations
 from ojharness.contract.compile.parse_rules import RuleBook
 from ojharness.contract.compile.scopes import list_symbol, scope_after
@@ -12,6 +13,8 @@ from ojharness.contract.domains.choices import Choices
 from ojharness.contract.expressions import TAG, Expr, position_name
 from ojharness.contract.extents import EXTENTS
 from ojharness.contract.extents.extent import Extent
+from ojharness.contract.extents.line_end import LineEnd
+from ojharness.contract.extents.open import OpenExtent
 from ojharness.contract.faults import quote
 from ojharness.contract.form import Declaration
 from ojharness.contract.parse_expression import parse_expression
@@ -54,6 +57,7 @@ class LayoutParser:
             for key, value in pairs:
                 item = self.line(key, scope) if value is None else self.nested(key, value, scope)
                 _refuse_clash(item, items, key)
+                _refuse_after_the_end(item, items, key)
                 items.append(item)
         return tuple(items)
 
@@ -67,12 +71,12 @@ class LayoutParser:
         if not (match := _LIST.fullmatch(head)):
             hint = '; a label is written cases: {label: "Case #k:"}' if head.startswith("Case") else ""
             raise key.error(f"expected name[count] or `if condition` before ':', found {quote(head)}{hint}")
-        name, extent = match[1], self.extent(match[2], key, scope)
+        name, extent = match[1], self.extent(match[1], match[2], key, scope)
         self.claim(name, key, scope)
         inner = scope | {position_name(name): Symbol("integer", 1, extent.most)}
         tagged = isinstance(value.value, dict) and not any(map(_opens_block, value.fields()))
         body = (self.tagged(value, inner),) if tagged else self.body(value, inner)
-        row = scope_after(body)
+        extent, row = extent_of_rows(extent, body, key), scope_after(body)
         plain = all(isinstance(item, Line | Repeat) for item in body)
         rules = self.rules.on_rows(name, scope, row, plain)
         repeat = Repeat(name, extent, body, next(iter(row)) if plain and len(row) == 1 else None, rules)
@@ -93,6 +97,8 @@ class LayoutParser:
                 raise node.error(
                     "free text, or a string that may be empty, must be the last value of its line"
                 )
+            if parts and isinstance(last := parts[-1], Array) and isinstance(last.extent, LineEnd):
+                raise node.error(f"{last.name}[] takes the rest of its line, so nothing can follow it there")
             parts += self.parts(piece, node, scope)
         fresh = [part.name for part in parts if not isinstance(part, Word)]
         arrays = [part.name for part in parts if isinstance(part, Array)]
@@ -105,7 +111,7 @@ class LayoutParser:
             scope[piece] = field.domain.symbol
             return [field]
         if match := _LIST.fullmatch(piece):
-            return [self.array(match[1], self.extent(match[2], node, scope), node, scope)]
+            return [self.array(match[1], self.extent(match[1], match[2], node, scope), node, scope)]
         if piece.isprintable() and len(piece) > 2 and piece[0] == piece[-1] and piece[0] in "'\"":
             return [Word(word) for word in piece[1:-1].split()]
         if piece.isprintable() and piece.isascii() and _BARE_WORD.fullmatch(piece):
@@ -119,13 +125,19 @@ class LayoutParser:
         domain = self.values.domain(name, node, inner)
         if domain.ends_line:
             raise node.error(f"'{name}' may be empty or hold spaces, so it needs a line for each value")
+        extent = extent_of_array(extent, domain, node)
         array = Array(name, extent, domain, self.rules.on_array(name, inner | {name: domain.symbol}))
         scope[name] = list_symbol(array)
         return array
 
-    def extent(self, text: str, node: Node, scope: Scope) -> Extent:
+    def extent(self, name: str, text: str, node: Node, scope: Scope) -> Extent:
         where = Declaration(node, scope, self.values.names)
-        return next(filter(None, (form.from_text(text, where) for form in EXTENTS)))
+        extent = next(filter(None, (form.from_text(text, where) for form in EXTENTS)))
+        if isinstance(extent, OpenExtent):
+            extent = extent.within(*self.rules.length_bounds(name, scope))
+            if extent.least > extent.most:
+                raise node.error(f"the rules leave no length for '{name}'")
+        return extent
 
     def claim(self, name: str, node: Node, scope: Scope) -> None:
         inside_list = any(known[0] == "#" for known in scope)
@@ -152,6 +164,16 @@ def _refuse_clash(item: Item, earlier: list[Item], node: Node) -> None:
             if isinstance(item, Conditional) and _exclusive(item.condition, other.condition):
                 continue
             raise node.error(f"the name '{min(shared)}' is already taken under `if {other.condition.text}`")
+
+
+def _refuse_after_the_end(item: Item, earlier: list[Item], node: Node) -> None:
+    for other in earlier:
+        if takes_rest_of_file([other]) and not (
+            isinstance(item, Conditional)
+            and isinstance(other, Conditional)
+            and _exclusive(item.condition, other.condition)
+        ):
+            raise node.error("nothing can follow a list that runs until EOF")
 
 
 def _exclusive(first: Expr, second: Expr) -> bool:

@@ -3,6 +3,7 @@
 import ast
 
 from ojharness.base.yamlnodes import Node
+from ojharness.contract.compile.length_bounds import length_comparisons
 from ojharness.contract.expressions import Expr, position_name
 from ojharness.contract.faults import quote
 from ojharness.contract.form import Declaration
@@ -12,7 +13,7 @@ from ojharness.contract.rules.distinct import Distinct
 from ojharness.contract.rules.each import Each
 from ojharness.contract.rules.rule import Rule, RuleSite
 from ojharness.contract.symbols import Scope
-from ojharness.errors import did_you_mean
+from ojharness.errors import UsageError, did_you_mean
 
 
 class _Written:
@@ -24,7 +25,7 @@ class _Written:
         self.attached = False
         if self.text.count("(") > self.text.count(")"):
             raise node.error(f"{quote(self.text)} lacks a ')'; inside [ ], quote a rule that has a comma")
-        tree = syntax_tree(self.text, node)
+        self.tree = tree = syntax_tree(self.text, node)
         self.form: type[Rule] = Each
         self.arguments = [self.text]
         if isinstance(tree, ast.Call) and isinstance(tree.func, ast.Name) and tree.func.id not in FUNCTIONS:
@@ -76,6 +77,22 @@ class RuleBook:
                 rule.attached = True
                 found.append(parse_expression(rule.text, rule.node, scope, ("truth",)))
         return tuple(found)
+
+    def length_bounds(self, name: str, scope: Scope) -> tuple[tuple[Expr, ...], tuple[Expr, ...]]:
+        """The lower and the upper bounds that the rules give a list's length, by names read before it."""
+        lows, highs = [], []
+        for rule in self.written:
+            comparisons = list(length_comparisons(rule.text, rule.tree, name))
+            if rule.arguments[0] == name:
+                comparisons += rule.form.implied_lengths(rule.arguments)
+            for sign, text in comparisons:
+                try:
+                    bound = parse_expression(text + {"<": "-1", ">": "+1"}.get(sign, ""), rule.node, scope)
+                except UsageError:
+                    continue  # It uses a later name, or its fault is named where the rule attaches.
+                lows += [bound] if sign in ("==", ">", ">=") else []
+                highs += [bound] if sign in ("==", "<", "<=") else []
+        return tuple(lows), tuple(highs)
 
     def on_array(self, name: str, scope: Scope) -> tuple[Rule, ...]:
         """In `scope`, the array's name stands for one element."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from ojharness.base.text import count_of
 from ojharness.contract.cursor import Cursor
+from ojharness.contract.domains.drawer import Role
 from ojharness.contract.expressions import Env, Expr, evaluator, python_source
 from ojharness.contract.extents.extent import Extent
 from ojharness.contract.faults import InputFault, show
@@ -57,7 +58,7 @@ class Counted(Extent, frozen=True):
     def validator_positions(self, name: str) -> str:
         return f"file.positions({name!r}, {python_source(self.count)})"
 
-    def length_drawer(self) -> Callable[[DrawState, Env], int]:
+    def length_drawer(self, role: Role) -> Callable[[DrawState, Env], int]:
         evaluate = evaluator(self.count)
         return lambda draw, env: evaluate(env)
 

@@ -6,6 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable
 
 from ojharness.contract.cursor import Cursor
+from ojharness.contract.domains.drawer import Role
 from ojharness.contract.expressions import Env, Expr
 from ojharness.contract.form import Declaration, Form
 from ojharness.contract.sampling.state import DrawState
@@ -50,6 +51,15 @@ class Extent(Form, frozen=True):
         """The words after the last element: on the line of an array, or on a line of their own."""
         return ""
 
+    def is_closing(self, text: str) -> bool:
+        """Whether a value of an array, or the first line of a row, would be taken for the `closing`."""
+        return text.split() == self.closing.split()
+
+    @property
+    def may_be_mistaken(self) -> bool:
+        """Whether an element within its domains can be taken for the `closing`."""
+        return bool(self.closing)
+
     @property
     def needs_lines(self) -> bool:
         """Whether finding the end takes a `Cursor` that knows on which line each token is."""
@@ -74,7 +84,7 @@ class Extent(Form, frozen=True):
     # Drawing and shrinking.
 
     @abstractmethod
-    def length_drawer(self) -> Callable[[DrawState, Env], int]:
+    def length_drawer(self, role: Role) -> Callable[[DrawState, Env], int]:
         """A function that gives the length of a random list."""
 
     @abstractmethod

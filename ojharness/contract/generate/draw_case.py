@@ -7,7 +7,7 @@ from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.domains.drawer import Role, ValueDrawer
 from ojharness.contract.expressions import TAG, Env, Expr, evaluator
 from ojharness.contract.generate.draw_list import DrawPart, ListDrawer
-from ojharness.contract.generate.pins import parse_pins
+from ojharness.contract.generate.pins import length_name, parse_pins
 from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.tree import (
     Array,
@@ -50,7 +50,7 @@ class _DrawerBuilder:
             case Line():
                 return _until_true(_in_turn([*filter(None, map(self.part, item.parts))]), item.conditions)
             case Repeat():
-                return _until_true(ListDrawer(item, self.body(item.body), self.drawer).draw, item.conditions)
+                return _until_true(self.elements(item, self.body(item.body)), item.conditions)
             case Tagged():
                 return self.tagged(item)
             case Conditional():
@@ -66,9 +66,13 @@ class _DrawerBuilder:
             case Field():
                 return self.field(part)
             case Array():
-                return ListDrawer(part, self.field(part), self.drawer).draw
+                return self.elements(part, self.field(part))
             case _:
                 assert_never(part)
+
+    def elements(self, node: Array | Repeat, row: DrawPart) -> DrawPart:
+        length = Role(node.name, is_size=True, is_index=False, pin=self.pins.get(length_name(node.name)))
+        return ListDrawer(node, row, self.drawer, length).draw
 
     def field(self, field: Field | Array) -> DrawPart:
         name, drawer = field.name, self.drawer(field)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ojharness.contract.domains.drawer import ValueDrawer
+from ojharness.contract.codec.writer import row_writer
+from ojharness.contract.domains.drawer import Role, ValueDrawer
 from ojharness.contract.expressions import Env, evaluator, position_name
 from ojharness.contract.inventory import Inventory, scalars_of
 from ojharness.contract.rule_checks import breach_function, keys_function
@@ -24,11 +25,16 @@ class ListDrawer:
     """A source of random arrays, or of random lists of rows."""
 
     def __init__(
-        self, node: Array | Repeat, row: DrawPart, drawer: Callable[[Field | Array], ValueDrawer]
+        self,
+        node: Array | Repeat,
+        row: DrawPart,
+        drawer: Callable[[Field | Array], ValueDrawer],
+        length: Role,
     ) -> None:
         self.node = node
         self.row = row
-        self.length = node.extent.length_drawer()
+        self.length = node.extent.length_drawer(length)
+        self.first_line = _first_line_function(node) if node.extent.may_be_mistaken else None
         self.breach = breach_function(node)
         inside = Inventory(node.body if isinstance(node, Repeat) else ())
         self.plan = _plan(node, inside, drawer)
@@ -40,6 +46,7 @@ class ListDrawer:
         grid = grid_of(node) if isinstance(node, Repeat) and not node.rules else None
         self.grid = (evaluator(grid.width), drawer(grid.row)) if grid else None
         self.builders = sorted(node.rules, key=lambda rule: (rule.BUILD_ORDER, len(rule.keys)))
+        self.ends = next(filter(None, (rule.interchangeable for rule in node.rules)), None)
         # Rows that depend on their positions cannot be moved, so they are in order only by chance.
         movable = self.plan.position not in inside.names_used
         self.arrangers = [(rule, keys_function(node, rule)) for rule in node.rules if movable]
@@ -49,6 +56,8 @@ class ListDrawer:
             raise DeadEnd(f"the count of {self.node.name} is negative")
         draw.spend(count * self.width)
         rows = drawn = self.rows(draw, env, count) if count else []
+        if self.first_line:
+            self.replace_sentinels(rows, self.first_line, draw, env)
         for rule, keys in self.arrangers:
             rows = rule.arrange(rows, partial(keys, rows, env))
         if rows is not drawn and isinstance(self.node, Array) and not self.columns:
@@ -56,6 +65,28 @@ class ListDrawer:
         if self.breach and (found := self.breach(rows, env)):
             raise DeadEnd(found[1].partition(":")[0].replace("is broken", "cannot be met"))
         record[self.node.name] = env[self.node.name] = rows
+
+    def replace_sentinels(
+        self, rows: list[Any], first_line: Callable[[Any, Env], str], draw: DrawState, env: Env
+    ) -> None:
+        """Draw again the elements that would end the list early. The others keep the style of the list."""
+        node, is_closing = self.node, self.node.extent.is_closing
+        screens = [rule for rule in node.rules if rule.screens_rows({})]
+        seen = [
+            {key if len(rule.keys) > 1 else (key,) for key in keys_function(node, rule)(rows, env)}
+            for rule in screens
+        ]
+        for index, row in enumerate(rows):
+            env[self.plan.position] = index + 1
+            if not is_closing(first_line(row, env)):
+                continue
+            for _ in range(_ROW_TRIES):
+                row = self.one_row(draw, env, index, {}, screens, seen)
+                if not is_closing(first_line(row, env)):
+                    rows[index] = row
+                    break
+            else:
+                raise DeadEnd(f"an element of {node.name} equals its closing {node.extent.closing}")
 
     def recheck(self, array: Array, values: list[Any], env: Env) -> None:
         """Check the bounds of values that have moved, where those depend on their positions."""
@@ -92,31 +123,46 @@ class ListDrawer:
     def row_by_row(
         self, draw: DrawState, env: Env, count: int, built: Columns, screens: list[Rule]
     ) -> list[Any]:
-        single, rows = self.node.single, []
         seen: list[set[Any]] = [set() for _ in screens]
-        ends = next(filter(None, (rule.interchangeable for rule in self.node.rules)), None)
-        for index in range(count):
-            for attempt in range(_ROW_TRIES):
-                draw.spend(attempt > 0)
-                env[self.plan.position] = index + 1
-                row = {name: column[index] for name, column in built.items()}
-                if ends and attempt % 2:  # An edge may be legal the other way round.
-                    row[ends[0]], row[ends[1]] = row[ends[1]], row[ends[0]]
-                try:
-                    self.row(draw, row, env)
-                except DeadEnd:
-                    if attempt >= _STUCK_ROW_TRIES:
-                        raise
-                    continue
-                keys = [tuple(_hashable(evaluator(key)(env)) for key in rule.keys) for rule in screens]
-                if all(rule.admits(key, taken) for rule, key, taken in zip(screens, keys, seen, strict=True)):
-                    break
-            else:
-                raise DeadEnd(f"the rules of {self.node.name} cannot be met")
-            for key, taken in zip(keys, seen, strict=True):
-                taken.add(key)
-            rows.append(row[single] if single else row)
-        return rows
+        return [self.one_row(draw, env, index, built, screens, seen) for index in range(count)]
+
+    def one_row(
+        self, draw: DrawState, env: Env, index: int, built: Columns, screens: list[Rule], seen: list[set[Any]]
+    ) -> Any:
+        """A row that the screens admit. Its keys are added to those `seen`."""
+        single, ends = self.node.single, self.ends
+        for attempt in range(_ROW_TRIES):
+            draw.spend(attempt > 0)
+            env[self.plan.position] = index + 1
+            row = {name: column[index] for name, column in built.items()}
+            if ends and attempt % 2:  # An edge may be legal the other way round.
+                row[ends[0]], row[ends[1]] = row[ends[1]], row[ends[0]]
+            try:
+                self.row(draw, row, env)
+            except DeadEnd:
+                if attempt >= _STUCK_ROW_TRIES:
+                    raise
+                continue
+            keys = [tuple(_hashable(evaluator(key)(env)) for key in rule.keys) for rule in screens]
+            if all(rule.admits(key, taken) for rule, key, taken in zip(screens, keys, seen, strict=True)):
+                for key, taken in zip(keys, seen, strict=True):
+                    taken.add(key)
+                return row[single] if single else row
+        raise DeadEnd(f"the rules of {self.node.name} cannot be met")
+
+
+def _first_line_function(node: Array | Repeat) -> Callable[[Any, Env], str]:
+    """A function from an element to the text by which a reader tells it from the end of the list."""
+    if isinstance(node, Array):
+        return lambda value, env: node.domain.spell(value, node.name)
+    write_row, single = row_writer(node), node.single
+
+    def first_line(row: Any, env: Env) -> str:
+        lines: list[str] = []
+        write_row({single: row} if single else row, env, lines)
+        return lines[0].partition("\n")[0]
+
+    return first_line
 
 
 def _plan(

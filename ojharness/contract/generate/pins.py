@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from ojharness.contract.domains.domain import Domain
-from ojharness.contract.domains.drawer import Pin
+from ojharness.contract.domains.drawer import Pin, parse_span
+from ojharness.contract.extents.open import OpenExtent
 from ojharness.contract.faults import quote
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.tree import Contract
@@ -16,14 +17,37 @@ def parse_pins(contract: Contract, pins: Iterable[tuple[str, str]]) -> dict[str,
     for node in inventory.values_and_tags:
         domains.setdefault(node.name, []).append(node.domain)
     counts = {node.name: node.extent.text for node in inventory.lists}
+    lengths = {
+        length_name(node.name): node.extent for node in inventory.lists if isinstance(node.extent, OpenExtent)
+    }
     parsed = {}
     for name, text in pins:
         problem = f"cannot pin {quote(f'{name}={text}')}"
+        if name not in domains and length_name(name) in lengths:
+            name = length_name(name)
+        if name in lengths:
+            parsed[name] = _length_pin(lengths[name], text.strip(), problem)
+            continue
         if name in counts and name not in domains:
             raise UsageError(f"{problem}: it is a list of {counts[name]} rows; pin its count or a field")
         if name not in domains:
-            raise UsageError(f"{problem}: unknown name{did_you_mean(name, domains)}")
+            raise UsageError(f"{problem}: unknown name{did_you_mean(name, [*domains, *lengths])}")
         if not (pin := next(filter(None, (domain.pin(text.strip()) for domain in domains[name])), None)):
             raise UsageError(f"{problem}: {name} is {domains[name][0].describe()}")
         parsed[name] = pin
     return parsed
+
+
+def length_name(list_name: str) -> str:
+    """The name by which the length of a list without a count is pinned."""
+    return f"len({list_name})"
+
+
+def _length_pin(extent: OpenExtent, text: str, problem: str) -> Pin:
+    if text in ("min", "max"):
+        return Pin(end=text)
+    span = parse_span(text, ("integer",))
+    if not span or span[1] < extent.least or (extent.highs and span[0] > extent.most):
+        allowed = f"{extent.least}..{extent.most}" if extent.highs else f"at least {extent.least}"
+        raise UsageError(f"{problem}: the length is {allowed}")
+    return Pin(span=span)

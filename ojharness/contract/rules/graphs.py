@@ -112,6 +112,10 @@ class Connected(GraphRule, frozen=True):
     KEYWORD = "connected"
     PARAMETERS = ("edges", "n")
 
+    @classmethod
+    def implied_lengths(cls, arguments: list[str]) -> list[tuple[str, str]]:
+        return [(">=", f"{arguments[1]}-1")]
+
     @property
     def check(self) -> Callable[..., Breach]:
         return check_connected
@@ -122,6 +126,10 @@ class Tree(Connected, frozen=True):
 
     KEYWORD = "tree"
     HELPERS = (check_connected,)
+
+    @classmethod
+    def implied_lengths(cls, arguments: list[str]) -> list[tuple[str, str]]:
+        return [("==", f"{arguments[1]}-1")]
 
     @property
     def check(self) -> Callable[..., Breach]:

@@ -71,6 +71,11 @@ class Rule(Form, frozen=True):
             kinds += ("list",)
         return cls(site.text, site.expressions(site.keys, kinds))
 
+    @classmethod
+    def implied_lengths(cls, arguments: list[str]) -> list[tuple[str, str]]:
+        """What it demands of the length of a list that has no count, such as `(">=", "n-1")`."""
+        return []
+
     @property
     def key_names(self) -> list[str]:
         """The name that each key is, or "" for a longer expression."""

@@ -38,9 +38,8 @@ def dimensions_of(contract: Contract, cases: Sequence[Case]) -> Iterator[Dimensi
         for node, holder, key, items in places(contract.body, case, env, enter_tables=False):
             value = holder[key]
             if not isinstance(node, Field) and not node.extent.count:
-                yield Dimension(
-                    index, holder, key, (), len(value), len(value) - node.extent.least, holder is not case
-                )
+                spare = len(value) - node.extent.nearest(0, env)
+                yield Dimension(index, holder, key, (), len(value), spare, holder is not case)
             if isinstance(node, Repeat):
                 continue
             if (length := node.domain.length) and length[0] != length[1]:
@@ -195,7 +194,7 @@ class _Removal:
             single = node.single
             if isinstance(node, Repeat) and not single and Inventory(node.body).lists:
                 record = record | {node.name: [self.pruned(node.body, row) for row in record[node.name]]}
-            if node.extent.name in record and node.extent.name != self.name:
+            if not node.extent.count or (node.extent.name in record and node.extent.name != self.name):
                 rows = [{single: row} for row in record[node.name]] if single else record[node.name]
                 record = _filtered(record, lists, node, [not self.refers(row) for row in rows])
         return record

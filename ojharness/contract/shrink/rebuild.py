@@ -133,7 +133,8 @@ class _Rebuilder:
         """A new list of the right length, with None where it was too short."""
         values: list[Any] = old if isinstance(old, list) else []
         count = node.extent.nearest(len(values), env)
-        if len(values) <= count:
+        # A list without a count loses its elements before it gets here, so it is mended at any length.
+        if len(values) < count or (len(values) == count and node.extent.count):
             return values + [None] * padding(count - len(values))
         values = self.shortened(values, node.extent.names, count)
         for rule in node.rules:
