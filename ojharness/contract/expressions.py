@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from ojharness.contract.faults import InputFault, show
+from ojharness.contract.primality import is_prime
 
 MAX_BITS = 4096
 
@@ -35,6 +36,12 @@ class Expr(Struct, frozen=True, cache_hash=True):
         return self.term[1] if self.term[0] == "name" else None
 
 
+def names_in(term: Term) -> tuple[str, ...]:
+    if term[0] in ("const", "name"):
+        return term[1:] if term[0] == "name" else ()
+    return tuple(name for operand in term[1:] for name in names_in(operand))
+
+
 def position_name(list_name: str) -> str:
     """The name under which `index(list_name)` is kept; no declared name can clash with it."""
     return f"#{list_name}"
@@ -54,6 +61,11 @@ def power(base: int, exponent: int) -> int:
 def count(values: Any, wanted: Any) -> int:
     """How many elements, characters or tags equal `wanted`."""
     return sum((value[TAG] if isinstance(value, dict) else value) == wanted for value in values)
+
+
+def count_cells(rows: Any, wanted: Any) -> int:
+    """How many cells of a grid equal `wanted`."""
+    return sum(row.count(wanted) for row in rows)
 
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -76,6 +88,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "len": len,
     "sum": sum,
     "count": count,
+    "count_cells": count_cells,
+    "prime": is_prime,
 }
 
 
@@ -139,7 +153,7 @@ def _term_source(term: Term, nested: bool = True) -> str:
     kind = term[0]
     if kind in ("const", "name"):
         return repr(term[1]) if kind == "const" else f"v[{term[1]!r}]"
-    if kind in ("min", "max", "abs", "len", "sum", "count", "**"):
+    if kind in ("min", "max", "abs", "len", "sum", "count", "count_cells", "prime", "**"):
         arguments = ", ".join(_term_source(argument, nested=False) for argument in term[1:])
         return f"{'power' if kind == '**' else kind}({arguments})"
     text = (

@@ -15,7 +15,7 @@ from ojharness.errors import UsageError, did_you_mean
 
 MAX_LENGTH = 200
 MAX_DEPTH = 20
-FUNCTIONS = ("min", "max", "abs", "len", "sum", "count", "index")
+FUNCTIONS = ("min", "max", "abs", "len", "sum", "count", "index", "prime")
 
 _NUMBER = re.compile(r"[0-9][0-9_]*(\.[0-9]+)?([eE][+-]?[0-9]{1,3})?")
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"}
@@ -180,13 +180,9 @@ class _Parser:
                     symbol.element.kind, *combined_bounds("*", symbol, symbol.element)
                 )
             case "count", [argument, wanted]:
-                term, symbol = self.expect(argument, ("list", "word"), depth)
-                element = symbol.element or Symbol("word")
-                if element.kind in ("list", "record") and not element.options:
-                    raise self.error("count needs a string, a list of single values or a list of tagged rows")
-                return ("count", term, self.comparable(wanted, element, depth)), Symbol(
-                    "integer", 0, symbol.most
-                )
+                return self.count(argument, wanted, depth)
+            case "prime", [argument]:
+                return ("prime", self.expect(argument, ("integer",), depth)[0]), Symbol("truth")
             case "index", [ast.Name(id=name)]:
                 if position_name(name) not in self.scope:
                     raise self.error(f"index({name}) has a value only inside the list '{name}'")
@@ -194,6 +190,22 @@ class _Parser:
         if function in FUNCTIONS:
             raise self.error(f"wrong arguments for {function}")
         raise self.error(f"unknown function '{function}'{did_you_mean(function, FUNCTIONS)}")
+
+    def count(self, argument: ast.expr, wanted: ast.expr, depth: int) -> Typed:
+        term, symbol = self.expect(argument, ("list", "word"), depth)
+        row = symbol.element or Symbol("word")
+        cell = row.element or row
+        if cell.kind == "list" or (cell.kind == "record" and (row.element or not cell.options)):
+            raise self.error("count needs a string, a grid, a list of single values or a list of tagged rows")
+        value = self.comparable(wanted, cell, depth)
+        if row.element or (_is_grid_row(row) and self.visit(wanted, depth)[1].most == 1):
+            return ("count_cells", term, value), Symbol("integer", 0, symbol.most * max(row.most, 0))
+        return ("count", term, value), Symbol("integer", 0, symbol.most)
+
+
+def _is_grid_row(row: Symbol) -> bool:
+    """Whether these are words of one exact length. Words of one character are cells themselves."""
+    return row.kind == "word" and row.most > 1 and row.declared is not None and len(set(row.declared)) == 1
 
 
 def _constant(value: int | Decimal | str) -> Typed:

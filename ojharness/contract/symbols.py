@@ -25,7 +25,12 @@ class Symbol(Struct, frozen=True):
     most: int = 1
     options: tuple[int, ...] | tuple[str, ...] = ()
     element: Symbol | None = None
-    declared: tuple[Expr, Expr] | None = None  # The ends of an integer's range, as its spec writes them.
+    declared: tuple[Expr, Expr] | None = None  # The range of an integer or a length, as the spec has it.
+
+    @property
+    def innermost(self) -> Symbol:
+        """The single values that it holds, at whatever depth."""
+        return self.element.innermost if self.element else self
 
 
 Scope = dict[str, Symbol]

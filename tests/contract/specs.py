@@ -274,4 +274,34 @@ FORMATS = {
         "lines:\n- n\n- rows[until EOF]: x y\nvalues: {n: 1..1e5, x y: 1..n}\nrules: [1 <= len(rows) <= 2e5]",
         "3\n1 2\n3 3\n",
     ),
+    "a maze": (
+        """
+        lines:
+          - h w
+          - grid[h]: row
+        values:
+          h w: 1..1000
+          row: {chars: ".#ST", length: w}
+        rules:
+          - count(grid, "S") == 1
+          - count(grid, "T") == 1
+        """,
+        "2 3\nS#.\n..T\n",
+    ),
+    "a board with k mines": (
+        """
+        lines:
+          - h w k
+          - grid[h]: cell[w]
+        values: {h w: 1..300, k: 0..h*w-1, cell: 0..3}
+        rules:
+          - count(grid, 3) == k and 1 <= count(grid, 2) <= 4
+        """,
+        "2 2 1\n0 3\n2 1\n",
+    ),
+    "primes": (
+        "lines:\n- n p q\n- a[n]\nvalues: {n: 1..1e5, p q: 1..1e18, a: 10..1e7}\n"
+        "rules:\n- prime(p) and prime(q)\n- prime(a)\n- distinct(a)",
+        "2 2 1000000007\n13 11\n",
+    ),
 }

@@ -119,7 +119,9 @@ class _Unreached:
         if self.bounds:
             measures = list(map(len, values)) if is_text else values
             self.bounds = {
-                side: end for side, end in self.bounds.items() if evaluator(end)(env) not in measures
+                side: end
+                for side, end in self.bounds.items()
+                if self.domain.attainable(evaluator(end)(env), env) not in measures
             }
 
     def report(self) -> list[str]:

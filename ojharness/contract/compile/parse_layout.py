@@ -10,6 +10,7 @@ from ojharness.contract.compile.parse_domain import NAME, Declarations
 from ojharness.contract.compile.parse_rules import RuleBook
 from ojharness.contract.compile.scopes import list_symbol, scope_after
 from ojharness.contract.domains.choices import Choices
+from ojharness.contract.domains.domain import Domain
 from ojharness.contract.expressions import TAG, Expr, position_name
 from ojharness.contract.extents import EXTENTS
 from ojharness.contract.extents.extent import Extent
@@ -107,7 +108,7 @@ class LayoutParser:
     def parts(self, piece: str, node: Node, scope: Scope) -> list[Part]:
         if NAME.fullmatch(piece):
             self.claim(piece, node, scope)
-            field = Field(piece, self.values.domain(piece, node, scope))
+            field = Field(piece, self.domain(piece, node, scope))
             scope[piece] = field.domain.symbol
             return [field]
         if match := _LIST.fullmatch(piece):
@@ -122,13 +123,16 @@ class LayoutParser:
     def array(self, name: str, extent: Extent, node: Node, scope: Scope) -> Array:
         self.claim(name, node, scope)
         inner = scope | {position_name(name): Symbol("integer", 1, extent.most)}
-        domain = self.values.domain(name, node, inner)
+        domain = self.domain(name, node, inner)
         if domain.ends_line:
             raise node.error(f"'{name}' may be empty or hold spaces, so it needs a line for each value")
         extent = extent_of_array(extent, domain, node)
         array = Array(name, extent, domain, self.rules.on_array(name, inner | {name: domain.symbol}))
         scope[name] = list_symbol(array)
         return array
+
+    def domain(self, name: str, node: Node, scope: Scope) -> Domain:
+        return self.rules.narrowed(name, self.values.domain(name, node, scope))
 
     def extent(self, name: str, text: str, node: Node, scope: Scope) -> Extent:
         where = Declaration(node, scope, self.values.names)

@@ -3,7 +3,9 @@
 import ast
 
 from ojharness.base.yamlnodes import Node
-from ojharness.contract.compile.length_bounds import length_comparisons
+from ojharness.contract.compile.length_bounds import conjuncts, length_comparisons
+from ojharness.contract.domains import NARROWINGS
+from ojharness.contract.domains.domain import Domain
 from ojharness.contract.expressions import Expr, position_name
 from ojharness.contract.faults import quote
 from ojharness.contract.form import Declaration
@@ -23,6 +25,7 @@ class _Written:
         self.node = node
         self.text = " ".join(node.text().split())
         self.attached = False
+        self.in_domain = False  # A domain says all that it says.
         if self.text.count("(") > self.text.count(")"):
             raise node.error(f"{quote(self.text)} lacks a ')'; inside [ ], quote a rule that has a comma")
         self.tree = tree = syntax_tree(self.text, node)
@@ -52,12 +55,12 @@ class _Written:
 
     def missing(self, scope: Scope) -> list[str]:
         """Its names that are neither in scope nor a choice of a name that is."""
-        symbols = [scope[name].element or scope[name] for name in self.names if name in scope]
+        symbols = [scope[name].innermost for name in self.names if name in scope]
         words = {option for symbol in symbols for option in symbol.options}
         return [name for name in self.names if name not in scope and name not in words]
 
     def is_due(self, scope: Scope, fresh: list[str]) -> bool:
-        return any(name in fresh for name in self.names) and not self.missing(scope)
+        return not self.in_domain and any(name in fresh for name in self.names) and not self.missing(scope)
 
 
 class RuleBook:
@@ -77,6 +80,16 @@ class RuleBook:
                 rule.attached = True
                 found.append(parse_expression(rule.text, rule.node, scope, ("truth",)))
         return tuple(found)
+
+    def narrowed(self, name: str, domain: Domain) -> Domain:
+        """The domain of a name, less the values that a rule such as `prime(name)` forbids."""
+        for rule in self.written:
+            promised = [ast.unparse(part) for part in conjuncts(rule.tree)]
+            for function, narrow in NARROWINGS.items():
+                if f"{function}({name})" in promised and (narrower := narrow(domain)):
+                    rule.in_domain = len(promised) == 1
+                    return narrower
+        return domain
 
     def length_bounds(self, name: str, scope: Scope) -> tuple[tuple[Expr, ...], tuple[Expr, ...]]:
         """The lower and the upper bounds that the rules give a list's length, by names read before it."""
@@ -127,7 +140,7 @@ class RuleBook:
 
     def refuse_unattached(self) -> None:
         for rule in self.written:
-            if rule.attached:
+            if rule.attached or rule.in_domain:
                 continue
             known = [name for name in self.seen if name[0] != "#"]
             for name in rule.missing(self.seen):

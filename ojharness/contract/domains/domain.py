@@ -63,6 +63,10 @@ class Domain(Form, frozen=True):
         """The values, or characters, that a thorough suite holds besides the bounds."""
         return ()
 
+    def attainable(self, bound: Any, env: Env) -> Any:
+        """The value, or the length, that comes closest to one of the `bounds`."""
+        return bound
+
     # Reading.
 
     @property

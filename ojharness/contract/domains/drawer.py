@@ -44,6 +44,7 @@ class ValueDrawer(ABC):
     """A source of random values for one name. It draws steps, and `values` turns them into values."""
 
     steps_per_unit = 1  # A cap on magnitudes is given in units.
+    is_sparse = False  # Different steps may give the same value.
 
     def __init__(self, role: Role) -> None:
         self.name = role.name
@@ -89,6 +90,10 @@ class ValueDrawer(ABC):
         if self.is_size:
             return pick_size(draw.rng, low, high, draw.size is not None)
         return pick(draw.rng, low, high)
+
+    def different(self, draw: DrawState, env: Env, count: int) -> list[Any]:
+        """So many different values. Only a sparse drawer is asked for them."""
+        raise NotImplementedError
 
     def one(self, draw: DrawState, env: Env) -> Any:
         return self.values([self.one_step(draw, env)], draw, env)[0]

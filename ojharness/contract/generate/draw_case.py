@@ -8,6 +8,7 @@ from ojharness.contract.domains.drawer import Role, ValueDrawer
 from ojharness.contract.expressions import TAG, Env, Expr, evaluator
 from ojharness.contract.generate.draw_list import DrawPart, ListDrawer
 from ojharness.contract.generate.pins import length_name, parse_pins
+from ojharness.contract.generate.plant_counts import with_counts
 from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.tree import (
     Array,
@@ -48,9 +49,9 @@ class _DrawerBuilder:
     def item(self, item: Item) -> DrawPart:
         match item:
             case Line():
-                return _until_true(_in_turn([*filter(None, map(self.part, item.parts))]), item.conditions)
+                return self.guarded(_in_turn([*filter(None, map(self.part, item.parts))]), item)
             case Repeat():
-                return _until_true(self.elements(item, self.body(item.body)), item.conditions)
+                return self.guarded(self.elements(item, self.body(item.body)), item)
             case Tagged():
                 return self.tagged(item)
             case Conditional():
@@ -58,6 +59,9 @@ class _DrawerBuilder:
                 return lambda draw, record, env: body(draw, record, env) if holds(env) else None
             case _:
                 assert_never(item)
+
+    def guarded(self, step: DrawPart, item: Line | Repeat) -> DrawPart:
+        return _until_true(with_counts(step, item, self.drawer), item.conditions) if item.conditions else step
 
     def part(self, part: Part) -> DrawPart | None:
         match part:
@@ -106,8 +110,6 @@ def _in_turn(steps: list[DrawPart]) -> DrawPart:
 
 
 def _until_true(step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
-    if not conditions:
-        return step
     tests = [evaluator(condition) for condition in conditions]
     cause = f"{' and '.join(condition.text for condition in conditions)} does not hold"
 

@@ -11,6 +11,7 @@ from ojharness.contract.expressions import Env, evaluator
 from ojharness.contract.faults import InputError, InputFault
 from ojharness.contract.generate.draw_case import case_drawer
 from ojharness.contract.generate.draw_list import DrawPart
+from ojharness.contract.generate.plant_counts import has_tallies
 from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.tree import Case, Check, Contract, Field, Line
 from ojharness.errors import UsageError
@@ -50,6 +51,10 @@ def generate(
     file = _FileDrawer(contract, case_drawer(contract, tuple(pins.items())), rng, size, magnitude, check)
     while len(file.cases) < needed:
         if cause := file.add_case(needed - len(file.cases), tries):
+            # On a word or a counted list, chance comes first: the files that it gives are a stored format.
+            if not file.plants_all_counts and has_tallies(contract):
+                file.plants_all_counts, file.size, file.wasted = True, size, 0
+                continue
             pinned = "".join(f" {name}={text}" for name, text in pins.items())
             raise UsageError(f"cannot generate a legal case{pinned and ' with' + pinned}: {cause}")
     while cases is None and len(file.cases) != most and file.has_room():
@@ -107,6 +112,7 @@ class _FileDrawer:
         self.size = size
         self.magnitude = magnitude
         self.check = check
+        self.plants_all_counts = False
         self.cases: list[Case] = []
         self.left = [total.limit for total in self.totals]
         self.spent = 0
@@ -121,6 +127,7 @@ class _FileDrawer:
     def add_case(self, to_go: int, tries: int) -> str | None:
         """Append a case and leave room for `to_go - 1` more, or say why that failed."""
         draw = DrawState(self.rng, max((MAX_VALUES - self.spent) // to_go, 1000))
+        draw.plants_all_counts = self.plants_all_counts
         allowed = self.allowance(to_go) if self.totals else []
         for total, share in zip(self.totals, allowed, strict=True):
             if total.term.name or total.term.term[0] == "len":

@@ -34,6 +34,8 @@ class Distinct(Rule, frozen=True):
         names = self.key_names
         if plan.is_filtered or not plan.free.issuperset(names):
             return {}
+        if any(plan.drawers[name].is_sparse for name in names):
+            return {names[0]: plan.drawers[names[0]].different(draw, env, count)} if len(names) == 1 else {}
         side = math.ceil(count ** (1 / len(names)))
         windows = [plan.drawers[name].window(draw, env, side) for name in names]
         if math.prod(high - low + 1 for low, high in windows) < count:

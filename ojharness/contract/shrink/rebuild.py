@@ -9,7 +9,9 @@ from ojharness.contract.domains.integers import Integers
 from ojharness.contract.expressions import TAG, Env, evaluator, position_name
 from ojharness.contract.faults import InputFault
 from ojharness.contract.form import padding
+from ojharness.contract.shrink.mend_counts import with_counts_mended
 from ojharness.contract.tables import column_of, integer_columns, is_uniform, rows_from
+from ojharness.contract.tallies import tallies_of
 from ojharness.contract.tree import (
     Array,
     Case,
@@ -77,10 +79,12 @@ class _Rebuilder:
                     new[node.name] = env[node.name] = self.value(node, old.get(node.name), env)
                 case Line():
                     self.fill(node.parts, old, new, env)
+                    self.mend(node, new, env)
                 case Array():
                     new[node.name] = env[node.name] = self.array(node, old.get(node.name), env)
                 case Repeat():
                     new[node.name] = env[node.name] = self.rows(node, old.get(node.name), env)
+                    self.mend(node, new, env)
                 case Tagged():
                     new[TAG] = old.get(TAG, node.tags.options[0])
                     self.fill(node.variant(new[TAG]).parts, old, new, env)
@@ -90,6 +94,10 @@ class _Rebuilder:
                     pass
                 case _:
                     assert_never(node)
+
+    def mend(self, item: Line | Repeat, new: Case, env: Env) -> None:
+        for tally in tallies_of(item) if item.conditions else ():
+            new[tally.name] = env[tally.name] = with_counts_mended(tally, new[tally.name], env)
 
     def rows(self, repeat: Repeat, old: Any, env: Env) -> list[Any]:
         single, position, rows = repeat.single, position_name(repeat.name), self.resized(repeat, old, env)

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, assert_never
 
-from ojharness.contract import expressions
+from ojharness.contract import expressions, primality
 from ojharness.contract.analysis.description import describe, describe_line
 from ojharness.contract.codec.reader import require_layout
 from ojharness.contract.domains.spelling import MAX_DIGITS
@@ -79,7 +79,13 @@ def validator_source(contract: Contract, check: tuple[str, str] | None) -> str:
         "\n".join(["def read_file(file):", *_indent(_file(contract.frame, check is not None))]),
         "\n".join(["def read_case(file):", *_indent(case)]),
     ]
-    general = (strict_file.each, expressions.power, expressions.count)
+    general = (
+        strict_file.each,
+        expressions.power,
+        expressions.count,
+        expressions.count_cells,
+        primality.prime,
+    )
     called = [helper for helper in general if any(f"{helper.__name__}(" in part for part in parts)]
     parts += [inspect.getsource(helper).rstrip() for helper in dict.fromkeys([*_helpers(contract), *called])]
     classes = [inspect.getsource(kind).rstrip() for kind in (strict_file.Invalid, strict_file.StrictFile)]
