@@ -299,6 +299,19 @@ FORMATS = {
         """,
         "2 2 1\n0 3\n2 1\n",
     ),
+    "names and codes": (
+        """
+        lines:
+          - n code
+          - name[n]
+        values:
+          n: 1..1000
+          code: {pattern: '[A-Z]{2}|[0-9]+(-[0-9]+)*'}
+          name: {pattern: "[A-Z][a-z]{0,9}"}
+        rules: [distinct(name)]
+        """,
+        "2 10-4\nAl Bob\n",
+    ),
     "primes": (
         "lines:\n- n p q\n- a[n]\nvalues: {n: 1..1e5, p q: 1..1e18, a: 10..1e7}\n"
         "rules:\n- prime(p) and prime(q)\n- prime(a)\n- distinct(a)",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
 from ojharness.base.yamlnodes import Node
 from ojharness.contract.domains.domain import Complaint, ParseColumn, Ranged, SpellColumn
@@ -30,7 +30,7 @@ class Strings(Ranged, frozen=True):
     alphabet: str
     declared_as: str  # The alphabet as it was written, such as a-z.
 
-    KEYS = (("chars", "length"), ("text", "length"))
+    KEYS: ClassVar[tuple[tuple[str, ...], ...]] = (("chars", "length"), ("text", "length"))
 
     @classmethod
     def from_mapping(cls, fields: dict[str, Node], where: Declaration) -> Strings:
@@ -133,7 +133,7 @@ class Strings(Ranged, frozen=True):
         return super().pin(text)
 
     def drawer(self, role: Role) -> ValueDrawer:
-        return _StringDrawer(role, self)
+        return StringDrawer(role, self)
 
     def to_steps(self, value: str) -> int:
         return self.alphabet.index(value)
@@ -153,7 +153,7 @@ class Strings(Ranged, frozen=True):
         return text + self.alphabet[0] * padding(evaluator(self.low)(env) - len(text))
 
 
-class _StringDrawer(RangeDrawer):
+class StringDrawer(RangeDrawer):
     """Random strings. What is drawn as steps is their lengths."""
 
     def __init__(self, role: Role, domain: Strings) -> None:
@@ -170,12 +170,15 @@ class _StringDrawer(RangeDrawer):
                 raise DeadEnd(f"the pin of {self.name} has the wrong length")
             return [word] * len(steps)
         draw.spend(-(-sum(steps) // _CHARACTERS_PER_VALUE))
+        return self.strings(steps, draw, env)
+
+    def strings(self, lengths: list[int], draw: DrawState, env: Env) -> list[str]:
         rng, letters = draw.rng, self.letters
         if draw.magnitude is not None and len(letters) > _SMALL_ALPHABET:
             letters = letters[: draw.magnitude + 2]
-        text = [letters[step] for step in pick_many(rng, 0, len(letters) - 1, sum(steps))]
+        text = [letters[step] for step in pick_many(rng, 0, len(letters) - 1, sum(lengths))]
         strings, start = [], 0
-        for length in steps:
+        for length in lengths:
             if self.holds_spaces and length > 2:
                 for at in uniform(rng, start + 1, start + length - 2, between(rng, 0, length // 3)):
                     text[at] = " "

@@ -130,7 +130,7 @@ class _Rebuilder:
         """The nearest legal value; the simplest one where there was none."""
         domain = field.domain
         if self.drop and old is not None:
-            if domain.length:
+            if domain.length and domain.length[1].names:
                 longest = domain.length[1]
                 old = self.shortened(old, longest.names, evaluator(longest)(env))
             elif isinstance(domain, Integers) and field.name in self.drop.renumber:

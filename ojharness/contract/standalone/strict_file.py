@@ -84,13 +84,14 @@ class StrictFile:
         self.require(low <= Decimal(word) <= high, f"{name}: {word[:40]} is out of range")
         return Decimal(word)
 
+    def rest_of_line(self, name: str) -> str:
+        words = self.words[self.at :]
+        self.require(not words or bool(words[-1] and (words[0] or not self.at)), f"{name}: a stray space")
+        self.at = len(self.words)
+        return " ".join(words)
+
     def string(self, name: str, alphabet: str, low: int, high: int, rest_of_line: bool = False) -> str:
-        if rest_of_line:
-            words = self.words[self.at :]
-            self.require(not words or bool(words[-1] and (words[0] or not self.at)), f"{name}: a stray space")
-            text, self.at = " ".join(words), len(self.words)
-        else:
-            text = self.word(name)
+        text = self.rest_of_line(name) if rest_of_line else self.word(name)
         self.require(not text.strip(alphabet), f"{name}: a character is not one of {alphabet!r}")
         self.require(low <= len(text) <= high, f"{name}: its length {len(text)} is out of range")
         return text

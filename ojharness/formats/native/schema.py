@@ -52,6 +52,7 @@ def _contract(description: str, framing: dict[str, Schema], **more: Schema) -> S
             chars=_text("The characters of a word; a-z is a range."),
             text=_text("The characters of the rest of a line, besides spaces."),
             length=_text("A length or a range of lengths."),
+            pattern=_text("A regular expression that a word matches in full."),
             decimal=_text("lo..hi."),
             places=_text("How many decimal places, or a range."),
         ),

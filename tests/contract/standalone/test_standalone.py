@@ -32,6 +32,7 @@ JUNK = [
 ]
 TEXT = "{text: a#0, length: 0..3}"
 ODD_FORMATS = [
+    "lines:\n- n s\n- t\nvalues: {n: 0..1, s t: {pattern: '(a[^a]|#)*'}}",
     "lines:\n- rows[until EOF]: a[]\nvalues: {a: 0..2}",
     "lines:\n- rows[until 0]: a[until 0]\n- b[]\nvalues: {a b: 0..2}",
     "lines:\n- rows[until 0 0]: x\n- b[until 1]\nvalues: {x: 0..1, b: {decimal: 0..2, places: 0..1}}",
