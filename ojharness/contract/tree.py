@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import Enum, auto
+from itertools import pairwise
 from typing import Any
 
 from msgspec import Struct
@@ -58,6 +59,13 @@ class Line(Struct, frozen=True):
 
     parts: tuple[Part, ...]
     conditions: tuple[Expr, ...] = ()
+    joints: tuple[int, ...] = ()  # The positions of the parts that have no space in front, as in `h:m`.
+
+    @property
+    def words(self) -> list[tuple[Part, ...]]:
+        """The parts as spaces group them. In a group of several, fields and fixed words alternate."""
+        starts = [at for at in range(len(self.parts)) if at not in self.joints]
+        return [self.parts[start:stop] for start, stop in pairwise([*starts, len(self.parts)])]
 
 
 class Tagged(Struct, frozen=True):

@@ -312,6 +312,25 @@ FORMATS = {
         """,
         "2 10-4\nAl Bob\n",
     ),
+    "times and points": (
+        """
+        lines:
+          - year-month-day n
+          - times[n]: h:m (x,y)
+        values:
+          year: 1900..2100
+          month: {integer: 1..12, digits: 2}
+          day: {integer: 1..31, digits: 2}
+          n: 1..1e5
+          h: {integer: 0..23, digits: 2}
+          m: {integer: 0..59, digits: 2}
+          x y: -1e9..1e9
+        rules:
+          - sorted(h, m)
+          - distinct(x, y)
+        """,
+        "2020-01-31 2\n00:05 (1,-1)\n12:30 (0,7)\n",
+    ),
     "primes": (
         "lines:\n- n p q\n- a[n]\nvalues: {n: 1..1e5, p q: 1..1e18, a: 10..1e7}\n"
         "rules:\n- prime(p) and prime(q)\n- prime(a)\n- distinct(a)",

@@ -1,5 +1,6 @@
 """A contract as readable lines."""
 
+import re
 from typing import assert_never
 
 from ojharness.contract.inventory import Inventory
@@ -93,7 +94,11 @@ def _block(head: str, items: tuple[Item, ...]) -> list[str]:
 
 
 def describe_line(line: Line) -> str:
-    return " ".join(map(_part, line.parts))
+    return " ".join(_part(word[0]) if len(word) == 1 else "".join(map(_joined, word)) for word in line.words)
+
+
+def _joined(part: Part) -> str:
+    return re.sub(r"\w+", r"'\g<0>'", part.text) if isinstance(part, Word) else part.name
 
 
 def _part(part: Part) -> str:

@@ -9,6 +9,7 @@ from ojharness.contract.cursor import line_and_column
 from ojharness.contract.faults import InputError, quote
 
 _WORD = re.compile(rb"\S*")
+_NUMBER = re.compile(rb"[+-]?[0-9.]+")
 _SPACES = {b"\t": "a tab", b"\v": "a vertical tab", b"\f": "a form feed"}
 
 
@@ -41,7 +42,7 @@ def explain_difference(data: bytes, clean: bytes, at: int) -> tuple[int, str]:
     word_start = max(line_start, data.rfind(b" ", 0, at) + 1)
     written, proper = (_word_at(text, word_start) for text in (data, clean))
     if written and proper and written != proper:
-        return word_start, f"{_misspelling(written)}: write {quote(proper)}, not {quote(written)}"
+        return word_start, f"{_misspelling(written, proper)}: write {quote(proper)}, not {quote(written)}"
     found, wanted = data[at : at + 1], clean[at : at + 1]
     line, clean_line = (text[line_start:].split(b"\n", 1)[0] for text in (data, clean))
     if found in _SPACES:
@@ -71,7 +72,12 @@ def _word_at(text: bytes, at: int) -> bytes:
     return match[0] if match else b""
 
 
-def _misspelling(number: bytes) -> str:
+def _misspelling(written: bytes, proper: bytes) -> str:
+    """In a word of joined values, it is the first number that differs."""
+    pairs = zip(_NUMBER.findall(written), _NUMBER.findall(proper), strict=False)
+    number, right = next(((a, b) for a, b in pairs if a != b), (written, proper))
+    if b"." not in right and number.lstrip(b"-").isdigit() and len(number) < len(right):
+        return "too few digits"
     if number.startswith(b"+"):
         return "a plus sign"
     if re.match(rb"-?0[0-9]", number):

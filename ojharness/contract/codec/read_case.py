@@ -11,6 +11,7 @@ from ojharness.contract.domains.domain import Domain
 from ojharness.contract.expressions import TAG, Env, Expr, evaluator, position_name, show_failure
 from ojharness.contract.faults import InputFault, quote, show, stray_in
 from ojharness.contract.inventory import Inventory
+from ojharness.contract.joints import cut_joined, picture_of, texts_around
 from ojharness.contract.rule_checks import breach_function
 from ojharness.contract.tables import grid_of, is_uniform, rows_from, table_columns
 from ojharness.contract.tree import (
@@ -114,7 +115,7 @@ class _ReaderBuilder:
         fields = [part for part in line.parts if isinstance(part, Field) and not ends_line(part)]
         if fields and len(fields) == len(line.parts):
             return self.fields(fields, b"\n")
-        steps = [self.part(part) for part in line.parts]
+        steps = [self.joined(word) if len(word) > 1 else self.part(word[0]) for word in line.words]
         return _in_turn(steps if line.parts and ends_line(line.parts[-1]) else [*steps, _end_line])
 
     def part(self, part: Part) -> ReadPart:
@@ -152,6 +153,33 @@ class _ReaderBuilder:
                 record[name] = env[name] = convert(cursor, at, env) if value is None else value
                 at += 1
             cursor.at = at
+
+        return read
+
+    def joined(self, word: tuple[Part, ...]) -> ReadPart:
+        fields = [part for part in word if isinstance(part, Field)]
+        texts, picture, read_values = texts_around(word), picture_of(word), self.fields(fields, b"")
+        template = "%s".join(text.replace("%", "%%") for text in texts).encode()
+        insist = any(self.depth_for(field.name) > Depth.COUNTS for field in fields)
+
+        def read(cursor: Cursor, record: Case, env: Env) -> None:
+            cursor.template.append(b"%s ")
+            if (at := cursor.at) >= len(cursor.tokens):
+                raise InputFault("syntax", f"expected {picture}, but the file ends", at)
+            token = cursor.tokens[at]
+            if values := cut_joined(token.decode(errors="surrogateescape"), texts):
+                inner = Cursor(" ".join(values).encode(errors="surrogateescape"), by_line=False)
+                try:
+                    read_values(inner, record, env)
+                except InputFault as fault:
+                    fault.token = at
+                    raise
+                cursor.tokens[at] = template % tuple(inner.tokens)
+            elif insist:
+                raise InputFault("syntax", f"expected {picture}, found {quote(token)}{stray_in(token)}", at)
+            else:
+                record.update((field.name, token) for field in fields)
+            cursor.at += 1
 
         return read
 

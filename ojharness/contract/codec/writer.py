@@ -176,10 +176,15 @@ def _item(item: Item, siblings: tuple[Item, ...]) -> WritePart:
 
 
 def _line(line: Line, siblings: tuple[Item, ...]) -> WritePart:
-    parts = [_part(part, siblings) for part in line.parts]
+    parts = [_word(word, siblings) for word in line.words]
     return lambda record, env, lines: lines.append(
         " ".join(filter(None, [part(record, env) for part in parts]))
     )
+
+
+def _word(word: tuple[Part, ...], siblings: tuple[Item, ...]) -> Callable[[Case, Env], str]:
+    parts = [_part(part, siblings) for part in word]
+    return parts[0] if len(parts) == 1 else lambda record, env: "".join([part(record, env) for part in parts])
 
 
 def _part(part: Part, siblings: tuple[Item, ...]) -> Callable[[Case, Env], str]:

@@ -30,12 +30,13 @@ def extent_of_rows(extent: Extent, body: tuple[Item, ...], node: Node) -> Extent
         raise node.error("without a count, each row must begin with a line of values")
     first = body[0]
     on_first_line = Inventory([first]).values_and_tags
+    is_plain = not isinstance(first, Repeat) and not (isinstance(first, Line) and 1 in first.joints)
     opening = Opening(
         is_row=True,
         width=_width(first),
         has_numbers=any(value.domain.symbol.kind in NUMBERS for value in on_first_line),
         may_be_blank=may_be_blank(part),
-        may_be_sentinel=isinstance(first, Repeat) or _may_begin_with(part, extent.closing.partition(" ")[0]),
+        may_be_sentinel=not is_plain or _may_begin_with(part, extent.closing.partition(" ")[0]),
     )
     return extent.of_elements(opening, node)
 
@@ -47,7 +48,7 @@ def takes_rest_of_file(items: Sequence[Item]) -> bool:
 def _width(item: Item) -> int | None:
     if not isinstance(item, Line) or any(isinstance(part, Array) or ends_line(part) for part in item.parts):
         return None
-    return len(item.parts)
+    return len(item.words)
 
 
 def _may_begin_with(part: Part, word: str) -> bool:

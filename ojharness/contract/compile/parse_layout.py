@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from ojharness.base.yamlnodes import Node
+from ojharness.contract.compile.joined_words import joined_pieces, refuse_torn_line, refuse_unclear_cuts
 from ojharness.contract.compile.open_lists import extent_of_array, extent_of_rows, takes_rest_of_file
 from ojharness.contract.compile.parse_domain import NAME, Declarations
 from ojharness.contract.compile.parse_rules import RuleBook
@@ -53,7 +54,9 @@ class LayoutParser:
         items: list[Item] = []
         for entry in node.one_or_more():
             if isinstance(entry.value, list):
-                raise entry.error("expected a line such as `n m`, found a list")
+                raise entry.error(
+                    "expected a line such as `n m`, found a list; quote a line that begins with ["
+                )
             pairs = entry.pairs() if isinstance(entry.value, dict) else [(entry, None)]
             for key, value in pairs:
                 item = self.line(key, scope) if value is None else self.nested(key, value, scope)
@@ -93,6 +96,7 @@ class LayoutParser:
 
     def line(self, node: Node, scope: Scope) -> Line:
         parts: list[Part] = []
+        joints: list[int] = []
         for piece in _PIECE.findall(node.text()):
             if parts and ends_line(parts[-1]):
                 raise node.error(
@@ -100,17 +104,32 @@ class LayoutParser:
                 )
             if parts and isinstance(last := parts[-1], Array) and isinstance(last.extent, LineEnd):
                 raise node.error(f"{last.name}[] takes the rest of its line, so nothing can follow it there")
-            parts += self.parts(piece, node, scope)
+            if word := self.joined(piece, node, scope):
+                joints += range(len(parts) + 1, len(parts) + len(word))
+            parts += word or self.parts(piece, node, scope)
         fresh = [part.name for part in parts if not isinstance(part, Word)]
         arrays = [part.name for part in parts if isinstance(part, Array)]
-        return Line(tuple(parts), self.rules.conditions(scope, fresh, arrays))
+        line = Line(tuple(parts), self.rules.conditions(scope, fresh, arrays), tuple(joints))
+        refuse_torn_line(line, node)
+        return line
+
+    def joined(self, piece: str, node: Node, scope: Scope) -> list[Part]:
+        """The parts of a word such as `h:m`; none for any other piece."""
+        word = [
+            one if isinstance(one, Word) else self.field(one, node, scope) for one in joined_pieces(piece)
+        ]
+        refuse_unclear_cuts(word, node)
+        return [*word]
+
+    def field(self, name: str, node: Node, scope: Scope) -> Field:
+        self.claim(name, node, scope)
+        field = Field(name, self.domain(name, node, scope))
+        scope[name] = field.domain.symbol
+        return field
 
     def parts(self, piece: str, node: Node, scope: Scope) -> list[Part]:
         if NAME.fullmatch(piece):
-            self.claim(piece, node, scope)
-            field = Field(piece, self.domain(piece, node, scope))
-            scope[piece] = field.domain.symbol
-            return [field]
+            return [self.field(piece, node, scope)]
         if match := _LIST.fullmatch(piece):
             return [self.array(match[1], self.extent(match[1], match[2], node, scope), node, scope)]
         if piece.isprintable() and len(piece) > 2 and piece[0] == piece[-1] and piece[0] in "'\"":

@@ -6,12 +6,13 @@ from ojharness.contract.domains.choices import Choices
 from ojharness.contract.domains.decimals import Decimals
 from ojharness.contract.domains.domain import Domain
 from ojharness.contract.domains.integers import Integers
+from ojharness.contract.domains.padded import PaddedIntegers
 from ojharness.contract.domains.patterns import Patterns
 from ojharness.contract.domains.primes import Primes
 from ojharness.contract.domains.strings import Strings
 
 # A declaration is offered to each in turn. Integers come last: they take any text, and word its errors.
-DOMAINS: list[type[Domain]] = [Choices, Strings, Decimals, Patterns, Integers]
+DOMAINS: list[type[Domain]] = [Choices, Strings, Decimals, Patterns, PaddedIntegers, Integers]
 
 # A rule such as `prime(p)` narrows the domain of its name, if that is of the kind that the function takes.
 NARROWINGS: dict[str, Callable[[Domain], Domain | None]] = {"prime": Primes.among}

@@ -73,6 +73,9 @@ class Choices(Domain, frozen=True):
     def noun(self) -> str:
         return "an integer" if self.are_integers else "a word"
 
+    def may_continue_with(self, char: str) -> bool:
+        return any(char in str(option)[1:] for option in self.options)
+
     def parse(self, tokens: list[bytes], at: int) -> int | str | None:
         return parse_integer(tokens, at) if self.are_integers else parse_word(tokens, at)
 

@@ -58,6 +58,9 @@ class Decimals(Ranged, frozen=True):
     def noun(self) -> str:
         return "a number"
 
+    def may_continue_with(self, char: str) -> bool:
+        return char.isdigit() or char == "."
+
     def parse(self, tokens: list[bytes], at: int) -> Decimal | None:
         token = tokens[at]
         if len(token) > MAX_DIGITS or not _DECIMAL.fullmatch(token):

@@ -82,6 +82,10 @@ class Domain(Form, frozen=True):
         """Whether a value is the rest of its line: spaces cannot delimit free text or an empty string."""
         return self.holds_spaces or self.may_be_empty
 
+    def may_continue_with(self, char: str) -> bool:
+        """Whether a value may hold this character anywhere after its first. It errs toward yes."""
+        return True
+
     @property
     @abstractmethod
     def noun(self) -> str:

@@ -25,7 +25,7 @@ class Integers(Ranged, frozen=True):
 
     @classmethod
     def from_text(cls, where: Declaration) -> Integers:
-        return cls(*where.range(where.node))
+        return Integers(*where.range(where.node))
 
     def describe(self) -> str:
         return self.range_text
@@ -37,6 +37,9 @@ class Integers(Ranged, frozen=True):
     @property
     def noun(self) -> str:
         return "an integer"
+
+    def may_continue_with(self, char: str) -> bool:
+        return char.isdigit()
 
     def parse(self, tokens: list[bytes], at: int) -> int | None:
         return parse_integer(tokens, at)

@@ -78,6 +78,9 @@ class Strings(Ranged, frozen=True):
     def noun(self) -> str:
         return "a word"
 
+    def may_continue_with(self, char: str) -> bool:
+        return char in self.alphabet
+
     def parse(self, tokens: list[bytes], at: int) -> str:
         return parse_word(tokens, at)
 

@@ -129,6 +129,8 @@ class Sentinel(OpenExtent, frozen=True):
                 first_line = b"".join(cursor.template[pieces:]).partition(b"\n")[0] if alike else b""
                 if first_line.count(b"%") == len(self.words):
                     raise InputFault("syntax", f"{quote(self.closing)} needs a line of its own", start)
+                if not alike and cursor.at > start and starts_at(cursor, start):  # Reading respelled it.
+                    raise InputFault("syntax", f"this row is the closing line {quote(self.closing)}", start)
             cause = f"expected a row or the closing line {quote(self.closing)}, but the file ends"
             raise InputFault("syntax", cause, cursor.at)
 

@@ -175,7 +175,7 @@ class _FileDrawer:
     def looks_closing(self, case: Case) -> bool:
         first, closing = self.contract.body[0], self.contract.frame.closing
         lead = first.parts[0] if isinstance(first, Line) and not self.contract.frame.label else None
-        if isinstance(lead, Field) and not closing.startswith(str(case[lead.name])[:1]):
+        if isinstance(lead, Field) and not closing.startswith(lead.domain.spell(case[lead.name], "")[:1]):
             return False
         try:
             write(self.contract, [case])

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, assert_never
 
-from ojharness.contract import expressions, primality
+from ojharness.contract import expressions, joints, primality
 from ojharness.contract.analysis.description import describe, describe_line
 from ojharness.contract.codec.reader import require_layout
 from ojharness.contract.domains.spelling import MAX_DIGITS
@@ -85,6 +85,7 @@ def validator_source(contract: Contract, check: tuple[str, str] | None) -> str:
         expressions.count,
         expressions.count_cells,
         primality.prime,
+        joints.cut_joined,
     )
     called = [helper for helper in general if any(f"{helper.__name__}(" in part for part in parts)]
     parts += [inspect.getsource(helper).rstrip() for helper in dict.fromkeys([*_helpers(contract), *called])]
@@ -169,7 +170,8 @@ def _node(node: Item | Part, record: str, depth: int) -> list[str]:
             return _list(node, record, depth, [], node.domain.validator_call(node.name))
         case Line():
             comment = f"# {describe_line(node) or 'A blank line.'}"
-            return [comment, *_body(node.parts, record, depth), *_conditions(node), "file.end_line()"]
+            reading = [line for word in node.words for line in _word(word, record, depth)]
+            return [comment, *reading, *_conditions(node), "file.end_line()"]
         case Conditional():
             return [f"if {python_source(node.condition)}:", *_indent(_body(node.body, record, depth))]
         case Tagged():
@@ -184,6 +186,14 @@ def _node(node: Item | Part, record: str, depth: int) -> list[str]:
             return _list(node, record, depth, reading, element) + _conditions(node)
         case _:
             assert_never(node)
+
+
+def _word(word: tuple[Part, ...], record: str, depth: int) -> list[str]:
+    if len(word) == 1:
+        return _node(word[0], record, depth)
+    picture, fields = joints.picture_of(word), [part for part in word if isinstance(part, Field)]
+    cut = f"cut_joined(file.word({picture!r}), {joints.texts_around(word)!r})"
+    return [f"file.put_back({picture!r}, {cut})", *_body(fields, record, depth)]
 
 
 def _conditions(item: Line | Repeat) -> list[str]:

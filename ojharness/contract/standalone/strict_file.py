@@ -54,6 +54,13 @@ class StrictFile:
         self.at += 1
         return self.words[self.at - 1]
 
+    def put_back(self, picture: str, values: list[str] | None) -> None:
+        """Make the values of the joined word just read the next words."""
+        self.at -= 1
+        if values is None:
+            raise Invalid(f"expected {picture}, found {self.words[self.at][:40]!r}")
+        self.words[self.at : self.at + 1] = values
+
     def literal(self, text: str) -> None:
         for word in text.split(" "):
             self.require(self.word(repr(word)) == word, f"expected {word!r}")

@@ -45,14 +45,16 @@ def _program(description: str, **more: Schema) -> Schema:
 
 def _contract(description: str, framing: dict[str, Schema], **more: Schema) -> Schema:
     domain = _either(
-        "A domain: lo..hi, A | B | C, or a mapping for strings and decimals.",
+        "A domain: lo..hi, A | B | C, or a mapping for strings, decimals and padded integers.",
         _text("lo..hi, or A | B | C."),
         _record(
-            "A string or a decimal.",
+            "A string, a decimal or a padded integer.",
             chars=_text("The characters of a word; a-z is a range."),
             text=_text("The characters of the rest of a line, besides spaces."),
             length=_text("A length or a range of lengths."),
             pattern=_text("A regular expression that a word matches in full."),
+            integer=_text("lo..hi, for integers with leading zeros."),
+            digits=_text("How many digits the zeros make up."),
             decimal=_text("lo..hi."),
             places=_text("How many decimal places, or a range."),
         ),
