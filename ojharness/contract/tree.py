@@ -121,7 +121,7 @@ class Framing(Enum):
     """How a reader learns that another case follows."""
 
     SINGLE = auto()  # None does.
-    COUNTED = auto()  # Their number comes first.
+    COUNTED = auto()  # Their number comes first, or is in the header.
     CLOSED = auto()  # A closing line comes last.
     EOF = auto()
     ANSWERS = auto()  # There is one for each case of an input.
@@ -137,18 +137,36 @@ class Frame(Struct, frozen=True):
     blank_line: str | None = None  # before, between or after.
     label: Label | None = None
     totals: tuple[Total, ...] = ()
+    counter: Field | None = None  # The value of the header that is the number of cases.
 
     def blank_before(self, number: int) -> bool:
         return self.blank_line == "before" or (self.blank_line == "between" and number > 1)
 
 
 class Contract(Struct, frozen=True, cache_hash=True):
-    """The form of a whole file: the frame around its cases, the layout of one case, and the `check` hook."""
+    """The form of a whole file: the frame around its cases, the layout of one case, and the `check` hook.
+
+    A case holds the values of the header too, so `body` begins with the items of `header`.
+    """
 
     frame: Frame
     body: tuple[Item, ...]
     check: Node | None = None
     largest_size: int = 0  # A bound on the biggest count or length that can vary.
+    header: tuple[Item, ...] = ()
+    shared: tuple[str, ...] = ()  # The keys that the header may give a case, but for the counter.
+
+    @property
+    def own_lines(self) -> tuple[Item, ...]:
+        """What the file repeats for each case."""
+        return self.body[len(self.header) :]
+
+    def items_of(self, index: int) -> tuple[Item, ...]:
+        """What a walk over a file visits for a case. The header goes with the first, so it is met once."""
+        return self.own_lines if index else self.body
+
+    def header_of(self, case: Case) -> Case:
+        return {name: case[name] for name in self.shared if name in case}
 
     @property
     def has_layout(self) -> bool:

@@ -27,15 +27,18 @@ def random_file(module: PythonModule, call: GeneratorCall, rng: Random, scale: S
         return _as_text(call, first)
     cases = _as_cases(call, first)
     wanted = _cases_wanted(contract, call, cases[0])
+    if contract.header and call.cases is None:
+        wanted = max(wanted, len(cases))  # The cases of one call belong with its header.
     wanted = min(wanted, scale.most_cases or wanted)
-    while len(cases) < wanted and (not contract.frame.totals or fit(contract, cases) == len(cases)):
-        more = range(max(1, min(len(cases), wanted - len(cases))) if contract.frame.totals else 1)
+    may_not_fit = contract.frame.totals or contract.header
+    while len(cases) < wanted and (not may_not_fit or fit(contract, cases) == len(cases)):
+        more = range(max(1, min(len(cases), wanted - len(cases))) if may_not_fit else 1)
         cases += [case for _ in more for case in _as_cases(call, function(rng, **args))]
     cases = cases[: max(1, min(wanted, fit(contract, cases)))]
     if call.cases and len(cases) < call.cases and not call.fills:
+        limit = "under one header" if contract.header else "the contract's totals"
         raise UsageError(
-            f"only {count_of(len(cases), 'case')} from {call.name} "
-            f"fit the contract's totals, not {call.cases}"
+            f"only {count_of(len(cases), 'case')} from {call.name} fit {limit}, not {call.cases}"
         )
     return GeneratedFile(write(contract, cases), len(cases))
 
@@ -95,6 +98,9 @@ def _as_cases(call: GeneratorCall, returned: Any) -> list[Case]:
     cases = list(islice(returned, 100 * _MOST_CASES)) if isinstance(returned, list | tuple | Iterator) else []
     if not cases:
         raise JudgeFault(f"{call.title} returned {clip(repr(returned), 40)}, not a case or a list of cases")
+    contract = call.legality.contract
+    if contract and contract.header and all(isinstance(case, dict) for case in cases):
+        return [contract.header_of(cases[0]) | case for case in cases]  # Any of them may begin a file.
     return cases
 
 

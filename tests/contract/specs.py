@@ -331,6 +331,32 @@ FORMATS = {
         """,
         "2020-01-31 2\n00:05 (1,-1)\n12:30 (0,7)\n",
     ),
+    "a header and queries": (
+        """
+        header:
+          - n q
+          - a[n]
+        cases: {count: q}
+        lines: [l r]
+        values: {n q: 1..1e5, a: 1..1e9, l: 1..n, r: l..n}
+        """,
+        "3 2\n5 6 7\n1 3\n2 2\n",
+    ),
+    "a header and a closing line": (
+        """
+        header:
+          - n
+          - edges[n-1]: u v
+        cases: {until: 0, total: {k: 1e5}}
+        lines:
+          - k a[k]
+        values: {n: 1..1e4, u v k a: 1..n}
+        rules:
+          - tree(edges, n)
+          - distinct(a)
+        """,
+        "2\n1 2\n1 2\n2 2 1\n0\n",
+    ),
     "primes": (
         "lines:\n- n p q\n- a[n]\nvalues: {n: 1..1e5, p q: 1..1e18, a: 10..1e7}\n"
         "rules:\n- prime(p) and prime(q)\n- prime(a)\n- distinct(a)",

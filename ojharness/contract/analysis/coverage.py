@@ -31,9 +31,9 @@ def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[st
     for cases in files:
         counts.add(len(cases))
         totals |= {total for total in frame.totals if sum(map(evaluator(total.term), cases)) == total.limit}
-        for case in cases:
-            env: Env = {}
-            for part, holder, key, _ in places(contract.body, case, env):
+        for index, case in enumerate(cases):
+            env = contract.header_of(case)
+            for part, holder, key, _ in places(contract.items_of(index), case, env):
                 if not isinstance(part, Field) and isinstance(part.extent, OpenExtent):
                     lengths[part.name, part.extent].see(len(holder[key]), env)
                 if isinstance(part, Repeat):
@@ -48,6 +48,7 @@ def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[st
         f"the number of cases never reaches its {side} bound {bound}"
         for side, bound in (("lower", frame.min_cases), ("upper", frame.max_cases))
         if bound is not None and bound not in counts and frame.min_cases != frame.max_cases
+        if not frame.counter  # That is reported by its name.
     ]
     lines += [
         f"the total of {total.term.text} never reaches its upper bound {total.limit}"

@@ -21,7 +21,7 @@ from ojharness.contract.tree import (
 
 
 def describe(contract: Contract) -> list[str]:
-    """The framing, then the layout, the domains and the rules, each under a heading."""
+    """The header and the framing, then the layout, the domains and the rules, each under a heading."""
     names: dict[str, dict[str, None]] = {}
     inventory = Inventory(contract.body)
     for node in inventory.values:
@@ -30,8 +30,9 @@ def describe(contract: Contract) -> list[str]:
     if contract.check:
         rules.append(f"checked by {contract.check.text()}")
     sections = {
-        "Cases": _framing(contract.frame),
-        "Lines": _layout(contract.body),
+        "Header": _layout(contract.header),
+        "Cases": _framing(contract.frame, bool(contract.header)),
+        "Lines": _layout(contract.own_lines),
         "Values": [f"{' '.join(sharing)}: {domain}" for domain, sharing in names.items()],
         "Rules": list(dict.fromkeys(rules)),
     }
@@ -44,7 +45,7 @@ def _indent(lines: list[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
-def _framing(frame: Frame) -> list[str]:
+def _framing(frame: Frame, has_header: bool) -> list[str]:
     least, most = frame.min_cases, frame.max_cases
     count = (
         f"{least:,} or more" if most is None else f"{most:,}" if least == most else f"{least:,} to {most:,}"
@@ -53,7 +54,9 @@ def _framing(frame: Frame) -> list[str]:
         case Framing.SINGLE:
             lines = ["one in each file"]
         case Framing.COUNTED:
-            lines = [f"{count}, with their number on the first line"]
+            place = "on the line after the header" if has_header else "on the first line"
+            place = f"as {frame.counter.name} in the header" if frame.counter else place
+            lines = [f"{count}, with their number {place}"]
         case Framing.CLOSED:
             lines = [f"{count}, then the line '{frame.closing}'"]
         case Framing.EOF:

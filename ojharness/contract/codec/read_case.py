@@ -35,7 +35,12 @@ AtOnce = Callable[[Cursor, Env], list[Any] | None]
 
 @lru_cache(maxsize=128)
 def case_reader(contract: Contract, depth: Depth) -> ReadPart:
-    return _ReaderBuilder(contract, depth).body(contract.body)
+    return _ReaderBuilder(contract, depth).body(contract.own_lines)
+
+
+@lru_cache(maxsize=128)
+def header_reader(contract: Contract, depth: Depth) -> ReadPart:
+    return _ReaderBuilder(contract, depth).body(contract.header)
 
 
 def read_words(cursor: Cursor, words: Sequence[bytes], insist: bool = True) -> None:

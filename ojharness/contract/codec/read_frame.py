@@ -1,9 +1,9 @@
-"""The reader of the frame around the cases: their count or closing line, labels, blank lines and totals."""
+"""The reader of the frame around the cases: header, count or closing line, labels, blank lines, totals."""
 
 from typing import assert_never
 
 from ojharness.base.text import count_of
-from ojharness.contract.codec.read_case import ReadPart, case_reader, read_words
+from ojharness.contract.codec.read_case import ReadPart, case_reader, header_reader, read_words
 from ojharness.contract.codec.tokens import Depth, converter
 from ojharness.contract.cursor import Cursor
 from ojharness.contract.domains.choices import Choices
@@ -46,9 +46,12 @@ class FileReader:
         self.cursor = cursor
         self.checks_domains = depth >= Depth.DOMAINS
         self.read_case = case_reader(contract, depth)
+        self.read_header = header_reader(contract, depth)
+        self.header: Case = {}
         self.cases: list[Case] = []
 
     def read(self) -> list[Case]:
+        self.read_header(self.cursor, self.header, {})
         match self.frame.kind:
             case Framing.COUNTED:
                 self.counted()
@@ -67,7 +70,8 @@ class FileReader:
     def next_case(self) -> None:
         number = len(self.cases) + 1
         try:
-            self.cases.append(read_framed(self.cursor, self.frame, number, self.read_case, {}))
+            case = read_framed(self.cursor, self.frame, number, self.read_case, self.header.copy())
+            self.cases.append(self.header | case if self.header else case)
             if self.cursor.at == self.cursor.starts[-1]:
                 self.cursor.spend_empty_line()
         except InputFault as fault:
@@ -75,11 +79,15 @@ class FileReader:
             raise
 
     def counted(self) -> None:
-        self.cursor.template.append(b"%s\n")
-        count = _read_count(self.cursor, 0, {})
-        self.cursor.at = 1
+        at = self.cursor.at
+        if self.frame.counter:
+            count = self.header[self.frame.counter.name]
+        else:
+            self.cursor.template.append(b"%s\n")
+            count = _read_count(self.cursor, at, {})
+            self.cursor.at += 1
         if self.checks_domains or count < 0:
-            self.check_count(count, 0)
+            self.check_count(count, at)
         for _ in range(count):
             self.next_case()
 
@@ -108,7 +116,7 @@ class FileReader:
             cursor.end_line()
 
     def may_start_blank(self) -> bool:
-        part = None if self.frame.label else first_part(self.contract.body)
+        part = None if self.frame.label else first_part(self.contract.own_lines)
         return may_be_blank(part)
 
     def case_that_starts_like(self, closing: list[bytes]) -> None:

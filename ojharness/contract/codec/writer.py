@@ -19,6 +19,7 @@ from ojharness.contract.tree import (
     Conditional,
     Contract,
     Field,
+    Frame,
     Framing,
     Item,
     Line,
@@ -37,13 +38,17 @@ def write(contract: Contract, cases: Sequence[Case]) -> bytes:
     frame, write_case = contract.frame, case_writer(contract)
     if not isinstance(cases, list | tuple):
         raise InputError(1, 1, f"expected a list of cases, found {_kind(cases)}", "syntax")
-    lines = _opening(frame.kind, len(cases))
+    lines: list[str] = []
+    header = write_header(contract, cases, lines)
+    lines += _opening(frame, len(cases))
     for number, case in enumerate(cases, 1):
         if frame.blank_line and frame.blank_before(number):
             lines.append("")
         first = len(lines)
         try:
-            write_case(_record(case), {}, lines)
+            write_case(_record(case), header.copy(), lines)
+            if header and (name := foreign_key(contract, header, cases[0], case)):
+                raise InputFault("rule", "it belongs to the header, and differs from case 1", path=name)
             if frame.label and frame.label.own_line:
                 lines.insert(first, frame.label.of(number))
             elif frame.label:
@@ -62,12 +67,36 @@ def write(contract: Contract, cases: Sequence[Case]) -> bytes:
     return "\n".join([*lines, ""]).encode(errors="surrogateescape")
 
 
-def _opening(kind: Framing, cases: int) -> list[str]:
-    match kind:
+def write_header(contract: Contract, cases: Sequence[Case], lines: list[str]) -> Env:
+    """Write it from the first case, and give its values. The counter is not taken from there, but counted."""
+    env: Env = {}
+    if not contract.header:
+        return env
+    if not cases:
+        raise InputError(1, 1, "a file with a header needs a case, which holds its values", "domain")
+    counted = {counter.name: len(cases)} if (counter := contract.frame.counter) else {}
+    try:
+        _body(contract.header, contract.body)(_record(cases[0]) | counted, env, lines)
+    except InputFault as fault:
+        raise InputError(1, 1, fault.message, fault.stage) from None
+    return env
+
+
+def foreign_key(contract: Contract, header: Env, first: Case, case: Case) -> str | None:
+    """A value of the header on which a case differs from the first. A later case may leave them all out."""
+    for name in contract.shared:
+        # Inside a tuple, a list that is the very same one is not compared by its elements.
+        if name in case and case[name] not in (first.get(name), header.get(name)):
+            return name
+    return None
+
+
+def _opening(frame: Frame, cases: int) -> list[str]:
+    match kind := frame.kind:
         case Framing.SINGLE if cases != 1:
             raise InputError(1, 1, f"a file holds one case, not {cases}", "domain")
         case Framing.COUNTED:
-            return [str(cases)]
+            return [] if frame.counter else [str(cases)]
         case Framing.SINGLE | Framing.CLOSED | Framing.EOF | Framing.ANSWERS:
             return []
         case _:
@@ -77,7 +106,7 @@ def _opening(kind: Framing, cases: int) -> list[str]:
 @lru_cache(maxsize=64)
 def case_writer(contract: Contract) -> WritePart:
     """It leaves the values of the case's names in the environment, with the counts that it filled in."""
-    return _body(contract.body, contract.body)
+    return _body(contract.own_lines, contract.own_lines)
 
 
 def row_writer(repeat: Repeat) -> WritePart:

@@ -3,39 +3,42 @@
 import re
 
 from ojharness.base.yamlnodes import Node
+from ojharness.contract.compile.case_counter import counter_in, counter_range
 from ojharness.contract.compile.open_lists import takes_rest_of_file
-from ojharness.contract.compile.parse_domain import Declarations
-from ojharness.contract.compile.parse_layout import LayoutParser
+from ojharness.contract.compile.parse_domain import NAME, Declarations
+from ojharness.contract.compile.parse_layout import LayoutParser, keys_of
 from ojharness.contract.compile.parse_rules import RuleBook
 from ojharness.contract.compile.scopes import scope_after
 from ojharness.contract.faults import quote
 from ojharness.contract.inventory import Inventory, first_part
 from ojharness.contract.parse_expression import constant_range, parse_expression
 from ojharness.contract.symbols import Scope
-from ojharness.contract.tree import Contract, Frame, Framing, Item, Label, Line, Total
+from ojharness.contract.tree import Contract, Field, Frame, Framing, Item, Label, Line, Total
 
 _SEPARATORS = ("blank_line", "label", "label_line")
 _CASE_NUMBER = re.compile(r"(?<![A-Za-z])k(?![A-Za-z])")
 
 
 def compile_input(node: Node) -> Contract:
-    fields = node.fields(("cases", "lines", "values", "rules", "check"))
-    body = _body(fields, {})
-    for key in ("cases", "check"):
-        if key in fields and not body:
+    fields = node.fields(("header", "cases", "lines", "values", "rules", "check"))
+    header, body = _layout(fields, {})
+    for key in ("header", "cases", "check"):
+        if key in fields and len(body) == len(header):
             raise fields[key].error(f"`{key}` needs `lines`, the layout of one case")
     if "check" in fields and not fields["check"].text():
         raise fields["check"].error("expected file.py:function, found nothing")
-    frame = _input_frame(fields["cases"], body) if "cases" in fields else Frame()
+    frame = _input_frame(fields["cases"], header, body) if "cases" in fields else Frame()
     if takes_rest_of_file(body) and "cases" in fields:
         raise fields["cases"].error("a list that runs until EOF leaves no room for another case")
-    return Contract(frame, body, fields.get("check"), Inventory(body).largest_size)
+    shared = {key for item in header for key in keys_of(item)} - {frame.counter and frame.counter.name}
+    largest = Inventory(body).largest_size
+    return Contract(frame, body, fields.get("check"), largest, header, tuple(sorted(shared)))
 
 
 def compile_output(node: Node, source: Contract | None) -> Contract:
     """The layout of one case's answer, which may use the names of that case in `source`."""
     fields = node.fields(("cases", "lines", "values", "rules"))
-    body = _body(fields, scope_after(source.body) if source else {})
+    _, body = _layout(fields, scope_after(source.body) if source else {})
     cases = fields["cases"].fields(_SEPARATORS) if "cases" in fields else {}
     least, most = (source.min_cases, source.max_cases) if source else (1, 1)
     if takes_rest_of_file(body) and (most != 1 or _blank_line(cases) == "after"):
@@ -43,19 +46,27 @@ def compile_output(node: Node, source: Contract | None) -> Contract:
     return Contract(Frame(Framing.ANSWERS, least, most, "", _blank_line(cases), _label(cases, body)), body)
 
 
-def _body(fields: dict[str, Node], given: Scope) -> tuple[Item, ...]:
+def _layout(fields: dict[str, Node], given: Scope) -> tuple[tuple[Item, ...], tuple[Item, ...]]:
+    """The header, and the header with the lines of a case."""
     values, rules = Declarations(fields.get("values")), RuleBook(fields.get("rules"))
-    body = LayoutParser(values, rules, given).body(fields["lines"], dict(given)) if "lines" in fields else ()
+    parser, scope = LayoutParser(values, rules, given), dict(given)
+    header = parser.body(fields["header"], scope) if "header" in fields else ()
+    body = parser.body(fields["lines"], scope, header) if "lines" in fields else header
     values.refuse_unused()
     rules.refuse_unattached()
-    return body
+    return header, body
 
 
-def _input_frame(node: Node, body: tuple[Item, ...]) -> Frame:
+def _input_frame(node: Node, header: tuple[Item, ...], body: tuple[Item, ...]) -> Frame:
     cases = node.fields(("count", "until", "total", *_SEPARATORS))
     if "count" not in cases and "until" not in cases:
         raise node.error("`cases` needs `count`, `until` or both")
-    least, most = constant_range(cases["count"], 0) if "count" in cases else (1, None)
+    own_lines, counter = body[len(header) :], _counter(cases, header)
+    most: int | None
+    if counter:
+        least, most = counter_range(counter, body, cases["count"])
+    else:
+        least, most = constant_range(cases["count"], 0) if "count" in cases else (1, None)
     if most == 0:
         raise cases["count"].error("a file must be able to hold a case")
     kind, closing = Framing.COUNTED, ""
@@ -64,10 +75,22 @@ def _input_frame(node: Node, body: tuple[Item, ...]) -> Frame:
         if not closing or not closing.isprintable():
             raise until.error('expected a closing line or EOF; quote a "#", which starts a YAML comment')
         kind, closing = (Framing.EOF, "") if closing == "EOF" else (Framing.CLOSED, closing)
-        if first_part(body) is None:
+        if first_part(own_lines) is None:
             raise until.error("with `until`, a case must begin with a line of values")
     totals = _totals(cases["total"], body, least) if "total" in cases else ()
-    return Frame(kind, least, most, closing, _blank_line(cases), _label(cases, body), totals)
+    if counter and any(counter.name in total.term.names for total in totals):
+        raise cases["total"].error(f"'{counter.name}' changes when a file is split, so no total may use it")
+    return Frame(kind, least, most, closing, _blank_line(cases), _label(cases, own_lines), totals, counter)
+
+
+def _counter(cases: dict[str, Node], header: tuple[Item, ...]) -> Field | None:
+    if "count" not in cases or not NAME.fullmatch(name := cases["count"].text()):
+        return None
+    if not (counter := counter_in(header, name)):
+        raise cases["count"].error(f"'{name}' is not a value of `header`; read it there, or give a range")
+    if "until" in cases:
+        raise cases["until"].error(f"'{name}' says how many cases there are, so the file needs no `until`")
+    return counter
 
 
 def _totals(node: Node, body: tuple[Item, ...], min_cases: int) -> tuple[Total, ...]:

@@ -49,9 +49,9 @@ class LayoutParser:
         self.rules = rules
         self.given = given
 
-    def body(self, node: Node, scope: Scope) -> tuple[Item, ...]:
-        """The items of a list of lines, or of one line. Their names are added to `scope`."""
-        items: list[Item] = []
+    def body(self, node: Node, scope: Scope, earlier: tuple[Item, ...] = ()) -> tuple[Item, ...]:
+        """The `earlier` items, then those of a list of lines or of one line. Their names go into `scope`."""
+        items = list(earlier)
         for entry in node.one_or_more():
             if isinstance(entry.value, list):
                 raise entry.error(
@@ -173,17 +173,17 @@ def _opens_block(key: str) -> bool:
     return key.startswith("if ") or bool(_LIST.fullmatch(key))
 
 
-def _keys(item: Item) -> set[str]:
+def keys_of(item: Item) -> set[str]:
     """The keys that an item may add to its record."""
     if isinstance(item, Conditional):
-        return {key for inner in item.body for key in _keys(inner)}
+        return {key for inner in item.body for key in keys_of(inner)}
     return set(scope_after((item,)))
 
 
 def _refuse_clash(item: Item, earlier: list[Item], node: Node) -> None:
     """A name may be read under several `if`s only when no two of them can hold at once."""
     for other in earlier:
-        if isinstance(other, Conditional) and (shared := _keys(item) & _keys(other)):
+        if isinstance(other, Conditional) and (shared := keys_of(item) & keys_of(other)):
             if isinstance(item, Conditional) and _exclusive(item.condition, other.condition):
                 continue
             raise node.error(f"the name '{min(shared)}' is already taken under `if {other.condition.text}`")

@@ -28,8 +28,10 @@ _LINE_TRIES = 20
 
 
 @lru_cache(maxsize=64)
-def case_drawer(contract: Contract, pins: tuple[tuple[str, str], ...]) -> DrawPart:
-    return _DrawerBuilder(contract, pins).body(contract.body)
+def case_drawers(contract: Contract, pins: tuple[tuple[str, str], ...]) -> tuple[DrawPart, DrawPart]:
+    """One for the header, and one for the lines of a case."""
+    builder = _DrawerBuilder(contract, pins)
+    return builder.body(contract.header), builder.body(contract.own_lines)
 
 
 class _DrawerBuilder:

@@ -1,16 +1,16 @@
 """Random legal files for any contract."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from random import Random
 from types import MappingProxyType
 
 from ojharness.base.text import clip, count_of
 from ojharness.contract.codec.reader import require_layout
-from ojharness.contract.codec.writer import case_writer, write
+from ojharness.contract.codec.writer import case_writer, foreign_key, write, write_header
 from ojharness.contract.expressions import Env, evaluator
 from ojharness.contract.faults import InputError, InputFault
-from ojharness.contract.generate.draw_case import case_drawer
-from ojharness.contract.generate.draw_list import DrawPart
+from ojharness.contract.generate.draw_case import case_drawers
 from ojharness.contract.generate.plant_counts import has_tallies
 from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.tree import Case, Check, Contract, Field, Line
@@ -39,28 +39,32 @@ def generate(
 
     `size` caps counts and lengths, and `magnitude` the distance of other values from their simplest. Both
     give way where no legal case is found under them. Without `cases` the file fills up to FILE_BUDGET.
-    `tries` is the most attempts for one case.
+    `tries` is the most attempts for one case. A pin on the header's counter stands in for `cases`.
     """
     require_layout(contract)
-    least, most = contract.min_cases, contract.max_cases
     if cases is not None:
         require_room_for(contract, cases)
-    needed = max(least, 1) if cases is None else cases
+    needed = max(contract.min_cases, 1) if cases is None else cases
     if needed > MAX_VALUES:
         raise UsageError(f"cannot generate {needed:,} cases: the limit is {MAX_VALUES:,} values in a file")
-    file = _FileDrawer(contract, case_drawer(contract, tuple(pins.items())), rng, size, magnitude, check)
-    while len(file.cases) < needed:
-        if cause := file.add_case(needed - len(file.cases), tries):
+    counter = contract.frame.counter
+    file = _FileDrawer(contract, pins, rng, size, magnitude, check)
+    file.needed, file.count_is_pinned = needed, cases is None and counter is not None and counter.name in pins
+    while len(file.cases) < file.needed:
+        if cause := file.add_case(file.needed - len(file.cases), tries):
             # On a word or a counted list, chance comes first: the files that it gives are a stored format.
             if not file.plants_all_counts and has_tallies(contract):
                 file.plants_all_counts, file.size, file.wasted = True, size, 0
                 continue
             pinned = "".join(f" {name}={text}" for name, text in pins.items())
             raise UsageError(f"cannot generate a legal case{pinned and ' with' + pinned}: {cause}")
-    while cases is None and len(file.cases) != most and file.has_room():
+    while cases is None and len(file.cases) != file.most and file.has_room():
         # A total that is nearly spent is the usual reason for a failure here, and no retry cures that.
         if file.add_case(1, min(30, tries) if contract.frame.totals and not check else tries):
             break
+    if counter:
+        for case in file.cases:
+            case[counter.name] = len(file.cases)
     return file.cases
 
 
@@ -74,19 +78,29 @@ def require_room_for(contract: Contract, cases: int) -> None:
 def fit(contract: Contract, cases: Sequence[Case]) -> int:
     """How many of the leading cases fit in one file."""
     cases = cases[: contract.max_cases]
+    header = write_header(contract, cases[:1], []) if cases else {}
+    shared = contract.header_of(header)
+    if header:
+        cases = cases[: _most_cases(contract, header)]
+        cases = list(takewhile(lambda case: not foreign_key(contract, header, cases[0], case), cases))
     left = [total.limit for total in contract.frame.totals]
     for index, case in enumerate(cases if left else ()):
         try:
-            shares = _shares(contract, case)
+            shares = _shares(contract, shared | case if shared else case)
         except (KeyError, TypeError, InputFault):  # A count may have been left for the writer to fill in.
-            write(contract, [case])
-            env: Env = {}
+            write(contract, [shared | case if shared else case])
+            env = header.copy()
             case_writer(contract)(case, env, [])
             shares = _shares(contract, env)
         left = [room - share for room, share in zip(left, shares, strict=True)]
         if min(left) < 0:
             return index
     return len(cases)
+
+
+def _most_cases(contract: Contract, header: Env) -> int | None:
+    counter = contract.frame.counter
+    return max(evaluator(counter.domain.bounds[1])(header), 0) if counter else contract.max_cases
 
 
 def _shares(contract: Contract, case: Case) -> list[int]:
@@ -99,7 +113,7 @@ class _FileDrawer:
     def __init__(
         self,
         contract: Contract,
-        draw_case: DrawPart,
+        pins: Mapping[str, str],
         rng: Random,
         size: int | None,
         magnitude: int | None,
@@ -107,12 +121,15 @@ class _FileDrawer:
     ) -> None:
         self.contract = contract
         self.totals = contract.frame.totals
-        self.draw_case = draw_case
+        self.draw_header, self.draw_case = case_drawers(contract, tuple(pins.items()))
         self.rng = rng
         self.size = size
         self.magnitude = magnitude
         self.check = check
         self.plants_all_counts = False
+        self.needed, self.most = 1, contract.max_cases  # The header may narrow these.
+        self.count_is_pinned = False
+        self.header: Case = {}
         self.cases: list[Case] = []
         self.left = [total.limit for total in self.totals]
         self.spent = 0
@@ -126,18 +143,19 @@ class _FileDrawer:
 
     def add_case(self, to_go: int, tries: int) -> str | None:
         """Append a case and leave room for `to_go - 1` more, or say why that failed."""
-        draw = DrawState(self.rng, max((MAX_VALUES - self.spent) // to_go, 1000))
-        draw.plants_all_counts = self.plants_all_counts
-        allowed = self.allowance(to_go) if self.totals else []
-        for total, share in zip(self.totals, allowed, strict=True):
-            if total.term.name or total.term.term[0] == "len":
-                draw.caps[total.term.names[0]] = share
-        work, cause = 0, ""
+        draw, work, cause = self.new_draw(to_go), 0, ""
+        # The header is drawn again with each attempt at the first case, since some headers allow no case.
+        opening = self.new_draw(1) if self.contract.header and not self.cases else None
         for attempt, (draw.size, draw.magnitude, last_resort) in enumerate(self.caps(), 1):
-            case: Case = {}
             draw.spent = 0
             try:
-                self.draw_case(draw, case, {})
+                if opening:
+                    opening.size, opening.magnitude = draw.size, draw.magnitude
+                    self.replace_header(opening)
+                    to_go = self.needed
+                    self.allot(draw, to_go)
+                case = self.header.copy()
+                self.draw_case(draw, case, self.header.copy())
                 shares = _shares(self.contract, case) if self.totals else []
             except DeadEnd as dead_end:
                 cause = str(dead_end)
@@ -147,13 +165,40 @@ class _FileDrawer:
             else:
                 if not (cause := self.objection(case, shares, to_go)):
                     self.cases.append(case)
-                    self.spent += draw.spent + len(case) + 1
+                    self.spent += draw.spent + len(case) - len(self.header) + 1
                     self.left = [left - share for left, share in zip(self.left, shares, strict=True)]
                     return None
-            work += draw.spent
+            work += draw.spent + (opening.spent if opening else 0)
             if attempt >= tries or (work > _MAX_WORK and last_resort):
                 break
         return f"gave up after {attempt:,} tries; the last failed because {clip(cause, 200)}"
+
+    def new_draw(self, to_go: int) -> DrawState:
+        draw = DrawState(self.rng, 0)
+        draw.plants_all_counts = self.plants_all_counts
+        self.allot(draw, to_go)
+        return draw
+
+    def allot(self, draw: DrawState, to_go: int) -> None:
+        """Give a case its share of the file's values and totals."""
+        draw.room = max((MAX_VALUES - self.spent) // to_go, 1000)
+        allowed = self.allowance(to_go) if self.totals else []
+        for total, share in zip(self.totals, allowed, strict=True):
+            if total.term.name or total.term.term[0] == "len":
+                draw.caps[total.term.names[0]] = share
+
+    def replace_header(self, draw: DrawState) -> None:
+        """It is left out of the budget, or a long one would leave room for no more cases."""
+        self.header, draw.spent = {}, 0
+        self.draw_header(draw, self.header, {})
+        if not (counter := self.contract.frame.counter):
+            return
+        self.most = _most_cases(self.contract, self.header)
+        if self.count_is_pinned:
+            self.most = self.header[counter.name]
+            self.needed = max(self.header[counter.name], 1)
+        if self.needed > min(self.most or 0, MAX_VALUES):
+            raise DeadEnd(f"{counter.name} cannot be {self.needed:,}")
 
     def allowance(self, to_go: int) -> list[int]:
         """Of each total, twice a fair share at most, and never what the remaining cases need."""
@@ -173,7 +218,7 @@ class _FileDrawer:
         return ""
 
     def looks_closing(self, case: Case) -> bool:
-        first, closing = self.contract.body[0], self.contract.frame.closing
+        first, closing = self.contract.own_lines[0], self.contract.frame.closing
         lead = first.parts[0] if isinstance(first, Line) and not self.contract.frame.label else None
         if isinstance(lead, Field) and not closing.startswith(lead.domain.spell(case[lead.name], "")[:1]):
             return False

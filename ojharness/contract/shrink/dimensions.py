@@ -34,8 +34,8 @@ class Dimension(NamedTuple):
 def dimensions_of(contract: Contract, cases: Sequence[Case]) -> Iterator[Dimension]:
     sizes = sizes_of(contract).names
     for index, case in enumerate(cases):
-        env: Case = {}
-        for node, holder, key, items in places(contract.body, case, env, enter_tables=False):
+        env = contract.header_of(case)
+        for node, holder, key, items in places(contract.items_of(index), case, env, enter_tables=False):
             value = holder[key]
             if not isinstance(node, Field) and not node.extent.count:
                 spare = len(value) - node.extent.nearest(0, env)

@@ -50,8 +50,9 @@ def order_of(contract: Contract, cases: Sequence[Case]) -> Order:
     offsets: list[int] = []
     positions: list[int] = []
     simplest: dict[int, tuple[Domain, int]] = {}  # By identity, since hashing a domain walks its bounds.
-    for case in cases:
-        for node, holder, key, _ in places(contract.body, case, {}, enter_tables=False):
+    for index, case in enumerate(cases):
+        env = contract.header_of(case)
+        for node, holder, key, _ in places(contract.items_of(index), case, env, enter_tables=False):
             value = holder[key]
             if isinstance(node, Repeat):
                 size += len(value)
@@ -83,7 +84,7 @@ def _table_offsets(repeat: Repeat, rows: list[Any]) -> Iterator[int]:
 
 def cells_of(contract: Contract, cases: Sequence[Case]) -> Iterator[Cell]:
     for index, case in enumerate(cases):
-        for node, holder, key, _ in places(contract.body, case, {}):
+        for node, holder, key, _ in places(contract.items_of(index), case, contract.header_of(case)):
             if isinstance(node, Repeat):
                 continue
             name, domain, zero = node.name, node.domain, node.domain.simplest_steps

@@ -46,6 +46,14 @@ def rebuild(contract: Contract, case: Case, drop: Drop | None = None) -> Case | 
         return None
 
 
+def rebuild_under(contract: Contract, header: Case, case: Case) -> Case | None:
+    """Like `rebuild`, but the case gets a header that is known to fit, and shares its lists."""
+    try:
+        return header | _Rebuilder(None).record(contract.own_lines, case, header.copy())
+    except InputFault:
+        return None
+
+
 def without(values: Any, positions: Sequence[int]) -> Any:
     """A list or a string less some positions, which ascend."""
     if isinstance(positions, range):

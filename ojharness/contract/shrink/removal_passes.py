@@ -67,6 +67,13 @@ def _drop(state: ShrinkState, ordinal: int, positions: Sequence[int]) -> bool:
     dimension = state.dimensions[ordinal]
     if len(positions) > dimension.spare or positions[-1] >= dimension.length:
         return False
+    if dimension.key in state.contract.shared and not dimension.nested and 1 < len(state.cases) <= _LONG:
+        # A size in the header: each case gets its indices renumbered, and loses the same positions.
+        each = [
+            removals(state.contract, one, dimension._replace(holder=one), positions) for one in state.cases
+        ]
+        if any(map(state.attempt, zip(*each, strict=False))):
+            return True
     candidates = removals(state.contract, state.cases[dimension.case], dimension, positions)
     return any(state.attempt_case(dimension.case, case) for case in candidates)
 

@@ -54,6 +54,8 @@ def shrink(
     `fails` gets each file at most once, and only if it is legal and simpler than the best so far.
     `deadline` is a reading of `time.monotonic()`.
     """
+    if contract.header and not cases:
+        return Shrunk([], False, 0)  # Only a case can hold the values of the header.
     state = ShrinkState(contract, cases, fails, check, deadline)
     try:
         while _improve(state, simplify):

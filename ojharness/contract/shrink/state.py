@@ -6,11 +6,11 @@ from hashlib import blake2b
 from typing import Any
 
 from ojharness.contract.codec.reader import read
-from ojharness.contract.codec.writer import write
+from ojharness.contract.codec.writer import write, write_header
 from ojharness.contract.faults import InputError
 from ojharness.contract.shrink.dimensions import Dimension, dimensions_of
 from ojharness.contract.shrink.order import Cell, cells_of, order_of
-from ojharness.contract.shrink.rebuild import rebuild
+from ojharness.contract.shrink.rebuild import rebuild, rebuild_under
 from ojharness.contract.tree import Case, Check, Contract
 
 
@@ -61,6 +61,8 @@ class ShrinkState:
         """Make `cases` the best if they are new, legal and simpler, and still fail."""
         self.watch_clock()
         try:
+            if self.contract.header and not (cases := self._under_one_header(cases)):
+                return False
             data = write(self.contract, cases)
             if (digest := _digest(data)) in self._seen:
                 return False
@@ -79,6 +81,23 @@ class ShrinkState:
         self.cases, self.order = parsed, order
         self._cells = self._dimensions = None
         return True
+
+    def _under_one_header(self, cases: Sequence[Case]) -> Sequence[Case]:
+        """An edit to the header of one case holds for all. There are none if some case cannot follow it."""
+        contract, old = self.contract, self.contract.header_of(self.cases[0])
+        edited = next(
+            (one for one in cases if not isinstance(one, dict) or contract.header_of(one) != old), {}
+        )
+        if edited == {}:
+            return cases
+        # Writing refuses what a hook got wrong, and fills in the counts that it left out.
+        new = contract.header_of(write_header(contract, [edited], []))
+        rebuilt = [case if case is edited else rebuild_under(contract, new, case) for case in cases]
+        return [] if None in rebuilt else [case for case in rebuilt if case is not None]
+
+    def _rebuilt(self, index: int) -> Case | None:
+        contract, case = self.contract, self.cases[index]
+        return rebuild_under(contract, contract.header_of(case), case) if index else rebuild(contract, case)
 
     def attempt_case(self, index: int, case: Case) -> bool:
         return self.attempt([*self.cases[:index], case, *self.cases[index + 1 :]])
@@ -105,7 +124,7 @@ class ShrinkState:
         before = [(cell, cell.holder[cell.key]) for cell, _ in edits.values()]
         for cell, value in edits.values():
             cell.holder[cell.key] = value if cell.char is None else "".join(value)
-        rebuilt = {index: rebuild(self.contract, self.cases[index]) for index in {c.case for c, _ in before}}
+        rebuilt = {index: self._rebuilt(index) for index in {c.case for c, _ in before}}
         for cell, value in before:
             cell.holder[cell.key] = value
         candidate = [rebuilt.get(index, case) for index, case in enumerate(self.cases)]

@@ -115,7 +115,7 @@ def sort_rows(state: ShrinkState) -> None:
     for edit in (_oriented, _in_order):
         for index in range(len(state.cases)):
             case = state.cases[index]
-            for node in lists_in(state.contract.body, case):
+            for node in lists_in(state.contract.items_of(index), case):
                 if isinstance(node, Repeat) and not node.single:
                     case = state.cases[index]
                     state.attempt_case(index, case | {node.name: edit(node, case.get(node.name, []))})

@@ -70,14 +70,15 @@ def validator_source(contract: Contract, check: tuple[str, str] | None) -> str:
         tag=TAG,
     )
     case = [
-        "v = {}  # The latest value of each name.",
-        "case = {}",
-        *_body(contract.body, "case", 1),
+        "v = dict(header)  # The latest value of each name.",
+        "case = dict(header)",
+        *_body(contract.own_lines, "case", 1),
         "return case",
     ]
+    header = ["header = {}", *(["v = {}", *_body(contract.header, "header", 1)] if contract.header else [])]
     parts = [
-        "\n".join(["def read_file(file):", *_indent(_file(contract.frame, check is not None))]),
-        "\n".join(["def read_case(file):", *_indent(case)]),
+        "\n".join(["def read_file(file):", *_indent(header + _file(contract.frame, check is not None))]),
+        "\n".join(["def read_case(file, header):", *_indent(case)]),
     ]
     general = (
         strict_file.each,
@@ -112,6 +113,8 @@ def _loop_head(frame: Frame) -> list[str]:
     match frame.kind:
         case Framing.SINGLE | Framing.ANSWERS:
             return []
+        case Framing.COUNTED if frame.counter:
+            return [f"for _ in range(header[{frame.counter.name!r}]):"]
         case Framing.COUNTED:
             count = f"total = file.integer('the number of cases', {frame.min_cases}, {frame.max_cases})"
             return [count, "file.end_line()", "for _ in range(total):"]
@@ -134,7 +137,7 @@ def _file(frame: Frame, has_check: bool) -> list[str]:
     if frame.label:
         loop += [f"file.literal({frame.label.before!r} + str(len(cases) + 1) + {frame.label.after!r})"]
         loop += ["file.end_line()"] if frame.label.own_line else []
-    loop += ["cases.append(read_case(file))"]
+    loop += ["cases.append(read_case(file, header))"]
     loop += ["file.end_line()"] if frame.blank_line == "after" else []
     lines += _indent(loop) if head else loop
     if frame.closing:

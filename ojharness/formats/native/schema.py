@@ -134,10 +134,13 @@ def schema() -> Schema:
         input=_contract(
             "The contract of the input.",
             {
-                "count": _text("How many cases a file holds, as lo..hi."),
+                "count": _text(
+                    "How many cases a file holds, as lo..hi, or the name of a value of the header."
+                ),
                 "until": _text("The closing line, or EOF. Without it, the count is the first line."),
                 "total": _value("Bounds on sums over the cases, such as {n: 2e5}.", "object"),
             },
+            header=_value("Lines that come once, before the cases, which may use their names.", "array"),
             check=_value("file.py:function, which returns None or why a case is illegal."),
         ),
         output=_contract("The layout of one case's answer.", {}),

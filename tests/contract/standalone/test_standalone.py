@@ -32,6 +32,9 @@ JUNK = [
 ]
 TEXT = "{text: a#0, length: 0..3}"
 ODD_FORMATS = [
+    "header:\n- k\n- if k > 0: b[]\ncases: {count: 0..3, blank_line: before}\nlines: [x]\n"
+    "values: {k b x: 0..2}\nrules: [x != k]",
+    f"header: [t s]\ncases: {{count: t, label: 'k.'}}\nlines: [x]\nvalues: {{t x: 1..3, s: {TEXT}}}",
     "lines:\n- n-k% a[n]\n- r[2]: b\nvalues: {n: 0..2, k: -1..1, a b: {integer: -11..2000, digits: 2}}",
     "lines:\n- r[until 0/0]: a/b\n- s.x, t\nvalues: {a b: 0..1, x: 0.0..0.2, s t: {chars: a#, length: 1..2}}",
     "lines:\n- n s\n- t\nvalues: {n: 0..1, s t: {pattern: '(a[^a]|#)*'}}",
