@@ -81,6 +81,13 @@ def test_the_header_is_drawn_to_suit_the_cases():
     assert drawn(FEW, 9, size=1, magnitude=0)
 
 
+@pytest.mark.parametrize("term", ["n", "n*k", "k"])
+def test_the_header_leaves_room_in_a_total_for_every_case(term):
+    spec = f"header: [n]\ncases: {{count: 1..9, total: {{{term}: 40}}}}\nlines: [k]\n"
+    cases = drawn(spec + "values: {n: 1..20, k: n..2*n}", 40, cases=9)
+    assert len(cases) == 40 * 9 and max(case["n"] for case in cases) > 1
+
+
 def test_a_large_header_is_paid_for_once():
     cases = generate(CONTRACT, Random(0), pins={"n": "30000", "q": "9000"}, tries=1)
     assert len(cases) == 9000 and len(list(cells_of(CONTRACT, cases))) == 2 + 30_000 + 2 * 9000

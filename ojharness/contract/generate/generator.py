@@ -132,8 +132,14 @@ class _FileDrawer:
         self.header: Case = {}
         self.cases: list[Case] = []
         self.left = [total.limit for total in self.totals]
+        self.reserves = [total.term.least for total in self.totals]  # What is kept for each case to come.
         self.spent = 0
         self.wasted = 0  # It counts against the budget, or a tight contract would make a file slow.
+
+    @property
+    def tries_a_header(self) -> bool:
+        """The first case must then keep to a fair share of each total, to show that the others can."""
+        return bool(self.contract.header) and not self.cases
 
     def has_room(self) -> bool:
         typical = self.spent // len(self.cases)
@@ -145,7 +151,7 @@ class _FileDrawer:
         """Append a case and leave room for `to_go - 1` more, or say why that failed."""
         draw, work, cause = self.new_draw(to_go), 0, ""
         # The header is drawn again with each attempt at the first case, since some headers allow no case.
-        opening = self.new_draw(1) if self.contract.header and not self.cases else None
+        opening = self.new_draw(to_go) if self.tries_a_header else None
         for attempt, (draw.size, draw.magnitude, last_resort) in enumerate(self.caps(), 1):
             draw.spent = 0
             try:
@@ -165,6 +171,7 @@ class _FileDrawer:
             else:
                 if not (cause := self.objection(case, shares, to_go)):
                     self.cases.append(case)
+                    self.reserves = shares if opening else self.reserves
                     self.spent += draw.spent + len(case) - len(self.header) + 1
                     self.left = [left - share for left, share in zip(self.left, shares, strict=True)]
                     return None
@@ -189,7 +196,7 @@ class _FileDrawer:
 
     def replace_header(self, draw: DrawState) -> None:
         """It is left out of the budget, or a long one would leave room for no more cases."""
-        self.header, draw.spent = {}, 0
+        self.header, draw.spent, draw.room = {}, 0, MAX_VALUES
         self.draw_header(draw, self.header, {})
         if not (counter := self.contract.frame.counter):
             return
@@ -202,14 +209,17 @@ class _FileDrawer:
 
     def allowance(self, to_go: int) -> list[int]:
         """Of each total, twice a fair share at most, and never what the remaining cases need."""
+        if self.tries_a_header:
+            return [left // to_go for left in self.left]
         return [
-            min(left - total.term.least * (to_go - 1), max(2 * left // to_go, total.term.least))
-            for left, total in zip(self.left, self.totals, strict=True)
+            min(left - reserve * (to_go - 1), max(2 * left // to_go, reserve))
+            for left, reserve in zip(self.left, self.reserves, strict=True)
         ]
 
     def objection(self, case: Case, shares: list[int], to_go: int) -> str:
-        for total, share, left in zip(self.totals, shares, self.left, strict=True):
-            if share > (left - total.term.least * (to_go - 1)) or share * to_go > 2 * left > 0:
+        reserves = shares if self.tries_a_header else self.reserves
+        for total, share, left, reserve in zip(self.totals, shares, self.left, reserves, strict=True):
+            if share > (left - reserve * (to_go - 1)) or share * to_go > 2 * left > 0:
                 return f"the total of {total.term.text} would pass {total.limit:,}"
         if self.contract.frame.closing and self.looks_closing(case):
             return "it began with the closing line"
