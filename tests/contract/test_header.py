@@ -57,6 +57,10 @@ def test_a_fault_is_located(text, message):
         ("header: [t]\nlines:\n- x[t]\ncases: {count: t}", "changes when a file is split"),
         ("header: [t]\nlines: [x]\ncases: {count: t, total: {t: 9}}", "changes when a file is split"),
         ("header: [t]\nlines: [x]\ncases: {count: t, until: EOF}", "needs no `until`"),
+        ("header: [t]\nlines: [x]\ncases: {count: 1..t}", "cannot compute with 't'"),
+        ("header:\n- t[2]\nlines: [x]\ncases: {count: t}", "cannot be a list or under an `if`"),
+        ("header: [t]\nlines: [x]\ncases: {count: 1..9, total: {x: 2*t}}", "must be a number"),
+        ("lines: [x]\ncases: {count: t, header: [t]}", "goes beside `cases`"),
         ("header:\n- r[until EOF]: t\nlines: [x]", "nothing can follow"),
     ],
 )

@@ -21,6 +21,10 @@ _CASE_NUMBER = re.compile(r"(?<![A-Za-z])k(?![A-Za-z])")
 
 def compile_input(node: Node) -> Contract:
     fields = node.fields(("header", "cases", "lines", "values", "rules", "check"))
+    if "cases" in fields and isinstance(fields["cases"].value, dict):
+        for key, _ in fields["cases"].pairs():
+            if key.text() == "header":  # Or its names would be reported as unused.
+                raise key.error("`header` goes beside `cases`, not inside it")
     header, body = _layout(fields, {})
     for key in ("header", "cases", "check"):
         if key in fields and len(body) == len(header):
@@ -77,26 +81,44 @@ def _input_frame(node: Node, header: tuple[Item, ...], body: tuple[Item, ...]) -
         kind, closing = (Framing.EOF, "") if closing == "EOF" else (Framing.CLOSED, closing)
         if first_part(own_lines) is None:
             raise until.error("with `until`, a case must begin with a line of values")
-    totals = _totals(cases["total"], body, least) if "total" in cases else ()
+    totals = _totals(cases["total"], header, body, least) if "total" in cases else ()
     if counter and any(counter.name in total.term.names for total in totals):
         raise cases["total"].error(f"'{counter.name}' changes when a file is split, so no total may use it")
     return Frame(kind, least, most, closing, _blank_line(cases), _label(cases, own_lines), totals, counter)
 
 
 def _counter(cases: dict[str, Node], header: tuple[Item, ...]) -> Field | None:
-    if "count" not in cases or not NAME.fullmatch(name := cases["count"].text()):
+    if "count" not in cases:
+        return None
+    if not NAME.fullmatch(name := cases["count"].text()):
+        if used := _header_name_in(cases["count"], header):
+            raise cases["count"].error(
+                f"`count` is a range of numbers or one name, so it cannot compute with '{used}'; "
+                f"read the number in `header` as t, with a domain such as 1..{used}, and write `count: t`"
+            )
         return None
     if not (counter := counter_in(header, name)):
+        if any(name in keys_of(item) for item in header):
+            raise cases["count"].error(f"'{name}' counts the cases, so it cannot be a list or under an `if`")
         raise cases["count"].error(f"'{name}' is not a value of `header`; read it there, or give a range")
     if "until" in cases:
         raise cases["until"].error(f"'{name}' says how many cases there are, so the file needs no `until`")
     return counter
 
 
-def _totals(node: Node, body: tuple[Item, ...], min_cases: int) -> tuple[Total, ...]:
+def _header_name_in(node: Node, header: tuple[Item, ...]) -> str | None:
+    names = scope_after(header)
+    return next((word for word in re.findall(r"\w+", node.text()) if word in names), None)
+
+
+def _totals(
+    node: Node, header: tuple[Item, ...], body: tuple[Item, ...], min_cases: int
+) -> tuple[Total, ...]:
     totals = []
     for key, value in node.pairs():
         term = parse_expression(key.text(), key, scope_after(body))
+        if used := _header_name_in(value, header):
+            raise value.error(f"the limit of a total must be a number, so it cannot use '{used}'")
         total = Total(term, parse_expression(value.text(), value, {}).most)
         if term.least * max(min_cases, 1) > total.limit:
             raise value.error(f"no file can keep the total of {term.text} within {total.limit}")
