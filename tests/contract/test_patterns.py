@@ -23,6 +23,7 @@ PATTERNS = [
     "(a?b?){2,3}c|[^a-z]{7}|é.",
     r"[]\\^&|~-]+?",
     "(ab)*",
+    r"\{a}[{n}]b{,2}",
 ]
 
 
@@ -54,6 +55,10 @@ def test_spelled_words_match_and_keep_to_their_length(pattern):
         (r"(a)\1", "reference to a group"),
         ("(?=a).", "looking ahead"),
         ("(?i)a", "flags"),
+        *(
+            (f"[a-z]{braces}", f"{braces} is not a repeat")
+            for braces in ("{n}", "{1,1e5}", "{1, 5}", "{1..5}")
+        ),
         ("a^b", "leave out ^"),
         ("", "matches no characters"),
         *(

@@ -17,6 +17,9 @@ _VISIBLE = "".join(map(chr, range(33, 127)))  # What `.`, `\w` and `[^a]` choose
 _CATEGORIES = {"DIGIT": r"\d", "NOT_DIGIT": r"\D", "WORD": r"\w", "NOT_WORD": r"\W", "NOT_SPACE": r"\S"}
 _NO_SPACES = "a pattern is for one word, so it cannot hold a space"
 _NO_FLAGS = "flags such as (?i) are not supported; write [a-zA-Z]"
+# Escapes and classes are matched only to be passed over.
+_BRACES = re.compile(r"\\N\{[^}]*\}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|(\{[^{}\\\[]*\})")
+_REPEAT = re.compile(r"\{([0-9]+|[0-9]*,[0-9]*)\}")
 _UNSUPPORTED = {
     "AT": r"it must match in full, so leave out ^, $ and \b",
     "ASSERT": "looking ahead or behind is not supported",
@@ -39,6 +42,7 @@ def shape_of(pattern: str) -> Shape:
             parsed = _parser.parse(pattern)
         if parsed.state.flags != re.UNICODE:
             raise BadPattern(_NO_FLAGS)
+        _refuse_false_repeats(pattern)
         nodes = list(parsed)
         # These two anchors say nothing new, but are written from habit.
         start = nodes[:1] == [(_parser.AT, _parser.AT_BEGINNING)]
@@ -48,6 +52,16 @@ def shape_of(pattern: str) -> Shape:
         raise BadPattern(str(error)) from None
     except RecursionError:
         raise BadPattern("it is nested too deeply") from None
+
+
+def _refuse_false_repeats(pattern: str) -> None:
+    """`re` takes `{n}` or `{1,1e5}` for plain characters, which is hardly ever meant."""
+    for braces in filter(None, _BRACES.findall(pattern)):
+        if not _REPEAT.fullmatch(braces):
+            raise BadPattern(
+                f"{braces} is not a repeat, which takes plain digits, as in {{1,100}}; "
+                "bound a length by a name with a rule such as len(s) <= n, or write \\{ for a brace"
+            )
 
 
 def _chain(nodes: Any) -> Shape:
