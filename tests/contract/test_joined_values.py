@@ -62,7 +62,7 @@ def test_a_fault_is_located(spec, text, message):
         (pair("a/b", "x/y | z"), "'a' may hold '/'"),
         (pair("a'0'b"), "'a' may hold '0'"),
         (pair("a:b", "{chars: a-z, length: 0..3}"), "cannot be joined"),
-        (pair("a[2]:b"), "expected a name"),
+        *((pair(line), "a list cannot be joined") for line in ("a[2]:b", "a:b[2]", "(a,b)[2]", "a (b)[a]")),
         (pair("a-1 b"), "expected a name"),
         (pair("[a,b]"), "quote a line that begins with ["),
         ("lines: [(a,b)]\nvalues: {a b: 0..9}", "quote a line that has a comma"),

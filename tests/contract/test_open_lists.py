@@ -36,6 +36,9 @@ def test_a_fault_is_located(spec, text, message):
         ("- rows[]: a b", "rows need a count or an end"),
         ("- b a[until EOF]", "write a[] for the rest of a line"),
         ("- b a[until 0 0]", "ends at one word"),
+        ("- rows[until eof]: a b", "write EOF for the end of the file"),
+        ("- b a[until b]", "not at the value of 'b'"),
+        ("- b a[until #]", "starts a YAML comment"),
         ("- b a[until]", "needs the words that end the list"),
         ("- rows[until EOF]: a\n- b", "nothing can follow a list that runs until EOF"),
         ("- b\n- outer[b]:\n  - rows[until EOF]: a", "inside another list"),
@@ -46,6 +49,12 @@ def test_a_fault_is_located(spec, text, message):
 )
 def test_what_cannot_be_read_is_refused(lines, message):
     assert message in refusal_of(f"values: {{a b: 0..9}}\nlines:\n{lines}")
+
+
+@pytest.mark.parametrize("word", ["b", "eof", "EOF"])
+def test_any_word_is_a_sentinel_in_quotes(word):
+    spec = f"values: {{a b: 0..9}}\nlines:\n- b a[until '{word}']"
+    assert parsed(spec, f"1 2 {word}\n") == [{"b": 1, "a": [2]}]
 
 
 def test_lenient_reading_finds_a_sentinel_on_any_line():

@@ -36,6 +36,7 @@ from ojharness.contract.tree import (
 
 _PIECE = re.compile(r"""'[^']*'|"[^"]*"|[^\s\[]+\[[^\]]*\]\S*|\S+""")
 _LIST = re.compile(rf"({NAME.pattern})\[([^\[\]]*)\]")
+_LIST_OF_JOINED = re.compile(r"\)\[[^\[\]]*\]$")  # As in (x,y)[n], where n is no value of the word.
 _BARE_WORD = re.compile(r"""[^A-Za-z_\[\]'",]+""")
 _OPPOSITES = ({"==", "!="}, {"<", ">="}, {">", "<="}, {"<", ">"})
 
@@ -115,6 +116,8 @@ class LayoutParser:
 
     def joined(self, piece: str, node: Node, scope: Scope) -> list[Part]:
         """The parts of a word such as `h:m`; none for any other piece."""
+        if _LIST_OF_JOINED.search(piece):
+            return []
         word = [
             one if isinstance(one, Word) else self.field(one, node, scope) for one in joined_pieces(piece)
         ]
@@ -136,8 +139,9 @@ class LayoutParser:
             return [Word(word) for word in piece[1:-1].split()]
         if piece.isprintable() and piece.isascii() and _BARE_WORD.fullmatch(piece):
             return [Word(piece)]
-        hint = "; a grid is written rows[h]: cell[w]" if "][" in piece else ""
-        raise node.error(f"expected a name, name[count] or a 'quoted' word, found {quote(piece)}{hint}")
+        raise node.error(
+            f"expected a name, name[count] or a 'quoted' word, found {quote(piece)}{_hint(piece)}"
+        )
 
     def array(self, name: str, extent: Extent, node: Node, scope: Scope) -> Array:
         self.claim(name, node, scope)
@@ -167,6 +171,16 @@ class LayoutParser:
         hides_input = name in self.given and scope.get(name) is self.given[name] and not inside_list
         if (name in scope and not hides_input) or position_name(name) in scope:
             raise node.error(f"the name '{name}' is already taken; choose another")
+
+
+def _hint(piece: str) -> str:
+    if "][" in piece:
+        return "; a grid is written rows[h]: cell[w]"
+    if piece.endswith("[until"):
+        return '; " #" starts a YAML comment, so put the line in double quotes'
+    if _LIST.search(piece) or _LIST_OF_JOINED.search(piece):
+        return "; a list cannot be joined, but rows can hold joined values, as in times[n]: h:m"
+    return ""
 
 
 def _opens_block(key: str) -> bool:

@@ -57,6 +57,14 @@ class Sentinel(OpenExtent, frozen=True):
         closing = " ".join(words)
         if len(closing) > 1 and closing[0] == closing[-1] and closing[0] in "'\"":
             closing = closing[1:-1]
+        elif closing.upper() == "EOF":
+            raise where.node.error(
+                f"write EOF for the end of the file, or '{closing}' in quotes for that word"
+            )
+        elif name := next((word for word in words if word in where.scope), None):
+            raise where.node.error(
+                f"a list ends at fixed words, not at the value of '{name}'; quote it to mean that text"
+            )
         if not closing.strip() or not closing.isprintable():
             raise where.node.error("`until` needs the words that end the list, as in a[until 0], or EOF")
         return cls(" ".join([keyword, *words]), 0, USUAL_MOST, words=tuple(closing.split()))
