@@ -134,7 +134,7 @@ def parse_yaml(data: bytes, file: str, *, known_good: bool = False) -> Node:
 
 
 def _slip(lines: list[str], problem: str) -> str:
-    """The parser's words, unless a character that hardly shows is the likely cause."""
+    """The parser's words, with the likely cause where they would not lead to it."""
     if "'\\t'" in problem:
         return "a tab: indent with spaces"
     if lines and lines[-1].startswith("```"):
@@ -142,6 +142,10 @@ def _slip(lines: list[str], problem: str) -> str:
     for number, line in enumerate(lines, 1):
         if "\xa0" in line:
             return f"{problem}; line {number} has a no-break space, which YAML does not take for a space"
+    if "unknown escape character" in problem:
+        return f"{problem}; put text with a backslash in single quotes"
+    if problem.endswith("but got '['") or (lines and "{pattern: [" in lines[-1]):
+        return f"{problem}; inside [ ] or {{ }}, quote text that has a bracket"
     return problem
 
 
