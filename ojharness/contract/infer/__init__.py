@@ -1,0 +1,1 @@
+"""From example files to a contract: first the layout that parses them, then all that they have in common."""

@@ -1,0 +1,76 @@
+"""Choosing among layouts that all parse the examples, by how well each explains their values."""
+
+import math
+from collections.abc import Sequence
+
+from ojharness.contract.infer.formulas import Formula
+from ojharness.contract.infer.line_shapes import NUMBER
+from ojharness.contract.infer.shapes import Layout, ListShape, lists_in
+from ojharness.contract.infer.walk import Table, as_integer, walk_file
+
+_MIXED = 2.0  # For a name that holds both numbers and words.
+_GRID, _EDGES = 0.5, 0.3  # For words whose length is given, and for pairs that point into something given.
+_PER_BIT = 0.1  # For each bit that an average token needs, given the longest in its column.
+_CLOSE = 0.15
+_MOST_RIVALS = 3
+_LOOKED_AT = 200  # Tokens of one column in one table.
+
+
+def best_layouts(found: Sequence[tuple[float, Layout]], examples: Sequence[list[bytes]]) -> list[Layout]:
+    """The best, and then any that the examples can hardly tell from it."""
+    ranked = sorted(
+        ((cost + _ValueCost(layout, examples).total, layout) for cost, layout in found),
+        key=lambda pair: pair[0],
+    )
+    return [layout for cost, layout in ranked[:_MOST_RIVALS] if cost <= ranked[0][0] + _CLOSE]
+
+
+class _ValueCost:
+    """What the values of the examples say for and against one layout."""
+
+    def __init__(self, layout: Layout, examples: Sequence[list[bytes]]) -> None:
+        self._counts = {
+            node.name: node.extent.names
+            for node in lists_in(layout)
+            if isinstance(node, ListShape) and isinstance(node.extent, Formula)
+        }
+        self._kinds: dict[str, set[bool]] = {}
+        self._lengths_given: dict[str, bool] = {}
+        self._are_edges: dict[str, bool] = {}
+        self._bits, self._tokens = 0.0, 1
+        for lines in examples:
+            walk_file(layout, lines, self._see)
+
+    @property
+    def total(self) -> float:
+        return (
+            _MIXED * sum(len(kinds) > 1 for kinds in self._kinds.values())
+            - _GRID * any(self._lengths_given.values())
+            - _EDGES * any(self._are_edges.values())
+            + _PER_BIT * self._bits / self._tokens
+        )
+
+    def _see(self, table: Table) -> None:
+        if not table.rows:
+            return
+        counts = self._counts.get(table.name, ())
+        others = [value for name, value in table.outer.items() if name not in counts]
+        for name, column in table.columns.items():
+            tokens = column[:_LOOKED_AT]
+            self._kinds.setdefault(name, set()).update(bool(NUMBER.fullmatch(token)) for token in tokens)
+            lengths = set(map(len, tokens))
+            is_given = len(lengths) == 1 and max(lengths) > 1 and max(lengths) in others
+            self._lengths_given[name] = self._lengths_given.get(name, True) and is_given
+            self._bits += len(column) * math.log2(10) * min(max(lengths), 10)
+            self._tokens += len(column)
+        if counts:
+            self._are_edges[table.name] = self._are_edges.get(table.name, True) and _are_edges(table, counts)
+
+
+def _are_edges(table: Table, counts: tuple[str, ...]) -> bool:
+    """Whether the rows begin with two numbers up to one that came before their count, as after `n m`."""
+    ends = [as_integer(token) for column in [*table.columns.values()][:2] for token in column[:_LOOKED_AT]]
+    if len(table.columns) < 2 or None in ends or counts[0] not in table.outer:
+        return False
+    earlier = [*table.outer.values()][: [*table.outer].index(counts[0])]
+    return any(all(end is not None and 0 <= end <= nodes for end in ends) for nodes in earlier)
