@@ -29,6 +29,7 @@ _SLACK = 2.5  # Layouts that cost so much more than the cheapest are still weigh
 _MOST_LAYOUTS, _MOST_ITEMS, _MOST_DEPTH = 16, 14, 3
 _WAYS_TO_A_PLACE = 4  # Layouts that have read the same lines are much alike in what can follow.
 _MOST_WORK, _WORK_FOR_RIVALS, _WORK_OF_MOVES = 12_000, 1200, 8  # In shapes tried.
+_LINES_PER_WORK = 1000
 _SAMPLED_ROWS = 60
 _FEWEST_FIXED_ROWS = 4
 
@@ -95,12 +96,13 @@ def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layou
     visits: Counter[object] = Counter()
     found: list[tuple[float, Layout]] = []
     work, most_work = 0, _MOST_WORK
+    work_of_a_list = sum(map(len, examples)) // _LINES_PER_WORK
     while frontier and work < most_work and len(found) < _MOST_LAYOUTS:
         promise, _, (cost, before, addition) = heapq.heappop(frontier)
         if found and promise > min(cost for cost, _ in found) + _SLACK:
             break
         moves: Iterable[_Move] = ()
-        work += 1
+        work += 1 + work_of_a_list * isinstance(addition, ListShape | _Rows)
         if isinstance(addition, _Rows):
             work += _WORK_OF_MOVES
             moves = _lists(before, addition)

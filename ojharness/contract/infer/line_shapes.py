@@ -107,7 +107,9 @@ def tagged_shape(
 
 
 def _outline(samples: Sequence[Sample]) -> frozenset[tuple[bool, ...]]:
-    return frozenset(tuple(bool(NUMBER.fullmatch(token)) for token in one.tokens[:_WIDEST]) for one in samples)
+    return frozenset(
+        tuple(bool(NUMBER.fullmatch(token)) for token in one.tokens[:_WIDEST]) for one in samples
+    )
 
 
 def _are_numbers(samples: Sequence[Sample], width: int) -> bool:

@@ -1,0 +1,108 @@
+"""What the tokens that stand under one name have in common."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from ojharness.contract.primality import prime
+
+MOST_DISTINCT = 64
+
+_LONGEST_INTEGER = 1200  # Digits: a bound on it must fit in an expression.
+_LONGEST_OUTLINED, _MOST_SEGMENTS = 40, 11
+_ODD_INTEGER = re.compile(r"^(?:-?0[0-9]|-0)", re.MULTILINE)
+_NOT_A_DECIMAL = re.compile(r"^(?!-?(?:0|[1-9][0-9]{0,29})(?:\.[0-9]{1,18})?$)", re.MULTILINE)
+_SEGMENT = re.compile(r"[0-9]+|[a-z]+|[A-Z]+|.")
+
+
+class Column:
+    """A summary that stays small, however many tokens it has seen."""
+
+    def __init__(self, *, is_segment: bool = False) -> None:
+        self.tokens = self.characters = 0
+        self.alphabet: set[str] = set()
+        self.distinct: set[bytes] = set()  # It stops growing past MOST_DISTINCT.
+        self.lengths: tuple[int, ...] = ()  # The least and the most, like the next two.
+        self.numbers: tuple[int | Decimal, ...] = ()
+        self.places: tuple[int, ...] = ()
+        self.is_integer = self.is_number = True
+        self.parities: set[int] = set()  # This and the next two are about integers.
+        self.has_zero, self.are_primes = False, True
+        self.outline: tuple[str, ...] | None = None if is_segment else ()  # As ("0", ":", "0") for 12:30.
+        self.segments: list[Column] = []
+        self._known = b"\n"
+
+    @property
+    def is_digits(self) -> bool:
+        return bool(self.alphabet) and self.alphabet <= set("0123456789") and self.lengths[0] > 0
+
+    def see(self, tokens: list[bytes]) -> tuple[list[int] | None, list[int]]:
+        """The values, while all are plain integers, and the lengths."""
+        joined = b"\n".join(tokens)
+        text = joined.decode(errors="replace")
+        lengths = [*map(len, tokens if joined.isascii() else text.split("\n"))]
+        self.tokens += len(tokens)
+        self.characters += len(text)
+        self.lengths = _span(self.lengths, min(lengths), max(lengths))
+        if joined.translate(None, self._known):
+            self.alphabet |= set(text) - {"\n"}
+            self._known = "".join(filter(str.isascii, self.alphabet)).encode() + b"\n"
+        if len(self.distinct) <= MOST_DISTINCT:
+            self.distinct.update(sorted(set(tokens))[: MOST_DISTINCT + 1])
+        integers = self._see_integers(text, tokens) if self.is_integer else None
+        if integers is None:
+            self._see_others(text)
+        return integers, lengths
+
+    def _see_integers(self, text: str, tokens: list[bytes]) -> list[int] | None:
+        self.is_integer = False
+        if self.alphabet - set("-0123456789") or self.lengths[1] > _LONGEST_INTEGER:
+            return None
+        try:
+            integers = [*map(int, tokens)]
+        except ValueError:
+            return None
+        if ("\n0" in f"\n{text}" or "-0" in text) and _ODD_INTEGER.search(text):
+            return None
+        self.is_integer = True
+        self.numbers, self.places = _span(self.numbers, min(integers), max(integers)), (0, 0)
+        self.outline = None
+        self.has_zero = self.has_zero or 0 in integers
+        self.are_primes = self.are_primes and self.lengths[1] < 20 and all(map(prime, set(integers)))
+        if len(self.parities) < 2:
+            self.parities |= {value & 1 for value in integers}
+        return integers
+
+    def _see_others(self, text: str) -> None:
+        words = text.split("\n")
+        self.is_number = self.is_number and not _NOT_A_DECIMAL.search(text)
+        if self.is_number or (self.is_digits and self.lengths[1] <= _LONGEST_OUTLINED):
+            self.numbers = _span(self.numbers, Decimal(min(words, key=float)), Decimal(max(words, key=float)))
+            places = [len(word.partition(".")[2]) for word in words]
+            self.places = _span(self.places, min(places), max(places))
+        if self.is_number or self.lengths[1] > _LONGEST_OUTLINED or " " in self.alphabet:
+            self.outline = None
+        if self.outline is not None:
+            self._see_outlines([_SEGMENT.findall(word) for word in set(words)])
+
+    def _see_outlines(self, words: list[list[str]]) -> None:
+        outlines = {tuple(map(_class_of, word)) for word in words} | (
+            {self.outline} if self.outline else set()
+        )
+        self.outline = outlines.pop()
+        if outlines or not 1 < len(self.outline) <= _MOST_SEGMENTS:
+            self.outline = None
+            return
+        self.segments = self.segments or [Column(is_segment=True) for _ in self.outline]
+        for segment, pieces in zip(self.segments, zip(*words, strict=True), strict=True):
+            segment.see([piece.encode() for piece in pieces])
+
+
+def _class_of(segment: str) -> str:
+    if not (segment.isascii() and segment.isalnum()):
+        return segment
+    return "0" if segment.isdigit() else "a" if segment.islower() else "A"
+
+
+def _span(old: tuple[Any, ...], low: Any, high: Any) -> tuple[Any, ...]:
+    return (min(old[0], low), max(old[1], high)) if old else (low, high)

@@ -1,0 +1,39 @@
+"""From a survey to a draft."""
+
+from msgspec.structs import replace
+
+from ojharness.contract.infer.draft import Cases, Draft, Kind, Values
+from ojharness.contract.infer.formulas import position_in
+from ojharness.contract.infer.naming import Namer
+from ojharness.contract.infer.outline import Place, as_cases, places_in
+from ojharness.contract.infer.rounding import nearly_round
+from ojharness.contract.infer.rule_guesses import RuleGuesses
+from ojharness.contract.infer.survey import Survey
+from ojharness.contract.infer.value_guesses import FEW_FILES, ValueGuesses
+from ojharness.contract.infer.walk import FILE
+
+
+def draft_of(survey: Survey, *, has_cases: bool) -> Draft:
+    """`has_cases` says that a layout which could be a file of cases is one."""
+    cases, layout = (has_cases and as_cases(survey.layout)) or (None, survey.layout)
+    places = [*places_in(layout, cases.rows.name if cases else FILE)]
+    counter = [Place(cases.count, FILE, None)] if cases and len(survey.layout) > 1 else []
+    hidden = [cases.count, position_in(cases.rows.name)] if cases else []
+    guesses = ValueGuesses(survey, counter + places, hidden)
+    rules = RuleGuesses(survey, places, guesses.values)
+    if cases and survey.files >= FEW_FILES:
+        cases = _with_totals(cases, survey, places, guesses.values)
+    names = Namer(layout, places, cases, guesses.values, rules.edges, rules.permutations).names
+    return Draft(layout, cases, guesses.values, guesses.joined, tuple(rules.rules), names)
+
+
+def _with_totals(cases: Cases, survey: Survey, places: list[Place], values: dict[str, Values]) -> Cases:
+    """Where many cases and a large one never come together, their sum is bounded."""
+    most_cases = survey.rows[cases.rows.name][1]
+    totals = [
+        (place.name, int(nearly_round(survey.totals[place.name])))
+        for place in places
+        if not place.holder and place.name in values and values[place.name].kind is Kind.SIZE
+        if 10 * survey.totals[place.name] <= most_cases * values[place.name].high.constant
+    ]
+    return replace(cases, totals=tuple(totals))

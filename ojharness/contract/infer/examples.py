@@ -1,0 +1,29 @@
+"""The files that inference learns from, and how much of them it reads."""
+
+from typing import NamedTuple
+
+from ojharness.base.blobs import Blob
+from ojharness.base.encodings import to_unix
+from ojharness.contract.infer.walk import lines_of
+
+LARGEST_READ = 64 << 20  # Bytes. Of a larger file, only the first line counts.
+
+_LONGEST_FIRST_LINE = 4096
+
+
+class Example(NamedTuple):
+    """A legal input."""
+
+    name: str
+    blob: Blob
+    size: int
+    answer: Blob | None = None
+    is_required: bool = False  # It is read even when the budget is spent.
+
+    def lines(self) -> list[bytes]:
+        return lines_of(to_unix(self.blob.read()))
+
+    def first_line(self) -> bytes | None:
+        with self.blob.open() as stream:
+            line = stream.readline(_LONGEST_FIRST_LINE)
+        return line.rstrip() if line.endswith(b"\n") else None

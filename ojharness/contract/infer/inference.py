@@ -1,0 +1,178 @@
+"""A draft for some examples: a layout from a few of them, which then has to stand up to the others."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ojharness.base.text import count_of
+from ojharness.contract.infer.draft import Draft
+from ojharness.contract.infer.drafting import draft_of
+from ojharness.contract.infer.examples import LARGEST_READ, Example
+from ojharness.contract.infer.layout_search import cheapest_layouts
+from ojharness.contract.infer.outline import as_cases
+from ojharness.contract.infer.ranking import best_layouts
+from ojharness.contract.infer.shapes import Layout, LineShape, ListShape, Rest, Shape, Until, nodes_in
+from ojharness.contract.infer.survey import Survey
+from ojharness.contract.infer.walk import Misfit, Table, walk_file
+from ojharness.errors import UsageError
+
+# How much is read, in bytes of plain rows. The first takes a fraction of a second.
+QUICK, THOROUGH = 2_000_000, 400_000_000
+
+_FIRST_EXAMPLES, _MOST_ROUNDS = 6, 8
+_SMALL = 3000  # Bytes: a layout is tried on all such files before anything is gathered.
+_MOST_SMALL = 200
+_FILE_COST = 5000
+
+
+class NoLayout(UsageError):
+    """The examples fit no layout that inference knows."""
+
+
+class Inferred(NamedTuple):
+    """Drafts that all read the same examples, the likeliest first."""
+
+    drafts: list[Draft]
+    files: int  # How many were read whole.
+    notes: list[str]
+
+
+def infer_drafts(examples: Sequence[Example], budget: int = QUICK) -> Inferred:
+    """Raises NoLayout."""
+    ordered = sorted(examples, key=lambda one: one.size)
+    if ordered[0].size > LARGEST_READ:
+        raise NoLayout(f"even the smallest input, {ordered[0].name}, has over {LARGEST_READ >> 20} MB")
+    small = [one for one in ordered[:_MOST_SMALL] if one.size <= _SMALL] or ordered[:1]
+    lines = {one.name: one.lines() for one in small}
+    if not any(lines.values()) and len(small) == len(ordered):
+        raise NoLayout("the inputs are empty")
+    chosen = small[:: max(len(small) // _FIRST_EXAMPLES, 1)][:_FIRST_EXAMPLES]
+    for _ in range(_MOST_ROUNDS):
+        layouts = _layouts_for([lines[one.name] for one in chosen])
+        if not layouts:
+            break
+        misfit = next((one for one in small if not _fits(layouts[0], lines[one.name])), None)
+        survey = Survey(layouts[0])
+        if not (misfit := misfit or _gather(survey, ordered, budget)):
+            return _conclude(survey, layouts[1:], ordered, [(one, lines[one.name]) for one in small])
+        chosen.append(misfit)
+        lines[misfit.name] = misfit.lines()
+    raise NoLayout(f"no layout fits {_in_words(chosen)}")
+
+
+def _in_words(chosen: Sequence[Example]) -> str:
+    names = [one.name for one in chosen]
+    if len(names) == 1:
+        return names[0]
+    return f"both {names[-1]} and " + (
+        names[0] if len(names) == 2 else f"the other inputs, such as {names[0]}"
+    )
+
+
+def _layouts_for(examples: list[list[bytes]]) -> list[Layout]:
+    layouts = best_layouts(found, examples) if (found := cheapest_layouts(examples)) else []
+    return [
+        tuple(_with_words(shape, _ragged_texts(one, examples)) for shape in one) for one in layouts if one
+    ]
+
+
+def _ragged_texts(layout: Layout, examples: list[list[bytes]]) -> set[str]:
+    """The texts in which spaces do more than part words."""
+    ragged = set()
+
+    def see(table: Table) -> None:
+        for name, texts in table.columns.items():
+            if any(b" ".join(text.split()) != text for text in texts):
+                ragged.add(name)
+
+    for lines in examples:
+        walk_file(layout, lines, see)
+    return ragged
+
+
+def _with_words(shape: Shape, ragged: set[str]) -> Shape:
+    """A list of words never starts with a space or has two in a row, as random text would."""
+    if isinstance(shape, ListShape):
+        return replace(shape, body=tuple(_with_words(inner, ragged) for inner in shape.body))
+    if isinstance(shape, LineShape) and shape.run and shape.run.extent is Rest.TEXT:
+        return (
+            shape if shape.run.name in ragged else replace(shape, run=replace(shape.run, extent=Rest.VALUES))
+        )
+    return shape
+
+
+def _fits(layout: Layout, lines: list[bytes]) -> bool:
+    try:
+        walk_file(layout, lines)
+    except Misfit:
+        return False
+    return True
+
+
+def _gather(survey: Survey, ordered: Sequence[Example], budget: int) -> Example | None:
+    """Read as much as the budget allows. Returns an example that does not fit, if it meets one."""
+    for one in ordered:
+        is_due = one.is_required or not survey.files
+        if one.size <= (LARGEST_READ if is_due else min(budget, LARGEST_READ)):
+            lines = one.lines()
+            cost = _FILE_COST + one.size + len(lines) * survey.line_cost
+            is_due |= cost <= budget
+            budget -= cost if is_due else one.size
+            if is_due:
+                try:
+                    survey.see_file(lines)
+                except Misfit:
+                    return one
+                continue
+        if line := one.first_line():
+            survey.see_first_line(line)
+    return None
+
+
+def _conclude(
+    survey: Survey,
+    rivals: list[Layout],
+    ordered: Sequence[Example],
+    small: Sequence[tuple[Example, list[bytes]]],
+) -> Inferred:
+    surveys = [survey]
+    if len(small) == len(ordered):  # Only a few small files leave room for doubt.
+        for rival in map(Survey, rivals):
+            surveys += [] if _gather(rival, ordered, QUICK) else [rival]
+    drafts = [draft_of(one, has_cases=_has_cases(one.layout, small)) for one in surveys]
+    notes = []
+    if survey.files < len(ordered):
+        skipped = count_of(len(ordered) - survey.files, "large input")
+        notes.append(f"{skipped} went unread but for the first line, so some bounds may be too low")
+    if _is_plain_text(survey):
+        notes.append("no structure was found, so the input is taken for lines of text")
+    return Inferred(drafts, survey.files, notes)
+
+
+def _has_cases(layout: Layout, small: Sequence[tuple[Example, list[bytes]]]) -> bool:
+    """Rows are cases if each seems to get an answer of its own."""
+    if not (framed := as_cases(layout)):
+        return False
+    rows, is_telling = framed[0].rows, False
+    for example, lines in small:
+        tables: list[Table] = []
+        walk_file(layout, lines, tables.append)
+        count = next(table.rows for table in tables if table.name == rows.name)
+        if example.answer and example.answer.size < 100 * _SMALL:
+            if len(example.answer.read().strip().splitlines()) < count:
+                return False
+            is_telling = True
+    return is_telling or (not rows.row and rows.extent != Until())
+
+
+def _is_plain_text(survey: Survey) -> bool:
+    lines = [node for node in nodes_in(survey.layout) if isinstance(node, LineShape)]
+    texts = [line.run for line in lines if line.run and isinstance(line.run.extent, Rest)]
+    is_listed = isinstance(survey.layout[-1], ListShape) and survey.layout[-1].row == lines[-1]
+    return (
+        is_listed
+        and lines[-1].run in texts
+        and not lines[-1].head
+        and (survey.columns[texts[-1].name].is_number is False)
+    )
