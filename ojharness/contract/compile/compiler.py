@@ -22,9 +22,9 @@ _CASE_NUMBER = re.compile(r"(?<![A-Za-z])k(?![A-Za-z])")
 def compile_input(node: Node) -> Contract:
     fields = node.fields(("header", "cases", "lines", "values", "rules", "check"))
     if "cases" in fields and isinstance(fields["cases"].value, dict):
-        for key, _ in fields["cases"].pairs():
-            if key.text() == "header":  # Or its names would be reported as unused.
-                raise key.error("`header` goes beside `cases`, not inside it")
+        for inner, _ in fields["cases"].pairs():
+            if inner.text() == "header":  # Or its names would be reported as unused.
+                raise inner.error("`header` goes beside `cases`, not inside it")
     header, body = _layout(fields, {})
     for key in ("header", "cases", "check"):
         if key in fields and len(body) == len(header):

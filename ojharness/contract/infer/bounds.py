@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ojharness.contract.infer.formulas import NEGATED, is_position
+from ojharness.contract.infer.formulas import GROWING, NEGATED, is_position
 from ojharness.contract.infer.relations import Comparison, Reach
 
 _ENOUGH = 3  # Occasions on which a relation must hold, where chance would break it half of the time.
@@ -17,6 +17,7 @@ class Setting(NamedTuple):
     seen: tuple[int, int]
     sizes: Collection[str]  # All names that count something.
     own_counts: Collection[str]  # Those that count the list that the values are in.
+    previous: str  # The name before this one.
     is_size: bool
     is_listed: bool
     is_scarce: bool
@@ -53,6 +54,13 @@ def upper_bounds(comparisons: Sequence[Comparison], setting: Setting) -> list[Ch
     found = [
         Chosen(one, offset) for one in comparisons if (offset := _upper_offset(one, setting)) is not None
     ]
+    plain = {one.comparison.formula.names[0] for one in found if one.comparison.formula.is_name}
+    # What is at most n is at most n*m and n+m too, and meets those wherever m is 1 or 0.
+    found = [
+        one
+        for one in found
+        if one.comparison.formula.template not in GROWING or plain.isdisjoint(one.comparison.formula.names)
+    ]
     return _likeliest([(one, one.comparison.above) for one in found], setting)
 
 
@@ -70,7 +78,8 @@ def _is_met_often(reach: Reach) -> bool:
 
 def _is_sure(one: Comparison, reach: Reach) -> bool:
     """For a formula that is seldom a bound."""
-    return _is_met_often(reach) and len(reach.met_at) >= 3 and one.occasions >= _MANY
+    is_usual = not any(map(is_position, one.formula.names)) or one.formula.template not in GROWING
+    return is_usual and _is_met_often(reach) and len(reach.met_at) >= 3 and one.occasions >= _MANY
 
 
 def _upper_offset(one: Comparison, setting: Setting) -> int | None:
@@ -88,7 +97,7 @@ def _upper_offset(one: Comparison, setting: Setting) -> int | None:
         is_likely = (one.comes_near or not setting.is_listed) if is_index else one.comes_near
         if not is_likely or (one.values < _ENOUGH and not is_index):
             return None
-    elif one.values < (_ENOUGH if reach.is_met else _MANY) and not is_index:
+    elif one.values < (_ENOUGH if reach.is_met and not setting.is_scarce else _MANY) and not is_index:
         return None
     from_zero = setting.seen[0] == 0 and not one.by_row
     return -1 if reach.offset < 0 and (from_zero or one.occasions >= _ENOUGH) else 0
@@ -102,7 +111,8 @@ def _lower_offset(one: Comparison, setting: Setting) -> int | None:
         return reach.offset if _is_sure(one, reach) else None
     if is_position(one.formula.names[0]):
         return reach.offset if _is_sure(one, reach) else None
-    if one.occasions < (_ENOUGH if reach.is_met or one.by_row else _MANY):
+    is_likely = one.formula.names[0] == setting.previous or (reach.is_met and not setting.is_scarce)
+    if one.occasions < (_ENOUGH if is_likely else _MANY):
         return None
     return max(reach.offset, -1)
 
@@ -110,17 +120,26 @@ def _lower_offset(one: Comparison, setting: Setting) -> int | None:
 def _unlikeliness(one: Chosen, reach: Reach, setting: Setting) -> tuple[object, ...]:
     formula = one.comparison.formula
     is_own_count = not set(formula.names).isdisjoint(setting.own_counts)
-    return not reach.is_met, -len(reach.met_at), formula.template.cost, is_own_count, abs(one.offset)
+    is_chance = is_own_count and setting.is_scarce
+    return (
+        is_chance,
+        not reach.is_met,
+        -len(reach.met_at),
+        formula.template.cost,
+        is_own_count,
+        abs(one.offset),
+    )
 
 
 def _likeliest(found: list[tuple[Chosen, Reach]], setting: Setting) -> list[Chosen]:
     """The best, and beside it any that the values meet in places of its own."""
-    found.sort(key=lambda pair: _unlikeliness(*pair, setting))
-    kept, places = [], set[int]()
+    found.sort(key=lambda pair: _unlikeliness(pair[0], pair[1], setting))
+    kept: list[Chosen] = []
+    places: set[int] = set()
     for one, reach in found:
         own = {place + one.offset for place in reach.met_at} - places
         is_plain = one.comparison.formula.is_name and not setting.is_scarce
-        if not kept or (own and (is_plain or (_is_met_often(reach) and len(own) > 1))):
+        if not kept or (_is_met_often(reach) and len(own) > (not is_plain)):
             kept.append(one)
             places |= own
     return kept[:_MOST_BOUNDS]

@@ -9,7 +9,7 @@ from ojharness.contract.infer.outline import Place, as_cases, places_in
 from ojharness.contract.infer.rounding import nearly_round
 from ojharness.contract.infer.rule_guesses import RuleGuesses
 from ojharness.contract.infer.survey import Survey
-from ojharness.contract.infer.value_guesses import FEW_FILES, ValueGuesses
+from ojharness.contract.infer.value_guesses import ValueGuesses
 from ojharness.contract.infer.walk import FILE
 
 
@@ -21,7 +21,7 @@ def draft_of(survey: Survey, *, has_cases: bool) -> Draft:
     hidden = [cases.count, position_in(cases.rows.name)] if cases else []
     guesses = ValueGuesses(survey, counter + places, hidden)
     rules = RuleGuesses(survey, places, guesses.values)
-    if cases and survey.files >= FEW_FILES:
+    if cases and not survey.is_scarce:
         cases = _with_totals(cases, survey, places, guesses.values)
     names = Namer(layout, places, cases, guesses.values, rules.edges, rules.permutations).names
     return Draft(layout, cases, guesses.values, guesses.joined, tuple(rules.rules), names)

@@ -77,6 +77,7 @@ COUNTS = (
 )
 # A bound may also be one more or one less than any of these.
 BOUNDS = (NAME, NEGATED, _TWICE, PRODUCT, _SUM, DIFFERENCE, PAIRS, _POWER, _HALF)
+GROWING = (_TWICE, PRODUCT, _SUM, _POWER)  # These are seldom less than one of their names.
 
 
 def formulas(templates: Sequence[Template], names: Sequence[str]) -> Iterator[Formula]:

@@ -53,7 +53,7 @@ def infer_drafts(examples: Sequence[Example], budget: int = QUICK) -> Inferred:
         if not layouts:
             break
         misfit = next((one for one in small if not _fits(layouts[0], lines[one.name])), None)
-        survey = Survey(layouts[0])
+        survey = Survey(layouts[0], len(ordered))
         if not (misfit := misfit or _gather(survey, ordered, budget)):
             return _conclude(survey, layouts[1:], ordered, [(one, lines[one.name]) for one in small])
         chosen.append(misfit)
@@ -138,7 +138,7 @@ def _conclude(
 ) -> Inferred:
     surveys = [survey]
     if len(small) == len(ordered):  # Only a few small files leave room for doubt.
-        for rival in map(Survey, rivals):
+        for rival in (Survey(layout, len(ordered)) for layout in rivals):
             surveys += [] if _gather(rival, ordered, QUICK) else [rival]
     drafts = [draft_of(one, has_cases=_has_cases(one.layout, small)) for one in surveys]
     notes = []

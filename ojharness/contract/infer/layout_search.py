@@ -25,6 +25,7 @@ _LIST, _BLOCK, _SENTINEL, _EOF = 0.3, 0.7, 1.2, 2.2
 _STRAY_CLOSING = 1.3  # For taking a last line such as `0 0` for plain values.
 _STRAY_ONE = 0.8  # For taking a first line `1` for a plain value, and not for the number of cases.
 _UNREAD = 6.0  # What the whole of the examples is expected to cost, so that progress is tried first.
+_UNREAD_LATER = 3.0  # The first layout to read everything is often a catch-all, and a better one is slower.
 _SLACK = 2.5  # Layouts that cost so much more than the cheapest are still weighed against it.
 _MOST_LAYOUTS, _MOST_ITEMS, _MOST_DEPTH = 16, 14, 3
 _WAYS_TO_A_PLACE = 4  # Layouts that have read the same lines are much alike in what can follow.
@@ -95,7 +96,7 @@ def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layou
     frontier: list[tuple[float, int, _Move]] = [(0.0, next(order), (0.0, start, None))]
     visits: Counter[object] = Counter()
     found: list[tuple[float, Layout]] = []
-    work, most_work = 0, _MOST_WORK
+    work, most_work, unread = 0, _MOST_WORK, _UNREAD
     work_of_a_list = sum(map(len, examples)) // _LINES_PER_WORK
     while frontier and work < most_work and len(found) < _MOST_LAYOUTS:
         promise, _, (cost, before, addition) = heapq.heappop(frontier)
@@ -111,15 +112,21 @@ def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layou
         elif partial.outside is None and not any(place.left for place in partial.places):
             found.append((cost, partial.items))
             most_work = min(most_work, work + _WORK_FOR_RIVALS)
+            if unread != (unread := _UNREAD_LATER):
+                frontier = sorted((_promise(move, unread), at, move) for _, at, move in frontier)
         else:
             visits[position := partial.position] += 1
             if visits[position] <= _WAYS_TO_A_PLACE:
                 work += _WORK_OF_MOVES
                 moves = _moves(partial)
         for more, following, next_addition in moves:
-            promise = cost + more + _UNREAD * _share_unread(following, next_addition)
-            heapq.heappush(frontier, (promise, next(order), (cost + more, following, next_addition)))
+            move = cost + more, following, next_addition
+            heapq.heappush(frontier, (_promise(move, unread), next(order), move))
     return found
+
+
+def _promise(move: _Move, unread: float) -> float:
+    return move[0] + unread * _share_unread(*move[1:])
 
 
 def _share_unread(partial: _Partial, addition: Shape | _Rows | None) -> float:
@@ -231,7 +238,7 @@ def _lists(partial: _Partial, pending: _Rows) -> Iterator[_Move]:
         for cost, line in line_shapes(rows, f"{name}_0", used)
         if line != BLANK and not (extent == Until() and _explains_nothing(partial, line))
     ]
-    for cost, row in shapes + [*filter(None, [tagged_shape(rows, f"{name}_0", used)])]:
+    for cost, row in [*shapes, *filter(None, [tagged_shape(rows, f"{name}_0", used)])]:
         yield cost - CHEAPEST_LINE, partial, ListShape(name, extent, (row,))
 
 

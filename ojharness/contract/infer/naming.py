@@ -27,8 +27,11 @@ class Namer:
             self._give(cases.count, "t")
         for u, v in edges.values():
             self._give_all((u, v), ("uv", "ab", "xy"))
+        listed = [values[place.name] for place in places if place.holder and place.name in values]
+        tops = {text.removesuffix("-1") for one in listed for text in one.high.formulas}
         for place in places:
-            if not place.holder and self._kind(place.name) is Kind.SIZE:
+            is_first_top = place.name in tops and place is places[0]
+            if not place.holder and (self._kind(place.name) is Kind.SIZE or is_first_top):
                 is_queries = any(_is_tagged(rows) and rows.extent.text == place.name for rows in lists)
                 self._give(place.name, "qmk" if is_queries and "n" in self.names.values() else "nmkq")
         for place in places:
@@ -43,7 +46,9 @@ class Namer:
                 self._give(mark, "abcdefgh")
 
     def _kind(self, mark: str) -> Kind | None:
-        return self._values[mark].kind if mark in self._values else None
+        if (values := self._values.get(mark)) is None:
+            return None
+        return Kind.INTEGER if values.form.lstrip("-")[:1].isdigit() else values.kind
 
     def _give(self, mark: str, candidates: Iterable[str]) -> None:
         if mark not in self.names:

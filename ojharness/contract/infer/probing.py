@@ -19,7 +19,7 @@ from ojharness.contract.infer.rounding import round_up
 from ojharness.contract.infer.spec_text import contract_of, named
 from ojharness.contract.mutate.cuts import as_legal_file
 from ojharness.contract.mutate.edits import mutated, with_value
-from ojharness.contract.tree import Contract
+from ojharness.contract.tree import Case, Contract
 from ojharness.errors import UsageError
 
 Accepts = Callable[[bytes], bool]
@@ -69,7 +69,7 @@ class _Prober:
         self.draft, self._contract = draft, contract_of(draft)
         self._accepts, self._deadline = accepts, deadline
         self._rng = Random(0)
-        self._seeds = []
+        self._seeds: list[list[Case]] = []
         for data in examples[:_SEEDS]:
             with suppress(InputError):
                 self._seeds += filter(None, [read(self._contract, data, strict=False)])
@@ -96,10 +96,10 @@ class _Prober:
                 rest = tuple(one for one in bound.formulas if one != text)
                 # A strict order may turn out to allow equality.
                 nearer = text.removesuffix("-1" if side == "high" else "+1")
-                if nearer != text:
-                    if not self._try_bound(name, side, replace(bound, formulas=(*rest, nearer)), True):
-                        continue
-                self._try_bound(name, side, replace(bound, formulas=rest), False)
+                if nearer == text or self._try_bound(
+                    name, side, replace(bound, formulas=(*rest, nearer)), True
+                ):
+                    self._try_bound(name, side, replace(bound, formulas=rest), False)
 
     def lower_floor(self, name: str) -> None:
         values = self.draft.values[name]
@@ -122,7 +122,7 @@ class _Prober:
         self._climb(name, "high", steps, _ABSURD)
 
     def _climb(self, name: str, side: str, steps: list[int], absurd: int) -> None:
-        """Bisect for the furthest step that is legal. The nearest comes first, since it is usually refused."""
+        """Bisect for the furthest step that is legal. The nearest is first: it is usually refused."""
         before, bound = (self.draft, self._contract), getattr(self.draft.values[name], side)
         good, bad = -1, len(steps)
         while bad - good > 1:

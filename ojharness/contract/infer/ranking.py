@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from ojharness.contract.infer.formulas import Formula
 from ojharness.contract.infer.line_shapes import NUMBER
-from ojharness.contract.infer.shapes import Layout, ListShape, lists_in
+from ojharness.contract.infer.shapes import Layout, ListShape, Rest, Until, lists_in
 from ojharness.contract.infer.walk import Table, as_integer, walk_file
 
 _MIXED = 2.0  # For a name that holds both numbers and words.
 _GRID, _EDGES = 0.5, 0.3  # For words whose length is given, and for pairs that point into something given.
 _PER_BIT = 0.1  # For each bit that an average token needs, given the longest in its column.
+_PER_LENGTH, _MOST_LENGTHS = 0.3, 6  # For each length of a list that no count gives.
 _CLOSE = 0.15
 _MOST_RIVALS = 3
 _LOOKED_AT = 200  # Tokens of one column in one table.
@@ -34,6 +35,9 @@ class _ValueCost:
             for node in lists_in(layout)
             if isinstance(node, ListShape) and isinstance(node.extent, Formula)
         }
+        self._unexplained: dict[str, set[int]] = {
+            node.name: set() for node in lists_in(layout) if node.extent in (Until(), Rest.VALUES)
+        }
         self._kinds: dict[str, set[bool]] = {}
         self._lengths_given: dict[str, bool] = {}
         self._are_edges: dict[str, bool] = {}
@@ -45,12 +49,14 @@ class _ValueCost:
     def total(self) -> float:
         return (
             _MIXED * sum(len(kinds) > 1 for kinds in self._kinds.values())
+            + _PER_LENGTH * sum(min(len(lengths), _MOST_LENGTHS) for lengths in self._unexplained.values())
             - _GRID * any(self._lengths_given.values())
             - _EDGES * any(self._are_edges.values())
             + _PER_BIT * self._bits / self._tokens
         )
 
     def _see(self, table: Table) -> None:
+        self._unexplained.get(table.name, set()).add(table.rows)
         if not table.rows:
             return
         counts = self._counts.get(table.name, ())

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import repeat
 from operator import sub
 
-from ojharness.contract.infer.formulas import BOUNDS, Formula, Numbers, formulas
+from ojharness.contract.infer.formulas import BOUNDS, DIFFERENCE, Formula, Numbers, formulas
 
 _NAMES = 4  # Of the names in reach, the first and the last so many may be in a bound.
 _PATIENCE = 400  # Comparisons after which a formula that nothing has reached is given up.
@@ -75,16 +75,28 @@ class Relations:
     def comparisons(self) -> list[Comparison]:
         return self._comparisons or []
 
-    def see(self, values: list[int], outer: Numbers, row: Mapping[str, Sequence[int]]) -> None:
-        """`row` holds the earlier columns of the same list."""
+    def see(
+        self, values: list[int], outer: Numbers, row: Mapping[str, Sequence[int]], is_record: bool
+    ) -> None:
+        """`row` holds the earlier columns of the same list. In a record, few formulas are tried."""
         if self._comparisons is None:
             names = [*outer, *row]
             self._comparisons = [
-                Comparison(formula, by_row=not row.keys().isdisjoint(formula.names))
+                Comparison(formula, by_row=by_row)
                 for formula in formulas(BOUNDS, [*dict.fromkeys(names[:_NAMES] + names[-_NAMES:])])
+                for by_row in [not row.keys().isdisjoint(formula.names)]
+                if formula.is_name or not (by_row and is_record) or _is_room_left(formula, outer)
             ]
         ends = min(values), max(values)
         self._comparisons = [one for one in self._comparisons if _compare(one, values, ends, outer, row)]
+
+    def keep_equalities(self) -> None:
+        self._comparisons = [one for one in self.comparisons if one.is_equality]
+
+
+def _is_room_left(formula: Formula, outer: Numbers) -> bool:
+    """As for a length that must fit after a start."""
+    return formula.template is DIFFERENCE and formula.names[0] in outer
 
 
 def _compare(

@@ -27,7 +27,7 @@ def nearly_round(value: Number) -> Number:
 
 def number_text(value: Number) -> str:
     if not isinstance(value, int):
-        return f"{value:f}"
+        return f"{value.normalize():f}"
     if value < 0:
         return f"-({text})" if "-" in (text := number_text(-value)) else f"-{text}"
     digits = str(value)

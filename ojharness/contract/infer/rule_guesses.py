@@ -13,7 +13,6 @@ from ojharness.contract.infer.outline import Place
 from ojharness.contract.infer.shapes import ListShape, Run
 from ojharness.contract.infer.structure import Claim
 from ojharness.contract.infer.survey import Survey
-from ojharness.contract.infer.value_guesses import FEW_FILES
 
 _ENOUGH_BITS = 3.0
 _RAREST = 4  # A character that is always there so many times, or fewer, is a mark such as a start.
@@ -24,7 +23,7 @@ class RuleGuesses:
 
     def __init__(self, survey: Survey, places: Sequence[Place], values: dict[str, Values]) -> None:
         self._survey, self._values = survey, values
-        self._is_scarce = survey.files < FEW_FILES
+        self._is_scarce = survey.is_scarce
         self.edges: dict[str, tuple[str, str]] = {}  # The ends, for each list that is a graph.
         self.permutations: set[str] = set()
         self.rules: list[Rule] = []
@@ -60,7 +59,7 @@ class RuleGuesses:
                 and graph[-1].text.startswith(("tree", "simple"))
                 and claim.subjects == self.edges[table]
             ):
-                yield from self._differing(*claim.subjects, bits)
+                yield from self._differing(claim.subjects[0], claim.subjects[1], bits)
         if holder and holder.name == table:
             strong = {claim for claim, bits in claims.items() if bits >= _ENOUGH_BITS}
             if table in self.edges and self._is_scarce:  # Whoever types a graph lists its edges in order.
@@ -85,13 +84,16 @@ class RuleGuesses:
             self._span(ends, nodes, min(low, 1))
         elif self._is_scarce and not (nodes in self._values[u].high.formulas or low == 0 or v in bounding):
             return
+        is_simple = Claim("simple", (name, u, v)) in claims
+        if not (spanned or is_simple) and edges.extent.text == nodes:
+            return
         self.edges[name] = (u, v)
         if spanned and is_tree:
             yield Rule(f"tree({name}, {nodes})", weaker=(f"simple({name})",))
             return
         if spanned:
             yield Rule(f"connected({name}, {nodes})")
-        if Claim("simple", (name, u, v)) in claims:
+        if is_simple:
             yield Rule(f"simple({name})", weaker=(f"{u} != {v}", f"distinct({u}, {v})"))
 
     def _span(self, ends: Sequence[str], nodes: str, base: int) -> None:
@@ -126,6 +128,8 @@ class RuleGuesses:
             elif claim.kind == "sum":
                 yield Rule(f"sum({name}) == {claim.subjects[1] if claim.subjects[1:] else claim.detail}")
             elif claim.kind == "sum within" and claim._replace(kind="sum") not in claims:
+                if self._values[name].seen[1] <= 1:
+                    continue
                 yield Rule(f"sum({name}) <= {claim.subjects[1]}")
         for key in distinct:
             is_implied = any(set(other) < set(key) for other in distinct) or set(key) & self.permutations
@@ -146,7 +150,7 @@ class RuleGuesses:
         low, high = column.numbers
         if len(values) >= 4 and column.are_primes and high > 7:
             yield f"prime({name})"
-        elif len(values) >= (3 if not place.holder else 6) + 2 * (
+        elif len(values) >= (3 if self._values[name].kind is Kind.SIZE else 6) + 2 * (
             not self._is_scarce
         ) and column.parities != {0, 1}:
             if math.gcd(*values) % 5:  # Round numbers are even by the way.
@@ -179,7 +183,7 @@ class RuleGuesses:
                 yield Rule(f"{count} == {names[0]}")
             elif least == most and ((is_repeated and most <= _RAREST) or (is_grid and most == 1)):
                 yield Rule(f"{count} == {most}", weaker=(f"{count} >= 1",))
-            elif most == 1 and marks.texts >= 2 * FEW_FILES:
+            elif most == 1 and marks.texts >= 10:
                 yield Rule(f"{count} <= 1")
             elif least >= 1 and is_grid and (not self._is_scarce or mark.isupper()):
                 yield Rule(f"{count} >= 1")

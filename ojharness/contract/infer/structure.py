@@ -49,7 +49,7 @@ class Structure:
         return self._beside_empty.get(claim.subjects[-1], {2}) <= allowed
 
     def see(self, table: Table, integers: Mapping[str, list[int]]) -> None:
-        """A claim stays only while every table bears on it, so one about a column that turns to words goes."""
+        """A claim stays only while every table bears on it, so none outlives its integers."""
         standing = {}
         for claim, test in _claims(table, integers):
             if (self._is_first or claim in self.bits) and (bits := test()) is not None:

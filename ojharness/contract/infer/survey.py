@@ -10,10 +10,11 @@ from ojharness.contract.infer.marks import MOST_MARKS, Marks
 from ojharness.contract.infer.relations import Relations
 from ojharness.contract.infer.shapes import Layout, LineShape, ListShape, lists_in, nodes_in
 from ojharness.contract.infer.structure import Structure
-from ojharness.contract.infer.walk import Misfit, Table, walk_file
+from ojharness.contract.infer.walk import FILE, Misfit, Table, walk_file
 
 # What a line costs, in bytes of plain rows: if it is one of those, if it is read by itself, if it is a list.
 _PLAIN_LINE, _SINGLE_LINE, _LIST_LINE = 8, 80, 1200
+_FEW_FILES = 8
 _WORDS_COUNTED = 2000
 
 
@@ -29,9 +30,11 @@ def width_of(name: str) -> str:
 class Survey:
     """Its tables are keyed by the name of a value, of a list, or of the length of either."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, examples: int) -> None:
         self.layout = layout
+        self.is_scarce = examples < _FEW_FILES  # A range then says little of where the bounds are.
         self.files = 0
+        self.is_partial = False  # Whether some files were too large to read.
         self.columns: dict[str, Column] = defaultdict(Column)
         self.relations: dict[str, Relations] = defaultdict(Relations)
         self.structures: dict[str, Structure] = defaultdict(Structure)
@@ -40,6 +43,9 @@ class Survey:
         self.totals: dict[str, int] = defaultdict(int)  # The most that a name has added up to in one list.
         self._arrays = {node.name for node in lists_in(layout) if not isinstance(node, ListShape)}
         self._lists = {node.name for node in lists_in(layout)}
+        self._blocks = {FILE} | {
+            one.name for one in lists_in(layout) if isinstance(one, ListShape) and not one.row
+        }
         self._open = {node.name for node in lists_in(layout) if not isinstance(node.extent, Formula)}
         self.line_cost = max(map(_line_cost, layout), default=_PLAIN_LINE)
 
@@ -50,15 +56,19 @@ class Survey:
 
     def see_first_line(self, line: bytes) -> None:
         """Of a file that is too large to read: that line has the sizes."""
+        self.is_partial = True
         if isinstance(first := self.layout[0], LineShape) and not first.run:
             with suppress(Misfit):
-                walk_file((first,), [line], self._see_values)
+                walk_file((first,), [line], self._see_first)
+
+    def _see_first(self, table: Table) -> None:
+        self._see_values(table)
 
     def _see(self, table: Table) -> None:
         least, most = self.rows.get(table.name, (table.rows, table.rows))
         self.rows[table.name] = min(least, table.rows), max(most, table.rows)
         if table.name in self._open:
-            self.relations[length_of(table.name)].see([table.rows], table.outer, {})
+            self.relations[length_of(table.name)].see([table.rows], table.outer, {}, False)
         if table.rows and table.columns:
             integers = self._see_values(table)
             self.structures[table.name].see(table, integers)
@@ -74,11 +84,13 @@ class Survey:
             column = self.columns[name]
             values, lengths = column.see(tokens)
             if values is None or "-" not in column.alphabet:  # Digits may turn out to be a word.
-                self.relations[width_of(name)].see(lengths, table.outer, earlier)
+                self.relations[width_of(name)].see(lengths, table.outer, earlier, True)
+                if values is not None:
+                    self.relations[width_of(name)].keep_equalities()
                 if len(column.alphabet) <= MOST_MARKS and (values is None or len(column.alphabet) <= 3):
                     self._see_marks(table, name, integers)
             if values is not None:
-                self.relations[name].see(values, table.outer, earlier)
+                self.relations[name].see(values, table.outer, earlier, table.name not in self._blocks)
                 self.totals[name] = max(self.totals[name], sum(values))
                 integers[name] = earlier[name] = values
         return integers

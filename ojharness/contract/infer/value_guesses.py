@@ -3,19 +3,18 @@
 import math
 import re
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from ojharness.contract.infer.bounds import Chosen, Setting, exact_length, lower_bounds, upper_bounds
 from ojharness.contract.infer.columns import Column
 from ojharness.contract.infer.draft import RANGE, Bound, Kind, Number, Values
-from ojharness.contract.infer.formulas import Formula
+from ojharness.contract.infer.formulas import GROWING, Formula
 from ojharness.contract.infer.outline import Place
 from ojharness.contract.infer.relations import Comparison
 from ojharness.contract.infer.rounding import nearly_round, round_up
 from ojharness.contract.infer.shapes import Rest, counts_in, lists_in
 from ojharness.contract.infer.survey import Survey, length_of, width_of
 from ojharness.contract.infer.words import alphabet_of, choices_of, pattern_of, quoted
-
-FEW_FILES = 5  # With fewer, a range says little of where the bounds are, so it is widened.
 
 _LEAST_CEILING = 10
 _JOINTS = frozenset(":/-,.()")
@@ -28,8 +27,10 @@ class ValueGuesses:
 
     def __init__(self, survey: Survey, places: Sequence[Place], hidden: Collection[str]) -> None:
         """No bound uses the `hidden` names."""
-        self._survey, self._is_scarce = survey, survey.files < FEW_FILES
+        self._survey, self._is_scarce = survey, survey.is_scarce
+        self._has_seen_all = not (self._is_scarce or survey.is_partial)
         self._hidden = set(hidden)
+        self._previous = {second.name: first.name for first, second in pairwise(places)}
         self.sizes = {name for formula in counts_in(survey.layout) for name in formula.names}
         self.values: dict[str, Values] = {}
         self.joined: dict[str, str] = {}
@@ -50,7 +51,15 @@ class ValueGuesses:
 
     def _setting(self, place: Place, seen: Sequence[Number]) -> Setting:
         span, is_size = (int(seen[0]), int(seen[1])), place.name in self.sizes
-        return Setting(span, self.sizes, place.own_counts, is_size, place.holder is not None, self._is_scarce)
+        return Setting(
+            span,
+            self.sizes,
+            place.own_counts,
+            self._previous.get(place.name, ""),
+            is_size,
+            place.holder is not None,
+            self._is_scarce,
+        )
 
     def _exact_length(self, place: Place) -> Chosen | None:
         column = self._survey.columns[place.name]
@@ -95,7 +104,7 @@ class ValueGuesses:
         is_choice = (
             len(options) <= min(_FEW_CHOICES, column.tokens / _REPEATS) and place.name not in self.sizes
         )
-        if is_choice and options[-1] - options[0] >= len(options) and not self._is_scarce:
+        if is_choice and options[-1] - options[0] >= len(options) and self._has_seen_all:
             return Values(Kind.FIXED, " | ".join(map(str, options)))
         kind = Kind.SIZE if place.name in self.sizes else Kind.INTEGER
         return self._ranged(kind, RANGE, place.name, column.numbers, place, _is_a_code(column))
@@ -132,6 +141,20 @@ class ValueGuesses:
                 form = RANGE if is_plain else f"{{integer: {RANGE}, digits: {width}}}"
                 self.values[piece] = Values(Kind.INTEGER, form, Bound(low), Bound(high), (low, high))
 
+    def _is_below(self, first: Chosen, second: Chosen) -> bool:
+        """Whether the earlier domains say that the first is the tighter of two bounds."""
+        low, high = first.comparison.formula, second.comparison.formula
+        if first is second or not high.is_name or not {*low.names, *high.names} <= self.values.keys():
+            return False
+        if first.text in self.values[high.text].low.formulas and second.offset >= 0:
+            return True
+        tops = {low.names[0], *self.values[low.names[0]].high.formulas}
+        return (
+            high.text in tops
+            and low.template not in GROWING
+            and (first.offset <= second.offset or not low.is_name)
+        )
+
     def _ranged(
         self, kind: Kind, form: str, key: str, seen: Sequence[Number], place: Place, is_code: bool = False
     ) -> Values:
@@ -142,13 +165,14 @@ class ValueGuesses:
         if kind is Kind.WORD:  # Lengths are small, so they lie below any number by chance.
             comparisons = [one for one in comparisons if len(one.above.met_at) > 2 and one.above.is_met]
         uppers, lowers = upper_bounds(comparisons, setting), lower_bounds(comparisons, setting)
+        uppers = [one for one in uppers if not any(self._is_below(other, one) for other in uppers)] or uppers
         low, high = setting.seen
         is_constant = low == high and self._survey.columns[place.name].tokens >= 3 and kind is Kind.WORD
         if self._is_scarce and not (is_constant or (is_code and kind is Kind.INTEGER and not uppers)):
             low, high = _widened(low, high)
         else:
             low, high = int(nearly_round(low)) if low < 0 else low, int(nearly_round(high))
-        caps_high = not self._is_scarce and all(one.span[1] > 2 * max(high, 1) for one in uppers)
+        caps_high = self._has_seen_all and all(one.span[1] > 2 * max(high, 1) for one in uppers)
         caps_low = all(one.span[0] < low for one in lowers)
         return Values(kind, form, _bound(low, lowers, caps_low), _bound(high, uppers, caps_high), tuple(seen))
 

@@ -162,7 +162,8 @@ class _Editor:
         holder, key, length = dimension.holder, dimension.key, dimension.length
         start, at = self.rng.randrange(max(length, 1)), self.rng.randint(0, length)
         stop = min(start + self.rng.choice((1, 1, 2, length)), length)
-        if isinstance(whole := holder[key], str | list):
+        whole = holder[key]
+        if not isinstance(whole, int):
             holder[key] = whole[:at] + whole[start:stop] + whole[at:]
             return
         for rows in contents(dimension) or ():
