@@ -3,13 +3,14 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ojharness.api import compare, generate, load_problem, run, shrink, stress, verify
+    from ojharness.api import compare, generate, infer, load_problem, run, shrink, stress, verify
     from ojharness.errors import JudgeError
     from ojharness.model import Verdict
     from ojharness.results import (
         CompareResult,
         Failure,
         Generated,
+        InferResult,
         RunResult,
         StressResult,
         SubmissionResult,
@@ -23,6 +24,7 @@ __all__ = [
     "CompareResult",
     "Failure",
     "Generated",
+    "InferResult",
     "JudgeError",
     "RunResult",
     "StressResult",
@@ -32,6 +34,7 @@ __all__ = [
     "VerifyResult",
     "compare",
     "generate",
+    "infer",
     "load_problem",
     "run",
     "shrink",

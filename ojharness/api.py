@@ -6,6 +6,7 @@ from typing import TypedDict, Unpack
 
 from ojharness.base.blobs import PathName
 from ojharness.commands import gen as generating
+from ojharness.commands import infer as inferring
 from ojharness.commands import run as running
 from ojharness.commands import shrink as shrinking
 from ojharness.commands import stress as stressing
@@ -13,7 +14,7 @@ from ojharness.commands.compare import command as comparing
 from ojharness.commands.verify import command as verifying
 from ojharness.formats import load
 from ojharness.model import CaseCount, Problem
-from ojharness.results import CompareResult, Generated, RunResult, StressResult, VerifyResult
+from ojharness.results import CompareResult, Generated, InferResult, RunResult, StressResult, VerifyResult
 from ojharness.search.finder import SHRINK_S
 from ojharness.session import Options
 
@@ -96,6 +97,13 @@ def generate(
     """One legal input."""
     name = None if generator is None else os.fspath(generator)
     return generating.generate(_loaded(problem), name, args or {}, Options(**common), seed, cases)
+
+
+def infer(
+    problem: Problem | PathName, *, out: PathName | None = None, **common: Unpack[Common]
+) -> InferResult:
+    """A spec whose contract is inferred from the stored inputs."""
+    return inferring.infer(_loaded(problem), Options(**common), out)
 
 
 def stress(

@@ -12,6 +12,9 @@ FORMAT = 1
 SHOWN_LINES, SHOWN_BYTES = 45, 3000  # A longer counterexample is not shown whole, and is kept in a file.
 
 
+Voucher = Literal["contract", "validator", "generator", "guessed"]  # Who says that an input is legal.
+
+
 class Record(Struct, frozen=True, kw_only=True):
     """The base of all results. They are built by keyword only, so a release can add a field anywhere."""
 
@@ -117,6 +120,7 @@ class FaultGroup(Record, frozen=True, kw_only=True):
 
     submissions: list[str]
     counterexample: Failure | None
+    legality: Voucher | None = None  # None where the input is a stored test, or a case of one.
 
 
 class Side(Record, frozen=True, kw_only=True):
@@ -206,6 +210,15 @@ class StressResult(Report, frozen=True, kw_only=True):
     situations: dict[str, int] = {}
     saved: list[str] = []
     kept: str | None = None  # A file in the cache with an input that is too long to show, or that caused JE.
+    legality: Voucher = "contract"
+    origin: str | None = None  # The stored test that the counterexample was cut from.
+    original: str | None = None  # A file with the failing input before it was shrunk on a guess.
+    replayed: int = 0  # Stored tests that were run. They are not among `files`.
+    discarded: int = 0
+    discarded_by: dict[str, int] = {}
+    distinct: int = 0
+    largest_bytes: int = 0
+    largest_answered_bytes: int = 0
 
     @property
     def ok(self) -> bool:
@@ -301,6 +314,15 @@ class Generated(Report, frozen=True, kw_only=True):
     seed: int
     input: str
     cases: int
+
+
+class InferResult(Report, frozen=True, kw_only=True):
+    """What `infer` returns."""
+
+    problem: str
+    spec: str
+    files: int  # The inputs that were read whole.
+    written: str | None = None
 
 
 class ProblemEntry(Record, frozen=True, kw_only=True):

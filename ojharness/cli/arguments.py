@@ -116,6 +116,7 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--no-sandbox": {"action": "store_true", "help": "run programs unconfined, under limits alone"},
     "--scheduler": {"metavar": "ADDRESS", "help": "run programs on a Dask cluster"},
 }
+_REWORDED = {("infer", "--out"): {"metavar": "FILE", "help": "write it to this new file"}}
 _RUNS = "-j/--jobs --no-sandbox"
 _LIMITS = "--time-limit --memory-limit --output-limit"
 _JUDGES = f"--contract --html --junit --csv {_LIMITS} {_RUNS}"
@@ -131,6 +132,7 @@ _COMMANDS = {
         f"problem submissions --all --strict --test --lang --watch --resume {_JUDGES} --scheduler",
     ),
     "validate": ("check that inputs keep the contract", f"problem inputs --fix --contract {_RUNS}"),
+    "infer": ("print a spec whose contract is inferred from the tests", f"problem --out {_RUNS}"),
     "gen": (
         "make an input, or a folder of tests",
         f"problem generator_call --seed --cases --files --out --against --contract {_LIMITS} {_RUNS}",
@@ -210,4 +212,4 @@ def _overview() -> argparse.ArgumentParser:
 
 def _add_arguments(parser: argparse.ArgumentParser, command: str) -> None:
     for key in [*_COMMANDS[command][1].split(), "--json"]:
-        parser.add_argument(*key.split("/"), **_ARGUMENTS[key])
+        parser.add_argument(*key.split("/"), **_REWORDED.get((command, key), _ARGUMENTS[key]))

@@ -153,6 +153,12 @@ def _gen(call: Invocation, given: Namespace) -> Report:
     )
 
 
+def _infer(call: Invocation, given: Namespace) -> Report:
+    from ojharness.commands.infer import infer
+
+    return infer(call.problem(), call.options, given.out)
+
+
 def _build(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.build import build
 
@@ -216,6 +222,7 @@ _COMMANDS: dict[str, Callable[[Invocation, Namespace], Report]] = {
     "show": _show,
     "run": _run,
     "validate": _validate,
+    "infer": _infer,
     "gen": _gen,
     "build": _build,
     "verify": _verify,

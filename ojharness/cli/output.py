@@ -67,10 +67,12 @@ def _print(report: Report, arguments: Namespace, styles: Mapping[str, Styles], r
         from ojharness.reports.as_json import render_json
 
         sys.stdout.write(render_json(report))
-    elif isinstance(report, results.Generated):
-        if isinstance(sys.stdout, io.TextIOWrapper):  # This is test data, so the locale has no say.
+    elif isinstance(report, results.InferResult) and report.written:
+        tell(f"wrote {printable(report.written)}; pass it as --contract, or copy it into the problem's spec")
+    elif isinstance(report, results.Generated | results.InferResult):
+        if isinstance(sys.stdout, io.TextIOWrapper):  # This is a file's text, so the locale has no say.
             sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
-        sys.stdout.write(report.input)
+        sys.stdout.write(report.input if isinstance(report, results.Generated) else report.spec)
     else:
         _show(report, arguments.command, styles, replay)
     sys.stdout.flush()

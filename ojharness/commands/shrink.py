@@ -2,6 +2,7 @@
 
 from ojharness.base.blobs import Blob, PathName
 from ojharness.errors import UsageError
+from ojharness.grading.submissions import load_program
 from ojharness.judging.cases import cases_in
 from ojharness.judging.legality import Legality, objection_to
 from ojharness.judging.testdata import stored_as
@@ -9,6 +10,7 @@ from ojharness.model import Problem
 from ojharness.results import StressResult
 from ojharness.search.confirm import confirm
 from ojharness.search.finder import SHRINK_S, CounterexampleFinder
+from ojharness.search.grounds import NO_ORACLE, Grounds, with_time_limit
 from ojharness.session import Options, Session
 
 
@@ -23,13 +25,9 @@ def shrink(
     lang: str | None = None,
     save: bool = False,
 ) -> StressResult:
-    blob = Blob.snapshot(file)
+    blob, notes = Blob.snapshot(file), list[str]()
     legality = Legality.of_any_group(problem)
     data = legality.as_fed(blob.read())
-    if not legality.can_vouch:
-        raise UsageError(
-            f"{problem.id} has no contract and no validator, so nothing could vouch for a smaller input"
-        )
     stored = next(stored_as(problem, [blob])) or [
         test for test in problem.tests if test.input.size == len(data) and test.input.read() == data
     ]
@@ -37,28 +35,37 @@ def shrink(
     advisory = any(test.advisory for test in stored)
     if objection := legality.relaxed(advisory).contracts_objection(blob.read(), strict=False):
         raise UsageError(objection.at(blob.name))
-    finder = CounterexampleFinder(
-        problem, submission, options, against, lang, legality, shrink_seconds, *stored[-1:]
-    )
-    with Session(finder.problem, options, finder.sources, units=1) as session:
-        if (
-            not advisory
-            and legality.validators
-            and (objection := session.here.call(objection_to, legality, data))
-        ):
+    source = load_program(problem, submission, lang, notes)
+    brute = load_program(problem, against, None, notes) if against else None
+    problem = with_time_limit(problem, options, for_now=False)
+    grounds = Grounds(problem, source, brute, legality, *stored[-1:])
+    finder = CounterexampleFinder(grounds, shrink_seconds)
+    if grounds.lacks_oracle:
+        raise UsageError(f"{problem.id} has no reference solution: {NO_ORACLE}")
+    with Session(problem, options, grounds.sources, units=1) as session:
+        session.note(*notes)
+        is_bound = legality.validators and not advisory
+        if is_bound and (objection := session.here.call(objection_to, legality, data)):
             raise UsageError(objection.at(blob.name))
         try:
             if finder.compiles(session, []):
-                finder.adopt(session.here.call(confirm, finder.pair, data, None, False))
+                finder.adopt(session.here.call(confirm, grounds.pair, data, None, False))
                 finder.make_smaller(session)
         except KeyboardInterrupt:
             finder.salvage(session)
-        cases = len(cases_in(problem, data)) or 1
+        if grounds.inference and grounds.inference.obstacle and not grounds.can_shrink:
+            raise UsageError(
+                f"nothing could vouch for a smaller input, since {grounds.inference.obstacle}: "
+                "describe the input in a spec or with --contract"
+            )
         return finder.result(
             session,
             save,
             f"it passes on {blob.name}, so there is nothing to shrink",
             seed=None,
             files=1,
-            cases=cases,
+            cases=len(cases_in(problem, data)) or 1,
+            distinct=1,
+            largest_bytes=len(data),
+            largest_answered_bytes=len(data),
         )

@@ -1,22 +1,32 @@
 """`stress`: search for an input that breaks a submission, and make it as small as it can be."""
 
 import math
-import os
 from collections.abc import Mapping
 from functools import partial
 
 from ojharness.base.blobs import PathName
 from ojharness.base.text import count_of
-from ojharness.generation.generators import default_mix, find_generator, new_seed
+from ojharness.errors import UsageError
+from ojharness.generation.generators import (
+    WHAT_TO_SUPPLY,
+    GeneratorCall,
+    default_mix,
+    find_generator,
+    inferred_generator,
+    needs_inference,
+    new_seed,
+)
+from ojharness.grading.submissions import load_program
 from ojharness.judging.cases import situation_names
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem
 from ojharness.results import StressResult
-from ojharness.search.driver import BATCH_S, REMOTE_BATCH_S, Budget, Driver, Tally
+from ojharness.search.account import figures_of, notes_on, why_nothing_was_judged
 from ojharness.search.finder import SHRINK_S, CounterexampleFinder
-from ojharness.search.strategies.draws import Draws
-from ojharness.search.strategies.size_schedule import SizeSchedule
+from ojharness.search.grounds import NO_ORACLE, Grounds, with_time_limit
+from ojharness.search.stages import Stages
 from ojharness.search.strategy import ENDLESS
+from ojharness.search.tally import Budget, Tally
 from ojharness.session import Options, Session, require_within
 
 DEFAULT_S = 10.0
@@ -40,43 +50,84 @@ def stress(
 ) -> StressResult:
     require_within("--time", seconds)
     require_within("--files", files)
-    finder = CounterexampleFinder(
-        problem, submission, options, against, lang, Legality.of_any_group(problem), shrink_seconds
-    )
-    calls = [find_generator(problem, generator, args or {})] if generator or args else default_mix(problem)
-    schedule = SizeSchedule.of(problem, calls, new_seed() if seed is None else seed)
-    draws = Draws(schedule, brute_force=os.fspath(against) if against else "")
+    notes: list[str] = []
+    source = load_program(problem, submission, lang, notes)
+    brute = load_program(problem, against, None, notes) if against else None
+    pins, is_free, infers = args or {}, not (generator or args), needs_inference(problem, generator)
+    seed = new_seed() if seed is None else seed
+    problem = with_time_limit(problem, options, for_now=infers)
+    grounds = Grounds(problem, source, brute, Legality.of_any_group(problem))
+    finder = CounterexampleFinder(grounds, shrink_seconds)
+    if not (is_free and problem.tests) and (lack := _lack(grounds, infers and not problem.tests)):
+        raise UsageError(lack)
+    calls = [] if infers else default_mix(problem) if is_free else [find_generator(problem, generator, pins)]
+    finder.is_generated = not infers
     programs = [call.program for call in calls if call.program]
-    with Session(finder.problem, options, finder.sources + programs, units=files, generates=True) as session:
-        situations = situation_names(problem)
-        driver = Driver(
-            session.pool,
-            [draws],
-            batch_s=REMOTE_BATCH_S if options.scheduler else BATCH_S,
-            on_progress=partial(_show_progress, session, situations) if options.listener else None,
-        )
+    with Session(problem, options, grounds.sources + programs, units=files, generates=True) as session:
+        session.note(*notes)
+        situations, stages = situation_names(problem), None
         try:
-            if finder.compiles(session, programs):
-                finder.search(session, driver, _budget(seconds, files, calls[0].finite), schedule.seed)
+            meanwhile = grounds.begin_inference(session).read_examples if infers else None
+            if finder.compiles(session, programs, meanwhile):
+                calls = _inferred_calls(session, grounds, pins) if infers else calls
+                calls = [] if grounds.lacks_oracle else calls
+                progress = partial(_show_progress, session, situations) if options.listener else None
+                stages = Stages(session, finder, calls, seed, is_free=is_free, on_progress=progress)
+                stages.run(_budget(seconds, files, bool(calls) and calls[0].finite))
         except KeyboardInterrupt:
             finder.salvage(session)
-        session.note(*draws.notes())
-        tally = driver.tally
+        if stages is None:
+            return finder.result(session, save, "nothing found in 0 cases in 0 files", seed=seed)
+        session.note(*notes_on(stages, grounds, found=finder.found is not None))
+        if not (finder.found or finder.interrupted):
+            _require_a_search(stages, grounds, calls)
+        tally = stages.searching.tally
         tried = f"{count_of(tally.cases, 'case')} in {count_of(tally.files, 'file')}"
-        complete = driver.is_complete and not (draws.unanswered or finder.found)
+        complete = bool(
+            stages.draws and stages.searching.is_complete and not (stages.draws.unanswered or finder.found)
+        )
         return finder.result(
             session,
             save,
             f"all that {calls[0].name} makes has passed: {tried}"
             if complete
             else f"nothing found in {tried}",
-            seed=schedule.seed,
-            files=tally.files,
-            cases=tally.cases,
-            seconds=round(tally.seconds, 3),
+            seed=seed,
             complete=complete,
             situations=dict.fromkeys(situations, 0) | tally.situations,
+            **figures_of(stages),
         )
+
+
+def _inferred_calls(session: Session, grounds: Grounds, pins: Mapping[str, object]) -> list[GeneratorCall]:
+    grounds.choose_oracle(session)
+    grounds.infer(session, pins)
+    if grounds.inference and grounds.inference.obstacle:
+        session.note(f"no contract could be inferred: {grounds.inference.obstacle}")
+    return [inferred_generator(grounds.legality, pins)] if grounds.legality.contract else []
+
+
+def _lack(grounds: Grounds, lacks_inputs: bool) -> str:
+    """What the user must supply before new inputs can be tried."""
+    lacks = []
+    if grounds.lacks_oracle:
+        lacks.append(f"{grounds.problem.id} has no reference solution: {NO_ORACLE}")
+    if lacks_inputs:
+        cause = grounds.inference.obstacle if grounds.inference else "it has no test to learn them from"
+        lacks.append(f"{grounds.problem.id} has no way to make inputs, since {cause}: {WHAT_TO_SUPPLY}")
+    return "; and ".join(lacks)
+
+
+def _require_a_search(stages: Stages, grounds: Grounds, calls: list[GeneratorCall]) -> None:
+    """A search that judged no new file must not pass for one that found nothing."""
+    replayed = stages.replaying.tally.files
+    passed = f" (the submission passes the {count_of(replayed, 'stored test')} that it was run on)" * bool(
+        replayed
+    )
+    if not calls:
+        raise UsageError(_lack(grounds, bool(grounds.inference and grounds.inference.obstacle)) + passed)
+    if not stages.searching.tally.files:
+        raise UsageError(f"no new input was judged{passed}: {why_nothing_was_judged(stages)}")
 
 
 def _budget(seconds: float | None, files: int | None, is_finite: bool) -> Budget:

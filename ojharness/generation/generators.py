@@ -18,6 +18,7 @@ from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import load_source
 
 DEFAULT = "default"
+WHAT_TO_SUPPLY = "name a generator program, or describe the input in a spec or with --contract"
 
 
 class GeneratorCall(Struct, frozen=True):
@@ -32,6 +33,11 @@ class GeneratorCall(Struct, frozen=True):
     finite: bool = False
     sized: bool = False  # Whether a search may choose how large its cases are.
     fills: bool = False  # Whether fewer than `cases` will do, where the contract's totals allow no more.
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether it is the contract's own, which knows nothing of what a validator demands."""
+        return not (self.program or self.is_function)
 
     @property
     def title(self) -> str:
@@ -59,6 +65,16 @@ class GeneratedFile(Struct, frozen=True):
     data: bytes
     cases: int = 0  # Where that is known without reading the file.
     answer: bytes | None = None  # Where it is known already.
+    refusals: int = 0  # Cases that the check turned down on the way.
+    refused_bytes: int = 0  # The size of the first.
+
+
+class Refused(Exception):
+    """A file of our own making is dropped. With nobody to blame, none could be made."""
+
+    def __init__(self, by: str = "", reason: str = "") -> None:
+        super().__init__(by, reason)
+        self.by, self.reason = by, reason
 
 
 FULL_SCALE = Scale()
@@ -144,8 +160,34 @@ def planned_generator(problem: Problem, entry: PlanEntry) -> GeneratorCall:
     return GeneratorCall(name, legality, None, True, entry.args, cases, _is_finite(function), sized, fills)
 
 
+def inferred_generator(
+    legality: Legality, args: Mapping[str, object], cases: CaseCount | None = None
+) -> GeneratorCall:
+    assert legality.contract
+    count = legality.contract.max_cases if cases == "max" else cases
+    texts = tuple((key, str(value)) for key, value in args.items())
+    return GeneratorCall(DEFAULT, legality, args=texts, cases=count, sized=True)
+
+
+def needs_inference(problem: Problem, name: str | None) -> bool:
+    """Whether inputs must come from the contract's generator, and there is no contract."""
+    if problem.input or DEFAULT in generator_functions(problem) or name not in (None, DEFAULT):
+        return False
+    return name == DEFAULT or not _own_generators(problem)
+
+
 def default_mix(problem: Problem) -> list[GeneratorCall]:
     """What a search draws from: every endless generator of legal cases."""
+    functions, mix = generator_functions(problem), _own_generators(problem)
+    # Blind draws seldom pass a check, which is why such a problem brings generators.
+    if problem.input and DEFAULT not in functions and not (mix and (problem.check or problem.validators)):
+        mix.append(GeneratorCall(DEFAULT, Legality.of_any_group(problem), sized=True))
+    if not mix:
+        raise UsageError(f"{problem.id} has no way to make inputs: {WHAT_TO_SUPPLY}")
+    return mix
+
+
+def _own_generators(problem: Problem) -> list[GeneratorCall]:
     functions = generator_functions(problem)
     ready = [name for name, function in functions.items() if not _missing_parameters(function, {})]
     entries = [PlanEntry(name, name) for name in ready if not _is_advisory(problem, name)]
@@ -154,16 +196,7 @@ def default_mix(problem: Problem) -> list[GeneratorCall]:
         for entry in problem.plan
         if not entry.advisory and (entry.program or entry.generator in functions.keys() - ready)
     ]
-    mix = [call for entry in entries if not (call := planned_generator(problem, entry)).finite]
-    # Blind draws seldom pass a check, which is why such a problem brings generators.
-    if problem.input and DEFAULT not in functions and not (mix and (problem.check or problem.validators)):
-        mix.append(GeneratorCall(DEFAULT, Legality.of_any_group(problem), sized=True))
-    if not mix:
-        raise UsageError(
-            f"{problem.id} has no way to make inputs: name a generator program, "
-            "or describe the input in a spec or with --contract"
-        )
-    return mix
+    return [call for entry in entries if not (call := planned_generator(problem, entry)).finite]
 
 
 def _most_cases(problem: Problem) -> int:

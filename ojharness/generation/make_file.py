@@ -5,15 +5,29 @@ from __future__ import annotations
 import contextlib
 import signal
 from collections.abc import Iterator
+from functools import partial
 from random import Random
+from typing import TYPE_CHECKING
 
 from ojharness.base.text import clip
 from ojharness.base.units import show_seconds
 from ojharness.errors import JudgeError, JudgeFault, UsageError
-from ojharness.generation.generators import FULL_SCALE, GeneratedFile, GeneratorCall, Scale, typed_argument
+from ojharness.generation.generators import (
+    FULL_SCALE,
+    GeneratedFile,
+    GeneratorCall,
+    Refused,
+    Scale,
+    typed_argument,
+)
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.rulings import rule_on_ending
 from ojharness.model import Problem, Source
+
+if TYPE_CHECKING:
+    from ojharness.contract import Case, Check
+
+_TRIES_ON_A_GUESS = 30
 
 
 def make_file(
@@ -55,7 +69,7 @@ def _guarding_generator(problem: Problem, call: GeneratorCall) -> Iterator[None]
         raise JudgeFault(f"{call.title} took more than {show_seconds(seconds)} for one file") from None
     except InputError as error:
         raise JudgeFault(f"{call.title} returned data that does not fit the contract: {error}") from None
-    except JudgeError:
+    except (JudgeError, Refused):
         raise
     except (Exception, SystemExit) as error:
         if not call.is_function or problem.generators is None:
@@ -80,6 +94,7 @@ def _run_program(context: WorkerContext, program: Source, args: list[str]) -> by
 def _from_contract(call: GeneratorCall, rng: Random, scale: Scale) -> GeneratedFile:
     from ojharness.contract import write
     from ojharness.contract.generate.generator import generate
+    from ojharness.contract.generate.pins import parse_pins
     from ojharness.contract.inventory import Inventory
 
     contract, pins, size = call.legality.contract, dict(call.args), scale.size
@@ -92,7 +107,30 @@ def _from_contract(call: GeneratorCall, rng: Random, scale: Scale) -> GeneratedF
             )
         size = min(wanted, size or wanted)
     count = call.cases or (max(contract.min_cases, 1) if scale.one_case else None)
-    check = call.legality.check
-    cases = generate(contract, rng, size=size, magnitude=scale.magnitude, cases=count, pins=pins, check=check)
+    refusals, check = _Refusals(), call.legality.check
+    draw = partial(generate, contract, rng, size=size, magnitude=scale.magnitude, cases=count, pins=pins)
+    if call.legality.is_inferred:
+        parse_pins(contract, pins.items())  # A pin that is wrong is the user's to hear of.
+        try:
+            cases = draw(tries=_TRIES_ON_A_GUESS)
+        except UsageError as error:
+            raise Refused("the inferred contract", str(error)) from None
+    else:
+        cases = draw(check=check and partial(refusals.counting, check))
     cases = cases[: scale.most_cases]
-    return GeneratedFile(write(contract, cases), len(cases))
+    size_refused = len(write(contract, refusals.first)) if refusals.first else 0
+    return GeneratedFile(write(contract, cases), len(cases), None, refusals.count, size_refused)
+
+
+class _Refusals:
+    """What a check turned down while one file was drawn. The first has the size that was asked for."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.first: list[Case] = []
+
+    def counting(self, check: Check, case: Case) -> str | None:
+        if (cause := check(case)) is not None:
+            self.count += 1
+            self.first = self.first or [case]
+        return cause

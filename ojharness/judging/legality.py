@@ -15,6 +15,7 @@ from ojharness.hooks import Hook
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import run_validator
 from ojharness.model import Files, Helper, Problem, Test, ValidatorArgs
+from ojharness.results import Voucher
 
 if TYPE_CHECKING:
     from ojharness.contract import Case, Check, Contract
@@ -58,6 +59,7 @@ class Legality(Struct, frozen=True):
     validators: tuple[Helper, ...]
     # A package gives its validators other arguments for each group. An input must suit one of the groups.
     groups: tuple[ValidatorCall, ...]
+    is_inferred: bool = False  # The contract then guides the making of inputs, and demands nothing.
 
     @classmethod
     def of_tests(cls, problem: Problem, tests: Sequence[Test]) -> Legality:
@@ -87,6 +89,13 @@ class Legality(Struct, frozen=True):
         return bool(self.contract or self.validators)
 
     @property
+    def voucher(self) -> Voucher:
+        """Who answers for an input that passes."""
+        if self.contract and not self.is_inferred:
+            return "contract"
+        return "validator" if self.validators else "guessed"
+
+    @property
     def check(self) -> Check | None:
         return self.check_hook.load() if self.check_hook else None
 
@@ -102,7 +111,7 @@ class Legality(Struct, frozen=True):
         return self.contracts_objection(data, strict=True) or self.validators_objection(context, data)
 
     def contracts_objection(self, data: bytes, *, strict: bool) -> Objection | None:
-        if self.contract is None:
+        if self.contract is None or self.is_inferred:
             return None
         from ojharness.contract import InputError, read
 
@@ -131,7 +140,7 @@ class Legality(Struct, frozen=True):
 
     def as_fed(self, data: bytes) -> bytes:
         """A new input as a program gets it. Without a contract its spaces may matter, so they stay."""
-        return self.tidy(data) if self.contract else to_unix(data)
+        return self.tidy(data) if self.voucher == "contract" else to_unix(data)
 
     def tidy(self, data: bytes) -> bytes:
         """The same tokens in the clean layout, as far as that is known."""

@@ -34,12 +34,11 @@ class Oracle:
         self._problem_type, self.source = type_of(context.problem), source
         allowed = Limits(seconds, memory, max(limits.output_bytes, roomy.output_bytes))
         self.runner = context.helper(source, "reference", allowed)
-        self._hasty_caps = (
-            replace(self.runner.caps, cpu_s=_HASTY_S + source.language.extra_time) if brute else None
-        )
+        hasty_s = _HASTY_S if brute else max(limits.time_s, 1.0)
+        self._hasty_caps = replace(self.runner.caps, cpu_s=hasty_s + source.language.extra_time)
 
     def solve(self, test: Test, data: bytes, *, hasty: bool = False) -> Output:
-        """`hasty` gives up on a brute force sooner, for a file that can as well be made with fewer cases."""
+        """`hasty` gives up sooner, for a file that can as well be replaced by another."""
         solved = self._problem_type.solve(self.runner, test, data, self._hasty_caps if hasty else None)
         if solved is None:
             return Output()

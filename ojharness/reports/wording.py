@@ -77,10 +77,40 @@ def left_out(diff: Diff) -> str:
 
 def effort(result: StressResult) -> str:
     rate = f" ({result.cases / result.seconds:,.0f} cases/s)" if result.seconds else ""
-    return (
-        f"{count_of(result.cases, 'case')} in {count_of(result.files, 'file')}, "
-        f"in {show_seconds(result.seconds)}{rate}"
-    )
+    new = f"{count_of(result.cases, 'case')} in {count_of(result.files, 'file')}"
+    new += f", in {show_seconds(result.seconds)}{rate}"
+    stored = count_of(result.replayed, "stored test")
+    return f"{stored}, and {new}" if result.replayed and result.files else stored if result.replayed else new
+
+
+def extent(result: StressResult) -> str:
+    ran, checked = result.largest_bytes, result.largest_answered_bytes
+    answered = "" if checked == ran else f", with answers up to {checked:,}"
+    return f"{count_of(result.distinct, 'different file')}; inputs of up to {ran:,} bytes{answered}"
+
+
+def refusals(result: StressResult) -> str:
+    return ", ".join(f"{count:,} by {refuser}" for refuser, count in result.discarded_by.items())
+
+
+def legality(result: StressResult) -> str:
+    """Who vouches for the counterexample, or for the inputs that were tried."""
+    found = result.counterexample
+    if found and found.verdict in (Verdict.CE, Verdict.JE):
+        return ""
+    if found and found.test:
+        return f"it is the stored test {found.test}"
+    if result.legality == "guessed" and found:
+        return (
+            "a guess: it is like the known inputs, but nothing has checked it; compare it with the statement"
+        )
+    if result.legality == "guessed":
+        return "a guess: the search kept to what the known inputs have in common, which `judge infer` shows"
+    return {
+        "contract": "by the contract",
+        "validator": "by the validator",
+        "generator": "as the generator made it",
+    }[result.legality]
 
 
 def shrinkage(result: StressResult) -> str:
@@ -93,4 +123,5 @@ def shrinkage(result: StressResult) -> str:
         if size < result.original_bytes
         else f"{size:,} bytes"
     )
+    sizes += f", cut from the test {result.origin}" if result.origin and not found.test else ""
     return sizes + ("; nothing more can be removed" if result.minimal else "; a smaller input may fail too")

@@ -1,19 +1,24 @@
 """The job of a search: make some files of a round, and try the submission against the oracle on each."""
 
+import re
 import time
 from hashlib import blake2b
 
-from ojharness.errors import JudgeFault
+from ojharness.errors import JudgeFault, MachineFault
 from ojharness.execution.streams import Output
-from ojharness.generation.generators import GeneratedFile
+from ojharness.generation.generators import GeneratedFile, Refused
+from ojharness.judging.attempt import Attempt
 from ojharness.judging.cases import cases_in, situations_in
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import IllegalInput
-from ojharness.judging.oracle import OracleOverwhelmed
+from ojharness.judging.oracle import OracleFailed, OracleOverwhelmed
 from ojharness.model import Verdict
 from ojharness.search.differential import DifferentialTest, ProgramPair
 from ojharness.search.strategy import Observation, Outcome, Proposal, Round
+
+_KEPT_BYTES = 600  # Of a file that a strategy wants to see.
+_QUICK_BYTES = 10_000  # On a smaller input, a right solution that takes long is stuck.
 
 
 def try_batch(
@@ -45,19 +50,27 @@ def _try_file(
     most_bytes: float,
     seen: Observation,
 ) -> None:
-    data = b""
+    data, legality, seen.is_blind = b"", proposal.legality, proposal.is_blind
     try:
         if (file := proposal.make(differential.context if differential else context)) is None:
             seen.outcome = Outcome.NO_MORE
             return
-        data = file.data
+        data, seen.cases = file.data, file.cases
         seen.size, seen.digest = len(data), blake2b(data, digest_size=8).digest()
+        seen.refusals, seen.refused_bytes = file.refusals, file.refused_bytes
+        if len(data) > most_bytes or (proposal.shuns and proposal.shuns(data)):
+            return
+        if proposal.is_blind and (objection := legality.validators_objection(context.warm(), data)):
+            raise Refused("the validator", objection.message)
         if differential is None:
             seen.outcome, seen.data = Outcome.MADE, data
-        elif len(data) <= most_bytes:
-            _judge_file(differential, proposal, file, seen)
+        else:
+            _judge_file(differential.like(proposal.test, data), proposal, file, seen)
         if seen.evidence or proposal.validate_always or differential is None:
-            proposal.legality.require(context, data, proposal.maker)
+            legality.require(context, data, proposal.maker)
+    except Refused as refusal:
+        seen.outcome = Outcome.DISCARDED if refusal.by else Outcome.SKIPPED
+        seen.refuser, seen.reason = refusal.by, refusal.reason
     except JudgeFault as fault:
         seen.outcome = Outcome.ILLEGAL if isinstance(fault, IllegalInput) else Outcome.FAULT
         seen.evidence = Evidence.of_fault(fault, data)
@@ -67,23 +80,48 @@ def _judge_file(
     differential: DifferentialTest, proposal: Proposal, file: GeneratedFile, seen: Observation
 ) -> None:
     problem, data = differential.context.problem, file.data
-    must_count = not file.cases and problem.input is not None and problem.input.multi_case
+    must_count = not (file.cases or proposal.test) and problem.input is not None and problem.input.multi_case
     seen.cases = (len(cases_in(problem, data)) if must_count else file.cases) or 1
-    try:
-        hasty = file.cases > proposal.least_cases
-        answer = differential.answer(data, hasty=hasty) if file.answer is None else Output(file.answer)
-        attempt = differential.judge(data, answer)
-    except JudgeFault as fault:
-        seen.outcome = Outcome.TOO_MUCH_FOR_ORACLE if isinstance(fault, OracleOverwhelmed) else Outcome.FAULT
-        seen.evidence = Evidence.of_fault(fault, data)
+    if (attempt := _attempt(differential, proposal, file, seen)) is None:
         return
-    seen.cpu_s = attempt.stats.cpu_s
+    seen.cpu_s, seen.is_answered = attempt.stats.cpu_s, attempt.answer is not None
     if attempt.verdict != Verdict.AC:
         from ojharness.judging.describe_failure import describe_failure
 
-        seen.outcome = Outcome.FAILED
+        if not proposal.test and (dispute := differential.dispute(attempt)):
+            raise Refused("the right solutions", dispute)
+        seen.outcome, seen.test = Outcome.FAILED, proposal.test
         seen.evidence = describe_failure(differential.program, attempt, whole_input=True, drawn=False)
         return
     seen.outcome = Outcome.PASSED
+    if proposal.keeps_data and len(data) <= _KEPT_BYTES:
+        seen.data, seen.kind_of_answer = data, _kind_of(attempt.answer or Output())
     if proposal.count_situations and problem.rules:
         seen.situations = situations_in(problem, cases_in(problem, data))
+
+
+def _attempt(
+    differential: DifferentialTest, proposal: Proposal, file: GeneratedFile, seen: Observation
+) -> Attempt | None:
+    """None if the judge's own side failed. On an input that we only guessed, that refuses the input."""
+    is_guess = proposal.is_blind and proposal.legality.is_inferred
+    try:
+        hasty = file.cases > proposal.least_cases and differential.is_brute
+        hasty |= is_guess and len(file.data) < _QUICK_BYTES
+        answer = differential.answer(file.data, hasty=hasty) if file.answer is None else Output(file.answer)
+        return differential.judge(file.data, answer)
+    except JudgeFault as fault:
+        if is_guess and not isinstance(fault, OracleOverwhelmed | MachineFault):
+            by = "the right solutions" if isinstance(fault, OracleFailed) else "the checker"
+            raise Refused(by, str(fault)) from None
+        seen.outcome = Outcome.TOO_MUCH_FOR_ORACLE if isinstance(fault, OracleOverwhelmed) else Outcome.FAULT
+        seen.evidence = Evidence.of_fault(fault, file.data)
+        return None
+
+
+def _kind_of(answer: Output) -> bytes:
+    """Its words, and how long its numbers are. 0, 1 and -1 are kinds of their own."""
+    words = answer.read(40).split()[:2]
+    return b" ".join(
+        re.sub(rb"[0-9]{2,}|[2-9]", lambda number: b"#" * len(number[0]), word)[:12] for word in words
+    )

@@ -60,6 +60,15 @@ def confirm(
         return Evidence.of_fault(fault, data)
 
 
+def dispute(context: WorkerContext, pair: ProgramPair, data: bytes) -> str:
+    """`DifferentialTest.dispute` as a job."""
+    differential = DifferentialTest(context, pair)
+    try:
+        return differential.dispute(differential.try_input(data))
+    except JudgeFault:
+        return ""
+
+
 def _outcome(problem: Problem, attempt: Attempt) -> tuple[Verdict, str]:
     if attempt.verdict != Verdict.WA:
         return attempt.verdict, ""

@@ -1,16 +1,27 @@
 """A submission against the program that knows the answers, on inputs that are in no suite."""
 
+from __future__ import annotations
+
+import copy
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
+from ojharness.base.text import clip, decode
+from ojharness.errors import JudgeFault
 from ojharness.execution.streams import Output
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.oracle import Oracle, OracleFailed
 from ojharness.judging.rulings import ACCEPTED, Ruling
+from ojharness.judging.testdata import answer_of
 from ojharness.model import Limits, Problem, Source, Test, Verdict
+
+if TYPE_CHECKING:
+    from ojharness.contract import Contract
 
 
 class ProgramPair(Struct, frozen=True):
@@ -21,6 +32,12 @@ class ProgramPair(Struct, frozen=True):
     test: Test  # How to judge: its input and answer are empty.
     brute: bool = False  # Whether the oracle may be too slow for large inputs.
     warm: bool = True  # Whether a search may use warm launchers.
+    witnesses: tuple[Source, ...] = ()  # Right solutions that must agree with the oracle on a failure.
+    is_guess: bool = False  # Whether nothing vouches for inputs, so that a witness's crash counts too.
+    inferred: Contract | None = None  # It stands in for the problem's contract.
+    limits: Limits | None = None  # Where they were settled after the workers had started.
+    stored: Test | None = None  # Its answer stands for its input, whatever the oracle says or can do.
+    stored_input: Blob | None = None  # As programs get it.
 
 
 def blank_test(problem: Problem, like: Test | None = None) -> Test:
@@ -40,16 +57,50 @@ class DifferentialTest:
         self, context: WorkerContext, pair: ProgramPair, *, cold: bool = False, limits: Limits | None = None
     ) -> None:
         context = context.warm() if pair.warm and not cold else context.cold()
-        self.context, self.test = context, pair.test
+        if pair.inferred or pair.limits:
+            problem = context.problem
+            settled = replace(
+                problem, input=problem.input or pair.inferred, limits=pair.limits or problem.limits
+            )
+            context = replace(context, problem=settled)
+        self.context, self.test, self._pair = context, pair.test, pair
+        self._stored = (pair.stored, pair.stored_input.read()) if pair.stored and pair.stored_input else None
+        self.is_brute = pair.brute
         self.program = JudgedProgram(context, pair.submission, limits)
         self._oracle = Oracle(context, pair.oracle, brute=pair.brute) if pair.oracle else None
 
-    def answer(self, data: bytes, *, hasty: bool = False) -> Output:
-        """Raises OracleFailed."""
-        return self._oracle.solve(self.test, data, hasty=hasty) if self._oracle else Output()
+    def like(self, stored: Test | None, data: bytes) -> DifferentialTest:
+        """The same, but set to judge a stored test whose input is `data`."""
+        if stored is None:
+            return self
+        other = copy.copy(self)
+        other.test, other._stored = blank_test(self.context.problem, stored), (stored, data)
+        return other
 
-    def judge(self, data: bytes, answer: Output) -> Attempt:
+    def answer(self, data: bytes, *, hasty: bool = False) -> Output | None:
+        """None if there is one, and nothing knows it. Raises OracleFailed."""
+        if self._stored and self._stored[0].answer and data == self._stored[1]:
+            return answer_of(self.context.problem, self._stored[0])
+        if self._oracle:
+            return self._oracle.solve(self.test, data, hasty=hasty)
+        return None if self.program.problem_type.has_answers else Output()
+
+    def judge(self, data: bytes, answer: Output | None) -> Attempt:
         return self._with_full_marks_required(self.program.judge(self.test, data, answer))
+
+    def dispute(self, attempt: Attempt) -> str:
+        """Why a failure may not be the submission's fault: a witness fails there too. Or nothing."""
+        telling = (Verdict.WA, Verdict.RTE) if self._pair.is_guess else (Verdict.WA,)
+        for witness in self._pair.witnesses:
+            try:
+                theirs = JudgedProgram(self.context, witness).judge(self.test, attempt.data, attempt.answer)
+            except JudgeFault as fault:
+                return str(fault)
+            if theirs.verdict in telling:
+                shown = clip(" / ".join(decode(attempt.data[:200]).splitlines()), 80)
+                oracle = self._oracle.source.path if self._oracle else "the interactor"
+                return f"{witness.path} gets {theirs.verdict} against {oracle} on `{shown}`"
+        return ""
 
     def try_input(self, data: bytes) -> Attempt:
         return self.judge(data, self.answer(data))

@@ -1,60 +1,17 @@
 """The one loop of every search: strategies propose rounds of files, workers try them, strategies observe."""
 
-import math
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Sequence
-
-from msgspec import Struct, field
 
 from ojharness.judging.context import WorkerContext
 from ojharness.scheduling.pool import Pool
 from ojharness.search.differential import ProgramPair
 from ojharness.search.running_round import RunningRound
-from ojharness.search.strategy import ENDLESS, Observation, Outcome, Reaction, Strategy
+from ojharness.search.strategy import Observation, Outcome, Reaction, Strategy
+from ojharness.search.tally import Budget, Tally
 
 BATCH_S, REMOTE_BATCH_S = 0.1, 0.5
-_REFUND_S = 1.0
-
-
-class Budget(Struct, frozen=True):
-    """When a search stops. The figures count from its start."""
-
-    seconds: float = math.inf
-    files: int = ENDLESS
-    most_bytes: float = math.inf  # Larger files are skipped.
-    refunds: int = 0  # So many times, a strategy's RETRY adds a second.
-
-
-class Tally(Struct):
-    """What a search has done so far."""
-
-    seconds: float = 0.0
-    proposed: int = 0  # The files that count against the budget, skipped ones included.
-    files: int = 0  # Those on which the submission was judged.
-    cases: int = 0
-    retries: int = 0
-    situations: Counter[str] = field(default_factory=Counter)
-
-    def add(self, observation: Observation) -> None:
-        self.proposed += 1
-        if observation.outcome in (Outcome.PASSED, Outcome.FAILED):
-            self.files += 1
-            self.cases += observation.cases
-            if observation.situations:
-                self.situations.update(observation.situations)
-
-    def seconds_allowed(self, budget: Budget) -> float:
-        return budget.seconds + _REFUND_S * min(self.retries, budget.refunds)
-
-    def share_of(self, budget: Budget) -> float:
-        """How much of the budget is used, from 0 to 1."""
-        return max(self.seconds / self.seconds_allowed(budget), self.proposed / budget.files)
-
-    def further(self, budget: Budget, files: int, seconds: float) -> Budget:
-        """A budget for at most so much more."""
-        seconds = min(self.seconds_allowed(budget), self.seconds + seconds)
-        return Budget(seconds, min(budget.files, self.proposed + files), budget.most_bytes)
 
 
 class Driver:

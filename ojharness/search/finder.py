@@ -1,32 +1,30 @@
 """From the first failing file of a search to the counterexample that is reported."""
 
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from ojharness.base.atomic_files import keep_input
-from ojharness.base.blobs import PathName
+from ojharness.base.blobs import Blob
 from ojharness.errors import JudgeFault, MachineFault, UsageError
 from ojharness.execution.launchers import warm_launcher
 from ojharness.grading.jobs import compile_source
-from ojharness.grading.submissions import load_program, reference_of
-from ojharness.grading.time_limit import settle_limits
 from ojharness.judging.evidence import Evidence
-from ojharness.judging.legality import Legality
-from ojharness.judging.problem_types import type_of
-from ojharness.model import Problem, Source, Test, Verdict
-from ojharness.results import SHOWN_BYTES, SHOWN_LINES, StressResult
-from ojharness.search.confirm import UNSTEADY, confirm
+from ojharness.model import Source, Verdict
+from ojharness.results import SHOWN_BYTES, SHOWN_LINES, StressResult, Voucher
+from ojharness.search.confirm import UNSTEADY, confirm, dispute
 from ojharness.search.differential import ProgramPair, blank_test
-from ojharness.search.driver import Budget, Driver
+from ojharness.search.driver import Driver
+from ojharness.search.grounds import NO_ORACLE, Grounds
 from ojharness.search.minimize import minimize
-from ojharness.search.saving import save_counterexample
-from ojharness.search.strategy import Outcome
-from ojharness.session import Options, Session, require_within
+from ojharness.search.saving import save_counterexample, save_original
+from ojharness.search.strategy import Observation, Outcome
+from ojharness.search.tally import Budget, Tally
+from ojharness.session import Session, require_within
 
 SHRINK_S = 20.0
-
 
 _FURTHER_FILES = 500  # Where nothing can shrink, so many more files are tried for a smaller one.
 
@@ -34,76 +32,82 @@ _FURTHER_FILES = 500  # Where nothing can shrink, so many more files are tried f
 class CounterexampleFinder:
     """Confirms and shrinks one submission's failure. Its best so far outlives an interrupt."""
 
-    def __init__(
-        self,
-        problem: Problem,
-        submission: PathName,
-        options: Options,
-        against: PathName | None,
-        lang: str | None,
-        legality: Legality,
-        shrink_seconds: float,
-        like: Test | None = None,
-    ) -> None:
-        """`like` is the stored test whose arguments and files apply, if the input is one."""
+    def __init__(self, grounds: Grounds, shrink_seconds: float) -> None:
         require_within("--shrink-time", shrink_seconds)
-        self.notes: list[str] = []
-        source = load_program(problem, submission, lang, self.notes)
-        oracle = load_program(problem, against, None, self.notes) if against else reference_of(problem)
-        if oracle is None and type_of(problem).has_answers:
-            raise UsageError(f"{problem.id} has no reference solution: name a right program with --against")
-        self.problem = settle_limits(problem, options)
-        self.pair = ProgramPair(source, oracle, blank_test(problem, like), brute=against is not None)
-        self.sources = [source, oracle] if oracle else [source]
-        self.legality, self.shrink_seconds = legality, shrink_seconds
+        self.grounds, self.shrink_seconds = grounds, shrink_seconds
         self.found: Evidence | None = None
-        self.minimal = False
-        self.original_bytes = 0
-        self.interrupted = False
+        self.minimal = self.interrupted = False
+        self.original = b""  # The failing input before it was shrunk.
+        self.is_generated = False  # Whether a generator of the user's made that.
         self._unconfirmed: bytes | None = None
 
-    def compiles(self, session: Session, generators: list[Source]) -> bool:
+    def compiles(
+        self, session: Session, generators: Sequence[Source], meanwhile: Callable[[], None] | None = None
+    ) -> bool:
+        """With something to do `meanwhile`, the oracle is yet to be chosen, so it may fail to compile."""
         session.report("compiling")
-        sources = self.sources + generators
-        outcomes = list(session.pool.map(compile_source, ((source,) for source in sources)))
+        pair = self.grounds.pair
+        sources = [pair.submission, *filter(None, [pair.oracle]), *generators]
+        tickets = [session.pool.submit(compile_source, source) for source in sources]
+        if meanwhile:
+            meanwhile()
+        outcomes = [session.pool.result_of(ticket) for ticket in tickets]
         for source, compiled in zip(sources, outcomes, strict=True):
+            if source is pair.oracle and meanwhile and not pair.brute:
+                continue
             if compiled.missing:
                 raise UsageError(f"{source.path}: {compiled.message}")
-            if compiled.verdict and source is not self.pair.submission:
-                role = "reference" if source is self.pair.oracle else "generator"
+            if compiled.verdict and source is not pair.submission:
+                role = "reference" if source is pair.oracle else "generator"
                 raise JudgeFault(f"the {role} {source.path} does not compile:\n{compiled.message}")
         self.found = outcomes[0].evidence()
         return self.found is None
 
     def adopt(self, found: Evidence | None) -> None:
-        self.found, self.original_bytes = found, len(found.input) if found else 0
+        self.found, self.original = found, found.input if found else b""
 
     def search(self, session: Session, driver: Driver, budget: Budget, seed: int) -> None:
-        """Until a failure is confirmed, which is then made small."""
-        while self.found is None and (report := driver.next_report(self.pair, budget)):
+        """Until a failure is confirmed, or the budget is spent."""
+        while self.found is None and (report := driver.next_report(self.grounds.pair, budget)):
             assert report.evidence
             if report.evidence.verdict == Verdict.JE and not report.evidence.input:
                 raise JudgeFault(f"{report.evidence.message} (seed {seed})")
             self._unconfirmed = report.evidence.input
-            self.adopt(
-                report.evidence
-                if report.outcome is Outcome.ILLEGAL
-                else self._confirmed(session, report.evidence)
-            )
+            is_illegal = report.outcome is Outcome.ILLEGAL
+            self.adopt(report.evidence if is_illegal else self._upheld(session, report, driver.tally))
+            self.is_generated = not (report.is_blind or report.test)
             self._unconfirmed = None
-        if self.found and self.found.verdict != Verdict.JE and not self.legality.can_vouch:
-            self._search_for_smaller(session, driver, budget, self.found)
-        else:
-            self.make_smaller(session)
 
-    def _confirmed(self, session: Session, seen: Evidence) -> Evidence | None:
+    def _upheld(self, session: Session, report: Observation, tally: Tally) -> Evidence | None:
+        grounds, seen = self.grounds, report.evidence
+        assert seen
+        if seen.verdict == Verdict.TLE:
+            grounds.settle_time_limit(session)
+        if report.test:
+            test, data = report.test, Blob.of(seen.input)
+            as_stored = {"test": blank_test(grounds.problem, test), "stored": test, "stored_input": data}
+            if found := self._confirmed(session, replace(grounds.pair, **as_stored), seen):
+                grounds.pair = replace(grounds.pair, **as_stored)
+            return found
+        grounds.call_witnesses(session)
+        if grounds.pair.witnesses and (reason := session.here.call(dispute, grounds.pair, seen.input)):
+            tally.discard("the right solutions", reason)
+            return None
+        found = self._confirmed(session, grounds.pair, seen)
+        if found and found.verdict == Verdict.JE and report.is_blind and grounds.legality.is_inferred:
+            tally.discard("the right solutions", found.message)
+            return None
+        return found
+
+    def _confirmed(self, session: Session, pair: ProgramPair, seen: Evidence) -> Evidence | None:
         session.report("confirming")
         is_timeout = seen.verdict == Verdict.TLE
-        found = session.here.call(confirm, self.pair, seen.input, Verdict.TLE if is_timeout else None, False)
+        found = session.here.call(confirm, pair, seen.input, Verdict.TLE if is_timeout else None, False)
         if found or is_timeout:
             return found  # Otherwise it was our own load that made it slow.
-        if self.pair.warm and any(warm_launcher(source.language).is_warm for source in self.sources):
-            self.pair = replace(self.pair, warm=False)
+        sources = filter(None, (pair.submission, pair.oracle))
+        if pair.warm and any(warm_launcher(source.language).is_warm for source in sources):
+            self.grounds.pair = replace(self.grounds.pair, warm=False)
             session.note(
                 "a failure on the fork server did not recur in a new interpreter, "
                 "so the search went on without it"
@@ -111,33 +115,42 @@ class CounterexampleFinder:
             return None
         return replace(seen, diagnosis="" if seen.verdict == Verdict.JE else UNSTEADY)
 
-    def _search_for_smaller(self, session: Session, driver: Driver, budget: Budget, found: Evidence) -> None:
-        session.note(
-            "without a contract or a validator nothing is shrunk: "
-            "this is the smallest failing input that was met"
-        )
+    def search_for_smaller(self, session: Session, driver: Driver, budget: Budget) -> None:
+        """For where nothing can be shrunk."""
+        assert self.found
+        found, pair = self.found, self.grounds.pair
+        session.note("nothing is shrunk: this is the smallest failing input that was met")
         verdict = found.verdict
         files = _FURTHER_FILES if verdict in (Verdict.WA, Verdict.RTE) else 10
         budget = driver.tally.further(budget, files, self.shrink_seconds)
-        while report := driver.next_report(self.pair, replace(budget, most_bytes=len(found.input) - 1)):
+        while report := driver.next_report(pair, replace(budget, most_bytes=len(found.input) - 1)):
             if (seen := report.evidence) and seen.verdict == verdict and len(seen.input) < len(found.input):
-                self.found = found = (
-                    session.here.call(confirm, self.pair, seen.input, verdict, False) or found
-                )
-        self.found = session.here.call(confirm, self.pair, found.input, verdict) or found
+                self.found = found = session.here.call(confirm, pair, seen.input, verdict, False) or found
+        self.found = session.here.call(confirm, pair, found.input, verdict) or found
 
-    def make_smaller(self, session: Session) -> None:
-        if self.found is None or self.found.verdict == Verdict.JE:
+    def make_smaller(self, session: Session, examples: Iterable[bytes] = ()) -> None:
+        """`examples` are further legal inputs, which are looked at only if a contract must be inferred."""
+        grounds = self.grounds
+        if self.found is None or self.found.verdict in (Verdict.JE, Verdict.CE):
             return
+        if grounds.lacks_oracle and self.found.verdict == Verdict.WA:
+            session.note(
+                f"a wrong answer cannot be shrunk without the answers to smaller inputs: {NO_ORACLE}"
+            )
+            return
+        grounds.cover(session, self.found.input, examples)
+        if not grounds.can_shrink:
+            return
+        grounds.call_witnesses(session)
 
         def on_better(data: bytes) -> None:
             self._unconfirmed = data
-            session.report("shrinking", detail=f"{self.original_bytes:,} to {len(data):,} bytes")
+            session.report("shrinking", detail=f"{len(self.original):,} to {len(data):,} bytes")
 
         session.report("shrinking")
         listener = None if session.options.scheduler else on_better
         best = session.here.call(
-            minimize, self.pair, self.legality, self.found, self.shrink_seconds, listener
+            minimize, grounds.pair, grounds.legality, self.found, self.shrink_seconds, listener
         )
         self.found, self.minimal, self._unconfirmed = best.evidence, best.minimal, None
 
@@ -147,38 +160,62 @@ class CounterexampleFinder:
         session.stop_all()
         if self._unconfirmed is not None:
             verdict = self.found.verdict if self.found else None
-            self.found = (
-                session.here.call(confirm, self.pair, self._unconfirmed, verdict, False) or self.found
-            )
+            found = session.here.call(confirm, self.grounds.pair, self._unconfirmed, verdict, False)
+            is_hasty = found and found.verdict == Verdict.TLE and self.grounds.problem.time_inference
+            self.found = self.found if is_hasty else found or self.found
+
+    def _voucher(self) -> Voucher:
+        legality = self.grounds.legality
+        is_as_made = self.found is None or self.found.input == self.original or not legality.can_vouch
+        return (
+            "generator"
+            if legality.voucher == "guessed" and self.is_generated and is_as_made
+            else legality.voucher
+        )
 
     def result(self, session: Session, save: bool, otherwise: str, **figures: Any) -> StressResult:
-        found, path = self.found, self.pair.submission.path
-        has_input = found is not None and found.verdict != Verdict.CE
-        saved, kept, write_errors = [], None, []
-        if found and has_input and save:
+        problem, pair, found, voucher = self.grounds.problem, self.grounds.pair, self.found, self._voucher()
+        origin = pair.stored.name if pair.stored and found else None
+        saved, kept, original, write_errors = [], None, None, []
+        if found and found.verdict != Verdict.CE:
+            is_cut = found.input != self.original
+            found = found if is_cut else replace(found, test=origin)
+            keeps_original = voucher == "guessed" and is_cut and bool(self.original)
             try:
-                saved = save_counterexample(self.problem, Path(path).stem, found)
+                if save:
+                    label = Path(pair.submission.path).stem
+                    saved = save_counterexample(problem, label, found, is_guess=voucher == "guessed")
+                    original = save_original(saved[0], self.original) if keeps_original else None
             except UsageError as error:
                 write_errors.append(str(error))
-        if found and has_input and not saved:
             is_long = len(found.input) > SHOWN_BYTES or found.input.count(b"\n") > SHOWN_LINES
-            try:
-                kept = keep_input(found.input) if is_long or save or found.verdict == Verdict.JE else None
-            except MachineFault as fault:
-                session.note(f"the input is not kept in a file: {fault}")
-        session.note(*self.notes)
+            if not saved and (is_long or save or found.verdict == Verdict.JE):
+                kept = _in_cache(session, found.input)
+            if keeps_original and not original:
+                original = _in_cache(session, self.original)
         return StressResult(
-            problem=self.problem.id,
+            problem=problem.id,
             isolation=session.isolation,
-            submission=path,
+            submission=pair.submission.path,
             counterexample=found.as_failure() if found else None,
             message=found.message if found else otherwise,
             minimal=self.minimal,
             interrupted=self.interrupted,
-            original_bytes=self.original_bytes,
+            original_bytes=len(self.original),
             saved=saved,
             write_errors=write_errors,
             kept=kept,
+            legality=voucher,
+            origin=origin,
+            original=original,
             notes=session.notes,
             **figures,
         )
+
+
+def _in_cache(session: Session, data: bytes) -> str | None:
+    try:
+        return keep_input(data)
+    except MachineFault as fault:
+        session.note(f"the input is not kept in a file: {fault}")
+        return None

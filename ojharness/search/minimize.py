@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from ojharness.errors import JudgeFault
 from ojharness.execution.supervisors.protocol import Stop
-from ojharness.judging.attempt import Attempt
 from ojharness.judging.cases import cases_in
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
@@ -48,7 +47,7 @@ def minimize(
         return Counterexample(best, minimal) if best else Counterexample(found)
     for cold in (False, True):
         differential = DifferentialTest(context, pair, cold=cold)
-        fails = _failing(differential.try_side_by_side, found.verdict)
+        fails = _failing(differential, found.verdict)
         steps, minimal = descend(found.input, fails, deadline, on_better)
         if best := confirm(context, pair, steps[-1], found.verdict):
             if found.diagnosis == UNSTEADY and not best.diagnosis:
@@ -67,11 +66,11 @@ def _smallest_timeout(
     deadline: float,
     on_better: OnBetter | None,
 ) -> tuple[bytes, bool]:
-    limits = context.problem.limits
+    limits = pair.limits or context.problem.limits
     hasty = DifferentialTest(context, pair, limits=replace(limits, time_s=min(limits.time_s, _SHORT_LIMIT_S)))
     halfway = (time.monotonic() + deadline) / 2
-    steps, minimal = descend(data, _failing(hasty.try_input, Verdict.TLE), halfway, None)
-    fails = _failing(DifferentialTest(context, pair).try_input, Verdict.TLE)
+    steps, minimal = descend(data, _failing(hasty, Verdict.TLE), halfway, None)
+    fails = _failing(DifferentialTest(context, pair), Verdict.TLE)
     if len(steps) > 1 and not fails(steps[-1]):
         # It is slow and not stuck, so back up to where it is too slow.
         good, bad = 0, len(steps) - 1
@@ -82,14 +81,19 @@ def _smallest_timeout(
     return steps[-1], minimal
 
 
-def _failing(try_input: Callable[[bytes], Attempt], verdict: Verdict) -> Fails:
+def _failing(differential: DifferentialTest, verdict: Verdict) -> Fails:
+    # A time is taken alone.
+    try_input = differential.try_input if verdict == Verdict.TLE else differential.try_side_by_side
+
     def fails(data: bytes) -> bool:
         try:
-            attempt = try_input(data)
+            if (attempt := try_input(data)).verdict == verdict:
+                differential.require_oracle_to_pass(attempt)
         except JudgeFault:
             return False
         # A time just over the limit would not be over it on every run.
-        return attempt.verdict == verdict and (verdict != Verdict.TLE or attempt.stats.stop != Stop.EXITED)
+        is_clear = verdict != Verdict.TLE or attempt.stats.stop != Stop.EXITED
+        return attempt.verdict == verdict and is_clear and not differential.dispute(attempt)
 
     return fails
 
@@ -116,15 +120,19 @@ def _descend(
             on_better(candidate)
         return True
 
-    if legality.contract is None:
+    cases = cases_in(replace(problem, input=legality.contract), data)
+    if legality.contract is None or (legality.is_inferred and not cases):
         from ojharness.search.text_shrinker import shrink_text
 
-        shrink_text(data, attempt, deadline)
+        if legality.validators:
+            shrink_text(data, attempt, deadline)
         return steps, False  # Without a layout, no input is known to be the smallest.
     from ojharness.contract.shrink.shrinker import shrink
+    from ojharness.search.cutting import HUGE_BYTES, cut_down
 
-    cases = cases_in(problem, data)
     check = legality.check_excusing(cases)
+    if len(data) > HUGE_BYTES:
+        cases = cut_down(legality.contract, cases, check, attempt, (time.monotonic() + deadline) / 2)
     simplify = problem.rules.function("simplify") if problem.rules else None
     return steps, shrink(
         legality.contract, cases, attempt, check=check, simplify=simplify, deadline=deadline

@@ -11,12 +11,16 @@ from ojharness.judging.legality import Legality
 from ojharness.model import Problem, Verdict
 
 
-def save_counterexample(problem: Problem, label: str, found: Evidence) -> list[str]:
-    """As a regression test if it can be one, and else in the current folder."""
+def save_counterexample(
+    problem: Problem, label: str, found: Evidence, *, is_guess: bool = False
+) -> list[str]:
+    """As a regression test if it can be one, and else in the current folder. A guess is never a test."""
     name = f"{re.sub(r'[^A-Za-z0-9_-]+', '_', label)[:60]}-{Blob.of(found.input).digest[:8]}"
     has_answer = found.verdict != Verdict.JE
     is_test = (
-        has_answer and Legality.of_any_group(problem).contracts_objection(found.input, strict=True) is None
+        has_answer
+        and not is_guess
+        and Legality.of_any_group(problem).contracts_objection(found.input, strict=True) is None
     )
     folder = (
         Path(problem.tests_folder, REGRESSIONS)
@@ -29,3 +33,12 @@ def save_counterexample(problem: Problem, label: str, found: Evidence) -> list[s
         atomic.add_test(name, found.input, found.answer if has_answer else None)
         atomic.commit()
     return sorted((str(folder / file) for file in atomic.digests), reverse=True)
+
+
+def save_original(saved_input: str, data: bytes) -> str:
+    """Beside a shrunk input, under a name that no folder of tests takes for a test."""
+    path = Path(saved_input).with_suffix(".original")
+    with AtomicFiles(path.parent) as atomic:
+        atomic.add(path.name, data)
+        atomic.commit()
+    return str(path)

@@ -1,7 +1,7 @@
 """What passes between the driver of a search and its strategies."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 
 from msgspec import Struct
@@ -10,8 +10,11 @@ from ojharness.generation.generators import GeneratedFile
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
+from ojharness.model import Test
 
 ENDLESS = 1 << 62
+
+_FIRST_ROUND, _LONGEST_ROUND = 12, 2000
 
 
 class Proposal(Struct, frozen=True):
@@ -23,6 +26,10 @@ class Proposal(Struct, frozen=True):
     validate_always: bool = False  # Otherwise it is validated only if it fails, which is when that matters.
     count_situations: bool = False
     least_cases: int = ENDLESS  # With more cases it could be made smaller, so the oracle gets less time.
+    is_blind: bool = False  # We made it, so a validator's refusal drops it, and is nobody's fault.
+    test: Test | None = None  # The stored test that it is, with its answer and its flags.
+    keeps_data: bool = False  # Whether the strategy wants to see a small file that passes.
+    shuns: Callable[[bytes], bool] | None = None  # Which files to skip once they are made.
 
 
 class Round(Struct, frozen=True):
@@ -42,6 +49,7 @@ class Outcome(Enum):
     FAILED = auto()  # The submission got a verdict other than AC.
     MADE = auto()  # The file is legal, and there is no program to try on it.
     SKIPPED = auto()
+    DISCARDED = auto()  # It was ours, and something refused it.
     ILLEGAL = auto()
     TOO_MUCH_FOR_ORACLE = auto()  # It ran out of time or memory.
     FAULT = auto()  # The file's maker or the oracle failed in another way.
@@ -59,7 +67,15 @@ class Observation(Struct):
     cpu_s: float = 0.0  # The submission's.
     situations: Sequence[str] = ()
     evidence: Evidence | None = None  # For whatever went wrong, with the whole input.
-    data: bytes = b""  # Of a file that is only MADE.
+    data: bytes = b""  # Of a file that is only MADE, or that its strategy wants to see.
+    kind_of_answer: bytes = b""
+    is_answered: bool = False  # Whether the submission's output was checked.
+    is_blind: bool = False
+    test: Test | None = None  # The stored one that failed.
+    refuser: str = ""  # Of a file that is DISCARDED, with the reason.
+    reason: str = ""
+    refusals: int = 0  # These two are as the file's maker gives them.
+    refused_bytes: int = 0
 
 
 class Reaction(Enum):
@@ -87,3 +103,11 @@ class Strategy(ABC):
     def notes(self) -> list[str]:
         """What the user should know about how far it went."""
         return []
+
+
+def round_sizes(share: float = 1.0) -> Iterator[int]:
+    """For strategies that take turns: short rounds to learn quickly, then long ones to keep workers busy."""
+    size = float(_FIRST_ROUND)
+    while True:
+        yield max(int(size * share), 1)
+        size = min(size * 1.25, _LONGEST_ROUND)

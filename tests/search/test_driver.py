@@ -7,8 +7,9 @@ from ojharness.judging.context import WorkerSetup
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem, Verdict
 from ojharness.search.differential import ProgramPair, blank_test
-from ojharness.search.driver import Budget, Driver
+from ojharness.search.driver import Driver
 from ojharness.search.strategy import ENDLESS, Outcome, Proposal, Reaction, Round, Strategy
+from ojharness.search.tally import Budget
 from tests.contract.specs import contract_of
 from tests.execution.harness import sandbox_at, source_of
 from tests.scheduling.shuffled import ShuffledPool

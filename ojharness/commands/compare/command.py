@@ -21,9 +21,10 @@ from ojharness.grading.summary import drop_unrunnable, summary
 from ojharness.grading.time_limit import settle_limits, suggest_limit
 from ojharness.model import Problem, Test
 from ojharness.results import CompareResult
-from ojharness.search.driver import Budget, Driver
+from ojharness.search.driver import Driver
 from ojharness.search.strategies.draws import Draws
 from ojharness.search.strategies.size_schedule import SizeSchedule
+from ojharness.search.tally import Budget
 from ojharness.session import Options, Session
 
 TIMEOUTS = 2  # After so many, a solution's other tests are skipped.

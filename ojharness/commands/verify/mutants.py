@@ -10,6 +10,7 @@ from ojharness.base.blobs import Blob
 from ojharness.commands.verify.findings import Findings
 from ojharness.commands.verify.mutation import diff_of, mutate
 from ojharness.errors import JudgeFault, UsageError
+from ojharness.execution.streams import Output
 from ojharness.generation.generators import GeneratedFile, default_mix
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
@@ -21,12 +22,13 @@ from ojharness.results import MissedMutant, Mutants
 from ojharness.scheduling.pool import InlinePool
 from ojharness.search.confirm import confirm
 from ojharness.search.differential import DifferentialTest, ProgramPair, blank_test
-from ojharness.search.driver import Budget, Driver
+from ojharness.search.driver import Driver
 from ojharness.search.minimize import minimize
 from ojharness.search.saving import save_counterexample
 from ojharness.search.strategies.draws import Draws
 from ojharness.search.strategies.size_schedule import SizeSchedule
 from ojharness.search.strategy import Outcome, Proposal, Round
+from ojharness.search.tally import Budget
 from ojharness.session import Session
 
 SEARCH_FILES = 500  # Three times as many where a file holds one case.
@@ -148,13 +150,18 @@ class _SharedDraws(Draws):
     def _shared(self, plan: Round, number: int) -> Proposal | None:
         proposal = plan.proposal(number)
         return proposal and Proposal(
-            partial(self._answered, proposal, number), proposal.maker, proposal.legality
+            partial(self._answered, proposal, number),
+            proposal.maker,
+            proposal.legality,
+            is_blind=proposal.is_blind,
         )
 
     def _answered(self, proposal: Proposal, number: int, context: WorkerContext) -> GeneratedFile | None:
         file = self._files.known.get(number)
         if file is None and (file := proposal.make(context)):
-            answer = self._differential.answer(file.data).read()
+            if proposal.is_blind and proposal.legality.validators_objection(context, file.data):
+                return file  # It is about to be dropped, and may have no answer.
+            answer = (self._differential.answer(file.data) or Output()).read()
             file = replace(file, answer=answer)
             self._files.room -= len(file.data) + len(answer)
             if self._files.room > 0:

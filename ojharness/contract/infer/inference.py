@@ -38,8 +38,8 @@ class Inferred(NamedTuple):
     notes: list[str]
 
 
-def infer_drafts(examples: Sequence[Example], budget: int = QUICK) -> Inferred:
-    """Raises NoLayout."""
+def infer_drafts(examples: Sequence[Example], budget: int = QUICK, are_tests: bool = True) -> Inferred:
+    """Raises NoLayout. Tests go to the bounds of a problem, as the files of one generator do not."""
     ordered = sorted(examples, key=lambda one: one.size)
     if ordered[0].size > LARGEST_READ:
         raise NoLayout(f"even the smallest input, {ordered[0].name}, has over {LARGEST_READ >> 20} MB")
@@ -53,7 +53,7 @@ def infer_drafts(examples: Sequence[Example], budget: int = QUICK) -> Inferred:
         if not layouts:
             break
         misfit = next((one for one in small if not _fits(layouts[0], lines[one.name])), None)
-        survey = Survey(layouts[0], len(ordered))
+        survey = Survey(layouts[0], len(ordered), are_tests)
         if not (misfit := misfit or _gather(survey, ordered, budget)):
             return _conclude(survey, layouts[1:], ordered, [(one, lines[one.name]) for one in small])
         chosen.append(misfit)
@@ -138,7 +138,7 @@ def _conclude(
 ) -> Inferred:
     surveys = [survey]
     if len(small) == len(ordered):  # Only a few small files leave room for doubt.
-        for rival in (Survey(layout, len(ordered)) for layout in rivals):
+        for rival in (Survey(layout, len(ordered), survey.shows_bounds) for layout in rivals):
             surveys += [] if _gather(rival, ordered, QUICK) else [rival]
     drafts = [draft_of(one, has_cases=_has_cases(one.layout, small)) for one in surveys]
     notes = []

@@ -34,6 +34,11 @@ def spec_text(draft: Draft) -> str:
     return "".join(f"{line}\n" for line in ("input:", *commented))
 
 
+def layout_text(draft: Draft) -> str:
+    """On one line, for a message."""
+    return named(draft, " / ".join(line.lstrip("- ") for line in _items(draft, draft.layout, "")))
+
+
 def named(draft: Draft, text: str) -> str:
     return _MARKED.sub(lambda match: draft.names.get(match[0], match[0]), text)
 

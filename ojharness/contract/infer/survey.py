@@ -30,9 +30,10 @@ def width_of(name: str) -> str:
 class Survey:
     """Its tables are keyed by the name of a value, of a list, or of the length of either."""
 
-    def __init__(self, layout: Layout, examples: int) -> None:
+    def __init__(self, layout: Layout, examples: int, are_tests: bool) -> None:
         self.layout = layout
-        self.is_scarce = examples < _FEW_FILES  # A range then says little of where the bounds are.
+        self.is_scarce = examples < _FEW_FILES
+        self.shows_bounds = are_tests and not self.is_scarce  # Otherwise a range is widened.
         self.files = 0
         self.is_partial = False  # Whether some files were too large to read.
         self.columns: dict[str, Column] = defaultdict(Column)

@@ -28,7 +28,7 @@ class ValueGuesses:
     def __init__(self, survey: Survey, places: Sequence[Place], hidden: Collection[str]) -> None:
         """No bound uses the `hidden` names."""
         self._survey, self._is_scarce = survey, survey.is_scarce
-        self._has_seen_all = not (self._is_scarce or survey.is_partial)
+        self._has_seen_all = survey.shows_bounds and not survey.is_partial
         self._hidden = set(hidden)
         self._previous = {second.name: first.name for first, second in pairwise(places)}
         self.sizes = {name for formula in counts_in(survey.layout) for name in formula.names}
@@ -168,10 +168,14 @@ class ValueGuesses:
         uppers = [one for one in uppers if not any(self._is_below(other, one) for other in uppers)] or uppers
         low, high = setting.seen
         is_constant = low == high and self._survey.columns[place.name].tokens >= 3 and kind is Kind.WORD
-        if self._is_scarce and not (is_constant or (is_code and kind is Kind.INTEGER and not uppers)):
+        if not self._survey.shows_bounds and not (
+            is_constant or (is_code and kind is Kind.INTEGER and not uppers)
+        ):
             low, high = _widened(low, high)
         else:
             low, high = int(nearly_round(low)) if low < 0 else low, int(nearly_round(high))
+            if kind is not Kind.INTEGER and low > _LEAST_CEILING and not is_constant:
+                low = 2  # Such tests were all made large, and say nothing of the least size.
         caps_high = self._has_seen_all and all(one.span[1] > 2 * max(high, 1) for one in uppers)
         caps_low = all(one.span[0] < low for one in lowers)
         return Values(kind, form, _bound(low, lowers, caps_low), _bound(high, uppers, caps_high), tuple(seen))

@@ -9,6 +9,7 @@ from ojharness.formats.kattis.languages import plain_code
 from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import entries_of
 from ojharness.model import Files, Helper
+from ojharness.programs.checktestdata import load_script, script_in
 from ojharness.programs.languages import OTHER_LANGUAGES, Languages
 from ojharness.programs.source_files import visible_files
 from ojharness.programs.sources import UnknownLanguage, is_shell_script, load_package_program
@@ -55,7 +56,10 @@ class ProgramReader:
         return tuple(included.items())
 
     def _helper(self, path: Path) -> Helper:
-        source = load_package_program(_innermost(path), self._languages, trusted=True)
+        if script := script_in(_innermost(path)):
+            source = load_script(script, self._languages)
+        else:
+            source = load_package_program(_innermost(path), self._languages, trusted=True)
         return Helper(self._constants.in_source(source), "kattis", path.stem if path.is_file() else path.name)
 
     def _programs(self, paths: list[Path]) -> list[Path]:

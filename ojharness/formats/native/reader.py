@@ -18,6 +18,7 @@ from ojharness.formats.native.plan import arrange_tests, read_plan
 from ojharness.formats.solutions import ACCEPTED, FOLDERS, load_solutions
 from ojharness.hooks import Hook, PythonModule
 from ojharness.model import Comparison, Helper, Limits, Problem, Solution, Source, Tolerance
+from ojharness.programs.checktestdata import load_script, script_in
 from ojharness.programs.languages import Languages
 from ojharness.programs.python_imports import python_references
 from ojharness.programs.source_files import is_litter
@@ -160,6 +161,8 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
     def program(node: Node) -> Source:
         path = places.find(node)
         try:
+            if script := script_in(path):
+                return load_script(script, languages)
             return load_source(path, languages, trusted=True, search=[places.home])
         except UsageError as error:
             raise node.error(str(error)) from None
@@ -171,7 +174,8 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
         if "program" not in keys:
             raise node.error("'program' is missing")
         kattis = "protocol" in keys and keys["protocol"].choice(("testlib", "kattis")) == "kattis"
-        return Helper(program(keys["program"]), "kattis" if kattis else "testlib")
+        source = program(keys["program"])
+        return Helper(source, "kattis" if kattis or script_in(Path(source.path)) else "testlib")
 
     parts: dict[str, Any] = _contracts(fields, places)
     if checker := fields.get("checker"):

@@ -14,8 +14,11 @@ from ojharness.reports.wording import (
     LETTERS,
     conditions,
     effort,
+    extent,
     first_line,
+    legality,
     passed,
+    refusals,
     score_of,
     short_names,
     shrinkage,
@@ -165,16 +168,20 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
             ("interrupted, with " if result.interrupted else "", "bold yellow"), (outcome, "bold green")
         )
     details = {
-        "tried": effort(result) if result.files and result.seed is not None else "",
+        "tried": effort(result) if (result.files or result.replayed) and result.seed is not None else "",
+        "covered": extent(result) if not found and result.seed is not None else "",
+        "refused": refusals(result) if not found else "",
         "reached": _situations(result) if not found else "",
         "input": shrinkage(result) + (" (interrupted)" if found and result.interrupted else ""),
+        "legal": legality(result),
+        "original": result.original or "",
         "kept": result.kept or "",
         "saved": " ".join(result.saved),
         "replay": replay if found and found.verdict != Verdict.CE else "",
     }
     for label, words in details.items():
         if words:
-            screen.verbatim((f"{label:<8}", "dim"), words)
+            screen.verbatim((f"{label:<9}", "dim"), words)
 
 
 def _situations(result: StressResult) -> str:

@@ -39,10 +39,11 @@ class SizeSchedule(Struct, frozen=True):
 
     @classmethod
     def of(cls, problem: Problem, calls: list[GeneratorCall], seed: int) -> SizeSchedule:
-        largest = problem.input.largest_size if problem.input else 0
-        least = max(1, problem.input.min_cases) if problem.input else 1
+        contract = problem.input or calls[0].legality.contract
+        largest = contract.largest_size if contract else 0
+        least = max(1, contract.min_cases) if contract else 1
         full_size = next(index for index, size in enumerate(SIZES) if size is None or size >= largest)
-        return cls(tuple(calls), seed, full_size, bool(problem.input and problem.input.multi_case), least)
+        return cls(tuple(calls), seed, full_size, bool(contract and contract.multi_case), least)
 
     def turn_of(self, index: int) -> int:
         """How many files the same generator has made before this one."""

@@ -1,0 +1,60 @@
+"""`infer`: a spec whose contract is inferred from a problem's stored inputs."""
+
+import os
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ojharness.base.blobs import PathName
+from ojharness.base.text import count_of
+from ojharness.contract.infer.inference import THOROUGH
+from ojharness.contract.infer.spec_text import spec_text
+from ojharness.errors import UsageError, describe_os_error
+from ojharness.generation.inference import Inference
+from ojharness.grading.submissions import reference_of
+from ojharness.judging.legality import Legality
+from ojharness.model import Problem
+from ojharness.results import InferResult
+from ojharness.search.differential import blank_test
+from ojharness.session import Options, Session, with_limits
+
+_PROBING_S = 20.0
+
+
+def infer(problem: Problem, options: Options, out: PathName | None = None) -> InferResult:
+    if out is not None and os.path.lexists(out):
+        raise UsageError(f"{out} exists, and infer never overwrites a file; choose another --out")
+    if problem.test_faults:
+        raise UsageError(problem.test_faults[0])
+    if not problem.tests:
+        raise UsageError(f"{problem.id} has no tests to infer a contract from; one or two samples will do")
+    problem = with_limits(replace(problem, input=None, check=None), options)
+    reference = reference_of(problem)
+    with Session(problem, options, units=1, runs_programs=bool(problem.validators or reference)) as session:
+        inference = Inference(session, Legality.of_any_group(problem), budget=THOROUGH)
+        legality = inference.conclude((reference, blank_test(problem)) if reference else None, {}, _PROBING_S)
+    if inference.draft is None:
+        raise UsageError(
+            f"no contract could be inferred for {problem.id}: {inference.obstacle}; "
+            "remove any file that is not an input, or write the contract's `lines` yourself"
+        )
+    checked = ", and tried against the validator" * bool(legality.validators)
+    spec = (
+        f"# Inferred from {count_of(inference.files, 'input')}{checked}. "
+        f"Check each guess against the statement.\n{spec_text(inference.draft)}"
+    )
+    if out is not None:
+        _write_new(Path(out), spec)
+    written = None if out is None else os.fspath(out)
+    return InferResult(
+        problem=problem.id, spec=spec, files=inference.files, written=written, notes=session.notes
+    )
+
+
+def _write_new(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot write it: {describe_os_error(error)}") from None

@@ -1,0 +1,39 @@
+"""The quick way down from a huge failing input: try its small parts first."""
+
+import time
+from collections.abc import Callable
+from itertools import takewhile
+from random import Random
+
+from ojharness.contract import Case, Check, Contract
+from ojharness.contract.mutate.cuts import as_legal_file, halvings
+
+HUGE_BYTES = 2000  # Below this, the shrinker's own removals are as quick.
+
+_PLACES = (0.0, 1.0, None, None, None)  # The start, the end, and wherever chance leads.
+
+
+def cut_down(
+    contract: Contract,
+    cases: list[Case],
+    check: Check | None,
+    fails: Callable[[bytes], bool],
+    deadline: float,
+) -> list[Case]:
+    """The smallest part that was found to fail, or the whole.
+
+    The shrinker halves from above, and pays for a huge file with each try. Here most tries are tiny.
+    """
+    rng = Random(0)
+    for at in _PLACES:
+        parts = takewhile(lambda _: time.monotonic() < deadline, halvings(contract, cases, rng, at))
+        for part in reversed(list(parts)):
+            if time.monotonic() > deadline:
+                return cases
+            data = as_legal_file(contract, part)
+            if data and part != cases and not (check and any(check(case) for case in part)) and fails(data):
+                if len(data) <= HUGE_BYTES:
+                    return part
+                cases = part
+                break
+    return cases

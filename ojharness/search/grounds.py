@@ -1,0 +1,115 @@
+"""What a search stands on: who gives the answers, who says that an input is legal, and the time limit.
+
+With a written contract all of that is given. Without one it is worked out, each part when it is first needed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from ojharness.errors import UsageError
+from ojharness.grading.submissions import reference_of
+from ojharness.grading.time_limit import settle_limits
+from ojharness.judging.cases import cases_in
+from ojharness.judging.legality import Legality
+from ojharness.judging.problem_types import type_of
+from ojharness.model import Problem, Source, Test
+from ojharness.search.differential import ProgramPair, blank_test
+from ojharness.search.right_solutions import WITNESSES, candidates_of, vetted
+from ojharness.session import Options, Session, with_limits
+
+if TYPE_CHECKING:
+    from ojharness.generation.inference import Inference
+
+NO_ORACLE = "name a right program with --against"
+
+
+def with_time_limit(problem: Problem, options: Options, *, for_now: bool) -> Problem:
+    """Measuring a package's time limit can take minutes. `for_now`, the least that it could be will do."""
+    problem = with_limits(problem, options)
+    if for_now and (rule := problem.time_inference):
+        return replace(problem, limits=replace(problem.limits, time_s=rule.resolution))
+    return settle_limits(problem, options)
+
+
+class Grounds:
+    """`pair` and `legality` are as good as has been worked out so far."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        submission: Source,
+        against: Source | None,
+        legality: Legality,
+        like: Test | None = None,
+    ) -> None:
+        """`like` is the stored test whose arguments and files apply, if the input is one."""
+        self.problem, self.legality = problem, legality
+        self._spare = [] if problem.input else candidates_of(problem, submission)
+        oracle = against or (self._spare.pop(0) if self._spare else reference_of(problem))
+        self.pair = ProgramPair(submission, oracle, blank_test(problem, like), brute=against is not None)
+        self.sources = [submission, *filter(None, [oracle]), *self._spare]
+        self.inference: Inference | None = None
+
+    @property
+    def lacks_oracle(self) -> bool:
+        return self.pair.oracle is None and type_of(self.problem).has_answers
+
+    @property
+    def can_shrink(self) -> bool:
+        return self.legality.can_vouch
+
+    def begin_inference(self, session: Session) -> Inference:
+        from ojharness.generation.inference import Inference
+
+        self.inference = self.inference or Inference(session, self.legality)
+        return self.inference
+
+    def choose_oracle(self, session: Session) -> None:
+        """One that fails the smallest tests would have right programs accused."""
+        if self.pair.oracle is None:
+            return
+        candidates = [self.pair.oracle] if self.pair.brute else [self.pair.oracle, *self._spare]
+        self.pair = replace(self.pair, oracle=None)
+        for source, fault in vetted(session, candidates, 1):
+            self._spare = [other for other in self._spare if other is not source]
+            if fault and self.pair.brute:
+                raise UsageError(f"{fault}; so it cannot give the answers")
+            if fault:
+                session.note(f"{fault}; so it is not asked for answers")
+            else:
+                self.pair = replace(self.pair, oracle=source)
+
+    def infer(self, session: Session, pins: Mapping[str, object]) -> None:
+        right = (self.pair.oracle, self.pair.test) if self.pair.oracle else None
+        self.legality = self.begin_inference(session).conclude(right, pins)
+        is_guess = self.legality.voucher == "guessed"
+        self.pair = replace(self.pair, inferred=self.legality.contract, is_guess=is_guess)
+
+    def call_witnesses(self, session: Session) -> None:
+        if self._spare and not self.lacks_oracle:
+            session.report("compiling")
+            sound = [source for source, fault in vetted(session, self._spare, WITNESSES) if not fault]
+            self.pair, self._spare = replace(self.pair, witnesses=tuple(sound)), []
+
+    def cover(self, session: Session, failing: bytes, others: Iterable[bytes] = ()) -> None:
+        """Make sure of a contract that reads this input, if one can be inferred."""
+        if self.problem.input or cases_in(replace(self.problem, input=self.legality.contract), failing):
+            return
+        inference = self.begin_inference(session)
+        for number, data in enumerate(others, 1):
+            inference.add(f"generated file {number}", data)
+        inference.add("the failing input", failing, is_required=True)
+        self.infer(session, {})
+        if inference.obstacle:
+            session.note(f"no contract could be inferred: {inference.obstacle}")
+
+    def settle_time_limit(self, session: Session) -> None:
+        if self.problem.time_inference:
+            session.report("timing", detail="the right solutions, to infer the time limit")
+            self.problem = settle_limits(self.problem, replace(session.options, listener=None))
+            self.pair = replace(self.pair, limits=self.problem.limits)
+            session.note(*self.problem.notes)

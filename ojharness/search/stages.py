@@ -1,0 +1,90 @@
+"""The order of a search: the small stored tests, a first look at new inputs, the large tests, the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from ojharness.generation.generators import DEFAULT, GeneratorCall, generator_functions
+from ojharness.model import Verdict
+from ojharness.search.driver import BATCH_S, REMOTE_BATCH_S, Driver
+from ojharness.search.finder import CounterexampleFinder
+from ojharness.search.strategies.draws import Draws
+from ojharness.search.strategies.replay import Replay
+from ojharness.search.strategies.size_schedule import SizeSchedule
+from ojharness.search.strategy import Strategy
+from ojharness.search.tally import Budget, Tally
+from ojharness.session import Session
+
+_REPLAY_SHARE = 3  # The tests may take so many times the time of the search, and none of it.
+_FIRST_LOOK_FILES, _FIRST_LOOK_SHARE = 600, 0.25
+_VARIATIONS_ON_A_GUESS, _VARIATIONS = 5.0, 0.5  # For each draw.
+_EXAMPLES = Budget(seconds=1.5, files=40)
+
+
+class Stages:
+    """The drivers of one search, whose tallies say how far it went."""
+
+    def __init__(
+        self,
+        session: Session,
+        finder: CounterexampleFinder,
+        calls: Sequence[GeneratorCall],
+        seed: int,
+        *,
+        is_free: bool,
+        on_progress: Callable[[Tally, Budget], None] | None,
+    ) -> None:
+        """Without `calls` it only replays. Unless it `is_free`, the user has chosen the inputs."""
+        self._session, self._finder, self._seed = session, finder, seed
+        grounds, problem = finder.grounds, session.problem
+        batch_s = REMOTE_BATCH_S if session.options.scheduler else BATCH_S
+        self.replay = Replay(
+            problem if is_free else replace(problem, tests=()), has_oracle=not grounds.lacks_oracle
+        )
+        self.replaying = Driver(session.pool, [self.replay], batch_s=batch_s, on_progress=self._show_replay)
+        self.schedule = SizeSchedule.of(problem, list(calls), seed) if calls else None
+        variations = self._variations() if is_free and calls else []
+        oracle = grounds.pair.oracle
+        may_be_slow = oracle and (grounds.pair.brute or grounds.legality.is_inferred)
+        slow, self.draws = oracle.path if oracle and may_be_slow else "", None
+        if self.schedule:
+            self.draws = Draws(self.schedule, brute_force=slow, takes_turns=bool(variations))
+        strategies = [self.draws, *variations] if self.draws else []
+        self.searching = Driver(session.pool, strategies, batch_s=batch_s, on_progress=on_progress)
+
+    def _variations(self) -> list[Strategy]:
+        """A problem that replaces the contract's generator, and has no check, has unseen promises."""
+        problem, legality = self._session.problem, self._finder.grounds.legality
+        is_watched = legality.check_hook or legality.validators or DEFAULT not in generator_functions(problem)
+        if not (legality.contract and problem.tests and is_watched):
+            return []
+        from ojharness.search.strategies.variations import Variations
+
+        share = _VARIATIONS_ON_A_GUESS if legality.is_inferred else _VARIATIONS
+        return [Variations(legality, problem.tests, self._seed, share=share)]
+
+    def run(self, budget: Budget) -> None:
+        """Until a failure has been found and made small, or the budget is spent."""
+        session, finder = self._session, self._finder
+        replays = Budget(budget.seconds * (_REPLAY_SHARE if self.draws else 1))
+        first_look = Budget(budget.seconds * _FIRST_LOOK_SHARE, min(budget.files, _FIRST_LOOK_FILES))
+        steps = [(self.replaying, replace(replays, files=self.replay.small))] if self.replay.small else []
+        if self.replay.small < len(self.replay.tests):
+            steps += [(self.searching, first_look), (self.replaying, replays)]
+        for driver, allowed in [*steps, (self.searching, budget)]:
+            finder.search(session, driver, allowed, self._seed)
+        finder.make_smaller(session, self._generated_files())
+        is_stuck = finder.is_generated and not finder.grounds.can_shrink
+        if finder.found and finder.found.verdict != Verdict.JE and is_stuck:
+            finder.search_for_smaller(session, self.searching, budget)
+
+    def _generated_files(self) -> Iterator[bytes]:
+        if self.schedule and self._finder.is_generated:
+            driver = Driver(self._session.pool, [Draws(self.schedule)])
+            while made := driver.next_report(None, _EXAMPLES):
+                yield from [] if made.evidence else [made.data]
+
+    def _show_replay(self, tally: Tally, budget: Budget) -> None:
+        self._session.report("replaying", tally.proposed, len(self.replay.tests))
