@@ -3,18 +3,31 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ojharness.base.atomic_files import AtomicFiles
-from ojharness.base.blobs import PathName
+from ojharness.base.blobs import Blob, PathName
 from ojharness.base.text import decode
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.formats.native.plan import MAX_FILES
-from ojharness.generation.generators import find_generator, new_seed
+from ojharness.generation.generators import (
+    WHAT_TO_SUPPLY,
+    GeneratorCall,
+    find_generator,
+    inferred_generator,
+    needs_inference,
+    new_seed,
+)
 from ojharness.generation.make_test import make_test, numbered
 from ojharness.grading.submissions import load_program, reference_of
 from ojharness.judging.cases import cases_in
+from ojharness.judging.legality import Legality
 from ojharness.model import CaseCount, Problem
 from ojharness.results import FilesWritten, Generated
+from ojharness.search.differential import blank_test
 from ojharness.session import Options, Session, require_within, with_limits
+
+_PARENTS, _LARGEST_PARENT = 20, 100_000
 
 
 def generate(
@@ -29,15 +42,26 @@ def generate(
 ) -> Generated:
     """With `lossless`, bytes that are not UTF-8 become surrogates, which can be written out as they were."""
     require_within("--cases", None if cases == "max" else cases)
-    call, seed = find_generator(problem, generator, args, cases), new_seed() if seed is None else seed
-    runs_programs = bool(call.program or problem.validators)
+    given, seed = _given(problem, generator, args, cases), new_seed() if seed is None else seed
+    runs_programs = bool(problem.validators or (given.program if given else problem.reference))
     with Session(problem, options, units=1, generates=True, runs_programs=runs_programs) as session:
-        pair = session.pool.call(make_test, call, call.seed_for(seed, 0), 0, None)
+        call, parents = (given, []) if given else _inferred(session, args, cases)
+        pair = session.pool.call(make_test, call, call.seed_for(seed, 0), 0, None, parents)
     if pair is None:
         raise JudgeFault(f"the generator {call.name} made nothing")
-    count = len(cases_in(problem, pair[0])) if problem.input and problem.input.multi_case else 1
+    contract = call.legality.contract
+    count = (
+        len(cases_in(replace(problem, input=contract), pair[0])) if contract and contract.multi_case else 1
+    )
     text = pair[0].decode(errors="surrogateescape") if lossless else decode(pair[0])
-    return Generated(problem=problem.id, generator=call.name, seed=seed, input=text, cases=count)
+    return Generated(
+        problem=problem.id,
+        generator=call.name,
+        seed=seed,
+        input=text,
+        cases=count,
+        notes=[] if given else session.notes,
+    )
 
 
 def generate_files(
@@ -54,16 +78,17 @@ def generate_files(
 ) -> FilesWritten:
     require_within("--files", files, MAX_FILES)
     require_within("--cases", None if cases == "max" else cases)
-    call, seed = find_generator(problem, generator, args, cases), new_seed() if seed is None else seed
+    given, seed = _given(problem, generator, args, cases), new_seed() if seed is None else seed
     reference = load_program(problem, against, None, []) if against else reference_of(problem)
-    runs_programs = bool(call.program or problem.validators or reference)
+    runs_programs = bool((given and given.program) or problem.validators or reference)
     with (
         Session(
             with_limits(problem, options), options, units=files, generates=True, runs_programs=runs_programs
         ) as session,
         AtomicFiles(folder) as atomic,
     ):
-        jobs = ((call, call.seed_for(seed, index), index, reference) for index in range(files))
+        call, parents = (given, []) if given else _inferred(session, args, cases)
+        jobs = ((call, call.seed_for(seed, index), index, reference, parents) for index in range(files))
         inputs = set()
         for index, pair in enumerate(session.pool.map(make_test, jobs)):
             session.report("generating", index, files)
@@ -91,3 +116,33 @@ def generate_files(
             seed=seed,
             notes=session.notes,
         )
+
+
+def _given(
+    problem: Problem, generator: str | None, args: Mapping[str, object], cases: CaseCount | None
+) -> GeneratorCall | None:
+    """None if a contract has to be inferred first."""
+    if problem.tests and needs_inference(problem, generator):
+        return None
+    return find_generator(problem, generator, args, cases)
+
+
+def _inferred(
+    session: Session, args: Mapping[str, object], cases: CaseCount | None
+) -> tuple[GeneratorCall, list[Blob]]:
+    """With the tests to make changed copies of, should no draw pass the validator."""
+    from ojharness.generation.inference import Inference
+
+    problem = session.problem
+    inference, reference = Inference(session, Legality.of_any_group(problem)), reference_of(problem)
+    legality = inference.conclude((reference, blank_test(problem)) if reference else None, args)
+    if inference.obstacle:
+        raise UsageError(
+            f"{problem.id} has no way to make inputs, since {inference.obstacle}: {WHAT_TO_SUPPLY}"
+        )
+    vouched = (
+        "its validator accepts the input" if legality.validators else "that the input is legal is a guess"
+    )
+    session.note(f"{problem.id} has no contract, so one was inferred from its tests; {vouched}")
+    parents = [one.blob for one in inference.smallest(_PARENTS) if one.size <= _LARGEST_PARENT]
+    return inferred_generator(legality, args, cases), [] if args or cases else parents

@@ -1,10 +1,14 @@
 """A contract for a problem that has none, from inputs that are known to be legal."""
 
-from collections.abc import Mapping, Sequence
+import contextlib
+import pickle
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import TypeVar, cast
 
 from msgspec.structs import replace
 
-from ojharness.base.blobs import Blob
+from ojharness.base.blobs import Blob, fingerprint
 from ojharness.base.encodings import to_unix
 from ojharness.contract.infer.draft import Draft
 from ojharness.contract.infer.examples import Example
@@ -12,15 +16,19 @@ from ojharness.contract.infer.inference import QUICK, Inferred, NoLayout, infer_
 from ojharness.contract.infer.spec_text import contract_of
 from ojharness.contract.infer.wishes import reaching
 from ojharness.generation.corrections import corrected
-from ojharness.generation.validator_trust import trusted_validators
+from ojharness.generation.validator_trust import trusted_validators, with_general_group
 from ojharness.grading.jobs import compile_source
+from ojharness.grading.kept_results import KeptResults
 from ojharness.judging.legality import Legality
 from ojharness.model import Source, Test
 from ojharness.session import Session
 
+T = TypeVar("T")
+
 PROBING_S = 4.0
 
 _SMALL_BYTES, _SMALL_FILES, _VETTING_FILES = 2000, 6, 3
+_LARGEST_OF_A_GROUP = 50_000
 
 
 class Inference:
@@ -38,12 +46,22 @@ class Inference:
         self.files = 0  # Those that it has read whole.
         self.obstacle = ""  # Why there is no contract.
         self._inferred: Inferred | None = None
+        self._key = ""  # Of the examples that it came from.
         self._compiling = [session.pool.submit(compile_source, one.source) for one in legality.validators]
         self._is_vetted = not legality.validators
 
-    def add(self, name: str, data: bytes, *, is_required: bool = False) -> None:
-        """An input that is no stored test, or one that must not go unread."""
-        self.examples.append(Example(name, Blob.of(data, name), len(data), None, is_required))
+    def add(self, name: str, data: bytes) -> None:
+        """An input that is no stored test."""
+        self.examples.append(Example(name, Blob.of(data, name), len(data)))
+        self._inferred, self.obstacle = None, ""
+
+    def require(self, data: bytes) -> None:
+        """An input that must not go unread, however large it is. It counts once if it is known already."""
+        twins = (one for one in self.examples if one.size == len(data) and one.blob.read() == data)
+        if twin := next(twins, None):
+            self.examples.remove(twin)
+        example = twin or Example("the failing input", Blob.of(data), len(data))
+        self.examples.append(example._replace(is_required=True))
         self._inferred, self.obstacle = None, ""
 
     def read_examples(self) -> None:
@@ -53,7 +71,10 @@ class Inference:
             if not self.examples:
                 raise NoLayout("there is no input to learn from")
             are_tests = any(not test.advisory for test in self._session.problem.tests)
-            self._inferred, self.obstacle = infer_drafts(self.examples, self._budget, are_tests), ""
+            self._key = fingerprint([one.identity for one in self.examples], self._budget, are_tests)
+            self._inferred = self._remembered(
+                self._key, partial(infer_drafts, self.examples, self._budget, are_tests)
+            )
         except NoLayout as error:
             self.obstacle = str(error)
 
@@ -62,9 +83,13 @@ class Inference:
         while self._compiling:
             session.pool.result_of(self._compiling.pop())
         if not self._is_vetted:
-            legal = [to_unix(one.blob.read()) for one in self._smallest(_VETTING_FILES)]
+            legal = [to_unix(one.blob.read()) for one in self.smallest(_VETTING_FILES)]
             self.legality, notes = session.here.call(trusted_validators, self.legality, legal)
             session.note(*notes)
+            if self.legality.validators and self.legality.groups[1:]:
+                self.legality = session.here.call(
+                    with_general_group, self.legality, self._one_of_each_group()
+                )
             self._is_vetted = True
         return self.legality
 
@@ -79,16 +104,33 @@ class Inference:
             return self.legality
         drafts, self.files, notes = self._inferred
         draft = drafts[0]
-        if self.legality.validators or (drafts[1:]):
+        if self.legality.validators or drafts[1:]:
             small = [
-                to_unix(one.blob.read()) for one in self._smallest(_SMALL_FILES) if one.size < _SMALL_BYTES
+                to_unix(one.blob.read()) for one in self.smallest(_SMALL_FILES) if one.size < _SMALL_BYTES
             ]
-            draft, doubts = self._session.here.call(corrected, drafts, self.legality, small, right, seconds)
+            correct = partial(
+                self._session.here.call, corrected, drafts, self.legality, small, right, seconds
+            )
+            key = fingerprint(self._key, self.legality.validators, self.legality.groups, right, seconds)
+            draft, doubts = self._remembered(key, correct)
             notes = notes + doubts
         self._session.note(*notes)
         self.draft = reaching(draft, pins)
         self.legality = replace(self.legality, contract=contract_of(self.draft), is_inferred=True)
         return self.legality
 
-    def _smallest(self, count: int) -> Sequence[Example]:
+    def _remembered(self, key: str, work_out: Callable[[], T]) -> T:
+        """Besides saving time, this makes a search repeat where the clock cut the probing short."""
+        with contextlib.closing(KeptResults(self._session.problem, "inference", reuse=True)) as kept:
+            if known := kept.get(key, bytes):
+                return cast(T, pickle.loads(known))
+            kept.put([(key, pickle.dumps(result := work_out()))])
+            return result
+
+    def _one_of_each_group(self) -> list[bytes]:
+        tests = sorted(self._session.problem.tests, key=lambda test: -test.input.size)
+        smallest = {test.validator_args: test.input for test in tests if not test.advisory}
+        return [to_unix(blob.read()) for blob in smallest.values() if blob.size < _LARGEST_OF_A_GROUP]
+
+    def smallest(self, count: int) -> Sequence[Example]:
         return sorted(self.examples, key=lambda one: one.size)[:count]

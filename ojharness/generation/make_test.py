@@ -1,9 +1,13 @@
 """A generated test: a validated input with the reference's answer. This runs in a worker."""
 
+import time
+from collections.abc import Sequence
+from random import Random
+
 from ojharness.base.atomic_files import keep_input
 from ojharness.base.blobs import Blob
-from ojharness.errors import JudgeFault
-from ojharness.generation.generators import GeneratorCall
+from ojharness.errors import JudgeFault, UsageError
+from ojharness.generation.generators import FULL_SCALE, GeneratorCall, Refused, Scale
 from ojharness.generation.make_file import make_file
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import IllegalInput
@@ -12,24 +16,55 @@ from ojharness.model import Source, Test
 
 TestData = tuple[bytes, bytes | None]  # An input and its answer.
 
+_DRAWS, _MOST_ATTEMPTS = 60, 300
+_FIRST_SIZE = 20_000
+
 
 def numbered(index: int, total: int) -> str:
     return f"{index + 1:0{max(2, len(str(total)))}}"
 
 
 def make_test(
-    context: WorkerContext, call: GeneratorCall, seed: int, index: int, reference: Source | None
+    context: WorkerContext,
+    call: GeneratorCall,
+    seed: int,
+    index: int,
+    reference: Source | None,
+    parents: Sequence[Blob] = (),
 ) -> TestData | None:
-    """A validated input, with the reference's answer."""
-    file = make_file(context, call, seed, index)
-    if file is None:
-        return None
+    """A validated input, with the reference's answer.
+
+    A blind draw that is refused gives way to another, ever smaller, and at last to changed `parents`.
+    """
+    rng, deadline = Random(seed), time.monotonic() + context.problem.helper_limits.time_s
+    attempt = 0
+    while True:
+        try:
+            if attempt < _DRAWS or not parents:
+                scale = Scale(max(_FIRST_SIZE >> attempt // 2, rng.randint(2, 10)), one_case=attempt > 10)
+                file = make_file(context, call, seed + attempt, index, scale if attempt > 1 else FULL_SCALE)
+            else:
+                from ojharness.generation.variation import Way, vary
+
+                file = vary(context, call.legality, Way.EDITED, rng.choice(parents), seed + attempt)
+            return _answered(context, call, file.data, reference) if file else None
+        except Refused as refusal:
+            if attempt >= _MOST_ATTEMPTS or time.monotonic() > deadline:
+                cause = refusal.reason or "no input could be made"
+                raise UsageError(f"gave up after {attempt + 1} draws: {cause}; write a generator") from None
+        attempt += 1
+
+
+def _answered(context: WorkerContext, call: GeneratorCall, data: bytes, reference: Source | None) -> TestData:
+    legality = call.legality
+    if call.is_blind and (objection := legality.validators_objection(context, data)):
+        raise Refused("the validator", objection.message)
     try:
-        call.legality.require(context, file.data, call.title)
+        legality.relaxed(call.is_blind).require(context, data, call.title)
         if reference is None:
-            return file.data, None
-        return file.data, Oracle(context, reference).solve(
-            Test(call.name, Blob.of(file.data)), file.data
-        ).read()
+            return data, None
+        return data, Oracle(context, reference).solve(Test(call.name, Blob.of(data)), data).read()
     except (OracleFailed, IllegalInput) as fault:
-        raise JudgeFault(f"{fault}; the input is kept in {keep_input(file.data)}") from None
+        if legality.is_inferred and legality.voucher == "guessed":
+            raise Refused("the right solutions", str(fault)) from None
+        raise JudgeFault(f"{fault}; the input is kept in {keep_input(data)}") from None

@@ -1,5 +1,6 @@
 """Whether a package's validators can vouch for new inputs. This runs in a worker."""
 
+import contextlib
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -37,3 +38,13 @@ def trusted_validators(
     except JudgeFault:
         pass  # Choking on it is one way to refuse it.
     return legality, notes
+
+
+def with_general_group(context: WorkerContext, legality: Legality, legal: Sequence[bytes]) -> Legality:
+    """With one group alone, if that takes inputs from all the groups: a refusal then costs a single run."""
+    for group in legality.groups:
+        alone = replace(legality, groups=(group,))
+        with contextlib.suppress(JudgeFault):
+            if legal and not any(alone.validators_objection(context.warm(), data) for data in legal):
+                return alone
+    return legality

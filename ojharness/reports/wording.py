@@ -11,6 +11,7 @@ from ojharness.results import Diff, RunResult, StressResult, SubmissionResult, T
 Styles = dict[str, str]  # From a regular expression to a rich style, for a problem's drawings.
 
 LETTERS = {verdict: "." if verdict == Verdict.AC else verdict[0] for verdict in Verdict}
+GUESS = "a guess: it is like the known inputs, but nothing has checked it; compare it with the statement"
 
 
 def conditions(result: RunResult) -> str:
@@ -101,9 +102,7 @@ def legality(result: StressResult) -> str:
     if found and found.test:
         return f"it is the stored test {found.test}"
     if result.legality == "guessed" and found:
-        return (
-            "a guess: it is like the known inputs, but nothing has checked it; compare it with the statement"
-        )
+        return GUESS
     if result.legality == "guessed":
         return "a guess: the search kept to what the known inputs have in common, which `judge infer` shows"
     return {

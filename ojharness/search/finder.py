@@ -138,7 +138,7 @@ class CounterexampleFinder:
                 f"a wrong answer cannot be shrunk without the answers to smaller inputs: {NO_ORACLE}"
             )
             return
-        grounds.cover(session, self.found.input, examples)
+        grounds.cover(session, [self.found.input], examples)
         if not grounds.can_shrink:
             return
         grounds.call_witnesses(session)

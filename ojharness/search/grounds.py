@@ -5,7 +5,7 @@ With a written contract all of that is given. Without one it is worked out, each
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -95,17 +95,25 @@ class Grounds:
             sound = [source for source, fault in vetted(session, self._spare, WITNESSES) if not fault]
             self.pair, self._spare = replace(self.pair, witnesses=tuple(sound)), []
 
-    def cover(self, session: Session, failing: bytes, others: Iterable[bytes] = ()) -> None:
-        """Make sure of a contract that reads this input, if one can be inferred."""
-        if self.problem.input or cases_in(replace(self.problem, input=self.legality.contract), failing):
+    def cover(self, session: Session, failing: Sequence[bytes], others: Iterable[bytes] = ()) -> None:
+        """Make sure of a contract that reads these inputs, if one can be inferred."""
+        known = replace(self.problem, input=self.legality.contract)
+        if self.problem.input or not (unread := [data for data in failing if not cases_in(known, data)]):
             return
         inference = self.begin_inference(session)
         for number, data in enumerate(others, 1):
             inference.add(f"generated file {number}", data)
-        inference.add("the failing input", failing, is_required=True)
+        for data in unread:
+            inference.require(data)
         self.infer(session, {})
         if inference.obstacle:
             session.note(f"no contract could be inferred: {inference.obstacle}")
+
+    def for_test(self, submission: Source, test: Test) -> tuple[ProgramPair, Legality]:
+        """For shrinking another program's failure on a stored test."""
+        witnesses = tuple(one for one in self.pair.witnesses if one.path != submission.path)
+        pair = replace(self.pair, submission=submission, test=test, witnesses=witnesses)
+        return pair, Legality.of_test(self.problem, test) if self.problem.input else self.legality
 
     def settle_time_limit(self, session: Session) -> None:
         if self.problem.time_inference:

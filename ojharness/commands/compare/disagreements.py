@@ -19,6 +19,7 @@ from ojharness.model import Source, Test, Verdict
 from ojharness.results import Disagreement, Side
 from ojharness.search.confirm import confirm
 from ojharness.search.differential import ProgramPair
+from ojharness.search.grounds import Grounds
 from ojharness.search.minimize import minimize
 from ojharness.session import Session
 
@@ -32,11 +33,16 @@ def find_disagreements(
         for index, test in enumerate(tests)
         if has_no_verdict(session.problem, test) and len(sides := _sides(session, graded, test, index)) > 1
     ]
-    if splits and Legality.of_any_group(session.problem).can_vouch:
+    if splits:
         test, _, sides = splits[0]
+        problem, (majority, minority) = session.problem, (side[0].source for side in sides[:2])
+        grounds = Grounds(problem, minority, majority, Legality.of_any_group(problem))
+        grounds.cover(session, [input_of(problem, test)])
+        pair, legality = grounds.for_test(minority, test)
         session.report("shrinking", detail=test.name)
-        if data := session.pool.call(_shrink, ProgramPair(sides[1][0].source, sides[0][0].source, test)):
-            small = replace(test, name=f"{test.name}, shrunk", input=Blob.of(data))
+        if legality.can_vouch and (data := session.pool.call(_shrink, replace(pair, brute=False), legality)):
+            how = "shrunk on a guess" if legality.voucher == "guessed" else "shrunk"
+            small = replace(test, name=f"{test.name}, {how}", input=Blob.of(data))
             again = grade(
                 session,
                 [progress.solution for side in sides for progress in side],
@@ -95,11 +101,10 @@ def _agree(context: WorkerContext, first: Source, second: Source, test: Test) ->
     return JudgedProgram(context, second).judge(test, data, answer).verdict == Verdict.AC
 
 
-def _shrink(context: WorkerContext, pair: ProgramPair) -> bytes | None:
+def _shrink(context: WorkerContext, pair: ProgramPair, legality: Legality) -> bytes | None:
     data = input_of(context.problem, pair.test)
     found = confirm(context, pair, data, Verdict.WA, thorough=False)
     if found is None or found.verdict != Verdict.WA:
         return None
-    legality = Legality.of_test(context.problem, pair.test)
     smallest = minimize(context, pair, legality, found, SHRINK_EACH_S).evidence.input
     return smallest if smallest != data else None

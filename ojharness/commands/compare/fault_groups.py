@@ -18,12 +18,12 @@ from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.legality import Legality
-from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
-from ojharness.results import FaultGroup
+from ojharness.results import FaultGroup, Voucher
 from ojharness.search.confirm import confirm
 from ojharness.search.differential import ProgramPair
+from ojharness.search.grounds import Grounds
 from ojharness.search.minimize import minimize
 from ojharness.session import Session
 
@@ -41,7 +41,8 @@ def group_by_fault(
         for progress in graded
         if (evidence := progress.evidence()) and evidence.verdict not in (Verdict.CE, Verdict.JE)
     }
-    examples = failures | _shrink_all(session, failures, kept)
+    shrunk, voucher = _shrink_all(session, failures, kept)
+    examples = failures | shrunk
     groups: list[FaultGroup] = []
     for alike in _partition((progress, _signature(progress)) for progress in failures):
         session.report("grouping", len(groups))
@@ -62,6 +63,7 @@ def group_by_fault(
                 FaultGroup(
                     submissions=[progress.source.path for progress in members],
                     counterexample=best.as_failure(),
+                    legality=voucher if best.test is None else None,
                 )
             )
     return sorted(groups, key=lambda group: -len(group.submissions))
@@ -89,34 +91,47 @@ def _failing_test(progress: SubmissionProgress) -> Test:
 
 def _shrink_all(
     session: Session, failures: dict[SubmissionProgress, Evidence], kept: KeptResults
-) -> dict[SubmissionProgress, Evidence]:
-    reference = reference_of(session.problem)
-    lacks_oracle = reference is None and type_of(session.problem).has_answers
-    if not Legality.of_any_group(session.problem).can_vouch or lacks_oracle:
-        return {}
+) -> tuple[dict[SubmissionProgress, Evidence], Voucher | None]:
+    """With who vouches for the new inputs."""
+    problem, reference = session.problem, reference_of(session.problem)
+    known = reference, problem.input is None and (problem.tests, problem.solutions, problem.validators)
     keys = {
         progress: fingerprint(
-            "shrunk", replace(progress.source, path=""), progress.compiled, reference, _failing_test(progress)
+            "shrunk", replace(progress.source, path=""), progress.compiled, known, _failing_test(progress)
         )
         for progress, evidence in failures.items()
         if evidence.verdict in _SHRINKABLE
     }
-    shrunk = {key: known for key in keys.values() if (known := kept.get(key, Evidence))}
+    if not keys or not (grounds := _grounds(session, list(keys))):
+        return {}, None
+    shrunk = {key: found for key in keys.values() if (found := kept.get(key, Evidence))}
     pending = {key: progress for progress, key in keys.items() if key not in shrunk}
     jobs = (
-        (ProgramPair(progress.source, reference, _failing_test(progress)), failures[progress])
+        (*grounds.for_test(progress.source, _failing_test(progress)), failures[progress])
         for progress in pending.values()
     )
     for done, (key, evidence) in enumerate(zip(pending, session.pool.map(_shrink, jobs), strict=True)):
         session.report("shrinking", done, len(pending), pending[key].source.path)
         shrunk[key] = evidence
         kept.put([(key, evidence)])
-    return {progress: shrunk[key] for progress, key in keys.items()}
+    return {progress: shrunk[key] for progress, key in keys.items()}, grounds.legality.voucher
 
 
-def _shrink(context: WorkerContext, pair: ProgramPair, evidence: Evidence) -> Evidence:
+def _grounds(session: Session, failing: Sequence[SubmissionProgress]) -> Grounds | None:
+    """None if nothing can be shrunk."""
+    problem = session.problem
+    grounds = Grounds(problem, failing[0].source, None, Legality.of_any_group(problem))
+    if problem.input is None:
+        grounds.choose_oracle(session)
+    if grounds.lacks_oracle:
+        return None
+    grounds.cover(session, [input_of(problem, test) for test in dict.fromkeys(map(_failing_test, failing))])
+    grounds.call_witnesses(session)
+    return grounds if grounds.can_shrink else None
+
+
+def _shrink(context: WorkerContext, pair: ProgramPair, legality: Legality, evidence: Evidence) -> Evidence:
     """The failure as it was, if it cannot be made smaller."""
-    legality = Legality.of_test(context.problem, pair.test)
     starts = [input_of(context.problem, pair.test)]
     if evidence.case and not evidence.truncated and not evidence.diagnosis:
         starts.insert(0, evidence.input)
@@ -126,7 +141,8 @@ def _shrink(context: WorkerContext, pair: ProgramPair, evidence: Evidence) -> Ev
         found = confirm(context, pair, data, evidence.verdict, thorough=False)
         if found and found.verdict == evidence.verdict:
             best = minimize(context, pair, legality, found, SHRINK_EACH_S).evidence
-            return best if best.verdict == evidence.verdict else evidence
+            is_as_stored = legality.voucher != "contract" and best.input == starts[-1]
+            return best if best.verdict == evidence.verdict and not is_as_stored else evidence
     return evidence
 
 

@@ -1,5 +1,6 @@
 """The files that inference learns from, and how much of them it reads."""
 
+import os
 from typing import NamedTuple
 
 from ojharness.base.blobs import Blob
@@ -20,6 +21,11 @@ class Example(NamedTuple):
     answer: Blob | None = None
     is_required: bool = False  # It is read even when the budget is spent.
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """It changes with the files, and takes no reading of them."""
+        return self.name, self.is_required, *map(_identity, filter(None, (self.blob, self.answer)))
+
     def lines(self) -> list[bytes]:
         return lines_of(to_unix(self.blob.read()))
 
@@ -27,3 +33,10 @@ class Example(NamedTuple):
         with self.blob.open() as stream:
             line = stream.readline(_LONGEST_FIRST_LINE)
         return line.rstrip() if line.endswith(b"\n") else None
+
+
+def _identity(blob: Blob) -> object:
+    if blob.path is None:
+        return blob.digest
+    status = os.stat(blob.path)
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -20,6 +20,10 @@ class Template(NamedTuple):
     names: int = 1
     ordered: bool = False  # Whether it matters which name comes first.
 
+    def __reduce__(self) -> tuple[Callable[..., "Template"], tuple[str, float]]:
+        """A lambda does not pickle, and templates are told apart by identity."""
+        return _template, (self.text, self.cost)
+
 
 class Formula(Struct, frozen=True):
     """A template with its names."""
@@ -29,7 +33,7 @@ class Formula(Struct, frozen=True):
 
     @classmethod
     def constant(cls, value: int, cost: float) -> "Formula":
-        return cls(Template(str(value), lambda: value, cost, 0))
+        return cls(_template(str(value), cost))
 
     @property
     def text(self) -> str:
@@ -78,6 +82,11 @@ COUNTS = (
 # A bound may also be one more or one less than any of these.
 BOUNDS = (NAME, NEGATED, _TWICE, PRODUCT, _SUM, DIFFERENCE, PAIRS, _POWER, _HALF)
 GROWING = (_TWICE, PRODUCT, _SUM, _POWER)  # These are seldom less than one of their names.
+
+
+def _template(text: str, cost: float) -> Template:
+    known = (template for template in (*COUNTS, *BOUNDS) if template.text == text)
+    return next(known, None) or Template(text, lambda: int(text), cost, 0)
 
 
 def formulas(templates: Sequence[Template], names: Sequence[str]) -> Iterator[Formula]:

@@ -44,20 +44,20 @@ def infer_drafts(examples: Sequence[Example], budget: int = QUICK, are_tests: bo
     if ordered[0].size > LARGEST_READ:
         raise NoLayout(f"even the smallest input, {ordered[0].name}, has over {LARGEST_READ >> 20} MB")
     small = [one for one in ordered[:_MOST_SMALL] if one.size <= _SMALL] or ordered[:1]
-    lines = {one.name: one.lines() for one in small}
+    lines = {one: one.lines() for one in small}
     if not any(lines.values()) and len(small) == len(ordered):
         raise NoLayout("the inputs are empty")
     chosen = small[:: max(len(small) // _FIRST_EXAMPLES, 1)][:_FIRST_EXAMPLES]
     for _ in range(_MOST_ROUNDS):
-        layouts = _layouts_for([lines[one.name] for one in chosen])
+        layouts = _layouts_for([lines[one] for one in chosen])
         if not layouts:
             break
-        misfit = next((one for one in small if not _fits(layouts[0], lines[one.name])), None)
+        misfit = next((one for one in small if not _fits(layouts[0], lines[one])), None)
         survey = Survey(layouts[0], len(ordered), are_tests)
         if not (misfit := misfit or _gather(survey, ordered, budget)):
-            return _conclude(survey, layouts[1:], ordered, [(one, lines[one.name]) for one in small])
+            return _conclude(survey, layouts[1:], ordered, [(one, lines[one]) for one in small])
         chosen.append(misfit)
-        lines[misfit.name] = misfit.lines()
+        lines[misfit] = misfit.lines()
     raise NoLayout(f"no layout fits {_in_words(chosen)}")
 
 

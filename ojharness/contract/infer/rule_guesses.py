@@ -47,7 +47,7 @@ class RuleGuesses:
             if all(
                 map(
                     self._values.__contains__ if claim.kind == "distinct" else self._is_integer,
-                    claim.subjects[claim.kind in ("simple", "connected", "sum", "sum within") :],
+                    claim.subjects[claim.kind in ("simple", "connected", "acyclic", "sum", "sum within") :],
                 )
             )
         }
@@ -93,6 +93,11 @@ class RuleGuesses:
             return
         if spanned:
             yield Rule(f"connected({name}, {nodes})")
+        is_ordered = any(
+            text.startswith(u) for text in self._values[v].low.formulas + self._values[v].high.formulas
+        )
+        if claims.get(Claim("acyclic", (name, u, v)), 0) >= _ENOUGH_BITS and not is_ordered:
+            yield Rule(f"acyclic({name})")
         if is_simple:
             yield Rule(f"simple({name})", weaker=(f"{u} != {v}", f"distinct({u}, {v})"))
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ojharness.contract.infer.formulas import is_position
 from ojharness.contract.infer.walk import Table
-from ojharness.contract.rules.graphs import check_connected, check_simple
+from ojharness.contract.rules.graphs import check_acyclic, check_connected, check_simple
 
 _PER_TABLE = 0.5  # Setters like repeats, so even a list of huge values says something by having none.
 _PAIRED_COLUMNS = 4
@@ -78,6 +78,7 @@ def _claims(table: Table, integers: Mapping[str, list[int]]) -> Iterator[tuple[C
         u, v = islice(integers, 2)
         ends = integers[u], integers[v]
         yield Claim("simple", (table.name, u, v)), partial(_graph, check_simple, ends)
+        yield Claim("acyclic", (table.name, u, v)), partial(_acyclic, ends)
         for name, nodes in outer.items():
             for base in (0, 1):
                 check = partial(check_connected, base=base, nodes=nodes)
@@ -136,3 +137,10 @@ def _differ(first: list[int], second: list[int]) -> float | None:
 
 def _graph(check: Callable[[list[Any]], object], ends: tuple[list[int], list[int]]) -> float | None:
     return None if check([*zip(*ends, strict=True)]) else float(len(ends[0]))
+
+
+def _acyclic(ends: tuple[list[int], list[int]]) -> float | None:
+    """Each edge beyond those of a tree had a chance to close a cycle."""
+    if check_acyclic([*zip(*ends, strict=True)]):
+        return None
+    return float(max(len(ends[0]) - len({*ends[0], *ends[1]}) + 1, 0))

@@ -1,9 +1,9 @@
 """Rules: promises about a whole list. There is one file for each kind; `RULES` lists those with a keyword."""
 
 from ojharness.contract.rules.distinct import Distinct
-from ojharness.contract.rules.graphs import Connected, Simple, Tree
+from ojharness.contract.rules.graphs import Acyclic, Connected, Simple, Tree
 from ojharness.contract.rules.permutation import Permutation
 from ojharness.contract.rules.rule import Rule
 from ojharness.contract.rules.sorted import Sorted
 
-RULES: list[type[Rule]] = [Distinct, Sorted, Permutation, Tree, Simple, Connected]
+RULES: list[type[Rule]] = [Distinct, Sorted, Permutation, Tree, Simple, Connected, Acyclic]

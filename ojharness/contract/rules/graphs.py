@@ -1,4 +1,4 @@
-"""`simple(edges)`, `connected(edges, n)`, `tree(edges, n)`"""
+"""`simple(edges)`, `connected(edges, n)`, `tree(edges, n)`, `acyclic(edges)`"""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 from ojharness.contract.expressions import Env, Expr, evaluator
 from ojharness.contract.rules.distinct import check_distinct
 from ojharness.contract.rules.rule import Breach, Columns, ListPlan, Rule, RuleSite
-from ojharness.contract.sampling.graphs import random_graph
+from ojharness.contract.sampling.graphs import directed_without_cycles, random_graph
 from ojharness.contract.sampling.state import DrawState
 
 
@@ -42,6 +42,21 @@ def check_connected(edges: list[Any], base: int, nodes: int, acyclic: bool = Fal
 
 def check_tree(edges: list[Any], base: int, nodes: int) -> Breach:
     return check_connected(edges, base, nodes, acyclic=True)
+
+
+def check_acyclic(edges: list[Any]) -> Breach:
+    following: dict[int, list[int]] = {}
+    waiting: dict[int, int] = {}  # For each node, its edges from nodes that are not yet in order.
+    for u, v in edges:
+        following.setdefault(u, []).append(v)
+        waiting[v] = waiting.get(v, 0) + 1
+    in_order = [node for node in following if node not in waiting]
+    for node in in_order:
+        for other in following.get(node, ()):
+            waiting[other] -= 1
+            if not waiting[other]:
+                in_order.append(other)
+    return (-1, "its edges form a cycle") if any(waiting.values()) else None
 
 
 class GraphRule(Rule, frozen=True):
@@ -80,8 +95,10 @@ class GraphRule(Rule, frozen=True):
         """One graph that keeps all the graph rules of the list."""
         spanning = next((rule.nodes for rule in plan.rules if isinstance(rule, Connected)), None)
         nodes = evaluator(spanning)(env) if spanning else self._reachable_nodes(plan, env, count)
-        simple = any(isinstance(rule, Simple) for rule in plan.rules)
+        simple = any(isinstance(rule, Simple | Acyclic) for rule in plan.rules)
         edges = random_graph(draw.rng, nodes, count, connected=spanning is not None, simple=simple)
+        if any(isinstance(rule, Acyclic) for rule in plan.rules):
+            edges = directed_without_cycles(draw.rng, edges)
         u, v = self.key_names
         return {u: [edge[0] + self.base for edge in edges], v: [edge[1] + self.base for edge in edges]}
 
@@ -104,6 +121,17 @@ class Simple(GraphRule, frozen=True):
     @property
     def check(self) -> Callable[..., Breach]:
         return check_simple
+
+
+class Acyclic(GraphRule, frozen=True):
+    """The rule that no path along the edges, each from its first end to its second, comes back."""
+
+    KEYWORD = "acyclic"
+    PARAMETERS = ("edges",)
+
+    @property
+    def check(self) -> Callable[..., Breach]:
+        return check_acyclic
 
 
 class Connected(GraphRule, frozen=True):

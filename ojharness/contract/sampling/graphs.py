@@ -54,6 +54,11 @@ def random_graph(rng: Random, nodes: int, count: int, connected: bool, simple: b
     return [edge if random() < 0.5 else edge[::-1] for edge in edges]
 
 
+def directed_without_cycles(rng: Random, edges: list[Edge]) -> list[Edge]:
+    rank = {node: rng.random() for edge in edges for node in edge}
+    return [(u, v) if rank[u] < rank[v] else (v, u) for u, v in edges]
+
+
 def _new_edges(rng: Random, nodes: int, count: int, taken: set[Edge], dense: bool) -> list[Edge]:
     if dense:
         return rng.sample([edge for edge in combinations(range(nodes), 2) if edge not in taken], count)
