@@ -38,6 +38,7 @@ class CounterexampleFinder:
         self.found: Evidence | None = None
         self.minimal = self.interrupted = False
         self.original = b""  # The failing input before it was shrunk.
+        self.origin: str | None = None  # The stored test that it was.
         self.is_generated = False  # Whether a generator of the user's made that.
         self._unconfirmed: bytes | None = None
 
@@ -66,17 +67,23 @@ class CounterexampleFinder:
     def adopt(self, found: Evidence | None) -> None:
         self.found, self.original = found, found.input if found else b""
 
-    def search(self, session: Session, driver: Driver, budget: Budget, seed: int) -> None:
-        """Until a failure is confirmed, or the budget is spent."""
-        while self.found is None and (report := driver.next_report(self.grounds.pair, budget)):
+    def search(self, session: Session, driver: Driver, budget: Budget, seed: int) -> bool:
+        """Until a failure is confirmed, or the budget is spent. Says whether there is a new one."""
+        while report := driver.next_report(self.grounds.pair, budget):
             assert report.evidence
             if report.evidence.verdict == Verdict.JE and not report.evidence.input:
                 raise JudgeFault(f"{report.evidence.message} (seed {seed})")
             self._unconfirmed = report.evidence.input
             is_illegal = report.outcome is Outcome.ILLEGAL
-            self.adopt(report.evidence if is_illegal else self._upheld(session, report, driver.tally))
-            self.is_generated = not (report.is_blind or report.test)
+            found = report.evidence if is_illegal else self._upheld(session, report, driver.tally)
             self._unconfirmed = None
+            is_better = self.found is None or (found and found.verdict != Verdict.JE)
+            if found and is_better and len(found.input) <= budget.most_bytes:
+                self.adopt(found)
+                self.origin = report.test.name if report.test else None
+                self.is_generated = not (report.is_blind or report.test)
+                return True
+        return False
 
     def _upheld(self, session: Session, report: Observation, tally: Tally) -> Evidence | None:
         grounds, seen = self.grounds, report.evidence
@@ -175,11 +182,10 @@ class CounterexampleFinder:
 
     def result(self, session: Session, save: bool, otherwise: str, **figures: Any) -> StressResult:
         problem, pair, found, voucher = self.grounds.problem, self.grounds.pair, self.found, self._voucher()
-        origin = pair.stored.name if pair.stored and found else None
         saved, kept, original, write_errors = [], None, None, []
         if found and found.verdict != Verdict.CE:
             is_cut = found.input != self.original
-            found = found if is_cut else replace(found, test=origin)
+            found = found if is_cut else replace(found, test=self.origin)
             keeps_original = voucher == "guessed" and is_cut and bool(self.original)
             try:
                 if save:
@@ -206,7 +212,7 @@ class CounterexampleFinder:
             write_errors=write_errors,
             kept=kept,
             legality=voucher,
-            origin=origin,
+            origin=self.origin,
             original=original,
             notes=session.notes,
             **figures,

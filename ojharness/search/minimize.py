@@ -110,6 +110,10 @@ def _descend(
     problem, steps = context.problem, [data]
 
     def attempt(candidate: bytes) -> bool:
+        if legality.is_inferred and len(candidate) > len(steps[-1]):
+            return (
+                False  # A guessed range of decimals has many places, and its least value is not the plainest.
+            )
         if legality.validators_objection(context.warm(), candidate) or not fails(candidate):
             return False
         # Keep only steps that are well apart, since a large input may take thousands.

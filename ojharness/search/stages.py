@@ -20,6 +20,8 @@ from ojharness.session import Session
 _REPLAY_SHARE = 3  # The tests may take so many times the time of the search, and none of it.
 _FIRST_LOOK_FILES, _FIRST_LOOK_SHARE = 600, 0.25
 _VARIATIONS_ON_A_GUESS, _VARIATIONS = 5.0, 0.5  # For each draw.
+_READABLE_BYTES, _SECOND_LOOK_FILES = 200, 5000
+_PLAIN_FAILURES = (Verdict.WA, Verdict.RTE)
 _EXAMPLES = Budget(seconds=1.5, files=40)
 
 
@@ -74,8 +76,22 @@ class Stages:
         if self.replay.small < len(self.replay.tests):
             steps += [(self.searching, first_look), (self.replaying, replays)]
         for driver, allowed in [*steps, (self.searching, budget)]:
-            finder.search(session, driver, allowed, self._seed)
+            if finder.search(session, driver, allowed, self._seed):
+                break
         finder.make_smaller(session, self._generated_files())
+        found = finder.found
+        # A test that was built to be hard may not shrink, where an ordinary small input would do as well.
+        if (
+            found
+            and finder.origin
+            and len(found.input) > _READABLE_BYTES
+            and found.verdict in _PLAIN_FAILURES
+        ):
+            rest = self.searching.tally.further(budget, _SECOND_LOOK_FILES, budget.seconds)
+            if finder.search(
+                session, self.searching, replace(rest, most_bytes=len(found.input) - 1), self._seed
+            ):
+                finder.make_smaller(session, self._generated_files())
         is_stuck = finder.is_generated and not finder.grounds.can_shrink
         if finder.found and finder.found.verdict != Verdict.JE and is_stuck:
             finder.search_for_smaller(session, self.searching, budget)

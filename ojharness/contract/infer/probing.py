@@ -56,7 +56,9 @@ def probed(draft: Draft, examples: Sequence[bytes], accepts: Accepts, seconds: f
     ranged = [name for name, one in draft.values.items() if one.kind not in (Kind.FIXED, Kind.DECIMAL)]
     for rule in draft.rules:
         prober.question_rule(rule)
-    for question in (prober.question_formulas, prober.lower_floor, prober.raise_ceiling):
+    for name in reversed(ranged):  # A later bound may imply an earlier one, which then has no witness.
+        prober.question_formulas(name)
+    for question in (prober.lower_floor, prober.raise_ceiling):
         for name in ranged:
             question(name)
     return prober.draft
@@ -78,6 +80,8 @@ class _Prober:
         others = tuple(one for one in self.draft.rules if one != rule)
         weaker = tuple(map(Rule, rule.weaker))
         verdict = self._try(replace(self.draft, rules=others + weaker), _WITNESSES_OF_A_RULE)
+        if verdict is None and weaker:  # The weaker rules may come to the same.
+            verdict, weaker = self._try(replace(self.draft, rules=others), _WITNESSES_OF_A_RULE), ()
         if verdict:
             for one in weaker:
                 self.question_rule(one)
@@ -96,10 +100,10 @@ class _Prober:
                 rest = tuple(one for one in bound.formulas if one != text)
                 # A strict order may turn out to allow equality.
                 nearer = text.removesuffix("-1" if side == "high" else "+1")
-                if nearer == text or self._try_bound(
-                    name, side, replace(bound, formulas=(*rest, nearer)), True
-                ):
-                    self._try_bound(name, side, replace(bound, formulas=rest), False)
+                for formulas in [(*rest, nearer)] * (nearer != text) + [rest]:
+                    looser = self._with(name, side, replace(bound, formulas=formulas))
+                    if self._try(looser, _WITNESSES_OF_A_RULE) is False:
+                        break
 
     def lower_floor(self, name: str) -> None:
         values = self.draft.values[name]
@@ -123,24 +127,29 @@ class _Prober:
 
     def _climb(self, name: str, side: str, steps: list[int], absurd: int) -> None:
         """Bisect for the furthest step that is legal. The nearest is first: it is usually refused."""
-        before, bound = (self.draft, self._contract), getattr(self.draft.values[name], side)
+        before = self.draft, self._contract
         good, bad = -1, len(steps)
         while bad - good > 1:
             middle = (good + bad) // 2 if good >= 0 else 0
-            is_legal = self._try_bound(name, side, replace(bound, constant=steps[middle]), True)
+            is_legal = self._try_constant(name, side, steps[middle])
             good, bad = (middle, bad) if is_legal else (good, middle)
         is_open = steps and bad == len(steps) and abs(steps[-1]) == _LADDER[-1]
-        if is_open and self._try_bound(name, side, replace(bound, constant=absurd), True):
+        if is_open and self._try_constant(name, side, absurd):
             self.draft, self._contract = before
 
-    def _try_bound(self, name: str, side: str, bound: Bound, is_pinned: bool) -> bool | None:
+    def _with(self, name: str, side: str, bound: Bound) -> Draft:
         values: Values = replace(self.draft.values[name], **{side: bound})
-        looser = replace(self.draft, values=self.draft.values | {name: values})
-        pins = {named(looser, name): "max" if side == "high" else "min"}
+        return replace(self.draft, values=self.draft.values | {name: values})
+
+    def _try_constant(self, name: str, side: str, constant: int) -> bool | None:
+        values = self.draft.values[name]
+        looser = self._with(name, side, replace(getattr(values, side), constant=constant))
         if looser.cases and name == looser.cases.count:
-            return self._try(looser, _WITNESSES_OF_A_BOUND, cases=int(bound.constant))
-        steps = int(bound.constant) if values.kind in (Kind.INTEGER, Kind.SIZE) else None
-        return self._try(looser, _WITNESSES_OF_A_BOUND + (not is_pinned), pins, steps)
+            return self._try(looser, _WITNESSES_OF_A_BOUND, cases=constant)
+        steps = constant if values.kind in (Kind.INTEGER, Kind.SIZE) else None
+        return self._try(
+            looser, _WITNESSES_OF_A_BOUND, {named(looser, name): "max" if side == "high" else "min"}, steps
+        )
 
     def _try(
         self,
