@@ -70,7 +70,7 @@ def _fits(contract: Contract, data: bytes) -> bool:
 
 def _accepts(context: WorkerContext, legality: Legality, data: bytes) -> bool:
     try:
-        return legality.validators_objection(context, data) is None
+        return legality.validators_objection(context, data, hasty=True) is None
     except JudgeFault:
         return False
 

@@ -57,7 +57,7 @@ def make_test(
 
 def _answered(context: WorkerContext, call: GeneratorCall, data: bytes, reference: Source | None) -> TestData:
     legality = call.legality
-    if call.is_blind and (objection := legality.validators_objection(context, data)):
+    if call.is_blind and (objection := legality.validators_objection(context, data, hasty=True)):
         raise Refused("the validator", objection.message)
     try:
         legality.relaxed(call.is_blind).require(context, data, call.title)

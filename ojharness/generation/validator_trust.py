@@ -32,7 +32,7 @@ def trusted_validators(
             notes.append(f"{reason}; it is set aside")
     legality = replace(legality, validators=tuple(kept))
     try:
-        if kept and legality.validators_objection(context, _NONSENSE) is None:
+        if kept and legality.validators_objection(context, _NONSENSE, hasty=True) is None:
             notes.append(f"the validator {kept[0].source.path} accepts nonsense, so it vouches for nothing")
             legality = replace(legality, validators=())
     except JudgeFault:

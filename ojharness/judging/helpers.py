@@ -17,6 +17,8 @@ from ojharness.judging.testlib import Statement, read_statement
 from ojharness.model import Files, Helper, Problem, Test, Verdict
 
 KATTIS_ACCEPT, KATTIS_REJECT = 42, 43
+STUCK = "stuck validator"  # With its path, a key of a worker's memo.
+_HASTY_S, _HASTY_BYTES_PER_S = 1.5, 200_000
 _MESSAGE_BYTES = 2000
 _LAST_WORDS_BYTES = 1 << 16  # More than testlib's longest message, so that its verdict is among them.
 
@@ -131,14 +133,24 @@ def call_check_function(
 
 
 def run_validator(
-    context: WorkerContext, helper: Helper, args: Sequence[str], files: Files, data: bytes
+    context: WorkerContext,
+    helper: Helper,
+    args: Sequence[str],
+    files: Files,
+    data: bytes,
+    hasty: bool = False,
 ) -> str | None:
-    """Why the validator refuses an input, or None."""
+    """Why the validator refuses an input, or None. If it is `hasty`, getting stuck counts as a refusal."""
     runner = context.helper(helper.source, "validator")
-    stats, printed = runner.run(data, args, files, flags=MERGE_STDERR)
+    hasty_s = _HASTY_S + helper.source.language.extra_time + len(data) / _HASTY_BYTES_PER_S
+    caps = replace(runner.caps, cpu_s=min(hasty_s, runner.caps.cpu_s)) if hasty else None
+    stats, printed = runner.run(data, args, files, caps, MERGE_STDERR)
     stats = replace(stats, stderr=printed.read(None, max(0, printed.size - _MESSAGE_BYTES)))
     words = _last_words(stats.stderr)
     culprit = f"the validator {helper.source.path}"
+    if hasty and stats.stop != Stop.EXITED:
+        context.memo[STUCK, helper.source.path] = True
+        return f"{culprit} does not finish on it"
     _require_within_limits(runner, stats, culprit, words)
     if stats.exit_code == (KATTIS_ACCEPT if helper.protocol == "kattis" else 0):
         return None

@@ -13,7 +13,7 @@ from ojharness.base.text import strip_line_ends
 from ojharness.errors import JudgeFault
 from ojharness.hooks import Hook
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.helpers import run_validator
+from ojharness.judging.helpers import STUCK, run_validator
 from ojharness.model import Files, Helper, Problem, Test, ValidatorArgs
 from ojharness.results import Voucher
 
@@ -121,13 +121,20 @@ class Legality(Struct, frozen=True):
             return Objection(error.message, error.line, error.column)
         return None
 
-    def validators_objection(self, context: WorkerContext, data: bytes) -> Objection | None:
-        """None if all the validators accept the input for one group, and else the first group's refusal."""
+    def validators_objection(
+        self, context: WorkerContext, data: bytes, *, hasty: bool = False
+    ) -> Objection | None:
+        """None if all the validators accept the input for one group, and else the first group's refusal.
+
+        `hasty` is for an input of our own making, on which a validator may never finish.
+        """
+        # One that has got stuck before is asked last, so that it seldom sees an illegal input.
+        validators = sorted(self.validators, key=lambda one: (STUCK, one.source.path) in context.memo)
         refusals = []
         for group in self.groups:
             answers = (
-                run_validator(context, one, group.arguments(one), group.files, data)
-                for one in self.validators
+                run_validator(context, one, group.arguments(one), group.files, data, hasty)
+                for one in validators
             )
             if (refusal := next(filter(None, answers), None)) is None:
                 return None

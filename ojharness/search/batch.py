@@ -60,7 +60,9 @@ def _try_file(
         seen.refusals, seen.refused_bytes = file.refusals, file.refused_bytes
         if len(data) > most_bytes or (proposal.shuns and proposal.shuns(data)):
             return
-        if proposal.is_blind and (objection := legality.validators_objection(context.warm(), data)):
+        if proposal.is_blind and (
+            objection := legality.validators_objection(context.warm(), data, hasty=True)
+        ):
             raise Refused("the validator", objection.message)
         if differential is None:
             seen.outcome, seen.data = Outcome.MADE, data

@@ -79,11 +79,15 @@ class DifferentialTest:
 
     def answer(self, data: bytes, *, hasty: bool = False) -> Output | None:
         """None if there is one, and nothing knows it. Raises OracleFailed."""
-        if self._stored and self._stored[0].answer and data == self._stored[1]:
+        if self._stored and self._has_stored_answer(data):
             return answer_of(self.context.problem, self._stored[0])
         if self._oracle:
             return self._oracle.solve(self.test, data, hasty=hasty)
         return None if self.program.problem_type.has_answers else Output()
+
+    def _has_stored_answer(self, data: bytes) -> bool:
+        """Such an answer is for the checker to read, and need not be an output that it would accept."""
+        return self._stored is not None and self._stored[0].answer is not None and data == self._stored[1]
 
     def judge(self, data: bytes, answer: Output | None) -> Attempt:
         return self._with_full_marks_required(self.program.judge(self.test, data, answer))
@@ -117,13 +121,18 @@ class DifferentialTest:
             raise OracleFailed(f"the reference {path} gets {ruling.verdict} itself: {ruling.message}")
 
     def _oracles_ruling(self, attempt: Attempt) -> Ruling:
-        if self._oracle is None:
+        if self._oracle is None or self._has_stored_answer(attempt.data):
             return ACCEPTED
         return self.program.problem_type.rule_on_reference(self.context, self._oracle.source, attempt)
 
     def _with_full_marks_required(self, attempt: Attempt) -> Attempt:
         score = attempt.ruling.score
-        if attempt.verdict != Verdict.AC or score is None or self._oracle is None:
+        if (
+            attempt.verdict != Verdict.AC
+            or score is None
+            or self._oracle is None
+            or self._has_stored_answer(attempt.data)
+        ):
             return attempt
         best = self._oracles_ruling(attempt).score
         if (

@@ -114,7 +114,7 @@ def _descend(
             return (
                 False  # A guessed range of decimals has many places, and its least value is not the plainest.
             )
-        if legality.validators_objection(context.warm(), candidate) or not fails(candidate):
+        if legality.validators_objection(context.warm(), candidate, hasty=True) or not fails(candidate):
             return False
         # Keep only steps that are well apart, since a large input may take thousands.
         if len(steps) > 1 and len(steps[-1]) > 0.9 * len(steps[-2]):

@@ -88,9 +88,7 @@ class Stages:
             and found.verdict in _PLAIN_FAILURES
         ):
             rest = self.searching.tally.further(budget, _SECOND_LOOK_FILES, budget.seconds)
-            if finder.search(
-                session, self.searching, replace(rest, most_bytes=len(found.input) - 1), self._seed
-            ):
+            if finder.search(session, self.searching, replace(rest, most_bytes=_READABLE_BYTES), self._seed):
                 finder.make_smaller(session, self._generated_files())
         is_stuck = finder.is_generated and not finder.grounds.can_shrink
         if finder.found and finder.found.verdict != Verdict.JE and is_stuck:

@@ -159,7 +159,7 @@ class _SharedDraws(Draws):
     def _answered(self, proposal: Proposal, number: int, context: WorkerContext) -> GeneratedFile | None:
         file = self._files.known.get(number)
         if file is None and (file := proposal.make(context)):
-            if proposal.is_blind and proposal.legality.validators_objection(context, file.data):
+            if proposal.is_blind and proposal.legality.validators_objection(context, file.data, hasty=True):
                 return file  # It is about to be dropped, and may have no answer.
             answer = (self._differential.answer(file.data) or Output()).read()
             file = replace(file, answer=answer)
