@@ -23,30 +23,47 @@ _JUNK = b"1 1 1 1 1 1 1 1\n" * 8
 def corrected(
     context: WorkerContext,
     drafts: Sequence[Draft],
+    close: int,
     legality: Legality,
     examples: Sequence[bytes],
     right: tuple[Source, Test] | None,
     seconds: float,
 ) -> tuple[Draft, list[str]]:
-    """The best of the drafts, less the guesses that the validators refute; and what is left in doubt."""
+    """The best of the drafts, less the guesses that the validators refute; and what is left in doubt.
+
+    The first `close` drafts are about equally likely.
+    """
     context = context.warm()
     accepts = partial(_accepts, context, legality)
-    is_plausible = accepts if legality.validators else right and partial(_reads_it_all, context, *right)
-    draft, notes = _chosen(drafts, is_plausible)
-    return (probed(draft, examples, accepts, seconds) if legality.validators else draft), notes
+    if legality.validators:
+        draft, notes = _chosen(drafts, close, accepts)
+        return probed(draft, examples, accepts, seconds), notes
+    # A program may put up with much that is illegal, so it only chooses among equals.
+    return _chosen(
+        drafts[:close], close, partial(_reads_it_all, context, *right) if right else lambda _: True
+    )
 
 
-def _chosen(drafts: Sequence[Draft], is_plausible: Callable[[bytes], bool] | None) -> tuple[Draft, list[str]]:
+def _chosen(
+    drafts: Sequence[Draft], close: int, is_plausible: Callable[[bytes], bool]
+) -> tuple[Draft, list[str]]:
+    """A rival wins by plausible files that the leader cannot read, unless the leader has more such files."""
     if len(drafts) == 1:
         return drafts[0], []
-    files = [_draws(contract_of(draft)) for draft in drafts]
-    scores = [sum(map(is_plausible, draws)) if is_plausible else 0 for draws in files]
-    best = scores.index(max(scores))
+    contracts = [contract_of(draft) for draft in drafts]
+    plausible = [[*filter(is_plausible, _draws(contract))] for contract in contracts]
+
+    def beyond(one: int, other: int) -> int:
+        return sum(not _fits(contracts[other], data) for data in plausible[one])
+
+    best = 0
+    for rival in range(1, len(drafts)):
+        best = rival if beyond(rival, best) > beyond(best, rival) + (beyond(best, rival) > 0) else best
     return drafts[best], [
-        f"the inputs fit `{layout_text(drafts[best])}`, which was taken, and `{layout_text(rival)}` as well; "
-        "one more sample would settle it"
-        for rival, score in zip(drafts, scores, strict=True)
-        if score == scores[best] and not all(_fits(contract_of(rival), data) for data in files[best])
+        f"the inputs fit `{layout_text(drafts[best])}`, which was taken, "
+        f"and `{layout_text(drafts[rival])}` as well; one more sample would settle it"
+        for rival in range(close)
+        if beyond(rival, best)
     ][:1]
 
 

@@ -102,14 +102,14 @@ class Inference:
         self.vet_validators()
         if self._inferred is None:
             return self.legality
-        drafts, self.files, notes = self._inferred
+        drafts, close, self.files, notes = self._inferred
         draft = drafts[0]
-        if self.legality.validators or drafts[1:]:
+        if self.legality.validators or close > 1:
             small = [
                 to_unix(one.blob.read()) for one in self.smallest(_SMALL_FILES) if one.size < _SMALL_BYTES
             ]
             correct = partial(
-                self._session.here.call, corrected, drafts, self.legality, small, right, seconds
+                self._session.here.call, corrected, drafts, close, self.legality, small, right, seconds
             )
             key = fingerprint(self._key, self.legality.validators, self.legality.groups, right, seconds)
             draft, doubts = self._remembered(key, correct)

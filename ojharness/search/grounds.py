@@ -100,8 +100,9 @@ class Grounds:
         known = replace(self.problem, input=self.legality.contract)
         if self.problem.input or not (unread := [data for data in failing if not cases_in(known, data)]):
             return
+        made = list(others)  # Making them takes the pool, which inference is about to give jobs.
         inference = self.begin_inference(session)
-        for number, data in enumerate(others, 1):
+        for number, data in enumerate(made, 1):
             inference.add(f"generated file {number}", data)
         for data in unread:
             inference.require(data)

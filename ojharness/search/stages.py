@@ -13,13 +13,14 @@ from ojharness.search.finder import CounterexampleFinder
 from ojharness.search.strategies.draws import Draws
 from ojharness.search.strategies.replay import Replay
 from ojharness.search.strategies.size_schedule import SizeSchedule
-from ojharness.search.strategy import Strategy
+from ojharness.search.strategy import FIRST_ROUND, Strategy
 from ojharness.search.tally import Budget, Tally
 from ojharness.session import Session
 
 _REPLAY_SHARE = 3  # The tests may take so many times the time of the search, and none of it.
 _FIRST_LOOK_FILES, _FIRST_LOOK_SHARE = 600, 0.25
-_VARIATIONS_ON_A_GUESS, _VARIATIONS = 5.0, 0.5  # For each draw.
+_FIRST_DRAWS = 200  # A written contract and its generators know best, so they go first.
+_VARIATIONS_SHARE = 5.0
 _READABLE_BYTES, _SECOND_LOOK_FILES = 200, 5000
 _PLAIN_FAILURES = (Verdict.WA, Verdict.RTE)
 _EXAMPLES = Budget(seconds=1.5, files=40)
@@ -51,8 +52,9 @@ class Stages:
         oracle = grounds.pair.oracle
         may_be_slow = oracle and (grounds.pair.brute or grounds.legality.is_inferred)
         slow, self.draws = oracle.path if oracle and may_be_slow else "", None
+        first_turn = FIRST_ROUND if grounds.legality.is_inferred else _FIRST_DRAWS
         if self.schedule:
-            self.draws = Draws(self.schedule, brute_force=slow, takes_turns=bool(variations))
+            self.draws = Draws(self.schedule, brute_force=slow, first_turn=first_turn * bool(variations))
         strategies = [self.draws, *variations] if self.draws else []
         self.searching = Driver(session.pool, strategies, batch_s=batch_s, on_progress=on_progress)
 
@@ -64,8 +66,7 @@ class Stages:
             return []
         from ojharness.search.strategies.variations import Variations
 
-        share = _VARIATIONS_ON_A_GUESS if legality.is_inferred else _VARIATIONS
-        return [Variations(legality, problem.tests, self._seed, share=share)]
+        return [Variations(legality, problem.tests, self._seed, share=_VARIATIONS_SHARE)]
 
     def run(self, budget: Budget) -> None:
         """Until a failure has been found and made small, or the budget is spent."""

@@ -14,7 +14,7 @@ from ojharness.model import Test
 
 ENDLESS = 1 << 62
 
-_FIRST_ROUND, _LONGEST_ROUND = 12, 2000
+FIRST_ROUND, _LONGEST_ROUND = 12, 2000
 
 
 class Proposal(Struct, frozen=True):
@@ -105,9 +105,9 @@ class Strategy(ABC):
         return []
 
 
-def round_sizes(share: float = 1.0) -> Iterator[int]:
+def round_sizes(share: float = 1.0, first: int = FIRST_ROUND) -> Iterator[int]:
     """For strategies that take turns: short rounds to learn quickly, then long ones to keep workers busy."""
-    size = float(_FIRST_ROUND)
+    size = float(first)
     while True:
         yield max(int(size * share), 1)
         size = min(size * 1.25, _LONGEST_ROUND)

@@ -84,6 +84,17 @@ FORMATS = {
         """,
         "3 2\n1 3\n2 3\n",
     ),
+    "dependencies": (
+        """
+        lines:
+          - n m
+          - edges[m]: u v
+        values: {n: 2..1000, m: 0..5000, u v: 1..n}
+        rules:
+          - acyclic(edges)
+        """,
+        "3 3\n3 1\n1 2\n3 2\n",
+    ),
     "graphs until 0 0": (
         """
         cases: {until: 0 0}

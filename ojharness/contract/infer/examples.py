@@ -9,7 +9,7 @@ from ojharness.contract.infer.walk import lines_of
 
 LARGEST_READ = 64 << 20  # Bytes. Of a larger file, only the first line counts.
 
-_LONGEST_FIRST_LINE = 4096
+_LONGEST_FIRST_LINE, _LARGEST_ANSWER = 4096, 1 << 20
 
 
 class Example(NamedTuple):
@@ -28,6 +28,11 @@ class Example(NamedTuple):
 
     def lines(self) -> list[bytes]:
         return lines_of(to_unix(self.blob.read()))
+
+    def answer_lines(self) -> int | None:
+        if self.answer is None or self.answer.size > _LARGEST_ANSWER:
+            return None
+        return sum(bool(line.strip()) for line in to_unix(self.answer.read()).split(b"\n"))
 
     def first_line(self) -> bytes | None:
         with self.blob.open() as stream:

@@ -1,9 +1,8 @@
 """A draft for some examples: a layout from a few of them, which then has to stand up to the others."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from ojharness.base.text import count_of
 from ojharness.contract.infer.draft import Draft
@@ -12,7 +11,9 @@ from ojharness.contract.infer.examples import LARGEST_READ, Example
 from ojharness.contract.infer.layout_search import cheapest_layouts
 from ojharness.contract.infer.outline import as_cases
 from ojharness.contract.infer.ranking import best_layouts
-from ojharness.contract.infer.shapes import Layout, LineShape, ListShape, Rest, Shape, Until, nodes_in
+from ojharness.contract.infer.refinements import refined
+from ojharness.contract.infer.shapes import Layout, LineShape, ListShape, Rest, Until, nodes_in
+from ojharness.contract.infer.soundness import sound
 from ojharness.contract.infer.survey import Survey
 from ojharness.contract.infer.walk import Misfit, Table, walk_file
 from ojharness.errors import UsageError
@@ -23,6 +24,7 @@ QUICK, THOROUGH = 2_000_000, 400_000_000
 _FIRST_EXAMPLES, _MOST_ROUNDS = 6, 8
 _SMALL = 3000  # Bytes: a layout is tried on all such files before anything is gathered.
 _MOST_SMALL = 200
+_DOUBTFUL_BYTES = 3000  # More examples than that leave no room for a rival layout.
 _FILE_COST = 5000
 
 
@@ -34,6 +36,7 @@ class Inferred(NamedTuple):
     """Drafts that all read the same examples, the likeliest first."""
 
     drafts: list[Draft]
+    close: int  # How many of the first are about equally likely.
     files: int  # How many were read whole.
     notes: list[str]
 
@@ -49,11 +52,11 @@ def infer_drafts(examples: Sequence[Example], budget: int = QUICK, are_tests: bo
         raise NoLayout("the inputs are empty")
     chosen = small[:: max(len(small) // _FIRST_EXAMPLES, 1)][:_FIRST_EXAMPLES]
     for _ in range(_MOST_ROUNDS):
-        layouts = _layouts_for([lines[one] for one in chosen])
+        layouts = _layouts_for(chosen, [lines[one] for one in chosen])
         if not layouts:
             break
-        misfit = next((one for one in small if not _fits(layouts[0], lines[one])), None)
-        survey = Survey(layouts[0], len(ordered), are_tests)
+        misfit = next((one for one in small if not _fits(layouts[0][0], lines[one])), None)
+        survey = Survey(layouts[0][0], len(ordered), are_tests)
         if not (misfit := misfit or _gather(survey, ordered, budget)):
             return _conclude(survey, layouts[1:], ordered, [(one, lines[one]) for one in small])
         chosen.append(misfit)
@@ -70,36 +73,11 @@ def _in_words(chosen: Sequence[Example]) -> str:
     )
 
 
-def _layouts_for(examples: list[list[bytes]]) -> list[Layout]:
-    layouts = best_layouts(found, examples) if (found := cheapest_layouts(examples)) else []
-    return [
-        tuple(_with_words(shape, _ragged_texts(one, examples)) for shape in one) for one in layouts if one
-    ]
-
-
-def _ragged_texts(layout: Layout, examples: list[list[bytes]]) -> set[str]:
-    """The texts in which spaces do more than part words."""
-    ragged = set()
-
-    def see(table: Table) -> None:
-        for name, texts in table.columns.items():
-            if any(b" ".join(text.split()) != text for text in texts):
-                ragged.add(name)
-
-    for lines in examples:
-        walk_file(layout, lines, see)
-    return ragged
-
-
-def _with_words(shape: Shape, ragged: set[str]) -> Shape:
-    """A list of words never starts with a space or has two in a row, as random text would."""
-    if isinstance(shape, ListShape):
-        return replace(shape, body=tuple(_with_words(inner, ragged) for inner in shape.body))
-    if isinstance(shape, LineShape) and shape.run and shape.run.extent is Rest.TEXT:
-        return (
-            shape if shape.run.name in ragged else replace(shape, run=replace(shape.run, extent=Rest.VALUES))
-        )
-    return shape
+def _layouts_for(examples: Sequence[Example], lines: list[list[bytes]]) -> list[tuple[Layout, bool]]:
+    found = [(cost, layout) for cost, layout in cheapest_layouts(lines) if layout]
+    answers = [one.answer_lines() for one in examples]
+    ranked = best_layouts(found, lines, answers) if found else []
+    return [(refined(layout, lines), is_close) for layout, is_close in ranked]
 
 
 def _fits(layout: Layout, lines: list[bytes]) -> bool:
@@ -132,22 +110,29 @@ def _gather(survey: Survey, ordered: Sequence[Example], budget: int) -> Example 
 
 def _conclude(
     survey: Survey,
-    rivals: list[Layout],
+    rivals: list[tuple[Layout, bool]],
     ordered: Sequence[Example],
     small: Sequence[tuple[Example, list[bytes]]],
 ) -> Inferred:
-    surveys = [survey]
-    if len(small) == len(ordered):  # Only a few small files leave room for doubt.
-        for rival in (Survey(layout, len(ordered), survey.shows_bounds) for layout in rivals):
-            surveys += [] if _gather(rival, ordered, QUICK) else [rival]
-    drafts = [draft_of(one, has_cases=_has_cases(one.layout, small)) for one in surveys]
+    files = [one.blob.read() for one, _ in small if one.size <= _SMALL]
+    try:
+        drafts, close = [sound(draft_of(survey, has_cases=_has_cases(survey.layout, small)), files)], 1
+    except UsageError as error:
+        raise NoLayout(f"a contract cannot describe the inputs ({error})") from None
+    leaves_doubt = sum(one.size for one in ordered) <= _DOUBTFUL_BYTES and len(small) == len(ordered)
+    for layout, is_close in rivals if leaves_doubt else ():
+        rival = Survey(layout, len(ordered), survey.shows_bounds)
+        if not _gather(rival, ordered, QUICK):
+            with suppress(UsageError):
+                drafts.append(sound(draft_of(rival, has_cases=_has_cases(layout, small)), files))
+                close += is_close
     notes = []
     if survey.files < len(ordered):
         skipped = count_of(len(ordered) - survey.files, "large input")
         notes.append(f"{skipped} went unread but for the first line, so some bounds may be too low")
     if _is_plain_text(survey):
         notes.append("no structure was found, so the input is taken for lines of text")
-    return Inferred(drafts, survey.files, notes)
+    return Inferred(drafts, close, survey.files, notes)
 
 
 def _has_cases(layout: Layout, small: Sequence[tuple[Example, list[bytes]]]) -> bool:
@@ -159,8 +144,8 @@ def _has_cases(layout: Layout, small: Sequence[tuple[Example, list[bytes]]]) -> 
         tables: list[Table] = []
         walk_file(layout, lines, tables.append)
         count = next(table.rows for table in tables if table.name == rows.name)
-        if example.answer and example.answer.size < 100 * _SMALL:
-            if len(example.answer.read().strip().splitlines()) < count:
+        if (answers := example.answer_lines()) is not None:
+            if answers < count:
                 return False
             is_telling = True
     return is_telling or (not rows.row and rows.extent != Until())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, takewhile
@@ -18,15 +19,27 @@ from ojharness.contract.infer.line_shapes import (
     line_shapes,
     tagged_shape,
 )
-from ojharness.contract.infer.shapes import BLANK, Layout, LineShape, ListShape, Rest, Shape, Until, counts_in
+from ojharness.contract.infer.shapes import (
+    BLANK,
+    Layout,
+    LineShape,
+    ListShape,
+    Rest,
+    Shape,
+    Until,
+    counts_in,
+    lists_in,
+)
 from ojharness.contract.infer.walk import Misfit, Walker
 
 _LIST, _BLOCK, _SENTINEL, _EOF = 0.3, 0.7, 1.2, 2.2
+_SHARED_COUNT = 1.2
 _STRAY_CLOSING = 1.3  # For taking a last line such as `0 0` for plain values.
 _STRAY_ONE = 0.8  # For taking a first line `1` for a plain value, and not for the number of cases.
 _UNREAD = 6.0  # What the whole of the examples is expected to cost, so that progress is tried first.
 _UNREAD_LATER = 3.0  # The first layout to read everything is often a catch-all, and a better one is slower.
 _SLACK = 2.5  # Layouts that cost so much more than the cheapest are still weighed against it.
+_DOUBT = 2  # How much harder to look while all that has been found is a catch-all.
 _MOST_LAYOUTS, _MOST_ITEMS, _MOST_DEPTH = 16, 14, 3
 _WAYS_TO_A_PLACE = 4  # Layouts that have read the same lines are much alike in what can follow.
 _MOST_WORK, _WORK_FOR_RIVALS, _WORK_OF_MOVES = 12_000, 1200, 8  # In shapes tried.
@@ -97,10 +110,11 @@ def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layou
     visits: Counter[object] = Counter()
     found: list[tuple[float, Layout]] = []
     work, most_work, unread = 0, _MOST_WORK, _UNREAD
+    bar = math.inf  # What costs more is of no interest.
     work_of_a_list = sum(map(len, examples)) // _LINES_PER_WORK
     while frontier and work < most_work and len(found) < _MOST_LAYOUTS:
         promise, _, (cost, before, addition) = heapq.heappop(frontier)
-        if found and promise > min(cost for cost, _ in found) + _SLACK:
+        if promise > bar:
             break
         moves: Iterable[_Move] = ()
         work += 1 + work_of_a_list * isinstance(addition, ListShape | _Rows)
@@ -111,7 +125,11 @@ def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layou
             continue
         elif partial.outside is None and not any(place.left for place in partial.places):
             found.append((cost, partial.items))
-            most_work = min(most_work, work + _WORK_FOR_RIVALS)
+            doubt = _DOUBT if _takes_any_lines(partial.items) else 1
+            bar, most_work = (
+                min(bar, cost + _SLACK * doubt),
+                min(most_work, work + _WORK_FOR_RIVALS * doubt**2),
+            )
             if unread != (unread := _UNREAD_LATER):
                 frontier = sorted((_promise(move, unread), at, move) for _, at, move in frontier)
         else:
@@ -123,6 +141,11 @@ def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layou
             move = cost + more, following, next_addition
             heapq.heappush(frontier, (_promise(move, unread), next(order), move))
     return found
+
+
+def _takes_any_lines(layout: Layout) -> bool:
+    rows = [node.row for node in lists_in(layout) if isinstance(node, ListShape) and node.row]
+    return any(row.run and row.run.extent in (Rest.TEXT, Rest.VALUES) for row in rows)
 
 
 def _promise(move: _Move, unread: float) -> float:
@@ -201,6 +224,8 @@ def _extents(partial: _Partial) -> Iterator[tuple[float, _Extents, Sequence[int]
     yield from ((0.0, alike[:3], lengths) for lengths, alike in counts.items())
     if (alike := min(map(_lines_alike, places))) >= _FEWEST_FIXED_ROWS:
         yield FIXED_COUNT, [(0.0, Formula.constant(alike, 0))], [alike] * len(places)
+    if rows := _equal_share(partial):
+        yield _SHARED_COUNT, [(0.0, Formula.constant(rows, 0))], [rows] * len(places)
     ahead = (shortest.tokens(line) for line in range(shortest.left))
     for words in list(dict.fromkeys(tuple(tokens) for tokens in ahead if is_closing(tokens)))[:3]:
         ends = [_lines_before(place, words) for place in places]
@@ -208,6 +233,18 @@ def _extents(partial: _Partial) -> Iterator[tuple[float, _Extents, Sequence[int]
             yield _SENTINEL, [(0.0, Until(words))], ends
     if partial.outside is None:
         yield _EOF, [(0.0, Until())], [place.left for place in places]
+
+
+def _equal_share(partial: _Partial) -> int | None:
+    """The lines of each row of a counted block, if the rest of every file divides into just so many."""
+    if partial.items or not isinstance(partial.extent, Formula):
+        return None
+    shares = {place.left / (partial.extent.value(place.numbers) or 1) for place in partial.places}
+    return (
+        int(share)
+        if len(shares) == 1 and (share := shares.pop()) % 1 == 0 and share >= _FEWEST_FIXED_ROWS
+        else None
+    )
 
 
 def _lines_alike(place: _Place) -> int:

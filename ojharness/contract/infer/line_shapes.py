@@ -93,11 +93,15 @@ def tagged_shape(
         by_tag.setdefault(tokens[0] if tokens else b"", []).append(Sample(tokens[1:], numbers))
     if not 2 <= len(by_tag) <= _MOST_TAGS or b"" in by_tag or max(map(len, by_tag)) > 20:
         return None
+    if not all(tag.isascii() and tag.decode().isprintable() for tag in by_tag):
+        return None
     if len({_outline(group) for group in by_tag.values()}) == 1:
         return None
     costs, variants = [], []
     for index, tag in enumerate(sorted(by_tag, key=lambda tag: (len(tag) * tag.isdigit(), tag))):
-        cost, shape = min(line_shapes(by_tag[tag], f"{place}v{index}", used), key=lambda pair: pair[0])
+        if not (shapes := [*line_shapes(by_tag[tag], f"{place}v{index}", used)]):
+            return None
+        cost, shape = min(shapes, key=lambda pair: pair[0])
         costs.append(cost)
         variants.append((tag, shape))
     # Numbers are tags only if they are the first few: other lines may be two lists, or have counts.

@@ -5,31 +5,43 @@ from collections.abc import Sequence
 
 from ojharness.contract.infer.formulas import Formula
 from ojharness.contract.infer.line_shapes import NUMBER
-from ojharness.contract.infer.shapes import Layout, ListShape, Rest, Until, lists_in
+from ojharness.contract.infer.shapes import Layout, ListShape, Rest, Until, counts_in, lists_in
 from ojharness.contract.infer.walk import Table, as_integer, walk_file
 
 _MIXED = 2.0  # For a name that holds both numbers and words.
 _GRID, _EDGES = 0.5, 0.3  # For words whose length is given, and for pairs that point into something given.
 _PER_BIT = 0.1  # For each bit that an average token needs, given the longest in its column.
 _PER_LENGTH, _MOST_LENGTHS = 0.3, 6  # For each length of a list that no count gives.
-_CLOSE = 0.15
-_MOST_RIVALS = 3
+_ANSWERED = 1.2  # For a list with as many rows as the answer has lines.
+_LANDING, _MOST_LANDINGS = 0.8, 3  # For each file in which counts lead from block to block, right to the end.
+_CLOSE, _NEAR = 0.15, 1.5
+_MOST_RIVALS = 12
 _LOOKED_AT = 200  # Tokens of one column in one table.
 
 
-def best_layouts(found: Sequence[tuple[float, Layout]], examples: Sequence[list[bytes]]) -> list[Layout]:
-    """The best, and then any that the examples can hardly tell from it."""
+def best_layouts(
+    found: Sequence[tuple[float, Layout]], examples: Sequence[list[bytes]], answers: Sequence[int | None]
+) -> list[tuple[Layout, bool]]:
+    """The best and its rivals, each with whether the examples can hardly tell it from the best.
+
+    `answers` are the numbers of lines in the examples' answers.
+    """
     ranked = sorted(
-        ((cost + _ValueCost(layout, examples).total, layout) for cost, layout in found),
+        ((cost + _ValueCost(layout, examples, answers).total, layout) for cost, layout in found),
         key=lambda pair: pair[0],
     )
-    return [layout for cost, layout in ranked[:_MOST_RIVALS] if cost <= ranked[0][0] + _CLOSE]
+    least = ranked[0][0]
+    return [
+        (layout, cost <= least + _CLOSE) for cost, layout in ranked[:_MOST_RIVALS] if cost <= least + _NEAR
+    ]
 
 
 class _ValueCost:
     """What the values of the examples say for and against one layout."""
 
-    def __init__(self, layout: Layout, examples: Sequence[list[bytes]]) -> None:
+    def __init__(
+        self, layout: Layout, examples: Sequence[list[bytes]], answers: Sequence[int | None]
+    ) -> None:
         self._counts = {
             node.name: node.extent.names
             for node in lists_in(layout)
@@ -42,14 +54,29 @@ class _ValueCost:
         self._lengths_given: dict[str, bool] = {}
         self._are_edges: dict[str, bool] = {}
         self._bits, self._tokens = 0.0, 1
-        for lines in examples:
+        self._rows: dict[str, int] = {}
+        outermost = [shape for shape in layout if isinstance(shape, ListShape)]
+        self._answered = (
+            {shape.name for shape in outermost} if max(filter(None, answers), default=0) > 1 else set()
+        )
+        open_blocks = [
+            shape
+            for shape in outermost
+            if isinstance(shape.extent, Until) and any(count.names for count in counts_in(shape.body))
+        ]
+        self._landings = 0
+        for lines, answer_lines in zip(examples, answers, strict=True):
             walk_file(layout, lines, self._see)
+            self._answered = {name for name in self._answered if self._rows[name] == answer_lines}
+            self._landings += any(self._rows[shape.name] > 1 for shape in open_blocks)
 
     @property
     def total(self) -> float:
         return (
             _MIXED * sum(len(kinds) > 1 for kinds in self._kinds.values())
             + _PER_LENGTH * sum(min(len(lengths), _MOST_LENGTHS) for lengths in self._unexplained.values())
+            - _ANSWERED * bool(self._answered)
+            - _LANDING * min(self._landings, _MOST_LANDINGS)
             - _GRID * any(self._lengths_given.values())
             - _EDGES * any(self._are_edges.values())
             + _PER_BIT * self._bits / self._tokens
@@ -57,6 +84,7 @@ class _ValueCost:
 
     def _see(self, table: Table) -> None:
         self._unexplained.get(table.name, set()).add(table.rows)
+        self._rows[table.name] = table.rows
         if not table.rows:
             return
         counts = self._counts.get(table.name, ())

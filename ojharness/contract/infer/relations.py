@@ -1,7 +1,7 @@
 """How the values under one name, or their lengths, compare with what was read before them."""
 
 from collections.abc import Mapping, Sequence
-from itertools import repeat
+from itertools import compress, repeat
 from operator import sub
 
 from ojharness.contract.infer.formulas import BOUNDS, DIFFERENCE, Formula, Numbers, formulas
@@ -18,11 +18,11 @@ class Reach:
         self.offset: int | None = None  # The greatest value - formula; for a lower bound, formula - value.
         self.met_at: set[int] = set()  # A few values of the formula.
 
-    def see(self, offset: int, formula_value: int) -> None:
+    def see(self, offset: int, formula_values: set[int]) -> None:
         if self.offset is None or offset > self.offset:
             self.offset, self.met_at = offset, set()
         if offset == self.offset:
-            self.met_at = {*sorted({formula_value, *self.met_at}, key=abs)[-_ENOUGH_MEETINGS:]}
+            self.met_at = {*sorted(formula_values | self.met_at, key=abs)[-_ENOUGH_MEETINGS:]}
 
     @property
     def holds(self) -> bool:
@@ -46,11 +46,11 @@ class Comparison:
 
     def see(self, differences: Sequence[int], bounds: Sequence[int], values: int) -> None:
         most, least = max(differences), min(differences)
-        nearest = bounds[differences.index(most)]
+        nearest = set(compress(bounds, map(most.__eq__, differences)))
         self.above.see(most, nearest)
-        self.below.see(-least, bounds[differences.index(least)])
-        self.comes_near |= -2 * most <= nearest
-        self.span = (min(*bounds, *self.span, nearest), max(*bounds, *self.span, nearest))
+        self.below.see(-least, set(compress(bounds, map(least.__eq__, differences))))
+        self.comes_near |= -2 * most <= max(nearest)
+        self.span = min((min(bounds), *self.span)), max((max(bounds), *self.span))
         self.values += values
         self.occasions += values if self.by_row else 1
 

@@ -188,7 +188,7 @@ class RuleGuesses:
                 yield Rule(f"{count} == {names[0]}")
             elif least == most and ((is_repeated and most <= _RAREST) or (is_grid and most == 1)):
                 yield Rule(f"{count} == {most}", weaker=(f"{count} >= 1",))
-            elif most == 1 and marks.texts >= 10:
+            elif most == 1 and marks.texts >= 10 and (is_grid or len(column.alphabet) <= _RAREST):
                 yield Rule(f"{count} <= 1")
             elif least >= 1 and is_grid and (not self._is_scarce or mark.isupper()):
                 yield Rule(f"{count} >= 1")

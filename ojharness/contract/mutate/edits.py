@@ -42,7 +42,8 @@ def _with_case(contract: Contract, cases: list[Case], index: int, edited: Case) 
         return cases
     header = contract.header_of(case)
     others = [rebuild_under(contract, header, other) if header else other for other in cases]
-    return [one for at, other in enumerate(others) if (one := case if at == index else other) is not None]
+    others[index] = case
+    return [old | new if header else new for old, new in zip(cases, others, strict=True) if new is not None]
 
 
 def _put(cell: Cell, steps: int) -> None:

@@ -28,10 +28,13 @@ class Draws(Strategy):
     """Follows a size schedule, and keeps below whatever proves too much for a brute force."""
 
     def __init__(
-        self, schedule: SizeSchedule, *, brute_force: str = "", stride: int = 1, takes_turns: bool = False
+        self, schedule: SizeSchedule, *, brute_force: str = "", stride: int = 1, first_turn: int = 0
     ) -> None:
-        """`brute_force` is the path of an oracle that may be too slow. A `stride` hurries the schedule."""
-        self._sizes = round_sizes() if takes_turns else None
+        """`brute_force` is the path of an oracle that may be too slow. A `stride` hurries the schedule.
+
+        Without the length of a `first_turn`, it leaves no turns to other strategies.
+        """
+        self._sizes = round_sizes(first=first_turn) if first_turn else None
         self._made = self._discarded = 0
         self._most_cases: int | None = None  # Of a blind draw, once a validator has refused a fuller file.
         self._schedule, self._brute_force, self._stride = schedule, brute_force, stride

@@ -74,7 +74,7 @@ class Variations(Strategy):
     """It breeds from the legal files that it meets, and most from those whose kind of answer is rare."""
 
     def __init__(self, legality: Legality, tests: Sequence[Test], seed: int, *, share: float) -> None:
-        """`share` is how many files it tries for each one of the draws."""
+        """`share` is how many files it tries for each one of the draws from an inferred contract."""
         self._legality, self._seed, self._rng = legality, seed, Random(seed)
         usable = (test.input for test in tests if not test.advisory and test.input.size <= _LARGEST_PARENT)
         self._stored = sorted(usable, key=lambda blob: blob.size)
