@@ -17,6 +17,7 @@ from ojharness.judging.oracle import Oracle
 from ojharness.model import Source, Test
 
 _DRAWS = 8  # From each of the layouts to choose among.
+_CLEAR_LEAD = 2
 _JUNK = b"1 1 1 1 1 1 1 1\n" * 8
 
 
@@ -58,7 +59,7 @@ def _chosen(
 
     best = 0
     for rival in range(1, len(drafts)):
-        best = rival if beyond(rival, best) > beyond(best, rival) + (beyond(best, rival) > 0) else best
+        best = rival if beyond(rival, best) >= beyond(best, rival) + _CLEAR_LEAD else best
     return drafts[best], [
         f"the inputs fit `{layout_text(drafts[best])}`, which was taken, "
         f"and `{layout_text(drafts[rival])}` as well; one more sample would settle it"

@@ -119,6 +119,12 @@ class Inference:
         self.legality = replace(self.legality, contract=contract_of(self.draft), is_inferred=True)
         return self.legality
 
+    def without_rules(self) -> Legality | None:
+        """A few refusals do not prove a guessed rule, so where a validator watches, a search may break it."""
+        if not (self.draft and self.draft.rules and self.legality.validators):
+            return None
+        return replace(self.legality, contract=contract_of(replace(self.draft, rules=())))
+
     def _remembered(self, key: str, work_out: Callable[[], T]) -> T:
         """Besides saving time, this makes a search repeat where the clock cut the probing short."""
         with contextlib.closing(KeptResults(self._session.problem, "inference", reuse=True)) as kept:

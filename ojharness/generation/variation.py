@@ -31,6 +31,7 @@ class Way(Enum):
     EDITED = "a stored test with a few changes"
     CUT = "a part of a stored test"
     BRED = "an earlier input with a few changes"
+    LOOSE = "an input changed without regard to the guessed rules"
 
 
 def vary(

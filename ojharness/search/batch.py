@@ -4,6 +4,7 @@ import re
 import time
 from hashlib import blake2b
 
+from ojharness.base.blobs import fingerprint
 from ojharness.errors import JudgeFault, MachineFault
 from ojharness.execution.streams import Output
 from ojharness.generation.generators import GeneratedFile, Refused
@@ -18,6 +19,7 @@ from ojharness.search.differential import DifferentialTest, ProgramPair
 from ojharness.search.strategy import Observation, Outcome, Proposal, Round
 
 _KEPT_BYTES = 600  # Of a file that a strategy wants to see.
+_TINY_BYTES, _MOST_REMEMBERED = 200, 50_000
 _QUICK_BYTES = 10_000  # On a smaller input, a right solution that takes long is stuck.
 
 
@@ -28,10 +30,12 @@ def try_batch(
     deadline = time.monotonic() + seconds
     differential = DifferentialTest(context, pair) if pair else None
     observations = []
+    known = context.memo.setdefault(("repeats", pair and fingerprint(pair.submission, pair.oracle)), {})
     for number in batch.numbers:
         observation = Observation(number, Outcome.SKIPPED)
         if proposal := batch.proposal(number):
-            _try_file(context, differential, proposal, most_bytes, observation)
+            _try_file(context, differential, proposal, most_bytes, observation, known)
+            _remember(proposal, observation, known)
         observations.append(observation)
         if ends_batch(observation) or time.monotonic() > deadline:
             break
@@ -43,12 +47,20 @@ def ends_batch(observation: Observation) -> bool:
     return observation.evidence is not None or observation.outcome is Outcome.NO_MORE
 
 
+def _remember(proposal: Proposal, seen: Observation, known: dict[bytes, Observation]) -> None:
+    """Small changes of small inputs often give the same file again, and it need not be run again."""
+    is_settled = seen.outcome in (Outcome.PASSED, Outcome.DISCARDED) and seen.digest and not seen.evidence
+    if proposal.keeps_data and is_settled and seen.size <= _TINY_BYTES and len(known) < _MOST_REMEMBERED:
+        known[seen.digest] = seen
+
+
 def _try_file(
     context: WorkerContext,
     differential: DifferentialTest | None,
     proposal: Proposal,
     most_bytes: float,
     seen: Observation,
+    known: dict[bytes, Observation],
 ) -> None:
     data, legality, seen.is_blind = b"", proposal.legality, proposal.is_blind
     try:

@@ -18,7 +18,7 @@ from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.model import Problem, Source, Test
 from ojharness.search.differential import ProgramPair, blank_test
-from ojharness.search.right_solutions import WITNESSES, candidates_of, vetted
+from ojharness.search.right_solutions import WITNESSES, candidates_of, quickest, vetted
 from ojharness.session import Options, Session, with_limits
 
 if TYPE_CHECKING:
@@ -73,15 +73,15 @@ class Grounds:
         if self.pair.oracle is None:
             return
         candidates = [self.pair.oracle] if self.pair.brute else [self.pair.oracle, *self._spare]
-        self.pair = replace(self.pair, oracle=None)
-        for source, fault in vetted(session, candidates, 1):
-            self._spare = [other for other in self._spare if other is not source]
-            if fault and self.pair.brute:
-                raise UsageError(f"{fault}; so it cannot give the answers")
-            if fault:
-                session.note(f"{fault}; so it is not asked for answers")
-            else:
-                self.pair = replace(self.pair, oracle=source)
+        oracle, tried = quickest(session, candidates)
+        for one in tried:
+            if one.fault and self.pair.brute:
+                raise UsageError(f"{one.fault}; so it cannot give the answers")
+            if one.fault:
+                session.note(f"{one.fault}; so it is not asked for answers")
+        gone = [oracle, *(one.source for one in tried if one.fault)]
+        self._spare = [one for one in (self._spare if self.pair.brute else candidates) if one not in gone]
+        self.pair = replace(self.pair, oracle=oracle)
 
     def infer(self, session: Session, pins: Mapping[str, object]) -> None:
         right = (self.pair.oracle, self.pair.test) if self.pair.oracle else None
@@ -92,7 +92,7 @@ class Grounds:
     def call_witnesses(self, session: Session) -> None:
         if self._spare and not self.lacks_oracle:
             session.report("compiling")
-            sound = [source for source, fault in vetted(session, self._spare, WITNESSES) if not fault]
+            sound = [one.source for one in vetted(session, self._spare, WITNESSES) if not one.fault]
             self.pair, self._spare = replace(self.pair, witnesses=tuple(sound)), []
 
     def cover(self, session: Session, failing: Sequence[bytes], others: Iterable[bytes] = ()) -> None:

@@ -1,6 +1,7 @@
 """Which programs give the answers, where no contract says that an input has any."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ojharness.errors import JudgeFault
 from ojharness.execution.builds import CompileError
@@ -15,7 +16,8 @@ from ojharness.session import Session
 WITNESSES = 2
 
 _VETTING_TESTS, _VETTING_BYTES = 3, 10_000
-_MOST_CANDIDATES = 5
+_MOST_CANDIDATES = 6
+_SLOW_S, _MUCH_QUICKER = 0.02, 3
 _SLOW_TO_START = ("java", "kotlin", "scala")
 
 
@@ -37,30 +39,53 @@ def _texts(source: Source) -> tuple[str, ...]:
     return tuple(blob.digest for _, blob in source.files)
 
 
-def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Iterator[tuple[Source, str]]:
-    """Each with why it cannot serve, or nothing, until so many can."""
+class Vetted(NamedTuple):
+    """How a right solution did on the smallest tests."""
+
+    source: Source
+    fault: str = ""  # Why it cannot serve.
+    seconds: float = 0.0  # Its least CPU time on one.
+
+
+def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Iterator[Vetted]:
+    """In order, until so many can serve."""
     answered = [test for test in session.problem.tests if test.answer and not test.advisory]
     tests = sorted(answered, key=lambda test: test.input.size)[:_VETTING_TESTS]
     tests = [test for test in tests if test.input.size <= _VETTING_BYTES]
     waiting = list(candidates)
     while waiting and wanted:
         batch, waiting = waiting[:wanted], waiting[wanted:]
-        faults = list(session.pool.map(_fault_of, ((source, tests) for source in batch)))
-        wanted -= faults.count("")
-        yield from zip(batch, faults, strict=True)
+        results: list[Vetted] = list(session.pool.map(_vet, ((source, tests) for source in batch)))
+        wanted -= sum(not one.fault for one in results)
+        yield from (one._replace(source=source) for one, source in zip(results, batch, strict=True))
 
 
-def _fault_of(context: WorkerContext, source: Source, tests: Sequence[Test]) -> str:
+def quickest(session: Session, candidates: Sequence[Source]) -> tuple[Source | None, list[Vetted]]:
+    """The first that can serve, unless it is slow even on tiny inputs and another is not. With all that ran."""
+    tried = list(vetted(session, candidates, 1))
+    if (first := tried[-1]).fault:
+        return None, tried
+    if first.seconds > _SLOW_S:
+        tried += vetted(session, candidates[len(tried) :], len(candidates))
+    quicker = (one for one in tried if not one.fault and one.seconds < first.seconds / _MUCH_QUICKER)
+    return next(quicker, first).source if first.seconds > _SLOW_S else first.source, tried
+
+
+def _vet(context: WorkerContext, source: Source, tests: Sequence[Test]) -> Vetted:
+    times = []
     try:
         program = JudgedProgram(context.warm(), source)
         for test in tests:
             attempt = program.judge(test, input_of(context.problem, test), answer_of(context.problem, test))
             if attempt.verdict in (Verdict.WA, Verdict.RTE):  # A brute force may be slow even here.
-                return f"{source.path} gets {attempt.verdict} on {test.name}: {attempt.ruling.message}"
+                return Vetted(
+                    source, f"{source.path} gets {attempt.verdict} on {test.name}: {attempt.ruling.message}"
+                )
+            times.append(attempt.stats.cpu_s)
     except CompileError:
-        return f"{source.path} does not compile"
+        return Vetted(source, f"{source.path} does not compile")
     except MissingToolchain as missing:
-        return f"{source.path}: {missing}"
+        return Vetted(source, f"{source.path}: {missing}")
     except JudgeFault:
         pass  # The checker's fault shows again where it can be reported.
-    return ""
+    return Vetted(source, "", min(times, default=0.0))

@@ -20,7 +20,6 @@ from ojharness.session import Session
 _REPLAY_SHARE = 3  # The tests may take so many times the time of the search, and none of it.
 _FIRST_LOOK_FILES, _FIRST_LOOK_SHARE = 600, 0.25
 _FIRST_DRAWS = 200  # A written contract and its generators know best, so they go first.
-_VARIATIONS_SHARE = 5.0
 _READABLE_BYTES, _SECOND_LOOK_FILES = 200, 5000
 _PLAIN_FAILURES = (Verdict.WA, Verdict.RTE)
 _EXAMPLES = Budget(seconds=1.5, files=40)
@@ -66,7 +65,10 @@ class Stages:
             return []
         from ojharness.search.strategies.variations import Variations
 
-        return [Variations(legality, problem.tests, self._seed, share=_VARIATIONS_SHARE)]
+        inference = self._finder.grounds.inference
+        return [
+            Variations(legality, inference.without_rules() if inference else None, problem.tests, self._seed)
+        ]
 
     def run(self, budget: Budget) -> None:
         """Until a failure has been found and made small, or the budget is spent."""

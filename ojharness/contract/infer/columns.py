@@ -7,6 +7,7 @@ from typing import Any
 from ojharness.contract.primality import prime
 
 MOST_DISTINCT = 64
+SIGN = "."  # In an outline, one character that is neither a letter nor a digit.
 
 _LONGEST_INTEGER = 1200  # Digits: a bound on it must fit in an expression.
 _LONGEST_OUTLINED, _MOST_SEGMENTS = 40, 11
@@ -28,7 +29,7 @@ class Column:
         self.is_integer = self.is_number = True
         self.parities: set[int] = set()  # This and the next two are about integers.
         self.has_zero, self.are_primes = False, True
-        self.outline: tuple[str, ...] | None = None if is_segment else ()  # As ("0", ":", "0") for 12:30.
+        self.outline: tuple[str, ...] | None = None if is_segment else ()  # As ("0", SIGN, "0") for 12:30.
         self.segments: list[Column] = []
         self._known = b"\n"
 
@@ -100,7 +101,7 @@ class Column:
 
 def _class_of(segment: str) -> str:
     if not (segment.isascii() and segment.isalnum()):
-        return segment
+        return SIGN
     return "0" if segment.isdigit() else "a" if segment.islower() else "A"
 
 

@@ -29,24 +29,7 @@ _ATTEMPTS = 8  # At making an input, for each witness that is wanted.
 _SEEDS = 6
 _LARGEST_SIZE = 1000  # That is probed: larger witnesses take too long.
 _LARGEST_WITNESS = 50_000  # Bytes.
-_LADDER = (
-    10,
-    20,
-    50,
-    100,
-    200,
-    500,
-    1000,
-    10**4,
-    10**5,
-    2 * 10**5,
-    10**6,
-    10**7,
-    10**8,
-    10**9,
-    10**12,
-    10**18,
-)
+_LADDER = sorted({20, 50, 200, 500, 200_000, *(10**power for power in range(1, 19))})
 _ABSURD = 10**30  # A validator that accepts this does not check the value, so it cannot vouch for it.
 
 

@@ -133,7 +133,7 @@ class ValueGuesses:
     def _join(self, name: str, column: Column) -> None:
         self.joined[name] = ""
         for index, (kind, segment) in enumerate(zip(column.outline or (), column.segments, strict=True)):
-            self.joined[name] += (piece := f"{name}j{index}") if kind == "0" else kind
+            self.joined[name] += (piece := f"{name}j{index}") if kind == "0" else min(segment.alphabet)
             if kind == "0":
                 low, high = map(int, segment.numbers)
                 width = segment.lengths[0]
@@ -205,7 +205,8 @@ def _is_binary_word(column: Column) -> bool:
 def _is_joined(column: Column) -> bool:
     numbers = [one for kind, one in zip(column.outline or (), column.segments, strict=True) if kind == "0"]
     fits = all(one.numbers and (one.is_integer or one.lengths[0] == one.lengths[1]) for one in numbers)
-    return len(numbers) > 1 and fits and set(column.outline or ()) - {"0"} <= _JOINTS
+    joints = [one.alphabet for one in column.segments if one not in numbers]
+    return len(numbers) > 1 and fits and all(len(joint) == 1 and joint <= _JOINTS for joint in joints)
 
 
 def _fixed_word(column: Column) -> str | None:

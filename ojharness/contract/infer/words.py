@@ -5,10 +5,11 @@ import re
 import string
 from itertools import groupby
 
-from ojharness.contract.infer.columns import MOST_DISTINCT, Column
+from ojharness.contract.infer.columns import MOST_DISTINCT, SIGN, Column
 
 _CLASSES = ((string.ascii_lowercase, 7), (string.ascii_uppercase, 7), (string.digits, 5))
 _WELL_SEEN = 2000  # Characters, after which one that has not come is taken to be barred.
+_WELL_MEASURED = 50  # Words, after which the same goes for a shorter one.
 _PLAIN_CHOICE = re.compile(r"[!-{}~]{1,30}")
 _FEW_CHOICES = 8
 
@@ -29,14 +30,20 @@ def pattern_of(column: Column) -> str | None:
     """For words that share an outline, such as `Alice` or `e4`."""
     if not column.outline or column.tokens < 2 or not all(map(str.isascii, column.alphabet)):
         return None
+    if set(column.outline) == {SIGN}:
+        return None
     pieces = []
     for kind, segment in zip(column.outline, column.segments, strict=True):
         least, most = segment.lengths
+        least = 1 if least < most and column.tokens < _WELL_MEASURED else least
         repeat = "" if most == 1 else f"{{{most}}}" if least == most else f"{{{least},{most}}}"
         if kind == "0" and segment.is_integer and most > 1 and segment.numbers[0] > 0:
             pieces.append(f"[1-9][0-9]{{{least - 1},{most - 1}}}")
+        elif kind == SIGN:
+            signs = re.escape("".join(sorted(segment.alphabet)))
+            pieces.append(f"[{signs}]" if len(segment.alphabet) > 1 else signs)
         else:
-            pieces.append(f"[{alphabet_of(segment)}]{repeat}" if kind.isalnum() else re.escape(kind))
+            pieces.append(f"[{alphabet_of(segment)}]{repeat}")
     return f"{{pattern: {quoted(''.join(pieces))}}}"
 
 

@@ -25,6 +25,7 @@ from ojharness.search.strategy import (
 _LARGEST_PARENT = 100_000  # Bytes.
 _PARENTS_IN_A_ROUND = 24
 _KEPT_OF_A_KIND, _MOST_KINDS = 6, 200
+_SHARE = 5.0  # Files for each draw from an inferred contract.
 _LEAST_WEIGHT = 0.05
 
 
@@ -50,6 +51,7 @@ class _Plan(Struct, frozen=True):
 
     seed: int
     legality: Legality
+    loose: Legality | None
     weights: dict[Way, float]
     stored: Sequence[Blob]
     bred: Sequence[Blob]
@@ -58,12 +60,20 @@ class _Plan(Struct, frozen=True):
     def choice(self, number: int) -> tuple[Way, Blob | None, int]:
         rng = Random(f"{self.seed} {number}")
         [way] = rng.choices([*self.weights], [*self.weights.values()])
-        parents = {Way.SCALED: [None], Way.BRED: self.bred}.get(way, self.stored)
+        parents = {Way.SCALED: [None], Way.BRED: self.bred, Way.LOOSE: [*self.bred, *self.stored, None]}.get(
+            way, self.stored
+        )
         return way, rng.choice(parents), rng.getrandbits(48)
 
     def proposal(self, number: int) -> Proposal:
         way, parent, seed = self.choice(number)
-        make = partial(vary, legality=self.legality, way=way, parent=parent, seed=seed)
+        make = partial(
+            vary,
+            legality=(way is Way.LOOSE and self.loose) or self.legality,
+            way=way,
+            parent=parent,
+            seed=seed,
+        )
         return Proposal(make, way.value, self.legality, is_blind=True, keeps_data=True, shuns=self._is_hazard)
 
     def _is_hazard(self, data: bytes) -> bool:
@@ -73,12 +83,13 @@ class _Plan(Struct, frozen=True):
 class Variations(Strategy):
     """It breeds from the legal files that it meets, and most from those whose kind of answer is rare."""
 
-    def __init__(self, legality: Legality, tests: Sequence[Test], seed: int, *, share: float) -> None:
-        """`share` is how many files it tries for each one of the draws from an inferred contract."""
+    def __init__(self, legality: Legality, loose: Legality | None, tests: Sequence[Test], seed: int) -> None:
+        """`loose` is the same as `legality`, less any rules that are guesses."""
         self._legality, self._seed, self._rng = legality, seed, Random(seed)
+        self._loose = loose
         usable = (test.input for test in tests if not test.advisory and test.input.size <= _LARGEST_PARENT)
         self._stored = sorted(usable, key=lambda blob: blob.size)
-        self._sizes, self._start = round_sizes(share), 0
+        self._sizes, self._start = round_sizes(_SHARE), 0
         self._plan: _Plan | None = None
         self._tried, self._fruitful = Counter[Way](), Counter[Way]()
         self._digests: set[bytes] = set()
@@ -92,10 +103,13 @@ class Variations(Strategy):
         stored = [self._stored[at] for at in places] if self._stored else []
         bred = [rng.choice(rng.choice(kinds)) for _ in range(_PARENTS_IN_A_ROUND if kinds else 0)]
         ways = [Way.SCALED, *[Way.EDITED, Way.CUT] * bool(stored), *[Way.BRED] * bool(bred)]
+        ways += [Way.LOOSE] if self._loose else []
         weights = {
             way: max((self._fruitful[way] + 1) / (self._tried[way] + 1), _LEAST_WEIGHT) for way in ways
         }
-        self._plan = _Plan(self._seed, self._legality, weights, stored, bred, tuple(self._hazards))
+        self._plan = _Plan(
+            self._seed, self._legality, self._loose, weights, stored, bred, tuple(self._hazards)
+        )
         start, self._start = self._start, self._start + next(self._sizes)
         return Round(range(start, self._start), self._plan.proposal)
 
