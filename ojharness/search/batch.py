@@ -72,6 +72,11 @@ def _try_file(
         seen.refusals, seen.refused_bytes = file.refusals, file.refused_bytes
         if len(data) > most_bytes or (proposal.shuns and proposal.shuns(data)):
             return
+        if proposal.keeps_data and (earlier := known.get(seen.digest)):
+            seen.outcome, seen.is_answered = earlier.outcome, earlier.is_answered
+            seen.refuser, seen.reason = earlier.refuser, earlier.reason
+            seen.data, seen.kind_of_answer = earlier.data, earlier.kind_of_answer
+            return
         if proposal.is_blind and (
             objection := legality.validators_objection(context.warm(), data, hasty=True)
         ):

@@ -61,7 +61,7 @@ def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Itera
 
 
 def quickest(session: Session, candidates: Sequence[Source]) -> tuple[Source | None, list[Vetted]]:
-    """The first that can serve, unless it is slow even on tiny inputs and another is not. With all that ran."""
+    """The first that can serve, unless it is slow on tiny inputs and another is not; and all that ran."""
     tried = list(vetted(session, candidates, 1))
     if (first := tried[-1]).fault:
         return None, tried
