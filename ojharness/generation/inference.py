@@ -20,6 +20,7 @@ from ojharness.generation.validator_trust import trusted_validators, with_genera
 from ojharness.grading.jobs import compile_source
 from ojharness.grading.kept_results import KeptResults
 from ojharness.judging.legality import Legality
+from ojharness.judging.testdata import legal_tests
 from ojharness.model import Source, Test
 from ojharness.session import Session
 
@@ -39,8 +40,7 @@ class Inference:
         self.legality = legality
         self.examples = [
             Example(test.input.name or test.name, test.input, test.input.size, test.answer)
-            for test in session.problem.tests
-            if not test.advisory
+            for test in legal_tests(session.problem)
         ]
         self.draft: Draft | None = None
         self.files = 0  # Those that it has read whole.
@@ -70,7 +70,7 @@ class Inference:
         try:
             if not self.examples:
                 raise NoLayout("there is no input to learn from")
-            are_tests = any(not test.advisory for test in self._session.problem.tests)
+            are_tests = bool(legal_tests(self._session.problem))
             self._key = fingerprint([one.identity for one in self.examples], self._budget, are_tests)
             self._inferred = self._remembered(
                 self._key, partial(infer_drafts, self.examples, self._budget, are_tests)
@@ -134,8 +134,8 @@ class Inference:
             return result
 
     def _one_of_each_group(self) -> list[bytes]:
-        tests = sorted(self._session.problem.tests, key=lambda test: -test.input.size)
-        smallest = {test.validator_args: test.input for test in tests if not test.advisory}
+        tests = sorted(legal_tests(self._session.problem), key=lambda test: -test.input.size)
+        smallest = {test.validator_args: test.input for test in tests}
         return [to_unix(blob.read()) for blob in smallest.values() if blob.size < _LARGEST_OF_A_GROUP]
 
     def smallest(self, count: int) -> Sequence[Example]:

@@ -57,3 +57,8 @@ def stored_as(problem: Problem, blobs: Sequence[Blob]) -> Iterator[list[Test]]:
         yield [test for test in alike if test.input.path == path] or [
             test for test in alike if os.path.realpath(test.input.path or "") == os.path.realpath(path)
         ]
+
+
+def legal_tests(problem: Problem) -> list[Test]:
+    """A spec's advisory test may break a promise. A package's is a sample that earns no points."""
+    return [test for test in problem.tests if not test.advisory or problem.kind == "kattis"]

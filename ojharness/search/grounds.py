@@ -18,7 +18,7 @@ from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.model import Problem, Source, Test
 from ojharness.search.differential import ProgramPair, blank_test
-from ojharness.search.right_solutions import WITNESSES, candidates_of, quickest, vetted
+from ojharness.search.right_solutions import WITNESSES, by_speed, candidates_of, vetted
 from ojharness.session import Options, Session, with_limits
 
 if TYPE_CHECKING:
@@ -73,15 +73,15 @@ class Grounds:
         if self.pair.oracle is None:
             return
         candidates = [self.pair.oracle] if self.pair.brute else [self.pair.oracle, *self._spare]
-        oracle, tried = quickest(session, candidates)
+        tried = by_speed(session, candidates)
         for one in tried:
             if one.fault and self.pair.brute:
                 raise UsageError(f"{one.fault}; so it cannot give the answers")
             if one.fault:
                 session.note(f"{one.fault}; so it is not asked for answers")
-        gone = [oracle, *(one.source for one in tried if one.fault)]
-        self._spare = [one for one in (self._spare if self.pair.brute else candidates) if one not in gone]
-        self.pair = replace(self.pair, oracle=oracle)
+        sound = [one.source for one in tried if not one.fault]
+        self._spare = self._spare if self.pair.brute else sound[1:] + candidates[len(tried) :]
+        self.pair = replace(self.pair, oracle=sound[0] if sound else None)
 
     def infer(self, session: Session, pins: Mapping[str, object]) -> None:
         right = (self.pair.oracle, self.pair.test) if self.pair.oracle else None

@@ -1,5 +1,6 @@
 """Which programs give the answers, where no contract says that an input has any."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from ojharness.execution.toolchains import MissingToolchain
 from ojharness.grading.submissions import own_solutions, reference_of
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.judged_program import JudgedProgram
-from ojharness.judging.testdata import answer_of, input_of
+from ojharness.judging.testdata import answer_of, input_of, legal_tests
 from ojharness.model import Problem, Source, Test, Verdict
 from ojharness.session import Session
 
@@ -17,7 +18,7 @@ WITNESSES = 2
 
 _VETTING_TESTS, _VETTING_BYTES = 3, 10_000
 _MOST_CANDIDATES = 6
-_SLOW_S, _MUCH_QUICKER = 0.02, 3
+_SLOW_S = 0.02
 _SLOW_TO_START = ("java", "kotlin", "scala")
 
 
@@ -49,7 +50,7 @@ class Vetted(NamedTuple):
 
 def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Iterator[Vetted]:
     """In order, until so many can serve."""
-    answered = [test for test in session.problem.tests if test.answer and not test.advisory]
+    answered = [test for test in legal_tests(session.problem) if test.answer]
     tests = sorted(answered, key=lambda test: test.input.size)[:_VETTING_TESTS]
     tests = [test for test in tests if test.input.size <= _VETTING_BYTES]
     waiting = list(candidates)
@@ -60,15 +61,12 @@ def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Itera
         yield from (one._replace(source=source) for one, source in zip(results, batch, strict=True))
 
 
-def quickest(session: Session, candidates: Sequence[Source]) -> tuple[Source | None, list[Vetted]]:
-    """The first that can serve, unless it is slow on tiny inputs and another is not; and all that ran."""
+def by_speed(session: Session, candidates: Sequence[Source]) -> list[Vetted]:
+    """Up to the first that can serve. If that is slow even on tiny inputs, all of them, the quickest first."""
     tried = list(vetted(session, candidates, 1))
-    if (first := tried[-1]).fault:
-        return None, tried
-    if first.seconds > _SLOW_S:
+    if tried[-1].seconds > _SLOW_S:
         tried += vetted(session, candidates[len(tried) :], len(candidates))
-    quicker = (one for one in tried if not one.fault and one.seconds < first.seconds / _MUCH_QUICKER)
-    return next(quicker, first).source if first.seconds > _SLOW_S else first.source, tried
+    return sorted(tried, key=lambda one: int(math.log(max(one.seconds / _SLOW_S * 4, 1), 4)))
 
 
 def _vet(context: WorkerContext, source: Source, tests: Sequence[Test]) -> Vetted:

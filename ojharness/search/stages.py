@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec.structs import replace
 
 from ojharness.generation.generators import DEFAULT, GeneratorCall, generator_functions
+from ojharness.judging.testdata import legal_tests
 from ojharness.model import Verdict
 from ojharness.search.driver import BATCH_S, REMOTE_BATCH_S, Driver
 from ojharness.search.finder import CounterexampleFinder
@@ -67,7 +68,9 @@ class Stages:
 
         inference = self._finder.grounds.inference
         return [
-            Variations(legality, inference.without_rules() if inference else None, problem.tests, self._seed)
+            Variations(
+                legality, inference.without_rules() if inference else None, legal_tests(problem), self._seed
+            )
         ]
 
     def run(self, budget: Budget) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from ojharness.generation.generators import GeneratedFile
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
-from ojharness.judging.testdata import input_of
+from ojharness.judging.testdata import input_of, legal_tests
 from ojharness.model import Problem, Test
 from ojharness.search.strategy import Observation, Outcome, Proposal, Reaction, Round, Strategy
 
@@ -21,11 +21,7 @@ class Replay(Strategy):
     """Each test is judged with its own flags, and against its stored answer."""
 
     def __init__(self, problem: Problem, *, has_oracle: bool) -> None:
-        usable = [
-            test
-            for test in problem.tests
-            if not test.advisory and (test.answer or has_oracle or problem.interactor)
-        ]
+        usable = [test for test in legal_tests(problem) if test.answer or has_oracle or problem.interactor]
         self.tests = sorted(usable, key=lambda test: test.input.size)
         self.small = sum(test.input.size <= SMALL_BYTES for test in self.tests)
         self._problem = problem

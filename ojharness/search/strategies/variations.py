@@ -87,7 +87,7 @@ class Variations(Strategy):
         """`loose` is the same as `legality`, less any rules that are guesses."""
         self._legality, self._seed, self._rng = legality, seed, Random(seed)
         self._loose = loose
-        usable = (test.input for test in tests if not test.advisory and test.input.size <= _LARGEST_PARENT)
+        usable = (test.input for test in tests if test.input.size <= _LARGEST_PARENT)
         self._stored = sorted(usable, key=lambda blob: blob.size)
         self._sizes, self._start = round_sizes(_SHARE), 0
         self._plan: _Plan | None = None
