@@ -1,14 +1,17 @@
 """Having validators and a right solution correct an inferred contract. This runs in a worker."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
 
-from ojharness.contract import Contract, InputError, clean, write
+from ojharness.contract import Contract, InputError, clean, read, write
+from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.generate.generator import generate
 from ojharness.contract.infer.draft import Draft
 from ojharness.contract.infer.probing import probed
 from ojharness.contract.infer.spec_text import contract_of, layout_text
+from ojharness.contract.mutate.cuts import as_legal_file
+from ojharness.contract.mutate.edits import mutated, with_value
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.toolchains import MissingToolchain
 from ojharness.judging.context import WorkerContext
@@ -37,22 +40,27 @@ def corrected(
     context = context.warm()
     accepts = partial(_accepts, context, legality)
     if legality.validators:
-        draft, notes = _chosen(drafts, close, accepts)
+        draft, notes = _chosen(drafts, close, examples, accepts)
         return probed(draft, examples, accepts, seconds), notes
     # A program may put up with much that is illegal, so it only chooses among equals.
     return _chosen(
-        drafts[:close], close, partial(_reads_it_all, context, *right) if right else lambda _: True
+        drafts[:close], close, examples, partial(_reads_it_all, context, *right) if right else lambda _: True
     )
 
 
 def _chosen(
-    drafts: Sequence[Draft], close: int, is_plausible: Callable[[bytes], bool]
+    drafts: Sequence[Draft], close: int, examples: Sequence[bytes], is_plausible: Callable[[bytes], bool]
 ) -> tuple[Draft, list[str]]:
     """A rival wins by plausible files that the leader cannot read, unless the leader has more such files."""
     if len(drafts) == 1:
         return drafts[0], []
     contracts = [contract_of(draft) for draft in drafts]
-    plausible = [[*filter(is_plausible, _draws(contract))] for contract in contracts]
+    files = [[*_draws(contract), *_grown(contract, examples)] for contract in contracts]
+    # What every layout reads cannot tell them apart.
+    telling = [
+        [data for data in made if not all(_fits(other, data) for other in contracts)] for made in files
+    ]
+    plausible = [[*filter(is_plausible, made)] for made in telling]
 
     def beyond(one: int, other: int) -> int:
         return sum(not _fits(contracts[other], data) for data in plausible[one])
@@ -77,6 +85,15 @@ def _draws(contract: Contract) -> list[bytes]:
             continue
         files.append(write(contract, cases))
     return files
+
+
+def _grown(contract: Contract, examples: Sequence[bytes]) -> Iterator[bytes]:
+    """The examples with one size changed, and a few values. They keep promises that draws break."""
+    rng, sizes = Random(0), sorted(sizes_of(contract).names)
+    for turn in range(_DRAWS if examples and sizes else 0):
+        if cases := read(contract, examples[turn % len(examples)], strict=False):
+            resized = with_value(contract, cases, rng, sizes[turn % len(sizes)], rng.randint(2, 3))
+            yield from filter(None, [as_legal_file(contract, mutated(contract, resized, rng, 1 + turn // 2))])
 
 
 def _fits(contract: Contract, data: bytes) -> bool:

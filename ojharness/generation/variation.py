@@ -7,9 +7,10 @@ from random import Random
 from ojharness.base.blobs import Blob
 from ojharness.base.encodings import to_unix
 from ojharness.contract import Case, Contract, InputError, read
+from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.generate.generator import generate
 from ojharness.contract.inventory import Inventory
-from ojharness.contract.mutate.cuts import as_legal_file, cut
+from ojharness.contract.mutate.cuts import Window, as_legal_file, cut
 from ojharness.contract.mutate.edits import mutated
 from ojharness.errors import UsageError
 from ojharness.generation.generators import GeneratedFile, Refused
@@ -18,9 +19,15 @@ from ojharness.judging.legality import Legality
 
 _SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 8, 10, 12, 16, 20, 30, 50)
 _EDITS = (1, 1, 1, 2, 2, 3, 4, 6)
+_DENSE_SIZE = 8
 _ATTEMPTS = 8
 _EDITABLE_BYTES = 1500  # A larger input is cut before it is edited.
-_FIRST_CUT, _FIRST_CUTS = 60, (0.0, 0.5, 1.0)  # Cutting a large input is slow, so these cuts are kept.
+# Cutting a large input is slow, so these cuts are kept, and others are made from them.
+_FIRST_CUTS = (
+    *((60, Window(at)) for at in (0.0, 0.5, 1.0)),
+    (14, Window(0.0, True)),
+    (14, Window(0.5, True)),
+)
 _REMEMBERED = 1000
 
 
@@ -59,8 +66,12 @@ def _scaled(contract: Contract, rng: Random) -> list[Case]:
     magnitude = int(2 ** rng.uniform(1, min(rng.choice((5, 12, bits, bits)), max(bits, 2), 1000)))
     most = min(contract.max_cases or 4, 4)
     count = rng.randint(least := max(contract.min_cases, 1), max(least, most))
+    size, pins = rng.choice(_SIZES), {}
+    sizes = [node.name for node in Inventory(contract.body).fields if node.name in sizes_of(contract).names]
+    if sizes[1:] and size <= _DENSE_SIZE and rng.random() < 0.4:  # Many edges, or queries, on few nodes.
+        size, pins = size * size, {sizes[0]: str(size)}
     try:
-        return generate(contract, rng, size=rng.choice(_SIZES), magnitude=magnitude, cases=count, tries=6)
+        return generate(contract, rng, size=size, magnitude=magnitude, cases=count, pins=pins, tries=6)
     except UsageError:
         return []
 
@@ -69,18 +80,20 @@ def _varied(context: WorkerContext, contract: Contract, way: Way, parent: Blob, 
     is_large = parent.size > _EDITABLE_BYTES
     cases = _cases_of(context, contract, parent, rng.choice(_FIRST_CUTS) if is_large else None)
     if cases and (way is Way.CUT or is_large):
-        cases = cut(contract, cases, rng, rng.choice(_SIZES))
+        cases = cut(contract, cases, rng, rng.choice(_SIZES), Window(is_roomy=rng.random() < 0.5))
     return mutated(contract, cases, rng, rng.choice(_EDITS) * (way is not Way.CUT or rng.random() < 0.5))
 
 
-def _cases_of(context: WorkerContext, contract: Contract, parent: Blob, at: float | None) -> Sequence[Case]:
+def _cases_of(
+    context: WorkerContext, contract: Contract, parent: Blob, first: tuple[int, Window] | None
+) -> Sequence[Case]:
     known: dict[object, Sequence[Case]] = context.memo.setdefault(("parents", contract), {})
     if len(known) > _REMEMBERED:
         known.clear()
-    if (key := (parent.name or parent.digest, at)) not in known:
+    if (key := (parent.name or parent.digest, first)) not in known:
         try:
             cases = read(contract, to_unix(parent.read()), strict=False)
         except InputError:
             cases = []
-        known[key] = cut(contract, cases, Random(0), _FIRST_CUT, at) if cases and at is not None else cases
+        known[key] = cut(contract, cases, Random(0), *first) if cases and first else cases
     return known[key]

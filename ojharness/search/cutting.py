@@ -6,11 +6,11 @@ from itertools import takewhile
 from random import Random
 
 from ojharness.contract import Case, Check, Contract
-from ojharness.contract.mutate.cuts import as_legal_file, halvings
+from ojharness.contract.mutate.cuts import Window, as_legal_file, halvings
 
 HUGE_BYTES = 2000  # Below this, the shrinker's own removals are as quick.
 
-_PLACES = (0.0, 1.0, None, None, None)  # The start, the end, and wherever chance leads.
+_WINDOWS = (Window(0.0), Window(1.0), Window(is_roomy=True), Window(), Window())
 
 
 def cut_down(
@@ -25,8 +25,8 @@ def cut_down(
     The shrinker halves from above, and pays for a huge file with each try. Here most tries are tiny.
     """
     rng = Random(0)
-    for at in _PLACES:
-        parts = takewhile(lambda _: time.monotonic() < deadline, halvings(contract, cases, rng, at))
+    for window in _WINDOWS:
+        parts = takewhile(lambda _: time.monotonic() < deadline, halvings(contract, cases, rng, window))
         for part in reversed(list(parts)):
             if time.monotonic() > deadline:
                 return cases

@@ -69,7 +69,7 @@ class Grounds:
         return self.inference
 
     def choose_oracle(self, session: Session) -> None:
-        """One that fails the smallest tests would have right programs accused."""
+        """One that fails a small test would have right programs accused."""
         if self.pair.oracle is None:
             return
         candidates = [self.pair.oracle] if self.pair.brute else [self.pair.oracle, *self._spare]

@@ -16,7 +16,7 @@ from ojharness.session import Session
 
 WITNESSES = 2
 
-_VETTING_TESTS, _VETTING_BYTES = 3, 10_000
+_VETTING_TESTS, _VETTING_BYTES = 5, 1000
 _MOST_CANDIDATES = 6
 _SLOW_S = 0.02
 _SLOW_TO_START = ("java", "kotlin", "scala")
@@ -41,18 +41,20 @@ def _texts(source: Source) -> tuple[str, ...]:
 
 
 class Vetted(NamedTuple):
-    """How a right solution did on the smallest tests."""
+    """How a right solution did on some small tests."""
 
     source: Source
     fault: str = ""  # Why it cannot serve.
-    seconds: float = 0.0  # Its least CPU time on one.
+    seconds: float = 0.0  # Its mean CPU time.
 
 
 def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Iterator[Vetted]:
     """In order, until so many can serve."""
     answered = [test for test in legal_tests(session.problem) if test.answer]
-    tests = sorted(answered, key=lambda test: test.input.size)[:_VETTING_TESTS]
-    tests = [test for test in tests if test.input.size <= _VETTING_BYTES]
+    small = sorted(
+        (test for test in answered if test.input.size <= _VETTING_BYTES), key=lambda test: test.input.size
+    )
+    tests = small[:: -(-len(small) // _VETTING_TESTS) or 1]
     waiting = list(candidates)
     while waiting and wanted:
         batch, waiting = waiting[:wanted], waiting[wanted:]
@@ -62,7 +64,7 @@ def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Itera
 
 
 def by_speed(session: Session, candidates: Sequence[Source]) -> list[Vetted]:
-    """Up to the first that can serve. If that is slow even on tiny inputs, all of them, the quickest first."""
+    """Up to the first that can serve. If that is slow on tiny inputs, all of them, the quickest first."""
     tried = list(vetted(session, candidates, 1))
     if tried[-1].seconds > _SLOW_S:
         tried += vetted(session, candidates[len(tried) :], len(candidates))
@@ -86,4 +88,4 @@ def _vet(context: WorkerContext, source: Source, tests: Sequence[Test]) -> Vette
         return Vetted(source, f"{source.path}: {missing}")
     except JudgeFault:
         pass  # The checker's fault shows again where it can be reported.
-    return Vetted(source, "", min(times, default=0.0))
+    return Vetted(source, "", sum(times) / max(len(times), 1))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from random import Random
+from typing import NamedTuple
 
 from ojharness.contract.codec.reader import read
 from ojharness.contract.codec.writer import write
@@ -22,52 +23,53 @@ def as_legal_file(contract: Contract, cases: Sequence[Case]) -> bytes | None:
     return data
 
 
-def cut(
-    contract: Contract, cases: Sequence[Case], rng: Random, size: int, at: float | None = None
-) -> list[Case]:
-    """A few of the cases, with no count or length above `size` where that can be helped.
+class Window(NamedTuple):
+    """Which part of an input stays."""
 
-    `at` is where the part that stays lies, from 0 for the start to 1 for the end. Otherwise chance decides.
-    """
-    kept = max(min(len(cases), size if at is not None else rng.randint(1, 3)), contract.min_cases)
-    start = _start(len(cases) - kept, rng, at)
+    at: float | None = None  # From 0 for its start to 1 for its end. With None, chance decides.
+    is_roomy: bool = False  # Whether the sizes after the first may be its square, as the edges of a graph.
+
+    def start(self, room: int, rng: Random) -> int:
+        return round(max(room, 0) * (rng.choice((0, 1, rng.random())) if self.at is None else self.at))
+
+
+def cut(contract: Contract, cases: Sequence[Case], rng: Random, size: int, window: Window) -> list[Case]:
+    """A few of the cases, with no count or length above `size` where that can be helped."""
+    kept = max(min(len(cases), rng.randint(1, 3) if window.at is None else size), contract.min_cases)
+    start = window.start(len(cases) - kept, rng)
     chosen = list(cases[start : start + kept])
     if contract.header:
         return chosen  # Its lists are shared, so no one case can lose a part of them.
-    return [_cut_case(contract, case, rng, size, at) for case in chosen]
+    return [_cut_case(contract, case, rng, size, window) for case in chosen]
 
 
-def halvings(
-    contract: Contract, cases: Sequence[Case], rng: Random, at: float | None
-) -> Iterator[list[Case]]:
+def halvings(contract: Contract, cases: Sequence[Case], rng: Random, window: Window) -> Iterator[list[Case]]:
     """Ever smaller cuts, each made from the last, so that all cost about as much as the first."""
     size = max([len(cases), *(dimension.length for dimension in dimensions_of(contract, cases))])
     while size > 1:
         size = size // 4 if size > 1000 else size * 2 // 3
-        yield (cases := cut(contract, cases, rng, size, rng.random() if at is None else at))
+        placed = window._replace(at=rng.random()) if window.at is None else window
+        yield (cases := cut(contract, cases, rng, size, placed))
 
 
-def _start(room: int, rng: Random, at: float | None) -> int:
-    return round(max(room, 0) * (rng.choice((0, 1, rng.random())) if at is None else at))
-
-
-def _cut_case(contract: Contract, case: Case, rng: Random, size: int, at: float | None) -> Case:
-    stuck = set()
+def _cut_case(contract: Contract, case: Case, rng: Random, size: int, window: Window) -> Case:
+    stuck, begun = set(), set()
     for _ in range(_MOST_REMOVALS):
         long = (
-            (number, dimension)
+            (number, dimension, excess)
             for number, dimension in enumerate(dimensions_of(contract, [case]))
-            if dimension.length > size and dimension.spare > 0 and number not in stuck
+            for excess in [
+                min(dimension.length - size ** (2 if window.is_roomy and number else 1), dimension.spare)
+            ]
+            if excess > 0 and number not in stuck
         )
         if not (found := next(long, None)):
             break
-        number, dimension = found
-        excess = min(dimension.length - size, dimension.spare)
-        before = _start(excess, rng, at)
-        # The end goes first. The start follows in a later turn, if this one leaves it.
+        number, dimension, excess = found
+        # The end goes first, and what is still too much then goes from the start.
+        before = excess if number in begun else window.start(excess, rng)
+        begun.add(number)
         positions = range(dimension.length - excess + before, dimension.length) or range(before)
-        if at is not None and 0 < before < excess:
-            at = 1.0
         if (smaller := without_positions(contract, case, dimension, positions)) is None:
             stuck.add(number)
         else:
