@@ -34,6 +34,7 @@ class ProgramPair(Struct, frozen=True):
     warm: bool = True  # Whether a search may use warm launchers.
     witnesses: tuple[Source, ...] = ()  # Right solutions that must agree with the oracle on a failure.
     is_guess: bool = False  # Whether nothing vouches for inputs, so that a witness's crash counts too.
+    starts_legal: bool = False  # Whether the input that is being shrunk is known to be legal.
     inferred: Contract | None = None  # It stands in for the problem's contract.
     limits: Limits | None = None  # Where they were settled after the workers had started.
     stored: Test | None = None  # Its answer stands for its input, whatever the oracle says or can do.

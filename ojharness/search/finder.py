@@ -40,6 +40,7 @@ class CounterexampleFinder:
         self.original = b""  # The failing input before it was shrunk.
         self.origin: str | None = None  # The stored test that it was.
         self.is_generated = False  # Whether a generator of the user's made that.
+        self._is_blind = False  # Whether we made it ourselves.
         self._unconfirmed: bytes | None = None
 
     def compiles(
@@ -81,6 +82,7 @@ class CounterexampleFinder:
             if found and is_better and len(found.input) <= budget.most_bytes:
                 self.adopt(found)
                 self.origin = report.test.name if report.test else None
+                self._is_blind = report.is_blind
                 self.is_generated = not (report.is_blind or report.test)
                 return True
         return False
@@ -156,9 +158,8 @@ class CounterexampleFinder:
 
         session.report("shrinking")
         listener = None if session.options.scheduler else on_better
-        best = session.here.call(
-            minimize, grounds.pair, grounds.legality, self.found, self.shrink_seconds, listener
-        )
+        pair = replace(grounds.pair, starts_legal=not self._is_blind)
+        best = session.here.call(minimize, pair, grounds.legality, self.found, self.shrink_seconds, listener)
         self.found, self.minimal, self._unconfirmed = best.evidence, best.minimal, None
 
     def salvage(self, session: Session) -> None:

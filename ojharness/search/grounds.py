@@ -113,7 +113,7 @@ class Grounds:
     def for_test(self, submission: Source, test: Test) -> tuple[ProgramPair, Legality]:
         """For shrinking another program's failure on a stored test."""
         witnesses = tuple(one for one in self.pair.witnesses if one.path != submission.path)
-        pair = replace(self.pair, submission=submission, test=test, witnesses=witnesses)
+        pair = replace(self.pair, submission=submission, test=test, witnesses=witnesses, starts_legal=True)
         return pair, Legality.of_test(self.problem, test) if self.problem.input else self.legality
 
     def settle_time_limit(self, session: Session) -> None:

@@ -1,8 +1,11 @@
 """From a failing input to the smallest one that fails in the same way."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +20,12 @@ from ojharness.model import Verdict
 from ojharness.search.confirm import UNSTEADY, confirm
 from ojharness.search.differential import DifferentialTest, ProgramPair
 
+if TYPE_CHECKING:
+    from ojharness.contract import Contract
+
+READABLE_BYTES = 200
+
+_MOST_FREE_VALUES = 2
 _SHORT_LIMIT_S = 0.05  # An endless loop shows at any limit, and a short one makes each try cheap.
 
 Fails = Callable[[bytes], bool]
@@ -40,7 +49,7 @@ def minimize(
 ) -> Counterexample:
     """`found` must be confirmed already: it is what remains if nothing smaller holds up."""
     deadline = time.monotonic() + seconds
-    descend = partial(_descend, context, legality)
+    descend = partial(_descend, context, legality, pair.starts_legal and legality.voucher == "guessed")
     if found.verdict == Verdict.TLE:
         data, minimal = _smallest_timeout(context, pair, descend, found.input, deadline, on_better)
         best = confirm(context, pair, data, Verdict.TLE) if data != found.input else found
@@ -101,6 +110,7 @@ def _failing(differential: DifferentialTest, verdict: Verdict) -> Fails:
 def _descend(
     context: WorkerContext,
     legality: Legality,
+    is_cautious: bool,
     data: bytes,
     fails: Fails,
     deadline: float,
@@ -137,7 +147,24 @@ def _descend(
     check = legality.check_excusing(cases)
     if len(data) > HUGE_BYTES:
         cases = cut_down(legality.contract, cases, check, attempt, (time.monotonic() + deadline) / 2)
+    if is_cautious and _may_hide_promises(legality.contract):
+        cases = shrink(legality.contract, cases, attempt, deadline=deadline, keeps_values=True).cases
+        if len(steps[-1]) <= READABLE_BYTES:
+            return steps, False
     simplify = problem.rules.function("simplify") if problem.rules else None
     return steps, shrink(
         legality.contract, cases, attempt, check=check, simplify=simplify, deadline=deadline
     ).minimal
+
+
+def _may_hide_promises(contract: Contract) -> bool:
+    """Among many values there tends to be a promise that no test shows, such as "inside" or "coprime".
+
+    Lowering them would break it, and make a readable input no easier to read.
+    """
+    from ojharness.contract.analysis.sizes import sizes_of
+    from ojharness.contract.inventory import Inventory
+
+    sizes = sizes_of(contract)
+    numbers = {node.name for node in Inventory(contract.body).values if node.domain.symbol.kind != "word"}
+    return len(numbers - sizes.names - sizes.indexed.keys()) > _MOST_FREE_VALUES

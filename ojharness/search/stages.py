@@ -11,6 +11,7 @@ from ojharness.judging.testdata import legal_tests
 from ojharness.model import Verdict
 from ojharness.search.driver import BATCH_S, REMOTE_BATCH_S, Driver
 from ojharness.search.finder import CounterexampleFinder
+from ojharness.search.minimize import READABLE_BYTES
 from ojharness.search.strategies.draws import Draws
 from ojharness.search.strategies.replay import Replay
 from ojharness.search.strategies.size_schedule import SizeSchedule
@@ -21,7 +22,7 @@ from ojharness.session import Session
 _REPLAY_SHARE = 3  # The tests may take so many times the time of the search, and none of it.
 _FIRST_LOOK_FILES, _FIRST_LOOK_SHARE = 600, 0.25
 _FIRST_DRAWS = 200  # A written contract and its generators know best, so they go first.
-_READABLE_BYTES, _SECOND_LOOK_FILES = 200, 5000
+_SECOND_LOOK_FILES = 5000
 _PLAIN_FAILURES = (Verdict.WA, Verdict.RTE)
 _EXAMPLES = Budget(seconds=1.5, files=40)
 
@@ -87,14 +88,9 @@ class Stages:
         finder.make_smaller(session, self._generated_files())
         found = finder.found
         # A test that was built to be hard may not shrink, where an ordinary small input would do as well.
-        if (
-            found
-            and finder.origin
-            and len(found.input) > _READABLE_BYTES
-            and found.verdict in _PLAIN_FAILURES
-        ):
+        if found and finder.origin and len(found.input) > READABLE_BYTES and found.verdict in _PLAIN_FAILURES:
             rest = self.searching.tally.further(budget, _SECOND_LOOK_FILES, budget.seconds)
-            if finder.search(session, self.searching, replace(rest, most_bytes=_READABLE_BYTES), self._seed):
+            if finder.search(session, self.searching, replace(rest, most_bytes=READABLE_BYTES), self._seed):
                 finder.make_smaller(session, self._generated_files())
         is_stuck = finder.is_generated and not finder.grounds.can_shrink
         if finder.found and finder.found.verdict != Verdict.JE and is_stuck:

@@ -57,6 +57,10 @@ FORMATS = {
         "lines:\n- n\n- parent[n-1]\nvalues:\n  n: 1..2e5\n  parent: 1..index(parent)",
         "4\n1 1 3\n",
     ),
+    "parents in any order": (
+        "lines:\n- n\n- p[n-1]\nvalues: {n: 1..2e5, p: 1..n}\nrules: [parents(p)]",
+        "4\n4 1 1\n",
+    ),
     "weighted graph": (
         """
         lines:

@@ -44,8 +44,8 @@ class Inferred(NamedTuple):
 def infer_drafts(examples: Sequence[Example], budget: int = QUICK, are_tests: bool = True) -> Inferred:
     """Raises NoLayout. Tests go to the bounds of a problem, as the files of one generator do not."""
     # A package may hold one test in several groups, and that is no further evidence.
-    distinct = {one.blob.read() if one.size <= _SMALL else one: one for one in reversed(examples)}
-    ordered = sorted(reversed(distinct.values()), key=lambda one: one.size)
+    distinct = {one.blob.read() if one.size <= _SMALL else one: one for one in examples}
+    ordered = sorted(distinct.values(), key=lambda one: one.size)
     if ordered[0].size > LARGEST_READ:
         raise NoLayout(f"even the smallest input, {ordered[0].name}, has over {LARGEST_READ >> 20} MB")
     small = [one for one in ordered[:_MOST_SMALL] if one.size <= _SMALL] or ordered[:1]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ojharness.contract.infer.formulas import Formula
+from ojharness.contract.infer.formulas import Formula, is_position
 from ojharness.contract.infer.line_shapes import NUMBER
 from ojharness.contract.infer.shapes import Layout, ListShape, Rest, Until, counts_in, lists_in
 from ojharness.contract.infer.walk import Table, as_integer, walk_file
@@ -12,6 +12,7 @@ _MIXED = 2.0  # For a name that holds both numbers and words.
 _GRID, _EDGES = 0.5, 0.3  # For words whose length is given, and for pairs that point into something given.
 _PER_BIT = 0.1  # For each bit that an average token needs, given the longest in its column.
 _PER_LENGTH, _MOST_LENGTHS = 0.3, 6  # For each length of a list that no count gives.
+_NEVER_VARIES = 1.0  # For such a list that has the same length in every file.
 _ANSWERED = 1.2  # For a list with as many rows as the answer has lines.
 _LANDING, _MOST_LANDINGS = 0.8, 3  # For each file in which counts lead from block to block, right to the end.
 _CLOSE, _NEAR = 0.15, 1.5
@@ -62,9 +63,9 @@ class _ValueCost:
         open_blocks = [
             shape
             for shape in outermost
-            if isinstance(shape.extent, Until) and any(count.names for count in counts_in(shape.body))
+            if isinstance(shape.extent, Until) and any(map(_is_read, counts_in(shape.body)))
         ]
-        self._landings = 0
+        self._landings, self._files = 0, len(examples)
         for lines, answer_lines in zip(examples, answers, strict=True):
             walk_file(layout, lines, self._see)
             self._answered = {name for name in self._answered if self._rows[name] == answer_lines}
@@ -75,6 +76,8 @@ class _ValueCost:
         return (
             _MIXED * sum(len(kinds) > 1 for kinds in self._kinds.values())
             + _PER_LENGTH * sum(min(len(lengths), _MOST_LENGTHS) for lengths in self._unexplained.values())
+            + _NEVER_VARIES
+            * (self._files >= 3 and any(len(lengths) == 1 for lengths in self._unexplained.values()))
             - _ANSWERED * bool(self._answered)
             - _LANDING * min(self._landings, _MOST_LANDINGS)
             - _GRID * any(self._lengths_given.values())
@@ -99,6 +102,10 @@ class _ValueCost:
             self._tokens += len(column)
         if counts:
             self._are_edges[table.name] = self._are_edges.get(table.name, True) and _are_edges(table, counts)
+
+
+def _is_read(count: Formula) -> bool:
+    return not all(map(is_position, count.names))
 
 
 def _are_edges(table: Table, counts: tuple[str, ...]) -> bool:

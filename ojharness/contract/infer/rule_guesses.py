@@ -128,6 +128,8 @@ class RuleGuesses:
             if claim.kind == "permutation" and isinstance(holder.extent, Formula):
                 self._number_positions(name, holder.extent.text, int(claim.detail))
                 yield Rule(f"permutation({name})", weaker=(f"distinct({name})",))
+            elif claim.kind == "parents" and isinstance(holder.extent, Formula):
+                yield from self._parents(name, holder.extent, int(claim.detail))
             elif claim.kind == "sorted" and self._values[name].seen[0] != self._values[name].seen[1]:
                 yield Rule(f"sorted({claim.detail}{name})")
             elif claim.kind == "sum":
@@ -140,6 +142,13 @@ class RuleGuesses:
             is_implied = any(set(other) < set(key) for other in distinct) or set(key) & self.permutations
             if not is_implied and not (is_simple and set(self.edges[holder.name]) <= set(key)):
                 yield Rule(f"distinct({', '.join(key)})")
+
+    def _parents(self, name: str, count: Formula, root: int) -> Iterator[Rule]:
+        old = self._values[name]
+        if count.template is LESS_ONE and not any("index" in text for text in old.high.formulas):
+            high = Bound(old.high.constant, (count.names[0] if root else count.text,))
+            self._values[name] = replace(old, low=Bound(root), high=high)
+            yield Rule(f"parents({name})")
 
     def _number_positions(self, name: str, count: str, base: int) -> None:
         old = self._values[name]

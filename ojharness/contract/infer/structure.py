@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ojharness.contract.infer.formulas import is_position
 from ojharness.contract.infer.walk import Table
 from ojharness.contract.rules.graphs import check_acyclic, check_connected, check_simple
+from ojharness.contract.rules.parents import check_parents
 
 _PER_TABLE = 0.5  # Setters like repeats, so even a list of huge values says something by having none.
 _PAIRED_COLUMNS = 4
@@ -69,6 +70,7 @@ def _claims(table: Table, integers: Mapping[str, list[int]]) -> Iterator[tuple[C
         yield Claim("sorted", (name,), "-"), partial(_in_order, values, ge)
         for base in (0, 1):
             yield Claim("permutation", (name,), base), partial(_permutation, values, base)
+            yield Claim("parents", (name,), base), partial(_parents, values, base)
     for first, second in combinations(islice(integers, _PAIRED_COLUMNS), 2):
         yield Claim("differ", (first, second)), partial(_differ, integers[first], integers[second])
     outer = {name: value for name, value in table.outer.items() if not is_position(name)}
@@ -124,6 +126,11 @@ def _permutation(values: list[int], base: int) -> float | None:
     if (min(values), max(values)) != (base, base + len(values) - 1) or len(set(values)) < len(values):
         return None
     return 0.0 if _is_lazy(values) else float(len(values) - 1)
+
+
+def _parents(values: list[int], root: int) -> float | None:
+    """Random parents form a tree once in as many tries as there are nodes."""
+    return None if check_parents(values, root) else math.log2(len(values) + 1)
 
 
 def _differ(first: list[int], second: list[int]) -> float | None:

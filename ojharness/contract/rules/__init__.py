@@ -2,8 +2,9 @@
 
 from ojharness.contract.rules.distinct import Distinct
 from ojharness.contract.rules.graphs import Acyclic, Connected, Simple, Tree
+from ojharness.contract.rules.parents import Parents
 from ojharness.contract.rules.permutation import Permutation
 from ojharness.contract.rules.rule import Rule
 from ojharness.contract.rules.sorted import Sorted
 
-RULES: list[type[Rule]] = [Distinct, Sorted, Permutation, Tree, Simple, Connected, Acyclic]
+RULES: list[type[Rule]] = [Distinct, Sorted, Permutation, Tree, Simple, Connected, Acyclic, Parents]

@@ -54,6 +54,13 @@ def random_graph(rng: Random, nodes: int, count: int, connected: bool, simple: b
     return [edge if random() < 0.5 else edge[::-1] for edge in edges]
 
 
+def random_parents(rng: Random, nodes: int) -> list[int]:
+    """Of the nodes from 1 on, in a tree whose root is 0."""
+    parent, labels = _parent_rule(rng, nodes), [0, *rng.sample(range(1, nodes), nodes - 1)]
+    by_label = {labels[node]: labels[parent(node)] for node in range(1, nodes)}
+    return [by_label[label] for label in range(1, nodes)]
+
+
 def directed_without_cycles(rng: Random, edges: list[Edge]) -> list[Edge]:
     rank = {node: rng.random() for edge in edges for node in edge}
     return [(u, v) if rank[u] < rank[v] else (v, u) for u, v in edges]

@@ -12,6 +12,7 @@ from ojharness.contract.domains.integers import Integers
 from ojharness.contract.expressions import evaluator, position_name
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.rules.graphs import GraphRule, Simple
+from ojharness.contract.rules.parents import Parents
 from ojharness.contract.rules.permutation import Permutation
 from ojharness.contract.shrink.rebuild import Drop, rebuild, without
 from ojharness.contract.tree import Array, Case, Contract, Field, Item, Repeat
@@ -140,16 +141,19 @@ class _Removal:
         return {name: partial(renumber, base) for name, base in self.bases.items()}
 
     def parents(self) -> dict[int, int]:
-        """In a tree given as each node's earlier parent, the nearest ancestor that stays."""
+        """In a tree given as each node's parent, the nearest ancestor that stays."""
         targets: dict[int, int] = {}
         for node in self.lists:
             inside = Inventory(self.items).names_used & {position_name(node.name)}
-            if inside and (name := node.single) in self.bases:
+            is_tree = inside or any(isinstance(rule, Parents) for rule in node.rules)
+            if is_tree and (name := node.single) in self.bases:
                 values = self.holder[node.name]
                 for position in self.positions:
                     if 0 < position <= len(values):
                         parent = values[position - 1] - self.bases[name]
                         targets[position] = targets.get(parent, parent)
+        for _ in range(len(targets).bit_length()):  # A parent may come later than its child, and go too.
+            targets = {position: targets.get(target, target) for position, target in targets.items()}
         return targets
 
     def merges(self, edges: Repeat, ends: list[str]) -> Iterator[dict[int, int]]:

@@ -10,6 +10,7 @@ from ojharness.contract.shrink.state import OutOfTime, ShrinkState
 from ojharness.contract.tree import Case, Check, Contract
 
 Simplify = Callable[[Case], Iterable[Case]]
+Pass = Callable[[ShrinkState], None]
 
 _USUAL_PASSES = (
     removal_passes.drop_cases,
@@ -48,34 +49,40 @@ def shrink(
     check: Check | None = None,
     simplify: Simplify | None = None,
     deadline: float | None = None,
+    keeps_values: bool = False,
 ) -> Shrunk:
     """Shrink `cases`, which are taken to fail.
 
     `fails` gets each file at most once, and only if it is legal and simpler than the best so far.
-    `deadline` is a reading of `time.monotonic()`.
+    `deadline` is a reading of `time.monotonic()`. One that `keeps_values` only takes things away.
     """
     if contract.header and not cases:
         return Shrunk([], False, 0)  # Only a case can hold the values of the header.
     state = ShrinkState(contract, cases, fails, check, deadline)
+    state.keeps_values = keeps_values
     try:
         while _improve(state, simplify):
             pass
     except OutOfTime:
         return Shrunk(state.cases, False, state.tries)
-    return Shrunk(state.cases, True, state.tries)
+    return Shrunk(state.cases, not keeps_values, state.tries)
 
 
 def _improve(state: ShrinkState, simplify: Simplify | None) -> bool:
     start = state.order
-    for run in _USUAL_PASSES:
+    for run in _allowed(state, _USUAL_PASSES):
         run(state)
     if simplify:
         _follow(state, simplify)
-    for run in _LAST_RESORTS:
+    for run in _allowed(state, _LAST_RESORTS):
         if (state.order.size, state.order.marks) < (start.size, start.marks):
             break
         run(state)
     return state.order < start
+
+
+def _allowed(state: ShrinkState, passes: Sequence[Pass]) -> list[Pass]:
+    return [run for run in passes if not state.keeps_values or run.__module__ == removal_passes.__name__]
 
 
 def _follow(state: ShrinkState, simplify: Simplify) -> None:

@@ -37,6 +37,7 @@ class ShrinkState:
         self.cases = read(contract, data, strict=True)
         self.order = order_of(contract, self.cases)
         self.tries = 0
+        self.keeps_values = False
         self._seen = {_digest(data)}
         self._cells: list[Cell] | None = None
         self._dimensions: list[Dimension] | None = None
@@ -104,6 +105,8 @@ class ShrinkState:
 
     def attempt_steps(self, changes: Mapping[int, int]) -> bool:
         """Give cells, named by their positions in `cells`, new values."""
+        if self.keeps_values:
+            return False
         self.watch_clock()
         cells = self.cells
         edits: dict[tuple[int, str | int], tuple[Cell, Any]] = {}

@@ -75,7 +75,7 @@ def _contract(description: str, framing: dict[str, Schema], **more: Schema) -> S
             "The domain of each name. `u v: 1..n` declares two.", "object", additionalProperties=domain
         ),
         rules=_value(
-            "distinct, sorted, permutation, tree, simple, connected, acyclic, or a condition.",
+            "distinct, sorted, permutation, tree, simple, connected, acyclic, parents, or a condition.",
             "array",
             items={"type": "string"},
         ),
