@@ -195,7 +195,7 @@ def test_a_generator_that_ignores_its_seed_is_pointed_out():
     assert "ignore its seed" in stress(SUM, "--generator", "gen.py", "--files", 10).err
 
 
-def test_without_a_contract_the_smallest_input_met_is_kept_and_saved_here():
+def test_with_only_a_generator_its_files_give_a_contract_to_shrink_by():
     write({"gen.py": GENERATOR, "s.py": SUM_OF_POSITIVES, "brute.py": SUM})
     os.mkdir("t")
     outcome = judge(
@@ -211,12 +211,69 @@ def test_without_a_contract_the_smallest_input_met_is_kept_and_saved_here():
         "--save",
         "--json",
     )
-    assert len(outcome.found["input"]) < 12 < outcome.json["original_bytes"]
+    assert (outcome.found["input"], outcome.json["legality"]) == ("1\n-1\n", "guessed")
+    assert Path(outcome.json["original"]).stat().st_size == outcome.json["original_bytes"] > 12
     assert [Path(name).read_text() for name in outcome.json["saved"]] == [
         outcome.found["input"],
         outcome.found["expected"],
     ]
+
+
+def test_where_no_contract_fits_the_smallest_input_met_is_kept():
+    write({"gen.py": "import sys\nprint('\\x01' * (int(sys.argv[1]) % 50 + 1))\n"})
+    outcome = stress("print(1)\n", "--generator", "gen.py", spec="name: P\n", brute="print(2)\n")
+    assert (outcome.found["input"], outcome.json["legality"]) == ("\x01\n", "generator")
     assert "nothing is shrunk" in outcome.err
+
+
+def test_a_generator_that_repeats_itself_is_noticed():
+    write({"gen.py": "import sys\nprint(1)\nprint(int(sys.argv[1]) % 3)\n"})
+    outcome = stress(SUM, "--generator", "gen.py", "--files", 60)
+    assert (outcome.json["distinct"], "gen.py repeats itself" in outcome.err) == (3, True)
+
+
+def test_stored_tests_come_first_unless_the_inputs_are_chosen():
+    write({"p/1.in": "1\n777\n", "p/1.ans": "777\n"})
+    wrong = "input()\ntext = input()\nprint(0 if text == '777' else sum(map(int, text.split())))\n"
+    result = stress(wrong, "--files", 20).json
+    assert (result["counterexample"]["test"], result["replayed"], result["files"]) == ("1", 1, 0)
+    assert stress(wrong, "--files", 20, "n=2").json["replayed"] == 0
+
+
+def test_a_stored_test_that_breaks_the_contract_accuses_nobody():
+    write({"p/1.in": "1\n5000\n", "p/1.ans": "0\n"})
+    outcome = stress(SUM, "--files", 5)
+    assert (outcome.code, "the test 1 was passed over" in outcome.err) == (0, True)
+
+
+def test_draws_that_a_validator_refuses_are_dropped():
+    write({"val.py": "assert int(input()) % 2 == 0\n"})
+    spec = SUM_SPEC + "    validator: val.py\n"
+    outcome = stress(SUM, "--files", 50, spec=spec)
+    assert (outcome.code, outcome.json["files"], outcome.json["discarded"] > 10) == (0, 50, True)
+    assert all(int(judge("gen", "p.yaml", "--seed", seed).out.split()[0]) % 2 == 0 for seed in range(4))
+
+
+def test_a_validator_that_gets_stuck_on_a_draw_refuses_it():
+    write({"val.py": "n = input()\nwhile n == '1': pass\n"})
+    spec = "input: {lines: [n], values: {n: 1..9}}\nvalidator: val.py\n"
+    assert stress("print(0)\n", "n=5", spec=spec, brute="print(1)\n").found["input"] == "2\n"
+
+
+def test_a_search_that_judged_no_file_has_failed():
+    write({"val.py": "raise SystemExit('too plain')\n"})
+    outcome = stress(SUM, "--files", 2, spec=SUM_SPEC + "    validator: val.py\n")
+    assert (outcome.code, "no new input was judged" in outcome.err, "too plain" in outcome.err) == (
+        2,
+        True,
+        True,
+    )
+
+
+def test_a_check_that_refuses_all_large_draws_is_named():
+    write({"rules.py": "def legal(case):\n    return None if case['n'] < 4 else 'too long'\n"})
+    outcome = stress(SUM, "--files", 230, spec=SUM_SPEC + "      check: rules.py:legal\n")
+    assert (outcome.code, "the check refused all larger draws" in outcome.err) == (0, True)
 
 
 def test_a_validator_lets_an_input_shrink_without_a_contract():

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, takewhile
 from typing import NamedTuple
 
-from ojharness.contract.infer.formulas import MARK, Formula, position_in
+from ojharness.contract.infer.formulas import MARK, Formula, is_position, position_in
 from ojharness.contract.infer.line_shapes import (
     CHEAPEST_LINE,
     FIXED_COUNT,
@@ -34,13 +34,15 @@ from ojharness.contract.infer.walk import Misfit, Walker
 
 _LIST, _BLOCK, _SENTINEL, _EOF = 0.3, 0.7, 1.2, 2.2
 _SHARED_COUNT = 1.2
+_SQUARE, _SECOND_JOB = 0.2, 0.6
+_PAST_THE_END = 1.0  # For a line that some examples do not have.
 _STRAY_CLOSING = 1.3  # For taking a last line such as `0 0` for plain values.
 _STRAY_ONE = 0.8  # For taking a first line `1` for a plain value, and not for the number of cases.
 _UNREAD = 6.0  # What the whole of the examples is expected to cost, so that progress is tried first.
 _UNREAD_LATER = 3.0  # The first layout to read everything is often a catch-all, and a better one is slower.
 _SLACK = 2.5  # Layouts that cost so much more than the cheapest are still weighed against it.
 _DOUBT = 2  # How much harder to look while all that has been found is a catch-all.
-_MOST_LAYOUTS, _MOST_ITEMS, _MOST_DEPTH = 16, 14, 3
+_MOST_LAYOUTS, _MOST_ITEMS, _MOST_DEPTH = 40, 14, 3
 _WAYS_TO_A_PLACE = 4  # Layouts that have read the same lines are much alike in what can follow.
 _MOST_WORK, _WORK_FOR_RIVALS, _WORK_OF_MOVES = 12_000, 1200, 8  # In shapes tried.
 _LINES_PER_WORK = 1000
@@ -201,6 +203,8 @@ def _moves(partial: _Partial) -> Iterator[_Move]:
 def _stray_cost(partial: _Partial, samples: Sequence[Sample]) -> float:
     if partial.outside or not partial.items:
         return 0.0
+    if not all(place.left for place in partial.places):
+        return _PAST_THE_END
     if all(place.at == 1 and place.lines[0].split() == [b"1"] and place.left > 1 for place in partial.places):
         return _STRAY_ONE
     ends_all = all(place.left == 1 for place in partial.places)
@@ -271,12 +275,23 @@ def _lists(partial: _Partial, pending: _Rows) -> Iterator[_Move]:
     name, extent, rows = partial.next_name, pending.extent, _rows(partial, pending.lengths)
     used = partial.used.union(extent.names if isinstance(extent, Formula) else ())
     shapes: list[tuple[float, Shape]] = [
-        (cost, line)
+        (cost + _coincidence(line, rows, used), line)
         for cost, line in line_shapes(rows, f"{name}_0", used)
         if line != BLANK and not (extent == Until() and _explains_nothing(partial, line))
     ]
     for cost, row in [*shapes, *filter(None, [tagged_shape(rows, f"{name}_0", used)])]:
         yield cost - CHEAPEST_LINE, partial, ListShape(name, extent, (row,))
+
+
+def _coincidence(line: LineShape, rows: Sequence[Sample], used: frozenset[str]) -> float:
+    """Three queries of three values each are no matrix: a count that has its job already seldom has two."""
+    count = line.run.extent if line.run and not line.head else None
+    widths = {len(row.tokens) for row in rows}
+    if not isinstance(count, Formula) or used.isdisjoint(count.names) or len(widths) > 1 or max(widths) > 4:
+        return 0.0
+    return (
+        _SQUARE if len(used) == 1 == sum(not is_position(name) for name in rows[0].numbers) else _SECOND_JOB
+    )
 
 
 def _explains_nothing(partial: _Partial, line: LineShape) -> bool:

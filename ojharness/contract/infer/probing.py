@@ -44,7 +44,11 @@ def probed(draft: Draft, examples: Sequence[bytes], accepts: Accepts, seconds: f
     for question in (prober.lower_floor, prober.raise_ceiling):
         for name in ranged:
             question(name)
-    return prober.draft
+    return prober.with_rules_restored(draft)
+
+
+def _frame(values: Values) -> object:
+    return values.low, values.high.formulas
 
 
 class _Prober:
@@ -54,6 +58,7 @@ class _Prober:
         self.draft, self._contract = draft, contract_of(draft)
         self._accepts, self._deadline = accepts, deadline
         self._rng = Random(0)
+        self._set_aside: list[Rule] = []
         self._seeds: list[list[Case]] = []
         for data in examples[:_SEEDS]:
             with suppress(InputError):
@@ -63,8 +68,9 @@ class _Prober:
         others = tuple(one for one in self.draft.rules if one != rule)
         weaker = tuple(map(Rule, rule.weaker))
         verdict = self._try(replace(self.draft, rules=others + weaker), _WITNESSES_OF_A_RULE)
-        if verdict is None and weaker:  # The weaker rules may come to the same.
-            verdict, weaker = self._try(replace(self.draft, rules=others), _WITNESSES_OF_A_RULE), ()
+        if verdict is None and weaker:  # Under the present bounds, the weaker rules come to the same.
+            self.draft, verdict = replace(self.draft, rules=others + weaker), True
+            self._set_aside.append(rule)
         if verdict:
             for one in weaker:
                 self.question_rule(one)
@@ -72,6 +78,19 @@ class _Prober:
             confirmed = replace(rule, is_confirmed=True)
             rules = tuple(confirmed if one == rule else one for one in self.draft.rules)
             self.draft = replace(self.draft, rules=rules)
+
+    def with_rules_restored(self, first: Draft) -> Draft:
+        """A rule that gave way to its equals comes back if they, and the bounds of their names, still stand."""
+        rules, now = self.draft.rules, self.draft.values
+        for rule in self._set_aside:
+            equals = [one for one in rules if one.text in rule.weaker]
+            names = [name for name in now if any(name in one.text for one in equals)]
+            if len(equals) == len(rule.weaker) and all(
+                _frame(first.values[name]) == _frame(now[name]) for name in names
+            ):
+                back = replace(rule, is_confirmed=any(one.is_confirmed for one in equals))
+                rules = (back, *(one for one in rules if one not in equals))
+        return replace(self.draft, rules=rules)
 
     def question_formulas(self, name: str) -> None:
         values = self.draft.values[name]
