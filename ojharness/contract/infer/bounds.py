@@ -19,7 +19,6 @@ class Setting(NamedTuple):
     own_counts: Collection[str]  # Those that count the list that the values are in.
     previous: str  # The name before this one.
     is_size: bool
-    is_listed: bool
     is_scarce: bool
 
 
@@ -64,9 +63,11 @@ def upper_bounds(comparisons: Sequence[Comparison], setting: Setting) -> list[Ch
     return _likeliest([(one, one.comparison.above) for one in found], setting)
 
 
-def lower_bounds(comparisons: Sequence[Comparison], setting: Setting) -> list[Chosen]:
+def lower_bounds(comparisons: Sequence[Comparison], setting: Setting, is_index: bool) -> list[Chosen]:
     found = [
-        Chosen(one, -offset) for one in comparisons if (offset := _lower_offset(one, setting)) is not None
+        Chosen(one, -offset)
+        for one in comparisons
+        if (offset := _lower_offset(one, setting, is_index)) is not None
     ]
     return _likeliest([(one, one.comparison.below) for one in found], setting)
 
@@ -94,7 +95,7 @@ def _upper_offset(one: Comparison, setting: Setting) -> int | None:
         return reach.offset if _is_met_often(reach) and one.values >= _ENOUGH + 1 else None
     is_index = name in setting.sizes and not setting.is_size
     if setting.is_scarce and not one.by_row:
-        is_likely = (one.comes_near or not setting.is_listed) if is_index else one.comes_near
+        is_likely = (one.comes_near or one.values < _ENOUGH) if is_index else one.comes_near
         if not is_likely or (one.values < _ENOUGH and not is_index):
             return None
     elif one.values < (_ENOUGH if reach.is_met and not setting.is_scarce else _MANY) and not is_index:
@@ -103,8 +104,11 @@ def _upper_offset(one: Comparison, setting: Setting) -> int | None:
     return -1 if reach.offset < 0 and (from_zero or one.occasions >= _ENOUGH) else 0
 
 
-def _lower_offset(one: Comparison, setting: Setting) -> int | None:
+def _lower_offset(one: Comparison, setting: Setting, is_index: bool) -> int | None:
     reach = one.below
+    is_range = is_index and one.by_row and one.formula.text == setting.previous and setting.is_scarce
+    if is_range and reach.offset is not None and reach.offset <= 0 and one.occasions < _MANY:
+        return 0  # Two indices in order are `l r` until a test says otherwise.
     if reach.offset is None or not reach.holds or setting.seen[0] >= one.span[1] - max(reach.offset, -1):
         return None
     if not one.formula.is_name or reach.offset > 0:

@@ -5,7 +5,7 @@ from itertools import chain, count
 
 from ojharness.contract.infer.draft import Cases, Kind, Values
 from ojharness.contract.infer.outline import Place
-from ojharness.contract.infer.shapes import Layout, ListShape, TaggedShape, lists_in
+from ojharness.contract.infer.shapes import Layout, ListShape, Rest, TaggedShape, lists_in
 
 
 class Namer:
@@ -68,9 +68,10 @@ class Namer:
     def _array_names(self, place: Place, lists: Sequence[ListShape]) -> Sequence[str]:
         if place.name in self._permutations:
             return "pab"
-        if any(rows.row and rows.row.run == place.run and not rows.row.head for rows in lists):
-            return ("row", "line")
-        return ("words", "names") if self._kind(place.name) in (Kind.WORD, Kind.FIXED) else "abcd"
+        if self._kind(place.name) in (Kind.WORD, Kind.FIXED):
+            return ("words", "names")
+        is_row = any(rows.row and rows.row.run == place.run and not rows.row.head for rows in lists)
+        return ("row", "line") if is_row else "abcd"
 
     def _name_rows(self, rows: ListShape) -> None:
         row = rows.row
@@ -81,7 +82,10 @@ class Namer:
         elif row is None:
             self._give(rows.name, ["queries" if _is_tagged(rows) else "blocks"])
         elif row.run and row.run.is_array:
-            self._give(rows.name, ("lists", "rows") if row.head else ("grid", "table"))
+            self._give(
+                rows.name,
+                ("lists", "rows") if row.head or row.run.extent is Rest.VALUES else ("grid", "table"),
+            )
         elif len(row.singles) == 1:
             self._name_column(rows, row.singles[0])
         elif not all(self._kind(mark) in (Kind.INTEGER, Kind.DECIMAL) for mark in row.singles):

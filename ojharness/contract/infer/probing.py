@@ -80,7 +80,7 @@ class _Prober:
             self.draft = replace(self.draft, rules=rules)
 
     def with_rules_restored(self, first: Draft) -> Draft:
-        """A rule that gave way to its equals comes back if they, and the bounds of their names, still stand."""
+        """A rule that gave way to its equals comes back if they, and their names' bounds, still stand."""
         rules, now = self.draft.rules, self.draft.values
         for rule in self._set_aside:
             equals = [one for one in rules if one.text in rule.weaker]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ojharness.contract.infer.formulas import Formula, is_position
-from ojharness.contract.infer.line_shapes import NUMBER, is_closing
+from ojharness.contract.infer.line_shapes import NUMBER
 from ojharness.contract.infer.shapes import Layout, ListShape, Rest, Until, counts_in, lists_in
 from ojharness.contract.infer.walk import Table, as_integer, walk_file
 
@@ -13,7 +13,6 @@ _GRID, _EDGES = 0.5, 0.3  # For words whose length is given, and for pairs that 
 _PER_BIT = 0.1  # For each bit that an average token needs, given the longest in its column.
 _PER_LENGTH, _MOST_LENGTHS = 0.3, 6  # For each length of a list that no count gives.
 _NEVER_VARIES = 1.0  # For such a list that has the same length in every file.
-_STRAY_CLOSING = 0.5  # For each word of a last line such as `0 0` that is taken for a row.
 _ANSWERED = 1.2  # For a list with as many rows as the answer has lines.
 _LANDING, _MOST_LANDINGS = 0.8, 3  # For each file in which counts lead from block to block, right to the end.
 _CLOSE, _NEAR = 0.15, 1.5
@@ -66,10 +65,6 @@ class _ValueCost:
             for shape in outermost
             if isinstance(shape.extent, Until) and any(map(_is_read, counts_in(shape.body)))
         ]
-        endings = {tuple(lines[-1].split()) if lines else () for lines in examples}
-        is_stray = len(endings) == 1 and is_closing(min(endings))
-        is_stray &= isinstance(last := layout[-1], ListShape) and isinstance(last.extent, Formula)
-        self._stray_closing = _STRAY_CLOSING * min(len(min(endings)), 2) * is_stray
         self._landings, self._files = 0, len(examples)
         for lines, answer_lines in zip(examples, answers, strict=True):
             walk_file(layout, lines, self._see)
@@ -83,7 +78,6 @@ class _ValueCost:
             + _PER_LENGTH * sum(min(len(lengths), _MOST_LENGTHS) for lengths in self._unexplained.values())
             + _NEVER_VARIES
             * (self._files >= 3 and any(len(lengths) == 1 for lengths in self._unexplained.values()))
-            + self._stray_closing
             - _ANSWERED * bool(self._answered)
             - _LANDING * min(self._landings, _MOST_LANDINGS)
             - _GRID * any(self._lengths_given.values())
@@ -103,6 +97,10 @@ class _ValueCost:
             self._kinds.setdefault(name, set()).update(bool(NUMBER.fullmatch(token)) for token in tokens)
             lengths = set(map(len, tokens))
             is_given = len(lengths) == 1 and max(lengths) > 1 and max(lengths) in others
+            spelled = [b"%d" % len(token) for token in tokens]
+            is_given |= max(lengths) > 2 and any(
+                other[:_LOOKED_AT] == spelled for other in table.columns.values()
+            )
             self._lengths_given[name] = self._lengths_given.get(name, True) and is_given
             self._bits += len(column) * math.log2(10) * min(max(lengths), 10)
             self._tokens += len(column)

@@ -10,7 +10,7 @@ from ojharness.contract.infer.draft import RANGE, Bound, Kind, Rule, Values
 from ojharness.contract.infer.formulas import LESS_ONE, Formula
 from ojharness.contract.infer.marks import MOST_MARKS
 from ojharness.contract.infer.outline import Place
-from ojharness.contract.infer.shapes import ListShape, Run
+from ojharness.contract.infer.shapes import ListShape, Rest, Run
 from ojharness.contract.infer.structure import Claim
 from ojharness.contract.infer.survey import Survey
 
@@ -60,7 +60,7 @@ class RuleGuesses:
                 and claim.subjects == self.edges[table]
             ):
                 yield from self._differing(claim.subjects[0], claim.subjects[1], bits)
-        if holder and holder.name == table:
+        if holder and holder.name == table and not (self._is_scarce and holder.extent is Rest.VALUES):
             strong = {claim for claim, bits in claims.items() if bits >= _ENOUGH_BITS}
             if table in self.edges and self._is_scarce:  # Whoever types a graph lists its edges in order.
                 strong = {claim for claim in strong if set(claim.subjects).isdisjoint(self.edges[table])}
@@ -82,12 +82,14 @@ class RuleGuesses:
         is_tree = edges.extent == Formula(LESS_ONE, (nodes,))
         if spanned:
             self._span(ends, nodes, min(low, 1))
-        elif self._is_scarce and not (nodes in self._values[u].high.formulas or low == 0 or v in bounding):
+        elif self._is_scarce and not self._could_count_nodes(nodes, edges):
             return
         is_simple = Claim("simple", (name, u, v)) in claims
         if not (spanned or is_simple) and edges.extent.text == nodes:
             return
         self.edges[name] = (u, v)
+        if is_simple and (old := self._values[v]).low.formulas == (u,):
+            self._values[v] = replace(old, low=replace(old.low, formulas=(f"{u}+1",)))
         if spanned and is_tree:
             yield Rule(f"tree({name}, {nodes})", weaker=(f"simple({name})",))
             return
@@ -100,6 +102,13 @@ class RuleGuesses:
             yield Rule(f"acyclic({name})")
         if is_simple:
             yield Rule(f"simple({name})", weaker=(f"{u} != {v}", f"distinct({u}, {v})"))
+
+    def _could_count_nodes(self, name: str, edges: ListShape) -> bool:
+        """As in `n m`, with the edges next: pairs that follow n values or a word are ranges in them."""
+        order = [*self._values]
+        counts = edges.extent.names if isinstance(edges.extent, Formula) else ()
+        is_first = all(order.index(name) < order.index(count) for count in counts if count in order)
+        return is_first and self._values[name].kind is not Kind.SIZE
 
     def _span(self, ends: Sequence[str], nodes: str, base: int) -> None:
         """The ends of a connected graph range over all its nodes, whichever the examples happen to show."""
@@ -118,6 +127,7 @@ class RuleGuesses:
         if any(text.startswith(first) and text != first for text in other.low.formulas + other.high.formulas):
             return
         are_indices = one.high.formulas and one.high.formulas == other.high.formulas
+        are_indices = are_indices and first not in other.low.formulas
         if bits >= _ENOUGH_BITS or (are_indices and Kind.SIZE not in (one.kind, other.kind)):
             yield Rule(f"{first} != {second}")
 

@@ -57,7 +57,6 @@ class ValueGuesses:
             place.own_counts,
             self._previous.get(place.name, ""),
             is_size,
-            place.holder is not None,
             self._is_scarce,
         )
 
@@ -164,7 +163,8 @@ class ValueGuesses:
         )
         if kind is Kind.WORD:  # Lengths are small, so they lie below any number by chance.
             comparisons = [one for one in comparisons if len(one.above.met_at) > 2 and one.above.is_met]
-        uppers, lowers = upper_bounds(comparisons, setting), lower_bounds(comparisons, setting)
+        uppers = upper_bounds(comparisons, setting)
+        lowers = lower_bounds(comparisons, setting, is_index=bool(uppers and place.holder))
         uppers = [one for one in uppers if not any(self._is_below(other, one) for other in uppers)] or uppers
         low, high = setting.seen
         is_constant = low == high and self._survey.columns[place.name].tokens >= 3 and kind is Kind.WORD

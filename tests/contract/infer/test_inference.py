@@ -73,6 +73,10 @@ def test_draws_from_an_inferred_contract_keep_the_real_one(name):
         (["5\n3 1 2 5 4\n"], ["- p[n]", "- permutation(p)"]),
         (["6\n101101\n"], ['s: {chars: "01", length: n}']),
         (["9 4\n1 3\n2 2\n4 9\n5 8\n"], ["v: u..n"]),
+        (["7 2\nabacaba\n1 3\n2 7\n"], ["- ranges[m]: l r", "r: l..n"]),
+        (["3 10\n4 5\n6 7\n3 2\n"], ["- rows[n]: x y"]),
+        (["2\n3\n010\n5\n11001\n"], ["cases: {count: 1..10}", 's: {chars: "01", length: n}']),
+        (["2\n3 3\n1 2\n2 3\n1 3\n4 2\n1 2\n3 4\n"], ["cases: {count: 1..10}", "- edges[m]: u v"]),
         (["2\n07:30\n23:05\n"], ["- words[n]: a:b"]),
         (["5 3\n10 20 30 45 50\n1 2 70\n2 1 5\n2 4 4\n"], ["- queries[q]:"]),
     ],
@@ -160,6 +164,6 @@ def test_a_validator_takes_back_what_the_sample_only_suggests():
     sample = b"5\n3 1 2 5 4\n"
     draft = infer_drafts(examples([sample])).drafts[0]
     lines = lines_of(probed(draft, [sample], lambda data: is_legal(real, data), 60))
-    assert lines[-2:] == ["rules:", "- distinct(a)"]
-    assert "a: -1e6..1e6" in lines
+    assert lines[-2:] == ["rules:", "- distinct(p)"]
+    assert "p: -1e6..1e6" in lines
     assert any(line.startswith("n: ") and line.endswith("..100") for line in lines)
