@@ -10,11 +10,13 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob, fingerprint
 from ojharness.base.encodings import to_unix
+from ojharness.contract import InputError, read
 from ojharness.contract.infer.draft import Draft
 from ojharness.contract.infer.examples import Example
 from ojharness.contract.infer.inference import QUICK, Inferred, NoLayout, infer_drafts
-from ojharness.contract.infer.spec_text import contract_of
+from ojharness.contract.infer.spec_text import contract_of, named
 from ojharness.contract.infer.wishes import reaching
+from ojharness.errors import UsageError
 from ojharness.generation.corrections import corrected
 from ojharness.generation.validator_trust import trusted_validators, with_general_group
 from ojharness.grading.jobs import compile_source
@@ -30,6 +32,7 @@ PROBING_S = 4.0
 
 _SMALL_BYTES, _SMALL_FILES, _VETTING_FILES = 2000, 6, 3
 _LARGEST_OF_A_GROUP = 50_000
+_MANY_FILES = 8
 
 
 class Inference:
@@ -124,6 +127,23 @@ class Inference:
         if not (self.draft and self.draft.rules and self.legality.validators):
             return None
         return replace(self.legality, contract=contract_of(replace(self.draft, rules=())))
+
+    def habit_broken_by(self, data: bytes) -> str:
+        """A rule that every test keeps and the validator does not demand. It may be an oversight."""
+        if (
+            not (self.draft and self._inferred)
+            or (first := self._inferred.drafts[0]).layout != self.draft.layout
+        ):
+            return ""
+        for rule in first.rules if len(data) < _SMALL_BYTES and self.files >= _MANY_FILES else ():
+            try:
+                read(contract_of(replace(self.draft, rules=(rule,))), data, strict=False)
+            except InputError as error:
+                if error.stage == "rule":
+                    return named(first, rule.text)
+            except UsageError:
+                continue
+        return ""
 
     def _remembered(self, key: str, work_out: Callable[[], T]) -> T:
         """Besides saving time, this makes a search repeat where the clock cut the probing short."""

@@ -11,7 +11,7 @@ from ojharness.results import Diff, RunResult, StressResult, SubmissionResult, T
 Styles = dict[str, str]  # From a regular expression to a rich style, for a problem's drawings.
 
 LETTERS = {verdict: "." if verdict == Verdict.AC else verdict[0] for verdict in Verdict}
-GUESS = "a guess: it is like the known inputs, but nothing has checked it; compare it with the statement"
+GUESS = "a guess, from the known inputs: check it against the statement"
 
 
 def conditions(result: RunResult) -> str:
@@ -104,7 +104,7 @@ def legality(result: StressResult) -> str:
     if result.legality == "guessed" and found:
         return GUESS
     if result.legality == "guessed":
-        return "a guess: the search kept to what the known inputs have in common, which `judge infer` shows"
+        return "a guess, from the known inputs: `judge infer` shows what was assumed"
     return {
         "contract": "by the contract",
         "validator": "by the validator",

@@ -33,7 +33,6 @@ class ProgramPair(Struct, frozen=True):
     brute: bool = False  # Whether the oracle may be too slow for large inputs.
     warm: bool = True  # Whether a search may use warm launchers.
     witnesses: tuple[Source, ...] = ()  # Right solutions that must agree with the oracle on a failure.
-    is_guess: bool = False  # Whether nothing vouches for inputs, so that a witness's crash counts too.
     starts_legal: bool = False  # Whether the input that is being shrunk is known to be legal.
     inferred: Contract | None = None  # It stands in for the problem's contract.
     limits: Limits | None = None  # Where they were settled after the workers had started.
@@ -95,13 +94,12 @@ class DifferentialTest:
 
     def dispute(self, attempt: Attempt) -> str:
         """Why a failure may not be the submission's fault: a witness fails there too. Or nothing."""
-        telling = (Verdict.WA, Verdict.RTE) if self._pair.is_guess else (Verdict.WA,)
         for witness in self._pair.witnesses:
             try:
                 theirs = JudgedProgram(self.context, witness).judge(self.test, attempt.data, attempt.answer)
             except JudgeFault as fault:
                 return str(fault)
-            if theirs.verdict in telling:
+            if theirs.verdict in (Verdict.WA, Verdict.RTE):
                 shown = clip(" / ".join(decode(attempt.data[:200]).splitlines()), 80)
                 oracle = self._oracle.source.path if self._oracle else "the interactor"
                 return f"{witness.path} gets {theirs.verdict} against {oracle} on `{shown}`"

@@ -12,7 +12,7 @@ from ojharness.errors import JudgeFault, MachineFault, UsageError
 from ojharness.execution.launchers import warm_launcher
 from ojharness.grading.jobs import compile_source
 from ojharness.judging.evidence import Evidence
-from ojharness.model import Source, Verdict
+from ojharness.model import Source, Test, Verdict
 from ojharness.results import SHOWN_BYTES, SHOWN_LINES, StressResult, Voucher
 from ojharness.search.confirm import UNSTEADY, confirm, dispute
 from ojharness.search.differential import ProgramPair, blank_test
@@ -90,15 +90,11 @@ class CounterexampleFinder:
     def _upheld(self, session: Session, report: Observation, tally: Tally) -> Evidence | None:
         grounds, seen = self.grounds, report.evidence
         assert seen
+        if report.test:
+            return self._upheld_on_test(session, report.test, seen)
         if seen.verdict == Verdict.TLE:
             grounds.settle_time_limit(session)
-        if report.test:
-            test, data = report.test, Blob.of(seen.input)
-            as_stored = {"test": blank_test(grounds.problem, test), "stored": test, "stored_input": data}
-            if found := self._confirmed(session, replace(grounds.pair, **as_stored), seen):
-                grounds.pair = replace(grounds.pair, **as_stored)
-            return found
-        grounds.call_witnesses(session)
+        grounds.call_witnesses(session, is_proven=False)
         if grounds.pair.witnesses and (reason := session.here.call(dispute, grounds.pair, seen.input)):
             tally.discard("the right solutions", reason)
             return None
@@ -106,6 +102,25 @@ class CounterexampleFinder:
         if found and found.verdict == Verdict.JE and report.is_blind and grounds.legality.is_inferred:
             tally.discard("the right solutions", found.message)
             return None
+        return found
+
+    def _upheld_on_test(self, session: Session, test: Test, seen: Evidence) -> Evidence | None:
+        grounds = self.grounds
+        stored = {
+            "test": blank_test(grounds.problem, test),
+            "stored": test,
+            "stored_input": Blob.of(seen.input),
+        }
+        if seen.verdict == Verdict.TLE and grounds.raise_time_limit(session, test):
+            if not (
+                again := session.here.call(confirm, replace(grounds.pair, **stored), seen.input, None, False)
+            ):
+                return None
+            seen = again
+        if seen.verdict == Verdict.TLE:
+            grounds.settle_time_limit(session)
+        if found := self._confirmed(session, replace(grounds.pair, **stored), seen):
+            grounds.pair = replace(grounds.pair, **stored)
         return found
 
     def _confirmed(self, session: Session, pair: ProgramPair, seen: Evidence) -> Evidence | None:
@@ -150,7 +165,7 @@ class CounterexampleFinder:
         grounds.cover(session, [self.found.input], examples)
         if not grounds.can_shrink:
             return
-        grounds.call_witnesses(session)
+        grounds.call_witnesses(session, is_proven=self.origin is not None)
 
         def on_better(data: bytes) -> None:
             self._unconfirmed = data
@@ -161,6 +176,8 @@ class CounterexampleFinder:
         pair = replace(grounds.pair, starts_legal=not self._is_blind)
         best = session.here.call(minimize, pair, grounds.legality, self.found, self.shrink_seconds, listener)
         self.found, self.minimal, self._unconfirmed = best.evidence, best.minimal, None
+        if grounds.inference and (rule := grounds.inference.habit_broken_by(self.found.input)):
+            session.note(f"the validator accepts this input, but every test keeps {rule}, and it does not")
 
     def salvage(self, session: Session) -> None:
         """After an interrupt: confirm the smallest failing input that was met."""

@@ -18,7 +18,7 @@ from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.model import Problem, Source, Test
 from ojharness.search.differential import ProgramPair, blank_test
-from ojharness.search.right_solutions import WITNESSES, by_speed, candidates_of, vetted
+from ojharness.search.right_solutions import WITNESSES, by_speed, candidates_of, starts_quickly, vetted
 from ojharness.session import Options, Session, with_limits
 
 if TYPE_CHECKING:
@@ -86,13 +86,14 @@ class Grounds:
     def infer(self, session: Session, pins: Mapping[str, object]) -> None:
         right = (self.pair.oracle, self.pair.test) if self.pair.oracle else None
         self.legality = self.begin_inference(session).conclude(right, pins)
-        is_guess = self.legality.voucher == "guessed"
-        self.pair = replace(self.pair, inferred=self.legality.contract, is_guess=is_guess)
+        self.pair = replace(self.pair, inferred=self.legality.contract)
 
-    def call_witnesses(self, session: Session) -> None:
+    def call_witnesses(self, session: Session, *, is_proven: bool) -> None:
+        """Unless the submission `is_proven` wrong by a stored test, every one that starts quickly is asked."""
         if self._spare and not self.lacks_oracle:
             session.report("compiling")
-            sound = [one.source for one in vetted(session, self._spare, WITNESSES) if not one.fault]
+            wanted = WITNESSES if is_proven else max(WITNESSES, sum(map(starts_quickly, self._spare)))
+            sound = [one.source for one in vetted(session, self._spare, wanted) if not one.fault]
             self.pair, self._spare = replace(self.pair, witnesses=tuple(sound)), []
 
     def cover(self, session: Session, failing: Sequence[bytes], others: Iterable[bytes] = ()) -> None:
@@ -115,6 +116,17 @@ class Grounds:
         witnesses = tuple(one for one in self.pair.witnesses if one.path != submission.path)
         pair = replace(self.pair, submission=submission, test=test, witnesses=witnesses, starts_legal=True)
         return pair, Legality.of_test(self.problem, test) if self.problem.input else self.legality
+
+    def raise_time_limit(self, session: Session, test: Test) -> bool:
+        """To what the right solutions need on one test, which is far quicker to find than the real limit."""
+        if not self.problem.time_inference:
+            return False
+        alone = replace(self.problem, tests=(test,))
+        limits = settle_limits(alone, replace(session.options, listener=None)).limits
+        if limits.time_s <= (self.pair.limits or self.problem.limits).time_s:
+            return False
+        self.pair = replace(self.pair, limits=limits)
+        return True
 
     def settle_time_limit(self, session: Session) -> None:
         if self.problem.time_inference:

@@ -25,7 +25,7 @@ _SLOW_TO_START = ("java", "kotlin", "scala")
 def candidates_of(problem: Problem, submission: Source | None) -> list[Source]:
     """The reference first, then the other right solutions. No program is its own judge if another can be."""
     others = [one.source for one in own_solutions(problem, []) if one.is_meant_to_pass]
-    others.sort(key=lambda source: source.language.id in _SLOW_TO_START)
+    others.sort(key=lambda source: not starts_quickly(source))
     distinct = {_texts(source): source for source in reversed([reference_of(problem), *others]) if source}
     ordered = [
         source for source in (reference_of(problem), *others) if source and source in distinct.values()
@@ -34,6 +34,10 @@ def candidates_of(problem: Problem, submission: Source | None) -> list[Source]:
         source for source in dict.fromkeys(ordered) if not submission or _texts(source) != _texts(submission)
     ]
     return rest[:_MOST_CANDIDATES] or ordered[:1]
+
+
+def starts_quickly(source: Source) -> bool:
+    return source.language.id not in _SLOW_TO_START
 
 
 def _texts(source: Source) -> tuple[str, ...]:

@@ -311,3 +311,11 @@ def test_a_checktestdata_script_is_a_validator():
     assert (result["counterexample"]["input"], result["legality"]) == ("1\n-1\n", "validator")
     write({"p/input_validators/v.ctd": "INT(1, "})
     assert "not valid Checktestdata" in judge("show", "p").err
+
+
+def test_a_rule_that_the_tests_keep_and_the_validator_overlooks_is_named():
+    texts = [f"3\n{20 + n} {50 - n} {n}\n" for n in range(1, 10)]
+    wrong = NUMBERS + "print(sum(set(rows[1])))\n"
+    package(Small(texts, SUM, wrong, NUMBERS + "(n,), a = rows\nassert n == len(a) and min(a) > 0\n"))
+    outcome = stress("p", "wrong.py", "--files", 3000)
+    assert (outcome.found["input"], "every test keeps distinct(a)" in outcome.err) == ("2\n1 1\n", True)

@@ -126,7 +126,7 @@ def _grounds(session: Session, failing: Sequence[SubmissionProgress]) -> Grounds
     if grounds.lacks_oracle:
         return None
     grounds.cover(session, [input_of(problem, test) for test in dict.fromkeys(map(_failing_test, failing))])
-    grounds.call_witnesses(session)
+    grounds.call_witnesses(session, is_proven=True)
     return grounds if grounds.can_shrink else None
 
 
