@@ -89,7 +89,7 @@ class Grounds:
         self.pair = replace(self.pair, inferred=self.legality.contract)
 
     def call_witnesses(self, session: Session, *, is_proven: bool) -> None:
-        """Unless the submission `is_proven` wrong by a stored test, every one that starts quickly is asked."""
+        """Unless the submission `is_proven` wrong by a stored test, all that start quickly are asked."""
         if self._spare and not self.lacks_oracle:
             session.report("compiling")
             wanted = WITNESSES if is_proven else max(WITNESSES, sum(map(starts_quickly, self._spare)))

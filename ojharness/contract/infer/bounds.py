@@ -33,6 +33,13 @@ class Chosen(NamedTuple):
         return self.comparison.formula.text + (f"{self.offset:+}" if self.offset else "")
 
     @property
+    def is_met_again_and_again(self) -> bool:
+        """As an upper bound."""
+        return (
+            _is_sure(self.comparison, self.comparison.above) and self.offset == self.comparison.above.offset
+        )
+
+    @property
     def span(self) -> tuple[int, int]:
         return self.comparison.span[0] + self.offset, self.comparison.span[1] + self.offset
 

@@ -29,6 +29,7 @@ class Bound(Struct, frozen=True):
     constant: Number = 0
     formulas: tuple[str, ...] = ()
     caps: bool = False
+    is_sure: bool = False  # Many tests meet the formulas, so a validator that ignores them is just lax.
 
 
 class Values(Struct, frozen=True):

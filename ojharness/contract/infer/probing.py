@@ -97,7 +97,7 @@ class _Prober:
         if values.low.formulas and values.low == values.high:
             return  # An exact length is a part of the layout.
         for side in ("high", "low"):
-            for text in getattr(values, side).formulas:
+            for text in () if getattr(values, side).is_sure else getattr(values, side).formulas:
                 bound: Bound = getattr(self.draft.values[name], side)
                 rest = tuple(one for one in bound.formulas if one != text)
                 # A strict order may turn out to allow equality.

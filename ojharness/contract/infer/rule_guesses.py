@@ -117,7 +117,9 @@ class RuleGuesses:
             old = self._values[end]
             lows = tuple(text for text in old.low.formulas if text.startswith(ends[0]))
             highs = tuple(text for text in old.high.formulas if text.startswith(ends[0])) or (top,)
-            self._values[end] = replace(old, low=Bound(base, lows), high=Bound(old.high.constant, highs))
+            self._values[end] = replace(
+                old, low=Bound(base, lows), high=replace(old.high, formulas=highs, caps=False)
+            )
         old = self._values[nodes]
         low = replace(old.low, constant=max(old.low.constant, min(2, old.seen[0])))
         self._values[nodes] = replace(old, kind=Kind.SIZE, low=low)

@@ -5,6 +5,8 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from ojharness.contract.infer.bounds import Chosen, Setting, exact_length, lower_bounds, upper_bounds
 from ojharness.contract.infer.columns import Column
 from ojharness.contract.infer.draft import RANGE, Bound, Kind, Number, Values
@@ -178,7 +180,9 @@ class ValueGuesses:
                 low = 2  # Such tests were all made large, and say nothing of the least size.
         caps_high = self._has_seen_all and all(one.span[1] > 2 * max(high, 1) for one in uppers)
         caps_low = all(one.span[0] < low for one in lowers)
-        return Values(kind, form, _bound(low, lowers, caps_low), _bound(high, uppers, caps_high), tuple(seen))
+        is_sure = bool(uppers) and not self._is_scarce and all(one.is_met_again_and_again for one in uppers)
+        top = replace(_bound(high, uppers, caps_high), is_sure=is_sure and kind is Kind.INTEGER)
+        return Values(kind, form, _bound(low, lowers, caps_low), top, tuple(seen))
 
 
 def _bound(constant: int, chosen: Sequence[Chosen], caps: bool) -> Bound:

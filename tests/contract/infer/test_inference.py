@@ -167,3 +167,9 @@ def test_a_validator_takes_back_what_the_sample_only_suggests():
     assert lines[-2:] == ["rules:", "- distinct(p)"]
     assert "p: -1e6..1e6" in lines
     assert any(line.startswith("n: ") and line.endswith("..100") for line in lines)
+
+
+def test_a_bound_that_many_tests_meet_outlives_a_lax_validator():
+    files = list(suite_of(contract_of("tree")))
+    draft = probed(infer_drafts(examples(files)).drafts[0], files, lambda data: True, 60)
+    assert "u v: 1..n" in lines_of(draft)
