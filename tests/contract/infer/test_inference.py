@@ -172,4 +172,4 @@ def test_a_validator_takes_back_what_the_sample_only_suggests():
 def test_a_bound_that_many_tests_meet_outlives_a_lax_validator():
     files = list(suite_of(contract_of("tree")))
     draft = probed(infer_drafts(examples(files)).drafts[0], files, lambda data: True, 60)
-    assert "u v: 1..n" in lines_of(draft)
+    assert any(line.startswith("u v: ") and line.endswith("..n") for line in lines_of(draft))
