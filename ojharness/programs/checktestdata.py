@@ -1,5 +1,6 @@
 """Validators in the Checktestdata language, which become Python programs that speak Kattis's protocol."""
 
+import sys
 from pathlib import Path
 
 from ojharness.model import Source
@@ -19,8 +20,10 @@ def script_in(path: Path) -> Path | None:
 
 def load_script(path: Path, languages: Languages) -> Source:
     """Raises UnknownLanguage for a script that does not parse."""
+    digits = sys.get_int_max_str_digits()
     from checktestdata import parser, tokenizer
 
+    sys.set_int_max_str_digits(digits)  # The import lifts this guard for the whole process.
     try:
         code = parser.parse(tokenizer.tokenize(read_source(path))).python_code(standalone=True)
     except (
