@@ -42,11 +42,16 @@ def notes_on(stages: Stages, grounds: Grounds, *, found: bool) -> list[str]:
             f"pass, and up to {tally.largest_refused_bytes:,} were drawn; write a generator for large ones"
         )
     calls = stages.schedule.calls if stages.schedule else ()
-    repeats = tally.files >= _ENOUGH_FILES and 1 < len(tally.digests) < tally.files / _FEW_DISTINCT
-    if repeats and all(call.program for call in calls):
+    repeats = tally.files >= _ENOUGH_FILES and len(tally.digests) < tally.files / _FEW_DISTINCT
+    if repeats and len(tally.digests) > 1 and all(call.program for call in calls):
         notes.append(
             f"{calls[0].name} repeats itself: {len(tally.digests):,} of its {tally.files:,} files differ; "
             "it should take its seed from its first argument, and not from the clock"
+        )
+    elif repeats and grounds.legality.is_inferred and tally.discarded.total() > tally.files:
+        notes.append(
+            f"most new inputs were refused, which left {count_of(len(tally.digests), 'different file')}, so "
+            "this search shows little; `judge infer` prints the contract to correct"
         )
     return notes
 

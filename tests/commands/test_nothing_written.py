@@ -174,6 +174,13 @@ def test_a_changed_test_keeps_a_promise_that_no_draw_meets():
     assert result["discarded"] == result["discarded_by"]["the validator"] > 0
 
 
+def test_a_search_that_the_validator_starves_says_so():
+    validator = NUMBERS + "assert rows == [[3], [700, 210, 90]] or rows == [[3], [90, 210, 700]]\n"
+    package(Small(["3\n700 210 90\n"], SUM, SUM_OF_POSITIVES, validator))
+    outcome = stress("p", "wrong.py", "--files", 40)
+    assert (outcome.code, "most new inputs were refused" in outcome.err) == (0, True)
+
+
 def test_right_solutions_must_agree():
     """Ties are not in the tests, and the solutions break them in different ways."""
     first, last = (
@@ -306,9 +313,11 @@ def test_a_checktestdata_script_is_a_validator():
     package(Small(["2\n5 30\n"], SUM, SUM_OF_POSITIVES, ""), validator=False)
     script = "INT(1, 9, n) NEWLINE\nREP(n, SPACE) INT(-99, 99) END NEWLINE\nEOF\n"
     write({"p/input_validators/v.ctd": script, "bad.in": "1\n100\n"})
+    digits = sys.get_int_max_str_digits()
     assert [judge("validate", "p", file).code for file in ("p/data/sample/1.in", "bad.in")] == [0, 1]
     result = stress("p", "wrong.py", "--files", 3000).json
     assert (result["counterexample"]["input"], result["legality"]) == ("1\n-1\n", "validator")
+    assert sys.get_int_max_str_digits() == digits
     write({"p/input_validators/v.ctd": "INT(1, "})
     assert "not valid Checktestdata" in judge("show", "p").err
 

@@ -1,6 +1,7 @@
 """What the tokens that stand under one name have in common."""
 
 import re
+from collections.abc import Collection
 from decimal import Decimal
 from typing import Any
 
@@ -11,6 +12,7 @@ SIGN = "."  # In an outline, one character that is neither a letter nor a digit.
 
 _LONGEST_INTEGER = 1200  # Digits: a bound on it must fit in an expression.
 _LONGEST_OUTLINED, _MOST_SEGMENTS = 40, 11
+_LONGEST_USUAL, _TELLING_DIGITS = 9, 6
 _ODD_INTEGER = re.compile(r"^(?:-?0[0-9]|-0)", re.MULTILINE)
 _NOT_A_DECIMAL = re.compile(r"^(?!-?(?:0|[1-9][0-9]{0,29})(?:\.[0-9]{1,18})?$)", re.MULTILINE)
 _SEGMENT = re.compile(r"[0-9]+|[a-z]+|[A-Z]+|.")
@@ -97,6 +99,17 @@ class Column:
         self.segments = self.segments or [Column(is_segment=True) for _ in self.outline]
         for segment, pieces in zip(self.segments, zip(*words, strict=True), strict=True):
             segment.see([piece.encode() for piece in pieces])
+
+
+def are_spelled(tokens: Collection[bytes]) -> bool:
+    """Whether runs of digits look like words. Many a number, such as 700 or 121, has just two digits."""
+    longest = max(map(len, tokens))
+    if longest > _LONGEST_USUAL or any(len(token) > 1 and token.startswith(b"0") for token in tokens):
+        return True
+    letters = set(b"".join(tokens))
+    if not len(letters) <= 2 < longest or all(len(token.rstrip(b"0")) <= 1 for token in tokens):
+        return False
+    return letters <= set(b"01") or sum(map(len, tokens)) >= _TELLING_DIGITS
 
 
 def _class_of(segment: str) -> str:

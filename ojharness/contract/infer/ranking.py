@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from ojharness.contract.infer.columns import are_spelled
 from ojharness.contract.infer.formulas import Formula, is_position
 from ojharness.contract.infer.line_shapes import NUMBER
 from ojharness.contract.infer.shapes import Layout, ListShape, Rest, Until, counts_in, lists_in
@@ -101,6 +102,7 @@ class _ValueCost:
             is_given |= max(lengths) > 2 and any(
                 other[:_LOOKED_AT] == spelled for other in table.columns.values()
             )
+            is_given &= len(tokens) > 1 or not tokens[0].isdigit() or are_spelled(tokens)
             self._lengths_given[name] = self._lengths_given.get(name, True) and is_given
             self._bits += len(column) * math.log2(10) * min(max(lengths), 10)
             self._tokens += len(column)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from ojharness.contract.infer.bounds import Chosen, Setting, exact_length, lower_bounds, upper_bounds
-from ojharness.contract.infer.columns import Column
+from ojharness.contract.infer.columns import Column, are_spelled
 from ojharness.contract.infer.draft import RANGE, Bound, Kind, Number, Values
 from ojharness.contract.infer.formulas import GROWING, Formula
 from ojharness.contract.infer.outline import Place
@@ -67,7 +67,7 @@ class ValueGuesses:
         if not column.tokens or place.name in self.sizes or (column.is_number and not column.is_digits):
             return None
         # A number of two digits after a 2 is no word, unless that goes on through other lengths.
-        is_odd = column.lengths[1] > 9 or len(column.alphabet) <= 2 < column.lengths[1]
+        is_odd = are_spelled(column.distinct)
         if column.is_integer and not is_odd and (self._is_scarce or column.lengths[0] == column.lengths[1]):
             return None
         return exact_length(self._comparisons(width_of(place.name)), self._setting(place, column.lengths))

@@ -68,6 +68,9 @@ def test_draws_from_an_inferred_contract_keep_the_real_one(name):
     ("samples", "expected"),
     [
         (["5\n3 -1 40 1 5\n"], ["- n", "- a[n]", "n: 1..10", "a: -50..50"]),
+        (["3\n700 210 90\n"], ["- n", "- a[n]", "a: 1..1000"]),
+        (["4\n1000 3 5 7\n"], ["- n", "- a[n]"]),
+        (["3\n550\n"], ["k: 1..1000"]),
         (["4\n1 2 70\n3 2 15\n2 4 9\n"], ["- edges[n-1]: u v w", "u v: 1..n", "- tree(edges, n)"]),
         (["3 4\nS..#\n.#..\n...#\n"], ["- n m", "- grid[n]: row", '- count(grid, "S") == 1']),
         (["5\n3 1 2 5 4\n"], ["- p[n]", "- permutation(p)"]),
