@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 READABLE_BYTES = 200
 
 _MOST_FREE_VALUES = 2
+_SIMPLEST_S = 1.0
 _SHORT_LIMIT_S = 0.05  # An endless loop shows at any limit, and a short one makes each try cheap.
 
 Fails = Callable[[bytes], bool]
@@ -65,6 +66,16 @@ def minimize(
         if not differential.program.runner.warm:
             break  # Otherwise the warm launcher may have misled us.
     return Counterexample(found)
+
+
+def is_always_long(contract: Contract, legal_input: bytes) -> bool:
+    """Whether even the simplest input is past READABLE_BYTES, as with a large board of a fixed size."""
+    from ojharness.contract import read, write
+    from ojharness.contract.shrink.shrinker import shrink
+
+    cases = read(contract, legal_input, strict=False)
+    simplest = shrink(contract, cases, lambda _: True, deadline=time.monotonic() + _SIMPLEST_S)
+    return simplest.minimal and len(write(contract, simplest.cases)) > READABLE_BYTES
 
 
 def _smallest_timeout(

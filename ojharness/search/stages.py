@@ -11,7 +11,7 @@ from ojharness.judging.testdata import legal_tests
 from ojharness.model import Verdict
 from ojharness.search.driver import BATCH_S, REMOTE_BATCH_S, Driver
 from ojharness.search.finder import CounterexampleFinder
-from ojharness.search.minimize import READABLE_BYTES
+from ojharness.search.minimize import READABLE_BYTES, is_always_long
 from ojharness.search.strategies.draws import Draws
 from ojharness.search.strategies.replay import Replay
 from ojharness.search.strategies.size_schedule import SizeSchedule
@@ -86,15 +86,24 @@ class Stages:
             if finder.search(session, driver, allowed, self._seed):
                 break
         finder.make_smaller(session, self._generated_files())
-        found = finder.found
-        # A test that was built to be hard may not shrink, where an ordinary small input would do as well.
-        if found and finder.origin and len(found.input) > READABLE_BYTES and found.verdict in _PLAIN_FAILURES:
+        if self._may_find_shorter():
             rest = self.searching.tally.further(budget, _SECOND_LOOK_FILES, budget.seconds)
             if finder.search(session, self.searching, replace(rest, most_bytes=READABLE_BYTES), self._seed):
                 finder.make_smaller(session, self._generated_files())
         is_stuck = finder.is_generated and not finder.grounds.can_shrink
         if finder.found and finder.found.verdict != Verdict.JE and is_stuck:
             finder.search_for_smaller(session, self.searching, budget)
+
+    def _may_find_shorter(self) -> bool:
+        """A test that was built to be hard may not shrink, where an ordinary small input would do as well."""
+        finder, found = self._finder, self._finder.found
+        if not (found and finder.origin and found.verdict in _PLAIN_FAILURES):
+            return False
+        if len(found.input) <= READABLE_BYTES:
+            return False
+        inference = finder.grounds.inference
+        contract = ((inference and inference.without_rules()) or finder.grounds.legality).contract
+        return not (finder.minimal and contract and is_always_long(contract, found.input))
 
     def _generated_files(self) -> Iterator[bytes]:
         if self.schedule and self._finder.is_generated:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from ojharness.search.strategies.draws import Draws
 from tests.support import (
     ROOT,
     SUM,
@@ -238,6 +239,21 @@ def test_stored_tests_come_first_unless_the_inputs_are_chosen():
     result = stress(wrong, "--files", 20).json
     assert (result["counterexample"]["test"], result["replayed"], result["files"]) == ("1", 1, 0)
     assert stress(wrong, "--files", 20, "n=2").json["replayed"] == 0
+
+
+def test_a_stored_test_that_stays_long_gives_way_to_a_short_input():
+    write({"p/1.in": "150\n" + "1 " * 149 + "1\n", "p/1.ans": "150\n"})
+    spec = "input: {lines: [n, 'a[n]'], values: {n: 1..150, a: 0..9}}\n"
+    result = stress(READ + "print(sum(a) + (n == 150 or a == [9]))\n", "--files", 500, spec=spec).json
+    assert (result["counterexample"]["input"], result["origin"]) == ("1\n9\n", None)
+
+
+def test_no_shorter_input_is_sought_where_the_contract_allows_none(monkeypatch):
+    write({"p/1.in": "150\n" + "1 " * 149 + "1\n", "p/1.ans": "150\n"})
+    spec = "input: {lines: [n, 'a[n]'], values: {n: 150..150, a: 0..9}}\n"
+    monkeypatch.setattr(Draws, "propose", lambda _: pytest.fail("the search went on"))
+    result = stress(READ + "print(sum(a) + 1)\n", "--files", 500, spec=spec).json
+    assert (result["counterexample"]["input"], result["origin"]) == ("150\n" + "0 " * 149 + "0\n", "1")
 
 
 def test_a_stored_test_that_breaks_the_contract_accuses_nobody():
