@@ -30,12 +30,14 @@ _LINE_TRIES = 20
 @lru_cache(maxsize=64)
 def case_drawers(contract: Contract, pins: tuple[tuple[str, str], ...]) -> tuple[DrawPart, DrawPart]:
     """One for the header, and one for the lines of a case."""
-    builder = _DrawerBuilder(contract, pins)
+    builder = DrawerBuilder(contract, pins)
     return builder.body(contract.header), builder.body(contract.own_lines)
 
 
-class _DrawerBuilder:
+class DrawerBuilder:
     """A maker of drawers for the nodes of one contract."""
+
+    LIST_DRAWER = ListDrawer
 
     def __init__(self, contract: Contract, pins: tuple[tuple[str, str], ...]) -> None:
         self.sizes = sizes_of(contract)
@@ -63,7 +65,12 @@ class _DrawerBuilder:
                 assert_never(item)
 
     def guarded(self, step: DrawPart, item: Line | Repeat) -> DrawPart:
-        return _until_true(with_counts(step, item, self.drawer), item.conditions) if item.conditions else step
+        if not item.conditions:
+            return step
+        return self.until_true(with_counts(step, item, self.drawer), item.conditions)
+
+    def until_true(self, step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
+        return _until_true(step, conditions)
 
     def part(self, part: Part) -> DrawPart | None:
         match part:
@@ -78,7 +85,7 @@ class _DrawerBuilder:
 
     def elements(self, node: Array | Repeat, row: DrawPart) -> DrawPart:
         length = Role(node.name, is_size=True, is_index=False, pin=self.pins.get(length_name(node.name)))
-        return ListDrawer(node, row, self.drawer, length).draw
+        return self.LIST_DRAWER(node, row, self.drawer, length).draw
 
     def field(self, field: Field | Array) -> DrawPart:
         name, drawer = field.name, self.drawer(field)

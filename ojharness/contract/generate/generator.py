@@ -11,6 +11,7 @@ from ojharness.contract.codec.writer import case_writer, foreign_key, write, wri
 from ojharness.contract.expressions import Env, evaluator
 from ojharness.contract.faults import InputError, InputFault
 from ojharness.contract.generate.draw_case import case_drawers
+from ojharness.contract.generate.draw_list import DrawPart
 from ojharness.contract.generate.plant_counts import has_tallies
 from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.tree import Case, Check, Contract, Field, Line
@@ -48,7 +49,7 @@ def generate(
     if needed > MAX_VALUES:
         raise UsageError(f"cannot generate {needed:,} cases: the limit is {MAX_VALUES:,} values in a file")
     counter = contract.frame.counter
-    file = _FileDrawer(contract, pins, rng, size, magnitude, check)
+    file = FileDrawer(contract, case_drawers(contract, tuple(pins.items())), rng, size, magnitude, check)
     file.needed, file.count_is_pinned = needed, cases is None and counter is not None and counter.name in pins
     while len(file.cases) < file.needed:
         if cause := file.add_case(file.needed - len(file.cases), tries):
@@ -107,13 +108,13 @@ def _shares(contract: Contract, case: Case) -> list[int]:
     return [int(evaluator(total.term)(case)) for total in contract.frame.totals]
 
 
-class _FileDrawer:
+class FileDrawer:
     """The cases of one random file so far, and what they leave of its totals and its budget."""
 
     def __init__(
         self,
         contract: Contract,
-        pins: Mapping[str, str],
+        drawers: tuple[DrawPart, DrawPart],
         rng: Random,
         size: int | None,
         magnitude: int | None,
@@ -121,7 +122,7 @@ class _FileDrawer:
     ) -> None:
         self.contract = contract
         self.totals = contract.frame.totals
-        self.draw_header, self.draw_case = case_drawers(contract, tuple(pins.items()))
+        self.draw_header, self.draw_case = drawers
         self.rng = rng
         self.size = size
         self.magnitude = magnitude
