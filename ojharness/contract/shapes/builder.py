@@ -1,0 +1,105 @@
+"""The drawers of a case, as the usual ones but with shapes."""
+
+from collections.abc import Callable
+
+from ojharness.contract.domains.drawer import Role
+from ojharness.contract.expressions import TAG, Env, Expr, evaluator
+from ojharness.contract.generate.draw_case import DrawerBuilder
+from ojharness.contract.generate.draw_list import DrawPart
+from ojharness.contract.generate.pins import length_name
+from ojharness.contract.sampling.state import DeadEnd, DrawState
+from ojharness.contract.shapes.lists import ListShaper
+from ojharness.contract.shapes.shaping import Shaping
+from ojharness.contract.shapes.values import ValueShaper
+from ojharness.contract.tree import Array, Case, Contract, Field, Repeat, Tagged
+
+_TRIES = 60
+
+
+class ShapeBuilder(DrawerBuilder):
+    """A maker of drawers for one file."""
+
+    def __init__(self, contract: Contract, pins: tuple[tuple[str, str], ...], shaping: Shaping) -> None:
+        super().__init__(contract, pins)
+        self.shaping = shaping
+
+    def shaper(self, node: Field | Array) -> ValueShaper:
+        return ValueShaper(node, self.drawer(node), self.shaping)
+
+    def field(self, field: Field | Array) -> DrawPart:
+        name, shaper, as_usual, shaping = field.name, self.shaper(field), super().field(field), self.shaping
+
+        def draw_field(draw: DrawState, record: Case, env: Env) -> None:
+            if name in record or shaping.gives_way:
+                as_usual(draw, record, env)
+            else:
+                record[name] = env[name] = shaper.one(draw, env)
+
+        return draw_field
+
+    def elements(self, node: Array | Repeat, row: DrawPart) -> DrawPart:
+        return self.list_shaper(node, row).draw
+
+    def list_shaper(self, node: Array | Repeat, row: DrawPart) -> ListShaper:
+        length = Role(node.name, is_size=True, is_index=False, pin=self.pins.get(length_name(node.name)))
+        first = node.body[0] if isinstance(node, Repeat) else None
+        tags = first.tags.allowed_by(self.pins.get(TAG)) if isinstance(first, Tagged) else ()
+        return ListShaper(node, row, length, self.shaper, self.shaping, tags)
+
+    def until_true(self, step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
+        """Numbers that break a condition, such as `n*m <= 1e5`, come as near to their shapes as it allows."""
+        as_usual, shaping = super().until_true(step, conditions), self.shaping
+        tests = [evaluator(condition) for condition in conditions]
+
+        def draw_nearest(draw: DrawState, record: Case, env: Env) -> None:
+            spent = draw.spent
+
+            def attempt(given: Case) -> tuple[Case, bool]:
+                draw.spent, drawn = spent, record | given
+                try:
+                    step(draw, drawn, env)
+                except DeadEnd:
+                    return drawn, False
+                return drawn, all(holds(env) for holds in tests)
+
+            if shaping.gives_way:
+                return as_usual(draw, record, env)
+            wish, holds = attempt({})
+            if holds:
+                return record.update(wish)
+            are_numbers = all(type(value) is int for name, value in wish.items() if name not in record)
+            numbers = {name: wish[name] for name in wish if name not in record} if are_numbers else {}
+            if len(shaping.lists) == 1 and (near := _nearest(numbers, lambda given: attempt(given)[1], draw)):
+                return record.update(attempt(near)[0])
+            draw.spent = spent
+            with shaping.giving_way():
+                return as_usual(draw, record, env)
+
+        return draw_nearest
+
+
+def _nearest(wish: dict[str, int], holds: Callable[[Case], bool], draw: DrawState) -> Case | None:
+    """Any values that hold, which then move toward the wish: all together, and each by itself."""
+    rng = draw.rng
+
+    def lowered(effort: int) -> Case:
+        """At first a little, for a parity. Then by ever larger factors."""
+        factor = rng.randint(1, 2 ** (effort // 3)) if effort > 10 else 1
+        return {
+            name: value // rng.choice((1, factor, factor)) + rng.randint(-2, 2)
+            for name, value in wish.items()
+        }
+
+    best = next(filter(holds, map(lowered, range(_TRIES if wish else 0))), None)
+    for names in [list(wish), *([name] for name in wish)] if best else ():
+        assert best
+        far = wish
+        while (middle := best | {name: (best[name] + far[name] + 1) // 2 for name in names}) != best:
+            beside = middle | {name: middle[name] - 1 for name in names if middle[name] - 1 > best[name]}
+            if reached := next(filter(holds, (middle, beside)), None):
+                best = reached
+            elif all(middle[name] == far[name] for name in names):
+                break
+            else:
+                far = middle
+    return best

@@ -1,0 +1,68 @@
+"""The values of one name, in its shape."""
+
+from typing import Any
+
+from ojharness.contract.domains.drawer import ValueDrawer
+from ojharness.contract.domains.strings import _CHARACTERS_PER_VALUE, Strings
+from ojharness.contract.expressions import Env
+from ojharness.contract.generate.pins import length_name
+from ojharness.contract.sampling.state import DrawState
+from ojharness.contract.shapes.grids import GRIDS, open_and_wall
+from ojharness.contract.shapes.shaping import Shaping
+from ojharness.contract.shapes.words import WORDS, words_of
+from ojharness.contract.tree import Array, Field
+
+
+class ValueShaper:
+    """It chooses steps, and leaves bounds, pins and the making of values to the name's usual drawer."""
+
+    def __init__(self, node: Field | Array, drawer: ValueDrawer, shaping: Shaping) -> None:
+        self.name, self.domain, self.drawer, self._shaping = node.name, node.domain, drawer, shaping
+        self.shape = shaping.shapes.get(node.name, "max")
+        self.is_word = bool(node.domain.length)
+        self._stepped = length_name(node.name) if self.is_word else node.name  # Whose steps it chooses.
+        self._widest = node.domain.length[1].most if node.domain.length else node.domain.widest_steps[1]
+        is_pinned = drawer.pin and drawer.pin.words
+        self.letters = node.domain.letters if type(node.domain) is Strings and not is_pinned else ""
+        self._column: list[int] = []
+        self._position = 0
+
+    def steps(self, bounds: tuple[int, int], count: int, shape: str = "") -> list[int]:
+        shape = self._shaping.shapes.get(self._stepped, "max") if self.is_word else shape or self.shape
+        return self._shaping.steps(self._stepped, shape, bounds, self._widest, count)
+
+    def values(self, steps: list[int], draw: DrawState, env: Env) -> list[Any]:
+        if not self.letters or self.shape not in WORDS:
+            return self.drawer.values(steps, draw, env)
+        draw.spend(-(-sum(steps) // _CHARACTERS_PER_VALUE))
+        return words_of(self.shape, draw.rng, self.letters, steps)
+
+    def many(self, draw: DrawState, env: Env, count: int, shape: str = "") -> list[Any]:
+        return self.values(self.steps(self.drawer.window(draw, env), count, shape), draw, env)
+
+    def one(self, draw: DrawState, env: Env) -> Any:
+        """Inside a list whose rows are drawn one by one, the value that the shape has at this position."""
+        low, high = self.drawer.window(draw, env)
+        name, count = self._shaping.lists[-1]
+        position = env.get(name, self._shaping.case + 1)
+        if count == 1 or position > count or self.shape == "random":
+            return self.values(self.steps((low, high), 1), draw, env)[0]
+        if position == self._position:  # The last one was refused.
+            return self.drawer.one(draw, env)
+        if position < self._position or len(self._column) != count:
+            self._column = self.steps((low, high), count)
+        self._position = position
+        return self.values([min(max(self._column[position - 1], low), high)], draw, env)[0]
+
+    def grid(self, draw: DrawState, env: Env, height: int, width: int) -> list[Any]:
+        """Rows that are words, or else lists."""
+        if self.shape not in GRIDS or (self.is_word and not self.letters):
+            cells = self.many(draw, env, height if self.is_word else height * width)
+            return cells if self.is_word else [cells[at : at + width] for at in range(0, len(cells), width)]
+        picture = GRIDS[self.shape](draw.rng, height, width)
+        if self.is_word:
+            draw.spend(height * width // _CHARACTERS_PER_VALUE)
+            table = str.maketrans(".#", open_and_wall(draw.rng, self.letters))
+            return [row.translate(table) for row in picture]
+        cell = dict(zip(".#", self.drawer.values([*self.drawer.window(draw, env)], draw, env), strict=True))
+        return [list(map(cell.__getitem__, row)) for row in picture]
