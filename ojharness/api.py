@@ -119,9 +119,10 @@ def stress(
     shrink_time: float = SHRINK_S,
     lang: str | None = None,
     save: bool = False,
+    slowest: bool = False,
     **common: Unpack[Common],
 ) -> StressResult:
-    """Search for a failing input, and shrink it."""
+    """Search for a failing input, and shrink it. With `slowest`, for the input that takes longest."""
     return stressing.stress(
         _loaded(problem),
         submission,
@@ -132,6 +133,7 @@ def stress(
         seed=seed,
         seconds=time,
         files=files,
+        slowest=slowest,
         shrink_seconds=shrink_time,
         lang=lang,
         save=save,

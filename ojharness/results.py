@@ -191,6 +191,25 @@ class CompareResult(RunResult, frozen=True, kw_only=True):
         return not self.disagreements and all(submission.as_expected for submission in self.submissions)
 
 
+class TimeAtSize(Record, frozen=True, kw_only=True):
+    """A program's CPU time on one size of an input."""
+
+    size: int
+    cpu_s: float
+
+
+class Slowest(Record, frozen=True, kw_only=True):
+    """The input that took longest, and how the time grows on inputs like it."""
+
+    input: str
+    cpu_s: float  # The time limit, if the program was stopped there.
+    exponent: float | None  # None if the times are too short to tell.
+    shape: str = ""
+    grows_with: str = ""  # The names that were made to grow. A size in `times` is that of the first.
+    times: list[TimeAtSize] = []
+    file: str | None = None  # Where the input is kept.
+
+
 class StressResult(Report, frozen=True, kw_only=True):
     """What `stress` and `shrink` return."""
 
@@ -219,6 +238,8 @@ class StressResult(Report, frozen=True, kw_only=True):
     distinct: int = 0
     largest_bytes: int = 0
     largest_answered_bytes: int = 0
+    shape: str | None = None  # The sizes and shapes of a counterexample that is too slow or too long to show.
+    slowest: Slowest | None = None
 
     @property
     def ok(self) -> bool:

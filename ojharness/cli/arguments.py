@@ -55,6 +55,10 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     },
     "pins": {"metavar": "NAME=VALUE", "nargs": "*", "default": [], "help": "the generator's parameters"},
     "id": {"metavar": "ID", "help": "the new problem's id"},
+    "--slowest": {
+        "action": "store_true",
+        "help": "seek the input that takes longest, and how the time grows",
+    },
     "--all": {"action": "store_true", "help": "run every test, even after failures"},
     "--strict": {"action": "store_true", "help": "count advisory tests like the others"},
     "--test": {
@@ -141,7 +145,7 @@ _COMMANDS = {
     "verify": ("check tests, generators and solutions", f"problems --mutants --save {_JUDGES}"),
     "stress": (
         "search for a failing input and shrink it",
-        "problem submission pins --against --generator --seed --time --files "
+        "problem submission pins --against --generator --seed --time --files --slowest "
         f"--shrink-time --save --lang {_JUDGES} --scheduler",
     ),
     "shrink": (

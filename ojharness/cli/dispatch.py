@@ -186,6 +186,7 @@ def _stress(call: Invocation, given: Namespace) -> Report:
         given.submission,
         call.options,
         args=_parameters(given.pins),
+        slowest=given.slowest,
         **search,
         **_shrinking(given),
     )

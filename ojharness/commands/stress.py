@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from functools import partial
 
+from msgspec.structs import replace
+
 from ojharness.base.blobs import PathName
 from ojharness.base.text import count_of
 from ojharness.errors import UsageError
@@ -20,17 +22,18 @@ from ojharness.grading.submissions import load_program
 from ojharness.judging.cases import situation_names
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem
-from ojharness.results import StressResult
+from ojharness.results import Slowest, StressResult
 from ojharness.search.account import figures_of, notes_on, why_nothing_was_judged
 from ojharness.search.finder import SHRINK_S, CounterexampleFinder
 from ojharness.search.grounds import NO_ORACLE, Grounds, with_time_limit
 from ojharness.search.stages import Stages
 from ojharness.search.strategy import ENDLESS
-from ojharness.search.tally import Budget, Tally
+from ojharness.search.tally import SLOWEST_KEPT, Budget, Tally
 from ojharness.session import Options, Session, require_within
 
 DEFAULT_S = 10.0
 _MOST_REFUNDS = 10
+_WITHOUT_ORACLE = Budget(6.0, 800)  # The user may only have forgotten --against, and should hear so soon.
 
 
 def stress(
@@ -47,6 +50,7 @@ def stress(
     shrink_seconds: float = SHRINK_S,
     lang: str | None = None,
     save: bool = False,
+    slowest: bool = False,
 ) -> StressResult:
     require_within("--time", seconds)
     require_within("--files", files)
@@ -58,22 +62,24 @@ def stress(
     problem = with_time_limit(problem, options, for_now=infers)
     grounds = Grounds(problem, source, brute, Legality.of_any_group(problem))
     finder = CounterexampleFinder(grounds, shrink_seconds)
-    if not (is_free and problem.tests) and (lack := _lack(grounds, infers and not problem.tests)):
-        raise UsageError(lack)
+    grounds.pair = replace(grounds.pair, only_timed=slowest)
+    if infers and not problem.tests:
+        raise UsageError(_lack(grounds, lacks_inputs=True))
     calls = [] if infers else default_mix(problem) if is_free else [find_generator(problem, generator, pins)]
     finder.is_generated = not infers
     programs = [call.program for call in calls if call.program]
     with Session(problem, options, grounds.sources + programs, units=files, generates=True) as session:
         session.note(*notes)
-        situations, stages = situation_names(problem), None
+        situations, stages, timed = situation_names(problem), None, None
         try:
             meanwhile = grounds.begin_inference(session).read_examples if infers else None
             if finder.compiles(session, programs, meanwhile):
                 calls = _inferred_calls(session, grounds, pins) if infers else calls
-                calls = [] if grounds.lacks_oracle else calls
                 progress = partial(_show_progress, session, situations) if options.listener else None
                 stages = Stages(session, finder, calls, seed, is_free=is_free, on_progress=progress)
-                stages.run(_budget(seconds, files, bool(calls) and calls[0].finite))
+                is_brief = grounds.lacks_oracle and not slowest
+                stages.run(_budget(seconds, files, bool(calls) and calls[0].finite, is_brief))
+                timed = _slowest(session, finder, stages, save) if slowest else None
         except KeyboardInterrupt:
             finder.salvage(session)
         if stages is None:
@@ -81,10 +87,12 @@ def stress(
         session.note(*notes_on(stages, grounds, found=finder.found is not None))
         if not (finder.found or finder.interrupted):
             _require_a_search(stages, grounds, calls)
-        tally = stages.searching.tally
+        tally = stages.tally
         tried = f"{count_of(tally.cases, 'case')} in {count_of(tally.files, 'file')}"
         complete = bool(
-            stages.draws and stages.searching.is_complete and not (stages.draws.unanswered or finder.found)
+            stages.draws
+            and stages.searching.is_complete
+            and not (stages.draws.unanswered or stages.draws.starvation or finder.found or slowest)
         )
         return finder.result(
             session,
@@ -94,6 +102,7 @@ def stress(
             else f"nothing found in {tried}",
             seed=seed,
             complete=complete,
+            slowest=timed,
             situations=dict.fromkeys(situations, 0) | tally.situations,
             **figures_of(stages),
         )
@@ -107,10 +116,17 @@ def _inferred_calls(session: Session, grounds: Grounds, pins: Mapping[str, objec
     return [inferred_generator(grounds.legality, pins)] if grounds.legality.contract else []
 
 
+def _slowest(session: Session, finder: CounterexampleFinder, stages: Stages, save: bool) -> Slowest | None:
+    from ojharness.search.slowest import slowest_of
+
+    runs = sorted([*stages.tally.slowest, *stages.replaying.tally.slowest], key=lambda run: run.cpu_s)
+    return slowest_of(session, finder, runs[-SLOWEST_KEPT:], save)
+
+
 def _lack(grounds: Grounds, lacks_inputs: bool) -> str:
     """What the user must supply before new inputs can be tried."""
     lacks = []
-    if grounds.lacks_oracle:
+    if grounds.lacks_oracle and not grounds.pair.only_timed:
         lacks.append(f"{grounds.problem.id} has no reference solution: {NO_ORACLE}")
     if lacks_inputs:
         cause = grounds.inference.obstacle if grounds.inference else "it has no test to learn them from"
@@ -126,11 +142,22 @@ def _require_a_search(stages: Stages, grounds: Grounds, calls: list[GeneratorCal
     )
     if not calls:
         raise UsageError(_lack(grounds, bool(grounds.inference and grounds.inference.obstacle)) + passed)
-    if not stages.searching.tally.files:
+    tally = stages.tally
+    if not tally.files and stages.draws and stages.draws.starvation:
+        raise UsageError(stages.draws.starvation)
+    if not tally.files:
         raise UsageError(f"no new input was judged{passed}: {why_nothing_was_judged(stages)}")
+    if not (tally.answered or grounds.pair.only_timed):
+        raise UsageError(
+            f"no crash or timeout showed in {count_of(tally.files, 'new file')} of up to "
+            f"{tally.largest_bytes:,} bytes{passed}, but no output was checked: "
+            + (_lack(grounds, lacks_inputs=False) or "; ".join(notes_on(stages, grounds, found=True)))
+        )
 
 
-def _budget(seconds: float | None, files: int | None, is_finite: bool) -> Budget:
+def _budget(seconds: float | None, files: int | None, is_finite: bool, is_brief: bool) -> Budget:
+    if seconds is None and files is None and is_brief:
+        return _WITHOUT_ORACLE
     if seconds is None and files is None and not is_finite:
         # Nobody asked for this budget, so it need not pay for learning the brute force's limits.
         return Budget(DEFAULT_S, refunds=_MOST_REFUNDS)

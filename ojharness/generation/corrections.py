@@ -20,6 +20,7 @@ from ojharness.judging.oracle import Oracle
 from ojharness.model import Source, Test
 
 _DRAWS = 8  # From each of the layouts to choose among.
+_LARGEST_SOURCE = 20_000  # Bytes. A larger file is a library such as testlib.
 _CLEAR_LEAD = 2
 _JUNK = b"1 1 1 1 1 1 1 1\n" * 8
 
@@ -46,6 +47,17 @@ def corrected(
     return _chosen(
         drafts[:close], close, examples, partial(_reads_it_all, context, *right) if right else lambda _: True
     )
+
+
+def widened(context: WorkerContext, draft: Draft, legality: Legality, seconds: float) -> Draft:
+    """With its ceilings raised to the validators' own, which their sources usually spell out."""
+    from ojharness.contract.infer.reach import numbers_in, reached
+
+    files = [
+        blob for one in legality.validators for _, blob in one.source.files if blob.size < _LARGEST_SOURCE
+    ]
+    hints = {number for blob in files for number in numbers_in(blob.read().decode(errors="replace"))}
+    return reached(draft, hints, partial(_accepts, context.warm(), legality), seconds)
 
 
 def _chosen(

@@ -77,6 +77,10 @@ class Refused(Exception):
         self.by, self.reason = by, reason
 
 
+class Starved(UsageError):
+    """The generator of a written contract found no legal case."""
+
+
 FULL_SCALE = Scale()
 
 

@@ -17,7 +17,7 @@ from ojharness.contract.infer.inference import QUICK, Inferred, NoLayout, infer_
 from ojharness.contract.infer.spec_text import contract_of, named
 from ojharness.contract.infer.wishes import reaching
 from ojharness.errors import UsageError
-from ojharness.generation.corrections import corrected
+from ojharness.generation.corrections import corrected, widened
 from ojharness.generation.validator_trust import trusted_validators, with_general_group
 from ojharness.grading.jobs import compile_source
 from ojharness.grading.kept_results import KeptResults
@@ -120,6 +120,16 @@ class Inference:
         self._session.note(*notes)
         self.draft = reaching(draft, pins)
         self.legality = replace(self.legality, contract=contract_of(self.draft), is_inferred=True)
+        return self.legality
+
+    def widen(self, seconds: float) -> Legality:
+        """For large inputs: the tests may all be far below the bounds."""
+        if self.draft and self.legality.validators:
+            self._session.report("inferring", detail="how large an input may be")
+            key = fingerprint(self.draft, self.legality.validators, self.legality.groups, seconds)
+            work_out = partial(self._session.here.call, widened, self.draft, self.legality, seconds)
+            self.draft = self._remembered(key, work_out)
+            self.legality = replace(self.legality, contract=contract_of(self.draft))
         return self.legality
 
     def without_rules(self) -> Legality | None:

@@ -9,6 +9,8 @@ from functools import partial
 from random import Random
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from ojharness.base.text import clip
 from ojharness.base.units import show_seconds
 from ojharness.errors import JudgeError, JudgeFault, UsageError
@@ -18,6 +20,7 @@ from ojharness.generation.generators import (
     GeneratorCall,
     Refused,
     Scale,
+    Starved,
     typed_argument,
 )
 from ojharness.judging.context import WorkerContext
@@ -26,6 +29,7 @@ from ojharness.model import Problem, Source
 
 if TYPE_CHECKING:
     from ojharness.contract import Case, Check
+    from ojharness.contract.shapes.recipe import Recipe
 
 _TRIES_ON_A_GUESS = 30
 
@@ -40,9 +44,9 @@ def make_file(
     from ojharness.generation import functions
 
     module = context.problem.generators
-    with _guarding_generator(context.problem, call):
+    with guarding_generator(context.problem, call):
         if not (call.is_function and module):
-            return _from_contract(call, Random(seed), scale)
+            return from_contract(call, Random(seed), scale)
         if call.finite:
             return functions.finite_file(module, call, index, context.memo)
         return functions.random_file(module, call, Random(seed), scale)
@@ -53,7 +57,7 @@ class _TooSlow(BaseException):
 
 
 @contextlib.contextmanager
-def _guarding_generator(problem: Problem, call: GeneratorCall) -> Iterator[None]:
+def guarding_generator(problem: Problem, call: GeneratorCall) -> Iterator[None]:
     """Bounds the time of a generator in this process, and names it in whatever goes wrong."""
     from ojharness.contract import InputError
 
@@ -91,10 +95,12 @@ def _run_program(context: WorkerContext, program: Source, args: list[str]) -> by
     return output.read()
 
 
-def _from_contract(call: GeneratorCall, rng: Random, scale: Scale) -> GeneratedFile:
+def from_contract(
+    call: GeneratorCall, rng: Random, scale: Scale, recipe: Recipe | None = None
+) -> GeneratedFile:
+    """With a `recipe` it is a search's own idea, so a failure is only a refusal."""
     from ojharness.contract import write
     from ojharness.contract.generate.generator import generate
-    from ojharness.contract.generate.pins import parse_pins
     from ojharness.contract.inventory import Inventory
 
     contract, pins, size = call.legality.contract, dict(call.args), scale.size
@@ -108,18 +114,48 @@ def _from_contract(call: GeneratorCall, rng: Random, scale: Scale) -> GeneratedF
         size = min(wanted, size or wanted)
     count = call.cases or (max(contract.min_cases, 1) if scale.one_case else None)
     refusals, check = _Refusals(), call.legality.check
-    draw = partial(generate, contract, rng, size=size, magnitude=scale.magnitude, cases=count, pins=pins)
-    if call.legality.is_inferred:
-        parse_pins(contract, pins.items())  # A pin that is wrong is the user's to hear of.
-        try:
-            cases = draw(tries=_TRIES_ON_A_GUESS)
-        except UsageError as error:
+    counted = check and partial(refusals.counting, check)
+    is_shaped = require_pins(call)
+    try:
+        if recipe or is_shaped:
+            from ojharness.contract.shapes.generator import generate_shaped
+            from ojharness.contract.shapes.recipe import Recipe
+
+            wish = replace(recipe or Recipe(), size=size)
+            cases = generate_shaped(contract, rng, wish, cases=call.cases, pins=pins, check=counted)
+        else:
+            draw = partial(
+                generate, contract, rng, size=size, magnitude=scale.magnitude, cases=count, pins=pins
+            )
+            cases = draw(tries=_TRIES_ON_A_GUESS) if call.legality.is_inferred else draw(check=counted)
+    except UsageError as error:
+        if call.legality.is_inferred:
             raise Refused("the inferred contract", str(error)) from None
-    else:
-        cases = draw(check=check and partial(refusals.counting, check))
+        if recipe:
+            raise Refused("the check" if refusals.count else "the contract", str(error)) from None
+        raise Starved(str(error)) from None
     cases = cases[: scale.most_cases]
     size_refused = len(write(contract, refusals.first)) if refusals.first else 0
     return GeneratedFile(write(contract, cases), len(cases), None, refusals.count, size_refused)
+
+
+def require_pins(call: GeneratorCall) -> bool:
+    """A pin that is wrong is the user's to hear of. It says whether any pins a shape."""
+    from ojharness.contract.generate.pins import parse_pins
+    from ojharness.contract.inventory import Inventory
+
+    contract, pins = call.legality.contract, dict(call.args)
+    assert contract
+    if not pins:
+        return False
+    from ojharness.contract.shapes.recipe import is_shape_pin, pinned_shapes
+
+    names = {node.name for node in Inventory(contract.body).values}
+    plain = [
+        pin for pin in pins.items() if not is_shape_pin(contract, pin[0]) and pin[0] not in {"size"} - names
+    ]
+    parse_pins(contract, plain)
+    return bool(pinned_shapes(contract, pins))
 
 
 class _Refusals:

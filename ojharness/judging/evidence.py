@@ -24,6 +24,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     input: bytes = b""
     answer: bytes = b""
     output: bytes = b""
+    unanswered: str = ""  # Why there is no answer, if there is none.
     truncated: bool = False  # Whether one of those three was cut.
     drawings: list[str] = []
     explanation: str = ""
@@ -40,5 +41,6 @@ class Evidence(Struct, frozen=True, kw_only=True):
 
     def as_failure(self) -> Failure:
         fields = asdict(self)
+        del fields["unanswered"]
         data, answer, output = (decode(fields.pop(name)) for name in ("input", "answer", "output"))
         return Failure(input=data, expected=answer, got=output, **fields)

@@ -43,6 +43,14 @@ _LOCAL_ONLY = re.compile(
 )
 
 
+_SORTING = re.compile(r"\b(sort|nth_element|priority_queue|set|map)\s*[(<]")
+# A lambda, an `operator<` or a function that is named like a comparator, up to a `<=` or `>=` it returns.
+_LOOSE_COMPARISON = re.compile(
+    r"(?i)(?:\]|operator\s*(?:<|\(\))|\b\w*(?:cmp|comp|less|order)\w*)\s*\([^()]*\)[^{};]*\{"
+    r"[^{}]*?\breturn\b[^;{}]*?(?<![<>])([<>]=)"
+)
+
+
 def compile_hint(source: Source, words: str) -> str:
     text = _text(source)
     for name in re.findall(
@@ -80,6 +88,8 @@ def _crash_hint(code: str, stderr: str, confined: bool) -> str:
         return f"the sandbox probably denied this: {rule}"
     if confined and (call := _CONFINED_CALL.search(code)):
         return f"the sandbox probably denied the call to {call[1]}: {rule}"
+    if _SORTING.search(code) and (loose := _LOOSE_COMPARISON.search(code)):
+        return f"a comparator uses `{loose[1]}`: sorting may crash unless it is false for equal elements"
     if "RecursionError" in stderr:
         return "Python stops at 1,000 nested calls unless sys.setrecursionlimit raises that"
     if "ModuleNotFoundError" in stderr:

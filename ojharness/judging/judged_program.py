@@ -8,6 +8,7 @@ from ojharness.execution.streams import Output
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.problem_types import type_of
+from ojharness.judging.problem_types.problem_type import require_room
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import Limits, Source, Test
 
@@ -24,6 +25,18 @@ class JudgedProgram:
     def judge(self, test: Test, data: bytes, answer: Output | None) -> Attempt:
         """Without an answer, and with no checker to ask, only the ending is judged."""
         return self.judge_meanwhile(test, data, lambda: answer)
+
+    def judge_ending(self, test: Test, data: bytes) -> Attempt:
+        """AC unless it crashes or passes a limit. `check` may look at its output later."""
+        try:
+            self.problem_type.start(self.runner, test, data)
+            attempt = self.problem_type.finish(self.context, self.runner, test, data, None)
+            require_room(attempt)
+            return attempt
+        except JudgeFault as fault:
+            return Attempt.of_fault(test, data, None, fault)
+        finally:
+            self.runner.abandon()
 
     def judge_meanwhile(self, test: Test, data: bytes, solve: Callable[[], Output | None]) -> Attempt:
         """As `judge`, with the answer worked out while the program runs."""

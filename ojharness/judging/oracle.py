@@ -13,10 +13,13 @@ from ojharness.judging.rulings import rule_on_ending
 from ojharness.model import Limits, Source, Test, Verdict
 
 _HASTY_S = 0.5
+_LACKS = {Verdict.TLE: "is too slow for it", Verdict.MLE: "runs out of memory on it"}
 
 
 class OracleFailed(JudgeFault):
     """The oracle gave no answer."""
+
+    briefly = ""  # For a note: the program's name, and what became of it.
 
 
 class OracleOverwhelmed(OracleFailed):
@@ -49,6 +52,10 @@ class Oracle:
         if ending is None:
             return output
         last_words = self.runner.build.last_words(stats.stderr)
-        message = f"the reference {self.source.path} failed: {ending.message}"
-        message += f" ({clip(last_words, 200)})" if last_words else ""
-        raise (OracleOverwhelmed if ending.verdict in (Verdict.TLE, Verdict.MLE) else OracleFailed)(message)
+        cause = ending.message + (f" ({clip(last_words, 200)})" if last_words else "")
+        lack = _LACKS.get(ending.verdict)
+        fault = (OracleOverwhelmed if lack else OracleFailed)(
+            f"the reference {self.source.path} failed: {cause}"
+        )
+        fault.briefly = f"{self.source.path} {lack or f'crashes on it: {cause}'}"
+        raise fault

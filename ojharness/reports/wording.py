@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from ojharness.base.text import count_of, printable
 from ojharness.base.units import show_bytes, show_seconds
 from ojharness.model import Verdict
-from ojharness.results import Diff, RunResult, StressResult, SubmissionResult, Timing
+from ojharness.results import Diff, RunResult, Slowest, StressResult, SubmissionResult, Timing
 
 Styles = dict[str, str]  # From a regular expression to a rich style, for a problem's drawings.
 
 LETTERS = {verdict: "." if verdict == Verdict.AC else verdict[0] for verdict in Verdict}
+_POWERS = {0: "constant", 1: "linear", 2: "quadratic", 3: "cubic"}
+_TIMES_SHOWN = 5
 GUESS = "a guess, from the known inputs: check it against the statement"
 
 
@@ -86,7 +88,9 @@ def effort(result: StressResult) -> str:
 
 def extent(result: StressResult) -> str:
     ran, checked = result.largest_bytes, result.largest_answered_bytes
-    answered = "" if checked == ran else f", with answers up to {checked:,}"
+    answered = (
+        "" if checked == ran else f", with answers up to {checked:,}" if checked else ", no output checked"
+    )
     return f"{count_of(result.distinct, 'different file')}; inputs of up to {ran:,} bytes{answered}"
 
 
@@ -124,3 +128,37 @@ def shrinkage(result: StressResult) -> str:
     )
     sizes += f", cut from the test {result.origin}" if result.origin and not found.test else ""
     return sizes + ("; nothing more can be removed" if result.minimal else "; a smaller input may fail too")
+
+
+def slowest_time(slowest: Slowest, result: StressResult) -> str:
+    is_stopped = result.counterexample and result.counterexample.verdict == Verdict.TLE
+    return f"{'over ' if is_stopped else ''}{show_seconds(slowest.cpu_s)} on {len(slowest.input):,} bytes"
+
+
+def growth(slowest: Slowest) -> str:
+    if slowest.exponent is None:
+        return "unknown: " + (
+            "the times are too short to tell" if slowest.times else "no smaller input like it could be made"
+        )
+    first, *others = slowest.grows_with.split(", ")
+    power = f"as {first}^{slowest.exponent:.1f}" + (
+        f", with {' and '.join(others)} in step" if others else ""
+    )
+    kind = (
+        _POWERS.get(round(slowest.exponent))
+        if abs(slowest.exponent - round(slowest.exponent)) <= 0.3
+        else None
+    )
+    return (
+        f"{power}: about {kind}"
+        if kind
+        else f"{power}: perhaps exponential"
+        if slowest.exponent > 6
+        else power
+    )
+
+
+def times(slowest: Slowest) -> list[tuple[str, str]]:
+    """The last few, each as a size and a time."""
+    name = slowest.grows_with.partition(", ")[0]
+    return [(f"{name}={one.size:,}", show_seconds(one.cpu_s)) for one in slowest.times[-_TIMES_SHOWN:]]

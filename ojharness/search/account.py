@@ -11,7 +11,7 @@ _ENOUGH_FILES = 30
 
 
 def figures_of(stages: Stages) -> dict[str, Any]:
-    tally, replays = stages.searching.tally, stages.replaying.tally
+    tally, replays = stages.tally, stages.replaying.tally
     return {
         "files": tally.files,
         "cases": tally.cases,
@@ -26,8 +26,8 @@ def figures_of(stages: Stages) -> dict[str, Any]:
 
 
 def notes_on(stages: Stages, grounds: Grounds, *, found: bool) -> list[str]:
-    tally = stages.searching.tally
-    notes = [*stages.replay.notes(), *(stages.draws.notes() if stages.draws else ())]
+    tally = stages.tally
+    notes = [note for one in (stages.replay, stages.draws, stages.shapes) if one for note in one.notes()]
     if grounds.legality.validators and (reason := tally.reasons.get("the right solutions")):
         notes.append(f"the right solutions fail or disagree on an input that the validator accepts: {reason}")
     if found:
@@ -57,7 +57,7 @@ def notes_on(stages: Stages, grounds: Grounds, *, found: bool) -> list[str]:
 
 
 def why_nothing_was_judged(stages: Stages) -> str:
-    tally = stages.searching.tally
+    tally = stages.tally
     if tally.discarded:
         [(refuser, count)] = tally.discarded.most_common(1)
         reason = clip(tally.reasons.get(refuser, ""), 300)

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from ojharness.base.blobs import fingerprint
 from ojharness.errors import JudgeFault, MachineFault
 from ojharness.execution.streams import Output
-from ojharness.generation.generators import GeneratedFile, Refused
+from ojharness.generation.generators import GeneratedFile, Refused, Starved
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.cases import cases_in, situations_in
 from ojharness.judging.context import WorkerContext
@@ -15,11 +15,13 @@ from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import IllegalInput
 from ojharness.judging.oracle import OracleFailed, OracleOverwhelmed
 from ojharness.model import Verdict
-from ojharness.search.differential import DifferentialTest, ProgramPair
-from ojharness.search.strategy import Observation, Outcome, Proposal, Round
+from ojharness.search.differential import ENDINGS, DifferentialTest, ProgramPair
+from ojharness.search.strategy import Answering, Excuse, Observation, Outcome, Proposal, Round
+from ojharness.search.tally import SLOWEST_KEPT
 
 _KEPT_BYTES = 600  # Of a file that a strategy wants to see.
 _TINY_BYTES, _MOST_REMEMBERED = 200, 50_000
+_SLOWEST = "slowest times"  # A key of a worker's memo.
 _QUICK_BYTES = 10_000  # On a smaller input, a right solution that takes long is stuck.
 
 
@@ -44,7 +46,7 @@ def try_batch(
 
 def ends_batch(observation: Observation) -> bool:
     """Whether the files after it are likely not to be wanted."""
-    return observation.evidence is not None or observation.outcome is Outcome.NO_MORE
+    return observation.evidence is not None or observation.outcome in (Outcome.NO_MORE, Outcome.STARVED)
 
 
 def _remember(proposal: Proposal, seen: Observation, known: dict[bytes, Observation]) -> None:
@@ -90,6 +92,8 @@ def _try_file(
     except Refused as refusal:
         seen.outcome = Outcome.DISCARDED if refusal.by else Outcome.SKIPPED
         seen.refuser, seen.reason = refusal.by, refusal.reason
+    except Starved as error:
+        seen.outcome, seen.reason = Outcome.STARVED, str(error)
     except JudgeFault as fault:
         seen.outcome = Outcome.ILLEGAL if isinstance(fault, IllegalInput) else Outcome.FAULT
         seen.evidence = Evidence.of_fault(fault, data)
@@ -103,20 +107,30 @@ def _judge_file(
     seen.cases = (len(cases_in(problem, data)) if must_count else file.cases) or 1
     if (attempt := _attempt(differential, proposal, file, seen)) is None:
         return
-    seen.cpu_s, seen.is_answered = attempt.stats.cpu_s, attempt.answer is not None
+    seen.cpu_s, seen.is_answered, seen.has_run = attempt.stats.cpu_s, attempt.answer is not None, True
     if attempt.verdict != Verdict.AC:
         from ojharness.judging.describe_failure import describe_failure
 
-        if not proposal.test and (dispute := differential.dispute(attempt)):
+        # The time limit may be provisional, so a timeout is disputed once that is settled.
+        is_disputable = not proposal.test and attempt.verdict != Verdict.TLE
+        if is_disputable and (dispute := differential.dispute(data, attempt.answer, attempt.verdict)):
             raise Refused("the right solutions", dispute)
-        seen.outcome, seen.test = Outcome.FAILED, proposal.test
+        seen.outcome, seen.test, seen.shaped = Outcome.FAILED, proposal.test, proposal.shaped
         seen.evidence = describe_failure(differential.program, attempt, whole_input=True, drawn=False)
         return
     seen.outcome = Outcome.PASSED
     if proposal.keeps_data and len(data) <= _KEPT_BYTES:
         seen.data, seen.kind_of_answer = data, _kind_of(attempt.answer or Output())
+    if differential.is_only_timed and _is_among_slowest(differential.context, seen.cpu_s):
+        seen.data, seen.test, seen.shaped = data, proposal.test, proposal.shaped
     if proposal.count_situations and problem.rules:
         seen.situations = situations_in(problem, cases_in(problem, data))
+
+
+def _is_among_slowest(context: WorkerContext, cpu_s: float) -> bool:
+    """Of the files that this worker has tried. Only those are worth sending back."""
+    context.memo[_SLOWEST] = times = sorted([*context.memo.get(_SLOWEST, ()), cpu_s])[-SLOWEST_KEPT:]
+    return cpu_s >= times[0]
 
 
 def _attempt(
@@ -124,18 +138,40 @@ def _attempt(
 ) -> Attempt | None:
     """None if the judge's own side failed. On an input that we only guessed, that refuses the input."""
     is_guess = proposal.is_blind and proposal.legality.is_inferred
+    answering = Answering.NEVER if differential.is_only_timed else proposal.answering
     try:
+        if answering is not Answering.ALWAYS:
+            return _submission_first(differential, file.data, answering, seen)
         hasty = file.cases > proposal.least_cases and differential.is_brute
         hasty |= is_guess and len(file.data) < _QUICK_BYTES
         answer = differential.answer(file.data, hasty=hasty) if file.answer is None else Output(file.answer)
         return differential.judge(file.data, answer)
     except JudgeFault as fault:
-        if is_guess and not isinstance(fault, OracleOverwhelmed | MachineFault):
+        is_overwhelmed = isinstance(fault, OracleOverwhelmed)
+        if isinstance(fault, OracleOverwhelmed) and differential.excuses(fault):
+            seen.has_run = True
+            if (attempt := differential.judge(file.data, None)).verdict in ENDINGS:
+                return attempt
+        is_refusal = is_guess and not (is_overwhelmed and answering is Answering.ALWAYS)
+        if is_refusal and not isinstance(fault, MachineFault):
             by = "the right solutions" if isinstance(fault, OracleFailed) else "the checker"
             raise Refused(by, str(fault)) from None
-        seen.outcome = Outcome.TOO_MUCH_FOR_ORACLE if isinstance(fault, OracleOverwhelmed) else Outcome.FAULT
+        seen.outcome = Outcome.TOO_MUCH_FOR_ORACLE if is_overwhelmed else Outcome.FAULT
         seen.evidence = Evidence.of_fault(fault, file.data)
         return None
+
+
+def _submission_first(
+    differential: DifferentialTest, data: bytes, answering: Answering, seen: Observation
+) -> Attempt:
+    attempt = differential.judge(data, None)
+    if attempt.verdict != Verdict.AC or answering is Answering.NEVER:
+        return attempt
+    answer, fault = differential.answer_if_any(data, hasty=differential.is_brute)
+    if fault:
+        note = f"some outputs went unchecked, the first for an input of {len(data):,} bytes: {fault.briefly}"
+        seen.excuse = Excuse(isinstance(fault, OracleOverwhelmed), note)
+    return differential.with_answer(attempt, answer)
 
 
 def _kind_of(answer: Output) -> bytes:

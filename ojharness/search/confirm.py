@@ -13,7 +13,7 @@ from ojharness.judging.describe_failure import describe_failure
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.locate_case import BADLY_JOINED, LEAK, is_only_joined
 from ojharness.model import Problem, Verdict
-from ojharness.search.differential import DifferentialTest, ProgramPair
+from ojharness.search.differential import ENDINGS, DifferentialTest, ProgramPair
 
 UNSTEADY = (
     "The program gives different results on this one input: "
@@ -33,7 +33,7 @@ def confirm(
     """The failure as cold runs show it, or None if they do not. With a `verdict`, no other will do."""
     differential = DifferentialTest(context, pair, cold=True)
     try:
-        answer, started = differential.answer(data), time.monotonic()
+        (answer, excuse), started = differential.answer_if_any(data), time.monotonic()
         outcomes: set[tuple[Verdict, str]] = set()
         failed: Attempt | None = None
         for runs in range(1, _RETRIES + 1):
@@ -44,6 +44,8 @@ def confirm(
             ):
                 failed = failed or attempt
             elapsed = time.monotonic() - started
+            if excuse and verdict not in ENDINGS and attempt.verdict == Verdict.AC:
+                raise excuse
             if Verdict.TLE in (verdict, attempt.verdict):
                 break  # A time is taken once, alone.
             if (
@@ -54,17 +56,19 @@ def confirm(
             return None
         differential.require_oracle_to_pass(failed)
         evidence = describe_failure(differential.program, failed, whole_input=True)
-        diagnosis = UNSTEADY if len(outcomes) > 1 else _leak(differential, failed) if thorough else ""
-        return replace(evidence, diagnosis=diagnosis)
+        may_leak = thorough and not excuse
+        diagnosis = UNSTEADY if len(outcomes) > 1 else _leak(differential, failed) if may_leak else ""
+        unanswered = "" if answer is not None else excuse.briefly if excuse else "no right solution was asked"
+        return replace(evidence, diagnosis=diagnosis, unanswered=unanswered)
     except JudgeFault as fault:
         return Evidence.of_fault(fault, data)
 
 
-def dispute(context: WorkerContext, pair: ProgramPair, data: bytes) -> str:
+def dispute(context: WorkerContext, pair: ProgramPair, seen: Evidence) -> str:
     """`DifferentialTest.dispute` as a job."""
     differential = DifferentialTest(context, pair)
     try:
-        return differential.dispute(differential.try_input(data))
+        return differential.dispute(seen.input, differential.answer_if_any(seen.input)[0], seen.verdict)
     except JudgeFault:
         return ""
 

@@ -15,13 +15,16 @@ from ojharness.execution.streams import Output
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.judged_program import JudgedProgram
-from ojharness.judging.oracle import Oracle, OracleFailed
+from ojharness.judging.oracle import Oracle, OracleFailed, OracleOverwhelmed
 from ojharness.judging.rulings import ACCEPTED, Ruling
 from ojharness.judging.testdata import answer_of
 from ojharness.model import Limits, Problem, Source, Test, Verdict
 
 if TYPE_CHECKING:
     from ojharness.contract import Contract
+
+
+ENDINGS = (Verdict.RTE, Verdict.TLE, Verdict.MLE, Verdict.OLE)  # The verdicts that need no answer.
 
 
 class ProgramPair(Struct, frozen=True):
@@ -38,6 +41,7 @@ class ProgramPair(Struct, frozen=True):
     limits: Limits | None = None  # Where they were settled after the workers had started.
     stored: Test | None = None  # Its answer stands for its input, whatever the oracle says or can do.
     stored_input: Blob | None = None  # As programs get it.
+    only_timed: bool = False  # Whether the search is for slow inputs, and looks at no output.
 
 
 def blank_test(problem: Problem, like: Test | None = None) -> Test:
@@ -65,7 +69,8 @@ class DifferentialTest:
             context = replace(context, problem=settled)
         self.context, self.test, self._pair = context, pair.test, pair
         self._stored = (pair.stored, pair.stored_input.read()) if pair.stored and pair.stored_input else None
-        self.is_brute = pair.brute
+        self.is_brute, self.is_only_timed = pair.brute, pair.only_timed
+        self.is_inferred = pair.inferred is not None
         self.program = JudgedProgram(context, pair.submission, limits)
         self._oracle = Oracle(context, pair.oracle, brute=pair.brute) if pair.oracle else None
 
@@ -89,21 +94,61 @@ class DifferentialTest:
         """Such an answer is for the checker to read, and need not be an output that it would accept."""
         return self._stored is not None and self._stored[0].answer is not None and data == self._stored[1]
 
-    def judge(self, data: bytes, answer: Output | None) -> Attempt:
-        return self._with_full_marks_required(self.program.judge(self.test, data, answer))
+    def excuses(self, fault: OracleFailed) -> bool:
+        """Whether a crash or a timeout of the submission counts where the oracle fails so.
 
-    def dispute(self, attempt: Attempt) -> str:
+        Under an inferred contract, a right solution that fails is a sign that the input is not legal.
+        """
+        is_overwhelmed = isinstance(fault, OracleOverwhelmed)
+        if not self.is_inferred:
+            return self.is_brute or is_overwhelmed
+        return self.is_brute and (is_overwhelmed or bool(self.context.problem.validators))
+
+    def answer_if_any(self, data: bytes, *, hasty: bool = False) -> tuple[Output | None, OracleFailed | None]:
+        """The answer, or the failure that is excused. Any other is raised."""
+        try:
+            return self.answer(data, hasty=hasty), None
+        except OracleFailed as fault:
+            if not self.excuses(fault):
+                raise
+            return None, fault
+
+    def judge(self, data: bytes, answer: Output | None) -> Attempt:
+        """Without an answer, only how the program ends is judged."""
+        if answer is None and self.program.problem_type.has_answers:
+            return self.program.judge_ending(self.test, data)
+        return self._with_full_marks_required(self.program.judge(self.test, data, answer or Output()))
+
+    def with_answer(self, attempt: Attempt, answer: Output | None) -> Attempt:
+        """An attempt that was judged without its answer, and now in full."""
+        if answer is None or attempt.answer is not None:
+            return attempt
+        checked = self.program.problem_type.check(self.context, replace(attempt, answer=answer))
+        return self._with_full_marks_required(checked)
+
+    def dispute(self, data: bytes, answer: Output | None, verdict: Verdict) -> str:
         """Why a failure may not be the submission's fault: a witness fails there too. Or nothing."""
+        verdicts = []
         for witness in self._pair.witnesses:
             try:
-                theirs = JudgedProgram(self.context, witness).judge(self.test, attempt.data, attempt.answer)
+                verdicts.append(theirs := self._verdict_of(witness, data, answer))
             except JudgeFault as fault:
                 return str(fault)
-            if theirs.verdict in (Verdict.WA, Verdict.RTE):
-                shown = clip(" / ".join(decode(attempt.data[:200]).splitlines()), 80)
+            if theirs in (Verdict.WA, Verdict.RTE):
                 oracle = self._oracle.source.path if self._oracle else "the interactor"
-                return f"{witness.path} gets {theirs.verdict} against {oracle} on `{shown}`"
-        return ""
+                return f"{witness.path} gets {theirs} against {oracle} on `{_start_of(data)}`"
+        is_doubtful = verdict in (Verdict.TLE, Verdict.MLE) and self.is_inferred and not self.is_brute
+        if not (is_doubtful and self._oracle) or Verdict.AC in verdicts:
+            return ""
+        if self._verdict_of(self._oracle.source, data, answer) == Verdict.AC:
+            return ""
+        return f"none of them keeps the limits on `{_start_of(data)}`"
+
+    def _verdict_of(self, source: Source, data: bytes, answer: Output | None) -> Verdict:
+        program = JudgedProgram(self.context, source)
+        if answer is None and program.problem_type.has_answers:
+            return program.judge_ending(self.test, data).verdict
+        return program.judge(self.test, data, answer).verdict
 
     def try_input(self, data: bytes) -> Attempt:
         return self.judge(data, self.answer(data))
@@ -141,3 +186,7 @@ class DifferentialTest:
             return attempt
         message = f"it scores {score:g}, and the reference " + ("full marks" if best is None else f"{best:g}")
         return replace(attempt, ruling=Ruling(Verdict.WA, message, score))
+
+
+def _start_of(data: bytes) -> str:
+    return clip(" / ".join(decode(data[:200]).splitlines()), 80)

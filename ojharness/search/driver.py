@@ -24,17 +24,23 @@ class Driver:
         *,
         batch_s: float = BATCH_S,
         on_progress: Callable[[Tally, Budget], None] | None = None,
+        tally: Tally | None = None,
     ) -> None:
-        self.tally = Tally()
+        """Drivers that share a `tally` share their budget."""
+        self.tally = tally or Tally()
         self._pool, self._batch_s, self._on_progress = pool, batch_s, on_progress
         self._turns = deque(strategies)  # The first is the one whose round is under way.
         self._round: RunningRound | None = None
         self._has_holes = False
 
     @property
+    def has_ended(self) -> bool:
+        return not self._turns
+
+    @property
     def is_complete(self) -> bool:
         """Whether every file that the strategies had was dealt with."""
-        return not self._turns and not self._has_holes
+        return self.has_ended and not self._has_holes
 
     def next_report(self, pair: ProgramPair | None, budget: Budget) -> Observation | None:
         """The next observation that a strategy reports, or None at the end.

@@ -1,8 +1,10 @@
 """From the first failing file of a search to the counterexample that is reported."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -15,7 +17,7 @@ from ojharness.judging.evidence import Evidence
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import SHOWN_BYTES, SHOWN_LINES, StressResult, Voucher
 from ojharness.search.confirm import UNSTEADY, confirm, dispute
-from ojharness.search.differential import ProgramPair, blank_test
+from ojharness.search.differential import ENDINGS, ProgramPair, blank_test
 from ojharness.search.driver import Driver
 from ojharness.search.grounds import NO_ORACLE, Grounds
 from ojharness.search.minimize import minimize
@@ -23,6 +25,9 @@ from ojharness.search.saving import save_counterexample, save_original
 from ojharness.search.strategy import Observation, Outcome
 from ojharness.search.tally import Budget, Tally
 from ojharness.session import Session, require_within
+
+if TYPE_CHECKING:
+    from ojharness.generation.shaped import ShapedFile
 
 SHRINK_S = 20.0
 
@@ -40,6 +45,7 @@ class CounterexampleFinder:
         self.original = b""  # The failing input before it was shrunk.
         self.origin: str | None = None  # The stored test that it was.
         self.is_generated = False  # Whether a generator of the user's made that.
+        self.shaped: ShapedFile | None = None  # What makes the failing input, if a recipe does.
         self._is_blind = False  # Whether we made it ourselves.
         self._unconfirmed: bytes | None = None
 
@@ -82,7 +88,7 @@ class CounterexampleFinder:
             if found and is_better and len(found.input) <= budget.most_bytes:
                 self.adopt(found)
                 self.origin = report.test.name if report.test else None
-                self._is_blind = report.is_blind
+                self._is_blind, self.shaped = report.is_blind, report.shaped
                 self.is_generated = not (report.is_blind or report.test)
                 return True
         return False
@@ -94,11 +100,17 @@ class CounterexampleFinder:
             return self._upheld_on_test(session, report.test, seen)
         if seen.verdict == Verdict.TLE:
             grounds.settle_time_limit(session)
+        # Many timeouts do not recur alone, and then no witness has to be compiled.
+        found = self._confirmed(session, grounds.pair, seen) if seen.verdict == Verdict.TLE else seen
+        if found is None:
+            return None
         grounds.call_witnesses(session, is_proven=False)
-        if grounds.pair.witnesses and (reason := session.here.call(dispute, grounds.pair, seen.input)):
+        pair, is_costly = grounds.pair, seen.verdict in (Verdict.TLE, Verdict.MLE)
+        is_disputable = pair.witnesses or (is_costly and pair.inferred and not pair.brute)
+        if is_disputable and (reason := session.here.call(dispute, pair, seen)):
             tally.discard("the right solutions", reason)
             return None
-        found = self._confirmed(session, grounds.pair, seen)
+        found = self._confirmed(session, grounds.pair, seen) if found is seen else found
         if found and found.verdict == Verdict.JE and report.is_blind and grounds.legality.is_inferred:
             tally.discard("the right solutions", found.message)
             return None
@@ -127,6 +139,8 @@ class CounterexampleFinder:
         session.report("confirming")
         is_timeout = seen.verdict == Verdict.TLE
         found = session.here.call(confirm, pair, seen.input, Verdict.TLE if is_timeout else None, False)
+        if found and found.verdict == Verdict.JE and seen.verdict in ENDINGS and not pair.inferred:
+            found = session.here.call(confirm, pair, seen.input, seen.verdict, False)  # It needs no answer.
         if found or is_timeout:
             return found  # Otherwise it was our own load that made it slow.
         sources = filter(None, (pair.submission, pair.oracle))
@@ -174,8 +188,15 @@ class CounterexampleFinder:
         session.report("shrinking")
         listener = None if session.options.scheduler else on_better
         pair = replace(grounds.pair, starts_legal=not self._is_blind)
-        best = session.here.call(minimize, pair, grounds.legality, self.found, self.shrink_seconds, listener)
-        self.found, self.minimal, self._unconfirmed = best.evidence, best.minimal, None
+        best = session.here.call(
+            minimize, pair, grounds.legality, self.found, self.shrink_seconds, listener, self.shaped
+        )
+        self.found, self.minimal, self.shaped, self._unconfirmed = (
+            best.evidence,
+            best.minimal,
+            best.shaped,
+            None,
+        )
         if grounds.inference and (rule := grounds.inference.habit_broken_by(self.found.input)):
             session.note(f"the validator accepts this input, but every test keeps {rule}, and it does not")
 
@@ -188,6 +209,18 @@ class CounterexampleFinder:
             found = session.here.call(confirm, self.grounds.pair, self._unconfirmed, verdict, False)
             is_hasty = found and found.verdict == Verdict.TLE and self.grounds.problem.time_inference
             self.found = self.found if is_hasty else found or self.found
+
+    @property
+    def shape(self) -> str:
+        """The sizes and shapes of the counterexample, where they explain it or it is too long to show."""
+        found = self.found
+        if not found or found.verdict in (Verdict.JE, Verdict.CE):
+            return ""
+        if not (found.verdict == Verdict.TLE or _is_long(found.input)):
+            return ""
+        from ojharness.search.portrayal import shape_of
+
+        return shape_of(self.grounds.legality.contract, found.input, self.shaped)
 
     def _voucher(self) -> Voucher:
         legality = self.grounds.legality
@@ -212,11 +245,12 @@ class CounterexampleFinder:
                     original = save_original(saved[0], self.original) if keeps_original else None
             except UsageError as error:
                 write_errors.append(str(error))
-            is_long = len(found.input) > SHOWN_BYTES or found.input.count(b"\n") > SHOWN_LINES
-            if not saved and (is_long or save or found.verdict == Verdict.JE):
-                kept = _in_cache(session, found.input)
+            if found.unanswered and pair.oracle:
+                session.note(f"this input has no answer, since {found.unanswered}")
+            if not saved and (_is_long(found.input) or save or found.verdict == Verdict.JE):
+                kept = in_cache(session, found.input)
             if keeps_original and not original:
-                original = _in_cache(session, self.original)
+                original = in_cache(session, self.original)
         return StressResult(
             problem=problem.id,
             isolation=session.isolation,
@@ -232,12 +266,17 @@ class CounterexampleFinder:
             legality=voucher,
             origin=self.origin,
             original=original,
+            shape=self.shape or None,
             notes=session.notes,
             **figures,
         )
 
 
-def _in_cache(session: Session, data: bytes) -> str | None:
+def _is_long(data: bytes) -> bool:
+    return len(data) > SHOWN_BYTES or data.count(b"\n") > SHOWN_LINES
+
+
+def in_cache(session: Session, data: bytes) -> str | None:
     try:
         return keep_input(data)
     except MachineFault as fault:

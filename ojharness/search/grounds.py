@@ -88,6 +88,11 @@ class Grounds:
         self.legality = self.begin_inference(session).conclude(right, pins)
         self.pair = replace(self.pair, inferred=self.legality.contract)
 
+    def widen(self, session: Session, seconds: float) -> None:
+        if self.inference and self.legality.is_inferred:
+            self.legality = self.inference.widen(seconds)
+            self.pair = replace(self.pair, inferred=self.legality.contract)
+
     def call_witnesses(self, session: Session, *, is_proven: bool) -> None:
         """Unless the submission `is_proven` wrong by a stored test, all that start quickly are asked."""
         if self._spare and not self.lacks_oracle:

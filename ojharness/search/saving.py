@@ -15,8 +15,8 @@ def save_counterexample(
     problem: Problem, label: str, found: Evidence, *, is_guess: bool = False
 ) -> list[str]:
     """As a regression test if it can be one, and else in the current folder. A guess is never a test."""
-    name = f"{re.sub(r'[^A-Za-z0-9_-]+', '_', label)[:60]}-{Blob.of(found.input).digest[:8]}"
-    has_answer = found.verdict != Verdict.JE
+    name = _name_for(label, found.input)
+    has_answer = found.verdict != Verdict.JE and not found.unanswered
     is_test = (
         has_answer
         and not is_guess
@@ -33,6 +33,18 @@ def save_counterexample(
         atomic.add_test(name, found.input, found.answer if has_answer else None)
         atomic.commit()
     return sorted((str(folder / file) for file in atomic.digests), reverse=True)
+
+
+def save_slowest(label: str, data: bytes) -> str:
+    """In the current folder, with no answer."""
+    with AtomicFiles(Path()) as atomic:
+        atomic.add_test(name := _name_for(f"{label}-slowest", data), data, None)
+        atomic.commit()
+    return f"{name}.in"
+
+
+def _name_for(label: str, data: bytes) -> str:
+    return f"{re.sub(r'[^A-Za-z0-9_-]+', '_', label)[:60]}-{Blob.of(data).digest[:8]}"
 
 
 def save_original(saved_input: str, data: bytes) -> str:

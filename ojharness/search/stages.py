@@ -1,8 +1,11 @@
-"""The order of a search: the small stored tests, a first look at new inputs, the large tests, the rest."""
+"""The order of a search: the small stored tests, a first look at new inputs, the large tests, and then
+shapes up to the full size in turn with more small inputs.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -20,7 +23,9 @@ from ojharness.search.tally import Budget, Tally
 from ojharness.session import Session
 
 _REPLAY_SHARE = 3  # The tests may take so many times the time of the search, and none of it.
-_FIRST_LOOK_FILES, _FIRST_LOOK_SHARE = 600, 0.25
+_FIRST_LOOK_FILES, _FIRST_SHAPES = 600, 120
+_TURN_SHARE, _LONGEST_TURN_S = 0.25, 5.0
+_WIDENING_SHARE, _LONGEST_WIDENING_S = 0.3, 15.0
 _FIRST_DRAWS = 200  # A written contract and its generators know best, so they go first.
 _SECOND_LOOK_FILES = 5000
 _PLAIN_FAILURES = (Verdict.WA, Verdict.RTE)
@@ -49,7 +54,8 @@ class Stages:
         )
         self.replaying = Driver(session.pool, [self.replay], batch_s=batch_s, on_progress=self._show_replay)
         self.schedule = SizeSchedule.of(problem, list(calls), seed) if calls else None
-        variations = self._variations() if is_free and calls else []
+        explores = is_free and calls and not (grounds.lacks_oracle or grounds.pair.only_timed)
+        variations = self._variations() if explores else []
         oracle = grounds.pair.oracle
         may_be_slow = oracle and (grounds.pair.brute or grounds.legality.is_inferred)
         slow, self.draws = oracle.path if oracle and may_be_slow else "", None
@@ -57,13 +63,24 @@ class Stages:
         if self.schedule:
             self.draws = Draws(self.schedule, brute_force=slow, first_turn=first_turn * bool(variations))
         strategies = [self.draws, *variations] if self.draws else []
-        self.searching = Driver(session.pool, strategies, batch_s=batch_s, on_progress=on_progress)
+        self.tally = Tally()  # Of the new inputs, small and large.
+        self._driver = partial(
+            Driver, session.pool, batch_s=batch_s, on_progress=on_progress, tally=self.tally
+        )
+        self.searching = self._driver(strategies)
+        self._calls, self._is_free = calls, is_free
+        self.shapes: Strategy | None = None
 
-    def _variations(self) -> list[Strategy]:
+    @property
+    def _may_draw_blind(self) -> bool:
         """A problem that replaces the contract's generator, and has no check, has unseen promises."""
         problem, legality = self._session.problem, self._finder.grounds.legality
         is_watched = legality.check_hook or legality.validators or DEFAULT not in generator_functions(problem)
-        if not (legality.contract and problem.tests and is_watched):
+        return bool(legality.contract and is_watched)
+
+    def _variations(self) -> list[Strategy]:
+        problem, legality = self._session.problem, self._finder.grounds.legality
+        if not (self._may_draw_blind and problem.tests):
             return []
         from ojharness.search.strategies.variations import Variations
 
@@ -77,22 +94,55 @@ class Stages:
     def run(self, budget: Budget) -> None:
         """Until a failure has been found and made small, or the budget is spent."""
         session, finder = self._session, self._finder
-        replays = Budget(budget.seconds * (_REPLAY_SHARE if self.draws else 1))
-        first_look = Budget(budget.seconds * _FIRST_LOOK_SHARE, min(budget.files, _FIRST_LOOK_FILES))
-        steps = [(self.replaying, replace(replays, files=self.replay.small))] if self.replay.small else []
-        if self.replay.small < len(self.replay.tests):
-            steps += [(self.searching, first_look), (self.replaying, replays)]
-        for driver, allowed in [*steps, (self.searching, budget)]:
+        for driver, allowed in self._steps(budget):
             if finder.search(session, driver, allowed, self._seed):
                 break
         finder.make_smaller(session, self._generated_files())
         if self._may_find_shorter():
-            rest = self.searching.tally.further(budget, _SECOND_LOOK_FILES, budget.seconds)
+            rest = self.tally.further(budget, _SECOND_LOOK_FILES, budget.seconds)
             if finder.search(session, self.searching, replace(rest, most_bytes=READABLE_BYTES), self._seed):
                 finder.make_smaller(session, self._generated_files())
         is_stuck = finder.is_generated and not finder.grounds.can_shrink
         if finder.found and finder.found.verdict != Verdict.JE and is_stuck:
             finder.search_for_smaller(session, self.searching, budget)
+
+    def _steps(self, budget: Budget) -> Iterator[tuple[Driver, Budget]]:
+        """A turn ends after so many files, so that a seed repeats; or sooner, where files take long."""
+        tally, is_timed = self.tally, self._finder.grounds.pair.only_timed
+        replays = Budget(budget.seconds * (_REPLAY_SHARE if self.draws else 1))
+        turn_s = min(budget.seconds * _TURN_SHARE, _LONGEST_TURN_S)
+        if self.replay.small:
+            yield self.replaying, replace(replays, files=self.replay.small)
+        first_files = min(_FIRST_LOOK_FILES // (20 if is_timed else 1), budget.files - budget.files // 4)
+        yield self.searching, tally.further(budget, first_files, turn_s)
+        if self.replay.small < len(self.replay.tests):
+            yield self.replaying, replays
+        large = self._large_driver(budget) if tally.share_of(budget) < 1 else None
+        small_files, large_files = _FIRST_LOOK_FILES, _FIRST_SHAPES
+        while large and not large.has_ended and tally.share_of(budget) < 1:
+            yield large, budget if is_timed else tally.further(budget, large_files, turn_s)
+            small_files, large_files = small_files * 4, large_files * 2
+            yield self.searching, tally.further(budget, small_files, turn_s)
+        yield self.searching, budget
+
+    def _large_driver(self, budget: Budget) -> Driver | None:
+        """Shapes come from the contract, so a generator of the user's choice leaves no room for them."""
+        grounds, blind = self._finder.grounds, [call for call in self._calls if call.is_blind]
+        if not (
+            blind or (self._is_free and self._calls and self._may_draw_blind and self._session.problem.input)
+        ):
+            return None
+        from ojharness.search.strategies.shapes import Shapes
+
+        grounds.widen(self._session, min(max(budget.seconds * _WIDENING_SHARE, 5), _LONGEST_WIDENING_S))
+        call = (
+            replace(blind[0], legality=grounds.legality)
+            if blind
+            else GeneratorCall(DEFAULT, grounds.legality)
+        )
+        limit_s = (grounds.pair.limits or grounds.problem.limits).time_s
+        self.shapes = Shapes(call, self._seed, limit_s, seeks_slowest=grounds.pair.only_timed)
+        return self._driver([self.shapes])
 
     def _may_find_shorter(self) -> bool:
         """A test that was built to be hard may not shrink, where an ordinary small input would do as well."""

@@ -1,8 +1,11 @@
 """What passes between the driver of a search and its strategies."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -12,9 +15,27 @@ from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
 from ojharness.model import Test
 
+if TYPE_CHECKING:
+    from ojharness.generation.shaped import ShapedFile
+
 ENDLESS = 1 << 62
 
 FIRST_ROUND, _LONGEST_ROUND = 12, 2000
+
+
+class Answering(Enum):
+    """How much a file needs its answer. A crash or a timeout counts without one."""
+
+    ALWAYS = auto()
+    IF_IT_CAN = auto()  # The oracle is asked briefly, once the submission has ended well.
+    NEVER = auto()
+
+
+class Excuse(Struct, frozen=True):
+    """Why the oracle gave no answer to a file that can do without."""
+
+    is_overwhelmed: bool
+    note: str
 
 
 class Proposal(Struct, frozen=True):
@@ -30,6 +51,8 @@ class Proposal(Struct, frozen=True):
     test: Test | None = None  # The stored test that it is, with its answer and its flags.
     keeps_data: bool = False  # Whether the strategy wants to see a small file that passes.
     shuns: Callable[[bytes], bool] | None = None  # Which files to skip once they are made.
+    answering: Answering = Answering.ALWAYS
+    shaped: ShapedFile | None = None  # What makes it, if that can make it at other sizes too.
 
 
 class Round(Struct, frozen=True):
@@ -50,6 +73,7 @@ class Outcome(Enum):
     MADE = auto()  # The file is legal, and there is no program to try on it.
     SKIPPED = auto()
     DISCARDED = auto()  # It was ours, and something refused it.
+    STARVED = auto()  # The contract's generator found no legal case.
     ILLEGAL = auto()
     TOO_MUCH_FOR_ORACLE = auto()  # It ran out of time or memory.
     FAULT = auto()  # The file's maker or the oracle failed in another way.
@@ -71,11 +95,14 @@ class Observation(Struct):
     kind_of_answer: bytes = b""
     is_answered: bool = False  # Whether the submission's output was checked.
     is_blind: bool = False
-    test: Test | None = None  # The stored one that failed.
+    test: Test | None = None  # The stored one that failed, or was the slowest.
     refuser: str = ""  # Of a file that is DISCARDED, with the reason.
     reason: str = ""
     refusals: int = 0  # These two are as the file's maker gives them.
     refused_bytes: int = 0
+    has_run: bool = False  # Whether the submission ran on it.
+    excuse: Excuse | None = None
+    shaped: ShapedFile | None = None  # The proposal's, for a file that failed or was the slowest.
 
 
 class Reaction(Enum):

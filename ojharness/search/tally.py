@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from ojharness.search.strategy import ENDLESS, Observation, Outcome
 
+SLOWEST_KEPT = 3
 _REFUND_S = 1.0
 _FREE_DISCARDS = 20  # For each file that was judged. Past that they count, so that a starved search ends.
 _MOST_DIGESTS = 2_000_000
@@ -37,6 +38,8 @@ class Tally(Struct):
     discarded: Counter[str] = field(default_factory=Counter)  # By who refused them.
     reasons: dict[str, str] = {}  # The first that each of those gave.
     largest_refused_bytes: int = 0  # Of the cases that the check refused.
+    answered: int = 0  # The files whose output was checked.
+    slowest: list[Observation] = []  # Only in a search for slow inputs, which sends their data.
 
     def add(self, observation: Observation) -> None:
         if observation.refusals:
@@ -47,6 +50,8 @@ class Tally(Struct):
             self.proposed += self.discarded[observation.refuser] > _FREE_DISCARDS * (self.files + 10)
             return
         self.proposed += 1
+        if observation.has_run:
+            self.largest_bytes = max(self.largest_bytes, observation.size)
         if observation.outcome in (Outcome.PASSED, Outcome.FAILED):
             self._add_judged(observation)
 
@@ -61,7 +66,10 @@ class Tally(Struct):
             self.digests.add(observation.digest)
         self.largest_bytes = max(self.largest_bytes, observation.size)
         self.largest_case_bytes = max(self.largest_case_bytes, observation.size // max(observation.cases, 1))
+        if observation.data and observation.outcome is Outcome.PASSED and not observation.is_answered:
+            self.slowest = sorted([*self.slowest, observation], key=lambda one: one.cpu_s)[-SLOWEST_KEPT:]
         if observation.is_answered:
+            self.answered += 1
             self.largest_answered_bytes = max(self.largest_answered_bytes, observation.size)
         if observation.situations:
             self.situations.update(observation.situations)

@@ -36,7 +36,8 @@ def fitting_size(
     walk = _Walk(builder)
 
     def fits(outer: int | None, inner: int | None) -> bool:
-        walk.draw.size, shaping.inner_size, env = outer, inner, {}
+        env: Env = {}
+        walk.draw.size, shaping.inner_size = outer, inner
         header, case = walk.values_in(contract.header, env), walk.values_in(contract.own_lines, env)
         shares = [
             (total, evaluator(total.term)(env))

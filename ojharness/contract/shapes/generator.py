@@ -86,7 +86,7 @@ def _case_count(contract: Contract, shaping: Shaping, style: str) -> int:
 
 def _sizes_for(contract: Contract, pinned: Mapping[str, str]) -> dict[str, str]:
     """A pinned path has no more edges than it needs, and a dense graph no more nodes."""
-    sizes = {}
+    sizes: dict[str, str] = {}
     for node in Inventory(contract.body).lists:
         if (rule := graph_rule(node)) and (shape := without_labelling(pinned.get(node.name, ""))):
             if shape == "dense":

@@ -101,7 +101,7 @@ class RowShaper:
 
     def _is_legal(self, row: Row, env: Env) -> bool:
         try:
-            for one, env[one.name] in zip(self.shapers, row, strict=True):  # noqa: B020
+            for one, env[one.name] in zip(self.shapers, row, strict=True):
                 if not (one.is_word or one.drawer.allows(env[one.name], env)):
                     return False
         except DeadEnd:

@@ -8,7 +8,7 @@ from rich.text import Text
 from ojharness.base.text import clip, count_of
 from ojharness.base.units import show_bytes, show_seconds
 from ojharness.model import Verdict
-from ojharness.reports.terminal.failure import show_failure
+from ojharness.reports.terminal.failure import block, show_failure
 from ojharness.reports.terminal.screen import VERDICT_STYLES, Screen, badge, table, text
 from ojharness.reports.wording import (
     LETTERS,
@@ -16,18 +16,30 @@ from ojharness.reports.wording import (
     effort,
     extent,
     first_line,
+    growth,
     legality,
     passed,
     refusals,
     score_of,
     short_names,
     shrinkage,
+    slowest_time,
+    times,
 )
-from ojharness.results import SHOWN_BYTES, SHOWN_LINES, RunResult, StressResult, SubmissionResult, TestResult
+from ojharness.results import (
+    SHOWN_BYTES,
+    SHOWN_LINES,
+    RunResult,
+    Slowest,
+    StressResult,
+    SubmissionResult,
+    TestResult,
+)
 
 _IN_FULL = 5  # With more submissions, each gets one line.
 _ROWS = 20
 _STRIP = 200
+_GLIMPSE = (8, 76)  # Lines and characters of an input that is too long to show.
 
 
 def show_run(screen: Screen, result: RunResult) -> None:
@@ -158,7 +170,11 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
     screen.line()
     found = result.counterexample
     if found:
-        show_failure(screen, result.problem, found, SHOWN_LINES, SHOWN_BYTES)
+        is_whole = len(found.input) <= SHOWN_BYTES and found.input.count("\n") <= SHOWN_LINES
+        show_failure(screen, result.problem, found, *((SHOWN_LINES, SHOWN_BYTES) if is_whole else _GLIMPSE))
+        screen.line()
+    elif result.slowest:
+        screen.verbatim(block("the slowest input", result.slowest.input, *_GLIMPSE))
         screen.line()
     elif result.seed is None:
         screen.line((result.message, "green"))
@@ -173,6 +189,8 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
         "refused": refusals(result) if not found else "",
         "reached": _situations(result) if not found else "",
         "input": shrinkage(result) + (" (interrupted)" if found and result.interrupted else ""),
+        "shape": result.shape or "",
+        **(_slowest(result.slowest, result) if result.slowest else {}),
         "legal": legality(result),
         "original": result.original or "",
         "kept": result.kept or "",
@@ -182,6 +200,16 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
     for label, words in details.items():
         if words:
             screen.verbatim((f"{label:<9}", "dim"), words)
+
+
+def _slowest(slowest: Slowest, result: StressResult) -> dict[str, str]:
+    is_the_failure = result.counterexample and result.counterexample.input == slowest.input
+    return {
+        "slowest": slowest_time(slowest, result),
+        **({} if is_the_failure else {"made as": slowest.shape, "file": slowest.file or ""}),
+        "grows": growth(slowest),
+        "times": ", ".join(map(" in ".join, times(slowest))),
+    }
 
 
 def _situations(result: StressResult) -> str:

@@ -42,6 +42,7 @@ class Draws(Strategy):
         self._limits: list[OracleLimit] = []
         self._first_digests: dict[int, list[bytes]] = {}  # By generator.
         self.unanswered = 0
+        self.starvation = ""  # Why it ended early.
 
     def propose(self) -> Round | None:
         """A round goes on until there is a new limit to respect, or its turn is over."""
@@ -59,6 +60,9 @@ class Draws(Strategy):
         if observation.digest and self._schedule.turn_of(index) < _FIRST_FILES:
             self._first_digests.setdefault(self._schedule.step(index).call, []).append(observation.digest)
         self._made += 1
+        if observation.outcome is Outcome.STARVED:  # Each further try would take as long.
+            self.starvation, self._start = observation.reason, None
+            return Reaction.RETRY
         if observation.outcome is Outcome.DISCARDED:
             return self._learn_from_refusal(observation)
         if observation.outcome is Outcome.TOO_MUCH_FOR_ORACLE and self._brute_force:
@@ -71,6 +75,8 @@ class Draws(Strategy):
         slow = f"{self._brute_force} is too slow"
         tightest = {(one.call, bool(one.cases), one.size is None): one for one in self._limits}
         notes = list({f"{slow} {limit.in_words(self._schedule)}": None for limit in tightest.values()})
+        if self.starvation:
+            notes.append(f"random draws were given up: {self.starvation}")
         if self.unanswered:
             notes.append(f"{slow} for {count_of(self.unanswered, 'file')}, which went untried")
         for which, digests in self._first_digests.items():

@@ -1,0 +1,56 @@
+"""The sizes and the plainest shapes that a large input has, in the words of pins."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ojharness.contract.analysis.places import lists_in
+from ojharness.contract.analysis.sizes import sizes_of
+from ojharness.contract.inventory import scalars_of
+from ojharness.contract.rules.graphs import GraphRule
+from ojharness.contract.tree import Array, Case, Contract, Repeat
+
+_LONG = 20  # A shorter list or word is seen at a glance.
+
+
+def sizes_in(contract: Contract, cases: Sequence[Case]) -> dict[str, int]:
+    """The most that each count and length is in any case. Without any, the single numbers."""
+    names, sizes = sizes_of(contract).names, Counter[str]()
+    for case in cases:
+        for name, value in case.items():
+            if isinstance(value, int) and (name in names or not contract.largest_size):
+                sizes[name] = max(sizes.get(name, value), value)
+            elif isinstance(value, str | list) and len(value) > _LONG and not names:
+                sizes[f"len({name})"] = max(sizes[f"len({name})"], len(value))
+    return ({"cases": len(cases)} if len(cases) > 1 and not contract.frame.counter else {}) | sizes
+
+
+def shapes_in(contract: Contract, case: Case) -> Iterator[tuple[str, str]]:
+    for name, value in case.items():
+        if isinstance(value, str) and len(value) > _LONG and (shape := _of_values(value)):
+            yield name, shape
+    for node in lists_in(contract.body, case):
+        if len(rows := case[node.name]) > _LONG:
+            yield from _of_list(node, rows)
+
+
+def _of_list(node: Array | Repeat, rows: list[Any]) -> Iterator[tuple[str, str]]:
+    ends = next((rule.key_names for rule in node.rules if isinstance(rule, GraphRule)), [])
+    if ends:
+        degree = Counter(row[end] for row in rows for end in ends).most_common(1)[0][1]
+        yield from (
+            [(node.name, "path" if degree <= 2 else "star")] if degree <= 2 or degree == len(rows) else []
+        )
+    for name in dict.fromkeys(part.name for part in scalars_of(node) if part.name not in ends):
+        column = rows if node.single else [row[name] for row in rows if name in row]
+        if len(column) > _LONG and not isinstance(column[0], list) and (shape := _of_values(column)):
+            yield name, shape
+
+
+def _of_values(values: Sequence[Any]) -> str:
+    different, ordered = len(set(values)), sorted(values)
+    if different > 1 and list(values) in (ordered, ordered[::-1]):
+        return "increasing" if values[0] < values[-1] else "decreasing"
+    return (
+        "equal" if different == 1 else "two-values" if different == 2 and not isinstance(values, str) else ""
+    )

@@ -1,0 +1,151 @@
+"""How a program's time grows with the size of one kind of input."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from random import Random
+from statistics import linear_regression
+
+from msgspec.structs import replace
+
+from ojharness.contract import Case, Contract, InputError, read
+from ojharness.contract.analysis.portrait import sizes_in
+from ojharness.contract.analysis.sizes import sizes_of
+from ojharness.contract.inventory import Inventory
+from ojharness.contract.mutate.cuts import Window, as_legal_file, halvings
+from ojharness.contract.shapes.subjects import CASES, Kind, subjects_of
+from ojharness.generation.shaped import ShapedFile
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.legality import Legality
+from ojharness.model import Verdict
+from ojharness.results import TimeAtSize
+from ojharness.search.differential import DifferentialTest, ProgramPair
+
+Ladder = Iterator[tuple[int, Callable[[], bytes | None]]]  # Ever larger sizes, each with a way to its input.
+
+_REPEATS, _REPEAT_S = 5, 1.0
+_FITTED = 4  # So many of the largest sizes decide the exponent: the leading term shows there.
+_LEAST_S, _LEAST_SHARE = 0.0005, 0.25  # Beyond start-up, and as a share of it. Less than that is noise.
+_SMALL_SIZE = 100  # Such a size, beside a far larger one, is a constant of the problem.
+_MOST_HALVINGS = 64
+
+
+def time_alone(context: WorkerContext, pair: ProgramPair, data: bytes) -> float | None:
+    """The least of a few cold runs, since noise only adds. None if it does not end well."""
+    differential, times = DifferentialTest(context, pair, cold=True), list[float]()
+    while len(times) < _REPEATS and sum(times) < _REPEAT_S:
+        if (attempt := differential.judge(data, None)).verdict != Verdict.AC:
+            return None
+        times.append(attempt.stats.cpu_s)
+    return min(times)
+
+
+def growth_of(
+    context: WorkerContext, pair: ProgramPair, legality: Legality, slow: ShapedFile | bytes, seconds: float
+) -> tuple[str, list[TimeAtSize], float | None]:
+    """What was made to grow, the times, and the exponent. Sizes are tried first, and then values."""
+    deadline, first = time.monotonic() + seconds, None
+    ladders = _regrown(context, slow) if isinstance(slow, ShapedFile) else _cut(context, legality, slow)
+    for name, ladder in ladders:
+        times = []
+        for size, make in ladder:
+            if time.monotonic() > deadline:
+                break
+            if (data := make()) is not None:
+                if (cpu_s := time_alone(context, pair, data)) is None:
+                    break
+                times.append(TimeAtSize(size=size, cpu_s=round(cpu_s, 5)))
+        if (exponent := exponent_of(times)) is not None:
+            return name, times, exponent
+        first = first or (name, times, None)
+    return first or ("", [], None)
+
+
+def exponent_of(times: list[TimeAtSize]) -> float | None:
+    """The slope of time against size on a log-log plot. None if the times are lost in the start-up."""
+    start_up = min((one.cpu_s for one in times), default=0)
+    clear = [one for one in times if one.cpu_s - start_up > max(_LEAST_S, _LEAST_SHARE * start_up)][-_FITTED:]
+    if len(clear) < 2 or clear[-1] != times[-1]:
+        return None
+    sizes, spent = [math.log(one.size) for one in clear], [math.log(one.cpu_s - start_up) for one in clear]
+    return round(linear_regression(sizes, spent).slope, 2)
+
+
+def _regrown(context: WorkerContext, slow: ShapedFile) -> Iterator[tuple[str, Ladder]]:
+    for spans in _things_to_grow(slow):
+        yield ", ".join(spans), _halves(context, slow, spans)
+
+
+def _things_to_grow(slow: ShapedFile) -> Iterator[dict[str, int]]:
+    """Groups of names that grow together, each with the most that it can be."""
+    contract, shapes = slow.contract, dict(slow.recipe.shapes)
+    inventory, pinned = Inventory(contract.body), dict(slow.call.args)
+    most = {node.name: node.domain.widest_steps[1] for node in inventory.values}
+    most |= {f"len({node.name})": node.extent.most for node in inventory.lists}
+    most |= {f"len({node.name})": ends[1].most for node in inventory.values if (ends := node.domain.length)}
+    most[CASES] = contract.max_cases or 10_000
+    subjects = subjects_of(contract)
+    shaped = {one.name: shapes.get(one.name, one.shapes[0]) for one in subjects}
+    sizes = [
+        one.name for one in subjects if one.kind is Kind.SIZE and shaped[one.name] not in ("min", "small")
+    ]
+    if shaped.get(CASES) in ("many", "packed"):
+        sizes = [CASES, *(name for name in sizes if name in contract.shared)]
+    large = [
+        name
+        for name in sizes
+        if most[name] > _SMALL_SIZE or 10 * most[name] >= max(map(most.__getitem__, sizes))
+    ]
+    indices = sizes_of(contract).indexed
+    numbers = {node.name for node in inventory.values if node.domain.symbol.kind != "word"} - indices.keys()
+    values = [one.name for one in subjects if one.kind in (Kind.VALUE, Kind.ELEMENTS) and one.name in numbers]
+    for names in (large, values):
+        if spans := {
+            name: most[name] for name in names if most[name] > 4 and pinned.get(name, "max") == "max"
+        }:
+            yield spans
+
+
+def _halves(context: WorkerContext, slow: ShapedFile, spans: dict[str, int]) -> Ladder:
+    """The size is that of the first name. A short range gets finer steps."""
+    top = next(iter(spans.values()))
+    ratio = 2 if top > 2000 else math.sqrt(2)
+    call = replace(slow.call, args=tuple(pin for pin in slow.call.args if pin[0] not in spans))
+    shares = {round(top / ratio**step): ratio**-step for step in range(_MOST_HALVINGS, -1, -1)}
+    for size, share in shares.items():
+        recipe = replace(slow.recipe, size=None, room=None, scaled=frozenset(spans), share=share)
+        if size:
+            yield size, partial(ShapedFile(call, recipe, slow.seed).make_legal, context)
+
+
+def _cut(context: WorkerContext, legality: Legality, data: bytes) -> Iterator[tuple[str, Ladder]]:
+    """For an input that no recipe made: its leading parts."""
+    if (contract := legality.contract) is None:
+        return
+    try:
+        whole = read(contract, data, strict=False)
+    except InputError:
+        return
+    if sizes := sizes_in(contract, whole):
+        name = max(sizes, key=sizes.__getitem__)
+        parts = {
+            sizes_in(contract, part).get(name, 0): part
+            for part in halvings(contract, whole, Random(0), Window(0.0))
+        }
+        ordered = sorted((parts | {sizes[name]: whole}).items())
+        yield (
+            name,
+            (
+                (size, partial(_if_legal, context, legality, contract, part))
+                for size, part in ordered
+                if size > 0
+            ),
+        )
+
+
+def _if_legal(
+    context: WorkerContext, legality: Legality, contract: Contract, cases: list[Case]
+) -> bytes | None:
+    data = as_legal_file(contract, cases)
+    return None if data is None or legality.objection(context.warm(), data) else data

@@ -1,0 +1,26 @@
+"""What a large input is like, for a report that cannot show it."""
+
+from ojharness.contract import Contract, InputError, read
+from ojharness.contract.analysis.portrait import shapes_in, sizes_in
+from ojharness.generation.shaped import ShapedFile
+
+
+def shape_of(contract: Contract | None, data: bytes, shaped: ShapedFile | None) -> str:
+    """As pins, such as `n=200000 edges.shape=star`. Without a recipe, the shapes are read off the input."""
+    try:
+        cases = read(contract, data, strict=False) if contract else []
+    except InputError:
+        return ""
+    if not (contract and cases):
+        return ""
+    words = [f"{name}={size}" for name, size in sizes_in(contract, cases).items()]
+    if shaped:
+        from ojharness.contract.shapes.recipe import pinned_shapes
+
+        shapes = dict(shaped.recipe.shapes) | pinned_shapes(contract, dict(shaped.call.args))
+        told = {word.partition("=")[0] for word in words} - {"cases"}
+        shapes = {name: shape for name, shape in shapes.items() if name not in told}
+    else:
+        shapes = dict(shapes_in(contract, cases[0]))
+    words += [f"{name}.shape={shape}" for name, shape in shapes.items()]
+    return " ".join(words if shapes or not (shaped and contract.largest_size) else [*words, "shape=random"])
