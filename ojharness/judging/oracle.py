@@ -13,6 +13,7 @@ from ojharness.judging.rulings import rule_on_ending
 from ojharness.model import Limits, Source, Test, Verdict
 
 _HASTY_S = 0.5
+_TINY_S, _TINY_FACTOR = 0.2, 4
 _LACKS = {Verdict.TLE: "is too slow for it", Verdict.MLE: "runs out of memory on it"}
 
 
@@ -37,12 +38,19 @@ class Oracle:
         self._problem_type, self.source = type_of(context.problem), source
         allowed = Limits(seconds, memory, max(limits.output_bytes, roomy.output_bytes))
         self.runner = context.helper(source, "reference", allowed)
+        self._tiny_times: dict[str, float] = context.memo.setdefault("times on tiny files", {})
         hasty_s = _HASTY_S if brute else max(limits.time_s, 1.0)
         self._hasty_caps = replace(self.runner.caps, cpu_s=hasty_s + source.language.extra_time)
 
-    def solve(self, test: Test, data: bytes, *, hasty: bool = False) -> Output:
-        """`hasty` gives up sooner, for a file that can as well be replaced by another."""
-        solved = self._problem_type.solve(self.runner, test, data, self._hasty_caps if hasty else None)
+    def solve(self, test: Test, data: bytes, *, hasty: bool = False, is_tiny: bool = False) -> Output:
+        """`hasty` gives up sooner, for a file that can as well be replaced by another.
+
+        On one that `is_tiny`, a few times what other tiny files took is enough.
+        """
+        caps, usual = self._hasty_caps if hasty else None, self._tiny_times.get(self.source.path)
+        if caps and is_tiny and usual is not None:
+            caps = replace(caps, cpu_s=min(caps.cpu_s, _TINY_S + _TINY_FACTOR * usual))
+        solved = self._problem_type.solve(self.runner, test, data, caps)
         if solved is None:
             return Output()
         stats, output = solved
@@ -50,6 +58,8 @@ class Oracle:
             raise MachineFault(f"{full}, which may have spoiled the answer of {self.source.path}")
         ending = rule_on_ending(stats, self.runner.limits, self.source.language)
         if ending is None:
+            if is_tiny:
+                self._tiny_times[self.source.path] = max(stats.cpu_s, usual or 0)
             return output
         last_words = self.runner.build.last_words(stats.stderr)
         cause = ending.message + (f" ({clip(last_words, 200)})" if last_words else "")

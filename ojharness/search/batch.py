@@ -108,9 +108,13 @@ def _judge_file(
     if (attempt := _attempt(differential, proposal, file, seen)) is None:
         return
     seen.cpu_s, seen.is_answered, seen.has_run = attempt.stats.cpu_s, attempt.answer is not None, True
+    if attempt.verdict == Verdict.JE and proposal.shaped and proposal.legality.is_inferred:
+        raise Refused("the checker", attempt.ruling.message)
     if attempt.verdict != Verdict.AC:
         from ojharness.judging.describe_failure import describe_failure
 
+        if differential.only_timeouts and attempt.verdict != Verdict.TLE:
+            return
         # The time limit may be provisional, so a timeout is disputed once that is settled.
         is_disputable = not proposal.test and attempt.verdict != Verdict.TLE
         if is_disputable and (dispute := differential.dispute(data, attempt.answer, attempt.verdict)):
@@ -140,6 +144,10 @@ def _attempt(
     is_guess = proposal.is_blind and proposal.legality.is_inferred
     answering = Answering.NEVER if differential.is_only_timed else proposal.answering
     try:
+        if answering is not Answering.ALWAYS and is_guess and not differential.is_brute:
+            # The right solution is quick on a legal input, and spares a timeout on one that is not.
+            answer = differential.answer(file.data, hasty=True, is_tiny=len(file.data) < _QUICK_BYTES)
+            return differential.judge(file.data, None if answering is Answering.NEVER else answer)
         if answering is not Answering.ALWAYS:
             return _submission_first(differential, file.data, answering, seen)
         hasty = file.cases > proposal.least_cases and differential.is_brute

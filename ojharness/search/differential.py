@@ -42,6 +42,7 @@ class ProgramPair(Struct, frozen=True):
     stored: Test | None = None  # Its answer stands for its input, whatever the oracle says or can do.
     stored_input: Blob | None = None  # As programs get it.
     only_timed: bool = False  # Whether the search is for slow inputs, and looks at no output.
+    only_timeouts: bool = False  # Whether other failures are passed over, since one is known.
 
 
 def blank_test(problem: Problem, like: Test | None = None) -> Test:
@@ -70,6 +71,7 @@ class DifferentialTest:
         self.context, self.test, self._pair = context, pair.test, pair
         self._stored = (pair.stored, pair.stored_input.read()) if pair.stored and pair.stored_input else None
         self.is_brute, self.is_only_timed = pair.brute, pair.only_timed
+        self.only_timeouts = pair.only_timeouts
         self.is_inferred = pair.inferred is not None
         self.program = JudgedProgram(context, pair.submission, limits)
         self._oracle = Oracle(context, pair.oracle, brute=pair.brute) if pair.oracle else None
@@ -82,12 +84,12 @@ class DifferentialTest:
         other.test, other._stored = blank_test(self.context.problem, stored), (stored, data)
         return other
 
-    def answer(self, data: bytes, *, hasty: bool = False) -> Output | None:
+    def answer(self, data: bytes, *, hasty: bool = False, is_tiny: bool = False) -> Output | None:
         """None if there is one, and nothing knows it. Raises OracleFailed."""
         if self._stored and self._has_stored_answer(data):
             return answer_of(self.context.problem, self._stored[0])
         if self._oracle:
-            return self._oracle.solve(self.test, data, hasty=hasty)
+            return self._oracle.solve(self.test, data, hasty=hasty, is_tiny=is_tiny)
         return None if self.program.problem_type.has_answers else Output()
 
     def _has_stored_answer(self, data: bytes) -> bool:

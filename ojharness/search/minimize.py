@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 READABLE_BYTES = 200
 HUGE_BYTES = 2000  # Below this, the shrinker's own removals are as quick as cuts.
+_TIMEOUTS_WAITED_FOR = 5  # In shrinking an input that is slow, which need not be small.
 _CUTTING_S = 4.0
 
 _MOST_FREE_VALUES = 2
@@ -152,6 +153,7 @@ def _smallest_timeout(
     steps, minimal = descend(data, _failing(hasty, Verdict.TLE), halfway, None)
     if len(steps) > 1 and not fails(steps[-1]):
         # It is slow and not stuck, so back up to where it is too slow.
+        deadline = min(deadline, time.monotonic() + _TIMEOUTS_WAITED_FOR * limits.time_s)
         good, bad = 0, len(steps) - 1
         while bad - good > 1 and time.monotonic() < deadline:
             middle = (good + bad) // 2

@@ -18,7 +18,7 @@ from ojharness.search.minimize import READABLE_BYTES, is_always_long
 from ojharness.search.strategies.draws import Draws
 from ojharness.search.strategies.replay import Replay
 from ojharness.search.strategies.size_schedule import SizeSchedule
-from ojharness.search.strategy import FIRST_ROUND, Strategy
+from ojharness.search.strategy import ENDLESS, FIRST_ROUND, Strategy
 from ojharness.search.tally import Budget, Tally
 from ojharness.session import Session
 
@@ -29,6 +29,7 @@ _WIDENING_SHARE, _LONGEST_WIDENING_S = 0.3, 15.0
 _FIRST_DRAWS = 200  # A written contract and its generators know best, so they go first.
 _SECOND_LOOK_FILES = 5000
 _PLAIN_FAILURES = (Verdict.WA, Verdict.RTE)
+_PASSED_OVER = (*_PLAIN_FAILURES, Verdict.MLE, Verdict.OLE)
 _EXAMPLES = Budget(seconds=1.5, files=40)
 
 
@@ -61,7 +62,9 @@ class Stages:
         slow, self.draws = oracle.path if oracle and may_be_slow else "", None
         first_turn = FIRST_ROUND if grounds.legality.is_inferred else _FIRST_DRAWS
         if self.schedule:
-            self.draws = Draws(self.schedule, brute_force=slow, first_turn=first_turn * bool(variations))
+            self.draws = Draws(
+                self.schedule, brute_force=slow, first_turn=first_turn * bool(variations), may_starve=True
+            )
         strategies = [self.draws, *variations] if self.draws else []
         self.tally = Tally()  # Of the new inputs, small and large.
         self._driver = partial(
@@ -95,7 +98,7 @@ class Stages:
         """Until a failure has been found and made small, or the budget is spent."""
         session, finder = self._session, self._finder
         for driver, allowed in self._steps(budget):
-            if finder.search(session, driver, allowed, self._seed):
+            if self._has_final_failure(driver, allowed):
                 break
         finder.make_smaller(session, self._generated_files())
         if self._may_find_shorter():
@@ -106,23 +109,35 @@ class Stages:
         if finder.found and finder.found.verdict != Verdict.JE and is_stuck:
             finder.search_for_smaller(session, self.searching, budget)
 
+    def _has_final_failure(self, driver: Driver, budget: Budget) -> bool:
+        """A search for the slowest input keeps a crash for the report, and goes on for a timeout."""
+        finder, grounds = self._finder, self._finder.grounds
+        while finder.search(self._session, driver, budget, self._seed):
+            if not (grounds.pair.only_timed and finder.found and finder.found.verdict in _PASSED_OVER):
+                return True
+            grounds.pair = replace(grounds.pair, only_timeouts=True)
+        return False
+
     def _steps(self, budget: Budget) -> Iterator[tuple[Driver, Budget]]:
         """A turn ends after so many files, so that a seed repeats; or sooner, where files take long."""
         tally, is_timed = self.tally, self._finder.grounds.pair.only_timed
         replays = Budget(budget.seconds * (_REPLAY_SHARE if self.draws else 1))
         turn_s = min(budget.seconds * _TURN_SHARE, _LONGEST_TURN_S)
         if self.replay.small:
-            yield self.replaying, replace(replays, files=self.replay.small)
+            yield self.replaying, Budget(min(2 * turn_s, replays.seconds), self.replay.small)
         first_files = min(_FIRST_LOOK_FILES // (20 if is_timed else 1), budget.files - budget.files // 4)
         yield self.searching, tally.further(budget, first_files, turn_s)
-        if self.replay.small < len(self.replay.tests):
-            yield self.replaying, replays
+        yield self.replaying, self.replaying.tally.further(replays, ENDLESS, turn_s)
         large = self._large_driver(budget) if tally.share_of(budget) < 1 else None
+        if large:
+            yield large, tally.further(budget, _FIRST_SHAPES, turn_s)
+        yield self.replaying, replays
         small_files, large_files = _FIRST_LOOK_FILES, _FIRST_SHAPES
         while large and not large.has_ended and tally.share_of(budget) < 1:
-            yield large, budget if is_timed else tally.further(budget, large_files, turn_s)
             small_files, large_files = small_files * 4, large_files * 2
-            yield self.searching, tally.further(budget, small_files, turn_s)
+            if not is_timed:
+                yield self.searching, tally.further(budget, small_files, turn_s)
+            yield large, tally.further(budget, large_files, turn_s)
         yield self.searching, budget
 
     def _large_driver(self, budget: Budget) -> Driver | None:
@@ -147,7 +162,10 @@ class Stages:
     def _may_find_shorter(self) -> bool:
         """A test that was built to be hard may not shrink, where an ordinary small input would do as well."""
         finder, found = self._finder, self._finder.found
-        if not (found and finder.origin and found.verdict in _PLAIN_FAILURES):
+        if (
+            not (found and finder.origin and found.verdict in _PLAIN_FAILURES)
+            or finder.grounds.pair.only_timed
+        ):
             return False
         if len(found.input) <= READABLE_BYTES:
             return False

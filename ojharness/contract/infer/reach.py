@@ -27,6 +27,7 @@ _BEYOND = {Kind.SIZE: 10**6 + 1, Kind.LIST: 10**6 + 1, Kind.WORD: 10**7 + 1, Kin
 _ROUND_SIZES = (2000, 5000, 10**4, 5 * 10**4, 10**5, 2 * 10**5, 10**6)
 _NUMBER = re.compile(r"(?<![\w.])(\d[\d_']{0,30}(?:\.\d{1,9})?(?:[eE]\+?\d\d?)?)[uUlL]*(?![\w.])")
 _POWER = re.compile(r"(?:(\d{1,3})\s*\*\s*)?\(?(?:(\d{1,2})\s*(?:\*\*|\^)|1[uUlL]*\s*<<)\s*(\d{1,2})\b")
+_MANY = 20_000
 _TRIAL_SIZE, _TRIAL_RECIPES = 30, 12
 
 
@@ -45,9 +46,8 @@ def reached(draft: Draft, hints: Collection[int], accepts: Accepts, seconds: flo
         ceiling = int(climber.draft.values[mark].high.constant)
         is_open = values.high.caps or not values.high.formulas
         if values.kind in _BEYOND and is_open and not (ceiling in hints and ceiling in values.seen):
-            round_ones = () if values.kind is Kind.INTEGER else _ROUND_SIZES
-            steps = sorted(step for step in {*hints, *round_ones} if ceiling < step < _BEYOND[values.kind])
-            climber.climb(mark, [*steps, _BEYOND[values.kind]] if steps else [])
+            likely = sorted(hint for hint in hints if ceiling < hint < _BEYOND[values.kind])
+            climber.climb(mark, ceiling, likely)
     return climber.draft
 
 
@@ -73,38 +73,43 @@ class _Climber:
         self._sizes = [mark for mark, values in draft.values.items() if values.kind is Kind.SIZE]
         self._recipes: list[Shapes] | None = None
 
-    def climb(self, mark: str, steps: list[int]) -> None:
-        """Bisect for the highest legal step. It counts only if a higher one is refused."""
-        good, bad, best = -1, len(steps), self.draft
-        while bad - good > 1 and time.monotonic() < self._deadline:
-            middle = (good + bad) // 2 if good >= 0 else 0
-            if wider := self._witnessed(mark, steps[middle]):
-                good, best = middle, wider
-            else:
-                bad = middle
-        if bad < len(steps):
-            self.draft = best
+    def climb(self, mark: str, ceiling: int, likely: list[int]) -> None:
+        """A higher ceiling counts only once a yet higher one is refused: a validator may check nothing."""
+        kind, best = self.draft.values[mark].kind, self.draft
+        ways = [(others, shapes) for others in self._beside(mark) for shapes in self._legal_recipes()]
+        if not ways or (kind is Kind.INTEGER and not likely):
+            return
+        # A bound is most often a hint, and then one more is refused. Otherwise it is a round number.
+        steps = [step for hint in [ceiling, *likely] for step in (hint, hint + 1)][1:]
+        steps += [size for size in _ROUND_SIZES if size > steps[-1] and kind is not Kind.INTEGER]
+        for step in dict.fromkeys([*steps, _BEYOND[kind]]):
+            witnesses = ((way, self._witnessed(mark, step, *way)) for way in ways)
+            way, wider = next((one for one in witnesses if one[1]), (None, None))
+            if time.monotonic() > self._deadline and not wider:
+                return
+            if not (way and wider):
+                self.draft = best
+                return
+            best = wider
+            if step > _MANY:  # What has served so far goes on alone, since each refusal now costs.
+                ways = [way]
 
-    def _witnessed(self, mark: str, ceiling: int) -> Draft | None:
+    def _beside(self, mark: str) -> tuple[str, ...]:
+        """Other sizes may have to grow with it, as edges do with nodes; or be large, as nodes for edges."""
+        if self.draft.values[mark].kind is Kind.INTEGER:
+            return ("small",)
+        return ("min", "max") if set(self._sizes) - {mark} else ("min",)
+
+    def _witnessed(self, mark: str, ceiling: int, others: str, shapes: Shapes) -> Draft | None:
         """The draft that holds an accepted input in which the name is so large."""
-        alone = _raised(self.draft, [(mark, ceiling)])
-        # Other sizes may have to grow with it, as edges do with nodes; or to be large, as nodes for edges.
-        together = _raised(alone, [(other, 2 * ceiling) for other in self._sizes if other != mark])
-        ways = (
-            [(together, "min"), (alone, "max")]
-            if alone.values[mark].kind is not Kind.INTEGER
-            else [(alone, "small")]
-        )
-        for draft, others in ways[: max(len(self._sizes), 1)]:
-            for shapes in self._legal_recipes():
-                if time.monotonic() < self._deadline and (
-                    cases := self._accepted(draft, shapes, others, mark, ceiling)
-                ):
-                    seen = (
-                        (one, case.get(named(draft, one), 0)) for one in self._sizes for case in cases[:1]
-                    )
-                    return _raised(alone, seen)
-        return None
+        draft = alone = _raised(self.draft, [(mark, ceiling)])
+        if others == "min":
+            draft = _raised(alone, [(other, 2 * ceiling) for other in self._sizes if other != mark])
+        if time.monotonic() > self._deadline or not (
+            cases := self._accepted(draft, shapes, others, mark, ceiling)
+        ):
+            return None
+        return _raised(alone, ((one, cases[0].get(named(draft, one), 0)) for one in self._sizes))
 
     def _legal_recipes(self) -> list[Shapes]:
         """Two that keep whatever else the validator demands, as far as small inputs show."""

@@ -3,7 +3,7 @@
 from random import Random
 
 from ojharness.contract.shapes.numbers import AGAINST_HASHES
-from ojharness.contract.shapes.subjects import ONLY, Kind, Subject, subjects_of
+from ojharness.contract.shapes.subjects import OF_QUERIES, ONLY, Kind, Subject, subjects_of
 from ojharness.contract.tree import Contract
 
 Shapes = tuple[tuple[str, str], ...]
@@ -14,6 +14,7 @@ _THEMES = (
     ("max", "star hub periodic snake identity"),
     ("random", ""),
     ("max", "many"),
+    ("large", "vocabulary"),
     ("middle", "reversed-path diameter long palindrome full decreasing"),
     ("large", "shuffled-path two-letters scattered large"),
     ("min", "broom prefixes fibonacci checkered increasing"),
@@ -24,7 +25,7 @@ _THEMES = (
     ("all-ones", "grid nested increasing ends"),
     ("power", "spider sliding equal powers"),
     ("middle", "dense decreasing organ-pipe"),
-    ("max", "reversed-star few-values"),
+    ("max", "reversed-star few-values few-words"),
     ("small", "cycle two-values"),
 )
 _EXTREME_VALUES = ("max", "max", "large", "random")
@@ -40,17 +41,18 @@ def classics(contract: Contract, *, against_hashes: bool) -> list[Shapes]:
         dict.fromkeys([other for other in sizes if other != name], "small") for name in sizes if sizes[1:]
     ]
     lopsided += [{sizes[0]: "root"}, {sizes[1]: "sparse"}] if sizes[1:] else []
+    lopsided += [{one.name: "min"} for one in subjects if one.kind is Kind.SIZE and one.lists]
     kinds = [{one.name: shape} for one in subjects for shape in one.shapes if shape.startswith(ONLY)]
     hashes = [_themed(subjects, "max", [shape]) for shape in AGAINST_HASHES if against_hashes]
     recipes = [
-        *themed[:4],
+        *themed[:5],
         *hashes,
         *(themed[1] | kind for kind in kinds),
-        *themed[4:8],
+        *themed[5:9],
         *(themed[2] | sizing for sizing in lopsided),
         *(themed[0] | kind for kind in kinds),
-        *themed[8:],
-        *(themed[0] | sizing for sizing in lopsided),
+        *themed[9:],
+        *(themed[number] | sizing for number in (0, 4) for sizing in lopsided),
     ]
     return list(dict.fromkeys(_plainest(subjects, recipe) for recipe in recipes))
 
@@ -92,9 +94,14 @@ def _any_shape(subject: Subject, rng: Random, against_hashes: bool) -> str:
 
 
 def _plainest(subjects: tuple[Subject, ...], shapes: dict[str, str]) -> Shapes:
-    """Without those that a subject has anyway."""
-    return tuple(
-        (one.name, shapes[one.name])
-        for one in subjects
-        if shapes.get(one.name, one.shapes[0]) != one.shapes[0]
-    )
+    """Without those that a subject has anyway, and those that have no effect."""
+    chosen = {
+        one: shapes[one.name] for one in subjects if shapes.get(one.name, one.shapes[0]) != one.shapes[0]
+    }
+    overruled = {
+        name
+        for one, shape in chosen.items()
+        if shape not in OF_QUERIES and not shape.startswith(ONLY)
+        for name in one.pairs
+    }
+    return tuple((one.name, shape) for one, shape in chosen.items() if one.name not in overruled)

@@ -27,6 +27,7 @@ class Shaping:
         self.landmarks: Landmarks | None = None
         self.gives_way = False  # A shape broke a rule, so for now values are drawn as usual.
         self.inner_size: int | None = None  # The most for a count or a length inside a list.
+        self.vocabularies: dict[object, list[str]] = {}
         self.case = 0
         self.lists = [(CASE_POSITION, 1)]  # For each list under way, its position's name and its length.
         self._inner_sizes = {one.name for one in subjects if one.kind is Kind.SIZE and one.lists}

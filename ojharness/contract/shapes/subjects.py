@@ -18,7 +18,7 @@ from ojharness.contract.rules.graphs import GraphRule, Tree
 from ojharness.contract.rules.parents import Parents
 from ojharness.contract.shapes import graphs, numbers
 from ojharness.contract.shapes.grids import GRIDS
-from ojharness.contract.shapes.words import WORDS
+from ojharness.contract.shapes.words import VOCABULARIES, WORDS
 from ojharness.contract.tables import grid_of
 from ojharness.contract.tree import (
     Array,
@@ -58,6 +58,7 @@ class Subject(Struct, frozen=True):
     kind: Kind
     shapes: tuple[str, ...]
     lists: tuple[str, ...] = ()  # Those that it lies in.
+    pairs: tuple[str, ...] = ()  # The names whose own shapes give way to that of a range or a graph.
 
 
 @lru_cache(maxsize=64)
@@ -159,7 +160,13 @@ class _Finder:
         ):
             shapes += tuple(shape for shape in graphs.GRAPHS if shape != "random")
         if shapes:
-            yield Subject(node.name, Kind.ROWS, ("random", *shapes), lists)
+            yield Subject(
+                node.name,
+                Kind.ROWS,
+                ("random", *shapes),
+                lists,
+                tuple(one.name for pair in pairs for one in pair),
+            )
 
     def values(self, node: Field | Array, lists: tuple[Array | Repeat, ...]) -> Iterator[Subject]:
         name, domain, counter = node.name, node.domain, self.contract.frame.counter
@@ -169,8 +176,11 @@ class _Finder:
         if domain.length:
             if domain.length[0] != domain.length[1]:
                 yield _size(length_name(name), lists)
-            if type(domain) is Strings:
-                yield Subject(name, Kind.ELEMENTS, (*WORDS, *(GRIDS if in_grid else ())), _names(lists))
+            shapes = (*WORDS, *(GRIDS if in_grid else ())) if type(domain) is Strings else ("random",)
+            if lists and not any(bound.names for bound in domain.length):
+                shapes += (*VOCABULARIES,)
+            if shapes[1:]:
+                yield Subject(name, Kind.ELEMENTS, shapes, _names(lists))
         elif name in self.sizes.names:
             yield _size(name, lists)
         elif lists or (self.contract.header and node not in Inventory(self.contract.header).values):

@@ -1,5 +1,6 @@
 """The values of one name, in its shape."""
 
+import sys
 from typing import Any
 
 from ojharness.contract.domains.drawer import ValueDrawer
@@ -9,8 +10,11 @@ from ojharness.contract.generate.pins import length_name
 from ojharness.contract.sampling.state import DrawState
 from ojharness.contract.shapes.grids import GRIDS, open_and_wall
 from ojharness.contract.shapes.shaping import Shaping
-from ojharness.contract.shapes.words import WORDS, words_of
+from ojharness.contract.shapes.words import VOCABULARIES, WORDS, words_of
 from ojharness.contract.tree import Array, Field
+
+
+_CANDIDATES = 4  # For each word of a vocabulary. A pattern often gives `aaaa`, and the most varied are taken.
 
 
 class ValueShaper:
@@ -32,10 +36,31 @@ class ValueShaper:
         return self._shaping.steps(self._stepped, shape, bounds, self._widest, count)
 
     def values(self, steps: list[int], draw: DrawState, env: Env) -> list[Any]:
+        if self.shape in VOCABULARIES:
+            draw.spend(-(-sum(steps) // _CHARACTERS_PER_VALUE))
+            words = self._vocabulary(draw, env)
+            return (
+                draw.rng.sample(words, len(steps))
+                if len(steps) <= len(words)
+                else draw.rng.choices(words, k=len(steps))
+            )
         if not self.letters or self.shape not in WORDS:
             return self.drawer.values(steps, draw, env)
         draw.spend(-(-sum(steps) // _CHARACTERS_PER_VALUE))
         return words_of(self.shape, draw.rng, self.letters, steps)
+
+    def _vocabulary(self, draw: DrawState, env: Env) -> list[str]:
+        """Names with one domain share it, so that a query asks for a word that is there."""
+        known, key = self._shaping.vocabularies, (self.domain, self.drawer.pin, self.shape)
+        if key not in known:
+            wanted, bounds = VOCABULARIES[self.shape], self.drawer.window(draw, env)
+            lengths, spare = self.steps(bounds, wanted * _CANDIDATES), DrawState(draw.rng, sys.maxsize)
+            if self.letters:
+                words = dict.fromkeys(words_of("random", draw.rng, self.letters, lengths))
+            else:
+                words = dict.fromkeys(self.drawer.values(lengths, spare, env))
+            known[key] = sorted(words, key=lambda word: -len(set(word)))[:wanted]
+        return known[key]
 
     def many(self, draw: DrawState, env: Env, count: int, shape: str = "") -> list[Any]:
         return self.values(self.steps(self.drawer.window(draw, env), count, shape), draw, env)

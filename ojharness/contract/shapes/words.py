@@ -51,6 +51,7 @@ WORDS: dict[str, Shape] = {
     "increasing": _increasing,
     "decreasing": lambda rng, letters, length: _increasing(rng, letters[::-1], length),
 }
+VOCABULARIES = {"few-words": 30, "vocabulary": 200}  # So many words recur all through a file.
 _DIFFERENT_EACH_TIME = ("random", "two-letters", "palindrome")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from ojharness.base.text import count_of
+from ojharness.errors import UsageError
 from ojharness.generation.make_file import make_file
 from ojharness.search.strategies.oracle_limits import OracleLimit
 from ojharness.search.strategies.size_schedule import SizeSchedule
@@ -28,13 +29,21 @@ class Draws(Strategy):
     """Follows a size schedule, and keeps below whatever proves too much for a brute force."""
 
     def __init__(
-        self, schedule: SizeSchedule, *, brute_force: str = "", stride: int = 1, first_turn: int = 0
+        self,
+        schedule: SizeSchedule,
+        *,
+        brute_force: str = "",
+        stride: int = 1,
+        first_turn: int = 0,
+        may_starve: bool = False,
     ) -> None:
         """`brute_force` is the path of an oracle that may be too slow. A `stride` hurries the schedule.
 
         Without the length of a `first_turn`, it leaves no turns to other strategies.
+        If it `may_starve`, a contract that gives no legal case only ends it.
         """
         self._sizes = round_sizes(first=first_turn) if first_turn else None
+        self._may_starve = may_starve
         self._made = self._discarded = 0
         self._most_cases: int | None = None  # Of a blind draw, once a validator has refused a fuller file.
         self._schedule, self._brute_force, self._stride = schedule, brute_force, stride
@@ -61,6 +70,8 @@ class Draws(Strategy):
             self._first_digests.setdefault(self._schedule.step(index).call, []).append(observation.digest)
         self._made += 1
         if observation.outcome is Outcome.STARVED:  # Each further try would take as long.
+            if not self._may_starve:
+                raise UsageError(observation.reason)
             self.starvation, self._start = observation.reason, None
             return Reaction.RETRY
         if observation.outcome is Outcome.DISCARDED:
