@@ -9,6 +9,7 @@ from msgspec import Struct
 from ojharness.model import Verdict
 
 FORMAT = 1
+READABLE_BYTES = 200  # A counterexample of no more is taken in at a glance.
 SHOWN_LINES, SHOWN_BYTES = 45, 3000  # A longer counterexample is not shown whole, and is kept in a file.
 
 

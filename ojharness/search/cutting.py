@@ -8,6 +8,7 @@ from random import Random
 from ojharness.contract import Case, Check, Contract
 from ojharness.contract.mutate.cuts import Window, as_legal_file, halvings
 
+HUGE_BYTES = 2000  # Below this, the shrinker's own removals are as quick.
 _WINDOWS = (Window(0.0), Window(1.0), Window(is_roomy=True), Window(), Window())
 
 
@@ -17,7 +18,6 @@ def cut_down(
     check: Check | None,
     fails: Callable[[bytes], bool],
     deadline: float,
-    enough_bytes: int,
 ) -> list[Case]:
     """The smallest part that was found to fail, or the whole.
 
@@ -31,7 +31,7 @@ def cut_down(
                 return cases
             data = as_legal_file(contract, part)
             if data and part != cases and not (check and any(check(case) for case in part)) and fails(data):
-                if len(data) <= enough_bytes:
+                if len(data) <= HUGE_BYTES:
                     return part
                 cases = part
                 break

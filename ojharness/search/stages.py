@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from ojharness.generation.generators import DEFAULT, GeneratorCall, generator_functions
 from ojharness.judging.testdata import legal_tests
 from ojharness.model import Verdict
+from ojharness.results import READABLE_BYTES
 from ojharness.search.driver import BATCH_S, REMOTE_BATCH_S, Driver
 from ojharness.search.finder import CounterexampleFinder
-from ojharness.search.minimize import READABLE_BYTES, is_always_long
+from ojharness.search.minimize import is_always_long
 from ojharness.search.strategies.draws import Draws
 from ojharness.search.strategies.replay import Replay
 from ojharness.search.strategies.size_schedule import SizeSchedule

@@ -94,7 +94,10 @@ def _nearest(wish: dict[str, int], holds: Callable[[Case], bool], draw: DrawStat
     for names in [list(wish), *([name] for name in wish)] if best else ():
         assert best
         far = wish
-        while (middle := best | {name: (best[name] + far[name] + 1) // 2 for name in names}) != best:
+        while (
+            middle := best
+            | {name: (best[name] + far[name] + (far[name] > best[name])) // 2 for name in names}
+        ) != best:
             beside = middle | {name: middle[name] - 1 for name in names if middle[name] - 1 > best[name]}
             if reached := next(filter(holds, (middle, beside)), None):
                 best = reached

@@ -10,7 +10,7 @@ from ojharness.contract.generate.generator import MAX_VALUES, FileDrawer, requir
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.shapes.budget import fitting_size
 from ojharness.contract.shapes.builder import ShapeBuilder
-from ojharness.contract.shapes.graphs import without_labelling
+from ojharness.contract.shapes.graphs import ORDERED_TREES, without_labelling
 from ojharness.contract.shapes.recipe import Recipe, is_shape_pin, pinned_shapes
 from ojharness.contract.shapes.shaping import CASE_POSITION, Shaping
 from ojharness.contract.shapes.subjects import CASES, graph_rule
@@ -39,7 +39,7 @@ def generate_shaped(
         require_room_for(contract, cases)
     plain = {name: text for name, text in pins.items() if not is_shape_pin(contract, name)}
     pinned = pinned_shapes(contract, pins)
-    shapes = _sizes_for(contract, pinned) | dict(recipe.shapes) | pinned
+    shapes = _sizes_for(contract, pinned, plain) | dict(recipe.shapes) | pinned
     shaping = Shaping(contract, replace(recipe, shapes=tuple(shapes.items())), rng)
     builder = ShapeBuilder(contract, tuple(plain.items()), shaping)
     drawers = builder.body(contract.header), builder.body(contract.own_lines)
@@ -84,15 +84,16 @@ def _case_count(contract: Contract, shaping: Shaping, style: str) -> int:
     return max(least, min(most, recipe.size or most, (recipe.room or MAX_VALUES) // 4))
 
 
-def _sizes_for(contract: Contract, pinned: Mapping[str, str]) -> dict[str, str]:
+def _sizes_for(contract: Contract, pinned: Mapping[str, str], plain: Mapping[str, str]) -> dict[str, str]:
     """A pinned path has no more edges than it needs, and a dense graph no more nodes."""
     sizes: dict[str, str] = {}
     for node in Inventory(contract.body).lists:
         if (rule := graph_rule(node)) and (shape := without_labelling(pinned.get(node.name, ""))):
-            if shape == "dense":
+            if shape == "dense" and node.extent.name and node.extent.name not in plain:
                 values = {value.name: value for value in Inventory(contract.body).values}
                 bounding = [name for end in rule.key_names for name in values[end].domain.bounds[1].names]
                 sizes |= dict.fromkeys(set(bounding) - set(rule.key_names), "root")
-            elif shape not in ("random", "thin", "grid") and node.extent.name:
+                sizes[node.extent.name] = "complete"
+            elif shape in ORDERED_TREES and shape not in ("random", "thin") and node.extent.name:
                 sizes[node.extent.name] = "sparse"
     return sizes

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import cycle, islice
+from itertools import combinations, cycle, islice
 from random import Random
 
 Edge = tuple[int, int]
@@ -65,7 +65,9 @@ _SHAPES: dict[str, tuple[Parents, Extras]] = {
 _WITH_CYCLES = ("dense", "grid")
 ORDERED_TREES = tuple(name for name in _SHAPES if name not in _WITH_CYCLES)
 TREES = tuple(labels + name for labels in LABELLINGS for name in ORDERED_TREES)
-GRAPHS = (*TREES, *(labels + name for labels in LABELLINGS for name in _WITH_CYCLES))
+CONNECTED = (*TREES, *(labels + name for labels in LABELLINGS for name in _WITH_CYCLES))
+_IN_PARTS = {"cliques": 1 << 30, "small-cliques": 6, "pairs": 2}  # The most nodes of a part.
+GRAPHS = (*CONNECTED, *(labels + name for labels in LABELLINGS for name in _IN_PARTS))
 
 
 def without_labelling(shape: str) -> str:
@@ -73,13 +75,15 @@ def without_labelling(shape: str) -> str:
 
 
 def graph(shape: str, rng: Random, nodes: int, count: int, *, directed: bool) -> list[Edge]:
-    """So many edges. They connect all that they can, and repeat only where there are too few pairs.
+    """So many edges. They repeat only where there are too few pairs.
 
     A `directed` graph has no cycle.
     """
-    parents, extras = _SHAPES[without_labelling(shape)]
-    spanned = min(nodes, count + 1)
-    edges = list(zip(parents(rng, spanned), range(1, spanned), strict=True))
+    if (name := without_labelling(shape)) in _IN_PARTS:
+        edges, extras = _cliques(nodes, count, _IN_PARTS[name]), _SHAPES["path"][1]
+    else:
+        (parents, extras), spanned = _SHAPES[name], min(nodes, count + 1)
+        edges = list(zip(parents(rng, spanned), range(1, spanned), strict=True))
     if count > len(edges):
         taken = dict.fromkeys(edges)
         for edge in extras(rng, nodes):
@@ -95,6 +99,15 @@ def graph(shape: str, rng: Random, nodes: int, count: int, *, directed: bool) ->
     label, random = dict(zip(used, rng.sample(used, len(used)), strict=True)), rng.random
     rng.shuffle(edges)
     return [(label[u], label[v]) if directed or random() < 0.5 else (label[v], label[u]) for u, v in edges]
+
+
+def _cliques(nodes: int, count: int, largest: int) -> list[Edge]:
+    edges: list[Edge] = []
+    start = 0
+    while (size := min(largest, nodes - start, (1 + math.isqrt(1 + 8 * (count - len(edges)))) // 2)) > 1:
+        edges += combinations(range(start, start + size), 2)
+        start += size
+    return edges
 
 
 def parents_in(shape: str, rng: Random, nodes: int) -> list[int]:

@@ -26,7 +26,8 @@ _THEMES = (
     ("power", "spider sliding equal powers"),
     ("middle", "dense decreasing organ-pipe"),
     ("max", "reversed-star few-values few-words"),
-    ("small", "cycle two-values"),
+    ("small", "cliques cycle two-values"),
+    ("middle", "small-cliques countdown"),
 )
 _EXTREME_VALUES = ("max", "max", "large", "random")
 
@@ -40,7 +41,8 @@ def classics(contract: Contract, *, against_hashes: bool) -> list[Shapes]:
     lopsided = [
         dict.fromkeys([other for other in sizes if other != name], "small") for name in sizes if sizes[1:]
     ]
-    lopsided += [{sizes[0]: "root"}, {sizes[1]: "sparse"}] if sizes[1:] else []
+    if (outer := [one.name for one in subjects if one.kind is Kind.SIZE and not one.lists])[1:]:
+        lopsided += [{outer[0]: "root", outer[1]: "complete"}, {outer[1]: "sparse"}]
     lopsided += [{one.name: "min"} for one in subjects if one.kind is Kind.SIZE and one.lists]
     kinds = [{one.name: shape} for one in subjects for shape in one.shapes if shape.startswith(ONLY)]
     hashes = [_themed(subjects, "max", [shape]) for shape in AGAINST_HASHES if against_hashes]

@@ -42,12 +42,19 @@ class Shaping:
             high = min(high, max(low, round(widest * self.recipe.share)))
         if self.inner_size is not None and name in self._inner_sizes:
             high = min(high, max(low, self.inner_size))
-        if shape == "root":  # So many nodes can all be joined by as many edges as the largest size.
-            return [min(max(math.isqrt(2 * self._largest), low), high)] * count
-        if shape == "sparse":  # As many edges as a tree has.
-            return [min(max(self._last_size - 1, low), high)] * count
+        # For graphs: as many nodes as the most edges can all join; the edges of a tree; those of all pairs.
+        nodes = max(self._last_size, 0)
+        special = {
+            "root": (1 + math.isqrt(1 + 8 * self._largest)) // 2,
+            "sparse": nodes - 1,
+            "complete": math.comb(nodes, 2),
+        }
         span = Span(self.rng, low, high, count, self.scale, self.landmarks)
-        steps = within(NUMBERS.get(shape, Span.uniform)(span), low, high)
+        steps = within(
+            span.repeating(special[shape]) if shape in special else NUMBERS.get(shape, Span.uniform)(span),
+            low,
+            high,
+        )
         self._last_size = steps[0] if name in self._outer_sizes else self._last_size
         return steps
 

@@ -14,7 +14,7 @@ from ojharness.contract.domains.strings import Strings
 from ojharness.contract.expressions import position_name
 from ojharness.contract.generate.pins import length_name
 from ojharness.contract.inventory import Inventory
-from ojharness.contract.rules.graphs import GraphRule, Tree
+from ojharness.contract.rules.graphs import Connected, GraphRule, Tree
 from ojharness.contract.rules.parents import Parents
 from ojharness.contract.shapes import graphs, numbers
 from ojharness.contract.shapes.grids import GRIDS
@@ -143,7 +143,8 @@ class _Finder:
     def rows(self, node: Repeat, lists: tuple[str, ...]) -> Iterator[Subject]:
         if graph_rule(node):
             is_tree = any(isinstance(rule, Tree) for rule in node.rules)
-            shapes = graphs.TREES if is_tree else graphs.GRAPHS
+            is_connected = any(isinstance(rule, Connected) for rule in node.rules)
+            shapes = graphs.TREES if is_tree else graphs.CONNECTED if is_connected else graphs.GRAPHS
             yield Subject(node.name, Kind.GRAPH, ("shuffled-random", *shapes), lists)
             return
         first, shapes = node.body[0], ()
@@ -209,7 +210,7 @@ def _size(name: str, lists: tuple[Array | Repeat, ...]) -> Subject:
     return Subject(
         name,
         Kind.SIZE,
-        tuple(dict.fromkeys(("max", *numbers.OF_ANY_NUMBER, "root", "sparse"))),
+        tuple(dict.fromkeys(("max", *numbers.OF_ANY_NUMBER, "root", "sparse", "complete"))),
         _names(lists),
     )
 

@@ -13,7 +13,6 @@ from ojharness.contract.shapes.shaping import Shaping
 from ojharness.contract.shapes.words import VOCABULARIES, WORDS, words_of
 from ojharness.contract.tree import Array, Field
 
-
 _CANDIDATES = 4  # For each word of a vocabulary. A pattern often gives `aaaa`, and the most varied are taken.
 
 

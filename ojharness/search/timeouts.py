@@ -1,0 +1,81 @@
+"""Shrinking an input that takes too long. Each try costs the time limit, so it need not get small."""
+
+import time
+
+from msgspec.structs import replace
+
+from ojharness.contract import write
+from ojharness.generation.shaped import ShapedFile
+from ojharness.grading.time_limit import MARGIN
+from ojharness.judging.cases import cases_in
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.legality import Legality
+from ojharness.model import Verdict
+from ojharness.search.cutting import HUGE_BYTES, cut_down
+from ojharness.search.descent import Descend, OnBetter
+from ojharness.search.differential import DifferentialTest, ProgramPair
+from ojharness.search.failing import Fails, failing
+from ojharness.search.regrowing import regrow
+
+_SHORT_LIMIT_S = 0.05  # An endless loop shows at any limit, and a short one makes each try cheap.
+_FIRST_TRY_S = 4.0
+_TIMEOUTS_WAITED_FOR = 5
+
+
+class TimeoutShrinker:
+    """It asks for a margin over the time limit, or its result would pass on the next run."""
+
+    def __init__(
+        self, context: WorkerContext, pair: ProgramPair, legality: Legality, deadline: float
+    ) -> None:
+        self._context, self._pair, self._legality, self._deadline = context, pair, legality, deadline
+        self._limits = pair.limits or context.problem.limits
+        self._fails = self._failing_at(self._limits.time_s * MARGIN)
+
+    def cut(self, data: bytes, shaped: ShapedFile | None) -> tuple[ShapedFile | None, bytes]:
+        """A huge input's shape at a smaller size, or else a part of it."""
+        context, legality = self._context, self._legality
+        if len(data) <= HUGE_BYTES:
+            return shaped, data
+        if shaped:
+            return regrow(context, shaped, self._fails, self._halfway(), exact=False) or (shaped, data)
+        if not (
+            legality.contract and (cases := cases_in(replace(context.problem, input=legality.contract), data))
+        ):
+            return None, data
+
+        def attempt(part: bytes) -> bool:
+            return not legality.validators_objection(context.warm(), part, hasty=True) and self._fails(part)
+
+        part = cut_down(legality.contract, cases, legality.check_excusing(cases), attempt, self._soon())
+        return None, data if part is cases else write(legality.contract, part)
+
+    def shrink(self, data: bytes, descend: Descend, on_better: OnBetter | None) -> tuple[bytes, bool]:
+        """For a small input. It also says whether nothing smaller fails."""
+        fails, is_stuck = self._fails, self._failing_at(min(self._limits.time_s, _SHORT_LIMIT_S))
+        steps, minimal = descend(data, is_stuck, self._soon(), None)
+        if len(steps) == 1 or (minimal and fails(steps[-1])):
+            return steps[-1], minimal
+        if not minimal and fails(steps[-1]):
+            further, minimal = descend(steps[-1], is_stuck, self._deadline, None)
+            return (further[-1], minimal) if fails(further[-1]) else (steps[-1], False)
+        # It is slow and not stuck, so back up to where it is too slow.
+        deadline = min(
+            self._deadline, time.monotonic() + max(_TIMEOUTS_WAITED_FOR * self._limits.time_s, _FIRST_TRY_S)
+        )
+        good, bad = 0, len(steps) - 1
+        while bad - good > 1 and time.monotonic() < deadline:
+            middle = (good + bad) // 2
+            good, bad = (middle, bad) if fails(steps[middle]) else (good, middle)
+        steps, minimal = descend(steps[good], fails, deadline, on_better)
+        return steps[-1], minimal
+
+    def _failing_at(self, time_s: float) -> Fails:
+        limits = replace(self._limits, time_s=time_s)
+        return failing(DifferentialTest(self._context, self._pair, limits=limits), Verdict.TLE)
+
+    def _halfway(self) -> float:
+        return (time.monotonic() + self._deadline) / 2
+
+    def _soon(self) -> float:
+        return min(self._halfway(), time.monotonic() + _FIRST_TRY_S)
