@@ -5,13 +5,16 @@ from __future__ import annotations
 import hashlib
 import io
 import os
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from ojharness.errors import UsageError
+from ojharness.base.units import show_bytes
+from ojharness.errors import MachineFault, UsageError
 
 CHUNK = 1 << 18
+MAX_FILE_BYTES = 1 << 30  # For a file that is read whole.
 PathName = str | os.PathLike[str]
 
 
@@ -51,7 +54,26 @@ class Blob:
         if self._data is not None:
             return self._data
         with self.open() as stream:
-            return stream.read()
+            status = os.fstat(stream.fileno())
+            self.require_within_limit(status.st_size)
+            try:
+                return stream.read() if stat.S_ISREG(status.st_mode) else self._read_pipe(stream)
+            except MemoryError:
+                raise MachineFault(f"{self.name}: too little memory to read it (see `ulimit -v`)") from None
+
+    def _read_pipe(self, stream: BinaryIO) -> bytes:
+        """Its size shows only as it is read, and it may never end."""
+        content = io.BytesIO()
+        while chunk := stream.read(CHUNK):
+            self.require_within_limit(content.tell() + len(chunk))
+            content.write(chunk)
+        return content.getvalue()
+
+    def require_within_limit(self, size: int) -> None:
+        if size > MAX_FILE_BYTES:
+            raise UsageError(
+                f"{self.name}: it is larger than the limit of {show_bytes(MAX_FILE_BYTES)} for a file"
+            )
 
     def chunks(self) -> Iterator[bytes]:
         with self.open() as stream:

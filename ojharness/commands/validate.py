@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ojharness.base.blobs import Blob, PathName
 from ojharness.base.cache import write_atomically
+from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.formats.folder import find_tests
 from ojharness.judging.context import WorkerContext
@@ -26,6 +27,8 @@ def validate(
             f"{problem.id} has no contract and no validator, so there is nothing to check an input against"
         )
     blobs = list(_inputs(paths))
+    for blob in blobs:
+        blob.require_within_limit(blob.size)
     legalities: Iterator[Legality] = repeat(any_group)
     # A package may give the validators other arguments for each test.
     if problem.validators and problem.kind != "native":
@@ -64,9 +67,12 @@ def _check(
     objection = legality.objection(context, data)
     if objection is None:
         return FileCheck(path=blob.name, ok=True), None
-    deeper = legality.contracts_objection(data, strict=False)
+    is_final = objection.is_to_values and to_unix(data) == data
+    deeper = objection if is_final else legality.contracts_objection(data, strict=False)
     mended = data if deeper else legality.tidy(data)
-    fixable = mended != data and blob.path is not None and legality.objection(context, mended) is None
+    is_changed = mended != data
+    del data  # A large file is not held twice while it is read again.
+    fixable = is_changed and blob.path is not None and legality.objection(context, mended) is None
     if fix and fixable:
         return FileCheck(path=blob.name, ok=True, message=objection.message, fixable=True, fixed=True), mended
     objection = deeper if fix and deeper else objection

@@ -5,7 +5,7 @@
 
 from ojharness.contract.analysis.description import describe
 from ojharness.contract.codec.answers import explain_output, join_answers, split_answer
-from ojharness.contract.codec.reader import clean, read
+from ojharness.contract.codec.reader import clean, read, require_legal
 from ojharness.contract.codec.writer import write
 from ojharness.contract.compile.compiler import compile_input, compile_output
 from ojharness.contract.faults import InputError
@@ -23,6 +23,7 @@ __all__ = [
     "explain_output",
     "join_answers",
     "read",
+    "require_legal",
     "split_answer",
     "write",
 ]

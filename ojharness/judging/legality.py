@@ -27,6 +27,7 @@ class Objection(Struct, frozen=True):
     message: str
     line: int | None = None
     column: int | None = None
+    is_to_values: bool = False  # The contract's, to what the file says and not to how it is written.
 
     def at(self, name: str) -> str:
         return f"{name}:{self.line}:{self.column}: {self.message}" if self.line else f"{name}: {self.message}"
@@ -113,12 +114,12 @@ class Legality(Struct, frozen=True):
     def contracts_objection(self, data: bytes, *, strict: bool) -> Objection | None:
         if self.contract is None or self.is_inferred:
             return None
-        from ojharness.contract import InputError, read
+        from ojharness.contract import InputError, require_legal
 
         try:
-            read(self.contract, data, strict=strict, check=self.check)
+            require_legal(self.contract, data, strict=strict, check=self.check)
         except InputError as error:
-            return Objection(error.message, error.line, error.column)
+            return Objection(error.message, error.line, error.column, error.stage != "syntax")
         return None
 
     def validators_objection(

@@ -5,7 +5,7 @@ import re
 
 from ojharness.base.encodings import wide_encoding
 from ojharness.base.text import count_of
-from ojharness.contract.cursor import line_and_column
+from ojharness.contract.cursor import TOKEN, count_tokens, line_and_column
 from ojharness.contract.faults import InputError, quote
 
 _WORD = re.compile(rb"\S*")
@@ -44,27 +44,33 @@ def explain_difference(data: bytes, clean: bytes, at: int) -> tuple[int, str]:
     if written and proper and written != proper:
         return word_start, f"{_misspelling(written, proper)}: write {quote(proper)}, not {quote(written)}"
     found, wanted = data[at : at + 1], clean[at : at + 1]
-    line, clean_line = (text[line_start:].split(b"\n", 1)[0] for text in (data, clean))
+    line_end = _end_of_line(data, line_start)
     if found in _SPACES:
         return at, f"{_SPACES[found]}; values are separated by single spaces"
-    if line.endswith((b" ", b"\t")) and at >= len(line.rstrip()) + line_start:
-        return line_start + len(line.rstrip()), "a trailing space at the end of the line"
+    if data.endswith((b" ", b"\t"), line_start, line_end) and not TOKEN.search(data, at, line_end):
+        while at > line_start and data[at - 1 : at].isspace():
+            at -= 1
+        return at, "a trailing space at the end of the line"
     if at == line_start:
         if found == b" ":
             return at, "a space at the start of the line"
         if found == b"\n":
-            return at, "an extra blank line" + ("" if data[at:].strip() else " at the end of the file")
+            return at, "an extra blank line" + ("" if TOKEN.search(data, at) else " at the end of the file")
         return at, "a blank line is missing here"
     if not found and wanted == b"\n":
         return at, "no final newline at the end of the file"
     if found == b" " and wanted != b"\n":
         return at, "more than one space between values"
+    values = count_tokens(data, line_start, line_end)
     if found == b" ":
-        return (
-            at,
-            f"expected {count_of(len(clean_line.split()), 'value')} on this line, found {len(line.split())}",
-        )
-    return at, f"the line ends too soon, after {count_of(len(line.split()), 'value')}"
+        expected = count_tokens(clean, line_start, _end_of_line(clean, line_start))
+        return at, f"expected {count_of(expected, 'value')} on this line, found {values}"
+    return at, f"the line ends too soon, after {count_of(values, 'value')}"
+
+
+def _end_of_line(text: bytes, start: int) -> int:
+    end = text.find(b"\n", start)
+    return len(text) if end < 0 else end
 
 
 def _word_at(text: bytes, at: int) -> bytes:

@@ -35,12 +35,12 @@ AtOnce = Callable[[Cursor, Env], list[Any] | None]
 
 @lru_cache(maxsize=128)
 def case_reader(contract: Contract, depth: Depth) -> ReadPart:
-    return _ReaderBuilder(contract, depth).body(contract.own_lines)
+    return ReaderBuilder(contract, depth).body(contract.own_lines)
 
 
 @lru_cache(maxsize=128)
 def header_reader(contract: Contract, depth: Depth) -> ReadPart:
-    return _ReaderBuilder(contract, depth).body(contract.header)
+    return ReaderBuilder(contract, depth).body(contract.header)
 
 
 def read_words(cursor: Cursor, words: Sequence[bytes], insist: bool = True) -> None:
@@ -54,6 +54,11 @@ def read_words(cursor: Cursor, words: Sequence[bytes], insist: bool = True) -> N
                 "syntax", f"expected {quote(word)}, found {quote(found)}{stray_in(found)}", cursor.at
             )
         cursor.at += 1
+
+
+def array_ends_early(name: str, found: int, count: int, token: int) -> InputFault:
+    cause = f"the file ends after {count_of(found, 'value')} of {show(count)}"
+    return InputFault("syntax", cause, token, name)
 
 
 def _end_line(cursor: Cursor, record: Case, env: Env) -> None:
@@ -71,7 +76,7 @@ def _in_turn(steps: list[ReadPart]) -> ReadPart:
     return read
 
 
-class _ReaderBuilder:
+class ReaderBuilder:
     """A maker of readers for the nodes of one contract."""
 
     def __init__(self, contract: Contract, depth: Depth) -> None:
@@ -112,9 +117,12 @@ class _ReaderBuilder:
             step(cursor, record, env)
             for condition, holds in tests:
                 if not holds(env):
-                    raise InputFault("rule", show_failure(condition, env), start)
+                    raise InputFault("rule", self.failure(condition, env), start)
 
         return read
+
+    def failure(self, condition: Expr, env: Env) -> str:
+        return show_failure(condition, env)
 
     def line(self, line: Line) -> ReadPart:
         fields = [part for part in line.parts if isinstance(part, Field) and not ends_line(part)]
@@ -202,13 +210,18 @@ class _ReaderBuilder:
         return read
 
     def array(self, array: Array) -> ReadPart:
-        name, position, measure = array.name, position_name(array.name), array.extent.measurer(array.name, 1)
+        measure, read = array.extent.measurer(array.name, 1), self.elements(array)
+        return lambda cursor, record, env: read(cursor, record, env, measure(cursor, env))
+
+    def elements(self, array: Array) -> Callable[[Cursor, Case, Env, int], None]:
+        """A reader of an array whose length is known."""
+        name, position = array.name, position_name(array.name)
         convert = converter("", array.domain, self.depth_for(name))
         at_once = column_converter(array.domain, self.depth_for(name)) if is_uniform(array) else None
         breach = breach_function(array) if self.depth == Depth.RULES else None
 
-        def read(cursor: Cursor, record: Case, env: Env) -> None:
-            start, count = cursor.at, measure(cursor, env)
+        def read(cursor: Cursor, record: Case, env: Env, count: int) -> None:
+            start = cursor.at
             tokens = cursor.tokens[start : start + count]
             if count:
                 cursor.template.append(b"%s " * min(count, len(tokens) + 1))
@@ -223,8 +236,7 @@ class _ReaderBuilder:
                     raise
             cursor.at += len(tokens)
             if len(tokens) < count:
-                cause = f"the file ends after {count_of(len(tokens), 'value')} of {show(count)}"
-                raise InputFault("syntax", cause, cursor.at, name)
+                raise array_ends_early(name, len(tokens), count, cursor.at)
             if breach and (found := breach(values, env)):
                 raise InputFault("rule", found[1], start + found[0], f"{name}[{found[0]}]")
             record[name] = env[name] = values
@@ -249,6 +261,10 @@ class _ReaderBuilder:
         return read
 
     def repeat(self, repeat: Repeat) -> ReadPart:
+        read, closing = self.rows(repeat), repeat.extent.closing
+        return _in_turn([read, self.words(closing), _end_line]) if closing else read
+
+    def rows(self, repeat: Repeat) -> ReadPart:
         name, single, positions = repeat.name, repeat.single, repeat.extent.row_counter(repeat.name)
         position, body = position_name(name), self.body(repeat.body)
         at_once = self.table(repeat) or self.grid(repeat)
@@ -284,9 +300,7 @@ class _ReaderBuilder:
                 raise InputFault("rule", cause, token, f"{name}[{index}]")
             record[name] = env[name] = rows
 
-        return (
-            _in_turn([read, self.words(closing), _end_line]) if (closing := repeat.extent.closing) else read
-        )
+        return read
 
     def table(self, repeat: Repeat) -> AtOnce | None:
         if not (fields := table_columns(repeat)):

@@ -10,7 +10,7 @@ from ojharness.contract.domains.choices import Choices
 from ojharness.contract.expressions import Env, evaluator
 from ojharness.contract.faults import InputFault, quote, show, stray_in
 from ojharness.contract.inventory import first_part
-from ojharness.contract.tree import Case, Contract, Frame, Framing, may_be_blank
+from ojharness.contract.tree import Case, Contract, Frame, Framing, Total, may_be_blank
 
 _read_count = converter("the number of cases", Choices((0,)), Depth.SYNTAX)
 
@@ -44,11 +44,15 @@ class FileReader:
         self.contract = contract
         self.frame = contract.frame
         self.cursor = cursor
+        self.depth = depth
         self.checks_domains = depth >= Depth.DOMAINS
         self.read_case = case_reader(contract, depth)
         self.read_header = header_reader(contract, depth)
         self.header: Case = {}
         self.cases: list[Case] = []
+        self.count = 0
+        self.first_too_many: int | None = None  # The token at which that case starts.
+        self.totals = [_RunningTotal(total) for total in self.frame.totals if self.checks_domains]
 
     def read(self) -> list[Case]:
         self.read_header(self.cursor, self.header, {})
@@ -63,20 +67,36 @@ class FileReader:
                 assert_never(unknown)
         refuse_leftover(self.cursor)
         if self.checks_domains:
-            self.check_count(len(self.cases), self.cursor.at - len(self.frame.closing.split()))
-            self.check_totals()
+            self.check_count(self.count, self.cursor.at - len(self.frame.closing.split()))
+        for total in self.totals:
+            total.check()
         return self.cases
 
     def next_case(self) -> None:
-        number = len(self.cases) + 1
+        number = self.count + 1
         try:
             case = read_framed(self.cursor, self.frame, number, self.read_case, self.header.copy())
-            self.cases.append(self.header | case if self.header else case)
-            if self.cursor.at == self.cursor.starts[-1]:
+            if self.cursor.at == (start := self.cursor.starts[-1]):
                 self.cursor.spend_empty_line()
         except InputFault as fault:
             fault.case = number if self.contract.multi_case else None
             raise
+        if self.count == self.frame.max_cases:
+            self.first_too_many = start
+        self.count, case = number, self.header | case if self.header else case
+        for total in self.totals:
+            total.add(case, number, start)
+        self.keep(case)
+
+    def keep(self, case: Case) -> None:
+        self.cases.append(case)
+
+    def between_cases(self) -> None:
+        """Nothing returns to the cases before this point."""
+
+    def next_cases(self, most: int) -> None:
+        """One case, or more if a subclass can read them at once."""
+        self.next_case()
 
     def counted(self) -> None:
         at = self.cursor.at
@@ -88,25 +108,34 @@ class FileReader:
             self.cursor.at += 1
         if self.checks_domains or count < 0:
             self.check_count(count, at)
-        for _ in range(count):
-            self.next_case()
+        while self.count < count:
+            self.between_cases()
+            self.next_cases(count - self.count)
 
     def until_the_end(self) -> None:
         cursor, closing = self.cursor, self.frame.closing.encode().split()
         tokens, width = cursor.tokens, len(closing)
         empty_cases = cursor.by_line and self.may_start_blank()
+        start, is_alike = cursor.at, False
+
+        def may_be_closing() -> bool:
+            return is_alike or cursor.at < start + width or tokens[start : start + width] == closing
+
+        cursor.looking_back += [may_be_closing] if closing else []
         while True:
-            start = cursor.at
-            if empty_cases and cursor.blank_ahead(self.frame.blank_before(len(self.cases) + 1)):
+            self.between_cases()
+            start, is_alike = cursor.at, False
+            if empty_cases and cursor.blank_ahead(self.frame.blank_before(self.count + 1)):
                 self.next_case()
             elif start >= len(tokens) - width and tokens[start:] == closing:
                 break
             elif start == len(tokens):
                 raise InputFault("syntax", f"the closing line {quote(self.frame.closing)} is missing", start)
             elif width and tokens[start : start + width] == closing:
+                is_alike = True
                 self.case_that_starts_like(closing)
             else:
-                self.next_case()
+                self.next_cases(len(tokens))
                 if width and tokens[start : start + width] == closing:
                     self.refuse_closing_line(start, self.first_line_width())  # It was spelled like `00`.
                 if cursor.at == start:
@@ -152,18 +181,37 @@ class FileReader:
         if most is None and count < least:
             raise InputFault("domain", f"expected at least {count_of(least, 'case')}, found {count}", token)
         if most is not None and not least <= count <= most:
-            token = self.cursor.starts[most] if len(self.cursor.starts) > most else token
+            token = token if self.first_too_many is None else self.first_too_many
             raise InputFault(
                 "domain", f"the number of cases, {show(count)}, is not in {least}..{most}", token
             )
 
-    def check_totals(self) -> None:
-        for total in self.frame.totals:
-            term, reached = evaluator(total.term), 0
-            sums = [reached := reached + term(case) for case in self.cases]
-            if reached > total.limit:
-                index = next(index for index, value in enumerate(sums) if value > total.limit)
-                cause = f"the total of {total.term.text} is {show(reached)}, more than {show(total.limit)}"
-                fault = InputFault("domain", cause, self.cursor.starts[index])
-                fault.case = index + 1
-                raise fault
+
+class _RunningTotal:
+    """One of a file's totals. Its fault waits for the end of the file, since any other comes first."""
+
+    def __init__(self, total: Total) -> None:
+        self.total = total
+        self.term = evaluator(total.term)
+        self.reached = 0
+        self.first_excess: tuple[int, int] | None = None  # The number of that case, and its first token.
+        self.failure: InputFault | None = None
+
+    def add(self, case: Case, number: int, start: int) -> None:
+        try:
+            self.reached += self.term(case)
+        except InputFault as fault:
+            self.failure = self.failure or fault
+        if self.reached > self.total.limit and not self.first_excess:
+            self.first_excess = number, start
+
+    def check(self) -> None:
+        if self.failure:
+            raise self.failure
+        text, limit = self.total.term.text, self.total.limit
+        if self.first_excess and self.reached > limit:
+            fault = InputFault(
+                "domain", f"the total of {text} is {show(self.reached)}, more than {show(limit)}"
+            )
+            fault.case, fault.token = self.first_excess
+            raise fault

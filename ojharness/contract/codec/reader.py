@@ -1,39 +1,49 @@
 """Whole files, and the order in which faults are reported."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import clip, printable
 from ojharness.contract.codec.diagnosis import explain_difference, first_difference, refuse_encoding
 from ojharness.contract.codec.read_frame import FileReader
 from ojharness.contract.codec.tokens import Depth
-from ojharness.contract.cursor import Cursor, line_and_column
+from ojharness.contract.cursor import Cursor, Layout, line_and_column
 from ojharness.contract.faults import InputError, InputFault
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.tree import Case, Check, Contract, ends_line
 from ojharness.errors import UsageError
 
+LARGE_BYTES = 1 << 20  # From here on, a file whose values are not asked for is read a block at a time.
+
 
 def read(contract: Contract, data: bytes, *, strict: bool, check: Check | None = None) -> list[Case]:
     """The cases of a file. Faults are reported in this order: syntax, domains, rules, `check`."""
-    if strict:
-        refuse_encoding(data)
-    else:
-        data = to_unix(data)
-    cursor, cases = _read_to(contract, data, Depth.RULES, strict)
-    if check is None:
-        return cases
-    for index, case in enumerate(cases):
-        if (cause := check(case)) is not None:
-            fault = InputFault("check", printable(clip(str(cause), 300), keep=""), cursor.starts[index])
-            fault.case = index + 1 if contract.multi_case else None
-            raise _located(fault, cursor)
+    cursor = Cursor(_decoded(data, strict), reads_by_line(contract))
+    cases = _finish(FileReader(contract, cursor, Depth.RULES), strict).cases
+    if check:
+        for index, case in enumerate(cases):
+            _put_to(check, contract, cursor, case, index + 1, cursor.starts[index])
     return cases
+
+
+def require_legal(contract: Contract, data: bytes, *, strict: bool, check: Check | None = None) -> int:
+    """The number of cases. It raises as `read` does, but takes little memory beyond the file's own."""
+    if len(data) < LARGE_BYTES:
+        return len(read(contract, data, strict=strict, check=check))
+    data = _decoded(data, strict)
+    count = _finish(_scanner(contract, data, Depth.RULES, _needed_layout(strict)), strict).count
+    if check:
+        from ojharness.contract.codec.streaming.cursor import StreamingCursor
+        from ojharness.contract.codec.streaming.read_file import StreamingReader
+
+        cursor = StreamingCursor(data, reads_by_line(contract), Layout.NONE)
+        StreamingReader(contract, cursor, Depth.DOMAINS, partial(_put_to, check, contract, cursor)).read()
+    return count
 
 
 def clean(contract: Contract, data: bytes) -> bytes:
     """The file in the strict layout. Domains and rules are not checked."""
-    return _read_to(contract, to_unix(data), Depth.SYNTAX, strict=False)[0].clean()
+    return _finish(_scanner(contract, to_unix(data), Depth.SYNTAX, Layout.WHOLE), False).cursor.clean()
 
 
 def require_layout(contract: Contract) -> None:
@@ -47,16 +57,44 @@ def reads_by_line(contract: Contract) -> bool:
     return any(map(ends_line, inventory.fields)) or any(node.extent.needs_lines for node in inventory.lists)
 
 
-def _read_to(contract: Contract, data: bytes, depth: Depth, strict: bool) -> tuple[Cursor, list[Case]]:
-    require_layout(contract)
-    cursor = Cursor(data, reads_by_line(contract))
+def _decoded(data: bytes, strict: bool) -> bytes:
+    if strict:
+        refuse_encoding(data)
+    return data if strict else to_unix(data)
+
+
+def _needed_layout(strict: bool) -> Layout:
+    return Layout.TO_FIRST_DIFFERENCE if strict else Layout.NONE
+
+
+def _scanner(contract: Contract, data: bytes, depth: Depth, layout: Layout) -> FileReader:
+    """A reader that need not keep the cases."""
+    if len(data) < LARGE_BYTES:
+        return FileReader(contract, Cursor(data, reads_by_line(contract)), depth)
+    from ojharness.contract.codec.streaming.cursor import StreamingCursor
+    from ojharness.contract.codec.streaming.read_file import StreamingReader
+
+    return StreamingReader(contract, StreamingCursor(data, reads_by_line(contract), layout), depth)
+
+
+def _finish(reader: FileReader, strict: bool) -> FileReader:
+    require_layout(reader.contract)
+    cursor = reader.cursor
     try:
-        cases = FileReader(contract, cursor, depth).read()
+        reader.read()
     except InputFault as fault:
-        raise _first_error(contract, cursor, fault, depth, strict) from None
-    if strict and (layout := cursor.clean()) != data:
-        raise _layout_error(data, layout, first_difference(data, layout))
-    return cursor, cases
+        fault.__traceback__ = None  # It holds the values, while the file may be read again.
+        raise _first_error(reader.contract, cursor, fault, reader.depth, strict) from None
+    if strict and (layout := cursor.clean()) != cursor.data:
+        raise _layout_error(cursor.data, layout, first_difference(cursor.data, layout))
+    return reader
+
+
+def _put_to(check: Check, contract: Contract, cursor: Cursor, case: Case, number: int, start: int) -> None:
+    if (cause := check(case)) is not None:
+        fault = InputFault("check", printable(clip(str(cause), 300), keep=""), start)
+        fault.case = number if contract.multi_case else None
+        raise _located(fault, cursor)
 
 
 def _first_error(
@@ -64,17 +102,18 @@ def _first_error(
 ) -> InputError:
     """The error to report. A fault of an earlier stage wins, even if it lies further on in the file."""
     if fault.stage == "rule" and depth == Depth.RULES:
-        _read_to(contract, cursor.data, Depth.DOMAINS, strict)
+        _finish(_scanner(contract, cursor.data, Depth.DOMAINS, _needed_layout(strict)), strict)
     if strict:
-        layout, reach = cursor.clean_so_far(), cursor.offset(_token_of(fault, cursor))
+        layout, reach = None, cursor.offset(_token_of(fault, cursor))
         if fault.stage == "domain":
-            whole = Cursor(cursor.data, cursor.by_line)
+            whole = _scanner(contract, cursor.data, Depth.SYNTAX, Layout.TO_FIRST_DIFFERENCE)
             try:
-                FileReader(contract, whole, Depth.SYNTAX).read()
+                whole.read()
             except InputFault:
                 pass  # A count outside its domain explains this better than the confusion that follows it.
             else:
-                layout, reach = whole.clean(), len(cursor.data) + 1
+                layout, reach = whole.cursor.clean(), len(cursor.data) + 1
+        layout = cursor.clean_so_far() if layout is None else layout
         at = first_difference(cursor.data, layout)
         if at < reach and layout != cursor.data and (at < len(layout) or reach > len(cursor.data)):
             return _layout_error(cursor.data, layout, at)

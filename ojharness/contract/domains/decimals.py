@@ -9,7 +9,7 @@ from typing import Any
 
 from ojharness.base.text import count_of
 from ojharness.base.yamlnodes import Node
-from ojharness.contract.domains.domain import Complaint, Ranged
+from ojharness.contract.domains.domain import Complaint, ParseColumn, Ranged
 from ojharness.contract.domains.drawer import RangeDrawer, Role, ValueDrawer
 from ojharness.contract.domains.spelling import MAX_DIGITS, wrong_type
 from ojharness.contract.expressions import Env, Expr, evaluator
@@ -76,6 +76,19 @@ class Decimals(Ranged, frozen=True):
             if -value.as_tuple().exponent > most
             else out_of_range(value, env)
         )
+
+    def column_parser(self, checked: bool) -> ParseColumn:
+        low, high, least, most = evaluator(self.low), evaluator(self.high), self.min_places, self.max_places
+        places = rf"(\.[0-9]{{{max(least, 1)},{most}}}){'' if least else '?'}" if most else ""
+        is_strict = re.compile(rf"(?!-[0.]*\Z)-?(0|[1-9][0-9]{{0,99}}){places}".encode()).fullmatch
+
+        def parse_all(tokens: list[bytes], env: Env) -> list[Any] | None:
+            if not all(map(is_strict, tokens)):
+                return None
+            values = list(map(Decimal, map(bytes.decode, tokens)))
+            return values if not checked or (low(env) <= min(values) and max(values) <= high(env)) else None
+
+        return parse_all
 
     def spell(self, value: Any, path: str) -> str:
         if isinstance(value, bool) or not isinstance(value, Decimal | int | float):

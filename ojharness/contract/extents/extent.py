@@ -73,6 +73,13 @@ class Extent(Form, frozen=True):
     def row_counter(self, name: str) -> Callable[[Cursor, Env], Iterable[int]]:
         """A function that gives 1, 2, ... for rows of any layout. A row is read after each number."""
 
+    def rows_ahead(self, cursor: Cursor, width: int | None, room: int) -> int:
+        """How many rows of one line can be read from the next `room` tokens without asking `row_counter`.
+
+        Each has `width` tokens, if that is known. It serves large files, for lists without a `count`.
+        """
+        return 0
+
     @abstractmethod
     def complaint_function(self) -> Callable[[int, Env], str | None]:
         """A function that says why a list of some length cannot be written."""

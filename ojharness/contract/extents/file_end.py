@@ -50,5 +50,8 @@ class FileEnd(OpenExtent, frozen=True):
 
         return numbers
 
+    def rows_ahead(self, cursor: Cursor, width: int | None, room: int) -> int:
+        return room
+
     def validator_positions(self, name: str) -> str:
         return "positions_to_the_end(file)"

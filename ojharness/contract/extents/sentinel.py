@@ -125,11 +125,15 @@ class Sentinel(OpenExtent, frozen=True):
         may_be_blank = self.opening.may_be_blank
 
         def numbers(cursor: Cursor, env: Env) -> Iterator[int]:
-            number = 0
+            number, start, alike = 0, cursor.at, False
+            cursor.looking_back.append(
+                lambda: alike or cursor.at < start + len(self.words) or starts_at(cursor, start)
+            )
             while cursor.at < len(cursor.tokens):
                 start, pieces = cursor.at, len(cursor.template)
                 alike = not (may_be_blank and cursor.blank_ahead()) and resembles(cursor, start)
                 if alike and starts_at(cursor, start):
+                    cursor.looking_back.pop()
                     return
                 number += 1
                 yield number
@@ -143,6 +147,15 @@ class Sentinel(OpenExtent, frozen=True):
             raise InputFault("syntax", cause, cursor.at)
 
         return numbers
+
+    def rows_ahead(self, cursor: Cursor, width: int | None, room: int) -> int:
+        if not width:
+            return 0
+        starts_at, core = self._finder(self._needs_own_line), self.words[0].encode().strip(_PADDING)
+        for row, token in enumerate(cursor.tokens[cursor.at : cursor.at + room : width]):
+            if token.strip(_PADDING) == core and starts_at(cursor, cursor.at + row * width):
+                return row
+        return room // width
 
     def validator_positions(self, name: str) -> str:
         opening = self.opening

@@ -12,17 +12,21 @@ from ojharness.contract.sampling.graphs import directed_without_cycles, random_g
 from ojharness.contract.sampling.state import DrawState
 
 
-def check_simple(edges: list[Any]) -> Breach:
+def check_no_loops(edges: Any) -> Breach:
     for index, (u, v) in enumerate(edges):
         if u == v:
             return index, "it joins a node to itself"
-    return check_distinct([(u, v) if u < v else (v, u) for u, v in edges])
+    return None
 
 
-def check_connected(edges: list[Any], base: int, nodes: int, acyclic: bool = False) -> Breach:
+def check_simple(edges: list[Any]) -> Breach:
+    return check_no_loops(edges) or check_distinct([(u, v) if u < v else (v, u) for u, v in edges])
+
+
+def check_connected(edges: Any, base: int, nodes: int, acyclic: bool = False, table: Any = list) -> Breach:
     if len(edges) < nodes - 1:  # This also keeps a huge number of nodes from being allocated.
         return -1, f"{nodes} nodes need {nodes - 1} edges, but there are {len(edges)}"
-    leader = list(range(max(nodes, 0)))
+    leader = table(range(max(nodes, 0)))
     parts = nodes
     for index, (u, v) in enumerate(edges):
         u, v = u - base, v - base
@@ -44,7 +48,7 @@ def check_tree(edges: list[Any], base: int, nodes: int) -> Breach:
     return check_connected(edges, base, nodes, acyclic=True)
 
 
-def check_acyclic(edges: list[Any]) -> Breach:
+def check_acyclic(edges: Any) -> Breach:
     following: dict[int, list[int]] = {}
     waiting: dict[int, int] = {}  # For each node, its edges from nodes that are not yet in order.
     for u, v in edges:
@@ -116,7 +120,7 @@ class Simple(GraphRule, frozen=True):
 
     KEYWORD = "simple"
     PARAMETERS = ("edges",)
-    HELPERS = (check_distinct,)
+    HELPERS = (check_no_loops, check_distinct)
 
     @property
     def check(self) -> Callable[..., Breach]:

@@ -11,14 +11,18 @@ from ojharness.contract.rules.rule import Breach, Columns, ListPlan, Rule, RuleS
 from ojharness.contract.sampling.state import DrawState
 
 
-def check_permutation(keys: list[Any], base: int, *end: int) -> Breach:
+def check_span(keys: Any, base: int, *end: int) -> Breach:
     last = base + len(keys) - 1
     if end and max(end[0], base - 1) != last:
         return -1, f"it has {len(keys)} values, and {base}..{end[0]} has {max(end[0] - base + 1, 0)}"
     if keys and (min(keys) < base or max(keys) > last):
         index = next(index for index, key in enumerate(keys) if not base <= key <= last)
         return index, f"it is not in {base}..{last}"
-    return check_distinct(keys)
+    return None
+
+
+def check_permutation(keys: list[Any], base: int, *end: int) -> Breach:
+    return check_span(keys, base, *end) or check_distinct(keys)
 
 
 class Permutation(Rule, frozen=True):
@@ -29,7 +33,7 @@ class Permutation(Rule, frozen=True):
 
     KEYWORD = "permutation"
     PARAMETERS = ("p",)
-    HELPERS = (check_distinct,)
+    HELPERS = (check_span, check_distinct)
     BUILD_ORDER = 1
 
     @classmethod

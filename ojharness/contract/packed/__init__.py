@@ -1,0 +1,1 @@
+"""Long lists in little memory, and the rules checked on them."""
