@@ -8,7 +8,16 @@ import tempfile
 
 from benchmarks.tools import ROOT
 
-NAMES = ("validating", "running", "conversing", "checkmates", "searching", "grading", "endurance")
+NAMES = (
+    "validating",
+    "large_files",
+    "running",
+    "conversing",
+    "checkmates",
+    "searching",
+    "grading",
+    "endurance",
+)
 
 
 def main(names: list[str]) -> int:

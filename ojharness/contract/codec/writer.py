@@ -8,8 +8,11 @@ from itertools import chain
 from operator import itemgetter
 from typing import Any, assert_never
 
+import msgspec
+
 from ojharness.contract.codec.reader import require_layout
 from ojharness.contract.domains.domain import Domain
+from ojharness.contract.domains.integers import Integers
 from ojharness.contract.expressions import TAG, Env, evaluator, position_name
 from ojharness.contract.faults import InputError, InputFault, quote, show
 from ojharness.contract.tables import grid_of, table_columns
@@ -30,6 +33,8 @@ from ojharness.contract.tree import (
 )
 
 WritePart = Callable[[Case, Env, list[str]], None]  # It appends whole lines, without their line ends.
+
+_ROWS_AT_ONCE = 1000  # So few stay in the processor's cache.
 
 
 def write(contract: Contract, cases: Sequence[Case]) -> bytes:
@@ -302,13 +307,34 @@ def _repeat(repeat: Repeat) -> WritePart:
     return write_rows
 
 
+def _integer_lines(rows: Sequence[Case], pick: Callable[[Case], tuple[Any, ...]]) -> str | None:
+    """JSON spells integers as we do, and this encoder is far faster than str()."""
+    parts = []
+    try:
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            records = list(map(pick, rows[start : start + _ROWS_AT_ONCE]))
+            if set(map(type, chain.from_iterable(records))) != {int}:
+                return None
+            parts.append(
+                msgspec.json.encode(records)[2:-2].replace(b"],[", b"\n").replace(b",", b" ").decode()
+            )
+    except (KeyError, ValueError):
+        return None
+    return "\n".join(parts)
+
+
 def _all_rows(repeat: Repeat) -> Callable[[Sequence[Any], Env], str | None]:
     """The lines of a table or a grid in one step. It gives None on anything unusual."""
-    plan = [(itemgetter(field.name), field.domain.column_speller()) for field in table_columns(repeat)]
+    fields = table_columns(repeat)
+    plan = [(itemgetter(field.name), field.domain.column_speller()) for field in fields]
+    are_integers = len(plan) > 1 and all(type(field.domain) is Integers for field in fields)
+    pick_all = itemgetter(*(field.name for field in fields)) if are_integers else None
 
     def table(rows: Sequence[Any], env: Env) -> str | None:
         if not repeat.single and set(map(type, rows)) != {dict}:
             return None
+        if pick_all:
+            return _integer_lines(rows, pick_all)
         columns = []
         for pick, spell_all in plan:
             try:

@@ -7,6 +7,7 @@ from array import array
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import chain, repeat
+from operator import itemgetter
 from typing import Any
 
 
@@ -76,7 +77,9 @@ class PackedList:
 
     def add_rows(self, rows: list[Any]) -> None:
         if rows:
-            columns = {name: rows if self.single else [row[name] for row in rows] for name in self.columns}
+            columns = {
+                name: rows if self.single else list(map(itemgetter(name), rows)) for name in self.columns
+            }
             self.add_columns(len(rows), columns)
 
     def pieces(self) -> Iterator[tuple[int, dict[str, list[Any]]]]:

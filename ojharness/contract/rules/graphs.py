@@ -8,7 +8,7 @@ from typing import Any
 from ojharness.contract.expressions import Env, Expr, evaluator
 from ojharness.contract.rules.distinct import check_distinct
 from ojharness.contract.rules.rule import Breach, Columns, ListPlan, Rule, RuleSite
-from ojharness.contract.sampling.graphs import directed_without_cycles, random_graph
+from ojharness.contract.sampling.graphs import random_ends
 from ojharness.contract.sampling.state import DrawState
 
 
@@ -100,11 +100,11 @@ class GraphRule(Rule, frozen=True):
         spanning = next((rule.nodes for rule in plan.rules if isinstance(rule, Connected)), None)
         nodes = evaluator(spanning)(env) if spanning else self._reachable_nodes(plan, env, count)
         simple = any(isinstance(rule, Simple | Acyclic) for rule in plan.rules)
-        edges = random_graph(draw.rng, nodes, count, connected=spanning is not None, simple=simple)
-        if any(isinstance(rule, Acyclic) for rule in plan.rules):
-            edges = directed_without_cycles(draw.rng, edges)
-        u, v = self.key_names
-        return {u: [edge[0] + self.base for edge in edges], v: [edge[1] + self.base for edge in edges]}
+        acyclic = any(isinstance(rule, Acyclic) for rule in plan.rules)
+        ends = random_ends(
+            draw.rng, self.base, nodes, count, connected=spanning is not None, simple=simple, acyclic=acyclic
+        )
+        return dict(zip(self.key_names, ends, strict=True))
 
     def _reachable_nodes(self, plan: ListPlan, env: Env, count: int) -> int:
         """How many nodes the domains of the ends allow. One may depend on the other, as in `v: u+1..n`."""

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from ojharness.contract.sampling.numbers import between
+from ojharness.contract.sampling.graph_shapes import Shape, pick_shape
+from ojharness.contract.sampling.numbers import between, draws_in_bulk
 from ojharness.contract.sampling.state import DeadEnd
 
 if TYPE_CHECKING:
@@ -17,8 +18,8 @@ Edge = tuple[int, int]
 
 def _parent_rule(rng: Random, nodes: int) -> Callable[[int], int]:
     """A shape, as the choice of an earlier node for each node."""
-    random, spine = rng.random, between(rng, 1, max(1, nodes // 2))
-    shapes: dict[str, Callable[[int], int]] = {
+    random, (shape, spine) = rng.random, pick_shape(rng, nodes)
+    shapes: dict[Shape, Callable[[int], int]] = {
         "random": lambda node: int(random() * node),
         "deep": lambda node: max(0, node - 1 - int(random() * 3)),
         "path": lambda node: node - 1,
@@ -26,15 +27,37 @@ def _parent_rule(rng: Random, nodes: int) -> Callable[[int], int]:
         "caterpillar": lambda node: node - 1 if node <= spine else int(random() * spine),
         "binary": lambda node: (node - 1) // 2,
     }
-    return shapes[rng.choices(list(shapes), weights=(4, 2, 1, 1, 1, 1))[0]]
+    return shapes[shape]
+
+
+def random_ends(
+    rng: Random, base: int, nodes: int, count: int, *, connected: bool, simple: bool, acyclic: bool
+) -> tuple[list[int], list[int]]:
+    """The first and the second ends of the edges of a graph whose nodes count from `base`."""
+    if nodes < 2**31 and abs(base) < 2**62 and draws_in_bulk(rng, count):
+        from ojharness.contract.sampling import bulk_graphs
+
+        _require_room(nodes, count, connected, simple)
+        u, v = bulk_graphs.random_graph(rng, nodes, count, connected, simple)
+        if acyclic:
+            u, v = bulk_graphs.directed_without_cycles(rng, u, v)
+        return (u + base).tolist(), (v + base).tolist()
+    edges = random_graph(rng, nodes, count, connected, simple)
+    if acyclic:
+        edges = directed_without_cycles(rng, edges)
+    return [edge[0] + base for edge in edges], [edge[1] + base for edge in edges]
+
+
+def _require_room(nodes: int, count: int, connected: bool, simple: bool) -> None:
+    if connected and count < nodes - 1:
+        raise DeadEnd(f"{count} edges cannot connect {nodes} nodes")
+    if (simple and count > max(nodes, 0) * (nodes - 1) // 2) or (count and nodes < 1):
+        raise DeadEnd(f"{nodes} nodes cannot carry {count} edges")
 
 
 def random_graph(rng: Random, nodes: int, count: int, connected: bool, simple: bool) -> list[Edge]:
-    if connected and count < nodes - 1:
-        raise DeadEnd(f"{count} edges cannot connect {nodes} nodes")
-    pairs = max(nodes, 0) * (nodes - 1) // 2
-    if (simple and count > pairs) or (count and nodes < 1):
-        raise DeadEnd(f"{nodes} nodes cannot carry {count} edges")
+    _require_room(nodes, count, connected, simple)
+    pairs = nodes * (nodes - 1) // 2
     edges: list[Edge] = []
     if connected:
         parent = _parent_rule(rng, nodes)

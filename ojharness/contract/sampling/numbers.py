@@ -7,6 +7,18 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from random import Random
 
+BULK = 50_000  # From so many draws on, loading numpy takes less time than it saves.
+
+
+def draws_in_bulk(rng: Random, count: int) -> bool:
+    if count < BULK:
+        return False
+    import random
+
+    from ojharness.base.numpy_loading import load_numpy
+
+    return type(rng) is random.Random and load_numpy()  # A subclass may draw in its own way.
+
 
 def between(rng: Random, low: int, high: int) -> int:
     width = high - low + 1
@@ -15,6 +27,10 @@ def between(rng: Random, low: int, high: int) -> int:
 
 def uniform(rng: Random, low: int, high: int, count: int) -> list[int]:
     width, random = high - low + 1, rng.random
+    if width < 2**40 and abs(low) < 2**62 and draws_in_bulk(rng, count):
+        from ojharness.contract.sampling.bulk_numbers import scaled
+
+        return list((scaled(rng, width, count) + low).tolist())
     if width < 2**40:
         return [low + int(random() * width) for _ in range(count)]
     bits, getrandbits = width.bit_length() + 16, rng.getrandbits
