@@ -108,7 +108,8 @@ def validated(spec: str, pieces: Iterable[str]) -> tuple[float, float]:
     started = time.perf_counter()
     said = call("time", "-f", "%M", "-o", "peak", *JUDGE, "validate", "spec.yaml", "large.in")
     seconds, size = time.perf_counter() - started, os.path.getsize("large.in")
-    assert "\n" not in (kibibytes := Path("peak").read_text().strip()), said  # It names any other exit code.
+    kibibytes = Path("peak").read_text().strip()
+    assert kibibytes.isdigit(), said  # It also names any exit code but 0.
     return int(kibibytes) * 1024 / size, seconds / size
 
 

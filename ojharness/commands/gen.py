@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.blobs import Blob, PathName
 from ojharness.base.text import decode
@@ -20,7 +18,7 @@ from ojharness.generation.generators import (
 )
 from ojharness.generation.make_test import make_test, numbered
 from ojharness.grading.submissions import load_program, reference_of
-from ojharness.judging.cases import cases_in
+from ojharness.judging.cases import count_cases
 from ojharness.judging.legality import Legality
 from ojharness.model import CaseCount, Problem
 from ojharness.results import FilesWritten, Generated
@@ -50,9 +48,7 @@ def generate(
     if pair is None:
         raise JudgeFault(f"the generator {call.name} made nothing")
     contract = call.legality.contract
-    count = (
-        len(cases_in(replace(problem, input=contract), pair[0])) if contract and contract.multi_case else 1
-    )
+    count = count_cases(contract, pair[0]) if contract and contract.multi_case else 1
     text = pair[0].decode(errors="surrogateescape") if lossless else decode(pair[0])
     return Generated(
         problem=problem.id,

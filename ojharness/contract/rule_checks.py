@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ojharness.contract.expressions import Env, evaluator, position_name
 from ojharness.contract.inventory import Inventory, scalars_of
 from ojharness.contract.rules.rule import Breach, Rule
+from ojharness.contract.tables import column_of
 from ojharness.contract.tree import Array, Field, Line, Repeat
 
 if TYPE_CHECKING:
@@ -95,7 +96,8 @@ def _packed(node: Array | Repeat, rows: list[Any]) -> PackedList:
 
     packed, step = PackedList(names_for_rules(node), node.single), LONG_LIST // 4 + 1
     for start in range(0, len(rows), step):
-        packed.add_rows(rows[start : start + step])
+        piece = rows[start : start + step]
+        packed.add_columns(len(piece), {name: column_of(node, piece, name) for name in packed.columns})
     return packed
 
 

@@ -1,5 +1,6 @@
 """Lists so regular that they can be read, written and drawn a column at a time."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -63,6 +64,20 @@ def rows_from(repeat: Repeat, names: list[str], columns: list[list[Any]]) -> lis
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
+class RowsInColumns(Sequence[Any]):
+    """The rows of a table with several fields, of which a dict is made only when one is asked for."""
+
+    def __init__(self, columns: dict[str, list[Any]]) -> None:
+        self.columns = columns
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def __getitem__(self, at: Any) -> Any:
+        values = {name: column[at] for name, column in self.columns.items()}
+        return RowsInColumns(values) if isinstance(at, slice) else values
+
+
 def integer_columns(repeat: Repeat) -> list[tuple[str, Integers]]:
     """The names and domains of a table that holds nothing but integers, else nothing."""
     fields = table_columns(repeat)
@@ -70,5 +85,7 @@ def integer_columns(repeat: Repeat) -> list[tuple[str, Integers]]:
     return columns if len(columns) == len(fields) else []
 
 
-def column_of(repeat: Repeat, rows: list[Any], name: str) -> list[Any]:
+def column_of(repeat: Array | Repeat, rows: Any, name: str) -> list[Any]:
+    if type(rows) is RowsInColumns:
+        return rows.columns[name]
     return rows if repeat.single else list(map(itemgetter(name), rows))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from random import Random
 
 from ojharness.base.atomic_files import keep_input
@@ -42,7 +43,10 @@ def make_test(
         try:
             if attempt < _DRAWS or not parents:
                 scale = Scale(max(_FIRST_SIZE >> attempt // 2, rng.randint(2, 10)), one_case=attempt > 10)
-                file = make_file(context, call, seed + attempt, index, scale if attempt > 1 else FULL_SCALE)
+                with _drawing(call):
+                    file = make_file(
+                        context, call, seed + attempt, index, scale if attempt > 1 else FULL_SCALE
+                    )
             else:
                 from ojharness.generation.variation import Way, vary
 
@@ -53,6 +57,14 @@ def make_test(
                 cause = refusal.reason or "no input could be made"
                 raise UsageError(f"gave up after {attempt + 1} draws: {cause}; write a generator") from None
         attempt += 1
+
+
+def _drawing(call: GeneratorCall) -> AbstractContextManager[None]:
+    if not call.is_blind or call.legality.check_hook or not call.legality.contract:
+        return nullcontext()
+    from ojharness.contract.generate.unseen_tables import drawing_only_to_write
+
+    return drawing_only_to_write(call.legality.contract)
 
 
 def _answered(context: WorkerContext, call: GeneratorCall, data: bytes, reference: Source | None) -> TestData:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ojharness.model import Problem
 
 if TYPE_CHECKING:
-    from ojharness.contract import Case
+    from ojharness.contract import Case, Contract
 
 MAX_DRAWINGS = 4
 
@@ -23,6 +23,16 @@ def cases_in(problem: Problem, data: bytes) -> list[Case]:
         return read(problem.input, data, strict=False)
     except InputError:
         return []
+
+
+def count_cases(contract: Contract, data: bytes) -> int:
+    """0 for an input that does not follow the contract. The cases of a large file are not held."""
+    from ojharness.contract import InputError, require_legal
+
+    try:
+        return require_legal(contract, data, strict=False)
+    except InputError:
+        return 0
 
 
 def split_output(problem: Problem, cases: list[Case], data: bytes) -> list[bytes]:

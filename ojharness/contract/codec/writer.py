@@ -4,8 +4,7 @@ import numbers
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import chain
-from operator import itemgetter
+from itertools import chain, islice
 from typing import Any, assert_never
 
 import msgspec
@@ -15,7 +14,7 @@ from ojharness.contract.domains.domain import Domain
 from ojharness.contract.domains.integers import Integers
 from ojharness.contract.expressions import TAG, Env, evaluator, position_name
 from ojharness.contract.faults import InputError, InputFault, quote, show
-from ojharness.contract.tables import grid_of, table_columns
+from ojharness.contract.tables import RowsInColumns, column_of, grid_of, table_columns
 from ojharness.contract.tree import (
     Array,
     Case,
@@ -135,7 +134,7 @@ def _list_getter(node: Array | Repeat) -> Callable[[Case, Env], Sequence[Any]]:
         if name not in record:
             raise InputFault("syntax", f"the key '{name}' is missing")
         values = record[name]
-        if not isinstance(values, list | tuple | range):
+        if not isinstance(values, list | tuple | range) and type(values) is not RowsInColumns:
             raise InputFault("syntax", f"expected a list, found {_kind(values)}", path=name)
         if cause := complain(len(values), env):
             raise InputFault("syntax", cause, path=name)
@@ -307,18 +306,15 @@ def _repeat(repeat: Repeat) -> WritePart:
     return write_rows
 
 
-def _integer_lines(rows: Sequence[Case], pick: Callable[[Case], tuple[Any, ...]]) -> str | None:
+def _integer_lines(columns: list[list[Any]]) -> str | None:
     """JSON spells integers as we do, and this encoder is far faster than str()."""
-    parts = []
+    if any(set(map(type, column)) != {int} for column in columns):
+        return None
+    rows, parts = zip(*columns, strict=True), []
     try:
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            records = list(map(pick, rows[start : start + _ROWS_AT_ONCE]))
-            if set(map(type, chain.from_iterable(records))) != {int}:
-                return None
-            parts.append(
-                msgspec.json.encode(records)[2:-2].replace(b"],[", b"\n").replace(b",", b" ").decode()
-            )
-    except (KeyError, ValueError):
+        while some := list(islice(rows, _ROWS_AT_ONCE)):
+            parts.append(msgspec.json.encode(some)[2:-2].replace(b"],[", b"\n").replace(b",", b" ").decode())
+    except ValueError:
         return None
     return "\n".join(parts)
 
@@ -326,28 +322,23 @@ def _integer_lines(rows: Sequence[Case], pick: Callable[[Case], tuple[Any, ...]]
 def _all_rows(repeat: Repeat) -> Callable[[Sequence[Any], Env], str | None]:
     """The lines of a table or a grid in one step. It gives None on anything unusual."""
     fields = table_columns(repeat)
-    plan = [(itemgetter(field.name), field.domain.column_speller()) for field in fields]
-    are_integers = len(plan) > 1 and all(type(field.domain) is Integers for field in fields)
-    pick_all = itemgetter(*(field.name for field in fields)) if are_integers else None
+    spellers = [field.domain.column_speller() for field in fields]
+    are_integers = all(type(field.domain) is Integers for field in fields)
 
     def table(rows: Sequence[Any], env: Env) -> str | None:
-        if not repeat.single and set(map(type, rows)) != {dict}:
+        if not (repeat.single or type(rows) is RowsInColumns or set(map(type, rows)) == {dict}):
             return None
-        if pick_all:
-            return _integer_lines(rows, pick_all)
-        columns = []
-        for pick, spell_all in plan:
-            try:
-                column = spell_all(rows if repeat.single else list(map(pick, rows)))
-            except KeyError:
-                return None
-            if column is None:
-                return None
-            columns.append(column)
-        return "\n".join(map(" ".join, zip(*columns, strict=True)))
+        try:
+            columns = [column_of(repeat, rows, field.name) for field in fields]
+        except KeyError:
+            return None
+        if are_integers and len(rows) > _ROWS_AT_ONCE:
+            return _integer_lines(columns)
+        texts = [found for spell, column in zip(spellers, columns, strict=True) if (found := spell(column))]
+        return "\n".join(map(" ".join, zip(*texts, strict=True))) if len(texts) == len(fields) else None
 
     if not (shape := grid_of(repeat)):
-        return table if plan else lambda rows, env: None
+        return table if fields else lambda rows, env: None
     size, spell_cells = evaluator(shape.width), shape.row.domain.column_speller()
 
     def grid(rows: Sequence[Any], env: Env) -> str | None:

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from ojharness.contract.codec.writer import row_writer
 from ojharness.contract.domains.drawer import Role, ValueDrawer
 from ojharness.contract.expressions import Env, evaluator, position_name
+from ojharness.contract.generate.unseen_tables import UNSEEN
 from ojharness.contract.inventory import Inventory, scalars_of
-from ojharness.contract.rule_checks import breach_function, keys_function
+from ojharness.contract.rule_checks import LONG_LIST, breach_function, keys_function
 from ojharness.contract.rules.rule import Columns, ListPlan, Rule
 from ojharness.contract.sampling.state import DeadEnd, DrawState
-from ojharness.contract.tables import grid_of, is_uniform, rows_from, table_columns
+from ojharness.contract.tables import RowsInColumns, grid_of, is_uniform, rows_from, table_columns
 from ojharness.contract.tree import Array, Case, Field, Repeat
 
 # It draws a piece of layout into a record. A value that is already in the record stays, if it is legal.
@@ -50,6 +51,8 @@ class ListDrawer:
         # Rows that depend on their positions cannot be moved, so they are in order only by chance.
         movable = self.plan.position not in inside.names_used
         self.arrangers = [(rule, keys_function(node, rule)) for rule in node.rules if movable]
+        # Sentinels are replaced in place, and a subclass may do the like.
+        self.may_keep_columns = type(self) is ListDrawer and not node.single and not self.first_line
 
     def draw(self, draw: DrawState, record: Case, env: Env) -> None:
         if (count := self.length(draw, env)) < 0:
@@ -111,6 +114,8 @@ class ListDrawer:
         ):
             return self.row_by_row(draw, env, count, built, screens)
         columns = [built.get(name) or drawers[name].many(draw, env, count) for name in self.columns]
+        if self.may_keep_columns and count >= LONG_LIST and self.node.name in UNSEEN.get():
+            return cast(list[Any], RowsInColumns(dict(zip(self.columns, columns, strict=True))))
         return columns[0] if isinstance(self.node, Array) else rows_from(self.node, self.columns, columns)
 
     def built_columns(self, draw: DrawState, env: Env, count: int) -> Columns:

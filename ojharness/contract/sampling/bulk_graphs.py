@@ -56,7 +56,7 @@ def _parents(rng: Random, nodes: int, children: Integers) -> Integers:
         case "caterpillar":
             return np.concatenate([children[:spine] - 1, scaled(rng, spine, len(children[spine:]))])
         case "binary":
-            return (children - 1) // 2
+            return (children - 1) >> 1
 
 
 def _sampled_pairs(rng: Random, nodes: int, count: int, taken: Integers) -> Integers:

@@ -25,7 +25,7 @@ MORE_SPECS = [
     "lines:\n- e[until 0]: u v\n- k\nvalues: {u v k: 0..3}\nrules: [len(e) <= 40]",
     "cases: {until: 0}\nlines:\n- k n\n- a[n]\nvalues: {k: 0..1, n a: 1..20}",
     "cases: {until: EOF, count: 2..3}\nlines: [a b]\nvalues: {a b: 0..5}",
-    "cases: {count: 1..9, total: {sum(a): 200, len(a): 40}}\nlines:\n- n\n- a[n]\nvalues: {n: 1..20, a: 0..9}",
+    "cases: {count: 1..9, total: {sum(a): 99, len(a): 40}}\nlines:\n- n\n- a[n]\nvalues: {n: 1..20, a: 0..9}",
 ]
 STRAYS = [b"", b" ", b"\n", b"\n\n", b"\t", b"\r\n", b"0", b"00", b"-", b"+", b"x", b"9" * 20, b" 0", b"0\n"]
 

@@ -6,10 +6,13 @@ from random import Random
 import pytest
 
 from ojharness.contract import rule_checks, write
+from ojharness.contract.codec import writer
+from ojharness.contract.generate import draw_list
 from ojharness.contract.generate.generator import generate
+from ojharness.contract.generate.unseen_tables import drawing_only_to_write
 from ojharness.contract.sampling import bulk_numbers, numbers
 from ojharness.contract.sampling.graphs import random_ends
-from tests.contract.specs import contract_of
+from tests.contract.specs import FORMATS, contract_of
 
 
 def both_ways(draw, seed):
@@ -56,3 +59,18 @@ def test_whole_files(spec):
     for seed in range(4):
         single, bulk = both_ways(lambda rng: write(contract, generate(contract, rng, size=40)), seed)
         assert bulk == single
+
+
+@pytest.mark.parametrize("spec", [name for name, (text, _) in FORMATS.items() if "]:" in text])
+def test_tables_that_stay_in_columns_are_written_alike(spec, monkeypatch):
+    contract = contract_of(spec)
+
+    def file():
+        return write(contract, generate(contract, Random(1), size=9, cases=1))
+
+    expected = file()
+    monkeypatch.setattr(draw_list, "LONG_LIST", 1)
+    monkeypatch.setattr(rule_checks, "LONG_LIST", 1)
+    monkeypatch.setattr(writer, "_ROWS_AT_ONCE", 2)
+    with drawing_only_to_write(contract):
+        assert file() == expected

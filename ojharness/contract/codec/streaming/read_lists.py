@@ -7,7 +7,6 @@ from typing import Any, cast
 
 from ojharness.contract.codec.read_case import ReaderBuilder, ReadPart, array_ends_early
 from ojharness.contract.codec.streaming.cursor import MOST_PIECES, StreamingCursor
-from ojharness.contract.codec.streaming.list_uses import ListUses
 from ojharness.contract.codec.streaming.runs import GridRun, Run, columns_parser, run_of
 from ojharness.contract.codec.tokens import Depth, converter
 from ojharness.contract.cursor import Cursor
@@ -15,6 +14,7 @@ from ojharness.contract.expressions import TAG, Env, Expr, evaluator, position_n
 from ojharness.contract.faults import InputFault
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.packed.columns import Column, PackedList
+from ojharness.contract.packed.list_uses import ListUses
 from ojharness.contract.rule_checks import breach_function, names_for_rules, packed_breach
 from ojharness.contract.rules.rule import Breach, Columns
 from ojharness.contract.tables import grid_of, rows_from
@@ -44,7 +44,7 @@ class _StreamingBuilder(ReaderBuilder):
                 self.uses.summarised.add(node.single)
 
     def failure(self, condition: Expr, env: Env) -> str:
-        shown = {name: [] if isinstance(value, PackedList) else value for name, value in env.items()}
+        shown: Env = {name: [] if isinstance(value, PackedList) else value for name, value in env.items()}
         return super().failure(condition, shown)
 
     def kept_names(self, node: Array | Repeat) -> tuple[str, ...] | None:

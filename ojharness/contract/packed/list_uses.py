@@ -13,9 +13,10 @@ _SUMMARIES = ("sum", "count", "count_cells")
 
 
 class ListUses:
-    """The names whose elements are summed or counted, and those put to any other use but `len`."""
+    """The names whose length is taken, those whose elements are summed or counted, and all others in use."""
 
     def __init__(self, contract: Contract) -> None:
+        self.measured: set[str] = set()
         self.summarised: set[str] = set()
         self.whole: set[str] = set()
         for expr, element in _expressions((contract.body, contract.frame)):
@@ -28,8 +29,7 @@ class ListUses:
         if kind in ("name", "const"):
             return
         if kind in ("len", *_SUMMARIES) and operands[0][0] == "name":
-            name = operands.pop(0)[1]
-            self.summarised.update([name] if kind in _SUMMARIES else [])
+            (self.measured if kind == "len" else self.summarised).add(operands.pop(0)[1])
         for operand in operands:
             self._take(operand, element)
 

@@ -1,0 +1,29 @@
+"""Long tables that are drawn only to be written. They stay in columns, which saves a dict for each row."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
+
+from ojharness.contract.inventory import Inventory
+from ojharness.contract.packed.list_uses import ListUses
+from ojharness.contract.tree import Contract
+
+UNSEEN: ContextVar[frozenset[str]] = ContextVar("unseen tables", default=frozenset())
+
+
+@contextmanager
+def drawing_only_to_write(contract: Contract) -> Iterator[None]:
+    """Within it, generated cases are fit for `write` and for nothing else."""
+    token = UNSEEN.set(_lists_in_no_expression(contract))
+    try:
+        yield
+    finally:
+        UNSEEN.reset(token)
+
+
+@lru_cache(maxsize=64)
+def _lists_in_no_expression(contract: Contract) -> frozenset[str]:
+    uses = ListUses(contract)
+    names = frozenset(node.name for node in Inventory(contract.body).lists)
+    return names - uses.whole - uses.summarised - uses.measured
