@@ -4,6 +4,7 @@ The reader never looks at whitespace. It notes the line breaks that the contract
 `%s` slots; filled with the tokens, that is the clean file, and an input is strict if it equals it.
 """
 
+import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Callable
@@ -18,7 +19,7 @@ TOKEN = re.compile(rb"\S+")
 # Lenient input may leave out empty lines, but a huge count of them must not fill the memory.
 _SPARE_EMPTY_LINES = 200_000
 _SHAPES = bytes(ord(" " if bytes([code]).isspace() else "x") for code in range(256))
-_COUNTED_BYTES = 1 << 20
+_COUNTED_BYTES = 1 << 20  # At a time, since one line may be most of a large file.
 
 
 class Layout(Enum):
@@ -139,7 +140,8 @@ class Cursor:
 
 def line_and_column(data: bytes, offset: int) -> tuple[int, int]:
     start = data.rfind(b"\n", 0, offset) + 1
-    return data.count(b"\n", 0, start) + 1, len(str(memoryview(data)[start:offset], errors="replace")) + 1
+    pieces = (data[at : min(at + _COUNTED_BYTES, offset)] for at in range(start, offset, _COUNTED_BYTES))
+    return data.count(b"\n", 0, start) + 1, sum(map(len, codecs.iterdecode(pieces, "utf-8", "replace"))) + 1
 
 
 def count_tokens(data: bytes, start: int, stop: int) -> int:

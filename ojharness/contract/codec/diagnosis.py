@@ -8,6 +8,7 @@ from ojharness.base.text import count_of
 from ojharness.contract.cursor import TOKEN, count_tokens, line_and_column
 from ojharness.contract.faults import InputError, quote
 
+_LONGEST_SLICE = 1 << 20
 _WORD = re.compile(rb"\S*")
 _NUMBER = re.compile(rb"[+-]?[0-9.]+")
 _SPACES = {b"\t": "a tab", b"\v": "a vertical tab", b"\f": "a form feed"}
@@ -28,7 +29,7 @@ def first_difference(data: bytes, clean: bytes) -> int:
     """By bisection, since comparing slices is far faster than a loop over bytes."""
     low, high = 0, min(len(data), len(clean))
     while low < high:
-        middle = (low + high + 1) // 2
+        middle = min((low + high + 1) // 2, low + _LONGEST_SLICE)
         if data[low:middle] == clean[low:middle]:
             low = middle
         else:

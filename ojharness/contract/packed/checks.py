@@ -95,26 +95,31 @@ def _distinct(keys: list[Column]) -> Breach:
 
 def _first_repeat(pieces: Iterable[list[Any]]) -> Breach:
     """Equal keys fall into the same bucket, so each bucket can be searched alone."""
-    buckets, start = [(Column(), Column()) for _ in range(_BUCKETS)], 0
+    buckets, starts = [(Column(), Column()) for _ in range(_BUCKETS)], [0]
     for piece in pieces:
-        places: list[list[int]] = [[] for _ in buckets]
+        spread: list[list[int]] = [[] for _ in buckets]
         for place, code in enumerate(map(hash, zip(piece))):
-            places[code % _BUCKETS].append(place)
-        for (indices, keys), chosen in zip(buckets, places, strict=True):
-            if chosen:
-                indices.add([start + place for place in chosen])
-                keys.add([piece[place] for place in chosen])
-        start += len(piece)
+            spread[code % _BUCKETS].append(place)
+        for (places, keys), chosen in zip(buckets, spread, strict=True):
+            places.add(chosen)
+            keys.add([piece[place] for place in chosen])
+        starts.append(starts[-1] + len(piece))
         if len(set(piece)) < len(piece):
             break
     repeats = []
-    for indices, keys in buckets:
-        first: dict[Any, int] = {}
-        for index, key in zip(indices, keys, strict=True):
-            if first.setdefault(key, index) != index:
-                repeats.append((index, f"it repeats element {first[key]}"))
-                break
+    for places, keys in buckets:
+        if len(set(keys)) < len(keys):
+            indices = (
+                start + at for start, some in zip(starts, places.pieces(), strict=False) for at in some
+            )
+            repeats.append(_repeat_among(zip(indices, keys, strict=True)))
     return min(repeats, default=None)
+
+
+def _repeat_among(keys: Iterable[tuple[int, Any]]) -> tuple[int, str]:
+    first: dict[Any, int] = {}
+    index, key = next((index, key) for index, key in keys if first.setdefault(key, index) != index)
+    return index, f"it repeats element {first[key]}"
 
 
 def _permutation(keys: list[Column], base: int, *end: int) -> Breach:

@@ -48,7 +48,7 @@ def _parents(rng: Random, nodes: int, children: Integers) -> Integers:
         case "random":
             return scaled(rng, children, len(children))
         case "deep":
-            return np.maximum(0, children - 1 - scaled(rng, 3, len(children)))
+            return (children - 1 - scaled(rng, 3, len(children))).clip(min=0)
         case "path":
             return children - 1
         case "star":
@@ -56,7 +56,7 @@ def _parents(rng: Random, nodes: int, children: Integers) -> Integers:
         case "caterpillar":
             return np.concatenate([children[:spine] - 1, scaled(rng, spine, len(children[spine:]))])
         case "binary":
-            return (children - 1) >> 1
+            return (children - 1) // 2
 
 
 def _sampled_pairs(rng: Random, nodes: int, count: int, taken: Integers) -> Integers:

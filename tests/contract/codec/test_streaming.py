@@ -24,6 +24,8 @@ MORE_SPECS = [
     "rules: ['count(q, C) <= 9', len(q) <= 40]",
     "lines:\n- e[until 0]: u v\n- k\nvalues: {u v k: 0..3}\nrules: [len(e) <= 40]",
     "cases: {until: 0}\nlines:\n- k n\n- a[n]\nvalues: {k: 0..1, n a: 1..20}",
+    "cases: {until: 0}\nlines: [a b]\nvalues: {a b: 0..2}",
+    "cases: {until: 0 0}\nlines: [a b]\nvalues: {a: 0..1, b: a..2}",
     "cases: {until: EOF, count: 2..3}\nlines: [a b]\nvalues: {a b: 0..5}",
     "cases: {count: 1..9, total: {sum(a): 99, len(a): 40}}\nlines:\n- n\n- a[n]\nvalues: {n: 1..20, a: 0..9}",
 ]

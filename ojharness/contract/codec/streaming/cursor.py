@@ -67,7 +67,10 @@ class StreamingCursor(Cursor):
         self._fill_template()
         return self._layout.getvalue() if self._layout else self.data[: self._agreed]
 
-    clean_so_far = clean
+    def clean_so_far(self) -> bytes:
+        """Where nothing has differed, the file stands for its own beginning, which spares a copy."""
+        self._fill_template()
+        return self._layout.getvalue() if self._layout else self.data
 
     def offset(self, token: int) -> int:
         return self.blocks.offset(token)
