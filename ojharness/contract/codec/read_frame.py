@@ -1,5 +1,6 @@
 """The reader of the frame around the cases: header, count or closing line, labels, blank lines, totals."""
 
+from itertools import accumulate
 from typing import assert_never
 
 from ojharness.base.text import count_of
@@ -204,6 +205,10 @@ class _RunningTotal:
             self.failure = self.failure or fault
         if self.reached > self.total.limit and not self.first_excess:
             self.first_excess = number, start
+
+    def has_room_for(self, terms: list[int]) -> bool:
+        """Whether none of these cases would be the first to pass the limit."""
+        return bool(self.first_excess) or self.reached + max(accumulate(terms)) <= self.total.limit
 
     def check(self) -> None:
         if self.failure:

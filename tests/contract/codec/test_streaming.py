@@ -26,6 +26,10 @@ MORE_SPECS = [
     "cases: {until: 0}\nlines:\n- k n\n- a[n]\nvalues: {k: 0..1, n a: 1..20}",
     "cases: {until: 0}\nlines: [a b]\nvalues: {a b: 0..2}",
     "cases: {until: 0 0}\nlines: [a b]\nvalues: {a: 0..1, b: a..2}",
+    "cases: {count: 1..9}\nlines:\n- k n\n- p[n]\n- b[n-1] x\n"
+    "values: {k: 0..3, n: 1..6, p: 1..n, b: k..k+index(b), x: 0..n}\nrules: [permutation(p), sum(b) != x]",
+    "cases: {until: 1, total: {k - 1: 3}}\nlines:\n- k n\n- a[n]\nvalues: {k: 0..3, n: 1..3, a: 0..2}",
+    "lines:\n- n\n- g[n]: k a[k]\nvalues: {n: 1..30, k: 1..3, a: 1..index(g)}\nrules: [sorted(a)]",
     "cases: {until: EOF, count: 2..3}\nlines: [a b]\nvalues: {a b: 0..5}",
     "cases: {count: 1..9, total: {sum(a): 99, len(a): 40}}\nlines:\n- n\n- a[n]\nvalues: {n: 1..20, a: 0..9}",
 ]

@@ -4,10 +4,13 @@ from collections.abc import Callable
 
 from ojharness.contract.codec.read_frame import FileReader
 from ojharness.contract.codec.streaming.cursor import StreamingCursor
+from ojharness.contract.codec.streaming.ragged_runs import RaggedRun
 from ojharness.contract.codec.streaming.read_lists import streaming_readers
-from ojharness.contract.codec.streaming.runs import run_of
+from ojharness.contract.codec.streaming.runs import Run, run_of
 from ojharness.contract.codec.tokens import Depth
-from ojharness.contract.tree import Case, Contract
+from ojharness.contract.inventory import Inventory
+from ojharness.contract.packed.column_expressions import column_evaluator
+from ojharness.contract.tree import Case, Contract, Tagged
 
 Visit = Callable[[Case, int, int], None]  # It gets a case, its number and its first token.
 
@@ -23,10 +26,9 @@ class StreamingReader(FileReader):
         super().__init__(contract, cursor, depth)
         self.read_header, self.read_case = streaming_readers(contract, depth, plain=visit is not None)
         self.visit = visit
-        frame = contract.frame
-        is_bare = not (visit or frame.label or frame.blank_line or frame.totals)
-        can_run = is_bare and contract.multi_case
-        self.run = run_of(contract.own_lines, "", depth, lambda name: depth) if can_run else None
+        self.run = None if visit else _run_of_cases(contract, depth)
+        own = {node.name for node in Inventory(contract.own_lines).values}
+        self.terms = [column_evaluator(running.total.term, own) for running in self.totals]
         self.retry = 0  # Up to this token, cases are read one by one.
 
     def keep(self, case: Case) -> None:
@@ -38,23 +40,35 @@ class StreamingReader(FileReader):
         self.cursor.settle()
 
     def next_cases(self, most: int) -> None:
-        cursor = self.cursor
-        if self.run and cursor.at >= self.retry:
-            room, limit = cursor.left_in_block(), self.frame.max_cases
-            if self.frame.closing:
-                most = self.cases_before_closing(self.run.width(self.header), room)
-            if limit is not None and self.count <= limit:  # The first case too many is read alone.
-                most = min(most, limit - self.count)
-            self.retry = cursor.at + room
-            if count := self.run.read(cursor, self.header, 1, most, room)[0]:
-                self.count += count
-                return
-        self.next_case()
+        if not (self.run and self.cursor.at >= self.retry and self.read_run(self.run, most)):
+            self.next_case()
 
-    def cases_before_closing(self, width: int | None, room: int) -> int:
+    def read_run(self, run: Run, most: int) -> bool:
+        """A case that a fault may have to point at is left to be read alone."""
+        cursor, limit = self.cursor, self.frame.max_cases
+        start, room = cursor.at, cursor.left_in_block()
+        self.retry = start + room
+        if self.frame.closing and (width := run.width(self.header)):
+            most = self.cases_before_closing(width, room)
+        if limit is not None and self.count <= limit:
+            most = min(most, limit - self.count)
+        count, columns = run.read(cursor, self.header, 1, most, room)
+        if not count:
+            return False
+        shares = [(term(columns, count, self.header) if term else None) or [] for term in self.terms]
+        if not all(
+            terms and total.has_room_for(terms) for total, terms in zip(self.totals, shares, strict=True)
+        ):
+            cursor.at = start
+            cursor.template.pop()
+            return False
+        for total, terms in zip(self.totals, shares, strict=True):
+            total.reached += sum(terms)
+        self.count += count
+        return True
+
+    def cases_before_closing(self, width: int, room: int) -> int:
         """How many cases of `width` tokens come before any that begins like the closing line."""
-        if not width:
-            return 0
         tokens, at, closing = self.cursor.tokens, self.cursor.at, self.frame.closing.encode().split()
         for index, token in enumerate(tokens[at : at + room : width]):
             if (
@@ -63,3 +77,13 @@ class StreamingReader(FileReader):
             ):
                 return index
         return room // width
+
+
+def _run_of_cases(contract: Contract, depth: Depth) -> Run | None:
+    frame, lines = contract.frame, contract.own_lines
+    if frame.label or frame.blank_line or not contract.multi_case:
+        return None
+    if frame.closing and isinstance(lines[0], Tagged):
+        return None
+    layout = lines, "", depth, lambda name: depth
+    return run_of(*layout) or RaggedRun.of(*layout, frame.closing)

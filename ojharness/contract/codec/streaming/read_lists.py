@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from ojharness.contract.codec.read_case import ReaderBuilder, ReadPart, array_ends_early
 from ojharness.contract.codec.streaming.cursor import MOST_PIECES, StreamingCursor
+from ojharness.contract.codec.streaming.ragged_runs import RaggedRun
 from ojharness.contract.codec.streaming.runs import GridRun, Run, columns_parser, run_of
 from ojharness.contract.codec.tokens import Depth, converter
 from ojharness.contract.cursor import Cursor
@@ -20,7 +21,7 @@ from ojharness.contract.rules.rule import Breach, Columns
 from ojharness.contract.tables import grid_of, rows_from
 from ojharness.contract.tree import Array, Case, Contract, Repeat, Tagged
 
-SHORTEST_RUN = 8  # Fewer rows are read faster one by one.
+SHORTEST_RUN = 16  # Fewer rows are read faster one by one.
 
 
 @lru_cache(maxsize=32)
@@ -73,7 +74,9 @@ class _StreamingBuilder(ReaderBuilder):
         def part(cursor: Cursor, env: Env, positions: range) -> list[Any]:
             start, values = cursor.at, []
             cursor.template.append(b"%s " * len(positions))
-            if parse and (columns := parse([cursor.tokens[start : start + len(positions)]], positions, env)):
+            if parse and (
+                columns := parse([cursor.tokens[start : start + len(positions)]], positions, env, {})
+            ):
                 return columns[name]
             for at, env[position] in enumerate(positions, start):
                 try:
@@ -112,7 +115,8 @@ class _StreamingBuilder(ReaderBuilder):
             return GridRun(grid, self.depth_for(grid.row.name))
         if isinstance(repeat.body[0], Tagged) and (repeat.rules or repeat.name in self.plain):
             return None
-        return run_of(repeat.body, position_name(repeat.name), self.depth, self.depth_for)
+        layout = repeat.body, position_name(repeat.name), self.depth, self.depth_for
+        return run_of(*layout) or (None if repeat.rules else RaggedRun.of(*layout))
 
     def rows(self, repeat: Repeat) -> ReadPart:
         name, single, extent, run = repeat.name, repeat.single, repeat.extent, self.run(repeat)

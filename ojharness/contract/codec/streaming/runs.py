@@ -18,15 +18,19 @@ from ojharness.contract.tables import Grid
 from ojharness.contract.tree import Array, Field, Item, Line, Tagged, ends_line
 
 DepthFor = Callable[[str], Depth]
-# From the tokens of each field, and the positions of their rows.
-ParseColumns = Callable[[list[list[bytes]], Sequence[int], Env], Columns | None]
+# From the tokens of each field, the positions of their rows, and other columns of those rows.
+ParseColumns = Callable[[list[list[bytes]], Sequence[int], Env, Columns], Columns | None]
 
 
 def columns_parser(
-    fields: Sequence[Field | Array], conditions: Iterable[Expr], position: str, depth_for: DepthFor
+    fields: Sequence[Field | Array],
+    conditions: Iterable[Expr],
+    position: str,
+    depth_for: DepthFor,
+    others: Iterable[str] = (),
 ) -> ParseColumns | None:
     """A field's bounds may depend on the fields before it and on the position, as those of `r: l..n` do."""
-    own, converts, tests = {position, *(field.name for field in fields)}, [], list(conditions)
+    own, converts, tests = {position, *others, *(field.name for field in fields)}, [], list(conditions)
     ranges = []
     for field in fields:
         domain, depth = field.domain, depth_for(field.name)
@@ -41,7 +45,9 @@ def columns_parser(
     if len(truths) < len(tests):
         return None
 
-    def parse(tokens: list[list[bytes]], positions: Sequence[int], env: Env) -> Columns | None:
+    def parse(
+        tokens: list[list[bytes]], positions: Sequence[int], env: Env, beside: Columns
+    ) -> Columns | None:
         columns: Columns = {}
         for (name, convert), texts in zip(converts, tokens, strict=True):
             try:
@@ -50,7 +56,7 @@ def columns_parser(
             except InputFault:
                 return None
             columns[name] = values
-        given = {position: positions, **columns}, len(positions), env
+        given = {position: positions, **beside, **columns}, len(positions), env
         for name, low, high in ranges:
             lows, highs = low(*given), high(*given)
             if not (
@@ -88,7 +94,7 @@ class _TableRun(Run):
         width, start = self.fields, cursor.at
         count = min(most, room // width)
         tokens = [cursor.tokens[start + offset : start + count * width : width] for offset in range(width)]
-        if not count or not (columns := self.parse(tokens, range(first, first + count), env)):
+        if not count or not (columns := self.parse(tokens, range(first, first + count), env, {})):
             return 0, {}
         cursor.template.append(_line_template(width) * count)
         cursor.at += count * width
@@ -128,6 +134,7 @@ class _TaggedRun(Run):
         self.templates = {tag: _line_template(width) for tag, width in self.widths.items()}
 
     def read(self, cursor: Cursor, env: Env, first: int, most: int, room: int) -> tuple[int, Columns]:
+        room = min(room, most * max(self.widths.values()))
         tokens, widths = cursor.tokens[cursor.at : cursor.at + room], self.widths
         starts, at = [], 0
         for _ in range(most):
@@ -142,7 +149,7 @@ class _TaggedRun(Run):
         for tag, chosen in rows.items():
             fields, parse = self.variants[tag]
             texts = [[tokens[starts[row] + offset] for row in chosen] for offset in range(1, fields + 1)]
-            if parse(texts, [first + row for row in chosen], env) is None:
+            if parse(texts, [first + row for row in chosen], env, {}) is None:
                 return 0, {}
         cursor.template.append(b"".join(map(self.templates.__getitem__, tags)))
         cursor.at += at

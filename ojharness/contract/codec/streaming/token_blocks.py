@@ -92,7 +92,7 @@ class TokenBlocks:
     # Lines, which count from 0.
 
     def line_of(self, at: int) -> int:
-        block = self._block_of(at)
+        block = self._block if self._first <= at < self._stop else self._block_of(at)
         return self._breaks_before[block] + bisect_right(self._breaks(block)[0], at)
 
     def line_start(self, line: int) -> tuple[int, int]:
