@@ -1,8 +1,11 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from ojharness.base.blobs import MAX_FILE_BYTES
 from tests.support import SUM_SPEC, judge, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -64,3 +67,22 @@ def test_a_permutation_takes_each_value_of_its_range(domain, text, code):
     assert judge("validate", "perm.yaml", "x.in").code == code
     write({"x.in": judge("gen", "perm.yaml", "--seed", 1).out})
     assert judge("validate", "perm.yaml", "x.in").code == 0
+
+
+def test_a_file_past_the_limit_is_refused_before_any_is_read():
+    write({"p.yaml": SUM_SPEC, "x.in": b"2\r\n1 2\r\n", "huge.in": b""})
+    os.truncate("huge.in", MAX_FILE_BYTES + 1)
+    outcome = judge("validate", "p.yaml", "x.in", "huge.in", "--fix")
+    assert (outcome.code, Path("x.in").read_bytes()) == (2, b"2\r\n1 2\r\n")
+    assert "huge.in: it is larger than the limit of 1024 MiB" in outcome.err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits the address space")
+def test_a_large_file_is_mended_under_a_cap_that_leaves_no_room_for_numpy():
+    edges = "".join(f"{node} {node + 1}\r\n" for node in range(1, 100_000))
+    spec = "input: {lines: [n, 'e[n-1]': u v], values: {n: 1..1e5, u v: 1..n}, rules: ['tree(e, n)']}"
+    write({"p.yaml": spec, "x.in": f"100000\r\n{edges}".encode()})
+    script = ["sh", "-c", 'ulimit -v 90000; exec "$@"', "sh", sys.executable, "-c"]
+    command = [*script, "from ojharness.cli import main; main()", "validate", "p.yaml", "x.in", "--fix"]
+    assert subprocess.run(command, check=False).returncode == 0
+    assert Path("x.in").read_bytes() == f"100000\n{edges}".replace("\r", "").encode()
