@@ -37,8 +37,10 @@ def connects(ends: list[Column], base: int, nodes: int) -> bool:
             np.minimum.at(joined, np.maximum(a, b), np.minimum(a, b))
         if np.array_equal(joined, leader):
             break
-        while not np.array_equal(leader := joined[joined], joined):
-            joined = leader
+        leader = joined
+        while not np.array_equal(joined := leader[leader], leader):
+            leader = joined
+        del joined  # No more than two such arrays are held at a time.
         if not leader.any():
             return True
     return False
