@@ -8,21 +8,25 @@ from typing import Any
 from ojharness.contract.expressions import Env, Expr, evaluator
 from ojharness.contract.rules.distinct import check_distinct
 from ojharness.contract.rules.rule import Breach, Columns, ListPlan, Rule, RuleSite
-from ojharness.contract.sampling.graphs import directed_without_cycles, random_graph
+from ojharness.contract.sampling.graphs import random_ends
 from ojharness.contract.sampling.state import DrawState
 
 
-def check_simple(edges: list[Any]) -> Breach:
+def check_no_loops(edges: Any) -> Breach:
     for index, (u, v) in enumerate(edges):
         if u == v:
             return index, "it joins a node to itself"
-    return check_distinct([(u, v) if u < v else (v, u) for u, v in edges])
+    return None
 
 
-def check_connected(edges: list[Any], base: int, nodes: int, acyclic: bool = False) -> Breach:
+def check_simple(edges: list[Any]) -> Breach:
+    return check_no_loops(edges) or check_distinct([(u, v) if u < v else (v, u) for u, v in edges])
+
+
+def check_connected(edges: Any, base: int, nodes: int, acyclic: bool = False, table: Any = list) -> Breach:
     if len(edges) < nodes - 1:  # This also keeps a huge number of nodes from being allocated.
         return -1, f"{nodes} nodes need {nodes - 1} edges, but there are {len(edges)}"
-    leader = list(range(max(nodes, 0)))
+    leader = table(range(max(nodes, 0)))
     parts = nodes
     for index, (u, v) in enumerate(edges):
         u, v = u - base, v - base
@@ -44,7 +48,7 @@ def check_tree(edges: list[Any], base: int, nodes: int) -> Breach:
     return check_connected(edges, base, nodes, acyclic=True)
 
 
-def check_acyclic(edges: list[Any]) -> Breach:
+def check_acyclic(edges: Any) -> Breach:
     following: dict[int, list[int]] = {}
     waiting: dict[int, int] = {}  # For each node, its edges from nodes that are not yet in order.
     for u, v in edges:
@@ -96,11 +100,11 @@ class GraphRule(Rule, frozen=True):
         spanning = next((rule.nodes for rule in plan.rules if isinstance(rule, Connected)), None)
         nodes = evaluator(spanning)(env) if spanning else self._reachable_nodes(plan, env, count)
         simple = any(isinstance(rule, Simple | Acyclic) for rule in plan.rules)
-        edges = random_graph(draw.rng, nodes, count, connected=spanning is not None, simple=simple)
-        if any(isinstance(rule, Acyclic) for rule in plan.rules):
-            edges = directed_without_cycles(draw.rng, edges)
-        u, v = self.key_names
-        return {u: [edge[0] + self.base for edge in edges], v: [edge[1] + self.base for edge in edges]}
+        acyclic = any(isinstance(rule, Acyclic) for rule in plan.rules)
+        ends = random_ends(
+            draw.rng, self.base, nodes, count, connected=spanning is not None, simple=simple, acyclic=acyclic
+        )
+        return dict(zip(self.key_names, ends, strict=True))
 
     def _reachable_nodes(self, plan: ListPlan, env: Env, count: int) -> int:
         """How many nodes the domains of the ends allow. One may depend on the other, as in `v: u+1..n`."""
@@ -116,7 +120,7 @@ class Simple(GraphRule, frozen=True):
 
     KEYWORD = "simple"
     PARAMETERS = ("edges",)
-    HELPERS = (check_distinct,)
+    HELPERS = (check_no_loops, check_distinct)
 
     @property
     def check(self) -> Callable[..., Breach]:
