@@ -1,13 +1,14 @@
 """Expressions over the names of a contract: their record, their value, and their Python source."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 
 from ojharness.contract.faults import InputFault, show
+from ojharness.contract.list_functions import LIST_FUNCTIONS
 from ojharness.contract.primality import is_prime
 
 MAX_BITS = 4096
@@ -42,6 +43,22 @@ def names_in(term: Term) -> tuple[str, ...]:
     return tuple(name for operand in term[1:] for name in names_in(operand))
 
 
+def subterms(term: Term) -> Iterator[Term]:
+    yield term
+    for operand in term[1:] if term[0] not in ("const", "name") else ():
+        yield from subterms(operand)
+
+
+def conjuncts_of(term: Term) -> list[Term]:
+    """The parts of a condition that must all hold."""
+    return conjuncts_of(term[1]) + conjuncts_of(term[2]) if term[0] == "and" else [term]
+
+
+def uses_list_functions(expr: Expr) -> bool:
+    """Format 1 began without them, so no stored file depends on how such an expression is met."""
+    return any(term[0] in _LIST_FUNCTIONS for term in subterms(expr.term))
+
+
 def position_name(list_name: str) -> str:
     """The name under which `index(list_name)` is kept; no declared name can clash with it."""
     return f"#{list_name}"
@@ -68,6 +85,8 @@ def count_cells(rows: Any, wanted: Any) -> int:
     return sum(row.count(wanted) for row in rows)
 
 
+_LIST_FUNCTIONS = {function.__name__: function for function in LIST_FUNCTIONS}
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -90,13 +109,14 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "count": count,
     "count_cells": count_cells,
     "prime": is_prime,
+    **_LIST_FUNCTIONS,
 }
 
 
 @lru_cache(maxsize=1024)
 def evaluator(expr: Expr) -> Evaluator:
     """The expression as a function of the names read so far. It raises `InputFault` where it has no value."""
-    compute = _closure(expr.term)
+    compute = term_function(expr.term)
     if expr.term[0] in ("const", "name"):
         return compute
 
@@ -113,17 +133,18 @@ def failure_of(error: ArithmeticError) -> str:
     return "a division by zero" if isinstance(error, ZeroDivisionError) else str(error)
 
 
-def _closure(term: Term) -> Evaluator:
+def term_function(term: Term) -> Evaluator:
+    """It raises `ArithmeticError` where the term has no value."""
     kind, first = term[:2]
     if kind == "const":
         return lambda env: first
     if kind == "name":
         return operator.itemgetter(first)
-    left = _closure(first)
+    left = term_function(first)
     if len(term) == 2:
         unary = OPERATIONS[kind]
         return lambda env: unary(left(env))
-    right = _closure(term[2])
+    right = term_function(term[2])
     if kind == "and":
         return lambda env: left(env) and right(env)
     if kind == "or":
@@ -139,7 +160,8 @@ def show_range(low: Expr, high: Expr, env: Env) -> str:
 
 
 def show_failure(condition: Expr, env: Env) -> str:
-    known = [name for name in condition.names if not isinstance(env[name], list) and name[0] != "#"]
+    names = dict.fromkeys(names_in(condition.term))
+    known = [name for name in names if not isinstance(env[name], list) and name[0] != "#"]
     values = ", ".join(f"{name} = {show(env[name])}" for name in known)
     return f"{condition.text} does not hold" + (f" for {values}" if values else "")
 
@@ -153,7 +175,7 @@ def _term_source(term: Term, nested: bool = True) -> str:
     kind = term[0]
     if kind in ("const", "name"):
         return repr(term[1]) if kind == "const" else f"v[{term[1]!r}]"
-    if kind in ("min", "max", "abs", "len", "sum", "count", "count_cells", "prime", "**"):
+    if kind in ("min", "max", "abs", "len", "sum", "count", "count_cells", "prime", "**", *_LIST_FUNCTIONS):
         arguments = ", ".join(_term_source(argument, nested=False) for argument in term[1:])
         return f"{'power' if kind == '**' else kind}({arguments})"
     text = (

@@ -8,14 +8,23 @@ from decimal import Decimal
 from functools import reduce
 
 from ojharness.base.yamlnodes import Node
-from ojharness.contract.expressions import MAX_BITS, OPERATIONS, Expr, Term, failure_of, position_name
+from ojharness.contract.expressions import (
+    MAX_BITS,
+    OPERATIONS,
+    TAG,
+    Expr,
+    Term,
+    failure_of,
+    position_name,
+    uses_list_functions,
+)
 from ojharness.contract.faults import quote
-from ojharness.contract.symbols import HUGE, Kind, Scope, Symbol, combined_bounds
+from ojharness.contract.symbols import HUGE, Kind, Need, Scope, Symbol, combined_bounds, rows_with
 from ojharness.errors import UsageError, did_you_mean
 
 MAX_LENGTH = 200
 MAX_DEPTH = 20
-FUNCTIONS = ("min", "max", "abs", "len", "sum", "count", "index", "prime")
+FUNCTIONS = ("min", "max", "abs", "len", "sum", "count", "index", "prime", "balanced", "pair_sums")
 
 _NUMBER = re.compile(r"[0-9][0-9_]*(\.[0-9]+)?([eE][+-]?[0-9]{1,3})?")
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"}
@@ -51,12 +60,17 @@ def parse_expression(
     scope: Scope,
     kinds: tuple[Kind, ...] = ("integer",),
     declared: tuple[str, ...] = (),
+    is_rule: bool = False,
 ) -> Expr:
     """`scope` holds the names already read; `declared` only serves to word the error for another name."""
     text = " ".join(text.split())
     parser = _Parser(text, node, scope, declared)
     term, symbol = parser.expect(syntax_tree(text, node), kinds, 0)
-    return Expr(text, term, tuple(dict.fromkeys(parser.names)), symbol.least, symbol.most)
+    most = 1 if symbol.kind == "truth" else symbol.most
+    expr = Expr(text, term, tuple(dict.fromkeys(parser.names)), symbol.least, most)
+    if is_rule and not symbol.most and uses_list_functions(expr):
+        raise node.error(f"no input can keep {quote(text)}, given the ranges of its values")
+    return expr
 
 
 class _Parser:
@@ -109,8 +123,15 @@ class _Parser:
             case ast.BinOp(op=op) if type(op) in _SLIPS:
                 raise self.error(_SLIPS[type(op)])
             case ast.BoolOp(op=op, values=values):
-                terms = [self.expect(value, ("truth",), depth)[0] for value in values]
-                return _chain("and" if isinstance(op, ast.And) else "or", terms)
+                parts = [self.expect(value, ("truth",), depth) for value in values]
+                return _chain("and" if isinstance(op, ast.And) else "or", parts)
+            case ast.Compare(left=left, ops=[ast.In() | ast.NotIn() as op], comparators=[right]):
+                term = self.membership(left, right, depth)
+                return term if isinstance(op, ast.In) else ("not", term), Symbol("truth")
+            case ast.Subscript(value=whole, slice=position) if not isinstance(
+                position, ast.Slice | ast.Tuple
+            ):
+                return self.cell(whole, position, depth)
             case ast.Compare(left=left, ops=ops, comparators=rest) if set(map(type, ops)) <= set(
                 _COMPARISONS
             ):
@@ -123,6 +144,8 @@ class _Parser:
         raise self.error(f"{quote(self.source(tree))} is not allowed in an expression")
 
     def name(self, name: str) -> Typed:
+        if name in self.scope and (constant := self.scope[name].constant) is not None:
+            return ("const", constant), self.scope[name]
         if name in self.scope:
             self.names.append(name)
             return ("name", name), self.scope[name]
@@ -143,9 +166,79 @@ class _Parser:
         kind: Kind = "decimal" if "decimal" in (left[1].kind, right[1].kind) else "integer"
         return (operation, left[0], right[0]), Symbol(kind, *combined_bounds(operation, left[1], right[1]))
 
-    def compare(self, operation: str, left: ast.expr, right: ast.expr, depth: int) -> Term:
-        term, symbol = self.expect(left, (*NUMBERS, "word"), depth)
-        return operation, term, self.comparable(right, symbol, depth)
+    def compare(self, operation: str, left: ast.expr, right: ast.expr, depth: int) -> Typed:
+        """Its symbol has 0 for `most` if the bounds show that it never holds."""
+        first, symbol = self.expect(left, (*NUMBERS, "word"), depth)
+        second = self.comparable(right, symbol, depth)
+        term: Term = operation, first, second
+        if symbol.kind == "word":
+            return term, Symbol("truth")
+        if operation[0] in "<>":  # A limit on the extreme of an empty list is kept.
+            lower, upper = (first, second) if operation[0] == "<" else (second, first)
+            for extreme in [lower] * (lower[0] == "largest") + [upper] * (upper[0] == "smallest"):
+                term = "or", ("==", ("len", extreme[1]), ("const", 0)), term
+        least, most = combined_bounds("-", symbol, self.visit(right, depth)[1])
+        ends = (least, most, min(max(least, 0), most))
+        may_hold = term[0] == "or" or any(OPERATIONS[operation](end, 0) for end in ends)
+        return term, Symbol("truth", 0, int(may_hold))
+
+    def whole(self, tree: ast.expr, need: Need, depth: int) -> Typed:
+        """A list, or a word. After a list of rows, the name of a field stands for all its values."""
+        if not isinstance(tree, ast.Name) or not (rows := rows_with(tree.id, need, self.scope)):
+            return self.expect(tree, ("list", "word") if need == "positions" else ("list",), depth)
+        term, symbol = self.name(rows)
+        if not symbol.element or symbol.element.kind != "record":
+            return term, symbol
+        self.names.append(tree.id)
+        least = 0 if symbol.element.options and tree.id != TAG else symbol.least
+        values = Symbol("list", least, symbol.most, element=dict(symbol.fields)[tree.id])
+        return ("column", term, ("const", tree.id)), values
+
+    def numbers(self, function: str, tree: ast.expr, depth: int) -> tuple[Term, Symbol, Symbol]:
+        """A list of numbers, or of lengths as in sum(len(word)), with the symbol of one element."""
+        match tree:
+            case ast.Call(func=ast.Name(id="len"), args=[inner], keywords=[]):
+                term, symbol = self.whole(inner, "lengths", depth + 1)
+                if not symbol.element or symbol.element.kind not in ("list", "word"):
+                    raise self.error(f"{function}(len(...)) needs a list of words or of lists")
+                element = Symbol("integer", max(symbol.element.least, 0), symbol.element.most)
+                return ("lengths", term), symbol, element
+        term, symbol = self.whole(tree, "elements", depth)
+        if symbol.element is None or symbol.element.kind not in NUMBERS:
+            raise self.error(f"{function} needs a list of numbers")
+        return term, symbol, symbol.element
+
+    def cell(self, whole: ast.expr, position: ast.expr, depth: int) -> Typed:
+        term, symbol = self.whole(whole, "positions", depth)
+        index, reach = self.expect(position, ("integer",), depth)
+        if reach.most < 1 or reach.least > symbol.most or self.is_past_the_end(index, term, symbol):
+            name = self.source(whole)
+            raise self.error(
+                f"{name}[{self.source(position)}] is always outside: "
+                f"positions count from 1, and the last is {name}[len({name})]"
+            )
+        element = symbol.element or Symbol("word", 1, 1)
+        if element.kind == "record":
+            example = f"{symbol.fields[0][0] if symbol.fields else 'x'}[{self.source(position)}]"
+            raise self.error(f"{self.source(whole)} is a list of records; name a field, as in {example}")
+        if term[0] == "column" and symbol.least == self.scope[term[1][1]].least > 0:
+            return ("field_of", ("cell", term[1], index), term[2]), element  # It need not copy the column.
+        return ("cell", term, index), element
+
+    def is_past_the_end(self, index: Term, whole: Term, symbol: Symbol) -> bool:
+        """As a[n+1] is, whatever n may be."""
+        ends = [("len", whole), *([symbol.declared[1].term] if symbol.declared else [])]
+        return index[0] == "+" and index[1] in ends and index[2][0] == "const" and index[2][1] > 0
+
+    def membership(self, left: ast.expr, right: ast.expr, depth: int) -> Term:
+        match right:
+            case ast.Call(func=ast.Name(id="pair_sums"), args=[inner], keywords=[]):
+                values = self.numbers("pair_sums", inner, depth)[0]
+                return "among_pair_sums", values, self.expect(left, NUMBERS, depth)[0]
+        values, symbol = self.whole(right, "elements", depth)
+        if not symbol.element or symbol.element.kind not in (*NUMBERS, "word"):
+            raise self.error("`in` needs a list of single values")
+        return "among", values, self.comparable(left, symbol.element, depth)
 
     def comparable(self, tree: ast.expr, other: Symbol, depth: int) -> Term:
         """A value to compare with `other`. One of its choices may be written without quotes."""
@@ -153,6 +246,8 @@ class _Parser:
         if not words:
             return self.expect(tree, ("word",) if other.kind == "word" else NUMBERS, depth)[0]
         if isinstance(tree, ast.Name) and tree.id in self.scope and tree.id not in words:
+            return self.expect(tree, ("word",), depth)[0]
+        if isinstance(tree, ast.Subscript):
             return self.expect(tree, ("word",), depth)[0]
         word = self.source(tree).strip("'\"")
         if word not in words:
@@ -173,12 +268,16 @@ class _Parser:
                 term, symbol = self.expect(argument, ("list", "word"), depth)
                 return ("len", term), Symbol("integer", symbol.least, symbol.most)
             case "sum", [argument]:
-                term, symbol = self.expect(argument, ("list",), depth)
-                if symbol.element is None or symbol.element.kind not in NUMBERS:
-                    raise self.error("sum needs a list of numbers")
-                return ("sum", term), Symbol(
-                    symbol.element.kind, *combined_bounds("*", symbol, symbol.element)
-                )
+                term, symbol, element = self.numbers(function, argument, depth)
+                return ("sum", term), Symbol(element.kind, *combined_bounds("*", symbol, element))
+            case "min" | "max", [argument]:
+                term, _, element = self.numbers(function, argument, depth)
+                extreme = "smallest" if function == "min" else "largest"
+                return (extreme, term), Symbol(element.kind, element.least, element.most)
+            case "balanced", [argument]:
+                return ("balanced", self.expect(argument, ("word",), depth)[0]), Symbol("truth")
+            case "pair_sums", _:
+                raise self.error("write it as in `t in pair_sums(a)`")
             case "count", [argument, wanted]:
                 return self.count(argument, wanted, depth)
             case "prime", [argument]:
@@ -215,8 +314,9 @@ def _constant(value: int | Decimal | str) -> Typed:
     return ("const", value), Symbol(kind, math.floor(value), math.ceil(value))
 
 
-def _chain(operation: str, terms: list[Term]) -> Typed:
-    return reduce(lambda left, right: (operation, left, right), terms), Symbol("truth")
+def _chain(operation: str, parts: list[Typed]) -> Typed:
+    term = reduce(lambda left, right: (operation, left, right), [term for term, _ in parts])
+    return term, Symbol("truth", 0, (min if operation == "and" else max)(one.most for _, one in parts))
 
 
 def parse_range(

@@ -26,6 +26,8 @@ class Symbol(Struct, frozen=True):
     options: tuple[int, ...] | tuple[str, ...] = ()
     element: Symbol | None = None
     declared: tuple[Expr, Expr] | None = None  # The range of an integer or a length, as the spec has it.
+    fields: tuple[tuple[str, Symbol], ...] = ()  # The names in the rows of a list.
+    constant: int | str | None = None  # The value of `type` within one kind of tagged row.
 
     @property
     def innermost(self) -> Symbol:
@@ -34,6 +36,23 @@ class Symbol(Struct, frozen=True):
 
 
 Scope = dict[str, Symbol]
+
+# What a name must stand for: a list, as in sum(a); a list or a word, as in a[1]; or a list of those.
+Need = Literal["elements", "positions", "lengths"]
+
+
+def meets(symbol: Symbol, need: Need) -> bool:
+    if need == "lengths":
+        return symbol.element is not None and meets(symbol.element, "positions")
+    return symbol.kind == "list" or (need == "positions" and symbol.kind == "word")
+
+
+def rows_with(name: str, need: Need, scope: Scope) -> str | None:
+    """The latest list whose rows have this field, if one row's value alone cannot meet the need."""
+    for rows, symbol in reversed(scope.items() if name not in scope else {}.items()):
+        if (field := dict(symbol.fields).get(name)) and not meets(field, need):
+            return rows
+    return None
 
 
 def combined_bounds(operation: str, left: Symbol, right: Symbol) -> tuple[int, int]:

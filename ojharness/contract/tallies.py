@@ -68,7 +68,7 @@ class Tally(Struct, frozen=True):
 
 def comparisons_in(conditions: tuple[Expr, ...]) -> Iterator[Comparison]:
     for condition in conditions:
-        for sign, left, right in _relations(condition.term):
+        for sign, left, right in relations_in(condition.term):
             if left[0] in ("count", "count_cells") and left[1][0] == "name":
                 name = left[1][1]
                 wanted, limit = (
@@ -78,10 +78,10 @@ def comparisons_in(conditions: tuple[Expr, ...]) -> Iterator[Comparison]:
                     yield Comparison(name, wanted, sign, limit, left[0] == "count_cells")
 
 
-def _relations(term: Term) -> Iterator[tuple[str, Term, Term]]:
+def relations_in(term: Term) -> Iterator[tuple[str, Term, Term]]:
     """The comparisons that must all hold, each from both sides."""
     if term[0] == "and":
-        yield from chain(_relations(term[1]), _relations(term[2]))
+        yield from chain(relations_in(term[1]), relations_in(term[2]))
     elif term[0] in _MIRRORED:
         yield term[0], term[1], term[2]
         yield _MIRRORED[term[0]], term[2], term[1]

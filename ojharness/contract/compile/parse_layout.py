@@ -90,10 +90,17 @@ class LayoutParser:
 
     def tagged(self, node: Node, scope: Scope) -> Tagged:
         tags = Choices.of([key.text() for key, _ in node.pairs()], node)
-        variants = tuple(self.line(value, dict(scope)) for _, value in node.pairs())
+        variants = tuple(
+            self.line(value, self.tag_scope(tags, at) | scope) for at, (_, value) in enumerate(node.pairs())
+        )
         if TAG in scope_after(variants):
             raise node.error(f"'{TAG}' holds the tag of these rows; choose another name for the value")
         return Tagged(tags, variants)
+
+    def tag_scope(self, tags: Choices, at: int) -> Scope:
+        """Within one kind of row, `type` is its tag, unless the spec has a value of that name."""
+        is_taken = TAG in self.values.names or TAG in self.given
+        return {} if is_taken else {TAG: replace(tags.symbol, constant=tags.options[at])}
 
     def line(self, node: Node, scope: Scope) -> Line:
         parts: list[Part] = []

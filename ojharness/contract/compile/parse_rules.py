@@ -5,8 +5,9 @@ import ast
 from ojharness.base.yamlnodes import Node
 from ojharness.contract.compile.length_bounds import conjuncts, length_comparisons
 from ojharness.contract.domains import NARROWINGS
+from ojharness.contract.domains.brackets import Brackets, NeverBalanced
 from ojharness.contract.domains.domain import Domain
-from ojharness.contract.expressions import Expr, position_name
+from ojharness.contract.expressions import TAG, Expr, position_name
 from ojharness.contract.faults import quote
 from ojharness.contract.form import Declaration
 from ojharness.contract.parse_expression import FUNCTIONS, parse_expression, syntax_tree
@@ -14,7 +15,7 @@ from ojharness.contract.rules import RULES
 from ojharness.contract.rules.distinct import Distinct
 from ojharness.contract.rules.each import Each
 from ojharness.contract.rules.rule import Rule, RuleSite
-from ojharness.contract.symbols import Scope
+from ojharness.contract.symbols import Need, Scope, meets, rows_with
 from ojharness.errors import UsageError, did_you_mean
 
 
@@ -36,9 +37,25 @@ class _Written:
             self.arguments = [ast.get_source_segment(self.text, argument) or "" for argument in tree.args]
         self.names: list[str] = []
         self.summarised: set[str] = set()  # Names that stand for a whole list, as in sum(a).
+        self.needs: dict[str, Need] = {}  # Names that a single value cannot stand for.
         self._collect(tree)
 
+    def _note_need(self, tree: ast.AST, need: Need) -> None:
+        match tree:
+            case ast.Name(id=name):
+                self.needs[name] = need
+                self.summarised.add(name)
+            case ast.Call(func=ast.Name(id="len"), args=[inner]):
+                self._note_need(inner, "lengths")
+
     def _collect(self, tree: ast.AST) -> None:
+        match tree:
+            case ast.Call(func=ast.Name(id="sum" | "min" | "max" | "pair_sums"), args=[whole]):
+                self._note_need(whole, "elements")
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[whole]):
+                self._note_need(whole, "elements")
+            case ast.Subscript(value=whole):
+                self._note_need(whole, "positions")
         match tree:
             case ast.Name(id=name):
                 self.names.append(name)
@@ -56,11 +73,25 @@ class _Written:
     def missing(self, scope: Scope) -> list[str]:
         """Its names that are neither in scope nor a choice of a name that is."""
         symbols = [scope[name].innermost for name in self.names if name in scope]
+        columns = self._columns(scope)
+        symbols += [dict(scope[rows].fields)[name] for name, rows in columns.items()]
         words = {option for symbol in symbols for option in symbol.options}
-        return [name for name in self.names if name not in scope and name not in words]
+        return [name for name in self.names if name not in scope and name not in {*words, *columns}]
+
+    def _columns(self, scope: Scope) -> dict[str, str]:
+        """For each field that stands for its values in all rows, the list of those rows."""
+        return {name: rows for name, need in self.needs.items() if (rows := rows_with(name, need, scope))}
 
     def is_due(self, scope: Scope, fresh: list[str]) -> bool:
-        return not self.in_domain and any(name in fresh for name in self.names) and not self.missing(scope)
+        if self.in_domain or any(n in scope and not meets(scope[n], need) for n, need in self.needs.items()):
+            return False
+        names = [*self.names, *self._columns(scope).values()]
+        if TAG in names and TAG in scope and scope[TAG].constant is not None:
+            if TAG in self.summarised:
+                return False
+            if not any(TAG in scope[name].innermost.options for name in names if name in scope):
+                fresh = [*fresh, TAG]
+        return any(name in fresh for name in names) and not self.missing(scope)
 
 
 class RuleBook:
@@ -78,13 +109,18 @@ class RuleBook:
             on_elements = any(name in elementwise and name not in rule.summarised for name in rule.names)
             if rule.form is Each and rule.is_due(scope, fresh) and not on_elements:
                 rule.attached = True
-                found.append(parse_expression(rule.text, rule.node, scope, ("truth",)))
+                found.append(parse_expression(rule.text, rule.node, scope, ("truth",), is_rule=True))
         return tuple(found)
 
     def narrowed(self, name: str, domain: Domain) -> Domain:
         """The domain of a name, less the values that a rule such as `prime(name)` forbids."""
         for rule in self.written:
             promised = [ast.unparse(part) for part in conjuncts(rule.tree)]
+            if f"balanced({name})" in promised:  # The rule stays, and the domain only helps to meet it.
+                try:
+                    return Brackets.among(domain) or domain
+                except NeverBalanced as cause:
+                    raise rule.node.error(f"no input can keep balanced({name}): {cause}") from None
             for function, narrow in NARROWINGS.items():
                 if f"{function}({name})" in promised and (narrower := narrow(domain)):
                     rule.in_domain = len(promised) == 1
@@ -147,6 +183,8 @@ class RuleBook:
                 name = name.lstrip("#")
                 raise rule.node.error(f"undeclared name '{name}'{did_you_mean(name, known)}")
             if rule.form is Each:
+                if rule.needs:  # A name may be of the wrong kind.
+                    parse_expression(rule.text, rule.node, self.seen, ("truth",))
                 raise rule.node.error(f"no place in `lines` has all the names of {quote(rule.text)}")
             hint = "; for single values write x != y" if rule.form is Distinct else ""
             raise rule.node.error(

@@ -3,18 +3,24 @@
 from collections.abc import Iterable
 from typing import assert_never
 
+from ojharness.contract.expressions import TAG
 from ojharness.contract.symbols import Scope, Symbol
 from ojharness.contract.tree import Array, Conditional, Field, Item, Line, Part, Repeat, Tagged, Word
 
 
 def list_symbol(node: Array | Repeat) -> Symbol:
+    fields: Scope = {}
     if isinstance(node, Array):
         element = node.domain.symbol
     elif isinstance(node.body[0], Tagged):
         element = Symbol("record", options=node.body[0].tags.options)
+        fields = scope_after(node.body[0].variants) | {TAG: node.body[0].tags.symbol}
     else:
-        element = scope_after(node.body)[node.single] if node.single else Symbol("record")
-    return Symbol("list", max(node.extent.least, 0), node.extent.most, element=element)
+        fields = scope_after(node.body)
+        element = fields[node.single] if node.single else Symbol("record")
+    least, most = max(node.extent.least, 0), node.extent.most
+    declared = (count, count) if (count := node.extent.count) else None
+    return Symbol("list", least, most, element=element, declared=declared, fields=tuple(fields.items()))
 
 
 def scope_after(nodes: Iterable[Item | Part]) -> Scope:

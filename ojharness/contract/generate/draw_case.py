@@ -1,14 +1,22 @@
 """One random case, drawn in reading order."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import assert_never
+
+from msgspec.structs import replace
 
 from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.domains.drawer import Role, ValueDrawer
 from ojharness.contract.expressions import TAG, Env, Expr, evaluator
+from ojharness.contract.faults import InputFault
+from ojharness.contract.generate.budgets import BudgetedList
 from ojharness.contract.generate.draw_list import DrawPart, ListDrawer
 from ojharness.contract.generate.pins import length_name, parse_pins
 from ojharness.contract.generate.plant_counts import with_counts
+from ojharness.contract.generate.plant_values import with_values
+from ojharness.contract.mend.implied import budgets_in, narrowed_values
+from ojharness.contract.mend.sites import sites_of
 from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.tree import (
     Array,
@@ -42,6 +50,8 @@ class DrawerBuilder:
     def __init__(self, contract: Contract, pins: tuple[tuple[str, str], ...]) -> None:
         self.sizes = sizes_of(contract)
         self.pins = parse_pins(contract, pins)
+        self.contract, self.sites = contract, sites_of(contract)
+        self.narrowed = narrowed_values(contract, tuple(self.pins.items()))
 
     def drawer(self, node: Field | Array) -> ValueDrawer:
         name, sizes = node.name, self.sizes
@@ -65,9 +75,11 @@ class DrawerBuilder:
                 assert_never(item)
 
     def guarded(self, step: DrawPart, item: Line | Repeat) -> DrawPart:
-        if not item.conditions:
-            return step
-        return self.until_true(with_counts(step, item, self.drawer), item.conditions)
+        if item.conditions:
+            step = with_counts(step, item, self.drawer)
+        if site := self.sites.get(item):
+            step = with_values(step, site, self.drawer)
+        return self.until_true(step, item.conditions) if item.conditions else step
 
     def until_true(self, step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
         return _until_true(step, conditions)
@@ -85,9 +97,32 @@ class DrawerBuilder:
 
     def elements(self, node: Array | Repeat, row: DrawPart) -> DrawPart:
         length = Role(node.name, is_size=True, is_index=False, pin=self.pins.get(length_name(node.name)))
-        return self.LIST_DRAWER(node, row, self.drawer, length).draw
+
+        def make_list(row: DrawPart) -> DrawPart:
+            step = self.LIST_DRAWER(node, row, self.drawer, length).draw
+            return _blaming(step, [rule.text for rule in node.rules]) if node.rules else step
+
+        sites = [site for site in self.sites.values() if any(node == one for _, one in site.nodes().values())]
+        if budgets := list(budgets_in([term for site in sites for term in site.terms], node)):
+            return BudgetedList(budgets, self.contract, self.drawer).around(make_list, row)
+        return make_list(row)
 
     def field(self, field: Field | Array) -> DrawPart:
+        plain = self.value(field)
+        if not (narrowed := self.narrowed.get(field.name)):
+            return plain
+        low, high = narrowed.domain.reach
+        note = (
+            f", which leaves {field.name} in {low}..{high}"
+            if narrowed.domain.bounds != field.domain.bounds
+            else ""
+        )
+        within = _blaming(
+            self.value(replace(field, domain=narrowed.domain)), narrowed.rules, note * (low <= high)
+        )
+        return lambda draw, record, env: (within if draw.plants_all_counts else plain)(draw, record, env)
+
+    def value(self, field: Field | Array) -> DrawPart:
         name, drawer = field.name, self.drawer(field)
 
         def draw_field(draw: DrawState, record: Case, env: Env) -> None:
@@ -118,9 +153,33 @@ def _in_turn(steps: list[DrawPart]) -> DrawPart:
     return steps[0] if len(steps) == 1 else draw_all
 
 
+def _blaming(step: DrawPart, rules: Sequence[str], note: str = "") -> DrawPart:
+    """Its dead ends name the rules."""
+
+    def draw_or_blame(draw: DrawState, record: Case, env: Env) -> None:
+        try:
+            step(draw, record, env)
+        except DeadEnd as dead_end:
+            if any(rule in str(dead_end) for rule in rules):
+                raise
+            raise DeadEnd(f"{dead_end} under {' and '.join(rules)}{note}") from None
+
+    return draw_or_blame
+
+
 def _until_true(step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
-    tests = [evaluator(condition) for condition in conditions]
-    cause = f"{' and '.join(condition.text for condition in conditions)} does not hold"
+    tests = [(evaluator(condition), f"{condition.text} does not hold") for condition in conditions]
+
+    def objection(draw: DrawState, env: Env) -> str:
+        try:
+            for holds, cause in tests:
+                if not holds(env):
+                    return cause
+        except InputFault as fault:
+            if not draw.plants_all_counts:  # To go on would change the files that chance gives.
+                raise
+            return fault.message
+        return ""
 
     def draw_again(draw: DrawState, record: Case, env: Env) -> None:
         spent = draw.spent
@@ -128,7 +187,7 @@ def _until_true(step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
             draw.spend(1)
             attempt = dict(record)
             step(draw, attempt, env)
-            if all(holds(env) for holds in tests):
+            if not (cause := objection(draw, env)):
                 record.update(attempt)
                 return
             if draw.spent > spent + 1000:

@@ -1,5 +1,6 @@
 """Random legal files for any contract."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from random import Random
@@ -8,13 +9,15 @@ from types import MappingProxyType
 from ojharness.base.text import clip, count_of
 from ojharness.contract.codec.reader import require_layout
 from ojharness.contract.codec.writer import case_writer, foreign_key, write, write_header
+from ojharness.contract.domains.multiples import Multiples
 from ojharness.contract.expressions import Env, evaluator
 from ojharness.contract.faults import InputError, InputFault
 from ojharness.contract.generate.draw_case import case_drawers
 from ojharness.contract.generate.draw_list import DrawPart
-from ojharness.contract.generate.plant_counts import has_tallies
+from ojharness.contract.mend.implied import narrowed_values
+from ojharness.contract.mend.sites import is_mended_at_once, share_name, sites_of
 from ojharness.contract.sampling.state import DeadEnd, DrawState
-from ojharness.contract.tree import Case, Check, Contract, Field, Line
+from ojharness.contract.tree import Case, Check, Contract, Field, Line, Total
 from ojharness.errors import UsageError
 
 FILE_BUDGET = 20_000  # Values after which a file gets no more cases, unless their number is given.
@@ -22,6 +25,14 @@ MAX_VALUES = 5_000_000
 
 _MAX_TRIES = 10_000
 _MAX_WORK = 500_000  # Values drawn in vain for one case.
+_MAX_WORK_FOR_A_CHECK = 8_000_000  # A check may pass a fair share of the draws, however large they are.
+_TRIES_FOR_A_CHECK = 40
+_TRIES_AT_FULL_SIZE = 4
+_CHECK_SAID = "the check said: "
+_CHECK_ADVICE = (
+    "state the promise under `rules` if one fits, since those are met by construction "
+    "(balanced, convex, count, sum, a[1] == 0 and more), or write a generator for this problem"
+)
 _NO_PINS: Mapping[str, str] = MappingProxyType({})
 
 
@@ -49,16 +60,17 @@ def generate(
     if needed > MAX_VALUES:
         raise UsageError(f"cannot generate {needed:,} cases: the limit is {MAX_VALUES:,} values in a file")
     counter = contract.frame.counter
-    file = FileDrawer(contract, case_drawers(contract, tuple(pins.items())), rng, size, magnitude, check)
-    file.needed, file.count_is_pinned = needed, cases is None and counter is not None and counter.name in pins
-    while len(file.cases) < file.needed:
-        if cause := file.add_case(file.needed - len(file.cases), tries):
-            # On a word or a counted list, chance comes first: the files that it gives are a stored format.
-            if not file.plants_all_counts and has_tallies(contract):
-                file.plants_all_counts, file.size, file.wasted = True, size, 0
-                continue
-            pinned = "".join(f" {name}={text}" for name, text in pins.items())
-            raise UsageError(f"cannot generate a legal case{pinned and ' with' + pinned}: {cause}")
+    # Chance comes first where it always has: the files that it gives are a stored format.
+    can_do_better = check or sites_of(contract) or narrowed_values(contract)
+    for plants in (True,) if is_mended_at_once(contract) else (False, True) if can_do_better else (False,):
+        file = FileDrawer(contract, case_drawers(contract, tuple(pins.items())), rng, size, magnitude, check)
+        file.needed, file.plants_all_counts = needed, plants
+        file.count_is_pinned = cases is None and counter is not None and counter.name in pins
+        if not (cause := file.add_needed_cases(tries)):
+            break
+    else:
+        pinned = "".join(f" {name}={text}" for name, text in pins.items())
+        raise UsageError(f"cannot generate a legal case{pinned and ' with' + pinned}: {cause}")
     while cases is None and len(file.cases) != file.most and file.has_room():
         # A total that is nearly spent is the usual reason for a failure here, and no retry cures that.
         if file.add_case(1, min(30, tries) if contract.frame.totals and not check else tries):
@@ -108,6 +120,13 @@ def _shares(contract: Contract, case: Case) -> list[int]:
     return [int(evaluator(total.term)(case)) for total in contract.frame.totals]
 
 
+def _least_share(contract: Contract, total: Total) -> int:
+    if not (narrowed := narrowed_values(contract).get(total.term.name or "")):
+        return total.term.least
+    domain = narrowed.domain
+    return domain.rounded_up(domain.low.least) if isinstance(domain, Multiples) else domain.low.least
+
+
 class FileDrawer:
     """The cases of one random file so far, and what they leave of its totals and its budget."""
 
@@ -148,9 +167,18 @@ class FileDrawer:
             left >= total.term.least for left, total in zip(self.left, self.totals, strict=True)
         )
 
+    def add_needed_cases(self, tries: int) -> str | None:
+        while len(self.cases) < self.needed:
+            if cause := self.add_case(self.needed - len(self.cases), tries):
+                return cause
+        return None
+
     def add_case(self, to_go: int, tries: int) -> str | None:
         """Append a case and leave room for `to_go - 1` more, or say why that failed."""
+        if self.plants_all_counts and not self.cases:
+            self.reserves = [_least_share(self.contract, total) for total in self.totals]
         draw, work, cause = self.new_draw(to_go), 0, ""
+        causes: Counter[str] = Counter()
         # The header is drawn again with each attempt at the first case, since some headers allow no case.
         opening = self.new_draw(to_go) if self.tries_a_header else None
         for attempt, (draw.size, draw.magnitude, last_resort) in enumerate(self.caps(), 1):
@@ -177,9 +205,23 @@ class FileDrawer:
                     self.left = [left - share for left, share in zip(self.left, shares, strict=True)]
                     return None
             work += draw.spent + (opening.spent if opening else 0)
-            if attempt >= tries or (work > _MAX_WORK and last_resort):
+            causes[cause] += 1
+            if attempt >= tries or self.is_hopeless(attempt, work, last_resort, causes):
                 break
-        return f"gave up after {attempt:,} tries; the last failed because {clip(cause, 200)}"
+        usual, times = causes.most_common(1)[0]
+        which, cause = ("most", usual) if usual != cause and 2 * times > attempt else ("the last", cause)
+        advice = f"; {_CHECK_ADVICE}" if cause.startswith(_CHECK_SAID) else ""
+        if advice and self.contract.check:
+            advice = f" ({self.contract.check.text()}){advice}"
+        return f"gave up after {attempt:,} tries; {which} failed because {clip(cause, 200)}{advice}"
+
+    def is_hopeless(self, attempt: int, work: int, last_resort: bool, causes: Counter[str]) -> bool:
+        if work <= _MAX_WORK or not self.plants_all_counts:
+            return work > _MAX_WORK and last_resort
+        if any(cause.startswith(_CHECK_SAID) for cause in causes):
+            is_spent = attempt >= _TRIES_FOR_A_CHECK or work > _MAX_WORK_FOR_A_CHECK
+            return is_spent and (last_resort or work > _MAX_WORK_FOR_A_CHECK)
+        return last_resort or (attempt > 2 * _TRIES_AT_FULL_SIZE and work > 6 * _MAX_WORK)
 
     def new_draw(self, to_go: int) -> DrawState:
         draw = DrawState(self.rng, 0)
@@ -192,6 +234,7 @@ class FileDrawer:
         draw.room = max((MAX_VALUES - self.spent) // to_go, 1000)
         allowed = self.allowance(to_go) if self.totals else []
         for total, share in zip(self.totals, allowed, strict=True):
+            draw.shares[share_name(total.term)] = share
             if total.term.name or total.term.term[0] == "len":
                 draw.caps[total.term.names[0]] = share
 
@@ -225,7 +268,7 @@ class FileDrawer:
         if self.contract.frame.closing and self.looks_closing(case):
             return "it began with the closing line"
         if self.check and (cause := self.check(case)) is not None:
-            return f"the check said: {cause}; write a generator for this problem"
+            return f"{_CHECK_SAID}{cause}"
         return ""
 
     def looks_closing(self, case: Case) -> bool:
@@ -246,7 +289,7 @@ class FileDrawer:
         ceiling rises once many attempts have failed.
         """
         size, magnitude = self.size, self.magnitude
-        yield size, magnitude, False
+        yield from [(size, magnitude, False)] * (_TRIES_AT_FULL_SIZE if self.plants_all_counts else 1)
         ceiling, attempts = max(self.contract.largest_size, 1) if size is None else size, 0
         while True:
             cap = ceiling

@@ -5,21 +5,16 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from ojharness.contract.codec.read_case import case_reader
-from ojharness.contract.codec.reader import reads_by_line
-from ojharness.contract.codec.tokens import Depth
-from ojharness.contract.codec.writer import case_writer
-from ojharness.contract.cursor import Cursor
 from ojharness.contract.domains.drawer import ValueDrawer
 from ojharness.contract.expressions import Env, count_cells, evaluator
 from ojharness.contract.extents.open import OpenExtent
-from ojharness.contract.faults import InputFault
 from ojharness.contract.generate.draw_list import DrawPart
+from ojharness.contract.generate.read_back import as_contract, read_back
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.sampling.numbers import pick
 from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.tallies import Quotas, Tally, comparisons_in, tallies_of
-from ojharness.contract.tree import Array, Case, Contract, Field, Frame, Line, Repeat
+from ojharness.contract.tree import Array, Case, Field, Line, Repeat
 
 
 def with_counts(
@@ -41,7 +36,7 @@ def with_counts(
     ]
     if not plans and not follows:
         return step
-    alone = Contract(Frame(), (item,))
+    alone = as_contract((item,))
 
     def draw_and_plant(draw: DrawState, record: Case, env: Env) -> None:
         step(draw, record, env)
@@ -53,26 +48,9 @@ def with_counts(
                 changes[tally.name] = _planted(tally, cells, draw, env)
         if any(record[name] != value for name, value in changes.items()):
             record.update(changes)
-            _read_back(alone, record, env)
+            read_back(alone, record, env)
 
     return draw_and_plant
-
-
-def has_tallies(contract: Contract) -> bool:
-    inventory = Inventory(contract.body)
-    repeats = [node for node in inventory.lists if isinstance(node, Repeat)]
-    return any(map(tallies_of, [*inventory.lines, *repeats]))
-
-
-def _read_back(alone: Contract, record: Case, env: Env) -> None:
-    """A changed cell may break any other promise. Reading also brings `env` up to date."""
-    lines: list[str] = []
-    try:
-        case_writer(alone)(record, env, lines)
-        cursor = Cursor("\n".join([*lines, ""]).encode(), reads_by_line(alone))
-        case_reader(alone, Depth.RULES)(cursor, {}, env)
-    except InputFault as fault:
-        raise DeadEnd(fault.message) from None
 
 
 def _planted(tally: Tally, drawer: ValueDrawer, draw: DrawState, env: Env) -> Any:

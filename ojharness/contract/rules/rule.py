@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
 from msgspec import Struct
@@ -131,6 +131,10 @@ class Rule(Form, frozen=True):
     def mended(self, rows: list[Any], single: bool) -> list[Any]:
         """The rest of the list after a removal, made to keep the rule. With `single`, rows are values."""
         return rows
+
+    def simpler(self, rows: list[Any]) -> Iterable[list[Any]]:
+        """Lists of the same length to try instead, where the rule lets single values hardly move."""
+        return ()
 
 
 def _is_flat(symbol: Symbol) -> bool:

@@ -15,7 +15,17 @@ class DeadEnd(Exception):
 class DrawState:
     """The state of one attempt at a case."""
 
-    __slots__ = ("caps", "magnitude", "plants_all_counts", "rng", "room", "size", "spent")
+    __slots__ = (
+        "caps",
+        "magnitude",
+        "planned",
+        "plants_all_counts",
+        "rng",
+        "room",
+        "shares",
+        "size",
+        "spent",
+    )
 
     def __init__(self, rng: Random, room: int) -> None:
         self.rng = rng
@@ -23,7 +33,9 @@ class DrawState:
         self.size: int | None = None
         self.magnitude: int | None = None
         self.caps: dict[str, int] = {}  # What the file's totals leave for a name.
-        self.plants_all_counts = False  # Those on one word or counted list too, not only those on grids.
+        self.shares: dict[str, int] = {}  # What they leave for a sum over a list.
+        self.planned: dict[str, list[int]] = {}  # For a size in the rows of a list, its value in each.
+        self.plants_all_counts = False  # Every condition is met by construction, not only counts on grids.
         self.spent = 0
 
     def spend(self, values: int) -> None:

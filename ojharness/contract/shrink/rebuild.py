@@ -9,7 +9,9 @@ from ojharness.contract.domains.integers import Integers
 from ojharness.contract.expressions import TAG, Env, evaluator, position_name
 from ojharness.contract.faults import InputFault
 from ojharness.contract.form import padding
+from ojharness.contract.mend.implied import narrowed_values
 from ojharness.contract.shrink.mend_counts import with_counts_mended
+from ojharness.contract.shrink.mend_values import menders_of
 from ojharness.contract.tables import column_of, integer_columns, is_uniform, rows_from
 from ojharness.contract.tallies import tallies_of
 from ojharness.contract.tree import (
@@ -41,7 +43,7 @@ class Drop(Struct, frozen=True):
 def rebuild(contract: Contract, case: Case, drop: Drop | None = None) -> Case | None:
     """None if nothing fits. Rules are not checked."""
     try:
-        return _Rebuilder(drop).record(contract.body, case, {})
+        return _Rebuilder(contract, drop).record(contract.body, case, {})
     except InputFault:
         return None
 
@@ -49,7 +51,7 @@ def rebuild(contract: Contract, case: Case, drop: Drop | None = None) -> Case | 
 def rebuild_under(contract: Contract, header: Case, case: Case) -> Case | None:
     """Like `rebuild`, but the case gets a header that is known to fit, and shares its lists."""
     try:
-        return header | _Rebuilder(None).record(contract.own_lines, case, header.copy())
+        return header | _Rebuilder(contract, None).record(contract.own_lines, case, header.copy())
     except InputFault:
         return None
 
@@ -66,7 +68,8 @@ def without(values: Any, positions: Sequence[int]) -> Any:
 class _Rebuilder:
     """One walk that copies a case, and applies a `Drop` when it comes to its record."""
 
-    def __init__(self, drop: Drop | None) -> None:
+    def __init__(self, contract: Contract, drop: Drop | None) -> None:
+        self.menders, self.narrowed = menders_of(contract), narrowed_values(contract)
         self.pending = drop
         self.drop: Drop | None = None  # Set while inside the record that loses the positions.
 
@@ -106,6 +109,8 @@ class _Rebuilder:
     def mend(self, item: Line | Repeat, new: Case, env: Env) -> None:
         for tally in tallies_of(item) if item.conditions else ():
             new[tally.name] = env[tally.name] = with_counts_mended(tally, new[tally.name], env)
+        if item.conditions and self.menders and (mender := self.menders.get(item)):
+            mender.mend(new, env, None)
 
     def rows(self, repeat: Repeat, old: Any, env: Env) -> list[Any]:
         single, position, rows = repeat.single, position_name(repeat.name), self.resized(repeat, old, env)
@@ -143,6 +148,8 @@ class _Rebuilder:
                 old = self.shortened(old, longest.names, evaluator(longest)(env))
             elif isinstance(domain, Integers) and field.name in self.drop.renumber:
                 old = self.drop.renumber[field.name](old)
+        if narrowed := self.narrowed.get(field.name):
+            return narrowed.domain.nearest(old, env)
         return domain.nearest(old, env)
 
     def resized(self, node: Array | Repeat, old: Any, env: Env) -> list[Any]:

@@ -15,6 +15,7 @@ Pass = Callable[[ShrinkState], None]
 _USUAL_PASSES = (
     removal_passes.drop_cases,
     removal_passes.remove_in_blocks,
+    value_passes.replace_lists,
     value_passes.lower_equal_values,
     value_passes.lower_each_value,
 )

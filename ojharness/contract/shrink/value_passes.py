@@ -43,6 +43,20 @@ def _lower(state: ShrinkState, group: CellGroup, thorough: bool = True) -> None:
         push(lambda by: state.attempt_steps({at: c.closer(by) for at, c in group.items()}), most, thorough)
 
 
+def replace_lists(state: ShrinkState) -> None:
+    """By what their rules propose."""
+    if not any(node.rules for node in Inventory(state.contract.body).lists):
+        return
+    for index in range(len(state.cases)):
+        for node in lists_in(state.contract.items_of(index), state.cases[index]):
+            for rule in node.rules:
+                case = state.cases[index]
+                any(
+                    state.attempt_case(index, case | {node.name: new})
+                    for new in rule.simpler(case[node.name])
+                )
+
+
 def lower_equal_values(state: ShrinkState) -> None:
     """Equal values often have to stay equal."""
     keys: list[Callable[[Cell], Hashable]] = [

@@ -10,6 +10,7 @@ from ojharness.contract.codec.reader import require_layout
 from ojharness.contract.domains.spelling import MAX_DIGITS
 from ojharness.contract.expressions import TAG, position_name, python_source
 from ojharness.contract.inventory import Inventory
+from ojharness.contract.list_functions import LIST_FUNCTIONS
 from ojharness.contract.standalone import strict_file
 from ojharness.contract.tree import (
     Array,
@@ -80,13 +81,14 @@ def validator_source(contract: Contract, check: tuple[str, str] | None) -> str:
         "\n".join(["def read_file(file):", *_indent(header + _file(contract.frame, check is not None))]),
         "\n".join(["def read_case(file, header):", *_indent(case)]),
     ]
-    general = (
+    general: tuple[Callable[..., Any], ...] = (
         strict_file.each,
         expressions.power,
         expressions.count,
         expressions.count_cells,
         primality.prime,
         joints.cut_joined,
+        *LIST_FUNCTIONS,
     )
     called = [helper for helper in general if any(f"{helper.__name__}(" in part for part in parts)]
     parts += [inspect.getsource(helper).rstrip() for helper in dict.fromkeys([*_helpers(contract), *called])]

@@ -1,0 +1,118 @@
+"""Sums of sizes, such as `sum(len(word)) <= 1e5`. Drawn freely, such a list might not fit in memory."""
+
+from collections.abc import Callable
+
+from ojharness.contract.domains.integers import Integers
+from ojharness.contract.expressions import Env, evaluator, names_in, position_name, term_function
+from ojharness.contract.generate.draw_list import DrawPart
+from ojharness.contract.mend.implied import Budget, reach_of
+from ojharness.contract.mend.series import DrawerOf, Series
+from ojharness.contract.mend.spreading import Room, with_sum
+from ojharness.contract.sampling.numbers import between
+from ojharness.contract.sampling.state import DrawState
+from ojharness.contract.tree import Array, Case, Contract, Field, Repeat
+
+_UNCAPPED = 500_000  # So many characters or values may be drawn and then cut.
+
+MakeList = Callable[[DrawPart], DrawPart]  # From the drawer of a row to that of the list.
+
+
+class BudgetedList:
+    """A list that keeps near a budget while it is drawn. Mending then meets the budget exactly."""
+
+    def __init__(self, budgets: list[Budget], contract: Contract, drawer: DrawerOf) -> None:
+        self.node, self.drawer = budgets[0].series.node, drawer
+        self.limits = {budget: _limit_function(budget, contract) for budget in budgets}
+        self.sizes: dict[Field, list[Budget]] = {}
+        self.lengths: list[Budget] = []
+        for budget in budgets:
+            if size := _size_in_row(budget):
+                self.sizes.setdefault(size, []).append(budget)
+            elif budget.of_lengths and budget.sign in ("==", "<=", "<"):
+                self.lengths.append(budget)
+
+    def around(self, make_list: MakeList, row: DrawPart) -> DrawPart:
+        position, extent = position_name(self.node.name), self.node.extent
+
+        def draw_row(draw: DrawState, record: Case, env: Env) -> None:
+            for size in self.sizes if draw.plants_all_counts else ():
+                record[size.name] = draw.planned[size.name][env[position] - 1]
+            row(draw, record, env)
+
+        draw_rows = make_list(draw_row if self.sizes else row)
+
+        def draw_list(draw: DrawState, record: Case, env: Env) -> None:
+            if not draw.plants_all_counts:
+                return draw_rows(draw, record, env)
+            count = max(evaluator(extent.count)(env) if extent.count else extent.most, 1)
+            for size, budgets in self.sizes.items():
+                draw.spend(count)
+                draw.planned[size.name] = self.plan(size, budgets, count, draw, env)
+            caps, draw.caps = draw.caps, dict(draw.caps)
+            for budget in self.lengths:
+                name = budget.series.name
+                cap = max(max(2 * self.limits[budget](env)[1], _UNCAPPED) // count, _shortest(budget))
+                draw.caps[name] = min(cap, caps.get(name, cap))
+            try:
+                return draw_rows(draw, record, env)
+            finally:
+                draw.caps = caps
+
+        return draw_list
+
+    def plan(self, size: Field, budgets: list[Budget], count: int, draw: DrawState, env: Env) -> list[int]:
+        """A size cannot change once its row is drawn, so all are chosen first."""
+        drawer = self.drawer(size)
+        values, room = drawer.many(draw, env, count), Room(*drawer.bounds(env))
+        total = sum(values)
+        for budget in budgets:
+            least, most = self.limits[budget](env)
+            if budget.sign[0] != ">" and total > (most := most - (budget.sign == "<")):
+                is_slack = budget.sign != "==" and draw.rng.random() < 0.3
+                total = between(draw.rng, most // 2, most) if is_slack else most
+            if budget.sign[0] != "<":
+                total = max(total, least + (budget.sign == ">"))
+        low, high = room.sums(count)
+        values = with_sum(values, min(max(total, low), high), room, evenly=True)
+        draw.rng.shuffle(values)
+        return values
+
+
+def _limit_function(budget: Budget, contract: Contract) -> Callable[[Env], tuple[int, int]]:
+    """Its value twice, or its bounds if it is read after the list."""
+    compute, names = term_function(budget.limit), names_in(budget.limit)
+    reach = reach_of(budget.limit, contract)
+
+    def limits(env: Env) -> tuple[int, int]:
+        try:
+            if all(name in env for name in names):
+                return (value := int(compute(env))), value
+        except ArithmeticError:
+            pass
+        return reach.least, reach.most
+
+    return limits
+
+
+def _shortest(budget: Budget) -> int:
+    element = budget.series.element
+    if isinstance(element, Field) or (isinstance(element, Array) and element is budget.series.node):
+        return element.domain.symbol.least + 1
+    return element.extent.least + 1 if element else 1
+
+
+def _size_in_row(budget: Budget) -> Field | None:
+    """The k of a row such as `k a[k]`, if the budget is on it or on the length that it gives."""
+    node, element, name = budget.series.node, budget.series.element, budget.series.name
+    if not isinstance(node, Repeat) or not node.extent.count:
+        return None
+    if budget.of_lengths and isinstance(element, Field):
+        ends = element.domain.length
+        name = (ends[0].name or "") if ends and ends[0] == ends[1] else ""
+    elif budget.of_lengths and isinstance(element, Array | Repeat):
+        name = element.extent.name or ""
+    size = Series(node, name)
+    is_planned = name and size.is_size and size.is_uniform
+    if is_planned and isinstance(size.element, Field) and type(size.element.domain) is Integers:
+        return size.element
+    return None

@@ -1,0 +1,31 @@
+"""Proof that values which were changed after they were drawn are still legal."""
+
+from msgspec.structs import replace
+
+from ojharness.contract.codec.read_case import case_reader
+from ojharness.contract.codec.reader import reads_by_line
+from ojharness.contract.codec.tokens import Depth
+from ojharness.contract.codec.writer import case_writer
+from ojharness.contract.cursor import Cursor
+from ojharness.contract.expressions import Env
+from ojharness.contract.faults import InputFault
+from ojharness.contract.sampling.state import DeadEnd
+from ojharness.contract.tree import Case, Contract, Frame, Item, Line, Repeat
+
+
+def as_contract(items: tuple[Item, ...]) -> Contract:
+    """The last item's conditions are left out: more changes may follow, and its drawer tests them anyway."""
+    *earlier, last = items
+    assert isinstance(last, Line | Repeat)
+    return Contract(Frame(), (*earlier, replace(last, conditions=())))
+
+
+def read_back(alone: Contract, record: Case, env: Env) -> None:
+    """A changed cell may break any other promise. Reading also brings `env` up to date."""
+    lines: list[str] = []
+    try:
+        case_writer(alone)(record, env, lines)
+        cursor = Cursor("\n".join([*lines, ""]).encode(), reads_by_line(alone))
+        case_reader(alone, Depth.RULES)(cursor, {}, env)
+    except InputFault as fault:
+        raise DeadEnd(fault.message) from None

@@ -1,0 +1,73 @@
+"""What expressions can ask of a list or a word. Exported validators get a copy of each function."""
+
+from collections.abc import Callable
+from typing import Any
+
+
+def cell(values: Any, position: int) -> Any:
+    if not 1 <= position <= len(values):
+        raise ArithmeticError(f"the position is not in 1..{len(values)}")
+    return values[position - 1]
+
+
+def field_of(row: Any, name: str) -> Any:
+    return row[name]
+
+
+def column(rows: Any, name: str) -> list[Any]:
+    """Of tagged rows, only some may have the field."""
+    return [row[name] for row in rows if name in row]
+
+
+def lengths(values: Any) -> list[int]:
+    return list(map(len, values))
+
+
+def largest(values: Any) -> Any:
+    if not values:
+        raise ArithmeticError("the list is empty")
+    return max(values)
+
+
+def smallest(values: Any) -> Any:
+    if not values:
+        raise ArithmeticError("the list is empty")
+    return min(values)
+
+
+def among(values: Any, wanted: Any, last: list[Any] = [(None, None)]) -> bool:  # noqa: B006
+    """`last` keeps the set of a long list, since each of many queries may ask about it."""
+    if len(values) < 100:
+        return wanted in values
+    known, members = last[0]
+    if known is not values:
+        members = set(values)
+        last[0] = values, members
+    return wanted in members
+
+
+def among_pair_sums(values: Any, wanted: Any) -> bool:
+    earlier = set()
+    for value in values:
+        if wanted - value in earlier:
+            return True
+        earlier.add(value)
+    return False
+
+
+def balanced(text: str) -> bool:
+    """Characters other than brackets are ignored."""
+    closers = {"(": ")", "[": "]", "{": "}", "<": ">"}
+    due = []
+    for char in text:
+        if char in closers:
+            due.append(closers[char])
+        elif char in ")]}>" and (not due or due.pop() != char):
+            return False
+    return not due
+
+
+LIST_FUNCTIONS: tuple[Callable[..., Any], ...] = (
+    *(cell, field_of, column, lengths, largest, smallest),
+    *(among, among_pair_sums, balanced),
+)

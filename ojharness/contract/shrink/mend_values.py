@@ -1,0 +1,30 @@
+"""Conditions such as `k == sum(a)`, restored after an edit, or no element of `a` could ever go."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from ojharness.contract.domains.drawer import Role, ValueDrawer
+from ojharness.contract.expressions import Term, subterms
+from ojharness.contract.mend.mender import Mender
+from ojharness.contract.mend.sites import sites_of
+from ojharness.contract.tree import Array, Contract, Field, Line, Repeat
+
+_WORTH_MENDING = {"==", "sum", "largest", "smallest", "cell", "among", "among_pair_sums"}
+
+
+@lru_cache(maxsize=64)
+def menders_of(contract: Contract) -> Mapping[Line | Repeat, Mender]:
+    """A plain inequality such as `l <= r` needs none: the passes can lower its values in turn."""
+    menders = {}
+    for item, site in sites_of(contract).items():
+        if terms := [term for term in site.terms if term not in site.totals and _is_worth_mending(term)]:
+            menders[item] = Mender(site, _unpinned, terms)
+    return menders
+
+
+def _is_worth_mending(term: Term) -> bool:
+    return any(part[0] in _WORTH_MENDING for part in subterms(term))
+
+
+def _unpinned(node: Field | Array) -> ValueDrawer:
+    return node.domain.drawer(Role(node.name, is_size=False, is_index=False, pin=None))
