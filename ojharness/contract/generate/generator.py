@@ -61,7 +61,7 @@ def generate(
         raise UsageError(f"cannot generate {needed:,} cases: the limit is {MAX_VALUES:,} values in a file")
     counter = contract.frame.counter
     # Chance comes first where it always has: the files that it gives are a stored format.
-    can_do_better = check or sites_of(contract) or narrowed_values(contract)
+    can_do_better = check or sites_of(contract)
     for plants in (True,) if is_mended_at_once(contract) else (False, True) if can_do_better else (False,):
         file = FileDrawer(contract, case_drawers(contract, tuple(pins.items())), rng, size, magnitude, check)
         file.needed, file.plants_all_counts = needed, plants

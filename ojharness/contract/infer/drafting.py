@@ -6,6 +6,7 @@ from ojharness.contract.infer.draft import Cases, Draft, Kind, Values
 from ojharness.contract.infer.formulas import position_in
 from ojharness.contract.infer.naming import Namer
 from ojharness.contract.infer.outline import Place, as_cases, places_in
+from ojharness.contract.infer.promise_guesses import PromiseGuesses
 from ojharness.contract.infer.rounding import nearly_round
 from ojharness.contract.infer.rule_guesses import RuleGuesses
 from ojharness.contract.infer.survey import Survey
@@ -20,11 +21,19 @@ def draft_of(survey: Survey, *, has_cases: bool) -> Draft:
     counter = [Place(cases.count, FILE, None)] if cases and len(survey.layout) > 1 else []
     hidden = [cases.count, position_in(cases.rows.name)] if cases else []
     guesses = ValueGuesses(survey, counter + places, hidden)
-    rules = RuleGuesses(survey, places, guesses.values)
+    promises = PromiseGuesses(survey, places, guesses.values, cases.rows.name if cases else "")
+    rules = RuleGuesses(survey, places, guesses.values, promises.explained)
     if cases and not survey.is_scarce:
         cases = _with_totals(cases, survey, places, guesses.values)
     names = Namer(layout, places, cases, guesses.values, rules.edges, rules.permutations).names
-    return Draft(layout, cases, guesses.values, guesses.joined, tuple(rules.rules), names)
+    return Draft(
+        layout,
+        cases,
+        guesses.values,
+        guesses.joined,
+        tuple(dict.fromkeys(rules.rules + promises.rules)),
+        names,
+    )
 
 
 def _with_totals(cases: Cases, survey: Survey, places: list[Place], values: dict[str, Values]) -> Cases:

@@ -21,15 +21,20 @@ _RAREST = 4  # A character that is always there so many times, or fewer, is a ma
 class RuleGuesses:
     """Some rules settle a domain too, so `values` is changed in place."""
 
-    def __init__(self, survey: Survey, places: Sequence[Place], values: dict[str, Values]) -> None:
+    def __init__(
+        self, survey: Survey, places: Sequence[Place], values: dict[str, Values], explained: set[str]
+    ) -> None:
+        """It guesses nothing for the tables and words that a promise has `explained`."""
         self._survey, self._values = survey, values
         self._is_scarce = survey.is_scarce
         self.edges: dict[str, tuple[str, str]] = {}  # The ends, for each list that is a graph.
         self.permutations: set[str] = set()
         self.rules: list[Rule] = []
-        for table in dict.fromkeys(place.table for place in places):
+        for table in dict.fromkeys(place.table for place in places if place.table not in explained):
             self.rules += self._of_table([place for place in places if place.table == table])
         for place in places:
+            if place.name in explained or place.table in explained:
+                continue
             if self._is_integer(place.name):
                 self.rules += map(Rule, self._of_integers(place))
             elif place.name in values and values[place.name].kind is Kind.WORD:

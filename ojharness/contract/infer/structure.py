@@ -96,7 +96,7 @@ def _sums(name: str, total: int, outer: Mapping[str, int]) -> Iterator[tuple[Cla
             yield Claim("sum within", (name, other)), partial(float, value == total)
 
 
-def _is_lazy(values: Sequence[Any]) -> bool:
+def is_lazy(values: Sequence[Any]) -> bool:
     """Samples are full of `1 2 3 4 5`, which keeps many rules and promises none."""
     if not isinstance(values[0], int) or len(values) < 3:
         return len(values) < 2
@@ -108,7 +108,7 @@ def _distinct(columns: list[Sequence[Any]]) -> float | None:
     rows = len(columns[0])
     if len(set(zip(*columns, strict=True) if len(columns) > 1 else columns[0])) < rows:
         return None
-    if all(map(_is_lazy, columns)):
+    if all(map(is_lazy, columns)):
         return 0.0
     if not all(isinstance(column[0], int) for column in columns):
         return min(rows - 1.0, 3.0) if len(columns) == 1 else _PER_TABLE  # Names usually are distinct.
@@ -119,13 +119,13 @@ def _distinct(columns: list[Sequence[Any]]) -> float | None:
 def _in_order(values: list[int], compare: Callable[[int, int], bool]) -> float | None:
     if not all(map(compare, values, islice(values, 1, None))):
         return None
-    return 0.0 if _is_lazy(values) else math.log2(math.factorial(min(len(set(values)), 20))) / 2
+    return 0.0 if is_lazy(values) else math.log2(math.factorial(min(len(set(values)), 20))) / 2
 
 
 def _permutation(values: list[int], base: int) -> float | None:
     if (min(values), max(values)) != (base, base + len(values) - 1) or len(set(values)) < len(values):
         return None
-    return 0.0 if _is_lazy(values) else float(len(values) - 1)
+    return 0.0 if is_lazy(values) else float(len(values) - 1)
 
 
 def _parents(values: list[int], root: int) -> float | None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from ojharness.contract.infer.columns import Column
 from ojharness.contract.infer.formulas import Formula, position_in
 from ojharness.contract.infer.marks import MOST_MARKS, Marks
+from ojharness.contract.infer.promises import Promises
 from ojharness.contract.infer.relations import Relations
 from ojharness.contract.infer.shapes import Layout, LineShape, ListShape, lists_in, nodes_in
 from ojharness.contract.infer.structure import Structure
@@ -40,6 +41,7 @@ class Survey:
         self.relations: dict[str, Relations] = defaultdict(Relations)
         self.structures: dict[str, Structure] = defaultdict(Structure)
         self.marks: dict[str, Marks] = defaultdict(Marks)
+        self.promises = Promises(layout)
         self.rows: dict[str, tuple[int, int]] = {}  # The fewest and the most of a list.
         self.totals: dict[str, int] = defaultdict(int)  # The most that a name has added up to in one list.
         self._arrays = {node.name for node in lists_in(layout) if not isinstance(node, ListShape)}
@@ -70,11 +72,13 @@ class Survey:
         self.rows[table.name] = min(least, table.rows), max(most, table.rows)
         if table.name in self._open:
             self.relations[length_of(table.name)].see([table.rows], table.outer, {}, False)
+        integers: dict[str, list[int]] = {}
         if table.rows and table.columns:
             integers = self._see_values(table)
             self.structures[table.name].see(table, integers)
         elif not table.rows:
             self.structures[table.name].see_empty(table.outer)
+        self.promises.see(table, integers)
 
     def _see_values(self, table: Table) -> dict[str, list[int]]:
         integers: dict[str, list[int]] = {}

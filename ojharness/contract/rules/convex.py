@@ -77,8 +77,9 @@ class Convex(Rule, frozen=True):
         width, height = (high - low for low, high in windows)
         if (most := corners_that_fit(width, height, count)) < count:
             raise DeadEnd(f"{self.text} can be built with {most:,} points in these ranges, not {count:,}")
+        direction = sum({rule.DIRECTION for rule in plan.rules if isinstance(rule, Convex)})
         points, start = random_polygon(rng, width, height, count), rng.randrange(count)
-        points = (points[start:] + points[:start])[:: self.DIRECTION or rng.choice((1, -1))]
+        points = (points[start:] + points[:start])[:: direction or rng.choice((1, -1))]
         return {
             drawer.name: drawer.values([windows[axis][0] + point[axis] for point in points], draw, env)
             for axis, drawer in enumerate(drawers)

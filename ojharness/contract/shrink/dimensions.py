@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
 from ojharness.contract.analysis.places import lists_in, places
@@ -11,10 +12,11 @@ from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.domains.integers import Integers
 from ojharness.contract.expressions import evaluator, position_name
 from ojharness.contract.inventory import Inventory
-from ojharness.contract.rules.graphs import GraphRule, Simple
+from ojharness.contract.rules.graphs import Acyclic, Connected, GraphRule, Simple
 from ojharness.contract.rules.parents import Parents
 from ojharness.contract.rules.permutation import Permutation
 from ojharness.contract.shrink.rebuild import Drop, rebuild, without
+from ojharness.contract.shrink.spanning import with_needed_edges_outside
 from ojharness.contract.tree import Array, Case, Contract, Field, Item, Repeat
 
 _LONGEST = 5_000_000  # A larger size counts nothing that a file could hold.
@@ -114,6 +116,12 @@ class _Removal:
 
     def drops(self) -> Iterator[Drop]:
         drop = partial(Drop, self.holder, name=self.name, positions=self.positions)
+        for node in self.lists if len(self.positions) > 1 else ():
+            ends = next((rule.key_names for rule in node.rules if isinstance(rule, Connected)), None)
+            if not ends or node.extent.name != self.name:
+                continue
+            if rows := with_needed_edges_outside(self.holder[node.name], ends, self.positions):
+                yield drop(self.smaller | {node.name: rows}, renumber={})
         if self.graph:
             for targets in self.merges(*self.graph):
                 yield drop(self.contracted(*self.graph, targets), renumber=self.renumbering(targets))
@@ -183,13 +191,30 @@ class _Removal:
             self.renumbering(targets)[ends[0]],
             any(isinstance(rule, Simple) for rule in edges.rules),
         )
+        smaller = self.smaller
+        if any(isinstance(rule, Acyclic) for rule in edges.rules):
+            smaller = smaller | {edges.name: self.pointing_forward(self.holder[edges.name], ends, targets)}
         seen, keep = set(), []
         for row in self.holder[edges.name]:
             u, v = renumber(row[ends[0]]), renumber(row[ends[1]])
             pair = (u, v) if u < v else (v, u)
             keep.append((u != v or row[ends[0]] == row[ends[1]]) and not (simple and pair in seen))
             seen.add(pair)
-        return _filtered(self.smaller, self.lists, edges, keep)
+        return _filtered(smaller, self.lists, edges, keep)
+
+    def pointing_forward(self, rows: list[Case], ends: list[str], targets: dict[int, int]) -> list[Case]:
+        """Merging nodes may close cycles, so edges turn round to follow an order of the nodes that stay."""
+        (u, v), base = ends, self.bases[ends[0]]
+        old = _topological_ranks([(row[u], row[v]) for row in rows])
+        renumber, dropped = self.renumbering(targets)[u], set(self.positions)
+        rank = {renumber(node): at for node, at in old.items() if node - base in dropped}
+        rank |= {renumber(node): at for node, at in old.items() if node - base not in dropped}
+        return [
+            row | {u: row[v], v: row[u]}
+            if rank.get(renumber(row[u]), 0) > rank.get(renumber(row[v]), 0)
+            else row
+            for row in rows
+        ]
 
     def pruned(self, items: tuple[Item, ...], record: Case) -> Case:
         """The record without the elements that refer to a dropped position, where their count can follow."""
@@ -208,6 +233,17 @@ class _Removal:
             isinstance(value := row.get(name), int) and value - base in self.positions
             for name, base in self.bases.items()
         )
+
+
+def _topological_ranks(edges: list[tuple[int, int]]) -> dict[int, int]:
+    """Nothing if the edges have a cycle, as they may after a mutation."""
+    sorter: TopologicalSorter[int] = TopologicalSorter()
+    for u, v in edges:
+        sorter.add(v, u)
+    try:
+        return {node: rank for rank, node in enumerate(sorter.static_order())}
+    except CycleError:
+        return {}
 
 
 def _filtered(record: Case, lists: list[Array | Repeat], node: Array | Repeat, keep: list[bool]) -> Case:

@@ -9,15 +9,16 @@ from ojharness.contract.mend.mender import Mender
 from ojharness.contract.mend.sites import sites_of
 from ojharness.contract.tree import Array, Contract, Field, Line, Repeat
 
-_WORTH_MENDING = {"==", "sum", "largest", "smallest", "cell", "among", "among_pair_sums"}
+_WORTH_MENDING = {"==", "!=", "<", ">", "sum", "largest", "smallest", "cell", "among", "among_pair_sums"}
 
 
 @lru_cache(maxsize=64)
 def menders_of(contract: Contract) -> Mapping[Line | Repeat, Mender]:
-    """A plain inequality such as `l <= r` needs none: the passes can lower its values in turn."""
+    """A condition such as `l <= r` needs none: it survives a cut, and the passes lower its values in turn."""
     menders = {}
     for item, site in sites_of(contract).items():
-        if terms := [term for term in site.terms if term not in site.totals and _is_worth_mending(term)]:
+        terms = [term for term in site.terms if term not in site.totals]
+        if any(map(_is_worth_mending, terms)):
             menders[item] = Mender(site, _unpinned, terms)
     return menders
 
