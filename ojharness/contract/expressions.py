@@ -56,7 +56,7 @@ def conjuncts_of(term: Term) -> list[Term]:
 
 def uses_list_functions(expr: Expr) -> bool:
     """Format 1 began without them, so no stored file depends on how such an expression is met."""
-    return any(term[0] in _LIST_FUNCTIONS for term in subterms(expr.term))
+    return any(term[0] in _LIST_FUNCTIONS or term[0] == "count_cells" for term in subterms(expr.term))
 
 
 def position_name(list_name: str) -> str:

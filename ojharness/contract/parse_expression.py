@@ -172,7 +172,7 @@ class _Parser:
         second = self.comparable(right, symbol, depth)
         term: Term = operation, first, second
         if symbol.kind == "word":
-            return term, Symbol("truth")
+            return term, Symbol("truth", 0, int(operation != "==" or _may_be(symbol, second)))
         if operation[0] in "<>":  # A limit on the extreme of an empty list is kept.
             lower, upper = (first, second) if operation[0] == "<" else (second, first)
             for extreme in [lower] * (lower[0] == "largest") + [upper] * (upper[0] == "smallest"):
@@ -217,7 +217,7 @@ class _Parser:
                 f"{name}[{self.source(position)}] is always outside: "
                 f"positions count from 1, and the last is {name}[len({name})]"
             )
-        element = symbol.element or Symbol("word", 1, 1)
+        element = symbol.element or Symbol("word", 1, 1, letters=symbol.letters)
         if element.kind == "record":
             example = f"{symbol.fields[0][0] if symbol.fields else 'x'}[{self.source(position)}]"
             raise self.error(f"{self.source(whole)} is a list of records; name a field, as in {example}")
@@ -298,8 +298,14 @@ class _Parser:
             raise self.error("count needs a string, a grid, a list of single values or a list of tagged rows")
         value = self.comparable(wanted, cell, depth)
         if row.element or (_is_grid_row(row) and self.visit(wanted, depth)[1].most == 1):
-            return ("count_cells", term, value), Symbol("integer", 0, symbol.most * max(row.most, 0))
+            most = symbol.most * max(row.most, 0) * _may_be(cell, value)
+            return ("count_cells", term, value), Symbol("integer", 0, most)
         return ("count", term, value), Symbol("integer", 0, symbol.most)
+
+
+def _may_be(word: Symbol, other: Term) -> bool:
+    is_known = word.letters and other[0] == "const" and isinstance(other[1], str)
+    return not is_known or set(other[1]) <= set(word.letters)
 
 
 def _is_grid_row(row: Symbol) -> bool:

@@ -27,6 +27,7 @@ class Symbol(Struct, frozen=True):
     element: Symbol | None = None
     declared: tuple[Expr, Expr] | None = None  # The range of an integer or a length, as the spec has it.
     fields: tuple[tuple[str, Symbol], ...] = ()  # The names in the rows of a list.
+    letters: str = ""  # All that a word may hold, if that is known.
     constant: int | str | None = None  # The value of `type` within one kind of tagged row.
 
     @property

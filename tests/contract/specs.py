@@ -372,6 +372,37 @@ FORMATS = {
         """,
         "2\n1 2\n1 2\n2 2 1\n0\n",
     ),
+    "brackets": (
+        """
+        cases: {count: 1..1e4, total: {n: 2e5}}
+        lines: [n, s]
+        values: {n: 1..199999, s: {chars: "()[]", length: n}}
+        rules: [balanced(s)]
+        """,
+        "2\n2\n[]\n6\n([])()\n",
+    ),
+    "a convex polygon": (
+        "lines:\n- n\n- points[n]: x y\nvalues: {n: 3..1e5, x y: -1e9..1e9}\nrules: [convex(points)]",
+        "4\n0 0\n2 0\n3 2\n0 1\n",
+    ),
+    "a planted pair": (
+        "lines:\n- n t\n- a[n]\nvalues: {n: 2..2e5, t: 0..2e9, a: 0..1e9}\n"
+        "rules:\n- t in pair_sums(a)\n- a[1] == 0",
+        "3 12\n0 5 7\n",
+    ),
+    "words within a total": (
+        """
+        lines:
+          - n
+          - items[n]: word price
+          - most
+        values: {n: 1..1e5, word: {chars: a-z, length: 1..50}, price most: 1..1e9}
+        rules:
+          - sum(len(word)) <= 5e4
+          - most == max(price)
+        """,
+        "2\ntea 3\nrice 8\n8\n",
+    ),
     "primes": (
         "lines:\n- n p q\n- a[n]\nvalues: {n: 1..1e5, p q: 1..1e18, a: 10..1e7}\n"
         "rules:\n- prime(p) and prime(q)\n- prime(a)\n- distinct(a)",

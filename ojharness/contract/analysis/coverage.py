@@ -9,15 +9,16 @@ from ojharness.contract.expressions import Env, Expr, evaluator, position_name
 from ojharness.contract.extents.open import OpenExtent
 from ojharness.contract.faults import show
 from ojharness.contract.inventory import Inventory
+from ojharness.contract.mend.implied import Narrowed, narrowed_values
 from ojharness.contract.tables import is_uniform, table_columns
 from ojharness.contract.tree import Array, Case, Contract, Field, Repeat
 
 
 def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[str]:
     """One line for each bound, choice or tag that no legal file among `files` has."""
-    frame, by_name = contract.frame, {}
+    frame, by_name, narrowed = contract.frame, {}, narrowed_values(contract)
     for node in Inventory(contract.body).values_and_tags:
-        by_name[node.name, node.domain] = _Unreached(node.name, node.domain)
+        by_name[node.name, node.domain] = _Unreached(node.name, node.domain, narrowed.get(node.name))
     for outer in Inventory(contract.body).lists:
         elements = (outer,) if isinstance(outer, Array) else table_columns(outer)
         if outer.extent.closing and len(elements) == 1:
@@ -91,8 +92,10 @@ def _tightest(function: str, bounds: tuple[Expr, ...], constant: int) -> str:
 class _Unreached:
     """What one name has yet to reach."""
 
-    def __init__(self, name: str, domain: Domain) -> None:
+    def __init__(self, name: str, domain: Domain, narrowed: Narrowed | None) -> None:
         self.name = name
+        self.narrowed = narrowed
+        self.attainable = narrowed.domain.nearest if narrowed else domain.attainable
         self.domain = domain
         self.occurs = False
         self.bounds: dict[str, Expr] = {}
@@ -119,10 +122,12 @@ class _Unreached:
             self.unseen -= set("".join(values) if is_text else values)
         if self.bounds:
             measures = list(map(len, values)) if is_text else values
+            if self.narrowed:  # A polygon may have a corner more than the generator can fit.
+                measures = [self.narrowed.domain.nearest(value, env) for value in values]
             self.bounds = {
                 side: end
                 for side, end in self.bounds.items()
-                if self.domain.attainable(evaluator(end)(env), env) not in measures
+                if self.attainable(evaluator(end)(env), env) not in measures
             }
 
     def report(self) -> list[str]:

@@ -51,7 +51,7 @@ class Strings(Ranged, frozen=True):
 
     @property
     def symbol(self) -> Symbol:
-        return Symbol("word", self.low.least, self.high.most, declared=(self.low, self.high))
+        return Symbol("word", self.low.least, self.high.most, declared=self.length, letters=self.alphabet)
 
     @property
     def length(self) -> tuple[Expr, Expr]:

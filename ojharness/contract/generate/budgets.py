@@ -12,7 +12,9 @@ from ojharness.contract.sampling.numbers import between
 from ojharness.contract.sampling.state import DrawState
 from ojharness.contract.tree import Array, Case, Contract, Field, Repeat
 
-_UNCAPPED = 500_000  # So many characters or values may be drawn and then cut.
+_SURPLUS = (
+    4  # So many times a budget may be drawn and then cut, which keeps some words far longer than others.
+)
 
 MakeList = Callable[[DrawPart], DrawPart]  # From the drawer of a row to that of the list.
 
@@ -28,7 +30,7 @@ class BudgetedList:
         for budget in budgets:
             if size := _size_in_row(budget):
                 self.sizes.setdefault(size, []).append(budget)
-            elif budget.of_lengths and budget.sign in ("==", "<=", "<"):
+            elif budget.of_lengths and not (budget.sign[0] == ">" and _is_pinned(budget, drawer)):
                 self.lengths.append(budget)
 
     def around(self, make_list: MakeList, row: DrawPart) -> DrawPart:
@@ -51,7 +53,7 @@ class BudgetedList:
             caps, draw.caps = draw.caps, dict(draw.caps)
             for budget in self.lengths:
                 name = budget.series.name
-                cap = max(max(2 * self.limits[budget](env)[1], _UNCAPPED) // count, _shortest(budget))
+                cap = max(_SURPLUS * self.limits[budget](env)[1] // count, _shortest(budget))
                 draw.caps[name] = min(cap, caps.get(name, cap))
             try:
                 return draw_rows(draw, record, env)
@@ -92,6 +94,10 @@ def _limit_function(budget: Budget, contract: Contract) -> Callable[[Env], tuple
         return reach.least, reach.most
 
     return limits
+
+
+def _is_pinned(budget: Budget, drawer: DrawerOf) -> bool:
+    return isinstance(element := budget.series.element, Field | Array) and drawer(element).pin is not None
 
 
 def _shortest(budget: Budget) -> int:

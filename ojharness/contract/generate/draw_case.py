@@ -15,6 +15,7 @@ from ojharness.contract.generate.draw_list import DrawPart, ListDrawer
 from ojharness.contract.generate.pins import length_name, parse_pins
 from ojharness.contract.generate.plant_counts import with_counts
 from ojharness.contract.generate.plant_values import with_values
+from ojharness.contract.inventory import Inventory
 from ojharness.contract.mend.implied import budgets_in, narrowed_values
 from ojharness.contract.mend.sites import sites_of
 from ojharness.contract.sampling.state import DeadEnd, DrawState
@@ -103,9 +104,16 @@ class DrawerBuilder:
             return _blaming(step, [rule.text for rule in node.rules]) if node.rules else step
 
         sites = [site for site in self.sites.values() if any(node == one for _, one in site.nodes().values())]
-        if budgets := list(budgets_in([term for site in sites for term in site.terms], node)):
-            return BudgetedList(budgets, self.contract, self.drawer).around(make_list, row)
-        return make_list(row)
+        terms = [term for site in sites for term in site.terms]
+        if not (budgets := list(budgets_in(terms, node))):
+            return make_list(row)
+        texts = [
+            promise.text
+            for promise in Inventory(self.contract.body).promises
+            if isinstance(promise, Expr) and any(budgets_in([promise.term], node))
+        ]
+        step = BudgetedList(budgets, self.contract, self.drawer).around(make_list, row)
+        return _blaming(step, texts) if texts else step
 
     def field(self, field: Field | Array) -> DrawPart:
         plain = self.value(field)
@@ -160,7 +168,7 @@ def _blaming(step: DrawPart, rules: Sequence[str], note: str = "") -> DrawPart:
         try:
             step(draw, record, env)
         except DeadEnd as dead_end:
-            if any(rule in str(dead_end) for rule in rules):
+            if any(rule in str(dead_end) for rule in rules) or " does not hold" in str(dead_end):
                 raise
             raise DeadEnd(f"{dead_end} under {' and '.join(rules)}{note}") from None
 

@@ -28,6 +28,7 @@ _MAX_WORK = 500_000  # Values drawn in vain for one case.
 _MAX_WORK_FOR_A_CHECK = 8_000_000  # A check may pass a fair share of the draws, however large they are.
 _TRIES_FOR_A_CHECK = 40
 _TRIES_AT_FULL_SIZE = 4
+_TRIES_WITH_MENDING = 80  # Each costs far more than a plain draw, and is far likelier to succeed.
 _CHECK_SAID = "the check said: "
 _CHECK_ADVICE = (
     "state the promise under `rules` if one fits, since those are met by construction "
@@ -206,7 +207,7 @@ class FileDrawer:
                     return None
             work += draw.spent + (opening.spent if opening else 0)
             causes[cause] += 1
-            if attempt >= tries or self.is_hopeless(attempt, work, last_resort, causes):
+            if attempt >= tries or self.is_hopeless(attempt, work, draw.spent, last_resort, causes):
                 break
         usual, times = causes.most_common(1)[0]
         which, cause = ("most", usual) if usual != cause and 2 * times > attempt else ("the last", cause)
@@ -215,13 +216,18 @@ class FileDrawer:
             advice = f" ({self.contract.check.text()}){advice}"
         return f"gave up after {attempt:,} tries; {which} failed because {clip(cause, 200)}{advice}"
 
-    def is_hopeless(self, attempt: int, work: int, last_resort: bool, causes: Counter[str]) -> bool:
-        if work <= _MAX_WORK or not self.plants_all_counts:
+    def is_hopeless(
+        self, attempt: int, work: int, last_work: int, last_resort: bool, causes: Counter[str]
+    ) -> bool:
+        if not self.plants_all_counts:
             return work > _MAX_WORK and last_resort
         if any(cause.startswith(_CHECK_SAID) for cause in causes):
-            is_spent = attempt >= _TRIES_FOR_A_CHECK or work > _MAX_WORK_FOR_A_CHECK
-            return is_spent and (last_resort or work > _MAX_WORK_FOR_A_CHECK)
-        return last_resort or (attempt > 2 * _TRIES_AT_FULL_SIZE and work > 6 * _MAX_WORK)
+            is_spent = work > _MAX_WORK and attempt >= _TRIES_FOR_A_CHECK
+            return (is_spent and last_resort) or work > _MAX_WORK_FOR_A_CHECK
+        if last_resort:
+            return work > _MAX_WORK or attempt >= _TRIES_WITH_MENDING * (1 if self.size is None else 4)
+        is_pinned_large = last_work * attempt >= 0.9 * work > _MAX_WORK  # Lower caps change nothing.
+        return attempt > 2 * _TRIES_AT_FULL_SIZE and is_pinned_large
 
     def new_draw(self, to_go: int) -> DrawState:
         draw = DrawState(self.rng, 0)
@@ -233,8 +239,9 @@ class FileDrawer:
         """Give a case its share of the file's values and totals."""
         draw.room = max((MAX_VALUES - self.spent) // to_go, 1000)
         allowed = self.allowance(to_go) if self.totals else []
-        for total, share in zip(self.totals, allowed, strict=True):
-            draw.shares[share_name(total.term)] = share
+        for total, share, left in zip(self.totals, allowed, self.left, strict=True):
+            # Nothing says how little of a sum the other cases can do with, so it gets no more than they do.
+            draw.shares[share_name(total.term)] = min(share, left // to_go)
             if total.term.name or total.term.term[0] == "len":
                 draw.caps[total.term.names[0]] = share
 

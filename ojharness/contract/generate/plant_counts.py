@@ -63,7 +63,8 @@ def _planted(tally: Tally, drawer: ValueDrawer, draw: DrawState, env: Env) -> An
     if not targets or not all(
         _may_plant(tally, drawer, wanted, env) for wanted in targets if targets[wanted] > present[wanted]
     ):
-        raise DeadEnd(f"the counts of {tally.name} cannot be met")
+        rules = dict.fromkeys(one.wanted.text for one in tally.comparisons)
+        raise DeadEnd(f"{' and '.join(rules)} cannot be met")
     free = [at for at, cell in enumerate(cells) if cell not in quotas]
     # Fillers are copies of the other cells where there are any, which keeps the density of the grid.
     fillers = [cells[at] for at in free if cells[at] != " "] or _fillers(tally, drawer, quotas, draw, env)
@@ -95,7 +96,8 @@ def _targets(rng: Random, quotas: Quotas, present: Counter[Any], cells: int) -> 
 def _may_plant(tally: Tally, drawer: ValueDrawer, wanted: Any, env: Env) -> bool:
     """Whether the pins allow it. The domain has its say when the result is read back."""
     if tally.cell.domain.length:
-        return len(wanted) == 1 and not (drawer.pin and drawer.pin.words)
+        is_letter = len(wanted) == 1 and wanted in (tally.cell.domain.symbol.letters or wanted)
+        return is_letter and not (drawer.pin and drawer.pin.words)
     return not drawer.pin or drawer.allows(wanted, env)
 
 

@@ -83,19 +83,20 @@ class Survey:
     def _see_values(self, table: Table) -> dict[str, list[int]]:
         integers: dict[str, list[int]] = {}
         earlier: dict[str, Sequence[int]] = {}
+        is_record = table.name not in self._blocks
         if table.name in self._lists:
             earlier[position_in(table.name)] = range(1, table.rows + 1)
         for name, tokens in table.columns.items():
             column = self.columns[name]
             values, lengths = column.see(tokens)
             if values is None or "-" not in column.alphabet:  # Digits may turn out to be a word.
-                self.relations[width_of(name)].see(lengths, table.outer, earlier, True)
+                self.relations[width_of(name)].see(lengths, table.outer, earlier, is_record)
                 if values is not None:
                     self.relations[width_of(name)].keep_equalities()
                 if len(column.alphabet) <= MOST_MARKS and (values is None or len(column.alphabet) <= 3):
                     self._see_marks(table, name, integers)
             if values is not None:
-                self.relations[name].see(values, table.outer, earlier, table.name not in self._blocks)
+                self.relations[name].see(values, table.outer, earlier, is_record)
                 self.totals[name] = max(self.totals[name], sum(values))
                 integers[name] = earlier[name] = values
         return integers

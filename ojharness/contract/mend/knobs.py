@@ -97,7 +97,7 @@ class Cell(Single):
         whole = series.values(env[self.name]) if series else env[self.name]
         if isinstance(_at(whole, place[:-1]), str):
             pin = self.scale.drawer.pin
-            if len(value) != 1 or (pin and pin.words) or not _is_letter(value, self.scale):
+            if len(value) != 1 or (pin and pin.words) or value not in self.scale.domain.symbol.letters:
                 raise DeadEnd
         else:
             super().holding(value, self._in_row(env), draw)
@@ -270,14 +270,6 @@ def _cell(term: Term, nodes: dict[str, Field | Array | Repeat], drawer: DrawerOf
     if not element.element or series.is_size:
         return None
     return Cell(term, node.name, Scale(element.element, drawer), series, path)
-
-
-def _is_letter(char: str, scale: Scale) -> bool:
-    try:
-        scale.domain.to_steps(char)
-    except ValueError:
-        return False
-    return True
 
 
 def _at(whole: Any, place: tuple[int, ...]) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from ojharness.contract.expressions import Env, Evaluator, Term, names_in, subterms, term_function
+from ojharness.contract.expressions import OPERATIONS, Env, Evaluator, Term, names_in, subterms, term_function
 from ojharness.contract.faults import InputFault
 from ojharness.contract.mend.knobs import Cell, Knob, Single, Summary, knob_for
 from ojharness.contract.mend.series import DrawerOf
@@ -233,7 +233,7 @@ class _Comparison:
             return difference(env)
 
         steps = nearest_setting(difference_at, sign, span)
-        if steps == present or (goal and sign == "==" and difference_at(steps)):
+        if steps == present or (goal and not OPERATIONS[sign](difference_at(steps), 0)):
             return
         if goal and draw and sign != "==" and draw.rng.random() < 0.5:  # Or every limit would be just met.
             beyond = between(draw.rng, 0, min(abs(steps - present), abs(steps)))
