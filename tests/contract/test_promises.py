@@ -165,6 +165,10 @@ def test_a_rule_may_hold_for_one_kind_of_query():
     assert "does not hold" in fault_in(text, "ASK 1 1\n" * 30)
 
 
+def test_a_sum_counts_only_the_kinds_of_query_that_have_its_field():
+    assert drawn(spec("q[300]: {1: x, 2: 'k a[k]'}", "k x a: 1..1e6", "sum(k) <= 900"), 3, tries=1)
+
+
 def test_values_may_be_named_like_keywords():
     names = "balanced convex pair_sums cell type"
     text = spec(f"{names} / q[1]: {{1: x}}", f"{names} x: 1..9", "balanced < convex", "x == type")

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 
 from ojharness.contract.domains.integers import Integers
-from ojharness.contract.expressions import Env, evaluator, names_in, position_name, term_function
+from ojharness.contract.expressions import TAG, Env, evaluator, names_in, position_name, term_function
 from ojharness.contract.generate.draw_list import DrawPart
+from ojharness.contract.inventory import Inventory
 from ojharness.contract.mend.implied import Budget, reach_of
 from ojharness.contract.mend.series import DrawerOf, Series
 from ojharness.contract.mend.spreading import Room, with_sum
 from ojharness.contract.sampling.numbers import between
 from ojharness.contract.sampling.state import DrawState
-from ojharness.contract.tree import Array, Case, Contract, Field, Repeat
+from ojharness.contract.tree import Array, Case, Contract, Field, Repeat, Tagged
 
 _SURPLUS = (
     4  # So many times a budget may be drawn and then cut, which keeps some words far longer than others.
@@ -36,10 +37,14 @@ class BudgetedList:
     def around(self, make_list: MakeList, row: DrawPart) -> DrawPart:
         position, extent = position_name(self.node.name), self.node.extent
 
+        foreign = self.sizes_by_other_kinds()
+
         def draw_row(draw: DrawState, record: Case, env: Env) -> None:
             for size in self.sizes if draw.plants_all_counts else ():
                 record[size.name] = draw.planned[size.name][env[position] - 1]
             row(draw, record, env)
+            for name in foreign[record[TAG]] if foreign and draw.plants_all_counts else ():
+                del record[name]
 
         draw_rows = make_list(draw_row if self.sizes else row)
 
@@ -61,6 +66,16 @@ class BudgetedList:
                 draw.caps = caps
 
         return draw_list
+
+    def sizes_by_other_kinds(self) -> dict[int | str, set[str]]:
+        """For each tag, the planned sizes that its rows do not have."""
+        if not isinstance(self.node, Repeat) or not isinstance(tagged := self.node.body[0], Tagged):
+            return {}
+        names = {size.name for size in self.sizes}
+        return {
+            tag: names - {field.name for field in Inventory([variant]).fields}
+            for tag, variant in zip(tagged.tags.spellings().values(), tagged.variants, strict=True)
+        }
 
     def plan(self, size: Field, budgets: list[Budget], count: int, draw: DrawState, env: Env) -> list[int]:
         """A size cannot change once its row is drawn, so all are chosen first."""
