@@ -44,8 +44,8 @@ Need = Literal["elements", "positions", "lengths"]
 
 def meets(symbol: Symbol, need: Need) -> bool:
     if need == "lengths":
-        return symbol.element is not None and meets(symbol.element, "positions")
-    return symbol.kind == "list" or (need == "positions" and symbol.kind == "word")
+        return symbol.element is not None and symbol.element.kind in ("list", "word")
+    return symbol.kind == "list" or (need == "positions" and symbol.kind == "word" and not symbol.options)
 
 
 def rows_with(name: str, need: Need, scope: Scope) -> str | None:

@@ -69,6 +69,7 @@ PROMISES = {
     "a limit": (array("max(a) <= k", "distinct(a)", k="1..1000"), 400, "1 1 1"),
     "a member": (array("k in a"), 400, "1 1 1"),
     "a pair": (array("k in pair_sums(a)", "distinct(a)"), 400, "2 3 1 2"),
+    "the last query": (spec("n / q[n]: {A: x, B: x, C: x}", "n x: 1..400", "type[n] == C"), 400, "1 C 1"),
     "products": (spec("n / r[n]: c a b", "n: 1..400, a b c: 1..1e9", "c == a*b", "a[1] > 0"), 400, "1 1 1 1"),
 }
 

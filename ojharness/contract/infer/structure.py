@@ -17,7 +17,7 @@ _PAIRED_COLUMNS = 4
 
 
 class Claim(NamedTuple):
-    """A rule that may hold. Its subjects are columns, but a sum or a graph begins with its list."""
+    """A rule that may hold. Its subjects are columns, but a graph begins with its list."""
 
     kind: str
     subjects: tuple[str, ...]
@@ -75,7 +75,7 @@ def _claims(table: Table, integers: Mapping[str, list[int]]) -> Iterator[tuple[C
         yield Claim("differ", (first, second)), partial(_differ, integers[first], integers[second])
     outer = {name: value for name, value in table.outer.items() if not is_position(name)}
     if len(names) == len(integers) == 1:
-        yield from _sums(table.name, sum(integers[names[0]]), outer)
+        yield from _sums(names[0], sum(integers[names[0]]), outer)
     if len(integers) >= 2:
         u, v = islice(integers, 2)
         ends = integers[u], integers[v]

@@ -6,11 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any
 
-from ojharness.contract.expressions import Env, Term, position_name, term_function
+from ojharness.contract.expressions import TAG, Env, Term, position_name, term_function
 from ojharness.contract.mend.series import DrawerOf, Scale, Series, list_and_field
 from ojharness.contract.mend.spreading import Room, with_largest, with_smallest, with_sum
 from ojharness.contract.sampling.state import DeadEnd, DrawState
-from ojharness.contract.tree import Array, Field, Repeat
+from ojharness.contract.tree import Array, Field, Repeat, Tagged
 
 _OTHER_VALUES = 12
 
@@ -109,6 +109,19 @@ class Cell(Single):
                 whole = _replaced(whole, draw.rng.choice(spots) if draw else spots[-1], old)
         whole = _replaced(whole, place, value)
         return series.with_values(env[self.name], whole) if series else whole
+
+
+class Tag(Cell):
+    """`type[i]`. Another tag needs other fields, so the row trades places with one that has it."""
+
+    def holding(self, value: Any, env: Env, draw: DrawState | None) -> Any:
+        rows, (at,), taken = list(env[self.name]), self.place(env), places_of(self.peers, env)
+        others = [other for other, row in enumerate(rows) if row[TAG] == value and (other,) not in taken]
+        if not others:
+            raise DeadEnd
+        other = draw.rng.choice(others) if draw else others[-1]
+        rows[at], rows[other] = rows[other], rows[at]
+        return rows
 
 
 class Summary(Knob):
@@ -265,6 +278,8 @@ def _cell(term: Term, nodes: dict[str, Field | Array | Repeat], drawer: DrawerOf
     if isinstance(node, Field):
         return Cell(term, node.name, Scale(node, drawer), None, path)
     series = element = Series(node, field)
+    if field == TAG and isinstance(node, Repeat) and isinstance(tagged := node.body[0], Tagged):
+        return Tag(term, node.name, Scale(Field(TAG, tagged.tags), drawer), series, path)
     while isinstance(element.element, Repeat):
         element = Series(element.element, None)
     if not element.element or series.is_size:
