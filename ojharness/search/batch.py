@@ -9,7 +9,7 @@ from ojharness.errors import JudgeFault, MachineFault
 from ojharness.execution.streams import Output
 from ojharness.generation.generators import GeneratedFile, Refused, Starved
 from ojharness.judging.attempt import Attempt
-from ojharness.judging.cases import cases_in, situations_in
+from ojharness.judging.cases import cases_in, count_cases, situations_in
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import IllegalInput
@@ -103,8 +103,8 @@ def _judge_file(
     differential: DifferentialTest, proposal: Proposal, file: GeneratedFile, seen: Observation
 ) -> None:
     problem, data = differential.context.problem, file.data
-    must_count = not (file.cases or proposal.test) and problem.input is not None and problem.input.multi_case
-    seen.cases = (len(cases_in(problem, data)) if must_count else file.cases) or 1
+    must_count = not (file.cases or proposal.test) and problem.input and problem.input.multi_case
+    seen.cases = (count_cases(problem.input, data) if must_count and problem.input else file.cases) or 1
     if (attempt := _attempt(differential, proposal, file, seen)) is None:
         return
     seen.cpu_s, seen.is_answered, seen.has_run = attempt.stats.cpu_s, attempt.answer is not None, True

@@ -25,6 +25,7 @@ from ojharness.session import Session
 
 _REPLAY_SHARE = 3  # The tests may take so many times the time of the search, and none of it.
 _FIRST_LOOK_FILES, _FIRST_SHAPES = 600, 120
+_SMALL_CONTRACT = 50
 _TURN_SHARE, _LONGEST_TURN_S = 0.25, 5.0
 _WIDENING_SHARE, _LONGEST_WIDENING_S = 0.3, 15.0
 _FIRST_DRAWS = 200  # A written contract and its generators know best, so they go first.
@@ -144,9 +145,10 @@ class Stages:
     def _large_driver(self, budget: Budget) -> Driver | None:
         """Shapes come from the contract, so a generator of the user's choice leaves no room for them."""
         grounds, blind = self._finder.grounds, [call for call in self._calls if call.is_blind]
-        if not (
-            blind or (self._is_free and self._calls and self._may_draw_blind and self._session.problem.input)
-        ):
+        # Where every case is small, a problem's own generators reach the full size, and know better.
+        contract = self._session.problem.input
+        is_large = contract is not None and contract.largest_size > _SMALL_CONTRACT
+        if not (blind or (self._is_free and is_large and self._may_draw_blind)):
             return None
         from ojharness.search.strategies.shapes import Shapes
 

@@ -114,7 +114,8 @@ def test_an_overflow_at_the_bounds():
 def test_a_comparator_that_is_not_strict():
     needs("cpp")
     code = C_READ + (
-        "#include <algorithm>\nint main() { read_all(); int *p[60001]; for (int i = 0; i < n; i++) p[i] = a + i;\n"
+        "#include <algorithm>\nint main() { read_all(); int *p[60001]; "
+        "for (int i = 0; i < n; i++) p[i] = a + i;\n"
         "int **q = new int *[n]; std::copy(p, p + n, q);\n"
         'std::sort(q, q + n, [](int *x, int *y) { return *x <= *y; }); printf("%d", *q[0]); }'
     )
@@ -191,11 +192,10 @@ def test_the_slowest_input_defeats_a_hash_table():
 
 
 def test_the_slowest_input_is_reported_where_nothing_fails():
-    spec = ARRAY.replace("6e4", "40")
-    code = READ + "if n == 40 and a == sorted(set(a), reverse=True):\n    sum(range(5000000))\n"
+    spec = ARRAY.replace("6e4", "4").replace("1e9", "4")
+    code = READ + "if a == [4, 3, 2, 1]:\n    sum(range(3000000))\n"
     outcome = stress(spec, "s.py", code, "--slowest", "--files", 30, "--save")
     slowest = outcome.json["slowest"]
     assert (outcome.code, outcome.found) == (0, None)
-    assert slowest["shape"] in ("n=40 a.shape=decreasing", "n=40 a.shape=countdown")
-    assert Path(slowest["file"]).read_text() == slowest["input"]
-    assert slowest["times"][-1]["size"] == 40
+    assert slowest["shape"].startswith("n=4")
+    assert Path(slowest["file"]).read_text() == slowest["input"] == "4\n4 3 2 1\n"

@@ -345,7 +345,8 @@ def test_shrink_takes_a_known_input():
 
 def test_a_submission_that_does_not_compile_and_a_missing_reference():
     assert stress("def (\n").found["verdict"] == "CE"
-    assert "--against" in judge("stress", "p.yaml", "s.py").err
+    write({"s.py": SUM})
+    assert "--against" in judge("stress", "p.yaml", "s.py", "--files", 8).err
 
 
 @pytest.mark.skipif(not os.path.exists("/proc/self"), reason="needs Linux's /proc")

@@ -20,7 +20,7 @@ from ojharness.contract.symbols import Symbol
 MAX_ALPHABET = 4096
 
 _SMALL_ALPHABET = 10  # Up to this size every character has a meaning of its own.
-_CHARACTERS_PER_VALUE = 8  # A character costs far less time and memory than a number.
+CHARACTERS_PER_VALUE = 8  # A character costs far less time and memory than a number.
 _CHARACTER_RANGE = re.compile(r"(.)-(.)|(.)", re.DOTALL)
 
 
@@ -172,7 +172,7 @@ class StringDrawer(RangeDrawer):
             if not self.low(env) <= len(word := str(self.pin.words[0])) <= self.high(env):
                 raise DeadEnd(f"the pin of {self.name} has the wrong length")
             return [word] * len(steps)
-        draw.spend(-(-sum(steps) // _CHARACTERS_PER_VALUE))
+        draw.spend(-(-sum(steps) // CHARACTERS_PER_VALUE))
         return self.strings(steps, draw, env)
 
     def strings(self, lengths: list[int], draw: DrawState, env: Env) -> list[str]:

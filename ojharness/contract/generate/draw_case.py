@@ -46,8 +46,6 @@ def case_drawers(contract: Contract, pins: tuple[tuple[str, str], ...]) -> tuple
 class DrawerBuilder:
     """A maker of drawers for the nodes of one contract."""
 
-    LIST_DRAWER = ListDrawer
-
     def __init__(self, contract: Contract, pins: tuple[tuple[str, str], ...]) -> None:
         self.sizes = sizes_of(contract)
         self.pins = parse_pins(contract, pins)
@@ -96,11 +94,15 @@ class DrawerBuilder:
             case _:
                 assert_never(part)
 
-    def elements(self, node: Array | Repeat, row: DrawPart) -> DrawPart:
-        length = Role(node.name, is_size=True, is_index=False, pin=self.pins.get(length_name(node.name)))
+    def list_drawer(self, node: Array | Repeat, row: DrawPart) -> ListDrawer:
+        return ListDrawer(node, row, self.drawer, self.length_role(node))
 
+    def length_role(self, node: Array | Repeat) -> Role:
+        return Role(node.name, is_size=True, is_index=False, pin=self.pins.get(length_name(node.name)))
+
+    def elements(self, node: Array | Repeat, row: DrawPart) -> DrawPart:
         def make_list(row: DrawPart) -> DrawPart:
-            step = self.LIST_DRAWER(node, row, self.drawer, length).draw
+            step = self.list_drawer(node, row).draw
             return _blaming(step, [rule.text for rule in node.rules]) if node.rules else step
 
         sites = [site for site in self.sites.values() if any(node == one for _, one in site.nodes().values())]

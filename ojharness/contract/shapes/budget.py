@@ -6,7 +6,7 @@ from contextlib import suppress
 from random import Random
 from typing import assert_never
 
-from ojharness.contract.domains.strings import _CHARACTERS_PER_VALUE
+from ojharness.contract.domains.strings import CHARACTERS_PER_VALUE
 from ojharness.contract.expressions import Env, evaluator, position_name
 from ojharness.contract.faults import InputFault
 from ojharness.contract.sampling.state import DeadEnd, DrawState
@@ -87,7 +87,7 @@ class _Walk:
             case Conditional():
                 return self.values_in(node.body, env)
             case Array() | Repeat():
-                length = self._builder.list_shaper(node, lambda *_: None).length(self.draw, env)
+                length = self._builder.list_drawer(node, lambda *_: None).length(self.draw, env)
                 env[position_name(node.name)] = length
                 each = self._value(node, env) if isinstance(node, Array) else self.values_in(node.body, env)
                 env[node.name] = range(length)
@@ -101,4 +101,4 @@ class _Walk:
             shaper.drawer.window(self.draw, env), 1, "max" if shaper.shape == "random" else ""
         )
         env[node.name] = range(steps) if shaper.is_word else shaper.drawer.values([steps], self.draw, env)[0]
-        return 1 + steps // _CHARACTERS_PER_VALUE if shaper.is_word else 1
+        return 1 + steps // CHARACTERS_PER_VALUE if shaper.is_word else 1

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from ojharness.contract.domains.drawer import Role
+from msgspec.structs import replace
+
 from ojharness.contract.expressions import TAG, Env, Expr, evaluator
+from ojharness.contract.faults import InputFault
 from ojharness.contract.generate.draw_case import DrawerBuilder
 from ojharness.contract.generate.draw_list import DrawPart
-from ojharness.contract.generate.pins import length_name
 from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.shapes.lists import ListShaper
 from ojharness.contract.shapes.shaping import Shaping
@@ -24,10 +25,13 @@ class ShapeBuilder(DrawerBuilder):
         self.shaping = shaping
 
     def shaper(self, node: Field | Array) -> ValueShaper:
+        """Within what the rules leave of its domain."""
+        if narrowed := self.narrowed.get(node.name):
+            node = replace(node, domain=narrowed.domain)
         return ValueShaper(node, self.drawer(node), self.shaping)
 
-    def field(self, field: Field | Array) -> DrawPart:
-        name, shaper, as_usual, shaping = field.name, self.shaper(field), super().field(field), self.shaping
+    def value(self, field: Field | Array) -> DrawPart:
+        name, shaper, as_usual, shaping = field.name, self.shaper(field), super().value(field), self.shaping
 
         def draw_field(draw: DrawState, record: Case, env: Env) -> None:
             if name in record or shaping.gives_way:
@@ -37,14 +41,10 @@ class ShapeBuilder(DrawerBuilder):
 
         return draw_field
 
-    def elements(self, node: Array | Repeat, row: DrawPart) -> DrawPart:
-        return self.list_shaper(node, row).draw
-
-    def list_shaper(self, node: Array | Repeat, row: DrawPart) -> ListShaper:
-        length = Role(node.name, is_size=True, is_index=False, pin=self.pins.get(length_name(node.name)))
+    def list_drawer(self, node: Array | Repeat, row: DrawPart) -> ListShaper:
         first = node.body[0] if isinstance(node, Repeat) else None
         tags = first.tags.allowed_by(self.pins.get(TAG)) if isinstance(first, Tagged) else ()
-        return ListShaper(node, row, length, self.shaper, self.shaping, tags)
+        return ListShaper(node, row, self.length_role(node), self.shaper, self.shaping, tags)
 
     def until_true(self, step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
         """Numbers that break a condition, such as `n*m <= 1e5`, come as near to their shapes as it allows."""
@@ -58,9 +58,9 @@ class ShapeBuilder(DrawerBuilder):
                 draw.spent, drawn = spent, record | given
                 try:
                     step(draw, drawn, env)
-                except DeadEnd:
+                    return drawn, all(holds(env) for holds in tests)
+                except (DeadEnd, InputFault):
                     return drawn, False
-                return drawn, all(holds(env) for holds in tests)
 
             if shaping.gives_way:
                 return as_usual(draw, record, env)

@@ -21,7 +21,7 @@ _TINY = 2  # The sizes of a tiny case.
 _MOST_CASES, _UNBOUNDED_CASES = 200_000, 10_000
 _DIFFERENT_CASES = 20_000  # Further ones repeat these.
 _ROOM_OF_MANY_CASES = 2_000_000
-_TRIES, _TRIES_AT_ONE_SIZE = 40, 3
+_TRIES, _TRIES_AT_ONE_SIZE = 40, 4
 
 
 def generate_shaped(

@@ -10,12 +10,12 @@ Shapes = tuple[tuple[str, str], ...]
 
 # The shape of single values; and others, of which each subject takes the first that it has.
 _THEMES = (
-    ("max", "path whole deepest one-letter empty max"),
-    ("max", "star hub periodic snake identity"),
+    ("max", "path whole deepest one-letter empty nested max"),
+    ("max", "star hub periodic snake flat identity"),
     ("random", ""),
     ("max", "many"),
     ("large", "vocabulary"),
-    ("middle", "reversed-path diameter long palindrome full decreasing"),
+    ("middle", "reversed-path diameter long palindrome full hills decreasing"),
     ("large", "shuffled-path two-letters scattered large"),
     ("min", "broom prefixes fibonacci checkered increasing"),
     ("scale", "packed thin scale"),

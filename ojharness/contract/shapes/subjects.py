@@ -9,16 +9,18 @@ from typing import assert_never
 from msgspec import Struct
 
 from ojharness.contract.analysis.sizes import sizes_of
+from ojharness.contract.domains.brackets import Brackets
 from ojharness.contract.domains.integers import Integers
 from ojharness.contract.domains.strings import Strings
 from ojharness.contract.expressions import position_name
 from ojharness.contract.generate.pins import length_name
 from ojharness.contract.inventory import Inventory
+from ojharness.contract.rules.convex import Convex
 from ojharness.contract.rules.graphs import Connected, GraphRule, Tree
 from ojharness.contract.rules.parents import Parents
 from ojharness.contract.shapes import graphs, numbers
 from ojharness.contract.shapes.grids import GRIDS
-from ojharness.contract.shapes.words import VOCABULARIES, WORDS
+from ojharness.contract.shapes.words import BRACKETS, VOCABULARIES, WORDS
 from ojharness.contract.tables import grid_of
 from ojharness.contract.tree import (
     Array,
@@ -171,13 +173,15 @@ class _Finder:
 
     def values(self, node: Field | Array, lists: tuple[Array | Repeat, ...]) -> Iterator[Subject]:
         name, domain, counter = node.name, node.domain, self.contract.frame.counter
-        if any(name in rule.key_names for one in lists if (rule := graph_rule(one))) or node == counter:
+        builders = [rule for one in lists for rule in one.rules if isinstance(rule, GraphRule | Convex)]
+        if any(name in rule.key_names for rule in builders) or node == counter:
             return
         in_grid = any(isinstance(one, Repeat) and is_grid(one) for one in lists)
         if domain.length:
             if domain.length[0] != domain.length[1]:
                 yield _size(length_name(name), lists)
             shapes = (*WORDS, *(GRIDS if in_grid else ())) if type(domain) is Strings else ("random",)
+            shapes += (*BRACKETS,) if isinstance(domain, Brackets) else ()
             if lists and not any(bound.names for bound in domain.length):
                 shapes += (*VOCABULARIES,)
             if shapes[1:]:

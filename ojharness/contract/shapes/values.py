@@ -3,14 +3,15 @@
 import sys
 from typing import Any
 
+from ojharness.contract.domains.brackets import Brackets
 from ojharness.contract.domains.drawer import ValueDrawer
-from ojharness.contract.domains.strings import _CHARACTERS_PER_VALUE, Strings
+from ojharness.contract.domains.strings import CHARACTERS_PER_VALUE, Strings
 from ojharness.contract.expressions import Env
 from ojharness.contract.generate.pins import length_name
 from ojharness.contract.sampling.state import DrawState
 from ojharness.contract.shapes.grids import GRIDS, open_and_wall
 from ojharness.contract.shapes.shaping import Shaping
-from ojharness.contract.shapes.words import VOCABULARIES, WORDS, words_of
+from ojharness.contract.shapes.words import BRACKETS, VOCABULARIES, WORDS, brackets_of, words_of
 from ojharness.contract.tree import Array, Field
 
 _CANDIDATES = 4  # For each word of a vocabulary. A pattern often gives `aaaa`, and the most varied are taken.
@@ -36,16 +37,22 @@ class ValueShaper:
 
     def values(self, steps: list[int], draw: DrawState, env: Env) -> list[Any]:
         if self.shape in VOCABULARIES:
-            draw.spend(-(-sum(steps) // _CHARACTERS_PER_VALUE))
+            draw.spend(-(-sum(steps) // CHARACTERS_PER_VALUE))
             words = self._vocabulary(draw, env)
             return (
                 draw.rng.sample(words, len(steps))
                 if len(steps) <= len(words)
                 else draw.rng.choices(words, k=len(steps))
             )
+        if self.shape in BRACKETS and isinstance(self.domain, Brackets):
+            draw.spend(sum(steps) // CHARACTERS_PER_VALUE)
+            return [
+                brackets_of(self.shape, self.domain.kinds, self.domain.fillers[:1], length)
+                for length in steps
+            ]
         if not self.letters or self.shape not in WORDS:
             return self.drawer.values(steps, draw, env)
-        draw.spend(-(-sum(steps) // _CHARACTERS_PER_VALUE))
+        draw.spend(-(-sum(steps) // CHARACTERS_PER_VALUE))
         return words_of(self.shape, draw.rng, self.letters, steps)
 
     def _vocabulary(self, draw: DrawState, env: Env) -> list[str]:
@@ -85,7 +92,7 @@ class ValueShaper:
             return cells if self.is_word else [cells[at : at + width] for at in range(0, len(cells), width)]
         picture = GRIDS[self.shape](draw.rng, height, width)
         if self.is_word:
-            draw.spend(height * width // _CHARACTERS_PER_VALUE)
+            draw.spend(height * width // CHARACTERS_PER_VALUE)
             table = str.maketrans(".#", open_and_wall(draw.rng, self.letters))
             return [row.translate(table) for row in picture]
         cell = dict(zip(".#", self.drawer.values([*self.drawer.window(draw, env)], draw, env), strict=True))

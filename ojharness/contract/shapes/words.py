@@ -1,5 +1,6 @@
 """Shapes of words, as functions of an alphabet and a length."""
 
+import math
 from collections.abc import Callable
 from random import Random
 
@@ -51,6 +52,12 @@ WORDS: dict[str, Shape] = {
     "increasing": _increasing,
     "decreasing": lambda rng, letters, length: _increasing(rng, letters[::-1], length),
 }
+# Of bracket sequences: how deep each of the groups is that stand side by side, for a number of pairs.
+BRACKETS: dict[str, Callable[[int], int]] = {
+    "nested": lambda pairs: pairs,
+    "flat": lambda pairs: 1,
+    "hills": math.isqrt,
+}
 VOCABULARIES = {"few-words": 30, "vocabulary": 200}  # So many words recur all through a file.
 _DIFFERENT_EACH_TIME = ("random", "two-letters", "palindrome")
 
@@ -68,6 +75,18 @@ def words_of(shape: str, rng: Random, letters: str, lengths: list[int]) -> list[
         words.append(text[start : start + length])
         start += length
     return words
+
+
+def brackets_of(shape: str, kinds: list[str], filler: str, length: int) -> str:
+    """The kinds take turns. An odd length has a `filler` at its end, if there is one."""
+
+    def group(depth: int) -> str:
+        openers, closers = (_repeated("".join(side), depth) for side in zip(*kinds, strict=True))
+        return openers + closers[::-1]
+
+    depth = max(BRACKETS[shape](length // 2), 1)
+    groups, rest = divmod(length // 2, depth)
+    return group(depth) * groups + group(rest) + filler * (length % 2)
 
 
 def numbered(words: list[str], letters: str) -> list[str]:

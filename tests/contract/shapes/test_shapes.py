@@ -77,6 +77,7 @@ def test_every_format_stays_legal_in_every_shape(name):
         ("parent array", {"shape": "broom", "n": "7"}, "7 / 1 2 3 4 4 4"),
         (WORD, {"shape": "fibonacci"}, "abaababa"),
         (WORD, {"s_shape": "one-letter", "s": "3"}, "aaa"),
+        (WORD.replace("a-c", "'()[]'") + "\nrules: [balanced(s)]", {"shape": "nested"}, "([([])])"),
         (GRID, {"shape": "snake"}, "5 3 / ... / ##. / ... / .## / ..."),
         (GRID, {"g_shape": "full", "h": "1"}, "1 3 / ###"),
         (RANGES, {"shape": "whole"}, "9 3 / 1 9 / 1 9 / 1 9"),
