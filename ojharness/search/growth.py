@@ -4,8 +4,9 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import takewhile
 from random import Random
-from statistics import linear_regression
+from statistics import linear_regression, median
 
 from msgspec.structs import replace
 
@@ -25,6 +26,8 @@ from ojharness.search.differential import DifferentialTest, ProgramPair
 Ladder = Iterator[tuple[int, Callable[[], bytes | None]]]  # Ever larger sizes, each with a way to its input.
 
 _REPEATS, _REPEAT_S = 5, 1.0
+_ROUNDS, _ROUNDS_S = 12, 2.5
+_FLAT = 7  # Among so many of the smallest sizes, the quick ones show the start-up.
 _FITTED = 4  # So many of the largest sizes decide the exponent: the leading term shows there.
 _LEAST_S, _LEAST_SHARE = 0.0005, 0.25  # Beyond start-up, and as a share of it. Less than that is noise.
 _SMALL_SIZE = 100  # Such a size, beside a far larger one, is a constant of the problem.
@@ -48,23 +51,35 @@ def growth_of(
     deadline, first = time.monotonic() + seconds, None
     ladders = _regrown(context, slow) if isinstance(slow, ShapedFile) else _cut(context, legality, slow)
     for name, ladder in ladders:
-        times = []
-        for size, make in ladder:
-            if time.monotonic() > deadline:
-                break
-            if (data := make()) is not None:
-                if (cpu_s := time_alone(context, pair, data)) is None:
-                    break
-                times.append(TimeAtSize(size=size, cpu_s=round(cpu_s, 5)))
+        times = _times_along(DifferentialTest(context, pair, cold=True), ladder, deadline)
         if (exponent := exponent_of(times)) is not None:
             return name, times, exponent
         first = first or (name, times, None)
     return first or ("", [], None)
 
 
+def _times_along(differential: DifferentialTest, ladder: Ladder, deadline: float) -> list[TimeAtSize]:
+    """Up to the slowest size that ends well. The machine's speed drifts, so the sizes take turns."""
+    times: dict[int, float] = {}
+    inputs: dict[int, bytes] = {}
+    for size, make in takewhile(lambda _: time.monotonic() < deadline, ladder):
+        if (data := make()) is None:
+            continue
+        if (attempt := differential.judge(data, None)).verdict != Verdict.AC:
+            break
+        times[size], inputs[size] = attempt.stats.cpu_s, data
+    deadline = min(deadline, time.monotonic() + max(_ROUNDS_S, 3 * sum(times.values())))
+    for size in takewhile(lambda _: time.monotonic() < deadline, _ROUNDS * [*times][::-1]):
+        times[size] = min(times[size], differential.judge(inputs[size], None).stats.cpu_s)
+    while len(times) > 1 and times[max(times)] < max(times.values()) / 2:
+        del times[max(times)]  # The shape bites only up to some size.
+    return [TimeAtSize(size=size, cpu_s=round(cpu_s, 5)) for size, cpu_s in times.items()]
+
+
 def exponent_of(times: list[TimeAtSize]) -> float | None:
     """The slope of time against size on a log-log plot. None if the times are lost in the start-up."""
-    start_up = min((one.cpu_s for one in times), default=0)
+    least = min((one.cpu_s for one in times), default=0)
+    start_up = median([one.cpu_s for one in times[:_FLAT] if one.cpu_s < 1.5 * least] or [least])
     clear = [one for one in times if one.cpu_s - start_up > max(_LEAST_S, _LEAST_SHARE * start_up)][-_FITTED:]
     if len(clear) < 2 or clear[-1] != times[-1]:
         return None

@@ -3,6 +3,9 @@
 import time
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
+from ojharness.contract.shapes.subjects import Kind, subjects_of
 from ojharness.generation.shaped import ShapedFile
 from ojharness.judging.context import WorkerContext
 
@@ -43,4 +46,24 @@ def regrow(
         # A program that fails only at the very bound is the usual case, so that is asked first.
         middle = bad - 1 if bad == top else (good + bad) // 2
         good, bad = (good, middle) if fails_at(middle) else (middle, bad)
+    return best
+
+
+def plainest(
+    context: WorkerContext, shaped: ShapedFile, fails: Callable[[bytes], bool], deadline: float
+) -> tuple[ShapedFile, bytes] | None:
+    """With the shapes that the failure can do without made random, so that those left are its cause."""
+    sizing = {one.name for one in subjects_of(shaped.contract) if one.kind in (Kind.SIZE, Kind.CASES)}
+    names = [name for name, _ in shaped.recipe.shapes if name not in sizing]
+    best = None
+    for dropped in [names, *([name] for name in names if names[1:])] if names else ():
+        shapes = tuple(one for one in shaped.recipe.shapes if one[0] not in dropped)
+        file = replace(shaped, recipe=replace(shaped.recipe, shapes=shapes))
+        if (
+            shapes != shaped.recipe.shapes
+            and time.monotonic() < deadline
+            and (data := file.make_legal(context))
+            and fails(data)
+        ):
+            best, shaped = (file, data), file
     return best

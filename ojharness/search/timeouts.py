@@ -15,7 +15,7 @@ from ojharness.search.cutting import HUGE_BYTES, cut_down
 from ojharness.search.descent import Descend, OnBetter
 from ojharness.search.differential import DifferentialTest, ProgramPair
 from ojharness.search.failing import Fails, failing
-from ojharness.search.regrowing import regrow
+from ojharness.search.regrowing import plainest, regrow
 
 _SHORT_LIMIT_S = 0.05  # An endless loop shows at any limit, and a short one makes each try cheap.
 _FIRST_TRY_S = 4.0
@@ -38,7 +38,11 @@ class TimeoutShrinker:
         if len(data) <= HUGE_BYTES:
             return shaped, data
         if shaped:
-            return regrow(context, shaped, self._fails, self._halfway(), exact=False) or (shaped, data)
+            shaped, data = regrow(context, shaped, self._fails, self._halfway(), exact=False) or (
+                shaped,
+                data,
+            )
+            return plainest(context, shaped, self._fails, self._soon()) or (shaped, data)
         if not (
             legality.contract and (cases := cases_in(replace(context.problem, input=legality.contract), data))
         ):

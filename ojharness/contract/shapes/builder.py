@@ -14,7 +14,7 @@ from ojharness.contract.shapes.shaping import Shaping
 from ojharness.contract.shapes.values import ValueShaper
 from ojharness.contract.tree import Array, Case, Contract, Field, Repeat, Tagged
 
-_TRIES = 60
+_TRIES, _LONG = 60, 100
 
 
 class ShapeBuilder(DrawerBuilder):
@@ -49,6 +49,7 @@ class ShapeBuilder(DrawerBuilder):
     def until_true(self, step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
         """Numbers that break a condition, such as `n*m <= 1e5`, come as near to their shapes as it allows."""
         as_usual, shaping = super().until_true(step, conditions), self.shaping
+        names = {name for condition in conditions for name in condition.names}
         tests = [evaluator(condition) for condition in conditions]
 
         def draw_nearest(draw: DrawState, record: Case, env: Env) -> None:
@@ -67,6 +68,12 @@ class ShapeBuilder(DrawerBuilder):
             wish, holds = attempt({})
             if holds:
                 return record.update(wish)
+            if any(isinstance(value := env.get(name), list | str) and len(value) > _LONG for name in names):
+                with shaping.giving_way():  # Each try may rework a long list, so there is only one more.
+                    drawn, holds = attempt({})
+                if not holds:
+                    raise DeadEnd(f"{' and '.join(condition.text for condition in conditions)} does not hold")
+                return record.update(drawn)
             are_numbers = all(type(value) is int for name, value in wish.items() if name not in record)
             numbers = {name: wish[name] for name in wish if name not in record} if are_numbers else {}
             if len(shaping.lists) == 1 and (near := _nearest(numbers, lambda given: attempt(given)[1], draw)):

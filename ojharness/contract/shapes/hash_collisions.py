@@ -10,7 +10,9 @@ from ojharness.contract.shapes.span import Span
 
 # The numbers of buckets through which the unordered containers of libstdc++ grow.
 _BUCKETS = (1, 13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10273, 20753, 42043, 85229, 172933, 351061)
-_DICT_SLOTS = tuple(1 << bits for bits in range(3, 21))
+_DICT_SLOTS = tuple(
+    4**power for power in range(2, 11)
+)  # Those that the tables of CPython and PyPy both have.
 _SET_SLOTS = (8, 32, 128, 512, 2048, 8192, 32768, 131072, 262144, 524288, 1048576)
 _SET_RUN = 10  # A set looks at so many neighbouring slots before it jumps.
 
