@@ -2,11 +2,12 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import takewhile
 from random import Random
 from statistics import linear_regression, median
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -34,6 +35,15 @@ _SMALL_SIZE = 100  # Such a size, beside a far larger one, is a constant of the 
 _MOST_HALVINGS = 64
 
 
+class Growth(NamedTuple):
+    """The times along one ladder."""
+
+    names: str = ""  # What was made to grow.
+    times: Sequence[TimeAtSize] = ()
+    exponent: float | None = None
+    last_input: bytes = b""
+
+
 def time_alone(context: WorkerContext, pair: ProgramPair, data: bytes) -> float | None:
     """The least of a few cold runs, since noise only adds. None if it does not end well."""
     differential, times = DifferentialTest(context, pair, cold=True), list[float]()
@@ -46,19 +56,22 @@ def time_alone(context: WorkerContext, pair: ProgramPair, data: bytes) -> float 
 
 def growth_of(
     context: WorkerContext, pair: ProgramPair, legality: Legality, slow: ShapedFile | bytes, seconds: float
-) -> tuple[str, list[TimeAtSize], float | None]:
-    """What was made to grow, the times, and the exponent. Sizes are tried first, and then values."""
+) -> Growth:
+    """Sizes are made to grow first. If that shows nothing, values are."""
     deadline, first = time.monotonic() + seconds, None
     ladders = _regrown(context, slow) if isinstance(slow, ShapedFile) else _cut(context, legality, slow)
-    for name, ladder in ladders:
-        times = _times_along(DifferentialTest(context, pair, cold=True), ladder, deadline)
-        if (exponent := exponent_of(times)) is not None:
-            return name, times, exponent
-        first = first or (name, times, None)
-    return first or ("", [], None)
+    for names, ladder in ladders:
+        times, last_input = _times_along(DifferentialTest(context, pair, cold=True), ladder, deadline)
+        growth = Growth(names, times, exponent_of(times), last_input)
+        if growth.exponent is not None:
+            return growth
+        first = first or growth
+    return first or Growth()
 
 
-def _times_along(differential: DifferentialTest, ladder: Ladder, deadline: float) -> list[TimeAtSize]:
+def _times_along(
+    differential: DifferentialTest, ladder: Ladder, deadline: float
+) -> tuple[list[TimeAtSize], bytes]:
     """Up to the slowest size that ends well. The machine's speed drifts, so the sizes take turns."""
     times: dict[int, float] = {}
     inputs: dict[int, bytes] = {}
@@ -73,7 +86,8 @@ def _times_along(differential: DifferentialTest, ladder: Ladder, deadline: float
         times[size] = min(times[size], differential.judge(inputs[size], None).stats.cpu_s)
     while len(times) > 1 and times[max(times)] < max(times.values()) / 2:
         del times[max(times)]  # The shape bites only up to some size.
-    return [TimeAtSize(size=size, cpu_s=round(cpu_s, 5)) for size, cpu_s in times.items()]
+    measured = [TimeAtSize(size=size, cpu_s=round(cpu_s, 5)) for size, cpu_s in times.items()]
+    return measured, inputs[max(times)] if times else b""
 
 
 def exponent_of(times: list[TimeAtSize]) -> float | None:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from ojharness.base.text import decode
 from ojharness.model import Verdict
-from ojharness.results import Slowest, TimeAtSize
+from ojharness.results import Slowest
 from ojharness.search.finder import CounterexampleFinder, in_cache
-from ojharness.search.growth import growth_of, time_alone
+from ojharness.search.growth import Growth, growth_of, time_alone
 from ojharness.search.portrayal import shape_of
 from ojharness.search.saving import save_slowest
 from ojharness.search.strategy import Observation
@@ -34,17 +34,20 @@ def slowest_of(
         data, shaped = run.data, run.shaped
         shape = shape_of(legality.contract, data, shaped)
         shape = f"the stored test {run.test.name}{shape and ': '}{shape}" if run.test else shape
-    name, times, exponent = "", list[TimeAtSize](), None
+    growth = Growth()
     if not finder.interrupted:
         session.report("timing", detail="the same shape at smaller sizes")
-        name, times, exponent = session.here.call(growth_of, pair, legality, shaped or data, _GROWTH_S)
+        growth = session.here.call(growth_of, pair, legality, shaped or data, _GROWTH_S)
+    if not is_timeout and growth.times and growth.times[-1].cpu_s > cpu_s:
+        data, cpu_s = growth.last_input, growth.times[-1].cpu_s
+        shape = shape_of(legality.contract, data, shaped)
     return Slowest(
         input=decode(data),
         cpu_s=round(cpu_s, 4),
-        exponent=exponent,
+        exponent=growth.exponent,
         shape=shape,
-        grows_with=name,
-        times=times,
+        grows_with=growth.names,
+        times=list(growth.times),
         file=save_slowest(Path(pair.submission.path).stem, data)
         if save and not is_timeout
         else in_cache(session, data),

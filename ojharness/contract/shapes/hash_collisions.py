@@ -4,7 +4,7 @@ All three tables hash an integer to itself. Each list first fills the table, the
 """
 
 from collections.abc import Iterator
-from itertools import count, islice, pairwise
+from itertools import chain, count, islice, pairwise
 
 from ojharness.contract.shapes.span import Span
 
@@ -21,21 +21,21 @@ def against_unordered_map(span: Span) -> list[int]:
     """Multiples of the number of buckets share one."""
     first = span.nearest(0)
 
-    def chain_and_keys(sizes: tuple[int, int]) -> tuple[int, int]:
+    def colliding_and_all(sizes: tuple[int, int]) -> tuple[int, int]:
         fewer, buckets = sizes
-        chain = min((span.high - first) // buckets + 1, buckets, max(span.count // 2, fewer + 1))
-        return chain, max(chain, fewer + 1)  # Other keys must make the table grow so far.
+        colliding = min((span.high - first) // buckets + 1, buckets, max(span.count // 2, fewer + 1))
+        return colliding, max(colliding, fewer + 1)  # Other keys must make the table grow so far.
 
     def work(sizes: tuple[int, int]) -> int:
-        chain, keys = chain_and_keys(sizes)
-        return chain * (2 * (span.count - keys) + chain) if keys <= min(span.count, span.width) else 0
+        colliding, keys = colliding_and_all(sizes)
+        return colliding * (2 * (span.count - keys) + colliding) if keys <= min(span.count, span.width) else 0
 
     sizes = max(pairwise(_BUCKETS), key=work)
-    (chain, keys), buckets = chain_and_keys(sizes), sizes[1]
-    others = islice((first + key for key in count() if key % buckets), keys - chain)
-    colliding = list(range(first, first + chain * buckets, buckets))
+    (colliding, keys), buckets = colliding_and_all(sizes), sizes[1]
+    others = islice((first + key for key in count() if key % buckets), keys - colliding)
+    multiples = list(range(first, first + colliding * buckets, buckets))
     # Which key of a bucket is reached last depends on how the table has grown, so they take turns.
-    return [*others, *span.repeating(*colliding)][: span.count]
+    return [*others, *span.repeating(*multiples)][: span.count]
 
 
 def against_dict(span: Span) -> list[int]:
@@ -57,16 +57,20 @@ def _blocking(span: Span, tables: list[tuple[int, int]], run: int) -> list[int]:
     base = -(-start // slots) * slots
     victim = base + slots + 1
     blockers: dict[int, None] = {}
-    for slot in _probes(victim, slots - 1, run):
+    # PyPy shifts the hash one step later than CPython, and has no runs. Each gets half of a dict's keys.
+    walks = [
+        _probes(victim, victim >> 5, slots - 1, run),
+        *[_probes(victim, victim, slots - 1, run)] * (run == 1),
+    ]
+    for slot in chain.from_iterable(zip(*walks, strict=True)):
         blockers[base + slot] = None
         if len(blockers) == keys - 1:
             break
     return [*blockers, *span.repeating(victim)][: span.count]
 
 
-def _probes(key: int, mask: int, run: int) -> Iterator[int]:
-    slot, perturb = key & mask, key % 2**64
+def _probes(key: int, perturb: int, mask: int, run: int) -> Iterator[int]:
+    slot, perturb = key & mask, perturb % 2**64
     while True:
         yield from range(slot, slot + run if slot + run - 1 <= mask else slot + 1)
-        perturb >>= 5
-        slot = (5 * slot + 1 + perturb) & mask
+        slot, perturb = (5 * slot + 1 + perturb) & mask, perturb >> 5
