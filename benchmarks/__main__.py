@@ -15,6 +15,7 @@ NAMES = (
     "conversing",
     "checkmates",
     "searching",
+    "growth",
     "grading",
     "endurance",
 )

@@ -108,8 +108,8 @@ def _judge_file(
     if (attempt := _attempt(differential, proposal, file, seen)) is None:
         return
     seen.cpu_s, seen.is_answered, seen.has_run = attempt.stats.cpu_s, attempt.answer is not None, True
-    if attempt.verdict == Verdict.JE and proposal.shaped and proposal.legality.is_inferred:
-        raise Refused("the checker", attempt.ruling.message)
+    if attempt.verdict == Verdict.JE and proposal.is_blind and proposal.legality.is_inferred:
+        raise Refused("the right solutions", attempt.ruling.message)  # The checker doubts their answer.
     if attempt.verdict != Verdict.AC:
         from ojharness.judging.describe_failure import describe_failure
 

@@ -83,3 +83,15 @@ def test_a_word_that_is_too_long_to_make_is_refused():
     write({"w.yaml": "input: {lines: [s], values: {s: {chars: ab, length: 1e400}}}\n"})
     outcome = judge("gen", "w.yaml")
     assert (outcome.code, "more than 5,000,000 values" in outcome.err) == (2, True)
+
+
+def test_a_shape_is_pinned_on_the_command_line_and_in_a_plan():
+    tree = (
+        "input:\n  lines:\n  - n\n  - e[n-1]: u v\n  values: {n: 1..4, u v: 1..n}\n  rules: ['tree(e, n)']\n"
+    )
+    plan = "tests:\n  stars: {generator: default, args: {e.shape: star}}\n"
+    write({"problems/t/problem.yaml": tree + plan, "solutions/t/reference.py": "print(1)"})
+    assert judge("gen", "t", "shape=path").out == "4\n1 2\n2 3\n3 4\n"
+    assert judge("build", "t").code == 0
+    assert Path("testcases/t/stars/01.in").read_text() == "4\n1 2\n1 3\n1 4\n"
+    assert "did you mean 'path'" in judge("gen", "t", "shape=pth").err
