@@ -22,6 +22,7 @@ _UNBOUNDED_CASES = 10_000
 _FULL_FILES, _TRIAL_FILES, _SMALL_FILES = 4, 10, 20  # In a round of each.
 _PATIENCE = 2  # So many times the oracle may give up at one size.
 _MOST_REFUSALS = 80  # In a row. The problem then has promises that no shape keeps.
+_RECENT, _REMEMBERED = 20, 60
 _FULL = 1 << 62
 
 
@@ -49,6 +50,8 @@ class Shapes(Strategy):
         self._sizes = [size for size in sizes if _SMALL <= size <= self._largest // 2 and not is_pinned]
         self._slow = SlowRecipes[_Order](time_limit_s, is_greedy=seeks_slowest)
         self._legal: deque[mixing.Shapes] = deque()  # The classics that have yet to be tried at full size.
+        self._accepted: deque[mixing.Shapes] = deque(maxlen=_REMEMBERED)
+        self._refused_share = 0.0  # Of the recent files.
         self._halved: list[_Order] = []
         self._rounds, self._orders, self._start = self._plan(), list[_Order](), 0
         self._answered, self._given_up = Counter[int](), Counter[int]()
@@ -65,7 +68,9 @@ class Shapes(Strategy):
 
     def observe(self, observation: Observation) -> Reaction:
         order = self._orders[observation.number - self._start]
-        if observation.outcome in (Outcome.DISCARDED, Outcome.SKIPPED):
+        is_refused = observation.outcome in (Outcome.DISCARDED, Outcome.SKIPPED)
+        self._refused_share += (is_refused - self._refused_share) / _RECENT
+        if is_refused:
             self._refusals += 1
             # A validator may bound a sum or a product that the contract does not know of.
             half = min(order.size, self._largest) // 2
@@ -73,6 +78,7 @@ class Shapes(Strategy):
                 self._halved.append(order._replace(size=half))
             return Reaction.GO_ON
         self._refusals = 0
+        self._accepted.append(order.shapes)
         if not self._start and self._sizes:
             self._legal.append(order.shapes)
         self._answered[order.size] += observation.is_answered
@@ -108,8 +114,13 @@ class Shapes(Strategy):
         return orders
 
     def _mixture(self, size: int) -> mixing.Shapes:
-        if (parent := self._slow.parent(size, self._rng)) and self._rng.random() < 0.6:
-            return mixing.changed(self._contract, parent.shapes, self._rng, against_hashes=self._hashes)
+        """The more is refused, the more are changes of what was accepted."""
+        rng, slow = self._rng, self._slow.parent(size, self._rng)
+        parent = slow.shapes if slow and rng.random() < 0.6 else None
+        if parent is None and self._accepted and rng.random() < self._refused_share:
+            parent = rng.choice(self._accepted)
+        if parent is not None:
+            return mixing.changed(self._contract, parent, rng, against_hashes=self._hashes)
         return mixing.mixed(self._contract, self._rng, against_hashes=self._hashes)
 
     def _order(self, shapes: mixing.Shapes, size: int) -> _Order:
