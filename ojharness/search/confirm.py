@@ -29,15 +29,20 @@ def confirm(
     data: bytes,
     verdict: Verdict | None = None,
     thorough: bool = True,
+    *,
+    timed: Attempt | None = None,
 ) -> Evidence | None:
-    """The failure as cold runs show it, or None if they do not. With a `verdict`, no other will do."""
+    """The failure as cold runs show it, or None if they do not. With a `verdict`, no other will do.
+
+    `timed` is a cold run on this input that timed out with nothing else running.
+    """
     differential = DifferentialTest(context, pair, cold=True)
     try:
         (answer, excuse), started = differential.answer_if_any(data), time.monotonic()
         outcomes: set[tuple[Verdict, str]] = set()
         failed: Attempt | None = None
         for runs in range(1, _RETRIES + 1):
-            attempt = differential.judge(data, answer)
+            attempt = replace(timed, answer=answer) if timed else differential.judge(data, answer)
             outcomes.add(_outcome(context.problem, attempt))
             if attempt.verdict == Verdict.JE or (
                 attempt.verdict != Verdict.AC and verdict in (None, attempt.verdict)

@@ -12,10 +12,14 @@ from ojharness.search.differential import ENDINGS, DifferentialTest
 Fails = Callable[[bytes], bool]
 
 
-def failing(differential: DifferentialTest, verdict: Verdict) -> Fails:
+def failing(
+    differential: DifferentialTest, verdict: Verdict, on_failure: Callable[[Attempt], None] | None = None
+) -> Fails:
     """A function that says whether an input gets this very verdict, beyond doubt."""
     # A written contract vouches for an input, and a brute force would only be waited for.
     asks_oracle = not differential.is_brute or differential.is_inferred
+    # Where legality is inferred, a timeout counts only if a right solution keeps the limit.
+    hasty = differential.is_brute or (differential.is_inferred and verdict == Verdict.TLE)
     too_large = math.inf
 
     def try_ending(data: bytes) -> Attempt:
@@ -23,7 +27,7 @@ def failing(differential: DifferentialTest, verdict: Verdict) -> Fails:
         attempt = differential.judge(data, None)
         if attempt.verdict != verdict or not asks_oracle or len(data) > too_large:
             return attempt
-        answer, excuse = differential.answer_if_any(data, hasty=differential.is_brute)
+        answer, excuse = differential.answer_if_any(data, hasty=hasty)
         too_large = len(data) / 4 if excuse else too_large
         return differential.with_answer(attempt, answer)
 
@@ -34,8 +38,12 @@ def failing(differential: DifferentialTest, verdict: Verdict) -> Fails:
             if attempt.verdict != verdict or (verdict == Verdict.TLE and attempt.stats.stop == Stop.EXITED):
                 return False
             differential.require_oracle_to_pass(attempt)
-            return not differential.dispute(data, attempt.answer, verdict)
+            if differential.dispute(data, attempt.answer, verdict):
+                return False
         except JudgeFault:
             return False
+        if on_failure:
+            on_failure(attempt)
+        return True
 
     return fails

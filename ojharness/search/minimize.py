@@ -57,7 +57,8 @@ def minimize(
         remade, start = shrinker.cut(start, shaped)
         is_small = len(start) <= HUGE_BYTES or (legality.contract is None and not shaped)
         data, minimal = shrinker.shrink(start, descend_from, on_better) if is_small else (start, False)
-        best = confirm(context, pair, data, Verdict.TLE) if data != found.input else found
+        timed = shrinker.timed_on(data)
+        best = confirm(context, pair, data, Verdict.TLE, timed=timed) if data != found.input else found
         if best and best.verdict == Verdict.TLE:
             return Counterexample(best, minimal, remade if data == start else None)
         return Counterexample(found, False, shaped)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ojharness.contract import write
 from ojharness.generation.shaped import ShapedFile
-from ojharness.grading.time_limit import MARGIN
+from ojharness.judging.attempt import Attempt
 from ojharness.judging.cases import cases_in
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
@@ -23,14 +23,19 @@ _TIMEOUTS_WAITED_FOR = 5
 
 
 class TimeoutShrinker:
-    """It asks for a margin over the time limit, or its result would pass on the next run."""
+    """A run that ends by itself, if late, does not count: it might pass the next time."""
 
     def __init__(
         self, context: WorkerContext, pair: ProgramPair, legality: Legality, deadline: float
     ) -> None:
         self._context, self._pair, self._legality, self._deadline = context, pair, legality, deadline
         self._limits = pair.limits or context.problem.limits
-        self._fails = self._failing_at(self._limits.time_s * MARGIN)
+        self._latest: Attempt | None = None
+        self._fails = failing(DifferentialTest(context, pair, cold=True), Verdict.TLE, self._keep)
+
+    def timed_on(self, data: bytes) -> Attempt | None:
+        """A cold run that timed out on this input, which spares waiting for another."""
+        return self._latest if self._latest and self._latest.data == data else None
 
     def cut(self, data: bytes, shaped: ShapedFile | None) -> tuple[ShapedFile | None, bytes]:
         """A huge input's shape at a smaller size, or else a part of it."""
@@ -73,6 +78,9 @@ class TimeoutShrinker:
             good, bad = (middle, bad) if fails(steps[middle]) else (good, middle)
         steps, minimal = descend(steps[good], fails, deadline, on_better)
         return steps[-1], minimal
+
+    def _keep(self, attempt: Attempt) -> None:
+        self._latest = attempt
 
     def _failing_at(self, time_s: float) -> Fails:
         limits = replace(self._limits, time_s=time_s)

@@ -29,6 +29,7 @@ _NUMBER = re.compile(r"(?<![\w.])(\d[\d_']{0,30}(?:\.\d{1,9})?(?:[eE]\+?\d\d?)?)
 _POWER = re.compile(r"(?:(\d{1,3})\s*\*\s*)?\(?(?:(\d{1,2})\s*(?:\*\*|\^)|1[uUlL]*\s*<<)\s*(\d{1,2})\b")
 _MANY = 20_000
 _TRIAL_SIZE, _TRIAL_RECIPES = 30, 12
+_OTHERS_TIMES = 4  # How much larger than the size in question the others get.
 
 
 def numbers_in(source: str) -> set[int]:
@@ -123,7 +124,7 @@ class _Climber:
         with suppress(UsageError):
             contract = contract_of(draft)
             sizes = {one.name: others for one in subjects_of(contract) if one.kind is SubjectKind.SIZE}
-            recipe = Recipe(tuple((dict(shapes) | sizes).items()), None if mark else _TRIAL_SIZE)
+            recipe = Recipe(tuple((dict(shapes) | sizes).items()), max(_OTHERS_TIMES * ceiling, _TRIAL_SIZE))
             is_count = draft.cases is not None and mark == draft.cases.count
             pins = {named(draft, mark): "max"} if mark and not is_count else {}
             count = ceiling if is_count else max(contract.min_cases, 1)
