@@ -147,7 +147,7 @@ class FileDrawer:
         self.size = size
         self.magnitude = magnitude
         self.check = check
-        self.plants_all_counts = False
+        self.plants_all_counts = self.meets_limits = False
         self.needed, self.most = 1, contract.max_cases  # The header may narrow these.
         self.count_is_pinned = False
         self.header: Case = {}
@@ -231,7 +231,7 @@ class FileDrawer:
 
     def new_draw(self, to_go: int) -> DrawState:
         draw = DrawState(self.rng, 0)
-        draw.plants_all_counts = self.plants_all_counts
+        draw.plants_all_counts, draw.meets_limits = self.plants_all_counts, self.meets_limits
         self.allot(draw, to_go)
         return draw
 

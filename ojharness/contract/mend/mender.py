@@ -235,7 +235,8 @@ class _Comparison:
         steps = nearest_setting(difference_at, sign, span)
         if steps == present or (goal and not OPERATIONS[sign](difference_at(steps), 0)):
             return
-        if goal and draw and sign != "==" and draw.rng.random() < 0.5:  # Or every limit would be just met.
+        # Half go beyond, or every limit would be just met.
+        if goal and draw and sign != "==" and not draw.meets_limits and draw.rng.random() < 0.5:
             beyond = between(draw.rng, 0, min(abs(steps - present), abs(steps)))
             yield knob.turned(
                 min(max(steps + (beyond if steps > present else -beyond), low), high), env, draw

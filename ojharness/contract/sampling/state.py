@@ -18,6 +18,7 @@ class DrawState:
     __slots__ = (
         "caps",
         "magnitude",
+        "meets_limits",
         "planned",
         "plants_all_counts",
         "rng",
@@ -36,6 +37,7 @@ class DrawState:
         self.shares: dict[str, int] = {}  # What they leave for a sum over a list.
         self.planned: dict[str, list[int]] = {}  # For a size in the rows of a list, its value in each.
         self.plants_all_counts = False  # Every condition is met by construction, not only counts on grids.
+        self.meets_limits = False  # A value that breaks a limit is put right on it, as a shape wants.
         self.spent = 0
 
     def spend(self, values: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from ojharness.contract.expressions import TAG, Env, Expr, evaluator
+from ojharness.contract.expressions import TAG, Env, Expr, conjuncts_of, evaluator
 from ojharness.contract.faults import InputFault
 from ojharness.contract.generate.draw_case import DrawerBuilder
 from ojharness.contract.generate.draw_list import DrawPart
@@ -12,7 +12,7 @@ from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.shapes.lists import ListShaper
 from ojharness.contract.shapes.shaping import Shaping
 from ojharness.contract.shapes.values import ValueShaper
-from ojharness.contract.tree import Array, Case, Contract, Field, Repeat, Tagged
+from ojharness.contract.tree import Array, Case, Contract, Field, Line, Repeat, Tagged
 
 _TRIES, _LONG = 60, 100
 
@@ -46,9 +46,20 @@ class ShapeBuilder(DrawerBuilder):
         tags = first.tags.allowed_by(self.pins.get(TAG)) if isinstance(first, Tagged) else ()
         return ListShaper(node, row, self.length_role(node), self.shaper, self.shaping, tags)
 
+    def guarded(self, step: DrawPart, item: Line | Repeat) -> DrawPart:
+        """Under a limit such as `n*m <= 1e5` all numbers give way alike. Mending would flatten the last."""
+        mended, shaping = super().guarded(step, item), self.shaping
+        if not _only_limits_single_values(item):
+            return mended
+        even = self._near_shapes(step, item.conditions, mended)
+        return lambda draw, record, env: (even if len(shaping.lists) == 1 else mended)(draw, record, env)
+
     def until_true(self, step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
-        """Numbers that break a condition, such as `n*m <= 1e5`, come as near to their shapes as it allows."""
-        as_usual, shaping = super().until_true(step, conditions), self.shaping
+        return self._near_shapes(step, conditions, super().until_true(step, conditions))
+
+    def _near_shapes(self, step: DrawPart, conditions: tuple[Expr, ...], as_usual: DrawPart) -> DrawPart:
+        """Numbers that break a condition come as near to their shapes as it allows."""
+        shaping = self.shaping
         names = {name for condition in conditions for name in condition.names}
         tests = [evaluator(condition) for condition in conditions]
 
@@ -83,6 +94,12 @@ class ShapeBuilder(DrawerBuilder):
                 return as_usual(draw, record, env)
 
         return draw_nearest
+
+
+def _only_limits_single_values(item: Line | Repeat) -> bool:
+    signs = {term[0] for condition in item.conditions for term in conjuncts_of(condition.term)}
+    is_single = isinstance(item, Line) and not any(isinstance(part, Array) for part in item.parts)
+    return is_single and bool(signs) and signs <= {"<", "<=", ">", ">="}
 
 
 def _nearest(wish: dict[str, int], holds: Callable[[Case], bool], draw: DrawState) -> Case | None:

@@ -51,7 +51,7 @@ def generate_shaped(
     size = _TINY if style == "many" else recipe.size
     size = fitting_size(contract, builder, size, 1 if style == "large-first" else count, room)
     file = FileDrawer(contract, drawers, rng, size, None, check)
-    file.plants_all_counts = True
+    file.plants_all_counts = file.meets_limits = True
     file.count_is_pinned = cases is None and counter is not None and counter.name in plain
     file.needed = count if cases or not counter else max(contract.min_cases, 1)
     # Each further try has smaller sizes, unless they are pinned.

@@ -110,7 +110,15 @@ def test_sizes_come_as_near_to_their_bounds_as_a_rule_allows():
     spec = "lines:\n- n m\n- g[n]: a[m]\nvalues: {n m: 1..1e5, a: 0..1}\nrules: [n*m <= 10000]"
     [case] = shaped(spec, shape="empty")
     assert 9900 <= case["n"] * case["m"] <= 10000
+    assert min(case["n"], case["m"]) > 50
     assert [(case["n"], case["m"]) for case in shaped(spec, m_shape="min")] == [(10000, 1)]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_shape_that_breaks_a_limit_ends_right_on_it(seed):
+    contract = contract_of("lines:\n- n\n- a[n]\nvalues: {n: 1..50, a: 0..100}\nrules: [sum(a) <= 3000]")
+    [case] = generate_shaped(contract, Random(seed), Recipe(), pins={"a.shape": "max"})
+    assert sum(case["a"]) == 3000
 
 
 def test_a_value_that_is_called_shape_keeps_its_pin():
