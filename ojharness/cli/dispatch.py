@@ -82,7 +82,9 @@ def _parameters(words: Sequence[str]) -> dict[str, str]:
     pairs: dict[str, str] = {}
     for word in words:
         name, equals, value = word.partition("=")
-        if not equals or not name.isidentifier():
+        plain = name.removesuffix(".shape")
+        plain = plain[4:-1] if plain.startswith("len(") and plain.endswith(")") else plain
+        if not equals or not plain.isidentifier():
             raise UsageError(f"expected NAME=VALUE, found '{word}'")
         if name in pairs:
             raise UsageError(f"{name} is given twice")

@@ -2,6 +2,8 @@
 
 from ojharness.contract import Contract, InputError, read
 from ojharness.contract.analysis.portrait import shapes_in, sizes_in
+from ojharness.contract.shapes.recipe import pinned_shapes
+from ojharness.contract.shapes.subjects import subjects_of
 from ojharness.generation.shaped import ShapedFile
 
 
@@ -15,12 +17,11 @@ def shape_of(contract: Contract | None, data: bytes, shaped: ShapedFile | None) 
         return ""
     words = [f"{name}={size}" for name, size in sizes_in(contract, cases).items()]
     if shaped:
-        from ojharness.contract.shapes.recipe import pinned_shapes
-
         shapes = dict(shaped.recipe.shapes) | pinned_shapes(contract, dict(shaped.call.args))
         told = {word.partition("=")[0] for word in words} - {"cases"}
         shapes = {name: shape for name, shape in shapes.items() if name not in told}
     else:
-        shapes = dict(shapes_in(contract, cases[0]))
+        known = {(one.name, shape) for one in subjects_of(contract) for shape in one.shapes}
+        shapes = dict(pin for pin in shapes_in(contract, cases[0]) if pin in known)
     words += [f"{name}.shape={shape}" for name, shape in shapes.items()]
     return " ".join(words if shapes or not (shaped and contract.largest_size) else [*words, "shape=random"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ojharness.contract.domains.domain import Domain
+from ojharness.contract.domains.domain import Domain, Ranged
 from ojharness.contract.domains.drawer import Pin, parse_span
 from ojharness.contract.extents.open import OpenExtent
 from ojharness.contract.faults import quote
@@ -20,6 +20,7 @@ def parse_pins(contract: Contract, pins: Iterable[tuple[str, str]]) -> dict[str,
     lengths = {
         length_name(node.name): node.extent for node in inventory.lists if isinstance(node.extent, OpenExtent)
     }
+    words = {length_name(name): name for name, (domain, *_) in domains.items() if domain.length}
     parsed = {}
     for name, text in pins:
         problem = f"cannot pin {quote(f'{name}={text}')}"
@@ -28,10 +29,13 @@ def parse_pins(contract: Contract, pins: Iterable[tuple[str, str]]) -> dict[str,
         if name in lengths:
             parsed[name] = _length_pin(lengths[name], text.strip(), problem)
             continue
+        if name in words:
+            parsed[words[name]] = _word_length_pin(domains[words[name]], text.strip(), problem)
+            continue
         if name in counts and name not in domains:
             raise UsageError(f"{problem}: it is a list of {counts[name]} rows; pin its count or a field")
         if name not in domains:
-            raise UsageError(f"{problem}: unknown name{did_you_mean(name, [*domains, *lengths])}")
+            raise UsageError(f"{problem}: unknown name{did_you_mean(name, [*domains, *lengths, *words])}")
         if not (pin := next(filter(None, (domain.pin(text.strip()) for domain in domains[name])), None)):
             raise UsageError(f"{problem}: {name} is {domains[name][0].describe()}")
         parsed[name] = pin
@@ -39,8 +43,16 @@ def parse_pins(contract: Contract, pins: Iterable[tuple[str, str]]) -> dict[str,
 
 
 def length_name(list_name: str) -> str:
-    """The name by which the length of a list without a count is pinned."""
+    """The name by which the length of a word, or of a list without a count, is pinned."""
     return f"len({list_name})"
+
+
+def _word_length_pin(domains: list[Domain], text: str, problem: str) -> Pin:
+    """Unlike `s=101`, this is a length even where it could be the word."""
+    for domain in domains:
+        if isinstance(domain, Ranged) and (pin := Ranged.pin(domain, text)):
+            return pin
+    raise UsageError(f"{problem}: the word is {domains[0].describe()}")
 
 
 def _length_pin(extent: OpenExtent, text: str, problem: str) -> Pin:
