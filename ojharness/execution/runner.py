@@ -13,6 +13,7 @@ from ojharness.execution.builds import Build
 from ojharness.execution.isolation.jail import Jail, Sandbox, SupervisorDied
 from ojharness.execution.launchers import COLD
 from ojharness.execution.launchers.launcher import Launcher
+from ojharness.execution.residence import Residence
 from ojharness.execution.streams import Contents, Output, input_file, nameless_file
 from ojharness.execution.supervisors.protocol import Caps, RunStats, Stop
 from ojharness.model import MIB, Limits
@@ -44,16 +45,20 @@ class Runner:
         self.caps = caps_for(self.limits)
         self.command = tuple(build.command(language.run, limits.memory_bytes))
         self.warm = launcher.is_warm
+        supervisor = launcher.supervisor(self.command, sandbox)
+        resident = launcher.resident(build, self.command, sandbox) if supervisor.keeps_residents else None
+        self.residence = resident and Residence(resident.command, language.extra_time)
         self.jail = Jail(
             sandbox,
             toolchain=build.toolchain.roots,
-            own=[build.folder],
+            own=[build.folder, *([resident.folder] if resident else [])],
             environment=build.environment(limits.memory_bytes),
             processes=language.processes,
             is_runtime=language.extra_memory > 0 and language.family != "python",
-            supervisor=launcher.supervisor(self.command, sandbox),
+            supervisor=supervisor,
         )
-        self._streams: tuple[int, int] | None = None
+        self._streams: tuple[int, int] | None = None  # Of a cold run that is under way.
+        self._is_resident_running = False
         own = sorted(os.listdir(build.folder)) if build.source.works_among_its_files else []
         self._own_files = [f"{build.folder}/{name}" for name in own if name != INVENTORY]
 
@@ -78,14 +83,28 @@ class Runner:
     ) -> None:
         """Begin a run, so that the caller can do other work while it goes."""
         self.abandon()
-        self._request = data, args, files, caps, flags
-        self.prepare(files)
         if files and caps is None:  # What it is given is not what it wrote.
             caps = replace(self.caps, disk_bytes=self.caps.disk_bytes + sum(file.size for _, file in files))
+        self._request = data, args, files, caps or self.caps, flags
+        if self.residence and self.residence.takes(data, files, args, flags):
+            self.prepare(files)
+            self.residence.start(self.jail, data, caps or self.caps)
+            self._is_resident_running = True
+        else:
+            self._start_process()
+
+    def _start_process(self) -> None:
+        data, args, files, caps, flags = self._request
+        self.prepare(files)
         self._streams = input_file(data), nameless_file()
-        self.jail.start((*self.command, *args), caps or self.caps, *self._streams, flags)
+        self.jail.start((*self.command, *args), caps, *self._streams, flags)
 
     def finish(self) -> tuple[RunStats, Output]:
+        if self.residence and self._is_resident_running:
+            self._is_resident_running = False
+            if result := self.residence.finish(self.jail):
+                return result
+            self._start_process()
         try:
             stats = self.jail.finish()
             is_lost = self.was_killed_from_outside(stats)
@@ -93,7 +112,7 @@ class Runner:
             is_lost = True
         if is_lost:
             self._close_streams()
-            self.start(*self._request)  # A second death is reported.
+            self._start_process()  # A second death is reported.
             stats = self.jail.finish()
         if stats.exit_code and not os.path.exists(f"{self.build.folder}/{INVENTORY}"):
             raise MachineFault(f"{self.build.folder} was removed from the cache while its program ran")
@@ -109,7 +128,8 @@ class Runner:
 
     def abandon(self) -> None:
         """Stop a run whose result is no longer wanted."""
-        if self._streams:
+        if self._streams or self._is_resident_running:
+            self._is_resident_running = False
             self._close_streams()
             self.jail.abandon()
 

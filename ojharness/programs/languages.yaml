@@ -33,7 +33,6 @@ pypy:
   environment: {PYTHONHASHSEED: 0, PYTHONUTF8: 1, PYPY_GC_NURSERY: 4MB}
   extra_time: 250ms
   extra_memory: 96MiB
-  fork_server: false
 
 c:
   name: C

@@ -130,15 +130,29 @@ class Jail:
 
     def start(self, command: Sequence[str], caps: Caps, stdin: int, stdout: int, flags: int = 0) -> None:
         """Begin a run and return at once. The caller keeps its descriptors."""
+        request = self._begin(command, caps, flags)
+        self._stderr_file = stdout if flags & (protocol.MERGE_STDERR | protocol.SWAP_STREAMS) else None
+        self._send(request, (stdin, stdout))
+
+    def start_resident(self, command: Sequence[str], caps: Caps, data: bytes, flags: int) -> None:
+        """As `start`, but the process stays for the next run. `finish_resident` gives the result."""
+        request = self._begin(command, caps, flags | protocol.RESIDENT)
+        self._send(request + protocol.LENGTH.pack(len(data)) + data)
+
+    def finish_resident(self) -> tuple[RunStats, Output] | None:
+        """None if only a cold run can tell."""
+        stats, output = self._await_reply()
+        return None if stats.stop else (stats, Output(output))
+
+    def _begin(self, command: Sequence[str], caps: Caps, flags: int) -> bytes:
         self.abandon()
         if self._process is None:
             self._launch()
-        request = _request(tuple(command), caps, flags | (protocol.PROCESSES if self._processes else 0))
         self._pending, self._program, self._caps = True, command[0], caps
-        self._stderr_file = stdout if flags & (protocol.MERGE_STDERR | protocol.SWAP_STREAMS) else None
-        if caps.patience_s + _REPLY_GRACE_S != self._socket.gettimeout():
-            self._socket.settimeout(caps.patience_s + _REPLY_GRACE_S)
-        self._send(request, (stdin, stdout))
+        self._is_inline = bool(flags & protocol.RESIDENT)
+        if (timeout := caps.patience_s + _REPLY_GRACE_S) > (self._socket.gettimeout() or 0):
+            self._socket.settimeout(timeout)
+        return _request(tuple(command), caps, flags | (protocol.PROCESSES if self._processes else 0))
 
     def cancel(self) -> None:
         if self._pending:
@@ -153,7 +167,7 @@ class Jail:
 
     def finish(self) -> RunStats:
         """Wait for the run that `start` began. Raises MachineFault if the machine spoiled it."""
-        stats = self._await_reply()
+        stats, _ = self._await_reply()
         if stats.stop == Stop.STARVED:
             got = f"{show_seconds(stats.cpu_s)} of CPU time in {show_seconds(stats.wall_s)}"
             raise MachineFault(f"the machine is too busy: a program got {got}")
@@ -175,12 +189,15 @@ class Jail:
                 )
         return stats
 
-    def _await_reply(self) -> RunStats:
+    def _await_reply(self) -> tuple[RunStats, bytes]:
+        """The figures, and a resident's output."""
         reply = self._receive(b"", protocol.REPLY.size)
         status, stop, cpu_us, wall_us, asleep_us, memory, output, written, kept = protocol.REPLY.unpack_from(
             reply
         )
-        stderr = self._receive(reply, protocol.REPLY.size + kept)[protocol.REPLY.size :] if kept else b""
+        end = protocol.REPLY.size + kept
+        reply = self._receive(reply, end + output * self._is_inline)
+        stderr = reply[protocol.REPLY.size : end]
         self._pending = False
         if stop == Stop.NOT_STARTED:
             raise JudgeFault(
@@ -191,7 +208,7 @@ class Jail:
             stderr = b"%s\n[%d bytes left out]\n%s" % (head, written - kept, tail)
         exit_code = os.waitstatus_to_exitcode(status)
         figures = cpu_us / 1e6, wall_us / 1e6, memory, output, stderr, written, asleep_us / 1e6
-        return RunStats(_STOPS[stop], exit_code, *figures, self._was_written_in())
+        return RunStats(_STOPS[stop], exit_code, *figures, self._was_written_in()), reply[end:]
 
     def _was_written_in(self) -> bool:
         try:

@@ -1,12 +1,18 @@
 """The ways to start a program, and the choice among them."""
 
 from ojharness.execution.launchers.cold import ColdLauncher
-from ojharness.execution.launchers.cpython import CPythonLauncher
+from ojharness.execution.launchers.fork import ForkLauncher
 from ojharness.execution.launchers.launcher import Launcher
+from ojharness.execution.launchers.resident import JavaLauncher, NativeLauncher, NodeLauncher
 from ojharness.model import Language
 
 COLD = ColdLauncher()
-WARM_LAUNCHERS: tuple[Launcher, ...] = (CPythonLauncher(),)
+WARM_LAUNCHERS: tuple[Launcher, ...] = (
+    ForkLauncher(),
+    NativeLauncher(),
+    JavaLauncher(),
+    NodeLauncher(),
+)
 
 
 def warm_launcher(language: Language) -> Launcher:

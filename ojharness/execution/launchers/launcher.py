@@ -2,12 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
+from ojharness.execution.builds import Build
 from ojharness.execution.isolation.jail import Sandbox
 from ojharness.execution.supervisors.install import Supervisor
 from ojharness.execution.variants import PLAIN, BuildVariant
 from ojharness.model import Language
+
+
+class Resident(NamedTuple):
+    """How to start one of the programs in residents/, and the folder that it must be able to read."""
+
+    command: tuple[str, ...]  # The program's own arguments go after it.
+    folder: str
 
 
 class Launcher(ABC):
@@ -27,3 +35,7 @@ class Launcher(ABC):
     @abstractmethod
     def supervisor(self, command: Sequence[str], sandbox: Sandbox) -> Supervisor:
         """The process that will answer each request to run `command`, as supervisors/protocol.py says."""
+
+    def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:
+        """The process that runs `command` again and again, if this launcher keeps one and can here."""
+        return None

@@ -20,6 +20,7 @@ PRELOADABLE = frozenset(
     {"array", "bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions", "functools"}
     | {"heapq", "itertools", "math", "operator", "random", "re", "string", "typing", "__future__"}
 )
+IS_PYPY = sys.implementation.name == "pypy"
 
 
 class Program:
@@ -40,7 +41,8 @@ class Program:
 
     def run(self, command: list[bytes]) -> None:
         """Never returns."""
-        gc.freeze()  # Collections then skip the server's objects, and copy none of their pages.
+        if not IS_PYPY:
+            gc.freeze()  # Collections then skip the server's objects, and copy none of their pages.
         words = [os.fsdecode(word) for word in command]
         sys.argv = words[words.index(self.path) :]
         sys.path[0] = os.path.dirname(self.path)
@@ -59,6 +61,10 @@ class Program:
         )
         if sys.version_info >= (3, 14):
             del vars(sys.modules["__main__"])["__annotations__"]
+        if IS_PYPY:
+            # Its own exit is quick, and its recursion limit counts bytes of stack, of which ours are few.
+            exec(self.code, vars(sys.modules["__main__"]))
+            sys.exit()
         _discount_frames(2 if sys.version_info >= (3, 12) else 3)  # Before 3.12, `exec` counts as one.
         status, interrupted = 0, False
         try:

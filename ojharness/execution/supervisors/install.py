@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -23,6 +24,7 @@ class Supervisor(Struct, frozen=True):
     folder: str
     toolchain: tuple[str, ...] = ()
     passes_cookie: bool = False  # Whether it can live under the filter against new processes; see seccomp.py.
+    keeps_residents: bool = False
 
 
 def exec_supervisor(prefer_native: bool) -> Supervisor:
@@ -50,23 +52,26 @@ def python_scripts() -> Path:
 
 
 def native_supervisor() -> Path | None:
-    """The C supervisor, compiled on first use; None without Linux or a working compiler."""
+    """The C supervisor; None without Linux or a working compiler."""
+    return own_c_program([_HERE / "supervisor.c", _HERE / "resident.h"], [["-static"], []])
+
+
+def own_c_program(files: Sequence[Path], flags: Sequence[Sequence[str]]) -> Path | None:
+    """The first of the files, compiled on first use with the first of the `flags` that work."""
     compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
     if sys.platform != "linux" or compiler is None:
         return None
-    source = _HERE / "supervisor.c"
+    name = files[0].stem
 
     def fill(folder: Path) -> None:
-        for linking in (["-static"], []):
-            command = [compiler, "-O2", "-s", *linking, "-o", str(folder / "supervisor"), str(source)]
+        for chosen in flags:
+            command = [compiler, "-O2", "-s", *chosen, "-o", str(folder / name), str(files[0])]
             if subprocess.run(command, capture_output=True, check=False).returncode == 0:
                 return
-        raise JudgeFault("the supervisor does not compile")
+        raise JudgeFault(f"{files[0].name} does not compile")
 
+    key = fingerprint(*map(Blob.file, files), flags, os.uname().machine)
     try:
-        return (
-            cached_entry("supervisors", fingerprint(Blob.file(source), os.uname().machine), fill)
-            / "supervisor"
-        )
+        return cached_entry("supervisors", key, fill) / name
     except (JudgeFault, OSError):
         return None

@@ -3,6 +3,9 @@
 The judge sends SETUP with the Landlock ruleset, then each seccomp filter behind its LENGTH. For a run it
 sends REQUEST with the input and output descriptors, then the NUL-ended arguments. The supervisor answers with
 REPLY and the start and end of standard error. Any message during a run cancels it.
+
+Only the C supervisor knows RESIDENT. Such a request has no descriptors: the input follows the arguments,
+behind its LENGTH, and the output follows the reply. resident.h tells the rest.
 """
 
 import struct
@@ -19,6 +22,7 @@ REPLY = struct.Struct("=9q")
 
 CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES = 1, 2, 4, 8
 SWAP_STREAMS = 16  # Standard error is the output, and standard output is cut short as that usually is.
+RESIDENT, NEW_RESIDENT = 32, 64  # The second ends the one that is there first.
 PID_PLACEHOLDER = 0x7EAD1D00  # In a filter, stands for the process that installs it.
 STDERR_HEAD = 4096
 MAX_THREADS = 1024
@@ -38,6 +42,7 @@ class Stop(IntEnum):
     NOT_STARTED = 8
     STARVED = 9  # The machine gave it too little time to tell anything.
     ENDLESS = 10  # Not from a supervisor: its conversation ran out of time.
+    DECLINED = 11  # By a resident. Only a cold run can tell.
 
 
 class Caps(Struct, frozen=True):

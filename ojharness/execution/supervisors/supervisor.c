@@ -28,7 +28,10 @@
 #include <unistd.h>
 
 enum { CANCEL = 1, DIRECT_OUTPUT = 2, MERGE_STDERR = 4, PROCESSES = 8, SWAP_STREAMS = 16 };
-enum { EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED };
+enum { RESIDENT = 32, NEW_RESIDENT = 64 };
+enum { EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED, DECLINED = 11 };
+enum { GO = 200, DONE = 201 }; /* A resident's descriptors. */
+enum { INLINE = -2 };          /* As a sink: the output goes with the reply. */
 enum { HEAD = 4096, TAIL = 8192, TICK_US = 5000, REST_US = 1000, MAX_THREADS = 1024, MAX_DEPTH = 32 };
 /* How often to look whether a program sleeps. A long gap between looks means that we were held up too. */
 enum { LOOK_US = 20000, LONGEST_GAP_US = 250000 };
@@ -51,6 +54,15 @@ static char **command;
 static int streams[3];
 static volatile int start_error;
 static struct { int64_t at_us, cpu_us, elapsed_us; } last_look;
+static int64_t cpu_before; /* What a resident had used when the run began. */
+static char inline_output[(1 << 18) + 65536];
+
+static struct {
+    pid_t pid;
+    int go[2], done[2], output[2], errors[2];
+    int64_t runs, cpu_us, memory;
+    struct request request;
+} resident;
 
 static void die(const char *doing) {
     perror(doing);
@@ -112,6 +124,7 @@ static int become_program(void *unused) {
     sigset_t none;
     sigemptyset(&none);
     for (int fd = 0; fd < 3; fd++) dup2(streams[fd], fd);
+    if (request.flags & RESIDENT) dup2(resident.go[0], GO), dup2(resident.done[1], DONE);
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     limit(RLIMIT_CPU, request.cpu_us / 1000000 + 2); /* Only a backstop: it fires early. */
@@ -162,7 +175,7 @@ static uint64_t nameless_bytes(const char *process) {
 
 /* The start of a file in /proc, or nothing. It lasts until the next call. */
 static char *proc_text(const char *process, const char *name) {
-    static char text[1024];
+    static char text[2048];
     snprintf(text, sizeof text, "%s/%s", process, name);
     int fd = open(text, O_RDONLY | O_CLOEXEC);
     ssize_t got = fd < 0 ? 0 : read(fd, text, sizeof text - 1);
@@ -196,7 +209,7 @@ static struct task read_stat(const char *process) {
 
 /* Whether any thread of a process or its descendants wants a core or waits for the disk. Adds up their CPU. */
 static int is_awake(pid_t pid, int64_t *cpu_us, int depth) {
-    char path[64], children[1024];
+    char path[64], children[2048];
     int awake = 0;
     snprintf(path, sizeof path, "/proc/%d", pid);
     *cpu_us += read_stat(path).ticks * 1000000 / sysconf(_SC_CLK_TCK);
@@ -220,7 +233,7 @@ static int64_t cpu_of(pid_t pid) {
 
 /* The wall clock counts only the program's own time, computing or asleep, and not its wait for the machine. */
 static int passed_wall_limit(pid_t pid, int64_t now) {
-    int64_t gap = now - last_look.at_us, cpu = cpu_of(pid), family_cpu = 0;
+    int64_t gap = now - last_look.at_us, cpu = cpu_of(pid) - cpu_before, family_cpu = -cpu_before;
     if (gap < LOOK_US) return EXITED;
     int computing = 2 * (cpu - last_look.cpu_us) > gap;
     if (gap > LONGEST_GAP_US) gap = LONGEST_GAP_US;
@@ -228,7 +241,7 @@ static int passed_wall_limit(pid_t pid, int64_t now) {
     last_look.at_us = now;
     last_look.cpu_us = cpu;
     uint64_t elapsed = last_look.elapsed_us += gap;
-    if ((uint64_t)family_cpu > request.cpu_us) return CPU;
+    if (family_cpu > (int64_t)request.cpu_us) return CPU;
     uint64_t own = reply.stats.asleep_us + (family_cpu > cpu ? family_cpu : cpu);
     if (elapsed > request.wall_us && own > request.wall_us) return WALL;
     return elapsed > request.patience_us ? STARVED : EXITED;
@@ -253,7 +266,7 @@ static int passed_limit(pid_t pid) {
     int64_t resident = pages * sysconf(_SC_PAGESIZE);
     if (resident > reply.stats.memory) reply.stats.memory = resident;
     if ((uint64_t)resident > request.memory) return MEMORY;
-    if ((uint64_t)cpu_of(pid) > request.cpu_us) return CPU;
+    if (cpu_of(pid) - cpu_before > (int64_t)request.cpu_us) return CPU;
     if (first.threads > MAX_THREADS) return THREADS;
     if (unlisted_bytes(pid) / REWRITES > (int64_t)request.disk) return DISK;
     return folder_bytes(AT_FDCWD, ".", 0) + nameless_bytes(process) >= request.disk ? DISK : EXITED;
@@ -275,9 +288,10 @@ static size_t drain(int pipe, int sink) {
     static char chunk[65536];
     size_t moved = 0;
     for (ssize_t got; moved < 1 << 20 && (got = read(pipe, chunk, sizeof chunk)) > 0; moved += got) {
-        if (sink < 0) keep_stderr(chunk, got);
+        if (sink == -1) keep_stderr(chunk, got);
         else if ((uint64_t)reply.stats.output <= request.output) {
-            for (ssize_t stored = 0, part; stored < got; stored += part)
+            if (sink == INLINE) memcpy(inline_output + reply.stats.output, chunk, got);
+            else for (ssize_t stored = 0, part; stored < got; stored += part)
                 if ((part = write(sink, chunk + stored, got - stored)) < 0) die("storing the output");
             reply.stats.output += got;
         }
@@ -286,8 +300,10 @@ static size_t drain(int pipe, int sink) {
     return moved;
 }
 
-/* Waits until the program exits or must be stopped, and says which. It is not reaped yet. */
-static int watch(pid_t pid, int64_t started, int output, int sink, int errors) {
+/* Waits until the program exits, writes to `done` or must be stopped, and says which. It is not reaped yet. */
+static int watch(pid_t pid, int64_t started, int output, int sink, int errors, int done) {
+    last_look.at_us = started;
+    last_look.cpu_us = last_look.elapsed_us = 0;
     int64_t next_check = started + TICK_US, rest_until = started + REST_US;
     for (;;) {
         /* A writer pays for waking a reader, so a trickle of small writes is collected once a millisecond. */
@@ -295,8 +311,10 @@ static int watch(pid_t pid, int64_t started, int output, int sink, int errors) {
         int resting = now < rest_until;
         int64_t wait = (resting && rest_until < next_check ? rest_until : next_check) - now;
         struct timespec timeout = {0, wait > 0 ? wait * 1000 : 0};
-        struct pollfd events[] = {{children, POLLIN, 0}, {0, POLLIN, 0}, {output, POLLIN, 0}, {errors, POLLIN, 0}};
-        ppoll(events, resting ? 2 : 4, &timeout, NULL);
+        struct pollfd events[] = {
+            {children, POLLIN, 0}, {0, POLLIN, 0}, {done, POLLIN, 0}, {output, POLLIN, 0}, {errors, POLLIN, 0}};
+        ppoll(events, resting ? 3 : 5, &timeout, NULL);
+        if (events[2].revents) return EXITED;
         if (events[0].revents) {
             struct signalfd_siginfo notice;
             siginfo_t state = {0};
@@ -305,7 +323,7 @@ static int watch(pid_t pid, int64_t started, int output, int sink, int errors) {
             if (state.si_pid) return EXITED;
         }
         if (events[1].revents) return CANCELLED;
-        size_t moved = (events[2].revents ? drain(output, sink) : 0) + (events[3].revents ? drain(errors, -1) : 0);
+        size_t moved = (events[3].revents ? drain(output, sink) : 0) + (events[4].revents ? drain(errors, -1) : 0);
         if ((uint64_t)reply.stats.output > request.output) return OUTPUT;
         now = microseconds(CLOCK_MONOTONIC);
         if (moved && moved < 32768) rest_until = now + REST_US;
@@ -318,9 +336,12 @@ static int watch(pid_t pid, int64_t started, int output, int sink, int errors) {
 
 /* Without a sandbox a process can leave its group. Once its parent is dead, it is our child. */
 static void kill_orphans(void) {
-    for (pid_t pid; (pid = waitpid(-1, NULL, WNOHANG)) >= 0;) {
-        if (pid) continue;
-        if ((pid = atoi(proc_text("/proc/thread-self", "children"))) <= 0 || kill(pid, SIGKILL)) return;
+    for (siginfo_t state; !waitid(P_ALL, 0, &state, WEXITED | WNOHANG | WNOWAIT);) {
+        char *rest = proc_text("/proc/thread-self", "children");
+        pid_t pid = strtol(rest, &rest, 10);
+        if (pid == resident.pid) pid = atoi(rest);
+        if (pid <= 0 && state.si_pid != resident.pid) pid = state.si_pid; /* The kernel may list no children. */
+        if (pid <= 0 || kill(pid, SIGKILL)) return;
         waitpid(pid, NULL, 0);
     }
 }
@@ -329,31 +350,37 @@ static void open_pipe(int ends[2]) {
     if (pipe2(ends, O_CLOEXEC) || fcntl(ends[0], F_SETFL, O_NONBLOCK)) die("pipe");
 }
 
-static void run(int input, int sink) {
-    static char stack[65536] __attribute__((aligned(16)));
-    int output[2] = {-1, -1}, errors[2];
-    if (!(request.flags & DIRECT_OUTPUT)) open_pipe(output);
-    open_pipe(errors);
+static void choose_streams(int input, int output, int errors) {
     streams[0] = input;
-    streams[1] = request.flags & DIRECT_OUTPUT ? sink : output[1];
-    streams[2] = request.flags & MERGE_STDERR ? streams[1] : errors[1];
-    if (request.flags & SWAP_STREAMS) streams[1] = errors[1], streams[2] = output[1];
-    memset(&reply.stats, 0, sizeof reply.stats);
-    start_error = 0;
+    streams[1] = request.flags & SWAP_STREAMS ? errors : output;
+    streams[2] = request.flags & (MERGE_STDERR | SWAP_STREAMS) ? output : errors;
+}
 
+static pid_t start_program(void) {
+    static char stack[65536] __attribute__((aligned(16)));
+    start_error = 0;
     /* The cookie rides in an argument that these flags leave unused. It lets us past the filter against new
      * processes, which programs then inherit; installing it in each child would cost as much as a small run. */
-    int64_t started = microseconds(CLOCK_MONOTONIC);
     pid_t pid = clone(become_program, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, NULL,
                       (pid_t *)(uintptr_t)setup.cookie);
     if (pid < 0) die("starting a process");
+    return pid;
+}
+
+static void run(int input, int sink) {
+    int output[2] = {-1, -1}, errors[2];
+    if (!(request.flags & DIRECT_OUTPUT)) open_pipe(output);
+    open_pipe(errors);
+    choose_streams(input, request.flags & DIRECT_OUTPUT ? sink : output[1], errors[1]);
+    memset(&reply.stats, 0, sizeof reply.stats);
+    cpu_before = 0;
+    int64_t started = microseconds(CLOCK_MONOTONIC);
+    pid_t pid = start_program();
     if (request.flags & DIRECT_OUTPUT) { /* Its reader must notice when the program closes it. */
         close(sink);
         sink = -1;
     }
-    last_look.at_us = started;
-    last_look.cpu_us = last_look.elapsed_us = 0;
-    int reason = watch(pid, started, output[0], sink, errors[0]), status;
+    int reason = watch(pid, started, output[0], sink, errors[0], -1), status;
     reply.stats.wall_us = microseconds(CLOCK_MONOTONIC) - started;
     kill(pid, SIGKILL);
     kill(-pid, SIGKILL);
@@ -377,6 +404,8 @@ static void run(int input, int sink) {
         if (used[i] >= 0) close(used[i]);
 }
 
+#include "resident.h"
+
 static void confine_self(void) {
     if (!receive(&setup, sizeof setup, &ruleset)) _exit(0);
     if (setup.own_filters) {
@@ -393,7 +422,8 @@ static void confine_self(void) {
     for (uint64_t i = 0; i < setup.child_filters; i++) child_filters[i] = receive_filter();
 }
 
-int main(void) {
+int main(int count, char **words) {
+    if (count > 1 && !strcmp(words[1], "resident")) make_shared_input();
     sigset_t all, child;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
@@ -409,16 +439,18 @@ int main(void) {
     confine_self();
 
     int fds[2];
-    while (receive(&request, sizeof request, fds)) {
+    while (watch_idle_resident(), receive(&request, sizeof request, fds)) {
         if (request.flags & CANCEL) continue;
         char *text = malloc(request.argv_bytes);
         command = calloc(request.argv_bytes + 1, sizeof *command);
         if (!text || !command || !receive(text, request.argv_bytes, NULL)) break;
         for (size_t at = 0, count = 0; at < request.argv_bytes; at += strlen(text + at) + 1)
             command[count++] = text + at;
-        run(fds[0], fds[1]);
+        if (request.flags & RESIDENT) serve_with_resident();
+        else run(fds[0], fds[1]);
         free(text);
         free(command);
     }
+    retire_resident();
     return 0;
 }

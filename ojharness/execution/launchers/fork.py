@@ -1,4 +1,4 @@
-"""CPython's fork server."""
+"""The fork server of CPython and PyPy."""
 
 import os
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from ojharness.execution.toolchains import own_python
 from ojharness.model import Language
 
 
-class CPythonLauncher(Launcher):
+class ForkLauncher(Launcher):
     """Forks an interpreter that has compiled the program already; supervisors/forkserver.py is its inside."""
 
     is_warm = True

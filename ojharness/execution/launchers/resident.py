@@ -1,0 +1,82 @@
+"""Launchers that keep one process for many runs. The programs in residents/ are their insides."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ojharness.base.blobs import Blob, fingerprint
+from ojharness.base.cache import cached_entry
+from ojharness.execution.builds import Build, CompileError, build
+from ojharness.execution.isolation.jail import Sandbox
+from ojharness.execution.launchers.launcher import Launcher, Resident
+from ojharness.execution.supervisors.install import Supervisor, exec_supervisor, own_c_program
+from ojharness.model import Language, Source
+
+_RESIDENTS = Path(__file__).parents[1] / "residents"
+_WITHOUT_LIBC = ("-static-pie", "-fPIE", "-nostdlib", "-ffreestanding", "-fno-stack-protector")
+
+
+class ResidentLauncher(Launcher):
+    """It needs the C supervisor. That also starts, cold, each run that the resident does not take."""
+
+    is_warm = True
+
+    def supervisor(self, command: Sequence[str], sandbox: Sandbox) -> Supervisor:
+        plain = exec_supervisor(sandbox.native_supervisor)
+        if not plain.passes_cookie:
+            return plain
+        return replace(plain, command=(*plain.command, "resident"), keeps_residents=True)
+
+
+class NativeLauncher(ResidentLauncher):
+    """Puts the memory of a static C or C++ program back after each run."""
+
+    def serves(self, language: Language) -> bool:
+        is_static = "-static" in language.compile and language.run == ("{binary}",)
+        return is_static and not language.processes and os.uname().machine == "x86_64"
+
+    def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:
+        loader = own_c_program([_RESIDENTS / "native.c"], [_WITHOUT_LIBC])
+        return loader and Resident((str(loader), *command), str(loader.parent))
+
+
+class JavaLauncher(ResidentLauncher):
+    """Gives each run a new class loader and new streams."""
+
+    def serves(self, language: Language) -> bool:
+        is_plain = language.run[-3:] == ("-cp", "{folder}", "{entry}") and not language.processes
+        return language.family == "java" and is_plain
+
+    def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:
+        files = {file.name: file.read_bytes() for file in sorted(_RESIDENTS.glob("*.java"))}
+        try:
+            folder = build(Source.of("resident", built.source.language, files, list(files)), sandbox).folder
+        except CompileError:
+            return None
+        *java, _, program, entry = command
+        # The optimising compiler would take more time than short runs give back.
+        start = (*java, "-XX:TieredStopAtLevel=1", "-cp", folder, "ojharness.Resident")
+        return Resident((*start, program, entry), folder)
+
+
+class NodeLauncher(ResidentLauncher):
+    """Gives each run a new JavaScript context."""
+
+    def serves(self, language: Language) -> bool:
+        is_plain = language.run[-1] == "{main}" and not language.processes
+        return language.family == "javascript" and "node" in language.tool and is_plain
+
+    def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:
+        *node, program = command
+        if program.endswith(".mjs"):
+            return None
+        script = _RESIDENTS / "resident.cjs"
+
+        def fill(folder: Path) -> None:
+            shutil.copy(script, folder)
+
+        folder = cached_entry("supervisors", fingerprint(Blob.file(script)), fill)
+        return Resident((*node, str(folder / script.name), program), str(folder))

@@ -1,0 +1,66 @@
+"""Which runs a resident gets. Whatever is large, slow or unusual runs cold, so that no fault is hidden."""
+
+import functools
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ojharness.execution.isolation.jail import Jail, SupervisorDied
+from ojharness.execution.streams import Contents, Output
+from ojharness.execution.supervisors.protocol import NEW_RESIDENT, Caps, RunStats
+
+_MOST_BYTES = 1 << 16  # On more, a cold start is the smaller part, and a warmed-up runtime may hide a timeout.
+_QUICK_S = 0.1
+_LONGEST_REST = 255
+
+
+class Residence:
+    """One program's resident. The more runs it declines, the longer it rests before the next try."""
+
+    def __init__(self, command: tuple[str, ...], start_up_s: float) -> None:
+        self._command, self._quick_s = command, _QUICK_S + start_up_s
+        self._call: tuple[tuple[str, ...], int] | None = None  # The arguments and flags that it serves.
+        self._last_call = self._call
+        self._is_new = False
+        self._rest = self._next_rest = 0
+        self.served = 0
+
+    def takes(self, data: bytes | Output, files: Contents, args: Sequence[str], flags: int) -> bool:
+        """Other arguments need another process, so they must come twice in a row. A seed never does."""
+        call = tuple(args), flags
+        if call != self._call and self._last_call in (None, call):
+            self._call, self._is_new = call, True
+        self._last_call = call
+        size = len(data) if isinstance(data, bytes) else data.size
+        if call != self._call or size > _MOST_BYTES or any(file.size > _MOST_BYTES for _, file in files):
+            return False
+        is_resting, self._rest = self._rest > 0, max(self._rest - 1, 0)
+        return not is_resting
+
+    def start(self, jail: Jail, data: bytes | Output, caps: Caps) -> None:
+        assert self._call
+        args, flags = self._call
+        flags, self._is_new = flags | NEW_RESIDENT * self._is_new, False
+        data = data if isinstance(data, bytes) else data.read()
+        jail.start_resident(self._command + args, _well_within(caps, self._quick_s), data, flags)
+
+    def finish(self, jail: Jail) -> tuple[RunStats, Output] | None:
+        """None if the run must be made again, cold."""
+        try:
+            result = jail.finish_resident()
+        except SupervisorDied:
+            result = None
+        if result:
+            self.served += 1
+            self._next_rest //= 2
+        else:
+            self._rest, self._next_rest = self._next_rest, min(2 * self._next_rest + 1, _LONGEST_REST)
+        return result
+
+
+@functools.lru_cache(maxsize=64)
+def _well_within(caps: Caps, quick_s: float) -> Caps:
+    """A run that keeps these would keep `caps` in a new process too."""
+    cpu_s = min(quick_s, caps.cpu_s / 3)
+    wall_s = min(caps.wall_s / 2, 2 * quick_s)
+    return replace(caps, cpu_s=cpu_s, wall_s=wall_s, memory_bytes=caps.memory_bytes * 3 // 4)

@@ -1,0 +1,112 @@
+/* The part of supervisor.c that keeps a resident: one process that runs a program for input after input.
+ *
+ * It is confined and watched as any program is. A byte on its descriptor GO starts a run, with the input in
+ * its standard input. It answers on DONE with four bytes: the wait status that a new process would have left,
+ * or -1 to decline. Nothing else that becomes of it is a result: the reply is DECLINED, and a cold run decides. */
+
+enum { MOST_INLINE = 1 << 18, RETIRING = 1 << 16 }; /* RETIRING, added to a status, asks for a new process. */
+/* A new one now and then gives back what a runtime has gathered, and has other addresses. */
+enum { MOST_RUNS = 10000, LIFETIME_US = 30000000 };
+enum { IDLE_LOOK_MS = 50, TOO_SHORT_TO_GROW_US = 1000 };
+
+static struct { int writer, reader; } shared_input = {-1, -1};
+
+/* It must be made before we are confined. Its mode keeps a program from opening it again to write. */
+static void make_shared_input(void) {
+    char path[32];
+    shared_input.writer = syscall(SYS_memfd_create, "stream", 1 /* MFD_CLOEXEC */);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", shared_input.writer);
+    if (!fchmod(shared_input.writer, 0400)) shared_input.reader = open(path, O_RDONLY | O_CLOEXEC);
+}
+
+static void retire_resident(void) {
+    if (!resident.pid) return;
+    kill(resident.pid, SIGKILL);
+    kill(-resident.pid, SIGKILL);
+    waitpid(resident.pid, NULL, 0);
+    resident.pid = 0;
+    kill_orphans();
+    for (int i = 0; i < 2; i++) {
+        int used[] = {resident.go[i], resident.done[i], resident.output[i], resident.errors[i]};
+        for (int j = 0; j < 4; j++) close(used[j]);
+    }
+}
+
+static void start_resident(void) {
+    if (pipe2(resident.go, O_CLOEXEC) || fcntl(resident.go[1], F_SETFL, O_NONBLOCK)) die("pipe");
+    open_pipe(resident.done);
+    open_pipe(resident.output);
+    open_pipe(resident.errors);
+    choose_streams(shared_input.reader, resident.output[1], resident.errors[1]);
+    resident.runs = resident.cpu_us = resident.memory = 0;
+    uint64_t cpu_us = request.cpu_us;
+    request.cpu_us = 2 * LIFETIME_US; /* For the kernel's backstop. */
+    resident.pid = start_program();
+    request.cpu_us = cpu_us;
+}
+
+static int64_t peak_memory(pid_t pid) {
+    char process[32];
+    snprintf(process, sizeof process, "/proc/%d", pid);
+    char *line = strstr(proc_text(process, "status"), "\nVmHWM:");
+    return line ? atoll(strchr(line, ':') + 1) * 1024 : 0;
+}
+
+/* Between runs it has the limits of the last one, which it must not escape by saying that it is done. */
+static void watch_idle_resident(void) {
+    struct pollfd judge = {0, POLLIN, 0};
+    while (resident.pid && !poll(&judge, 1, IDLE_LOOK_MS)) {
+        request = resident.request;
+        cpu_before = resident.cpu_us;
+        streams[0] = shared_input.reader;
+        if (passed_limit(resident.pid)) retire_resident();
+    }
+}
+
+static void receive_shared_input(void) {
+    uint64_t size;
+    if (!receive(&size, sizeof size, NULL) || size > MOST_INLINE || !receive(inline_output, size, NULL)) _exit(0);
+    if (shared_input.reader < 0) return;
+    if (pwrite(shared_input.writer, inline_output, size, 0) != (ssize_t)size ||
+        ftruncate(shared_input.writer, size) || lseek(shared_input.reader, 0, SEEK_SET))
+        die("storing the input");
+}
+
+/* The wait status of the run, or -1. */
+static int run_in_resident(void) {
+    int64_t started = microseconds(CLOCK_MONOTONIC);
+    if (request.flags & NEW_RESIDENT) retire_resident();
+    if (!resident.pid) start_resident();
+    else resident.cpu_us = cpu_of(resident.pid);
+    resident.request = request;
+    cpu_before = resident.cpu_us;
+    streams[0] = shared_input.reader;
+    int32_t status = -1;
+    int reason = write(resident.go[1], "", 1) != 1 ? DECLINED :
+                 watch(resident.pid, started, resident.output[0], INLINE, resident.errors[0], resident.done[0]);
+    int is_sound = !reason && read(resident.done[0], &status, sizeof status) == sizeof status;
+    drain(resident.output[0], INLINE);
+    drain(resident.errors[0], -1);
+    reply.stats.wall_us = microseconds(CLOCK_MONOTONIC) - started;
+    reply.stats.cpu_us = cpu_of(resident.pid) - cpu_before;
+    if (!resident.memory || reply.stats.cpu_us > TOO_SHORT_TO_GROW_US) resident.memory = peak_memory(resident.pid);
+    reply.stats.memory = resident.memory;
+    is_sound = is_sound && (uint64_t)resident.memory <= request.memory;
+    int is_spent = ++resident.runs >= MOST_RUNS || resident.cpu_us > LIFETIME_US || (status > 0 && status & RETIRING);
+    if (!is_sound || is_spent) retire_resident();
+    int is_within = (uint64_t)reply.stats.output <= request.output && (uint64_t)reply.stats.cpu_us <= request.cpu_us;
+    int is_ending = status >= 0 && (WIFEXITED(status) || WIFSIGNALED(status));
+    return is_sound && is_within && is_ending ? status & 0xffff : -1;
+}
+
+/* The input comes with the request and the output goes with the reply, since files would cost more than a run. */
+static void serve_with_resident(void) {
+    receive_shared_input();
+    memset(&reply.stats, 0, sizeof reply.stats);
+    if (request.output > MOST_INLINE) request.output = MOST_INLINE;
+    int status = shared_input.reader < 0 ? -1 : run_in_resident();
+    if (status < 0) reply.stats = (struct reply){.reason = DECLINED};
+    else reply.stats.status = status;
+    struct iovec parts[] = {{&reply, sizeof reply.stats + reply.stats.stderr_bytes}, {inline_output, reply.stats.output}};
+    if (sendmsg(0, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL) < 0) _exit(0);
+}
