@@ -14,7 +14,7 @@ from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.errors import UsageError
 from ojharness.execution.isolation.levels import LEVELS, find_sandbox, requested_level
 from ojharness.judging.context import WorkerContext, WorkerSetup
-from ojharness.model import MIB, Problem, Source
+from ojharness.model import MIB, Problem, Source, Verdict
 from ojharness.scheduling.pool import InlinePool, Pool, usable_cores
 
 MAX_JOBS = 1024
@@ -27,6 +27,7 @@ class Progress(Struct, frozen=True):
     done: float = 0
     total: float | None = None
     detail: str = ""
+    failing: tuple[Verdict, bytes] | None = None  # The smallest failing input so far.
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -82,7 +83,9 @@ class Session:
         self.notes: list[str] = list(problem.notes)
         for program in filter(None, (problem.reference, *(helper.source for helper in problem.helpers))):
             self.note(*program.notes)
-        secrets = (*problem.folders, *_folders_of(sources))
+        self.failing: tuple[Verdict, bytes] | None = None  # Every report of progress shows it.
+        self._sources = list(sources)
+        secrets = (*problem.folders, *_folders_of(self._sources))
         level = requested_level(options.no_sandbox)
         sandbox = find_sandbox(level, secrets) if runs_programs and not options.scheduler else None
         self._setup = WorkerSetup(replace(problem, tests=(), solutions=()), level, secrets, sandbox)
@@ -104,12 +107,16 @@ class Session:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error: object, *_: object) -> None:
         try:
             self.pool.close()
         finally:
             if self._here and self._here is not self.pool:
                 self._here.close()
+        if self._setup.sandbox and self._sources and not error:
+            from ojharness.execution.head_starts.background import order_head_starts
+
+            order_head_starts(self._sources, self._setup.sandbox)
 
     def stop_all(self) -> None:
         """After an interrupt, which may have caught a jail in the middle of a message."""
@@ -134,7 +141,7 @@ class Session:
 
     def report(self, stage: str, done: float = 0, total: float | None = None, detail: str = "") -> None:
         if self.options.listener:
-            self.options.listener(Progress(stage, done, total, detail))
+            self.options.listener(Progress(stage, done, total, detail, self.failing))
 
     def note(self, *messages: str) -> None:
         for message in messages:

@@ -12,6 +12,7 @@ def private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(base / "cache"))
         patch.setenv("XDG_CONFIG_HOME", str(base / "config"))
+        patch.setenv("JUDGE_PRECOMPILED_MIB", "0")  # Or many a test would leave a compiler running.
         for name in ("JUDGE_ISOLATION", "FORCE_COLOR", "COLUMNS"):
             patch.delenv(name, raising=False)
         yield

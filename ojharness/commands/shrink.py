@@ -42,7 +42,7 @@ def shrink(
     finder = CounterexampleFinder(grounds, shrink_seconds)
     if grounds.lacks_oracle:
         raise UsageError(f"{problem.id} has no reference solution: {NO_ORACLE}")
-    with Session(problem, options, grounds.sources, units=1) as session:
+    with Session(problem, options, grounds.sources) as session:
         session.note(*notes)
         is_bound = legality.validators and not advisory
         if is_bound and (objection := session.here.call(objection_to, legality, data)):

@@ -35,7 +35,8 @@ def listing_flags(language: Language, toolchain: Toolchain) -> tuple[str, ...]:
 def split_listing(printed: bytes) -> tuple[bytes, list[str]]:
     """A compiler's messages, and the headers outside the source that it listed among them."""
     names = [name for rule in _RULE.findall(printed) for name in prerequisites(os.fsdecode(rule))]
-    return _RULE.sub(b"", printed), list(filter(os.path.isabs, names))
+    headers = [name for name in names if os.path.isabs(name) and name != os.devnull]
+    return _RULE.sub(b"", printed), headers
 
 
 def prerequisites(rule: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Compiling a source inside a jail, once: the result is cached by all that went into it."""
 
+import contextlib
 import errno
 import math
 import os
@@ -18,7 +19,7 @@ from ojharness.base.cache import add_entry, cache_folder, find_entry, remove_tre
 from ojharness.base.text import decode
 from ojharness.base.ulimits import hard_limit
 from ojharness.base.units import show_bytes
-from ojharness.errors import MachineFault
+from ojharness.errors import JudgeFault, MachineFault
 from ojharness.execution import build_inputs
 from ojharness.execution.isolation.jail import Jail, Sandbox
 from ojharness.execution.streams import lay_out
@@ -127,7 +128,7 @@ def build(source: Source, sandbox: Sandbox) -> Build:
     """Raises CompileError, or MachineFault where the machine is to blame. Failures are not cached."""
     if source.refusal:
         raise CompileError(NOT_ADMITTED + source.refusal)
-    source, toolchain, key = _prepared(source, unconfined=sandbox.level == "none")
+    source, toolchain, key = prepared(source, unconfined=sandbox.level == "none")
     language = source.language
 
     def fill(folder: Path) -> str:
@@ -147,13 +148,13 @@ def build(source: Source, sandbox: Sandbox) -> Build:
 def build_state(source: Source, *, unconfined: bool) -> str:
     """It changes when `build` would compile again. Empty where the toolchain is missing."""
     try:
-        key = _prepared(source, unconfined=unconfined)[2]
+        key = prepared(source, unconfined=unconfined)[2]
     except MissingToolchain:
         return ""
     return build_inputs.build_key(key, build_inputs.last_inputs(key))
 
 
-def _prepared(source: Source, *, unconfined: bool) -> tuple[Source, Toolchain, str]:
+def prepared(source: Source, *, unconfined: bool) -> tuple[Source, Toolchain, str]:
     """The source as it is built here, its toolchain, and a key of both."""
     toolchain = find_toolchain(source.language)
     if sys.platform == "linux" and hard_limit("s") < math.inf and is_gcc_or_clang(source.language, toolchain):
@@ -174,19 +175,18 @@ def _lay_out_source(source: Source, folder: Path) -> None:
 
 
 def _compile(draft: Build, sandbox: Sandbox, target: Path) -> list[str]:
-    """Returns the outside headers that the compiler read."""
     language = draft.source.language
     if "{cache}" not in repr((language.compile, language.environment)):
-        return _compile_in_jail(draft, sandbox, target, [])
+        return _compile_with_head_start(draft, sandbox, target)
     try:
-        return _compile_in_jail(draft, sandbox, target, [draft.shared_cache()])
+        return compile_in_jail(draft, sandbox, target, [draft.shared_cache()])
     except CompileError as error:
         if not re.search(f"{_DAMAGED_CACHE}|{re.escape(draft.shared_cache())}", str(error)):
             raise
     # The compiler's own cache has no inventory. It is given up only once a fresh one has done better.
     fresh = Build(draft.source, replace(draft.toolchain, stamp=os.urandom(8).hex()), ".")
     try:
-        headers = _compile_in_jail(fresh, sandbox, target, [fresh.shared_cache()])
+        headers = compile_in_jail(fresh, sandbox, target, [fresh.shared_cache()])
         for entry in Path(draft.shared_cache()).iterdir():
             remove_tree(entry)
         return headers
@@ -194,7 +194,26 @@ def _compile(draft: Build, sandbox: Sandbox, target: Path) -> list[str]:
         remove_tree(Path(fresh.shared_cache()))
 
 
-def _compile_in_jail(draft: Build, sandbox: Sandbox, target: Path, writable: list[str]) -> list[str]:
+def _compile_with_head_start(draft: Build, sandbox: Sandbox, target: Path) -> list[str]:
+    """Only a success counts. So a compile error is always that of the plain command, in its words."""
+    from ojharness.execution.head_starts import kinds, store
+
+    source, toolchain = draft.source, draft.toolchain
+    if store.most_bytes() and (start := kinds.head_start_for(source, toolchain)):
+        stored = store.find(start, store.key_of(start, toolchain, unconfined=sandbox.level == "none"))
+        if stored and stored.is_usable:
+            tool, *rest = source.language.compile
+            command = (tool, *(flag.replace("{}", stored.folder) for flag in start.flags), *rest)
+            source = replace(source, language=replace(source.language, compile=command, fallbacks=()))
+            toolchain = replace(toolchain, roots=(*toolchain.roots, stored.folder))
+            with contextlib.suppress(CompileError, JudgeFault):  # It may also have been swept away just now.
+                listed = compile_in_jail(Build(source, toolchain, "."), sandbox, target)
+                return [path for path in listed if not path.startswith(stored.folder)] + stored.headers
+    return compile_in_jail(draft, sandbox, target)
+
+
+def compile_in_jail(draft: Build, sandbox: Sandbox, target: Path, writable: Sequence[str] = ()) -> list[str]:
+    """Leaves what it made in `target`, and returns the outside headers that the compiler read."""
     language, caps = draft.source.language, _caps_for(draft.source)
     with Jail(
         sandbox,

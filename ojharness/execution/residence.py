@@ -9,7 +9,9 @@ from ojharness.execution.isolation.jail import Jail, SupervisorDied
 from ojharness.execution.streams import Contents, Output
 from ojharness.execution.supervisors.protocol import NEW_RESIDENT, Caps, RunStats
 
-_MOST_BYTES = 1 << 16  # On more, a cold start is the smaller part, and a warmed-up runtime may hide a timeout.
+_MOST_BYTES = (
+    1 << 16
+)  # On more, a cold start is the smaller part, and a warmed-up runtime may hide a timeout.
 _QUICK_S = 0.1
 _LONGEST_REST = 255
 

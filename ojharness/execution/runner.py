@@ -1,9 +1,10 @@
 """A built program in its own jail, ready to be run on one input after another."""
 
+import contextlib
 import os
 import signal
 import stat
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -120,6 +121,16 @@ class Runner:
         (stdin, stdout), self._streams = self._streams, None
         os.close(stdin)
         return stats, Output.take(stdout, stats.output_bytes)
+
+    @contextlib.contextmanager
+    def hurried(self, seconds: float) -> Iterator[None]:
+        """Meanwhile a run is stopped after so long, and its language's time to start, if that is sooner."""
+        caps, seconds = self.caps, seconds + self.build.source.language.extra_time
+        self.caps = replace(caps, cpu_s=min(caps.cpu_s, seconds), wall_s=min(caps.wall_s, 2 * seconds))
+        try:
+            yield
+        finally:
+            self.caps = caps
 
     def prepare(self, files: Contents = ()) -> None:
         self.jail.clean()

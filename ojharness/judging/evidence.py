@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from msgspec import Struct
 from msgspec.structs import asdict
 
@@ -11,6 +13,13 @@ from ojharness.model import Verdict
 from ojharness.results import Diff, Failure
 
 KEPT_BYTES = 64 * 1024
+
+
+class Pace(NamedTuple):
+    """The seconds that cold runs took on a failing input; 0 for a program that did not run."""
+
+    submission_s: float
+    oracle_s: float
 
 
 class Evidence(Struct, frozen=True, kw_only=True):
@@ -33,6 +42,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     stderr: str = ""
     conversation: list[str] = []
     diff: Diff | None = None
+    pace: Pace | None = None
 
     @classmethod
     def of_fault(cls, fault: JudgeFault, data: bytes) -> Evidence:
@@ -41,6 +51,6 @@ class Evidence(Struct, frozen=True, kw_only=True):
 
     def as_failure(self) -> Failure:
         fields = asdict(self)
-        del fields["unanswered"]
+        del fields["unanswered"], fields["pace"]
         data, answer, output = (decode(fields.pop(name)) for name in ("input", "answer", "output"))
         return Failure(input=data, expected=answer, got=output, **fields)

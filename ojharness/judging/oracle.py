@@ -40,6 +40,7 @@ class Oracle:
         self.runner = context.helper(source, "reference", allowed)
         self._tiny_times: dict[str, float] = context.memo.setdefault("times on tiny files", {})
         hasty_s = _HASTY_S if brute else max(limits.time_s, 1.0)
+        self.latest_s = 0.0  # What its last answer took.
         self._hasty_caps = replace(self.runner.caps, cpu_s=hasty_s + source.language.extra_time)
 
     def solve(self, test: Test, data: bytes, *, hasty: bool = False, is_tiny: bool = False) -> Output:
@@ -58,6 +59,7 @@ class Oracle:
             raise MachineFault(f"{full}, which may have spoiled the answer of {self.source.path}")
         ending = rule_on_ending(stats, self.runner.limits, self.source.language)
         if ending is None:
+            self.latest_s = stats.own_s
             if is_tiny:
                 self._tiny_times[self.source.path] = max(stats.cpu_s, usual or 0)
             return output

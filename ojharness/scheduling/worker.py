@@ -17,13 +17,12 @@ import time
 from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
+from ojharness.base.own_process import python_calling
 from ojharness.base.ulimits import unusual_limits
 from ojharness.errors import JudgeError, JudgeFault, unexpected
 from ojharness.scheduling.pool import Setup
 
 _GRACE_S = 2.0
-# The worker must import this very copy of the package, and nothing from the current folder.
-_BOOT = "import sys; sys.path[:] = sys.argv[3:]; from ojharness.scheduling.worker import serve; serve()"
 
 
 class WorkerDied(JudgeFault):
@@ -36,11 +35,8 @@ class Worker:
     def __init__(self, setup: Setup) -> None:
         self.connection, theirs = Pipe()
         lifeline, self._lifeline = os.pipe()
-        package_home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-        path = [entry for entry in sys.path if entry]
-        path = path if package_home in path else [package_home, *path]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOT, str(theirs.fileno()), str(lifeline), *path],
+            python_calling(serve, str(theirs.fileno()), str(lifeline)),
             stdin=subprocess.DEVNULL,
             stdout=2,  # Standard output belongs to the report.
             pass_fds=(theirs.fileno(), lifeline),

@@ -10,7 +10,7 @@ from ojharness.judging.cases import MAX_DRAWINGS, cases_in
 from ojharness.judging.comparison import output_digest
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.describe_failure import describe_failure
-from ojharness.judging.evidence import Evidence
+from ojharness.judging.evidence import Evidence, Pace
 from ojharness.judging.locate_case import BADLY_JOINED, LEAK, is_only_joined
 from ojharness.model import Problem, Verdict
 from ojharness.search.differential import ENDINGS, DifferentialTest, ProgramPair
@@ -59,12 +59,14 @@ def confirm(
                 break
         if failed is None:
             return None
+        oracle = differential.oracle
+        pace = Pace(failed.stats.own_s, oracle.latest_s if oracle else 0)
         differential.require_oracle_to_pass(failed)
         evidence = describe_failure(differential.program, failed, whole_input=True)
         may_leak = thorough and not excuse
         diagnosis = UNSTEADY if len(outcomes) > 1 else _leak(differential, failed) if may_leak else ""
         unanswered = "" if answer is not None else excuse.briefly if excuse else "no right solution was asked"
-        return replace(evidence, diagnosis=diagnosis, unanswered=unanswered)
+        return replace(evidence, diagnosis=diagnosis, unanswered=unanswered, pace=pace)
     except JudgeFault as fault:
         return Evidence.of_fault(fault, data)
 

@@ -15,15 +15,28 @@ from ojharness.judging.cases import cases_in
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
 from ojharness.results import READABLE_BYTES
+from ojharness.scheduling.pool import Pool
 from ojharness.search.cutting import HUGE_BYTES, cut_down
-from ojharness.search.failing import Fails
+from ojharness.search.failing import Fails, Trial
+from ojharness.search.lookahead import Lookahead
 from ojharness.search.text_shrinker import shrink_text
 
 _MOST_FREE_VALUES = 2
 _UNREADABLE_BYTES, _STALL_S = 10_000, 4.0
 
 OnBetter = Callable[[bytes], None]
-Descend = Callable[[bytes, Fails, float, OnBetter | None], tuple[list[bytes], bool]]
+
+
+def descend_on_all_cores(
+    context: WorkerContext,
+    trial: Trial,
+    workers: Pool[WorkerContext] | None,
+    data: bytes,
+    deadline: float,
+    on_better: OnBetter | None,
+) -> tuple[list[bytes], bool]:
+    with Lookahead(context, trial, workers) as fails:
+        return descend(context, trial.legality, trial.pair.starts_legal, data, fails, deadline, on_better)
 
 
 def descend(
@@ -35,7 +48,10 @@ def descend(
     deadline: float,
     on_better: OnBetter | None,
 ) -> tuple[list[bytes], bool]:
-    """Ever smaller failing inputs, from `data` to the best, and whether that is a fixed point."""
+    """Ever smaller failing inputs, from `data` to the best, and whether that is a fixed point.
+
+    Only `fails` runs programs, the validators included.
+    """
     problem, steps = context.problem, [data]
     gained_at, gained_to = time.monotonic(), len(data)
 
@@ -50,7 +66,7 @@ def descend(
         # A guessed range of decimals has many places, and its least value is not the plainest.
         if legality.is_inferred and len(candidate) > len(steps[-1]):
             return False
-        if legality.validators_objection(context.warm(), candidate, hasty=True) or not fails(candidate):
+        if not fails(candidate):
             return False
         # Keep only steps that are well apart, since a large input may take thousands.
         if len(steps) > 1 and len(steps[-1]) > 0.9 * len(steps[-2]):

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ojharness.base.blobs import Blob
 from ojharness.base.text import clip, decode
 from ojharness.errors import JudgeFault
+from ojharness.execution.launchers import warm_launcher
 from ojharness.execution.streams import Output
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.context import WorkerContext
@@ -44,6 +45,11 @@ class ProgramPair(Struct, frozen=True):
     only_timed: bool = False  # Whether the search is for slow inputs, and looks at no output.
     only_timeouts: bool = False  # Whether other failures are passed over, since one is known.
 
+    @property
+    def may_start_warm(self) -> bool:
+        sources = filter(None, (self.submission, self.oracle))
+        return self.warm and any(warm_launcher(source.language).is_warm for source in sources)
+
 
 def blank_test(problem: Problem, like: Test | None = None) -> Test:
     """One judged `like` a stored test, or else like the last.
@@ -74,7 +80,7 @@ class DifferentialTest:
         self.only_timeouts = pair.only_timeouts
         self.is_inferred = pair.inferred is not None
         self.program = JudgedProgram(context, pair.submission, limits)
-        self._oracle = Oracle(context, pair.oracle, brute=pair.brute) if pair.oracle else None
+        self.oracle = Oracle(context, pair.oracle, brute=pair.brute) if pair.oracle else None
 
     def like(self, stored: Test | None, data: bytes) -> DifferentialTest:
         """The same, but set to judge a stored test whose input is `data`."""
@@ -88,8 +94,8 @@ class DifferentialTest:
         """None if there is one, and nothing knows it. Raises OracleFailed."""
         if self._stored and self._has_stored_answer(data):
             return answer_of(self.context.problem, self._stored[0])
-        if self._oracle:
-            return self._oracle.solve(self.test, data, hasty=hasty, is_tiny=is_tiny)
+        if self.oracle:
+            return self.oracle.solve(self.test, data, hasty=hasty, is_tiny=is_tiny)
         return None if self.program.problem_type.has_answers else Output()
 
     def _has_stored_answer(self, data: bytes) -> bool:
@@ -137,12 +143,12 @@ class DifferentialTest:
             except JudgeFault as fault:
                 return str(fault)
             if theirs in (Verdict.WA, Verdict.RTE):
-                oracle = self._oracle.source.path if self._oracle else "the interactor"
+                oracle = self.oracle.source.path if self.oracle else "the interactor"
                 return f"{witness.path} gets {theirs} against {oracle} on `{_start_of(data)}`"
         is_doubtful = verdict in (Verdict.TLE, Verdict.MLE) and self.is_inferred and not self.is_brute
-        if not (is_doubtful and self._oracle) or Verdict.AC in verdicts:
+        if not (is_doubtful and self.oracle) or Verdict.AC in verdicts:
             return ""
-        if self._verdict_of(self._oracle.source, data, answer) == Verdict.AC:
+        if self._verdict_of(self.oracle.source, data, answer) == Verdict.AC:
             return ""
         return f"none of them keeps the limits on `{_start_of(data)}`"
 
@@ -162,21 +168,21 @@ class DifferentialTest:
 
     def require_oracle_to_pass(self, attempt: Attempt) -> None:
         """A rejection says nothing about the submission if the reference would get it too."""
-        if self._oracle and (ruling := self._oracles_ruling(attempt)).verdict != Verdict.AC:
-            path = self._oracle.source.path
+        if self.oracle and (ruling := self._oracles_ruling(attempt)).verdict != Verdict.AC:
+            path = self.oracle.source.path
             raise OracleFailed(f"the reference {path} gets {ruling.verdict} itself: {ruling.message}")
 
     def _oracles_ruling(self, attempt: Attempt) -> Ruling:
-        if self._oracle is None or self._has_stored_answer(attempt.data):
+        if self.oracle is None or self._has_stored_answer(attempt.data):
             return ACCEPTED
-        return self.program.problem_type.rule_on_reference(self.context, self._oracle.source, attempt)
+        return self.program.problem_type.rule_on_reference(self.context, self.oracle.source, attempt)
 
     def _with_full_marks_required(self, attempt: Attempt) -> Attempt:
         score = attempt.ruling.score
         if (
             attempt.verdict != Verdict.AC
             or score is None
-            or self._oracle is None
+            or self.oracle is None
             or self._has_stored_answer(attempt.data)
         ):
             return attempt

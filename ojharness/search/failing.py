@@ -1,19 +1,70 @@
 """The question that shrinking asks of each candidate."""
 
+import contextlib
 import math
 from collections.abc import Callable
+
+from msgspec import Struct
 
 from ojharness.errors import JudgeFault
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.judging.attempt import Attempt
-from ojharness.model import Verdict
-from ojharness.search.differential import ENDINGS, DifferentialTest
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.evidence import Pace
+from ojharness.judging.legality import Legality
+from ojharness.model import Limits, Verdict
+from ojharness.search.differential import ENDINGS, DifferentialTest, ProgramPair
 
 Fails = Callable[[bytes], bool]
 
+_SLACK_S, _TIMES_THE_FAILING_RUN = 0.05, 3
 
-def failing(
-    differential: DifferentialTest, verdict: Verdict, on_failure: Callable[[Attempt], None] | None = None
+
+class Trial(Struct, frozen=True):
+    """All that a process needs to say whether a candidate is legal and fails in the same way."""
+
+    pair: ProgramPair
+    legality: Legality
+    verdict: Verdict
+    cold: bool = False
+    limits: Limits | None = None
+    pace: Pace | None = None  # Of the failing run. A candidate that takes far longer is given up.
+
+    def failing(self, context: WorkerContext, on_failure: Callable[[Attempt], None] | None = None) -> Fails:
+        """For inputs that are known to be legal."""
+        differential = DifferentialTest(context, self.pair, cold=self.cold, limits=self.limits)
+        fails = _failing(differential, self.verdict, on_failure)
+        if self.pace is None or not differential.program.problem_type.has_answers:
+            return fails  # In a conversation, time is also the other side's.
+        runners = differential.program.runner, differential.oracle and differential.oracle.runner
+        timed = [
+            (runner, taken) for runner, taken in zip(runners, self.pace, strict=True) if runner and taken
+        ]
+
+        def fails_in_time(data: bytes) -> bool:
+            with contextlib.ExitStack() as stack:
+                for runner, taken in timed:
+                    stack.enter_context(runner.hurried(_SLACK_S + _TIMES_THE_FAILING_RUN * taken))
+                return fails(data)
+
+        return fails_in_time
+
+    def open(self, context: WorkerContext, on_failure: Callable[[Attempt], None] | None = None) -> Fails:
+        """For any input."""
+        fails, checking = (
+            self.failing(context, on_failure),
+            context.cold() if self.is_wary else context.warm(),
+        )
+        return lambda data: not self.legality.validators_objection(checking, data, hasty=True) and fails(data)
+
+    @property
+    def is_wary(self) -> bool:
+        """Whether a warm launcher has misled us, so that validators must do without one too."""
+        return self.cold and self.verdict != Verdict.TLE
+
+
+def _failing(
+    differential: DifferentialTest, verdict: Verdict, on_failure: Callable[[Attempt], None] | None
 ) -> Fails:
     """A function that says whether an input gets this very verdict, beyond doubt."""
     # A written contract vouches for an input, and a brute force would only be waited for.

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from ojharness.base.atomic_files import keep_input
 from ojharness.base.blobs import Blob
 from ojharness.errors import JudgeFault, MachineFault, UsageError
-from ojharness.execution.launchers import warm_launcher
 from ojharness.grading.jobs import compile_source
 from ojharness.judging.evidence import Evidence
 from ojharness.model import Source, Test, Verdict
@@ -143,13 +142,9 @@ class CounterexampleFinder:
             found = session.here.call(confirm, pair, seen.input, seen.verdict, False)  # It needs no answer.
         if found or is_timeout:
             return found  # Otherwise it was our own load that made it slow.
-        sources = filter(None, (pair.submission, pair.oracle))
-        if pair.warm and any(warm_launcher(source.language).is_warm for source in sources):
+        if pair.warm and (pair.may_start_warm or self.grounds.problem.checkers):
             self.grounds.pair = replace(self.grounds.pair, warm=False)
-            session.note(
-                "a failure on the fork server did not recur in a new interpreter, "
-                "so the search went on without it"
-            )
+            session.note("a failure in a warm process did not recur in a new one, so the search went on cold")
             return None
         return replace(seen, diagnosis="" if seen.verdict == Verdict.JE else UNSTEADY)
 
@@ -176,20 +171,23 @@ class CounterexampleFinder:
                 f"a wrong answer cannot be shrunk without the answers to smaller inputs: {NO_ORACLE}"
             )
             return
+        verdict = self.found.verdict
+        session.failing = verdict, self.found.input
+        session.report("shrinking")
         grounds.cover(session, [self.found.input], examples)
         if not grounds.can_shrink:
             return
         grounds.call_witnesses(session, is_proven=self.origin is not None)
 
         def on_better(data: bytes) -> None:
-            self._unconfirmed = data
+            self._unconfirmed, session.failing = data, (verdict, data)
             session.report("shrinking", detail=f"{len(self.original):,} to {len(data):,} bytes")
 
         session.report("shrinking")
-        listener = None if session.options.scheduler else on_better
+        listener, workers = (None, None) if session.options.scheduler else (on_better, session.pool)
         pair = replace(grounds.pair, starts_legal=not self._is_blind)
         best = session.here.call(
-            minimize, pair, grounds.legality, self.found, self.shrink_seconds, listener, self.shaped
+            minimize, pair, grounds.legality, self.found, self.shrink_seconds, listener, self.shaped, workers
         )
         self.found, self.minimal, self.shaped, self._unconfirmed = (
             best.evidence,

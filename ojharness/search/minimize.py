@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -14,9 +13,10 @@ from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
 from ojharness.model import Verdict
 from ojharness.results import READABLE_BYTES
+from ojharness.scheduling.pool import Pool
 from ojharness.search.confirm import UNSTEADY, confirm
-from ojharness.search.differential import DifferentialTest, ProgramPair
-from ojharness.search.failing import failing
+from ojharness.search.differential import ProgramPair
+from ojharness.search.failing import Trial
 
 if TYPE_CHECKING:
     from ojharness.contract import Contract
@@ -42,43 +42,54 @@ def minimize(
     seconds: float,
     on_better: OnBetter | None = None,
     shaped: ShapedFile | None = None,
+    workers: Pool[WorkerContext] | None = None,
 ) -> Counterexample:
-    """`found` must be confirmed already: it is what remains if nothing smaller holds up."""
+    """`found` must be confirmed already: it is what remains if nothing smaller holds up.
+
+    `workers` must be idle. They change only how soon it is done.
+    """
     # Only a failure pays for loading these.
     from ojharness.search.cutting import HUGE_BYTES
-    from ojharness.search.descent import descend
+    from ojharness.search.descent import descend_on_all_cores
 
     deadline, start = time.monotonic() + seconds, found.input
-    descend_from = partial(descend, context, legality, pair.starts_legal)
+
+    def is_legal(data: bytes) -> bool:
+        """So far the validators have only been asked warm."""
+        return data == found.input or not legality.validators_objection(context.cold(), data)
+
     if found.verdict == Verdict.TLE:
         from ojharness.search.timeouts import TimeoutShrinker
 
         shrinker = TimeoutShrinker(context, pair, legality, deadline)
         remade, start = shrinker.cut(start, shaped)
         is_small = len(start) <= HUGE_BYTES or (legality.contract is None and not shaped)
-        data, minimal = shrinker.shrink(start, descend_from, on_better) if is_small else (start, False)
+        data, minimal = shrinker.shrink(start, workers, on_better) if is_small else (start, False)
         timed = shrinker.timed_on(data)
         best = confirm(context, pair, data, Verdict.TLE, timed=timed) if data != found.input else found
-        if best and best.verdict == Verdict.TLE:
+        if best and best.verdict == Verdict.TLE and is_legal(data):
             return Counterexample(best, minimal, remade if data == start else None)
         return Counterexample(found, False, shaped)
     for cold in (False, True):
-        differential = DifferentialTest(context, pair, cold=cold)
-        fails, remade, start = failing(differential, found.verdict), shaped, found.input
+        trial = Trial(pair, legality, found.verdict, cold, pace=found.pace)
+        remade, start = shaped, found.input
         if shaped and len(start) > HUGE_BYTES:
             from ojharness.search.regrowing import regrow
 
             halfway = (time.monotonic() + deadline) / 2
-            remade, start = regrow(context, shaped, fails, halfway, exact=True) or (shaped, start)
-        steps, minimal = descend_from(start, fails, deadline, on_better)
-        if best := confirm(context, pair, steps[-1], found.verdict):
+            remade, start = regrow(context, shaped, trial.failing(context), halfway, exact=True) or (
+                shaped,
+                start,
+            )
+        steps, minimal = descend_on_all_cores(context, trial, workers, start, deadline, on_better)
+        if (best := confirm(context, pair, steps[-1], found.verdict)) and is_legal(steps[-1]):
             if found.diagnosis == UNSTEADY and not best.diagnosis:
                 best = replace(best, diagnosis=UNSTEADY)
             return Counterexample(
                 best, minimal and best.diagnosis != UNSTEADY, remade if steps[-1] == start else None
             )
-        if not differential.program.runner.warm:
-            break  # Otherwise the warm launcher may have misled us.
+        if not (pair.may_start_warm or legality.validators):
+            break  # Otherwise a warm launcher may have misled us.
     return Counterexample(found, False, shaped)
 
 

@@ -1,6 +1,7 @@
 """Shrinking an input that takes too long. Each try costs the time limit, so it need not get small."""
 
 import time
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,10 +12,11 @@ from ojharness.judging.cases import cases_in
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
 from ojharness.model import Verdict
+from ojharness.scheduling.pool import Pool
 from ojharness.search.cutting import HUGE_BYTES, cut_down
-from ojharness.search.descent import Descend, OnBetter
-from ojharness.search.differential import DifferentialTest, ProgramPair
-from ojharness.search.failing import Fails, failing
+from ojharness.search.descent import OnBetter, descend, descend_on_all_cores
+from ojharness.search.differential import ProgramPair
+from ojharness.search.failing import Trial
 from ojharness.search.regrowing import plainest, regrow
 
 _SHORT_LIMIT_S = 0.05  # An endless loop shows at any limit, and a short one makes each try cheap.
@@ -31,7 +33,11 @@ class TimeoutShrinker:
         self._context, self._pair, self._legality, self._deadline = context, pair, legality, deadline
         self._limits = pair.limits or context.problem.limits
         self._latest: Attempt | None = None
-        self._fails = failing(DifferentialTest(context, pair, cold=True), Verdict.TLE, self._keep)
+        trial = Trial(pair, legality, Verdict.TLE, cold=True)
+        self._fails, self._is_legal_and_fails = (
+            trial.failing(context, self._keep),
+            trial.open(context, self._keep),
+        )
 
     def timed_on(self, data: bytes) -> Attempt | None:
         """A cold run that timed out on this input, which spares waiting for another."""
@@ -52,21 +58,24 @@ class TimeoutShrinker:
             legality.contract and (cases := cases_in(replace(context.problem, input=legality.contract), data))
         ):
             return None, data
-
-        def attempt(part: bytes) -> bool:
-            return not legality.validators_objection(context.warm(), part, hasty=True) and self._fails(part)
-
-        part = cut_down(legality.contract, cases, legality.check_excusing(cases), attempt, self._soon())
+        check = legality.check_excusing(cases)
+        part = cut_down(legality.contract, cases, check, self._is_legal_and_fails, self._soon())
         return None, data if part is cases else write(legality.contract, part)
 
-    def shrink(self, data: bytes, descend: Descend, on_better: OnBetter | None) -> tuple[bytes, bool]:
+    def shrink(
+        self, data: bytes, workers: Pool[WorkerContext] | None, on_better: OnBetter | None
+    ) -> tuple[bytes, bool]:
         """For a small input. It also says whether nothing smaller fails."""
-        fails, is_stuck = self._fails, self._failing_at(min(self._limits.time_s, _SHORT_LIMIT_S))
-        steps, minimal = descend(data, is_stuck, self._soon(), None)
+        context, pair, fails = self._context, self._pair, self._fails
+        short = replace(self._limits, time_s=min(self._limits.time_s, _SHORT_LIMIT_S))
+        while_stuck = partial(
+            descend_on_all_cores, context, Trial(pair, self._legality, Verdict.TLE, limits=short), workers
+        )
+        steps, minimal = while_stuck(data, self._soon(), None)
         if len(steps) == 1 or (minimal and fails(steps[-1])):
             return steps[-1], minimal
         if not minimal and fails(steps[-1]):
-            further, minimal = descend(steps[-1], is_stuck, self._deadline, None)
+            further, minimal = while_stuck(steps[-1], self._deadline, None)
             return (further[-1], minimal) if fails(further[-1]) else (steps[-1], False)
         # It is slow and not stuck, so back up to where it is too slow.
         deadline = min(
@@ -76,15 +85,20 @@ class TimeoutShrinker:
         while bad - good > 1 and time.monotonic() < deadline:
             middle = (good + bad) // 2
             good, bad = (middle, bad) if fails(steps[middle]) else (good, middle)
-        steps, minimal = descend(steps[good], fails, deadline, on_better)
+        # These runs are the evidence, so each has the machine to itself.
+        steps, minimal = descend(
+            context,
+            self._legality,
+            pair.starts_legal,
+            steps[good],
+            self._is_legal_and_fails,
+            deadline,
+            on_better,
+        )
         return steps[-1], minimal
 
     def _keep(self, attempt: Attempt) -> None:
         self._latest = attempt
-
-    def _failing_at(self, time_s: float) -> Fails:
-        limits = replace(self._limits, time_s=time_s)
-        return failing(DifferentialTest(self._context, self._pair, limits=limits), Verdict.TLE)
 
     def _halfway(self) -> float:
         return (time.monotonic() + self._deadline) / 2

@@ -76,6 +76,11 @@ class RunStats(Struct, frozen=True):
     wrote_files: bool = False
 
     @property
+    def own_s(self) -> float:
+        """Computing or asleep."""
+        return self.cpu_s + self.asleep_s
+
+    @property
     def was_crowded(self) -> bool:
         """Whether it had to share its core, which can also stretch its CPU time."""
         return self.wall_s - self.asleep_s > 1.25 * self.cpu_s + 0.05

@@ -5,17 +5,18 @@ from __future__ import annotations
 import threading
 from typing import TYPE_CHECKING, Self
 
-from ojharness.base.text import printable
+from ojharness.base.text import count_of, decode, printable
 
 if TYPE_CHECKING:
     from ojharness.session import Progress
 
 _DELAY_S = 0.25
 _REFRESH_S = 0.1
+_MOST_LINES, _LINE_BYTES = 12, 400
 
 
 class LiveProgress:
-    """A progress line on standard error, drawn by a thread of its own."""
+    """A progress line on standard error, under the failing input if there is one. A thread draws it."""
 
     def __init__(self) -> None:
         self._latest: Progress | None = None
@@ -36,7 +37,7 @@ class LiveProgress:
     def _paint(self) -> None:
         if self._over.wait(_DELAY_S):
             return
-        from rich.console import Console
+        from rich.console import Console, Group
         from rich.live import Live
         from rich.progress_bar import ProgressBar
         from rich.table import Table
@@ -59,5 +60,18 @@ class LiveProgress:
                     row.add_row(
                         Text(event.stage, "bold"), ProgressBar(event.total, event.done, width=12), words
                     )
-                    live.update(row, refresh=True)
+                    shown = _input_lines(*event.failing, console.height) if event.failing else []
+                    lines = (Text(line, style, no_wrap=True, overflow="ellipsis") for line, style in shown)
+                    live.update(Group(*lines, row), refresh=True)
                 self._over.wait(_REFRESH_S)
+
+
+def _input_lines(verdict: str, data: bytes, screen_lines: int) -> list[tuple[str, str]]:
+    """Each with its style. What is taller than the screen could not be wiped again."""
+    most = max(1, min(_MOST_LINES, screen_lines - 4))
+    lines = data.removesuffix(b"\n").split(b"\n", most)
+    shown = [(f"{verdict} on this input of {count_of(len(data), 'byte')}", "bold red")]
+    shown += [("  " + printable(decode(line[:_LINE_BYTES]), keep=""), "") for line in lines[:most]]
+    if lines[most:]:
+        shown.append((f"  and {count_of(lines[most].count(10) + 1, 'more line')}", "dim"))
+    return shown

@@ -1,0 +1,1 @@
+"""Work that many compilations would repeat, done once in the background."""
