@@ -6,11 +6,12 @@ import os
 import sys
 import tempfile
 
-from benchmarks.tools import ROOT
+from benchmarks.tools import ROOT, await_head_starts
 
 NAMES = (
     "validating",
     "large_files",
+    "compiling",
     "running",
     "conversing",
     "checkmates",
@@ -35,6 +36,7 @@ def main(names: list[str]) -> int:
             for figure in module.figures():
                 print(f"  {figure}", flush=True)
                 missed += not figure.holds
+            await_head_starts()
             os.chdir(home)
     return 1 if missed else 0
 

@@ -1,19 +1,51 @@
-"""Memory over a five-minute search"""
+"""Memory over five-minute searches, and what they leave behind"""
 
+import contextlib
+import os
+import subprocess
+import time
 from collections.abc import Iterator
+from pathlib import Path
 
-from benchmarks.tools import MB, ROOT, Figure, memory_samples
+from benchmarks.tools import ADDERS, JUDGE, MB, ROOT, Figure, await_head_starts, judge, write_adders
+
+SECONDS = 300
 
 
 def figures() -> Iterator[Figure]:
-    submission = ROOT / "solutions/uva1589/accepted/attack_map.cpp"
-    samples = list(memory_samples("stress", "uva1589", submission, "--time", 300))
+    yield from _endure("Xiangqi", "uva1589", ROOT / "solutions/uva1589/accepted/attack_map.cpp")
+    for language in ADDERS:
+        first, second = write_adders(language)
+        yield from _endure(f"A+B in {language}", "sum.yaml", first, "--against", second)
+
+
+def _endure(what: str, *words: object) -> Iterator[Figure]:
+    judge("stress", *words, "--files", 2)
+    await_head_starts()
+    command = [*JUDGE, "stress", *map(str, words), "--time", str(SECONDS)]
+    samples, seen = [], set[tuple[int, str]]()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            family = dict(_family(process.pid))
+            samples.append(sum(family.values()))
+            seen.update(family)
+            time.sleep(0.1)
+    assert process.returncode == 0
     minute = len(samples) // 5
     first, last = max(samples[:minute]), max(samples[-minute:])
+    detail = f"{last / MB:.0f} MB and {first / MB:.0f} MB"
     yield Figure(
-        "the peak of the last minute",
-        last / first,
-        "times that of the first",
-        f"{last / MB:.0f} MB and {first / MB:.0f} MB",
-        most=1.05,
+        f"{what}, the peak of the last minute", last / first, "times that of the first", detail, most=1.05
     )
+    left = sum(one in dict(_family(one[0])) for one in seen)
+    yield Figure(f"{what}, processes left", left, f"of {len(seen):,} seen", most=0)
+
+
+def _family(pid: int) -> Iterator[tuple[tuple[int, str], int]]:
+    """A process and all below it: each by its number and starting time, with its resident bytes."""
+    with contextlib.suppress(OSError):
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+        yield (pid, fields[19]), int(fields[21]) * os.sysconf("SC_PAGESIZE")
+        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+            for child in listing.read_text().split():
+                yield from _family(int(child))

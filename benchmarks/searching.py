@@ -6,9 +6,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.tools import ADD_CPP, ADD_PYTHON, JUDGE, ROOT, Figure, bare_command, call, judge
+from benchmarks.tools import JUDGE, ROOT, Figure, await_head_starts, bare_command, call, judge, write_adders
 
 SECONDS = 4
+TARGETS = {"C++": 50, "Python": 10, "Java": 25, "PyPy": 10, "JavaScript": 10}
 LOOP = """
 for i in $(seq {files}); do
     {generator} $i > in; {first} < in > out1; {second} < in > out2; diff -q out1 out2 || exit 2
@@ -35,17 +36,10 @@ print(0, 0, 0)
 
 
 def figures() -> Iterator[Figure]:
-    files = {
-        "gen.py": TWO_NUMBERS,
-        "positions.py": POSITIONS,
-        "a.py": ADD_PYTHON,
-        "b.py": ADD_PYTHON + "\n",
-        "a.cpp": ADD_CPP,
-        "b.cpp": ADD_CPP + "\n",
-    }
-    for name, text in {**files, "sum.yaml": "input: {lines: [a b], values: {a b: 0..1e9}}\n"}.items():
-        Path(name).write_text(text)
-    for first, second, what, least in (("a.cpp", "b.cpp", "C++", 15), ("a.py", "b.py", "Python", 10)):
+    Path("gen.py").write_text(TWO_NUMBERS)
+    Path("positions.py").write_text(POSITIONS)
+    for what, least in TARGETS.items():
+        first, second = write_adders(what)
         ours, theirs = _rates(["sum.yaml", first, "--against", second], "gen.py", first, second)
         yield Figure(
             f"A+B with two {what} programs",
@@ -75,6 +69,7 @@ def _rates(words: list[object], generator: str, first: str | Path, second: str |
         for name, source in (("generator", generator), ("first", first), ("second", second))
     }
     judge("stress", *words, "--files", 2)
+    await_head_starts()
     ours, theirs = [], []
     for seed in range(3):
         result = judge("stress", *words, "--time", SECONDS, "--seed", seed)
@@ -87,7 +82,7 @@ def _rates(words: list[object], generator: str, first: str | Path, second: str |
 
 
 def _as_a_user_runs(source: str | Path) -> str:
-    if Path(source).suffix == ".py":
+    if Path(source).suffix != ".cpp":
         return shlex.join(bare_command(source))
     call("g++", "-O2", "-o", Path(source).stem, source)
     return f"./{Path(source).stem}"
@@ -101,6 +96,7 @@ def _counterexamples() -> Iterator[Figure]:
         started = time.perf_counter()
         report = call(*JUDGE, "stress", source.parents[1].name, source, "--seed", 1)
         taken[source.name] = time.perf_counter() - started
+        await_head_starts()
         assert "nothing more can be removed" in report, source
     slowest = max(taken, key=taken.__getitem__)
     yield Figure(

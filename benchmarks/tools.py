@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ojharness.base.cache import cache_folder
 from ojharness.execution.builds import build
 from ojharness.execution.isolation.levels import find_sandbox
 from ojharness.programs.languages import load_languages
@@ -23,6 +24,21 @@ MB = 10**6
 
 ADD_CPP = '#include <cstdio>\nint main() { long a, b; scanf("%ld %ld", &a, &b); printf("%ld\\n", a + b); }\n'
 ADD_PYTHON = "print(sum(map(int, input().split())))\n"
+ADD_JAVA = """public class Main { public static void main(String[] words) {
+    java.util.Scanner in = new java.util.Scanner(System.in);
+    System.out.println(in.nextLong() + in.nextLong());
+} }
+"""
+ADD_JAVASCRIPT = """const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
+console.log(a + b);
+"""
+ADDERS = {
+    "C++": ("cpp", ADD_CPP),
+    "Python": ("py", ADD_PYTHON),
+    "Java": ("java", ADD_JAVA),
+    "PyPy": ("pypy", ADD_PYTHON),
+    "JavaScript": ("js", ADD_JAVASCRIPT),
+}
 
 
 @dataclass(frozen=True)
@@ -78,6 +94,22 @@ def additions(folder: str, count: int) -> None:
     for number in range(count):
         Path(folder, f"{number}.in").write_text(f"{number} 1\n")
         Path(folder, f"{number}.out").write_text(f"{number + 1}\n")
+
+
+def write_adders(language: str) -> tuple[str, str]:
+    """Two programs for A+B, and sum.yaml."""
+    extension, text = ADDERS[language]
+    Path("sum.yaml").write_text("input: {lines: [a b], values: {a b: 0..1e9}}\n")
+    Path(first := f"a.{extension}").write_text(text)
+    Path(second := f"b.{extension}").write_text(text + "\n")
+    return first, second
+
+
+def await_head_starts() -> None:
+    """Until nothing is being precompiled in the background, which would disturb a timing."""
+    orders = cache_folder("head-start-orders")
+    while any(orders.iterdir()):
+        time.sleep(0.1)
 
 
 def bare_command(source: str | Path) -> list[str]:

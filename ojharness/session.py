@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.errors import UsageError
+from ojharness.execution.head_starts import most_precompiled_bytes
 from ojharness.execution.isolation.levels import LEVELS, find_sandbox, requested_level
 from ojharness.judging.context import WorkerContext, WorkerSetup
 from ojharness.model import MIB, Problem, Source, Verdict
@@ -85,6 +86,7 @@ class Session:
             self.note(*program.notes)
         self.failing: tuple[Verdict, bytes] | None = None  # Every report of progress shows it.
         self._sources = list(sources)
+        self._wants_head_starts = bool(self._sources and most_precompiled_bytes())
         secrets = (*problem.folders, *_folders_of(self._sources))
         level = requested_level(options.no_sandbox)
         sandbox = find_sandbox(level, secrets) if runs_programs and not options.scheduler else None
@@ -113,7 +115,7 @@ class Session:
         finally:
             if self._here and self._here is not self.pool:
                 self._here.close()
-        if self._setup.sandbox and self._sources and not error:
+        if self._setup.sandbox and self._wants_head_starts and not error:
             from ojharness.execution.head_starts.background import order_head_starts
 
             order_head_starts(self._sources, self._setup.sandbox)

@@ -196,10 +196,10 @@ def _compile(draft: Build, sandbox: Sandbox, target: Path) -> list[str]:
 
 def _compile_with_head_start(draft: Build, sandbox: Sandbox, target: Path) -> list[str]:
     """Only a success counts. So a compile error is always that of the plain command, in its words."""
-    from ojharness.execution.head_starts import kinds, store
+    from ojharness.execution.head_starts import kinds, most_precompiled_bytes, store
 
     source, toolchain = draft.source, draft.toolchain
-    if store.most_bytes() and (start := kinds.head_start_for(source, toolchain)):
+    if most_precompiled_bytes() and (start := kinds.head_start_for(source, toolchain)):
         stored = store.find(start, store.key_of(start, toolchain, unconfined=sandbox.level == "none"))
         if stored and stored.is_usable:
             tool, *rest = source.language.compile

@@ -22,7 +22,7 @@ class Residence:
     def __init__(self, command: tuple[str, ...], start_up_s: float) -> None:
         self._command, self._quick_s = command, _QUICK_S + start_up_s
         self._call: tuple[tuple[str, ...], int] | None = None  # The arguments and flags that it serves.
-        self._last_call = self._call
+        self._last_call: tuple[tuple[str, ...], int] | None = None
         self._is_new = False
         self._rest = self._next_rest = 0
         self.served = 0

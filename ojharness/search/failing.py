@@ -36,7 +36,7 @@ class Trial(Struct, frozen=True):
         fails = _failing(differential, self.verdict, on_failure)
         if self.pace is None or not differential.program.problem_type.has_answers:
             return fails  # In a conversation, time is also the other side's.
-        runners = differential.program.runner, differential.oracle and differential.oracle.runner
+        runners = differential.program.runner, differential.oracle.runner if differential.oracle else None
         timed = [
             (runner, taken) for runner, taken in zip(runners, self.pace, strict=True) if runner and taken
         ]

@@ -52,9 +52,9 @@ def source_of(name, text):
     return source_from_text("program", text, language(name))
 
 
-def bare_python(text):
+def bare_python(text, name="python"):
     """Without `site`, which on some machines takes longer than all the rest of a run."""
-    return source_from_text("program", text, replace(language("python"), run=("{tool}", "-SB", "{main}")))
+    return source_from_text("program", text, replace(language(name), run=("{tool}", "-SB", "{main}")))
 
 
 @contextlib.contextmanager
@@ -71,8 +71,9 @@ def running(source, sandbox=None, limits=ROOMY, warm=False):
 def snippets(level, supervisor="c", limits=ROOMY, **changes):
     """A runner whose program runs the Python text that it is given as input."""
     sandbox = replace(sandbox_at(level, supervisor), **changes)
-    source = bare_python("import os, sys, time\nexec(sys.stdin.read())")
-    return running(source, sandbox, limits, warm=supervisor == "fork")
+    python = "pypy" if supervisor == "pypy" else "python"
+    source = bare_python("import os, sys, time\nexec(sys.stdin.read())", python)
+    return running(source, sandbox, limits, warm=supervisor in ("fork", "pypy"))
 
 
 def ruling_on(runner, facts):
@@ -99,6 +100,11 @@ def descendants(pid):
     for parent in found:
         found += [child for child, its_parent in parents.items() if its_parent == parent]
     return found[1:]
+
+
+def resident_of(runner):
+    """The one process below its supervisor between runs, if there is one."""
+    return next(iter(descendants(runner.jail.supervisor_pid)), None)
 
 
 def is_alive(pid):

@@ -25,8 +25,6 @@ _FEW_SOURCES = 8
 
 def order_head_starts(sources: Sequence[Source], sandbox: Sandbox) -> None:
     """The first source is the one that is being edited. For the others, only common head starts pay."""
-    if not store.most_bytes():
-        return
     orders: dict[str, tuple[HeadStart, Toolchain, Sandbox]] = {}
     looked_at, unconfined = Counter[str](), sandbox.level == "none"
     for place, given in enumerate(sources):

@@ -9,16 +9,12 @@ import msgspec
 
 from ojharness.base.blobs import fingerprint
 from ojharness.base.cache import cache_folder, cache_root, remove_tree
-from ojharness.errors import UsageError
 from ojharness.execution import build_inputs
+from ojharness.execution.head_starts import most_precompiled_bytes
 from ojharness.execution.head_starts.kinds import HeadStart
 from ojharness.execution.toolchains import Toolchain
-from ojharness.model import MIB
-
-SETTING = "JUDGE_PRECOMPILED_MIB"
 
 _KIND, _LABEL = "head-starts", "label"
-_DEFAULT_MIB = 1024
 
 
 class _Label(msgspec.Struct, frozen=True):
@@ -36,14 +32,6 @@ class Stored(NamedTuple):
     folder: str
     headers: list[str]  # Those that went into it, which the compiler no longer lists.
     is_usable: bool
-
-
-def most_bytes() -> int:
-    """For all of them together. 0 turns them off."""
-    wanted = os.environ.get(SETTING) or str(_DEFAULT_MIB)
-    if not (wanted.isascii() and wanted.isdigit()):
-        raise UsageError(f"{SETTING} must be a whole number of MiB, and is '{wanted}'")
-    return int(wanted) * MIB
 
 
 def key_of(start: HeadStart, toolchain: Toolchain, *, unconfined: bool) -> str:
@@ -66,7 +54,7 @@ def find(start: HeadStart, key: str) -> Stored | None:
 
 def add(start: HeadStart, key: str, draft: Path, headers: list[str], started_ns: int) -> None:
     """Moves `draft` in, and those that were used longest ago out."""
-    if _bytes_in(draft) > most_bytes():
+    if _bytes_in(draft) > most_precompiled_bytes():
         (draft / start.product).unlink(missing_ok=True)
     for file in draft.iterdir():
         with open(file, "rb") as made:
@@ -76,7 +64,7 @@ def add(start: HeadStart, key: str, draft: Path, headers: list[str], started_ns:
     (draft / _LABEL).write_bytes(msgspec.json.encode(label))
     home = cache_folder(_KIND)
     remove_tree(home / key)
-    room = most_bytes() - _bytes_in(draft)
+    room = most_precompiled_bytes() - _bytes_in(draft)
     for entry in sorted(home.iterdir(), key=lambda entry: -entry.stat().st_mtime_ns):
         if (room := room - _bytes_in(entry)) < 0:
             remove_tree(entry)

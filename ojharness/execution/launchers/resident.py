@@ -40,7 +40,7 @@ class NativeLauncher(ResidentLauncher):
 
     def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:
         loader = own_c_program([_RESIDENTS / "native.c"], [_WITHOUT_LIBC])
-        return loader and Resident((str(loader), *command), str(loader.parent))
+        return Resident((str(loader), *command), str(loader.parent)) if loader else None
 
 
 class JavaLauncher(ResidentLauncher):

@@ -41,7 +41,7 @@ pytestmark = needs_proc
 SECRET = "424242"
 # The third item makes do with less of Landlock than the kernel has, as an older one would.
 JAILS = [
-    *((level, supervisor, None) for level in CONFINED for supervisor in SUPERVISORS),
+    *((level, supervisor, None) for level in CONFINED for supervisor in (*SUPERVISORS, "pypy")),
     ("bubblewrap", "c", 0),
     ("landlock", "c", 1),
 ]
@@ -83,9 +83,9 @@ ATTEMPTS = {
     "signal its supervisor": "os.kill(os.getppid(), 0)",
     "prlimit": "import resource as r; r.prlimit(d.pid, r.RLIMIT_NOFILE, (9, 9))",
     "priority": "os.setpriority(os.PRIO_PROCESS, d.pid, 19)",
-    "affinity": "os.sched_setaffinity(d.pid, [min(os.sched_getaffinity(0))])",
+    "affinity": CALL + "libc.sched_setaffinity(d.pid, 128, d.one_core)" + RAISE,
     "fork": "os.fork() or os._exit(0)",
-    "spawn": "os.posix_spawn('/bin/sh', ['sh', '-c', ':'], {})",
+    "spawn": "assert os.system(':') == 0",
     "memfd": CALL + "libc.memfd_create(b'hidden', 0)" + RAISE,
 }
 
@@ -144,6 +144,7 @@ def decoys(other_build):
         places = {name: one.getsockname() for name, one in listeners.items()}
         places |= {name: places[name][1] for name in ("tcp", "udp")}
         places |= {"folder": folder, "answer": str(answer), "pid": process.pid, "other_build": other_build}
+        places["one_core"] = (1 << min(os.sched_getaffinity(0))).to_bytes(128, "little")
         yield types.SimpleNamespace(places=places, state=state)
         process.kill()
         process.wait()
@@ -250,7 +251,7 @@ def test_folders_too_deep_or_closed_to_measure_are_stopped_and_removed(confined)
 FILLERS = {
     "one file": "f = open('f', 'wb')\nfor _ in range(40): f.write(bytes(1 << 20))",
     "many files": "for i in range(40): open(str(i), 'wb').write(bytes(1 << 20))",
-    "empty files": "for i in range(2000): open(str(i), 'wb')",
+    "empty files": "for i in range(2000): open(str(i), 'wb').close()",
     "deleted files": """
 for i in range(40):
     os.write(os.open('f', os.O_CREAT | os.O_RDWR), bytes(1 << 20))
@@ -293,7 +294,7 @@ def kernel_counts_writes(folder):
 def test_files_that_are_given_or_already_deleted_do_not_count_as_written(confined):
     code = """
 for _ in range(20):
-    open('f', 'wb').write(bytes(1 << 20))
+    with open('f', 'wb') as file: file.write(bytes(1 << 20))
     os.unlink('f')
 time.sleep(0.03)
 print(os.path.getsize('given'))

@@ -185,7 +185,7 @@ def test_a_traceback_shows_only_the_programs_frames():
 
 
 def test_a_language_without_a_fork_server_runs_cold():
-    source = replace(bare_python("print(1)"), language=language("pypy"))
+    source = replace(bare_python("print(1)"), language=replace(language("python"), fork_server=False))
     with running(source, warm=True) as runner:
         assert not runner.warm
         assert runner.run(b"")[1].read() == b"1\n"
