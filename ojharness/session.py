@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import sys
 from collections.abc import Callable, Iterable
 from typing import Self
 
@@ -41,6 +42,7 @@ class Options(Struct, frozen=True, kw_only=True):
     no_sandbox: bool = False
     scheduler: str | None = None
     listener: Callable[[Progress], None] | None = None
+    owns_process: bool = False  # Whether no other program's threads or state are in it, so that it may fork.
 
     def __post_init__(self) -> None:
         require_within("jobs", self.jobs, MAX_JOBS)
@@ -78,8 +80,12 @@ class Session:
         units: int | None = None,
         generates: bool = False,
         runs_programs: bool = True,
+        is_urgent: bool = False,
     ) -> None:
-        """`units` bounds the jobs that can run at once. Generators need a worker's fixed hash seed."""
+        """`units` bounds the jobs that can run at once. Generators need a worker's fixed hash seed.
+
+        Workers of one that `is_urgent` are forks, which start sooner but carry all that this process holds.
+        """
         self.problem, self.options = problem, options
         self.notes: list[str] = list(problem.notes)
         for program in filter(None, (problem.reference, *(helper.source for helper in problem.helpers))):
@@ -104,7 +110,8 @@ class Session:
             from ojharness.scheduling.local import LocalPool
 
             self.pool = LocalPool(self._setup, size)
-            self.pool.warm_up(usable_cores())
+            may_fork = options.owns_process and sys.platform == "linux" and problem.generators is None
+            self.pool.warm_up(usable_cores(), forked=is_urgent and may_fork)
 
     def __enter__(self) -> Self:
         return self

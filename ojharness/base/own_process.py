@@ -1,7 +1,8 @@
-"""Starting another interpreter on this very copy of the package."""
+"""More processes of this very copy of the package: new interpreters, and forks."""
 
 import os
 import sys
+import warnings
 from collections.abc import Callable
 
 
@@ -13,3 +14,14 @@ def python_calling(function: Callable[[], None], *arguments: str) -> list[str]:
     module, name = function.__module__, function.__name__
     boot = f"import sys; sys.path[:] = sys.argv[{1 + len(arguments)}:]; from {module} import {name}; {name}()"
     return [sys.executable, "-P", "-c", boot, *arguments, *path]
+
+
+def fork_keeping(*kept: int) -> int:
+    """As `os.fork`. The child has only these descriptors, so that no socket outlives the parent."""
+    with warnings.catch_warnings(action="ignore"):  # Of threads; ours pause for a fork.
+        if pid := os.fork():
+            return pid
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for fd in set(map(int, os.listdir("/dev/fd"))) - {*kept, nothing}:
+        os.dup2(nothing, fd, inheritable=fd <= 2)  # Closed, its number could be reused under an old object.
+    return 0

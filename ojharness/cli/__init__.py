@@ -27,7 +27,7 @@ def main() -> NoReturn:
         if hasattr(stream, "reconfigure"):  # A terminal that cannot show a character must not end a report.
             stream.reconfigure(errors="replace")
     gc.set_threshold(100_000)  # Imports and parsed tests make many objects, and hardly any garbage.
-    code = execute(sys.argv[1:])
+    code = execute(sys.argv[1:], owns_process=True)
     gc.freeze()  # Nor is there any point in collecting on the way out.
     for stream in (sys.stdout, sys.stderr):
         try:
@@ -51,12 +51,13 @@ def tell(line: str) -> None:
         print(line, file=sys.stderr)
 
 
-def execute(words: Sequence[str]) -> int:
+def execute(words: Sequence[str], *, owns_process: bool = False) -> int:
     """Returns the exit code."""
     try:
         from ojharness.cli.arguments import parse
 
         arguments = parse(words)
+        arguments.owns_process = owns_process
         from ojharness.cli.dispatch import dispatch
 
         return dispatch(arguments)

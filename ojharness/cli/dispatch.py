@@ -32,6 +32,7 @@ class Invocation:
             no_sandbox=bool(arguments.no_sandbox),
             scheduler=arguments.scheduler,
             listener=listener,
+            owns_process=arguments.owns_process,
         )
 
     def problem(self, name: str | None = None) -> Problem:

@@ -8,6 +8,7 @@ from ojharness.judging.legality import Legality, objection_to
 from ojharness.judging.testdata import stored_as
 from ojharness.model import Problem
 from ojharness.results import StressResult
+from ojharness.search.compiling import Compiling
 from ojharness.search.confirm import confirm
 from ojharness.search.finder import SHRINK_S, CounterexampleFinder
 from ojharness.search.grounds import NO_ORACLE, Grounds, with_time_limit
@@ -42,13 +43,15 @@ def shrink(
     finder = CounterexampleFinder(grounds, shrink_seconds)
     if grounds.lacks_oracle:
         raise UsageError(f"{problem.id} has no reference solution: {NO_ORACLE}")
-    with Session(problem, options, grounds.sources) as session:
+    with Session(problem, options, grounds.sources, is_urgent=True) as session:
         session.note(*notes)
         is_bound = legality.validators and not advisory
         if is_bound and (objection := session.here.call(objection_to, legality, data)):
             raise UsageError(objection.at(blob.name))
         try:
-            if finder.compiles(session, []):
+            compiling = Compiling(session, grounds, [])
+            compiling.await_others()
+            if finder.compiles(compiling):
                 finder.adopt(session.here.call(confirm, grounds.pair, data, None, False))
                 finder.make_smaller(session)
         except KeyboardInterrupt:

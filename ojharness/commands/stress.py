@@ -24,6 +24,7 @@ from ojharness.judging.legality import Legality
 from ojharness.model import Problem
 from ojharness.results import Slowest, StressResult
 from ojharness.search.account import figures_of, notes_on, why_nothing_was_judged
+from ojharness.search.compiling import Compiling
 from ojharness.search.finder import SHRINK_S, CounterexampleFinder
 from ojharness.search.grounds import NO_ORACLE, Grounds, with_time_limit
 from ojharness.search.stages import Stages
@@ -68,13 +69,18 @@ def stress(
     calls = [] if infers else default_mix(problem) if is_free else [find_generator(problem, generator, pins)]
     finder.is_generated = not infers
     programs = [call.program for call in calls if call.program]
-    with Session(problem, options, grounds.sources + programs, units=files, generates=True) as session:
+    sources = grounds.sources + programs
+    with Session(problem, options, sources, units=files, generates=True, is_urgent=True) as session:
         session.note(*notes)
         situations, stages, timed = situation_names(problem), None, None
         try:
-            meanwhile = grounds.begin_inference(session).read_examples if infers else None
-            if finder.compiles(session, programs, meanwhile):
-                calls = _inferred_calls(session, grounds, pins) if infers else calls
+            compiling = Compiling(session, grounds, programs)
+            if infers:
+                grounds.begin_inference(session).read_examples()
+            compiling.await_others(may_replace_oracle=infers)
+            if infers and not compiling.has_failed:
+                calls = _inferred_calls(session, grounds, pins)
+            if finder.compiles(compiling):
                 progress = partial(_show_progress, session, situations) if options.listener else None
                 stages = Stages(session, finder, calls, seed, is_free=is_free, on_progress=progress)
                 is_brief = grounds.lacks_oracle and not slowest

@@ -12,15 +12,14 @@ from ojharness.execution.supervisors.protocol import NEW_RESIDENT, Caps, RunStat
 _MOST_BYTES = (
     1 << 16
 )  # On more, a cold start is the smaller part, and a warmed-up runtime may hide a timeout.
-_QUICK_S = 0.1
 _LONGEST_REST = 255
 
 
 class Residence:
     """One program's resident. The more runs it declines, the longer it rests before the next try."""
 
-    def __init__(self, command: tuple[str, ...], start_up_s: float) -> None:
-        self._command, self._quick_s = command, _QUICK_S + start_up_s
+    def __init__(self, command: tuple[str, ...], quick_s: float) -> None:
+        self._command, self._quick_s = command, quick_s
         self._call: tuple[tuple[str, ...], int] | None = None  # The arguments and flags that it serves.
         self._last_call: tuple[tuple[str, ...], int] | None = None
         self._is_new = False

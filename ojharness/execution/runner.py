@@ -48,7 +48,7 @@ class Runner:
         self.warm = launcher.is_warm
         supervisor = launcher.supervisor(self.command, sandbox)
         resident = launcher.resident(build, self.command, sandbox) if supervisor.keeps_residents else None
-        self.residence = resident and Residence(resident.command, language.extra_time)
+        self.residence = resident and Residence(resident.command, resident.quick_s)
         self.jail = Jail(
             sandbox,
             toolchain=build.toolchain.roots,

@@ -50,7 +50,6 @@ class Inference:
         self.obstacle = ""  # Why there is no contract.
         self._inferred: Inferred | None = None
         self._key = ""  # Of the examples that it came from.
-        self._compiling = [session.pool.submit(compile_source, one.source) for one in legality.validators]
         self._is_vetted = not legality.validators
 
     def add(self, name: str, data: bytes) -> None:
@@ -68,33 +67,45 @@ class Inference:
         self._inferred, self.obstacle = None, ""
 
     def read_examples(self) -> None:
-        """This runs no program, so it can go on while they compile."""
+        """This runs no program. It is a job, so that it shares the cores with whatever is compiling."""
         self._session.report("inferring")
         try:
             if not self.examples:
                 raise NoLayout("there is no input to learn from")
             are_tests = bool(legal_tests(self._session.problem))
             self._key = fingerprint([one.identity for one in self.examples], self._budget, are_tests)
-            self._inferred = self._remembered(
-                self._key, partial(infer_drafts, self.examples, self._budget, are_tests)
-            )
+            self._inferred = self._remembered(self._key, partial(self._infer, are_tests))
         except NoLayout as error:
             self.obstacle = str(error)
 
+    def _infer(self, are_tests: bool) -> Inferred:
+        if self._session.options.scheduler:  # The tests are here.
+            return infer_drafts(self.examples, self._budget, are_tests)
+        return self._session.pool.call(_drafts_from, self.examples, self._budget, are_tests)
+
     def vet_validators(self) -> Legality:
-        session = self._session
-        while self._compiling:
-            session.pool.result_of(self._compiling.pop())
-        if not self._is_vetted:
-            legal = [to_unix(one.blob.read()) for one in self.smallest(_VETTING_FILES)]
-            self.legality, notes = session.here.call(trusted_validators, self.legality, legal)
-            session.note(*notes)
-            if self.legality.validators and self.legality.groups[1:]:
-                self.legality = session.here.call(
-                    with_general_group, self.legality, self._one_of_each_group()
-                )
-            self._is_vetted = True
+        if self._is_vetted:
+            return self.legality
+        session, given = self._session, self.legality
+        builds = session.pool.map(compile_source, ((one.source,) for one in given.validators))
+        key = fingerprint(given, [one.build for one in builds], [one.identity for one in self.examples])
+        with contextlib.closing(KeptResults(session.problem, "trust", reuse=True)) as kept:
+            if (places := kept.get(key, list[int])) is not None:
+                self.legality = replace(given, groups=tuple(given.groups[place] for place in places))
+            else:
+                self.legality, doubts = self._trusted()
+                session.note(*doubts)
+                if not doubts:  # One may have come from the machine.
+                    kept.put([(key, list(map(given.groups.index, self.legality.groups)))])
+        self._is_vetted = True
         return self.legality
+
+    def _trusted(self) -> tuple[Legality, list[str]]:
+        legal = [to_unix(one.blob.read()) for one in self.smallest(_VETTING_FILES)]
+        legality, doubts = self._session.here.call(trusted_validators, self.legality, legal)
+        if legality.validators and legality.groups[1:]:
+            legality = self._session.here.call(with_general_group, legality, self._one_of_each_group())
+        return legality, doubts
 
     def conclude(
         self, right: tuple[Source, Test] | None, pins: Mapping[str, object], seconds: float = PROBING_S
@@ -170,3 +181,7 @@ class Inference:
 
     def smallest(self, count: int) -> Sequence[Example]:
         return sorted(self.examples, key=lambda one: one.size)[:count]
+
+
+def _drafts_from(_: object, examples: list[Example], budget: int, are_tests: bool) -> Inferred:
+    return infer_drafts(examples, budget, are_tests)

@@ -20,10 +20,10 @@ class LocalPool(Pool[C]):
         self._dismissed: list[Worker] = []
         self._retried: set[int] = set()
 
-    def warm_up(self, workers: int) -> None:
+    def warm_up(self, workers: int, *, forked: bool = False) -> None:
         """Start workers before they have work, so that they load side by side."""
         while len(self._idle) + len(self._running) < min(workers, self.size):
-            self._idle.append(Worker(self._setup))
+            self._idle.append(Worker(self._setup, forked=forked))
 
     def _start(self, ticket: int, job: Job) -> None:
         self._queue.append((ticket, job))

@@ -90,6 +90,10 @@ class Pool(ABC, Generic[C]):
             raise result
         return result
 
+    def peek(self, ticket: int) -> Any:
+        """Its result or exception, if that has been collected already. It is still to be claimed."""
+        return self._finished.get(ticket)
+
     def call(self, function: Callable[Concatenate[C, P], T], *arguments: P.args, **keywords: P.kwargs) -> T:
         result: T = self.result_of(self.submit(function, *arguments, **keywords))
         return result

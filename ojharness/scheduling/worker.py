@@ -1,7 +1,8 @@
 """A worker process, seen from both sides.
 
 Workers are new interpreters with a fixed hash seed, so that a generator which iterates over a set gives the
-same bytes on every run. Each stops when a pipe from its parent closes, however the parent ended.
+same bytes on every run. Where nothing needs that they may be forks, which are ready at once. Each stops
+when a pipe from its parent closes, however the parent ended.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ import time
 from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
-from ojharness.base.own_process import python_calling
+from ojharness.base.own_process import fork_keeping, python_calling
 from ojharness.base.ulimits import unusual_limits
 from ojharness.errors import JudgeError, JudgeFault, unexpected
 from ojharness.scheduling.pool import Setup
@@ -29,20 +30,49 @@ class WorkerDied(JudgeFault):
     """A worker ended in the middle of a job."""
 
 
+def _new_interpreter(jobs: int, lifeline: int) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        python_calling(serve_arguments, str(jobs), str(lifeline)),
+        stdin=subprocess.DEVNULL,
+        stdout=2,  # Standard output belongs to the report.
+        pass_fds=(jobs, lifeline),
+        env={**os.environ, "PYTHONHASHSEED": "0"},
+        start_new_session=True,
+    )
+
+
+class _Fork:
+    """A copy of this process, with as much of `Popen` as a worker needs."""
+
+    def __init__(self, jobs: int, lifeline: int) -> None:
+        self._exit_code: int | None = None
+        self._pid = fork_keeping(jobs, lifeline, 2)
+        if not self._pid:
+            try:
+                os.setsid()
+                os.dup2(2, 1)
+                gc.freeze()
+                serve(jobs, lifeline)
+            finally:
+                os._exit(1)
+
+    def kill(self) -> None:
+        if self._exit_code is None:
+            os.kill(self._pid, signal.SIGKILL)
+
+    def wait(self) -> int:
+        if self._exit_code is None:
+            self._exit_code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        return self._exit_code
+
+
 class Worker:
     """A worker process as its parent sees it: one job is sent, and then its answer is received."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, *, forked: bool = False) -> None:
         self.connection, theirs = Pipe()
         lifeline, self._lifeline = os.pipe()
-        self._process = subprocess.Popen(
-            python_calling(serve, str(theirs.fileno()), str(lifeline)),
-            stdin=subprocess.DEVNULL,
-            stdout=2,  # Standard output belongs to the report.
-            pass_fds=(theirs.fileno(), lifeline),
-            env={**os.environ, "PYTHONHASHSEED": "0"},
-            start_new_session=True,
-        )
+        self._process = (_Fork if forked else _new_interpreter)(theirs.fileno(), lifeline)
         theirs.close()
         os.close(lifeline)
         self.send(setup)
@@ -80,9 +110,13 @@ class _Dismissed(BaseException):
     """Raised inside a worker whose parent has let go. Not an Exception, so that no job can swallow it."""
 
 
-def serve() -> None:
+def serve_arguments() -> None:
+    serve(int(sys.argv[1]), int(sys.argv[2]))
+
+
+def serve(jobs: int, lifeline: int) -> None:
     """The worker's own side: answer jobs until the parent lets go."""
-    connection = Connection(int(sys.argv[1]))
+    connection = Connection(jobs)
     os.set_inheritable(connection.fileno(), False)
     context = None
     gc.set_threshold(20_000)  # A large case is many objects, and hardly any garbage.
@@ -92,7 +126,7 @@ def serve() -> None:
         raise _Dismissed
 
     def watch_parent() -> None:
-        os.read(int(sys.argv[2]), 1)
+        os.read(lifeline, 1)
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
         time.sleep(_GRACE_S)
         os._exit(1)

@@ -20,6 +20,7 @@ UNSTEADY = (
     "look for uninitialised memory or unseeded randomness."
 )
 _REPEATS, _REPEAT_S = 12, 0.3
+_SLOW_TO_START = ("python", "java", "javascript")
 _RETRIES, _RETRY_S = 50, 2.0
 
 
@@ -53,6 +54,15 @@ def confirm(
                 raise excuse
             if Verdict.TLE in (verdict, attempt.verdict):
                 break  # A time is taken once, alone.
+            is_slow_to_start = differential.program.source.language.family in _SLOW_TO_START
+            if (
+                failed
+                and thorough
+                and runs == 1
+                and is_slow_to_start
+                and _repeats_warm(context, pair, failed)
+            ):
+                break
             if (
                 failed and (not thorough or runs >= _REPEATS or (runs > 1 and elapsed > _REPEAT_S))
             ) or elapsed > _RETRY_S:
@@ -78,6 +88,20 @@ def dispute(context: WorkerContext, pair: ProgramPair, seen: Evidence) -> str:
         return differential.dispute(seen.input, differential.answer_if_any(seen.input)[0], seen.verdict)
     except JudgeFault:
         return ""
+
+
+def _repeats_warm(context: WorkerContext, pair: ProgramPair, failed: Attempt) -> bool:
+    """Whether warm runs all end as a cold one did. In these languages, chance shows in them just as well."""
+    if not pair.warm:
+        return False
+    differential, expected = DifferentialTest(context, pair), _outcome(context.problem, failed)
+    deadline = time.monotonic() + _REPEAT_S
+    for _ in range(_REPEATS - 1):
+        if _outcome(context.problem, differential.judge(failed.data, failed.answer)) != expected:
+            return False
+        if time.monotonic() > deadline:
+            break
+    return True
 
 
 def _outcome(problem: Problem, attempt: Attempt) -> tuple[Verdict, str]:

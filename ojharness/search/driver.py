@@ -25,13 +25,15 @@ class Driver:
         batch_s: float = BATCH_S,
         on_progress: Callable[[Tally, Budget], None] | None = None,
         tally: Tally | None = None,
+        first_pool: Pool[WorkerContext] | None = None,
     ) -> None:
-        """Drivers that share a `tally` share their budget."""
+        """Drivers that share a `tally` share their budget. A `first_pool` runs the first round."""
         self.tally = tally or Tally()
         self._pool, self._batch_s, self._on_progress = pool, batch_s, on_progress
         self._turns = deque(strategies)  # The first is the one whose round is under way.
         self._round: RunningRound | None = None
         self._has_holes = False
+        self._first_pool = first_pool
 
     @property
     def has_ended(self) -> bool:
@@ -84,7 +86,8 @@ class Driver:
     def _current_round(self) -> RunningRound | None:
         while self._round is None and self._turns:
             if (plan := self._turns[0].propose()) and plan.numbers:
-                self._round = RunningRound(self._pool, plan, self._batch_s)
+                self._round = RunningRound(self._first_pool or self._pool, plan, self._batch_s)
+                self._first_pool = None
             else:
                 self._turns.popleft()
         return self._round

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import time
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -18,6 +19,24 @@ from ojharness.search.differential import ENDINGS, DifferentialTest, ProgramPair
 Fails = Callable[[bytes], bool]
 
 _SLACK_S, _TIMES_THE_FAILING_RUN = 0.05, 3
+
+
+class _Both:
+    """Whether two conditions hold. The one whose refusals have come cheaper is asked first."""
+
+    def __init__(self, *conditions: Fails) -> None:
+        self._seconds = dict.fromkeys(conditions, 0.0)
+        self._refusals = dict.fromkeys(conditions, 1)
+
+    def __call__(self, data: bytes) -> bool:
+        for holds in sorted(self._seconds, key=lambda one: self._seconds[one] / self._refusals[one]):
+            started = time.monotonic()
+            does_hold = holds(data)
+            self._seconds[holds] += time.monotonic() - started
+            if not does_hold:
+                self._refusals[holds] += 1
+                return False
+        return True
 
 
 class Trial(Struct, frozen=True):
@@ -55,7 +74,14 @@ class Trial(Struct, frozen=True):
             self.failing(context, on_failure),
             context.cold() if self.is_wary else context.warm(),
         )
-        return lambda data: not self.legality.validators_objection(checking, data, hasty=True) and fails(data)
+
+        def is_legal(data: bytes) -> bool:
+            return not self.legality.validators_objection(checking, data, hasty=True)
+
+        if not (self.pace and self.legality.validators) or context.problem.interactor:
+            # An illegal input may then cost a timeout.
+            return lambda data: is_legal(data) and fails(data)
+        return _Both(fails, is_legal)
 
     @property
     def is_wary(self) -> bool:

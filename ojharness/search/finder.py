@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from ojharness.base.atomic_files import keep_input
 from ojharness.base.blobs import Blob
 from ojharness.errors import JudgeFault, MachineFault, UsageError
-from ojharness.grading.jobs import compile_source
 from ojharness.judging.evidence import Evidence
-from ojharness.model import Source, Test, Verdict
+from ojharness.model import Test, Verdict
 from ojharness.results import SHOWN_BYTES, SHOWN_LINES, StressResult, Voucher
+from ojharness.search.compiling import Compiling
 from ojharness.search.confirm import UNSTEADY, confirm, dispute
 from ojharness.search.differential import ENDINGS, ProgramPair, blank_test
 from ojharness.search.driver import Driver
@@ -48,26 +48,8 @@ class CounterexampleFinder:
         self._is_blind = False  # Whether we made it ourselves.
         self._unconfirmed: bytes | None = None
 
-    def compiles(
-        self, session: Session, generators: Sequence[Source], meanwhile: Callable[[], None] | None = None
-    ) -> bool:
-        """With something to do `meanwhile`, the oracle is yet to be chosen, so it may fail to compile."""
-        session.report("compiling")
-        pair = self.grounds.pair
-        sources = [pair.submission, *filter(None, [pair.oracle]), *generators]
-        tickets = [session.pool.submit(compile_source, source) for source in sources]
-        if meanwhile:
-            meanwhile()
-        outcomes = [session.pool.result_of(ticket) for ticket in tickets]
-        for source, compiled in zip(sources, outcomes, strict=True):
-            if source is pair.oracle and meanwhile and not pair.brute:
-                continue
-            if compiled.missing:
-                raise UsageError(f"{source.path}: {compiled.message}")
-            if compiled.verdict and source is not pair.submission:
-                role = "reference" if source is pair.oracle else "generator"
-                raise JudgeFault(f"the {role} {source.path} does not compile:\n{compiled.message}")
-        self.found = outcomes[0].evidence()
+    def compiles(self, compiling: Compiling) -> bool:
+        self.found = compiling.submissions_failure()
         return self.found is None
 
     def adopt(self, found: Evidence | None) -> None:

@@ -11,10 +11,10 @@ import contextlib
 import os
 import signal
 import time
-import warnings
 from multiprocessing.connection import Connection, Pipe
 from typing import Self
 
+from ojharness.base.own_process import fork_keeping
 from ojharness.judging.context import WorkerContext
 from ojharness.scheduling.pool import Pool
 from ojharness.search.failing import Trial
@@ -22,7 +22,9 @@ from ojharness.search.failing import Trial
 # Sharing pays where a try costs more than messages do, and more than making the candidate twice.
 WORTH_SHARING_S, _TIMES_THE_MAKING = 0.003, 2
 _NOES_BEFORE_SCOUTING = 2
+ALONE_S = 0.4  # Workers must first start the programs for themselves, which a short shrink would not repay.
 _SMOOTHING = 0.2
+_TRIAL = "open trial"  # A key of a worker's memo.
 _SCOUT_PATIENCE_S = 0.1
 
 
@@ -32,13 +34,14 @@ class Lookahead:
     def __init__(self, context: WorkerContext, trial: Trial, workers: Pool[WorkerContext] | None) -> None:
         self._ask_here, self._trial = trial.open(context), trial
         self._workers = workers if workers and workers.size > 1 else None
+        self._serial = os.urandom(8)
         self._running: dict[int, bytes] = {}
         self._answers: dict[bytes, bool] = {}
         self._scout: tuple[int, Connection] | None = None
         self._master: Connection | None = None  # Only the scout has one.
         self._noes = 0
         self._trying_s = self._making_s = 0.0
-        self._answered_at = time.monotonic()
+        self._began_at = self._answered_at = time.monotonic()
 
     def __enter__(self) -> Self:
         return self
@@ -80,7 +83,8 @@ class Lookahead:
 
     def _is_worth_sharing(self) -> bool:
         is_costly = self._trying_s >= max(WORTH_SHARING_S, _TIMES_THE_MAKING * self._making_s)
-        return self._workers is not None and is_costly and self._noes >= _NOES_BEFORE_SCOUTING
+        is_long = time.monotonic() - self._began_at >= ALONE_S
+        return self._workers is not None and is_costly and is_long and self._noes >= _NOES_BEFORE_SCOUTING
 
     def _ask_workers(self, candidate: bytes) -> bool:
         assert self._workers
@@ -95,7 +99,7 @@ class Lookahead:
 
     def _submit(self, candidate: bytes) -> None:
         assert self._workers
-        self._running[self._workers.submit(_timed_answer, self._trial, candidate)] = candidate
+        self._running[self._workers.submit(_timed_answer, self._trial, self._serial, candidate)] = candidate
 
     def _collect(self) -> None:
         assert self._workers
@@ -117,18 +121,13 @@ class Lookahead:
     def _start_scout(self) -> None:
         ours, theirs = Pipe()
         try:
-            with warnings.catch_warnings(action="ignore"):  # Of other threads, whose locks it does not need.
-                pid = os.fork()
+            pid = fork_keeping(theirs.fileno())
         except OSError:
             return  # Then it goes on alone.
         if pid:
             self._scout = pid, ours
-            return
-        self._master = theirs
-        # Workers and jails must notice when the real process ends, and nothing may be said twice.
-        nothing = os.open(os.devnull, os.O_RDWR)
-        for fd in set(map(int, os.listdir("/dev/fd"))) - {theirs.fileno(), nothing}:
-            os.dup2(nothing, fd)
+        else:
+            self._master = theirs
 
     def _end_scout(self) -> None:
         if self._scout:
@@ -138,6 +137,10 @@ class Lookahead:
             line.close()
 
 
-def _timed_answer(context: WorkerContext, trial: Trial, candidate: bytes) -> tuple[bool, float]:
+def _timed_answer(
+    context: WorkerContext, trial: Trial, serial: bytes, candidate: bytes
+) -> tuple[bool, float]:
     started = time.monotonic()
-    return trial.open(context)(candidate), time.monotonic() - started
+    if context.memo.get(_TRIAL, (None,))[0] != serial:
+        context.memo[_TRIAL] = serial, trial.open(context)
+    return context.memo[_TRIAL][1](candidate), time.monotonic() - started

@@ -1,11 +1,13 @@
 """Which programs give the answers, where no contract says that an input has any."""
 
+import contextlib
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ojharness.base.blobs import fingerprint
 from ojharness.errors import JudgeFault
-from ojharness.execution.builds import CompileError
+from ojharness.execution.builds import CompileError, build_state
 from ojharness.execution.toolchains import MissingToolchain
 from ojharness.grading.submissions import own_solutions, reference_of
 from ojharness.judging.context import WorkerContext
@@ -62,9 +64,27 @@ def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Itera
     waiting = list(candidates)
     while waiting and wanted:
         batch, waiting = waiting[:wanted], waiting[wanted:]
-        results: list[Vetted] = list(session.pool.map(_vet, ((source, tests) for source in batch)))
+        results = _vet_unless_known(session, batch, tests)
         wanted -= sum(not one.fault for one in results)
-        yield from (one._replace(source=source) for one, source in zip(results, batch, strict=True))
+        yield from results
+
+
+def _vet_unless_known(session: Session, sources: Sequence[Source], tests: Sequence[Test]) -> list[Vetted]:
+    """That one can serve is kept for the next search."""
+    from ojharness.grading.kept_results import KeptResults
+
+    def key(source: Source) -> str:
+        return fingerprint(source, tests, build_state(source, unconfined=session.isolation == "none"))
+
+    with contextlib.closing(KeptResults(session.problem, "vetting", reuse=True)) as kept:
+        times = [kept.get(key(source), float) for source in sources]
+        new = [source for source, seconds in zip(sources, times, strict=True) if seconds is None]
+        tried: list[Vetted] = list(session.pool.map(_vet, ((source, tests) for source in new)))
+        kept.put((key(source), one.seconds) for source, one in zip(new, tried, strict=True) if not one.fault)
+    return [
+        tried.pop(0)._replace(source=source) if seconds is None else Vetted(source, "", seconds)
+        for source, seconds in zip(sources, times, strict=True)
+    ]
 
 
 def by_speed(session: Session, candidates: Sequence[Source]) -> list[Vetted]:

@@ -55,7 +55,14 @@ class Stages:
         self.replay = Replay(
             problem if is_free else replace(problem, tests=()), has_oracle=not grounds.lacks_oracle
         )
-        self.replaying = Driver(session.pool, [self.replay], batch_s=batch_s, on_progress=self._show_replay)
+        # Most wrong programs fail a small test. This process shrinks, so it must start them anyway.
+        self.replaying = Driver(
+            session.pool,
+            [self.replay],
+            batch_s=batch_s,
+            on_progress=self._show_replay,
+            first_pool=session.here if self.replay.small else None,
+        )
         self.schedule = SizeSchedule.of(problem, list(calls), seed) if calls else None
         explores = is_free and calls and not (grounds.lacks_oracle or grounds.pair.only_timed)
         variations = self._variations() if explores else []

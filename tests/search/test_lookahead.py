@@ -36,8 +36,8 @@ def shrunk(here):
 
 
 def test_every_step_is_the_same_whatever_the_jobs(shrunk, monkeypatch):
-    monkeypatch.setattr(lookahead, "WORTH_SHARING_S", 0)
-    monkeypatch.setattr(lookahead, "_TIMES_THE_MAKING", 0)
+    for threshold in ("WORTH_SHARING_S", "_TIMES_THE_MAKING", "ALONE_S"):
+        monkeypatch.setattr(lookahead, threshold, 0)
     scouts, fork = [], os.fork
     monkeypatch.setattr(os, "fork", lambda: scouts.append(fork()) or scouts[-1])
     seen = {}

@@ -16,6 +16,7 @@ class Resident(NamedTuple):
 
     command: tuple[str, ...]  # The program's own arguments go after it.
     folder: str
+    quick_s: float = 0.1  # A run that needs more CPU time gains little from it.
 
 
 class Launcher(ABC):

@@ -59,7 +59,7 @@ class JavaLauncher(ResidentLauncher):
         *java, _, program, entry = command
         # The optimising compiler would take more time than short runs give back.
         start = (*java, "-XX:TieredStopAtLevel=1", "-cp", folder, "ojharness.Resident")
-        return Resident((*start, program, entry), folder)
+        return Resident((*start, program, entry), folder, quick_s=0.4)  # A first run loads the library.
 
 
 class NodeLauncher(ResidentLauncher):

@@ -35,6 +35,7 @@ public final class Resident {
         Locale locale = Locale.getDefault();
         ThreadGroup group = Thread.currentThread().getThreadGroup();
         Set<Thread> older = threadsOf(group);
+        done.write(new byte[4]);
         while (go.read() >= 0) {
             int status;
             // Programs close their streams, so each run gets its own.

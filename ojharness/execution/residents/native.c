@@ -116,8 +116,9 @@ static void reset(void) {
     has_closed_a_stream = 0;
 }
 
-static void await_run(void) {
+static void await_run(int last_status) {
     char go;
+    CALL(write, DONE, &last_status, sizeof last_status);
     require(CALL(read, GO, &go, 1) == 1);
     run_started_ns = cpu_ns();
 }
@@ -126,8 +127,7 @@ static void await_run(void) {
 static void end_run(int wait_status) {
     require(span_count);
     reset();
-    CALL(write, DONE, &wait_status, sizeof wait_status);
-    await_run();
+    await_run(wait_status);
 }
 
 static struct span *mapping_at(long start, long size) {
@@ -194,7 +194,7 @@ static void on_signal(int signal, siginfo_t *info, ucontext_t *frame) {
         require(a[0] == data_start && !(r[REG_RAX] = CALL(mprotect, a[0], a[1], a[2])));
         data_start += a[1];
         take_snapshot(frame);
-        await_run();
+        await_run(0);
     } else if (number == SYS_exit_group || number == SYS_exit) {
         end_run((a[0] & 0xff) << 8);
     } else if (number == SYS_tgkill && a[2] == SIGABRT && a[0] == CALL(getpid, 0)) {

@@ -144,7 +144,8 @@ class Run {
   }
 }
 
-function beginNext() {
+function beginNext(lastStatus) {
+  fs.writeSync(DONE, Int32Array.of(lastStatus));
   if (!fs.readSync(GO, Buffer.alloc(1))) process.exit(0);
   run = new Run();
   setImmediate(() => run.begin());
@@ -158,7 +159,6 @@ process.on("beforeExit", () => {
   } catch (error) {
     run.crash(error);
   }
-  fs.writeSync(DONE, Int32Array.of((run.code & 0xff) << 8));
-  beginNext();
+  beginNext((run.code & 0xff) << 8);
 });
-beginNext();
+beginNext(0);

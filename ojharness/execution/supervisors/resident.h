@@ -1,12 +1,13 @@
 /* The part of supervisor.c that keeps a resident: one process that runs a program for input after input.
  *
- * It is confined and watched as any program is. A byte on its descriptor GO starts a run, with the input in
- * its standard input. It answers on DONE with four bytes: the wait status that a new process would have left,
- * or -1 to decline. Nothing else that becomes of it is a result: the reply is DECLINED, and a cold run decides. */
+ * It is confined and watched as any program is. It writes four bytes to its descriptor DONE when it is ready.
+ * A byte on GO then starts a run, with the input in its standard input. It answers with the wait status that a
+ * new process would have left, or -1 to decline. Nothing else that becomes of it is a result: the reply is
+ * DECLINED, and a cold run decides. */
 
 enum { MOST_INLINE = 1 << 18, RETIRING = 1 << 16 }; /* RETIRING, added to a status, asks for a new process. */
 /* A new one now and then gives back what a runtime has gathered, and has other addresses. */
-enum { MOST_RUNS = 10000, LIFETIME_US = 30000000 };
+enum { MOST_RUNS = 10000, LIFETIME_US = 30000000, START_UP_US = 2000000 };
 enum { IDLE_LOOK_MS = 50, TOO_SHORT_TO_GROW_US = 1000 };
 
 static struct { int writer, reader; } shared_input = {-1, -1};
@@ -32,17 +33,29 @@ static void retire_resident(void) {
     }
 }
 
-static void start_resident(void) {
+/* Whether it answered within the limits. */
+static int await_resident(int64_t started, int32_t *status) {
+    streams[0] = shared_input.reader;
+    cpu_before = resident.cpu_us;
+    return !watch(resident.pid, started, resident.output[0], INLINE, resident.errors[0], resident.done[0]) &&
+           read(resident.done[0], status, sizeof *status) == sizeof *status;
+}
+
+static int start_resident(void) {
     if (pipe2(resident.go, O_CLOEXEC) || fcntl(resident.go[1], F_SETFL, O_NONBLOCK)) die("pipe");
     open_pipe(resident.done);
     open_pipe(resident.output);
     open_pipe(resident.errors);
     choose_streams(shared_input.reader, resident.output[1], resident.errors[1]);
     resident.runs = resident.cpu_us = resident.memory = 0;
-    uint64_t cpu_us = request.cpu_us;
+    struct request of_the_run = request;
     request.cpu_us = 2 * LIFETIME_US; /* For the kernel's backstop. */
     resident.pid = start_program();
-    request.cpu_us = cpu_us;
+    request.cpu_us = request.wall_us = START_UP_US;
+    int32_t nothing;
+    int is_ready = await_resident(microseconds(CLOCK_MONOTONIC), &nothing);
+    request = of_the_run;
+    return is_ready;
 }
 
 static int64_t peak_memory(pid_t pid) {
@@ -74,17 +87,13 @@ static void receive_shared_input(void) {
 
 /* The wait status of the run, or -1. */
 static int run_in_resident(void) {
-    int64_t started = microseconds(CLOCK_MONOTONIC);
     if (request.flags & NEW_RESIDENT) retire_resident();
-    if (!resident.pid) start_resident();
-    else resident.cpu_us = cpu_of(resident.pid);
-    resident.request = request;
-    cpu_before = resident.cpu_us;
-    streams[0] = shared_input.reader;
+    int is_sound = resident.pid || start_resident();
+    int64_t started = microseconds(CLOCK_MONOTONIC);
     int32_t status = -1;
-    int reason = write(resident.go[1], "", 1) != 1 ? DECLINED :
-                 watch(resident.pid, started, resident.output[0], INLINE, resident.errors[0], resident.done[0]);
-    int is_sound = !reason && read(resident.done[0], &status, sizeof status) == sizeof status;
+    resident.cpu_us = cpu_of(resident.pid);
+    resident.request = request;
+    is_sound = is_sound && write(resident.go[1], "", 1) == 1 && await_resident(started, &status);
     drain(resident.output[0], INLINE);
     drain(resident.errors[0], -1);
     reply.stats.wall_us = microseconds(CLOCK_MONOTONIC) - started;

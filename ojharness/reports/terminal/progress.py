@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from typing import TYPE_CHECKING, Self
 
 from ojharness.base.text import count_of, decode, printable
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
+
     from ojharness.session import Progress
 
 _DELAY_S = 0.25
 _REFRESH_S = 0.1
 _MOST_LINES, _LINE_BYTES = 12, 400
+
+# A fork in the middle of an import or a write would leave the child with a lock that nobody releases.
+_DRAWING = threading.Lock()
+os.register_at_fork(
+    before=_DRAWING.acquire, after_in_parent=_DRAWING.release, after_in_child=_DRAWING.release
+)
 
 
 class LiveProgress:
@@ -37,33 +46,42 @@ class LiveProgress:
     def _paint(self) -> None:
         if self._over.wait(_DELAY_S):
             return
-        from rich.console import Console, Group
-        from rich.live import Live
-        from rich.progress_bar import ProgressBar
-        from rich.table import Table
-        from rich.text import Text
+        with _DRAWING:
+            from rich.console import Console
+            from rich.live import Live
 
-        console = Console(stderr=True)
-        with Live(
-            console=console, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
-        ) as live:
+            console = Console(stderr=True)
+            live = Live(
+                console=console,
+                auto_refresh=False,
+                transient=True,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
+            live.start()
+        try:
             while not self._over.is_set():
                 if event := self._latest:
-                    row = Table.grid(padding=(0, 1))
-                    count = (
-                        f"{event.done:,.0f}/{event.total:,.0f} " if event.total and event.total > 1 else ""
-                    )
-                    words = Text(
-                        printable(count + event.detail, keep=""), "dim", no_wrap=True, overflow="ellipsis"
-                    )
-                    words.truncate(max(1, console.width - len(event.stage) - 14), overflow="ellipsis")
-                    row.add_row(
-                        Text(event.stage, "bold"), ProgressBar(event.total, event.done, width=12), words
-                    )
-                    shown = _input_lines(*event.failing, console.height) if event.failing else []
-                    lines = (Text(line, style, no_wrap=True, overflow="ellipsis") for line, style in shown)
-                    live.update(Group(*lines, row), refresh=True)
+                    with _DRAWING:
+                        live.update(_drawn(event, console.width, console.height), refresh=True)
                 self._over.wait(_REFRESH_S)
+        finally:
+            live.stop()
+
+
+def _drawn(event: Progress, width: int, height: int) -> RenderableType:
+    from rich.console import Group
+    from rich.progress_bar import ProgressBar
+    from rich.table import Table
+    from rich.text import Text
+
+    count = f"{event.done:,.0f}/{event.total:,.0f} " if event.total and event.total > 1 else ""
+    words = Text(printable(count + event.detail, keep=""), "dim", no_wrap=True, overflow="ellipsis")
+    words.truncate(max(1, width - len(event.stage) - 14), overflow="ellipsis")
+    row = Table.grid(padding=(0, 1))
+    row.add_row(Text(event.stage, "bold"), ProgressBar(event.total, event.done, width=12), words)
+    shown = _input_lines(*event.failing, height) if event.failing else []
+    return Group(*(Text(line, style, no_wrap=True, overflow="ellipsis") for line, style in shown), row)
 
 
 def _input_lines(verdict: str, data: bytes, screen_lines: int) -> list[tuple[str, str]]:

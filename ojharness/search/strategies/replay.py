@@ -29,7 +29,8 @@ class Replay(Strategy):
         self._notes: list[str] = []
 
     def propose(self) -> Round | None:
-        start, self._start = self._start, min(self._start + _ROUND_TESTS, len(self.tests))
+        stop = self.small if self._start < self.small else len(self.tests)
+        start, self._start = self._start, min(self._start + _ROUND_TESTS, stop)
         proposals = [self._proposal(test) for test in self.tests[start : self._start]]
         return Round(range(start, self._start), partial(_nth, proposals, start))
 
