@@ -88,7 +88,7 @@ def _try_file(
         else:
             _judge_file(differential.like(proposal.test, data), proposal, file, seen)
         if seen.evidence or proposal.validate_always or differential is None:
-            legality.require(context, data, proposal.maker)
+            legality.require(context.warm() if proposal.test else context, data, proposal.maker)
     except Refused as refusal:
         seen.outcome = Outcome.DISCARDED if refusal.by else Outcome.SKIPPED
         seen.refuser, seen.reason = refusal.by, refusal.reason

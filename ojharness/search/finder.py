@@ -187,6 +187,8 @@ class CounterexampleFinder:
         if self._unconfirmed is not None:
             verdict = self.found.verdict if self.found else None
             found = session.here.call(confirm, self.grounds.pair, self._unconfirmed, verdict, False)
+            if found and self.grounds.pair.witnesses and session.here.call(dispute, self.grounds.pair, found):
+                found = None
             is_hasty = found and found.verdict == Verdict.TLE and self.grounds.problem.time_inference
             self.found = self.found if is_hasty else found or self.found
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -13,8 +14,8 @@ from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
 from ojharness.model import Verdict
 from ojharness.results import READABLE_BYTES
-from ojharness.scheduling.pool import Pool
-from ojharness.search.confirm import UNSTEADY, confirm
+from ojharness.scheduling.pool import InlinePool, Pool
+from ojharness.search.confirm import UNSTEADY, confirm, dispute
 from ojharness.search.differential import ProgramPair
 from ojharness.search.failing import Trial
 
@@ -48,48 +49,86 @@ def minimize(
 
     `workers` must be idle. They change only how soon it is done.
     """
+    deadline = time.monotonic() + seconds
+    if found.verdict == Verdict.TLE:
+        return _minimize_timeout(context, pair, legality, found, deadline, on_better, shaped, workers)
     # Only a failure pays for loading these.
     from ojharness.search.cutting import HUGE_BYTES
     from ojharness.search.descent import descend_on_all_cores
 
-    deadline, start = time.monotonic() + seconds, found.input
-
-    def is_legal(data: bytes) -> bool:
-        """So far the validators have only been asked warm."""
-        return data == found.input or not legality.validators_objection(context.cold(), data)
-
-    if found.verdict == Verdict.TLE:
-        from ojharness.search.timeouts import TimeoutShrinker
-
-        shrinker = TimeoutShrinker(context, pair, legality, deadline)
-        remade, start = shrinker.cut(start, shaped)
-        is_small = len(start) <= HUGE_BYTES or (legality.contract is None and not shaped)
-        data, minimal = shrinker.shrink(start, workers, on_better) if is_small else (start, False)
-        timed = shrinker.timed_on(data)
-        best = confirm(context, pair, data, Verdict.TLE, timed=timed) if data != found.input else found
-        if best and best.verdict == Verdict.TLE and is_legal(data):
-            return Counterexample(best, minimal, remade if data == start else None)
-        return Counterexample(found, False, shaped)
-    for cold in (False, True):
-        trial = Trial(pair, legality, found.verdict, cold, pace=found.pace)
+    for trial in _ever_warier(Trial(pair, legality, found.verdict, pace=found.pace)):
+        deadline = max(deadline, time.monotonic() + seconds / 2)  # A second try is not left without time.
         remade, start = shaped, found.input
         if shaped and len(start) > HUGE_BYTES:
             from ojharness.search.regrowing import regrow
 
-            halfway = (time.monotonic() + deadline) / 2
-            remade, start = regrow(context, shaped, trial.failing(context), halfway, exact=True) or (
-                shaped,
-                start,
-            )
+            fails, halfway = trial.failing(context), (time.monotonic() + deadline) / 2
+            remade, start = regrow(context, shaped, fails, halfway, exact=True) or (shaped, start)
         steps, minimal = descend_on_all_cores(context, trial, workers, start, deadline, on_better)
-        if (best := confirm(context, pair, steps[-1], found.verdict)) and is_legal(steps[-1]):
+        if best := _upheld(context, pair, legality, found, steps[-1], workers):
             if found.diagnosis == UNSTEADY and not best.diagnosis:
                 best = replace(best, diagnosis=UNSTEADY)
-            return Counterexample(
-                best, minimal and best.diagnosis != UNSTEADY, remade if steps[-1] == start else None
-            )
-        if not (pair.may_start_warm or legality.validators):
-            break  # Otherwise a warm launcher may have misled us.
+            is_minimal = minimal and best.diagnosis != UNSTEADY
+            return Counterexample(best, is_minimal, remade if steps[-1] == start else None)
+    return Counterexample(found, False, shaped)
+
+
+def _ever_warier(trial: Trial) -> Iterator[Trial]:
+    """Each is for when the result of the one before does not hold up."""
+    pair, validators = trial.pair, trial.legality.validators
+    if pair.witnesses and validators:  # On legal inputs, right solutions seldom disagree.
+        yield replace(trial, pair=replace(pair, witnesses=()))
+    yield trial
+    if pair.may_start_warm or validators:
+        yield replace(trial, cold=True)
+
+
+def _upheld(
+    context: WorkerContext,
+    pair: ProgramPair,
+    legality: Legality,
+    found: Evidence,
+    data: bytes,
+    workers: Pool[WorkerContext] | None,
+) -> Evidence | None:
+    """The failure on a shrunk input, if cold runs show it and nobody objects."""
+    if data == found.input:
+        return confirm(context, pair, data, found.verdict)
+    helpers = workers if workers and workers.size > 1 else InlinePool(context)
+    shrunk = replace(found, input=data)
+    objections = [helpers.submit(_is_refused, legality, data)] if legality.validators else []
+    objections += [helpers.submit(dispute, pair, shrunk)] if pair.witnesses else []
+    best = confirm(context, pair, data, found.verdict)
+    return None if any(list(map(helpers.result_of, objections))) else best
+
+
+def _is_refused(context: WorkerContext, legality: Legality, data: bytes) -> bool:
+    """While shrinking, the validators were only asked warm."""
+    return legality.validators_objection(context.cold(), data) is not None
+
+
+def _minimize_timeout(
+    context: WorkerContext,
+    pair: ProgramPair,
+    legality: Legality,
+    found: Evidence,
+    deadline: float,
+    on_better: OnBetter | None,
+    shaped: ShapedFile | None,
+    workers: Pool[WorkerContext] | None,
+) -> Counterexample:
+    from ojharness.search.cutting import HUGE_BYTES
+    from ojharness.search.timeouts import TimeoutShrinker
+
+    shrinker = TimeoutShrinker(context, pair, legality, deadline)
+    remade, start = shrinker.cut(found.input, shaped)
+    is_small = len(start) <= HUGE_BYTES or (legality.contract is None and not shaped)
+    data, minimal = shrinker.shrink(start, workers, on_better) if is_small else (start, False)
+    if data == found.input:
+        return Counterexample(found, minimal, remade if data == start else None)
+    best = confirm(context, pair, data, Verdict.TLE, timed=shrinker.timed_on(data))
+    if best and best.verdict == Verdict.TLE and not _is_refused(context, legality, data):
+        return Counterexample(best, minimal, remade if data == start else None)
     return Counterexample(found, False, shaped)
 
 
