@@ -1,9 +1,14 @@
 """More processes of this very copy of the package: new interpreters, and forks."""
 
 import os
+import signal
 import sys
+import threading
+import time
 import warnings
 from collections.abc import Callable
+
+GRACE_S = 2.0  # For a child to clean up in.
 
 
 def python_calling(function: Callable[[], None], *arguments: str) -> list[str]:
@@ -25,3 +30,24 @@ def fork_keeping(*kept: int) -> int:
     for fd in set(map(int, os.listdir("/dev/fd"))) - {*kept, nothing}:
         os.dup2(nothing, fd, inheritable=fd <= 2)  # Closed, its number could be reused under an old object.
     return 0
+
+
+class Dismissed(BaseException):
+    """Raised in a child whose parent has let go. Not an Exception, so that no job can swallow it."""
+
+
+def stop_with_parent(lifeline: int) -> None:
+    """Raise Dismissed at SIGTERM or when the parent's end of a pipe closes, however the parent ended."""
+
+    def leave(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        raise Dismissed
+
+    def watch_parent() -> None:
+        os.read(lifeline, 1)
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+        time.sleep(GRACE_S)
+        os._exit(1)
+
+    signal.signal(signal.SIGTERM, leave)
+    threading.Thread(target=watch_parent, daemon=True).start()

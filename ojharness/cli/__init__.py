@@ -55,12 +55,14 @@ def execute(words: Sequence[str], *, owns_process: bool = False) -> int:
     """Returns the exit code."""
     try:
         from ojharness.cli.arguments import parse
+        from ojharness.cli.early_build import building_early
 
         arguments = parse(words)
         arguments.owns_process = owns_process
-        from ojharness.cli.dispatch import dispatch
+        with building_early(arguments):
+            from ojharness.cli.dispatch import dispatch
 
-        return dispatch(arguments)
+            return dispatch(arguments)
     except KeyboardInterrupt:
         return _fail(words, "interrupted", INTERRUPTED)
     except BrokenPipeError:

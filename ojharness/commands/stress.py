@@ -78,11 +78,14 @@ def stress(
             if infers:
                 grounds.begin_inference(session).read_examples()
             compiling.await_others(may_replace_oracle=infers)
+            if not (infers or compiling.has_failed):
+                grounds.prefer_quicker_oracle(session)
             if infers and not compiling.has_failed:
                 calls = _inferred_calls(session, grounds, pins)
+            progress = partial(_show_progress, session, situations) if options.listener else None
+            planned = Stages(session, finder, calls, seed, is_free=is_free, on_progress=progress)
             if finder.compiles(compiling):
-                progress = partial(_show_progress, session, situations) if options.listener else None
-                stages = Stages(session, finder, calls, seed, is_free=is_free, on_progress=progress)
+                stages = planned
                 is_brief = grounds.lacks_oracle and not slowest
                 stages.run(_budget(seconds, files, bool(calls) and calls[0].finite, is_brief))
                 timed = _slowest(session, finder, stages, save) if slowest else None

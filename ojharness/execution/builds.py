@@ -21,7 +21,9 @@ from ojharness.base.ulimits import hard_limit
 from ojharness.base.units import show_bytes
 from ojharness.errors import JudgeFault, MachineFault
 from ojharness.execution import build_inputs
+from ojharness.execution.build_turns import turn_for
 from ojharness.execution.isolation.jail import Jail, Sandbox
+from ojharness.execution.isolation.view import secrets_inside
 from ojharness.execution.streams import lay_out
 from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, RunStats, Stop
 from ojharness.execution.toolchains import (
@@ -48,12 +50,18 @@ _REFUSED_MEMORY = r"(?m)^(?:[\w+]+: )?(?:out of memory allocating|virtual memory
 _FILE_TOO_LARGE = r"(?m)^[\w+.-]+: .*File size limit exceeded"
 _KILLED = r"(?m)^[\w+.-]+: (?:fatal )?error: (?:Killed signal terminated|unable to execute command: Killed)"
 _DAMAGED_CACHE = r"could not import|not an object file|not a package file|cannot open file|cache entry"
+# Huge pages for glibc's heap take a quarter off the linker's time.
+_FEWER_PAGE_FAULTS = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216"}
 # A huge local array then fills the stack page by page, which shows that the shell's limit was met.
 _PROBING_THE_STACK = BuildVariant(added=("-fstack-clash-protection",))
 
 
 class CompileError(Exception):
     """A source that does not compile. The message is the compiler's."""
+
+
+class CompilerOverLimit(CompileError):
+    """The compiler itself passed a limit."""
 
 
 class Build(Struct, frozen=True):
@@ -130,6 +138,8 @@ def build(source: Source, sandbox: Sandbox) -> Build:
         raise CompileError(NOT_ADMITTED + source.refusal)
     source, toolchain, key = prepared(source, unconfined=sandbox.level == "none")
     language = source.language
+    if secrets := secrets_inside(toolchain.roots, sandbox.secrets):  # Another build may have read them.
+        key = fingerprint(key, secrets)
 
     def fill(folder: Path) -> str:
         started, headers = folder.stat().st_ctime_ns, []  # Files keep time by a coarser clock than ours.
@@ -141,8 +151,21 @@ def build(source: Source, sandbox: Sandbox) -> Build:
         build_inputs.remember_inputs(key, inputs)
         return build_inputs.build_key(key, inputs, started)
 
-    current = build_inputs.build_key(key, build_inputs.last_inputs(key))
-    return Build(source, toolchain, str(find_entry("builds", current) or add_entry("builds", fill)))
+    def cached() -> Path | None:
+        return find_entry("builds", build_inputs.build_key(key, build_inputs.last_inputs(key)))
+
+    if folder := cached():
+        return Build(source, toolchain, str(folder))
+    with turn_for(key) as turn:
+        name = os.fsencode(source.path) + b"\0"  # Messages hold it.
+        if (refusal := turn.left()).startswith(name):
+            raise CompileError(decode(refusal.removeprefix(name)))
+        try:
+            return Build(source, toolchain, str(cached() or add_entry("builds", fill)))
+        except CompileError as error:
+            if not isinstance(error, CompilerOverLimit):  # Another's limits may be higher.
+                turn.leave(name + str(error).encode(errors="replace"))
+            raise
 
 
 def build_state(source: Source, *, unconfined: bool) -> str:
@@ -219,7 +242,8 @@ def compile_in_jail(draft: Build, sandbox: Sandbox, target: Path, writable: Sequ
         sandbox,
         toolchain=draft.toolchain.roots,
         writable=writable,
-        environment=draft.environment(caps.memory_bytes),
+        environment=(_FEWER_PAGE_FAULTS if language.family == "c" else {})
+        | draft.environment(caps.memory_bytes),
         processes=True,
         is_runtime=True,
     ) as jail:
@@ -237,7 +261,7 @@ def compile_in_jail(draft: Build, sandbox: Sandbox, target: Path, writable: Sequ
             if len(printed) > _MESSAGE_BYTES:
                 words += f"\n[{len(printed) - _MESSAGE_BYTES:,} more bytes left out]"
             if excess := _excess(stats, caps, words):
-                raise CompileError(f"the compiler {excess}\n{words}".strip())
+                raise CompilerOverLimit(f"the compiler {excess}\n{words}".strip())
             if stats.exit_code == -signal.SIGKILL or re.search(_KILLED, words):
                 raise MachineFault(f"something outside the judge killed the compiler\n{words}".strip())
             first_words = first_words or words or f"the compiler ended with exit code {stats.exit_code}"

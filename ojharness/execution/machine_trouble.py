@@ -97,8 +97,8 @@ def _limit_behind_ending(stats: RunStats, caps: Caps) -> str:
     killer = -stats.exit_code if stats.stop == Stop.EXITED else 0
     if killer == signal.SIGXFSZ and hard_limit("f") < caps.disk_bytes:
         return describe_limit("f")
-    # The kernel's count of CPU time runs a little ahead of the one that it reports.
-    if killer in (signal.SIGKILL, signal.SIGXCPU) and 0.9 * hard_limit("t") < stats.cpu_s < caps.cpu_s:
+    # The kernel's count of CPU time runs ahead of the one that it reports, the more so under load.
+    if killer in (signal.SIGKILL, signal.SIGXCPU) and 0.6 * hard_limit("t") < stats.cpu_s < caps.cpu_s:
         return describe_limit("t")
     if killer in (signal.SIGSEGV, signal.SIGBUS):
         if hard_limit("s") < caps.stack_bytes and hard_limit("s") <= stats.memory_bytes:

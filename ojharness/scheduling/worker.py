@@ -13,17 +13,13 @@ import os
 import signal
 import subprocess
 import sys
-import threading
-import time
 from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
-from ojharness.base.own_process import fork_keeping, python_calling
+from ojharness.base.own_process import GRACE_S, Dismissed, fork_keeping, python_calling, stop_with_parent
 from ojharness.base.ulimits import unusual_limits
 from ojharness.errors import JudgeError, JudgeFault, unexpected
 from ojharness.scheduling.pool import Setup
-
-_GRACE_S = 2.0
 
 
 class WorkerDied(JudgeFault):
@@ -99,15 +95,11 @@ class Worker:
         self.dismiss()
         with contextlib.suppress(OSError):
             # The stream ends when the worker does.
-            while self.connection.poll(_GRACE_S + 1) and os.read(self.connection.fileno(), 1 << 16):
+            while self.connection.poll(GRACE_S + 1) and os.read(self.connection.fileno(), 1 << 16):
                 pass
         self.connection.close()
         self._process.kill()
         self._process.wait()
-
-
-class _Dismissed(BaseException):
-    """Raised inside a worker whose parent has let go. Not an Exception, so that no job can swallow it."""
 
 
 def serve_arguments() -> None:
@@ -121,19 +113,8 @@ def serve(jobs: int, lifeline: int) -> None:
     context = None
     gc.set_threshold(20_000)  # A large case is many objects, and hardly any garbage.
 
-    def leave(*_: object) -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        raise _Dismissed
-
-    def watch_parent() -> None:
-        os.read(lifeline, 1)
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
-        time.sleep(_GRACE_S)
-        os._exit(1)
-
     try:
-        signal.signal(signal.SIGTERM, leave)
-        threading.Thread(target=watch_parent, daemon=True).start()
+        stop_with_parent(lifeline)
         context = connection.recv().open()
         while True:
             function, arguments, keywords = connection.recv()
@@ -144,7 +125,7 @@ def serve(jobs: int, lifeline: int) -> None:
             except Exception as error:
                 result = unexpected(error)
             connection.send((result, context.isolation))
-    except (_Dismissed, EOFError, OSError):
+    except (Dismissed, EOFError, OSError):
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
     finally:
         if context:

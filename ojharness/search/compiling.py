@@ -1,6 +1,7 @@
 """The start of a search: every program compiles side by side, and the problem's own get ready meanwhile."""
 
 import contextlib
+import importlib
 from collections.abc import Sequence
 
 from ojharness.errors import JudgeError, JudgeFault, UsageError
@@ -16,6 +17,7 @@ from ojharness.search.grounds import Grounds
 from ojharness.session import Session
 
 _SMALL_BYTES = 1000
+_NEEDED_AT_A_FAILURE = ("ojharness.judging.describe_failure", "ojharness.search.descent")
 
 
 class Compiling:
@@ -63,6 +65,8 @@ class Compiling:
 
 def _start_helpers(context: WorkerContext, pair: ProgramPair, legality: Legality, test: Test) -> None:
     """One run opens their jails and starts their runtimes. What goes wrong shows again when it counts."""
+    for module in _NEEDED_AT_A_FAILURE:
+        importlib.import_module(module)
     with contextlib.suppress(JudgeError):
         data = input_of(context.problem, test)
         if pair.oracle:

@@ -83,6 +83,14 @@ class Grounds:
         self._spare = self._spare if self.pair.brute else sound[1:] + candidates[len(tried) :]
         self.pair = replace(self.pair, oracle=sound[0] if sound else None)
 
+    def prefer_quicker_oracle(self, session: Session) -> None:
+        """A Kattis package names no reference, so any of its right solutions will do."""
+        if self.problem.kind != "kattis" or self.pair.brute or not self.pair.oracle or self._spare:
+            return
+        others = [one for one in candidates_of(self.problem, self.pair.submission) if one != self.pair.oracle]
+        sound = [one.source for one in by_speed(session, [self.pair.oracle, *others]) if not one.fault]
+        self.pair = replace(self.pair, oracle=sound[0] if sound else self.pair.oracle)
+
     def infer(self, session: Session, pins: Mapping[str, object]) -> None:
         right = (self.pair.oracle, self.pair.test) if self.pair.oracle else None
         self.legality = self.begin_inference(session).conclude(right, pins)

@@ -1,3 +1,5 @@
+from msgspec.structs import replace
+
 from ojharness.execution.launchers import COLD, warm_launcher
 from ojharness.execution.variants import PLAIN, BuildVariant
 from tests.execution.harness import language, output_of, source_of
@@ -28,4 +30,4 @@ def test_a_variant_is_built_and_run_apart_from_the_plain_build():
 
 def test_a_language_without_a_warm_launcher_starts_cold():
     assert warm_launcher(language("python")).is_warm
-    assert warm_launcher(language("c")) is COLD
+    assert warm_launcher(replace(language("c"), processes=True)) is COLD

@@ -1,7 +1,7 @@
 """Which files a confined program can see. Paths are the same inside a jail as outside."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -47,6 +47,12 @@ def make_view(
         if exposed and os.path.exists(secret) and not any(is_within(secret, outer) for outer in hidden):
             hidden.append(secret)
     return View(tuple(shared), tuple(hidden), tuple(own), tuple(writable))
+
+
+def secrets_inside(toolchain: Sequence[str], secrets: Sequence[str]) -> list[str]:
+    """Those that a program would see if it were not told to hide them. As a rule there are none."""
+    given = set(map(os.path.realpath, secrets))
+    return [path for path in make_view(toolchain, given, (), ()).hidden if path in given] if given else []
 
 
 def bubblewrap_arguments(view: View, working_folder: str) -> list[str]:

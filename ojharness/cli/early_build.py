@@ -1,0 +1,59 @@
+"""Compiling a submission while the judge is still loading itself and the problem.
+
+It is a guess: a problem may add files to the source, or refuse it. A right guess is found in the cache, or is
+waited for, like any build of another judge. A wrong one is never asked for.
+"""
+
+import contextlib
+import os
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+
+from ojharness.base.own_process import fork_keeping, stop_with_parent
+
+_COMPILED = (".c", ".cc", ".cpp", ".cxx", ".java", ".rs", ".go")
+
+
+@contextlib.contextmanager
+def building_early(arguments: Namespace) -> Iterator[None]:
+    paths = vars(arguments).get("submissions") or [vars(arguments).get("submission") or ""]
+    is_plain = (
+        arguments.owns_process and sys.platform == "linux" and not (arguments.scheduler or arguments.watch)
+    )
+    if not (is_plain and len(paths) == 1 and paths[0].endswith(_COMPILED) and os.path.isfile(paths[0])):
+        yield
+        return
+    lifeline, ours = os.pipe()
+    pid = None
+    with contextlib.suppress(OSError):
+        pid = fork_keeping(lifeline)
+    if pid == 0:
+        try:
+            os.setsid()
+            stop_with_parent(lifeline)
+            _build(paths[0], arguments)
+        finally:
+            os._exit(0)
+    os.close(lifeline)
+    try:
+        yield
+    finally:
+        os.close(ours)
+        if pid:
+            os.kill(pid, signal.SIGTERM)
+            os.waitpid(pid, 0)
+
+
+def _build(path: str, arguments: Namespace) -> None:
+    from pathlib import Path
+
+    from ojharness.execution.builds import build
+    from ojharness.execution.isolation.levels import find_sandbox, requested_level
+    from ojharness.programs.languages import load_languages
+    from ojharness.programs.sources import load_source
+
+    languages = load_languages()
+    source = load_source(Path(path), languages, languages.named(arguments.lang) if arguments.lang else None)
+    build(source, find_sandbox(requested_level(bool(arguments.no_sandbox))))
