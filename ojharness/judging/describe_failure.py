@@ -49,6 +49,7 @@ def describe_failure(
         stderr=stderr,
         conversation=list(attempt.conversation),
         diff=excerpt(comparison, answer, attempt.output, mismatch) if mismatch else None,
+        is_from_warm_run=program.context.starts_warm,
     )
 
 

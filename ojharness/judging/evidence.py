@@ -43,6 +43,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     conversation: list[str] = []
     diff: Diff | None = None
     pace: Pace | None = None
+    is_from_warm_run: bool = False  # It may then be the launcher's doing.
 
     @classmethod
     def of_fault(cls, fault: JudgeFault, data: bytes) -> Evidence:
@@ -51,6 +52,6 @@ class Evidence(Struct, frozen=True, kw_only=True):
 
     def as_failure(self) -> Failure:
         fields = asdict(self)
-        del fields["unanswered"], fields["pace"]
+        del fields["unanswered"], fields["pace"], fields["is_from_warm_run"]
         data, answer, output = (decode(fields.pop(name)) for name in ("input", "answer", "output"))
         return Failure(input=data, expected=answer, got=output, **fields)

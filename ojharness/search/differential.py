@@ -46,9 +46,9 @@ class ProgramPair(Struct, frozen=True):
     only_timeouts: bool = False  # Whether other failures are passed over, since one is known.
 
     @property
-    def may_start_warm(self) -> bool:
+    def has_warm_launcher(self) -> bool:
         sources = filter(None, (self.submission, self.oracle))
-        return self.warm and any(warm_launcher(source.language).is_warm for source in sources)
+        return any(warm_launcher(source.language).is_warm for source in sources)
 
 
 def blank_test(problem: Problem, like: Test | None = None) -> Test:

@@ -124,7 +124,7 @@ class CounterexampleFinder:
             found = session.here.call(confirm, pair, seen.input, seen.verdict, False)  # It needs no answer.
         if found or is_timeout:
             return found  # Otherwise it was our own load that made it slow.
-        if pair.warm and (pair.may_start_warm or self.grounds.problem.checkers):
+        if seen.is_from_warm_run and (pair.has_warm_launcher or self.grounds.problem.checkers):
             self.grounds.pair = replace(self.grounds.pair, warm=False)
             session.note("a failure in a warm process did not recur in a new one, so the search went on cold")
             return None

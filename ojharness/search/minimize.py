@@ -79,7 +79,7 @@ def _ever_warier(trial: Trial) -> Iterator[Trial]:
     if pair.witnesses and validators:  # On legal inputs, right solutions seldom disagree.
         yield replace(trial, pair=replace(pair, witnesses=()))
     yield trial
-    if pair.may_start_warm or validators:
+    if (pair.warm and pair.has_warm_launcher) or validators:
         yield replace(trial, cold=True)
 
 

@@ -32,11 +32,11 @@ class ResidentLauncher(Launcher):
 
 
 class NativeLauncher(ResidentLauncher):
-    """Puts the memory of a static C or C++ program back after each run."""
+    """Puts the memory of a C, C++ or Rust program back after each run. Go's runtime needs threads."""
 
     def serves(self, language: Language) -> bool:
-        is_static = "-static" in language.compile and language.run == ("{binary}",)
-        return is_static and not language.processes and os.uname().machine == "x86_64"
+        is_plain = language.run == ("{binary}",) and not language.processes
+        return language.family in ("c", "rust") and is_plain and os.uname().machine == "x86_64"
 
     def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:
         loader = own_c_program([_RESIDENTS / "native.c"], [_WITHOUT_LIBC])

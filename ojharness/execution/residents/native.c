@@ -1,7 +1,7 @@
-/* Runs a static x86-64 program again and again in one process: `native PROGRAM ARGUMENT...`.
+/* Runs an x86-64 program again and again in one process: `native PROGRAM ARGUMENT...`.
  *
  * It loads the very file that a cold run executes, lets the C library start, and copies the memory before
- * any constructor runs. When the program exits, the copy is put back. Whatever the copy would not undo, such
+ * any of its constructors. When the program exits, the copy is put back. Whatever the copy would not undo, such
  * as a thread or a signal handler, is trapped before it happens, and the run is declined. The trap is for
  * fidelity alone: the supervisor has confined this process already. It uses no C library, since the program's
  * own takes over the thread. See supervisors/resident.h for the conversation. */
@@ -23,22 +23,25 @@ enum { GO = 200, DONE = 201, STREAMS = 202, DECLINED = -1 };
 enum { PAGE = 4096, MOST_SPANS = 256, MOST_MAPPINGS = 256, MOST_SEGMENTS = 32 };
 /* Copying this much is quicker than the page faults that follow from dropping it. */
 enum { SMALL_REGION = 256 << 10, HOT_STACK = 32 << 10 };
+enum { MOAT = 1 << 28 }; /* Unmapped on both sides of a movable program, as it is when the kernel loads it. */
 enum { RESTORER = 0x04000000, BILLION = 1000000000 };
 
 /* These leave nothing behind that a reset does not undo. */
 static const int HARMLESS[] = {
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_lseek, SYS_fstat, SYS_newfstatat, SYS_statx,
     SYS_brk, SYS_futex, SYS_getrandom, SYS_getpid, SYS_gettid, SYS_time, SYS_gettimeofday, SYS_sysinfo,
-    SYS_uname, SYS_access, SYS_readlink, SYS_readlinkat, SYS_rt_sigreturn};
+    SYS_uname, SYS_access, SYS_readlink, SYS_readlinkat, SYS_rt_sigreturn, SYS_poll, SYS_sched_getaffinity};
 
 #define HIDDEN __attribute__((visibility("hidden")))
 HIDDEN long gate(long number, long a, long b, long c, long d, long e, long f); /* The one untrapped way in. */
-HIDDEN extern const char after_gate[], leave_handler[];
+HIDDEN extern const char after_gate[], leave_handler[], before_entry[];
+HIDDEN long entry;
 __asm__(".text\n"
         "gate: mov %rdi, %rax; mov %rsi, %rdi; mov %rdx, %rsi; mov %rcx, %rdx; mov %r8, %r10; mov %r9, %r8\n"
         "      mov 8(%rsp), %r9; syscall\n"
         "after_gate: ret\n"
         "leave_handler: mov $15, %eax; syscall\n"
+        "before_entry: mov $184, %eax; syscall; jmp *entry(%rip)\n" /* SYS_tuxcall, which nothing else makes. */
         ".globl _start\n" /* The real stack is the program's, and must stay clean. */
         "_start: mov %rsp, %rdi; lea own_stack+65536(%rip), %rsp; call begin\n");
 #define CALL(name, ...) CALL6(SYS_##name, __VA_ARGS__, 0, 0, 0, 0, 0, 0)
@@ -47,9 +50,9 @@ __asm__(".text\n"
 HIDDEN char own_stack[65536] __attribute__((aligned(64)));
 
 struct span { long start, size; char *copy; }; /* Without a copy, it was untouched. */
-static struct span spans[MOST_SPANS], mappings[MOST_MAPPINGS];
-static int span_count, mapping_count, highest_file, has_closed_a_stream;
-static long data_start, data_end, heap_start, heap_end, stack_end, run_started_ns;
+static struct span spans[MOST_SPANS], mappings[MOST_MAPPINGS]; /* Before the snapshot: those that can be written. */
+static int span_count, mapping_count, highest_file, has_closed_a_stream, is_dynamic;
+static long heap_start, heap_end, stack_end, run_started_ns;
 
 static void require(int condition) {
     if (!condition) CALL(exit_group, 1);
@@ -57,6 +60,12 @@ static void require(int condition) {
 
 static void copy(void *to, const void *from, size_t size) {
     __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+}
+
+/* Keeps an address out of a table of constants, which nobody would relocate. */
+static void *here(const void *address) {
+    __asm__("" : "+r"(address));
+    return (void *)address;
 }
 
 static long page_start(long address) { return address & -PAGE; }
@@ -97,7 +106,10 @@ static void take_snapshot(ucontext_t *frame) {
     long hot = page_start(frame->uc_mcontext.gregs[REG_RSP]) - HOT_STACK;
     CALL(getrlimit, RLIMIT_STACK, &stack);
     heap_end = CALL(brk, 0);
-    remember(data_start, data_end);
+    for (; mapping_count; mapping_count--) {
+        struct span *last = &mappings[mapping_count - 1];
+        remember(last->start, last->start + last->size);
+    }
     remember(page_start(heap_start), page_end(heap_end));
     add_span(page_end(stack_end - stack.rlim_cur), hot, 0);
     add_span(hot, stack_end, 1);
@@ -136,19 +148,37 @@ static struct span *mapping_at(long start, long size) {
     return NULL;
 }
 
+/* A mapping that holds the range, or NULL. */
+static struct span *mapping_around(long start, long size) {
+    for (struct span *one = mappings; one < mappings + mapping_count; one++)
+        if (one->start <= start && start + size <= one->start + one->size) return one;
+    return NULL;
+}
+
+static long map(long start, long size, long access, long flags, long file, long offset) {
+    long at = CALL(mmap, start, size, access, flags, file, offset);
+    if (at >= 0 && (span_count || access & PROT_WRITE))
+        mappings[mapping_count++] = (struct span){at, page_end(size), NULL};
+    return at;
+}
+
 /* Makes a trapped call for the program and notes what must be undone, or returns 0 if it cannot be. */
 static int make_call(long number, const long *a, greg_t *result) {
 #define PASS_ON() (*result = gate(number, a[0], a[1], a[2], a[3], a[4], a[5]))
     struct span *mapping;
     switch (number) {
     case SYS_mmap:
-        if (a[3] & (MAP_FIXED | MAP_GROWSDOWN) || mapping_count == MOST_MAPPINGS || !span_count) return 0;
-        if (PASS_ON() >= 0) mappings[mapping_count++] = (struct span){*result, page_end(a[1]), NULL};
-        return 1;
+        if ((span_count && a[3] & (MAP_FIXED | MAP_GROWSDOWN)) || mapping_count == MOST_MAPPINGS) return 0;
+        return *result = map(a[0], a[1], a[2], a[3], a[4], a[5]), 1;
     case SYS_munmap:
-        if (!(mapping = mapping_at(a[0], a[1]))) return 0;
-        if (!PASS_ON()) *mapping = mappings[--mapping_count];
+        if (!(mapping = mapping_at(a[0], a[1])) && span_count) return 0;
+        if (!PASS_ON() && mapping) *mapping = mappings[--mapping_count];
         return 1;
+    case SYS_mprotect: /* Before the snapshot, only the relocations at the start of a segment may be protected. */
+        if (!(mapping = mapping_around(a[0], a[1]))) return !span_count && !(a[2] & PROT_WRITE) && (PASS_ON(), 1);
+        if (!span_count && (mapping->start != a[0] || a[2] & PROT_WRITE)) return 0;
+        if (!span_count) mapping->start += page_end(a[1]), mapping->size -= page_end(a[1]);
+        return PASS_ON(), 1;
     case SYS_mremap:
         if (!(mapping = mapping_at(a[0], a[1])) || a[3] & ~MREMAP_MAYMOVE) return 0;
         if (PASS_ON() >= 0) *mapping = (struct span){*result, page_end(a[2]), NULL};
@@ -174,6 +204,13 @@ static int make_call(long number, const long *a, greg_t *result) {
     case SYS_rt_sigprocmask: /* `abort` asks. With no handlers and no timers, a mask changes nothing. */
         if (a[2]) *(long *)a[2] = 0;
         return *result = 0, 1;
+    case SYS_rt_sigaction: /* Rust's start-up asks. A run that meets one of these is declined anyway. */
+        if (a[0] != SIGPIPE && a[0] != SIGSEGV && a[0] != SIGBUS) return 0;
+        if (a[2]) copy((void *)a[2], (long[4]){0}, 4 * sizeof(long));
+        return *result = 0, 1;
+    case SYS_sigaltstack:
+        if (a[1]) *(stack_t *)a[1] = (stack_t){.ss_flags = SS_DISABLE};
+        return *result = 0, 1;
     case SYS_rseq: /* The kernel would write into memory that is put back. */
         return *result = -ENOSYS, 1;
     case SYS_arch_prctl:
@@ -189,10 +226,9 @@ static void on_signal(int signal, siginfo_t *info, ucontext_t *frame) {
     long number = info->si_syscall, a[] = {r[REG_RDI], r[REG_RSI], r[REG_RDX], r[REG_R10], r[REG_R8], r[REG_R9]};
     if (signal != SIGSYS) {
         end_run(DECLINED); /* Whether a stray address is mapped differs here. */
-    } else if (number == SYS_mprotect && !span_count) {
-        /* The last thing that glibc does before the constructors is to protect its relocations. */
-        require(a[0] == data_start && !(r[REG_RAX] = CALL(mprotect, a[0], a[1], a[2])));
-        data_start += a[1];
+    } else if (!span_count && number == (is_dynamic ? SYS_tuxcall : SYS_mprotect)) {
+        /* The last thing that a static glibc does before the constructors is to protect its relocations. */
+        require(is_dynamic || make_call(number, a, &r[REG_RAX]));
         take_snapshot(frame);
         await_run(0);
     } else if (number == SYS_exit_group || number == SYS_exit) {
@@ -218,8 +254,8 @@ static void set_traps(void) {
     *next++ = (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
     *next++ = (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP);
     struct sock_fprog filter = {next - code, code};
-    stack_t stack = {.ss_sp = own_stack, .ss_size = sizeof own_stack};
-    long action[] = {(long)on_signal, SA_SIGINFO | SA_ONSTACK | RESTORER, (long)leave_handler, -1};
+    stack_t stack = {.ss_sp = here(own_stack), .ss_size = sizeof own_stack};
+    long action[] = {(long)here(on_signal), SA_SIGINFO | SA_ONSTACK | RESTORER, (long)here(leave_handler), -1};
     static const int caught[] = {SIGSYS, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     require(!CALL(sigaltstack, &stack));
     for (int i = 0; i < 5; i++) require(!CALL(rt_sigaction, caught[i], action, 0, 8));
@@ -227,41 +263,52 @@ static void set_traps(void) {
     require(!CALL(prctl, PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter));
 }
 
-static void map_segment(int file, const Elf64_Phdr *segment) {
-    long start = page_start(segment->p_vaddr), stored = segment->p_vaddr + segment->p_filesz;
-    long end = page_end(segment->p_vaddr + segment->p_memsz), flags = MAP_PRIVATE | MAP_FIXED;
+static void map_segment(int file, long base, const Elf64_Phdr *segment) {
+    long start = page_start(base + segment->p_vaddr), stored = base + segment->p_vaddr + segment->p_filesz;
+    long end = page_end(base + segment->p_vaddr + segment->p_memsz), flags = MAP_PRIVATE | MAP_FIXED;
     int access = PROT_READ | (segment->p_flags & PF_W ? PROT_WRITE : 0) | (segment->p_flags & PF_X ? PROT_EXEC : 0);
-    require(CALL(mmap, start, stored - start, access, flags, file, page_start(segment->p_offset)) == start);
-    if (!(segment->p_flags & PF_W)) return;
-    require(!data_end); /* Only one can be put back. */
+    require(mapping_count < MOST_SEGMENTS);
+    require(map(start, stored - start, access, flags, file, page_start(segment->p_offset)) == start);
+    if (segment->p_memsz == segment->p_filesz) return;
     for (volatile char *at = (char *)stored; (long)at < page_end(stored); at++) *at = 0;
     if (end > page_end(stored))
-        require(CALL(mmap, page_end(stored), end - page_end(stored), access, flags | MAP_ANONYMOUS, -1) > 0);
-    data_start = start;
-    data_end = end;
+        require(map(page_end(stored), end - page_end(stored), access, flags | MAP_ANONYMOUS, -1, 0) > 0);
+}
+
+struct image { long base, entry, table, segments; const char *interpreter; };
+
+static struct image load(const char *path) {
+    static Elf64_Ehdr header;
+    static Elf64_Phdr segments[MOST_SEGMENTS];
+    long file = CALL(open, path, O_RDONLY), size = 0, base = 0;
+    require(CALL(pread64, file, &header, sizeof header) == sizeof header && header.e_machine == EM_X86_64 &&
+            header.e_phnum <= MOST_SEGMENTS);
+    CALL(pread64, file, segments, header.e_phnum * sizeof *segments, header.e_phoff);
+    for (Elf64_Phdr *one = segments; one < segments + header.e_phnum; one++)
+        if (one->p_type == PT_LOAD) size = one->p_vaddr + one->p_memsz;
+    if (header.e_type == ET_DYN) base = MOAT + map(0, size + 2L * MOAT, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    struct image image = {base, base + header.e_entry, 0, header.e_phnum, NULL};
+    for (Elf64_Phdr *one = segments; one < segments + header.e_phnum; one++) {
+        if (one->p_type == PT_INTERP) image.interpreter = (char *)base + one->p_vaddr;
+        if (one->p_type == PT_LOAD) map_segment(file, base, one);
+        if (one->p_type == PT_LOAD && !one->p_offset) image.table = base + one->p_vaddr + header.e_phoff;
+    }
+    CALL(close, file);
+    return image;
 }
 
 /* `stack` holds what the kernel gave us: the count of arguments, the arguments, the environment, the vector. */
 HIDDEN void begin(long *stack) {
-    static Elf64_Ehdr header;
-    static Elf64_Phdr segments[MOST_SEGMENTS];
-    long file = CALL(open, stack[2], O_RDONLY), table = 0;
-    require(CALL(pread64, file, &header, sizeof header) == sizeof header && header.e_type == ET_EXEC &&
-            header.e_machine == EM_X86_64 && header.e_phnum <= MOST_SEGMENTS);
-    CALL(pread64, file, segments, header.e_phnum * sizeof *segments, header.e_phoff);
-    for (Elf64_Phdr *segment = segments; segment < segments + header.e_phnum; segment++) {
-        require(segment->p_type != PT_INTERP);
-        if (segment->p_type == PT_LOAD) map_segment(file, segment);
-        if (segment->p_type == PT_LOAD && !segment->p_offset) table = segment->p_vaddr + header.e_phoff;
-    }
-    CALL(close, file);
-
+    struct image program = load((char *)stack[2]);
+    struct image first = (is_dynamic = !!program.interpreter) ? load(program.interpreter) : program;
+    entry = program.entry;
     long *word = stack + stack[0] + 2;
     while (*word++) continue;
     for (; *word != AT_NULL; word += 2) {
-        if (*word == AT_PHDR) word[1] = table;
-        if (*word == AT_PHNUM) word[1] = header.e_phnum;
-        if (*word == AT_ENTRY) word[1] = header.e_entry;
+        if (*word == AT_PHDR) word[1] = program.table;
+        if (*word == AT_PHNUM) word[1] = program.segments;
+        if (*word == AT_BASE) word[1] = is_dynamic ? first.base : 0;
+        if (*word == AT_ENTRY) word[1] = is_dynamic ? (long)before_entry : entry;
         if (*word == AT_EXECFN) stack_end = page_end(word[1] + 1); /* The last thing on the stack. */
     }
     stack[0]--; /* Our own name goes. */
@@ -270,5 +317,5 @@ HIDDEN void begin(long *stack) {
     heap_start = CALL(brk, 0);
     set_traps();
     __asm__ volatile("mov %0, %%rsp; xor %%edx, %%edx; xor %%ebp, %%ebp; jmp *%1"
-                     : : "D"(stack), "S"(header.e_entry) : "memory");
+                     : : "D"(stack), "S"(first.entry) : "memory");
 }

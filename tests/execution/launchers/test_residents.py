@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import MERGE_STDERR, SWAP_STREAMS, Stop
+from ojharness.execution.variants import BuildVariant
 from ojharness.model import MIB, Limits, Verdict
 from tests.execution.harness import (
     CONFINED,
@@ -27,6 +28,7 @@ pytestmark = needs_proc
 
 # Each program picks its behaviour by the first word of its input, so that one build serves many checks.
 PROGRAMS = {"c": "moods.c", "cpp": "moods.cpp", "java": "moods.java", "javascript": "moods.js"}
+PROGRAMS |= {"dynamic c": "moods.c", "rust": "moods.rs"}
 # What each resident runs itself, and what it must leave to a new process.
 SERVED = {
     "c": "state arguments rest reopen mapped close files grow exit _exit assert clock",
@@ -35,20 +37,23 @@ SERVED = {
     "javascript": "state arguments reopen events lines awaited files exit code throw reject timers",
 }
 DECLINED = {"c": "null divide thread signal freopen flood memory loop", "java": "hook memory"}
-DECLINED["javascript"] = "module global member"
+DECLINED |= {"javascript": "module global member", "rust": "thread deep"}
+SERVED |= {"dynamic c": SERVED["c"], "rust": "state panic exit"}
 LIMITS = Limits(2, 100 * MIB)
 
 
 def source_for(name):
-    if name in ("c", "cpp") and os.uname().machine != "x86_64":
+    if name not in ("java", "javascript") and os.uname().machine != "x86_64":
         pytest.skip("native programs stay resident only on x86-64")
-    return source_of(name, (Path(__file__).parent / "moods" / PROGRAMS[name]).read_text())
+    source = source_of(name.split()[-1], (Path(__file__).parent / "moods" / PROGRAMS[name]).read_text())
+    return BuildVariant(dropped=("-static",)).of(source) if name == "dynamic c" else source
 
 
 def observe(runner, word, limit_s=None):
     caps = limit_s and replace(runner.caps, cpu_s=limit_s)
     facts, output = runner.run(f"{word:20}1 2\n3\n".encode(), ["a b"], [("given", Output(b"text"))], caps)
-    return output.read(), facts.exit_code, ruling_on(runner, facts)[0], bool(facts.stderr)
+    verdict = ruling_on(runner, facts)[0]  # Which signal ends a program that is out of memory is a race.
+    return output.read(), verdict == Verdict.MLE or facts.exit_code, verdict, bool(facts.stderr)
 
 
 @pytest.mark.parametrize("name", SERVED)
@@ -74,7 +79,7 @@ def test_what_a_resident_cannot_undo_runs_cold(name, word):
         assert warm.residence.served == 1
 
 
-@pytest.mark.parametrize("name", ["c", "java", "javascript"])
+@pytest.mark.parametrize("name", ["c", "rust", "java", "javascript"])
 def test_each_run_has_its_own_random_seed(name):
     with running(source_for(name), warm=True) as runner:
         assert len({observe(runner, "random") for _ in range(5)}) == 5
