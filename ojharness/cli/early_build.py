@@ -18,11 +18,9 @@ _COMPILED = (".c", ".cc", ".cpp", ".cxx", ".java", ".rs", ".go")
 
 @contextlib.contextmanager
 def building_early(arguments: Namespace) -> Iterator[None]:
-    paths = vars(arguments).get("submissions") or [vars(arguments).get("submission") or ""]
-    is_plain = (
-        arguments.owns_process and sys.platform == "linux" and not (arguments.scheduler or arguments.watch)
-    )
-    if not (is_plain and len(paths) == 1 and paths[0].endswith(_COMPILED) and os.path.isfile(paths[0])):
+    path = vars(arguments).get("submission") or ""  # Only the searches have one, and they have most to load.
+    may_fork = arguments.owns_process and sys.platform == "linux" and not arguments.scheduler
+    if not (may_fork and path.endswith(_COMPILED) and os.path.isfile(path)):
         yield
         return
     lifeline, ours = os.pipe()
@@ -33,7 +31,7 @@ def building_early(arguments: Namespace) -> Iterator[None]:
         try:
             os.setsid()
             stop_with_parent(lifeline)
-            _build(paths[0], arguments)
+            _build(path, arguments)
         finally:
             os._exit(0)
     os.close(lifeline)

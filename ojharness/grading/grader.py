@@ -78,6 +78,9 @@ class _Grader:
         self.confirmed_stops: dict[SubmissionProgress, set[Stop]] = {progress: set() for progress in graded}
 
     def finish(self) -> None:
+        if len(self.graded) == 1 and (only := self.graded[0]).left:  # Here, while the workers are loading.
+            self.session.report("compiling", detail=only.source.path)
+            self._compiled(only, self.session.here.call(compile_source, only.source))
         while True:
             self._run_side_by_side()
             if not sum(map(self._recheck, self.graded)):

@@ -69,7 +69,7 @@ def _precompiled_headers(source: Source) -> HeadStart | None:
     # GCC reads this text instead if it finds the precompiled one unfit.
     files = {"start.h": "".join(f"#include <{name}>\n" for name in names).encode()}
     maker = Source.of("headers", replace(source.language, compile=command, fallbacks=()), files, ["start.h"])
-    return HeadStart(maker, "start.h.gch", ("-include", "{}/start.h"), names == [_EVERYTHING])
+    return HeadStart(maker, "start.h.gch", ("-include", "{}/start.h", "-pipe"), names == [_EVERYTHING])
 
 
 def _class_archive(source: Source) -> HeadStart:
