@@ -64,4 +64,4 @@ def _well_within(caps: Caps, quick_s: float) -> Caps:
     """A run that keeps these would keep `caps` in a new process too."""
     cpu_s = min(quick_s, caps.cpu_s / 3)
     wall_s = min(caps.wall_s / 2, 2 * quick_s)
-    return replace(caps, cpu_s=cpu_s, wall_s=wall_s, memory_bytes=caps.memory_bytes * 3 // 4)
+    return replace(caps, cpu_s=cpu_s, wall_s=wall_s, memory_bytes=caps.memory_bytes // 2)

@@ -5,12 +5,12 @@ from collections import Counter
 
 from msgspec import Struct, field
 
+from ojharness.search.distinct_count import DistinctCount
 from ojharness.search.strategy import ENDLESS, Observation, Outcome
 
 SLOWEST_KEPT = 3
 _REFUND_S = 1.0
 _FREE_DISCARDS = 20  # For each file that was judged. Past that they count, so that a starved search ends.
-_MOST_DIGESTS = 2_000_000
 
 
 class Budget(Struct, frozen=True):
@@ -31,7 +31,7 @@ class Tally(Struct):
     cases: int = 0
     retries: int = 0
     situations: Counter[str] = field(default_factory=Counter)
-    digests: set[bytes] = set()
+    digests: DistinctCount = field(default_factory=DistinctCount)
     largest_bytes: int = 0
     largest_answered_bytes: int = 0
     largest_case_bytes: int = 0  # On average over a file.
@@ -62,8 +62,7 @@ class Tally(Struct):
     def _add_judged(self, observation: Observation) -> None:
         self.files += 1
         self.cases += observation.cases
-        if len(self.digests) < _MOST_DIGESTS:
-            self.digests.add(observation.digest)
+        self.digests.add(observation.digest)
         self.largest_bytes = max(self.largest_bytes, observation.size)
         self.largest_case_bytes = max(self.largest_case_bytes, observation.size // max(observation.cases, 1))
         if observation.data and observation.outcome is Outcome.PASSED and not observation.is_answered:

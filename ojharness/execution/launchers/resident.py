@@ -57,8 +57,9 @@ class JavaLauncher(ResidentLauncher):
         except CompileError:
             return None
         *java, _, program, entry = command
-        # The optimising compiler would take more time than short runs give back.
-        start = (*java, "-XX:TieredStopAtLevel=1", "-cp", folder, "ojharness.Resident")
+        # The optimising compiler would take more time than short runs give back. A small young generation
+        # bounds the garbage that stays resident.
+        start = (*java, "-XX:TieredStopAtLevel=1", "-Xmn16m", "-cp", folder, "ojharness.Resident")
         return Resident((*start, program, entry), folder, quick_s=0.4)  # A first run loads the library.
 
 
