@@ -38,10 +38,14 @@ class Program:
             __import__(name)
         self.encoding, self.errors = sys.stdin.encoding, sys.stdin.errors
         gc.collect()
+        if IS_PYPY:  # Compiling the server would make it larger, and so each fork slower.
+            __import__("pypyjit").set_param("off")
 
     def run(self, command: list[bytes]) -> None:
         """Never returns."""
-        if not IS_PYPY:
+        if IS_PYPY:
+            __import__("pypyjit").set_param("default")
+        else:
             gc.freeze()  # Collections then skip the server's objects, and copy none of their pages.
         words = [os.fsdecode(word) for word in command]
         sys.argv = words[words.index(self.path) :]

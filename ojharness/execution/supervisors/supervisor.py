@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
 import _socket
+import gc
 import os
 import resource
 import select
@@ -22,6 +23,7 @@ HEAD, TAIL, TICK_S, REST_S, MAX_THREADS, MAX_DEPTH = 4096, 8192, 0.005, 0.001, 1
 # How often to look whether a program sleeps. A long gap between looks means that we were held up too.
 LOOK_S, LONGEST_GAP_S = 0.02, 0.25
 REWRITES = 4  # A file that is deleted after it has reached the disk still counts as sent.
+COLLECT_EVERY = 256  # Runs. PyPy would gather 25 MB of garbage first, which slows each fork.
 PID_PLACEHOLDER = struct.pack("=I", 0x7EAD1D00)
 LINUX = sys.platform == "linux"
 
@@ -365,7 +367,10 @@ def serve() -> list[bytes]:
         kernel.drop_privileges()
         for program in filters[:own_filters]:
             kernel.install(program)
+    served = 0
     while True:
+        if (served := served + 1) % COLLECT_EVERY == 0:
+            gc.collect()
         fds: list[int] = []
         run = Run(receive(judge, 72, fds), fds)
         if run.flags & CANCEL:
