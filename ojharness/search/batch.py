@@ -20,7 +20,7 @@ from ojharness.search.strategy import Answering, Excuse, Observation, Outcome, P
 from ojharness.search.tally import SLOWEST_KEPT
 
 _KEPT_BYTES = 600  # Of a file that a strategy wants to see.
-_TINY_BYTES, _MOST_REMEMBERED = 200, 50_000
+_TINY_BYTES, _MOST_REMEMBERED = 200, 4000
 _SLOWEST = "slowest times"  # A key of a worker's memo.
 _QUICK_BYTES = 10_000  # On a smaller input, a right solution that takes long is stuck.
 
@@ -52,8 +52,10 @@ def ends_batch(observation: Observation) -> bool:
 def _remember(proposal: Proposal, seen: Observation, known: dict[bytes, Observation]) -> None:
     """Small changes of small inputs often give the same file again, and it need not be run again."""
     is_settled = seen.outcome in (Outcome.PASSED, Outcome.DISCARDED) and seen.digest and not seen.evidence
-    if proposal.keeps_data and is_settled and seen.size <= _TINY_BYTES and len(known) < _MOST_REMEMBERED:
-        known[seen.digest] = seen
+    if proposal.keeps_data and is_settled and seen.size <= _TINY_BYTES:
+        known[seen.digest] = known.pop(seen.digest, seen)  # Those met last come last.
+        if len(known) > _MOST_REMEMBERED:
+            del known[next(iter(known))]
 
 
 def _try_file(

@@ -3,7 +3,7 @@
 import math
 
 _MOST_KEPT = 20_000
-_BITS = 1 << 25
+_BITS = 1 << 23
 
 
 class DistinctCount:
