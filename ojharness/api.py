@@ -1,8 +1,9 @@
 """The public functions. Each returns the record that its command's JSON is made from, and prints nothing."""
 
+import builtins
 import os
 from collections.abc import Iterable, Mapping
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 from ojharness.base.blobs import PathName
 from ojharness.commands import gen as generating
@@ -12,6 +13,7 @@ from ojharness.commands import shrink as shrinking
 from ojharness.commands import stress as stressing
 from ojharness.commands.compare import command as comparing
 from ojharness.commands.verify import command as verifying
+from ojharness.customise import customised
 from ojharness.formats import load
 from ojharness.model import CaseCount, Problem
 from ojharness.results import CompareResult, Generated, InferResult, RunResult, StressResult, VerifyResult
@@ -23,11 +25,18 @@ class Common(TypedDict, total=False):
     """The keywords that every function takes, named after their flags."""
 
     jobs: int | None
-    time_limit: float | None
-    memory_limit: float | None
-    output_limit: float | None
+    time_limit: builtins.float | None
+    memory_limit: builtins.float | None
+    output_limit: builtins.float | None
     no_sandbox: bool
     scheduler: str | None
+    float: builtins.float | None
+    ignore_case: bool
+    checker: PathName | None
+    input_file: str | None
+    output_file: str | None
+    include: PathName | Iterable[PathName]
+    python: PathName | None
 
 
 def load_problem(problem: PathName, *, contract: PathName | None = None) -> Problem:
@@ -43,17 +52,19 @@ def run(
     strict: bool = False,
     test: str | Iterable[str] = (),
     lang: str | None = None,
+    debug: bool = False,
     **common: Unpack[Common],
 ) -> RunResult:
     """Verdicts on the stored tests."""
     return running.run(
-        _loaded(problem),
+        _loaded(problem, common),
         _paths(submissions),
-        Options(**common),
+        _options(common),
         every_test=all,
         strict=strict,
         globs=_globs(test),
         lang=lang,
+        debug=debug,
     )
 
 
@@ -72,9 +83,9 @@ def compare(
 ) -> CompareResult:
     """Solutions side by side; the problem's own if none is named."""
     return comparing.compare(
-        _loaded(problem),
+        _loaded(problem, common),
         _paths(solutions),
-        Options(**common),
+        _options(common),
         every_test=all,
         strict=strict,
         globs=_globs(test),
@@ -96,14 +107,14 @@ def generate(
 ) -> Generated:
     """One legal input."""
     name = None if generator is None else os.fspath(generator)
-    return generating.generate(_loaded(problem), name, args or {}, Options(**common), seed, cases)
+    return generating.generate(_loaded(problem, common), name, args or {}, _options(common), seed, cases)
 
 
 def infer(
     problem: Problem | PathName, *, out: PathName | None = None, **common: Unpack[Common]
 ) -> InferResult:
     """A spec whose contract is inferred from the stored inputs."""
-    return inferring.infer(_loaded(problem), Options(**common), out)
+    return inferring.infer(_loaded(problem, common), _options(common), out)
 
 
 def stress(
@@ -124,9 +135,9 @@ def stress(
 ) -> StressResult:
     """Search for a failing input, and shrink it. With `slowest`, for the input that takes longest."""
     return stressing.stress(
-        _loaded(problem),
+        _loaded(problem, common),
         submission,
-        Options(**common),
+        _options(common),
         against=against,
         generator=None if generator is None else os.fspath(generator),
         args=args,
@@ -153,10 +164,10 @@ def shrink(
 ) -> StressResult:
     """Shrink an input that is known to fail."""
     return shrinking.shrink(
-        _loaded(problem),
+        _loaded(problem, common),
         submission,
         file,
-        Options(**common),
+        _options(common),
         against=against,
         shrink_seconds=shrink_time,
         lang=lang,
@@ -174,15 +185,21 @@ def verify(
     """The setter's check; of every problem in the workspace if none is named."""
     named = [problems] if isinstance(problems, Problem | str | os.PathLike) else list(problems)
     return verifying.verify(
-        [_loaded(one) for one in named or load.workspace_problems()],
-        Options(**common),
+        [_loaded(one, common) for one in named or load.workspace_problems()],
+        _options(common),
         mutants=mutants,
         save=save,
     )
 
 
-def _loaded(problem: Problem | PathName) -> Problem:
-    return problem if isinstance(problem, Problem) else load.load_problem(problem)
+def _options(common: Common) -> Options:
+    keywords: dict[str, Any] = dict(common)
+    return Options(tolerance=keywords.pop("float", None), **keywords)
+
+
+def _loaded(problem: Problem | PathName, common: Common) -> Problem:
+    loaded = problem if isinstance(problem, Problem) else load.load_problem(problem)
+    return customised(loaded, _options(common))
 
 
 def _globs(test: str | Iterable[str]) -> list[str]:

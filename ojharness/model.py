@@ -52,6 +52,23 @@ class Fallback(Struct, frozen=True):
     add: tuple[str, ...] = ()
 
 
+class Python(Struct, frozen=True):
+    """An interpreter with the packages that its programs may import."""
+
+    executable: str  # The real one, behind any virtual environment.
+    version: str
+    packages: tuple[str, ...]
+    site: str  # Where in a virtual environment it looks for packages.
+    is_pypy: bool = False
+
+
+class OwnSetup(Struct, frozen=True):
+    """What `--include` and `--python` name."""
+
+    libraries: tuple[str, ...] = ()
+    python: Python | None = None
+
+
 class Language(Struct, frozen=True):
     """One entry of languages.yaml; docs/languages.md explains each key."""
 
@@ -76,6 +93,9 @@ class Language(Struct, frozen=True):
     fork_server: bool = False
     processes: bool = False
     echo: str = ""
+    include: str = ""
+    runtime: str = ""
+    python: Python | None = None  # In place of `tool`. No key sets it.
 
     def allow(self, limits: Limits) -> Limits:
         """The limits with this runtime's allowance added."""
@@ -99,6 +119,7 @@ class Source(Struct, frozen=True):
     works_among_its_files: bool = False  # Whether its build's files are in its working folder.
     compile_limits: Limits | None = None  # What a package promises its compiler.
     refusal: str = ""  # Why its problem does not admit it. That is CE.
+    is_debugged: bool = False  # Whether it is judged under `--debug`.
 
     @classmethod
     def of(
@@ -267,6 +288,7 @@ class Problem(Struct, frozen=True):
     code_bytes: int | None = None  # The largest submission that it admits.
     compile_limits: Limits | None = None
     prefers_pypy: bool = False
+    own_setup: OwnSetup = OwnSetup()  # For the programs that the user names.
 
     folders: tuple[str, ...] = ()  # Where it lives: hidden from confined programs.
     tests_folder: str | None = None  # Where `build` writes, if it may.

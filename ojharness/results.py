@@ -31,6 +31,7 @@ class TestResult(Record, frozen=True, kw_only=True):
     message: str = ""
     score: float | None = None
     reused: bool = False
+    stderr: str = ""  # Only under `--debug`.
 
 
 class DiffRow(Record, frozen=True, kw_only=True):
@@ -49,6 +50,15 @@ class Diff(Record, frozen=True, kw_only=True):
     rows: list[DiffRow]
     expected_lines: int
     got_lines: int
+
+
+class Location(Record, frozen=True, kw_only=True):
+    """A line of a program, and what is wrong there."""
+
+    path: str
+    line: int
+    message: str
+    code: str = ""  # The line's text.
 
 
 class Failure(Record, frozen=True, kw_only=True):
@@ -70,6 +80,8 @@ class Failure(Record, frozen=True, kw_only=True):
     stderr: str = ""
     conversation: list[str] = []
     diff: Diff | None = None
+    location: Location | None = None  # Where it crashed, or did what is undefined.
+    warnings: list[Location] = []  # Further such lines, and those that the compiler has doubts about.
 
 
 class GroupScore(Record, frozen=True, kw_only=True):
@@ -345,6 +357,24 @@ class InferResult(Report, frozen=True, kw_only=True):
     spec: str
     files: int  # The inputs that were read whole.
     written: str | None = None
+
+
+class Received(Record, frozen=True, kw_only=True):
+    """One problem from the browser."""
+
+    name: str
+    url: str
+    folder: str
+    tests: int
+    new: bool  # False if that folder had it already.
+
+
+class Listened(Report, frozen=True, kw_only=True):
+    """What `listen` returns."""
+
+    problems: list[Received]
+    port: int
+    interrupted: bool
 
 
 class ProblemEntry(Record, frozen=True, kw_only=True):

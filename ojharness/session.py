@@ -11,6 +11,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ojharness.base.blobs import PathName
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.errors import UsageError
 from ojharness.execution.head_starts import most_precompiled_bytes
@@ -41,6 +42,13 @@ class Options(Struct, frozen=True, kw_only=True):
     output_limit: float | None = None  # MiB.
     no_sandbox: bool = False
     scheduler: str | None = None
+    tolerance: float | None = None
+    ignore_case: bool = False
+    checker: PathName | None = None
+    input_file: str | None = None
+    output_file: str | None = None
+    include: PathName | Iterable[PathName] = ()
+    python: PathName | None = None
     listener: Callable[[Progress], None] | None = None
     owns_process: bool = False  # Whether no other program's threads or state are in it, so that it may fork.
 
@@ -147,6 +155,10 @@ class Session:
         if self._setup.sandbox:
             return self._setup.sandbox.level
         return next((level for level in reversed(LEVELS) if level in self.pool.levels), "not needed")
+
+    def builds_too(self, sources: Iterable[Source]) -> None:
+        """Debug builds that were needed, and may be again after the next edit."""
+        self._sources += sources
 
     def report(self, stage: str, done: float = 0, total: float | None = None, detail: str = "") -> None:
         if self.options.listener:

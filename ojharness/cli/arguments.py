@@ -25,7 +25,10 @@ def _case_count(text: str) -> int | str:
 
 # Each argument once: its names and settings.
 _ARGUMENTS: dict[str, dict[str, Any]] = {
-    "problem": {"metavar": "PROBLEM", "help": "an id, a YAML spec, a folder of tests or a package"},
+    "problem": {
+        "metavar": "PROBLEM",
+        "help": "an id, a YAML spec, a folder of tests, a package, or a source that has CPH tests",
+    },
     "problems": {
         "metavar": "PROBLEM",
         "nargs": "*",
@@ -108,6 +111,27 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "action": "store_true",
         "help": "look for holes in the tests with mutants of the reference",
     },
+    "--debug": {
+        "action": "store_true",
+        "help": "judge C and C++ under sanitizers, and show standard error of every test",
+    },
+    "--float": {"metavar": "TOLERANCE", "type": float, "help": "the absolute or relative error allowed"},
+    "--ignore-case": {"action": "store_true", "help": "YES is as good as yes"},
+    "--checker": {
+        "metavar": "PROGRAM",
+        "help": "a testlib checker's source, FILE.py:FUNCTION, or tokens, lines or exact",
+    },
+    "--input-file": {"metavar": "NAME", "help": "the program reads this file"},
+    "--output-file": {"metavar": "NAME", "help": "the program writes this file"},
+    "--include": {
+        "metavar": "DIR",
+        "action": "append",
+        "default": [],
+        "help": "a library folder, for #include or import; may be repeated",
+    },
+    "--python": {"metavar": "PATH", "help": "that interpreter or virtual environment, with its packages"},
+    "--port": {"metavar": "N", "type": int, "default": 10043, "help": "the port on loopback (default 10043)"},
+    "--once": {"action": "store_true", "help": "end after one problem, or one whole contest"},
     "--contract": {"metavar": "SPEC", "help": "a spec whose input and output blocks describe this problem"},
     "--json": {"action": "store_true", "help": "print one JSON object"},
     "--html": {"metavar": "FILE", "help": "also write a self-contained page"},
@@ -120,10 +144,17 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--no-sandbox": {"action": "store_true", "help": "run programs unconfined, under limits alone"},
     "--scheduler": {"metavar": "ADDRESS", "help": "run programs on a Dask cluster"},
 }
-_REWORDED = {("infer", "--out"): {"metavar": "FILE", "help": "write it to this new file"}}
+_REWORDED = {
+    ("infer", "--out"): {"metavar": "FILE", "help": "write it to this new file"},
+    ("listen", "--out"): {"metavar": "DIR", "default": ".", "help": "where the folders go (default: here)"},
+}
 _RUNS = "-j/--jobs --no-sandbox"
 _LIMITS = "--time-limit --memory-limit --output-limit"
-_JUDGES = f"--contract --html --junit --csv {_LIMITS} {_RUNS}"
+_SETUP = "--include --python"
+_FILES = "--input-file --output-file"
+_JUDGES = (
+    f"--float --ignore-case --checker {_FILES} {_SETUP} --contract --html --junit --csv {_LIMITS} {_RUNS}"
+)
 
 _COMMANDS = {
     "list": ("the problems in reach", ""),
@@ -133,15 +164,16 @@ _COMMANDS = {
     ),
     "run": (
         "judge submissions",
-        f"problem submissions --all --strict --test --lang --watch --resume {_JUDGES} --scheduler",
+        f"problem submissions --all --strict --test --lang --debug --watch --resume {_JUDGES} --scheduler",
     ),
-    "validate": ("check that inputs keep the contract", f"problem inputs --fix --contract {_RUNS}"),
-    "infer": ("print a spec whose contract is inferred from the tests", f"problem --out {_RUNS}"),
+    "validate": ("check that inputs keep the contract", f"problem inputs --fix --contract {_SETUP} {_RUNS}"),
+    "infer": ("print a spec whose contract is inferred from the tests", f"problem --out {_SETUP} {_RUNS}"),
     "gen": (
         "make an input, or a folder of tests",
-        f"problem generator_call --seed --cases --files --out --against --contract {_LIMITS} {_RUNS}",
+        f"problem generator_call --seed --cases --files --out --against --contract "
+        f"{_FILES} {_SETUP} {_LIMITS} {_RUNS}",
     ),
-    "build": ("write the tests that the spec plans", f"problem {_LIMITS} {_RUNS}"),
+    "build": ("write the tests that the spec plans", f"problem {_SETUP} {_LIMITS} {_RUNS}"),
     "verify": ("check tests, generators and solutions", f"problems --mutants --save {_JUDGES}"),
     "stress": (
         "search for a failing input and shrink it",
@@ -156,6 +188,7 @@ _COMMANDS = {
         "solutions side by side, grouped by fault",
         f"problem solutions --all --strict --test --lang --fresh --repeat --no-groups {_JUDGES} --scheduler",
     ),
+    "listen": ("receive problems from the Competitive Companion browser extension", "--port --out --once"),
     "new": ("start a problem", f"id {_RUNS}"),
     "export": ("write a Kattis package", f"problem --out --contract {_LIMITS} {_RUNS}"),
     "doctor": ("show which languages and isolation work here", _RUNS),

@@ -10,7 +10,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from ojharness.base.text import printable
+from ojharness.cli import tell
 from ojharness.cli.output import check_destinations, deliver
+from ojharness.customise import customised
 from ojharness.errors import UsageError
 from ojharness.formats.load import load_problem, workspace_problems
 from ojharness.model import Problem
@@ -31,14 +34,20 @@ class Invocation:
             output_limit=arguments.output_limit,
             no_sandbox=bool(arguments.no_sandbox),
             scheduler=arguments.scheduler,
+            tolerance=arguments.float,
+            ignore_case=bool(arguments.ignore_case),
+            checker=arguments.checker,
+            input_file=arguments.input_file,
+            output_file=arguments.output_file,
+            include=arguments.include or (),
+            python=arguments.python,
             listener=listener,
             owns_process=arguments.owns_process,
         )
 
     def problem(self, name: str | None = None) -> Problem:
-        self.problems.append(
-            load_problem(self.arguments.problem if name is None else name, self.arguments.contract)
-        )
+        problem = load_problem(self.arguments.problem if name is None else name, self.arguments.contract)
+        self.problems.append(customised(problem, self.options))
         return self.problems[-1]
 
 
@@ -49,14 +58,14 @@ def dispatch(arguments: Namespace) -> int:
 
         if arguments.json:
             raise UsageError("--watch prints many reports, and --json promises one")
-        watch(arguments.submissions, lambda: _once(arguments))
+        watch(arguments.submissions, arguments.include, lambda: _once(arguments))
     return _once(arguments)
 
 
 def _once(arguments: Namespace) -> int:
     with contextlib.ExitStack() as stack:
         listener = None
-        if sys.stderr.isatty():
+        if sys.stderr.isatty() and arguments.command != "listen":
             from ojharness.reports.terminal.progress import LiveProgress
 
             listener = stack.enter_context(LiveProgress())
@@ -112,7 +121,8 @@ def _selection(given: Namespace) -> dict[str, Any]:
 def _run(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.run import run
 
-    return run(call.problem(), given.submissions, call.options, resume=given.resume, **_selection(given))
+    extras = {"resume": given.resume, "debug": given.debug}
+    return run(call.problem(), given.submissions, call.options, **extras, **_selection(given))
 
 
 def _compare(call: Invocation, given: Namespace) -> Report:
@@ -201,6 +211,12 @@ def _shrink(call: Invocation, given: Namespace) -> Report:
     return shrink(call.problem(), given.submission, given.input, call.options, **_shrinking(given))
 
 
+def _listen(call: Invocation, given: Namespace) -> Report:
+    from ojharness.commands.listen.command import listen
+
+    return listen(Path(given.out), given.port, once=given.once, tell=lambda line: tell(printable(line, "")))
+
+
 def _new(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.new import new_problem
 
@@ -233,6 +249,7 @@ _COMMANDS: dict[str, Callable[[Invocation, Namespace], Report]] = {
     "stress": _stress,
     "shrink": _shrink,
     "compare": _compare,
+    "listen": _listen,
     "new": _new,
     "export": _export,
     "doctor": _doctor,

@@ -50,8 +50,9 @@ def _build(path: str, arguments: Namespace) -> None:
     from ojharness.execution.builds import build
     from ojharness.execution.isolation.levels import find_sandbox, requested_level
     from ojharness.programs.languages import load_languages
+    from ojharness.programs.own_setup import read_setup
     from ojharness.programs.sources import load_source
 
-    languages = load_languages()
+    languages = load_languages(read_setup(arguments.include, None))
     source = load_source(Path(path), languages, languages.named(arguments.lang) if arguments.lang else None)
     build(source, find_sandbox(requested_level(bool(arguments.no_sandbox))))

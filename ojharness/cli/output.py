@@ -39,7 +39,7 @@ def check_destinations(arguments: Namespace) -> None:
 
 def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], replay: str) -> int:
     styles = {problem.id: drawing_styles(problem) for problem in problems}
-    notes = list(report.notes)
+    notes = [] if isinstance(report, results.Listened) else list(report.notes)  # It tells them as it goes.
     if isinstance(report, results.Generated) and arguments.seed is None and not arguments.json:
         notes.append(f"--seed {report.seed} gives this input again")
     if len(notes) > _MOST_NOTES:
@@ -67,6 +67,10 @@ def _print(report: Report, arguments: Namespace, styles: Mapping[str, Styles], r
         from ojharness.reports.as_json import render_json
 
         sys.stdout.write(render_json(report))
+    elif isinstance(report, results.Listened):
+        sys.stdout.writelines(
+            f"{printable(one.folder)}\n" for one in report.problems if not sys.stdout.isatty()
+        )
     elif isinstance(report, results.InferResult) and report.written:
         tell(f"wrote {printable(report.written)}; pass it as --contract, or copy it into the problem's spec")
     elif isinstance(report, results.Generated | results.InferResult):
@@ -79,6 +83,8 @@ def _print(report: Report, arguments: Namespace, styles: Mapping[str, Styles], r
 
 
 def exit_code(report: Report) -> int:
+    if isinstance(report, results.Listened):
+        return INTERRUPTED if report.interrupted else OK
     if isinstance(report, results.StressResult):
         if report.interrupted:
             return INTERRUPTED

@@ -18,11 +18,11 @@ from ojharness.programs.sources import load_source
 _POLL_S = 0.2
 
 
-def watch(paths: Sequence[str], judge: Callable[[], object]) -> NoReturn:
+def watch(paths: Sequence[str], included: Sequence[str], judge: Callable[[], object]) -> NoReturn:
     """Ends only by an interrupt, or by an error in the first round."""
     is_first = True
     while True:
-        libraries = _libraries(paths)
+        libraries = _libraries(paths) + [file for one in included for file in visible_files(Path(one))]
         seen = _stamps(paths, libraries)
         try:
             judge()

@@ -5,11 +5,14 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from ojharness.base.blobs import PathName
 from ojharness.base.text import count_of
 from ojharness.errors import UsageError
+from ojharness.grading.failing_lines import locate_crashes, prepare_debugging
 from ojharness.grading.grader import grade
-from ojharness.grading.progress import EVERY_TEST, FIRST_FAILURE
+from ojharness.grading.progress import EVERY_TEST, FIRST_FAILURE, SubmissionProgress
 from ojharness.grading.submissions import collect, must_pass
 from ojharness.grading.suite import has_no_verdict, prepare_tests, select_tests
 from ojharness.grading.summary import summary
@@ -29,19 +32,23 @@ def run(
     globs: Sequence[str] = (),
     lang: str | None = None,
     resume: bool = False,
+    debug: bool = False,
 ) -> RunResult:
     notes: list[str] = []
     solutions = must_pass(collect(problem, paths, lang, notes))
+    solutions = [replace(one, source=replace(one.source, is_debugged=debug)) for one in solutions]
     tests = select_tests(problem, globs)
     problem = settle_limits(problem, options)
     sources = [one.source for one in solutions]
     with (
-        Session(problem, options, sources, units=len(solutions) * len(tests)) as session,
+        Session(problem, options, sources, units=len(solutions) * (len(tests) + debug)) as session,
         contextlib.ExitStack() as stack,
     ):
         session.note(*notes)
         tests = prepare_tests(session, tests, strict=strict)
         _account_for_missing_answers(session, tests)
+        if debug:
+            prepare_debugging(session, sources, tests)
         kept = None
         if resume:
             from ojharness.grading.kept_results import KeptResults
@@ -52,7 +59,21 @@ def run(
         graded = grade(session, solutions, tests, EVERY_TEST if every_test else FIRST_FAILURE, kept)
         if all(progress.missing_toolchain for progress in graded):
             raise UsageError(f"{graded[0].source.path}: {graded[0].missing_toolchain}")
+        locate_crashes(session, graded)
+        if debug:
+            _account_for_unchecked_tests(session, graded)
         return RunResult(**summary(session, tests, graded))
+
+
+def _account_for_unchecked_tests(session: Session, graded: Sequence[SubmissionProgress]) -> None:
+    from ojharness.judging.debugged_program import UNCHECKED
+
+    for progress in graded:
+        names = [progress.tests[index].name for index, one in progress.counted() if one.message == UNCHECKED]
+        if names:
+            session.note(
+                f"{progress.source.path} on {count_of(len(names), 'test')}, such as {names[0]}: {UNCHECKED}"
+            )
 
 
 def _account_for_missing_answers(session: Session, tests: Sequence[Test]) -> None:

@@ -54,6 +54,7 @@ def shrink(
             if finder.compiles(compiling):
                 finder.adopt(session.here.call(confirm, grounds.pair, data, None, False))
                 finder.make_smaller(session)
+                finder.find_line(session)
         except KeyboardInterrupt:
             finder.salvage(session)
         if grounds.inference and grounds.inference.obstacle and not grounds.can_shrink:

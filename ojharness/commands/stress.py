@@ -89,6 +89,7 @@ def stress(
                 is_brief = grounds.lacks_oracle and not slowest
                 stages.run(_budget(seconds, files, bool(calls) and calls[0].finite, is_brief))
                 timed = _slowest(session, finder, stages, save) if slowest else None
+                finder.find_line(session)
         except KeyboardInterrupt:
             finder.salvage(session)
         if stages is None:

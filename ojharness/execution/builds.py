@@ -24,15 +24,10 @@ from ojharness.execution import build_inputs
 from ojharness.execution.build_turns import turn_for
 from ojharness.execution.isolation.jail import Jail, Sandbox
 from ojharness.execution.isolation.view import secrets_inside
+from ojharness.execution.pythons import own_python
 from ojharness.execution.streams import lay_out
 from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, RunStats, Stop
-from ojharness.execution.toolchains import (
-    MissingToolchain,
-    Toolchain,
-    find_toolchain,
-    is_gcc_or_clang,
-    own_python,
-)
+from ojharness.execution.toolchains import MissingToolchain, Toolchain, find_toolchain, is_gcc_or_clang
 from ojharness.execution.variants import BuildVariant
 from ojharness.model import MIB, NOT_ADMITTED, Fallback, Source
 
@@ -44,7 +39,9 @@ COMPILE_CAPS = Caps(
     disk_bytes=512 * MIB,
     stack_bytes=64 * MIB,
 )
-_MESSAGE_BYTES = 8000
+MESSAGES = ".messages"
+
+_MESSAGE_BYTES, _KEPT_MESSAGE_BYTES = 8000, 1 << 18
 _BINARY = "submission.bin"
 _REFUSED_MEMORY = r"(?m)^(?:[\w+]+: )?(?:out of memory allocating|virtual memory exhausted)"
 _FILE_TOO_LARGE = r"(?m)^[\w+.-]+: .*File size limit exceeded"
@@ -79,6 +76,7 @@ class Build(Struct, frozen=True):
             "tool": self.toolchain.tool,
             "bin": os.path.dirname(self.toolchain.tool),
             "root": os.path.dirname(os.path.dirname(self.toolchain.tool)),
+            "runtime": self.toolchain.runtime,
             "python": own_python(),
             "folder": self.folder,
             "main": f"{self.folder}/{source.main}",
@@ -117,6 +115,11 @@ class Build(Struct, frozen=True):
     def shared_cache(self) -> str:
         """Kept between compilations and closed to programs; Go would rebuild its library without it."""
         return str(cache_folder(f"compilers/{fingerprint(self.toolchain.stamp)}"))
+
+    def messages(self) -> str:
+        """What the compiler printed, though it succeeded."""
+        path = Path(self.folder, MESSAGES)
+        return decode(path.read_bytes()) if path.is_file() else ""
 
     def last_words(self, stderr: bytes) -> str:
         """The line that names the cause of a Python crash, and of most others."""
@@ -272,6 +275,9 @@ def compile_in_jail(draft: Build, sandbox: Sandbox, target: Path, writable: Sequ
             command += way.add
         for made in list(jail.scratch.iterdir()):
             made.rename(target / made.name)
+        if printed.strip():
+            remove_tree(target / MESSAGES)  # A build script may have left a link of that name.
+            (target / MESSAGES).write_bytes(printed[:_KEPT_MESSAGE_BYTES])
     _make_executable(target)
     return headers
 

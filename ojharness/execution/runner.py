@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ojharness.base.cache import INVENTORY
 from ojharness.errors import MachineFault
-from ojharness.execution.builds import Build
+from ojharness.execution.builds import MESSAGES, Build
 from ojharness.execution.isolation.jail import Jail, Sandbox, SupervisorDied
 from ojharness.execution.launchers import COLD
 from ojharness.execution.launchers.launcher import Launcher
@@ -61,7 +61,7 @@ class Runner:
         self._streams: tuple[int, int] | None = None  # Of a cold run that is under way.
         self._is_resident_running = False
         own = sorted(os.listdir(build.folder)) if build.source.works_among_its_files else []
-        self._own_files = [f"{build.folder}/{name}" for name in own if name != INVENTORY]
+        self._own_files = [f"{build.folder}/{name}" for name in own if name not in (INVENTORY, MESSAGES)]
 
     def run(
         self,

@@ -4,10 +4,8 @@ import functools
 import glob
 import os
 import re
-import site
 import subprocess
 import sys
-import sysconfig
 from pathlib import Path
 
 import msgspec
@@ -18,9 +16,9 @@ from ojharness.base.text import decode
 from ojharness.errors import MachineFault, UsageError
 from ojharness.execution.isolation.view import is_within
 from ojharness.execution.machine_trouble import trouble_in
-from ojharness.model import Language
+from ojharness.execution.pythons import own_installation, without_hooks
+from ojharness.model import Language, Python
 
-_OWN_PACKAGES_ONLY = "include-system-site-packages = false\n"
 _WRAPPERS = ("ccache", "sccache", "distcc")  # They need a home folder, which a jail does not have.
 
 
@@ -35,11 +33,7 @@ class Toolchain(msgspec.Struct, frozen=True):
     version: str
     roots: tuple[str, ...]  # What a jail must show for it to work.
     stamp: str  # Changes when the program file does.
-
-
-def own_python() -> str:
-    """The interpreter behind the judge's virtual environment, so that submissions see none of that."""
-    return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+    runtime: str = ""  # The program that runs what the tool has compiled, where that is another.
 
 
 def readable_paths(language: Language) -> list[str]:
@@ -52,7 +46,9 @@ def find_toolchain(language: Language) -> Toolchain:
         language = msgspec.structs.replace(language, tool=("sh" if "{" in first else first,))
     for name in language.tool:
         if found := name if name == "{python}" else _on_path(name):
-            toolchain = _plain_python() if name == "{python}" else _inspect(language, found, _stamp(found))
+            is_python = name == "{python}"
+            toolchain = _of_python(language.python) if is_python else _inspect(language, found, _stamp(found))
+            toolchain = _with_runtime(language, toolchain) if language.runtime else toolchain
             extra = readable_paths(language)
             return msgspec.structs.replace(toolchain, roots=tuple(sorted({*toolchain.roots, *extra})))
     raise MissingToolchain(
@@ -67,26 +63,34 @@ def is_gcc_or_clang(language: Language, toolchain: Toolchain) -> bool:
     return is_driver and bool(re.search(r"Free Software Foundation|clang version", toolchain.stamp))
 
 
-def _plain_python() -> Toolchain:
-    """Our own interpreter with its packages, but without the start-up hooks that some of them install.
-
-    Those `.pth` files can take several times as long as Python itself, and the submission would pay for it.
-    """
-    python, packages = own_python(), site.getsitepackages([sys.base_prefix, sys.base_exec_prefix])
-
-    def fill(folder: Path) -> None:
-        own = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder)}))
-        own.mkdir(parents=True)
-        (own / "installed.pth").write_bytes(os.fsencode("\n".join(packages)))
-        (folder / "pyvenv.cfg").write_bytes(
-            os.fsencode(f"home = {os.path.dirname(python)}\n{_OWN_PACKAGES_ONLY}")
+def _with_runtime(language: Language, compiler: Toolchain) -> Toolchain:
+    """The one beside the compiler, if there is one."""
+    asked = ("-XshowSettings:properties", "-version") if language.runtime == "java" else ()
+    beside = os.path.join(os.path.dirname(compiler.tool), language.runtime)
+    runtime = find_toolchain(
+        Language(
+            language.id,
+            language.name,
+            run=(),
+            tool=(beside if os.path.isfile(beside) else language.runtime,),
+            install=language.install,
+            locate=asked,
+            version=asked[1:] or ("--version",),
         )
-        (folder / "bin").mkdir()
-        (folder / "bin/python3").symlink_to(python)
+    )
+    roots = (*compiler.roots, *runtime.roots)
+    return Toolchain(compiler.tool, compiler.version, roots, compiler.stamp + runtime.stamp, runtime.tool)
 
-    folder = cached_entry("toolchains", fingerprint(python, sys.version, packages), fill)
-    version = f"Python {sys.version.split()[0]}"
-    return Toolchain(f"{folder}/bin/python3", version, (*roots_of(python), str(folder)), sys.version)
+
+def _of_python(named: Python | None) -> Toolchain:
+    python = named or own_installation()
+    folder = without_hooks(python)
+    roots, stamp = [*roots_of(python.executable), str(folder)], python.version
+    if named:  # Installing or removing a package changes its folder.
+        roots += python.packages
+        stamp += "".join(map(_stamp, filter(os.path.exists, python.packages)))
+    version = f"{'PyPy' if python.is_pypy else 'Python'} {python.version.split()[0]}"
+    return Toolchain(f"{folder}/bin/python3", version, tuple(roots), stamp)
 
 
 def roots_of(program: str) -> tuple[str, ...]:
@@ -123,7 +127,7 @@ def _stamp(path: str) -> str:
 def _inspect(language: Language, found: str, stamp: str) -> Toolchain:
     if _is_shim(found):  # What it stands for can change while it stays the same, so ask every time.
         located = _locate(language, found)
-        if located == found:
+        if located == found and not language.runtime:  # A script that starts a JVM takes seconds to ask.
             return _describe(language, found)
         found, stamp = located, _stamp(located)
 
@@ -164,7 +168,8 @@ def _describe(language: Language, found: str) -> Toolchain:
     tool = found if "++" in os.path.basename(found) and "++" not in os.path.basename(real) else real
     version = _ask(language, tool, language.version, must_work=bool(language.install)).strip()
     roots = sorted({tool, *roots_of(real)})
-    return Toolchain(tool, version.partition("\n")[0][:200], tuple(roots), _stamp(real) + version)
+    named = next((line for line in version.split("\n") if "warning" not in line.lower()), "")
+    return Toolchain(tool, named.removeprefix("info: ")[:200], tuple(roots), _stamp(real) + version)
 
 
 def _ask(language: Language, tool: str, arguments: tuple[str, ...], must_work: bool = True) -> str:

@@ -96,6 +96,10 @@ def _load_path(path: Path, languages: Languages) -> Problem:
         foreign.refuse_if_foreign(path.parent)
     if path.suffix.lower() in (".yaml", ".yml") or is_spec(path):
         return load_spec(path, languages)
+    from ojharness.formats import cph
+
+    if saved := path if path.suffix.lower() == cph.ENDING else cph.saved_for(path):
+        return cph.load_cph(saved)
     raise UsageError(f"{path}: a PROBLEM is an id, a YAML spec, a folder or a zip; is the problem left out?")
 
 
@@ -198,6 +202,11 @@ def _load_plain(folder: Path) -> Problem:
         )
     ini = domjudge.read_ini(folder, remarks, has_checker=False)
     tests, notes, faults = find_tests(folder)
+    if not (tests or faults):
+        from ojharness.formats import cph
+
+        if saved := cph.only_one_in(folder):
+            return cph.load_cph(saved)
     remarks.notes += notes
     return Problem(
         real.name,

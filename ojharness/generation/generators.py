@@ -130,7 +130,7 @@ def find_generator(
         raise UsageError(f"{problem.id} has no generator '{name}', and there is no such file{hint}")
     if cases is not None:
         raise UsageError(f"--cases does not apply to a generator program such as {name}")
-    program = load_source(Path(name), load_languages(), trusted=True)
+    program = load_source(Path(name), load_languages(problem.own_setup), trusted=True)
     return GeneratorCall(name, Legality.of_any_group(problem), program, args=tuple(texts.items()))
 
 

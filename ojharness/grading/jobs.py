@@ -57,6 +57,7 @@ class TestOutcome(Struct, frozen=True):
     reused: bool = False
     was_crowded: bool = False
     wrote_files: bool = False
+    stderr: str = ""  # Only under `--debug`.
 
     @property
     def is_lasting(self) -> bool:
@@ -69,7 +70,7 @@ def compile_source(context: WorkerContext, source: Source) -> CompileOutcome:
     try:
         return CompileOutcome(os.path.basename(build(source, context.sandbox).folder))
     except CompileError as error:
-        from ojharness.judging.hints import compile_hint
+        from ojharness.judging.hints.of_builds import compile_hint
 
         return CompileOutcome("", Verdict.CE, str(error), compile_hint(source, str(error)))
     except (MissingToolchain, JudgeFault) as error:
@@ -81,7 +82,7 @@ def judge_tests(
 ) -> list[TestOutcome]:
     """Outcomes for the leading tests, at least one. With `explain`, the first failure has its evidence."""
     try:
-        program = JudgedProgram(context, source)
+        program = _program(context, source)
     except (CompileError, MissingToolchain, JudgeFault) as error:  # It has compiled on another machine.
         return [TestOutcome(Verdict.JE, message=str(error))]
     outcomes: list[TestOutcome] = []
@@ -110,6 +111,14 @@ def judge_tests(
     return outcomes
 
 
+def _program(context: WorkerContext, source: Source) -> JudgedProgram:
+    if source.is_debugged and source.language.family == "c":
+        from ojharness.judging.debugged_program import DebuggedProgram
+
+        return DebuggedProgram(context, source)
+    return JudgedProgram(context, source)
+
+
 def _manner_of_failing(stats: RunStats) -> str:
     """The ending, and the exception if one is named, less the numbers that vary with the input."""
     if stats.stop in (Stop.WALL, Stop.ENDLESS):
@@ -135,4 +144,5 @@ def outcome_of(program: JudgedProgram, attempt: Attempt) -> TestOutcome:
     outcome = TestOutcome(
         ruling.verdict, *figures, ruling.message, ruling.score, stats.stop, near_limit, digest, output
     )
-    return replace(outcome, was_crowded=stats.was_crowded, wrote_files=stats.wrote_files)
+    stderr = program.runner.build.in_users_words(decode(stats.stderr)) if program.source.is_debugged else ""
+    return replace(outcome, was_crowded=stats.was_crowded, wrote_files=stats.wrote_files, stderr=stderr)

@@ -174,6 +174,7 @@ def _test_result(problem: Problem, test: Test, outcome: TestOutcome) -> TestResu
         message="no answer to compare with" if passed and has_no_verdict(problem, test) else outcome.message,
         score=score,
         reused=outcome.reused,
+        stderr=outcome.stderr,
     )
 
 

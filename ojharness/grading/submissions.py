@@ -12,9 +12,9 @@ from ojharness.errors import UsageError
 from ojharness.execution.toolchains import MissingToolchain, find_toolchain
 from ojharness.formats.kattis.languages import code_of
 from ojharness.formats.solutions import ACCEPTED, expectation_for
-from ojharness.model import Problem, Solution, Source
+from ojharness.model import OwnSetup, Problem, Solution, Source
 from ojharness.programs.collector import Collector
-from ojharness.programs.languages import load_languages
+from ojharness.programs.languages import in_setup, load_languages
 from ojharness.programs.sources import UnknownLanguage, load_source, with_included
 
 _PYPY_NOTE = "Python runs under PyPy, as on Kattis; --lang python chooses CPython"
@@ -26,7 +26,7 @@ def collect(
     """Files, and the sources in folders and zips, each with the verdict that its folder expects."""
     if not paths:
         raise UsageError("name at least one submission")
-    languages = load_languages()
+    languages = load_languages(problem.own_setup)
     collector = Collector(languages, languages.named(lang) if lang else None)
     collector.add(paths)
     notes += collector.notes
@@ -47,7 +47,7 @@ def collect(
 
 def load_program(problem: Problem, path: PathName, lang: str | None, notes: list[str]) -> Source:
     """One solution: a file, or a folder that is one program."""
-    languages = load_languages()
+    languages = load_languages(problem.own_setup)
     try:
         source = load_source(Path(path), languages, languages.named(lang) if lang else None)
     except UnknownLanguage as error:
@@ -73,6 +73,9 @@ def must_pass(solutions: Sequence[Solution]) -> list[Solution]:
 def adapt(problem: Problem, source: Source, notes: list[str], *, keep_language: bool = False) -> Source:
     """The source as the problem's own judge would take it."""
     notes += source.notes
+    if problem.own_setup.libraries and not source.language.include:
+        notes.append(f"--include has no effect on {source.language.name}")
+    source = _without_tests(problem, source)
     included = dict(problem.included)
     if (
         files := included.get(code_of(source.language))
@@ -80,8 +83,9 @@ def adapt(problem: Problem, source: Source, notes: list[str], *, keep_language: 
         or included.get("default")
     ):
         source = with_included(source, files)
-    if problem.prefers_pypy and source.language.id == "python" and not keep_language:
-        pypy = load_languages().named("pypy")
+    is_chosen = keep_language or source.language.python
+    if problem.prefers_pypy and source.language.id == "python" and not is_chosen:
+        pypy = load_languages(OwnSetup(problem.own_setup.libraries)).named("pypy")
         try:
             find_toolchain(pypy)
             source, note = replace(source, language=pypy), _PYPY_NOTE
@@ -105,11 +109,26 @@ def _submitted(problem: Problem, source: Source, notes: list[str], *, keep_langu
     return replace(adapt(problem, source, notes, keep_language=keep_language), refusal=refusal)
 
 
+def _without_tests(problem: Problem, source: Source) -> Source:
+    """A header needs no extension, and neither does a test's answer. A program must not include one."""
+    home = os.path.dirname(source.path)
+    bare = {
+        name: os.path.realpath(os.path.join(home, blob.name))
+        for name, blob in source.files
+        if name != source.main and not Path(name).suffix and not source.works_among_its_files
+    }
+    if not bare:
+        return source
+    blobs = (blob for test in problem.tests for blob in (test.input, test.answer) if blob and blob.path)
+    secret = {os.path.realpath(blob.path or "") for blob in blobs}
+    return replace(source, files=tuple(file for file in source.files if bare.get(file[0]) not in secret))
+
+
 def _as_its_package_has_it(problem: Problem, source: Source, *, whole_folders: bool = False) -> Source:
     """A package's own solution keeps the language, entry point and constants that the package gives it."""
     if problem.kind in ("kattis", "polygon"):
         own = {os.path.abspath(one.source.path): one.source for one in problem.solutions}
         for path in (source.path, *(map(str, Path(source.path).parents) if whole_folders else ())):
             if known := own.get(os.path.abspath(path)):
-                return replace(known, path=path)
+                return in_setup(replace(known, path=path), problem.own_setup)
     return source

@@ -9,9 +9,10 @@ from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases
 from ojharness.judging.comparison import Mismatch, show_token
 from ojharness.judging.diff import excerpt
 from ojharness.judging.evidence import KEPT_BYTES, Evidence
-from ojharness.judging.hints import run_hint
+from ojharness.judging.hints.of_runs import LOOSE_COMPARATOR, run_hint
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import Verdict
+from ojharness.results import Location
 
 _STDERR_CHARS = 2000
 
@@ -35,7 +36,8 @@ def describe_failure(
     comparison = problem.comparison_for(attempt.test)
     data = attempt.data if whole_input else attempt.data[:KEPT_BYTES]
     confined = program.context.sandbox.level != "none"
-    return Evidence(
+    hint = run_hint(problem, program.source, attempt, confined=confined)
+    evidence = Evidence(
         verdict=ruling.verdict,
         input=data,
         answer=answer.read(None if whole_input else KEPT_BYTES),
@@ -45,12 +47,26 @@ def describe_failure(
         message=_contrast(answer, attempt.output, ruling.message) if ruling.mismatch else ruling.message,
         drawings=describe_cases(problem, "draw", cases),
         explanation="".join(describe_cases(problem, "explain", cases[-1:])),
-        hint=run_hint(program.source, attempt, confined=confined, uses_files=any(problem.io_files)),
+        hint=hint,
+        blames_comparator=hint.startswith(LOOSE_COMPARATOR),
         stderr=stderr,
         conversation=list(attempt.conversation),
         diff=excerpt(comparison, answer, attempt.output, mismatch) if mismatch else None,
         is_from_warm_run=program.context.starts_warm,
     )
+    location = attempt.locations[0] if attempt.locations else _location_in_stderr(program, attempt)
+    return evidence.located(location, list(attempt.locations[1:]))
+
+
+def _location_in_stderr(program: JudgedProgram, attempt: Attempt) -> Location | None:
+    """A wrong answer may have one too: a thread can die alone."""
+    if not attempt.stats.stderr or attempt.verdict not in (Verdict.RTE, Verdict.MLE, Verdict.WA):
+        return None
+    from ojharness.judging.failing_line.own_lines import OwnLines
+    from ojharness.judging.failing_line.traces import location_in_trace
+
+    lines = OwnLines(program.source, program.runner.build.folder)
+    return location_in_trace(lines, decode(attempt.stats.stderr))
 
 
 def _contrast(answer: Output, output: Output, otherwise: str) -> str:

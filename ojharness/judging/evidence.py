@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ojharness.base.text import decode
 from ojharness.errors import JudgeFault
 from ojharness.model import Verdict
-from ojharness.results import Diff, Failure
+from ojharness.results import Diff, Failure, Location
 
 KEPT_BYTES = 64 * 1024
 
@@ -42,6 +42,9 @@ class Evidence(Struct, frozen=True, kw_only=True):
     stderr: str = ""
     conversation: list[str] = []
     diff: Diff | None = None
+    location: Location | None = None
+    warnings: list[Location] = []
+    blames_comparator: bool = False  # Whether the hint does, on a guess that the failing line may refute.
     pace: Pace | None = None
     is_from_warm_run: bool = False  # It may then be the launcher's doing.
 
@@ -50,8 +53,13 @@ class Evidence(Struct, frozen=True, kw_only=True):
         """For an input on which the judge's own side failed."""
         return cls(verdict=Verdict.JE, message=str(fault), input=data)
 
+    def located(self, location: Location | None, warnings: list[Location]) -> Evidence:
+        is_refuted = location and self.blames_comparator and "comparator" not in location.message
+        hint = "" if is_refuted else self.hint
+        return replace(self, location=location, warnings=warnings, hint=hint)
+
     def as_failure(self) -> Failure:
         fields = asdict(self)
-        del fields["unanswered"], fields["pace"], fields["is_from_warm_run"]
+        del fields["unanswered"], fields["pace"], fields["is_from_warm_run"], fields["blames_comparator"]
         data, answer, output = (decode(fields.pop(name)) for name in ("input", "answer", "output"))
         return Failure(input=data, expected=answer, got=output, **fields)

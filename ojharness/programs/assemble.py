@@ -6,7 +6,16 @@ from pathlib import Path
 
 from ojharness.execution.variants import BuildVariant
 from ojharness.model import Language, Source
-from ojharness.programs.families import FAMILIES, c_angle_includes, endings_of, is_unit, java_names
+from ojharness.programs.families import (
+    FAMILIES,
+    c_angle_includes,
+    c_includes,
+    endings_of,
+    haskell_start,
+    is_unit,
+    java_names,
+    kotlin_start,
+)
 
 # A single file is compiled under this name: its own may shadow a library (`random.py`), look like a flag,
 # or mean something to the compiler (`a_test.go`).
@@ -28,10 +37,16 @@ def assemble(
     if name not in files:
         files = {name if old == main else old: data for old, data in files.items()}
         main = name
+    if language.family == "kotlin":  # A file that has been renamed has a class of another name.
+        entry = entry if entry and not (rename and entry.endswith("Kt")) else kotlin_start(text, main)
+    elif language.family == "haskell":
+        entry = haskell_start(text)
     source = Source.of(path, language, files, [main, *_other_units(files, main, language)], entry)
     if language.family == "c" and len(files) > 1:
-        in_angles = c_angle_includes(b"\n".join(files.values()).decode(errors="replace"))
-        if not files.keys().isdisjoint(in_angles):
+        texts = {name: data.decode(errors="replace") for name, data in files.items()}
+        from_top = [used for text in texts.values() for used in c_angle_includes(text)]
+        from_top += [used for name, text in texts.items() if "/" in name for used in c_includes(text)]
+        if not files.keys().isdisjoint(from_top):
             # After the system's, so that a local math.h hides nothing.
             home = "_/" * max(name.count("../") for name in files) or "."
             return BuildVariant(added=("-idirafter", home)).of(source)

@@ -13,6 +13,7 @@ HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc")
 _C_NOISE = (
     r'''//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.[^'\n]{0,8}|[^'\\\n])\''''
 )
+_LIKE_C = ("c", "java", "go", "kotlin", "csharp")
 _PYTHON_NOISE = r"""(?s)#[^\n]*|[fF]?(?:'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*")"""
 _JAVA_TOKENS = (
     r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed|@\w+)\s+)*)?"
@@ -35,8 +36,17 @@ class Family(Struct, frozen=True):
 
 
 def without_comments(text: str) -> str:
-    """C-like source with its comments and literals blanked."""
-    return re.sub(_C_NOISE, " ", text, flags=re.DOTALL)
+    """C-like source with its comments and literals blanked. Lines keep their numbers."""
+    return re.sub(_C_NOISE, lambda noise: " " + "\n" * noise[0].count("\n"), text, flags=re.DOTALL)
+
+
+def with_literals_only(text: str) -> str:
+    """As `without_comments`, but its literals stay."""
+
+    def kept(noise: re.Match[str]) -> str:
+        return " " + "\n" * noise[0].count("\n") if noise[0].startswith("/") else noise[0]
+
+    return re.sub(_C_NOISE, kept, text, flags=re.DOTALL)
 
 
 def c_includes(text: str) -> list[str]:
@@ -89,7 +99,7 @@ def code_of(text: str, family: str) -> str:
             lambda match: match[0] if match[0][0] in "fF" or "/dev/stdin" in match[0] else " ",
             text,
         )
-    return without_comments(text) if family in ("c", "java", "go") else re.sub(r"(?m)^\s*//.*", "", text)
+    return without_comments(text) if family in _LIKE_C else re.sub(r"(?m)^\s*//.*", "", text)
 
 
 def _rust_references(text: str) -> Iterator[str]:
@@ -100,6 +110,16 @@ def _rust_references(text: str) -> Iterator[str]:
 def _javascript_references(text: str) -> Iterator[str]:
     for name in re.findall(r"""(?:require\s*\(|\bfrom)\s*["'](\.[^"'\n\0]+)["']""", text):
         yield from (name, f"{name}.js")
+
+
+def _ruby_references(text: str) -> Iterator[str]:
+    for name in re.findall(r"""(?m)^[^#\n]*\brequire_relative[ (]*["']([^"'\n\0]+)["']""", text):
+        yield from (name, f"{name}.rb")
+
+
+def _haskell_references(text: str) -> Iterator[str]:
+    for module in re.findall(r"(?m)^import\s+(?:qualified\s+)?([A-Z][\w.]*)", text):
+        yield module.replace(".", "/") + ".hs"
 
 
 FAMILIES = {
@@ -116,6 +136,12 @@ FAMILIES = {
         separate_units=False,
     ),
     "go": Family(r"\bfunc\s+main\s*\(", lambda _: iter(()), (".go",)),
+    "kotlin": Family(r"\bfun\s+main\s*\(", lambda _: iter(()), (".kt",)),
+    "csharp": Family(r"\bMain\s*\(", lambda _: iter(()), (".cs",)),
+    "haskell": Family(r"(?m)^main\b", _haskell_references, (".hs",), separate_units=False),
+    "ruby": Family(
+        r"\b(?:gets|STDIN|ARGF|readlines?)\b|\$(?:stdin|<)", _ruby_references, (".rb",), separate_units=False
+    ),
 }
 
 
@@ -144,6 +170,24 @@ def java_names(text: str) -> tuple[str | None, str | None]:
     found = starts["main"] or starts["bare_main"]
     start = next((name for name in (public, "Main", *found) if name in found), public)
     return public, start and ".".join((*java_package(text), start))
+
+
+def kotlin_start(text: str, file: str) -> str:
+    """The class that holds `main`: one named after the file, or an object that marks it as static."""
+    code = without_comments(text)
+    package = re.search(r"(?m)^\s*package\s+([\w.]+)", code)
+    chosen = re.search(r'@file:JvmName\(\s*"(\w+)"', with_literals_only(text))
+    stem = re.sub(r"\W", "_", file.rpartition("/")[2].rpartition(".")[0])
+    name = chosen[1] if chosen else f"{'_' * stem[:1].isdigit()}{stem[:1].upper()}{stem[1:]}Kt"
+    if static := re.search(r"@JvmStatic\s+(?:public\s+)?fun\s+main\b", code):
+        owners = re.findall(r"(?m)^(?:\w+ )*(?:object|class)\s+(\w+)", code[: static.start()])
+        name = owners[-1] if owners else name
+    return f"{package[1]}.{name}" if package else name
+
+
+def haskell_start(text: str) -> str:
+    """GHC links nothing for a module of another name than Main, unless it is told to."""
+    return named[1] if (named := re.search(r"(?m)^module\s+([\w.]+)", text)) else "Main"
 
 
 def is_program(data: bytes, language: Language) -> bool:

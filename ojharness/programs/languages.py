@@ -16,20 +16,24 @@ from ojharness.base.cache import cached_entry, user_folder
 from ojharness.base.units import parse_bytes, parse_seconds
 from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError, did_you_mean
-from ojharness.model import Fallback, Language
+from ojharness.model import Fallback, Language, OwnSetup, Source
 from ojharness.programs.families import FAMILIES
 
 PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 _PLACEHOLDERS = (
-    *("tool", "bin", "root", "cache", "python", "folder", "main", "sources", "binary", "entry"),
+    *("tool", "bin", "root", "cache", "python", "folder", "main", "sources", "binary", "entry", "runtime"),
     *("memory_mib", "heap_mib", "young_mib", "stack_mib", "stack_kib"),
 )
 _MAX_FACTOR = 100
+# Nothing comes to depend on these where it could do without: a user's entry that has its own `run` stands
+# alone, and a package's validator or main solution is passed over if need be.
+OPTIONAL_LANGUAGES = ("kotlin", "csharp", "haskell", "ruby")
 _ALIASES = {
     **dict.fromkeys(("c++", "cxx", "cpp20", "c++20"), "cpp"),
     **dict.fromkeys(("c++98", "gnu++98", "cpp-old"), "cpp98"),
     **dict.fromkeys(("py", "python3"), "python"),
     **dict.fromkeys(("js", "node"), "javascript"),
+    **dict.fromkeys(("c#", "cs"), "csharp"),
     "c++17": "cpp17",
     "c++23": "cpp23",
     "pypy3": "pypy",
@@ -43,7 +47,6 @@ OTHER_LANGUAGES = {
     ".cl": "Common Lisp",
     ".cob": "COBOL",
     ".cr": "Crystal",
-    ".cs": "C#",
     ".ctd": "Checktestdata",
     ".d": "D",
     ".dart": "Dart",
@@ -52,9 +55,7 @@ OTHER_LANGUAGES = {
     ".ex": "Elixir",
     ".f90": "Fortran",
     ".fs": "F#",
-    ".hs": "Haskell",
     ".jl": "Julia",
-    ".kt": "Kotlin",
     ".lisp": "Common Lisp",
     ".lua": "Lua",
     ".m": "Objective-C",
@@ -66,7 +67,6 @@ OTHER_LANGUAGES = {
     ".pl": "Prolog or Perl",
     ".pm": "Perl",
     ".py2": "Python 2",
-    ".rb": "Ruby",
     ".rkt": "Racket",
     ".scala": "Scala",
     ".swift": "Swift",
@@ -101,12 +101,27 @@ def find_workspace(start: Path | None = None) -> Path | None:
     return next((folder for folder in (start, *start.parents) if os.path.isdir(folder / "problems")), None)
 
 
-def load_languages() -> Languages:
+def load_languages(setup: OwnSetup | None = None) -> Languages:
     table = dict(_built_in())
     for folder in (Path(user_folder("config")), find_workspace()):
         if folder and os.path.isfile(path := folder / "languages.yaml"):
             _merge(table, parse_yaml(Blob.file(path).read(), str(path)))
+    if setup and (setup.python or setup.libraries):
+        from ojharness.programs.own_setup import with_libraries, with_python
+
+        table |= with_python(table, setup.python) if setup.python else {}
+        table = {id: with_libraries(language, setup.libraries) for id, language in table.items()}
     return Languages(table)
+
+
+def in_setup(source: Source, setup: OwnSetup) -> Source:
+    """A program that was loaded with its problem, given the user's libraries and Python."""
+    from ojharness.programs.own_setup import with_libraries
+
+    language = source.language
+    if setup.python and language.id in ("python", "pypy") and not source.path.endswith(".ctd"):
+        language = load_languages(OwnSetup(python=setup.python)).by_id[language.id]
+    return replace(source, language=with_libraries(language, setup.libraries))
 
 
 @functools.cache
@@ -136,6 +151,8 @@ def _merge(table: dict[str, Language], document: Node) -> None:
         fields = node.fields([*_READERS, "extends", "flags"])
         if "extends" in fields:
             base = replace(table[fields.pop("extends").choice(table)], id=name, name=name, extensions=())
+        elif name in OPTIONAL_LANGUAGES and "run" in fields:
+            base = Language(name, name, run=(), extensions=table[name].extensions if name in table else ())
         else:
             base = table.get(name) or Language(name, name, run=())
         flags = _command(fields.pop("flags")) if "flags" in fields else ()
@@ -206,7 +223,7 @@ def _fallback(node: Node) -> Fallback:
 
 
 _READERS: dict[str, Callable[[Node], Any]] = {
-    **dict.fromkeys(("name", "install", "echo"), Node.text),
+    **dict.fromkeys(("name", "install", "echo", "include", "runtime"), Node.text),
     **dict.fromkeys(("tool", "readable"), _words),
     **dict.fromkeys(("locate", "version", "compile", "run"), _command),
     **dict.fromkeys(("fork_server", "processes"), Node.flag),

@@ -21,6 +21,7 @@ python:
   environment: {PYTHONHASHSEED: 0, PYTHONUTF8: 1, OPENBLAS_NUM_THREADS: 1}
   out_of_memory: '(?m)^[\w.]*MemoryError\b'
   fork_server: true
+  include: PYTHONPATH
   echo: print(input())
 
 pypy:
@@ -50,6 +51,7 @@ c:
         -Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion
         -Wno-error=incompatible-pointer-types -Wno-error=return-type -Wno-return-mismatch
   run: "{binary}"
+  include: CPATH
   echo: |
     #include <stdio.h>
     int main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }
@@ -66,9 +68,17 @@ cpp:
     # clang refuses what g++ only warns of.
     - when: 'error: .*\[-W(register|c\+\+11-narrowing|reserved-user-defined-literal)\]'
       add: -Wno-register -Wno-c++11-narrowing -Wno-reserved-user-defined-literal
+    # What only C++23 has. The flag is spelled otherwise than in `cpp23`, which must not fall back.
+    - when: >-
+        (?x) [Cc]\+\+2[3b] | error:.*(not.a.member.of | no.member.named | has.not.been.declared | operator\[\]
+        | \b(print|println|to_underlying|byteswap|unreachable|flat_map|flat_set|this)\b | ['‘](expected|generator)['’])
+      replace: -std=gnu++20
+      by: --std=gnu++2b
+    - {when: 'error: ', replace: --std=gnu++2b, by: -std=gnu++17}
     # C++20 dropped `cin >> pointer` and took names such as `ranges`; older compilers do not know it.
     - {when: ':\d+:\d+: error: |-std=gnu..20', replace: -std=gnu++20, by: -std=gnu++17}
   run: "{binary}"
+  include: CPATH
   out_of_memory: "std::bad_alloc"
   echo: |
     #include <iostream>
@@ -110,6 +120,7 @@ java:
     -Xlog:disable -Xss{stack_mib}m -Xmn{young_mib}m -Xms{heap_mib}m -Xmx{heap_mib}m
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp {folder} {entry}
   readable: [/etc/java*]
+  include: -cp
   time_factor: 2
   extra_time: 500ms
   memory_factor: 1.25
@@ -154,6 +165,7 @@ javascript:
   run: >-
     {tool} --max-old-space-size={memory_mib} --stack-size={stack_kib} --require {folder}/.blocking.cjs {main}
   environment: {OPENSSL_CONF: /dev/null}
+  include: NODE_PATH
   extra_time: 250ms
   memory_factor: 1.25
   extra_memory: 96MiB
@@ -179,9 +191,90 @@ go:
     CGO_ENABLED: 0
     GOMAXPROCS: 2
     GOMEMLIMIT: "{memory_mib}MiB"
+  include: GOPATH
   extra_memory: 16MiB
   out_of_memory: "runtime: out of memory"
   echo: |
     package main
     import ("io"; "os")
     func main() { io.Copy(os.Stdout, os.Stdin) }
+
+kotlin:
+  name: Kotlin
+  extensions: [.kt]
+  family: kotlin
+  tool: [kotlinc]
+  install: Kotlin (Debian and Ubuntu call it kotlin)
+  version: [-version]
+  runtime: java
+  compile: >-
+    {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g -J-Xss16m
+    -J-Djava.io.tmpdir=. -nowarn -d . {sources}
+  run: >-
+    {runtime} -XX:+UseSerialGC -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr
+    -Xlog:disable -Xss{stack_mib}m -Xmn{young_mib}m -Xms{heap_mib}m -Xmx{heap_mib}m
+    -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
+    -cp {folder}:{root}/lib/kotlin-stdlib.jar:{root}/lib/kotlin-stdlib-jdk8.jar {entry}
+  environment: {JAVACMD: "{runtime}"}
+  readable: [/etc/java*]
+  include: -cp
+  time_factor: 2
+  extra_time: 500ms
+  memory_factor: 1.25
+  extra_memory: 96MiB
+  out_of_memory: 'java\.lang\.OutOfMemoryError'
+  echo: fun main() = println(readLine())
+
+csharp:
+  name: C#
+  extensions: [.cs]
+  family: csharp
+  tool: [mcs]
+  install: Mono (Debian and Ubuntu call it mono-mcs)
+  runtime: mono
+  compile: >-
+    {tool} -optimize+ -debug -unsafe -warn:0 -codepage:utf8 -langversion:latest -define:ONLINE_JUDGE
+    -r:System.Numerics -out:submission.exe {sources}
+  fallbacks:
+    - {when: "CS0006", replace: "-r:System.Numerics"}
+  run: "{runtime} --debug {folder}/submission.exe"
+  environment: {MONO_DISABLE_SHARED_AREA: 1, MONO_DEBUG: no-gdb-backtrace}
+  readable: [/etc/mono]
+  time_factor: 2
+  extra_time: 250ms
+  memory_factor: 1.25
+  extra_memory: 64MiB
+  out_of_memory: 'System\.OutOfMemoryException'
+  echo: class Echo { static void Main() { System.Console.WriteLine(System.Console.ReadLine()); } }
+
+haskell:
+  name: Haskell
+  extensions: [.hs]
+  family: haskell
+  tool: [ghc]
+  install: GHC (Debian and Ubuntu call it ghc)
+  compile: "{tool} -O2 -v0 -w -DONLINE_JUDGE -main-is {entry} -outputdir . -o {binary} {main}"
+  run: "{binary}"
+  readable: [/var/lib/ghc]
+  include: -i
+  extra_memory: 16MiB
+  out_of_memory: "out of memory|Heap exhausted"
+  echo: main = interact id
+
+ruby:
+  name: Ruby
+  extensions: [.rb]
+  family: ruby
+  tool: [ruby]
+  install: Ruby
+  locate: [-e, puts RbConfig.ruby]
+  compile: "{tool} --disable-gems -W0 -c {main}"
+  run: "{tool} {main}"
+  # Its own stack would end at about 10,000 calls.
+  environment: {RUBY_THREAD_VM_STACK_SIZE: "{stack_mib}000000"}
+  readable: [/var/lib/gems]
+  include: RUBYLIB
+  extra_time: 250ms
+  extra_memory: 16MiB
+  out_of_memory: NoMemoryError
+  echo: print STDIN.read

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ojharness.execution.toolchains import readable_paths
 from ojharness.model import Language
 from ojharness.programs.families import (
     FAMILIES,
@@ -27,8 +28,8 @@ _COMPUTED_INCLUDE = rb"(?m)^[ \t]*#[ \t]*include[ \t]+[A-Za-z_]"
 class Neighbours:
     """The files that one program may have, by their paths from its folder.
 
-    A submission reaches only library files below its own folder. A problem's own programs are `trusted` to
-    reach further, and also look in the `search` folders.
+    A submission reaches only library files below its own folder or a library's. A problem's own programs are
+    `trusted` to reach further, and also look in the `search` folders.
     """
 
     def __init__(
@@ -36,7 +37,8 @@ class Neighbours:
     ) -> None:
         self.path, self.main, self.language, self.trusted = path, main, language, trusted
         self.folders = [path.parent, *search]
-        self.root = None if trusted else _package_root(path, main.data, language)
+        # The sandbox shows what is readable anyway, but not by a path that leaves the copy through `..`.
+        self.roots = [_package_root(path, main.data, language), *map(Path, readable_paths(language))]
 
     def referred_to(self, *, programs: bool) -> dict[str, SourceText]:
         """The file and what it refers to. Without `programs`, only files that are no programs themselves."""
@@ -89,11 +91,12 @@ class Neighbours:
 
     def _library(self, name: str, programs: bool) -> SourceText | None:
         is_header = self.language.family == "c" and name.endswith(HEADERS)
-        if posixpath.isabs(name) or not (is_header or is_unit(name, self.language)):
+        is_bare = self.language.family == "c" and not Path(name).suffix  # As in `atcoder/dsu`.
+        if posixpath.isabs(name) or not (is_header or is_bare or is_unit(name, self.language)):
             return None
         for folder in self.folders:
             path = folder / name
-            if os.path.isfile(path) and (self.root is None or path.resolve().is_relative_to(self.root)):
+            if os.path.isfile(path) and (self.trusted or any(map(path.resolve().is_relative_to, self.roots))):
                 text = as_text(read_source(path), self.language)
                 if programs or is_header or not is_program(text.data, self.language):
                     return text

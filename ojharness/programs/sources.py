@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ojharness.base.blobs import Blob, start_of
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
+from ojharness.execution.toolchains import MissingToolchain, find_toolchain
 from ojharness.model import Files, Language, Source
 from ojharness.programs.assemble import STEM, assemble
 from ojharness.programs.families import (
@@ -18,7 +19,7 @@ from ojharness.programs.families import (
     is_program,
     is_unit,
 )
-from ojharness.programs.languages import OTHER_LANGUAGES, Languages
+from ojharness.programs.languages import OPTIONAL_LANGUAGES, OTHER_LANGUAGES, Languages
 from ojharness.programs.neighbours import Neighbours
 from ojharness.programs.source_files import SourceText, as_text, read_source, visible_files
 
@@ -83,6 +84,16 @@ def load_package_program(
     main = entry or _likeliest_main([file.relative_to(home).as_posix() for file in scripts])
     texts["run"] = f'#!/bin/sh\nexec bash "${{0%/*}}"/{shlex.quote(main)} "$@"\n'.encode()
     return _scripted(path, texts)
+
+
+def if_installed(source: Source) -> Source:
+    """Raises UnknownLanguage for an optional language that this machine lacks."""
+    try:
+        if source.language.id in OPTIONAL_LANGUAGES:
+            find_toolchain(source.language)
+    except MissingToolchain as missing:
+        raise UnknownLanguage(f"{source.path}: {missing}") from None
+    return source
 
 
 def is_shell_script(path: Path) -> bool:

@@ -84,7 +84,11 @@ def _outcome(verdict: Verdict, message: str, failure: Failure | None) -> Failed 
     )
     names = ("input", "expected", "got", "explanation", "diagnosis", "hint", "stderr")
     details = [f"{name}:\n{clip(text, 4000)}" for name in names if (text := getattr(failure, name, ""))]
-    outcome.text = printable("\n".join([message, *details, *(failure.conversation if failure else ())]))
+    places = filter(None, (failure.location, *failure.warnings)) if failure else ()
+    lines = [f"{at.path}:{at.line}: {at.message}\n    {at.code}" for at in places]
+    outcome.text = printable(
+        "\n".join([message, *lines, *details, *(failure.conversation if failure else ())])
+    )
     return outcome
 
 
@@ -98,7 +102,10 @@ def _tests(result: RunResult, submission: SubmissionResult) -> Iterator[TestCase
         if (test := ran.get(name)) is None:
             yield _case(name, submission.path, 0, Skipped(printable(advisories.get(name, "not run"))))
         elif test.verdict == Verdict.AC:
-            yield _case(name, submission.path, test.cpu_s, None)
+            case = _case(name, submission.path, test.cpu_s, None)
+            if test.stderr:
+                case.system_err = printable(test.stderr)
+            yield case
         else:
             evidence = failure if failure and failure.test == name else None
             yield _case(

@@ -162,3 +162,7 @@ def times(slowest: Slowest) -> list[tuple[str, str]]:
     """The last few, each as a size and a time."""
     name = slowest.grows_with.partition(", ")[0]
     return [(f"{name}={one.size:,}", show_seconds(one.cpu_s)) for one in slowest.times[-_TIMES_SHOWN:]]
+
+
+def has_stderr(result: RunResult) -> bool:
+    return any(test.stderr for submission in result.submissions for test in submission.tests)

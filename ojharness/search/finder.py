@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ojharness.base.atomic_files import keep_input
 from ojharness.base.blobs import Blob
 from ojharness.errors import JudgeFault, MachineFault, UsageError
+from ojharness.grading.failing_lines import with_failing_line
 from ojharness.judging.evidence import Evidence
 from ojharness.model import Test, Verdict
 from ojharness.results import SHOWN_BYTES, SHOWN_LINES, StressResult, Voucher
@@ -179,6 +180,11 @@ class CounterexampleFinder:
         )
         if grounds.inference and (rule := grounds.inference.habit_broken_by(self.found.input)):
             session.note(f"the validator accepts this input, but every test keeps {rule}, and it does not")
+
+    def find_line(self, session: Session) -> None:
+        if self.found:
+            pair = self.grounds.pair
+            self.found = with_failing_line(session, pair.submission, pair.test, self.found)
 
     def salvage(self, session: Session) -> None:
         """After an interrupt: confirm the smallest failing input that was met."""

@@ -21,7 +21,14 @@ WITNESSES = 2
 _VETTING_TESTS, _VETTING_BYTES = 5, 1000
 _MOST_CANDIDATES = 6
 _SLOW_S = 0.02
-_SLOW_TO_START = ("java", "kotlin", "scala")
+_SLOW_TO_START = (
+    "java",
+    "kotlin",
+    "scala",
+    "csharp",
+    "haskell",
+    "ruby",
+)  # Or to compile; none runs warm but Java.
 
 
 def candidates_of(problem: Problem, submission: Source | None) -> list[Source]:

@@ -27,13 +27,16 @@ def order_head_starts(sources: Sequence[Source], sandbox: Sandbox) -> None:
     """The first source is the one that is being edited. For the others, only common head starts pay."""
     orders: dict[str, tuple[HeadStart, Toolchain, Sandbox]] = {}
     looked_at, unconfined = Counter[str](), sandbox.level == "none"
-    for place, given in enumerate(sources):
+    for given in sources:
+        is_edited = given.path == sources[0].path
         looked_at[given.language.id] += 1
-        if given.language.family not in ("c", "java") or looked_at[given.language.id] > _FEW_SOURCES:
+        if given.language.family not in ("c", "java") or not (
+            is_edited or looked_at[given.language.id] <= _FEW_SOURCES
+        ):
             continue
         with contextlib.suppress(MissingToolchain):
             source, toolchain, _ = prepared(given, unconfined=unconfined)
-            if (start := head_start_for(source, toolchain)) and (start.is_common or not place):
+            if (start := head_start_for(source, toolchain)) and (start.is_common or is_edited):
                 orders[store.key_of(start, toolchain, unconfined=unconfined)] = start, toolchain, sandbox
     missing = {key: order for key, order in orders.items() if not store.find(order[0], key)}
     with contextlib.suppress(OSError, JudgeError):  # The command has succeeded, and can do without.

@@ -65,7 +65,9 @@ def _precompiled_headers(source: Source) -> HeadStart | None:
     # No file of ours goes into it, since clang would want that where it was.
     headers = (*(word for name in names for word in ("-include", name)), "-c", "/dev/null")
     swaps = {"c++": ("c++-header",), "{binary}": ("start.h.gch",), "{sources}": headers}
-    command = tuple(new for word in source.language.compile for new in swaps.get(word, (word,)))
+    # Warnings have no bearing on it, so a build that only asks for them shares the plain one's.
+    words = (word for word in source.language.compile if not re.fullmatch(r"-W[\w=+-]+|-c", word))
+    command = tuple(new for word in words for new in swaps.get(word, (word,)))
     # GCC reads this text instead if it finds the precompiled one unfit.
     files = {"start.h": "".join(f"#include <{name}>\n" for name in names).encode()}
     maker = Source.of("headers", replace(source.language, compile=command, fallbacks=()), files, ["start.h"])

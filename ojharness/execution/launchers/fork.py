@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ojharness.execution.isolation.jail import Sandbox
 from ojharness.execution.launchers.launcher import Launcher
+from ojharness.execution.pythons import own_python
 from ojharness.execution.supervisors.install import Supervisor, python_scripts
-from ojharness.execution.toolchains import own_python
 from ojharness.model import Language
 
 

@@ -12,7 +12,8 @@ from msgspec import Struct
 from ojharness.base.blobs import Blob, fingerprint
 from ojharness.base.cache import cached_entry
 from ojharness.errors import JudgeFault
-from ojharness.execution.toolchains import own_python, roots_of
+from ojharness.execution.pythons import own_python
+from ojharness.execution.toolchains import roots_of
 
 _HERE = Path(__file__).parent
 

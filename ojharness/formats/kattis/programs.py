@@ -12,7 +12,7 @@ from ojharness.model import Files, Helper
 from ojharness.programs.checktestdata import load_script, script_in
 from ojharness.programs.languages import OTHER_LANGUAGES, Languages
 from ojharness.programs.source_files import visible_files
-from ojharness.programs.sources import UnknownLanguage, is_shell_script, load_package_program
+from ojharness.programs.sources import UnknownLanguage, if_installed, is_shell_script, load_package_program
 
 
 class ProgramReader:
@@ -26,7 +26,8 @@ class ProgramReader:
         for name in ("input_validators", "input_format_validators"):
             for path in self._programs(entries_of(self._folder / name)):
                 try:
-                    validators.append(self._helper(path))
+                    if_installed((validator := self._helper(path)).source)
+                    validators.append(validator)
                 except UnknownLanguage as error:
                     self._remarks.notes.append(f"skipped the input validator {error}")
         return tuple(validators)

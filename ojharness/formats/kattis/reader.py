@@ -44,7 +44,7 @@ _UNUSED_FOLDERS = (
     *("attachments", "solution", "generators", "graders", "answer_validators"),
     *("input_visualizer", "output_visualizer"),
 )
-_QUICKEST_FIRST = ("cpp", "c", "python", "rust", "go")
+_QUICKEST_FIRST = ("cpp", "c", "python", "rust", "go", "java", "javascript", "pypy")
 
 
 def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Problem:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
+from ojharness.base.text import clip
 from ojharness.base.units import parse_bytes, parse_seconds
 from ojharness.base.yamlnodes import MAX_BYTES, Node, parse_yaml
 from ojharness.errors import UsageError
@@ -27,7 +28,7 @@ from ojharness.programs.sources import load_source
 FORMAT = 1
 KEYS = (
     *("format", "name", "source", "limits", "checker", "validator", "interactor"),
-    *("input", "output", "tests", "reference", "testcases"),
+    *("input", "output", "files", "tests", "reference", "testcases"),
 )
 SPEC_NAMES = ("problem.yaml", "problem.yml")  # In any case.
 LIMIT_KEYS = ("time", "memory", "output")
@@ -42,7 +43,8 @@ CHECKER_KEYS = (
     "scores",
     "function",
 )
-_MODES = ("tokens", "lines", "exact")
+MODES: tuple[Literal["tokens", "lines", "exact"], ...] = ("tokens", "lines", "exact")
+FILE_KEYS = ("input", "output")
 
 
 class _Places(Struct, frozen=True):
@@ -56,6 +58,9 @@ class _Places(Struct, frozen=True):
     @property
     def home(self) -> Path:
         return self.spec.parent
+
+    def has(self, name: str) -> bool:
+        return any(os.path.exists(folder / name) for folder in (self.home, self.solutions))
 
     def find(self, node: Node, name: str | None = None) -> Path:
         name = node.text() if name is None else name
@@ -121,6 +126,21 @@ def add_contract(problem: Problem, spec: Path, *, trusted: bool) -> Problem:
     if not trusted and (hook := fields["input"].fields().get("check")):
         raise hook.error("a hook runs unconfined, so name this file with --contract if you trust it")
     return replace(problem, **_contracts(fields, places))
+
+
+def load_hook(path: Path, function: str) -> Hook:
+    """One that is named outside any spec."""
+    hook = Hook(_Places(path, path.parent, path.parent, False).module(path), function)
+    if hook.module.function(function) is None:
+        raise UsageError(f"{path} has no function '{function}'")
+    return hook
+
+
+def file_name_fault(name: str) -> str:
+    """Why a program could not open a file of this name in its working folder."""
+    if name in ("", ".", "..") or "/" in name or not name.isprintable() or len(os.fsencode(name)) > 255:
+        return f"expected the plain name that the program opens, such as sum.in, found '{clip(name, 60)}'"
+    return ""
 
 
 def is_spec(path: Path) -> bool:
@@ -189,10 +209,18 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
         else:
             parts["comparison"] = _comparison(checker, keys)
     if interactor := fields.get("interactor"):
+        if isinstance(name := interactor.value, str) and not places.has(name):
+            raise interactor.error(
+                f"no such file: {places.home / name}; an interactive problem needs it to judge anything"
+            )
         parts["interactor"] = helper(interactor, ("scores",))
     for node in (checker, interactor):
         if node and isinstance(node.value, dict) and (unit := node.fields().get("scores")):
             parts["checker_scores"] = unit.choice(("points", "fraction", "percent"))
+    if files := fields.get("files"):
+        if interactor:
+            raise files.error("an interactive problem has no named files")
+        parts["io_files"] = _io_files(files)
     if "validator" in fields:
         parts["validators"] = tuple(map(helper, fields["validator"].one_or_more()))
 
@@ -248,6 +276,17 @@ def _contracts(fields: dict[str, Node], places: _Places) -> dict[str, Any]:
     }
 
 
+def _io_files(node: Node) -> tuple[str, str]:
+    names = dict.fromkeys(FILE_KEYS, "")
+    for key, value in node.fields(FILE_KEYS).items():
+        if fault := file_name_fault(value.text()):
+            raise value.error(fault)
+        names[key] = "" if value.text() in ("stdin", "stdout") else value.text()
+    if names["input"] and names["input"] == names["output"]:
+        raise node.error(f"the input and the output cannot both be {names['input']}")
+    return names["input"], names["output"]
+
+
 def _limits(node: Node | None) -> Limits:
     fields, default = node.fields(LIMIT_KEYS) if node else {}, Limits()
     return Limits(
@@ -259,7 +298,7 @@ def _limits(node: Node | None) -> Limits:
 
 def _comparison(node: Node, keys: dict[str, Node]) -> Comparison:
     chosen = keys.get("mode") if keys else node
-    mode: Any = chosen.choice(_MODES) if chosen else "tokens"
+    mode: Any = chosen.choice(MODES) if chosen else "tokens"
     absolute, relative = (keys.get(kind) or keys.get("float") for kind in ("absolute", "relative"))
     tolerance = None
     if absolute or relative:

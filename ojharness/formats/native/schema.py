@@ -144,6 +144,11 @@ def schema() -> Schema:
             check=_value("file.py:function, which returns None or why a case is illegal."),
         ),
         output=_contract("The layout of one case's answer.", {}),
+        files=_record(
+            "Files that the program uses in place of standard input and output.",
+            input=_text("The name that it reads, such as sum.in."),
+            output=_text("The name that it writes, such as sum.out."),
+        ),
         tests=_value("The test plan, in the order of judging.", "object", "null", additionalProperties=group),
         reference=_value("The solution that gives the answers; reference.* by default."),
         testcases=_value("The folder of the tests, relative to the spec."),

@@ -12,7 +12,7 @@ from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import AC, ACCEPTED, ANY, FOLDERS, MLE, TLE
 from ojharness.model import Expectation, Fallback, Helper, Language, Solution, Source, Test
 from ojharness.programs.languages import Languages
-from ojharness.programs.sources import UnknownLanguage, load_source
+from ojharness.programs.sources import UnknownLanguage, if_installed, load_source
 
 _TAGS = {
     "main": ACCEPTED,
@@ -45,7 +45,7 @@ class ProgramReader:
         for query in ("assets/validators/validator/source", "assets/validator/source"):
             for element in self._descriptor.root.findall(query):
                 try:
-                    validators.append(Helper(self._source(element), "testlib"))
+                    validators.append(Helper(if_installed(self._source(element)), "testlib"))
                 except UnknownLanguage as error:
                     self._remarks.notes.append(f"skipped the validator {error}")
         return tuple(validators)

@@ -10,7 +10,7 @@ from ojharness.formats.polygon.programs import ProgramReader, takes_group
 from ojharness.formats.polygon.testset import TestsetReader
 from ojharness.formats.remarks import Remarks
 from ojharness.model import Limits, Problem
-from ojharness.programs.languages import Languages
+from ojharness.programs.languages import OPTIONAL_LANGUAGES, Languages
 
 _PERCENT = "treat-points-from-checker-as-percent"
 # For each element: the attributes and children that we use, and those that no verdict depends on.
@@ -51,6 +51,7 @@ def load_polygon(path: Path, languages: Languages) -> Problem:
     if in_percent and testset.find("groups/group/dependencies/dependency") is not None:
         remarks.notes.append("a group scores nothing here unless all that it depends on get full marks")
     solutions = programs.solutions(testset.get("name", ""), reader.by_group)
+    right = [one.source for one in solutions if one.is_meant_to_pass]
     names = {name.get("language"): name.get("value", "") for name in root.findall("names/name")}
     statements = sorted(
         folder.glob("statements/*/problem.tex"), key=lambda path: path.parent.name != "english"
@@ -73,7 +74,7 @@ def load_polygon(path: Path, languages: Languages) -> Problem:
         io_files=("" if reads == "stdin" else reads, "" if writes == "stdout" else writes),
         tests=tuple(reader.tests()),
         scoring=reader.scoring(),
-        reference=next((one.source for one in solutions if one.is_meant_to_pass), None),
+        reference=min(right, key=lambda one: one.language.id in OPTIONAL_LANGUAGES, default=None),
         solutions=tuple(solutions),
         folders=(str(folder.resolve()),),
         **remarks.of_problem(),

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from ojharness.base.units import show_bytes
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Contents, Output
 from ojharness.execution.supervisors.protocol import Caps, RunStats
@@ -27,8 +28,13 @@ class Batch(ProblemType):
     def finish(
         self, context: WorkerContext, runner: Runner, test: Test, data: bytes, answer: Output | None
     ) -> Attempt:
-        stats, output = self._collect(runner)
+        stats, printed = runner.finish()
+        written = self._written(runner)
+        output = written or Output() if self.problem.io_files[1] else printed
         ending = rule_on_ending(stats, runner.limits, runner.build.source.language)
+        if ending is None and output.size > runner.limits.output_bytes:
+            limit = show_bytes(runner.limits.output_bytes)
+            ending = Ruling(Verdict.OLE, f"wrote more than the output limit of {limit}")
         if ending is None and self.problem.counts_stderr:
             ending = rule_on_all_output(stats, runner.limits)
         return Attempt(test, data, answer, ending or ACCEPTED, stats, output)
@@ -48,7 +54,8 @@ class Batch(ProblemType):
 
     def solve(self, runner: Runner, test: Test, data: bytes, caps: Caps | None) -> tuple[RunStats, Output]:
         self.start(runner, test, data, caps)
-        return self._collect(runner)
+        stats, printed = runner.finish()
+        return stats, self._written(runner) or printed  # A brute force need not bother with the files.
 
     def rule_on_reference(self, context: WorkerContext, reference: Source, attempt: Attempt) -> Ruling:
         if attempt.answer and has_checker(self.problem):
@@ -63,8 +70,6 @@ class Batch(ProblemType):
     def judge_name(self) -> str:
         return checker_name(self.problem)
 
-    def _collect(self, runner: Runner) -> tuple[RunStats, Output]:
-        stats, output = runner.finish()
-        if name := self.problem.io_files[1]:
-            output = runner.left_behind(name) or Output()
-        return stats, output
+    def _written(self, runner: Runner) -> Output | None:
+        name = self.problem.io_files[1]
+        return runner.left_behind(name) if name else None

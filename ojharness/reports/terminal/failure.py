@@ -6,7 +6,7 @@ from ojharness.base.text import clip, count_of
 from ojharness.model import NOT_ADMITTED, Verdict
 from ojharness.reports.terminal.screen import Screen, badge, table, text
 from ojharness.reports.wording import left_out, visible
-from ojharness.results import Diff, Failure
+from ojharness.results import Diff, Failure, Location
 
 _TEST_LINES, _LINE_CHARS = 12, 200
 
@@ -48,6 +48,10 @@ def show_failure(
     if failure.stderr:
         screen.line()
         screen.verbatim(block("stderr", failure.stderr, 15, from_end=True))
+    if failure.location:
+        _show_location(screen, failure.location, "", "bold red")
+    for warning in failure.warnings:
+        _show_location(screen, warning, "warning: ", "bold yellow")
     if failure.diagnosis or failure.hint:
         screen.line()
     if failure.diagnosis:
@@ -68,6 +72,17 @@ def block(title: str, content: str, most: int, chars: int = _LINE_CHARS, *, from
     gap = (f"… {count_of(len(lines) - most, 'more line')}", "dim")
     shown = "\n".join(clip(line, chars) for line in (lines[-most:] if from_end else lines[:most]))
     return text((title, "dim"), "\n", *((gap, "\n", shown) if from_end else (shown, "\n", gap)))
+
+
+def _show_location(screen: Screen, location: Location, label: str, style: str) -> None:
+    """As `path:line:`, which editors and terminals make a link of."""
+    screen.line()
+    screen.line(
+        (f"{location.path}:{location.line}: ", "bold"),
+        (label, style),
+        (location.message, "" if label else style),
+    )
+    screen.verbatim((f"{location.line:>5} | ", "dim"), location.code)
 
 
 def _show_input(screen: Screen, problem: str, failure: Failure, lines: int, chars: int) -> None:

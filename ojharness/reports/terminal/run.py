@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from ojharness.base.text import clip, count_of
@@ -39,6 +40,7 @@ from ojharness.results import (
 _IN_FULL = 5  # With more submissions, each gets one line.
 _ROWS = 20
 _STRIP = 200
+_STDERR_LINES = 200
 _GLIMPSE = (8, 76)  # Lines and characters of an input that is too long to show.
 
 
@@ -74,8 +76,13 @@ def _show_submission(screen: Screen, result: RunResult, submission: SubmissionRe
     if submission.scores:
         _show_scores(screen, submission)
         screen.line()
-    if submission.failure:
-        show_failure(screen, result.problem, submission.failure)
+    shown = _show_stderr(screen, submission)
+    if failure := submission.failure:
+        show_failure(
+            screen,
+            result.problem,
+            replace(failure, stderr="") if failure.test in shown and not failure.case else failure,
+        )
         screen.line()
     for advisory in submission.advisories[:_IN_FULL]:
         screen.line(
@@ -106,6 +113,20 @@ def _show_submission(screen: Screen, result: RunResult, submission: SubmissionRe
         (submission.path.replace("\n", "\\n") + score, "bold"),
         (f"  {', '.join(details)}", "dim"),
     )
+
+
+def _show_stderr(screen: Screen, submission: SubmissionResult) -> list[str]:
+    """Tests have it under `--debug`. Returns the names of those that were shown."""
+    tests = [test for test in (*submission.tests, *submission.advisories) if test.stderr]
+    for test in tests[:_ROWS]:
+        screen.verbatim(block(f"stderr of {test.name}", test.stderr, _STDERR_LINES, from_end=True))
+        screen.line()
+    if len(tests) > _ROWS:
+        screen.line(
+            (f"{count_of(len(tests) - _ROWS, 'more test')} wrote to stderr; choose with --test", "dim")
+        )
+        screen.line()
+    return [test.name for test in tests[:_ROWS]]
 
 
 def _show_tests(screen: Screen, result: RunResult, submission: SubmissionResult) -> None:
@@ -154,6 +175,8 @@ def _show_roll(screen: Screen, result: RunResult) -> None:
             if failure
             else ""
         )
+        if failure and (at := failure.location):
+            words = f"{failure.test}: line {at.line}: {clip(at.message, 100)}"
         if submission.advisories and not failure:
             words = f"warning: fails the advisory test {submission.advisories[0].name}"
         score = [score_of(submission.score, result.max_score)] * is_scored

@@ -16,9 +16,9 @@ import pytest
 from msgspec.structs import replace
 
 from ojharness.execution.builds import CompileError, build
+from ojharness.execution.pythons import own_python
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import Stop
-from ojharness.execution.toolchains import own_python
 from ojharness.model import MIB, Verdict
 from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import load_source

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from ojharness.execution.toolchains import own_python
+from ojharness.execution.pythons import own_python
 from tests.execution.harness import CONFINED, ROOT, needs_proc
 
 NOBODY = 65534

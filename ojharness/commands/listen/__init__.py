@@ -1,0 +1,1 @@
+"""`listen`: problems from the Competitive Companion browser extension."""

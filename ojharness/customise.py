@@ -1,0 +1,104 @@
+"""A problem under the flags that stand in for a spec: the checker, named files, libraries and Python."""
+
+import math
+import os
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ojharness.errors import UsageError, did_you_mean
+from ojharness.formats.native.reader import MODES, file_name_fault, load_hook
+from ojharness.model import Comparison, Helper, OwnSetup, Problem, Tolerance
+from ojharness.programs.languages import in_setup, load_languages
+from ojharness.programs.own_setup import read_setup
+from ojharness.programs.sources import load_source
+from ojharness.session import Options
+
+
+def customised(problem: Problem, options: Options) -> Problem:
+    if options.include or options.python is not None:
+        folders = [options.include] if isinstance(options.include, str | os.PathLike) else options.include
+        problem = _with_setup(problem, read_setup(list(folders), options.python))
+    if options.checker is not None or options.tolerance is not None or options.ignore_case:
+        problem = _with_checker(problem, options)
+    if options.input_file is not None or options.output_file is not None:
+        problem = _with_files(problem, options.input_file, options.output_file)
+    return problem
+
+
+def _with_setup(problem: Problem, setup: OwnSetup) -> Problem:
+    """A package's programs were written for its own judge. A spec's are as much the user's as any."""
+    problem = replace(problem, own_setup=setup)
+    if problem.kind in ("kattis", "polygon"):
+        return problem
+    fitted = partial(in_setup, setup=setup)
+
+    def helper(one: Helper) -> Helper:
+        return replace(one, source=fitted(one.source))
+
+    return replace(
+        problem,
+        reference=problem.reference and fitted(problem.reference),
+        solutions=tuple(replace(one, source=fitted(one.source)) for one in problem.solutions),
+        plan=tuple(replace(one, program=one.program and fitted(one.program)) for one in problem.plan),
+        validators=tuple(map(helper, problem.validators)),
+        checkers=tuple(map(helper, problem.checkers)),
+        interactor=problem.interactor and helper(problem.interactor),
+    )
+
+
+def _with_checker(problem: Problem, options: Options) -> Problem:
+    if problem.interactor:
+        raise UsageError(
+            f"{problem.id} is interactive, so its interactor judges: "
+            "leave out --checker, --float and --ignore-case"
+        )
+    if problem.checkers or problem.check_function:
+        note = f"the flags replace the checker of {problem.id}, which may know other right answers"
+        problem = replace(problem, checkers=(), check_function=None, notes=(*problem.notes, note))
+    tests = tuple(replace(test, checker="", checker_args=()) for test in problem.tests)
+    name = "" if options.checker is None else os.fspath(options.checker)
+    if options.checker is None or name in MODES:
+        tests = tuple(
+            replace(test, comparison=test.comparison and _comparison(test.comparison, name, options))
+            for test in tests
+        )
+        return replace(problem, tests=tests, comparison=_comparison(problem.comparison, name, options))
+    if options.tolerance is not None or options.ignore_case:
+        raise UsageError(f"--float and --ignore-case do not go with --checker {name}, which decides alone")
+    file, _, function = name.rpartition(":")
+    is_function = file.endswith(".py") and function.isidentifier()
+    if not os.path.exists(file if is_function else name):
+        advice = did_you_mean(name, MODES).partition("; expected")[0] or "; pass a checker's source file"
+        raise UsageError(f"--checker {name}: no such file{advice}")
+    if is_function:
+        return replace(problem, tests=tests, check_function=load_hook(Path(file), function))
+    source = load_source(Path(name), load_languages(problem.own_setup), trusted=True)
+    return replace(problem, tests=tests, checkers=(Helper(source, "testlib"),))
+
+
+def _comparison(own: Comparison, mode: str, options: Options) -> Comparison:
+    """The problem's own, with what the flags change. Naming a mode starts afresh."""
+    chosen = Comparison(MODES[MODES.index(mode)]) if mode else own
+    if (error := options.tolerance) is not None:
+        if not (math.isfinite(error) and 0 <= error < 1):
+            raise UsageError(f"--float is the error allowed, from 0 to below 1 as in 1e-6, and is {error:g}")
+        if mode not in ("", "tokens"):
+            raise UsageError(f"--float compares tokens, so it does not go with --checker {mode}")
+        chosen = replace(chosen, mode="tokens", tolerance=Tolerance(error, error))
+    return replace(chosen, ignore_case=chosen.ignore_case or options.ignore_case)
+
+
+def _with_files(problem: Problem, reads: str | None, writes: str | None) -> Problem:
+    if problem.interactor:
+        raise UsageError(f"{problem.id} is interactive, so it has no --input-file or --output-file")
+    names = list(problem.io_files)
+    for at, (flag, name, stream) in enumerate((("input", reads, "stdin"), ("output", writes, "stdout"))):
+        if name is not None:
+            if fault := file_name_fault(name):
+                raise UsageError(f"--{flag}-file: {fault}")
+            names[at] = "" if name == stream else name
+    if names[0] and names[0] == names[1]:
+        raise UsageError(f"the input and the output cannot both be {names[0]}")
+    return replace(problem, io_files=(names[0], names[1]))

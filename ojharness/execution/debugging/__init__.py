@@ -1,0 +1,1 @@
+"""Builds that catch a fault where it happens, and what they leave behind."""

@@ -1,0 +1,45 @@
+"""The compiler's warnings that point at a likely fault."""
+
+import re
+
+from ojharness.execution.builds import CompileError, build
+from ojharness.execution.debugging.variants import warning_build_of
+from ojharness.execution.isolation.jail import Sandbox
+from ojharness.judging.failing_line.own_lines import OwnLines
+from ojharness.model import Source
+from ojharness.results import Location
+
+_WARNING = re.compile(r"(?m)^(.+?):(\d{1,9}):(?:\d+:)? warning: (.*) \[-W([\w+-]+)[^\]\n]*\]$")
+# The graver come first. Each has our words, where the compiler's own would puzzle a beginner.
+_LIKELY = {
+    "return-type": "this function may end without returning a value",
+    "implicit-function-declaration": "{}: without its header, it is taken to return int",
+    **dict.fromkeys(("uninitialized", "maybe-uninitialized", "sometimes-uninitialized", "format"), "{}"),
+    **dict.fromkeys(("array-bounds", "aggressive-loop-optimizations", "stringop-overflow"), "{}"),
+    **dict.fromkeys(("overflow", "integer-overflow", "constant-conversion", "shift-count-overflow"), "{}"),
+    **dict.fromkeys(("div-by-zero", "division-by-zero", "sequence-point", "unsequenced"), "{}"),
+    **dict.fromkeys(("return-local-addr", "return-stack-address", "dangling-pointer"), "{}"),
+    **dict.fromkeys(("sizeof-pointer-memaccess", "sizeof-array-argument", "memset-elt-size"), "{}"),
+    **dict.fromkeys(("memset-transposed-args", "parentheses", "unused-value", "unused-comparison"), "{}"),
+    **dict.fromkeys(("empty-body", "misleading-indentation", "tautological-compare", "bool-compare"), "{}"),
+    **dict.fromkeys(("duplicated-cond", "logical-op", "int-in-bool-context", "type-limits"), "{}"),
+}
+# Habits of contest code, which mean what they say: `a && b || c`, `l + r >> 1`, `x << 1 | 1`.
+_HABITS = re.compile(
+    r"within ‘?'?\|\||inside|around arithmetic|around ‘?'?[-+]|main|format ‘?'?%I64|right operand of comma"
+    r"|‘?'?%[du]’?'? expects argument of type ‘?'?(unsigned )?int’?'?, but .* ‘?'?(std::.*size_t|size_t|long unsigned)"
+)
+_MOST = 3
+
+
+def doubts_about(source: Source, sandbox: Sandbox) -> list[Location]:
+    try:
+        messages = build(warning_build_of(source), sandbox).messages()
+    except CompileError:
+        return []
+    lines, found = OwnLines(source), dict[tuple[str, str], Location]()
+    likely = [one for one in _WARNING.findall(messages) if one[3] in _LIKELY and not _HABITS.search(one[2])]
+    for file, line, words, kind in sorted(likely, key=lambda one: list(_LIKELY).index(one[3])):
+        if location := lines.at(file, int(line), _LIKELY[kind].format(re.sub("[‘’]", "'", words))):
+            found.setdefault((file, line), location)
+    return list(found.values())[:_MOST]

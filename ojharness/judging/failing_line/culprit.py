@@ -1,0 +1,87 @@
+"""From the faults of a debug run to the program's own lines, the likeliest cause first."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ojharness.execution.debugging.faults import Fault, Frame
+from ojharness.judging.failing_line.causes import NOT_STRICT, OUTSIDE, TOO_MUCH, cause_of
+from ojharness.judging.failing_line.comparators import comparator_of
+from ojharness.judging.failing_line.own_lines import OwnLines
+from ojharness.judging.failing_line.traces import OVERFLOW, location_in_trace
+from ojharness.programs.families import without_comments
+from ojharness.results import Location
+
+_UNGUARDED = "__unguarded_"  # The loops of std::sort that rely on the comparator to stop them.
+_GOES_ON = ("arithmetic", "comparator", "deep")
+_NEAR_MISS = re.compile(
+    rf"index \d{{1,7}} is outside|{OUTSIDE}: it \w+ past|{NOT_STRICT}|it takes an element"
+)
+
+
+class Culprit(NamedTuple):
+    """A fault, at the program's own line if it has one."""
+
+    cause: str
+    location: Location | None
+    is_shortage: bool  # Of stack or memory, of which the debug build needs more than the plain one.
+
+
+def culprits_in(faults: Sequence[Fault], lines: OwnLines, stderr: str) -> list[Culprit]:
+    """The first fault leads, unless it is arithmetic that the one that ended the run hardly follows from."""
+    real = [fault for fault in faults if fault.kind != "deep"]
+    found = [_culprit(fault, lines, stderr) for fault in real]
+    if found and real[-1].kind not in _GOES_ON and _NEAR_MISS.match(found[-1].cause):
+        found.insert(0, found.pop())
+    if not any(fault.kind == "overflow" for fault in faults):
+        found += [_culprit(fault, lines, stderr) for fault in faults if fault.kind == "deep"]
+    by_line: dict[object, Culprit] = {}
+    for one in found:
+        by_line.setdefault((one.location.path, one.location.line) if one.location else one.cause, one)
+    return list(by_line.values())
+
+
+def _culprit(fault: Fault, lines: OwnLines, stderr: str) -> Culprit:
+    own = [frame for frame in fault.frames if frame.line and lines.name_of(frame.file)]
+    if fault.kind in ("overflow", "deep"):
+        return _of_stack(fault, own, lines)
+    if fault.kind == "signal" and (panic := location_in_trace(lines, stderr)):
+        return Culprit(panic.message, panic, False)
+    cause = cause_of(fault, stderr)
+    if panicked := lines.source.language.family == "rust" and re.search(r"panicked at .*\n(.*)", stderr):
+        cause = panicked[1]
+    if callers := _callers_of_runaway_sort(fault, own, lines):
+        cause, own = f"{NOT_STRICT}, so sorting ran off the end of the array", callers
+    if own and cause.startswith(NOT_STRICT) and (loose := comparator_of(_code(lines, own[0]), own[0].line)):
+        cause += f"; line {loose.line} needs `{loose.operator[0]}` for `{loose.operator}`"
+    location = lines.at(own[0].file, own[0].line, cause) if own else None
+    return Culprit(cause, location, cause.startswith(TOO_MUCH))
+
+
+def _callers_of_runaway_sort(fault: Fault, own: list[Frame], lines: OwnLines) -> list[Frame]:
+    """A fault inside the comparator itself may as well be that function's own."""
+    depth = next((at for at, frame in enumerate(fault.frames) if _UNGUARDED in frame.function), None)
+    if depth is None or fault.kind in _GOES_ON:
+        return []
+    callers = [frame for frame in fault.frames[depth:] if frame in own]
+    is_loose = (
+        fault.kind == "address" and callers and comparator_of(_code(lines, callers[0]), callers[0].line)
+    )
+    return callers if len(callers) == len(own) or is_loose else []
+
+
+def _of_stack(fault: Fault, own: list[Frame], lines: OwnLines) -> Culprit:
+    """A recursion is blamed on its call. The innermost frame is wherever the room happened to run out."""
+    frame, times = Counter(own).most_common(1)[0] if own else (None, 0)
+    if times < 2:
+        cause = f"{OVERFLOW}: the local variables are too large; make large arrays global"
+    elif fault.kind == "deep":
+        cause = f"{OVERFLOW}: this recursion goes too deep, and its stack counts as memory"
+    else:
+        cause = f"{OVERFLOW}: this recursion goes too deep, or never ends"
+    return Culprit(cause, lines.at(frame.file, frame.line, cause) if frame else None, True)
+
+
+def _code(lines: OwnLines, frame: Frame) -> str:
+    return without_comments(lines.text_of(lines.name_of(frame.file) or lines.source.main))

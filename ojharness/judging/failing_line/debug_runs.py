@@ -1,0 +1,107 @@
+"""Running an input again under a debug build."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ojharness.base.text import decode
+from ojharness.execution.builds import CompileError, build
+from ojharness.execution.debugging.faults import NO_SYMBOLIZER, faults_of, symbolizer
+from ojharness.execution.debugging.variants import (
+    Checks,
+    debug_build_of,
+    missing_sanitizer,
+    sanitizer_obstacle,
+)
+from ojharness.execution.streams import Output
+from ojharness.execution.supervisors.protocol import Stop
+from ojharness.judging.attempt import Attempt
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.failing_line.culprit import Culprit, culprits_in
+from ojharness.judging.failing_line.own_lines import OwnLines
+from ojharness.judging.judged_program import JudgedProgram
+from ojharness.model import MIB, Limits, Source, Test
+from ojharness.programs.families import endings_of
+
+_SMALL_BYTES = 64 * 1024  # Up to here, the library's slow checks are worth a try.
+# A run gets so many seconds, and so many times what the plain build took.
+_ALLOWED = {Checks.THOROUGH: (1.5, 20), Checks.QUICK: (3.0, 60), Checks.SIGNALS: (3.0, 20)}
+_EXTRA_BYTES = 1280 * MIB  # The tracer's larger stack, and its shadow.
+
+
+class DebugRun(NamedTuple):
+    """What came of one input under a debug build."""
+
+    attempt: Attempt
+    culprits: list[Culprit]
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether it found a fault, or else ran to its end."""
+        return self.attempt.stats.stop == Stop.EXITED or any(not one.is_shortage for one in self.culprits)
+
+
+class Debugger:
+    """The debug builds of one source. Each is compiled when it is first needed."""
+
+    def __init__(self, context: WorkerContext, source: Source) -> None:
+        self._context, self._source = context.cold(), replace(source, is_debugged=False)
+        self.obstacle = sanitizer_obstacle() if source.language.family == "c" else ""  # Why it lacks them.
+        self.used: list[Source] = []
+        self._broken: set[Checks] = context.memo.setdefault(("broken debug builds", source), set())
+
+    @property
+    def shortcoming(self) -> str:
+        """What the user could mend, for better answers."""
+        return self.obstacle or ("" if symbolizer() else NO_SYMBOLIZER)
+
+    def compile_for(self, input_bytes: int) -> None:
+        next(filter(None, map(self._compiled, self._order(input_bytes))), None)
+
+    def run(
+        self, test: Test, data: bytes, answer: Output | None, plain_s: float, most_s: float
+    ) -> DebugRun | None:
+        """None if no debug build compiles. Raises JudgeFault."""
+        result = None
+        for checks in self._order(len(data)):
+            if source := self._compiled(checks):
+                base_s, factor = _ALLOWED[checks]
+                result = self._run(source, test, data, answer, min(base_s + factor * plain_s, most_s))
+                if result.attempt.stats.stop != Stop.CPU or result.is_telling or checks is Checks.QUICK:
+                    break
+        return result
+
+    def _order(self, input_bytes: int) -> list[Checks]:
+        if self._source.language.family != "c":
+            return [Checks.SIGNALS]
+        is_thorough = input_bytes <= _SMALL_BYTES and endings_of(self._source.language) != (".c",)
+        return [*[Checks.THOROUGH] * is_thorough, Checks.QUICK, Checks.SIGNALS]
+
+    def _compiled(self, checks: Checks) -> Source | None:
+        if checks in self._broken or (self.obstacle and checks is not Checks.SIGNALS):
+            return None
+        if (source := debug_build_of(self._source, checks)) is None:
+            self.obstacle = "a debug build needs a C compiler: install gcc"
+            return None
+        if source not in self.used:
+            try:
+                build(source, self._context.sandbox)
+            except CompileError as error:  # The library's debug mode lacks some extensions.
+                self.obstacle = self.obstacle or missing_sanitizer(source, str(error))
+                self._broken |= set() if self.obstacle else {checks}
+                return None
+            self.used.append(source)
+        return source
+
+    def _run(
+        self, source: Source, test: Test, data: bytes, answer: Output | None, seconds: float
+    ) -> DebugRun:
+        limits = self._context.problem.limits
+        roomy = Limits(3600, 2 * limits.memory_bytes + _EXTRA_BYTES, limits.output_bytes)
+        program = JudgedProgram(self._context, source, roomy)
+        runner, stack = program.runner, min(max(limits.memory_bytes, 8 * MIB), 2048 * MIB)
+        runner.caps = replace(runner.caps, cpu_s=seconds, wall_s=2 * seconds, stack_bytes=stack)
+        attempt = program.judge(test, data, answer)
+        faults = faults_of(runner, self._context.sandbox)
+        lines = OwnLines(self._source, runner.build.folder)
+        return DebugRun(attempt, culprits_in(faults, lines, decode(attempt.stats.stderr)))

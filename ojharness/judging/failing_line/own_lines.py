@@ -1,0 +1,52 @@
+"""The lines of a program's own files, under the names that its author knows."""
+
+import os
+import posixpath
+import re
+from urllib.parse import unquote
+
+from ojharness.base.cache import cache_root
+from ojharness.base.text import clip, decode
+from ojharness.model import Source
+from ojharness.programs.assemble import STEM
+from ojharness.results import Location
+
+_CODE_CHARS, _MESSAGE_CHARS = 200, 400
+
+
+class OwnLines:
+    """Turns a place that a compiler or a runtime names into a `Location`, if it is in the program's files."""
+
+    def __init__(self, source: Source, build_folder: str = "") -> None:
+        self.source, self._folder = source, build_folder
+        self._files = dict(source.files)
+
+    def name_of(self, file: str) -> str | None:
+        file = unquote(file.removeprefix("file://")) if file.startswith("file://") else file
+        # A compiler notes the folder that it worked in, which is not where the build is now.
+        compiled_in = rf"{re.escape(str(cache_root()))}/scratch/[^/]+"
+        name = posixpath.normpath(re.sub(rf"^(?:{compiled_in}|{re.escape(self._folder or '.')})/", "", file))
+        if name not in self._files and "/" not in name:  # The JVM knows a file by its last name alone.
+            return next((own for own in self._files if posixpath.basename(own) == name), None)
+        return name if name in self._files else None
+
+    def text_of(self, name: str) -> str:
+        return decode(self._files[name].read())
+
+    def at(self, file: str, line: int, message: str) -> Location | None:
+        if (name := self.name_of(file)) is None:
+            return None
+        lines = self._files[name].read().split(b"\n", line)
+        if not 0 < line <= len(lines):
+            return None
+        code = clip(decode(lines[line - 1]).strip(), _CODE_CHARS)
+        return Location(path=self._path_of(name), line=line, message=clip(message, _MESSAGE_CHARS), code=code)
+
+    def _path_of(self, name: str) -> str:
+        source, written = self.source, self._files[name].name
+        if os.path.isdir(source.path):
+            return os.path.join(source.path, written)
+        is_renamed = posixpath.basename(name).startswith(f"{STEM}.") or not source.works_among_its_files
+        if name == source.main and is_renamed:
+            return source.path
+        return os.path.normpath(os.path.join(os.path.dirname(source.path), written))

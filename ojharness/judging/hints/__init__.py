@@ -1,0 +1,1 @@
+"""One line on a well-known slip. A hint never changes a verdict."""

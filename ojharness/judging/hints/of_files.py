@@ -1,0 +1,80 @@
+"""Hints for a program that uses other files than its problem has."""
+
+import re
+
+from ojharness.base.text import decode
+from ojharness.judging.attempt import Attempt
+from ojharness.judging.hints.active_code import ActiveCode
+from ojharness.model import Problem, Verdict
+
+MISSING_FILE = re.compile(r"FileNotFound|NoSuchFile|ENOENT|[Nn]o such file or directory|Could not find file")
+
+_FREOPEN = r"""\bfreopen\s*\(\s*(?:"([\w.-]+)"\s*,|[^;]*?,)\s*"[^"]*"\s*,\s*%s\b"""
+_NAMES = (
+    r"[\w.-]*\.inp?|(?:[\w-]*[_.-])?in(?:put)?\d*\.\w+",
+    r"[\w.-]*\.out|(?:[\w-]*[_.-])?out(?:put)?\d*\.\w+",
+)
+_REDIRECTION = r"\bsys\.std(in|out)\s*=\s*open\s*\(|System\.set(In|Out)\("
+_OPENED = r"(?:\bi?fstream\s+\w+\s*[({]|\.open\s*\(|=\s*fopen\s*\()\s*\"%s\""
+# As in `if (fopen("in.txt", "r")) freopen(...)`, which does nothing where the file is missing.
+_ONLY_IF_THERE = r"\bif\s*\([^;{]*\b(?:fopen|access|ifstream|exists)\b"
+
+
+def file_hint(problem: Problem, code: ActiveCode, attempt: Attempt) -> str:
+    freopens = [_in_use(code.text, _FREOPEN % stream) for stream in ("stdin", "stdout")]
+    names = [
+        (call and call[1]) or next(iter(re.findall(rf"""(?i)["']({pattern})["']""", code.text)), "")
+        for call, pattern in zip(freopens, _NAMES, strict=True)
+    ]
+    is_silent = attempt.output.size == 0 and not attempt.conversation
+    lacks_file = attempt.verdict == Verdict.RTE and bool(MISSING_FILE.search(decode(attempt.stats.stderr)))
+    opens_blindly = (
+        bool(names[0])
+        and bool((freopens[0] and freopens[0][1]) or re.search(_OPENED % re.escape(names[0]), code.text))
+        and not re.search(_ONLY_IF_THERE, code.text)
+    )
+    wrote_elsewhere = is_silent and attempt.stats.wrote_files and attempt.verdict == Verdict.WA
+    if any(problem.io_files):
+        return _against_named_files(problem, names, attempt, lacks_file or opens_blindly, wrote_elsewhere)
+    redirects = re.search(_REDIRECTION, code.text)
+    if not (opens_blindly or wrote_elsewhere or (lacks_file and (names[0] or redirects))):
+        return ""
+    flags = " ".join(
+        f"--{flag}-file {name}" for flag, name in zip(("input", "output"), names, strict=True) if name
+    )
+    otherwise = f"if the problem does use files, pass {flags or '--input-file and --output-file'}"
+    if call := freopens[0] or freopens[1]:
+        line = code.line_of(call.start())
+        if switch := code.switches.get(line):
+            return (
+                f"the freopen on line {line} is compiled, since line {switch[1]} sets {switch[0]} itself: "
+                "remove that line, or put the freopen under #ifndef ONLINE_JUDGE"
+            )
+        return f"a freopen is left in on line {line}: remove it, or put it under #ifndef ONLINE_JUDGE; {otherwise}"
+    if redirects:
+        return f"the program redirects standard input or output to a file: remove that line; {otherwise}"
+    return f"the program uses {' and '.join(filter(None, names)) or 'a file'}, not the standard streams; {otherwise}"
+
+
+def _against_named_files(
+    problem: Problem, names: list[str], attempt: Attempt, needs_input: bool, wrote_elsewhere: bool
+) -> str:
+    reads, writes = problem.io_files
+    if needs_input and names[0] and names[0] != reads:
+        return f"the program reads {names[0]}, and the input is {f'in {reads}' if reads else 'on standard input: see --input-file'}"
+    if wrote_elsewhere and names[1] and names[1] != writes:
+        return f"the program writes {names[1]}, and the output belongs {f'in {writes}' if writes else 'on standard output: see --output-file'}"
+    if writes and attempt.verdict == Verdict.WA and attempt.stats.output_bytes and not attempt.output.size:
+        return f"the program prints to standard output, and this problem wants the output in {writes}"
+    return ""
+
+
+def _in_use(code: str, pattern: str) -> re.Match[str] | None:
+    """Templates define macros that they never use."""
+    for found in re.finditer(pattern, code):
+        macro = re.match(
+            r"\s*#\s*define\s+(\w+)", code[code.rfind("\n", 0, found.start()) + 1 : found.start()]
+        )
+        if not macro or len(re.findall(rf"\b{macro[1]}\b", code)) > 1:
+            return found
+    return None

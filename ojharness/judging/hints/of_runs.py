@@ -1,0 +1,115 @@
+"""The hint for a run that failed."""
+
+import os
+import re
+import signal
+
+from ojharness.base.text import decode
+from ojharness.execution.supervisors.protocol import Stop
+from ojharness.judging.attempt import Attempt
+from ojharness.judging.failing_line.comparators import loose_comparators
+from ojharness.judging.hints.active_code import active_code
+from ojharness.judging.hints.of_files import MISSING_FILE, file_hint
+from ojharness.judging.hints.of_outputs import output_hint
+from ojharness.model import Problem, Source, Verdict
+from ojharness.programs.families import without_comments
+
+LOOSE_COMPARATOR = "a comparator uses"
+
+_RULE = "a program may not start processes, use the network, or touch files outside its own folder"
+# The system's own words for a refusal, and not those of a program that merely prints something like them.
+_DENIAL = re.compile(
+    r"Operation not permitted|Permission denied|Read-only file system|PermissionDenied|\bEACCES\b|\bEPERM\b|"
+    r"operation not permitted|permission denied|Function not implemented|Cannot run program"
+)
+_CONFINED_CALL = re.compile(
+    r"(?<![\w.>])(\w+[ \t]+)?(v?fork|system|popen|socket|posix_spawn|memfd_create)\s*\((?!\s*\"(?:pause|cls|clear))",
+    re.I,
+)
+_NO_MAIN = r"Main method not found|Could not find or load main class|Main method is not static"
+_NO_MODULE = (
+    r"No module named '?([\w.]+)|Cannot find (?:module|package) '([^']+)|cannot load such file -- (\S+)"
+)
+
+
+def run_hint(problem: Problem, source: Source, attempt: Attempt, *, confined: bool) -> str:
+    code = active_code(source)
+    if words := file_hint(problem, code, attempt):
+        return words
+    if attempt.stats.stop == Stop.WALL and (attempt.conversation or attempt.output.size == 0):
+        return "it was waiting, not computing: is it reading past the input, or is a flush missing?"
+    if attempt.verdict == Verdict.RTE:
+        return _crash_hint(source, code.text, attempt, confined)
+    if attempt.verdict != Verdict.WA:
+        return ""
+    never_called = (
+        re.search(r"(?m)^def (main|solve)\b", code.text) if not attempt.stats.output_bytes else None
+    )
+    if never_called and len(re.findall(rf"\b{never_called[1]}\b", code.text)) == 1:
+        return f"{never_called[1]}() is defined, but nothing calls it"
+    return output_hint(problem, attempt)
+
+
+def _crash_hint(source: Source, code: str, attempt: Attempt, confined: bool) -> str:
+    stderr = decode(attempt.stats.stderr)
+    last_words = "\n".join(line for line in stderr.splitlines()[-40:] if not line.startswith("    "))
+    if re.search(_NO_MAIN, stderr):
+        form = (
+            "fun main()" if source.language.family == "kotlin" else "public static void main(String[] args)"
+        )
+        return f"the file has no `main` to start at: add `{form}`"
+    if missing := re.search(_NO_MODULE, stderr):
+        return _module_hint(source, missing[missing.lastindex or 0])
+    if MISSING_FILE.search(last_words):
+        return _missing_file_hint(source, last_words, confined)
+    if confined and _DENIAL.search(last_words):
+        return f"the sandbox probably denied this: {_RULE}"
+    if "RecursionError" in stderr and "setrecursionlimit" not in code:
+        return "Python stops at 1,000 nested calls unless sys.setrecursionlimit raises that"
+    if source.language.family != "c":
+        return ""
+    if confined and (call := _confined_call(code, attempt)):
+        return f"the sandbox probably denied the call to {call}: {_RULE}"
+    if loose := loose_comparators(without_comments(code)):
+        return f"{LOOSE_COMPARATOR} `{loose[0].operator}`: sorting may crash unless it is false for equal elements"
+    return ""
+
+
+def _confined_call(code: str, attempt: Attempt) -> str:
+    """A denied call only fails. The program must then give up by itself, or use the null that popen gives."""
+    calls = list(_CONFINED_CALL.finditer(code))
+    declared = {call[2] for call in calls if call[1] and call[1].strip() not in ("return", "else")}
+    gave_up = attempt.stats.exit_code > 0 or attempt.stats.exit_code == -signal.SIGABRT
+    gave_up &= not re.search(rb"terminate called|free\(\)|malloc|corrupt|smashing", attempt.stats.stderr)
+    called = [call[2] for call in calls if call[2] not in declared and call[2].islower()]
+    return next((name for name in called if gave_up or name == "popen"), "")
+
+
+def _missing_file_hint(source: Source, words: str, confined: bool) -> str:
+    line = next(line for line in reversed(words.split("\n")) if MISSING_FILE.search(line))
+    named = re.search(
+        r"""['"]([^'"]+)['"]|Exception: (.+?) \(No such|open (\S+): no such|@ \w+ - (\S+)""",
+        line.partition('thread "main"')[2] or line,
+    )
+    if not named:
+        return ""
+    name = named[named.lastindex or 0]
+    if os.path.isabs(name):
+        return f"the sandbox hides {name}: {_RULE}" if confined and os.path.exists(name) else ""
+    if os.path.exists(os.path.join(os.path.dirname(source.path), name)):
+        return f"the program runs in an empty folder, so {name} is not there; for the input, see --input-file"
+    return f"there is no file {name}; if the problem has its input there, pass --input-file {name}"
+
+
+def _module_hint(source: Source, module: str) -> str:
+    top = module.partition(".")[0]
+    if source.language.family != "python":
+        return f"{module} is not installed for the judge: pass its folder with --include"
+    if os.path.isfile(os.path.join(os.path.dirname(source.path), f"{top}.py")):
+        home = os.path.dirname(source.path) or "."
+        return (
+            f"{top}.py reads input, so it counts as a program of its own: pass --include {home} to import it"
+        )
+    if source.language.python:
+        return f"that Python has no {top}: install it there, or pass its folder with --include"
+    return f"{top} is not installed for the judge: pass --python with a virtual environment that has it, or its folder with --include"
