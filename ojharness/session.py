@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import os
 import sys
@@ -106,6 +107,8 @@ class Session:
         sandbox = find_sandbox(level, secrets) if runs_programs and not options.scheduler else None
         self._setup = WorkerSetup(replace(problem, tests=(), solutions=()), level, secrets, sandbox)
         self._here: Pool[WorkerContext] | None = None
+        self._aside: list[Pool[WorkerContext]] = []
+        self._may_fork = options.owns_process and sys.platform == "linux" and not options.scheduler
         self.pool: Pool[WorkerContext]
         size = min(options.jobs or usable_cores(), max(1, MAX_JOBS if units is None else units))
         if options.scheduler:
@@ -118,15 +121,15 @@ class Session:
             from ojharness.scheduling.local import LocalPool
 
             self.pool = LocalPool(self._setup, size)
-            may_fork = options.owns_process and sys.platform == "linux" and problem.generators is None
-            self.pool.warm_up(usable_cores(), forked=is_urgent and may_fork)
+            self.pool.warm_up(usable_cores(), forked=is_urgent and self._may_fork and not problem.generators)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
         try:
-            self.pool.close()
+            for pool in (*self._aside, self.pool):
+                pool.close()
         finally:
             if self._here and self._here is not self.pool:
                 self._here.close()
@@ -155,6 +158,16 @@ class Session:
         if self._setup.sandbox:
             return self._setup.sandbox.level
         return next((level for level in reversed(LEVELS) if level in self.pool.levels), "not needed")
+
+    def start_aside(self, job: Callable[..., object], *arguments: object) -> None:
+        """For a job that only fills the cache. It gets a fork beside the pool, or else is left out."""
+        if self._may_fork and self.pool.size > 1:
+            from ojharness.scheduling.local import LocalPool
+
+            self._aside.append(pool := LocalPool[WorkerContext](self._setup, 1))
+            with contextlib.suppress(OSError):
+                pool.warm_up(1, forked=True)
+                pool.submit(job, *arguments)
 
     def builds_too(self, sources: Iterable[Source]) -> None:
         """Debug builds that were needed, and may be again after the next edit."""

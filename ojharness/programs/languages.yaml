@@ -238,7 +238,8 @@ csharp:
   fallbacks:
     - {when: "CS0006", replace: "-r:System.Numerics"}
   run: "{runtime} --debug {folder}/submission.exe"
-  environment: {MONO_DISABLE_SHARED_AREA: 1, MONO_DEBUG: no-gdb-backtrace}
+  # Its own complaints, such as that it may not set a thread's priority, would go to standard output.
+  environment: {MONO_LOG_DEST: /dev/null, MONO_DISABLE_SHARED_AREA: 1, MONO_DEBUG: no-gdb-backtrace}
   readable: [/etc/mono]
   time_factor: 2
   extra_time: 250ms

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ojharness.base.atomic_files import keep_input
 from ojharness.base.blobs import Blob
 from ojharness.errors import JudgeFault, MachineFault, UsageError
-from ojharness.grading.failing_lines import with_failing_line
+from ojharness.grading.failing_lines import compile_ahead, with_failing_line
 from ojharness.judging.evidence import Evidence
 from ojharness.model import Test, Verdict
 from ojharness.results import SHOWN_BYTES, SHOWN_LINES, StressResult, Voucher
@@ -155,6 +155,8 @@ class CounterexampleFinder:
             )
             return
         verdict = self.found.verdict
+        if session.failing is None:
+            compile_ahead(session, grounds.pair.submission, self.found)
         session.failing = verdict, self.found.input
         session.report("shrinking")
         grounds.cover(session, [self.found.input], examples)

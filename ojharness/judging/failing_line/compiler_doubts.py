@@ -29,6 +29,7 @@ _HABITS = re.compile(
     r"within ‘?'?\|\||inside|around arithmetic|around ‘?'?[-+]|main|format ‘?'?%I64|right operand of comma"
     r"|‘?'?%[du]’?'? expects argument of type ‘?'?(unsigned )?int’?'?, but .* ‘?'?(std::.*size_t|size_t|long unsigned)"
 )
+_ASSIGNING_IF = r"\bif\s*\([^()]*[^=!<>]=[^=]"
 _MOST = 3
 
 
@@ -40,6 +41,13 @@ def doubts_about(source: Source, sandbox: Sandbox) -> list[Location]:
     lines, found = OwnLines(source), dict[tuple[str, str], Location]()
     likely = [one for one in _WARNING.findall(messages) if one[3] in _LIKELY and not _HABITS.search(one[2])]
     for file, line, words, kind in sorted(likely, key=lambda one: list(_LIKELY).index(one[3])):
-        if location := lines.at(file, int(line), _LIKELY[kind].format(re.sub("[‘’]", "'", words))):
+        location = lines.at(file, int(line), _LIKELY[kind].format(re.sub("[‘’]", "'", words)))
+        if location and not _is_meant(location):
             found.setdefault((file, line), location)
     return list(found.values())[:_MOST]
+
+
+def _is_meant(warning: Location) -> bool:
+    """A template's macros are well worn, and so are `return memo = x` and `while (c = next())`."""
+    is_assignment = re.search(r"assignment (?:used as truth|as a condition)", warning.message)
+    return warning.code.startswith("#") or bool(is_assignment and not re.search(_ASSIGNING_IF, warning.code))

@@ -19,14 +19,14 @@ from ojharness.judging.attempt import Attempt
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.failing_line.culprit import Culprit, culprits_in
 from ojharness.judging.failing_line.own_lines import OwnLines
+from ojharness.judging.failing_line.roomy_runs import EXTRA_BYTES
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import MIB, Limits, Source, Test
 from ojharness.programs.families import endings_of
 
 _SMALL_BYTES = 64 * 1024  # Up to here, the library's slow checks are worth a try.
 # A run gets so many seconds, and so many times what the plain build took.
-_ALLOWED = {Checks.THOROUGH: (1.5, 20), Checks.QUICK: (3.0, 60), Checks.SIGNALS: (3.0, 20)}
-_EXTRA_BYTES = 1280 * MIB  # The tracer's larger stack, and its shadow.
+_ALLOWED = {Checks.THOROUGH: (1.0, 20), Checks.QUICK: (3.0, 60), Checks.SIGNALS: (3.0, 20)}
 
 
 class DebugRun(NamedTuple):
@@ -61,13 +61,15 @@ class Debugger:
     def run(
         self, test: Test, data: bytes, answer: Output | None, plain_s: float, most_s: float
     ) -> DebugRun | None:
-        """None if no debug build compiles. Raises JudgeFault."""
+        """Its runs take up to `most_s` in all. None if no debug build compiles. Raises JudgeFault."""
         result = None
         for checks in self._order(len(data)):
             if source := self._compiled(checks):
                 base_s, factor = _ALLOWED[checks]
-                result = self._run(source, test, data, answer, min(base_s + factor * plain_s, most_s))
-                if result.attempt.stats.stop != Stop.CPU or result.is_telling or checks is Checks.QUICK:
+                seconds = min(base_s + factor * plain_s, most_s)
+                result = self._run(source, test, data, answer, seconds)
+                is_too_slow = result.attempt.stats.stop == Stop.CPU and not result.is_telling
+                if not is_too_slow or checks is Checks.QUICK or (most_s := most_s - seconds) <= 0:
                     break
         return result
 
@@ -97,7 +99,7 @@ class Debugger:
         self, source: Source, test: Test, data: bytes, answer: Output | None, seconds: float
     ) -> DebugRun:
         limits = self._context.problem.limits
-        roomy = Limits(3600, 2 * limits.memory_bytes + _EXTRA_BYTES, limits.output_bytes)
+        roomy = Limits(3600, limits.memory_bytes * 3 // 2 + EXTRA_BYTES, limits.output_bytes)
         program = JudgedProgram(self._context, source, roomy)
         runner, stack = program.runner, min(max(limits.memory_bytes, 8 * MIB), 2048 * MIB)
         runner.caps = replace(runner.caps, cpu_s=seconds, wall_s=2 * seconds, stack_bytes=stack)

@@ -21,6 +21,7 @@ _PLAIN_WORDS = (
     ),
     (r"attempt to \w+( \w+)? with overflow|OverflowException|integer overflow", "an integer overflow"),
     (r"RecursionError|StackOverflow|call stack size|SystemStackError|stack overflow", OVERFLOW),
+    (r"MemoryError|OutOfMemory", "it asks for more memory than there is"),
     (r"violates its general contract|implement a total order", "a comparator is not strict"),
     (r"EOFError|NoSuchElementException$|No line found|end of file", "it reads past the end of the input"),
     (r"NullPointer|NullReference|nil pointer|of (undefined|null)|for nil|'NoneType'", "a value is missing"),
@@ -46,7 +47,11 @@ def location_in_trace(lines: OwnLines, stderr: str) -> Location | None:
         if own and plain == OVERFLOW and (commonest := Counter(own).most_common(1)[0])[1] >= _REPEATED:
             own = [commonest[0]]
         if own:
-            return lines.at(own[0][0], int(own[0][1]), f"{plain} ({words})" if plain else words)
+            return lines.at(
+                own[0][0],
+                int(own[0][1]),
+                f"{plain} ({words})" if words not in plain and plain else plain or words,
+            )
     return None
 
 
