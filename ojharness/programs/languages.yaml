@@ -259,7 +259,7 @@ haskell:
   readable: [/var/lib/ghc]
   include: -i
   extra_memory: 16MiB
-  out_of_memory: "out of memory|Heap exhausted"
+  out_of_memory: "(?m)^submission.bin: ([Oo]ut of memory|Heap exhausted)"
   echo: main = interact id
 
 ruby:

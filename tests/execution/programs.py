@@ -188,6 +188,116 @@ func main() {
 }
 """
 
+KOTLIN = """
+package some.where
+fun deep(n: Int): Int = if (n == 0) 0 else deep(n - 1) + 1
+fun main() {
+    val words = readLine()!!.split(" ")
+    val n = words.getOrElse(1) { "0" }.toInt()
+    val kept = mutableListOf<Any>()
+    when (words[0]) {
+        "judge" -> println(if (System.getProperty("ONLINE_JUDGE") != null) "yes" else "no")
+        "hold" -> { kept.add(ByteArray(n shl 20)); println("held") }
+        "hog" -> while (true) kept.add(ByteArray(1 shl 20))
+        "huge" -> kept.add(LongArray(2000000000))
+        "flood" -> while (true) println("x".repeat(999))
+        "burst" -> { print("x".repeat(n)); System.out.flush() }
+        "spin" -> while (true) {}
+        "sleep" -> Thread.sleep(60000)
+        "crash" -> error("here")
+        "index" -> println(IntArray(3)[n]) // here
+        "exit" -> System.exit(n)
+        "deep" -> println(deep(n))
+        "threads" -> kotlin.concurrent.thread { println(4) }
+    }
+}
+"""
+
+CSHARP = """
+using System;
+using System.Collections.Generic;
+using System.Threading;
+class Modes {
+    static int Deep(int n) => n == 0 ? 0 : Deep(n - 1) + 1;
+    static byte[] Touched(int size) {
+        var bytes = new byte[size];
+        for (int i = 0; i < size; i += 999) bytes[i] = 1;
+        return bytes;
+    }
+    static int Main() {
+        var words = (Console.ReadLine() + " 0").Split();
+        var (mode, n, kept) = (words[0], int.Parse(words[1]), new List<object>());
+#if ONLINE_JUDGE
+        if (mode == "judge") Console.WriteLine("yes");
+#endif
+        if (mode == "hold") { kept.Add(Touched(n << 20)); Console.WriteLine("held"); }
+        while (mode == "hog") kept.Add(Touched(1 << 20));
+        if (mode == "huge") kept.Add(new long[2000000000, 2000]);
+        while (mode == "flood") Console.WriteLine(new string('x', 999));
+        if (mode == "burst") Console.Write(new string('x', n));
+        while (mode == "spin") {}
+        if (mode == "sleep") Thread.Sleep(60000);
+        if (mode == "crash") throw new Exception("here");
+        if (mode == "index") return (new int[3])[n]; // here
+        if (mode == "deep") Console.WriteLine(Deep(n));
+        if (mode == "threads") new Thread(() => Console.WriteLine(4)).Start();
+        return mode == "exit" ? n : 0;
+    }
+}
+"""
+
+HASKELL = """
+{-# LANGUAGE CPP #-}
+module Modes where
+import Control.Concurrent
+import Control.Monad
+import qualified Data.ByteString.Char8 as B
+import System.Exit
+deep :: Int -> Int
+deep n = if n == 0 then 0 else deep (n - 1) + 1
+main = do
+  mode : word : _ <- (++ ["0"]) . words <$> getLine
+  let n = read word :: Int
+  case mode of
+#ifdef ONLINE_JUDGE
+    "judge" -> putStrLn "yes"
+#endif
+    "hold" -> B.replicate (n * 2 ^ 20) 'x' `seq` putStrLn "held"
+    "hog" -> let kept = [B.replicate (2 ^ 20 + i) 'x' | i <- [n ..]] in
+      print (sum (map B.length kept), length kept)
+    "huge" -> B.putStr (B.replicate (2 ^ 46) 'x')
+    "flood" -> forever (putStrLn (replicate 999 'x'))
+    "burst" -> B.putStr (B.replicate n 'x')
+    "spin" -> print (until (< 0) (\\x -> x * x `mod` 1000003 + 1) n)
+    "sleep" -> threadDelay 60000000
+    "crash" -> error "here"
+    "index" -> error "no such index" -- here
+    "exit" -> exitWith (ExitFailure n)
+    "deep" -> print (deep n)
+    "threads" -> newEmptyMVar >>= \\box -> forkIO (putMVar box 4) >> takeMVar box >>= print
+"""
+
+RUBY = """
+mode, n = gets.split
+n, kept = n.to_i, []
+def deep(n)
+  n == 0 ? 0 : deep(n - 1) + 1
+end
+puts "yes" if mode == "judge" && ENV["ONLINE_JUDGE"]
+(kept << "1" * (n << 20); puts "held") if mode == "hold"
+kept << "1" * (1 << 20) while mode == "hog"
+kept << "1" * (1 << 46) if mode == "huge"
+puts "x" * 999 while mode == "flood"
+print "x" * n if mode == "burst"
+nil while mode == "spin"
+sleep 60 if mode == "sleep"
+raise "here" if mode == "crash"
+[1, 2, 3].fetch(n) if mode == "index" # here
+exit n if mode == "exit"
+puts deep(n) if mode == "deep"
+Thread.new { puts 4 }.join if mode == "threads"
+"""
+
 MODES = {
     "python": PYTHON,
     "pypy": PYTHON,
@@ -197,4 +307,8 @@ MODES = {
     "rust": RUST,
     "javascript": JAVASCRIPT,
     "go": GO,
+    "kotlin": KOTLIN,
+    "csharp": CSHARP,
+    "haskell": HASKELL,
+    "ruby": RUBY,
 }

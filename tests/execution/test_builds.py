@@ -27,6 +27,8 @@ SCRIPT = Language(
 BUILDER = """
 import sys
 from tests.execution.test_builds import *
+from ojharness.execution import build_turns
+build_turns._PATIENCE_S = 0.1
 print(output_of(scripted(sys.argv[1]), sandbox=sandbox_at("none")), end="")
 """
 
@@ -52,7 +54,9 @@ def test_every_language_runs_its_echo_program(name):
     assert output_of(source_of(name, language(name).echo), "é 1\n".encode()) == "é 1\n"
 
 
-@pytest.mark.parametrize("name", ["python", "pypy", "c", "cpp", "java", "rust", "javascript", "go"])
+@pytest.mark.parametrize(
+    "name", ["python", "pypy", "c", "cpp", "java", "rust", "javascript", "go", "csharp", "haskell", "ruby"]
+)
 def test_a_compile_error_names_the_users_file_and_no_folder_of_ours(name, tmp_path):
     path = tmp_path / f"my answer{language(name).extensions[0]}"
     path.write_text("package main\n)(\n" if name == "go" else ")(\n")

@@ -90,13 +90,13 @@ def test_a_file_saved_on_windows_works(table):
     ("text", "message"),
     [
         ("cpp:\n  flag: -O3", r"2:3: unknown key 'flag'; did you mean 'flags'"),
-        ("ruby:\n  extensions: .rb", r"1:1: the language 'ruby' needs a 'run' command"),
-        ("ruby: {run: ruby, flags: -w}", r"1:1: .* has 'flags' but no 'compile'"),
-        ("ruby:\n  run: ruby {mian}", r"2:8: unknown placeholder \{mian\}; did you mean 'main'"),
-        ("ruby:\n  run: ruby 'a", r"2:8: cannot split this command"),
-        ("ruby:\n  run: {main}", r"2:8: expected a single value, found a mapping"),
-        ("ruby:\n  run: ruby -e {sources}x", r"2:8: \{sources\} must be a word of its own"),
-        ('ruby:\n  run: "ruby \\0"', r"2:8: .*NUL"),
+        ("lua:\n  extensions: .rb", r"1:1: the language 'lua' needs a 'run' command"),
+        ("lua: {run: ruby, flags: -w}", r"1:1: .* has 'flags' but no 'compile'"),
+        ("lua:\n  run: lua {mian}", r"2:8: unknown placeholder \{mian\}; did you mean 'main'"),
+        ("lua:\n  run: lua 'a", r"2:8: cannot split this command"),
+        ("lua:\n  run: {main}", r"2:8: expected a single value, found a mapping"),
+        ("lua:\n  run: lua -e {sources}x", r"2:8: \{sources\} must be a word of its own"),
+        ('lua:\n  run: "ruby \\0"', r"2:8: .*NUL"),
         ("cpp:\n  environment: {A=B: 1}", r"2:17: 'A=B' is not the name of a variable"),
         ("mine:\n  extends: cp", r"2:12: unknown value 'cp'; did you mean"),
         ("cpp:\n  family: pascal", r"2:11: unknown value 'pascal'"),
@@ -136,4 +136,10 @@ def test_the_manual_names_every_language_and_key_and_its_example_loads(table):
     names = {*table().by_id, *Language.__struct_fields__} - {"id"}
     assert [name for name in names if f"`{name}`" not in manual] == []
     languages = table(manual.split("```yaml")[1].split("```")[0])
-    assert [languages.of_file(Path(name)).id for name in ("a.py", "a.rb")] == ["pypy", "ruby"]
+    assert [languages.of_file(Path(name)).id for name in ("a.py", "a.lua")] == ["pypy", "lua"]
+
+
+def test_a_users_own_entry_for_an_optional_language_stands_alone(table):
+    mine = table("kotlin: {extensions: .kts, run: 'kotlin {main}'}").named("kotlin")
+    assert (mine.compile, mine.family, mine.time_factor, mine.runtime) == ((), "", 1, "")
+    assert table("kotlin: {time_factor: 3}").named("kotlin").family == "kotlin"

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 _SORTING = re.compile(r"\b(sort|stable_sort|nth_element|priority_queue|set|map)\s*[(<]")
-# A lambda, an `operator<` or a function that is named like a comparator, up to a `<=` or `>=` it returns.
+# A lambda, an `operator<` or a function, up to a `<=` or `>=` it returns.
 _LOOSE = re.compile(
-    r"(?i)(?:\]|operator\s*(?:<|\(\))|\b(\w*(?:cmp|comp|less|order)\w*))\s*\([^()]*\)[^{};]*\{"
+    r"(?:\]|operator\s*(?:<|\(\))|\b(?!(?:if|for|while|switch)\b)(\w+))\s*\([^()]*\)[^{};]*\{"
     r"[^{}]*?\breturn\b[^;{}]*?(?<![<>])([<>]=)(?!>)"
 )
 
@@ -18,6 +18,11 @@ class LooseComparator(NamedTuple):
     operator: str
     first_line: int
     line: int  # Of the operator.
+
+    @property
+    def looks_like_one(self) -> bool:
+        """Any other function may return `<=` for its own reasons."""
+        return not self.name or bool(re.search(r"(?i)cmp|comp|less|order", self.name))
 
 
 def loose_comparators(code: str) -> list[LooseComparator]:
@@ -36,4 +41,5 @@ def comparator_of(code: str, line: int) -> LooseComparator | None:
     """The one that the call on this line names or spells out, or else the only one."""
     loose, words = loose_comparators(code), re.findall(r"\w+", "".join(code.split("\n")[line - 1 : line]))
     named = [one for one in loose if one.name in words or one.first_line <= line <= one.line]
-    return next(iter(named or loose), None) if named or len(loose) == 1 else None
+    likely = [one for one in loose if one.looks_like_one]
+    return named[0] if named else likely[0] if len(likely) == 1 else None

@@ -37,7 +37,7 @@ _HINTS = (
 )
 _UNDECLARED = (
     r"[‘'](?:std::)?(\w+)[’'] (?:was not declared|is not a member of .std|undeclared|does not name a)"
-    r"|[‘'](\w+)[’'] in namespace .std. does not name|(?:undeclared identifier|template named|type name) '(\w+)'"
+    r"|[‘'](\w+)[’'] in namespace .std. does not name|(?:undeclared identifier|template named|type name) [‘'](\w+)"
     r"|no member named '(\w+)' in namespace 'std'|[‘']std::(?:__cxx11::)?(?:basic_)?(\w+)[^’'\n]*[’'] has (?:initializer but )?incomplete type"
     r"|instantiation of undefined template 'std::(?:basic_)?(\w+)|symbol:\s+(?:variable|class) (\w+)"
 )

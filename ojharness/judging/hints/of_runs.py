@@ -70,7 +70,7 @@ def _crash_hint(source: Source, code: str, attempt: Attempt, confined: bool) -> 
         return ""
     if confined and (call := _confined_call(code, attempt)):
         return f"the sandbox probably denied the call to {call}: {_RULE}"
-    if loose := loose_comparators(without_comments(code)):
+    if loose := [one for one in loose_comparators(without_comments(code)) if one.looks_like_one]:
         return f"{LOOSE_COMPARATOR} `{loose[0].operator}`: sorting may crash unless it is false for equal elements"
     return ""
 

@@ -38,7 +38,7 @@ def test_a_legacy_package_verifies_as_a_folder_and_as_a_zip():
             "p/submissions/accepted/two/helper.py": (
                 "def add(line):\n    return sum(map(int, line.split()))\n"
             ),
-            "p/submissions/accepted/Add.kt": "",
+            "p/submissions/accepted/Add.scala": "",
             "p/input_validators/check.py": (
                 "import re, sys\nsys.exit(42 if re.fullmatch(rb'\\d 1\\n"
                 "', sys.stdin.buffer.read()) else 43)\n"
@@ -49,7 +49,7 @@ def test_a_legacy_package_verifies_as_a_folder_and_as_a_zip():
         outcome = judge("verify", name, "--json")
         verdicts = [one["verdict"] for one in outcome.json["problems"][0]["run"]["submissions"]]
         assert (outcome.code, verdicts) == (0, ["AC", "AC", "WA", "MLE"])
-        assert "Kotlin is not among our languages" in outcome.findings("warning")
+        assert "Scala is not among our languages" in outcome.findings("warning")
     write({"p/data/secret/2.in": "2  1\n"})
     assert "secret/2.in: the validator" in judge("verify", "p", "--json").findings("error")
 
@@ -172,7 +172,7 @@ def test_the_minimum_over_subgroups_counts_one_that_passed_in_part():
             {"p/data/testdata.yaml": "grading: custom\n"},
             "custom graders are not supported",
         ),
-        ("validation: custom\n", {"p/output_validators/v.hs": ""}, "Haskell is not among our languages"),
+        ("validation: custom\n", {"p/output_validators/v.ml": ""}, "OCaml is not among our languages"),
         ("validator_flags: case_sensitiv\n", {}, "did you mean 'case_sensitive'"),
     ],
 )
