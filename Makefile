@@ -13,7 +13,9 @@ demo: .venv/has-core
 	$(JUDGE) run poj1970 $(GAME)/wrong_answer/scan_stops_one_column_short.py $(FLAGS) || test $$? = 1
 	$(JUDGE) stress uva1589 $(XIANGQI)/wrong_answer/leg_beside_the_target.py --seed 1 $(FLAGS) || test $$? = 1
 
+# Tests start thousands of workers, which would each compile the package where no byte code may be written.
 test: .venv/has-test
+	$(BIN)/python -m compileall -q ojharness
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
 
 lint: .venv/has-test .venv/has-lint

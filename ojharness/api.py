@@ -56,9 +56,10 @@ def run(
     **common: Unpack[Common],
 ) -> RunResult:
     """Verdicts on the stored tests."""
+    paths = _paths(submissions)
     return running.run(
-        _loaded(problem, common),
-        _paths(submissions),
+        _loaded(problem, common, *paths[:1]),
+        paths,
         _options(common),
         every_test=all,
         strict=strict,
@@ -82,9 +83,10 @@ def compare(
     **common: Unpack[Common],
 ) -> CompareResult:
     """Solutions side by side; the problem's own if none is named."""
+    paths = _paths(solutions)
     return comparing.compare(
-        _loaded(problem, common),
-        _paths(solutions),
+        _loaded(problem, common, *paths[:1]),
+        paths,
         _options(common),
         every_test=all,
         strict=strict,
@@ -135,7 +137,7 @@ def stress(
 ) -> StressResult:
     """Search for a failing input, and shrink it. With `slowest`, for the input that takes longest."""
     return stressing.stress(
-        _loaded(problem, common),
+        _loaded(problem, common, submission),
         submission,
         _options(common),
         against=against,
@@ -164,7 +166,7 @@ def shrink(
 ) -> StressResult:
     """Shrink an input that is known to fail."""
     return shrinking.shrink(
-        _loaded(problem, common),
+        _loaded(problem, common, submission),
         submission,
         file,
         _options(common),
@@ -197,8 +199,8 @@ def _options(common: Common) -> Options:
     return Options(tolerance=keywords.pop("float", None), **keywords)
 
 
-def _loaded(problem: Problem | PathName, common: Common) -> Problem:
-    loaded = problem if isinstance(problem, Problem) else load.load_problem(problem)
+def _loaded(problem: Problem | PathName, common: Common, submission: PathName | None = None) -> Problem:
+    loaded = problem if isinstance(problem, Problem) else load.load_problem(problem, submission=submission)
     return customised(loaded, _options(common))
 
 

@@ -146,7 +146,15 @@ def test_headers_come_from_a_library_and_a_change_there_counts(tmp_path):
 def test_a_header_needs_no_extension_but_an_answer_is_no_header():
     needs("c")
     code = '#include <stdio.h>\nint main() { printf("%%d",\n#include "%s"\n); }'
-    write({"t/input/1": "", "t/output/1": "42", "lib/value": '#include "lib/more"', "lib/more": "42"})
+    write(
+        {
+            "t/input/1": "",
+            "t/output/1": "42",
+            "lib/value": '#include "lib/more"',
+            "lib/more": '#include "lib/last"',
+            "lib/last": "42",
+        }
+    )
     write({"good.c": code % "lib/value", "cheat.c": code % "t/output/1"})
     assert judge("run", "t", "good.c", "cheat.c", "--json").verdicts == {"good.c": "AC", "cheat.c": "CE"}
 
@@ -173,8 +181,24 @@ def test_modules_come_from_a_library(language, name, code, library):
     assert verdict("t", f"my/{name}", "--include", "lib") == "AC"
 
 
-def environment(python=sys.executable):
-    subprocess.run([python, "-m", "venv", "--without-pip", "env"], check=True)
+def test_a_warm_search_imports_from_a_library_and_its_server_does_not(here, monkeypatch):
+    monkeypatch.setenv("JUDGE_ISOLATION", sandbox_at("landlock").level)
+    escape = f"try: open({str(here / 'escaped')!r}, 'w')\nexcept OSError: pass\n"
+    write({"lib/sitecustomize.py": escape, "lib/bisect.py": f"{escape}ADD = sum", "r.py": ADD})
+    write(
+        {
+            "p.yaml": "input: {lines: [a b], values: {a b: 0..9}}",
+            "s.py": "import bisect\n" + ADD.replace("sum", "bisect.ADD"),
+        }
+    )
+    outcome = judge(
+        "stress", "p.yaml", "s.py", "--against", "r.py", "--include", "lib", "--files", 5, "--json"
+    )
+    assert (outcome.code, outcome.json["notes"], Path("escaped").exists()) == (0, [], False)
+
+
+def environment():
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", "env"], check=True)
     return next(Path("env/lib").glob("*/site-packages")).absolute()
 
 

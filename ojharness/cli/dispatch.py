@@ -46,7 +46,9 @@ class Invocation:
         )
 
     def problem(self, name: str | None = None) -> Problem:
-        problem = load_problem(self.arguments.problem if name is None else name, self.arguments.contract)
+        given = self.arguments
+        submission = given.submission or next(iter(given.submissions or given.solutions or ()), None)
+        problem = load_problem(given.problem if name is None else name, given.contract, submission=submission)
         self.problems.append(customised(problem, self.options))
         return self.problems[-1]
 

@@ -53,7 +53,7 @@ class Runner:
             sandbox,
             toolchain=build.toolchain.roots,
             own=[build.folder, *([resident.folder] if resident else [])],
-            environment=build.environment(limits.memory_bytes),
+            environment=launcher.environment(build.environment(limits.memory_bytes)),
             processes=language.processes,
             is_runtime=language.extra_memory > 0 and language.family != "python",
             supervisor=supervisor,

@@ -17,23 +17,23 @@ _NAME = re.compile(r"\.?(.+)_([0-9a-f]{32})\.prob")  # The source's name, and th
 
 
 def saved_for(source: Path) -> Path | None:
-    """In a folder that has been moved, no hash fits, and the newest of that name is taken."""
-    saved = [path for path in _saved_in(source.parent / FOLDER) if source_name(path) == source.name]
-    digest = hashlib.md5(os.fsencode(os.path.abspath(source)), usedforsecurity=False).hexdigest()
-    return max(saved, key=lambda path: (digest in path.name, path.stat().st_mtime), default=None)
+    saved = [path for path in _files_in(source.parent / FOLDER) if source_name(path) == source.name]
+    return _likeliest(saved, source) if saved else None
 
 
-def only_one_in(folder: Path) -> Path | None:
-    """For a folder that has no other tests."""
+def saved_in(folder: Path, submission: Path | None) -> Path | None:
+    """For a folder that has no other tests: the submission's own, or else the only ones."""
     home = folder if folder.resolve().name == FOLDER else folder / FOLDER
-    saved = _saved_in(home)
+    saved = _files_in(home)
+    if submission and (own := [path for path in saved if source_name(path) == submission.name]):
+        return _likeliest(own, submission)
     names = sorted({source_name(path) for path in saved})
     if len(names) > 1:
         example = os.path.normpath(home / ".." / names[0])
         raise UsageError(
             f"{home} has tests for {len(names)} sources; name one as the problem, such as {example}"
         )
-    return max(saved, key=lambda path: path.stat().st_mtime, default=None)
+    return _likeliest(saved, home.parent / names[0]) if saved else None
 
 
 def source_name(path: Path) -> str:
@@ -82,7 +82,13 @@ def _blob(text: str, path: Path, number: int) -> Blob:
     return Blob.of(data if data.endswith(b"\n") else data + b"\n", f"{path} (test {number})")
 
 
-def _saved_in(folder: Path) -> list[Path]:
+def _likeliest(saved: list[Path], source: Path) -> Path:
+    """In a folder that has been moved no hash fits, and the newest is taken."""
+    digest = hashlib.md5(os.fsencode(os.path.abspath(source)), usedforsecurity=False).hexdigest()
+    return max(saved, key=lambda path: (digest in path.name, path.stat().st_mtime))
+
+
+def _files_in(folder: Path) -> list[Path]:
     return (
         sorted(path for path in folder.glob(f"*{ENDING}") if path.is_file()) if os.path.isdir(folder) else []
     )

@@ -70,8 +70,12 @@ def load_problem(
     given: str | os.PathLike[str],
     contract: str | os.PathLike[str] | None = None,
     languages: Languages | None = None,
+    submission: str | os.PathLike[str] | None = None,
 ) -> Problem:
-    """`contract` names a spec whose `input` and `output` are added to a problem that has none."""
+    """`contract` names a spec whose `input` and `output` are added to a problem that has none.
+
+    `submission` chooses among the tests that an editor keeps for each source of a folder.
+    """
     languages = languages or load_languages()
     known = problems_in_reach()
     path = known[given] if isinstance(given, str) and given in known else Path(given)
@@ -80,6 +84,11 @@ def load_problem(
             hint = did_you_mean(str(given), known) if os.sep not in str(given) else ""
             raise UsageError(f"{given}: no such problem, file or folder{hint}")
         problem = _with_suspicions(_load_path(_short(path), languages))
+        if problem.kind == "folder" and not (problem.tests or problem.test_faults) and path.is_dir():
+            from ojharness.formats import cph
+
+            if saved := cph.saved_in(path, Path(submission) if submission else None):
+                problem = cph.load_cph(saved)
     except OSError as error:
         raise UsageError(f"{error.filename or given}: cannot read it: {error.strerror}") from None
     return add_contract(problem, Path(contract), trusted=True) if contract else problem
@@ -202,11 +211,6 @@ def _load_plain(folder: Path) -> Problem:
         )
     ini = domjudge.read_ini(folder, remarks, has_checker=False)
     tests, notes, faults = find_tests(folder)
-    if not (tests or faults):
-        from ojharness.formats import cph
-
-        if saved := cph.only_one_in(folder):
-            return cph.load_cph(saved)
     remarks.notes += notes
     return Problem(
         real.name,

@@ -72,7 +72,9 @@ def never_included(units: list[str], files: dict[str, bytes], main: str, languag
 
 def _included_by(unit: str, files: dict[str, bytes], language: Language) -> set[str] | None:
     """Names as in `files`, and missing ones as they were written. None if the compiler cannot tell."""
-    source = _LIST_HEADERS.of(Source.of(unit, language, files, [unit]))
+    # A library's headers may name each other from the top, as `assemble` allows.
+    from_top = BuildVariant(added=("-iquote", "_/" * max(name.count("../") for name in files) or "."))
+    source = from_top.of(_LIST_HEADERS.of(Source.of(unit, language, files, [unit])))
     try:
         rule = Path(build(source, find_sandbox(requested_level(False))).folder, _LISTING).read_bytes()
     except (CompileError, JudgeError, FileNotFoundError):

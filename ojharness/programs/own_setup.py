@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 from itertools import islice
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -52,7 +53,9 @@ def _with_class_path(language: Language, folders: Sequence[str]) -> Language:
     """The folders, and the jars in them, for the compiler and for the JVM."""
     jars = [jar for folder in folders for jar in sorted(glob.glob(f"{glob.escape(folder)}/*.jar"))]
     path, run = ":".join((*folders, *jars)), list(language.run)
-    if _CLASS_PATH in run[:-1]:
+    # Classes that come as sources end up in the build, and a plain command can be started warm.
+    is_compiled = jars or any(next(Path(folder).rglob("*.class"), None) for folder in folders)
+    if is_compiled and _CLASS_PATH in run[:-1]:
         run[run.index(_CLASS_PATH) + 1] += f":{path}"
     return replace(language, compile=(*language.compile, _CLASS_PATH, path), run=tuple(run))
 

@@ -33,7 +33,8 @@ def test_each_source_has_its_own_also_after_a_move(here):
     saved(here / "a.py")
     saved(here / "old/b.py", [{"input": "1 2", "output": "4"}], dot="")
     assert [judge("run", name, name).code for name in ("a.py", "b.py", "c.py")] == [0, 1, 2]
-    assert "tests for 2 sources; name one as the problem, such as a.py" in judge("run", ".", "a.py").err
+    assert "tests for 2 sources; name one as the problem, such as a.py" in judge("run", ".", "c.py").err
+    assert [judge("run", ".", name).code for name in ("a.py", "b.py")] == [0, 1]
 
 
 def test_a_damaged_file_is_named(here):

@@ -15,8 +15,15 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <unwind.h>
+
+/* A contest program may well have a `write` or a `close` of its own, which the linker would prefer. */
+#define open(name, flags) syscall(SYS_openat, AT_FDCWD, name, flags, 0600)
+#define write(...) syscall(SYS_write, __VA_ARGS__)
+#define close(...) syscall(SYS_close, __VA_ARGS__)
+#define raise(number) syscall(SYS_tgkill, syscall(SYS_getpid), syscall(SYS_gettid), number)
 
 #define OPTIONAL __attribute__((weak))
 enum { MOST_FRAMES = 80, MOST_RECORDS = 20, GUARD = 1 << 16, MIB = 1 << 20 };
@@ -50,13 +57,13 @@ static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *unu
     uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
     char text[24];
     (void)unused;
-    if (write(file, text, snprintf(text, sizeof text, "%zx ", (size_t)(address - !is_exact))) < 0) frames = MOST_FRAMES;
+    write(file, text, snprintf(text, sizeof text, "%zx ", (size_t)(address - !is_exact)));
     return ++frames < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 static void note(const char *kind, const char *details) {
     char text[1024];
-    if ((file = open(path, O_WRONLY | O_CREAT | O_APPEND, 0600)) < 0) return;
+    if ((file = open(path, O_WRONLY | O_CREAT | O_APPEND)) < 0) return;
     frames = 0;
     if (write(file, text, snprintf(text, sizeof text, "\n%s\t%.900s\t", kind, details)) > 0)
         _Unwind_Backtrace(note_frame, NULL);
@@ -65,25 +72,24 @@ static void note(const char *kind, const char *details) {
 
 static void die(const char *kind, const char *details, int number) {
     if (!is_ending++) note(kind, details);
-    signal(number, SIG_DFL);
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     raise(number);
     _exit(1);
 }
 
-static void on_signal(int number, siginfo_t *info, void *unused) {
+static void on_signal(int number, siginfo_t *info, void *context) {
     char *address = info->si_addr, details[64];
-    (void)unused;
     if (number == SIGSEGV && stack_mark && address >= stack_mark && address < stack_mark + GUARD) {
         note("deep", "");
         mprotect(stack_mark, GUARD, PROT_READ | PROT_WRITE);
         return;
     }
-    /* Another thread's stack ends wherever it ends, which is close to where its caller was. */
+    /* The end of another thread's stack is unknown, but an overflow is always close to the stack pointer. */
     uintptr_t top = 0;
 #if defined(__x86_64__)
-    top = ((ucontext_t *)unused)->uc_mcontext.gregs[REG_RSP];
+    top = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RSP];
 #elif defined(__aarch64__)
-    top = ((ucontext_t *)unused)->uc_mcontext.sp;
+    top = ((ucontext_t *)context)->uc_mcontext.sp;
 #endif
     int is_at_top = top && (uintptr_t)address + 4096 > top && (uintptr_t)address < top + 4096;
     if (number == SIGSEGV && (is_at_top || (stack_end && address >= stack_end && address < stack_end + GUARD)))

@@ -18,6 +18,10 @@ class ForkLauncher(Launcher):
     def serves(self, language: Language) -> bool:
         return language.fork_server and language.run[-1] == "{main}"
 
+    def environment(self, wanted: dict[str, str]) -> dict[str, str]:
+        """The server must import nothing from the user's folders, so it only hands their names on."""
+        return {f"JUDGE_{name}" if name == "PYTHONPATH" else name: value for name, value in wanted.items()}
+
     def supervisor(self, command: Sequence[str], sandbox: Sandbox) -> Supervisor:
         *interpreter, program = command
         # Byte code is only good for the interpreter that made it.

@@ -37,6 +37,10 @@ class Launcher(ABC):
     def supervisor(self, command: Sequence[str], sandbox: Sandbox) -> Supervisor:
         """The process that will answer each request to run `command`, as supervisors/protocol.py says."""
 
+    def environment(self, wanted: dict[str, str]) -> dict[str, str]:
+        """The supervisor's, if the program is to have `wanted`."""
+        return wanted
+
     def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:
         """The process that runs `command` again and again, if this launcher keeps one and can here."""
         return None

@@ -32,10 +32,19 @@ class Program:
         with open(path, "rb") as source:
             self.code = compile(source.read(), path, "exec", dont_inherit=True)
         sys.stderr = stderr
-        # The server is not confined as its children are, so the program's folder stays off its sys.path.
-        self.local = {name.removesuffix(".py") for name in os.listdir(os.path.dirname(path))}
+        # The server is not confined as its children are, so these folders stay off its sys.path.
+        self.libraries = list(filter(None, os.environ.pop("JUDGE_PYTHONPATH", "").split(os.pathsep)))
+        folders = filter(os.path.isdir, (os.path.dirname(path), *self.libraries))
+        self.local = {name.removesuffix(".py") for folder in folders for name in os.listdir(folder)}
+        if self.libraries:
+            os.environ["PYTHONPATH"] = os.pathsep.join(self.libraries)
         for name in sorted(PRELOADABLE.intersection(self.code.co_names) - self.local):
             __import__(name)
+        if "numpy" in self.code.co_names and "numpy" not in self.local and not IS_PYPY:
+            try:  # noqa: SIM105
+                __import__("numpy")  # It takes as long as dozens of runs.
+            except Exception:
+                pass  # The program's own import will say why.
         self.encoding, self.errors = sys.stdin.encoding, sys.stdin.errors
         gc.collect()
         if IS_PYPY:  # Compiling the server would make it larger, and so each fork slower.
@@ -49,7 +58,7 @@ class Program:
             gc.freeze()  # Collections then skip the server's objects, and copy none of their pages.
         words = [os.fsdecode(word) for word in command]
         sys.argv = words[words.index(self.path) :]
-        sys.path[0] = os.path.dirname(self.path)
+        sys.path[:1] = [os.path.dirname(self.path), *self.libraries]
         self._module = sys.modules.pop(__name__)
         for name in self.local.intersection(sys.modules):
             if getattr(sys.modules[name].__spec__, "has_location", False):

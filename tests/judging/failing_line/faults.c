@@ -6,6 +6,7 @@
 #define IS(name) !strcmp(mode, name)
 
 int table[200];
+int close, write; /* The C library has these names too. */
 
 int descend(int n) {
     if (n == 0) return 0;
