@@ -5,6 +5,8 @@ import functools
 import io
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 import textwrap
@@ -108,6 +110,26 @@ def write(files):
             if isinstance(content, bytes)
             else textwrap.dedent(content).removeprefix("\n" * content.startswith("\n ")).encode()
         )
+
+
+def follow(page):
+    """A block under `<!-- file: NAME -->` is saved. In a console block, each line shown must be printed.
+
+    Returns how many commands were run. `listen` is left to the caller.
+    """
+    pattern = r"(?ms)(?:^<!-- file: (\S+) -->\n)?^```(\w*)\n(.*?)^```"
+    commands = 0
+    for name, kind, body in re.findall(pattern, (ROOT / "docs" / page).read_text()):
+        if name:
+            write({name: body})
+        typed = re.findall(r"(?m)^\$ judge (?!listen)(.*)\n((?:[^$].*\n|\n)*)", body)
+        for command, shown in typed if kind == "console" else ():
+            outcome, commands = judge(*shlex.split(command)), commands + 1
+            assert outcome.code in (0, 1), outcome.err
+            printed = " ".join((outcome.out + outcome.err).split())
+            for piece in re.split(r"\n|\.\.\.", shown):
+                assert " ".join(piece.split()) in printed, command
+    return commands
 
 
 def additions(count=3, folder="t"):

@@ -1,6 +1,4 @@
 import os
-import re
-import shlex
 import subprocess
 import sys
 from importlib.metadata import entry_points
@@ -9,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import ojharness
-from tests.support import ROOT, SUM, SUM_OF_POSITIVES, SUM_SPEC, judge, needs_sandbox, write
+from tests.support import ROOT, SUM, SUM_OF_POSITIVES, SUM_SPEC, follow, judge, needs_sandbox, write
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -79,20 +77,4 @@ def test_the_plugin_collects_solutions_only_when_asked():
 
 
 def test_the_tutorial_works_as_written():
-    """A block under `<!-- file: NAME -->` is saved. In a console block, each line shown must be printed."""
-    blocks = re.findall(
-        r"(?ms)(?:^<!-- file: (\S+) -->\n)?^```(\w*)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text()
-    )
-    commands = 0
-    for name, kind, body in blocks:
-        if name:
-            write({name: body})
-        for command, shown in (
-            re.findall(r"(?m)^\$ judge (.*)\n((?:[^$].*\n|\n)*)", body) if kind == "console" else ()
-        ):
-            outcome, commands = judge(*shlex.split(command)), commands + 1
-            assert outcome.code in (0, 1), outcome.err
-            printed = " ".join((outcome.out + outcome.err).split())
-            for piece in re.split(r"\n|\.\.\.", shown):
-                assert " ".join(piece.split()) in printed, command
-    assert commands >= 6
+    assert follow("tutorial.md") >= 6

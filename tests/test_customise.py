@@ -133,7 +133,8 @@ def test_a_brute_force_on_the_standard_streams_still_answers():
 
 def test_headers_come_from_a_library_and_a_change_there_counts(tmp_path):
     needs("c")
-    code = '#include <stdio.h>\n#include <pack/two>\n#include "../up/zero.h"\nint main() { printf("%d", TWO + ZERO); }'
+    code = '#include <stdio.h>\n#include <pack/two>\n#include "../up/zero.h"\n'
+    code += 'int main() { printf("%d", TWO + ZERO); }'
     write({"t/1.in": "", "t/1.ans": "2", "my/a.c": code, "up/zero.h": "#define ZERO 0"})
     write({"a [lib]/pack/two": '#include "pack/two.h"', "a [lib]/pack/two.h": "#define TWO 2"})
     flags = ("--include", "a [lib]", "--include", "up")

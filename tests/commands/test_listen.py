@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ADD, ONLY_SMALL, finish, judge, snapshot, start, write
+from tests.support import ADD, ONLY_SMALL, finish, follow, judge, needs, snapshot, start, write
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -163,3 +163,12 @@ def test_the_samples_of_an_interactive_problem_give_no_verdict(listen):
     write({"s.py": ADD})
     outcome = judge("run", "a-add", "s.py")
     assert (outcome.code, "an interactive problem needs it" in outcome.err) == (2, True)
+
+
+def test_the_contestants_page_works_as_written(listen):
+    needs("cpp")
+    samples = [{"input": "3\n1 2 3\n", "output": "11\n"}, {"input": "4\n5 60000 2 7\n", "output": "840059\n"}]
+    listener = listen("--once")
+    listener.post(task("A. Pairs", tests=samples))
+    assert "a-pairs: A. Pairs, 2 tests" in finish(listener.process).err
+    assert follow("contestants.md") == 3

@@ -50,15 +50,31 @@ def test_an_error_just_over_the_tolerance_is_not_told_to_pass_one(here):
 @pytest.mark.parametrize(
     ("name", "code", "hint"),
     [
-        ("s.c", f"#define LOCAL\n{STDIO}int main() {{\n#ifdef LOCAL\n{REDIRECTS}\n#endif\n}}", "line 5 is compiled, since line 1 sets LOCAL"),
-        ("s.c", f"#define DBG 1\n{STDIO}int main() {{\n#if !DBG\n#else\n{REDIRECTS}\n#endif\n}}", "line 1 sets DBG"),
+        (
+            "s.c",
+            f"#define LOCAL\n{STDIO}int main() {{\n#ifdef LOCAL\n{REDIRECTS}\n#endif\n}}",
+            "line 5 is compiled, since line 1 sets LOCAL",
+        ),
+        (
+            "s.c",
+            f"#define DBG 1\n{STDIO}int main() {{\n#if !DBG\n#else\n{REDIRECTS}\n#endif\n}}",
+            "line 1 sets DBG",
+        ),
         ("s.c", f"// #define LOCAL\n{STDIO}int main() {{\n#ifdef LOCAL\n{REDIRECTS}\n#endif\n}}", ""),
         ("s.c", f"{STDIO}int main() {{\n#ifndef ONLINE_JUDGE\n{REDIRECTS}\n#endif\n}}", ""),
         ("s.c", f'{STDIO}int main() {{ if (fopen("in.txt", "r")) {REDIRECTS} }}', ""),
         ("s.c", f"{STDIO}#define FILES {REDIRECTS}\nint main() {{}}", ""),
         ("s.c", f'{STDIO}int main() {{ freopen("log", "w", stderr); puts("NO"); }}', ""),
-        ("s.c", f'{STDIO}int main() {{ freopen("a.in", "r", stdin); freopen("a.out", "w", stdout); }}', "--input-file a.in --output-file a.out"),
-        ("s.py", "open('sum.out', 'w').write(open('sum.in').read())", "--input-file sum.in --output-file sum.out"),
+        (
+            "s.c",
+            f'{STDIO}int main() {{ freopen("a.in", "r", stdin); freopen("a.out", "w", stdout); }}',
+            "--input-file a.in --output-file a.out",
+        ),
+        (
+            "s.py",
+            "open('sum.out', 'w').write(open('sum.in').read())",
+            "--input-file sum.in --output-file sum.out",
+        ),
         ("s.py", "open('words')", "there is no file words"),
         ("s.py", "open('/no/such/place')", ""),
         ("s.py", "open('/etc/passwd')", "sandbox"),
@@ -80,7 +96,7 @@ def test_an_error_just_over_the_tolerance_is_not_told_to_pass_one(here):
         ("s.java", "class A { static void solve() {} }", "no `main`"),
         ("s.rs", "fn solve() {}", "no `main`"),
     ],
-)  # fmt: skip
+)
 def test_hints_from_the_program(here, name, code, hint):
     given = hint_for(name, code)
     assert hint in given if hint else not given

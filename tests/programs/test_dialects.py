@@ -18,7 +18,8 @@ LAX = {
     "register.cpp": (
         '#include <cstdio>\nint main() { register long i = 1; int a[] = {i}; printf("%d", *a); }\n'
     ),
-    "newer.cpp": '#include <cstdio>\n#include <utility>\nenum E { A = 1 };\nint main() { printf("%d", std::to_underlying(A)); }\n',
+    "newer.cpp": "#include <cstdio>\n#include <utility>\nenum E { A = 1 };\n"
+    'int main() { printf("%d", std::to_underlying(A)); }\n',
     "implicit.c": 'main() { printf("%d", one()); }\none() { return 1; }\n',
 }
 

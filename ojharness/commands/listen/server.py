@@ -44,7 +44,8 @@ class CompanionServer(socketserver.ThreadingTCPServer):
         except OSError as error:
             cause = "another program has it" if error.errno == errno.EADDRINUSE else describe_os_error(error)
             raise UsageError(
-                f"cannot listen on port {port}: {cause}; pass another --port, and add it to the extension's custom ports"
+                f"cannot listen on port {port}: {cause}; "
+                "pass another --port, and add it to the extension's custom ports"
             ) from None
 
 

@@ -53,7 +53,7 @@ def faults_of(runner: Runner, sandbox: Sandbox) -> list[Fault]:
 
 
 def _frames_at(addresses: list[int], build: Build, binary: str, sandbox: Sandbox) -> dict[int, list[Frame]]:
-    """Several for an address where calls were inlined. The binary is a stranger's, so its reader is confined."""
+    """Several for an address where calls were inlined. A stranger's binary is read only in a jail."""
     if not (addresses and (tool := symbolizer())):
         return {}
     try:

@@ -14,7 +14,7 @@ from ojharness.execution.toolchains import find_toolchain, is_gcc_or_clang
 from ojharness.execution.variants import BuildVariant
 from ojharness.model import Fallback, Source
 
-# -g1 is enough for lines. A fixed address needs no map of the process, and suits old sanitizers on new kernels.
+# -g1 has the lines. A fixed address needs no map of the process, and suits old sanitizers on new kernels.
 _TRACED = ("-g1", "-gdwarf-4", "-fno-pie", "-no-pie", "-fstack-clash-protection")
 _WRAPS = "-Wl,--wrap=main,--wrap=exit,--wrap=qsort"
 _SANITIZERS = (

@@ -1,14 +1,16 @@
 """Comparators that hold for equal elements, as far as a pattern can tell."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 _SORTING = re.compile(r"\b(sort|stable_sort|nth_element|priority_queue|set|map)\s*[(<]")
 # A lambda, an `operator<` or a function, up to a `<=` or `>=` it returns.
 _LOOSE = re.compile(
-    r"(?:\]|operator\s*(?:<|\(\))|\b(?!(?:if|for|while|switch)\b)(\w+))\s*\([^()]*\)[^{};]*\{"
-    r"[^{}]*?\breturn\b[^;{}]*?(?<![<>])([<>]=)(?!>)"
+    r"(?:\]|operator\s*(?:<|\(\))|\b(?!(?:if|for|while|switch)\b)(\w+))\s*\([^()]{0,300}\)[^{};()]{0,60}\{"
+    r"[^{}]{0,1000}?\breturn\b[^;{}]{0,300}?(?<![<>])([<>]=)(?!>)"
 )
+_MOST = 100
 
 
 class LooseComparator(NamedTuple):
@@ -33,7 +35,7 @@ def loose_comparators(code: str) -> list[LooseComparator]:
         LooseComparator(
             found[1] or "", found[2], *(code.count("\n", 0, at) + 1 for at in (found.start(), found.start(2)))
         )
-        for found in _LOOSE.finditer(code)
+        for found in islice(_LOOSE.finditer(code), _MOST)
     ]
 
 

@@ -26,8 +26,8 @@ _LIKELY = {
 }
 # Habits of contest code, which mean what they say: `a && b || c`, `l + r >> 1`, `x << 1 | 1`.
 _HABITS = re.compile(
-    r"within ‘?'?\|\||inside|around arithmetic|around ‘?'?[-+]|main|format ‘?'?%I64|right operand of comma"
-    r"|‘?'?%[du]’?'? expects argument of type ‘?'?(unsigned )?int’?'?, but .* ‘?'?(std::.*size_t|size_t|long unsigned)"
+    r"within '\|\||\binside '|around arithmetic|around '[-+]|lower precedence than '[-+]|\bmain\b|%I64"
+    r"|operand of comma|'%[du]' expects argument of type '(unsigned )?int', but .*(size_t|long unsigned)"
 )
 _ASSIGNING_IF = r"\bif\s*\([^()]*[^=!<>]=[^=]"
 _MOST = 3
@@ -38,10 +38,11 @@ def doubts_about(source: Source, sandbox: Sandbox) -> list[Location]:
         messages = build(warning_build_of(source), sandbox).messages()
     except CompileError:
         return []
+    messages = re.sub("[‘’]", "'", messages)
     lines, found = OwnLines(source), dict[tuple[str, str], Location]()
     likely = [one for one in _WARNING.findall(messages) if one[3] in _LIKELY and not _HABITS.search(one[2])]
     for file, line, words, kind in sorted(likely, key=lambda one: list(_LIKELY).index(one[3])):
-        location = lines.at(file, int(line), _LIKELY[kind].format(re.sub("[‘’]", "'", words)))
+        location = lines.at(file, int(line), _LIKELY[kind].format(words))
         if location and not _is_meant(location):
             found.setdefault((file, line), location)
     return list(found.values())[:_MOST]

@@ -13,7 +13,7 @@ from ojharness.results import Location
 EXTRA_BYTES = 1280 * MIB  # Go gives up on a stack at a gigabyte, and the tracer's is nearly as large.
 
 _MOST_S = 5.0
-# The first keeps the JVM from printing a trace. Without the second, it takes gigabytes to unwind a full stack.
+# The first keeps the JVM from printing a trace. Without the second, unwinding a full stack takes gigabytes.
 _JVM_SWAP = {"-XX:+ExitOnOutOfMemoryError": "-XX:StackReservedPages=0"}
 
 

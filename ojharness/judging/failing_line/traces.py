@@ -11,8 +11,8 @@ from ojharness.results import Location
 OVERFLOW = "a stack overflow"
 _PLAIN_WORDS = (
     (
-        r"IndexError: (?!pop)|IndexOutOf(Bounds|Range)|ArgumentOutOfRange|(index|bounds) out of (range|bounds)"
-        r"|out of range for slice|index too large|Error in array index",
+        r"IndexError: (?!pop)|IndexOutOf(Bounds|Range)|ArgumentOutOfRange"
+        r"|(index|bounds) out of (range|bounds)|out of range for slice|index too large|Error in array index",
         "an index is outside its array",
     ),
     (
@@ -65,8 +65,8 @@ def _python(stderr: str) -> Iterator[Trace]:
 
 def _jvm(stderr: str) -> Iterator[Trace]:
     """The deepest cause first."""
-    header = r'(?m)^(?:.*?Exception in thread "[^"\n]*" |Caused by: )?(?:[a-z]\w*\.)*([\w$]*(?:Exception|Error)\b.*)'
-    parts = re.split(header, stderr)
+    lead = r'(?m)^(?:.*?Exception in thread "[^"\n]*" |Caused by: )?'
+    parts = re.split(lead + r"(?:[a-z]\w*\.)*([\w$]*(?:Exception|Error)\b.*)", stderr)
     traces = list(zip(parts[1::2], parts[2::2], strict=True))
     if not traces and stderr.count("\n\tat ") > 100:  # No other trace is so long that its start is cut off.
         traces = [("StackOverflowError", stderr)]

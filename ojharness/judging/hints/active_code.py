@@ -8,6 +8,7 @@ from ojharness.programs.families import with_literals_only
 
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*)")
 _DEFINED = re.compile(r"(!|not\b)?\s*defined\s*\(?\s*(\w+)\s*\)?")
+_OPENINGS = {"if": "", "ifdef": "defined ", "ifndef": "!defined "}
 _PREDEFINED = ("ONLINE_JUDGE", "__GNUC__", "__linux__", "__unix__", "__cplusplus")
 
 
@@ -15,20 +16,19 @@ class ActiveCode(NamedTuple):
     """Lines keep their numbers."""
 
     text: str
-    switches: dict[
-        int, tuple[str, int]
-    ]  # For a line that is in only by a macro of its own: that, and its line.
+    # For a line that is in only by a macro that the file sets: that macro, and the line that does.
+    switches: dict[int, tuple[str, int]]
 
     def line_of(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1
 
 
 class _Branch(NamedTuple):
-    """An open `#if`."""
+    """An open `#if`, or the file itself."""
 
-    is_on: bool
-    was_on: bool  # Whether this branch or an earlier one is.
-    macros: list[str]
+    is_on: bool  # With all that it lies in.
+    is_decided: bool  # Whether no later branch of this `#if` can be on.
+    switch: tuple[str, int] | None
 
 
 def main_text(source: Source) -> str:
@@ -39,32 +39,34 @@ def active_code(source: Source) -> ActiveCode:
     if source.language.family in ("python", "ruby"):
         return ActiveCode(re.sub(r"#.*", "", main_text(source)), {})
     defined, own = dict.fromkeys(_PREDEFINED, "1"), dict[str, int]()
-    branches, kept, switches = list[_Branch](), [], {}
+    branches, kept, switches = [_Branch(True, True, None)], [], {}
     for number, line in enumerate(with_literals_only(main_text(source)).split("\n"), 1):
         word, rest = found.groups() if (found := _DIRECTIVE.match(line)) else ("", "")
-        _follow(branches, word, rest, defined)
-        is_on = all(branch.is_on for branch in branches)
+        _follow(branches, word, rest, defined, own)
+        is_on, _, switch = branches[-1]
         kept.append(line if is_on else "")
         if is_on and word in ("define", "undef") and (macro := re.match(r"(\w+)\s*(.*)", rest)):
             own[macro[1]] = number
             defined.pop(macro[1], None)
             defined |= {macro[1]: macro[2].strip()} if word == "define" else {}
-        if is_on and (name := next((name for one in branches for name in one.macros if name in own), None)):
-            switches[number] = name, own[name]
+        if switch:
+            switches[number] = switch
     return ActiveCode("\n".join(kept), switches)
 
 
-def _follow(branches: list[_Branch], word: str, rest: str, defined: dict[str, str]) -> None:
-    macros = re.findall(r"\w+", rest)
-    if word in ("if", "ifdef", "ifndef"):
-        holds = _holds({"if": "", "ifdef": "defined ", "ifndef": "!defined "}[word] + rest, defined)
-        branches.append(_Branch(holds, holds, macros))
-    elif branches and word in ("elif", "else"):
-        last = branches.pop()
-        holds = not last.was_on and (word == "else" or _holds(rest, defined))
-        branches.append(_Branch(holds, holds or last.was_on, last.macros + macros))
-    elif branches and word == "endif":
-        branches.pop()
+def _follow(
+    branches: list[_Branch], word: str, rest: str, defined: dict[str, str], own: dict[str, int]
+) -> None:
+    if word in _OPENINGS:
+        before = branches[-1]._replace(is_decided=not branches[-1].is_on)
+    elif word in ("elif", "else", "endif") and len(branches) > 1:
+        before = branches.pop()
+    else:
+        return
+    if word != "endif":
+        holds = not before.is_decided and (word == "else" or _holds(_OPENINGS.get(word, "") + rest, defined))
+        switch = next(((name, own[name]) for name in re.findall(r"\w+", rest) if name in own), before.switch)
+        branches.append(_Branch(holds, holds or before.is_decided, switch))
 
 
 def _holds(condition: str, defined: dict[str, str]) -> bool:

@@ -37,15 +37,18 @@ _HINTS = (
 )
 _UNDECLARED = (
     r"[‘'](?:std::)?(\w+)[’'] (?:was not declared|is not a member of .std|undeclared|does not name a)"
-    r"|[‘'](\w+)[’'] in namespace .std. does not name|(?:undeclared identifier|template named|type name) [‘'](\w+)"
-    r"|no member named '(\w+)' in namespace 'std'|[‘']std::(?:__cxx11::)?(?:basic_)?(\w+)[^’'\n]*[’'] has (?:initializer but )?incomplete type"
+    r"|[‘'](\w+)[’'] in namespace .std. does not name"
+    r"|(?:undeclared identifier|template named|type name) [‘'](\w+)"
+    r"|no member named '(\w+)' in namespace 'std'"
+    r"|[‘']std::(?:__cxx11::)?(?:basic_)?(\w+)[^’'\n]*[’'] has (?:initializer but )?incomplete type"
     r"|instantiation of undefined template 'std::(?:basic_)?(\w+)|symbol:\s+(?:variable|class) (\w+)"
 )
 _C_HEADERS = {
     "stdio": "scanf printf getchar putchar puts fgets sscanf sprintf freopen stdin stdout EOF FILE",
     "string": "memset memcpy memmove memcmp strlen strcpy strncpy strcmp strncmp strcat strchr strstr strtok",
     "stdlib": "malloc calloc free qsort atoi atoll rand srand exit llabs",
-    "math": "sqrt sqrtl pow fabs floor ceil round log log2 log10 exp sin cos tan acos asin atan atan2 hypot M_PI",
+    "math": "sqrt sqrtl pow fabs floor ceil round log log2 log10 exp sin cos tan acos asin "
+    "atan atan2 hypot M_PI",
     "ctype": "isdigit isalpha isupper islower isspace toupper tolower",
     "limits": "INT_MAX INT_MIN LLONG_MAX LLONG_MIN LONG_MAX LONG_MIN UINT_MAX",
     "stdint": "int32_t int64_t uint32_t uint64_t INT64_MAX",
@@ -54,7 +57,8 @@ _C_HEADERS = {
 }
 _CPP_HEADERS = {
     "algorithm": "sort stable_sort reverse unique lower_bound upper_bound binary_search min max min_element "
-    "max_element next_permutation prev_permutation nth_element fill count count_if find shuffle all_of any_of",
+    "max_element next_permutation prev_permutation nth_element fill count count_if find "
+    "shuffle all_of any_of",
     "numeric": "accumulate iota gcd lcm partial_sum",
     "iostream": "cin cout cerr endl",
     "iomanip": "setprecision setw setfill",
@@ -85,8 +89,8 @@ _CPP_HEADERS = {
     },
 }
 _JAVA_PACKAGES = {
-    "java.util": "Scanner Arrays Collections List ArrayList LinkedList Map HashMap TreeMap Set HashSet TreeSet "
-    "Queue Deque ArrayDeque PriorityQueue Stack StringTokenizer Comparator Random",
+    "java.util": "Scanner Arrays Collections List ArrayList LinkedList Map HashMap TreeMap Set "
+    "HashSet TreeSet Queue Deque ArrayDeque PriorityQueue Stack StringTokenizer Comparator Random",
     "java.io": "BufferedReader InputStreamReader PrintWriter BufferedWriter IOException StreamTokenizer",
     "java.math": "BigInteger BigDecimal",
 }
@@ -99,7 +103,8 @@ def compile_hint(source: Source, words: str) -> str:
     ):
         return _missing_header_hint(source, missing[1])
     if package := re.search(
-        r"error: package ([\w.]+) does not exist|cannot find package \"(\S+)\"|Could not find module \W(\S+)\W",
+        r"error: package ([\w.]+) does not exist|cannot find package \"(\S+)\""
+        r"|Could not find module \W(\S+)\W",
         words,
     ):
         return f"if {package[package.lastindex or 0]} is a library of yours, pass its folder with --include"

@@ -1,6 +1,7 @@
 """Hints for a program that uses other files than its problem has."""
 
 import re
+from itertools import islice
 
 from ojharness.base.text import decode
 from ojharness.judging.attempt import Attempt
@@ -9,15 +10,16 @@ from ojharness.model import Problem, Verdict
 
 MISSING_FILE = re.compile(r"FileNotFound|NoSuchFile|ENOENT|[Nn]o such file or directory|Could not find file")
 
-_FREOPEN = r"""\bfreopen\s*\(\s*(?:"([\w.-]+)"\s*,|[^;]*?,)\s*"[^"]*"\s*,\s*%s\b"""
+_FREOPEN = r"""\bfreopen\s*\(\s*(?:"([\w.-]+)"\s*,|[^;]{0,200}?,)\s*"[^"]*"\s*,\s*%s\b"""
 _NAMES = (
     r"[\w.-]*\.inp?|(?:[\w-]*[_.-])?in(?:put)?\d*\.\w+",
     r"[\w.-]*\.out|(?:[\w-]*[_.-])?out(?:put)?\d*\.\w+",
 )
+_MOST_CALLS = 20
 _REDIRECTION = r"\bsys\.std(in|out)\s*=\s*open\s*\(|System\.set(In|Out)\("
 _OPENED = r"(?:\bi?fstream\s+\w+\s*[({]|\.open\s*\(|=\s*fopen\s*\()\s*\"%s\""
 # As in `if (fopen("in.txt", "r")) freopen(...)`, which does nothing where the file is missing.
-_ONLY_IF_THERE = r"\bif\s*\([^;{]*\b(?:fopen|access|ifstream|exists)\b"
+_ONLY_IF_THERE = r"\bif\s*\([^;{]{0,200}\b(?:fopen|access|ifstream|exists)\b"
 
 
 def file_hint(problem: Problem, code: ActiveCode, attempt: Attempt) -> str:
@@ -50,10 +52,12 @@ def file_hint(problem: Problem, code: ActiveCode, attempt: Attempt) -> str:
                 f"the freopen on line {line} is compiled, since line {switch[1]} sets {switch[0]} itself: "
                 "remove that line, or put the freopen under #ifndef ONLINE_JUDGE"
             )
-        return f"a freopen is left in on line {line}: remove it, or put it under #ifndef ONLINE_JUDGE; {otherwise}"
+        remedy = "remove it, or put it under #ifndef ONLINE_JUDGE"
+        return f"a freopen is left in on line {line}: {remedy}; {otherwise}"
     if redirects:
         return f"the program redirects standard input or output to a file: remove that line; {otherwise}"
-    return f"the program uses {' and '.join(filter(None, names)) or 'a file'}, not the standard streams; {otherwise}"
+    used = " and ".join(filter(None, names)) or "a file"
+    return f"the program uses {used}, not the standard streams; {otherwise}"
 
 
 def _against_named_files(
@@ -61,9 +65,11 @@ def _against_named_files(
 ) -> str:
     reads, writes = problem.io_files
     if needs_input and names[0] and names[0] != reads:
-        return f"the program reads {names[0]}, and the input is {f'in {reads}' if reads else 'on standard input: see --input-file'}"
+        place = f"in {reads}" if reads else "on standard input: see --input-file"
+        return f"the program reads {names[0]}, and the input is {place}"
     if wrote_elsewhere and names[1] and names[1] != writes:
-        return f"the program writes {names[1]}, and the output belongs {f'in {writes}' if writes else 'on standard output: see --output-file'}"
+        place = f"in {writes}" if writes else "on standard output: see --output-file"
+        return f"the program writes {names[1]}, and the output belongs {place}"
     if writes and attempt.verdict == Verdict.WA and attempt.stats.output_bytes and not attempt.output.size:
         return f"the program prints to standard output, and this problem wants the output in {writes}"
     return ""
@@ -71,7 +77,7 @@ def _against_named_files(
 
 def _in_use(code: str, pattern: str) -> re.Match[str] | None:
     """Templates define macros that they never use."""
-    for found in re.finditer(pattern, code):
+    for found in islice(re.finditer(pattern, code), _MOST_CALLS):
         macro = re.match(
             r"\s*#\s*define\s+(\w+)", code[code.rfind("\n", 0, found.start()) + 1 : found.start()]
         )

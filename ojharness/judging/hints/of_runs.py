@@ -23,8 +23,8 @@ _DENIAL = re.compile(
     r"operation not permitted|permission denied|Function not implemented|Cannot run program"
 )
 _CONFINED_CALL = re.compile(
-    r"(?<![\w.>])(\w+[ \t]+)?(v?fork|system|popen|socket|posix_spawn|memfd_create)\s*\((?!\s*\"(?:pause|cls|clear))",
-    re.I,
+    r"(?<![\w.>])(\w+[ \t]+)?(v?fork|system|popen|socket|posix_spawn|memfd_create)\s*\("
+    r'(?!\s*"(?i:pause|cls|clear))'
 )
 _NO_MAIN = r"Main method not found|Could not find or load main class|Main method is not static"
 _NO_MODULE = (
@@ -71,7 +71,8 @@ def _crash_hint(source: Source, code: str, attempt: Attempt, confined: bool) -> 
     if confined and (call := _confined_call(code, attempt)):
         return f"the sandbox probably denied the call to {call}: {_RULE}"
     if loose := [one for one in loose_comparators(without_comments(code)) if one.looks_like_one]:
-        return f"{LOOSE_COMPARATOR} `{loose[0].operator}`: sorting may crash unless it is false for equal elements"
+        danger = "sorting may crash unless it is false for equal elements"
+        return f"{LOOSE_COMPARATOR} `{loose[0].operator}`: {danger}"
     return ""
 
 
@@ -81,7 +82,7 @@ def _confined_call(code: str, attempt: Attempt) -> str:
     declared = {call[2] for call in calls if call[1] and call[1].strip() not in ("return", "else")}
     gave_up = attempt.stats.exit_code > 0 or attempt.stats.exit_code == -signal.SIGABRT
     gave_up &= not re.search(rb"terminate called|free\(\)|malloc|corrupt|smashing", attempt.stats.stderr)
-    called = [call[2] for call in calls if call[2] not in declared and call[2].islower()]
+    called = [call[2] for call in calls if call[2] not in declared]
     return next((name for name in called if gave_up or name == "popen"), "")
 
 
@@ -112,4 +113,5 @@ def _module_hint(source: Source, module: str) -> str:
         )
     if source.language.python:
         return f"that Python has no {top}: install it there, or pass its folder with --include"
-    return f"{top} is not installed for the judge: pass --python with a virtual environment that has it, or its folder with --include"
+    remedy = "pass --python with a virtual environment that has it, or its folder with --include"
+    return f"{top} is not installed for the judge: {remedy}"

@@ -129,7 +129,7 @@ def test_a_fault_in_a_neighbouring_file_is_shown_there_in_every_report():
         {
             "t/1.in": "",
             "t/1.ans": "",
-            "my/a.c": '#include "lib/half.h"\nint main(int count, char **words) { return half(count - 1); }\n',
+            "my/a.c": '#include "lib/half.h"\nint main(int n, char **words) { return half(n - 1); }\n',
             "my/lib/half.h": "int half(int n) {\n    return 100 / n < 1;\n}\n",
         }
     )
