@@ -9,7 +9,10 @@ from ojharness.judging.failing_line.own_lines import OwnLines
 from ojharness.model import Source
 from ojharness.results import Location
 
-_WARNING = re.compile(r"(?m)^(.+?):(\d{1,9}):(?:\d+:)? warning: (.*) \[-W([\w+-]+)[^\]\n]*\]$")
+_WARNING = re.compile(
+    r"(?m)^(?P<callers>(?: +inlined from .*\n)*)"
+    r"(?P<place>.+?:\d{1,9}):(?:\d+:)? warning: (?P<words>.*) \[-W(?P<kind>[\w+-]+)[^\]\n]*\]$"
+)
 # The graver come first. Each has our words, where the compiler's own would puzzle a beginner.
 _LIKELY = {
     "return-type": "this function may end without returning a value",
@@ -39,12 +42,20 @@ def doubts_about(source: Source, sandbox: Sandbox) -> list[Location]:
     except CompileError:
         return []
     messages = re.sub("[‘’]", "'", messages)
-    lines, found = OwnLines(source), dict[tuple[str, str], Location]()
-    likely = [one for one in _WARNING.findall(messages) if one[3] in _LIKELY and not _HABITS.search(one[2])]
-    for file, line, words, kind in sorted(likely, key=lambda one: list(_LIKELY).index(one[3])):
-        location = lines.at(file, int(line), _LIKELY[kind].format(words))
-        if location and not _is_meant(location):
-            found.setdefault((file, line), location)
+    lines, found = OwnLines(source), dict[tuple[str, int], Location]()
+    likely = [
+        one
+        for one in _WARNING.finditer(messages)
+        if one["kind"] in _LIKELY and not _HABITS.search(one["words"])
+    ]
+    for one in sorted(likely, key=lambda one: list(_LIKELY).index(one["kind"])):
+        places = [one["place"]]
+        if "uninitialized" in one["kind"] and re.match(r"'\w+'", one["words"]):  # As in `cout << sum`.
+            places += re.findall(r"' at (.+?:\d{1,9})(?::\d+)?[,:]\n", one["callers"])
+        message = _LIKELY[one["kind"]].format(one["words"])
+        own = (lines.at(file, int(line), message) for file, _, line in (at.rpartition(":") for at in places))
+        if (location := next(filter(None, own), None)) and not _is_meant(location):
+            found.setdefault((location.path, location.line), location)
     return list(found.values())[:_MOST]
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.execution.harness import CONFINED, sandbox_at
+from ojharness.judging.failing_line.compiler_doubts import doubts_about
+from tests.execution.harness import CONFINED, sandbox_at, source_of
 from tests.support import SUM, SUM_SPEC, judge, needs, under_ulimit, write
 
 HERE = Path(__file__).parent
@@ -156,6 +157,15 @@ def test_a_wrong_answer_of_a_search_gets_the_compilers_doubts_but_not_those_abou
     found = judge("stress", "p.yaml", "a.c", "--against", "r.py", "--seed", 1, "--json").found
     assert found["verdict"] == "WA"
     assert [warning["line"] for warning in found["warnings"]] == [2]
+
+
+def test_an_unset_variable_is_shown_where_the_program_hands_it_to_the_library():
+    needs("cpp")
+    code = (
+        "#include <iostream>\nint main() { int n, sum;\nwhile (std::cin >> n) sum += n;\nstd::cout << sum; }"
+    )
+    [doubt] = doubts_about(source_of("cpp", code), sandbox_at())
+    assert (doubt.line in (3, 4), "'sum'" in doubt.message) == (True, True)
 
 
 def test_a_search_names_the_overflow_behind_a_wrong_answer():
