@@ -129,6 +129,10 @@ def test_a_brute_force_on_the_standard_streams_still_answers():
     write({"p.yaml": "input: {lines: [a b], values: {a b: 0..9}}", "s.py": wrong, "r.py": ADD})
     found = judge("stress", "p.yaml", "s.py", "--against", "r.py", "--seed", 1, "--json", *FILES).found
     assert (found["input"], found["expected"]) == ("3 0\n", "3\n")
+    additions(2)
+    assert (
+        judge("stress", "t", "s.py", "--against", "r.py", "--seed", 1, "--json", *FILES).found["got"] == "0\n"
+    )
 
 
 def test_headers_come_from_a_library_and_a_change_there_counts(tmp_path):

@@ -119,6 +119,7 @@ class Runner:
             raise MachineFault(f"{self.build.folder} was removed from the cache while its program ran")
         assert self._streams
         (stdin, stdout), self._streams = self._streams, None
+        stats = replace(stats, read_input=os.lseek(stdin, 0, os.SEEK_CUR) > 0)
         os.close(stdin)
         return stats, Output.take(stdout, stats.output_bytes)
 

@@ -84,14 +84,26 @@ def load_problem(
             hint = did_you_mean(str(given), known) if os.sep not in str(given) else ""
             raise UsageError(f"{given}: no such problem, file or folder{hint}")
         problem = _with_suspicions(_load_path(_short(path), languages))
-        if problem.kind == "folder" and not (problem.tests or problem.test_faults) and path.is_dir():
-            from ojharness.formats import cph
-
-            if saved := cph.saved_in(path, Path(submission) if submission else None):
-                problem = cph.load_cph(saved)
+        if problem.kind == "folder" and (path.name == ".cph" or os.path.isdir(path / ".cph")):
+            problem = _with_editors_tests(problem, path, Path(submission) if submission else None)
     except OSError as error:
         raise UsageError(f"{error.filename or given}: cannot read it: {error.strerror}") from None
     return add_contract(problem, Path(contract), trusted=True) if contract else problem
+
+
+def _with_editors_tests(plain: Problem, folder: Path, submission: Path | None) -> Problem:
+    """Plain tests come first."""
+    from ojharness.formats import cph
+
+    if not (plain.tests or plain.test_faults):
+        saved = cph.saved_in(folder, submission)
+        return cph.load_cph(saved) if saved else plain
+    if submission and cph.saved_for(folder / submission.name):
+        note = (
+            f"{folder} has tests of its own; for those of CPH, name {folder / submission.name} as the problem"
+        )
+        return replace(plain, notes=(*plain.notes, note))
+    return plain
 
 
 def _load_path(path: Path, languages: Languages) -> Problem:

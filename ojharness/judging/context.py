@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from msgspec import Struct
@@ -62,7 +63,9 @@ class WorkerContext(Struct, frozen=True):
         try:
             return self.runner(source, limits or self.problem.helper_limits, role)
         except CompileError as error:
-            raise JudgeFault(f"the {role} {source.path} does not compile:\n{error}") from None
+            lacks_testlib = re.search(r"fatal error: '?testlib\.h", str(error))
+            advice = "\nput testlib.h beside it, or pass its folder with --include" if lacks_testlib else ""
+            raise JudgeFault(f"the {role} {source.path} does not compile:\n{error}{advice}") from None
 
     def close(self) -> None:
         self.runners.close()

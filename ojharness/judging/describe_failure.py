@@ -9,7 +9,7 @@ from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases
 from ojharness.judging.comparison import Mismatch, show_token
 from ojharness.judging.diff import excerpt
 from ojharness.judging.evidence import KEPT_BYTES, Evidence
-from ojharness.judging.hints.of_runs import LOOSE_COMPARATOR, run_hint
+from ojharness.judging.hints.of_runs import run_hint
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import Verdict
 from ojharness.results import Location
@@ -36,7 +36,7 @@ def describe_failure(
     comparison = problem.comparison_for(attempt.test)
     data = attempt.data if whole_input else attempt.data[:KEPT_BYTES]
     confined = program.context.sandbox.level != "none"
-    hint = run_hint(problem, program.source, attempt, confined=confined)
+    hint = run_hint(problem, program.runner.build, attempt, confined=confined)
     evidence = Evidence(
         verdict=ruling.verdict,
         input=data,
@@ -48,7 +48,6 @@ def describe_failure(
         drawings=describe_cases(problem, "draw", cases),
         explanation="".join(describe_cases(problem, "explain", cases[-1:])),
         hint=hint,
-        blames_comparator=hint.startswith(LOOSE_COMPARATOR),
         stderr=stderr,
         conversation=list(attempt.conversation),
         diff=excerpt(comparison, answer, attempt.output, mismatch) if mismatch else None,

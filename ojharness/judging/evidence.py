@@ -44,7 +44,6 @@ class Evidence(Struct, frozen=True, kw_only=True):
     diff: Diff | None = None
     location: Location | None = None
     warnings: list[Location] = []
-    blames_comparator: bool = False  # Whether the hint does, on a guess that the failing line may refute.
     pace: Pace | None = None
     is_from_warm_run: bool = False  # It may then be the launcher's doing.
 
@@ -54,12 +53,13 @@ class Evidence(Struct, frozen=True, kw_only=True):
         return cls(verdict=Verdict.JE, message=str(fault), input=data)
 
     def located(self, location: Location | None, warnings: list[Location]) -> Evidence:
-        is_refuted = location and self.blames_comparator and "comparator" not in location.message
-        hint = "" if is_refuted else self.hint
+        from ojharness.judging.hints.of_runs import is_refuted
+
+        hint = "" if location and is_refuted(self.hint, location) else self.hint
         return replace(self, location=location, warnings=warnings, hint=hint)
 
     def as_failure(self) -> Failure:
         fields = asdict(self)
-        del fields["unanswered"], fields["pace"], fields["is_from_warm_run"], fields["blames_comparator"]
+        del fields["unanswered"], fields["pace"], fields["is_from_warm_run"]
         data, answer, output = (decode(fields.pop(name)) for name in ("input", "answer", "output"))
         return Failure(input=data, expected=answer, got=output, **fields)

@@ -16,10 +16,13 @@ from ojharness.model import Limits, Source, Test
 class JudgedProgram:
     """A program that is built and confined, and gives an `Attempt` for each input."""
 
-    def __init__(self, context: WorkerContext, source: Source, limits: Limits | None = None) -> None:
-        """Raises CompileError."""
+    def __init__(
+        self, context: WorkerContext, source: Source, limits: Limits | None = None, *, is_right: bool = False
+    ) -> None:
+        """One that `is_right` is only asked for its answers, and may print them. Raises CompileError."""
         self.context, self.problem, self.source = context, context.problem, source
         self.problem_type = type_of(context.problem)
+        self.problem_type.takes_printed_output = is_right
         self.runner = context.runner(source, limits)
 
     def judge(self, test: Test, data: bytes, answer: Output | None) -> Attempt:

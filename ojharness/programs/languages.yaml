@@ -272,7 +272,9 @@ ruby:
   compile: "{tool} --disable-gems -W0 -c {main}"
   run: "{tool} {main}"
   # Its own stack would end at about 10,000 calls.
-  environment: {RUBY_THREAD_VM_STACK_SIZE: "{stack_mib}000000"}
+  environment:
+    RUBY_THREAD_VM_STACK_SIZE: "{stack_mib}000000"
+    RUBY_THREAD_MACHINE_STACK_SIZE: "{stack_mib}000000"
   readable: [/var/lib/gems]
   include: RUBYLIB
   extra_time: 250ms

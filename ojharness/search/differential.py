@@ -153,7 +153,7 @@ class DifferentialTest:
         return f"none of them keeps the limits on `{_start_of(data)}`"
 
     def _verdict_of(self, source: Source, data: bytes, answer: Output | None) -> Verdict:
-        program = JudgedProgram(self.context, source)
+        program = JudgedProgram(self.context, source, is_right=True)
         if answer is None and program.problem_type.has_answers:
             return program.judge_ending(self.test, data).verdict
         return program.judge(self.test, data, answer).verdict

@@ -105,7 +105,7 @@ def by_speed(session: Session, candidates: Sequence[Source]) -> list[Vetted]:
 def _vet(context: WorkerContext, source: Source, tests: Sequence[Test]) -> Vetted:
     times = []
     try:
-        program = JudgedProgram(context.warm(), source)
+        program = JudgedProgram(context.warm(), source, is_right=True)
         for test in tests:
             attempt = program.judge(test, input_of(context.problem, test), answer_of(context.problem, test))
             if attempt.verdict in (Verdict.WA, Verdict.RTE):  # A brute force may be slow even here.

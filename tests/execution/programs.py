@@ -205,7 +205,7 @@ fun main() {
         "spin" -> while (true) {}
         "sleep" -> Thread.sleep(60000)
         "crash" -> error("here")
-        "index" -> println(IntArray(3)[n]) // here
+        "index" -> println(listOf(n).first { it < 0 }) // here
         "exit" -> System.exit(n)
         "deep" -> println(deep(n))
         "threads" -> kotlin.concurrent.thread { println(4) }
@@ -283,6 +283,9 @@ n, kept = n.to_i, []
 def deep(n)
   n == 0 ? 0 : deep(n - 1) + 1
 end
+def through_blocks(n)
+  n == 0 ? 4 : [n - 1].sum { |less| through_blocks(less) }
+end
 puts "yes" if mode == "judge" && ENV["ONLINE_JUDGE"]
 (kept << "1" * (n << 20); puts "held") if mode == "hold"
 kept << "1" * (1 << 20) while mode == "hog"
@@ -295,7 +298,7 @@ raise "here" if mode == "crash"
 [1, 2, 3].fetch(n) if mode == "index" # here
 exit n if mode == "exit"
 puts deep(n) if mode == "deep"
-Thread.new { puts 4 }.join if mode == "threads"
+Thread.new { puts through_blocks(8000) }.join if mode == "threads"
 """
 
 MODES = {

@@ -41,3 +41,10 @@ def test_a_damaged_file_is_named(here):
     write({"a.py": ADD, (name := saved(here / "a.py")): '{"name": "a"}'})
     outcome = judge("run", "a.py", "a.py")
     assert (outcome.code, name in outcome.err, "`tests`" in outcome.err) == (2, True, True)
+
+
+def test_plain_tests_come_first_and_a_note_says_so(here):
+    write({"a.py": ADD, "input.txt": "1 1", "output.txt": "3"})
+    saved(here / "a.py")
+    outcome = judge("run", ".", "a.py")
+    assert (outcome.code, "for those of CPH, name a.py as the problem" in outcome.err) == (1, True)

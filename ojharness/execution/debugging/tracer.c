@@ -128,6 +128,12 @@ void __wrap_exit(int code) {
     __real_exit(code);
 }
 
+/* A program with its own `new` and `delete` seldom has the sized `delete`, and the sanitizer's would object. */
+OPTIONAL void _ZdlPv(void *);
+OPTIONAL void _ZdaPv(void *);
+OPTIONAL void _ZdlPvm(void *block, size_t size) { (void)size, _ZdlPv(block); }
+OPTIONAL void _ZdaPvm(void *block, size_t size) { (void)size, _ZdaPv(block); }
+
 /* The C library has no debug mode to check a comparator. */
 void __wrap_qsort(void *base, size_t count, size_t size, int (*compare)(const void *, const void *)) {
     static int was_noted;

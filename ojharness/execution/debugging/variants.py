@@ -43,6 +43,7 @@ class Checks(Enum):
 
     THOROUGH = "thorough"  # The library's debug mode, in which a binary search takes linear time.
     QUICK = "quick"  # The library checks only bounds.
+    BARE = "bare"  # The library checks nothing.
     SIGNALS = "signals"  # No sanitizer, for a machine that cannot run one.
 
 
@@ -62,7 +63,9 @@ def debug_build_of(source: Source, checks: Checks) -> Source | None:
         settings = (*_RUST, "relocation-model=static", f"link-arg={tracer}", f"link-arg={_WRAPS}")
         added = tuple(f"-C{setting}" for setting in settings)
     else:
-        library = "-D_GLIBCXX_DEBUG" if checks is Checks.THOROUGH else "-D_GLIBCXX_ASSERTIONS"
+        library = {Checks.THOROUGH: "-D_GLIBCXX_DEBUG", Checks.BARE: "-U_GLIBCXX_ASSERTIONS"}.get(
+            checks, "-D_GLIBCXX_ASSERTIONS"
+        )
         sanitizers = () if checks is Checks.SIGNALS else _SANITIZERS
         added = ("-O0", *_TRACED, _POISON, library, *sanitizers, _WRAPS, "-Xlinker", str(tracer))
     source = BuildVariant(added, dropped=("-static", *optimising)).of(source)

@@ -74,6 +74,7 @@ class RunStats(Struct, frozen=True):
     stderr_bytes: int = 0
     asleep_s: float = 0.0
     wrote_files: bool = False
+    read_input: bool = False  # Whether it is known to have read from standard input.
 
     @property
     def own_s(self) -> float:

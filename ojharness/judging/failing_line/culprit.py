@@ -1,6 +1,7 @@
 """From the faults of a debug run to the program's own lines, the likeliest cause first."""
 
 import re
+import signal
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class Culprit(NamedTuple):
     cause: str
     location: Location | None
     is_shortage: bool  # Of stack or memory, of which the debug build needs more than the plain one.
+    is_idiom: bool = False  # Whether the library only objects to something that contestants rely on.
 
 
 def culprits_in(faults: Sequence[Fault], lines: OwnLines, stderr: str) -> list[Culprit]:
@@ -56,7 +58,16 @@ def _culprit(fault: Fault, lines: OwnLines, stderr: str) -> Culprit:
     if own and cause.startswith(NOT_STRICT) and (loose := comparator_of(_code(lines, own[0]), own[0].line)):
         cause += f"; line {loose.line} needs `{loose.operator[0]}` for `{loose.operator}`"
     location = lines.at(own[0].file, own[0].line, cause) if own else None
-    return Culprit(cause, location, cause.startswith(TOO_MUCH))
+    return Culprit(cause, location, cause.startswith(TOO_MUCH), _is_idiom(fault, location))
+
+
+def _is_idiom(fault: Fault, location: Location | None) -> bool:
+    """`sort(&a[0], &a[n])`, and the policy-based tree that holds equal keys through `less_equal`."""
+    if fault.kind != "signal" or not fault.details.startswith(f"{signal.SIGABRT:d} ") or not location:
+        return False
+    if location.message.startswith(("index ", OUTSIDE)):
+        return bool(re.search(r"[(,=]\s*&\s*[\w.]+\[", location.code)) and "scanf" not in location.code
+    return any("/pb_ds/" in frame.file for frame in fault.frames)
 
 
 def _callers_of_runaway_sort(fault: Fault, own: list[Frame], lines: OwnLines) -> list[Frame]:

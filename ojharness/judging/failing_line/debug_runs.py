@@ -26,7 +26,7 @@ from ojharness.programs.families import endings_of
 
 _SMALL_BYTES = 64 * 1024  # Up to here, the library's slow checks are worth a try.
 # A run gets so many seconds, and so many times what the plain build took.
-_ALLOWED = {Checks.THOROUGH: (1.0, 20), Checks.QUICK: (3.0, 60), Checks.SIGNALS: (3.0, 20)}
+_ALLOWED, _USUALLY_ALLOWED = {Checks.THOROUGH: (1.0, 20)}, (3.0, 60)
 
 
 class DebugRun(NamedTuple):
@@ -65,19 +65,24 @@ class Debugger:
         result = None
         for checks in self._order(len(data)):
             if source := self._compiled(checks):
-                base_s, factor = _ALLOWED[checks]
-                seconds = min(base_s + factor * plain_s, most_s)
-                result = self._run(source, test, data, answer, seconds)
+                base_s, factor = _ALLOWED.get(checks, _USUALLY_ALLOWED)
+                result = self._run(source, test, data, answer, min(base_s + factor * plain_s, most_s))
                 is_too_slow = result.attempt.stats.stop == Stop.CPU and not result.is_telling
-                if not is_too_slow or checks is Checks.QUICK or (most_s := most_s - seconds) <= 0:
+                if any(one.is_idiom for one in result.culprits):
+                    result = None
+                    continue
+                most_s -= result.attempt.stats.cpu_s
+                if not (is_too_slow and checks is Checks.THOROUGH and most_s > 0):
                     break
         return result
 
     def _order(self, input_bytes: int) -> list[Checks]:
+        """The first that suits the program is used."""
         if self._source.language.family != "c":
             return [Checks.SIGNALS]
-        is_thorough = input_bytes <= _SMALL_BYTES and endings_of(self._source.language) != (".c",)
-        return [*[Checks.THOROUGH] * is_thorough, Checks.QUICK, Checks.SIGNALS]
+        if endings_of(self._source.language) == (".c",):
+            return [Checks.BARE, Checks.SIGNALS]
+        return list(Checks)[input_bytes > _SMALL_BYTES :]
 
     def _compiled(self, checks: Checks) -> Source | None:
         if checks in self._broken or (self.obstacle and checks is not Checks.SIGNALS):

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from pathlib import Path
 from urllib.parse import unquote
 
 from ojharness.base.cache import cache_root
@@ -36,11 +37,23 @@ class OwnLines:
     def at(self, file: str, line: int, message: str) -> Location | None:
         if (name := self.name_of(file)) is None:
             return None
+        line = self._before_inlining(line) if self.source.language.family == "kotlin" else line
         lines = self._files[name].read().split(b"\n", line)
         if not 0 < line <= len(lines):
             return None
         code = clip(decode(lines[line - 1]).strip(), _CODE_CHARS)
         return Location(path=self._path_of(name), line=line, message=clip(message, _MESSAGE_CHARS), code=code)
+
+    def _before_inlining(self, line: int) -> int:
+        """Kotlin numbers inlined code past the file's end. Its classes say which call each piece is from."""
+        for path in Path(self._folder).rglob("*.class") if self._folder else ():
+            table = path.read_bytes().partition(b"*S KotlinDebug")[2].partition(b"*E")[0]
+            for call, before, start, after in re.findall(
+                rb"(?m)^(\d+)#\d+(?:,(\d+))?:(\d+)(?:,(\d+))?$", table
+            ):
+                if 0 <= line - int(start) < int(before or after or 1):
+                    return int(call)
+        return line
 
     def _path_of(self, name: str) -> str:
         source, written = self.source, self._files[name].name

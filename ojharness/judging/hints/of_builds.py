@@ -5,12 +5,14 @@ import re
 import shlex
 from pathlib import Path
 
+from ojharness.execution.toolchains import readable_paths
 from ojharness.judging.hints.active_code import main_text
 from ojharness.model import Source
 from ojharness.programs.families import endings_of, without_comments
 
 _OLD_DIALECT = "--lang cpp98 compiles as old judges did"
 _HINTS = (
+    (r"Mono\.CSharp\.InternalError", "Mono's compiler fails on some of C# 7, such as tuples in a lambda"),
     (
         r"\bgets\W+ was not declared|undeclared identifier 'gets'",
         f"gets is gone since C++14: use fgets; {_OLD_DIALECT}",
@@ -58,7 +60,7 @@ _C_HEADERS = {
 _CPP_HEADERS = {
     "algorithm": "sort stable_sort reverse unique lower_bound upper_bound binary_search min max min_element "
     "max_element next_permutation prev_permutation nth_element fill count count_if find "
-    "shuffle all_of any_of",
+    "__gcd shuffle all_of any_of",
     "numeric": "accumulate iota gcd lcm partial_sum",
     "iostream": "cin cout cerr endl",
     "iomanip": "setprecision setw setfill",
@@ -104,7 +106,7 @@ def compile_hint(source: Source, words: str) -> str:
         return _missing_header_hint(source, missing[1])
     if package := re.search(
         r"error: package ([\w.]+) does not exist|cannot find package \"(\S+)\""
-        r"|Could not find module \W(\S+)\W",
+        r"|Could not find module \W([\w.]+)",
         words,
     ):
         return f"if {package[package.lastindex or 0]} is a library of yours, pass its folder with --include"
@@ -150,6 +152,9 @@ def _missing_header_hint(source: Source, name: str) -> str:
     if endings_of(source.language) == (".c",) and (name == "bits/stdc++.h" or name in _CPP_HEADERS):
         return f"{name} is a header of C++, and this is compiled as C: name the file .cpp"
     home = Path(source.path).parent
+    for above in map(os.path.dirname, readable_paths(source.language)):
+        if os.path.isfile(os.path.join(above, name)):
+            return f"{name} starts one folder higher: pass --include {shlex.quote(above)}"
     for folder in (home, home / "..", home / "../.."):
         if os.path.isfile(path := folder / name) and (folder == home or not name.startswith(("/", ".."))):
             library = os.path.dirname(path) if name.startswith(("/", "..")) else folder

@@ -10,11 +10,14 @@ from ojharness.model import Problem, Verdict
 
 MISSING_FILE = re.compile(r"FileNotFound|NoSuchFile|ENOENT|[Nn]o such file or directory|Could not find file")
 
-_FREOPEN = r"""\bfreopen\s*\(\s*(?:"([\w.-]+)"\s*,|[^;]{0,200}?,)\s*"[^"]*"\s*,\s*%s\b"""
+_FREOPEN = r"""\bfreopen\s*\(\s*(?:"(?:([\w.-]+)|([^"]+))"\s*,|[^;]{0,200}?,)\s*"[^"]*"\s*,\s*%s\b"""
 _NAMES = (
-    r"[\w.-]*\.inp?|(?:[\w-]*[_.-])?in(?:put)?\d*\.\w+",
-    r"[\w.-]*\.out|(?:[\w-]*[_.-])?out(?:put)?\d*\.\w+",
+    r"[\w.-]+\.inp?|(?:[\w-]*[_.-])?in(?:put)?\d*\.\w+",
+    r"[\w.-]+\.out|(?:[\w-]*[_.-])?out(?:put)?\d*\.\w+",
 )
+# As in `setIO("sum")` or `#define TASK "sum"`, to which the program adds the endings.
+_STEM = r'(?i)\b(?:\w*(?:io|file|open|usaco)\s*\(|task|name|taskname|problem)\s*"(\w+)"'
+_ENDINGS = (r'(?i)"(\.inp?)"', r'(?i)"(\.out)"')
 _MOST_CALLS = 20
 _REDIRECTION = r"\bsys\.std(in|out)\s*=\s*open\s*\(|System\.set(In|Out)\("
 _OPENED = r"(?:\bi?fstream\s+\w+\s*[({]|\.open\s*\(|=\s*fopen\s*\()\s*\"%s\""
@@ -24,17 +27,15 @@ _ONLY_IF_THERE = r"\bif\s*\([^;{]{0,200}\b(?:fopen|access|ifstream|exists)\b"
 
 def file_hint(problem: Problem, code: ActiveCode, attempt: Attempt) -> str:
     freopens = [_in_use(code.text, _FREOPEN % stream) for stream in ("stdin", "stdout")]
-    names = [
-        (call and call[1]) or next(iter(re.findall(rf"""(?i)["']({pattern})["']""", code.text)), "")
-        for call, pattern in zip(freopens, _NAMES, strict=True)
-    ]
+    names = [_name_of(code.text, call, which) for which, call in enumerate(freopens)]
     is_silent = attempt.output.size == 0 and not attempt.conversation
     lacks_file = attempt.verdict == Verdict.RTE and bool(MISSING_FILE.search(decode(attempt.stats.stderr)))
-    opens_blindly = (
-        bool(names[0])
-        and bool((freopens[0] and freopens[0][1]) or re.search(_OPENED % re.escape(names[0]), code.text))
-        and not re.search(_ONLY_IF_THERE, code.text)
+    is_literal = [bool(call and (call[1] or call[2])) for call in freopens]
+    opens_input = is_literal[0] or bool(names[0] and re.search(_OPENED % re.escape(names[0]), code.text))
+    opens_blindly = (opens_input and not attempt.stats.read_input) or (
+        is_literal[1] and is_silent and attempt.verdict == Verdict.WA
     )
+    opens_blindly &= not re.search(_ONLY_IF_THERE, code.text)
     wrote_elsewhere = is_silent and attempt.stats.wrote_files and attempt.verdict == Verdict.WA
     if any(problem.io_files):
         return _against_named_files(problem, names, attempt, lacks_file or opens_blindly, wrote_elsewhere)
@@ -58,6 +59,16 @@ def file_hint(problem: Problem, code: ActiveCode, attempt: Attempt) -> str:
         return f"the program redirects standard input or output to a file: remove that line; {otherwise}"
     used = " and ".join(filter(None, names)) or "a file"
     return f"the program uses {used}, not the standard streams; {otherwise}"
+
+
+def _name_of(code: str, freopen: re.Match[str] | None, which: int) -> str:
+    """Of its input file (0) or its output file (1), if it seems to have one in its working folder."""
+    if freopen and (freopen[1] or freopen[2]):
+        return freopen[1] or ""
+    ending = re.search(_ENDINGS[which], code)
+    if ending and (stem := re.search(_STEM, code)):
+        return stem[1] + ending[1]
+    return next(iter(re.findall(rf"""(?i)["']({_NAMES[which]})["']""", code)), "")
 
 
 def _against_named_files(

@@ -90,7 +90,11 @@ def _sign_of_another_answer(problem: Problem, wanted: Lines, printed: Lines) -> 
     tokens = [sorted(token for line in side for token in line) for side in (wanted, printed)]
     if tokens[0] == tokens[1] and not (is_lone and len(set(tokens[0])) < len(tokens[0])):
         return "the same values come in another order"
-    if is_lone or any(len(ours) == 1 and _shape(ours)[0] for ours, _ in differing):
+    if (
+        is_lone
+        or re.search(rb"(?i)\b(?:nan|inf)\b", b" ".join(tokens[1]))
+        or any(len(ours) == 1 and _shape(ours)[0] for ours, _ in differing)
+    ):
         return ""
     return "the output has the answer's form"
 

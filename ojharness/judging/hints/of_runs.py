@@ -3,19 +3,22 @@
 import os
 import re
 import signal
+import sys
 
 from ojharness.base.text import decode
+from ojharness.execution.builds import Build
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.failing_line.comparators import loose_comparators
-from ojharness.judging.hints.active_code import active_code
+from ojharness.judging.hints.active_code import ActiveCode, active_code
 from ojharness.judging.hints.of_files import MISSING_FILE, file_hint
 from ojharness.judging.hints.of_outputs import output_hint
 from ojharness.model import Problem, Source, Verdict
 from ojharness.programs.families import without_comments
+from ojharness.results import Location
 
-LOOSE_COMPARATOR = "a comparator uses"
-
+_LOOSE_COMPARATOR = "a comparator uses"
+_LINES_TO_GIVE_UP = 3
 _RULE = "a program may not start processes, use the network, or touch files outside its own folder"
 # The system's own words for a refusal, and not those of a program that merely prints something like them.
 _DENIAL = re.compile(
@@ -26,20 +29,31 @@ _CONFINED_CALL = re.compile(
     r"(?<![\w.>])(\w+[ \t]+)?(v?fork|system|popen|socket|posix_spawn|memfd_create)\s*\("
     r'(?!\s*"(?i:pause|cls|clear))'
 )
+# The compiler knows most other functions of C even without their headers.
+_NOT_INT = dict.fromkeys(
+    ["atof", "atol", "atoll", "strtol", "strtoll", "strtoull", "strtod", "bsearch"], "stdlib.h"
+)
+_NOT_INT |= {"strtok": "string.h"}
 _NO_MAIN = r"Main method not found|Could not find or load main class|Main method is not static"
 _NO_MODULE = (
     r"No module named '?([\w.]+)|Cannot find (?:module|package) '([^']+)|cannot load such file -- (\S+)"
 )
 
 
-def run_hint(problem: Problem, source: Source, attempt: Attempt, *, confined: bool) -> str:
-    code = active_code(source)
+def run_hint(problem: Problem, build: Build, attempt: Attempt, *, confined: bool) -> str:
+    source, code = build.source, active_code(build.source)
     if words := file_hint(problem, code, attempt):
         return words
+    for name in re.findall(r"implicit declaration of function \W(\w+)", build.messages()):
+        if name in _NOT_INT:
+            return (
+                f"{name} is used without its header, so its result is taken for an int: "
+                f"add #include <{_NOT_INT[name]}>"
+            )
     if attempt.stats.stop == Stop.WALL and (attempt.conversation or attempt.output.size == 0):
         return "it was waiting, not computing: is it reading past the input, or is a flush missing?"
     if attempt.verdict == Verdict.RTE:
-        return _crash_hint(source, code.text, attempt, confined)
+        return _crash_hint(source, code, attempt, confined)
     if attempt.verdict != Verdict.WA:
         return ""
     never_called = (
@@ -50,7 +64,17 @@ def run_hint(problem: Problem, source: Source, attempt: Attempt, *, confined: bo
     return output_hint(problem, attempt)
 
 
-def _crash_hint(source: Source, code: str, attempt: Attempt, confined: bool) -> str:
+def is_refuted(hint: str, location: Location) -> bool:
+    """Whether it is a guess at why a program crashed that the failing line speaks against."""
+    if call := re.search(r"denied the call to (\w+) on line (\d+)", hint):
+        if location.message.startswith("the assertion"):
+            return not re.search(rf"{call[1]}|pid|fd|-1|>= ?0", location.message)
+        is_its_null = call[1] == "popen" and "pointer" in location.message
+        return not (is_its_null or 0 <= location.line - int(call[2]) <= _LINES_TO_GIVE_UP)
+    return hint.startswith(_LOOSE_COMPARATOR) and "comparator" not in location.message
+
+
+def _crash_hint(source: Source, code: ActiveCode, attempt: Attempt, confined: bool) -> str:
     stderr = decode(attempt.stats.stderr)
     last_words = "\n".join(line for line in stderr.splitlines()[-40:] if not line.startswith("    "))
     if re.search(_NO_MAIN, stderr):
@@ -64,26 +88,26 @@ def _crash_hint(source: Source, code: str, attempt: Attempt, confined: bool) -> 
         return _missing_file_hint(source, last_words, confined)
     if confined and _DENIAL.search(last_words):
         return f"the sandbox probably denied this: {_RULE}"
-    if "RecursionError" in stderr and "setrecursionlimit" not in code:
+    if "RecursionError" in stderr and "setrecursionlimit" not in code.text:
         return "Python stops at 1,000 nested calls unless sys.setrecursionlimit raises that"
     if source.language.family != "c":
         return ""
     if confined and (call := _confined_call(code, attempt)):
         return f"the sandbox probably denied the call to {call}: {_RULE}"
-    if loose := [one for one in loose_comparators(without_comments(code)) if one.looks_like_one]:
+    if loose := [one for one in loose_comparators(without_comments(code.text)) if one.looks_like_one]:
         danger = "sorting may crash unless it is false for equal elements"
-        return f"{LOOSE_COMPARATOR} `{loose[0].operator}`: {danger}"
+        return f"{_LOOSE_COMPARATOR} `{loose[0].operator}`: {danger}"
     return ""
 
 
-def _confined_call(code: str, attempt: Attempt) -> str:
+def _confined_call(code: ActiveCode, attempt: Attempt) -> str:
     """A denied call only fails. The program must then give up by itself, or use the null that popen gives."""
-    calls = list(_CONFINED_CALL.finditer(code))
+    calls = list(_CONFINED_CALL.finditer(code.text))
     declared = {call[2] for call in calls if call[1] and call[1].strip() not in ("return", "else")}
     gave_up = attempt.stats.exit_code > 0 or attempt.stats.exit_code == -signal.SIGABRT
     gave_up &= not re.search(rb"terminate called|free\(\)|malloc|corrupt|smashing", attempt.stats.stderr)
-    called = [call[2] for call in calls if call[2] not in declared]
-    return next((name for name in called if gave_up or name == "popen"), "")
+    call = next((one for one in calls if one[2] not in declared and (gave_up or one[2] == "popen")), None)
+    return f"{call[2]} on line {code.line_of(call.start(2))}" if call else ""
 
 
 def _missing_file_hint(source: Source, words: str, confined: bool) -> str:
@@ -92,9 +116,8 @@ def _missing_file_hint(source: Source, words: str, confined: bool) -> str:
         r"""['"]([^'"]+)['"]|Exception: (.+?) \(No such|open (\S+): no such|@ \w+ - (\S+)""",
         line.partition('thread "main"')[2] or line,
     )
-    if not named:
+    if not named or MISSING_FILE.search(name := named[named.lastindex or 0]):  # Rust does not say which.
         return ""
-    name = named[named.lastindex or 0]
     if os.path.isabs(name):
         return f"the sandbox hides {name}: {_RULE}" if confined and os.path.exists(name) else ""
     if os.path.exists(os.path.join(os.path.dirname(source.path), name)):
@@ -104,6 +127,8 @@ def _missing_file_hint(source: Source, words: str, confined: bool) -> str:
 
 def _module_hint(source: Source, module: str) -> str:
     top = module.partition(".")[0]
+    if source.language.family == "python" and (module != top or top in sys.stdlib_module_names):
+        return ""  # Its package was found, so the name is wrong.
     if source.language.family != "python":
         return f"{module} is not installed for the judge: pass its folder with --include"
     if os.path.isfile(os.path.join(os.path.dirname(source.path), f"{top}.py")):

@@ -29,8 +29,8 @@ class Batch(ProblemType):
         self, context: WorkerContext, runner: Runner, test: Test, data: bytes, answer: Output | None
     ) -> Attempt:
         stats, printed = runner.finish()
-        written = self._written(runner)
-        output = written or Output() if self.problem.io_files[1] else printed
+        may_print = self.takes_printed_output or not self.problem.io_files[1]
+        output = self._written(runner) or (printed if may_print else Output())
         ending = rule_on_ending(stats, runner.limits, runner.build.source.language)
         if ending is None and output.size > runner.limits.output_bytes:
             limit = show_bytes(runner.limits.output_bytes)

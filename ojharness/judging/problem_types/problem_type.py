@@ -34,6 +34,7 @@ class ProblemType(ABC):
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+        self.takes_printed_output = False  # Where the problem names a file, and the program leaves none.
 
     @abstractmethod
     def start(self, runner: Runner, test: Test, data: bytes) -> None:

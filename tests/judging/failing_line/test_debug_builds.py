@@ -206,3 +206,30 @@ def test_debug_names_a_limit_under_which_no_sanitizer_starts():
     write({"t/1.in": "fine 0", "t/1.ans": "1"})
     outcome = under_ulimit("-v 8000000", "run", "t", "a.c", "--debug")
     assert (outcome.code, "ulimit -Hv" in outcome.err) == (2, True)
+
+
+def test_the_idioms_of_contest_code_are_no_faults_and_hide_none():
+    needs("cpp")
+    code = """
+        #include <algorithm>
+        #include <cstdio>
+        #include <ext/pb_ds/assoc_container.hpp>
+        #include <vector>
+        using namespace __gnu_pbds;
+        alignas(16) char pool[1 << 20];
+        void *operator new(size_t size) { static size_t used; return pool + (used += 1024); }
+        void operator delete(void *) noexcept {}
+        int main() {
+            int n;
+            scanf("%d", &n);
+            tree<int, null_type, std::less_equal<int>> equal;
+            equal.insert(1), equal.insert(1);
+            std::vector<int> some(3);
+            std::sort(&some[0], &some[3]);
+            printf("%d", 7 / n);  // division
+        }
+    """
+    write({"a.cpp": code})
+    first = run("a.cpp", ["7", "0"], "--debug").first
+    assert [test["verdict"] for test in first["tests"]] == ["AC", "RTE"]
+    assert first["failure"]["location"]["line"] == line_of("a.cpp", "division")

@@ -88,7 +88,7 @@ CRASHES = {
     "go": ("s.go", GO, {"index": OUTSIDE}),
     "javascript": ("s.js", JAVASCRIPT, {"missing": "undefined", "throw": "it throws up", "deep": OVERFLOW}),
     # As bytes they keep their first line, and so share their builds with other tests.
-    "kotlin": ("s.kt", MODES["kotlin"].encode(), {"index": OUTSIDE}),
+    "kotlin": ("s.kt", MODES["kotlin"].encode(), {"index": "no element matching"}),
     "csharp": ("s.cs", MODES["csharp"].encode(), {"index": OUTSIDE}),
     "haskell": ("s.hs", MODES["haskell"].encode(), {"index": "no such index"}),
     "ruby": ("s.rb", MODES["ruby"].encode(), {"index": "index 5 outside of array"}),
