@@ -2,7 +2,7 @@
 
 import builtins
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict, Unpack
 
 from ojharness.base.blobs import PathName
@@ -35,7 +35,7 @@ class Common(TypedDict, total=False):
     checker: PathName | None
     input_file: str | None
     output_file: str | None
-    include: PathName | Iterable[PathName]
+    include: PathName | Sequence[PathName]
     python: PathName | None
 
 

@@ -19,7 +19,7 @@ from ojharness.session import Options
 def customised(problem: Problem, options: Options) -> Problem:
     if options.include or options.python is not None:
         folders = [options.include] if isinstance(options.include, str | os.PathLike) else options.include
-        problem = _with_setup(problem, read_setup(list(folders), options.python))
+        problem = _with_setup(problem, read_setup(folders, options.python))
     if options.checker is not None or options.tolerance is not None or options.ignore_case:
         problem = _with_checker(problem, options)
     if options.input_file is not None or options.output_file is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import TYPE_CHECKING, Literal
 
@@ -106,6 +107,11 @@ class Language(Struct, frozen=True):
         )
 
 
+def room_above(names: Iterable[str]) -> str:
+    """The folders that a program is put under, so that its files that are reached through `..` have room."""
+    return "_/" * max(name.count("../") for name in names)
+
+
 class Source(Struct, frozen=True):
     """A program's text, under the file names that its compiler will see."""
 
@@ -126,9 +132,7 @@ class Source(Struct, frozen=True):
         cls, path: str, language: Language, files: dict[str, bytes], units: list[str], entry: str = ""
     ) -> Source:
         """The first of `units` is the main file. Each blob keeps the name that it has in `files`."""
-        prefix = "_/" * max(
-            name.count("../") for name in files
-        )  # Room for files that are reached through `..`.
+        prefix = room_above(files)
         blobs = tuple(
             (posixpath.normpath(prefix + name), Blob.of(files[name], name)) for name in sorted(files)
         )

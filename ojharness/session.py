@@ -6,7 +6,7 @@ import contextlib
 import math
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Self
 
 from msgspec import Struct
@@ -48,7 +48,7 @@ class Options(Struct, frozen=True, kw_only=True):
     checker: PathName | None = None
     input_file: str | None = None
     output_file: str | None = None
-    include: PathName | Iterable[PathName] = ()
+    include: PathName | Sequence[PathName] = ()
     python: PathName | None = None
     listener: Callable[[Progress], None] | None = None
     owns_process: bool = False  # Whether no other program's threads or state are in it, so that it may fork.

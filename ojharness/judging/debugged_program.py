@@ -31,9 +31,7 @@ class DebuggedProgram(JudgedProgram):
             return plain
         most_s = self.runner.limits.time_s if plain.verdict == Verdict.TLE else _MOST_S
         run = self._debugger.run(test, data, answer, plain.stats.cpu_s, most_s)
-        has_crashed = plain.verdict in (Verdict.RTE, Verdict.MLE)
-        culprits = [one for one in run.culprits if has_crashed or not one.is_shortage] if run else []
-        if run and culprits:
+        if run and (culprits := run.culprits_behind(plain.verdict)):
             first, figures = culprits[0], plain.stats
             ruling = plain.ruling if first.is_shortage else Ruling(Verdict.RTE, first.cause)
             places = tuple(one.location for one in culprits if one.location)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from ojharness.execution.variants import BuildVariant
-from ojharness.model import Language, Source
+from ojharness.model import Language, Source, room_above
 from ojharness.programs.families import (
     FAMILIES,
     c_angle_includes,
@@ -48,7 +48,7 @@ def assemble(
         from_top += [used for name, text in texts.items() if "/" in name for used in c_includes(text)]
         if not files.keys().isdisjoint(from_top):
             # After the system's, so that a local math.h hides nothing.
-            home = "_/" * max(name.count("../") for name in files) or "."
+            home = room_above(files) or "."
             return BuildVariant(added=("-idirafter", home)).of(source)
     return source
 

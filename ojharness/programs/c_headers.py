@@ -15,7 +15,7 @@ from ojharness.execution.build_inputs import prerequisites
 from ojharness.execution.builds import CompileError, build
 from ojharness.execution.isolation.levels import find_sandbox, requested_level
 from ojharness.execution.variants import BuildVariant
-from ojharness.model import Language, Source
+from ojharness.model import Language, Source, room_above
 from ojharness.programs.families import c_companions, c_includes
 
 _LISTING = "headers.d"
@@ -73,7 +73,7 @@ def never_included(units: list[str], files: dict[str, bytes], main: str, languag
 def _included_by(unit: str, files: dict[str, bytes], language: Language) -> set[str] | None:
     """Names as in `files`, and missing ones as they were written. None if the compiler cannot tell."""
     # A library's headers may name each other from the top, as `assemble` allows.
-    from_top = BuildVariant(added=("-iquote", "_/" * max(name.count("../") for name in files) or "."))
+    from_top = BuildVariant(added=("-iquote", room_above(files) or "."))
     source = from_top.of(_LIST_HEADERS.of(Source.of(unit, language, files, [unit])))
     try:
         rule = Path(build(source, find_sandbox(requested_level(False))).folder, _LISTING).read_bytes()

@@ -14,6 +14,7 @@ from ojharness.judging.context import WorkerContext
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.testdata import answer_of, input_of, legal_tests
 from ojharness.model import Problem, Source, Test, Verdict
+from ojharness.programs.languages import OPTIONAL_LANGUAGES
 from ojharness.session import Session
 
 WITNESSES = 2
@@ -21,14 +22,7 @@ WITNESSES = 2
 _VETTING_TESTS, _VETTING_BYTES = 5, 1000
 _MOST_CANDIDATES = 6
 _SLOW_S = 0.02
-_SLOW_TO_START = (
-    "java",
-    "kotlin",
-    "scala",
-    "csharp",
-    "haskell",
-    "ruby",
-)  # Or to compile; none runs warm but Java.
+_SLOW_TO_START = ("java", "scala", *OPTIONAL_LANGUAGES)
 
 
 def candidates_of(problem: Problem, submission: Source | None) -> list[Source]:

@@ -23,7 +23,7 @@ from ojharness.formats.native.reader import read_spec
 from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import entries_of
 from ojharness.model import Comparison, Problem, Solution, Source
-from ojharness.programs.languages import Languages
+from ojharness.programs.languages import OPTIONAL_LANGUAGES, Languages
 
 _VERSIONS = ("legacy", "legacy-icpc", "draft", "2023-07-draft", "2023-07", "2025-09", "2025-09-draft")
 _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
@@ -44,7 +44,7 @@ _UNUSED_FOLDERS = (
     *("attachments", "solution", "generators", "graders", "answer_validators"),
     *("input_visualizer", "output_visualizer"),
 )
-_QUICKEST_FIRST = ("cpp", "c", "python", "rust", "go", "java", "javascript", "pypy")
+_QUICKEST_FIRST = ("cpp", "c", "python", "rust", "go")
 
 
 def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Problem:
@@ -118,7 +118,8 @@ def pick_reference(solutions: list[Solution]) -> Source | None:
     """An accepted solution, in the language likeliest to be quick and installed."""
     accepted = [one.source for one in solutions if one.is_meant_to_pass]
     ranks = {name: rank for rank, name in enumerate(_QUICKEST_FIRST)}
-    return min(accepted, key=lambda source: ranks.get(source.language.id, len(ranks)), default=None)
+    ranks |= dict.fromkeys(OPTIONAL_LANGUAGES, len(_QUICKEST_FIRST) + 1)
+    return min(accepted, key=lambda source: ranks.get(source.language.id, len(_QUICKEST_FIRST)), default=None)
 
 
 def _types(fields: dict[str, Node]) -> set[str]:

@@ -13,6 +13,7 @@ from ojharness.execution.debugging.variants import (
     missing_sanitizer,
     sanitizer_obstacle,
 )
+from ojharness.execution.runner import caps_for
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.judging.attempt import Attempt
@@ -21,12 +22,12 @@ from ojharness.judging.failing_line.culprit import Culprit, culprits_in
 from ojharness.judging.failing_line.own_lines import OwnLines
 from ojharness.judging.failing_line.roomy_runs import EXTRA_BYTES
 from ojharness.judging.judged_program import JudgedProgram
-from ojharness.model import MIB, Limits, Source, Test
+from ojharness.model import Limits, Source, Test, Verdict
 from ojharness.programs.families import endings_of
 
 _SMALL_BYTES = 64 * 1024  # Up to here, the library's slow checks are worth a try.
 # A run gets so many seconds, and so many times what the plain build took.
-_ALLOWED, _USUALLY_ALLOWED = {Checks.THOROUGH: (1.0, 20)}, (3.0, 60)
+_FOR_THOROUGH, _FOR_OTHERS = (1.0, 20), (3.0, 60)
 
 
 class DebugRun(NamedTuple):
@@ -39,6 +40,11 @@ class DebugRun(NamedTuple):
     def is_telling(self) -> bool:
         """Whether it found a fault, or else ran to its end."""
         return self.attempt.stats.stop == Stop.EXITED or any(not one.is_shortage for one in self.culprits)
+
+    def culprits_behind(self, verdict: Verdict) -> list[Culprit]:
+        """`verdict` is the plain build's. A shortage counts only if that crashed too."""
+        has_crashed = verdict in (Verdict.RTE, Verdict.MLE)
+        return [one for one in self.culprits if has_crashed or not one.is_shortage]
 
 
 class Debugger:
@@ -65,7 +71,7 @@ class Debugger:
         result = None
         for checks in self._order(len(data)):
             if source := self._compiled(checks):
-                base_s, factor = _ALLOWED.get(checks, _USUALLY_ALLOWED)
+                base_s, factor = _FOR_THOROUGH if checks is Checks.THOROUGH else _FOR_OTHERS
                 result = self._run(source, test, data, answer, min(base_s + factor * plain_s, most_s))
                 is_too_slow = result.attempt.stats.stop == Stop.CPU and not result.is_telling
                 if any(one.is_idiom for one in result.culprits):
@@ -106,7 +112,7 @@ class Debugger:
         limits = self._context.problem.limits
         roomy = Limits(3600, limits.memory_bytes * 3 // 2 + EXTRA_BYTES, limits.output_bytes)
         program = JudgedProgram(self._context, source, roomy)
-        runner, stack = program.runner, min(max(limits.memory_bytes, 8 * MIB), 2048 * MIB)
+        runner, stack = program.runner, caps_for(limits).stack_bytes
         runner.caps = replace(runner.caps, cpu_s=seconds, wall_s=2 * seconds, stack_bytes=stack)
         attempt = program.judge(test, data, answer)
         faults = faults_of(runner, self._context.sandbox)

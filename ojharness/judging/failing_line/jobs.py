@@ -40,8 +40,7 @@ def trace(
         run = debugger.run(test, data, None, plain_s, _WRONG_ANSWER_S if verdict == Verdict.WA else _CRASH_S)
     except _TROUBLE as trouble:
         return Traced([], str(trouble))
-    has_crashed = verdict in (Verdict.RTE, Verdict.MLE)
-    culprits = [one for one in run.culprits if has_crashed or not one.is_shortage] if run else []
+    culprits = run.culprits_behind(verdict) if run else []
     return Traced([one.location for one in culprits if one.location], debugger.shortcoming, debugger.used)
 
 
