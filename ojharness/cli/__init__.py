@@ -24,6 +24,10 @@ def main() -> NoReturn:
             stream.reconfigure(errors="replace")
     gc.set_threshold(100_000)  # Imports and parsed tests make many objects, and hardly any garbage.
     code = execute(sys.argv[1:], owns_process=True)
+    if code == INTERRUPTED:
+        from ojharness.base import detached
+
+        detached.stop_all()
     gc.freeze()  # Nor is there any point in collecting on the way out.
     for stream in (sys.stdout, sys.stderr):
         try:

@@ -25,8 +25,8 @@ from ojharness.execution.build_turns import turn_for
 from ojharness.execution.isolation.jail import Jail, Sandbox
 from ojharness.execution.isolation.view import secrets_inside
 from ojharness.execution.pythons import own_python
+from ojharness.execution.shims import with_shims
 from ojharness.execution.streams import lay_out
-from ojharness.execution.supervisors.install import own_c_program
 from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps, RunStats, Stop
 from ojharness.execution.toolchains import MissingToolchain, Toolchain, find_toolchain, is_gcc_or_clang
 from ojharness.execution.variants import BuildVariant
@@ -186,20 +186,12 @@ def prepared(source: Source, *, unconfined: bool) -> tuple[Source, Toolchain, st
     toolchain = find_toolchain(source.language)
     if sys.platform == "linux" and hard_limit("s") < math.inf and is_gcc_or_clang(source.language, toolchain):
         source = _PROBING_THE_STACK.of(source)
-    if source.language.runtime == "mono" and not unconfined:
-        source, toolchain = _with_stack_bounds(source, toolchain)
+    if not unconfined:
+        source, toolchain = with_shims(source, toolchain)
     language = source.language
     commands = language.compile, language.fallbacks, language.environment, language.run, language.readable
     # An unconfined compiler can #include what a confined one cannot, so their builds are kept apart.
     return source, toolchain, fingerprint(source.files, source.units, commands, toolchain.stamp, unconfined)
-
-
-def _with_stack_bounds(source: Source, toolchain: Toolchain) -> tuple[Source, Toolchain]:
-    library = own_c_program([Path(__file__).with_name("stack_bounds.c")], [["-shared", "-fPIC"]])
-    if library is None:
-        raise MissingToolchain(f"{source.language.name} needs a C compiler to run confined: install gcc")
-    preloading = BuildVariant(environment=(("LD_PRELOAD", str(library)),))
-    return preloading.of(source), replace(toolchain, roots=(*toolchain.roots, str(library)))
 
 
 def _lay_out_source(source: Source, folder: Path) -> None:

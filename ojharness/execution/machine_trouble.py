@@ -8,6 +8,7 @@ import errno
 import math
 import os
 import re
+import shutil
 import signal
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from ojharness.base.ulimits import describe_limit, hard_limit
 from ojharness.base.units import show_bytes
 from ojharness.execution.supervisors.protocol import MAX_THREADS, Caps, RunStats, Stop
 from ojharness.model import MIB
+
+C_COMPILERS = ("cc", "gcc", "clang")  # For our own C programs.
 
 _NO_ROOM = r"no space left|disk quota exceeded|ENOSPC|EDQUOT|disk is full|bus error"
 _NO_MEMORY = (
@@ -28,6 +31,7 @@ _NO_THREAD = (
 )
 _TOO_LARGE = r"file too large|file size limit|EFBIG"
 _NO_DESCRIPTOR = r"too many open files|EMFILE|Error 24\b"
+_UNKNOWN_STACK = r"RecursionError: Stack overflow \(used"  # See shims/stack_bounds.c.
 _OPEN_FILES = 256  # What the supervisors allow.
 _RUNTIME_BYTES = 64 * MIB  # Address space for code and libraries, on top of a program's memory.
 _RESERVED_BYTES = 8192 * MIB
@@ -70,6 +74,8 @@ def trouble_in(words: str, disk_bytes: int = 64 * MIB, address_bytes: float = ma
     ):
         if hard_limit(flag) < wanted and says(complaint):
             return describe_limit(flag)
+    if says(_UNKNOWN_STACK) and not any(map(shutil.which, C_COMPILERS)):
+        return "Python 3.14 and later need a C compiler to recurse deeply in the sandbox: install gcc"
     return _lack_of_threads() if says(_NO_THREAD) else ""
 
 

@@ -1,6 +1,8 @@
 """A head start may make a compilation quicker, and must change nothing else."""
 
+import contextlib
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -12,7 +14,8 @@ from ojharness.execution import builds
 from ojharness.execution.builds import CompileError, build, prepared
 from ojharness.execution.head_starts import SETTING, background, most_precompiled_bytes, store
 from ojharness.execution.head_starts.kinds import head_start_for, leading_headers
-from tests.execution.harness import eventually, language, output_of, sandbox_at, source_of
+from tests.execution.harness import eventually, language, needs_proc, output_of, sandbox_at, source_of
+from tests.support import finish, start, wait_until, write
 
 # <utility> stands for any heavy header, and is quick to precompile.
 SHOWS_ASSERTS = """#include <utility>
@@ -163,6 +166,35 @@ def test_an_order_is_filled_by_a_process_that_nobody_waits_for(monkeypatch):
     background.order_head_starts([source], sandbox)
     assert (cache_root() / "head-start-orders" / key).exists()
     assert eventually(lambda: store.find(start, key), seconds=240).is_usable
+
+
+@needs_proc
+@pytest.mark.parametrize(
+    "words", [("run", "t", "a.cpp", "--watch"), ("stress", "s.yaml", "a.cpp", "--time", 60)]
+)
+def test_ctrl_c_leaves_no_compiler_running(here, words):
+    language("cpp")
+    write({"t/1.in": "1\n", "t/1.ans": "1\n", "s.yaml": "input: {lines: [n], values: {n: 1..1e9}}\n"})
+    write({"a.cpp": SHOWS_ASSERTS})
+    cache = here / "cache"
+    orders = cache / "judge/head-start-orders"
+    orders.mkdir(parents=True)
+    process = start(*words, XDG_CACHE_HOME=str(cache))
+    # The first has ordered its header by then, and the second is searching.
+    wait_until(lambda: any(orders.iterdir()) if "run" in words else _with_setting(cache, b"/native\0"))
+    process.send_signal(signal.SIGINT)
+    assert finish(process).code == 130
+    assert _with_setting(cache, b"fill_orders") == []
+
+
+def _with_setting(cache, word):
+    """The processes that have this word in their command line, and this cache in their environment."""
+    found = []
+    for entry in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if word in (entry / "cmdline").read_bytes() and bytes(cache) in (entry / "environ").read_bytes():
+                found.append(entry.name)
+    return found
 
 
 def test_a_setting_that_is_no_number_is_named(monkeypatch):

@@ -4,11 +4,12 @@ import contextlib
 import fcntl
 import os
 import pickle
-import subprocess
+import signal
 import sys
 from collections import Counter
 from collections.abc import Sequence
 
+from ojharness.base import detached
 from ojharness.base.cache import cache_folder, new_scratch, remove_tree, write_atomically
 from ojharness.base.own_process import python_calling
 from ojharness.errors import JudgeError
@@ -43,10 +44,7 @@ def order_head_starts(sources: Sequence[Source], sandbox: Sandbox) -> None:
         for key, order in missing.items():
             write_atomically(cache_folder(_ORDERS) / key, pickle.dumps(order))
         if missing:
-            quiet, command = subprocess.DEVNULL, ["sh", "-c", '"$@" &', "sh", *python_calling(fill_orders)]
-            subprocess.run(
-                command, stdin=quiet, stdout=quiet, stderr=quiet, cwd="/", start_new_session=True, check=False
-            )
+            detached.start(python_calling(fill_orders))
 
 
 def make_shared(sources: Sequence[Source], sandbox: Sandbox) -> None:
@@ -68,6 +66,7 @@ def make_shared(sources: Sequence[Source], sandbox: Sandbox) -> None:
 
 def fill_orders() -> None:
     """One process at a time does this, and only when the machine has nothing else to do."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the compiler is stopped first.
     os.nice(19)
     if sys.platform == "linux":
         with contextlib.suppress(OSError):

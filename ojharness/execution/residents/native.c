@@ -24,6 +24,9 @@ enum { PAGE = 4096, MOST_SPANS = 256, MOST_MAPPINGS = 256, MOST_SEGMENTS = 32 };
 /* Copying this much is quicker than the page faults that follow from dropping it. */
 enum { SMALL_REGION = 256 << 10, HOT_STACK = 32 << 10 };
 enum { MOAT = 1 << 28 }; /* Unmapped on both sides of a movable program, as it is when the kernel loads it. */
+/* Each mapping of a run has a slot to itself, further from the next than an int index reaches. An overrun then
+ * faults, and is left to a cold run, where the kernel would have put it beside our copies and let it pass. */
+static const long FIRST_SLOT = 1L << 44, SLOT = 1L << 36, SLOTS = 768;
 enum { RESTORER = 0x04000000, BILLION = 1000000000 };
 
 /* These leave nothing behind that a reset does not undo. */
@@ -52,7 +55,7 @@ HIDDEN char own_stack[65536] __attribute__((aligned(64)));
 struct span { long start, size; char *copy; }; /* Without a copy, it was untouched. */
 static struct span spans[MOST_SPANS], mappings[MOST_MAPPINGS]; /* Before the snapshot: those that can be written. */
 static int span_count, mapping_count, highest_file, has_closed_a_stream, is_dynamic;
-static long heap_start, heap_end, stack_end, run_started_ns;
+static long heap_start, heap_end, stack_end, run_started_ns, slots_used;
 
 static void require(int condition) {
     if (!condition) CALL(exit_group, 1);
@@ -125,7 +128,7 @@ static void reset(void) {
         else CALL(madvise, span->start, span->size, MADV_DONTNEED);
     for (; highest_file > 2; highest_file--) CALL(close, highest_file);
     for (int fd = 0; fd < 3 && has_closed_a_stream; fd++) CALL(dup2, STREAMS + fd, fd);
-    has_closed_a_stream = 0;
+    has_closed_a_stream = slots_used = 0;
 }
 
 static void await_run(int last_status) {
@@ -162,6 +165,15 @@ static long map(long start, long size, long access, long flags, long file, long 
     return at;
 }
 
+static long free_slot(void) {
+    for (;;) {
+        long slot = FIRST_SLOT + slots_used++ % SLOTS * SLOT;
+        struct span *one = mappings;
+        while (one < mappings + mapping_count && (unsigned long)(one->start - slot) >= SLOT) one++;
+        if (one == mappings + mapping_count) return slot;
+    }
+}
+
 /* Makes a trapped call for the program and notes what must be undone, or returns 0 if it cannot be. */
 static int make_call(long number, const long *a, greg_t *result) {
 #define PASS_ON() (*result = gate(number, a[0], a[1], a[2], a[3], a[4], a[5]))
@@ -169,7 +181,9 @@ static int make_call(long number, const long *a, greg_t *result) {
     switch (number) {
     case SYS_mmap:
         if ((span_count && a[3] & (MAP_FIXED | MAP_GROWSDOWN)) || mapping_count == MOST_MAPPINGS) return 0;
-        return *result = map(a[0], a[1], a[2], a[3], a[4], a[5]), 1;
+        if (!span_count) return *result = map(a[0], a[1], a[2], a[3], a[4], a[5]), 1;
+        long slot = free_slot();
+        return (*result = map(slot, a[1], a[2], a[3], a[4], a[5])) == slot;
     case SYS_munmap:
         if (!(mapping = mapping_at(a[0], a[1])) && span_count) return 0;
         if (!PASS_ON() && mapping) *mapping = mappings[--mapping_count];

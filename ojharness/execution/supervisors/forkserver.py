@@ -5,6 +5,7 @@ It is imported by supervisor.py inside the jail. Nothing it finds is reported un
 
 from __future__ import annotations
 
+import _ast
 import _signal  # type: ignore[import-not-found]
 import _thread
 import atexit
@@ -20,17 +21,26 @@ PRELOADABLE = frozenset(
     {"array", "bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions", "functools"}
     | {"heapq", "itertools", "math", "operator", "random", "re", "string", "typing", "__future__"}
 )
+# Before Python 3.10 has the list, those that the preloadable ones import.
+LIBRARY_MODULES = getattr(
+    sys, "stdlib_module_names", PRELOADABLE | {"keyword", "numbers", "types", "inspect", "token", "warnings"}
+)
 IS_PYPY = sys.implementation.name == "pypy"
+LARGEST_STACK = 2 << 30
 
 
 class Program:
     """A Python submission, compiled once so that each forked child only has to run it."""
 
     def __init__(self, path: str) -> None:
+        if sys.version_info >= (3, 14) and not IS_PYPY:
+            _restart_with_large_stack()
         self.path = path
         stderr, sys.stderr = sys.stderr, None  # Warnings could fill a pipe that nobody reads yet.
         with open(path, "rb") as source:
-            self.code = compile(source.read(), path, "exec", dont_inherit=True)
+            text = source.read()
+        self.code = compile(text, path, "exec", dont_inherit=True)
+        imports = _imported_by(compile(text, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True).body)
         sys.stderr = stderr
         # The server is not confined as its children are, so these folders stay off its sys.path.
         self.libraries = list(filter(None, os.environ.pop("JUDGE_PYTHONPATH", "").split(os.pathsep)))
@@ -38,17 +48,24 @@ class Program:
         self.local = {name.removesuffix(".py") for folder in folders for name in os.listdir(folder)}
         if self.libraries:
             os.environ["PYTHONPATH"] = os.pathsep.join(self.libraries)
-        for name in sorted(PRELOADABLE.intersection(self.code.co_names) - self.local):
-            __import__(name)
-        if "numpy" in self.code.co_names and "numpy" not in self.local and not IS_PYPY:
-            try:  # noqa: SIM105
-                __import__("numpy")  # It takes as long as dozens of runs.
-            except Exception:
-                pass  # The program's own import will say why.
+        self._preload(imports)
         self.encoding, self.errors = sys.stdin.encoding, sys.stdin.errors
         gc.collect()
         if IS_PYPY:  # Compiling the server would make it larger, and so each fork slower.
             __import__("pypyjit").set_param("off")
+
+    def _preload(self, imports: set[str]) -> None:
+        """Imports those modules that the program would import anyway, and to the same effect."""
+        if self.local & LIBRARY_MODULES:
+            return  # A library would import the program's own module in place of ours.
+        for name in sorted(PRELOADABLE & imports):
+            __import__(name)
+        is_configured = "environ" in self.code.co_names  # numpy reads the environment as it loads.
+        if "numpy" in imports - self.local and not (IS_PYPY or is_configured):
+            try:  # noqa: SIM105
+                __import__("numpy")  # It takes as long as dozens of runs.
+            except Exception:
+                pass  # The program's own import will say why.
 
     def run(self, command: list[bytes]) -> None:
         """Never returns."""
@@ -56,6 +73,8 @@ class Program:
             __import__("pypyjit").set_param("default")
         else:
             gc.freeze()  # Collections then skip the server's objects, and copy none of their pages.
+        if "numpy.random" in sys.modules:  # Before numpy 2, it is loaded and seeded with numpy.
+            sys.modules["numpy.random"].seed()
         words = [os.fsdecode(word) for word in command]
         sys.argv = words[words.index(self.path) :]
         sys.path[:1] = [os.path.dirname(self.path), *self.libraries]
@@ -108,6 +127,26 @@ class Program:
         stream = io.TextIOWrapper(binary, self.encoding, errors, "\n", line_buffering=fd == 2)
         stream.mode = "w" if fd else "r"  # type: ignore[misc]
         return stream
+
+
+def _restart_with_large_stack() -> None:
+    """CPython measures its stack as it starts, and every fork would keep to the server's few megabytes."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
+    wanted = LARGEST_STACK if hard == resource.RLIM_INFINITY else min(hard, LARGEST_STACK)
+    if soft != wanted:
+        resource.setrlimit(resource.RLIMIT_STACK, (wanted, hard))
+        os.execv(sys.executable, sys.orig_argv)
+
+
+def _imported_by(statements: list[_ast.stmt]) -> set[str]:
+    """The modules that these statements import unconditionally."""
+    names = set()
+    for statement in statements:
+        if isinstance(statement, _ast.Import):
+            names |= {alias.name for alias in statement.names}
+        elif isinstance(statement, _ast.ImportFrom) and statement.module and not statement.level:
+            names.add(statement.module)
+    return names
 
 
 def _discount_frames(ours: int) -> None:

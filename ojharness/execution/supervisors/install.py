@@ -12,6 +12,7 @@ from msgspec import Struct
 from ojharness.base.blobs import Blob, fingerprint
 from ojharness.base.cache import cached_entry
 from ojharness.errors import JudgeFault
+from ojharness.execution.machine_trouble import C_COMPILERS
 from ojharness.execution.pythons import own_python
 from ojharness.execution.toolchains import roots_of
 
@@ -59,7 +60,7 @@ def native_supervisor() -> Path | None:
 
 def own_c_program(files: Sequence[Path], flags: Sequence[Sequence[str]]) -> Path | None:
     """The first of the files, compiled on first use with the first of the `flags` that work."""
-    compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
+    compiler = next(filter(None, map(shutil.which, C_COMPILERS)), None)
     if sys.platform != "linux" or compiler is None:
         return None
     name = files[0].stem

@@ -1,17 +1,22 @@
 """A program must not be able to tell the fork server from a new interpreter."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 from msgspec.structs import replace
 
+from ojharness.execution.pythons import find_python, own_installation
 from ojharness.execution.streams import Output
 from ojharness.model import MIB, Limits
 from ojharness.programs.assemble import assemble
-from tests.execution.harness import bare_python, language, ruling_on, running, source_of
+from tests.execution.harness import CONFINED, bare_python, language, ruling_on, running, sandbox_at, source_of
 
 LIBRARIES = {
     "helper.py": "import sys\ncalls = []\nout = open(1, 'w', closefd=False)\n"
     "class Noisy:\n    def __del__(self): print('helper gone')\n",
     "heapq.py": "local = True",
+    "bisect.py": "print('own bisect')",
     "struct.py": "local = True",
     "package/__init__.py": "",
     "package/inner.py": "from . import *\nvalue = 7",
@@ -132,6 +137,8 @@ PROGRAMS = {
     "library state": ("import helper; helper.calls.append(1); print(helper.calls)", "[1]\n", 0),
     "package": ("from package.inner import value; print(value)", "7\n", 0),
     "shadowed modules": ("import heapq, struct; print(heapq.local, struct.local)", "True True\n", 0),
+    "a module that a library imports is shadowed": ("import random, bisect", "own bisect\n", 1),
+    "a name like a module's": ("import collections; typing = 1; collections.abc", None, None),
     "the server's modules": ("import forkserver", "", 1),
     "given file": ("print(open('given').read()); open('given', 'a').write('!')", "text\n", 0),
     "warnings": ("x = 1\n" + "x is 1\n" * 1500 + "print(x)", "1\n", 0),
@@ -173,6 +180,26 @@ def test_the_names_that_site_adds_are_there():
 def test_random_is_seeded_afresh_in_each_run():
     with running(bare_python("import random; print(random.random())"), warm=True) as runner:
         assert len({runner.run(b"")[1].read() for _ in range(5)}) == 5
+
+
+def test_numpys_random_is_seeded_afresh_in_each_run():
+    numpy = pytest.importorskip("numpy")
+    source = source_of("python", "import numpy as np; print(np.random.random())")
+    packages = (str(Path(numpy.__file__).parents[1]),)
+    python = replace(source.language, python=replace(own_installation(), packages=packages))
+    with running(replace(source, language=python), warm=True) as runner:
+        assert len({float(runner.run(b"")[1].read()) for _ in range(3)}) == 3
+
+
+@pytest.mark.parametrize("warm", [False, True])
+@pytest.mark.parametrize("level", CONFINED)
+def test_python_3_14_may_use_its_whole_stack(level, warm):
+    if not shutil.which("python3.14"):
+        pytest.skip("python3.14 is not on PATH")
+    source = source_of("python", PROGRAMS["C stack"][0])
+    python = replace(source.language, python=find_python("python3.14"))
+    with running(replace(source, language=python), sandbox_at(level), warm=warm) as runner:
+        assert runner.run(b"")[1].read() == b"60000\n"
 
 
 def test_a_traceback_shows_only_the_programs_frames():

@@ -31,12 +31,12 @@ PROGRAMS = {"c": "moods.c", "cpp": "moods.cpp", "java": "moods.java", "javascrip
 PROGRAMS |= {"dynamic c": "moods.c", "rust": "moods.rs"}
 # What each resident runs itself, and what it must leave to a new process.
 SERVED = {
-    "c": "state arguments rest reopen mapped close files grow exit _exit assert clock",
+    "c": "state arguments rest reopen mapped close files grow churn exit _exit assert clock",
     "cpp": "state throw",
     "java": "state arguments rest close unflushed files exit throw thread thread-throws thread-exits daemon",
     "javascript": "state arguments reopen events lines awaited files exit code throw reject timers",
 }
-DECLINED = {"c": "null divide thread signal freopen flood memory loop", "java": "hook memory"}
+DECLINED = {"c": "null overrun divide thread signal freopen flood memory loop", "java": "hook memory"}
 DECLINED |= {"javascript": "module global member", "rust": "thread deep"}
 SERVED |= {"dynamic c": SERVED["c"], "rust": "state panic exit"}
 LIMITS = Limits(2, 100 * MIB)

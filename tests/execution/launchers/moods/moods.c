@@ -33,12 +33,14 @@ int main(int count, char **words) {
     ON("close") puts("a"), fclose(stdout), fclose(stdin);
     ON("files") printf("%c %d", fgetc(fopen("given", "r")), !!fopen("new", "wx"));
     ON("grow") for (char *p = 0; counter < 5; counter++) p = realloc(p, 200000 << counter), p[0] = 1;
+    ON("churn") for (void *volatile kept = malloc(1 << 26), *volatile p; counter++ < 900; free(p)) p = malloc(1 << 26);
     ON("exit") atexit(bye), exit(259);
     ON("_exit") puts("lost"), _exit(4);
     ON("assert") assert(count == 99);
     ON("clock") printf("%d", clock() < CLOCKS_PER_SEC / 200);
     ON("random") getrandom(huge, 4, 0), printf("%d", huge[0]);
     ON("null") *(volatile int *)0 = 1;
+    ON("overrun") ((volatile char *)malloc(400000))[402000] = 1;
     ON("divide") printf("%d", count / counter);
     ON("thread") { pthread_t t; fopen("new", "wx") || puts("twice"); pthread_create(&t, 0, say, "hi"); pthread_join(t, 0); }
     ON("signal") signal(SIGUSR1, on), raise(SIGUSR1);

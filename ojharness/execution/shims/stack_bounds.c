@@ -1,5 +1,5 @@
-/* Preloaded into Mono, which aborts unless the C library can tell where the first thread's stack is.
- * The library looks that up in /proc, and a jail has none. */
+/* Preloaded into runtimes that ask the C library where the first thread's stack is. The library looks that up
+ * in /proc, and a jail has none. Mono would then abort, and CPython from 3.14 would assume a stack of 4 MB. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <pthread.h>
@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-extern void *__libc_stack_end;
+extern void *__libc_stack_end __attribute__((weak)); /* musl has none, and needs no /proc. */
 
 int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes) {
     int (*real)(pthread_t, pthread_attr_t *) = dlsym(RTLD_NEXT, "pthread_getattr_np");
