@@ -5,7 +5,7 @@ import posixpath
 import stat
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ojharness.base.blobs import Blob
@@ -22,11 +22,16 @@ _UTF8_FLAG = 0x800
 _MOST_LINKS = 40  # On the way to one file, as in Linux.
 
 
-def unpack(archive: Path, most_bytes: int) -> tuple[Path, list[str]]:
-    """The folder with the archive's files, and a note for each entry that was left out."""
+def unpack(
+    archive: Path, most_bytes: int, is_needed: Callable[[str], bool] = lambda _: False
+) -> tuple[Path, list[str]]:
+    """The folder with the archive's files, and a note for each entry that was left out.
+
+    A link that leads out of the archive is refused instead, if its name `is_needed`.
+    """
     try:
         with zipfile.ZipFile(archive) as opened:
-            members, notes = _safe_members(opened, archive)
+            members, notes = _safe_members(opened, archive, is_needed)
             # zipfile never reads past an entry's declared size, so the declared sizes are a true bound.
             if sum(member.file_size for member in members.values()) > most_bytes:
                 raise UsageError(f"{archive}: it unpacks to more than the limit of {show_bytes(most_bytes)}")
@@ -41,7 +46,9 @@ def unpack(archive: Path, most_bytes: int) -> tuple[Path, list[str]]:
         raise UsageError(f"{archive}: cannot unpack it: {error}") from None
 
 
-def _safe_members(opened: zipfile.ZipFile, archive: Path) -> tuple[dict[str, zipfile.ZipInfo], list[str]]:
+def _safe_members(
+    opened: zipfile.ZipFile, archive: Path, is_needed: Callable[[str], bool]
+) -> tuple[dict[str, zipfile.ZipInfo], list[str]]:
     if len(opened.infolist()) > MAX_ENTRIES:
         raise UsageError(f"{archive}: it has more than the limit of {MAX_ENTRIES:,} entries")
     members: dict[str, zipfile.ZipInfo] = {}
@@ -61,6 +68,11 @@ def _safe_members(opened: zipfile.ZipFile, archive: Path) -> tuple[dict[str, zip
             links[name] = os.fsdecode(opened.read(member))
         else:
             members[name] = member
+    for name in links:
+        if _followed(name, links) is None and is_needed(name):
+            raise UsageError(
+                f"{archive}: {name} is a link to something outside the archive; zip a copy of it"
+            )
     return _with_links_as_copies(members, links, archive, notes), notes
 
 

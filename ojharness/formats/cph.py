@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from ojharness.base.blobs import Blob, start_of
+from ojharness.base.boundary import require_inside
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.formats.companion import MAX_TASK_BYTES, read_task
@@ -41,7 +42,7 @@ def source_name(path: Path) -> str:
 
 
 def load_cph(path: Path) -> Problem:
-    if len(data := start_of(path, MAX_TASK_BYTES + 1)) > MAX_TASK_BYTES:
+    if len(data := start_of(require_inside(path), MAX_TASK_BYTES + 1)) > MAX_TASK_BYTES:
         raise UsageError(f"{path}: larger than the limit of {MAX_TASK_BYTES // MIB} MiB")
     try:
         task, notes = read_task(to_unix(data)), list[str]()

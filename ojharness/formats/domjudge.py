@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from ojharness.base.blobs import start_of
+from ojharness.base.boundary import require_inside
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import decode
 from ojharness.base.units import parse_seconds
@@ -39,4 +40,4 @@ def time_limit(settings: dict[str, Node]) -> float | None:
 
 
 def _text(path: Path) -> str:
-    return decode(to_unix(start_of(path, MAX_BYTES)))
+    return decode(to_unix(start_of(require_inside(path), MAX_BYTES)))

@@ -5,10 +5,11 @@ import re
 from pathlib import Path
 
 from ojharness.base.blobs import Blob, start_of
+from ojharness.base.boundary import reading_tests_in, require_inside
 from ojharness.base.text import natural_key
 from ojharness.errors import UsageError
 from ojharness.model import Test
-from ojharness.programs.source_files import is_litter
+from ojharness.programs.source_files import MAX_LINKED_FILES, is_litter
 
 _INPUT_WORDS = ("in", "input", "inputs")
 _WORDS = "input|in|output|out|answer|ans|expected"
@@ -20,6 +21,11 @@ _DATA_FILE = re.compile(r"(?i)[^.]*|.*\.(txt|dat|[0-9][0-9_-]*[a-z]?|(in|out)[0-
 
 def find_tests(folder: Path) -> tuple[list[Test], list[str], list[str]]:
     """The tests in natural order, notes on what was passed over, and the answers that lack an input."""
+    with reading_tests_in(folder):
+        return _paired(folder)
+
+
+def _paired(folder: Path) -> tuple[list[Test], list[str], list[str]]:
     inputs: dict[str, tuple[str, bool]] = {}
     answers: dict[str, list[tuple[str, str, bool]]] = {}
     names = _files_under(folder)
@@ -40,6 +46,7 @@ def find_tests(folder: Path) -> tuple[list[Test], list[str], list[str]]:
     shown = "" if str(folder) == "." else f"{folder}/"
 
     def blob(name: str) -> Blob:
+        require_inside(folder / name)
         return Blob(shown + name, f"{root}/{name}")
 
     for key, (name, certain) in inputs.items():
@@ -78,6 +85,8 @@ def _files_under(folder: Path) -> dict[str, None]:
             folders.clear()
             continue
         seen.add(real)
+        if len(names) + len(seen) > MAX_LINKED_FILES:  # A link may lead to the whole disk.
+            require_inside(Path(parent))
         folders[:] = sorted(name for name in folders if not is_litter(name))
         prefix = os.path.relpath(parent, folder) + "/"
         names |= {prefix.removeprefix("./") + name: None for name in sorted(files) if not is_litter(name)}

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 import ojharness
 from ojharness.base.blobs import start_of
+from ojharness.base.boundary import Boundary, around, reading_within
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import natural_key
 from ojharness.base.yamlnodes import MAX_BYTES
@@ -25,6 +26,7 @@ from ojharness.formats.native.reader import (
     load_workspace_problem,
     read_spec,
 )
+from ojharness.formats.package_paths import distinct_files
 from ojharness.formats.remarks import Remarks
 from ojharness.model import Group, Limits, Problem
 from ojharness.programs.languages import Languages, find_workspace, load_languages
@@ -39,6 +41,10 @@ _KATTIS_FOLDERS = (
     "output_validator",
     "output_validators",
     "submissions/accepted",
+)
+_DOCUMENTS = (
+    r"(?i)(^|/)(statements?|problem_statement|testo|attachments|att|venv)/|(^|/)(makefile|readme|license)[^/]*$"
+    r"|\.(md|tex|sty|cls|pdf|html|png|jpe?g|gif|svg|eps|interaction)$"
 )
 
 
@@ -97,7 +103,8 @@ def load_problem(
             raise UsageError(f"{given}: no such problem, file or folder{hint}")
         problem = _with_suspicions(_load_path(_short(path), languages))
         if problem.kind == "folder" and (path.name == ".cph" or os.path.isdir(path / ".cph")):
-            problem = _with_editors_tests(problem, path, Path(submission) if submission else None)
+            with reading_within(around(path)):
+                problem = _with_editors_tests(problem, path, Path(submission) if submission else None)
     except OSError as error:
         raise UsageError(f"{error.filename or given}: cannot read it: {error.strerror}") from None
     return add_contract(problem, Path(contract), trusted=True) if contract else problem
@@ -130,18 +137,23 @@ def _load_path(path: Path, languages: Languages) -> Problem:
     if foreign.foreign_settings([path]) and not is_spec(path):
         foreign.refuse_if_foreign(path.parent)
     if path.suffix.lower() in (".yaml", ".yml") or is_spec(path):
-        return load_spec(path, languages)
+        # The user has named the spec, so it may be a link itself.
+        places = map(os.path.realpath, (path.parent, path))
+        with reading_within(Boundary(places, may_name_outside=True)):
+            return load_spec(path, languages)
     from ojharness.formats import cph
 
     if saved := path if path.suffix.lower() == cph.ENDING else cph.saved_for(path):
-        return cph.load_cph(saved)
+        with reading_within(around(path if saved == path else path.parent)):
+            return cph.load_cph(saved)
     raise UsageError(f"{path}: a PROBLEM is an id, a YAML spec, a folder or a zip; is the problem left out?")
 
 
 def _load_zip(path: Path, languages: Languages) -> Problem:
     from ojharness.base.archives import MAX_PACKAGE_BYTES, unpack
 
-    folder, notes = unpack(path, MAX_PACKAGE_BYTES)
+    top, notes = unpack(path, MAX_PACKAGE_BYTES, _may_decide_a_verdict)
+    folder = top
     while len(inside := [entry for entry in folder.iterdir() if not is_litter(entry.name)]) == 1:
         if not inside[0].is_dir() or _is_kattis(folder, None):
             break
@@ -150,7 +162,8 @@ def _load_zip(path: Path, languages: Languages) -> Problem:
     if len(packages) == 1 and not _holds_a_problem(folder):  # With a README beside it, say.
         folder = packages[0]
     try:
-        problem = _load_folder(folder, languages)
+        with reading_within(around(top)):
+            problem = _load_folder(folder, languages)
     except UsageError as error:  # The user knows the zip, and not our copy of it.
         raise UsageError(str(error).replace(str(folder), str(path))) from None
     notes += [note.replace(str(folder), str(path)) for note in problem.notes]
@@ -161,6 +174,13 @@ def _load_zip(path: Path, languages: Languages) -> Problem:
     )
 
 
+def _may_decide_a_verdict(name: str) -> bool:
+    """Whether a file of a package, by its path, may be more than documentation or a tool's leftover."""
+    parts = name.split("/")
+    is_hidden = any(is_litter(part) and part != ".timelimit" for part in parts)
+    return not (is_hidden or re.search(_DOCUMENTS, name))
+
+
 def _load_folder(folder: Path, languages: Languages, *, is_yaml: bool = False) -> Problem:
     """`is_yaml` says that the user named its problem.yaml, and not a problem.xml that lies beside that."""
     files = {
@@ -168,33 +188,43 @@ def _load_folder(folder: Path, languages: Languages, *, is_yaml: bool = False) -
         for path in sorted(folder.iterdir())
         if path.name.lower().startswith("problem.")
     }
-    spec = next((files[name] for name in SPEC_NAMES if name in files and not files[name].is_dir()), None)
+    specs = distinct_files(files[name] for name in SPEC_NAMES if name in files and not files[name].is_dir())
+    if len(specs) > 1:
+        raise UsageError(f"{folder}: it has both {specs[0].name} and {specs[1].name}; keep one")
+    spec = specs[0] if specs else None
     # A package that was converted for another judge keeps Polygon's file under a longer name.
-    if not is_yaml and (polygon := files.get("problem.xml.polygon") or files.get("problem.xml")):
+    polygon = None if is_yaml else files.get("problem.xml.polygon") or files.get("problem.xml")
+    real = folder.resolve()
+    # Early CMS tasks have their settings beside their folder.
+    with reading_within(Boundary([real, real.parent / f"{real.name}.yaml"])):
+        if polygon or not spec or _is_kattis(folder, spec):
+            problem = _load_package(folder, polygon, spec, languages)
+            contract = folder / "contract.yaml"
+            return add_contract(problem, contract, trusted=False) if contract.is_file() else problem
+    problem = _load_native(spec, languages)
+    unread = [folder / name for name in (domjudge.INI, ".timelimit") if (folder / name).exists()]
+    return replace(
+        problem, notes=(*problem.notes, *(f"ignored {path}: {spec} sets the limits" for path in unread))
+    )
+
+
+def _load_package(folder: Path, polygon: Path | None, spec: Path | None, languages: Languages) -> Problem:
+    """A folder in any format but our own."""
+    if polygon:
         from ojharness.formats.polygon.reader import load_polygon
 
         problem = load_polygon(polygon, languages)
-        if spec:
-            problem = replace(problem, notes=(*problem.notes, f"ignored {spec}: name it to use it"))
-    elif not spec and (settings := foreign.cms_settings(folder)):
+        unread = [f"ignored {spec}: name it to use it"] if spec else []
+        return replace(problem, notes=(*problem.notes, *unread))
+    if not spec and (settings := foreign.cms_settings(folder)):
         from ojharness.formats.cms.reader import load_cms
 
-        problem = load_cms(folder, settings, languages)
-    elif _is_kattis(folder, spec):
+        return load_cms(folder, settings, languages)
+    if _is_kattis(folder, spec):
         from ojharness.formats.kattis.reader import load_kattis
 
-        problem = load_kattis(folder, spec, languages)
-    elif spec:
-        problem = _load_native(spec, languages)
-        unread = [folder / name for name in (domjudge.INI, ".timelimit") if (folder / name).exists()]
-        return replace(
-            problem, notes=(*problem.notes, *(f"ignored {path}: {spec} sets the limits" for path in unread))
-        )
-    else:
-        problem = _load_plain(folder)
-    if (folder / "contract.yaml").is_file():
-        return add_contract(problem, folder / "contract.yaml", trusted=False)
-    return problem
+        return load_kattis(folder, spec, languages)
+    return _load_plain(folder)
 
 
 def _is_kattis(folder: Path, spec: Path | None) -> bool:
@@ -216,8 +246,12 @@ def _load_native(spec: Path, languages: Languages) -> Problem:
             (real.parent.parent / part / real.name).is_dir() for part in ("solutions", "testcases")
         )
         if real.parent.name != "problems" or not (spec.name == "problem.yaml" or has_parts):
-            return load_spec(spec, languages)
-        problem = load_workspace_problem(_short(real.parents[1]), real.name, spec.name, languages)
+            with reading_within(Boundary([real], may_name_outside=True)):
+                return load_spec(spec, languages)
+        # Not the whole workspace: any folder that has a problems/ is one, and that may be the user's home.
+        parts = [real.parents[1] / part for part in ("problems", "solutions", "testcases")]
+        with reading_within(Boundary(parts, may_name_outside=True)):
+            problem = load_workspace_problem(_short(real.parents[1]), real.name, spec.name, languages)
     except UsageError:
         if not is_spec(spec):
             for folder in (spec.parent, spec.parent / "testdata"):

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ojharness.base.boundary import require_inside
 from ojharness.errors import UsageError
 from ojharness.model import Expectation, Solution, Verdict
 from ojharness.programs.languages import Languages
@@ -37,6 +38,7 @@ def expectation_for(path: str) -> Expectation:
 def entries_of(folder: Path) -> list[Path]:
     if not folder.is_dir():
         return []
+    require_inside(folder)
     return sorted(
         path for path in folder.iterdir() if not is_litter(path.name) and not path.name.startswith("-")
     )

@@ -13,10 +13,10 @@ from ojharness.execution.toolchains import MissingToolchain, find_toolchain
 from ojharness.execution.variants import BuildVariant
 from ojharness.formats.kattis.languages import code_of
 from ojharness.formats.solutions import ACCEPTED, expectation_for
-from ojharness.model import Files, OwnSetup, Problem, Solution, Source
+from ojharness.model import Files, Language, OwnSetup, Problem, Solution, Source
 from ojharness.programs.collector import Collector
 from ojharness.programs.languages import in_setup, load_languages
-from ojharness.programs.sources import UnknownLanguage, load_source, with_included
+from ojharness.programs.sources import UnknownLanguage, in_dialect, load_source, with_included
 
 _PYPY_NOTE = "Python runs under PyPy, as on Kattis; --lang python chooses CPython"
 
@@ -28,17 +28,20 @@ def collect(
     if not paths:
         raise UsageError("name at least one submission")
     languages = load_languages(problem.own_setup)
-    collector = Collector(languages, languages.named(lang) if lang else None)
+    language = languages.named(lang) if lang else None
+    collector = Collector(languages, language)
     collector.add(paths)
     notes += collector.notes
     own = {
         os.path.abspath(one.source.path): one.expectations for one in problem.solutions if not one.is_untagged
     }
     named = {os.fspath(path) for path in paths}
-    sources = [
-        source if lang else _as_its_package_has_it(problem, source, whole_folders=source.path not in named)
-        for source in collector.sources
-    ]
+    sources = []
+    for source in collector.sources:
+        # A file that was met in a folder may be a part of a solution that is a folder.
+        folders = () if source.path in named else map(str, Path(source.path).parents)
+        chosen = language if source.language == language else None
+        sources.append(_own_solution_at(problem, [source.path, *folders], chosen) or source)
     return [
         Solution(
             submitted(problem, source, notes, keep_language=bool(lang)),
@@ -51,18 +54,25 @@ def collect(
 def load_program(problem: Problem, path: PathName, lang: str | None, notes: list[str]) -> Source:
     """One solution: a file, or a folder that is one program."""
     languages = load_languages(problem.own_setup)
+    language = languages.named(lang) if lang else None
     try:
-        source = load_source(Path(path), languages, languages.named(lang) if lang else None)
+        source = _own_solution_at(problem, [os.fspath(path)], language) or load_source(
+            Path(path), languages, language, is_alone=True
+        )
     except UnknownLanguage as error:
         raise UsageError(f"{error}; name one with --lang, or add it to languages.yaml") from None
-    source = replace(source, path=os.fspath(path))
-    return adapt(
-        problem, source if lang else _as_its_package_has_it(problem, source), notes, keep_language=bool(lang)
-    )
+    return adapt(problem, replace(source, path=os.fspath(path)), notes, keep_language=bool(lang))
 
 
-def own_solutions(problem: Problem, notes: list[str]) -> list[Solution]:
-    return [replace(one, source=submitted(problem, one.source, notes)) for one in problem.solutions]
+def own_solutions(problem: Problem, notes: list[str], lang: str | None = None) -> list[Solution]:
+    """The problem's own solutions. As in a folder, `lang` applies to those that it fits."""
+    language = load_languages(problem.own_setup).named(lang) if lang else None
+    solutions = []
+    for one in problem.solutions:
+        chosen = language and in_dialect(one.source, language)
+        source = submitted(problem, chosen or one.source, notes, keep_language=bool(chosen))
+        solutions.append(replace(one, source=source))
+    return solutions
 
 
 def reference_of(problem: Problem) -> Source | None:
@@ -142,11 +152,14 @@ def _without_tests(problem: Problem, source: Source) -> Source:
     return replace(source, files=tuple(file for file in source.files if bare.get(file[0]) not in secret))
 
 
-def _as_its_package_has_it(problem: Problem, source: Source, *, whole_folders: bool = False) -> Source:
-    """A package's own solution keeps the language, entry point and constants that the package gives it."""
-    if problem.is_package:
-        own = {os.path.abspath(one.source.path): one.source for one in problem.solutions}
-        for path in (source.path, *(map(str, Path(source.path).parents) if whole_folders else ())):
-            if known := own.get(os.path.abspath(path)):
-                return in_setup(replace(known, path=path), problem.own_setup)
-    return source
+def _own_solution_at(problem: Problem, paths: Sequence[str], language: Language | None) -> Source | None:
+    """The problem's own solution at one of the paths, with its entry point and constants."""
+    own = {os.path.abspath(one.source.path): one.source for one in problem.solutions}
+    for path in paths:
+        known = own.get(os.path.abspath(path))
+        if known and (problem.is_package or known.works_among_its_files):
+            source = replace(known, path=path)
+            if language:
+                return in_dialect(source, language)
+            return in_setup(source, problem.own_setup) if problem.is_package else source
+    return None

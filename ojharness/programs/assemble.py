@@ -29,7 +29,7 @@ def assemble(
     text = files[main].decode(errors="replace")
     name = main
     if language.family == "java":
-        public, start = java_names(text)
+        public, start = java_names(text, Path(main).stem)
         entry = entry or start or "Main"
         name = posixpath.join(posixpath.dirname(main), f"{public or entry.rpartition('.')[2]}.java")
     elif rename:

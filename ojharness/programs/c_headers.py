@@ -16,7 +16,7 @@ from ojharness.execution.builds import CompileError, build
 from ojharness.execution.isolation.levels import find_sandbox, requested_level
 from ojharness.execution.variants import BuildVariant
 from ojharness.model import Language, Source, room_above
-from ojharness.programs.families import c_companions, c_includes
+from ojharness.programs.families import always_defines_main, c_companions, c_includes
 
 _LISTING = "headers.d"
 # -MG lists a missing header instead of failing on it, so that it can be fetched.
@@ -51,6 +51,7 @@ def files_used(
         used |= headers
         companions = [name for header in sorted(headers) for name in c_companions(header)]
         fresh = [name for name in dict.fromkeys(companions) if name not in used and is_available(name)]
+        fresh = [name for name in fresh if not always_defines_main(files[name].decode(errors="replace"))]
         units += fresh
         used.update(fresh)
     return used

@@ -16,11 +16,12 @@ _C_NOISE = (
 _LIKE_C = ("c", "java", "go", "kotlin", "csharp")
 _PYTHON_NOISE = r"""(?s)#[^\n]*|[fF]?(?:'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*")"""
 _JAVA_TOKENS = (
-    r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed|@\w+)\s+)*)?"
+    r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed|non-sealed)\s+)*)?"
     r"(?<![.\w])(?:class|interface|enum|record(?=\s+\w+\s*[(<]))\s+(?P<type>[\w$]+)"
-    r"|(?P<main>\bvoid\s+main\s*\(\s*(?:final\s+)?(?:java\.lang\.)?String\s*(?:\[|\.\.\.|[\w$]+\s*\[))"
+    r"|(?P<main>\bvoid\s+main\s*\(\s*(?:final\s+)?(?:java\s*\.\s*lang\s*\.\s*)?String\s*(?:\[|\.\.\.|[\w$]+\s*\[))"
     r"|(?P<bare_main>\bvoid\s+main\s*\(\s*\))|[{}]"
 )
+_ANNOTATION = re.compile(r"@(?:(?=interface\b)|[\w$.]+(?:\s*\()?)")
 
 
 class Family(Struct, frozen=True):
@@ -62,6 +63,17 @@ def c_companions(name: str) -> list[str]:
     """The source files that may define what a header declares."""
     stem = name.rpartition(".")[0]
     return [stem + ending for ending in (".c", ".cc", ".cpp")] if name.endswith(HEADERS) else []
+
+
+def always_defines_main(text: str) -> bool:
+    """Whether a C or C++ file has a `main` outside every `#if`. A library may have one inside, as a test."""
+    depth = 0
+    for found in re.finditer(r"(?m)^[ \t]*#[ \t]*(if|endif)|\bmain\s*\(", without_comments(text)):
+        if found[1]:
+            depth += 1 if found[1] == "if" else -1
+        elif depth == 0:
+            return True
+    return False
 
 
 def _c_references(text: str) -> Iterator[str]:
@@ -145,9 +157,24 @@ FAMILIES = {
 }
 
 
-def java_names(text: str) -> tuple[str | None, str | None]:
-    """The name that javac demands of the file, and the class to start, whatever the file is called."""
-    code = without_comments(text)
+def without_annotations(code: str) -> str:
+    """Java or Kotlin code, whose literals are blanked, less its annotations and their arguments."""
+    pieces, at = [], 0
+    while found := _ANNOTATION.search(code, at):
+        pieces.append(code[at : found.start()])
+        at, depth = found.end(), 1 if found[0].endswith("(") else 0
+        while depth and at < len(code):
+            depth += {"(": 1, ")": -1}.get(code[at], 0)
+            at += 1
+    return " ".join([*pieces, code[at:]])
+
+
+def java_names(text: str, stem: str = "") -> tuple[str | None, str | None]:
+    """The name that javac demands of the file, and the class to start, whatever the file is called.
+
+    Of several classes with a `main`, the public one starts, or else the one called as the file's `stem`.
+    """
+    code = without_annotations(without_comments(text))
     public: str | None = None
     starts: dict[str, list[str]] = {"main": [], "bare_main": []}  # The latter starts a class since Java 25.
     scopes: list[str | None] = []  # The type that each open brace belongs to, if any.
@@ -168,7 +195,7 @@ def java_names(text: str) -> tuple[str | None, str | None]:
         elif scopes:
             scopes.pop()
     found = starts["main"] or starts["bare_main"]
-    start = next((name for name in (public, "Main", *found) if name in found), public)
+    start = next((name for name in (public, stem, "Main", *found) if name in found), public)
     return public, start and ".".join((*java_package(text), start))
 
 
@@ -179,7 +206,8 @@ def kotlin_start(text: str, file: str) -> str:
     chosen = re.search(r'@file:JvmName\(\s*"(\w+)"', with_literals_only(text))
     stem = re.sub(r"\W", "_", file.rpartition("/")[2].rpartition(".")[0])
     name = chosen[1] if chosen else f"{'_' * stem[:1].isdigit()}{stem[:1].upper()}{stem[1:]}Kt"
-    if static := re.search(r"@JvmStatic\s+(?:public\s+)?fun\s+main\b", code):
+    statics = re.finditer(r"@(?:kotlin\.jvm\.)?JvmStatic\b((?s:.{0,500}?)\bfun\s+\w+)", code)
+    if static := next((one for one in statics if one[1].split()[-1] == "main"), None):
         owners = re.findall(r"(?m)^(?:\w+ )*(?:object|class)\s+(\w+)", code[: static.start()])
         name = owners[-1] if owners else name
     return f"{package[1]}.{name}" if package else name

@@ -6,13 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ojharness.base.boundary import require_inside
 from ojharness.execution.toolchains import readable_paths
 from ojharness.model import Language
 from ojharness.programs.families import (
     FAMILIES,
     HEADERS,
+    always_defines_main,
     c_angle_includes,
     c_definitions,
+    c_includes,
     is_program,
     is_unit,
     java_package,
@@ -55,6 +58,8 @@ class Neighbours:
                     if wanted in files:
                         break
                     if text := self._library(wanted, programs):
+                        if self._is_rival(text, reference, code):
+                            break
                         files[wanted] = text
                         pending.append(wanted)
                         break
@@ -97,10 +102,18 @@ class Neighbours:
         for folder in self.folders:
             path = folder / name
             if os.path.isfile(path) and (self.trusted or any(map(path.resolve().is_relative_to, self.roots))):
+                if is_bare and self.trusted:  # It may be any file at all, such as a key.
+                    require_inside(path)
                 text = as_text(read_source(path), self.language)
                 if programs or is_header or not is_program(text.data, self.language):
                     return text
         return None
+
+    def _is_rival(self, text: SourceText, reference: str, code: str) -> bool:
+        """Whether a C file is another program, which only shares its name with a header that `code` uses."""
+        if self.language.family != "c" or reference in (*c_includes(code), *c_angle_includes(code)):
+            return False
+        return always_defines_main(text.data.decode(errors="replace"))
 
     def _as_the_compiler_sees(self, files: dict[str, SourceText], programs: bool) -> dict[str, SourceText]:
         """Less what a comment or an `#if` leaves out, and with what a macro names."""

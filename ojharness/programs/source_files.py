@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ojharness.base.blobs import Blob
+from ojharness.base.boundary import require_inside
 from ojharness.base.encodings import OF_SOURCES, guess_encoding, is_utf8, to_unix, wide_encoding
 from ojharness.errors import UsageError
 from ojharness.model import MIB, Language
@@ -43,6 +44,7 @@ def as_text(data: bytes, language: Language) -> SourceText:
 
 
 def read_source(path: Path) -> bytes:
+    require_inside(path, is_named=True)
     if os.path.exists(path) and not os.path.isfile(path):
         raise UsageError(f"{path}: not a regular file")
     blob = Blob.file(path)
@@ -56,6 +58,8 @@ def visible_files(folder: Path, *, follow_links: bool = False) -> list[Path]:
     found: list[Path] = []
     above = {os.fspath(folder): {os.path.realpath(folder)}}  # So that a circle of links is walked once.
     for parent, folders, names in os.walk(folder, followlinks=follow_links):
+        if follow_links:
+            require_inside(Path(parent))
         folders[:] = [name for name in folders if not is_litter(name)]
         found += [Path(parent, name) for name in names if not is_litter(name)]
         for name in list(folders) if follow_links else ():

@@ -3,17 +3,19 @@
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob, start_of
+from ojharness.base.boundary import around, reading_within
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.execution.toolchains import MissingToolchain, find_toolchain
 from ojharness.model import Files, Language, Source
 from ojharness.programs.assemble import STEM, assemble
+from ojharness.programs.entry_points import entry_points, is_called_main
 from ojharness.programs.families import (
     FAMILIES,
     is_program,
@@ -39,6 +41,7 @@ _SCRIPTED = Language(
     ),  # For the toolchains that they call.
 )
 _STARTS_PROCESSES = re.compile(rb"\b(?:v?fork|posix_spawnp?|[pP]open|ProcessBuilder)\s*\(|\bsubprocess\.")
+_MOST_NAMES = 5
 
 
 class UnknownLanguage(UsageError):
@@ -54,22 +57,30 @@ def load_source(
     search: Sequence[Path] = (),
     entry: str = "",
     own_folder: bool = False,
+    is_alone: bool = False,
+    admits: Callable[[Path], bool] | None = None,
 ) -> Source:
     """A file with the local files it refers to, or a folder as one program.
 
     `Neighbours` explains `trusted` and `search`. A file called `main`, or in a student's `own_folder`, may
     also use neighbours that look like programs, if that leaves no other program there.
+
+    A folder of several programs is refused. One that is called `main` is taken, unless the program must be
+    alone in its folder. `admits` chooses among a folder's files.
     """
     if os.path.isdir(path):
-        return replace(_load_folder(path, languages, language, entry), works_among_its_files=True)
+        with reading_within(around(path)):
+            files = _files_of(path, admits)
+            source = _load_folder(path, files, languages, language, entry, trusted=trusted, is_alone=is_alone)
+        return replace(source, works_among_its_files=True)
     data = read_source(path)
     language = language or detect_language(path, languages)
     neighbours = Neighbours(path, as_text(data, language), language, search, trusted=trusted)
     may_be_project = (
         not trusted and language.family in FAMILIES and (own_folder or path.stem.lower() == "main")
     )
-    files = (may_be_project and neighbours.whole_project()) or neighbours.referred_to(programs=trusted)
-    return _from_texts(path, language, files, path.name, entry, rename=True)
+    texts = (may_be_project and neighbours.whole_project()) or neighbours.referred_to(programs=trusted)
+    return _from_texts(path, language, texts, path.name, entry, rename=True)
 
 
 def load_package_program(
@@ -79,18 +90,28 @@ def load_package_program(
     *,
     trusted: bool = False,
     entry: str = "",
+    admits: Callable[[Path], bool] | None = None,
 ) -> Source:
     """As `load_source`, but it may be a shell script too. Elsewhere a `run.sh` is no submission."""
-    files = visible_files(path, follow_links=True) if path.is_dir() else [path]
+    files = _files_of(path, admits) if path.is_dir() else [path]
     scripts = [file for file in files if is_shell_script(file)]
     is_other = language or any(languages.of_file(file) or file.name in ("build", "run") for file in files)
     if is_other or not scripts:
-        return load_source(path, languages, language, trusted=trusted, entry=entry)
+        return load_source(path, languages, language, trusted=trusted, entry=entry, admits=admits)
     home = path if path.is_dir() else path.parent
     texts = {file.relative_to(home).as_posix(): read_source(file) for file in files}
     main = entry or _likeliest_main([file.relative_to(home).as_posix() for file in scripts])
     texts["run"] = f'#!/bin/sh\nexec bash "${{0%/*}}"/{shlex.quote(main)} "$@"\n'.encode()
     return _scripted(path, texts)
+
+
+def in_dialect(source: Source, language: Language) -> Source | None:
+    """The same program under another dialect or interpreter, or None if it is in another language."""
+    if not (is_unit(source.main, language) or is_unit(source.path, language)):
+        return None
+    files = {name: blob.read() for name, blob in source.files}
+    # Flags that its files need are part of the language, so they are worked out again.
+    return replace(source, language=assemble(source.path, language, files, source.main).language)
 
 
 def if_installed(source: Source) -> Source:
@@ -176,7 +197,7 @@ def with_included(source: Source, included: Files) -> Source:
     if any(_STARTS_PROCESSES.search(data) for name, data in overlay.items() if is_unit(name, language)):
         language = replace(language, processes=True, fork_server=False)
     joined = assemble(source.path, language, files | overlay, main, "" if drivers else source.entry)
-    return replace(joined, works_among_its_files=True)
+    return replace(joined, works_among_its_files=True, guesses=source.guesses)
 
 
 def _drivers(overlay: dict[str, bytes], source: Source) -> list[str]:
@@ -186,7 +207,7 @@ def _drivers(overlay: dict[str, bytes], source: Source) -> list[str]:
     programs = [name for name in units if is_program(overlay[name], language)]
     if language.family not in ("python", "javascript"):
         return programs
-    if named := [name for name in units if Path(name).stem.lower() in ("main", "__main__")]:
+    if named := list(filter(is_called_main, units)):
         return named
     stem, references = Path(source.path).stem, FAMILIES[language.family].references
     texts = {name: overlay[name].decode(errors="replace") for name in programs}
@@ -198,8 +219,21 @@ def _drivers(overlay: dict[str, bytes], source: Source) -> list[str]:
     ]
 
 
-def _load_folder(folder: Path, languages: Languages, language: Language | None, entry: str) -> Source:
-    paths = {path.relative_to(folder).as_posix(): path for path in visible_files(folder, follow_links=True)}
+def _files_of(folder: Path, admits: Callable[[Path], bool] | None) -> list[Path]:
+    return [path for path in visible_files(folder, follow_links=True) if admits is None or admits(path)]
+
+
+def _load_folder(
+    folder: Path,
+    found: Sequence[Path],
+    languages: Languages,
+    language: Language | None,
+    entry: str,
+    *,
+    trusted: bool,
+    is_alone: bool,
+) -> Source:
+    paths = {path.relative_to(folder).as_posix(): path for path in found}
     if "run" in paths or "build" in paths:
         return _scripted(folder, {name: read_source(path) for name, path in paths.items()})
     known = [path for path in paths.values() if languages.of_file(path)]
@@ -207,19 +241,28 @@ def _load_folder(folder: Path, languages: Languages, language: Language | None, 
         lacking = [OTHER_LANGUAGES[path.suffix] for path in paths.values() if path.suffix in OTHER_LANGUAGES]
         cause = f"{lacking[0]} is not among our languages" if lacking else "no source files in it"
         raise UnknownLanguage(f"{folder}: {cause}")
-    if language is None:
-        found = [detect_language(path, languages) for path in known]
-        language = max(found, key=found.count)
-    files = {name: SourceText(read_source(path)) for name, path in paths.items()}
-    units = [name for name in files if is_unit(name, language)]
+    spoken = [language] if language else [detect_language(path, languages) for path in known]
+    commonest = max(spoken, key=spoken.count)
+    data = {name: read_source(path) for name, path in paths.items()}
+    # A script in another language beside a checker or a validator is a tool of its author's.
+    eligible = [commonest] if trusted or entry else dict.fromkeys(spoken)
+    starts = {name: one for one in eligible for name in entry_points(data, one)}
+    by_name = [name for name in starts if is_called_main(name)]
+    if len(starts) > 1 and not entry and (is_alone or not by_name):
+        names = ", ".join(sorted(starts)[:_MOST_NAMES]) + ", …" * (len(starts) > _MOST_NAMES)
+        advice = "name one of them" if is_alone else "keep one, or call it main"
+        raise UsageError(f"{folder}: it holds {len(starts)} programs ({names}); {advice}")
+    main = _likeliest_main(by_name or list(starts)) if starts else ""
+    language = starts.get(main, commonest)
+    units = [name for name in data if is_unit(name, language)]
     if not units:
         raise UnknownLanguage(f"{folder}: no {language.name} files in it")
-    files |= {name: as_text(files[name].data, language) for name in units}
+    files = {
+        name: as_text(text, language) if name in units else SourceText(text) for name, text in data.items()
+    }
     if entry in files:
         return _from_texts(folder, language, files, entry)
-    programs = [name for name in units if is_program(files[name].data, language)]
-    by_name = [name for name in units if Path(name).stem.lower() in ("main", "__main__")]
-    return _from_texts(folder, language, files, _likeliest_main(by_name or programs or units), entry)
+    return _from_texts(folder, language, files, main or _likeliest_main(units), entry)
 
 
 def _likeliest_main(names: list[str]) -> str:

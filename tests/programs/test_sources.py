@@ -58,10 +58,24 @@ def contents(source):
         (f"public enum E {{ X; {MAIN} }}", "E", "E"),
         (f"public class 解答 {{ {MAIN} }}", "解答", "解答"),
         ("class Empty {}", None, None),
+        ('class A { public static void main(@SuppressWarnings("x") String[] a) {} }', None, "A"),
+        ("class A { static void main(final @p.B(c = @D({1, (2)})) String @E [] a) {} }", None, "A"),
+        (f'public @SuppressWarnings({{"a", "b"}}) final class A {{ {MAIN} }}', "A", "A"),
+        (f"@interface N {{ int[] v() default {{}}; }} @N(v = {{1}}) class B {{ {MAIN} }}", None, "B"),
+        (f"public non-sealed class A implements I {{ {MAIN} }}", "A", "A"),
     ],
 )
 def test_javas_classes_are_read_from_the_source(text, public, start):
     assert java_names(text) == (public, start)
+
+
+def test_of_several_java_classes_the_files_namesake_starts(load):
+    assert load({"Sum.java": f"class Check {{ {MAIN} }} class Sum {{ {MAIN} }}"}).entry == "Sum"
+
+
+def test_a_static_kotlin_main_may_have_other_annotations(load):
+    text = 'object Sum {\n@JvmStatic fun f() {}\n@JvmStatic @Suppress("x") fun main(a: Array<String>) {}\n}'
+    assert load({"a.kt": text}).entry == "Sum"
 
 
 def test_java_runs_whatever_its_file_package_and_encoding(load):
@@ -186,6 +200,15 @@ def test_a_problems_own_program_reaches_further(load, tmp_path):
         "shared/y.h": "#define Y 4",
     }
     assert output_of(load(files, "c", trusted=True, search=[tmp_path / "shared"])) == "7"
+
+
+@pytest.mark.parametrize(
+    ("sibling", "is_linked"),
+    [("int main() {}", False), ("#ifdef TEST\nint main() {}\n#endif", True), ("int pick() {}", True)],
+)
+def test_a_headers_namesake_is_linked_in_unless_it_is_a_program(load, sibling, is_linked):
+    files = {"small.c": '#include "random.h"\nint main() {}', "random.h": "", "random.c": sibling}
+    assert ("random.c" in load(files, "c", trusted=True).units) == is_linked
 
 
 def test_a_folder_is_one_program(load):

@@ -47,7 +47,7 @@ def compare(
     if repeat is not None and repeat != 0 and not 3 <= repeat <= 1000:
         raise UsageError(f"--repeat must be 0, or from 3 to 1,000 so that there is a spread, and is {repeat}")
     notes: list[str] = []
-    solutions = collect(problem, paths, lang, notes) if paths else own_solutions(problem, notes)
+    solutions = collect(problem, paths, lang, notes) if paths else own_solutions(problem, notes, lang)
     if not solutions:
         raise UsageError(f"{problem.id} has no solutions of its own; name the ones to compare")
     generates = not (problem.tests or problem.test_faults) and bool(problem.input or problem.generators)

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob, start_of
+from ojharness.base.boundary import package_file, require_inside
 from ojharness.errors import UsageError
 from ojharness.execution.variants import BuildVariant
 from ojharness.formats.kattis.languages import code_of
@@ -77,7 +78,7 @@ class TaskPrograms:
 
     def load(self, path: Path) -> Source:
         if _is_executable(path):
-            return Source(str(path), _EXECUTABLE, (("program", Blob.file(path)),), "program", ())
+            return Source(str(path), _EXECUTABLE, (("program", package_file(path)),), "program", ())
         language = None
         if not path.suffix and (named := re.match(rb"#![^\n]*\b(python|pypy)(2?)", start_of(path, 100))):
             if named[2] and "python2" not in self.languages.by_id:
@@ -94,7 +95,7 @@ class TaskPrograms:
             source = BuildVariant(added=(*MACROS, *(["-DCMS"] if speaks_cms else []))).of(source)
         # task-maker lays these in the working folder of generators and validators.
         wanted = [path.with_name(name) for name in _CONSTRAINTS if path.with_name(name).is_file()]
-        data = tuple((one.name, Blob.snapshot(one)) for one in wanted)
+        data = tuple((one.name, Blob.snapshot(require_inside(one))) for one in wanted)
         return replace(source, files=source.files + data, works_among_its_files=True) if data else source
 
     def graders(self) -> tuple[tuple[str, Files], ...]:

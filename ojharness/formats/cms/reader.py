@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ojharness.base.blobs import Blob
 from ojharness.formats import foreign
 from ojharness.formats.cms.programs import MACROS, TaskPrograms
 from ojharness.formats.cms.recipe import Recipe
@@ -11,11 +10,10 @@ from ojharness.formats.cms.score_types import ScoreType, codename, read_score_ty
 from ojharness.formats.cms.settings import Settings
 from ojharness.formats.cms.solutions import OFFICIAL, read_solutions, with_a_grader
 from ojharness.formats.cms.suite import SuiteReader
-from ojharness.formats.package_paths import any_case
+from ojharness.formats.package_paths import any_case, distinct_files, statement_at
 from ojharness.formats.remarks import Remarks
-from ojharness.formats.scripts import first_that_runs
 from ojharness.formats.solutions import entries_of
-from ojharness.model import Comparison, Files, Group, Problem, Script
+from ojharness.model import Comparison, Files, Group, Problem, Script, Source
 from ojharness.programs.languages import Languages
 
 _KINDS = {"manager": "a communication task", "controller": "an interactive task"}
@@ -41,11 +39,7 @@ def load_cms(folder: Path, paths: Sequence[Path], languages: Languages) -> Probl
     )
     right = [one.source for one in solutions if one.is_meant_to_pass]
     unanswered = next((test for test in tests if test.answer is None), None)
-    official = (
-        first_that_runs(one for one in right if Path(one.path).stem.lower() in OFFICIAL)
-        if unanswered
-        else None
-    )
+    official = _official(right, settings) if unanswered else None
     if unanswered and official is None:
         raise settings.error(
             f"test {unanswered.name} needs an answer, and there is no sol/solution.* in a language of ours"
@@ -57,7 +51,7 @@ def load_cms(folder: Path, paths: Sequence[Path], languages: Languages) -> Probl
         name=settings.text("title") or id,
         kind="cms",
         author=settings.text("author"),
-        statement=_statement(folder, settings),
+        statement=statement_at(_statement(folder, settings), remarks.notes),
         limits=settings.limits(),
         validators=suite.validators(),
         comparison=Comparison("white-diff"),
@@ -76,6 +70,16 @@ def load_cms(folder: Path, paths: Sequence[Path], languages: Languages) -> Probl
         folders=(str(folder.resolve()),),
         **remarks.of_problem(),
     )
+
+
+def _official(right: Sequence[Source], settings: Settings) -> Source | None:
+    """The solution that gives the missing answers."""
+    by_path = {Path(one.path): one for one in right if Path(one.path).stem.lower() in OFFICIAL}
+    paths = distinct_files(by_path)
+    if len(paths) > 1:
+        names = ", ".join(f"sol/{path.name}" for path in paths)
+        raise settings.error(f"more than one solution could give the answers: {names}; rename all but one")
+    return by_path[paths[0]] if paths else None
 
 
 def _require_batch(settings: Settings, programs: TaskPrograms) -> None:
@@ -111,18 +115,18 @@ def _module_name(id: str, graders: Sequence[tuple[str, Files]]) -> str:
     return "solution" if is_unnamed or not id.isidentifier() else id
 
 
-def _statement(folder: Path, settings: Settings) -> Blob | None:
+def _statement(folder: Path, settings: Settings) -> Path | None:
     paths = [
         path
         for place in ("statement", "testo")
-        for path in entries_of(any_case(folder, place))
+        for path in sorted(any_case(folder, place).glob("[!.-]*"))
         if path.suffix.lower() in (".md", ".tex") and path.is_file()
     ]
     stems = ["statement", "testo", "english", "italian"]
     if settings.text("primary_language") == "it":
         stems.insert(2, "italian")
     known = [path for stem in stems for path in paths if path.stem.lower() == stem]
-    return Blob.file((known or paths)[0]) if known or len(paths) == 1 else None
+    return (known or paths)[0] if known or len(paths) == 1 else None
 
 
 def _account_for_files(folder: Path, remarks: Remarks) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ojharness.base.blobs import Blob
+from ojharness.base.boundary import package_file
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import clip, decode
 from ojharness.errors import UsageError, did_you_mean
@@ -51,7 +51,7 @@ class Recipe:
         newer, older = (any_case(folder, f"gen/{name}") for name in ("cases.gen", "GEN"))
         self.path = next((path for path in (newer, older) if path.is_file()), None)
         self.names_programs = self.path == newer
-        text = decode(to_unix(Blob.file(self.path).read())) if self.path else ""
+        text = decode(to_unix(package_file(self.path).read())) if self.path else ""
         for number, line in enumerate(text.split("\n"), 1):
             words, _, comment = map(str.strip, line.partition("#"))
             if self.names_programs:

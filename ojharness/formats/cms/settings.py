@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ojharness.base.blobs import Blob
+from ojharness.base.boundary import package_file
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError
@@ -43,7 +43,7 @@ class Settings:
         self.path = min(paths, key=lambda path: (path.suffix.lower() == ".orig") != has_recipe)
         self.is_original = self.path.suffix.lower() == ".orig"
         self._remarks = remarks
-        self._document = parse_yaml(Blob.file(self.path).read(), str(self.path))
+        self._document = parse_yaml(package_file(self.path).read(), str(self.path))
         found = remarks.fields(self._document, (*_USED, *_OLD_NAMES), _UNUSED)
         self.fields = {new: found[old] for old, new in _OLD_NAMES.items() if old in found} | found
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ojharness.base.blobs import Blob
+from ojharness.base.boundary import package_file
 from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError
 from ojharness.formats.kattis.constants import Constants
@@ -16,7 +16,7 @@ class GeneratorsFile:
     def __init__(self, package: Path, constants: Constants, remarks: Remarks) -> None:
         self.path, self._data = package / "generators" / "generators.yaml", package / "data"
         self._root: Node | None = None
-        text = Blob.file(self.path).read() if self.path.is_file() else b""
+        text = package_file(self.path).read() if self.path.is_file() else b""
         if re.search(rb"(?m)^[^#\n]*(test_group|testdata)\.yaml['\"]?\s*:", text):
             try:
                 self._root = parse_yaml(constants.in_text(text), str(self.path))

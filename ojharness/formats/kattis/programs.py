@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ojharness.base.blobs import Blob
+from ojharness.base.boundary import package_file
 from ojharness.errors import UsageError
 from ojharness.formats.kattis.constants import Constants
 from ojharness.formats.kattis.languages import plain_code
@@ -59,7 +59,7 @@ class ProgramReader:
             if not inner.is_dir():
                 self._remarks.ignore(inner, "included files belong in a folder named after their language")
             paths = visible_files(inner, follow_links=True)
-            files = tuple((path.relative_to(inner).as_posix(), Blob.file(path)) for path in paths)
+            files = tuple((path.relative_to(inner).as_posix(), package_file(path)) for path in paths)
             included.setdefault(plain_code(inner.name), self._constants.in_files(files))
         return tuple(included.items())
 

@@ -22,6 +22,7 @@ from ojharness.formats.kattis.programs import ProgramReader
 from ojharness.formats.kattis.submissions import load_submissions
 from ojharness.formats.kattis.test_files import GROUP_FILES, TestReader
 from ojharness.formats.native.reader import read_spec
+from ojharness.formats.package_paths import statement_at
 from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import entries_of
 from ojharness.model import Comparison, Problem, Solution, Source
@@ -87,7 +88,7 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
         remarks.ignore(generators.path, "data/secret has no tests yet; BAPCtools' `bt generate` makes them")
     solutions = load_submissions(folder / "submissions", languages, remarks, groups.tests, legacy=legacy)
     solutions = [replace(one, source=constants.in_source(one.source)) for one in solutions]
-    statement, id = _statement(folder), folder.resolve().name
+    statement, id = statement_at(_statement(folder), remarks.notes), folder.resolve().name
     allows_writing = "allow_file_writing" in fields and fields["allow_file_writing"].flag()
     codes = [plain_code(word.text()) for word in words_of(fields.get("languages"))]
     return Problem(
@@ -188,7 +189,7 @@ def _is_lower_better(fields: dict[str, Node], remarks: Remarks) -> bool:
     return is_lower_better
 
 
-def _statement(folder: Path) -> Blob | None:
+def _statement(folder: Path) -> Path | None:
     found = [
         path
         for name in ("statement", "problem_statement")
@@ -196,7 +197,7 @@ def _statement(folder: Path) -> Blob | None:
         if path.suffix in (".md", ".tex")
     ]
     english = [path for path in found if path.stem in ("problem", "problem.en")]
-    return Blob.file((english or found)[0]) if found else None
+    return (english or found)[0] if found else None
 
 
 def _title(statement: Blob | None) -> str:

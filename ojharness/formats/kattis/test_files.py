@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ojharness.base.blobs import Blob
+from ojharness.base.boundary import package_file
 from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError
 from ojharness.formats.kattis.arguments import by_validator, default_comparison, words_of
@@ -59,7 +59,7 @@ class TestReader(Struct, frozen=True):
     def settings(self, path: Path, used: Sequence[str], unused: Sequence[str] = ()) -> Settings:
         document: Node | None
         if path.is_file():
-            document = parse_yaml(self.constants.in_text(Blob.file(path).read()), str(path))
+            document = parse_yaml(self.constants.in_text(package_file(path).read()), str(path))
         else:
             document = self.generators.content_of(path)
         fields = self.remarks.fields(document, used, unused)
@@ -105,8 +105,8 @@ class TestReader(Struct, frozen=True):
         extra = visible_files(stored.files, follow_links=True) if stored.files else []
         return Test(
             stored.name,
-            Blob.file(stored.input),
-            Blob.file(stored.answer) if stored.answer else None,
+            package_file(stored.input),
+            package_file(stored.answer) if stored.answer else None,
             comparison=None if self.checkers else default_comparison(flags, last_wins=self.legacy),
             checker=checker,
             checker_args=_texts(flags) if self.checkers else (),
@@ -114,7 +114,7 @@ class TestReader(Struct, frozen=True):
                 (self._validator(name, node), _texts(words)) for name, words in validator_args.items()
             ),
             args=_texts(words_of(settings.get("args"))),
-            files=tuple((os.path.relpath(file, stored.files), Blob.file(file)) for file in extra),
+            files=tuple((os.path.relpath(file, stored.files), package_file(file)) for file in extra),
         )
 
     def _stored_test(self, base: Path, files: dict[str, Path]) -> StoredTest:

@@ -11,20 +11,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
+from ojharness.base.boundary import package_file, reading_tests_in, require_inside
 from ojharness.base.text import clip
 from ojharness.base.units import parse_bytes, parse_seconds
 from ojharness.base.yamlnodes import MAX_BYTES, Node, parse_yaml
 from ojharness.errors import UsageError
 from ojharness.formats.folder import find_tests
 from ojharness.formats.native.expect import with_expected_scores
-from ojharness.formats.native.plan import arrange_tests, read_plan
+from ojharness.formats.native.plan import REGRESSIONS, arrange_tests, read_plan
+from ojharness.formats.package_paths import distinct_files, statement_at
 from ojharness.formats.solutions import ACCEPTED, FOLDERS, entries_of, load_solutions
 from ojharness.hooks import Hook, PythonModule
 from ojharness.model import Comparison, Helper, Limits, Problem, Solution, Source, Tolerance
 from ojharness.programs.checktestdata import load_script, script_in
 from ojharness.programs.languages import Languages
 from ojharness.programs.python_imports import python_references
-from ojharness.programs.source_files import is_litter
+from ojharness.programs.source_files import is_litter, read_source
 from ojharness.programs.sources import load_source
 
 FORMAT = 1
@@ -68,25 +70,32 @@ class _Places(Struct, frozen=True):
 
     def find(self, node: Node, name: str | None = None) -> Path:
         name = node.text() if name is None else name
-        for folder in (self.home, self.solutions):
-            if name and os.path.exists(folder / name):
-                return folder / name
-        raise node.error(f"no such file: {self.home / name}")
+        paths = [folder / name for folder in (self.home, self.solutions)]
+        found = distinct_files(path for path in paths if name and os.path.exists(path))
+        if len(found) > 1:
+            raise node.error(f"both {found[0]} and {found[1]} are called {name}; rename one")
+        if not found:
+            raise node.error(f"no such file: {self.home / name}")
+        return found[0]
 
-    def source_called(self, stem: str, languages: Languages) -> str | None:
+    def source_called(self, node: Node, languages: Languages) -> str | None:
+        """The name of the source file whose ending the node leaves out."""
         files = (path for folder in (self.home, self.solutions) for path in entries_of(folder))
-        return next((path.name for path in files if path.stem == stem and languages.of_file(path)), None)
+        found = distinct_files(path for path in files if path.stem == node.text() and languages.of_file(path))
+        if len(found) > 1:
+            raise node.error(f"{node.text()} may be {found[0]} or {found[1]}; add the ending")
+        return found[0].name if found else None
 
     def module(self, path: Path) -> PythonModule:
         neighbours = [*self.home.glob("*.py"), *self.solutions.glob("*.py"), *path.parent.glob("*.py"), path]
         files = {file.stem: file for file in neighbours}
         # Only those that it imports, so that no stray file shadows a library or travels to a cluster.
-        needed = {path.stem: Blob.snapshot(path)}
+        needed = {path.stem: Blob.of(read_source(path), str(path))}
         pending = [path.stem]
         while pending:
             for reference in python_references(needed[pending.pop()].read().decode(errors="replace")):
                 if (name := reference.removesuffix(".py")) in files and name not in needed:
-                    needed[name] = Blob.snapshot(files[name])
+                    needed[name] = Blob.of(read_source(files[name]), str(files[name]))
                     pending.append(name)
         return PythonModule(path.stem, tuple(sorted(needed.items())))
 
@@ -178,7 +187,7 @@ def _may_be_spec(path: Path) -> bool:
 def read_spec(path: Path) -> Node:
     if os.path.exists(path) and not os.path.isfile(path):
         raise UsageError(f"{path}: not a regular file")
-    with Blob.file(path).open() as stream:
+    with package_file(path).open() as stream:
         return parse_yaml(stream.read(MAX_BYTES + 1), str(path))
 
 
@@ -204,7 +213,7 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
     def generator(node: Node) -> Source | None:
         """A script names its programs without their endings."""
         if (name := node.text()) not in generator_programs:
-            found = name if re.search(r"[./]", name) else places.source_called(name, languages)
+            found = name if re.search(r"[./]", name) else places.source_called(node, languages)
             generator_programs[name] = program(replace(node, value=found)) if found else None
         return generator_programs[name]
 
@@ -247,6 +256,7 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
 
     tests, notes, faults = find_tests(places.tests) if places.tests.is_dir() else ([], [], [])
     plan = read_plan(fields.get("tests"), fields["input"] if parts.get("input") else None, generator)
+    _require_no_link_out(places, [group.entry.name for group in plan])
     has_partial_scores = bool(parts.keys() & {"checkers", "check_function", "interactor"})
     tests, scoring = arrange_tests(tests, plan, parts.get("validators", ()), has_partial_scores)
     reference = program(fields["reference"]) if "reference" in fields else _reference(places, languages)
@@ -261,9 +271,10 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
         lambda path: load_source(path, languages),
         notes,
     )
-    rules, statement = places.home / "rules.py", places.home / "statement.md"
-    if not places.has_own_folder:
-        statement = places.spec.with_suffix(".md")
+    rules = places.home / "rules.py"
+    statement = statement_at(
+        places.home / "statement.md" if places.has_own_folder else places.spec.with_suffix(".md"), notes
+    )
     generators = places.solutions / "generators.py"
     check = parts.get("check")
     return Problem(
@@ -272,7 +283,7 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
         origin=fields["source"].text() if "source" in fields else "",
         author=", ".join(one.text() for one in fields["author"].one_or_more()) if "author" in fields else "",
         license=_license(fields["license"]) if "license" in fields else "",
-        statement=Blob.file(statement) if statement.is_file() else None,
+        statement=statement,
         limits=_limits(fields.get("limits")),
         rules=places.module(rules) if places.has_own_folder and rules.is_file() else check and check.module,
         generators=places.module(generators) if generators.is_file() else None,
@@ -288,6 +299,14 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
         notes=tuple(notes),
         **parts,
     )
+
+
+def _require_no_link_out(places: _Places, groups: list[str]) -> None:
+    """Refuse a link in place of a folder that hooks may read, or that `build` and `--save` write in."""
+    require_inside(places.solutions)
+    with reading_tests_in(places.tests):
+        for name in (*groups, REGRESSIONS, "manifest.json"):
+            require_inside(places.tests / name)
 
 
 def _named_if_it_asks(validator: Helper) -> Helper:
@@ -359,9 +378,11 @@ def _comparison(node: Node, keys: dict[str, Node]) -> Comparison:
 
 def _reference(places: _Places, languages: Languages) -> Source | None:
     folders = [places.solutions, places.home] if places.has_own_folder else [places.solutions]
-    found = [
-        path for folder in folders for path in sorted(folder.glob("reference.*")) if languages.of_file(path)
-    ]
-    if not found:
-        return None
-    return load_source(min(found, key=lambda path: path.suffix != ".py"), languages, trusted=True)
+    paths = (path for folder in folders for path in entries_of(folder) if path.stem.lower() == "reference")
+    found = distinct_files(path for path in paths if languages.of_file(path))
+    if len(found) > 1:
+        raise UsageError(
+            f"{places.spec}: there is more than one reference: {', '.join(map(str, found))}; "
+            "keep one, or name it with the key `reference`"
+        )
+    return load_source(found[0], languages, trusted=True) if found else None

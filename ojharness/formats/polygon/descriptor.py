@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from ojharness.base.blobs import Blob
+from ojharness.base.boundary import package_file
 from ojharness.base.encodings import to_unix, wide_encoding
 from ojharness.errors import UsageError
 from ojharness.formats.package_paths import path_inside
@@ -47,7 +47,7 @@ class Descriptor:
 
     def _text(self) -> str:
         """The XML parser knows no encoding with several bytes to a character, Unicode's aside."""
-        stored = Blob.file(self.path).read()
+        stored = package_file(self.path).read()
         data = to_unix(stored).lstrip()
         declared = re.match(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""", data)
         is_unicode = not declared or wide_encoding(stored) or stored.startswith(b"\xef\xbb\xbf")

@@ -7,9 +7,11 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
-from ojharness.base.blobs import Blob
+from ojharness.base.boundary import package_file
 from ojharness.base.encodings import to_unix
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS
+from ojharness.errors import UsageError
+from ojharness.formats.package_paths import statement_at
 from ojharness.formats.polygon.descriptor import Descriptor
 from ojharness.formats.polygon.programs import ProgramReader, takes_group
 from ojharness.formats.polygon.script import read_script
@@ -67,7 +69,7 @@ def load_polygon(path: Path, languages: Languages) -> Problem:
         name=names.get("english") or next(iter(names.values()), id),
         kind="polygon",
         author=_author(statements[0]) if statements else "",
-        statement=Blob.file(statements[0]) if statements else None,
+        statement=statement_at(next(iter(statements), None), remarks.notes),
         limits=Limits(
             descriptor.limit(testset, "time-limit", 1000 * MAX_SECONDS) / 1000,
             int(descriptor.limit(testset, "memory-limit", MAX_BYTES)),
@@ -92,9 +94,9 @@ def load_polygon(path: Path, languages: Languages) -> Problem:
 
 def _author(statement: Path) -> str:
     try:
-        properties = json.loads(to_unix((statement.parent / "problem-properties.json").read_bytes()))
+        properties = json.loads(to_unix(package_file(statement.parent / "problem-properties.json").read()))
         return str(properties["authorName"] or "")
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+    except (UsageError, ValueError, LookupError, TypeError, RecursionError):
         return ""
 
 
@@ -126,7 +128,14 @@ def _judging(descriptor: Descriptor, remarks: Remarks) -> tuple[Element, Element
         raise descriptor.error("problems with a scorer program are not supported")
     if (kind := (root.findall("assets/checker") or [root])[0].get("type", "testlib")) != "testlib":
         raise descriptor.error(f"checkers of the type '{kind}' are not supported")
-    testset = next((one for one in testsets if one.get("name") == "tests"), testsets[0])
+    if len(root.findall("assets/solutions/solution[@tag='main']")) > 1:
+        raise descriptor.error("it has more than one main solution")
+    final = [one for one in testsets if one.get("name") == "tests"]
+    final = final or [one for one in testsets if one.get("name") != "pretests"] or testsets
+    if len(final) > 1:
+        names = ", ".join(one.get("name", "") for one in final)
+        raise descriptor.error(f"its tests are spread over the testsets {names}, and we judge only one")
+    testset = final[0]
     remarks.notes += [f"skipped the testset '{one.get('name')}'" for one in testsets if one is not testset]
     return judging, testset
 

@@ -12,6 +12,7 @@ from ojharness.base.yamlnodes import Node as YamlNode
 from ojharness.base.yamlnodes import parse_yaml
 from ojharness.errors import UsageError
 from ojharness.formats.kattis.constants import Constants
+from ojharness.formats.package_paths import note_on_link_out
 from ojharness.formats.statements.conversion import convert_image
 from ojharness.formats.statements.files import Image, find_file, find_image, is_within, read_text
 from ojharness.formats.statements.markdown import read_markdown
@@ -122,10 +123,12 @@ def find_editions(problem: Problem, notes: list[str]) -> list[Edition]:
         paths = _by_language([root], problem.id if is_lone_spec else "statement")
     editions = []
     for language in sorted(paths, key=lambda code: (code.partition("-")[0] != "en", code)):
-        if problem.kind == "native" or is_within(paths[language], root):
+        # The loader has vouched for the main one, which may be a link to another part of a workspace.
+        is_main = problem.statement and problem.statement.path == str(paths[language])
+        if is_main or is_within(paths[language], root):
             editions.append(Edition(language, paths[language], root, problem.kind))
         else:
-            notes.append(f"{paths[language].name} is left out: it is a link to a file outside the package")
+            notes.append(note_on_link_out(paths[language]))
     return editions
 
 
