@@ -40,7 +40,7 @@ class Program:
         with open(path, "rb") as source:
             text = source.read()
         self.code = compile(text, path, "exec", dont_inherit=True)
-        imports = _imported_by(compile(text, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True).body)
+        imports = _imported_by(text)
         sys.stderr = stderr
         # The server is not confined as its children are, so these folders stay off its sys.path.
         self.libraries = list(filter(None, os.environ.pop("JUDGE_PYTHONPATH", "").split(os.pathsep)))
@@ -138,10 +138,11 @@ def _restart_with_large_stack() -> None:
         os.execv(sys.executable, sys.orig_argv)
 
 
-def _imported_by(statements: list[_ast.stmt]) -> set[str]:
-    """The modules that these statements import unconditionally."""
-    names = set()
-    for statement in statements:
+def _imported_by(text: bytes) -> set[str]:
+    """The modules that a program imports unconditionally."""
+    tree, names = compile(text, "", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True), set()
+    assert isinstance(tree, _ast.Module)
+    for statement in tree.body:
         if isinstance(statement, _ast.Import):
             names |= {alias.name for alias in statement.names}
         elif isinstance(statement, _ast.ImportFrom) and statement.module and not statement.level:
