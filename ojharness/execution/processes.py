@@ -1,17 +1,27 @@
 """Running processes as /proc shows them. Any of them may end while it is looked at."""
 
 import os
+import re
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import NamedTuple
+
+
+class Activity(IntEnum):
+    """What a thread is doing. That of a whole program is the least of its threads'."""
+
+    AWAKE = 0  # It wants a core, or waits for the disk.
+    ON_PIPE = 1  # Blocked in reading or writing one.
+    UNCLEAR = 2  # In poll or select, which wait for a pipe or for a timer; or the kernel does not say.
+    SLEEPING = 3  # For a time, or on a lock.
 
 
 class ThreadState(NamedTuple):
     """One look at one thread."""
 
     id: int
-    is_awake: bool  # It wants a core, or waits for the disk.
+    activity: Activity
     cpu_s: float
-    waited_s: float | None  # For a core. None where the kernel does not count that.
 
 
 def children_of(pid: int, thread: int) -> list[int]:
@@ -35,11 +45,21 @@ def threads_below(pid: int) -> Iterator[ThreadState]:
 def thread_state(pid: int, thread: int) -> ThreadState | None:
     if not (stat := _words(f"{pid}/task/{thread}/stat")):
         return None
-    is_awake = stat[0] in (b"R", b"D")
+    activity = Activity.AWAKE if stat[0] in (b"R", b"D") else _activity_in_sleep(pid, thread)
     schedule = list(map(int, _words(f"{pid}/task/{thread}/schedstat")))
     if any(schedule):
-        return ThreadState(thread, is_awake, schedule[0] / 1e9, schedule[1] / 1e9)
-    return ThreadState(thread, is_awake, (int(stat[11]) + int(stat[12])) / os.sysconf("SC_CLK_TCK"), None)
+        return ThreadState(thread, activity, schedule[0] / 1e9)
+    return ThreadState(thread, activity, (int(stat[11]) + int(stat[12])) / os.sysconf("SC_CLK_TCK"))
+
+
+def _activity_in_sleep(pid: int, thread: int) -> Activity:
+    """By the name of the kernel's function that it is blocked in."""
+    function = b"".join(_words(f"{pid}/task/{thread}/wchan"))
+    if b"pipe" in function:
+        return Activity.ON_PIPE
+    return (
+        Activity.SLEEPING if re.search(rb"nanosleep|futex|pause|sigsuspend", function) else Activity.UNCLEAR
+    )
 
 
 def current_core() -> int | None:

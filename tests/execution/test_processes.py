@@ -1,7 +1,7 @@
 import os
 import subprocess
 
-from ojharness.execution.processes import threads_below
+from ojharness.execution.processes import Activity, threads_below
 from tests.execution.harness import eventually, needs_proc
 
 pytestmark = needs_proc
@@ -12,7 +12,7 @@ def test_a_process_that_ends_while_its_threads_are_listed_has_none(monkeypatch):
         raise FileNotFoundError(path)
 
     with subprocess.Popen(["sh", "-c", "cat; true"], stdin=subprocess.PIPE) as shell:
-        assert eventually(lambda: [one.is_awake for one in threads_below(shell.pid)] == [False])
+        assert eventually(lambda: [one.activity for one in threads_below(shell.pid)] == [Activity.ON_PIPE])
         with monkeypatch.context() as patch:
             patch.setattr(os, "listdir", vanished)
             assert list(threads_below(shell.pid)) == []

@@ -5,7 +5,8 @@ Relaying makes the verdict depend on what was said, and never on who exits first
 - The interactor rejects what it has read: WA, whatever the solution goes on to do.
 - The solution fails, and the interactor, having read everything, waits for more: the solution's verdict.
 - The solution closes its output and lives on: the interactor sees the end, and a later failure comes first.
-- Both fall silent, or they talk for too long: TLE.
+- The interactor waits and the solution stays silent, or the solution spends too long in all: TLE.
+- The interactor uses up its own time: JE, unless the solution has passed a limit too.
 """
 
 import time
@@ -42,6 +43,7 @@ class Conversation:
         self._stats: RunStats | None = None  # The solution's, once it has ended.
         self._failure: Ruling | None = None
         self._judgement: Ruling | JudgeFault | None = None
+        self._interactors_time_at_end = 0.0  # What it had used when the solution ended.
         self._was_cut_short = False  # Whether the interactor met the end of its input while the solution ran.
 
     def hold(self, data: bytes, answer: Output, feedback: Contents = ()) -> tuple[Ruling, RunStats]:
@@ -89,10 +91,7 @@ class Conversation:
             if solution in running and solution.fileno() in ready:
                 self._solution_ended(Stop.CANCELLED)
             if time.monotonic() >= next_look:
-                queries, replies = self._relay.queries, self._relay.replies
-                self._clock.look(
-                    interactor_is_behind=bool(queries.backlog), solution_is_behind=bool(replies.backlog)
-                )
+                self._clock.look(self._relay, interactor_has_ended=self._judgement is not None)
                 next_look = time.monotonic() + _LOOK_S
                 self._enforce_time()
             self._pass_on_endings()
@@ -112,35 +111,49 @@ class Conversation:
     def _solution_ended(self, reason: Stop) -> None:
         """`reason` is why we stopped it, if we did."""
         stats = self.solution.jail.finish()
-        self._take_ending(replace(stats, stop=reason) if stats.stop == Stop.CANCELLED else stats)
-
-    def _take_ending(self, stats: RunStats) -> None:
-        self._stats = stats
+        self._stats = stats = replace(stats, stop=reason) if stats.stop == Stop.CANCELLED else stats
         self._failure = rule_on_ending(stats, self.solution.limits, self.solution.build.source.language)
+        self._interactors_time_at_end = self._clock.interactor.own_s
         self._relay.replies.hang_up()
 
+    def _stop_solution(self, reason: Stop) -> None:
+        self.solution.jail.cancel()
+        self._solution_ended(reason)
+
     def _enforce_time(self) -> None:
-        clock, roomy = self._clock, self.interactor_runner.caps
-        if self._stats is None and clock.silence_s > self.solution.caps.wall_s:
-            self.solution.jail.cancel()
-            self._solution_ended(Stop.WALL)
-        elif self._stats is None and clock.taken_s > self._longest_s:
-            self.solution.jail.cancel()
-            self._solution_ended(Stop.ENDLESS)
-        elif self._stats and clock.taken_s > self._longest_s and self._has_left_a_backlog():
-            self._take_ending(replace(self._stats, stop=Stop.ENDLESS, wall_s=clock.elapsed_s))
-        elif self._judgement is None and clock.idle_s > roomy.wall_s:
-            asleep = f"asleep or blocked for {show_seconds(roomy.wall_s)}"
-            raise JudgeFault(f"the interactor {self.helper.source.path} was {asleep}")
-        elif self._judgement is None and clock.taken_s > self._longest_s + roomy.wall_s:
-            raise JudgeFault(f"the interactor {self.helper.source.path} went on after the solution had ended")
-        elif clock.elapsed_s > self.solution.caps.patience_s + 2 * roomy.wall_s:
-            taken = f"{show_seconds(clock.taken_s)} of its own in {show_seconds(clock.elapsed_s)}"
+        clock, interactor = self._clock, self.interactor_runner
+        # Where it is unclear whether the interactor waits or sleeps, it gets all its time to speak.
+        is_stuck = clock.standstill_s > max(interactor.limits.time_s, self.solution.caps.wall_s)
+        if self._stats is None and (clock.silence_s > self.solution.caps.wall_s or is_stuck):
+            self._stop_solution(Stop.WALL)
+        elif self._stats is None and clock.solution.own_s > self._longest_s:
+            self._stop_solution(Stop.ENDLESS)
+        elif self._judgement is None and (excess := self._interactors_excess()):
+            self._give_up_on_interactor(excess)
+        elif clock.elapsed_s > self.solution.caps.patience_s + 2 * interactor.caps.wall_s:
+            own_s = clock.solution.own_s + clock.interactor.own_s
+            taken = f"{show_seconds(own_s)} of its own in {show_seconds(clock.elapsed_s)}"
             raise MachineFault(f"the machine is too busy: a conversation got {taken}")
 
-    def _has_left_a_backlog(self) -> bool:
-        """Whether a solution that ended well has said more than the interactor has got through."""
-        return not (self._failure or self._judgement or self._relay.queries.is_consumed())
+    def _interactors_excess(self) -> str:
+        """The limit of its own that the interactor has passed, if any."""
+        used, runner = self._clock.interactor, self.interactor_runner
+        if used.cpu_s > runner.limits.time_s:
+            return f"used more than {show_seconds(runner.limits.time_s)} of CPU time"
+        if used.own_s > runner.caps.wall_s or (self._stats and self._clock.idle_s > runner.caps.wall_s):
+            return f"was computing, asleep or blocked for {show_seconds(runner.caps.wall_s)}"
+        return ""
+
+    def _give_up_on_interactor(self, excess: str) -> None:
+        """That is JE, unless the solution has failed by itself or has buried it in output."""
+        if self._stats is None:
+            is_flood = self._relay.queries.said_bytes > self.solution.limits.output_bytes
+            is_slow = self._clock.solution.cpu_s > self.solution.limits.time_s
+            if is_slow or is_flood:
+                self._stop_solution(Stop.CPU if is_slow else Stop.OUTPUT)
+        if self._failure is None:
+            raise JudgeFault(f"the interactor {self.helper.source.path} {excess}")
+        self._judgement = self._failure
 
     def _pass_on_endings(self) -> None:
         """A side sees the end of its input once it has been given all that the other said."""
@@ -171,5 +184,5 @@ class Conversation:
         if failure is None:
             return None
         waits_for_more = self._clock.idle_s > _SETTLE_S and self._relay.queries.is_consumed()
-        is_late = self._clock.taken_s > self._longest_s or self._clock.silence_s > self.solution.caps.wall_s
+        is_late = self._clock.interactor.own_s - self._interactors_time_at_end > self._longest_s
         return failure if waits_for_more or is_late else None

@@ -1,13 +1,11 @@
-"""How long a conversation has taken, leaving out the judge's own work and all waiting for the machine."""
+"""The time of each side of a conversation: computing or asleep, but not waiting for the other or a core."""
 
-import os
-import threading
 import time
 
 from ojharness.execution.isolation.jail import Jail
-from ojharness.execution.processes import ThreadState, thread_state, threads_below
+from ojharness.execution.processes import Activity, ThreadState, thread_state, threads_below
+from ojharness.judging.problem_types.relay import Relay
 
-_RELAY_SHARE = 2
 _LONGEST_GAP_S = 0.25  # A longer gap between looks means that we were held up ourselves.
 
 
@@ -17,78 +15,63 @@ class _Side:
     def __init__(self, jail: Jail) -> None:
         self._jail = jail
         self._threads: dict[int, ThreadState] = {}  # Those that have ended stay, with their last figures.
-        self.is_awake = True
+        self.asleep_s = 0.0  # For a reason of its own.
 
-    def look(self) -> None:
+    def look(self) -> Activity:
         supervisor = self._jail.supervisor_pid
         threads = list(threads_below(supervisor)) if supervisor else []
         self._threads.update((thread.id, thread) for thread in threads)
         if threads:
-            self.is_awake = any(thread.is_awake for thread in threads)
-        elif self._jail.pid:  # It is being started or reaped, unless we cannot see it.
-            outermost = supervisor or self._jail.pid
-            self.is_awake = bool((state := thread_state(outermost, outermost)) and state.is_awake)
+            return min(thread.activity for thread in threads)
+        # It is being started or reaped, unless we cannot see it.
+        outermost = supervisor or self._jail.pid
+        state = thread_state(outermost, outermost) if outermost else None
+        return Activity.AWAKE if state and state.activity is Activity.AWAKE else Activity.UNCLEAR
 
     @property
     def cpu_s(self) -> float:
         return sum(thread.cpu_s for thread in self._threads.values())
 
     @property
-    def waited_s(self) -> float:
-        return sum(thread.waited_s or 0.0 for thread in self._threads.values())
+    def own_s(self) -> float:
+        return self.cpu_s + self.asleep_s
 
 
 class ConversationClock:
-    """Brought up to date by `look`, which tells computing, sleeping and waiting for a core apart."""
+    """Brought up to date by `look`. Sleep is the solution's only where the interactor cannot be its cause."""
 
     def __init__(self, solution: Jail, interactor: Jail) -> None:
         self.solution, self.interactor = _Side(solution), _Side(interactor)
         self.elapsed_s = 0.0
-        self.silence_s = 0.0  # Both asleep, since the last word.
-        self.idle_s = 0.0  # The interactor asleep, likewise.
+        # These three start again at each word.
+        self.silence_s = 0.0  # The solution's own sleep.
+        self.idle_s = 0.0  # The interactor may be waiting for input.
+        self.standstill_s = 0.0  # Neither is awake, and the interactor may be waiting for input.
         self._looked_at = time.monotonic()
-        self._relay: ThreadState | None = None  # Our own thread, at the last look.
-        self._relay_cpu_s = self._routine_relay_s = self._other_waiting_s = 0.0
         self._has_moved = False
-        self._thought_s = self._longest_thought_s = 0.0
 
     def note_progress(self) -> None:
         self._has_moved = True
-        self.silence_s = self.idle_s = 0.0
+        self.silence_s = self.idle_s = self.standstill_s = 0.0
 
-    def look(self, *, interactor_is_behind: bool, solution_is_behind: bool) -> None:
-        """A side is behind if more has been said to it than a pipe holds."""
+    def look(self, relay: Relay, *, interactor_has_ended: bool) -> None:
+        """Charges the time since the last look to whichever side holds the conversation up now."""
         gap = min((now := time.monotonic()) - self._looked_at, _LONGEST_GAP_S)
-        self._looked_at, self.elapsed_s, thought = now, self.elapsed_s + gap, -self.interactor.cpu_s
-        self.solution.look()
-        self.interactor.look()
-        thought += self.interactor.cpu_s
-        self._look_at_relay(gap, is_flood=interactor_is_behind or solution_is_behind)
-        if self._has_moved or interactor_is_behind:
-            self._thought_s = 0.0
-        else:
-            self._thought_s += thought
-            self._longest_thought_s = max(self._longest_thought_s, self._thought_s)
-        if not self._has_moved and not self.interactor.is_awake:
-            self.idle_s += gap
-            self.silence_s += 0.0 if self.solution.is_awake else gap
-        self._has_moved = False
-
-    @property
-    def taken_s(self) -> float:
-        """What the two have spent computing or asleep. An interactor gets one long think for free."""
-        # In a flood the relay has far more to do than the solution, and that is the flood's own time.
-        relayed = min(self._routine_relay_s, _RELAY_SHARE * self.solution.cpu_s)
-        waited = self._other_waiting_s + self.solution.waited_s + self.interactor.waited_s
-        computed = self.solution.cpu_s + self.interactor.cpu_s + self._relay_cpu_s
-        return max(computed, self.elapsed_s - waited) - relayed - self._longest_thought_s
-
-    def _look_at_relay(self, gap: float, *, is_flood: bool) -> None:
-        relay = thread_state(os.getpid(), threading.get_native_id())
-        if relay is None or relay.waited_s is None:  # Without the kernel's count, a look must stand for it.
-            self._other_waiting_s += gap if self.solution.is_awake or self.interactor.is_awake else 0.0
+        self._looked_at, self.elapsed_s = now, self.elapsed_s + gap
+        solution = self.solution.look()
+        interactor = Activity.ON_PIPE if interactor_has_ended else self.interactor.look()
+        quiet_s, self._has_moved = 0.0 if self._has_moved else gap, False
+        if interactor is Activity.SLEEPING:
+            self.interactor.asleep_s += gap
+        if interactor in (Activity.AWAKE, Activity.SLEEPING):
             return
-        before, self._relay = self._relay or relay, relay
-        self._relay_cpu_s += relay.cpu_s - before.cpu_s
-        self._routine_relay_s += 0.0 if is_flood else relay.cpu_s - before.cpu_s
-        self._other_waiting_s += relay.waited_s - (before.waited_s or 0.0)
+        self.idle_s += quiet_s
+        if solution is Activity.AWAKE or relay.has_work():
+            return
+        self.standstill_s += quiet_s
+        if interactor is Activity.ON_PIPE or solution is Activity.SLEEPING:
+            # One that is blocked on a pipe waits for the interactor, and only a deadlock is its fault.
+            self.solution.asleep_s += 0.0 if solution is Activity.ON_PIPE else gap
+            self.silence_s += quiet_s
+        else:
+            self.interactor.asleep_s += gap

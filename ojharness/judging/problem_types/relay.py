@@ -1,5 +1,7 @@
 """Carrying bytes between two programs, with the end of what was said kept for the report."""
 
+from __future__ import annotations
+
 import array
 import fcntl
 import os
@@ -31,7 +33,7 @@ class Channel:
         os.set_blocking(self.target, False)
         self._open = {self.source, self.speaker, self.listener, self.target}
         self.backlog: deque[bytes] = deque()
-        self._backlog_bytes = 0
+        self._backlog_bytes = self.said_bytes = 0
         self.speaker_has_closed = self.has_hung_up = False
 
     def take(self) -> bool:
@@ -39,6 +41,7 @@ class Channel:
         if not (data := os.read(self.source, 1 << 16)):
             self.speaker_has_closed = True
             return False
+        self.said_bytes += len(data)
         self.transcript.append((self.arrow, data))
         if self.has_hung_up:
             return True
@@ -105,12 +108,7 @@ class Relay:
 
         Returns whether anything moved, and those of `watched` that can be read.
         """
-        channels = self.queries, self.replies
-        sources = {channel.source: channel for channel in channels if channel.wants_more}
-        targets = {channel.target: channel for channel in channels if channel.backlog}
-        poller = select.poll()
-        for fd in (*sources, *watched, *targets):
-            poller.register(fd, select.POLLOUT if fd in targets else select.POLLIN)
+        poller, sources, targets = self._poller(watched)
         moved, is_routine, ready = False, True, set()
         # This loop runs twice for each round trip, so it does nothing else.
         while is_routine and (left := until - time.monotonic()) > 0:
@@ -125,6 +123,20 @@ class Relay:
                     is_routine = False
                     ready.add(fd)
         return moved, ready
+
+    def has_work(self) -> bool:
+        """Whether bytes are on their way, so that a side which waits may be waiting for us."""
+        return bool(self._poller(())[0].poll(0))
+
+    def _poller(self, watched: Collection[int]) -> tuple[select.poll, dict[int, Channel], dict[int, Channel]]:
+        """One that waits for `watched` and for the pipes, with the channels to read from and to write to."""
+        channels = self.queries, self.replies
+        sources = {channel.source: channel for channel in channels if channel.wants_more}
+        targets = {channel.target: channel for channel in channels if channel.backlog}
+        poller = select.poll()
+        for fd in (*sources, *watched, *targets):
+            poller.register(fd, select.POLLOUT if fd in targets else select.POLLIN)
+        return poller, sources, targets
 
     def hear_out(self, channel: Channel) -> None:
         """For the transcript: the last words of a speaker that has ended."""

@@ -3,7 +3,11 @@
 import os
 
 import pytest
+from msgspec.structs import replace
 
+from ojharness.execution import runner
+from ojharness.judging.context import WorkerContext
+from ojharness.model import Limits
 from tests.support import judge, needs, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -47,40 +51,77 @@ def test_what_was_said_before_closing_is_still_rejected():
     assert converse("input()\ntime.sleep(0.05)\nsys.exit(1)\n", solution)["verdict"] == "WA"
 
 
+ANSWERS = "for _ in sys.stdin:\n    %s\n    print(1, flush=True)\n"
+
+
+@pytest.fixture
+def short_waits(monkeypatch):
+    """A solution with a limit of 100 ms may be silent for 0.3 s, and may take 0.6 s in all."""
+    caps_for = runner.caps_for
+    monkeypatch.setattr(
+        runner, "caps_for", lambda limits: replace(caps_for(limits), wall_s=3 * limits.time_s)
+    )
+
+
+@pytest.fixture
+def hasty_interactor(monkeypatch, short_waits):
+    """It has 0.3 s of CPU time and 0.9 s in all."""
+    helper = WorkerContext.helper
+    monkeypatch.setattr(WorkerContext, "helper", lambda *given: helper(*given, Limits(0.3)))
+
+
 @pytest.mark.parametrize(
     ("interactor", "solution"),
     [
-        (
-            "for _ in sys.stdin:\n    time.sleep(0.001)\n    print(1, flush=True)\n",
-            "while True: print('ab' * 9)\n",
-        ),
-        ("for _ in sys.stdin:\n    time.sleep(0.05)\n    print(1, flush=True)\n", CHATTER),
-        ("for _ in sys.stdin:\n    sum(range(10**6))\n    print(1, flush=True)\n", CHATTER),
-        ("for _ in sys.stdin:\n    print(1, flush=True)\n", CHATTER + "    time.sleep(0.05)\n"),
-        (
-            "for _ in sys.stdin:\n    time.sleep(0.001)\n    print(1, flush=True)\n",
-            "print('ab\\n' * 99999)\n",
-        ),
+        (ANSWERS % "pass", CHATTER),
+        (ANSWERS % "pass", CHATTER + "    time.sleep(0.05)\n"),
+        (ANSWERS % "pass", "os.read(0, 1)\n"),
+        ("import select\nselect.select([0], [], [])\n", "time.sleep(99)\n"),
         ("while os.read(0, 1 << 16): pass\n", "while True: os.write(1, bytes(1 << 16))\n"),
         ("while True: os.write(1, bytes(1 << 16))\n", "while True: os.read(0, 1 << 16)\n"),
     ],
-    ids=[
-        "backlog",
-        "sleepy interactor",
-        "busy interactor",
-        "sleepy solution",
-        "one burst",
-        "flooding solution",
-        "flooding interactor",
-    ],
+    ids=["chatter", "sleepy", "deadlock", "asleep", "flooding solution", "flooding interactor"],
 )
-def test_an_endless_conversation_is_a_timeout(interactor, solution):
+def test_a_solution_that_never_ends_is_a_timeout(short_waits, interactor, solution):
     assert converse(interactor, solution, "100ms")["verdict"] == "TLE"
 
 
-def test_an_interactor_may_think_for_longer_than_the_conversation_may_last():
-    interactor = "while time.process_time() < 2.7: pass\nprint(1, flush=True)\n" + WANTS_A_LINE
-    assert converse(interactor, "print(input())\n", "100ms")["verdict"] == "AC"
+@pytest.mark.parametrize(
+    ("interactor", "solution", "verdict"),
+    [
+        (ANSWERS % "time.sleep(0.05)", CHATTER, "JE"),
+        (ANSWERS % "sum(range(10**6))", CHATTER, "JE"),
+        (ANSWERS % "time.sleep(0.001)", "print('ab\\n' * 99999)\n", "JE"),
+        (ANSWERS % "time.sleep(0.001)", "while True: print('ab' * 9999)\n", "OLE"),
+        ("time.sleep(99)\n", "input()\n", "JE"),
+        ("import select\nselect.select([0], [], [])\n", "input()\n", "TLE"),
+    ],
+    ids=["sleepy", "busy", "one burst", "flood", "asleep", "deadlock in select"],
+)
+def test_an_interactor_has_a_limit_of_its_own(hasty_interactor, interactor, solution, verdict):
+    result = converse(interactor, solution, "100ms")
+    assert result["verdict"] == verdict
+    assert verdict != "JE" or "the interactor i.py" in result["message"]
+
+
+@pytest.mark.parametrize(
+    ("rounds", "delay"),
+    [
+        (1, "time.sleep(0.8)"),
+        (1, "select.select([], [], [], 0.8)"),
+        (80, "time.sleep(0.01)"),
+        (8, "while time.process_time() < (k + 1) / 10: pass"),
+    ],
+)
+def test_an_interactors_slowness_is_not_the_solutions(short_waits, rounds, delay):
+    interactor = (
+        f"import select\nfor k in range({rounds}):\n    {delay}\n    print(k, flush=True)\n    input()\n"
+    )
+    assert converse(interactor, "for k in sys.stdin: print(end=k, flush=True)\n", "100ms")["verdict"] == "AC"
+
+
+def test_a_sleeping_interactor_still_rejects_what_came_before_a_crash():
+    assert converse("input()\ntime.sleep(0.6)\nsys.exit(1)\n", "print(1)\n1 / 0\n")["verdict"] == "WA"
 
 
 def test_a_long_conversation_is_not_held_to_the_output_limit():
