@@ -29,7 +29,9 @@ def customised(problem: Problem, options: Options) -> Problem:
 
 def _with_setup(problem: Problem, setup: OwnSetup) -> Problem:
     """A package's programs were written for its own judge. A spec's are as much the user's as any."""
-    problem = replace(problem, own_setup=setup)
+    from ojharness.programs.hidden_files import with_tests_hidden
+
+    problem = with_tests_hidden(replace(problem, own_setup=setup))
     if problem.is_package:
         return problem
     fitted = partial(in_setup, setup=setup)

@@ -71,6 +71,7 @@ class OwnSetup(Struct, frozen=True):
 
     libraries: tuple[str, ...] = ()
     python: Python | None = None
+    hidden: tuple[str, ...] = ()  # What programs must not see inside them.
 
 
 class Language(Struct, frozen=True):
@@ -345,6 +346,7 @@ class Problem(Struct, frozen=True):
     own_setup: OwnSetup = OwnSetup()  # For the programs that the user names.
 
     folders: tuple[str, ...] = ()  # Where it lives: hidden from confined programs.
+    archive: str = ""  # The zip that it came in.
     tests_folder: str | None = None  # Where `build` writes, if it may.
     in_workspace: bool = False
     notes: tuple[str, ...] = ()  # What was skipped while loading, and why.

@@ -103,7 +103,7 @@ class Session:
         self.failing: tuple[Verdict, bytes] | None = None  # Every report of progress shows it.
         self._sources = list(sources)
         self._wants_head_starts = bool(self._sources and most_precompiled_bytes())
-        secrets = (*problem.folders, *_folders_of(self._sources))
+        secrets = (*problem.folders, *problem.own_setup.hidden, *_folders_of(self._sources))
         level = requested_level(options.no_sandbox)
         sandbox = find_sandbox(level, secrets) if runs_programs and not options.scheduler else None
         self._setup = WorkerSetup(replace(problem, tests=(), solutions=()), level, secrets, sandbox)

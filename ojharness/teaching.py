@@ -20,6 +20,7 @@ from ojharness.errors import UsageError, describe_os_error
 from ojharness.feedback.disclosure import Feedback
 from ojharness.judging.cases import drawing_styles
 from ojharness.model import Problem
+from ojharness.programs.hidden_files import screened_for_students
 from ojharness.reports.as_gradescope import render_gradescope
 from ojharness.reports.gradebook import describe_column, render_marks, render_roster
 from ojharness.reports.html.for_teaching import render_class_page, render_feedback_page
@@ -55,7 +56,7 @@ def grade(
     place = table and find_column(table, (problem.id, problem.name), column)
     own = [path for path in (roster, feedback, csv, html) if path is not None]
     graded = grade_class(
-        problem,
+        screened_for_students(problem, download=os.fspath(folder)),
         folder,
         options,
         roster=table,

@@ -20,7 +20,8 @@ from ojharness.grading.kept_results import KeptResults
 from ojharness.grading.marks import as_solution, choose, judge_for_marks, mark_of
 from ojharness.grading.progress import SubmissionProgress
 from ojharness.grading.submissions import load_program
-from ojharness.model import Problem, Solution, Test
+from ojharness.model import Problem, Solution, Source, Test
+from ojharness.programs.hidden_files import private_files, screened_for_students
 from ojharness.programs.languages import Languages, load_languages
 from ojharness.programs.sources import load_source
 from ojharness.session import Session
@@ -44,7 +45,8 @@ class OneStudent:
         self._right = [load_program(problem, against, None, notes)] if against else []
         if against:
             problem = replace(problem, folders=(*problem.folders, os.path.realpath(against)))
-        self.problem = replace(problem, folders=(*problem.folders, *map(os.path.abspath, paths)))
+        screened = screened_for_students(problem, own_work=[os.fspath(path) for path in paths])
+        self.problem = replace(screened, folders=(*problem.folders, *map(os.path.abspath, paths)))
         self._on_feedback = on_feedback
         self._programs = _programs_in(
             problem, list(map(Path, paths)), load_languages(problem.own_setup), lang
@@ -83,6 +85,7 @@ def _programs_in(problem: Problem, paths: list[Path], languages: Languages, lang
     if only and only.is_file() and not only.is_symlink() and not only.name.lower().endswith(ARCHIVES):
         with contextlib.suppress(UsageError):  # A file that is named outright is the entry point.
             source = replace(load_source(only, languages, dialect, own_folder=True), path=str(only))
+            source = _without_private_files(source, problem)
             return Programs("graded", "", [Candidate(only.name, source, {only.name}, False)])
 
     def files() -> Iterator[File]:
@@ -94,6 +97,17 @@ def _programs_in(problem: Problem, paths: list[Path], languages: Languages, lang
     folder = str(only or paths[0].parent)
     drop_problems_own(work := Work(files, languages), problem)
     return find_programs(work, folder, (problem.id, problem.name), languages, dialect)
+
+
+def _without_private_files(source: Source, problem: Problem) -> Source:
+    """A file that lies beside the problem could import its generators, or include a test."""
+    private, home = private_files(problem), os.path.dirname(source.path)
+    files = tuple(
+        (name, blob)
+        for name, blob in source.files
+        if name == source.main or os.path.realpath(os.path.join(home, blob.name)) not in private
+    )
+    return replace(source, files=files, units=tuple(unit for unit in source.units if unit in dict(files)))
 
 
 def _is_the_problems(entry: Entry, file: File, problem: Problem) -> bool:

@@ -11,21 +11,31 @@ from msgspec.structs import replace
 from ojharness.base.blobs import fingerprint
 from ojharness.contract.infer.spec_text import spec_text
 from ojharness.errors import UsageError
-from ojharness.feedback.hidden_inputs import LARGEST_TRIED, HiddenInputs
-from ojharness.generation.generators import GeneratorCall, default_mix, inferred_generator, needs_inference
+from ojharness.feedback.hidden_inputs import LARGEST_TRIED, HiddenInputs, HiddenValues
+from ojharness.generation.generators import (
+    DEFAULT,
+    GeneratorCall,
+    default_mix,
+    inferred_generator,
+    needs_inference,
+)
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.testdata import is_public
 from ojharness.model import Source, Verdict
 from ojharness.results import SHOWN_BYTES
 from ojharness.search.confirm import confirm
+from ojharness.search.driver import Driver
 from ojharness.search.finder import CounterexampleFinder
 from ojharness.search.grounds import NO_ORACLE, Grounds
 from ojharness.search.stages import Stages
+from ojharness.search.strategies.draws import Draws
+from ojharness.search.strategies.size_schedule import SizeSchedule
 from ojharness.search.tally import Budget
 from ojharness.session import Session
 
 _SEARCH = Budget(seconds=6.0, files=4000, most_bytes=LARGEST_TRIED)
 _SECOND_SEARCH = Budget(seconds=1.0, files=600, most_bytes=LARGEST_TRIED)
+_TRIAL = Budget(seconds=2.0, files=12, most_bytes=LARGEST_TRIED)  # Of each generator.
 _SHRINK_S, _SEED = 10.0, 1
 _MOST_KNOWN = 8
 
@@ -41,11 +51,16 @@ class SmallInputs:
         self._session = session
         self.grounds = grounds = Grounds.with_answers_by(right, problem, first)
         self._calls = self._inferred_calls() if needs_inference(problem, None) else default_mix(problem)
+        self._values: HiddenValues | None = None  # Only a problem's own generators could know them.
+        if not all(call.is_blind for call in self._calls):
+            self._values = HiddenValues(problem)
+            self._calls = self._without_hand_made(self._calls, HiddenInputs.of(problem))
         if grounds.lacks_oracle:
             session.note(f"a small input can show a student a crash, but not a wrong answer: {NO_ORACLE}")
         grounds.call_witnesses(session, is_proven=False)
         draft = grounds.inference.draft if grounds.inference else None
-        hidden = HiddenInputs.of(problem, spec_text(draft) if draft else "")
+        described = replace(problem, input=grounds.legality.contract)
+        hidden = HiddenInputs.of(described, spec_text(draft) if draft else "")
         grounds.pair = replace(grounds.pair, withheld=hidden)
         self._public = replace(problem, tests=tuple(filter(is_public, problem.tests)))
         self._known: dict[object, list[bytes]] = {}
@@ -74,7 +89,7 @@ class SmallInputs:
         found = finder.found
         if not found or found.verdict == Verdict.JE or len(found.input) > SHOWN_BYTES:
             return None
-        return None if found.input in pair.withheld else found
+        return None if found.input in pair.withheld or self._has_hidden_value(found.input) else found
 
     def remember(self, manner: object, found: Evidence | None) -> None:
         known = self._known.setdefault(manner, [])
@@ -82,6 +97,28 @@ class SmallInputs:
             self._fruitless.add(manner)
         elif found.input not in known and len(known) < _MOST_KNOWN:
             known.append(found.input)
+
+    def _without_hand_made(self, calls: list[GeneratorCall], hidden: HiddenInputs) -> list[GeneratorCall]:
+        """Less those of the problem's own generators that repeat a case or a value of a hidden test."""
+        session = self._session
+
+        def repeats(call: GeneratorCall) -> bool:
+            driver = Driver(session.pool, [Draws(SizeSchedule.of(session.problem, [call], _SEED))])
+            while made := driver.next_report(None, _TRIAL):
+                if made.data in hidden or self._has_hidden_value(made.data):
+                    return True
+            return False
+
+        if kept := [call for call in calls if call.is_blind or not repeats(call)]:
+            return kept
+        if not session.problem.input:
+            return self._inferred_calls()
+        if not (session.problem.check or session.problem.validators):
+            raise UsageError("the problem's generators would give its hidden tests away")
+        return [GeneratorCall(DEFAULT, self.grounds.legality, sized=True)]
+
+    def _has_hidden_value(self, data: bytes) -> bool:
+        return bool(self._values and self._values.occur_in(data))
 
     def _inferred_calls(self) -> list[GeneratorCall]:
         grounds = self.grounds

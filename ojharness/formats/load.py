@@ -169,9 +169,8 @@ def _load_zip(path: Path, languages: Languages) -> Problem:
     notes += [note.replace(str(folder), str(path)) for note in problem.notes]
     warnings = tuple(note.replace(str(folder), str(path)) for note in problem.warnings)
     id = problem.id if problem.kind in ("polygon", "cms") else path.stem
-    return replace(
-        problem, id=id, notes=tuple(notes), warnings=warnings, tests_folder=None, in_workspace=False
-    )
+    problem = replace(problem, archive=os.path.abspath(path), tests_folder=None, in_workspace=False)
+    return replace(problem, id=id, notes=tuple(notes), warnings=warnings)
 
 
 def _may_decide_a_verdict(name: str) -> bool:

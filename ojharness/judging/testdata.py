@@ -10,6 +10,8 @@ from ojharness.base.encodings import to_unix, wide_encoding, without_end_mark
 from ojharness.execution.streams import Output
 from ojharness.model import Problem, Test
 
+_NO_SAMPLE = re.compile(r"(?i:hidden|secret|private)|^[Ss]ample[dr](?![a-z])")
+
 
 def input_of(problem: Problem, test: Test) -> bytes:
     data = to_unix(test.input.read())
@@ -44,13 +46,15 @@ def _unix_chunks(blob: Blob) -> Iterator[bytes]:
 
 
 def is_sample(test: Test) -> bool:
-    return test.is_sample or test.name.lower().startswith(("sample", "example"))
+    """Whether a statement and an exported package show it. `sampled` and `sample_hidden` are no samples."""
+    is_named_so = test.name.lower().startswith(("sample", "example"))
+    return test.is_sample or (is_named_so and not _NO_SAMPLE.search(test.name))
 
 
 def is_public(test: Test) -> bool:
-    """Whether a student may see it. A name such as `sampled` or `sample_hidden` leaves room for doubt."""
-    is_named_so = re.match(r"(?i)(?:sample|example)s?(?![a-z])(?!.*(?:hidden|secret|private))", test.name)
-    return test.is_sample or bool(is_named_so)
+    """Whether a student's feedback may show it. Its name must leave no doubt, as `sampleset` would."""
+    is_named_so = re.match(r"(?i)(?:sample|example)s?(?![a-z])", test.name)
+    return test.is_sample or bool(is_named_so and is_sample(test))
 
 
 def stored_as(problem: Problem, blobs: Sequence[Blob]) -> Iterator[list[Test]]:

@@ -97,6 +97,59 @@ def test_the_small_input_is_no_hidden_test_even_where_the_smallest_is_one():
     assert "bob" not in found["ann"]
 
 
+LISTS = "input: {cases: {count: 1..9}, lines: [n, 'a[n]'], values: {n: 1..9, a: 0..4e9}}\n"
+EACH_LIST = (
+    "for _ in range(int(input())):\n    input()\n    a = list(map(int, input().split()))\n    print({})\n"
+)
+HAND_MADE = {
+    "whole": "{'a': rng.choice([[3215031751], [25326001], [1373653]])}",
+    "among_others": "{'a': [rng.randrange(10**9), 3215031751, rng.randrange(10**9)]}",
+    "short": "{'a': [731, 977]}",
+}
+
+
+@pytest.mark.parametrize("case", HAND_MADE.values(), ids=HAND_MADE)
+def test_a_case_that_a_hidden_groups_generator_makes_by_hand_is_not_shown(case, brief):
+    is_caught = "{3215031751, 25326001, 1373653} & set(a) or a == [731, 977]"
+    files = {
+        "sum/problem.yaml": LISTS + "tests: {secret: {generator: tricky, cases: 2}}\n",
+        "sum/generators.py": f"def tricky(rng):\n    return {case}\n",
+        "sum/reference.py": EACH_LIST.format("sum(a)"),
+        "a.py": EACH_LIST.format(f"-1 if {is_caught} else sum(a)"),
+    }
+    write(files)
+    assert judge("build", "sum").code == 0
+    outcome, document = results("a.py")
+    assert (outcome.code, "Input:" in document["output"]) == (1, False)
+
+
+def test_a_random_generator_of_a_hidden_group_still_gives_small_inputs(brief):
+    files = {
+        "sum/problem.yaml": LISTS + "tests: {secret: {generator: pairs, cases: 2}}\n",
+        "sum/generators.py": "def pairs(rng):\n    return {'a': [x := rng.getrandbits(31), x + 77]}\n",
+        "sum/reference.py": EACH_LIST.format("sum(a)"),
+        "a.py": EACH_LIST.format("-1 if min(a) > 10**9 and max(a) - min(a) == 77 else sum(a)"),
+    }
+    write(files)
+    assert judge("build", "sum").code == 0
+    assert "Input:" in results("a.py")[1]["output"]
+
+
+def test_one_case_of_a_hidden_test_is_withheld_unless_a_sample_has_it():
+    write({"sum/problem.yaml": LISTS})
+    write({"sum/tests/sample/1.in": "1\n1\n5\n", "sum/tests/secret/1.in": "3\n1\n5\n2\n7  8\n1\n0\n"})
+    hidden = HiddenInputs.of(ojharness.load_problem("sum"))
+    tried = [b"1\n2\n7 8\n", b"2\n1\n3\n1\n0\n", b"1\n1\n5\n", b"1\n2\n8 7\n"]
+    assert [data in hidden for data in tried] == [True, True, False, False]
+
+
+def test_a_statement_shows_no_test_whose_name_only_begins_like_a_samples():
+    for name in ("sample1", "sampleB", "sample_hidden", "sampled_big", "examples-private/1"):
+        write({f"sum/{name}.in": f"input of {name}\n", f"sum/{name}.ans": "1\n"})
+    assert judge("show", "sum", "--html", "sum.html").code == 0
+    assert re.findall(r"input of ([\w-]+)", Path("sum.html").read_text()) == ["sample1", "sampleB"]
+
+
 def test_a_bound_that_was_learned_from_hidden_tests_is_not_shown():
     values = [48151623 + 1000003 * step for step in range(12)]
     for value in values:

@@ -8,7 +8,7 @@ import struct
 from collections.abc import Iterator
 
 from ojharness.errors import JudgeFault
-from ojharness.execution.isolation.view import DEVICES, View, is_within
+from ojharness.execution.isolation.view import DEVICES, View, folders_above
 
 SIGNAL_SCOPE_ABI = 6
 
@@ -37,7 +37,10 @@ def make_ruleset(view: View, abi: int) -> int:
     if ruleset < 0:
         raise JudgeFault(f"Landlock refused a ruleset: {os.strerror(ctypes.get_errno())}")
     read = _EXECUTE | _READ_FILE | _READ_DIR
-    rules = [rule for root in view.shared for rule in _carve(os.path.realpath(root), view.hidden, read)]
+    hidden = set(view.hidden)
+    holders = {folder for path in hidden for folder in folders_above(path)}
+    roots = map(os.path.realpath, view.shared)
+    rules = [rule for root in roots for rule in _carve(root, hidden, holders, read)]
     rules += [(path, read) for path in view.own]
     rules += [(path, handled & ~_MAKE_DEVICES) for path in view.writable]
     rules += [(path, _READ_FILE | _WRITE_FILE | _TRUNCATE) for path in DEVICES]
@@ -53,16 +56,17 @@ def make_ruleset(view: View, abi: int) -> int:
     return ruleset
 
 
-def _carve(path: str, hidden: tuple[str, ...], rights: int) -> Iterator[tuple[str, int]]:
-    """Landlock can only allow, so a folder that holds a hidden one is allowed piece by piece.
+def _carve(path: str, hidden: set[str], holders: set[str], rights: int) -> Iterator[tuple[str, int]]:
+    """Landlock can only allow, so each of the `holders` of something hidden is allowed piece by piece.
 
     That is the case of a judge installed inside the Python that runs submissions.
     """
-    inside = tuple(secret for secret in hidden if is_within(secret, path))
-    if not inside:
+    if path in hidden:
+        return
+    if path not in holders:
         yield path, rights
-    elif path not in inside:
-        yield path, _READ_DIR
-        for entry in os.scandir(path):
-            if not entry.is_symlink():
-                yield from _carve(entry.path, inside, rights)
+        return
+    yield path, _READ_DIR
+    for entry in os.scandir(path):
+        if not entry.is_symlink():
+            yield from _carve(entry.path, hidden, holders, rights)

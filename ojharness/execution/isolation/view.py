@@ -1,7 +1,7 @@
 """Which files a confined program can see. Paths are the same inside a jail as outside."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -34,19 +34,31 @@ def is_within(path: str, folder: str) -> bool:
 def make_view(
     toolchain: Iterable[str], secrets: Iterable[str], own: Iterable[str], writable: Iterable[str]
 ) -> View:
-    shared = [path for path in _SYSTEM if os.path.lexists(path)]
-    for path in sorted(toolchain):
-        if not any(is_within(path, root) for root in shared):
+    """The innermost toolchain folder or secret around a file decides. A path that is both is shown."""
+    system, toolchain = [path for path in _SYSTEM if os.path.lexists(path)], sorted(toolchain)
+    is_shown = dict.fromkeys(map(os.path.realpath, {*secrets, str(cache_root()), str(_PACKAGE)}), False)
+    is_shown |= dict.fromkeys(map(os.path.realpath, (*system, *toolchain)), True)
+
+    def is_in_shown_folder(path: str) -> bool:
+        return next((is_shown[folder] for folder in folders_above(path) if folder in is_shown), False)
+
+    hidden = [
+        path
+        for path in sorted(is_shown)
+        if not is_shown[path] and is_in_shown_folder(path) and os.path.exists(path)
+    ]
+    shared = list(system)
+    for path in toolchain:
+        is_covered = any(is_within(path, root) for root in shared)
+        if not is_covered or any(is_within(path, secret) for secret in hidden):
             shared.append(path)
-    roots = [os.path.realpath(root) for root in shared]
-    # Only secrets inside a shared folder need hiding. A toolchain inside a secret's folder stays visible.
-    candidates = sorted(map(os.path.realpath, {*secrets, str(cache_root()), str(_PACKAGE)}))
-    hidden: list[str] = []
-    for secret in candidates:
-        exposed = any(is_within(secret, root) for root in roots) and secret not in roots
-        if exposed and os.path.exists(secret) and not any(is_within(secret, outer) for outer in hidden):
-            hidden.append(secret)
     return View(tuple(shared), tuple(hidden), tuple(own), tuple(writable))
+
+
+def folders_above(path: str) -> Iterator[str]:
+    while path != (folder := os.path.dirname(path)):
+        yield folder
+        path = folder
 
 
 def secrets_inside(toolchain: Sequence[str], secrets: Sequence[str]) -> list[str]:
@@ -57,14 +69,12 @@ def secrets_inside(toolchain: Sequence[str], secrets: Sequence[str]) -> list[str
 
 def bubblewrap_arguments(view: View, working_folder: str) -> list[str]:
     arguments = ["--unshare-all", "--as-pid-1", "--cap-drop", "ALL", "--hostname", "judge"]
-    for path in view.shared:
-        if os.path.islink(path) and path.count("/") <= 2 and os.path.isdir(path) and path in _SYSTEM:
-            arguments += ["--symlink", os.readlink(path), path]
-        else:
-            arguments += ["--ro-bind-try", path, path]
+    mounts = [(path, _showing(path)) for path in view.shared]
     masks = [path for path in view.hidden if os.path.isdir(path)]
-    for path in view.hidden:
-        arguments += ["--tmpfs", path] if path in masks else ["--ro-bind", "/dev/null", path]
+    mounts += [(path, ["--ro-bind", "/dev/null", path]) for path in view.hidden if path not in masks]
+    mounts += [(path, ["--tmpfs", path]) for path in masks]
+    for _, words in sorted(mounts, key=lambda mount: mount[0]):  # A folder comes before what is in it.
+        arguments += words
     arguments += ["--proc", "/proc", "--dev", "/dev"]
     for path in view.own:
         arguments += ["--ro-bind", path, path]
@@ -73,3 +83,10 @@ def bubblewrap_arguments(view: View, working_folder: str) -> list[str]:
     for path in (*masks, "/proc", "/dev", "/"):
         arguments += ["--remount-ro", path]
     return [*arguments, "--chdir", working_folder]
+
+
+def _showing(path: str) -> list[str]:
+    is_system_link = path in _SYSTEM and path.count("/") <= 2 and os.path.islink(path) and os.path.isdir(path)
+    if is_system_link:
+        return ["--symlink", os.readlink(path), path]
+    return ["--ro-bind-try", path, path]

@@ -1,7 +1,9 @@
 """A task's tests: those that input/ and output/ hold, and how gen/ makes the others."""
 
+import filecmp
 import re
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from ojharness.base.blobs import Blob
 from ojharness.errors import UsageError, did_you_mean
@@ -17,6 +19,8 @@ from ojharness.programs.sources import UnknownLanguage, if_installed
 
 # A validator expects the name of a file, and is given the input as any other of ours is.
 _INPUT_FILE = "/dev/stdin"
+_HANDED_OUT = ("att", "statement", "testo")
+_INPUT_NAME = re.compile(r"(?i)input|\.in$")
 
 
 class SuiteReader:
@@ -85,16 +89,29 @@ class SuiteReader:
         return count
 
     def _samples(self, parts: Sequence[Part]) -> Collection[int]:
-        """A first subtask without points, or else the public tests. Where all are public, none is meant."""
-        public = set()
+        """A first subtask without points, or else the tests that come with the statement or attachments.
+
+        `public_testcases` is no sign of a sample: CMS shows the outcome of those tests, and not their data.
+        """
         if (node := self._settings.fields.get("public_testcases")) and str(node.value).lower() != "all":
             listed = ",".join(one.text() for one in node.one_or_more()).replace(",", " ").split()
             if not all(re.fullmatch("[0-9]{1,9}", word) and int(word) < self.count for word in listed):
                 raise node.error(f"expected `all`, or numbers of tests from 0 to {self.count - 1}")
-            public = set(map(int, listed))
         if parts[1:] and not parts[0].points:
             return parts[0].tests
-        return public if len(public) < self.count else ()
+        handed_out = [
+            path
+            for place in _HANDED_OUT
+            for path in entries_of(any_case(self._folder, place))
+            if _INPUT_NAME.search(path.name) and path.is_file()
+        ]
+        return {number for number in range(self.count) if handed_out and self._is_among(number, handed_out)}
+
+    def _is_among(self, number: int, files: Sequence[Path]) -> bool:
+        data = any_case(self._folder, f"input/input{number}.txt")
+        if not data.is_file() and len(self._recipe.inputs) == self.count:
+            data = self._recipe.inputs[number].copy_of or data
+        return data.is_file() and any(filecmp.cmp(data, path, shallow=False) for path in files)
 
     def _files(self, number: int) -> tuple[Blob, Blob | None]:
         data, answer = (

@@ -69,7 +69,13 @@ def test_an_early_task_has_its_settings_beside_it():
     )
     problem = load_problem("t")
     assert (problem.id, problem.limits.time_s, problem.limits.memory_bytes) == ("eco", 0.5, 32 << 20)
-    assert [test.is_sample for test in problem.tests] == [True, False, True]
+    assert not any(test.is_sample for test in problem.tests)
+
+
+def test_a_public_test_is_a_sample_only_if_contestants_are_given_its_input():
+    task("public_testcases: 0, 1\n")
+    write({"t/att/t.input0.txt": Path("t/input/input1.txt").read_bytes()})
+    assert [test.is_sample for test in load_problem("t").tests] == [False, True, False]
 
 
 @pytest.mark.parametrize(
