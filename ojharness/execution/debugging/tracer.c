@@ -6,6 +6,7 @@
  *
  * A record is a line: its kind, a tab, its details, a tab, and the addresses of the calls, innermost first. */
 #define _GNU_SOURCE
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -31,6 +32,8 @@ enum { MOST_FRAMES = 80, MOST_RECORDS = 20, GUARD = 1 << 16, MIB = 1 << 20 };
 int __real_main(int, char **, char **);
 void __real_exit(int) __attribute__((noreturn));
 void __real_qsort(void *, size_t, size_t, int (*)(const void *, const void *));
+OPTIONAL int dladdr(const void *, Dl_info *);
+OPTIONAL void *dlsym(void *, const char *);
 OPTIONAL void __asan_set_error_report_callback(void (*)(const char *));
 OPTIONAL const char *__asan_get_report_description(void);
 OPTIONAL void *__asan_get_report_address(void);
@@ -77,6 +80,13 @@ static void die(const char *kind, const char *details, int number) {
     _exit(1);
 }
 
+/* The name of the library's function that the program's variable at this address stands in for, or NULL. */
+static const char *function_hidden_at(void *address) {
+    Dl_info symbol;
+    if (!dladdr || !dlsym || !dladdr(address, &symbol) || symbol.dli_saddr != address) return NULL;
+    return dlsym(RTLD_NEXT, symbol.dli_sname) ? symbol.dli_sname : NULL;
+}
+
 static void on_signal(int number, siginfo_t *info, void *context) {
     char *address = info->si_addr, details[64];
     if (number == SIGSEGV && stack_mark && address >= stack_mark && address < stack_mark + GUARD) {
@@ -85,15 +95,19 @@ static void on_signal(int number, siginfo_t *info, void *context) {
         return;
     }
     /* The end of another thread's stack is unknown, but an overflow is always close to the stack pointer. */
-    uintptr_t top = 0;
+    uintptr_t top = 0, instruction = 0;
 #if defined(__x86_64__)
     top = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RSP];
+    instruction = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
 #elif defined(__aarch64__)
     top = ((ucontext_t *)context)->uc_mcontext.sp;
+    instruction = ((ucontext_t *)context)->uc_mcontext.pc;
 #endif
     int is_at_top = top && (uintptr_t)address + 4096 > top && (uintptr_t)address < top + 4096;
     if (number == SIGSEGV && (is_at_top || (stack_end && address >= stack_end && address < stack_end + GUARD)))
         die("overflow", "", number);
+    const char *hidden = number == SIGSEGV && (uintptr_t)address == instruction ? function_hidden_at(address) : NULL;
+    if (hidden) die("hidden", hidden, number);
     snprintf(details, sizeof details, "%d %d %zu", number, info->si_code, (size_t)address);
     die("signal", details, number);
 }

@@ -66,7 +66,8 @@ def debug_build_of(source: Source, checks: Checks) -> Source | None:
         library = {Checks.THOROUGH: "-D_GLIBCXX_DEBUG", Checks.BARE: "-U_GLIBCXX_ASSERTIONS"}.get(
             checks, "-D_GLIBCXX_ASSERTIONS"
         )
-        sanitizers = () if checks is Checks.SIGNALS else _SANITIZERS
+        # A global must hide a function from the libraries, as in the static build, or with sanitizers.
+        sanitizers = ("-rdynamic",) if checks is Checks.SIGNALS else _SANITIZERS
         added = ("-O0", *_TRACED, _POISON, library, *sanitizers, _WRAPS, "-Xlinker", str(tracer))
     source = BuildVariant(added, dropped=("-static", *optimising)).of(source)
     language = replace(

@@ -96,6 +96,8 @@ def cause_of(fault: Fault, stderr: str) -> str:
             return _reworded(_ADDRESSES, fault.details) or _outside(fault.details)
         case "comparator":
             return f"{NOT_STRICT}: swapping its arguments must change its sign, and equal ones must give 0"
+        case "hidden":
+            return hidden_function(fault.details)
         case "exit":
             return f"it calls exit({fault.details})"
     if not (numbers := re.fullmatch(r"(\d+) (-?\d+) (\d+)", fault.details)):
@@ -108,6 +110,10 @@ def cause_of(fault: Fault, stderr: str) -> str:
             return "it uses a null pointer"
         return "an invalid memory access: an index is far outside its array, or a pointer is bad"
     return "division by zero" if number == signal.SIGFPE else "it runs an illegal instruction"
+
+
+def hidden_function(name: str) -> str:
+    return f"the global `{name}` hides the C library's function {name}(), which is then called: rename it"
 
 
 def _last_words(stderr: str) -> str:

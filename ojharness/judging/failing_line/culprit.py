@@ -51,6 +51,8 @@ def _culprit(fault: Fault, lines: OwnLines, stderr: str) -> Culprit:
     if fault.kind == "signal" and (panic := location_in_trace(lines, stderr)):
         return Culprit(panic.message, panic, False)
     cause = cause_of(fault, stderr)
+    if fault.kind == "hidden" and not own:
+        return Culprit(cause, _first_mention(lines, fault.details, cause), False)
     if panicked := lines.source.language.family == "rust" and re.search(r"panicked at .*\n(.*)", stderr):
         cause = panicked[1]
     if callers := _callers_of_runaway_sort(fault, own, lines):
@@ -59,6 +61,13 @@ def _culprit(fault: Fault, lines: OwnLines, stderr: str) -> Culprit:
         cause += f"; line {loose.line} needs `{loose.operator[0]}` for `{loose.operator}`"
     location = lines.at(own[0].file, own[0].line, cause) if own else None
     return Culprit(cause, location, cause.startswith(TOO_MUCH), _is_idiom(fault, location))
+
+
+def _first_mention(lines: OwnLines, name: str, cause: str) -> Location | None:
+    """Stands for a variable's declaration, since clang's debug builds have no line for that."""
+    code = without_comments(lines.text_of(lines.source.main))
+    found = re.search(rf"\b{re.escape(name)}\b", code)
+    return lines.at(lines.source.main, code.count("\n", 0, found.start()) + 1, cause) if found else None
 
 
 def _is_idiom(fault: Fault, location: Location | None) -> bool:

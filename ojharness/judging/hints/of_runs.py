@@ -9,6 +9,7 @@ from ojharness.base.text import decode
 from ojharness.execution.builds import Build
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.judging.attempt import Attempt
+from ojharness.judging.failing_line.causes import hidden_function
 from ojharness.judging.failing_line.comparators import loose_comparators
 from ojharness.judging.hints.active_code import ActiveCode, active_code
 from ojharness.judging.hints.of_files import MISSING_FILE, file_hint
@@ -34,6 +35,8 @@ _NOT_INT = dict.fromkeys(
     ["atof", "atol", "atoll", "strtol", "strtoll", "strtoull", "strtod", "bsearch"], "stdlib.h"
 )
 _NOT_INT |= {"strtok": "string.h"}
+# A static C library calls these itself. A debug build's does not, so only the compiler's warning tells.
+_HIDDEN = r"built-in function \W((?:str|mem)\w+)\W declared as non-function"
 _NO_MAIN = r"Main method not found|Could not find or load main class|Main method is not static"
 _NO_MODULE = (
     r"No module named '?([\w.]+)|Cannot find (?:module|package) '([^']+)|cannot load such file -- (\S+)"
@@ -52,6 +55,8 @@ def run_hint(problem: Problem, build: Build, attempt: Attempt, *, confined: bool
             )
     if attempt.stats.stop == Stop.WALL and (problem.interactor or attempt.output.size == 0):
         return "it was waiting, not computing: is it reading past the input, or is a flush missing?"
+    if attempt.stats.exit_code == -signal.SIGSEGV and (hidden := re.search(_HIDDEN, build.messages())):
+        return f"it may be that {hidden_function(hidden[1])}"
     if attempt.verdict == Verdict.RTE:
         return _crash_hint(source, code, attempt, confined)
     if attempt.verdict != Verdict.WA:

@@ -233,3 +233,21 @@ def test_the_idioms_of_contest_code_are_no_faults_and_hide_none():
     first = run("a.cpp", ["7", "0"], "--debug").first
     assert [test["verdict"] for test in first["tests"]] == ["AC", "RTE"]
     assert first["failure"]["location"]["line"] == line_of("a.cpp", "division")
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_a_global_that_hides_a_function_of_the_library_is_named(compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is not installed")
+    text = "#include <iostream>\nint link;\nlong write[9];\n"
+    text += "int main() { std::ios::sync_with_stdio(false); std::cout << 1; }\n"
+    write({"problems/.keep": "", "languages.yaml": f"cpp: {{tool: [{compiler}]}}\n", "a.cpp": text})
+    found = run("a.cpp", ["1"]).first["failure"]["location"]
+    assert found["line"] == 3
+    assert "the global `write` hides the C library's function write()" in found["message"]
+
+
+def test_a_global_that_only_a_static_library_trips_over_gets_a_hint():
+    needs("c")
+    write({"a.c": "#include <stdio.h>\nint strlen;\nint main(int n, char **words) { puts(words[0]); }\n"})
+    assert "the global `strlen` hides" in run("a.c", ["1"]).first["failure"]["hint"]
