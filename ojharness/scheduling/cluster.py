@@ -25,6 +25,7 @@ from ojharness.scheduling.worker import Worker, WorkerDied
 CONNECT_S = 4.0
 NO_WORKERS_S = 30.0
 _PART_BYTES = 4 << 20  # Dask warns of a task of 10 MB.
+_LOOK_S = 0.1
 _IDLE_S = 10.0  # A process on a Dask worker is kept this long for the next job.
 
 
@@ -154,18 +155,30 @@ def _run(version: str, setup: bytes, job: bytes, blobs: list[tuple[str, bytes]])
             else:
                 write_atomically(path, data)
         worker = _borrow(key) or Worker(_unpack(setup))
-        worker.send(_unpack(job))
         try:
-            answer = worker.receive()
+            answer = _answer(worker, job)
         except WorkerDied:
             worker.close()
             worker = Worker(_unpack(setup))
-            worker.send(_unpack(job))
-            answer = worker.receive()
+            answer = _answer(worker, job)
         _give_back(key, worker)
     except JudgeError as error:
         answer = error, None
     return pickle.dumps(answer)
+
+
+def _answer(worker: Worker, job: bytes) -> tuple[Any, str | None]:
+    """Has the job done. Dask cannot stop a task that its client has given up, so this watches for that."""
+    import distributed
+
+    dask = distributed.get_worker()
+    task = dask.state.tasks[dask.get_current_task()]
+    worker.send(_unpack(job))
+    while not worker.connection.poll(_LOOK_S):
+        if task.state == "cancelled":
+            worker.close()
+            raise JudgeFault("the job was cancelled")
+    return worker.receive()
 
 
 def _unpack(packed: bytes) -> Any:

@@ -160,3 +160,18 @@ def test_a_large_test_travels_in_parts_that_dask_does_not_warn_of(shared, recwar
     write({"s.py": "import sys, zlib\nprint(zlib.crc32(sys.stdin.buffer.read()))\n"})
     assert judge("run", "t", "s.py", "--scheduler", shared).code == 0
     assert [warning for warning in recwarn if "large graph" in str(warning.message)] == []
+
+
+def test_ctrl_c_stops_the_programs_on_the_workers(shared, tmp_path_factory):
+    additions(1)
+    write({"asleep.py": "import time\ntime.sleep(999)\n"})
+    process = start("run", "t", "asleep.py", "--time-limit", 300, "--scheduler", shared)
+
+    def programs():
+        ours = set(processes_using(tmp_path_factory.getbasetemp() / "cluster"))
+        return ours.intersection(processes_using("-sB"))
+
+    wait_until(programs)
+    process.send_signal(signal.SIGINT)
+    assert finish(process).code == 130
+    wait_until(lambda: not programs())
