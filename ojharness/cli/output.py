@@ -48,7 +48,7 @@ def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], r
         if (name := getattr(arguments, kind)) is not None:
             errors += _write(Path(name), _render(kind, report, styles, replay))
     try:
-        _print(replace(report, write_errors=errors), arguments, styles, replay)
+        _print(replace(report, write_errors=errors), arguments, problems, styles, replay)
     except (BrokenPipeError, SystemExit):  # rich answers a closed pipe with the latter.
         pass  # A reader that has seen enough changes no verdict.
     except OSError as error:
@@ -59,7 +59,13 @@ def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], r
     return USAGE if errors and code != INTERRUPTED else code
 
 
-def _print(report: Report, arguments: Namespace, styles: Mapping[str, Styles], replay: str) -> None:
+def _print(
+    report: Report,
+    arguments: Namespace,
+    problems: Sequence[Problem],
+    styles: Mapping[str, Styles],
+    replay: str,
+) -> None:
     if arguments.json:
         from ojharness.reports.as_json import render_json
 
@@ -75,7 +81,7 @@ def _print(report: Report, arguments: Namespace, styles: Mapping[str, Styles], r
             sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
         sys.stdout.write(report.input if isinstance(report, results.Generated) else report.spec)
     else:
-        _show(report, arguments, styles, replay)
+        _show(report, arguments, problems, styles, replay)
     sys.stdout.flush()
 
 
@@ -127,7 +133,13 @@ def _write(path: Path, data: bytes) -> list[str]:
     return []
 
 
-def _show(report: Report, arguments: Namespace, styles: Mapping[str, Styles], replay: str) -> None:
+def _show(
+    report: Report,
+    arguments: Namespace,
+    problems: Sequence[Problem],
+    styles: Mapping[str, Styles],
+    replay: str,
+) -> None:
     from ojharness.reports.terminal import run
     from ojharness.reports.terminal.screen import Screen
 
@@ -151,7 +163,7 @@ def _show(report: Report, arguments: Namespace, styles: Mapping[str, Styles], re
         case results.ContestResult():
             for one in report.problems if not arguments.html else ():
                 if isinstance(one.result, results.Description):
-                    setter.show_description(screen, one.result)
+                    setter.show_description(screen, one.result, problems)
                     screen.line()
             contest.show_outcomes(screen, report)
         case results.ValidateResult():
@@ -159,7 +171,7 @@ def _show(report: Report, arguments: Namespace, styles: Mapping[str, Styles], re
         case results.ProblemList():
             setter.show_list(screen, report)
         case results.Description():
-            setter.show_description(screen, report)
+            setter.show_description(screen, report, problems)
         case results.Checkup():
             setter.show_checkup(screen, report)
         case results.FilesWritten():

@@ -1,5 +1,6 @@
 """`show --html`: statements as a page or a booklet."""
 
+import html
 import re
 from html.parser import HTMLParser
 from pathlib import Path
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
 from ojharness.formats.load import load_problem
+from ojharness.formats.statements.formula_vocabulary import COMMANDS
 from ojharness.model import Test as StoredTest
 from ojharness.reports.html.booklet import render_booklet
 from ojharness.reports.html.mathml import to_mathml
@@ -205,3 +207,42 @@ def test_without_a_statement_the_contract_is_shown():
 )
 def test_mathml(tex, part):
     assert part in "".join(to_mathml(tex, is_display=False))
+
+
+def characters_of(tex):
+    return html.unescape(re.sub("<[^>]*>", "", "".join(to_mathml(tex, is_display=True))))
+
+
+@pytest.mark.parametrize(
+    ("tex", "shown"),
+    [
+        (r"a \nleqslant b \blacktriangleright c^\intercal \circledast", "a≰b▶c⊺⊛"),
+        (r"{n \brace k} \genfrac{[}{]}{0pt}{}{n}{k}", "{nk}[nk]"),
+        (r"a \stackrel{x}{=} \textcolor{red}{b} \pmb{v} \pod{c}", "a=xbv(c)"),
+        (r"\binom 12 \sqrt 34", "(12)34"),
+        (r"\begin{cases}1\\[2pt]0\end{cases}", "{10"),
+        (r"\begin{array}[t]{@{}l@{\quad}p{1cm}}a&b\end{array}", "ab"),
+        (r"\begin{alignat*}{2}a&=b\end{alignat*}", "a=b"),
+        (r"\smash[b]{x} \cfrac[l]{1}{2} \kern3pt \color[rgb]{1,0,0} y", "x12y"),
+        (r"\left< x \right>", "⟨x⟩"),
+        (r"\mathbb{1ZF} {\cal AB}", "𝟙ℤ𝔽𝒜ℬ"),
+    ],
+)
+def test_a_formula_shows_its_characters_and_no_others(tex, shown):
+    assert characters_of(tex) == shown
+
+
+def test_every_command_that_a_formula_may_hold_is_converted():
+    uses = {
+        "begin end": r"\begin{matrix}a\end{matrix}",
+        "hline cline multicolumn": r"\begin{array}{cc}\hline\multicolumn{2}{c}{a}\\\cline{1-2}b\end{array}",
+        "left middle right": r"\left( a \middle| b \right)",
+        "root of": r"\root 3 \of a",
+        "genfrac": r"\genfrac(){}{}ab",
+        "above": r"a \above 1pt b",
+        "atopwithdelims abovewithdelims": r"{a \atopwithdelims() b} {a \abovewithdelims()1pt b}",
+    }
+    uses |= {name: rf"a \{name}{{1}}{{2}}{{3}} b" for name in COMMANDS - {*" ".join(uses).split()}}
+    assert [name for name, tex in uses.items() if not re.fullmatch(r"[^\\]*", characters_of(tex))] == [
+        name for name in uses if name in ("backslash", "textbackslash")
+    ]

@@ -7,7 +7,8 @@ from typing import assert_never
 from urllib.parse import quote
 
 from ojharness.base.text import clip
-from ojharness.formats.statements.formulas import SIGNS, BadFormula, standard_formula
+from ojharness.formats.statements.formula_vocabulary import SIGNS
+from ojharness.formats.statements.formulas import BadFormula, standard_formula
 from ojharness.formats.statements.tree import BLOCKS, Node, is_web_address
 
 _SPECIAL = {
@@ -157,8 +158,8 @@ class LatexWriter:
         if sum(kind in _ENVIRONMENTS for kind in self._within) > _DEEPEST_LIST:
             return self._inside(node)
         name, items = _ENVIRONMENTS[node.kind], list(map(self.write, node.children))
-        if node.kind == "numbers" and node.number != 1:
-            items = [item.replace("{}", f"[{n}.]", 1) for n, item in enumerate(items, node.number)]
+        if node.kind == "numbers" and node.label_of(0) != "1":
+            items = [item.replace("{}", f"[{node.label_of(at)}.]", 1) for at, item in enumerate(items)]
         return f"\\begin{{{name}}}\n{''.join(items)}\\end{{{name}}}\n\n" if items else ""
 
     def _listing(self, text: str) -> str:

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from ojharness.formats.statements.files import PIXELS_IN_LINE
 from ojharness.formats.statements.headings import part_named
+from ojharness.formats.statements.markdown_source import prepared
 from ojharness.formats.statements.tree import Document, Kind, Node, code_node, text_node
 
 _KINDS: dict[str, Kind] = {
@@ -20,18 +21,14 @@ _KINDS: dict[str, Kind] = {
     "hr": "rule",
     "tr": "row",
 }
+_LISTINGS = ("fence", "code_block")
+_PRODUCT = re.compile(r"(?<=[0-9A-Za-z)\]])\*(?=[0-9A-Za-z(])")
 _SAMPLE_MARKS: dict[str, Kind] = {"{{nextsample}}": "next_sample", "{{remainingsamples}}": "other_samples"}
 # The tags that Markdown has no syntax for. Any other is text, as in `vector<int>`.
 _TAG = re.compile(
     r"(?is)<br\s*/?>|<(?P<style>sub|sup)>(?P<inside>[^<>]*)</(?P=style)>|<img\s(?P<attributes>[^<>]*)>"
 )
 _FORMULA = re.compile(r"(?s)\$\$(?P<display>.+?)\$\$|\$(?P<math>(?:\\text\{[^{}]*\}|\\.|[^\\$])++)\$")
-_CODE_OR_FORMULA = re.compile(
-    r"""(?msx) (`++) (?:(?!\n\n).){1,2000}? \1
-    | \\\( (?P<inline>(?:(?!\\\()[^\n]){1,2000}?) \\\) | \$\$\$ (?P<of_codeforces>[^$\n]+) \$\$\$
-    | ^\\\[ (?P<block>(?:(?!\n\n|\\\[).){1,2000}?) \\\] (?=\ *$) | \\.
-    | (?P<comment><!--.*?(?:-->|\Z)) | (?P<display>\$\$(?:(?!\n\n).)+?\$\$)"""
-)
 
 
 def read_markdown(text: str, *, has_title: bool = True) -> Document:
@@ -44,7 +41,9 @@ def read_markdown(text: str, *, has_title: bool = True) -> Document:
     parser.use(footnote_plugin, inline=False)
     parser.inline.ruler.before("escape", "formula", _formula_rule)
     parser.inline.ruler.before("html_inline", "tag", _tag_rule)
-    blocks = SyntaxTreeNode(parser.parse(_prepared(text))).children
+    parser.inline.ruler.before("emphasis", "product", _product_rule)
+    code_lines = [token.map for token in parser.parse(text) if token.type in _LISTINGS and token.map]
+    blocks = SyntaxTreeNode(parser.parse(prepared(text, code_lines))).children
     reader = _Reader(blocks.pop().children if blocks and blocks[-1].type == "footnote_block" else [])
     title = None
     if has_title and blocks and blocks[0].tag == "h1" and not part_named(blocks[0].children[0].content):
@@ -55,31 +54,6 @@ def read_markdown(text: str, *, has_title: bool = True) -> Document:
     for heading in headings:
         heading.number -= above_sections
     return Document(body, title)
-
-
-def _prepared(text: str) -> str:
-    """Without comments, and with formulas spelt one way and safe from the rules for blocks."""
-
-    def change(match: re.Match[str]) -> str:
-        if match["comment"] and match[0].endswith("-->"):
-            return ""
-        if tex := " ".join((match["inline"] or match["of_codeforces"] or match["block"] or "").split()):
-            return f"$${tex}$$" if match["block"] else f"${tex}$"
-        if match["display"] and "\n>" not in match[0]:  # Its lines may start with + or -.
-            return re.sub(r"(?<!\\)%.*\n|\n", " ", match[0]) if "\n" in match[0] else match[0]
-        return match[0]
-
-    def outside_fences(part: str) -> str:
-        part = _CODE_OR_FORMULA.sub(change, part)
-        return re.sub(r"(?m)^ *\|.*", _with_escaped_bars, part)
-
-    parts = re.split(r"(?ms)(^ *(?:```|~~~).*?^ *(?:```|~~~))", text)
-    return "".join(part if index % 2 else outside_fences(part) for index, part in enumerate(parts))
-
-
-def _with_escaped_bars(row: re.Match[str]) -> str:
-    """In a table, `$|s| < 9$` would otherwise be three cells."""
-    return re.sub(r"\$[^\s$](?:[^$]*[^\s$])?\$(?!\d)", lambda it: re.sub(r"(?<!\\)\|", r"\\|", it[0]), row[0])
 
 
 def _formula_rule(state: Any, silent: bool) -> bool:
@@ -93,6 +67,16 @@ def _formula_rule(state: Any, silent: bool) -> bool:
     if not silent:
         state.push(match.lastgroup, "", 0).content = tex.strip()
     state.pos = match.end()
+    return True
+
+
+def _product_rule(state: Any, silent: bool) -> bool:
+    """The stars of `2*n*m` open no emphasis, though one may close it, as in `the *n*th`."""
+    from markdown_it.rules_inline import emphasis
+
+    if not (_PRODUCT.match(state.src, state.pos) and emphasis.tokenize(state, silent)):
+        return False
+    state.delimiters[-1].open = False
     return True
 
 

@@ -7,9 +7,11 @@ from collections.abc import Callable, Collection
 
 from ojharness.errors import UsageError
 from ojharness.formats.statements import tex_vocabulary as known
+from ojharness.formats.statements.formula_vocabulary import COMMANDS
 from ojharness.formats.statements.headings import example_table, word_for
 from ojharness.formats.statements.paragraphs import as_blocks, as_inline, in_cell, in_style
-from ojharness.formats.statements.tex_tokens import PARAGRAPH, TokenStream, Verbatim, spell, tokenize
+from ojharness.formats.statements.tex_macros import DEFINITIONS, MacroStream
+from ojharness.formats.statements.tex_tokens import PARAGRAPH, Verbatim, spell, tokenize
 from ojharness.formats.statements.tree import (
     Align,
     Document,
@@ -24,7 +26,9 @@ _POINTS_IN_LINE = 460
 _POINTS = {"cm": 28.45, "mm": 2.845, "in": 72.27, "pt": 1, "bp": 1, "px": 0.75, "em": 10, "ex": 4.3}
 _ROW_ENDS = (r"\\", r"\tabularnewline")
 _ARGUMENT_END = "\0end"  # Longer than a character, and no command: no source has this token.
-_CONDITIONS = {r"\iftrue": True, r"\ifplastex": False, r"\iffalse": False}
+_BUILT_IN = known.BUILT_IN | {f"\\{name}" for name in COMMANDS}
+_CHARACTER_CODE = re.compile(r'"[0-9A-F]{1,4}|[0-9]{1,4}')
+_FIRST_ITEM = re.compile(r"\s*\\setcounter\{enum[iv]+\}\{[0-9]{1,6}\}")
 _MOST_SPANNED = 100
 
 
@@ -41,7 +45,7 @@ class _Reader:
     def __init__(
         self, text: str, language: str, load: Callable[[str], str], notes: list[str], is_polygons: bool
     ) -> None:
-        self._stream = TokenStream(tokenize(text))
+        self._stream = MacroStream(tokenize(text), _BUILT_IN)
         self._language, self._load, self._notes, self._is_polygons = language, load, notes, is_polygons
         self._document = Document(Node("group"))
         self._is_code = False
@@ -56,7 +60,11 @@ class _Reader:
         while self._stream.take():  # A brace or an \end that closes nothing.
             nodes += self._sequence()
         for reference in self._references:
-            reference.text = self._labels.get(reference.target, "?")
+            if not self._labels.get(reference.target):
+                self._notes.append(
+                    f"the label {reference.target} names nothing with a number, so ? stands for it"
+                )
+            reference.text = self._labels.get(reference.target) or "?"
         self._document.body.children = as_blocks(nodes)
         return self._document
 
@@ -116,9 +124,23 @@ class _Reader:
             self._notes.append("a $ is never closed")
             stream.push([*tokens, "$"] if stream.peek() else tokens)
             return text_node("$")
-        return Node(
-            "display" if extra == 1 or opener == r"\[" else "math", text=stream.expanded(tokens).strip()
+        return (
+            self._display(tokens)
+            if extra == 1 or opener == r"\["
+            else Node("math", text=stream.formula(tokens))
         )
+
+    def _display(self, tokens: list[str]) -> Node:
+        """An equation gets a number if it has a label, by which the text may refer to it."""
+        tex = self._stream.formula(tokens)
+        own_tag = re.search(r"\\tag\*?\{([^{}]*)\}", tex)
+
+        def tagged(label: re.Match[str]) -> str:
+            self._counts["equation"] += not own_tag
+            self._labels[label[1]] = own_tag[1] if own_tag else str(self._counts["equation"])
+            return "" if own_tag else rf"\tag{{{self._labels[label[1]]}}}"
+
+        return Node("display", text=re.sub(r"\\label\{([^{}]*)\}", tagged, tex))
 
     def _listed_command(self, command: str, stops: Collection[str]) -> list[Node]:
         stream = self._stream
@@ -139,24 +161,17 @@ class _Reader:
                 known.SWITCHES[command], self._argument if has_argument else lambda: self._sequence(stops)
             )
         if command in known.IGNORED:
-            if known.IGNORED[command] or command.endswith(("box", "break", "figure", "float")):
-                stream.accept("*")
-                while stream.optional() is not None:
-                    pass
-            for _ in range(known.IGNORED[command]):
-                stream.argument()
-            return [text_node(" ")] if command == r"\hspace" else []
+            stream.skip_arguments(known.IGNORED[command])
+            return [text_node(" ")] if command in (r"\hspace", r"\hskip") else []
         if command in known.HEADINGS:
-            stream.accept("*")
-            stream.optional()
-            return [Node("heading", as_inline(self._argument()), number=known.HEADINGS[command])]
+            stream.skip_arguments("so")
+            heading = Node("heading", as_inline(self._argument()), number=known.HEADINGS[command])
+            self._last_number = f"“{heading.plain_text}”"  # A page numbers no sections.
+            return [heading]
         if command in known.MARKS:
-            if command == r"\\":
-                self._skip_gap()
-            elif command == r"\includesample":
-                stream.argument()
+            stream.skip_arguments({r"\\": "sg", r"\linebreak": "d", r"\includesample": "m"}.get(command, ""))
             return [Node(known.MARKS[command])]
-        if command in known.DEFINITIONS:
+        if command in DEFINITIONS:
             stream.define(command)
             return []
         return self._other_command(command, stops)
@@ -166,7 +181,7 @@ class _Reader:
         match command[1:]:
             case "par" | "smallskip" | "medskip" | "bigskip" | "item":
                 return [Node("paragraph")]
-            case "problemname":
+            case "problemname" | "title":
                 self._document.title = Node("group", as_inline(self._argument()))
             case "problemyamlname":
                 pass
@@ -178,8 +193,17 @@ class _Reader:
             case "centerline":
                 return [Node("center", as_blocks(self._argument()))]
             case "ensuremath":
-                return [Node("math", text=stream.word())]
+                return [Node("math", text=stream.formula(stream.argument()))]
+            case "xspace":
+                return [] if stream.peek() in (*".,;:!?)'/-}", "") else [text_node(" ")]
+            case "uppercase" | "MakeUppercase" | "lowercase" | "MakeLowercase":
+                change = str.upper if "pper" in command else str.lower
+                nodes = self._argument()
+                for node in Node("group", nodes).walk():
+                    node.text = change(node.text) if node.kind == "text" else node.text
+                return nodes
             case "enquote":
+                stream.accept("*")
                 return [text_node("“"), *self._argument(), text_node("”")]
             case "symbol" | "char":
                 return [text_node(self._character_by_code())]
@@ -187,7 +211,7 @@ class _Reader:
                 address = stream.word()
                 inside = [text_node(address)] if command == r"\url" else as_inline(self._argument())
                 return [Node("link", inside, target=address)]
-            case "footnote":
+            case "footnote" | "footnotetext":
                 stream.optional()
                 return [Node("footnote", as_blocks(self._argument()))]
             case "epigraph":
@@ -208,7 +232,8 @@ class _Reader:
                 self._labels[stream.word()] = self._last_number
             case "ref" | "eqref" | "autoref" | "cref" | "Cref":
                 self._references.append(Node("text", target=stream.word()))
-                return self._references[-1:]
+                reference = self._references[-1:]
+                return [text_node("("), *reference, text_node(")")] if command == r"\eqref" else reference
             case "multicolumn" | "multirow":
                 return [self._spanning_cell(command)]
             case "input" | "include":
@@ -226,11 +251,6 @@ class _Reader:
                 self._document.examples.append((self._file(stream.word()), self._file(stream.word())))
             case "exmp":
                 self._document.examples.append((stream.word(), stream.word()))
-            case "else":
-                self._skip_branch()
-            case _ if command in _CONDITIONS:
-                if not _CONDITIONS[command]:
-                    self._skip_branch()
             case _:
                 self._notes.append(f"{command} is not known, and stays as text")
                 after = [text_node("{"), *self._argument(), text_node("}")] if stream.is_at("{") else []
@@ -243,25 +263,14 @@ class _Reader:
         self._is_code = was_code
         return in_style(style, nodes)
 
-    def _skip_gap(self) -> None:
-        """The [2mm] after a line break, but not a row that starts with a bracket."""
-        self._stream.accept("*")
-        if self._stream.is_at("["):
-            self._stream.optional()
-
-    def _skip_branch(self) -> None:
-        depth = 0
-        while (token := self._stream.take_raw()) and (depth or token not in (r"\else", r"\fi")):
-            depth += (token.startswith(r"\if") and token != r"\iff") - (token == r"\fi")
-
     def _character_by_code(self) -> str:
         stream = self._stream
-        code = stream.word() if stream.is_at("{") else ""
-        if not code and stream.accept("`"):
+        if stream.accept("`"):
             return stream.take_raw()[-1:]
-        while len(code) < 3 and stream.peek().isdecimal():
-            code += stream.take()
-        return chr(int(code)) if code.isdecimal() and len(code) <= 4 else code[-1:]
+        code = stream.word() if stream.is_at("{") else stream.accept_match(_CHARACTER_CODE)
+        if not _CHARACTER_CODE.fullmatch(code):
+            return code[-1:]
+        return chr(int(code[1:], 16) if code.startswith('"') else int(code))
 
     def _file(self, name: str) -> str:
         try:
@@ -288,27 +297,26 @@ class _Reader:
     def _environment(self, begin: str) -> list[Node]:
         stream, name = self._stream, begin[7:-1].removesuffix("*")
         if name in (*known.DISPLAYS, "math"):
-            tex = stream.expanded(stream.until(_end_of(begin)))
-            tex = tex if name.endswith("math") else begin + tex + _end_of(begin)
-            return [Node("math" if name == "math" else "display", text=tex)]
+            tokens = stream.until(_end_of(begin))
+            if name == "math":
+                return [Node("math", text=stream.formula(tokens))]
+            return [self._display(tokens if name == "displaymath" else [begin, *tokens, _end_of(begin)])]
         if name in known.DRAWINGS:
             stream.until(_end_of(begin))
             self._notes.append(f"a {name} drawing is left out: only LaTeX can draw it")
             return [Node("omitted", text=f"{name} drawing")]
         if name == "problem":
             self._document.title = Node("group", as_inline(self._argument()))
-            for _ in range(4):  # Its files and limits, which problem.xml has too.
-                stream.argument()
+            stream.skip_arguments("mmmm")  # Its files and limits, which problem.xml has too.
             return self._body(begin)
-        options = spell(stream.optional() or [])
         if name in known.LISTS:
-            return [self._list(begin, name, options)]
+            return [self._list(begin, name, spell(stream.optional() or []))]
         if name in known.TABLES:
-            for _ in range(known.TABLES[name] + begin.endswith("*}")):
-                stream.argument()
+            stream.skip_arguments("m" * (known.TABLES[name] + begin.endswith("*}")) + "o")
             return [self._table(begin)]
         self._float = name if name in ("figure", "table") else self._float
         if name in ("wrapfigure", "wraptable"):
+            stream.optional()
             self._float, side, width = name[4:], stream.word().lower(), _share_of_line(stream.word())
             blocks = as_blocks(self._body(begin))
             return [Node("figure", blocks, align="left" if side == "l" else "right", width=width)]
@@ -316,20 +324,21 @@ class _Reader:
             return self._styled(known.SWITCHES[f"\\{name}"], lambda: self._body(begin))
         if name not in known.CONTAINERS:
             self._notes.append(f"the environment {name} is not known: only its text stays")
-        kind, arguments = known.CONTAINERS.get(name, ("group", 0))
-        for _ in range(arguments):
-            stream.argument()
+        kind, arguments = known.CONTAINERS.get(name, ("group", ""))
+        stream.skip_arguments(arguments)
         blocks = as_blocks(self._body(begin))
         return blocks if kind == "group" else [Node(kind, blocks)]
 
     def _list(self, begin: str, name: str, options: str) -> Node:
         start = re.search(r"start\s*=\s*([0-9]{1,6})", options)
-        node = Node(known.LISTS[name], number=int(start[1]) if start else 1)
+        node = Node(known.LISTS[name], text=_numbering(options), number=int(start[1]) if start else 1)
+        if counter := self._stream.accept_match(_FIRST_ITEM):
+            node.number = int(re.sub(r"\D", "", counter)) + 1
         before = as_blocks(self._sequence([r"\item"]))
         node.children += [Node("item", before)] if before else []
         while self._stream.accept(r"\item"):
             if node.kind == "numbers":
-                self._last_number = str(node.number + len(node.children))
+                self._last_number = node.label_of(len(node.children))
             label = as_inline(self._parsed(self._stream.optional() or []))
             lead = [Node("strong", label), text_node(" ")] if label else []
             node.children.append(Node("item", as_blocks([*lead, *self._sequence([r"\item"])])))
@@ -357,10 +366,11 @@ class _Reader:
                 stream.accept(_end_of(begin))
                 return table
             stream.take()
-            self._skip_gap()
+            stream.skip_arguments("sg")
             row, x = Node("row"), 0
 
     def _spanning_cell(self, command: str) -> Node:
+        self._stream.optional()
         digits = self._stream.word()
         count = min(max(int(digits), 1), _MOST_SPANNED) if re.fullmatch("[0-9]{1,4}", digits) else 1
         aligns, nodes = _alignments(self._stream.word()), self._argument()
@@ -380,6 +390,14 @@ def _closes(token: str) -> bool:
 
 def _end_of(begin: str) -> str:
     return begin.replace("begin", "end", 1)
+
+
+def _numbering(options: str) -> str:
+    """From `label=(\\alph*)` as enumitem has it, or from `(a)`."""
+    if style := re.search(r"\\(alph|Alph|roman|Roman)\*", options):
+        return {"alph": "a", "Alph": "A", "roman": "i", "Roman": "I"}[style[1]]
+    short = re.fullmatch(r"\W*([aAiI])\W*", options.partition(",")[0])
+    return short[1] if short else ""
 
 
 def _share_of_line(length: str) -> float:

@@ -39,7 +39,9 @@ SYMBOLS = {
     **_pairs("«og »fg ‘lq ’rq „glqq “grqq •textbullet °textdegree ×texttimes ␣textvisiblespace /slash"),
     **_pairs("©copyright ©textcopyright ®textregistered ™texttrademark £pounds €euro €texteuro §S ¶P †dag"),
     **_pairs("ßss æae ÆAE œoe ŒOE øo ØO åaa ÅAA łl ŁL ıi ȷj ðdh ÐDH þth ÞTH đdj ĐDJ ✓checkmark №textnumero"),
-    **dict.fromkeys(("\\ ", "\\\n", "\\\t", r"\;", r"\:", r"\space", r"\hfill", r"\xspace"), " "),
+    **_pairs("±textpm −textminus µtextmu ½textonehalf ·textperiodcentered ÷textdiv §textsection †textdagger"),
+    **_pairs('→textrightarrow ←textleftarrow *textasteriskcentered £textsterling ¥textyen ‡ddag "dq'),
+    **dict.fromkeys(("\\ ", "\\\n", "\\\t", r"\;", r"\:", r"\space", r"\hfill"), " "),
     **dict.fromkeys((r"\,", r"\thinspace"), "\N{NARROW NO-BREAK SPACE}"),
     r"\enspace": "\N{EN SPACE}",
     r"\quad": "\N{EM SPACE}",
@@ -53,31 +55,32 @@ ACCENTS = {
     f"\\{name}": chr(0x300 + offset)
     for name, offset in zip("`'^~=u.\"rHvdck", (0, 1, 2, 3, 4, 6, 7, 8, 10, 11, 12, 35, 39, 40), strict=True)
 }
-# What only steers the layout, by how many arguments go with it. Whatever follows those is text.
-IGNORED = {
-    **dict.fromkeys(
-        _commands(
-            "noindent indent relax protect leavevmode strut null vfill pagebreak nopagebreak nolinebreak "
-            "newpage clearpage raggedright raggedleft normalsize normalfont rm rmfamily sf sffamily upshape "
-            "mdseries hline toprule midrule bottomrule endhead endfirsthead endfoot endlastfoot tightlist "
-            "makeatletter makeatother sloppy allowbreak nobreak unskip ignorespaces arraybackslash fi "
-            "mbox hbox fbox makebox framebox text textrm textsf textup textmd textnormal num pandocbounded "
-            "subfigure subfloat FloatBarrier - / ! @"
-        ),
-        0,
-    ),
-    **dict.fromkeys(
-        _commands(
-            "vspace hspace cline cmidrule color textcolor colorbox cellcolor rowcolor parbox scalebox "
-            "rotatebox pagestyle thispagestyle usepackage documentclass usetikzlibrary tikzset pgfplotsset "
-            "lstset graphicspath selectlanguage phantom hphantom vphantom enlargethispage captionsetup "
-            "hyphenation linespread setlist newcounter stepcounter raisebox"
-        ),
-        1,
-    ),
-    **dict.fromkeys(_commands("setlength addtolength setcounter addtocounter resizebox rule fontsize"), 2),
-    r"\definecolor": 3,
+# What only steers the layout, with the arguments that go with it, as `TokenStream.skip_arguments` spells
+# them. Whatever follows those is text.
+_IGNORED = {
+    "": "noindent indent relax protect leavevmode strut null vfill newpage clearpage raggedright raggedleft "
+    "normalsize normalfont rm rmfamily sf sffamily upshape mdseries hline endhead endfirsthead endfoot "
+    "endlastfoot tightlist makeatletter makeatother sloppy allowbreak nobreak unskip ignorespaces "
+    "arraybackslash mbox hbox fbox text textrm textsf textup textmd textnormal num numprint pandocbounded "
+    "FloatBarrier maketitle global long expandafter selectfont footnotemark nobreakdash hfil - / ! @",
+    "d": "pagebreak nopagebreak nolinebreak allowdisplaybreaks",
+    "g": "toprule midrule bottomrule addlinespace",
+    "l": "vskip hskip kern parindent parskip tabcolsep itemsep baselineskip",
+    "o": "makecell thead shortstack hyperref",
+    "oo": "makebox framebox subfigure subfloat",
+    "som": "vspace hspace cline color textcolor colorbox cellcolor rowcolor rotatebox "
+    "usepackage documentclass usetikzlibrary tikzset pgfplotsset lstset graphicspath selectlanguage phantom "
+    "hphantom vphantom enlargethispage captionsetup hyphenation linespread setlist newcounter stepcounter "
+    "author date hypersetup geometry newlength pagenumbering pagestyle thispagestyle",
+    "gpm": "cmidrule",
+    "moo": "raisebox",
+    "mo": "scalebox",
+    "ooom": "parbox",
+    "somm": "setlength addtolength setcounter addtocounter resizebox rule fontsize fcolorbox",
+    "mom": "newcolumntype",
+    "mmm": "definecolor",
 }
+IGNORED = {command: kinds for kinds, names in _IGNORED.items() for command in _commands(names)}
 HEADINGS = {r"\section": 1, r"\subsection": 2, r"\subsubsection": 3}
 # What opens one of a statement's usual parts, in the classes of Kattis, Polygon and CMS.
 PARTS = {
@@ -94,22 +97,20 @@ MARKS: dict[str, Kind] = {
     **dict.fromkeys(_commands("hrule hrulefill"), "rule"),
     **dict.fromkeys(_commands("\\ newline linebreak tabularnewline"), "break"),
 }
-DEFINITIONS = _commands(
-    "newcommand renewcommand providecommand def gdef newenvironment renewenvironment DeclareMathOperator"
-)
-DISPLAYS = ("equation", "align", "gather", "multline", "eqnarray", "flalign", "displaymath")
+DISPLAYS = ("equation", "align", "alignat", "gather", "multline", "eqnarray", "flalign", "displaymath")
 DRAWINGS = ("tikzpicture", "picture", "pspicture", "asy", "circuitikz", "forest")
 LISTS: dict[str, Kind] = {
     **dict.fromkeys(("itemize", "description", "compactitem", "shortitems"), "bullets"),
     **dict.fromkeys(("enumerate", "compactenum", "shortnums"), "numbers"),
 }
 TABLES = {"tabular": 0, "longtable": 0, "tabularx": 1, "tabulary": 1}  # Arguments before the columns.
-# Each with what it becomes, and how many arguments it has.
-CONTAINERS: dict[str, tuple[Kind, int]] = {
-    **dict.fromkeys(("quote", "quotation", "verse", "warning", "danger"), ("quote", 0)),
-    **dict.fromkeys(("figure", "table"), ("figure", 0)),
-    **dict.fromkeys(("minipage", "subfigure", "multicols", "spacing", "otherlanguage"), ("group", 1)),
-    **dict.fromkeys(("flushleft", "flushright", "document", "samepage", "example"), ("group", 0)),
-    **dict.fromkeys(("examplewide", "framed"), ("group", 0)),
-    "center": ("center", 0),
+# Each with what it becomes, and its arguments.
+CONTAINERS: dict[str, tuple[Kind, str]] = {
+    **dict.fromkeys(("quote", "quotation", "verse", "warning", "danger"), ("quote", "")),
+    **dict.fromkeys(("figure", "table"), ("figure", "o")),
+    **dict.fromkeys(("minipage", "subfigure", "multicols", "spacing", "otherlanguage"), ("group", "ooom")),
+    **dict.fromkeys(("flushleft", "flushright", "document", "samepage", "example"), ("group", "")),
+    **dict.fromkeys(("examplewide", "framed"), ("group", "")),
+    "center": ("center", ""),
 }
+BUILT_IN = {*STYLES, *SWITCHES, *SYMBOLS, *ACCENTS, *IGNORED, *HEADINGS, *PARTS, *MARKS}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from string import ascii_lowercase
 from typing import Literal
 
 from msgspec import Struct
@@ -23,7 +24,7 @@ Kind = Literal[
     "paragraph",
     "heading",  # Its number is 1 for a section, and more for those below.
     "bullets",
-    "numbers",  # Its number is the first item's.
+    "numbers",  # Its number is the first item's. Its text is a, A, i or I, unless it counts in digits.
     "item",
     "quote",
     "center",
@@ -41,6 +42,7 @@ BLOCKS = {
     *("paragraph", "heading", "bullets", "numbers", "quote", "center", "listing", "rule", "table", "figure"),
     *("caption", "next_sample", "other_samples"),
 }
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
 
 class Node(Struct):
@@ -61,13 +63,23 @@ class Node(Struct):
         for child in self.children:
             yield from child.walk()
 
+    def label_of(self, index: int) -> str:
+        """What a numbered list calls its item at `index`."""
+        number, label = self.number + index, ""
+        if self.text in ("a", "A") and 1 <= number <= len(ascii_lowercase):
+            label = ascii_lowercase[number - 1]
+        elif self.text in ("i", "I") and 1 <= number < 40:
+            label = "x" * (number // 10) + _ROMAN_UNITS[number % 10]
+        return (label.upper() if self.text.isupper() else label) or str(number)
+
     @property
     def depth(self) -> int:
         return 1 + max((child.depth for child in self.children), default=0)
 
     @property
     def plain_text(self) -> str:
-        pieces = (" " if node.kind == "break" else node.text for node in self.walk() if node.kind != "image")
+        shown = (node for node in self.walk() if node.kind not in ("image", "numbers"))
+        pieces = (" " if node.kind == "break" else node.text for node in shown)
         return " ".join("".join(pieces).split())
 
 

@@ -1,19 +1,16 @@
 """A formula as MathML. latex2mathml's tree is written out again here, since it escapes nothing."""
 
+import contextlib
 import re
 import unicodedata
-from collections.abc import Iterator
 from html import escape
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 from latex2mathml.symbols_parser import convert_symbol
 
-from ojharness.formats.statements.formulas import SIGNS, BadFormula, standard_formula
-from ojharness.formats.statements.tex import read_tex
-from ojharness.formats.statements.tex_tokens import TokenStream, spell, tokenize
-from ojharness.formats.statements.tex_vocabulary import SYMBOLS
-from ojharness.formats.statements.tree import Node
+from ojharness.formats.statements.formulas import BadFormula, standard_formula
+from ojharness.reports.html.formula_source import convertible
 
 _MOST_CHARACTERS = 10_000
 _LONGEST_UNBROKEN = 14  # Elements in a row. A browser breaks no line within a formula.
@@ -58,25 +55,9 @@ _ATTRIBUTES = {
         "mathvariant",
     ),
 }
-_TEXT_COMMANDS = re.compile(r"\\(text(rm|it|bf|sf|tt|sc|up|normal)?|emph|[mhf]box)")
-_TEXT_CLASSES = {"code": "monospace", "strong": "bold", "emph": "italic"}
-# What latex2mathml lacks or gets wrong, with what it gets right.
-_SUBSTITUTES = {
-    r"\begin{aligned}": r"\displaystyle\begin{array}{rlrlrlrl}",
-    r"\begin{gathered}": r"\displaystyle\begin{array}{c}",
-    r"\begin{subarray}": r"\begin{array}",
-    **dict.fromkeys((r"\end{aligned}", r"\end{gathered}", r"\end{subarray}"), r"\end{array}"),
-    **dict.fromkeys((r"\notag", r"\nonumber", r"\allowbreak", r"\nobreak", r"\smash", r"\nolimits"), " "),
-    **dict.fromkeys((r"\mathstrut", r"\strut", r"\mathbin", r"\mathrel", r"\mathord", r"\mathpunct"), " "),
-    **dict.fromkeys((r"\mathopen", r"\mathclose", r"\footnotesize"), " "),
-    **{sign: f"{command} " for sign, command in SIGNS.items()},
-    r"\arg": r"\operatorname{arg}",
-    r"\dag": r"\dagger",
-    r"\ddag": r"\ddagger",
-    r"\P": "¶",
-    r"\cal": r"\mathcal",
-}
-_TAKEN_FOR_LETTERS = {*"⩽⩾⪯⪰⪇⪈⟸⟹⟺⟵⟶⟷⟼⤳⟂~:±⧵•⨀⨁⨄⨆"}
+_ORDINARY_SIGNS = {*"∞∂∇∅∀∃∄¬⊤⊥∠∡∢△▽◻∎√∁|′℘⅁∖/"}  # The other mathematical signs are operators.
+# Browsers set letters in these styles only if they are Unicode's own characters for them.
+_ALPHABETS = {"double-struck": "DOUBLE-STRUCK", "script": "SCRIPT", "fraktur": "FRAKTUR"}
 _BRACKETS = "()[]{}⌊⌋⌈⌉⟨⟩"
 _UNSPACED = ("|", "‖", "/", "!", ".", "…", "∞", "′", "\\", "?", "#", "%", "&", "$", "_")
 _RELATIONS = ("=", "<", ">", "≤", "≥", "≠", "⩽", "⩾", "≡", "≈", "∈", "→", "⇒", ",", ";")
@@ -89,7 +70,7 @@ def to_mathml(tex: str, *, is_display: bool) -> list[str]:
     texts: list[Element] = []
     tex = standard_formula(tex)
     try:
-        if not (prepared := _prepared(tex, texts).strip()):
+        if not (prepared := convertible(tex, texts).strip()):
             return []
         row = convert_to_element(prepared, display="block" if is_display else "inline")[0]
         _mend(row, texts)
@@ -103,37 +84,6 @@ def to_mathml(tex: str, *, is_display: bool) -> list[str]:
     return [f"{start}{inside}</math>" for inside in written]
 
 
-def _prepared(tex: str, texts: list[Element]) -> str:
-    """Each piece of text is set aside in `texts`, and its number stands for it."""
-    stream = TokenStream(tokenize(tex))
-    pieces: list[str] = []
-    while token := stream.take():
-        if token in _SUBSTITUTES:
-            pieces.append(_SUBSTITUTES[token])
-        elif _TEXT_COMMANDS.fullmatch(token):
-            command = r"\text" if token == r"\fbox" else token
-            pieces.append(_text(f"{command}{{{spell(stream.argument())}}}", texts))
-        else:  # Any other \text command is a character, such as \textbackslash.
-            is_character = token.startswith(r"\text") and token in SYMBOLS
-            pieces.append(_text(token, texts) if is_character else token)
-    return spell(pieces)
-
-
-def _text(source: str, texts: list[Element]) -> str:
-    def pieces(node: Node, classes: str) -> Iterator[str]:
-        if node.kind == "math":
-            yield _prepared(node.text, texts)
-        elif node.text:
-            texts.append(Element("mtext", {"class": classes.strip()} if classes else {}))
-            texts[-1].text = node.text.replace(" ", "\N{NO-BREAK SPACE}")
-            yield rf"\text{{{len(texts) - 1}}}"
-        for child in node.children:
-            yield from pieces(child, f"{classes} {_TEXT_CLASSES.get(node.kind, '')}".strip())
-
-    spaced = re.sub(r"(?<=\{) | (?=\}$)", "~", source)  # A paragraph would lose them.
-    return "{" + "".join(pieces(read_tex(spaced, "en", lambda name: "", []).body, "")) + "}"
-
-
 def _mend(element: Element, texts: list[Element]) -> None:
     """Browsers have only MathML Core, and space operators otherwise than TeX does."""
     text = re.sub("&#x([0-9A-Fa-f]+);", lambda code: chr(int(code[1], 16)), element.text or "")
@@ -145,9 +95,10 @@ def _mend(element: Element, texts: list[Element]) -> None:
         text = chr(int(code, 16))
     element.text = text
     is_function = len(text) > 1 and text.isalpha()
-    if element.tag == "mi" and not element.attrib and (is_function or text in _TAKEN_FOR_LETTERS):
+    if element.tag == "mi" and not element.attrib and (is_function or _is_operator(text)):
         element.tag, element.text = "mo", text.replace("~", "∼")
     if (variant := element.get("mathvariant", "normal")) != "normal":
+        element.text = "".join(_in_alphabet(char, variant) for char in text)
         element.attrib |= {"class": variant, "mathvariant": "normal"}
     if align := element.get("columnalign"):
         element.set("class", align)
@@ -164,6 +115,22 @@ def _mend(element: Element, texts: list[Element]) -> None:
             )
             if operator.tag == "mo":
                 _space(operator, before, after)
+
+
+def _is_operator(text: str) -> bool:
+    is_sign = len(text) == 1 and (unicodedata.category(text) == "Sm" or text in ":•")
+    return is_sign and text not in _ORDINARY_SIGNS
+
+
+def _in_alphabet(char: str, variant: str) -> str:
+    if variant in _ALPHABETS and char.isascii() and char.isalnum():
+        letter = unicodedata.name(char).removeprefix("LATIN ").replace("LETTER ", "")
+        style = _ALPHABETS[variant]
+        # A few, such as the R of the reals, were in Unicode before the others, and have shorter names.
+        for prefix in (f"MATHEMATICAL {style}", style.replace("FRAKTUR", "BLACK-LETTER")):
+            with contextlib.suppress(KeyError):
+                return unicodedata.lookup(f"{prefix} {letter}")
+    return char
 
 
 def _strike_negated(row: Element) -> None:

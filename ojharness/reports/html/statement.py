@@ -88,7 +88,8 @@ class StatementWriter:
                 level = min(node.number + 2, 5)
                 return f"<h{level}>{self._inside(node)}</h{level}>\n"
             case "numbers":
-                return f'<ol start="{node.number}">{self._inside(node)}</ol>\n'
+                style = f' type="{as_text(node.text)}"' if node.text else ""
+                return f'<ol start="{node.number}"{style}>{self._inside(node)}</ol>\n'
             case "listing":
                 return f"<pre>\n{as_text(node.text)}</pre>\n"
             case "table":

@@ -1,9 +1,12 @@
 """`verify`, `validate`, `list`, `show`, `doctor` and the commands that write files, in a terminal."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
-from ojharness.base.text import count_of, printable
+from ojharness.base.text import count_of
 from ojharness.base.units import show_bytes, show_seconds
+from ojharness.model import Problem
 from ojharness.reports.terminal.failure import block, show_failure
 from ojharness.reports.terminal.matrix import show_figures, show_subtasks
 from ojharness.reports.terminal.screen import Screen, table, text
@@ -125,7 +128,7 @@ def show_list(screen: Screen, result: ProblemList) -> None:
             screen.line(("error: ", "bold red"), entry.error)
 
 
-def show_description(screen: Screen, result: Description) -> None:
+def show_description(screen: Screen, result: Description, problems: Sequence[Problem]) -> None:
     if result.cases is not None:
         for number, example in enumerate(result.cases):
             if number:
@@ -143,14 +146,13 @@ def show_description(screen: Screen, result: Description) -> None:
     screen.line(
         (f"{result.problem}: {result.name}", "bold"), ("  " + ", ".join(filter(None, details)), "dim")
     )
-    if result.statement:
-        from rich.markdown import Markdown
+    from ojharness.reports.terminal.statement import read_statement, show_statement
 
+    if document := next((read_statement(one) for one in problems if one.id == result.problem), None):
+        show_statement(screen, document)
+    elif result.statement:
         screen.line()
-        statement = printable(result.statement, keep="\n\t")
-        screen.show(
-            Markdown(statement, hyperlinks=False) if result.statement_format == "md" else text(statement)
-        )
+        screen.verbatim(result.statement)
     for title, lines in (
         ("Input contract", result.input_contract),
         ("Output contract", result.output_contract),

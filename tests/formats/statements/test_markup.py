@@ -37,6 +37,12 @@ def from_tex(text, notes=None, **options):
         ("3. a", r"\begin{enumerate} \item[3.] a \end{enumerate}"),
         ("a[^1]\n\n[^1]: b", r"a\footnote{b}"),
         ('a <img src="b c.png" width="50%">', "a <b c.png>"),
+        ("2*n*m, the *n*th", r"2*n*m, the \emph{n}th"),
+        ("$`a*b*c`$", "$a*b*c$"),
+        ("\\begin{align}\na&=b\n\\end{align}", r"\[\begin{aligned} a&=b \end{aligned}\]"),
+        ("a <!--\n```\nthe answer\n```\n--> b", "a b"),
+        ("    \\(x\\) <!-- y -->", r"\begin{verbatim} \(x\) <!-- y --> \end{verbatim}"),
+        ("| $|x|$", r"\textbar{} $|x|$"),
         (r"\input{x} $\input{x}$", r"\textbackslash{}input\{x\} \texttt{\$\textbackslash{}input\{x\}\$}"),
     ],
 )
@@ -47,6 +53,20 @@ def test_markdown(markdown, latex):
 def test_bars_in_a_formula_do_not_split_a_cell():
     latex = latex_of(read_markdown("| a | b |\n|--:|---|\n| $|s| < 9$ | c |"))
     assert r"\begin{tabular}{|r|l|}" in latex and r"$|s| < 9$ & c \\" in latex
+
+
+@pytest.mark.parametrize(
+    ("table", "cells"),
+    [
+        ("a | b\n--|--\n$|s|$ | c", ["|s|", "c"]),
+        ("| a | b |\n|-|-|\n| `x|y` | c |", ["x|y", "c"]),
+        ("| a | b |\n|-|-|\n| 1 | |s| < 9 |", ["1", "|s| < 9"]),
+        ("| a |\n|-|\n| x | y |", ["x | y"]),
+    ],
+)
+def test_a_table_loses_no_text(table, cells):
+    last_row = read_markdown(table).body.children[0].children[-1]
+    assert [cell.plain_text for cell in last_row.children] == cells
 
 
 def test_a_listing_cannot_end_its_environment():
@@ -69,6 +89,46 @@ def test_a_listing_cannot_end_its_environment():
 )
 def test_latex(source, latex):
     assert latex_of(from_tex(source)) == latex
+
+
+@pytest.mark.parametrize(
+    ("source", "latex"),
+    [
+        (r"\let\old\emph\renewcommand{\emph}[1]{\old{\textbf{#1}}}\emph{a}", r"\emph{\textbf{a}}"),
+        (r"\let\old=\le\def\le{\old\,}$a\le b$", r"$a\le\, b$"),
+        (r"\def\a{1}\let\b\a\edef\c{\a}\def\a{2}\edef\a{\a3}\a\b\c", "2311"),
+        (r"\global\long\def\p(#1,#2){#2:#1}\p(a,bc)", "bc:a"),
+        (r"\newcommand{\a}[1]{\newcommand{\b}[1]{#1##1}}\a{x}\b{y}", "xy"),
+        (r"\NewDocumentCommand{\a}{O{x}m}{#1#2}\a{y}\a[z]{y}", "xyzy"),
+        (r"\providecommand{\emph}[1]{no}\emph{a}", r"\emph{a}"),
+        (r"\DeclarePairedDelimiter\abs\lvert\rvert$\abs{x}$", r"$\left\lvert x\right\rvert$"),
+        (r"\newif\ifhard\ifhard a\else b\fi\hardtrue\ifhard c\else d\fi", "bc"),
+        (r"\ifdefined\odd a\else b\fi\ifx\odd\undefined c\fi\ifnum 1>2 d\else e\fi", "bce"),
+        (r"\def\n{\ifmmode n\else$m$\fi}\n, $\n$", "$m$, $n$"),
+        (r"\iffalse\ifthenelse{a}{b}{c}\fi d", "d"),
+        (r"\def\n{N\xspace}\n, \n{} a", "N, N a"),
+        (r"\begingroup\bf a\endgroup b", r"\textbf{a} b"),
+        (r"\begin{flushleft}[1, 2]\end{flushleft}", "[1, 2]"),
+        (r"\begin{minipage}[t][2cm][c]{1cm}a\end{minipage}", "a"),
+        (r"\vskip 1cm plus 2pt\parindent=0pt\raisebox{1pt}[0pt]{a}", "a"),
+        (r"\lstinline{a%b}\lstinline[language=C]|%|", r"\texttt{a\%b}\texttt{\%}"),
+        (r"\[a\label{e}\] \eqref{e}", r"\[a\qquad\text{(1)}\] (1)"),
+        (
+            r"\begin{enumerate}[(a)]\item x\label{x}\end{enumerate}\ref{x}",
+            r"\begin{enumerate} \item[a.] x \end{enumerate} a",
+        ),
+        ("\\begin{document}a\\end{document}\nprivate", "a"),
+        ("a\n\\endinput\nprivate", "a"),
+    ],
+)
+def test_common_idioms_of_latex_need_no_note(source, latex):
+    notes = []
+    assert (latex_of(from_tex(source, notes)), notes) == (latex, [])
+
+
+def test_a_row_may_start_with_a_bracket():
+    (table,) = from_tex(r"\begin{tabular}{c}a\\[1,2]\\[2mm]b\end{tabular}").body.children
+    assert [row.plain_text for row in table.children] == ["a", "[1,2]", "b"]
 
 
 def test_polygon_takes_an_argument_after_an_old_font_command():
