@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from ojharness.base.blobs import PathName
 from ojharness.base.cache import write_atomically
 from ojharness.base.report_paths import require_writable
+from ojharness.classroom.class_list import Student
 from ojharness.classroom.files import is_passed_over
-from ojharness.classroom.mark_column import find_column
-from ojharness.classroom.matching import Student
+from ojharness.classroom.mark_column import find_column, require_numeric_grades
 from ojharness.classroom.roster import read_roster
 from ojharness.commands.grade.command import grade_class
 from ojharness.errors import UsageError, describe_os_error
+from ojharness.execution.toolchains import MissingToolchain
 from ojharness.feedback.disclosure import Feedback
 from ojharness.judging.cases import drawing_styles
 from ojharness.model import Problem
@@ -53,13 +54,16 @@ def grade(
     files, styles = _Files(), drawing_styles(problem)
     pages = None if feedback is None else _Pages(Path(feedback), Path(folder), files, styles)
     table = None if roster is None else read_roster(Path(roster))
-    place = table and find_column(table, (problem.id, problem.name), column)
+    place = find_column(table, (problem.id, problem.name), column) if table else None
+    if table and csv is not None:
+        require_numeric_grades(table)
     own = [path for path in (roster, feedback, csv, html) if path is not None]
     graded = grade_class(
         screened_for_students(problem, download=os.fspath(folder)),
         folder,
         options,
         roster=table,
+        column=place,
         on_feedback=pages.add if pages else None,
         own_files=own,
         **selection,
@@ -79,15 +83,28 @@ def grade(
 
 
 def with_gradescope(path: PathName, run: Callable[..., RunResult]) -> RunResult:
-    """`run` judges one student, and takes `on_feedback`."""
+    """`run` judges one student, and takes `on_feedback`. The file is written however that ends."""
     require_writable("gradescope", path, (".json",))
-    files = _Files()
+    files, told = _Files(), list[Feedback]()
 
     def write(feedback: Feedback) -> None:
+        told.append(feedback)
         files.write(Path(path), render_gradescope(feedback))
 
-    result = run(on_feedback=write)
+    try:
+        result = run(on_feedback=write)
+    except Exception as error:
+        if not told:
+            write(_about_failure(error))
+        raise
     return replace(result, write_errors=[*result.write_errors, *files.errors])
+
+
+def _about_failure(error: Exception) -> Feedback:
+    """What a student is told when the judge could not grade. Any other error may quote a hidden test."""
+    cause = f" The language is not installed: {error}." if isinstance(error, MissingToolchain) else ""
+    message = f"The judge failed, which is not your fault.{cause} Ask your teacher to grade this again"
+    return Feedback(problem="", title="", score=None, max_score=None, message=message)
 
 
 class _Files:

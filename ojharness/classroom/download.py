@@ -45,7 +45,7 @@ def open_download(
             if path.is_dir():
                 entries = _entries_in(path, ignored)
             else:
-                entries = entries_among(*files_in_zip(stack.enter_context(_zip_at(path))))
+                entries = entries_among(*files_in_zip(_zip_at(path, stack)))
             shown, entries = _unwrapped(str(path), entries, languages, ignored)
         except DAMAGE as error:
             cause = error.strerror if isinstance(error, OSError) and error.strerror else error
@@ -55,10 +55,11 @@ def open_download(
         yield _sorted_out(shown, entries, languages, layout)
 
 
-def _zip_at(path: Path) -> zipfile.ZipFile:
+def _zip_at(path: Path, stack: contextlib.ExitStack) -> zipfile.ZipFile:
     if path.exists() and not (path.is_file() and (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path))):
         raise UsageError("it is neither a folder nor a zip; `judge run` judges a single program")
-    return zipfile.ZipFile(path)
+    # Unbuffered, since the forked processes that read it move its position.
+    return stack.enter_context(zipfile.ZipFile(stack.enter_context(path.open("rb", buffering=0))))
 
 
 def _entries_in(folder: Path, ignored: Collection[str]) -> list[Entry]:

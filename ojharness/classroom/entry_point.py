@@ -2,17 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ojharness.base.text import natural_key
+from ojharness.base.text import clip, natural_key
+from ojharness.classroom.files import is_document
 from ojharness.classroom.project import Project, is_set_aside
 from ojharness.classroom.starter_files import digest_of
 from ojharness.classroom.versions import Version, version_of
 from ojharness.classroom.work import Work
 from ojharness.model import Language, Source
-from ojharness.programs.families import is_unit, without_comments
+from ojharness.programs.families import is_unit
 from ojharness.programs.languages import OTHER_LANGUAGES, Languages
 from ojharness.programs.sources import UnknownLanguage, detect_language
 from ojharness.results import WorkStatus
@@ -20,7 +21,6 @@ from ojharness.results import WorkStatus
 MOST_TRIED = 8
 
 _SCRIPTS = ("python", "javascript", "ruby")  # Any file can be run, so an entry point may only import.
-_READS = re.compile(r"(?i)\bcin\b|stdin|scan|read|input|\bf?get(?:s|c|char|line|contents)\b|interact|\.in\b")
 _COPY = re.compile(r"(?i)(?<![^/])copy of (?=[^/]*$)|(?: -)? copy(?=\.\w+$)")
 _LISTED = 5
 
@@ -32,6 +32,7 @@ class Candidate(NamedTuple):
     source: Source
     parts: set[str]
     is_starter: bool  # None of its files has been changed.
+    rank: int = 0  # By upload and name, from 0. Equal where those do not tell two programs apart.
 
 
 class Programs(NamedTuple):
@@ -39,9 +40,10 @@ class Programs(NamedTuple):
 
     status: WorkStatus
     message: str = ""  # Why there is none.
-    candidates: Sequence[Candidate] = ()  # Those that their names cannot decide between, the likeliest first.
+    candidates: Sequence[Candidate] = ()  # The likeliest first.
     rivals: Sequence[str] = ()  # The other programs.
-    notes: Sequence[str] = ()
+    unread: Sequence[str] = ()  # Why files that may hold the program could not be read.
+    untried: Sequence[str] = ()  # Why other programs are no candidates: their language, or their number.
 
 
 class _Start(NamedTuple):
@@ -65,23 +67,28 @@ def find_programs(
     """`folder` begins each program's path. `titles` are the names of the problem."""
     unknown: list[str] = []
     starts = _starts(work, languages, dialect, starter, unknown)
-    if work.troubles and not any(start.runs and not start.is_starter for start in starts):
-        return Programs("unreadable", "; ".join(work.troubles[:_LISTED]))
-    if not starts:
-        return Programs("no program", _why_none(work, unknown))
-    best = _likeliest(starts, work, titles)[:MOST_TRIED]
-    if not best[0].runs:
-        best = best[:1]
+    unknown += _unsupported(work, languages)
+    if not any(start.runs and not start.is_starter for start in starts):
+        if work.troubles or unknown:
+            return Programs("unreadable", "; ".join([*work.troubles, *unknown][:_LISTED]))
+        if not starts:
+            return _without_sources(work)
+    ranked = _ranked(starts, work, titles)
+    tried = ranked[: MOST_TRIED if ranked[0][1].runs else 1]
     candidates = [
-        Candidate(one.name, one.project.source(one.name, f"{folder}/{one.name}"), one.parts, one.is_starter)
-        for one in best
+        Candidate(
+            one.name, one.project.source(one.name, f"{folder}/{one.name}"), one.parts, one.is_starter, rank
+        )
+        for rank, one in tried
     ]
+    if beyond := [one.name for _, one in ranked[len(tried) :] if one.runs]:
+        unknown.append(f"only {MOST_TRIED} programs are tried, and not {listed(beyond)}")
     rivals = [one.name for one in starts if one.runs and not one.is_starter]
-    return Programs("graded", "", candidates, rivals, work.troubles[:_LISTED])
+    return Programs("graded", "", candidates, rivals, work.troubles[:_LISTED], unknown[:_LISTED])
 
 
-def _likeliest(starts: Sequence[_Start], work: Work, titles: Collection[str]) -> list[_Start]:
-    """Those that nothing but running them can decide between, in order."""
+def _ranked(starts: Sequence[_Start], work: Work, titles: Collection[str]) -> list[tuple[int, _Start]]:
+    """The student's own programs, each with its rank: the latest upload first, and then by their names."""
 
     def own_name(start: _Start) -> str:
         """A copy stands for an original that is not there."""
@@ -97,30 +104,16 @@ def _likeliest(starts: Sequence[_Start], work: Work, titles: Collection[str]) ->
             return 0
         return 1 if stem in ("solution", "sol", "solve") and start.name not in used else 2
 
-    def standing(start: _Start) -> tuple[bool, ...]:
+    def standing(start: _Start) -> tuple[int, ...]:
+        is_late, number = max(work.uploads[part] for part in start.parts)
         is_aside = is_set_aside(own_name(start)) and (naming(start) > 0 or "/" in start.name)
-        is_late = work.uploads[start.name][0]
-        return start.is_starter, not start.runs, is_aside, not is_late, start.name in outdated
+        return not is_late, -number, is_aside, start.name in outdated, naming(start), start.name in used
 
-    def likelihood(start: _Start) -> tuple[object, ...]:
-        name = start.name
-        return naming(start), name in used, name.count("/"), -work.uploads[name][1], natural_key(name)
-
-    def reads(start: _Start) -> bool:
-        texts = (work.sources[part].decode(errors="replace") for part in start.parts)
-        return start.project.language.family in _SCRIPTS or any(
-            map(_READS.search, map(without_comments, texts))
-        )
-
-    first = min(map(standing, starts))
-    best = sorted((one for one in starts if standing(one) == first), key=likelihood)
-    named = [one for one in best if naming(one) == naming(best[0])]
-    if len(named) == len(best):
-        return best
-    # A name does not speak for an IDE's "Hello, World", nor against a program that was sent later.
-    latest = max(work.uploads[part] for one in named for part in one.parts)
-    rest = [one for one in best[len(named) :] if one.name not in used]
-    return named + [one for one in rest if work.uploads[one.name] > latest or not any(map(reads, named))]
+    kind = min((one.is_starter, not one.runs) for one in starts)
+    standings = {one.name: standing(one) for one in starts if (one.is_starter, not one.runs) == kind}
+    order = sorted(set(standings.values()))
+    ranked = [(order.index(standings[one.name]), one) for one in starts if one.name in standings]
+    return sorted(ranked, key=lambda pair: (pair[0], pair[1].name.count("/"), natural_key(pair[1].name)))
 
 
 def _starts(
@@ -161,22 +154,27 @@ def _outdated(names: Sequence[str]) -> set[str]:
     return {name for name in names if not earlier.isdisjoint((name, *map(str, Path(name).parents)))}
 
 
-def _why_none(work: Work, unknown: list[str]) -> str:
-    for name in work.others:
-        ending = Path(name).suffix.lower()
-        if ending in OTHER_LANGUAGES:
-            unknown.append(f"{name}: {OTHER_LANGUAGES[ending]} is not among our languages")
-        elif ending in (".rar", ".7z"):
-            unknown.append(f"{name}: only zip and tar archives can be opened")
-    if unknown:
-        return unknown[0]
+def _unsupported(work: Work, languages: Languages) -> Iterator[str]:
+    """Why each of the other files that are plainly programs cannot be run."""
+    for path in map(Path, work.others):
+        if language := OTHER_LANGUAGES.get(path.suffix.lower()):
+            yield f"{path}: {language} is not among our languages"
+        elif path.suffix == ".ipynb" or (path.suffix == ".txt" and languages.of_file(path.with_suffix(""))):
+            yield f"{path} is not saved as a source file"
+
+
+def _without_sources(work: Work) -> Programs:
+    """A link, typed text or an unknown kind of file may hold a program. A PDF or an empty file does not."""
+    if unclear := [name for name in work.others if not is_document(name)]:
+        return Programs("unreadable", f"{listed(unclear)} may hold a program, but not as a source file")
     names = [f"{name} (empty)" if not data.strip() else name for name, data in work.sources.items()]
-    return f"only {listed([*names, *work.others])}" if names or work.others else "there are no files"
+    names += work.others
+    return Programs("no program", f"only {listed(names)}" if names else "there are no files")
 
 
 def listed(names: Sequence[str]) -> str:
     rest = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return ", ".join(names[:_LISTED]) + rest
+    return ", ".join(clip(name, 200) for name in names[:_LISTED]) + rest
 
 
 def _letters(name: str) -> str:

@@ -5,6 +5,7 @@ Nothing is unpacked to disk, and no link is followed out of a student's own fold
 
 import lzma
 import os
+import re
 import stat
 import tarfile
 import unicodedata
@@ -22,6 +23,7 @@ from ojharness.errors import UsageError
 from ojharness.programs.source_files import is_litter
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+UNOPENED = (".rar", ".7z", ".zipx", ".gz", ".bz2", ".xz", ".zst", ".tbz2", ".txz")
 # What opening or reading a file may raise. zipfile has RuntimeError for one that needs a password.
 DAMAGE = (
     *(OSError, EOFError, ValueError, RuntimeError, UsageError),
@@ -31,6 +33,10 @@ DAMAGE = (
 _NOT_WRITTEN_BY_HAND = ("node_modules", "site-packages", "CMakeFiles", "Thumbs.db", "desktop.ini")
 # Beside a pyvenv.cfg. The student's own files may lie there too, after `python -m venv .`.
 OF_ENVIRONMENTS = ("bin", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts")
+_DOCUMENTS = re.compile(
+    r"(?i)(?:.*/)?(?:(?:readme|licen[sc]e|makefile)[^/]*"
+    r"|.*\.(?:pdf|docx?|odt|pptx?|xlsx?|ods|[ct]sv|md|png|jpe?g|gif|svg|json|ya?ml|toml|xml|in|out|ans|log))"
+)
 _MOST_TAR_BYTES = 1 << 30  # A tar has no index, so listing it means decompressing all of it.
 
 
@@ -61,6 +67,11 @@ class Entry(NamedTuple):
 def is_passed_over(name: str) -> bool:
     """Whether a file or folder was put there by a tool."""
     return is_litter(name) or name in _NOT_WRITTEN_BY_HAND
+
+
+def is_document(name: str, *, beside_class: bool = False) -> bool:
+    """Whether it is no program. Text or a page may hold one, but beside a class it is the teacher's."""
+    return bool(_DOCUMENTS.fullmatch(name)) or (beside_class and name.lower().endswith((".txt", ".html")))
 
 
 def stem_of(name: str) -> str:
@@ -132,12 +143,17 @@ def _files_under(folder: Path) -> Iterator[File]:
     for parent, folders, names in os.walk(folder, onerror=refuse):
         installed = OF_ENVIRONMENTS if "pyvenv.cfg" in names else ()
         folders[:] = sorted(name for name in folders if not (is_passed_over(name) or name in installed))
-        for path in (Path(parent, name) for name in sorted(names)):
+        links = [name for name in folders if _leads_out(Path(parent, name), home)]
+        for path in (Path(parent, name) for name in sorted(names + links)):
             yield _file_at(path, _as_text(path.relative_to(folder).as_posix()), home)
 
 
+def _leads_out(path: Path, home: Path | None) -> bool:
+    return path.is_symlink() and not (home and Path(os.path.realpath(path)).is_relative_to(home))
+
+
 def _file_at(path: Path, name: str, home: Path | None) -> File:
-    if path.is_symlink() and not (home and Path(os.path.realpath(path)).is_relative_to(home)):
+    if _leads_out(path, home):
         return File(name, 0, _refusal("it is a link to something outside the student's folder"))
     if not path.is_file():
         return File(name, 0, _refusal("it is not a regular file"))

@@ -22,6 +22,7 @@ class HandIn(Struct, frozen=True, kw_only=True, eq=False):
     starter: frozenset[str] = frozenset()  # The digests of the files that every student was given.
     page: str = ""  # The name under which its system takes a feedback file back.
     is_stray: bool = False  # It counts as a student's only if the roster says so.
+    is_aside: bool = False  # It is a loose document or the starter code, and so no student's program.
 
 
 Found = tuple[list[HandIn], list[Entry]]  # What one system makes of a download, and the entries left over.

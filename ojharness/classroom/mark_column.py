@@ -5,21 +5,34 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ojharness.classroom.names import words_of
-from ojharness.classroom.roster import Roster, plain
+from ojharness.classroom.roster import CANVAS_ASSIGNMENT, Roster, plain
 from ojharness.errors import UsageError
 
 STATUS = "judge status"
 
-_ASSIGNMENTS = (
-    re.compile(r"(?P<title>.+) \(\d+\)"),  # Canvas
-    re.compile(r"(?i)(?P<title>.+?) \[[^\]]*?: (?:up to )?(?P<points>[\d.,]+)[^\]]*\] ?\|\d+"),  # Blackboard
-    re.compile(r"(?i)(?:assignment|quiz): (?P<title>.+) \(real\)"),  # Moodle's gradebook
+# Blackboard has words before the points of a column that it calculates, as in "Total Pts: up to 90".
+_BLACKBOARD = re.compile(
+    r"(?P<title>.+?) \[[^\]]*?[:：] ?(?P<up_to>[^\d\]]*)(?P<points>[\d.,]+)[^\]]*\] ?\|\d+"
 )
+_ASSIGNMENTS = (
+    CANVAS_ASSIGNMENT,
+    _BLACKBOARD,
+    re.compile(r"(?i)[^\W\d]+ ?: (?P<title>.+) \((?:real|punkte|brut|reale)\)"),  # Moodle's gradebook
+    re.compile(r"(?i)(?P<title>.+?) ?[(\[](?:/|out of|max\.?:?) ?(?P<points>\d[\d.,]*)[)\]]"),  # Lab (/20)
+    re.compile(r"(?i)(?P<title>.+?) ?[(\[](?P<points>\d[\d.,]*) ?(?:pts?|points|marks)[)\]]"),  # Lab (20 pts)
+    re.compile(r"(?P<title>.*\D) ?/ ?(?P<points>\d+)"),  # Note /20
+)
+# Canvas imports no column whose heading holds one of these, even if it is an assignment's.
+_CANVAS_TOTAL = re.compile(r"(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Grade)")
 _TOTALS = (["total"], ["weighted", "total"], ["overall", "grade"])
 _SUMS = (["sum"], ["total"], ["average"], ["mean"], ["median"])  # A problem may be called so too.
 _OURS = " (judge)"
-_GRADE = ("grade", "score", "mark", "marks", "points", "bewertung", "calificacion")
-_MAXIMUM = ("maximumgrade", "bestwertung", "calificacionmaxima")
+_GRADE = ("grade", "score", "mark", "marks", "points", "bewertung", "calificacion", "nota", "成绩")
+_MAXIMUM = (
+    *("maximumgrade", "maximum", "maxgrade", "maxpoints", "maxscore", "outof", "pointspossible"),
+    *("bestwertung", "calificacionmaxima", "notemaximale", "notamaxima"),
+)
+_AWAITING = ("needs grading", "needs marking")
 
 
 class MarkColumn(NamedTuple):
@@ -36,33 +49,22 @@ def find_column(roster: Roster, titles: Collection[str], named: str | None) -> M
         column: found
         for column, heading in enumerate(roster.headings)
         if (found := next(filter(None, (form.fullmatch(plain(heading)) for form in _ASSIGNMENTS)), None))
-        and words_of(found["title"]) not in _TOTALS
     }
     titled = {
         column: words_of(assignments[column]["title"] if column in assignments else heading)
         for column, heading in enumerate(roster.headings)
     }
-    title = next(iter(titles))
     if named is not None:
         columns = _called(named, roster, titled)
+    elif roster.is_worksheet:
+        columns = roster.columns(["grade"])
     else:
-        wanted = list(filter(None, map(words_of, titles)))
-        sums = [at for at, words in titled.items() if words in _SUMS and at not in assignments]
-        sums = [at for at in sums if roster.headings[at + 1 : at + 2] != [STATUS]]  # That one we added.
-        taken = [*roster.identity_columns, *(at for at in sums if not _is_empty(roster, at))]
-        columns = [at for at, words in titled.items() if words in wanted and at not in taken]
-        columns = columns or [at for at, words in titled.items() if words == words_of(title + _OURS)]
-        # "Lab 2: Sum" is taken for "Sum" only while it is empty, since so is "Prefix Sum".
-        columns = columns or [
-            column
-            for column in assignments
-            if any(_holds(titled[column], words) for words in wanted) and _is_empty(roster, column)
-        ]
-        if not columns and roster.columns(_MAXIMUM):  # Moodle's worksheet is for one assignment.
-            columns = roster.columns(_GRADE)[:1]
-        if not columns and len(only := list(assignments) or roster.columns(_GRADE)) == 1:
-            columns = only if _is_empty(roster, only[0]) else []
+        imported = {at: words for at, words in titled.items() if _is_imported(roster, at)}
+        graded = [at for at in assignments if at in imported and titled[at] not in _TOTALS]
+        columns = _meant_for(titles, roster, imported, graded)
     if len(columns) != 1:
+        title = next(iter(titles))
+        title = title.lower() if _CANVAS_TOTAL.search(title) else title
         return MarkColumn(named or title + _OURS * (words_of(title) in titled.values()))
     [column] = columns
     stated = [
@@ -76,20 +78,77 @@ def find_column(roster: Roster, titles: Collection[str], named: str | None) -> M
     )
 
 
+def require_numeric_grades(roster: Roster) -> None:
+    if roster.is_worksheet and roster.columns(["scale"]):
+        raise UsageError(
+            f"{roster.path}: this assignment is graded on a scale of words, so Moodle would import no mark; "
+            "set its grade type to Point, and download the worksheet again"
+        )
+
+
 def is_blank(cell: str) -> bool:
-    return plain(cell).lower() in ("", "-", "needs grading", "needs marking", "in progress")
+    return plain(cell).lower() in ("", "-", "in progress", *_AWAITING)
+
+
+def awaits_grading(roster: Roster, column: MarkColumn, row: int) -> bool:
+    """Whether Blackboard says that the student has handed in."""
+    return column.place is not None and plain(roster.rows[row][column.place]).lower().startswith(_AWAITING)
+
+
+def _meant_for(
+    titles: Collection[str], roster: Roster, titled: dict[int, list[str]], assignments: list[int]
+) -> list[int]:
+    """The columns that may be the problem's, among those that are `titled`."""
+    wanted = list(filter(None, map(words_of, titles)))
+    sums = [at for at, words in titled.items() if words in _SUMS and at not in assignments]
+    sums = [at for at in sums if roster.headings[at + 1 : at + 2] != [STATUS]]  # That one we added.
+    taken = [*roster.identity_columns, *(at for at in sums if not _is_empty(roster, at))]
+    if columns := [at for at, words in titled.items() if words in wanted and at not in taken]:
+        return columns
+    if columns := [at for at, words in titled.items() if words == words_of(next(iter(titles)) + _OURS)]:
+        return columns
+    # "Lab 2: Sum" is taken for "Sum" only while it is empty, since so is "Prefix Sum".
+    empty = [at for at in assignments if _is_empty(roster, at)]
+    if columns := [at for at in empty if any(_holds(titled[at], words) for words in wanted)]:
+        return columns
+    if maximum := roster.columns(_MAXIMUM):  # Such a table is for one assignment.
+        before = [at for at in titled if at + 1 == maximum[0] and _is_empty(roster, at)]
+        return roster.columns(_GRADE)[:1] or before
+    only = assignments or [at for at in roster.columns(_GRADE) if at in titled]
+    return only if len(only) == 1 and _is_empty(roster, only[0]) else []
+
+
+def _is_imported(roster: Roster, column: int) -> bool:
+    """Whether the gradebook takes marks back from this column."""
+    heading = plain(roster.headings[column])
+    if roster.is_worksheet:
+        return column in roster.columns(["grade"])
+    if (
+        roster.points_row is not None
+    ):  # In place of points, Canvas has "(read only)" in the teacher's language.
+        points = plain(roster.rows[roster.points_row][column])
+        is_read_only = bool(points) and not points[0].isdigit()
+        return not (is_read_only or _CANVAS_TOTAL.search(heading) or heading == "Section")
+    return not ((found := _BLACKBOARD.fullmatch(heading)) and found["up_to"].strip())
 
 
 def _called(name: str, roster: Roster, titled: dict[int, list[str]]) -> list[int]:
+    """The column that `--column` names, or none if it is new."""
     words = words_of(name)
     columns = [at for at, heading in enumerate(roster.headings) if words_of(heading) == words]
     columns = columns or [column for column, title in titled.items() if title == words]
     if not words or (len(columns) == 1 and columns[0] in roster.identity_columns):
         raise UsageError(f"--column: '{name}' cannot hold marks")
-    if len(columns) > 1:
-        headings = " and ".join(f"'{roster.headings[column]}'" for column in columns[:3])
+    imported = [at for at in columns if _is_imported(roster, at)]
+    if roster.is_worksheet and not imported:
+        grade = roster.headings[roster.places["grade"]]
+        raise UsageError(f"--column: Moodle imports marks only from '{grade}', and not from '{name}'")
+    if not imported and (columns or (roster.points_row is not None and _CANVAS_TOTAL.search(name))):
+        raise UsageError(f"--column: the gradebook fills '{name}' in itself, and would not import its marks")
+    if len(imported) > 1:
+        headings = " and ".join(f"'{roster.headings[column]}'" for column in imported[:3])
         raise UsageError(f"--column: '{name}' may be {headings} of {roster.path}")
-    return columns
+    return imported
 
 
 def _holds(words: list[str], part: list[str]) -> bool:
@@ -104,7 +163,7 @@ def _is_empty(roster: Roster, column: int) -> bool:
 
 def _number(text: str, thousands: str) -> float | None:
     """A point or a comma may begin the decimals. Before just three digits, `thousands` does not."""
-    if not (parts := re.fullmatch(r"(\d[\d.,]*?)(?:([.,])(\d+))?", plain(text))):
+    if not (parts := re.fullmatch(r"(\d[\d.,]*?)(?:([.,\u066b])(\d+))?", plain(text))):
         return None
     whole, mark, decimals = re.sub("[.,]", "", parts[1]), parts[2], parts[3] or "0"
     if mark == thousands and len(decimals) == 3 and len(whole) == 1 and whole != "0":

@@ -1,58 +1,33 @@
-"""Which hand-in is whose. Where that is in doubt, it is nobody's, and both sides are told."""
+"""Gives each hand-in to the student or team whose it surely is. Any other is nobody's, with the reason."""
 
-import difflib
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec.structs import replace
 
+from ojharness.classroom.class_list import ClassList, Student, key_column
+from ojharness.classroom.doubts import Doubts
 from ojharness.classroom.download import Download
+from ojharness.classroom.files import stem_of
 from ojharness.classroom.hand_in import HandIn
-from ojharness.classroom.names import as_typed, full_names_within, letters_of, name_key, name_keys, words_of
-from ojharness.classroom.roster import Roster, plain
-from ojharness.classroom.versions import TASK_WORD
-from ojharness.errors import UsageError
-
-_BY_KEY, _BY_WHOLE, _BY_PART, _AS_STRAY = range(4)  # How sure a claim is, the surest first.
-_MOST_COMPARED = 100  # Unmatched hand-ins whose spelling is compared with every name.
-
-
-class Student(Struct, eq=False):
-    """One student of the class, with what they handed in."""
-
-    id: str
-    name: str
-    hand_in: HandIn | None = None
-    late: bool = False
-    rows: list[int] = []  # Of the roster, which has one for each section that a student is in.
-    doubt: str = ""  # Something unmatched that may be theirs.
-    guess: str = ""  # How their hand-in was matched, unless that is plain.
-
+from ojharness.classroom.labels import Labels
+from ojharness.classroom.names import is_garbled_form, name_key
+from ojharness.classroom.roster import Roster
 
 Matched = tuple[list[Student], list[tuple[HandIn, str]]]  # With why each of those is nobody's.
 
-_Index = dict[str, list[Student]]
 
+class _Fit(NamedTuple):
+    """The students whom a hand-in fits. It is theirs if they are one student, or one team."""
 
-class _Claim(NamedTuple):
-    """Whose a hand-in may be."""
-
-    owners: list[Student]
-    rank: int
-    guess: str = ""
+    students: list[Student]
     is_team: bool = False
 
-    @property
-    def is_clear(self) -> bool:
-        return self.is_team or len(self.owners) == 1
 
-
-def match(download: Download, roster: Roster | None) -> Matched:
+def match(download: Download, roster: Roster | None, titles: Collection[str] = ()) -> Matched:
+    """`titles` are the problem's names, which a folder may bear beside its student's."""
     if roster:
-        return _Matcher(download, roster).match()
+        return _Matcher(download, roster, titles).match()
     students = [
         Student(one.id, one.name or one.id, one, one.late) for one in download.hand_ins if not one.is_stray
     ]
@@ -61,184 +36,84 @@ def match(download: Download, roster: Roster | None) -> Matched:
 
 
 class _Matcher:
-    """Matches by the column of ids that the download uses, if the roster has it, and else by names."""
+    """Matches what a system named by its id, and what a person named by the words of the name."""
 
-    def __init__(self, download: Download, roster: Roster) -> None:
-        self._download, self._roster = download, roster
-        self._is_numbered = download.layout == "moodle"
-        counts = Counter(word for one in download.hand_ins for word in set(words_of(one.id)))
-        self._common = {word for word, count in counts.items() if 2 * count > len(download.hand_ins) > 2}
-        by_row = [Student("", roster.name(row), None, roster.is_late(row), [row]) for row in roster.students]
-        self._index(by_row)
-        agreement = {column: self._agreement(column) for column in roster.id_columns}
-        best = max(agreement, key=agreement.__getitem__, default=None)
-        proper = sum(not one.is_stray for one in download.hand_ins)
-        self._key = best if best is not None and 2 * agreement[best] >= max(proper, 1) else None
-        self.students = self._merged(by_row)
-        self._index(self.students)
+    def __init__(self, download: Download, roster: Roster, titles: Collection[str]) -> None:
+        self._download = download
+        if download.layout != "moodle":  # Then "Student 12" is an id as it stands.
+            roster = replace(roster, has_participants=False)
+        proper = [one for one in download.hand_ins if not one.is_stray]
+        self._class = ClassList(roster, None if download.layout == "plain" else key_column(roster, proper))
+        self._labels = Labels(self._class, [one.id for one in proper], titles)
 
     def match(self) -> Matched:
-        claims = {hand_in: self._claim(hand_in) for hand_in in self._download.hand_ins}
-        bids: dict[Student, list[HandIn]] = {}  # The surest claims on each.
-        for hand_in, claim in sorted(claims.items(), key=lambda pair: pair[1].rank):
-            for student in claim.owners if claim.is_clear else ():
-                own = bids.setdefault(student, [])
-                own += [hand_in] if not own or claims[own[0]].rank == claim.rank else []
-        for student, (hand_in, *rivals) in bids.items():
+        fits = {hand_in: self._fit(hand_in) for hand_in in self._download.hand_ins}
+        offers: dict[Student, list[HandIn]] = {}
+        for hand_in, fit in fits.items():
+            for student in fit.students if fit.is_team or len(fit.students) == 1 else ():
+                offers.setdefault(student, []).append(hand_in)
+        for student, offered in offers.items():
+            # A document, or a file that the teacher added, counts only for a student who has nothing else.
+            programs = [one for one in offered if not one.is_aside] or offered
+            hand_in, *rivals = [one for one in programs if not one.is_stray] or programs
             if not rivals:
-                student.hand_in, student.guess = hand_in, claims[hand_in].guess
-                student.late |= hand_in.late
-        taken = {student.hand_in for student in self.students}
-        left = [hand_in for hand_in in claims if hand_in not in taken]
-        self._is_thorough = len(left) <= _MOST_COMPARED
-        reasons = [(one, self._set_aside(one, claims[one], bids)) for one in left]
-        if unknown := [one for one in left if not (one.is_stray or claims[one].owners)]:
-            described = unknown[0].entries[0] + " or other unmatched work" * bool(unknown[1:])
-            for student in self._not_ruled_out(unknown):
-                student.doubt = student.doubt or described
-        return self.students, reasons
+                student.hand_in = hand_in
+                student.late = hand_in.late or self._class.roster.is_late(student.rows[0])
+        doubts = Doubts(self._download, self._class, self._labels)
+        doubts.record({hand_in: fit.students for hand_in, fit in fits.items()})
+        taken = {student.hand_in for student in self._class.students}
+        left = [hand_in for hand_in in fits if hand_in not in taken]
+        return self._class.students, [(one, self._why_nobodys(one, fits[one], offers)) for one in left]
 
-    def _not_ruled_out(self, unknown: Sequence[HandIn]) -> list[Student]:
-        """Those for whom the roster lacks what the download goes by, such as a GitHub user name."""
-        if self._key is not None:
-            return [one for one in self.students if not self._id_in(one, self._key)]
-        matched = sum(bool(one.hand_in) for one in self.students)
-        goes_by_names = self._download.layout != "github" and len(unknown) <= max(matched, 1)
-        return [] if goes_by_names else self.students
-
-    def _set_aside(self, hand_in: HandIn, claim: _Claim, bids: dict[Student, list[HandIn]]) -> str:
-        """Says why it is nobody's. Those whose it may be get no mark, rather than 0."""
-        owners = claim.owners
-        named = [] if owners else [one for one in self._named(hand_in) if not one.hand_in]
-        for student in owners or named or self._resembling(hand_in):
-            student.doubt = hand_in.entries[0]
-        if not owners:
-            namesake = f", but {_described(named[0])} has the name" if named else ""
-            return f"nobody on the roster is {hand_in.id}{namesake}"
-        if not claim.is_clear:
-            return f"it fits {' and '.join(map(_described, owners[:3]))} alike"
-        other = next(one for one in bids[owners[0]] if one is not hand_in).entries[0]
-        if owners[0].hand_in:
-            return f"{_described(owners[0])} has handed in {other}"
-        return f"both it and {other} fit {_described(owners[0])}"
-
-    def _claim(self, hand_in: HandIn) -> _Claim:
-        rank = _AS_STRAY * hand_in.is_stray
-        if team := self._groups.get(name_key(hand_in.name or hand_in.id)):
-            return _Claim(team, rank + _BY_WHOLE, is_team=True)
-        if owners := self._by_key(hand_in):
-            return _Claim(owners, rank + _BY_KEY)
-        if self._is_systems(hand_in):  # One who has left the course may have a namesake who has not.
-            return _Claim([one for one in self._named(hand_in) if not self._id_in(one, self._key)], _BY_WHOLE)
-        by_id = (self._by_id(hand_in, column) for column in self._ids)
-        if owners := next((found for found in by_id if found), self._named(hand_in)):
-            return _Claim(owners, rank + _BY_WHOLE)
-        owners = self._by_part(hand_in)
-        is_guess = len(owners) == 1 and self._unexplained(hand_in, owners[0])
-        return _Claim(owners, rank + _BY_PART, f"took {hand_in.entries[0]} for theirs" * bool(is_guess))
-
-    def _is_systems(self, hand_in: HandIn) -> bool:
-        return self._download.layout in ("canvas", "moodle", "blackboard") and not hand_in.is_stray
-
-    def _by_key(self, hand_in: HandIn) -> list[Student]:
-        return self._by_id(hand_in, self._key) if self._key is not None else []
-
-    def _by_id(self, hand_in: HandIn, column: int) -> list[Student]:
-        found = (self._ids[column].get(_id_key(id)) for id in (*hand_in.aliases, hand_in.id))
-        return next(filter(None, found), [])
-
-    def _named(self, hand_in: HandIn) -> list[Student]:
-        """The accents decide only between names that differ in nothing else."""
+    def _fit(self, hand_in: HandIn) -> _Fit:
+        people = self._people(hand_in)
         name = hand_in.name or hand_in.id
-        alike = self._names.get(name_key(name), [])
-        return [one for one in alike if letters_of(one.name) == letters_of(name)] or alike
+        teams = self._class.teams_called(name) if hand_in.name or not name.isdigit() else []
+        if len(teams) == 1 and set(people) <= set(teams[0]):
+            return _Fit(teams[0], is_team=True)
+        return _Fit(list(dict.fromkeys([*people, *(one for team in teams for one in team)])))
 
-    def _by_part(self, hand_in: HandIn) -> list[Student]:
-        """For a folder such as `Jane Doe hw1`, `1007 Jane` or `jdoe_hw1`."""
-        parts = [_id_key(part) for part in re.split(r"[\s_,()\[\]-]+", hand_in.id) if len(part) > 2]
-        pairs = [(part, one) for ids in self._ids.values() for part in parts for one in ids.get(part, ())]
-        by_id = list(dict.fromkeys(one for _, one in pairs))
-        if named := next(
-            (self._names[key] for key in full_names_within(hand_in.id) if key in self._names), []
-        ):
-            return [one for one in named if one in by_id] or named
-        # `Kim Lee` is not Bruce Lee, whose user name is `lee`. Nor is GitHub's `alex-dev` its `alex`.
-        is_github = self._download.layout == "github"
-        telling = {one for part, one in pairs if not is_github and name_key(part) not in words_of(one.name)}
-        return [one for one in by_id if one in telling or not self._unexplained(hand_in, one)]
-
-    def _unexplained(self, hand_in: HandIn, student: Student) -> list[str]:
-        """The words of its name that are neither the student's nor the assignment's."""
-        own = words_of(" ".join((student.name, *(self._id_in(student, column) for column in self._ids))))
-        words = (word for word in words_of(hand_in.id) if word not in own and word not in self._common)
-        return [word for word in words if not (TASK_WORD.fullmatch(word) or word.isdigit())]
-
-    def _resembling(self, hand_in: HandIn) -> list[Student]:
-        """Those who share a word with it or are spelled much like it, unless a system's id rules them out."""
-        if hand_in.is_stray or (self._is_systems(hand_in) and self._key is not None):
+    def _people(self, hand_in: HandIn) -> list[Student]:
+        layout = self._download.layout
+        # GitHub's `alex-1` is not its `alex`, but folders such as `hw1-Jane Doe` only look like its own.
+        has_user_names = self._class.key is not None or self._class.roster.columns(["githubusername"])
+        if layout == "plain" or hand_in.is_stray or (layout == "github" and not has_user_names):
+            # What seemed to be a later attempt, such as `alex_v2`, may be another student's id.
+            attempts = map(stem_of, hand_in.entries) if hand_in.entries[1:] else ()
+            return [one for name in (hand_in.id, *attempts) for one in self._labels.owners(name)]
+        by_id = self._class.with_key(hand_in)
+        if not by_id:  # A student with another id is only a namesake.
+            namesakes = self._class.with_name(hand_in.name or hand_in.id)
+            return [one for one in namesakes if not self._class.key_of(one)]
+        if confirmed := [one for one in by_id if self._bears_name(hand_in, one)]:
+            return confirmed
+        if layout == "moodle":  # It numbers its teams apart from its participants.
             return []
-        words = [word for word in words_of(hand_in.name or hand_in.id) if word not in self._common]
-        alike = [one for word in words for one in self._words.get(word, ())]
-        if self._is_thorough:
-            close = difflib.get_close_matches("".join(words), self._names, cutoff=0.75)
-            alike += [one for key in close for one in self._names[key]]
-        return alike
+        return [*by_id, *self._class.with_name(hand_in.name)]
 
-    def _agreement(self, column: int) -> int:
-        """How many ids it has. None count if the names say that they are alike only by chance."""
-        pairs = [(self._by_id(one, column), self._named(one)) for one in self._download.hand_ins]
-        votes = [bool(set(by_id) & set(by_name)) for by_id, by_name in pairs if by_id and by_name]
-        return 0 if 2 * sum(votes) < len(votes) else sum(bool(by_id) for by_id, _ in pairs)
+    def _bears_name(self, hand_in: HandIn, student: Student) -> bool:
+        """Moodle may put a group before the name, and calls the student `Participant_12` in blind marking."""
+        participant = self._class.roster.cell(student.rows[0], ["identifier"])
+        return (
+            student in self._class.with_name(hand_in.name)
+            or (self._download.layout == "moodle" and student in self._labels.mentioned(hand_in.name))
+            or name_key(hand_in.label) == name_key(participant)
+            or is_garbled_form(student.name, hand_in.name)
+        )
 
-    def _merged(self, by_row: Sequence[Student]) -> list[Student]:
-        students: dict[object, Student] = {}
-        for student in by_row:
-            ids = (self._id_in(student, column) for column in (self._key, *self._roster.id_columns))
-            id = next(filter(None, ids), "")
-            student.id, student.name = id or student.name, student.name or id
-            first = students.setdefault(_id_key(id) if id else student, student)
-            if first is not student and name_key(first.name) != name_key(student.name):
-                raise UsageError(
-                    f"{self._roster.path}: {first.name} and {student.name} both have the id {id}"
-                )
-            first.rows += student.rows if first is not student else []
-        return list(students.values())
-
-    def _id_in(self, student: Student, column: int | None) -> str:
-        cell = "" if column is None else plain(self._roster.rows[student.rows[0]][column])
-        # Moodle writes "Participant 123" first, in the teacher's language. A user name has no space.
-        may_be_numbered = self._is_numbered and (column == 0 or " " in cell)
-        numbered = re.fullmatch(r"\D{4,}(\d+)", cell) if may_be_numbered else None
-        # pandas saves a column of numbers as 1007.0 if one of its cells is empty.
-        return numbered[1] if numbered else re.sub(r"^(\d+)[.,]0+$", r"\1", cell)
-
-    def _index(self, students: Sequence[Student]) -> None:
-        def index(keys_of: Callable[[Student], Iterable[str]]) -> _Index:
-            made: _Index = {}
-            for student in students:
-                for key in set(keys_of(student)) - {""}:
-                    made.setdefault(key, []).append(student)
-            return made
-
-        def of_column(column: int) -> _Index:
-            return index(lambda one: _id_keys(self._id_in(one, column)))
-
-        self._ids = {column: of_column(column) for column in self._roster.id_columns}
-        self._names = index(lambda one: name_keys(one.name))
-        self._words = index(lambda one: [word for word in words_of(one.name) if len(word) > 2])
-        self._groups = index(lambda one: [name_key(self._roster.group(one.rows[0]))])
-        self._groups = {name: team for name, team in self._groups.items() if not name.isdigit()}
-
-
-def _id_key(id: str) -> str:
-    """A spreadsheet drops the zeros in front of a number."""
-    key = unicodedata.normalize("NFKC", as_typed(id)).casefold().strip()
-    return key.lstrip("0") or key if key.isdigit() else key
-
-
-def _id_keys(cell: str) -> list[str]:
-    return [_id_key(cell), _id_key(cell.partition("@")[0])]
-
-
-def _described(student: Student) -> str:
-    return student.name if student.name == student.id else f"{student.name} ({student.id})"
+    def _why_nobodys(self, hand_in: HandIn, fit: _Fit, offers: dict[Student, list[HandIn]]) -> str:
+        if len(fit.students) > 1 and not fit.is_team:
+            return f"it fits {' and '.join(map(str, fit.students[:3]))} alike"
+        if fit.students:
+            student = fit.students[0]
+            if student.hand_in:
+                return f"{student} has handed in {student.hand_in.entries[0]}"
+            other = next(one for one in offers[student] if one is not hand_in)
+            return f"both it and {other.entries[0]} fit {student}"
+        if by_id := self._class.with_key(hand_in):
+            return f"{hand_in.id} is the id of {by_id[0]}, but {hand_in.name} may be a team with that number"
+        if by_name := self._class.with_name(hand_in.name):
+            return f"nobody on the roster is {hand_in.id}, but {by_name[0]} has the name"
+        if alike := self._labels.resembling(hand_in.name or hand_in.id):
+            return f"it only partly matches {' and '.join(map(str, alike[:3]))}"
+        return f"nobody on the roster is {hand_in.id}"

@@ -33,11 +33,10 @@ def name_keys(name: str) -> list[str]:
     return ["".join(words[start:] + words[:start]) for start in range(len(words))]
 
 
-def full_names_within(text: str) -> list[str]:
-    """The keys of its runs of several words, the longest first."""
-    words = words_of(text)[:_MOST_WORDS]
-    sizes = range(len(words), 1, -1)
-    return ["".join(words[start : start + size]) for size in sizes for start in range(len(words) - size + 1)]
+def is_garbled_form(saved: str, name: str) -> bool:
+    """Whether it is the name as a spreadsheet saves it, with `?` for each letter that its encoding lacks."""
+    pairs = zip(saved, name, strict=False)
+    return len(saved) == len(name) and all(a == b or (a == "?" and not b.isascii()) for a, b in pairs)
 
 
 def letters_of(name: str) -> list[str]:

@@ -4,20 +4,27 @@ import contextlib
 import hashlib
 import itertools
 import os
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
+from ojharness.base.bounded import OverLimit
 from ojharness.base.encodings import to_unix
 from ojharness.classroom.files import Entry
-from ojharness.classroom.work import Work
+from ojharness.classroom.work import Work, within_limits
 from ojharness.model import Problem
 from ojharness.programs.languages import Languages
+
+STARTER_NAME = re.compile(r"(?i)(?:.*[-_])?(?:starter|template|skeleton)(?:[-_](?:code|files|repo))?")
 
 _NEARLY_ALL = 0.75
 _MOST_COMMITS, _MOST_FILES, _MOST_BYTES = 2000, 5000, 1 << 20
 _EARLY_COMMITS = 100
 _CLASSROOM = b"github-classroom"  # The author of the commits that set a repository up.
+
+_Found = TypeVar("_Found")
 
 
 def digest_of(source: bytes) -> str:
@@ -53,7 +60,15 @@ def starter_digests(
 
 
 def _digests_in(entry: Entry, languages: Languages) -> set[str]:
-    return set(map(digest_of, Work(entry.files, languages).sources.values()))
+    return set(_if_within_limits(lambda: map(digest_of, Work(entry.files, languages).sources.values())))
+
+
+def _if_within_limits(read: Callable[[], Iterable[_Found]]) -> list[_Found]:
+    """A repository that is past the limits tells nothing. Its own row says why."""
+    try:
+        return within_limits(lambda: list(read()))
+    except OverLimit:
+        return []
 
 
 def _in_history(repositories: Sequence[Entry], owned: Sequence[set[str]], least: float) -> set[str]:
@@ -61,7 +76,7 @@ def _in_history(repositories: Sequence[Entry], owned: Sequence[set[str]], least:
     by_classroom: set[bytes] = set()
     for entry, digests in zip(repositories, owned, strict=True):
         if entry.place and (entry.place / ".git").is_dir():
-            for tree, is_classrooms in _early_trees(entry.place).items():
+            for tree, is_classrooms in _early_trees(entry.place):
                 holders.setdefault(tree, []).append((entry.place, digests))
                 by_classroom |= {tree} if is_classrooms else set()
     starter: set[str] = set()
@@ -74,19 +89,21 @@ def _in_history(repositories: Sequence[Entry], owned: Sequence[set[str]], least:
     return starter
 
 
-def _early_trees(folder: Path) -> dict[bytes, bool]:
+def _early_trees(folder: Path) -> list[tuple[bytes, bool]]:
     """Each with whether GitHub Classroom made it. Git is not run, since a repository can set it commands."""
     from dulwich.repo import Repo
 
-    with contextlib.suppress(Exception), Repo(str(folder)) as repository:  # A damaged one tells nothing.
-        commits = [step.commit for step in repository.get_walker(max_entries=_MOST_COMMITS)]
+    def read() -> Iterable[tuple[bytes, bool]]:
         trees: dict[bytes, bool] = {}
-        for commit in commits[-_EARLY_COMMITS:]:
-            # Its later commits, such as one for a deadline, hold the student's work.
-            is_setup = commit.author.startswith(_CLASSROOM) and not commit.parents
-            trees[commit.tree] = trees.get(commit.tree, False) or is_setup
-        return trees
-    return {}
+        with contextlib.suppress(Exception), Repo(str(folder)) as repository:  # A damaged one tells nothing.
+            commits = [step.commit for step in repository.get_walker(max_entries=_MOST_COMMITS)]
+            for commit in commits[-_EARLY_COMMITS:]:
+                # Its later commits, such as one for a deadline, hold the student's work.
+                is_setup = commit.author.startswith(_CLASSROOM) and not commit.parents
+                trees[commit.tree] = trees.get(commit.tree, False) or is_setup
+        return trees.items()
+
+    return _if_within_limits(read)
 
 
 def _digests_in_tree(folder: Path, tree: bytes) -> set[str]:
@@ -94,8 +111,13 @@ def _digests_in_tree(folder: Path, tree: bytes) -> set[str]:
     from dulwich.objects import S_ISGITLINK, ObjectID
     from dulwich.repo import Repo
 
-    with contextlib.suppress(Exception), Repo(str(folder)) as repository:
-        listed = itertools.islice(iter_tree_contents(repository.object_store, ObjectID(tree)), _MOST_FILES)
-        blobs = (repository[one.sha].as_raw_string() for one in listed if not S_ISGITLINK(one.mode))
-        return {digest_of(data) for data in blobs if len(data) <= _MOST_BYTES}
-    return set()
+    def read() -> list[str]:
+        with contextlib.suppress(Exception), Repo(str(folder)) as repository:
+            listed = itertools.islice(
+                iter_tree_contents(repository.object_store, ObjectID(tree)), _MOST_FILES
+            )
+            blobs = (repository[one.sha].as_raw_string() for one in listed if not S_ISGITLINK(one.mode))
+            return [digest_of(data) for data in blobs if len(data) <= _MOST_BYTES]
+        return []
+
+    return set(_if_within_limits(read))

@@ -11,15 +11,18 @@ import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from ojharness.base.archives import MAX_CLASS_BYTES, MAX_ENTRIES
+from ojharness.base.bounded import call_bounded
 from ojharness.base.cache import cache_folder, writing_to_cache
+from ojharness.base.text import clip
 from ojharness.base.units import show_bytes
 from ojharness.classroom.files import (
     ARCHIVES,
     DAMAGE,
     OF_ENVIRONMENTS,
+    UNOPENED,
     File,
     files_in_tar,
     files_in_zip,
@@ -34,6 +37,15 @@ from ojharness.programs.source_files import MAX_SOURCE_BYTES
 
 _BUILT_BY_DOTNET = re.compile(r"(?:^|/)obj/.*\.cs$")
 _MOST_NESTING = 3  # Of archives in archives.
+_MOST_DEPTH, _MOST_PATH_CHARS = 64, 2048
+_READING_S, _READING_BYTES = 10, 512 << 20
+
+_Result = TypeVar("_Result")
+
+
+def within_limits(read: Callable[[], _Result]) -> _Result:
+    """Calls a function that reads one student's files. Raises OverLimit if it takes too much."""
+    return call_bounded(read, _READING_S, _READING_BYTES)
 
 
 class Work:
@@ -65,12 +77,16 @@ class Work:
             if posixpath.basename(file.name) == "pyvenv.cfg"
             for folder in OF_ENVIRONMENTS
         )
-        return [
+        own = [
             file
             for file in listed
             if not (any(map(is_passed_over, file.name.split("/"))) or file.name.startswith(environments))
             and not _BUILT_BY_DOTNET.search(file.name)
         ]
+        if deep := next(filter(_is_too_deep, own), None):
+            limits = f"{_MOST_DEPTH} folders, or of {_MOST_PATH_CHARS:,} characters"
+            raise UsageError(f"the path {clip(deep.name, 40)} is past the limit of {limits}")
+        return own
 
     def _add(self, files: list[File], nesting: int) -> None:
         archives = [file for file in files if file.name.lower().endswith(ARCHIVES)]
@@ -99,7 +115,9 @@ class Work:
 
     def _add_other(self, file: File) -> None:
         self.others.append(file.name)
-        if not file.size:
+        if file.name.lower().endswith(UNOPENED):
+            self.troubles.append(f"{file.name} cannot be opened: only zip and tar archives can")
+        elif not file.size:
             try:
                 file.read(0)
             except DAMAGE as error:
@@ -144,6 +162,10 @@ class Work:
             when = archive.is_late, archive.number
             placed = [File(posixpath.join(folder, one.name), one.size, one.open, *when) for one in inner]
             self._add(placed, nesting + 1)
+
+
+def _is_too_deep(file: File) -> bool:
+    return file.name.count("/") > _MOST_DEPTH or len(file.name) > _MOST_PATH_CHARS
 
 
 def _seekable_copy(archive: File, stack: contextlib.ExitStack) -> IO[bytes]:

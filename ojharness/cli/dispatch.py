@@ -7,7 +7,6 @@ import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from ojharness.cli import tell
 from ojharness.cli.invocation import Invocation
 from ojharness.cli.output import check_destinations, deliver
 from ojharness.errors import UsageError
-from ojharness.results import Report, StressResult
+from ojharness.results import Report, RunResult, StressResult
 
 
 def dispatch(arguments: Namespace) -> int:
@@ -84,7 +83,11 @@ def _run(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.run import run
 
     extras = {"resume": given.resume, "debug": given.debug, "against": given.against}
-    judge = partial(run, call.problem(), given.submissions, call.options, **extras, **_selection(given))
+    extras |= _selection(given)
+
+    def judge(**feedback: Any) -> RunResult:
+        return run(call.problem(), given.submissions, call.options, **extras, **feedback)
+
     if given.gradescope is None:
         return judge()
     from ojharness.teaching import with_gradescope

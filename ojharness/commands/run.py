@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ojharness.base.blobs import PathName
 from ojharness.base.text import count_of
 from ojharness.errors import UsageError
+from ojharness.execution.toolchains import MissingToolchain
 from ojharness.grading.failing_lines import locate_crashes, prepare_debugging
 from ojharness.grading.grader import grade
 from ojharness.grading.progress import EVERY_TEST, FIRST_FAILURE, SubmissionProgress
@@ -77,7 +78,7 @@ def run(
         else:
             graded = grade(session, solutions, tests, EVERY_TEST if every_test else FIRST_FAILURE, kept)
         if all(progress.missing_toolchain for progress in graded):
-            raise UsageError(f"{graded[0].source.path}: {graded[0].missing_toolchain}")
+            raise MissingToolchain(f"{graded[0].source.path}: {graded[0].missing_toolchain}")
         if student:
             student.tell(session, graded[0])
         locate_crashes(session, graded)

@@ -8,10 +8,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness.base.blobs import PathName
-from ojharness.classroom.entry_point import Candidate, Programs, find_programs
+from ojharness.classroom.entry_point import Candidate, Programs
 from ojharness.classroom.files import ARCHIVES, Entry, File, entry_at
-from ojharness.classroom.starter_files import drop_problems_own
-from ojharness.classroom.work import Work
+from ojharness.classroom.reading import read_programs
 from ojharness.errors import UsageError
 from ojharness.execution.isolation.view import is_within
 from ojharness.feedback.advisor import Advisor, without_program
@@ -95,8 +94,7 @@ def _programs_in(problem: Problem, paths: list[Path], languages: Languages, lang
             yield from (file._replace(name=prefix + file.name) for file in own)
 
     folder = str(only or paths[0].parent)
-    drop_problems_own(work := Work(files, languages), problem)
-    return find_programs(work, folder, (problem.id, problem.name), languages, dialect)
+    return read_programs(files, folder, problem, languages, dialect)
 
 
 def _without_private_files(source: Source, problem: Problem) -> Source:

@@ -74,18 +74,50 @@ def choose(
     tests: Sequence[Test],
     kept: KeptResults | None,
 ) -> tuple[int, list[str]]:
-    """Which of the candidates to grade, and an account of that choice."""
-    best, why = 0, ""
-    if len(solutions) > 1:
+    """Which of the candidates to grade, and an account of that choice.
+
+    The samples decide first, and then the ranks. Where neither does, all the tests do.
+    """
+
+    def best_on(trial: Sequence[Test], among: list[int]) -> tuple[list[int], float]:
+        rivals = [solutions[at] for at in among]
+        tried = grade(session, rivals, trial, timeouts(1), kept, explain=False, scored=False)
+        passes = [_passes(progress) for progress in tried]
+        return [at for at, own in zip(among, passes, strict=True) if own == max(passes)], max(passes)
+
+    left, why = list(range(len(solutions))), ""
+    if left[1:]:
         samples = [test for test in tests if is_public(test)]
-        trial = samples or sorted(tests, key=lambda test: test.input.size)[:_TRIAL_TESTS]
-        tried = grade(session, solutions, trial, timeouts(1), kept, explain=False, scored=False)
-        passes = [sum(one.verdict == Verdict.AC for _, one in progress.counted()) for progress in tried]
-        best = passes.index(max(passes))
-        if passes.count(max(passes)) == 1:
+        left, passes = best_on(
+            samples or sorted(tests, key=lambda test: test.input.size)[:_TRIAL_TESTS], left
+        )
+        if not left[1:]:
             why = f", which does best on the {'samples' if samples else 'smallest tests'}"
+        elif passes:
+            left = [at for at in left if programs.candidates[at].rank == programs.candidates[left[0]].rank]
+    if left[1:]:
+        left, _ = best_on(tests, left)
+        why = "" if left[1:] else ", which does best on all the tests"
+    best = left[0]
     chosen = programs.candidates[best]
     others = [name for name in programs.rivals if name not in chosen.parts]
     notes = [f"graded {chosen.name}{why}, and not {listed(others)}"] if others else []
     guesses = (note.removeprefix(f"{chosen.source.path}: ") for note in chosen.source.notes)
-    return best, [*notes, *programs.notes, *guesses]
+    return best, [*notes, *programs.unread, *guesses]
+
+
+def _passes(progress: SubmissionProgress) -> float:
+    """How many tests it passed. One that the judge failed on gives way only to one that passed them all."""
+    verdicts = [outcome.verdict for _, outcome in progress.counted()]
+    if Verdict.JE in verdicts or (progress.compiled and progress.compiled.verdict == Verdict.JE):
+        return len(progress.tests) - 0.5
+    return verdicts.count(Verdict.AC)
+
+
+def passed_over(programs: Programs, tests: Sequence[Test], result: SubmissionResult) -> Sequence[str]:
+    """Why the program that was judged may not be the one meant, so that its mark cannot stand."""
+    if result.verdict == Verdict.AC:
+        return ()
+    passed = {test.name for test in result.tests if test.verdict == Verdict.AC}
+    is_plausible = passed and all(test.name in passed for test in tests if is_public(test))
+    return programs.unread if is_plausible else [*programs.unread, *programs.untried]

@@ -35,9 +35,9 @@ class HardTest(NamedTuple):
 
 
 def headcount(result: GradeResult) -> str:
-    counts = Counter(one.status for one in result.students)
-    parts = [f"{counts[one]} {one}" for one in ("graded", "missing", "unreadable") if counts[one]]
-    parts += [f"{counts['no program']} with no program"] * bool(counts["no program"])
+    counts = Counter("no mark" if one.score is None else one.status for one in result.students)
+    parts = [f"{counts[one]} {one}" for one in ("graded", "missing") if counts[one]]
+    parts += [f"{counts[one]} with {one}" for one in ("no program", "no mark") if counts[one]]
     late = sum(one.late for one in result.students)
     return f"{count_of(len(result.students), 'student')}: {', '.join(parts)}" + f"; {late} late" * bool(late)
 

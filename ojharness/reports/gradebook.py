@@ -82,6 +82,8 @@ def describe_column(column: MarkColumn, max_score: float | None) -> str:
         return f"the marks are in a new column, '{column.heading}'; --column names one that the gradebook has"
     if column.points == 0:
         return f"the marks are in the column '{column.heading}', unscaled, since it is worth 0 points"
+    if column.points is None and max_score:
+        return f"the marks are in the column '{column.heading}', out of {max_score:g}: it states no maximum"
     is_scaled = column.points and max_score and column.points != max_score
     return f"the marks are in the column '{column.heading}'" + (
         f", scaled from {max_score:g} to its {column.points:g} points" if is_scaled else ""

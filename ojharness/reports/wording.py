@@ -62,6 +62,8 @@ def first_line(text: str) -> str:
 def outcome_of(student: StudentResult) -> str:
     """For the teacher: the first failure, or why there is no program or no mark."""
     if (submission := student.submission) is None:
+        if student.score is None:
+            return f"no mark: {student.message}"
         return f"{student.status}: {student.message}"
     if errors := judge_errors(submission):
         return f"no mark, since the judge failed: {clip(first_line(errors[0]), 200)}"

@@ -4,6 +4,10 @@ import io
 import zipfile
 from pathlib import Path
 
+from ojharness.classroom.download import open_download
+from ojharness.classroom.matching import match
+from ojharness.classroom.roster import read_roster
+from ojharness.programs.languages import load_languages
 from tests.support import SUM, SUM_OF_POSITIVES, SUM_SPEC, write
 
 MAIN = "from helper import total\ninput()\nprint(total(input().split()))\n"
@@ -110,7 +114,10 @@ def blackboard():
         files[f"{start}.txt"] = (
             f"Name: {first} {last} ({user})\r\nAssignment: Sum\r\n\r\nFiles:\r\n{listing}".encode()
         )
-    rows = [f'"{last}","{first}","{user}","{id}","Needs Grading"' for id, user, first, last in PEOPLE]
+    rows = [
+        f'"{last}","{first}","{user}","{id}","{"Needs Grading" * (id != MAX[0])}"'
+        for id, user, first, last in PEOPLE
+    ]
     return files, ['"Last Name","First Name","Username","Student ID","Sum [Total Pts: 10 Score] |771"', *rows]
 
 
@@ -158,3 +165,13 @@ def download(layout, as_zip=False):
     Path("roster.csv").write_text("\r\n".join(roster) + "\r\n", encoding="utf-8-sig")
     write({"class.zip": zipped(files)} if as_zip else {f"class/{name}": data for name, data in files.items()})
     return "class.zip" if as_zip else "class"
+
+
+def matched(roster=None, *files):
+    """Each student's id with the first thing that they handed in, and why the rest is nobody's."""
+    write({"roster.csv": roster} if roster else {})
+    write({f"class/{name}": SUM for name in files})
+    with open_download(Path("class"), load_languages()) as opened:
+        students, strays = match(opened, read_roster(Path("roster.csv")))
+    owners = [(one.id, one.hand_in and one.hand_in.entries[0]) for one in students]
+    return owners, [reason for _, reason in strays]

@@ -47,6 +47,7 @@ def test_a_zip_reads_as_its_folder_does_whatever_lies_around_the_class(layout, a
         ("platejo_1007_77539_1_2_my file.py", "1007", "platejo", False, "1_2_my file.py"),
         ("late_1007_77539_a.py", "1007", "late", False, "a.py"),
         ("group_b3_1007_77539_a.py", "1007", "group_b3", False, "a.py"),
+        ("team_3_1007_77539_a.py", "1007", "team_3", False, "a.py"),
         ("LATE_anon_x7Gq2_77539_a.py", "x7Gq2", "", True, "a.py"),
         ("doejane1007_question_31_77539_a.py", "1007", "doejane", False, "a.py"),
         ("doe_1007_7_a-0f8fad5b-d9cb-469f-a165-70867728950e.py", "1007", "doe", False, "a.py"),

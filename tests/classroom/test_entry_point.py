@@ -61,10 +61,6 @@ def tarred(name, content):
         ({"a.zip": zipped({"a.py": SUM, "pyvenv.cfg": "", "Lib/main.py": SUM})}, ["a.py"]),
         ({"lab/a.py": SUM, "lab/pyvenv.cfg": "", "lab/bin/main.py": SUM}, ["lab/a.py"]),
         ({"obj/A.java": JAVA.format("A", ""), "obj/Debug/Main.cs": "void Main() {}"}, ["obj/A.java"]),
-        (
-            {"main.cpp": "int main() { cout << 1; }", "lab.cpp": "int main() { cin >> a; }"},
-            ["main.cpp", "lab.cpp"],
-        ),
         ({"main.cpp": "int main() { cin >> b; }", "lab.cpp": "int main() { cin >> a; }"}, ["main.cpp"]),
         ({"Copy of main.py": MAIN, "helper.py": HELPER + "# \ninput"}, ["Copy of main.py"]),
         ({"Copy of a.py": SUM, "a.py": ZERO}, ["a.py"]),
@@ -74,8 +70,8 @@ def tarred(name, content):
         ({"A.java": JAVA.format("A", ""), "ATest.java": JAVA.format("ATest", "new A();")}, ["A.java"]),
     ],
 )
-def test_the_entry_point(files, entries):
-    assert [one.name for one in programs(files).candidates] == entries
+def test_the_entry_point_where_the_samples_do_not_decide(files, entries):
+    assert [one.name for one in programs(files).candidates if one.rank == 0] == entries
 
 
 @pytest.mark.parametrize(
@@ -106,11 +102,11 @@ def test_a_program_has_the_files_that_it_needs_and_no_others(files, names):
     assert set(dict(programs(files).candidates[0].source.files)) == names
 
 
-def test_a_program_that_was_sent_after_main_is_tried_too():
+def test_the_latest_upload_ranks_above_any_name():
     write({"class/d_1_5_main.py": ZERO, "class/d_1_4_early.py": SUM, "class/d_1_9_lab.py": SUM})
     with open_download(Path("class"), languages := load_languages()) as download:
         found = find_programs(Work(download.hand_ins[0].files, languages), "d", ["sum"], languages)
-    assert [one.name for one in found.candidates] == ["main.py", "lab.py"]
+    assert [one.name for one in found.candidates] == ["lab.py", "main.py", "early.py"]
 
 
 def _damaged(data):
@@ -132,8 +128,11 @@ def _with_link():
     ("files", "status", "cause"),
     [
         ({"a.pdf": PDF, "a.py": " \n"}, "no program", "only a.py (empty), a.pdf"),
-        ({"a.pas": "begin end."}, "no program", "Pascal is not among our languages"),
-        ({"a.rar": b"Rar!"}, "no program", "only zip and tar archives"),
+        ({"a.pas": "begin end."}, "unreadable", "Pascal is not among our languages"),
+        ({"a.rar": b"Rar!"}, "unreadable", "only zip and tar archives"),
+        ({"a.7z": b"7z", "a.pdf": PDF}, "unreadable", "only zip and tar archives"),
+        ({"main.py.txt": SUM, "a.ipynb": "{}"}, "unreadable", "main.py.txt is not saved as a source file"),
+        ({"link.html": "", "a.pdf": PDF}, "unreadable", "link.html may hold a program"),
         ({"a.zip": b"PK\3\4"}, "unreadable", "a.zip cannot be opened: it is damaged"),
         ({"a.tgz": tarred("a.py", SUM)[:60]}, "unreadable", "a.tgz cannot be opened: it is damaged"),
         (
@@ -154,10 +153,10 @@ def test_why_there_is_no_program(files, status, cause):
     assert cause in found.message
 
 
-def test_a_damaged_file_beside_a_program_is_only_noted():
+def test_a_damaged_file_beside_a_program_is_reported():
     found = programs({"main.py": SUM, "data.zip": b"PK"})
     assert found.status == "graded"
-    assert "data.zip cannot be opened" in found.notes[0]
+    assert "data.zip cannot be opened" in found.unread[0]
 
 
 def test_no_link_leads_to_another_students_file_and_no_pipe_is_waited_for():

@@ -100,8 +100,8 @@ def test_bad_files_cost_only_their_own_rows():
     students = graded(files, "--feedback", "pages", "--html", "class.html")
     assert {id: (one["status"], one["score"]) for id, one in students.items()} == {
         odd: ("graded", 100),
-        "ann": ("unreadable", 0),
-        "bob": ("unreadable", 0),
+        "ann": ("unreadable", None),
+        "bob": ("unreadable", None),
         "cy": ("graded", 0),
         "dee": ("graded", 0),
     }
@@ -127,6 +127,59 @@ def test_of_several_programs_the_one_for_this_problem_is_graded():
     [student] = graded({"ann/p1.py": ZERO, "ann/p2.py": SUM, "ann/p3.py": ZERO + "#"}).values()
     assert student["score"] == 100
     assert student["notes"] == ["graded p2.py, which does best on the samples, and not p1.py, p3.py"]
+
+
+def test_the_samples_and_the_latest_upload_decide_before_names_do():
+    files = {
+        "ann_1_5_sum_v2.py": ZERO,
+        "ann_1_6_sum.py": SUM,
+        "bob_2_7_main.py": SUM_OF_POSITIVES,
+        "bob_2_8_brute_force.py": SUM,
+        "cy_3_9_old.py": SUM,
+        "cy_3_10_main.py": ZERO,
+        "dee_4_11_main.py": SUM,
+        "dee_4_12_copy.py": SUM_OF_POSITIVES,
+        "eve_5_13_a.zip": zipped({"a.py": SUM_OF_POSITIVES, "b.py": SUM}),
+    }
+    students = graded(files)
+    assert [one["score"] for one in students.values()] == [100, 100, 100, 50, 100]
+    assert students["5"]["notes"] == ["graded b.py, which does best on all the tests, and not a.py"]
+
+
+def test_work_that_was_not_read_leaves_no_mark_and_a_reason_in_the_gradebook():
+    write({"roster.csv": "Name,Grade\nAnn,\nBob,\nCy,\nDee,\nEve Roe,\nFay,\nGus,\n"})
+    files = {
+        "ann/a.rar": b"Rar!",
+        "bob/first.py": SUM_OF_POSITIVES,
+        "bob/final.zip": b"PK",
+        "cy/main.py": SUM,
+        "cy/data.zip": b"PK",
+        "dee/main.pas": "begin end.",
+        "dee/gen.py": ZERO,
+        "Eve Roe/report.pdf": "",
+        "eroe/main.py": SUM,
+        "gus/main.py": SUM_OF_POSITIVES,
+        "gus/plot.m": "",
+    }
+    students = graded(files, "--roster", "roster.csv", "--csv", "marks.csv", "--feedback", "pages")
+    rows = table("marks.csv")[1:]
+    assert [row[1] for row in rows] == ["", "", "100", "", "", "", "50"]
+    reasons = "a.rar", "final.zip", "AC", "Pascal", "eroe may be theirs", "eroe matches nobody", "WA"
+    for row, reason in zip(rows, reasons, strict=True):
+        assert reason in row[2]
+        assert row[2].startswith("no mark: ") == (row[1] == "")
+    for name in ("Ann", "Eve Roe", "Fay"):
+        page = Path(students[name]["feedback"]).read_text()
+        assert "0/100" not in page
+        assert "eroe" not in page
+
+
+def test_blackboards_attempt_that_is_not_in_the_download_gets_no_zero():
+    write(
+        {"roster.csv": "Username,Sum [Total Pts: 10 Score] |7\nann,Needs Grading\nbob,Needs Grading\ncy,\n"}
+    )
+    files = {"Sum_ann_attempt_2026-10-09-14-03-22_a.py": SUM}
+    assert [one["score"] for one in graded(files, "--roster", "roster.csv").values()] == [100, None, 0]
 
 
 def test_projects_compile_as_their_students_laid_them_out():

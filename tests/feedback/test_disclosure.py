@@ -221,7 +221,7 @@ def test_gradescope_takes_a_folder_as_one_students_work():
     write({"submission/main.py": MAIN, "submission/helper.py": HELPER, "submission/scratch.py": ZERO})
     outcome, document = results("submission")
     assert (outcome.code, document["score"]) == (0, 100)
-    assert "graded main.py, and not scratch.py" in document["output"]
+    assert "graded main.py, which does best on the samples, and not scratch.py" in document["output"]
     assert results(*Path("submission").iterdir())[1]["score"] == 100
 
 

@@ -64,6 +64,8 @@ def _files(attempt: _Attempt) -> Iterator[File]:
     """Blackboard respells odd characters in a name. Its receipt has the original on the line above."""
     values = _LABELLED.findall(_receipt_in(attempt))
     originals = dict(zip(values[1:], values, strict=False))
+    if not any(name for _, name in attempt):  # What the student typed is in the receipt.
+        yield from renamed(attempt[0][0], "typed text.txt")
     for entry, name in attempt:
         original = re.split(r"[/\\]", originals.get(entry.name, ""))[-1]
         is_plausible = original.rpartition(".")[2] == name.rpartition(".")[2]

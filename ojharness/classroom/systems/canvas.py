@@ -16,6 +16,7 @@ _FORMS = (
         r"(?P<name>(?:(?!_\d+_).)*?)(?P<late>)_?(?P<id>\d+)"
         r"_question_\d+_(?P<number>\d+)_(?P<file>.+)(?P<typed>)"
     ),
+    re.compile(rf"(?P<name>\D*?(?:team|group)_\d\d?)(?P<late>_LATE)?_(?P<id>\d+){_UPLOAD}"),
     re.compile(rf"(?P<name>.*?)(?P<late>[_-](?i:late))?_(?P<id>\d+){_UPLOAD}"),
 )
 # After the seventh time, Canvas adds a UUID instead of a number.

@@ -6,17 +6,15 @@ from collections.abc import Sequence
 
 from ojharness.classroom.files import Entry
 from ojharness.classroom.hand_in import Found, HandIn, longer_ids, shared_start
-from ojharness.classroom.starter_files import starter_digests
+from ojharness.classroom.starter_files import STARTER_NAME, starter_digests
 from ojharness.classroom.versions import TASK_WORD
 from ojharness.programs.languages import Languages
-
-_STARTER = re.compile(r"(?i)(?:.*[-_])?(?:starter|template|skeleton)(?:[-_](?:code|files|repo))?")
 
 
 def read(entries: Sequence[Entry], download: str, languages: Languages, *, is_told: bool = False) -> Found:
     """`download` is the name of the folder that holds them, which `gh classroom clone` ends in a set way."""
     folders = [entry for entry in entries if entry.is_folder]
-    given = [entry for entry in folders if _STARTER.fullmatch(entry.name)]
+    given = [entry for entry in folders if STARTER_NAME.fullmatch(entry.name)]
     folders = [entry for entry in folders if entry not in given]
     are_cloned = 2 * sum(entry.is_repository for entry in folders) > len(folders)
     start = _assignment(folders, download.removesuffix("submissions"))
@@ -42,6 +40,13 @@ def read(entries: Sequence[Entry], download: str, languages: Languages, *, is_to
         for entry in repositories
     ]
     taken = {entry.name for entry in repositories}
+    hand_ins += [
+        HandIn(
+            id=one.name, label=one.name, entries=(one.name,), files=one.files, is_stray=True, is_aside=True
+        )
+        for one in given
+    ]
+    taken |= {entry.name for entry in given}
     return hand_ins, [entry for entry in entries if entry.name not in taken]
 
 

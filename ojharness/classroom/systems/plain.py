@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ojharness.classroom.files import ARCHIVES, Entry, stem_of
+from ojharness.classroom.files import ARCHIVES, UNOPENED, Entry, is_document, stem_of
 from ojharness.classroom.hand_in import HandIn, files_of
+from ojharness.classroom.starter_files import STARTER_NAME
 from ojharness.classroom.versions import version_of
 from ojharness.programs.languages import OTHER_LANGUAGES, Languages
-
-_UNOPENED = (".rar", ".7z")
 
 
 def read(entries: Sequence[Entry], languages: Languages, *, are_strays: bool = False) -> list[HandIn]:
@@ -46,6 +45,7 @@ def _hand_in(id: str, attempts: list[list[Entry]], *, is_stray: bool) -> HandIn:
     *earlier, latest = attempts
     passed_over = [entry.name for attempt in earlier for entry in attempt]
     first = latest[0]
+    are_documents = all(not is_bundle(one) and is_document(one.name, beside_class=True) for one in latest)
     return HandIn(
         id=id,
         label=first.name if len(latest) == 1 and is_bundle(first) else _name_of(first),
@@ -53,6 +53,7 @@ def _hand_in(id: str, attempts: list[list[Entry]], *, is_stray: bool) -> HandIn:
         files=files_of(latest),
         notes=(f"took {first.name} as the latest attempt, and not {', '.join(passed_over)}",) * bool(earlier),
         is_stray=is_stray,
+        is_aside=are_documents or bool(STARTER_NAME.fullmatch(id)),
     )
 
 
@@ -62,7 +63,7 @@ def _name_of(entry: Entry) -> str:
 
 def is_bundle(entry: Entry) -> bool:
     is_link_to_folder = entry.place is not None and entry.place.is_dir()
-    return entry.is_folder or is_link_to_folder or entry.name.lower().endswith(ARCHIVES + _UNOPENED)
+    return entry.is_folder or is_link_to_folder or entry.name.lower().endswith(ARCHIVES + UNOPENED)
 
 
 def is_source(entry: Entry, languages: Languages) -> bool:

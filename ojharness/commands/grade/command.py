@@ -9,8 +9,11 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from ojharness.base.blobs import PathName
+from ojharness.classroom.class_list import Student
 from ojharness.classroom.download import open_download
-from ojharness.classroom.matching import Student, match
+from ojharness.classroom.hand_in import HandIn
+from ojharness.classroom.mark_column import MarkColumn, awaits_grading
+from ojharness.classroom.matching import match
 from ojharness.classroom.roster import Roster
 from ojharness.commands.grade.marking import Marked, Marker
 from ojharness.errors import JudgeError, MachineFault, UsageError
@@ -31,6 +34,8 @@ from ojharness.session import Options, Session
 
 OnFeedback = Callable[[Student, Feedback], str | None]  # It returns where it has put the feedback.
 
+_WITHOUT_PROGRAM = ("missing", "no program")
+
 
 class GradedClass(NamedTuple):
     """A result, with what the teacher's files need besides."""
@@ -47,6 +52,7 @@ def grade_class(
     *,
     layout: ClassLayout | None = None,
     roster: Roster | None = None,
+    column: MarkColumn | None = None,
     on_feedback: OnFeedback | None = None,
     own_files: Collection[PathName] = (),
     strict: bool = False,
@@ -64,9 +70,14 @@ def grade_class(
     private = tuple(map(os.path.realpath, (*own_files, *filter(None, [against]))))
     ignored = (*private, *map(os.path.realpath, problem.folders))
     with open_download(Path(folder), languages, ignored, layout) as download:
-        students, strays = match(download, roster)
+        students, strays = match(download, roster, (problem.id, problem.name))
         if not students:
             raise UsageError(f"{folder}: no student's work is in it")
+        for student in students:
+            if roster and column and not student.hand_in and awaits_grading(roster, column, student.rows[0]):
+                student.doubt = (
+                    student.doubt or "the gradebook has an attempt of theirs, but the download has not"
+                )
         problem = settle_limits(problem, options)
         problem = replace(problem, folders=(*problem.folders, os.path.abspath(folder), *private))
         with (
@@ -80,7 +91,7 @@ def grade_class(
             account_for_missing_answers(session, tests)
             hand_ins = list(dict.fromkeys(student.hand_in for student in students if student.hand_in))
             by_hand_in = Marker(session, download, tests, kept, languages, dialect).mark(hand_ins)
-            marked = {one: by_hand_in[one.hand_in] if one.hand_in else _absent(one) for one in students}
+            marked = {one: _mark_of(one, by_hand_in) for one in students}
             right = named
             if not named and (on_feedback or groups):
                 right = _accepted_stand_ins(session, list(by_hand_in.values()))
@@ -92,6 +103,10 @@ def grade_class(
             faults = _shared_faults(session, marked, kept, right) if groups else []
             if not hand_ins:
                 session.note(f"nothing in {folder} matches the roster: is it this course's?")
+            elif strays and any(one.doubt and not one.hand_in for one in students):
+                session.note(
+                    "give unmatched work its student's id as its name, or move it away, and grade again"
+                )
             result = GradeResult(
                 problem=problem.id,
                 max_score=full_marks(problem),
@@ -115,14 +130,17 @@ def grade_class(
     return GradedClass(result, [student.rows for student in students], sources)
 
 
-def _absent(student: Student) -> Marked:
-    if student.doubt:
-        message = f"{student.doubt} may be theirs, and was not graded"
-        return Marked(status="missing", message=message, notes=[], score=None)
-    return Marked(status="missing", message="nothing was handed in", notes=[])
+def _mark_of(student: Student, by_hand_in: dict[HandIn, Marked]) -> Marked:
+    """A student without a program gets no 0 while other work may be theirs."""
+    if student.hand_in is None:
+        marked = Marked(status="missing", message="" if student.doubt else "nothing was handed in", notes=[])
+    else:
+        marked = by_hand_in[student.hand_in]
+    return replace(marked, score=None) if student.doubt and marked.status in _WITHOUT_PROGRAM else marked
 
 
 def _result(student: Student, marked: Marked, page: str | None) -> StudentResult:
+    doubt = student.doubt if marked.status in _WITHOUT_PROGRAM else ""
     return StudentResult(
         id=student.id,
         name=student.name,
@@ -130,8 +148,8 @@ def _result(student: Student, marked: Marked, page: str | None) -> StudentResult
         score=marked.score,
         passed=marked.passed,
         status=marked.status,
-        message=marked.message,
-        notes=[*filter(None, [student.guess]), *marked.notes],
+        message="; ".join(filter(None, (marked.message, doubt))),
+        notes=[*student.notes, *marked.notes],
         submission=marked.result,
         feedback=page,
     )
@@ -193,7 +211,7 @@ def _give_feedback(
         elif one.status == "missing":  # The name of a file that may be theirs may be another's.
             feedback = without_program(session.problem, "nothing of yours was found", one.score)
         else:
-            feedback = without_program(session.problem, f"{one.status}: {one.message}")
+            feedback = without_program(session.problem, f"{one.status}: {one.message}", one.score)
         feedback = replace(feedback, student=student.name, late=student.late, notes=one.notes)
         pages[student] = on_feedback(student, feedback)
     return pages

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.classroom.download import Download
-from ojharness.classroom.entry_point import Candidate, find_programs
+from ojharness.classroom.entry_point import Candidate, Programs
 from ojharness.classroom.hand_in import HandIn
-from ojharness.classroom.starter_files import drop_problems_own
-from ojharness.classroom.work import Work
+from ojharness.classroom.reading import read_programs
 from ojharness.execution.head_starts.background import make_shared
 from ojharness.grading.jobs import TestOutcome
 from ojharness.grading.kept_results import KeptResults
-from ojharness.grading.marks import as_solution, choose, judge_for_marks, mark_of, tests_passed
+from ojharness.grading.marks import as_solution, choose, judge_for_marks, mark_of, passed_over, tests_passed
 from ojharness.grading.progress import SubmissionProgress, results_of
 from ojharness.judging.context import WorkerContext
 from ojharness.model import Language, Solution, Source, Test, Verdict
@@ -44,6 +44,14 @@ class Marked(Struct, kw_only=True):
     result: SubmissionResult | None = None
 
 
+class _Chosen(NamedTuple):
+    """The one of a student's programs that is to be judged."""
+
+    programs: Programs
+    candidate: Candidate
+    solution: Solution
+
+
 class Marker:
     """Marks the hand-ins of one download."""
 
@@ -69,22 +77,27 @@ class Marker:
         return marked
 
     def _mark_together(self, session: Session, hand_ins: Sequence[HandIn]) -> Iterator[tuple[HandIn, Marked]]:
-        ready: list[tuple[HandIn, Marked, Candidate, Solution]] = []
+        ready: list[tuple[Marked, _Chosen]] = []
         for hand_in in hand_ins:
             marked, chosen = self._prepare(session, hand_in)
-            ready += [(hand_in, marked, *chosen)] if chosen else []
+            ready += [(marked, chosen)] if chosen else []
             yield hand_in, marked
+        solutions = [chosen.solution for _, chosen in ready]
         if not session.options.scheduler:
-            session.here.call(_make_head_starts, [one[3].source for one in ready])
-        graded = judge_for_marks(session, [one[3] for one in ready], self._tests, self._kept)
+            session.here.call(_make_head_starts, [one.source for one in solutions])
+        graded = judge_for_marks(session, solutions, self._tests, self._kept)
         for progress in graded:
             for index, outcome in progress.outcomes.items():
                 if outcome.evidence:
                     progress.outcomes[index] = replace(outcome, evidence=outcome.evidence.cut_to(KEPT_BYTES))
         results = results_of(session.problem, graded)
-        for (_, marked, candidate, _), progress, result in zip(ready, graded, results, strict=True):
+        for (marked, (programs, candidate, _)), progress, result in zip(ready, graded, results, strict=True):
+            if reasons := passed_over(programs, self._tests, result):
+                passes = f"{tests_passed(self._tests, result)} of the tests"
+                marked.status, marked.score, marked.notes = "unreadable", None, []
+                marked.message = f"{'; '.join(reasons)}; {candidate.name} passes {passes}"
             # What passes is no starter file, however many students have it.
-            if candidate.is_starter and result.verdict != Verdict.AC:
+            elif candidate.is_starter and result.verdict != Verdict.AC:
                 marked.status, marked.message = "no program", "only the starter files, unchanged"
             else:
                 marked.program, marked.progress, marked.result = candidate.name, progress, result
@@ -96,14 +109,17 @@ class Marker:
                     index: _PASSED for index, one in progress.outcomes.items() if one.verdict == Verdict.AC
                 }
 
-    def _prepare(self, session: Session, hand_in: HandIn) -> tuple[Marked, tuple[Candidate, Solution] | None]:
-        problem, languages = session.problem, self._languages
+    def _prepare(self, session: Session, hand_in: HandIn) -> tuple[Marked, _Chosen | None]:
+        problem = session.problem
         session.report("reading", detail=hand_in.label)
-        folder, titles = os.path.join(self._download.path, hand_in.label), (problem.id, problem.name)
-        work = Work(hand_in.files, languages)
-        drop_problems_own(work, problem)
-        programs = find_programs(work, folder, titles, languages, self._dialect, hand_in.starter)
-        marked = Marked(status=programs.status, message=programs.message, notes=list(hand_in.notes))
+        folder = os.path.join(self._download.path, hand_in.label)
+        programs = read_programs(
+            hand_in.files, folder, problem, self._languages, self._dialect, hand_in.starter
+        )
+        score = None if programs.status == "unreadable" else 0.0
+        marked = Marked(
+            status=programs.status, message=programs.message, notes=list(hand_in.notes), score=score
+        )
         if not programs.candidates:
             return marked, None
         solutions = [
@@ -111,7 +127,7 @@ class Marker:
         ]
         chosen, notes = choose(session, programs, solutions, self._tests, self._kept)
         marked.notes += notes
-        return marked, (programs.candidates[chosen], solutions[chosen])
+        return marked, _Chosen(programs, programs.candidates[chosen], solutions[chosen])
 
     def _showing_students(self, done: int, under_way: int, total: int) -> Session:
         """Progress counts the students of the class, and not the tests of a few."""

@@ -43,7 +43,8 @@ def _is_unusual(student: StudentResult) -> bool:
 
 
 def _remarks(student: StudentResult, faults: dict[str, int]) -> list[Styled]:
-    parts: list[Styled] = [(student.status, "yellow")]
+    is_unsure = student.status == "missing" and student.score is None
+    parts: list[Styled] = [("no mark" if is_unsure else student.status, "yellow")]
     if submission := student.submission:
         fault = faults.get(submission.path)
         parts = [badge(submission.verdict), (f" fault {fault}" if fault else "", "dim")]

@@ -1,0 +1,85 @@
+"""Calling a function of ours on a stranger's data, in a forked process with limits on time and memory.
+
+The standard library unpacks some archives without any bound, so no check beforehand can stand in for this.
+"""
+
+import contextlib
+import os
+import pickle
+import resource
+import signal
+import warnings
+from collections.abc import Callable
+from typing import NoReturn, TypeVar
+
+from ojharness.base.units import show_bytes
+from ojharness.errors import JudgeError, UsageError, unexpected
+
+_Result = TypeVar("_Result")
+
+_WAITING_FACTOR = 6  # The wall clock stops only a call that is blocked, or starved by other processes.
+
+
+class OverLimit(UsageError):
+    """A call needed more time or memory than it was given."""
+
+
+def call_bounded(function: Callable[[], _Result], cpu_s: float, memory_bytes: int) -> _Result:
+    """Returns what the function does, which must pickle. Its other effects on memory are lost."""
+    reading, writing = os.pipe()
+    with open(reading, "rb") as pipe:
+        try:
+            with warnings.catch_warnings(action="ignore"):  # Of threads; ours pause for a fork.
+                pid = os.fork()
+            if not pid:
+                pipe.close()
+                _answer(function, writing, cpu_s, memory_bytes)
+        finally:
+            os.close(writing)
+        try:
+            answer = pipe.read()
+        except BaseException:
+            os.kill(pid, signal.SIGKILL)
+            raise
+        finally:
+            code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    if code in (-signal.SIGPROF, -signal.SIGALRM):
+        raise OverLimit(f"it takes longer than the limit of {cpu_s:g} s")
+    if code:
+        raise OverLimit(f"it takes more memory than the limit of {show_bytes(memory_bytes)}")
+    outcome: _Result | JudgeError = pickle.loads(answer)
+    if isinstance(outcome, JudgeError):
+        raise outcome
+    return outcome
+
+
+def _answer(function: Callable[[], object], pipe: int, cpu_s: float, memory_bytes: int) -> NoReturn:
+    """Runs in the child. It leaves with 1 if memory runs out."""
+    code = 1
+    try:
+        _set_limits(cpu_s, memory_bytes)
+        try:
+            outcome = function()
+        except MemoryError:
+            raise
+        except Exception as error:
+            outcome = error if isinstance(error, JudgeError) else unexpected(error)
+        with open(pipe, "wb") as stream:
+            pickle.dump(outcome, stream)
+        code = 0
+    finally:
+        os._exit(code)
+
+
+def _set_limits(cpu_s: float, memory_bytes: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends it.
+    for number in (signal.SIGPROF, signal.SIGALRM):
+        signal.signal(number, signal.SIG_DFL)
+    signal.setitimer(signal.ITIMER_PROF, cpu_s)
+    signal.setitimer(signal.ITIMER_REAL, _WAITING_FACTOR * cpu_s)
+    # Only Linux has this file, and only Linux enforces the limit.
+    with contextlib.suppress(FileNotFoundError), open("/proc/self/statm", "rb") as sizes:
+        most = int(sizes.read().split()[0]) * resource.getpagesize() + memory_bytes
+        soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+        if soft == resource.RLIM_INFINITY or most < soft:
+            resource.setrlimit(resource.RLIMIT_AS, (most, hard))

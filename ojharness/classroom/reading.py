@@ -1,0 +1,32 @@
+"""Finding the programs in one student's files, so that no archive can cost more than that student's row."""
+
+from collections.abc import Callable, Collection, Iterable
+
+from ojharness.base.bounded import OverLimit
+from ojharness.classroom.entry_point import Programs, find_programs
+from ojharness.classroom.files import File
+from ojharness.classroom.starter_files import drop_problems_own
+from ojharness.classroom.work import Work, within_limits
+from ojharness.model import Language, Problem
+from ojharness.programs.languages import Languages
+
+
+def read_programs(
+    files: Callable[[], Iterable[File]],
+    folder: str,
+    problem: Problem,
+    languages: Languages,
+    dialect: Language | None,
+    starter: Collection[str] = (),
+) -> Programs:
+    """`folder` begins each program's path. `starter` has the digests of the files that all were given."""
+
+    def read() -> Programs:
+        work = Work(files, languages)
+        drop_problems_own(work, problem)
+        return find_programs(work, folder, (problem.id, problem.name), languages, dialect, starter)
+
+    try:
+        return within_limits(read)
+    except OverLimit as error:
+        return Programs("unreadable", f"the files cannot be opened: {error}")
