@@ -58,7 +58,9 @@ def _with_checker(problem: Problem, options: Options) -> Problem:
         )
     if problem.checkers or problem.check_function:
         note = f"the flags replace the checker of {problem.id}, which may know other right answers"
-        problem = replace(problem, checkers=(), check_function=None, notes=(*problem.notes, note))
+        problem = replace(
+            problem, checkers=(), check_function=None, vets_checker=False, notes=(*problem.notes, note)
+        )
     tests = tuple(replace(test, checker="", checker_args=()) for test in problem.tests)
     name = "" if options.checker is None else os.fspath(options.checker)
     if options.checker is None or name in MODES:
@@ -74,6 +76,7 @@ def _with_checker(problem: Problem, options: Options) -> Problem:
     if not os.path.exists(file if is_function else name):
         advice = did_you_mean(name, MODES).partition("; expected")[0] or "; pass a checker's source file"
         raise UsageError(f"--checker {name}: no such file{advice}")
+    problem = replace(problem, vets_checker=True)
     if is_function:
         return replace(problem, tests=tests, check_function=load_hook(Path(file), function))
     source = load_source(Path(name), load_languages(problem.own_setup), trusted=True)
@@ -103,4 +106,4 @@ def _with_files(problem: Problem, reads: str | None, writes: str | None) -> Prob
             names[at] = "" if name == stream else name
     if names[0] and names[0] == names[1]:
         raise UsageError(f"the input and the output cannot both be {names[0]}")
-    return replace(problem, io_files=(names[0], names[1]))
+    return replace(problem, io_files=(names[0], names[1]), io_files_are_optional=False)

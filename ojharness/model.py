@@ -175,6 +175,7 @@ class Helper(Struct, frozen=True):
     source: Source
     protocol: Literal["testlib", "kattis", "cms"]  # Only a checker has CMS's.
     name: str = ""  # What a package calls it, where arguments are given by name.
+    is_on_request: bool = False  # A validator that runs only on the tests that give it arguments by name.
 
 
 class Test(Struct, frozen=True):
@@ -285,6 +286,13 @@ class Script(Struct, frozen=True):
     tidies: bool = False  # Whether an input that is refused gets a second chance without its stray spaces.
 
 
+class UnreadSetting(Struct, frozen=True):
+    """A limit or a checker that lies with some tests and was not read. Nothing is judged without `flags`."""
+
+    cause: str
+    flags: tuple[str, ...]
+
+
 class TimeInference(Struct, frozen=True):
     """How a package without a time limit derives one from its own solutions."""
 
@@ -305,6 +313,7 @@ class Problem(Struct, frozen=True):
     limits: Limits = Limits()
     helper_limits: Limits = Limits(30.0, 2048 * MIB, 64 * MIB)
     time_inference: TimeInference | None = None
+    unread_settings: tuple[UnreadSetting, ...] = ()
 
     input: Contract | None = None  # Only where it has a layout.
     subtasks: tuple[Subtask, ...] = ()
@@ -318,6 +327,7 @@ class Problem(Struct, frozen=True):
     checkers: tuple[Helper, ...] = ()  # All must accept.
     check_function: Hook | None = None
     interactor: Helper | None = None
+    vets_checker: bool = False  # Whether its checker or interactor must reject nonsense before an AC counts.
     # Polygon's: how a second run of the program meets what the interactor wrote down in the first.
     second_run: Literal["", "batch", "interactive"] = ""
     passes: int = 1  # How often a checker or an interactor may have the program run on one test.
@@ -328,6 +338,7 @@ class Problem(Struct, frozen=True):
     counts_stderr: bool = False  # Whether the output limit covers it.
     forbids_writing: bool = False
     io_files: tuple[str, str] = ("", "")  # Files that stand for standard input and output.
+    io_files_are_optional: bool = False  # Whether a program may print instead, or spell them in another case.
 
     tests: tuple[Test, ...] = ()
     test_faults: tuple[str, ...] = ()  # They stop whatever uses the tests, and nothing else.

@@ -10,7 +10,7 @@ from ojharness.base.boundary import require_inside
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.formats.companion import MAX_TASK_BYTES, read_task
-from ojharness.model import MIB, Problem, Test
+from ojharness.model import MIB, Problem, Test, UnreadSetting
 
 FOLDER, ENDING = ".cph", ".prob"
 
@@ -50,10 +50,10 @@ def load_cph(path: Path) -> Problem:
         raise UsageError(f"{path}: {error}") from None
     if task.interactive:
         raise UsageError(f"{path}: the problem is interactive, so it needs a spec that names an interactor")
+    unread = []
     if task.custom_checker_path:
-        notes.append(
-            f"ignored the checker {task.custom_checker_path}, which {path} names: pass it as --checker"
-        )
+        cause = f"{path} names the checker {task.custom_checker_path}, which we do not run: name it in a spec"
+        unread.append(UnreadSetting(cause, ("--checker",)))
     # The editor starts each test with empty boxes, so an empty answer is one that was never typed.
     tests = [
         Test(
@@ -74,6 +74,7 @@ def load_cph(path: Path) -> Problem:
         tests=tuple(tests),
         folders=(str(path.parent.resolve()),),
         notes=tuple(notes),
+        unread_settings=tuple(unread),
     )
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from ojharness.base.blobs import Blob, start_of
@@ -11,11 +12,12 @@ from ojharness.errors import UsageError
 from ojharness.model import Test
 from ojharness.programs.source_files import MAX_LINKED_FILES, is_litter
 
-_INPUT_WORDS = ("in", "input", "inputs")
-_WORDS = "input|in|output|out|answer|ans|expected"
+_INPUT_WORDS = ("in", "inp", "input", "inputs")
+_WORDS = "input|inp|in|output|out|answer|ans|expected"
 _ENDING = re.compile(rf"(?i)\.({_WORDS})(?:\.txt)?$")  # 01.in
 _WORD = re.compile(rf"(?i)(?<![a-z])({_WORDS})(?![a-z])")  # input1.txt, a.in.1, sample_output_1.txt
 _FOLDER = re.compile(rf"(?i)({_WORDS})s?")  # input/1.txt
+_RARE_ANSWERS = ("ok", "sol", "res", "exp")
 _DATA_FILE = re.compile(r"(?i)[^.]*|.*\.(txt|dat|[0-9][0-9_-]*[a-z]?|(in|out)[0-9]+)")
 
 
@@ -104,6 +106,8 @@ def _classify(name: str, names: dict[str, None]) -> tuple[str, str, bool] | None
         return f"{place}/{file[:-2]}.*", "ans", True
     if name + ".a" in names or name + ".A" in names:
         return f"{place}/{file}.*", "in", True
+    if paired := _by_its_partner(name, names):
+        return f"{place}/{file.rpartition('.')[0]}.*", paired, True
     if not _DATA_FILE.fullmatch(file):
         return None
     if matches := list(_WORD.finditer(file)):
@@ -111,6 +115,27 @@ def _classify(name: str, names: dict[str, None]) -> tuple[str, str, bool] | None
         numbered = last.start() == 0 and any(map(str.isdigit, file))
         return f"{place}/{file[: last.start()]}*{file[last.end() :]}".lower(), last[1].lower(), numbered
     return (f"{place}/{file}", marked[-1], False) if marked else None
+
+
+def _by_its_partner(name: str, names: dict[str, None]) -> str | None:
+    """The word for a file whose ending marks a test only beside the other half, as `1.ok` beside `1.in`."""
+    stem, _, ending = name.rpartition(".")
+
+    def has(*endings: str) -> bool:
+        return any(f"{stem}.{spelled}" in names for one in endings for spelled in (one, one.upper()))
+
+    if ending.lower() in _RARE_ANSWERS and has("in", "inp", "dat") and not has("ans", "out"):
+        return "out"
+    if ending.lower() == "dat" and has("ans", "out", *_RARE_ANSWERS) and not has("in", "inp"):
+        return "in"
+    return None
+
+
+def themis_files(tests: Sequence[Test]) -> tuple[str, str]:
+    """The files that programs may use, where each test is a folder with the same two, as for Themis."""
+    pairs = {(Path(test.input.name).name, Path(test.answer.name).name) for test in tests if test.answer}
+    reads, writes = pairs.pop() if len(pairs) == 1 else ("", "")
+    return (reads, writes) if reads.lower().endswith(".inp") else ("", "")
 
 
 def _is_executable(path: Path) -> bool:

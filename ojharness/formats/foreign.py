@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ojharness.base.blobs import start_of
@@ -10,15 +10,26 @@ from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.formats.domjudge import INI
 from ojharness.formats.remarks import Remarks
+from ojharness.model import UnreadSetting
 
 CMS_NAMES = ("task.yaml", "task.yaml.orig")
 _CMS_KEYS = "time_limit|timeout|n_input|infile|memory_limit|memlimit|nome_breve|output_only|token_mode"
+_HYDRO_KEYS = (
+    "time|memory|subtasks|cases|checker|checker_type|interactor|filename|langs|(?:user|judge)_extra_files"
+    r"|type(?=: *.?(?:interactive|submit_answer|objective|communication|remote_judge))"
+)
 # Each file with its judge, and keys of which it must hold one: a name such as config.json proves nothing.
 _SETTINGS_FILES = {
     "task.toml": ("task-maker", _CMS_KEYS),
-    "init.yml": ("DMOJ", "test_cases|archive|checker|interactive|custom_judge"),
-    "config.yaml": ("Hydro", "subtasks|cases|checker|checker_type|interactor|filename|memory"),
-    "config.yml": ("Luogu or Sinol", "timeLimit|subtaskId|time_limits?|memory_limits?|sinol_task_id"),
+    "init.yml": (
+        "DMOJ",
+        "test_cases|archive|checker|interactive|custom_judge|points|generator|signature_grader|time_limit",
+    ),
+    "config.yaml": ("Hydro", _HYDRO_KEYS),
+    "config.yml": (
+        "Luogu, Sinol or Hydro",
+        f"timeLimit|memoryLimit|subtaskId|score|time_limits?|memory_limits?|sinol_task_id|{_HYDRO_KEYS}",
+    ),
     "config.json": ("another judge", "time_?limit|test_?cases|subtasks|checker|spj"),
     **dict.fromkeys(("conf.json", "conf.yaml"), ("tuack", "time limit|memory limit")),
     "data.yml": ("SYZOJ", "subtasks|inputFile|specialJudge"),
@@ -30,14 +41,21 @@ _SETTINGS_FILES = {
     "subtasks.json": ("TPS", "subtasks"),
 }
 _SETTINGS_ENDINGS = (".yaml", ".yml", ".json", ".toml", ".conf", ".cfg", ".ini")
-_ANY_JUDGES_KEYS = (
-    r"(?:time|memory)[ _-]?limit|test_?cases|subtasks|checker|interactor|spj|\w*validator_(?:flags|args)"
-)
+_KEYS_BY_FLAG = {
+    "--time-limit": r"time[ _-]?limit(?:[ _-]?(?:ms|s|millis|sec|seconds))?|timeout_ms|limits",
+    "--memory-limit": r"memory[ _-]?limit(?:[ _-]?[km]i?b)?",
+    "--checker": r"checker|interactor|(?:output_)?validator_(?:flags|args)",
+}
+# Each file with its judge, and how it begins.
+_LIMITS_FILES = {
+    "settings.cfg": ("Themis", rb"x[\x01\x5e\x9c\xda]|(?s:.*)TimeLimit"),  # Compressed XML.
+    "config.ini": ("Vijos", rb"\D{0,3}\d+\s+[^|\n]+\|[^|\n]+\|"),
+}
 _CHECKER = re.compile(
     r"(?i)(check(er)?|chk|spj|cor|interactor|grader|manager|output_validators?)(\.(?!in$|out$|ans$|txt$)\w+)?"
 )
 _READ = ("contract.yaml", "languages.yaml", INI)
-_OUR_REPORT = rb'(?s)\{.*"format": ?1,.*"isolation"'
+_OUR_REPORT = rb'(?s)\{.*"format": ?1,.*"(?:isolation|problem)"'
 _SNIFFED_BYTES = 1 << 16
 
 
@@ -59,6 +77,13 @@ def foreign_settings(paths: Iterable[Path]) -> Path | None:
     return next((path for path in known if _has_key(path, _SETTINGS_FILES[path.name.lower()][1])), None)
 
 
+def settings_for(tests: Path) -> Path | None:
+    """Another judge's settings beside a folder that has the usual name of its tests."""
+    if tests.name.lower() not in ("data", "testdata", "tests", "testcases", "test_cases"):
+        return None
+    return foreign_settings(tests.parent / name for name in _names_in(tests.parent))
+
+
 def refuse_if_foreign(folder: Path) -> None:
     if path := foreign_settings(
         folder / name for name in _names_in(folder) if name.lower() in _SETTINGS_FILES
@@ -70,19 +95,38 @@ def refuse_if_foreign(folder: Path) -> None:
         )
 
 
-def remark_on_plain_folder(folder: Path, remarks: Remarks) -> None:
-    """Files that may be meant to change a verdict. Contestants keep such files too, so this is no refusal."""
-    for name in _names_in(folder):
-        if _CHECKER.fullmatch(name):
-            remarks.ignore(folder / name, "a folder of tests is judged by tokens; a spec can name a checker")
-        elif (
-            name.lower().endswith(_SETTINGS_ENDINGS)
-            and name not in _READ
-            and _has_key(folder / name, _ANY_JUDGES_KEYS)
-        ):
-            remarks.ignore(
-                folder / name, "a folder of tests has no settings; name a spec as the problem instead"
+def unread_settings_in(folder: Path, remarks: Remarks) -> Iterator[UnreadSetting]:
+    """The checkers and limits that lie among plain tests. What only looks like one gets a note."""
+    for path in (folder / name for name in _names_in(folder)):
+        name = path.name.lower()
+        if _CHECKER.fullmatch(name) and _judges_outputs(path):
+            yield UnreadSetting(
+                f"{path} looks like the judge of these tests: name it in a spec", ("--checker",)
             )
+        elif _CHECKER.fullmatch(name):
+            remarks.ignore(path, "a folder of tests is judged by tokens; a spec can name a checker")
+        elif name in _LIMITS_FILES and re.match(_LIMITS_FILES[name][1], start_of(path, _SNIFFED_BYTES)):
+            cause = (
+                f"{path} has {_LIMITS_FILES[name][0]}'s limits, which we do not read: state them in a spec"
+            )
+            yield UnreadSetting(cause, ("--time-limit",))
+        elif name.endswith(_SETTINGS_ENDINGS) and path.name not in _READ:
+            if flags := tuple(flag for flag, keys in _KEYS_BY_FLAG.items() if _has_key(path, keys)):
+                cause = f"{path} has settings, and a folder of tests has none: name a spec as the problem"
+                yield UnreadSetting(cause, flags)
+            elif _has_key(path, "test_?cases|subtasks"):
+                remarks.ignore(path, "a folder of tests has no settings; name a spec as the problem instead")
+
+
+def _judges_outputs(path: Path) -> bool:
+    """Whether it is a checker or an interactor, and not a contestant's script that runs a solution."""
+    if path.is_dir():
+        return path.name.lower() not in ("grader", "manager") and bool(_names_in(path))
+    text = start_of(path, _SNIFFED_BYTES)
+    if text.startswith((b"\x7fELF", b"MZ")) or b"testlib" in text:
+        return True
+    runs_programs = re.search(rb"subprocess|system *\(|popen|\A#![^\n]*sh\b", text)
+    return not runs_programs and bool(re.search(rb"argv|args *\[|(?m:^def check)", text))
 
 
 def _names_in(folder: Path) -> list[str]:

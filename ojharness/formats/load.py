@@ -14,8 +14,7 @@ from ojharness.base.encodings import to_unix
 from ojharness.base.text import natural_key
 from ojharness.base.yamlnodes import MAX_BYTES
 from ojharness.errors import UsageError, did_you_mean
-from ojharness.formats import domjudge, foreign
-from ojharness.formats.folder import find_tests
+from ojharness.formats import foreign
 from ojharness.formats.native.reader import (
     CREDITS,
     KEYS,
@@ -27,8 +26,8 @@ from ojharness.formats.native.reader import (
     read_spec,
 )
 from ojharness.formats.package_paths import distinct_files
-from ojharness.formats.remarks import Remarks
-from ojharness.model import Group, Limits, Problem
+from ojharness.formats.plain import as_part_of, load_plain
+from ojharness.model import Group, Problem
 from ojharness.programs.languages import Languages, find_workspace, load_languages
 from ojharness.programs.source_files import is_litter
 
@@ -102,12 +101,23 @@ def load_problem(
             hint = did_you_mean(str(given), known) if os.sep not in str(given) else ""
             raise UsageError(f"{given}: no such problem, file or folder{hint}")
         problem = _with_suspicions(_load_path(_short(path), languages))
+        if problem.kind == "folder" and path.is_dir() and (above := _problem_above(path, languages)):
+            problem = as_part_of(problem, _short(path), *above)
         if problem.kind == "folder" and (path.name == ".cph" or os.path.isdir(path / ".cph")):
             with reading_within(around(path)):
                 problem = _with_editors_tests(problem, path, Path(submission) if submission else None)
     except OSError as error:
         raise UsageError(f"{error.filename or given}: cannot read it: {error.strerror}") from None
     return add_contract(problem, Path(contract), trusted=True) if contract else problem
+
+
+def _problem_above(folder: Path, languages: Languages) -> tuple[Path, Problem] | None:
+    """The problem that a plain folder lies in, with its own folder."""
+    home = next((above for above in folder.resolve().parents[:4] if _holds_a_problem(above)), None)
+    try:
+        return (_short(home), _load_folder(_short(home), languages)) if home else None
+    except UsageError:
+        return None
 
 
 def _with_editors_tests(plain: Problem, folder: Path, submission: Path | None) -> Problem:
@@ -200,11 +210,7 @@ def _load_folder(folder: Path, languages: Languages, *, is_yaml: bool = False) -
             problem = _load_package(folder, polygon, spec, languages)
             contract = folder / "contract.yaml"
             return add_contract(problem, contract, trusted=False) if contract.is_file() else problem
-    problem = _load_native(spec, languages)
-    unread = [folder / name for name in (domjudge.INI, ".timelimit") if (folder / name).exists()]
-    return replace(
-        problem, notes=(*problem.notes, *(f"ignored {path}: {spec} sets the limits" for path in unread))
-    )
+    return _load_native(spec, languages)
 
 
 def _load_package(folder: Path, polygon: Path | None, spec: Path | None, languages: Languages) -> Problem:
@@ -264,30 +270,12 @@ def _load_native(spec: Path, languages: Languages) -> Problem:
 
 
 def _load_plain(folder: Path) -> Problem:
-    real, remarks = folder.resolve(), Remarks()
     foreign.refuse_if_foreign(folder)
     for inner in (inner for inner in _subfolders(folder) if not is_litter(inner.name)):
         foreign.refuse_if_foreign(inner)
         if _holds_a_problem(inner):
             raise UsageError(f"{folder}: this folder holds problems; name one, such as {inner}")
-    foreign.remark_on_plain_folder(folder, remarks)
-    if package := next((above for above in real.parents[:4] if _holds_a_problem(above)), None):
-        remarks.notes.append(
-            f"{folder} is judged as plain tests, without the limits and checker of {_short(package)}"
-        )
-    ini = domjudge.read_ini(folder, remarks, has_checker=False)
-    tests, notes, faults = find_tests(folder)
-    remarks.notes += notes
-    return Problem(
-        real.name,
-        real.name,
-        "folder",
-        limits=Limits(domjudge.time_limit(ini) or Limits().time_s),
-        tests=tuple(tests),
-        test_faults=tuple(faults),
-        folders=(str(real),),
-        **remarks.of_problem(),
-    )
+    return load_plain(folder)
 
 
 def _holds_a_problem(folder: Path) -> bool:

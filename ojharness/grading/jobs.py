@@ -20,6 +20,7 @@ from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import Source, Test, Verdict
+from ojharness.programs.legacy_text import guessed_encoding_doubt
 
 JOB_S = 0.5  # A job hands back what it has after this long, so that progress shows and work is shared.
 SHOWN_OUTPUT = 4096
@@ -72,6 +73,8 @@ def compile_source(context: WorkerContext, source: Source) -> CompileOutcome:
     except CompileError as error:
         from ojharness.judging.hints.of_builds import compile_hint
 
+        if not str(error).isascii() and (doubt := guessed_encoding_doubt(source)):  # It quotes such text.
+            return CompileOutcome("", Verdict.JE, f"{doubt}\n{error}")
         return CompileOutcome("", Verdict.CE, str(error), compile_hint(source, str(error)))
     except (MissingToolchain, JudgeFault) as error:
         return CompileOutcome("", Verdict.JE, str(error), missing=isinstance(error, MissingToolchain))

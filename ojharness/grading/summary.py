@@ -5,9 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ojharness.errors import UsageError
 from ojharness.grading.progress import SubmissionProgress, results_of
 from ojharness.judging.problem_types import type_of
-from ojharness.model import Test
+from ojharness.model import Test, Verdict
+from ojharness.programs.legacy_text import guessed_encoding_doubt, kept_bytes_doubt
 from ojharness.session import Session
 
 
@@ -27,6 +29,21 @@ def summary(session: Session, tests: Sequence[Test], graded: Sequence[Submission
         "max_score": problem.scoring.points if problem.scoring else None,
         "notes": session.notes,
     }
+
+
+def require_a_known_encoding(graded: Sequence[SubmissionProgress]) -> None:
+    """Refuse the command if its encoding has kept every program from getting a verdict."""
+    causes = []
+    for progress in graded:
+        evidence = progress.evidence()
+        if evidence is None or evidence.verdict != Verdict.JE:
+            return
+        doubt = guessed_encoding_doubt(progress.source) or kept_bytes_doubt(progress.source)
+        if not (doubt and evidence.message.startswith(doubt)):
+            return
+        causes.append(evidence.message)
+    if causes:
+        raise UsageError(causes[0])
 
 
 def drop_unrunnable(session: Session, graded: Sequence[SubmissionProgress]) -> list[SubmissionProgress]:

@@ -29,6 +29,7 @@ _ROUND_LIMITS = (0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 60)
 
 def settle_limits(problem: Problem, options: Options) -> Problem:
     """The problem under the user's limits, and with a time limit even if its package states none."""
+    _require_stated(problem, options)
     problem = with_limits(problem, options)
     if (rule := problem.time_inference) is None:
         return problem
@@ -41,6 +42,18 @@ def settle_limits(problem: Problem, options: Options) -> Problem:
     )
     limits = replace(problem.limits, time_s=seconds)
     return replace(problem, limits=limits, time_inference=None, notes=(*problem.notes, note))
+
+
+def _require_stated(problem: Problem, options: Options) -> None:
+    """Refuse to judge under our defaults where the problem has settings of its own that we did not read."""
+    stated = {
+        "--time-limit": options.time_limit is not None,
+        "--memory-limit": options.memory_limit is not None,
+        "--checker": options.checker is not None or options.tolerance is not None or options.ignore_case,
+    }
+    for unread in problem.unread_settings:
+        if missing := [flag for flag in unread.flags if not stated[flag]]:
+            raise UsageError(f"{unread.cause}, or pass {' and '.join(missing)}")
 
 
 def _slowest_right_time(problem: Problem, options: Options, negligible_s: float) -> float:

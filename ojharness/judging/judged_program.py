@@ -10,6 +10,7 @@ from ojharness.judging.context import WorkerContext
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.problem_types.problem_type import require_room
 from ojharness.judging.testdata import answer_of, input_of
+from ojharness.judging.vetting import vetted
 from ojharness.model import Limits, Source, Test
 
 
@@ -43,7 +44,14 @@ class JudgedProgram:
 
     def judge_meanwhile(self, test: Test, data: bytes, solve: Callable[[], Output | None]) -> Attempt:
         """As `judge`, with the answer worked out while the program runs."""
-        return self.problem_type.judge(self.context, self.runner, test, data, solve)
+        return self._vetted(self.problem_type.judge(self.context, self.runner, test, data, solve))
+
+    def check(self, attempt: Attempt) -> Attempt:
+        """The last word on an attempt that has finished."""
+        return self._vetted(self.problem_type.check(self.context, attempt))
+
+    def _vetted(self, attempt: Attempt) -> Attempt:
+        return vetted(self.context, self.problem_type, self.source, attempt)
 
     def judge_each(self, tests: Sequence[Test]) -> Generator[Attempt, None, None]:
         """Stored tests in order. While one runs, the next is read, and the last may be checked."""
@@ -60,7 +68,7 @@ class JudgedProgram:
                     attempt = problem_type.finish(self.context, runner, test, data, answer)
                     if is_started := following is not None and problem_type.checks_beside_next_run:
                         problem_type.start(runner, following, next_data)
-                    attempt = problem_type.check(self.context, attempt)
+                    attempt = self.check(attempt)
                 except JudgeFault as fault:
                     attempt, is_started = Attempt.of_fault(test, data, answer, fault), False
                     next_data = input_of(problem, following) if following else b""

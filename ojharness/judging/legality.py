@@ -41,6 +41,9 @@ class ValidatorCall(Struct, frozen=True):
     args: tuple[str, ...] = ()  # The submission's own, which follow the flags.
     files: Files = ()
 
+    def asks(self, validator: Helper) -> bool:
+        return not validator.is_on_request or validator.name in dict(self.flags)
+
     def arguments(self, validator: Helper) -> tuple[str, ...]:
         flags = dict(self.flags)
         return flags.get(validator.name, flags.get("", ())) + self.args
@@ -169,6 +172,7 @@ class Legality(Struct, frozen=True):
             answers = (
                 run_validator(context, one, group.arguments(one), group.files, data, hasty)
                 for one in validators
+                if group.asks(one)
             )
             if (refusal := next(filter(None, answers), None)) is None:
                 return None

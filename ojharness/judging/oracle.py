@@ -11,6 +11,7 @@ from ojharness.judging.context import WorkerContext
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.rulings import rule_on_ending
 from ojharness.model import Limits, Source, Test, Verdict
+from ojharness.programs.legacy_text import guessed_encoding_doubt
 
 _HASTY_S = 0.5
 _TINY_S, _TINY_FACTOR = 0.2, 4
@@ -40,6 +41,7 @@ class Oracle:
         self.runner = context.helper(source, "reference", allowed)
         self._tiny_times: dict[str, float] = context.memo.setdefault("times on tiny files", {})
         hasty_s = _HASTY_S if brute else max(limits.time_s, 1.0)
+        self._encoding_doubt = guessed_encoding_doubt(source)
         self.latest_s = 0.0  # What its last answer took.
         self._hasty_caps = replace(self.runner.caps, cpu_s=hasty_s + source.language.extra_time)
 
@@ -59,6 +61,8 @@ class Oracle:
             raise MachineFault(f"{full}, which may have spoiled the answer of {self.source.path}")
         ending = rule_on_ending(stats, self.runner.limits, self.source.language)
         if ending is None:
+            if self._encoding_doubt and not all(chunk.isascii() for chunk in (data, *output.chunks())):
+                raise JudgeFault(f"{self.source.path} cannot give the answers: {self._encoding_doubt}")
             self.latest_s = stats.own_s
             if is_tiny:
                 self._tiny_times[self.source.path] = max(stats.cpu_s, usual or 0)

@@ -42,15 +42,17 @@ def test_a_contestants_own_files_do_not_make_a_folder_foreign():
 
 
 @pytest.mark.parametrize("name", ["checker.cpp", "spj.cc", "meta.toml"])
-def test_a_checker_or_settings_among_plain_tests_are_named(name):
+def test_what_only_looks_like_a_checker_or_settings_gets_a_note(name):
     additions(1)
-    write({f"t/{name}": "time_limit = 5\n", "s.py": ADD})
+    write({f"t/{name}": "subtasks = 5\n", "s.py": ADD})
     assert f"ignored t/{name}" in judge("run", "t", "s.py").err
 
 
 def test_a_packages_own_test_folder_is_pointed_out():
     additions(1, "p/data/secret")
-    assert "without the limits and checker of p" in load_problem("p/data/secret").notes[0]
+    additions(1, "p/mine")
+    assert "holds tests of p" in load_problem("p/data/secret").unread_settings[0].cause
+    assert "without the limits and checker of p" in load_problem("p/mine").notes[0]
 
 
 @pytest.mark.parametrize(
@@ -103,4 +105,4 @@ def test_a_zip_may_hold_other_files_beside_its_one_package():
 def test_a_groups_flags_among_plain_tests_are_named():
     additions(1)
     write({"t/testdata.yaml": "output_validator_flags: float_tolerance 1e-6\n"})
-    assert "ignored t/testdata.yaml" in load_problem("t").notes[0]
+    assert "t/testdata.yaml has settings" in load_problem("t").unread_settings[0].cause

@@ -88,6 +88,7 @@ def _complaint(progress: SubmissionProgress, result: SubmissionResult, best: Bes
 
 def _verify(problem: Problem, options: Options, mutants: bool, save: bool) -> tuple[ProblemCheck, str]:
     findings, check = Findings(), ProblemCheck(problem=problem.id, findings=[])
+    problem = replace(problem, vets_checker=False)  # `audit_checker` does, and makes it a finding.
     problem = settle_limits(problem, options) if problem.tests else problem
     with Session(problem, options, generates=True) as session:
         inputs = InputSummary()

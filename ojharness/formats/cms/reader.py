@@ -22,7 +22,7 @@ _FOLDERS = ("input", "output", "gen", "sol", "check", "cor", "statement", "testo
 
 def load_cms(folder: Path, paths: Sequence[Path], languages: Languages) -> Problem:
     remarks, programs = Remarks(), TaskPrograms(folder, languages)
-    recipe = Recipe(folder, remarks)
+    recipe = Recipe(folder)
     settings = Settings(paths, recipe.path is not None, remarks)
     _require_batch(settings, programs)
     if recipe.path is None and not any_case(folder, "input").is_dir():

@@ -8,13 +8,13 @@ from pathlib import Path
 from ojharness.base.blobs import Blob
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.formats.cms.programs import TaskPrograms
-from ojharness.formats.cms.recipe import DEFAULT, MAX_TESTS, PlannedInput, Recipe
+from ojharness.formats.cms.recipe import MAX_TESTS, PlannedInput, PlannedSubtask, Recipe, default_of
 from ojharness.formats.cms.score_types import Part, codename, is_stated
 from ojharness.formats.cms.settings import Settings
 from ojharness.formats.package_paths import any_case, path_inside
 from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import entries_of
-from ojharness.model import Helper, ScriptLine, Source, Test
+from ojharness.model import Helper, ScriptLine, Source, Test, ValidatorArgs
 from ojharness.programs.sources import UnknownLanguage, if_installed
 
 # A validator expects the name of a file, and is given the input as any other of ours is.
@@ -47,25 +47,36 @@ class SuiteReader:
             Test(
                 codename(number),
                 *self._files(number),
-                validator_args=(("", self._validator_args(*homes.get(number, (0, "")))),),
+                validator_args=self._validator_args(*homes.get(number, (0, ""))),
                 is_sample=number in samples,
             )
             for number in range(self.count)
         ]
 
     def validators(self) -> tuple[Helper, ...]:
-        try:
-            if self._recipe.names_programs:
-                declared = self._recipe.validators.get(DEFAULT)
-                source = self._programs.helper(declared[0]) if declared else None
-            else:
-                source = self._programs.find("validator", "gen/validator", "gen/valida")
-            if source and any(re.search(rb"TM_(SUBTASK|TESTCASE)", blob.read()) for _, blob in source.files):
-                raise UnknownLanguage(f"{source.path}: it needs the variables that task-maker sets")
-            return (Helper(if_installed(source), "testlib"),) if source else ()
-        except UnknownLanguage as error:
-            self._remarks.notes.append(f"skipped the validator {error}")
-            return ()
+        """In cases.gen each subtask has one, which is the default one unless it names another."""
+        names = dict.fromkeys(map(self._validator_of, self._recipe.subtasks)) or [self._validator_of(None)]
+        validators = []
+        for name in names:
+            try:
+                if source := self._validator_called(name):
+                    validators.append(Helper(if_installed(source), "testlib", name, len(names) > 1))
+            except UnknownLanguage as error:
+                self._remarks.notes.append(f"skipped the validator {error}")
+        return tuple(validators)
+
+    def _validator_of(self, subtask: PlannedSubtask | None) -> str:
+        declared = self._recipe.validators
+        return (subtask and subtask.validator) or default_of(declared) if declared else ""
+
+    def _validator_called(self, name: str) -> Source | None:
+        if self._recipe.names_programs:
+            source = self._programs.helper(self._recipe.validators[name][0]) if name else None
+        else:
+            source = self._programs.find("validator", "gen/validator", "gen/valida")
+        if source and any(re.search(rb"TM_(SUBTASK|TESTCASE)", blob.read()) for _, blob in source.files):
+            raise UnknownLanguage(f"{source.path}: it needs the variables that task-maker sets")
+        return source
 
     def _count(self) -> int:
         stated, planned = self._settings.fields.get("n_input"), len(self._recipe.inputs)
@@ -136,7 +147,7 @@ class SuiteReader:
         name, declared = planned.generator, self._recipe.generators
         if name not in self._generators:
             if name in declared:
-                self._generators[name] = self._programs.helper(declared[name])
+                self._generators[name] = self._programs.helper(declared[name][0])
             elif self._recipe.names_programs:
                 raise UsageError(
                     f"{planned.where}: no generator is called '{name}'{did_you_mean(name, declared)}"
@@ -149,17 +160,17 @@ class SuiteReader:
                 )
         return self._generators[name]
 
-    def _validator_args(self, index: int, name: str) -> tuple[str, ...]:
+    def _validator_args(self, index: int, name: str) -> ValidatorArgs:
         """GEN counts subtasks from 1, and cases.gen from 0."""
-        if DEFAULT not in self._recipe.validators:
-            return _INPUT_FILE, str(index + 1)
+        subtasks = self._recipe.subtasks
+        validator = self._validator_of(subtasks[index] if subtasks else None)
+        if not validator:
+            return (("", (_INPUT_FILE, str(index + 1))),)
         known = {"INPUT": _INPUT_FILE, "ST_NUM": str(index), "ST_NAME": name}
-        wanted = [word.removeprefix("$") for word in self._recipe.validators[DEFAULT][1]] or [
-            "INPUT",
-            "ST_NUM",
-        ]
+        stated = self._recipe.validators[validator][1] or ["INPUT", "ST_NUM"]
+        wanted = [word.removeprefix("$") for word in stated]
         if unknown := [word for word in wanted if word not in known]:
             raise UsageError(
                 f"{self._recipe.path}: a validator can be given ${', $'.join(known)}, not ${unknown[0]}"
             )
-        return tuple(known[word] for word in wanted)
+        return ((validator, tuple(known[word] for word in wanted)),)

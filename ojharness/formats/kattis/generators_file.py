@@ -1,6 +1,8 @@
 """BAPCtools' `generators/generators.yaml`. A repository seldom holds the files that are made from it."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from ojharness.base.boundary import package_file
@@ -8,20 +10,36 @@ from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError
 from ojharness.formats.kattis.constants import Constants
 from ojharness.formats.remarks import Remarks
+from ojharness.formats.solutions import entries_of
+
+_MAKES_INPUT = {"generate", "copy", "in"}
+_OF_TESTS = {*_MAKES_INPUT, "count", "ans", "out", "interaction", "in.statement", "in.download"}
 
 
 class GeneratorsFile:
-    """Stands in for the settings of groups until `bt generate` has written them out."""
+    """The plan of a package's tests. It shows which are missing, and stands in for the settings of groups."""
 
     def __init__(self, package: Path, constants: Constants, remarks: Remarks) -> None:
         self.path, self._data = package / "generators" / "generators.yaml", package / "data"
         self._root: Node | None = None
-        text = package_file(self.path).read() if self.path.is_file() else b""
-        if re.search(rb"(?m)^[^#\n]*(test_group|testdata)\.yaml['\"]?\s*:", text):
+        if self.path.is_file():
+            text = constants.in_text(package_file(self.path).read())
             try:
-                self._root = parse_yaml(constants.in_text(text), str(self.path))
+                self._root = parse_yaml(text, str(self.path))
             except UsageError as error:
-                remarks.notes.append(f"only the group settings in data/ apply, since {error}")
+                remarks.notes.append(f"only the tests and group settings in data/ apply, since {error}")
+
+    @property
+    def is_readable(self) -> bool:
+        return self._root is not None
+
+    def missing_tests(self) -> str:
+        """A refusal that names a planned test which is not in `data`, or nothing if all are there."""
+        groups = [(name, group) for name, group in _members(self._root) if name in ("sample", "secret")]
+        missing = (path for name, group in groups for path in _missing_in(self._data / name, group))
+        if path := next(missing, None):
+            return f"{self.path} plans {path}, which is missing; BAPCtools' `bt generate` makes the tests"
+        return ""
 
     def content_of(self, missing: Path) -> Node | None:
         """What it plans for a group's file of settings."""
@@ -50,3 +68,48 @@ def _subgroup(members: Node | None, folder: str) -> Node | None:
     number, _, name = folder.partition("-")
     found = dict(enumerate(groups, 1)).get(int(number)) if number.isdecimal() else None
     return found[1] if found and found[0] == name else None
+
+
+def _members(group: Node | None) -> list[tuple[str, Node]]:
+    """A group's tests and subgroups with their keys, whether they are given as a mapping or as a list."""
+    data = _entry(group, "data")
+    mappings = [item for item in data.one_or_more() if isinstance(item.value, dict)] if data else []
+    return [(key.text(), value) for mapping in mappings for key, value in mapping.pairs()]
+
+
+def _missing_in(folder: Path, group: Node) -> Iterator[Path]:
+    entries = entries_of(folder)
+    if _entry(group, "include") and not entries:
+        yield folder
+    # Keys may repeat in a list, or be empty. Its members then differ by the number in front of their names.
+    planned: Counter[str] = Counter()
+    for key, member in _members(group):
+        if not isinstance(member.value, dict) or member.value.keys() & _OF_TESTS:
+            planned[key] += _count_of(member)
+        else:
+            namesakes = [path for path in entries if path.is_dir() and _is_named(path.name, key)]
+            lacks = [next(_missing_in(path, member), None) for path in namesakes or [folder / key]]
+            if all(lacks):
+                yield from filter(None, lacks)
+    stems = {path.stem for path in entries if path.suffix.lower() in (".in", ".interaction")}
+    for key, count in planned.items():
+        if sum(_is_named(stem, key) for stem in stems) < count:
+            yield folder / (key or "a numbered test")
+
+
+def _is_named(name: str, key: str) -> bool:
+    """BAPCtools may put a number before a key, and the test's count after it."""
+    pattern = rf"([0-9]+-)?{re.escape(key)}" if key else "[0-9]+"
+    return bool(re.fullmatch(pattern + "(--?[0-9]+)?", name))
+
+
+def _count_of(test: Node) -> int:
+    """How many inputs an entry makes. Its `count` is a number, a list or a range such as `3..=5`."""
+    if isinstance(test.value, dict) and not test.value.keys() & _MAKES_INPUT:
+        return 0
+    count = _entry(test, "count")
+    if count is None or not isinstance(count.value, str):
+        return len(count.value) if count else 1
+    if ends := re.fullmatch(r"(-?[0-9]{1,9})\.\.=(-?[0-9]{1,9})", count.value):
+        return int(ends[2]) - int(ends[1]) + 1
+    return int(count.value) if re.fullmatch("[0-9]{1,9}", count.value) else 1

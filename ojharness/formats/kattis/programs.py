@@ -6,6 +6,7 @@ from ojharness.base.boundary import package_file
 from ojharness.errors import UsageError
 from ojharness.formats.kattis.constants import Constants
 from ojharness.formats.kattis.languages import plain_code
+from ojharness.formats.kattis.names import ValidNames
 from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import entries_of
 from ojharness.model import Files, Helper, Source
@@ -18,13 +19,16 @@ from ojharness.programs.sources import UnknownLanguage, if_installed, is_shell_s
 class ProgramReader:
     """Loads them, and accounts for what lies among them."""
 
-    def __init__(self, folder: Path, languages: Languages, constants: Constants, remarks: Remarks) -> None:
+    def __init__(
+        self, folder: Path, languages: Languages, constants: Constants, names: ValidNames, remarks: Remarks
+    ) -> None:
         self._folder, self._languages, self._constants, self._remarks = folder, languages, constants, remarks
+        self._names = names
 
     def input_validators(self) -> tuple[Helper, ...]:
         validators = []
         for name in ("input_validators", "input_format_validators"):
-            for path in self._programs(entries_of(self._folder / name)):
+            for path in self._programs(self._names.entries_of(self._folder / name)):
                 try:
                     if_installed((validator := self._helper(path)).source)
                     validators.append(validator)
@@ -35,7 +39,10 @@ class ProgramReader:
     def output_validators(self, *, legacy: bool, custom: bool) -> tuple[Helper, ...]:
         """Each version has its own folder, and packages on their way from one to the other mix them up."""
         single, several = self._folder / "output_validator", self._folder / "output_validators"
-        places = [(single, [single] if entries_of(single) else []), (several, entries_of(several))]
+        places = [
+            (single, [single] if entries_of(single) else []),
+            (several, self._names.entries_of(several)),
+        ]
         chosen: list[Path] = []
         for place, paths in reversed(places) if legacy else places:
             if paths and legacy and not custom:
@@ -47,7 +54,7 @@ class ProgramReader:
         return tuple(map(self._helper, chosen))
 
     def grader(self) -> Source | None:
-        paths = self._programs(entries_of(self._folder / "graders"))
+        paths = self._programs(self._names.entries_of(self._folder / "graders"))
         if len(paths) > 1:
             names = ", ".join(path.name for path in paths)
             raise UsageError(f"{self._folder / 'graders'}: a package may have one grader, and it has {names}")
@@ -58,7 +65,7 @@ class ProgramReader:
         for inner in entries_of(self._folder / "include"):
             if not inner.is_dir():
                 self._remarks.ignore(inner, "included files belong in a folder named after their language")
-            paths = visible_files(inner, follow_links=True)
+            paths = filter(self._names.admits, visible_files(inner, follow_links=True))
             files = tuple((path.relative_to(inner).as_posix(), package_file(path)) for path in paths)
             included.setdefault(plain_code(inner.name), self._constants.in_files(files))
         return tuple(included.items())
@@ -67,7 +74,9 @@ class ProgramReader:
         if script := script_in(_innermost(path)):
             source = load_script(script, self._languages, self._constants.in_text)
         else:
-            source = load_package_program(_innermost(path), self._languages, trusted=True)
+            source = load_package_program(
+                _innermost(path), self._languages, trusted=True, admits=self._names.admits
+            )
         return Helper(self._constants.in_source(source), "kattis", path.stem if path.is_file() else path.name)
 
     def _programs(self, paths: list[Path]) -> list[Path]:

@@ -18,6 +18,7 @@ from ojharness.formats.kattis.languages import plain_code
 from ojharness.formats.kattis.legacy_groups import LegacyGroups
 from ojharness.formats.kattis.limits import read_limits
 from ojharness.formats.kattis.modern_groups import ModernGroups
+from ojharness.formats.kattis.names import ValidNames
 from ojharness.formats.kattis.programs import ProgramReader
 from ojharness.formats.kattis.submissions import load_submissions
 from ojharness.formats.kattis.test_files import GROUP_FILES, TestReader
@@ -25,7 +26,7 @@ from ojharness.formats.native.reader import read_spec
 from ojharness.formats.package_paths import statement_at
 from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import entries_of
-from ojharness.model import Comparison, Problem, Solution, Source
+from ojharness.model import Comparison, Problem, Solution, Source, Test
 from ojharness.programs.languages import OPTIONAL_LANGUAGES, Languages
 
 _VERSIONS = ("legacy", "legacy-icpc", "draft", "2023-07-draft", "2023-07", "2025-09", "2025-09-draft")
@@ -44,6 +45,8 @@ _UNUSED_FOLDERS = (
     *("attachments", "solution", "generators", "answer_validators"),
     *("input_visualizer", "output_visualizer"),
 )
+_UNUSED_DATA = ("invalid_input", "invalid_output", "valid_output")
+_DATA_ENTRIES = ("sample", "secret", *GROUP_FILES, *_UNUSED_DATA)
 _QUICKEST_FIRST = ("cpp", "c", "python", "rust", "go")
 
 
@@ -58,7 +61,8 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
     is_led = interactive or multi_pass  # By the output validator, which then needs no answers.
     _account_for_entries(folder, remarks)
     constants = Constants(fields.get("constants"))
-    programs = ProgramReader(folder, languages, constants, remarks)
+    names = ValidNames(folder, remarks, is_enforced=spec is not None)
+    programs = ProgramReader(folder, languages, constants, names, remarks)
     wants_checker = is_led or "custom" in types
     checkers, validators = (
         programs.output_validators(legacy=legacy, custom=wants_checker),
@@ -73,7 +77,16 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
     flags = fields.get("validator_flags") or ini.get("special_compare_args")
     generators = GeneratorsFile(folder, constants, remarks)
     reader = TestReader(
-        folder / "data", legacy, not is_led, validators, checkers, flags, constants, generators, remarks
+        folder / "data",
+        legacy,
+        not is_led,
+        validators,
+        checkers,
+        flags,
+        constants,
+        generators,
+        names,
+        remarks,
     )
     has_old_groups = legacy or _keeps_old_group_files(reader.data, version)
     groups = (
@@ -84,9 +97,10 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
     root = groups.root()
     if entries_of(folder / "graders") and not (isinstance(groups, LegacyGroups) and groups.grader):
         remarks.leave_unused("graders/")
-    if generators.path.is_file() and not any(test.name.startswith("secret/") for test in groups.tests):
-        remarks.ignore(generators.path, "data/secret has no tests yet; BAPCtools' `bt generate` makes them")
-    solutions = load_submissions(folder / "submissions", languages, remarks, groups.tests, legacy=legacy)
+    missing = generators.missing_tests() or _missing_secret_tests(folder, groups.tests, generators, names)
+    solutions = load_submissions(
+        folder / "submissions", languages, names, remarks, groups.tests, legacy=legacy
+    )
     solutions = [replace(one, source=constants.in_source(one.source)) for one in solutions]
     statement, id = statement_at(_statement(folder), remarks.notes), folder.resolve().name
     allows_writing = "allow_file_writing" in fields and fields["allow_file_writing"].flag()
@@ -113,6 +127,7 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
         lower_is_better=_is_lower_better(fields, remarks),
         forbids_writing=not (legacy or allows_writing),
         tests=tuple(groups.tests),
+        test_faults=(missing,) if missing else (),
         scoring=root if scored else None,
         reference=pick_reference(solutions),
         solutions=tuple(solutions),
@@ -133,6 +148,21 @@ def pick_reference(solutions: list[Solution]) -> Source | None:
     ranks = {name: rank for rank, name in enumerate(_QUICKEST_FIRST)}
     ranks |= dict.fromkeys(OPTIONAL_LANGUAGES, len(_QUICKEST_FIRST) + 1)
     return min(accepted, key=lambda source: ranks.get(source.language.id, len(_QUICKEST_FIRST)), default=None)
+
+
+def _missing_secret_tests(
+    folder: Path, tests: list[Test], generators: GeneratorsFile, names: ValidNames
+) -> str:
+    """Why the samples are only a part of the tests, if the package has no others and shows signs of some."""
+    if any(test.name.startswith("secret/") for test in tests):
+        return ""
+    data = folder / "data"
+    signs = [path for path in sorted(names.left_out) if path.is_relative_to(data / "secret")]
+    signs += [path for path in entries_of(data) if path.name not in _DATA_ENTRIES]
+    signs += [] if generators.is_readable else entries_of(folder / "generators")
+    if not signs:
+        return ""
+    return f"{data / 'secret'} has no tests, and we can neither use nor make those of {signs[0]}"
 
 
 def _types(fields: dict[str, Node]) -> set[str]:
@@ -170,9 +200,9 @@ def _account_for_entries(folder: Path, remarks: Remarks) -> None:
         else:
             remarks.leave_unused(path.name + "/" * path.is_dir())
     for path in entries_of(folder / "data"):
-        if path.name in ("invalid_input", "invalid_output", "valid_output"):
+        if path.name in _UNUSED_DATA:
             remarks.leave_unused(f"data/{path.name}/")
-        elif path.name not in ("sample", "secret", *GROUP_FILES):
+        elif path.name not in _DATA_ENTRIES:
             remarks.notes.append(f"skipped {path}: only sample and secret are judged")
 
 

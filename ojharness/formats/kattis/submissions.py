@@ -10,9 +10,10 @@ from ojharness.base.yamlnodes import Node
 from ojharness.errors import UsageError
 from ojharness.formats.kattis.expected_results import tagged_expectation
 from ojharness.formats.kattis.languages import plain_code
+from ojharness.formats.kattis.names import ValidNames
 from ojharness.formats.native.reader import read_spec
 from ojharness.formats.remarks import Remarks
-from ojharness.formats.solutions import AC, ANY, CRASHED, FOLDERS, TLE, WA, entries_of
+from ojharness.formats.solutions import AC, ANY, CRASHED, FOLDERS, TLE, WA
 from ojharness.model import Expectation, Solution, Source, Test, Verdict
 from ojharness.programs.languages import Languages
 from ojharness.programs.sources import load_package_program
@@ -32,7 +33,13 @@ _OPEN = Expectation(ANY, ANY, "any")
 
 
 def load_submissions(
-    folder: Path, languages: Languages, remarks: Remarks, tests: Sequence[Test], *, legacy: bool
+    folder: Path,
+    languages: Languages,
+    names: ValidNames,
+    remarks: Remarks,
+    tests: Sequence[Test],
+    *,
+    legacy: bool,
 ) -> list[Solution]:
     config = folder / "submissions.yaml"
     rules = (
@@ -48,27 +55,31 @@ def load_submissions(
     order = list(FOLDERS) if legacy else []
     solutions: list[Solution] = []
     unmatched = dict(rules)
-    for inner in sorted(entries_of(folder), key=lambda path: [*order, path.name].index(path.name)):
+    for inner in sorted(names.entries_of(folder), key=lambda path: [*order, path.name].index(path.name)):
         if not inner.is_dir() and inner != config:
             remarks.ignore(inner, "a submission belongs in the folder of its verdict")
-        for path in entries_of(inner):
+        for path in names.entries_of(inner):
             name = path.relative_to(folder).as_posix()
             matching = {glob: fields for glob, fields in rules.items() if re.fullmatch(_pattern(glob), name)}
             unmatched = {glob: fields for glob, fields in unmatched.items() if glob not in matching}
-            if source := _load(path, languages, matching, remarks):
+            if source := _load(path, languages, names, matching, remarks):
                 solutions += filter(None, [_solution(source, inner.name, matching, legacy, remarks)])
     for glob in unmatched:
         remarks.ignore(f"'{glob}' in {config}", "it matches no submission")
     return solutions
 
 
-def _load(path: Path, languages: Languages, matching: Rules, remarks: Remarks) -> Source | None:
+def _load(
+    path: Path, languages: Languages, names: ValidNames, matching: Rules, remarks: Remarks
+) -> Source | None:
     about = {
         key: value.text() for fields in matching.values() for key, value in fields.items() if key in _ABOUT
     }
     try:
         language = languages.named(plain_code(about["language"])) if "language" in about else None
-        return load_package_program(path, languages, language, entry=about.get("entrypoint", ""))
+        return load_package_program(
+            path, languages, language, entry=about.get("entrypoint", ""), admits=names.admits
+        )
     except UsageError as error:
         remarks.skip(str(path), error)
         return None

@@ -12,8 +12,8 @@ from ojharness.errors import UsageError
 from ojharness.formats.kattis.arguments import by_validator, default_comparison, words_of
 from ojharness.formats.kattis.constants import Constants
 from ojharness.formats.kattis.generators_file import GeneratorsFile
+from ojharness.formats.kattis.names import ValidNames
 from ojharness.formats.remarks import Remarks
-from ojharness.formats.solutions import entries_of
 from ojharness.model import Helper, Test
 from ojharness.programs.source_files import visible_files
 
@@ -51,6 +51,7 @@ class TestReader(Struct, frozen=True):
     flags: Node | None  # For the output validator, before a group's own.
     constants: Constants
     generators: GeneratorsFile
+    names: ValidNames
     remarks: Remarks
 
     def name_of(self, path: Path) -> str:
@@ -74,7 +75,7 @@ class TestReader(Struct, frozen=True):
             )
         by_stem: dict[str, dict[str, Path]] = {}
         members: list[tuple[str, StoredTest | Path]] = []
-        entries = entries_of(folder)
+        entries = self.names.entries_of(folder)
         inputs = {path.stem for path in entries if path.suffix.lower() == ".in" and not path.is_dir()}
         for path in (path for path in entries if path.name not in GROUP_FILES or path.stem in inputs):
             ending = path.suffix.lower()
@@ -114,7 +115,11 @@ class TestReader(Struct, frozen=True):
                 (self._validator(name, node), _texts(words)) for name, words in validator_args.items()
             ),
             args=_texts(words_of(settings.get("args"))),
-            files=tuple((os.path.relpath(file, stored.files), package_file(file)) for file in extra),
+            files=tuple(
+                (os.path.relpath(file, stored.files), package_file(file))
+                for file in extra
+                if self.names.admits(file)
+            ),
         )
 
     def _stored_test(self, base: Path, files: dict[str, Path]) -> StoredTest:

@@ -81,6 +81,8 @@ class InputValidators:
         for (_, given), name in self._names.items():
             if args := dict(given).get(helper.name, dict(given).get("")):
                 lines.append(f"    {name}) set -- {shlex.join(args)} ;;")
+            elif helper.is_on_request:
+                lines.append(f"    {name}) exit 42 ;;")
         lines = [*lines, "    *) set -- ;;", "esac"] if len(lines) > 1 else ["set --"]
         if helper.source.works_among_its_files:
             lines += ['here=$(cd "$here" && pwd)', 'cd "$here/validator" || exit 1']

@@ -16,10 +16,12 @@ from ojharness.base.text import clip
 from ojharness.base.units import parse_bytes, parse_seconds
 from ojharness.base.yamlnodes import MAX_BYTES, Node, parse_yaml
 from ojharness.errors import UsageError
+from ojharness.formats import domjudge
 from ojharness.formats.folder import find_tests
 from ojharness.formats.native.expect import with_expected_scores
 from ojharness.formats.native.plan import REGRESSIONS, arrange_tests, read_plan
 from ojharness.formats.package_paths import distinct_files, statement_at
+from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import ACCEPTED, FOLDERS, entries_of, load_solutions
 from ojharness.hooks import Hook, PythonModule
 from ojharness.model import Comparison, Helper, Limits, Problem, Solution, Source, Tolerance
@@ -257,8 +259,8 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
     tests, notes, faults = find_tests(places.tests) if places.tests.is_dir() else ([], [], [])
     plan = read_plan(fields.get("tests"), fields["input"] if parts.get("input") else None, generator)
     _require_no_link_out(places, [group.entry.name for group in plan])
-    has_partial_scores = bool(parts.keys() & {"checkers", "check_function", "interactor"})
-    tests, scoring = arrange_tests(tests, plan, parts.get("validators", ()), has_partial_scores)
+    has_checker = bool(parts.keys() & {"checkers", "check_function", "interactor"})
+    tests, scoring = arrange_tests(tests, plan, parts.get("validators", ()), has_checker)
     reference = program(fields["reference"]) if "reference" in fields else _reference(places, languages)
     solutions = [Solution(reference, (ACCEPTED,))] if reference else []
     if places.solutions != places.home or any((places.home / name).is_dir() for name in FOLDERS):
@@ -284,7 +286,8 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
         author=", ".join(one.text() for one in fields["author"].one_or_more()) if "author" in fields else "",
         license=_license(fields["license"]) if "license" in fields else "",
         statement=statement,
-        limits=_limits(fields.get("limits")),
+        limits=_limits(fields.get("limits"), places, notes),
+        vets_checker=has_checker,
         rules=places.module(rules) if places.has_own_folder and rules.is_file() else check and check.module,
         generators=places.module(generators) if generators.is_file() else None,
         tests=tuple(tests),
@@ -355,8 +358,14 @@ def _license(node: Node) -> str:
     return known.get(letters(node.text())) or node.choice(LICENSES) if node.text() else ""
 
 
-def _limits(node: Node | None) -> Limits:
+def _limits(node: Node | None, places: _Places, notes: list[str]) -> Limits:
     fields, default = node.fields(LIMIT_KEYS) if node else {}, Limits()
+    if places.has_own_folder and "time" not in fields:
+        stated = domjudge.read_ini(places.home, Remarks(), has_checker=True)
+        default = Limits(domjudge.time_limit(stated) or default.time_s)
+    elif places.has_own_folder:
+        unread = (places.home / name for name in (domjudge.INI, ".timelimit"))
+        notes += [f"ignored {path}: {places.spec} sets the limits" for path in unread if path.exists()]
     return Limits(
         parse_seconds(fields["time"]) if "time" in fields else default.time_s,
         parse_bytes(fields["memory"]) if "memory" in fields else default.memory_bytes,

@@ -1,5 +1,7 @@
 """The usual type of problem."""
 
+from itertools import product
+
 from msgspec.structs import replace
 
 from ojharness.base.units import show_bytes
@@ -21,15 +23,17 @@ class Batch(ProblemType):
     judged_by = "checker"
 
     def start(self, runner: Runner, test: Test, data: bytes, caps: Caps | None = None) -> None:
-        name = self.problem.io_files[0]
-        files: Contents = (*test.files, (name, Output(data))) if name else test.files
+        names = self._spellings(self.problem.io_files[0])
+        files: Contents = (*test.files, *((name, Output(data)) for name in names))
         runner.start(data, test.args, files, caps)
 
     def finish(
         self, context: WorkerContext, runner: Runner, test: Test, data: bytes, answer: Output | None
     ) -> Attempt:
         stats, printed = runner.finish()
-        may_print = self.takes_printed_output or not self.problem.io_files[1]
+        may_print = (
+            self.takes_printed_output or self.problem.io_files_are_optional or not self.problem.io_files[1]
+        )
         output = self._written(runner) or (printed if may_print else Output())
         ending = rule_on_ending(stats, runner.limits, runner.build.source.language)
         if ending is None and output.size > runner.limits.output_bytes:
@@ -71,5 +75,13 @@ class Batch(ProblemType):
         return checker_name(self.problem)
 
     def _written(self, runner: Runner) -> Output | None:
-        name = self.problem.io_files[1]
-        return runner.left_behind(name) if name else None
+        return next(filter(None, map(runner.left_behind, self._spellings(self.problem.io_files[1]))), None)
+
+    def _spellings(self, name: str) -> list[str]:
+        """The names under which a program may open one of the problem's files."""
+        if not (name and self.problem.io_files_are_optional):
+            return [name] if name else []
+        stem, _, ending = name.rpartition(".")
+        stems = (stem, stem.upper(), stem.lower(), stem.capitalize())
+        endings = (ending, ending.upper(), ending.lower())
+        return list(dict.fromkeys(map(".".join, product(stems, endings))))
