@@ -9,6 +9,8 @@ from msgspec import Struct
 
 from ojharness.contract.faults import InputFault, show
 from ojharness.contract.list_functions import LIST_FUNCTIONS
+from ojharness.contract.list_functions import TAG as TAG
+from ojharness.contract.list_memory import WHOLE_LIST_OPERATIONS, current_memory, recall
 from ojharness.contract.primality import is_prime
 
 MAX_BITS = 4096
@@ -17,9 +19,6 @@ Env = dict[str, Any]  # The latest value of every name read so far, those of the
 
 
 Term = tuple[Any, ...]  # ("const", value), ("name", name) or (operator, *terms).
-
-
-TAG = "type"  # The key under which a row keeps its tag.
 
 
 class Expr(Struct, frozen=True, cache_hash=True):
@@ -140,6 +139,8 @@ def term_function(term: Term) -> Evaluator:
         return lambda env: first
     if kind == "name":
         return operator.itemgetter(first)
+    if kind in WHOLE_LIST_OPERATIONS:
+        return _whole_list_function(term)
     left = term_function(first)
     if len(term) == 2:
         unary = OPERATIONS[kind]
@@ -151,6 +152,19 @@ def term_function(term: Term) -> Evaluator:
         return lambda env: left(env) or right(env)
     binary = OPERATIONS[kind]
     return lambda env: binary(left(env), right(env))
+
+
+def _whole_list_function(term: Term) -> Evaluator:
+    function, index, place = OPERATIONS[term[0]], WHOLE_LIST_OPERATIONS[term[0]], object()
+    whole, wanted = term_function(term[1]), term_function(term[2]) if term[2:] else None
+
+    def compute(env: Env) -> Any:
+        operands = (whole(env), wanted(env)) if wanted else (whole(env),)
+        if (memory := current_memory.get()) is None:
+            return function(*operands)
+        return recall(memory, place, function, index, *operands)
+
+    return compute
 
 
 def show_range(low: Expr, high: Expr, env: Env) -> str:
@@ -175,7 +189,12 @@ def _term_source(term: Term, nested: bool = True) -> str:
     kind = term[0]
     if kind in ("const", "name"):
         return repr(term[1]) if kind == "const" else f"v[{term[1]!r}]"
-    if kind in ("min", "max", "abs", "len", "sum", "count", "count_cells", "prime", "**", *_LIST_FUNCTIONS):
+    if kind in WHOLE_LIST_OPERATIONS:
+        index = WHOLE_LIST_OPERATIONS[kind]
+        operands = [_term_source(operand, nested=False) for operand in term[1:]]
+        place = f"{kind} of {', '.join(operands)}"
+        return f"recall(MEMORY, {place!r}, {kind}, {index and index.__name__}, {', '.join(operands)})"
+    if kind in ("min", "max", "abs", "len", "prime", "**", *_LIST_FUNCTIONS):
         arguments = ", ".join(_term_source(argument, nested=False) for argument in term[1:])
         return f"{'power' if kind == '**' else kind}({arguments})"
     text = (

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+TAG = "type"  # The key under which a row keeps its tag.
+
 
 def cell(values: Any, position: int) -> Any:
     if not 1 <= position <= len(values):
@@ -35,15 +37,8 @@ def smallest(values: Any) -> Any:
     return min(values)
 
 
-def among(values: Any, wanted: Any, last: list[Any] = [(None, None)]) -> bool:  # noqa: B006
-    """`last` keeps the set of a long list, since each of many queries may ask about it."""
-    if len(values) < 100:
-        return wanted in values
-    known, members = last[0]
-    if known is not values:
-        members = set(values)
-        last[0] = values, members
-    return wanted in members
+def among(values: Any, wanted: Any) -> bool:
+    return wanted in values
 
 
 def among_pair_sums(values: Any, wanted: Any) -> bool:

@@ -9,11 +9,13 @@ from ojharness.contract.expressions import Env, Expr, evaluator, position_name
 from ojharness.contract.extents.open import OpenExtent
 from ojharness.contract.faults import show
 from ojharness.contract.inventory import Inventory
+from ojharness.contract.list_memory import remembering_lists
 from ojharness.contract.mend.implied import Narrowed, narrowed_values
 from ojharness.contract.tables import is_uniform, table_columns
 from ojharness.contract.tree import Array, Case, Contract, Field, Repeat
 
 
+@remembering_lists()
 def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[str]:
     """One line for each bound, choice or tag that no legal file among `files` has."""
     frame, by_name, narrowed = contract.frame, {}, narrowed_values(contract)

@@ -11,6 +11,7 @@ from ojharness.contract.domains.choices import Choices
 from ojharness.contract.expressions import Env, evaluator
 from ojharness.contract.faults import InputFault, quote, show, stray_in
 from ojharness.contract.inventory import first_part
+from ojharness.contract.list_memory import remembering_lists
 from ojharness.contract.tree import Case, Contract, Frame, Framing, Total, may_be_blank
 
 _read_count = converter("the number of cases", Choices((0,)), Depth.SYNTAX)
@@ -55,6 +56,7 @@ class FileReader:
         self.first_too_many: int | None = None  # The token at which that case starts.
         self.totals = [_RunningTotal(total) for total in self.frame.totals if self.checks_domains]
 
+    @remembering_lists()
     def read(self) -> list[Case]:
         self.read_header(self.cursor, self.header, {})
         match self.frame.kind:

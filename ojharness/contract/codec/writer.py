@@ -14,6 +14,7 @@ from ojharness.contract.domains.domain import Domain
 from ojharness.contract.domains.integers import Integers
 from ojharness.contract.expressions import TAG, Env, evaluator, position_name
 from ojharness.contract.faults import InputError, InputFault, quote, show
+from ojharness.contract.list_memory import remembering_lists
 from ojharness.contract.tables import RowsInColumns, column_of, grid_of, table_columns
 from ojharness.contract.tree import (
     Array,
@@ -36,6 +37,7 @@ WritePart = Callable[[Case, Env, list[str]], None]  # It appends whole lines, wi
 _ROWS_AT_ONCE = 1000  # So few stay in the processor's cache.
 
 
+@remembering_lists()
 def write(contract: Contract, cases: Sequence[Case]) -> bytes:
     """The file that holds these cases. Their shape is checked, but not their domains or rules."""
     require_layout(contract)

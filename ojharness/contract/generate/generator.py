@@ -14,6 +14,7 @@ from ojharness.contract.expressions import Env, evaluator
 from ojharness.contract.faults import InputError, InputFault
 from ojharness.contract.generate.draw_case import case_drawers
 from ojharness.contract.generate.draw_list import DrawPart
+from ojharness.contract.list_memory import remembering_lists
 from ojharness.contract.mend.implied import narrowed_values
 from ojharness.contract.mend.sites import is_mended_at_once, share_name, sites_of
 from ojharness.contract.sampling.state import DeadEnd, DrawState
@@ -37,6 +38,7 @@ _CHECK_ADVICE = (
 _NO_PINS: Mapping[str, str] = MappingProxyType({})
 
 
+@remembering_lists()
 def generate(
     contract: Contract,
     rng: Random,

@@ -11,11 +11,12 @@ from ojharness.contract.sampling.state import DeadEnd, DrawState
 
 
 def check_distinct(keys: list[Any]) -> Breach:
-    if len(set(keys)) < len(keys):
+    """Each key is put in a tuple, which mixes its hash: a test's numbers may be chosen to collide."""
+    if len(set(zip(keys))) < len(keys):
         first: dict[Any, int] = {}
         for index, key in enumerate(keys):
-            if first.setdefault(key, index) != index:
-                return index, f"it repeats element {first[key]}"
+            if first.setdefault((key,), index) != index:
+                return index, f"it repeats element {first[(key,)]}"
     return None
 
 

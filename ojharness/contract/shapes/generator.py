@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ojharness.contract.codec.reader import require_layout
 from ojharness.contract.generate.generator import MAX_VALUES, FileDrawer, require_room_for
 from ojharness.contract.inventory import Inventory
+from ojharness.contract.list_memory import remembering_lists
 from ojharness.contract.shapes.budget import fitting_size
 from ojharness.contract.shapes.builder import ShapeBuilder
 from ojharness.contract.shapes.graphs import ORDERED_TREES, without_labelling
@@ -24,6 +25,7 @@ _ROOM_OF_MANY_CASES = 2_000_000
 _TRIES, _TRIES_AT_ONE_SIZE = 40, 4
 
 
+@remembering_lists()
 def generate_shaped(
     contract: Contract,
     rng: Random,

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ojharness.contract.analysis.places import places
 from ojharness.contract.domains.domain import Domain
+from ojharness.contract.list_memory import remembering_lists
 from ojharness.contract.tables import column_of, integer_columns
 from ojharness.contract.tree import Array, Case, Contract, Repeat
 
@@ -45,6 +46,7 @@ class Cell(NamedTuple):
         return self.steps - amount if self.steps > self.simplest else self.steps + amount
 
 
+@remembering_lists()
 def order_of(contract: Contract, cases: Sequence[Case]) -> Order:
     size = 0
     offsets: list[int] = []

@@ -9,6 +9,7 @@ from ojharness.contract.domains.integers import Integers
 from ojharness.contract.expressions import TAG, Env, evaluator, position_name
 from ojharness.contract.faults import InputFault
 from ojharness.contract.form import padding
+from ojharness.contract.list_memory import remembering_lists
 from ojharness.contract.mend.implied import narrowed_values
 from ojharness.contract.shrink.mend_counts import with_counts_mended
 from ojharness.contract.shrink.mend_values import menders_of
@@ -40,6 +41,7 @@ class Drop(Struct, frozen=True):
     from_end: bool = False  # Line up a list of n-1 elements with the last n-1 positions.
 
 
+@remembering_lists()
 def rebuild(contract: Contract, case: Case, drop: Drop | None = None) -> Case | None:
     """None if nothing fits. Rules are not checked."""
     try:
@@ -48,6 +50,7 @@ def rebuild(contract: Contract, case: Case, drop: Drop | None = None) -> Case | 
         return None
 
 
+@remembering_lists()
 def rebuild_under(contract: Contract, header: Case, case: Case) -> Case | None:
     """Like `rebuild`, but the case gets a header that is known to fit, and shares its lists."""
     try:

@@ -1,6 +1,7 @@
 """A contract as the source of a strict validator that needs nothing but Python 3.9."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, assert_never
 
@@ -11,6 +12,7 @@ from ojharness.contract.domains.spelling import MAX_DIGITS
 from ojharness.contract.expressions import TAG, position_name, python_source
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.list_functions import LIST_FUNCTIONS
+from ojharness.contract.list_memory import WHOLE_LIST_OPERATIONS, recall
 from ojharness.contract.standalone import strict_file
 from ojharness.contract.tree import (
     Array,
@@ -38,11 +40,13 @@ from __future__ import annotations
 
 import re
 import sys
+from collections import Counter
 from decimal import Decimal
 {hook}
 MAX_BITS = {bits}
 MAX_DIGITS = {digits}
-TAG = {tag!r}"""
+TAG = {tag!r}
+MEMORY = {{}}  # What is known of the lists."""
 
 _MAIN = """\
 def main():
@@ -105,8 +109,12 @@ def validator_source(
         primality.prime,
         joints.cut_joined,
         *LIST_FUNCTIONS,
+        recall,
+        *filter(None, WHOLE_LIST_OPERATIONS.values()),
     )
-    called = [helper for helper in general if any(f"{helper.__name__}(" in part for part in parts)]
+    called = [
+        helper for helper in general if any(re.search(rf"\b{helper.__name__}[(,]", part) for part in parts)
+    ]
     parts += [inspect.getsource(helper).rstrip() for helper in dict.fromkeys([*needed, *called])]
     classes = [inspect.getsource(kind).rstrip() for kind in (strict_file.Invalid, strict_file.StrictFile)]
     main = _MAIN.format(choice=_CHOICE.format(groups=", ".join(readers)) if groups else "")
