@@ -1,11 +1,13 @@
 # Each target sets up .venv by itself.
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
+LOWEST := .venv/lowest
+PYTEST_FLAGS := -q -n auto --maxprocesses 4 --dist loadgroup
 JUDGE := $(BIN)/python judge.py
 XIANGQI := solutions/uva1589
 GAME := solutions/poj1970
 
-.PHONY: demo test lint verify bench
+.PHONY: demo test test-lowest lint verify bench
 
 # The judge exits with 1 when a submission fails, which is the point here. FLAGS=--no-sandbox is for macOS.
 demo: .venv/has-core
@@ -16,7 +18,14 @@ demo: .venv/has-core
 # Tests start thousands of workers, which would each compile the package where no byte code may be written.
 test: .venv/has-test
 	$(BIN)/python -m compileall -q ojharness
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
+	$(BIN)/pytest $(PYTEST_FLAGS)
+
+# The same tests, with each dependency at the lowest version that pyproject.toml admits.
+test-lowest: .venv/has-lowest
+	$(BIN)/uv venv -q --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install -q --python $(LOWEST) --resolution lowest-direct -e '.[test]'
+	$(LOWEST)/bin/python -m compileall -q ojharness
+	$(LOWEST)/bin/pytest $(PYTEST_FLAGS)
 
 lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .
