@@ -147,6 +147,7 @@ class Session:
 
     def stop_all(self) -> None:
         """After an interrupt, which may have caught a jail in the middle of a message."""
+        self._wants_head_starts = False
         self.pool.abandon()
         if isinstance(self._here, InlinePool):
             self._here.abandon()

@@ -10,12 +10,13 @@ import os
 import re
 import shutil
 import signal
+import struct
 from pathlib import Path
 
 from ojharness.base.cache import cache_folder, cache_root
 from ojharness.base.ulimits import describe_limit, hard_limit
 from ojharness.base.units import show_bytes
-from ojharness.execution.supervisors.protocol import MAX_THREADS, Caps, RunStats, Stop
+from ojharness.execution.supervisors.protocol import MAX_THREADS, UNWATCHED, Caps, RunStats, Stop
 from ojharness.model import MIB
 
 C_COMPILERS = ("cc", "gcc", "clang")  # For our own C programs.
@@ -36,6 +37,7 @@ _OPEN_FILES = 256  # What the supervisors allow.
 _RUNTIME_BYTES = 64 * MIB  # Address space for code and libraries, on top of a program's memory.
 _RESERVED_BYTES = 8192 * MIB
 _FULL_BYTES = 64 * 1024
+_PT_LOAD = 1
 
 
 def trouble_behind(stats: RunStats, caps: Caps, words: str, *, is_runtime: bool) -> str:
@@ -77,6 +79,39 @@ def trouble_in(words: str, disk_bytes: int = 64 * MIB, address_bytes: float = ma
     if says(_UNKNOWN_STACK) and not any(map(shutil.which, C_COMPILERS)):
         return "Python 3.14 and later need a C compiler to recurse deeply in the sandbox: install gcc"
     return _lack_of_threads() if says(_NO_THREAD) else ""
+
+
+def has_ulimits() -> bool:
+    """Whether there is any inherited limit for `limit_met` to find."""
+    return hard_limit("n") < _OPEN_FILES or any(hard_limit(flag) < math.inf for flag in "vdf")
+
+
+def limit_met(stats: RunStats, caps: Caps, refused_bytes: int, program: str) -> str:
+    """The inherited limit that a run met or may have met. A program can swallow that, and fail otherwise."""
+    flag = min("vd", key=hard_limit)
+    if refused_bytes > 0:
+        return f"{describe_limit(flag)}, and refused {show_bytes(refused_bytes)}"
+    if refused_bytes == UNWATCHED and hard_limit(flag) < caps.memory_bytes + _RUNTIME_BYTES:
+        return describe_limit(flag)
+    if stats.exit_code == -signal.SIGSEGV and _loaded_bytes(program) + MIB > hard_limit(flag):
+        return f"{describe_limit(flag)}, and the program's global variables need more"
+    for flag, allowed in (("f", caps.disk_bytes), ("n", _OPEN_FILES)):
+        if stats.wrote_files and hard_limit(flag) < allowed:
+            return describe_limit(flag)
+    return ""
+
+
+def _loaded_bytes(program: str) -> int:
+    """The address space that the kernel needs to load a 64-bit ELF file. 0 for any other."""
+    with contextlib.suppress(OSError, struct.error), open(program, "rb") as file:
+        start = file.read(4096)
+        if start.startswith(b"\x7fELF\x02"):
+            table, entry_bytes, entries = struct.unpack_from("=Q14xHH", start, 32)
+            segments = (
+                struct.unpack_from("=I36xQ", start, table + at * entry_bytes) for at in range(entries)
+            )
+            return sum(size for kind, size in segments if kind == _PT_LOAD)
+    return 0
 
 
 def lack_of_room(wanted_bytes: int) -> str:

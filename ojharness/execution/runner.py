@@ -60,6 +60,7 @@ class Runner:
         )
         self._streams: tuple[int, int] | None = None  # Of a cold run that is under way.
         self._is_resident_running = False
+        self._forks = self.last_run_was_warm = supervisor.forks
         own = sorted(os.listdir(build.folder)) if build.source.works_among_its_files else []
         self._own_files = [f"{build.folder}/{name}" for name in own if name not in (INVENTORY, MESSAGES)]
 
@@ -90,11 +91,12 @@ class Runner:
         if self.residence and self.residence.takes(data, files, args, flags):
             self.prepare(files)
             self.residence.start(self.jail, data, caps or self.caps)
-            self._is_resident_running = True
+            self._is_resident_running = self.last_run_was_warm = True
         else:
             self._start_process()
 
     def _start_process(self) -> None:
+        self.last_run_was_warm = self._forks
         data, args, files, caps, flags = self._request
         self.prepare(files)
         self._streams = input_file(data), nameless_file()

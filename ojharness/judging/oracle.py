@@ -60,6 +60,8 @@ class Oracle:
         if stats.wrote_files and (full := lack_of_room(SCRATCH_BYTES)):
             raise MachineFault(f"{full}, which may have spoiled the answer of {self.source.path}")
         ending = rule_on_ending(stats, self.runner.limits, self.source.language)
+        if ending is None and stats.shortage:
+            raise MachineFault(f"{stats.shortage}, which may have spoiled the answer of {self.source.path}")
         if ending is None:
             if self._encoding_doubt and not all(chunk.isascii() for chunk in (data, *output.chunks())):
                 raise JudgeFault(f"{self.source.path} cannot give the answers: {self._encoding_doubt}")

@@ -15,6 +15,7 @@ from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import IllegalInput
 from ojharness.judging.oracle import OracleFailed, OracleOverwhelmed
 from ojharness.model import Verdict
+from ojharness.search.cold_sample import ColdSample, lasting_share, needs_cold_run
 from ojharness.search.differential import ENDINGS, DifferentialTest, ProgramPair
 from ojharness.search.strategy import Answering, Excuse, Observation, Outcome, Proposal, Round
 from ojharness.search.tally import SLOWEST_KEPT
@@ -26,16 +27,23 @@ _QUICK_BYTES = 10_000  # On a smaller input, a right solution that takes long is
 
 
 def try_batch(
-    context: WorkerContext, batch: Round, pair: ProgramPair | None, most_bytes: float, seconds: float
+    context: WorkerContext,
+    batch: Round,
+    pair: ProgramPair | None,
+    most_bytes: float,
+    seconds: float,
+    sample: ColdSample | None = None,
 ) -> list[Observation]:
     """An observation for each of the leading numbers: up to one that ends the batch, or for `seconds`."""
     deadline = time.monotonic() + seconds
     differential = DifferentialTest(context, pair) if pair else None
+    share = lasting_share(differential.program) if differential else 0.0
     observations = []
     known = context.memo.setdefault(("repeats", pair and fingerprint(pair.submission, pair.oracle)), {})
     for number in batch.numbers:
         observation = Observation(number, Outcome.SKIPPED)
         if proposal := batch.proposal(number):
+            observation.is_sampled = bool(differential and sample and sample.includes(number, share))
             _try_file(context, differential, proposal, most_bytes, observation, known)
             _remember(proposal, observation, known)
         observations.append(observation)
@@ -78,7 +86,7 @@ def _try_file(
             return
         if differential and data in differential.withheld:
             return
-        if proposal.keeps_data and (earlier := known.get(seen.digest)):
+        if proposal.keeps_data and not seen.is_sampled and (earlier := known.get(seen.digest)):
             seen.outcome, seen.is_answered = earlier.outcome, earlier.is_answered
             seen.refuser, seen.reason = earlier.refuser, earlier.reason
             seen.data, seen.kind_of_answer = earlier.data, earlier.kind_of_answer
@@ -112,6 +120,9 @@ def _judge_file(
     if (attempt := _attempt(differential, proposal, file, seen)) is None:
         return
     seen.cpu_s, seen.is_answered, seen.has_run = attempt.stats.cpu_s, attempt.answer is not None, True
+    if attempt.verdict == Verdict.AC and needs_cold_run(differential.program, attempt.stats, seen.is_sampled):
+        differential = differential.cold()
+        attempt = differential.judge(data, attempt.answer)
     if attempt.verdict == Verdict.JE and proposal.is_blind and proposal.legality.is_inferred:
         raise Refused("the right solutions", attempt.ruling.message)  # The checker doubts their answer.
     if attempt.verdict != Verdict.AC:

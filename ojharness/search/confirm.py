@@ -20,7 +20,8 @@ UNSTEADY = (
     "look for uninitialised memory or unseeded randomness."
 )
 _REPEATS, _REPEAT_S = 12, 0.3
-_SLOW_TO_START = ("python", "java", "javascript")
+# Slow to start, and as random warm as cold. Not Java: a JVM picks the order of `Set.of` once.
+_SLOW_TO_START = ("python", "javascript")
 _RETRIES, _RETRY_S = 50, 2.0
 
 

@@ -77,7 +77,7 @@ class DifferentialTest:
                 problem, input=problem.input or pair.inferred, limits=pair.limits or problem.limits
             )
             context = replace(context, problem=settled)
-        self.context, self.test, self._pair = context, pair.test, pair
+        self.context, self.test, self._pair, self._limits = context, pair.test, pair, limits
         self._stored = (pair.stored, pair.stored_input.read()) if pair.stored and pair.stored_input else None
         self.is_brute, self.is_only_timed = pair.brute, pair.only_timed
         self.only_timeouts, self.withheld = pair.only_timeouts, pair.withheld
@@ -91,6 +91,13 @@ class DifferentialTest:
             return self
         other = copy.copy(self)
         other.test, other._stored = blank_test(self.context.problem, stored), (stored, data)
+        return other
+
+    def cold(self) -> DifferentialTest:
+        """The same, but the submission and the checker start cold."""
+        other = copy.copy(self)
+        other.context = self.context.cold()
+        other.program = JudgedProgram(other.context, self.program.source, self._limits)
         return other
 
     def answer(self, data: bytes, *, hasty: bool = False, is_tiny: bool = False) -> Output | None:

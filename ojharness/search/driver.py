@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from ojharness.judging.context import WorkerContext
 from ojharness.scheduling.pool import Pool
+from ojharness.search.cold_sample import OPENING_FILES, ColdSample
 from ojharness.search.differential import ProgramPair
 from ojharness.search.running_round import RunningRound
 from ojharness.search.strategy import Observation, Outcome, Reaction, Strategy
@@ -26,14 +27,19 @@ class Driver:
         on_progress: Callable[[Tally, Budget], None] | None = None,
         tally: Tally | None = None,
         first_pool: Pool[WorkerContext] | None = None,
+        opening_files: int = OPENING_FILES,
     ) -> None:
-        """Drivers that share a `tally` share their budget. A `first_pool` runs the first round."""
+        """Drivers that share a `tally` share their budget. A `first_pool` runs the first round.
+
+        Many of the first `opening_files` are run cold as well, and a few of the rest.
+        """
         self.tally = tally or Tally()
         self._pool, self._batch_s, self._on_progress = pool, batch_s, on_progress
         self._turns = deque(strategies)  # The first is the one whose round is under way.
         self._round: RunningRound | None = None
         self._has_holes = False
         self._first_pool = first_pool
+        self._opening_files, self._observed = opening_files, 0
 
     @property
     def has_ended(self) -> bool:
@@ -72,6 +78,7 @@ class Driver:
             observation = running.take(pair, files, budget.most_bytes, deadline, show_progress)
             if observation is None:
                 break
+            self._observed += 1
             reaction = self._turns[0].observe(observation)
             if reaction is Reaction.RETRY:
                 tally.retries += 1
@@ -86,7 +93,8 @@ class Driver:
     def _current_round(self) -> RunningRound | None:
         while self._round is None and self._turns:
             if (plan := self._turns[0].propose()) and plan.numbers:
-                self._round = RunningRound(self._first_pool or self._pool, plan, self._batch_s)
+                sample = ColdSample(self._observed + 1 - plan.numbers.start, self._opening_files)
+                self._round = RunningRound(self._first_pool or self._pool, plan, self._batch_s, sample)
                 self._first_pool = None
             else:
                 self._turns.popleft()

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ojharness.errors import JudgeFault
+from ojharness.execution.streams import Output
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
@@ -16,7 +18,7 @@ from ojharness.model import Verdict
 from ojharness.results import READABLE_BYTES
 from ojharness.scheduling.pool import InlinePool, Pool
 from ojharness.search.confirm import UNSTEADY, confirm, dispute
-from ojharness.search.differential import ProgramPair
+from ojharness.search.differential import DifferentialTest, ProgramPair
 from ojharness.search.failing import Trial
 
 if TYPE_CHECKING:
@@ -56,7 +58,10 @@ def minimize(
     from ojharness.search.cutting import HUGE_BYTES
     from ojharness.search.descent import descend_on_all_cores
 
-    for trial in _ever_warier(Trial(pair, legality, found.verdict, pace=found.pace)):
+    first = Trial(pair, legality, found.verdict, pace=found.pace)
+    if pair.warm and pair.has_warm_launcher and not _shows_warm(context, pair, found):
+        first = replace(first, pair=replace(pair, warm=False))
+    for trial in _ever_warier(first):
         deadline = max(deadline, time.monotonic() + seconds / 2)  # A second try is not left without time.
         remade, start = shaped, found.input
         if shaped and len(start) > HUGE_BYTES:
@@ -71,6 +76,15 @@ def minimize(
             is_minimal = minimal and best.diagnosis != UNSTEADY
             return Counterexample(best, is_minimal, remade if steps[-1] == start else None)
     return Counterexample(found, False, shaped)
+
+
+def _shows_warm(context: WorkerContext, pair: ProgramPair, found: Evidence) -> bool:
+    """Whether a warm run fails as the cold one did. If not, warm runs would pass every smaller input too."""
+    answer = None if found.unanswered else Output(found.answer)
+    try:
+        return DifferentialTest(context, pair).judge(found.input, answer).verdict == found.verdict
+    except JudgeFault:
+        return False
 
 
 def _ever_warier(trial: Trial) -> Iterator[Trial]:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ojharness.judging.context import WorkerContext
 from ojharness.scheduling.pool import Pool
 from ojharness.search.batch import ends_batch, try_batch
+from ojharness.search.cold_sample import ColdSample
 from ojharness.search.differential import ProgramPair
 from ojharness.search.strategy import Observation, Round
 
@@ -16,8 +17,8 @@ _MOST_FILES = 2000  # In one job.
 class RunningRound:
     """A round under way. Its jobs end in any order, and are sized to take about `batch_s` each."""
 
-    def __init__(self, pool: Pool[WorkerContext], plan: Round, batch_s: float) -> None:
-        self._pool, self._plan, self._batch_s = pool, plan, batch_s
+    def __init__(self, pool: Pool[WorkerContext], plan: Round, batch_s: float, sample: ColdSample) -> None:
+        self._pool, self._plan, self._batch_s, self._sample = pool, plan, batch_s, sample
         self.position = plan.numbers.start  # The number that is to be taken next.
         self.has_holes = False  # Whether numbers were left out because time ran out.
         self._waiting = [(plan.numbers.start, plan.numbers.stop)]  # A heap of the ranges that no job has.
@@ -68,7 +69,8 @@ class RunningRound:
         numbers = range(start, min(end, start + min(self._batch_size, fair_share)))
         self._give_back(numbers.stop, end)
         batch, seconds = Round(numbers, self._plan.proposal), min(2 * self._batch_s, deadline - now)
-        self._running[self._pool.submit(try_batch, batch, pair, most_bytes, seconds)] = numbers, now
+        ticket = self._pool.submit(try_batch, batch, pair, most_bytes, seconds, self._sample)
+        self._running[ticket] = numbers, now
         return True
 
     def _collect(self) -> None:

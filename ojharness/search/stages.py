@@ -13,6 +13,7 @@ from ojharness.generation.generators import DEFAULT, GeneratorCall, generator_fu
 from ojharness.judging.testdata import legal_tests
 from ojharness.model import Verdict
 from ojharness.results import READABLE_BYTES
+from ojharness.search.cold_sample import OPENING_FILES
 from ojharness.search.driver import BATCH_S, REMOTE_BATCH_S, Driver
 from ojharness.search.finder import CounterexampleFinder
 from ojharness.search.minimize import is_always_long
@@ -62,6 +63,7 @@ class Stages:
             batch_s=batch_s,
             on_progress=self._show_replay,
             first_pool=session.here if self.replay.small else None,
+            opening_files=0 if calls else OPENING_FILES,
         )
         self.schedule = SizeSchedule.of(problem, list(calls), seed) if calls else None
         explores = is_free and calls and not (grounds.lacks_oracle or grounds.pair.only_timed)
@@ -167,7 +169,7 @@ class Stages:
         )
         limit_s = (grounds.pair.limits or grounds.problem.limits).time_s
         self.shapes = Shapes(call, self._seed, limit_s, seeks_slowest=grounds.pair.only_timed)
-        return self._driver([self.shapes])
+        return self._driver([self.shapes], opening_files=0)
 
     def _may_find_shorter(self) -> bool:
         """A test that was built to be hard may not shrink, where an ordinary small input would do as well."""

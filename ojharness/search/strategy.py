@@ -101,6 +101,7 @@ class Observation(Struct):
     refusals: int = 0  # These two are as the file's maker gives them.
     refused_bytes: int = 0
     has_run: bool = False  # Whether the submission ran on it.
+    is_sampled: bool = False  # Whether it is to run cold too, if it passes warm.
     excuse: Excuse | None = None
     shaped: ShapedFile | None = None  # The proposal's, for a file that failed or was the slowest.
 

@@ -91,6 +91,7 @@ def test_a_programs_own_faults_stay_its_own_under_a_limit():
         ("-f 500", "s.c", ADD_C + "// Built under this limit only.\n"),
         ("-f 500", "s.py", "open('f', 'wb').write(bytes(10**6))\n" + ADD),
         ("-f 500", "s.py", "print(' ' * 10**6)\n" + ADD),
+        ("-f 500", "s.py", "try: open('f', 'wb').write(bytes(10**6))\nexcept OSError: exit()\n" + ADD),
         ("-v 300000", "s.py", "a = bytearray(350 << 20)\n" + ADD),
         ("-d 100000", "s.py", "a = bytearray(150 << 20)\n" + ADD),
         ("-n 40", "s.py", "a = [open('/dev/null') for _ in range(100)]\n" + ADD),
@@ -113,6 +114,31 @@ def test_each_inherited_limit_is_named(limit, file, text):
     assert (outcome.code, outcome.first["verdict"]) == (3, "JE")
     assert f"`ulimit -H{limit[1]}`" in outcome.first["message"]
     assert limit == "-t 1" or judge(*words).code == 0
+
+
+SWALLOWS = {
+    "malloc.c": "#include <stdlib.h>\n"
+    + ADD_C.replace("int a, b;", "int a, b; void *volatile p = malloc(900 << 20); if (!p) return 0;"),
+    "pieces.c": "#include <stdlib.h>\n"
+    + ADD_C.replace(
+        "int a, b;",
+        "int a, b; void *volatile p; for (a = 0; a < 9; a++) if (!(p = malloc(100 << 20))) return 0;",
+    ),
+    "global.c": "volatile char big[900 << 20];\n" + ADD_C.replace("a + b", "a + b + big[5]"),
+    "except.py": "try:\n    a = bytes(900 << 20)\nexcept MemoryError:\n    exit()\n" + ADD,
+}
+
+
+@pytest.mark.parametrize("limit", ["-v 700000", "-d 700000"])
+def test_a_refused_allocation_that_is_swallowed_is_named_and_other_failures_stay(limit):
+    needs("c")
+    additions(1)
+    own = {"wrong.py": "a = bytes(99 << 20)\nprint(0)\n", "crash.c": CRASH_C}
+    write(SWALLOWS | own)
+    assert judge("run", "t", *SWALLOWS).code == 0
+    results = under_ulimit(limit, "run", "t", *SWALLOWS, *own, "--json").json["submissions"]
+    assert [one["verdict"] for one in results] == ["JE"] * len(SWALLOWS) + ["WA", "RTE"]
+    assert all(f"`ulimit -H{limit[1]}`" in one["message"] for one in results[: len(SWALLOWS)])
 
 
 @pytest.mark.parametrize("spared", [".complete", "nothing"])

@@ -97,7 +97,8 @@ def _distinguish(
 ) -> Evidence | None:
     """A whole search as one job, since there are many mutants to share out."""
     files = context.memo.setdefault("mutant files", _AnsweredFiles())
-    driver = Driver(InlinePool(context), [_SharedDraws(schedule, files, DifferentialTest(context, pair))])
+    draws = _SharedDraws(schedule, files, DifferentialTest(context, pair))
+    driver = Driver(InlinePool(context), [draws], opening_files=0)
     budget = Budget(SEARCH_S, SEARCH_FILES if schedule.many_cases else 3 * SEARCH_FILES)
     while report := driver.next_report(pair, budget):
         found = report.evidence

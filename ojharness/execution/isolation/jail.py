@@ -11,16 +11,25 @@ import signal
 import socket
 import subprocess
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ojharness.base.cache import cache_root, new_scratch, remove_tree, writing_to_cache
 from ojharness.base.text import decode
 from ojharness.base.units import show_seconds
 from ojharness.errors import JudgeFault, MachineFault, describe_os_error
+from ojharness.execution.isolation.private_tmp import PrivateTmp
 from ojharness.execution.isolation.view import bubblewrap_arguments, is_within, make_view
-from ojharness.execution.machine_trouble import memory_kills, trouble_behind, trouble_in
+from ojharness.execution.machine_trouble import (
+    has_ulimits,
+    limit_met,
+    memory_kills,
+    trouble_behind,
+    trouble_in,
+)
 from ojharness.execution.processes import children_of
 from ojharness.execution.streams import Contents, Output, input_file, lay_out, link_into, nameless_file
 from ojharness.execution.supervisors import protocol
@@ -68,6 +77,7 @@ class Jail:
         self._socket: socket.socket
         self._pending = self._is_furnished = False
         self._is_mid_message = False  # It stays set where Ctrl-C cuts a request or a reply short.
+        self._has_ulimits = has_ulimits()
         self._memory_kills = 0  # The machine's count, from before the run.
         self._supervisor = supervisor = supervisor or exec_supervisor(sandbox.native_supervisor)
         self.scratch = new_scratch()
@@ -86,6 +96,9 @@ class Jail:
             **(environment or {}),
         }
         os.utime(self.scratch, (0, 0))
+        has_tmp = sandbox.level == "bubblewrap" and PrivateTmp.fits(self._view)
+        self._tmp = PrivateTmp(self._view) if has_tmp else None
+        self._folders = [self._scratch_name, *([str(self._tmp.folder)] if self._tmp else [])]
 
     def __enter__(self) -> Jail:
         return self
@@ -94,18 +107,18 @@ class Jail:
         self.close()
 
     def clean(self) -> None:
-        """Empty the scratch folder. Its time stamp stays zero until someone writes in it."""
-        try:
-            written = os.stat(self._scratch_name).st_mtime_ns
-        except FileNotFoundError:  # Removed by an unconfined program, or by a sweep of the cache.
+        """Empty the scratch folder and /tmp. Their time stamps stay zero until someone writes in them."""
+        if not (self._is_furnished or self._was_written_in()):
+            return
+        if not all(map(os.path.exists, self._folders)):  # Removed by an unconfined program, or by a sweep.
             self._stop()
-            self.scratch.mkdir(mode=0o700, parents=True)
-            written = True
-        if written or self._is_furnished:
-            for leftover in list(self.scratch.iterdir()):
-                remove_tree(leftover)
-            os.utime(self.scratch, (0, 0))
-            self._is_furnished = False
+            self.scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for leftover in list(self.scratch.iterdir()):
+            remove_tree(leftover)
+        os.utime(self.scratch, (0, 0))
+        if self._tmp:
+            self._tmp.clean()
+        self._is_furnished = False
 
     def furnish(self, files: Contents, links: Sequence[str] = ()) -> None:
         """Put files in the scratch folder, and links to other paths under the names that are still free."""
@@ -199,9 +212,8 @@ class Jail:
         """The figures, and a resident's output."""
         self._is_mid_message = True
         reply = self._receive(b"", protocol.REPLY.size)
-        status, stop, cpu_us, wall_us, asleep_us, memory, output, written, kept = protocol.REPLY.unpack_from(
-            reply
-        )
+        status, stop, cpu_us, wall_us, asleep_us, *sizes = protocol.REPLY.unpack_from(reply)
+        memory, refused, output, written, kept = sizes
         end = protocol.REPLY.size + kept
         reply = self._receive(reply, end + output * self._is_inline)
         stderr = reply[protocol.REPLY.size : end]
@@ -215,11 +227,14 @@ class Jail:
             stderr = b"%s\n[%d bytes left out]\n%s" % (head, written - kept, tail)
         exit_code = os.waitstatus_to_exitcode(status)
         figures = cpu_us / 1e6, wall_us / 1e6, memory, output, stderr, written, asleep_us / 1e6
-        return RunStats(_STOPS[stop], exit_code, *figures, self._was_written_in()), reply[end:]
+        stats = RunStats(_STOPS[stop], exit_code, *figures, self._was_written_in())
+        if self._has_ulimits and not self._supervisor.forks:  # What a fork finds is repeated cold.
+            stats = replace(stats, shortage=limit_met(stats, self._caps, refused, self._program))
+        return stats, reply[end:]
 
     def _was_written_in(self) -> bool:
         try:
-            return os.stat(self._scratch_name).st_mtime_ns != 0
+            return any(os.stat(folder).st_mtime_ns for folder in self._folders)
         except FileNotFoundError:
             return True
 
@@ -240,7 +255,8 @@ class Jail:
 
     def close(self) -> None:
         self._stop()
-        remove_tree(self.scratch)
+        for folder in self._folders:
+            remove_tree(Path(folder))
 
     def _launch(self) -> None:
         sandbox, command = self._sandbox, list(self._supervisor.command)
@@ -258,10 +274,12 @@ class Jail:
                 cookie=cookie if self._supervisor.passes_cookie else None,
             )
             if sandbox.landlock_abi:
-                rulesets.append(landlock.make_ruleset(self._view, sandbox.landlock_abi))
+                view = replace(self._view, writable=(*self._view.writable, *self._folders))
+                rulesets.append(landlock.make_ruleset(view, sandbox.landlock_abi))
         if sandbox.level == "bubblewrap":
             wrapper = shutil.which("bwrap") or "bwrap"
-            command = [wrapper, *bubblewrap_arguments(self._view, self._scratch_name), *command]
+            tmp, masks = (self._tmp.arguments(), self._tmp.masks) if self._tmp else ([], [])
+            command = [wrapper, *tmp, *bubblewrap_arguments(self._view, self._scratch_name, masks), *command]
         self._socket, theirs = socket.socketpair()
         try:
             # Its own session keeps the terminal and its signals away; a closed socket is what ends it.

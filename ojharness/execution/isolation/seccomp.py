@@ -47,6 +47,7 @@ _DENIED = """
 # Landlock does not cover these. Linkers and build scripts call them, and are content to be told "done".
 _METADATA = "chmod fchmod fchmodat utime utimes utimensat futimesat"
 _IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIO*CLEX
+_LISTENER_IOCTLS = (0xC0502100, 0xC0182101)  # For supervisors/refusals.h. No program has such a descriptor.
 # Older versions of libseccomp lack these names. Their numbers are the same on all usual architectures.
 _NEWER_CALLS = {
     "pidfd_send_signal": 424,
@@ -119,7 +120,7 @@ def _allow_list(lib: Any, metadata_errno: int) -> Any:
     # asyncio needs a stream pair; a datagram pair could still send to someone's listener.
     for kind in (1, 5) if metadata_errno == 0 else (1,):  # rustc starts its linker over a packet pair.
         _add(lib, rules, lib.ALLOW, "socketpair", lib.Arg(0, lib.EQ, 1), lib.Arg(1, lib.MASKED_EQ, 0xF, kind))
-    for request in _IOCTLS:
+    for request in _IOCTLS + _LISTENER_IOCTLS:
         _add(lib, rules, lib.ALLOW, "ioctl", lib.Arg(1, lib.MASKED_EQ, _INT, request))
     return rules
 

@@ -26,6 +26,10 @@ class View(Struct, frozen=True):
     own: tuple[str, ...]  # The program's files: read-only, even inside a hidden folder.
     writable: tuple[str, ...]
 
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return *self.shared, *self.hidden, *self.own, *self.writable
+
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
@@ -67,7 +71,8 @@ def secrets_inside(toolchain: Sequence[str], secrets: Sequence[str]) -> list[str
     return [path for path in make_view(toolchain, given, (), ()).hidden if path in given] if given else []
 
 
-def bubblewrap_arguments(view: View, working_folder: str) -> list[str]:
+def bubblewrap_arguments(view: View, working_folder: str, other_masks: Sequence[str] = ()) -> list[str]:
+    """`other_masks` are mounted already, and are made read-only with the view's own."""
     arguments = ["--unshare-all", "--as-pid-1", "--cap-drop", "ALL", "--hostname", "judge"]
     mounts = [(path, _showing(path)) for path in view.shared]
     masks = [path for path in view.hidden if os.path.isdir(path)]
@@ -80,6 +85,7 @@ def bubblewrap_arguments(view: View, working_folder: str) -> list[str]:
         arguments += ["--ro-bind", path, path]
     for path in view.writable:
         arguments += ["--bind", path, path]
+    masks += [path for path in other_masks if path not in view.writable]
     for path in (*masks, "/proc", "/dev", "/"):
         arguments += ["--remount-ro", path]
     return [*arguments, "--chdir", working_folder]

@@ -14,6 +14,7 @@ class ForkLauncher(Launcher):
     """Forks an interpreter that has compiled the program already; supervisors/forkserver.py is its inside."""
 
     is_warm = True
+    cold_share = 1 / 128
 
     def serves(self, language: Language) -> bool:
         return language.fork_server and language.run[-1] == "{main}"
@@ -27,4 +28,4 @@ class ForkLauncher(Launcher):
         # Byte code is only good for the interpreter that made it.
         script = "supervisor.pyc" if os.path.realpath(interpreter[0]) == own_python() else "supervisor.py"
         folder = python_scripts()
-        return Supervisor((*interpreter, str(folder / script), program), str(folder))
+        return Supervisor((*interpreter, str(folder / script), program), str(folder), forks=True)

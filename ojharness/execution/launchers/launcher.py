@@ -27,6 +27,7 @@ class Launcher(ABC):
     """
 
     is_warm: ClassVar[bool]
+    cold_share: ClassVar[float] = 1.0  # A search that also runs this share of its inputs cold is 3% slower.
     variant: ClassVar[BuildVariant] = PLAIN  # The build that it starts.
 
     @abstractmethod

@@ -34,6 +34,8 @@ class ResidentLauncher(Launcher):
 class NativeLauncher(ResidentLauncher):
     """Puts the memory of a C, C++ or Rust program back after each run. Go's runtime needs threads."""
 
+    cold_share = 1 / 64
+
     def serves(self, language: Language) -> bool:
         is_plain = language.run == ("{binary}",) and not language.processes
         return language.family in ("c", "rust") and is_plain and os.uname().machine == "x86_64"
@@ -45,6 +47,8 @@ class NativeLauncher(ResidentLauncher):
 
 class JavaLauncher(ResidentLauncher):
     """Gives each run a new class loader and new streams."""
+
+    cold_share = 1 / 3000
 
     def serves(self, language: Language) -> bool:
         is_plain = language.run[-3:] == ("-cp", "{folder}", "{entry}") and not language.processes
@@ -65,6 +69,8 @@ class JavaLauncher(ResidentLauncher):
 
 class NodeLauncher(ResidentLauncher):
     """Gives each run a new JavaScript context."""
+
+    cold_share = 1 / 1200
 
     def serves(self, language: Language) -> bool:
         is_plain = language.run[-1] == "{main}" and not language.processes

@@ -27,6 +27,7 @@ class Supervisor(Struct, frozen=True):
     toolchain: tuple[str, ...] = ()
     passes_cookie: bool = False  # Whether it can live under the filter against new processes; see seccomp.py.
     keeps_residents: bool = False
+    forks: bool = False  # Whether each run is a fork of itself, and so warm.
 
 
 def exec_supervisor(prefer_native: bool) -> Supervisor:
@@ -55,7 +56,9 @@ def python_scripts() -> Path:
 
 def native_supervisor() -> Path | None:
     """The C supervisor; None without Linux or a working compiler."""
-    return own_c_program([_HERE / "supervisor.c", _HERE / "resident.h"], [["-static"], []])
+    return own_c_program(
+        [_HERE / name for name in ("supervisor.c", "resident.h", "refusals.h")], [["-static"], []]
+    )
 
 
 def own_c_program(files: Sequence[Path], flags: Sequence[Sequence[str]]) -> Path | None:

@@ -17,8 +17,10 @@ SETUP = struct.Struct("=3Q")  # cookie, filters for the supervisor, filters for 
 LENGTH = struct.Struct("=Q")
 # Flags, argument bytes; µs of CPU, wall clock and patience; bytes of memory, output, disk and stack.
 REQUEST = struct.Struct("=9Q")
-# Wait status, Stop; µs of CPU, wall clock and sleep; bytes of memory, output, stderr written and stderr kept.
-REPLY = struct.Struct("=9q")
+# Wait status, Stop; µs of CPU, wall clock and sleep; bytes of memory, memory that a `ulimit` refused, output,
+# stderr written and stderr kept.
+REPLY = struct.Struct("=10q")
+UNWATCHED = -1  # In place of the refused bytes, where they are not known.
 
 CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES = 1, 2, 4, 8
 SWAP_STREAMS = 16  # Standard error is the output, and standard output is cut short as that usually is.
@@ -75,6 +77,7 @@ class RunStats(Struct, frozen=True):
     asleep_s: float = 0.0
     wrote_files: bool = False
     read_input: bool = False  # Whether it is known to have read from standard input.
+    shortage: str = ""  # An inherited limit that it met or may have met, and need not have told of.
 
     @property
     def own_s(self) -> float:

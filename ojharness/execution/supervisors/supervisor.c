@@ -31,6 +31,7 @@ enum { CANCEL = 1, DIRECT_OUTPUT = 2, MERGE_STDERR = 4, PROCESSES = 8, SWAP_STRE
 enum { RESIDENT = 32, NEW_RESIDENT = 64 };
 enum { EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED, DECLINED = 11 };
 enum { GO = 200, DONE = 201 }; /* A resident's descriptors. */
+enum { UNWATCHED = -1 };       /* As `refused`. */
 enum { INLINE = -2 };          /* As a sink: the output goes with the reply. */
 enum { HEAD = 4096, TAIL = 8192, TICK_US = 5000, REST_US = 1000, MAX_THREADS = 1024, MAX_DEPTH = 32 };
 /* How often to look whether a program sleeps. A long gap between looks means that we were held up too. */
@@ -41,7 +42,9 @@ enum { REWRITES = 4 }; /* A file that is deleted after it has reached the disk s
 
 struct setup { uint64_t cookie, own_filters, child_filters; };
 struct request { uint64_t flags, argv_bytes, cpu_us, wall_us, patience_us, memory, output, disk, stack; };
-struct reply { int64_t status, reason, cpu_us, wall_us, asleep_us, memory, output, stderr_total, stderr_bytes; };
+struct reply {
+    int64_t status, reason, cpu_us, wall_us, asleep_us, memory, refused, output, stderr_total, stderr_bytes;
+};
 
 static struct setup setup;
 static struct sock_fprog child_filters[8];
@@ -156,6 +159,9 @@ static uint64_t folder_bytes(int parent, const char *name, int depth) {
     return total;
 }
 
+/* Those in the scratch folder, and in the /tmp that a bubblewrap jail has. */
+static uint64_t stored_bytes(void) { return folder_bytes(AT_FDCWD, ".", 0) + folder_bytes(AT_FDCWD, "/.tmp", 0); }
+
 /* Bytes in files that the program has deleted but keeps open. Its input is one such file. */
 static uint64_t nameless_bytes(const char *process) {
     char path[96];
@@ -269,7 +275,7 @@ static int passed_limit(pid_t pid) {
     if (cpu_of(pid) - cpu_before > (int64_t)request.cpu_us) return CPU;
     if (first.threads > MAX_THREADS) return THREADS;
     if (unlisted_bytes(pid) / REWRITES > (int64_t)request.disk) return DISK;
-    return folder_bytes(AT_FDCWD, ".", 0) + nameless_bytes(process) >= request.disk ? DISK : EXITED;
+    return stored_bytes() + nameless_bytes(process) >= request.disk ? DISK : EXITED;
 }
 
 /* Keeps the start and the end of standard error. */
@@ -300,8 +306,11 @@ static size_t drain(int pipe, int sink) {
     return moved;
 }
 
+#include "refusals.h"
+
 /* Waits until the program exits, writes to `done` or must be stopped, and says which. It is not reaped yet. */
 static int watch(pid_t pid, int64_t started, int output, int sink, int errors, int done) {
+    reply.stats.refused = no_refusal();
     last_look.at_us = started;
     last_look.cpu_us = last_look.elapsed_us = 0;
     int64_t next_check = started + TICK_US, rest_until = started + REST_US;
@@ -312,8 +321,10 @@ static int watch(pid_t pid, int64_t started, int output, int sink, int errors, i
         int64_t wait = (resting && rest_until < next_check ? rest_until : next_check) - now;
         struct timespec timeout = {0, wait > 0 ? wait * 1000 : 0};
         struct pollfd events[] = {
-            {children, POLLIN, 0}, {0, POLLIN, 0}, {done, POLLIN, 0}, {output, POLLIN, 0}, {errors, POLLIN, 0}};
-        ppoll(events, resting ? 3 : 5, &timeout, NULL);
+            {children, POLLIN, 0}, {0, POLLIN, 0}, {done, POLLIN, 0}, {mapping_requests, POLLIN, 0},
+            {output, POLLIN, 0}, {errors, POLLIN, 0}};
+        ppoll(events, resting ? 4 : 6, &timeout, NULL);
+        if (events[3].revents) let_mapping_go_on();
         if (events[2].revents) return EXITED;
         if (events[0].revents) {
             struct signalfd_siginfo notice;
@@ -323,7 +334,7 @@ static int watch(pid_t pid, int64_t started, int output, int sink, int errors, i
             if (state.si_pid) return EXITED;
         }
         if (events[1].revents) return CANCELLED;
-        size_t moved = (events[3].revents ? drain(output, sink) : 0) + (events[4].revents ? drain(errors, -1) : 0);
+        size_t moved = (events[4].revents ? drain(output, sink) : 0) + (events[5].revents ? drain(errors, -1) : 0);
         if ((uint64_t)reply.stats.output > request.output) return OUTPUT;
         now = microseconds(CLOCK_MONOTONIC);
         if (moved && moved < 32768) rest_until = now + REST_US;
@@ -391,7 +402,7 @@ static void run(int input, int sink) {
     if (output[0] >= 0) drain(output[0], sink);
     drain(errors[0], -1);
     if (!reason && (uint64_t)reply.stats.output > request.output) reason = OUTPUT;
-    if (!reason && status && folder_bytes(AT_FDCWD, ".", 0) >= request.disk) reason = DISK;
+    if (!reason && status && stored_bytes() >= request.disk) reason = DISK;
 
     reply.stats.status = start_error ? start_error : status;
     reply.stats.reason = start_error ? NOT_STARTED : reason;
@@ -436,6 +447,7 @@ int main(int count, char **words) {
     limit(RLIMIT_NOFILE, 256);
     int inherited[] = {RLIMIT_AS, RLIMIT_DATA, RLIMIT_FSIZE, RLIMIT_CPU, RLIMIT_NPROC};
     for (int i = 0; i < 5; i++) limit(inherited[i], RLIM_INFINITY); /* A shell's soft limits are not ours. */
+    watch_mappings();
     confine_self();
 
     int fds[2];

@@ -22,6 +22,7 @@ EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVE
 HEAD, TAIL, TICK_S, REST_S, MAX_THREADS, MAX_DEPTH = 4096, 8192, 0.005, 0.001, 1024, 32
 # How often to look whether a program sleeps. A long gap between looks means that we were held up too.
 LOOK_S, LONGEST_GAP_S = 0.02, 0.25
+UNWATCHED = -1  # Only the C supervisor knows whether a program was refused memory.
 REWRITES = 4  # A file that is deleted after it has reached the disk still counts as sent.
 COLLECT_EVERY = 256  # Runs. PyPy would gather 25 MB of garbage first, which slows each fork.
 PID_PLACEHOLDER = struct.pack("=I", 0x7EAD1D00)
@@ -103,6 +104,11 @@ def folder_bytes(path: str, most: int, depth: int = 0) -> int:
     except OSError:
         pass  # Deleted under our hands.
     return total
+
+
+def stored_bytes(most: int) -> int:
+    """Those in the scratch folder, and in the /tmp that a bubblewrap jail has."""
+    return folder_bytes(".", most) + folder_bytes("/.tmp", most)
 
 
 def sample(pid: int, input_fd: int) -> tuple[float, int, int, int]:
@@ -255,7 +261,7 @@ class Run:
             return THREADS
         if unlisted_bytes(pid) > REWRITES * self.disk:
             return DISK
-        if folder_bytes(".", self.disk) + nameless >= self.disk:
+        if stored_bytes(self.disk) + nameless >= self.disk:
             return DISK
         return self.passed_wall_limit(pid, now, cpu)
 
@@ -324,7 +330,7 @@ class Run:
         self.drain(self.err)
         if not reason and self.written > self.output:
             reason = OUTPUT
-        if not reason and status and folder_bytes(".", self.disk) >= self.disk:
+        if not reason and status and stored_bytes(self.disk) >= self.disk:
             reason = DISK
         if status and select.select([self.failure], [], [], 0)[0]:
             reason, status = NOT_STARTED, os.read(self.failure, 1)[0]
@@ -333,8 +339,8 @@ class Run:
         cpu = usage.ru_utime + usage.ru_stime
         peak = max(self.peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
         times = (int(seconds * 1e6) for seconds in (cpu, wall, self.asleep))
-        sizes = peak, self.written, self.stderr_total, len(self.stderr)
-        return struct.pack("=9q", status, reason, *times, *sizes) + self.stderr
+        sizes = peak, UNWATCHED, self.written, self.stderr_total, len(self.stderr)
+        return struct.pack("=10q", status, reason, *times, *sizes) + self.stderr
 
 
 def serve() -> list[bytes]:

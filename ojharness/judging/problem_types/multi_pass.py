@@ -125,6 +125,7 @@ def over_all_passes(earlier: RunStats | None, attempt: Attempt, number: int) -> 
         memory_bytes=max(earlier.memory_bytes, last.memory_bytes),
         stderr=before[-_STDERR_BYTES:] + last.stderr,
         wrote_files=earlier.wrote_files or last.wrote_files,
+        shortage=earlier.shortage or last.shortage,
     )
 
 

@@ -17,7 +17,12 @@ from ojharness.model import MIB, Problem, Source, Test, Verdict
 
 
 def require_room(attempt: Attempt) -> None:
-    """A program need not notice a write that failed, and a temporary file need not leave a trace."""
+    """Raises MachineFault if the machine may be behind a failure.
+
+    A program need not notice an allocation or a write that failed, and a temporary file leaves no trace.
+    """
+    if attempt.stats.shortage and attempt.verdict in (Verdict.WA, Verdict.RTE, Verdict.TLE, Verdict.OLE):
+        raise MachineFault(f"{attempt.stats.shortage}, which may be why the program failed")
     wanted = SCRATCH_BYTES if attempt.stats.wrote_files else MIB
     if attempt.verdict in (Verdict.WA, Verdict.RTE) and (full := lack_of_room(wanted)):
         raise MachineFault(f"{full}, which may be why the program failed")
