@@ -17,7 +17,7 @@ from ojharness.grading.grader import grade
 from ojharness.grading.progress import EVERY_TEST, FIRST_FAILURE, SubmissionProgress
 from ojharness.grading.submissions import collect, must_pass
 from ojharness.grading.suite import account_for_missing_answers, prepare_tests, select_tests
-from ojharness.grading.summary import summary
+from ojharness.grading.summary import require_a_known_encoding, summary
 from ojharness.grading.time_limit import settle_limits
 from ojharness.model import Problem
 from ojharness.results import RunResult
@@ -81,6 +81,8 @@ def run(
             raise MissingToolchain(f"{graded[0].source.path}: {graded[0].missing_toolchain}")
         if student:
             student.tell(session, graded[0])
+        else:
+            require_a_known_encoding(graded)
         locate_crashes(session, graded)
         if debug:
             _account_for_unchecked_tests(session, graded)

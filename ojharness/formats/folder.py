@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Sequence
+from os.path import basename
 from pathlib import Path
 
 from ojharness.base.blobs import Blob, start_of
-from ojharness.base.boundary import reading_tests_in, require_inside
+from ojharness.base.boundary import is_inside, reading_tests_in, require_inside
 from ojharness.base.text import natural_key
 from ojharness.errors import UsageError
 from ojharness.model import Test
@@ -48,7 +49,8 @@ def _paired(folder: Path) -> tuple[list[Test], list[str], list[str]]:
     shown = "" if str(folder) == "." else f"{folder}/"
 
     def blob(name: str) -> Blob:
-        require_inside(folder / name)
+        if not is_inside(f"{root}/{name}"):  # Text is quicker than a Path, over thousands of tests.
+            require_inside(folder / name)
         return Blob(shown + name, f"{root}/{name}")
 
     for key, (name, certain) in inputs.items():
@@ -133,7 +135,7 @@ def _by_its_partner(name: str, names: dict[str, None]) -> str | None:
 
 def themis_files(tests: Sequence[Test]) -> tuple[str, str]:
     """The files that programs may use, where each test is a folder with the same two, as for Themis."""
-    pairs = {(Path(test.input.name).name, Path(test.answer.name).name) for test in tests if test.answer}
+    pairs = {(basename(test.input.name), basename(test.answer.name)) for test in tests if test.answer}
     reads, writes = pairs.pop() if len(pairs) == 1 else ("", "")
     return (reads, writes) if reads.lower().endswith(".inp") else ("", "")
 

@@ -48,7 +48,9 @@ def tests_passed(tests: Sequence[Test], result: SubmissionResult) -> int:
 
 def as_solution(problem: Problem, candidate: Candidate, keeps_language: bool, notes: list[str]) -> Solution:
     """Its larger files wait in the cache, since a class's programs are held to the end."""
-    source = submitted(problem, replace(candidate.source, guesses=()), notes, keep_language=keeps_language)
+    said: list[str] = []
+    source = submitted(problem, candidate.source, said, keep_language=keeps_language)
+    notes += [note for note in said if note not in (*notes, *candidate.source.notes)]  # `choose` tells those.
     files = tuple((name, keep(blob.read(), blob.name)) for name, blob in source.files)
     return Solution(replace(source, files=files), (ACCEPTED,))
 

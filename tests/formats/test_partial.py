@@ -45,7 +45,6 @@ def test_a_bapctools_package_needs_every_test_that_it_plans(secret, tests, last)
     "sign",
     [
         "generators/gen.py",
-        "generators/generators.yaml",
         "data/generator.sh",
         "data/Secret/1.in",
         "data/secret/a b.in",
@@ -57,6 +56,12 @@ def test_samples_alone_are_refused_where_other_tests_were_meant(sign):
     outcome = judge("run", "p", "p/s.py")
     assert outcome.code == 2
     assert "p/data/secret has no tests" in outcome.err
+
+
+def test_a_plan_that_cannot_be_read_may_hold_more_tests():
+    [fault] = kattis(["secret/1"], {"generators/generators.yaml": "["}).test_faults
+    assert "not valid YAML" in fault
+    assert "tests may be missing" in fault
 
 
 def test_a_kattis_file_with_an_invalid_name_is_as_good_as_removed():

@@ -43,8 +43,16 @@ def test_c_keeps_its_bytes_which_suits_only_tests_in_the_same_encoding():
 def test_the_refusal_names_the_encoding_and_how_to_state_it():
     write({"t/1.in": "1\n", "t/1.ans": "是\n", "s.py": YES.encode("gbk")})
     outcome = judge("run", "t", "s.py")
-    assert "our guess that its encoding is cp1252" in " ".join((outcome.out + outcome.err).split())
-    assert "`# coding: gbk`" in " ".join((outcome.out + outcome.err).split())
+    assert outcome.code == 2
+    assert "our guess that its encoding is cp1252" in outcome.err
+    assert "`# coding: gbk`" in outcome.err
+
+
+def test_a_student_gets_no_mark_by_a_guess():
+    write({"t/1.in": "1\n", "t/1.ans": "是\n", "class/ann.py": YES.encode("gbk"), "class/bob.py": YES})
+    ann, bob = judge("grade", "t", "class", "--json", "-j", 1).json["students"]
+    assert (ann["score"], bob["score"]) == (None, 100)
+    assert "save it as UTF-8" in ann["message"]
 
 
 def test_a_reference_in_a_guessed_encoding_gives_no_answer():

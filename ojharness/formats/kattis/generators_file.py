@@ -9,7 +9,6 @@ from ojharness.base.boundary import package_file
 from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError
 from ojharness.formats.kattis.constants import Constants
-from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import entries_of
 
 _MAKES_INPUT = {"generate", "copy", "in"}
@@ -19,19 +18,18 @@ _OF_TESTS = {*_MAKES_INPUT, "count", "ans", "out", "interaction", "in.statement"
 class GeneratorsFile:
     """The plan of a package's tests. It shows which are missing, and stands in for the settings of groups."""
 
-    def __init__(self, package: Path, constants: Constants, remarks: Remarks) -> None:
+    def __init__(self, package: Path, constants: Constants) -> None:
         self.path, self._data = package / "generators" / "generators.yaml", package / "data"
         self._root: Node | None = None
+        self._fault = ""
         if self.path.is_file():
             text = constants.in_text(package_file(self.path).read())
             try:
                 self._root = parse_yaml(text, str(self.path))
             except UsageError as error:
-                remarks.notes.append(f"only the tests and group settings in data/ apply, since {error}")
-
-    @property
-    def is_readable(self) -> bool:
-        return self._root is not None
+                self._fault = (
+                    f"{error}; so tests may be missing. Once `bt generate` has run, remove this file"
+                )
 
     def missing_tests(self) -> str:
         """A refusal that names a planned test which is not in `data`, or nothing if all are there."""
@@ -39,7 +37,7 @@ class GeneratorsFile:
         missing = (path for name, group in groups for path in _missing_in(self._data / name, group))
         if path := next(missing, None):
             return f"{self.path} plans {path}, which is missing; BAPCtools' `bt generate` makes the tests"
-        return ""
+        return self._fault
 
     def content_of(self, missing: Path) -> Node | None:
         """What it plans for a group's file of settings."""

@@ -75,7 +75,7 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
         raise UsageError(f"{folder}: {kind} problem must have exactly one output validator")
     ini = domjudge.read_ini(folder, remarks, has_checker=bool(checkers))
     flags = fields.get("validator_flags") or ini.get("special_compare_args")
-    generators = GeneratorsFile(folder, constants, remarks)
+    generators = GeneratorsFile(folder, constants)
     reader = TestReader(
         folder / "data",
         legacy,
@@ -159,7 +159,7 @@ def _missing_secret_tests(
     data = folder / "data"
     signs = [path for path in sorted(names.left_out) if path.is_relative_to(data / "secret")]
     signs += [path for path in entries_of(data) if path.name not in _DATA_ENTRIES]
-    signs += [] if generators.is_readable else entries_of(folder / "generators")
+    signs += [] if generators.path.is_file() else entries_of(folder / "generators")
     if not signs:
         return ""
     return f"{data / 'secret'} has no tests, and we can neither use nor make those of {signs[0]}"
