@@ -40,7 +40,8 @@ def _checker_fault(context: WorkerContext, problem_type: ProblemType, attempt: A
             problem_type.rule_on_text(context, attempt.test, attempt.data, attempt.answer, text)
             for text in _NONSENSE
         )
-        accepts_all = all(ruling.verdict == Verdict.AC for ruling in rulings)
+        # One that gives scores may accept everything, and tell outputs apart by those.
+        accepts_all = all(ruling.verdict == Verdict.AC and ruling.score is None for ruling in rulings)
     except JudgeFault:  # A checker that crashes on nonsense has at least read it.
         accepts_all = False
     if not accepts_all:

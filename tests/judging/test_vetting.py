@@ -52,7 +52,7 @@ def test_a_student_gets_no_mark_by_a_guess():
     write({"t/1.in": "1\n", "t/1.ans": "是\n", "class/ann.py": YES.encode("gbk"), "class/bob.py": YES})
     ann, bob = judge("grade", "t", "class", "--json", "-j", 1).json["students"]
     assert (ann["score"], bob["score"]) == (None, 100)
-    assert "save it as UTF-8" in ann["message"]
+    assert "save it as UTF-8" in ann["submission"]["message"]
 
 
 def test_a_reference_in_a_guessed_encoding_gives_no_answer():
