@@ -150,7 +150,7 @@ class DifferentialTest:
         """An attempt that was judged without its answer, and now in full."""
         if answer is None or attempt.answer is not None:
             return attempt
-        checked = self.program.problem_type.check(self.context, replace(attempt, answer=answer))
+        checked = self.program.check(replace(attempt, answer=answer))
         return self._with_full_marks_required(checked)
 
     def dispute(self, data: bytes, answer: Output | None, verdict: Verdict) -> str:
