@@ -4,6 +4,7 @@ The standard library unpacks some archives without any bound, so no check before
 """
 
 import contextlib
+import gc
 import os
 import pickle
 import resource
@@ -27,16 +28,22 @@ class OverLimit(UsageError):
 def call_bounded(function: Callable[[], _Result], cpu_s: float, memory_bytes: int) -> _Result:
     """Returns what the function does, which must pickle. Its other effects on memory are lost."""
     reading, writing = os.pipe()
+    # An interrupt waits until the parent can end the child. The child never takes one.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     with open(reading, "rb") as pipe:
         try:
             with warnings.catch_warnings(action="ignore"):  # Of threads; ours pause for a fork.
                 pid = os.fork()
-            if not pid:
-                pipe.close()
-                _answer(function, writing, cpu_s, memory_bytes)
-        finally:
+        except OSError:
             os.close(writing)
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            raise
+        if not pid:
+            pipe.close()
+            _answer(function, writing, cpu_s, memory_bytes)
         try:
+            os.close(writing)
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
             answer = pipe.read()
         except BaseException:
             os.kill(pid, signal.SIGKILL)
@@ -57,6 +64,7 @@ def _answer(function: Callable[[], object], pipe: int, cpu_s: float, memory_byte
     """Runs in the child. It leaves with 1 if memory runs out."""
     code = 1
     try:
+        gc.freeze()  # The parent's garbage is the parent's to finalise.
         _set_limits(cpu_s, memory_bytes)
         try:
             outcome = function()
@@ -72,7 +80,6 @@ def _answer(function: Callable[[], object], pipe: int, cpu_s: float, memory_byte
 
 
 def _set_limits(cpu_s: float, memory_bytes: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends it.
     for number in (signal.SIGPROF, signal.SIGALRM):
         signal.signal(number, signal.SIG_DFL)
     signal.setitimer(signal.ITIMER_PROF, cpu_s)

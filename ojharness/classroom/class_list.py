@@ -22,6 +22,7 @@ class Student(Struct, eq=False):
     late: bool = False
     rows: list[int] = []  # Of the roster, which has one for each section that a student is in.
     doubt: str = ""  # Why they may have handed in something that was not graded.
+    other_work: str = ""  # Unmatched work that bears their name alone, and may be a later attempt.
     notes: list[str] = []  # For the teacher alone, since they name files that may be another student's.
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ from ojharness.classroom.class_list import ClassList, Student
 from ojharness.classroom.download import Download
 from ojharness.classroom.hand_in import HandIn
 from ojharness.classroom.labels import Labels
-from ojharness.classroom.names import words_of
+from ojharness.classroom.names import is_short_form, words_of
 from ojharness.classroom.worksheet import state_in
 
 _TEAM_WORD = re.compile(r"(?i)team|group|grupp|grupo|groep|[eé]quip|小组|\band\b|[&+]")
@@ -27,12 +27,21 @@ class Doubts:
         """Sets each student's `doubt` to the most specific reason, and notes work that was passed over."""
         taken = {student.hand_in for student in self._class.students}
         for hand_in, students in fits.items():
-            for student in students or self._labels.resembling(hand_in.id)[:1]:
-                if hand_in not in taken and student.hand_in and not hand_in.is_aside:
-                    student.notes.append(f"{hand_in.entries[0]} may be theirs too, and was not graded")
+            if not (hand_in in taken or hand_in.is_aside or self._has_system_id(hand_in)):
+                self._note_passed_over(hand_in, students)
         for doubts in (self._by_name(fits), self._by_roster(), self._of_everyone(fits)):
             for student, doubt in doubts:
                 student.doubt = student.doubt or doubt
+
+    def _note_passed_over(self, hand_in: HandIn, fitting: list[Student]) -> None:
+        """Notes it for the students who have other work graded, and may have meant this instead."""
+        alike = self._labels.resembling(hand_in.id)
+        for student in fitting or alike[:1]:
+            if student.hand_in:
+                student.notes.append(f"{hand_in.entries[0]} may be theirs too, and was not graded")
+        named = self._labels.mentioned(hand_in.id)
+        if not fitting and len(named) == 1 and all(one.hand_in for one in alike):
+            named[0].other_work = hand_in.entries[0]
 
     def _by_name(self, fits: _Fits) -> Iterator[_Doubt]:
         for hand_in, students in fits.items():
@@ -90,8 +99,8 @@ class Doubts:
         if hand_in.is_aside or self._class.teams_called(name) or self._class.with_name(name):
             return False
         if self._layout == "canvas" and hand_in.name and students:  # It gives a team one member's id.
-            return True
-        if self._layout == "moodle" and hand_in.name and not students:
+            return not is_short_form(students[0].name, name)
+        if self._layout != "canvas" and hand_in.name and not students:
             return bool(self._class.with_key(hand_in) or _TEAM_WORD.search(name) or not name.split()[1:])
         is_own_id = not hand_in.name and (self._class.with_id(name) or self._class.with_key(hand_in))
         return not is_own_id and bool(_TEAM_WORD.search(name.replace("_", " ")))

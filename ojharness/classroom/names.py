@@ -1,5 +1,6 @@
 """People's names, as two systems may spell them."""
 
+import itertools
 import re
 import unicodedata
 
@@ -31,6 +32,14 @@ def name_keys(name: str) -> list[str]:
     """Run together, as Canvas writes it, and starting from any word, so that either name may come first."""
     words = words_of(name)[:_MOST_WORDS]
     return ["".join(words[start:] + words[:start]) for start in range(len(words))]
+
+
+def is_short_form(full: str, name: str) -> bool:
+    """Whether `name` is two or three words of the full name, as `doejane` is of Jane Marie Doe."""
+    choices = itertools.chain.from_iterable(
+        itertools.permutations(words_of(full)[:6], size) for size in (2, 3)
+    )
+    return name_key(name) in map("".join, choices)
 
 
 def is_garbled_form(saved: str, name: str) -> bool:

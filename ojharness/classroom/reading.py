@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from ojharness.base.bounded import OverLimit
 from ojharness.classroom.entry_point import Programs, find_programs
 from ojharness.classroom.files import File
 from ojharness.classroom.starter_files import drop_problems_own
 from ojharness.classroom.work import Work, within_limits
+from ojharness.errors import JudgeFault, MachineFault, UsageError
 from ojharness.model import Language, Problem
 from ojharness.programs.languages import Languages
 
@@ -28,5 +28,9 @@ def read_programs(
 
     try:
         return within_limits(read)
-    except OverLimit as error:
+    except MachineFault:
+        raise
+    except JudgeFault:  # A damaged archive can raise any error at all in the library that reads it.
+        return Programs("unreadable", "the files cannot be opened: they seem to be damaged")
+    except UsageError as error:
         return Programs("unreadable", f"the files cannot be opened: {error}")

@@ -24,7 +24,17 @@ MAX_ROSTER_BYTES = 16 << 20
 # Headings, less their case, accents and punctuation. Of two ids, the earlier is preferred.
 _IDS = (
     *("githubusername", "github", "id", "identifier", "username", "userid", "canvasid", "studentid", "sid"),
-    *("sisuserid", "sisloginid", "loginid", "login", "netid", "idnumber", "studentnumber", "studentno"),
+    *(
+        "canvasuserid",
+        "sisuserid",
+        "sisloginid",
+        "loginid",
+        "login",
+        "netid",
+        "idnumber",
+        "studentnumber",
+        "studentno",
+    ),
     *("rosteridentifier", "studentrepositoryname", "emailaddress", "email", "mail"),
     *("identifiant", "identificador", "benutzername", "matrikelnummer", "emailadresse", "学号", "用户名"),
 )

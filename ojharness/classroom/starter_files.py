@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from ojharness.base.bounded import OverLimit
 from ojharness.base.encodings import to_unix
 from ojharness.classroom.files import Entry
 from ojharness.classroom.work import Work, within_limits
+from ojharness.errors import JudgeError
 from ojharness.model import Problem
 from ojharness.programs.languages import Languages
 
@@ -64,10 +64,10 @@ def _digests_in(entry: Entry, languages: Languages) -> set[str]:
 
 
 def _if_within_limits(read: Callable[[], Iterable[_Found]]) -> list[_Found]:
-    """A repository that is past the limits tells nothing. Its own row says why."""
+    """A repository that is damaged or past the limits tells nothing. Its own row says why."""
     try:
         return within_limits(lambda: list(read()))
-    except OverLimit:
+    except JudgeError:
         return []
 
 

@@ -156,6 +156,8 @@ class Work:
             else:
                 stream.seek(0)
                 inner = self._listed(files_in_tar(stack.enter_context(tarfile.open(fileobj=stream))))
+            if not inner:
+                raise UsageError("it shows no files, so it may be damaged")
             folder = posixpath.dirname(archive.name)
             if not is_alone or any(posixpath.join(folder, file.name) in self.sources for file in inner):
                 folder = stem_of(archive.name)

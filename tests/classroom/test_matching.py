@@ -77,6 +77,7 @@ def test_a_folder_is_matched_or_leaves_those_whose_it_may_be_without_a_mark(fold
         ("id,name\nStudent 1,Ann\nStudent 2,Bob", "Student 1/a.py", "Student 1", ""),
         ("id,name,group\n1,Ann,x\n2,Bob,x\n3,Cy,y", "Ann/a.py", "1", "2"),
         ("id,name,group\n1,Ann,x\n2,Bob,Ann", "Ann/a.py", "", "1 2"),
+        ("id,name\n1,Ann Marie Lee\n2,Bob", "leeann_1_5_a.py", "1", ""),
         ("id,name\n1,Ann\n2,Bob", "owls_1_5_a.py", "1", "2"),
         ("id,name,group\n1,Ann,Owls\n2,Bob,Owls\n3,Cy,x", "owls_1_5_a.py", "1 2", ""),
         ("id,name\n1,Ann\n2,Bob\n3,Cy", "ann_1_5_a.py|left_9_6_a.py", "1", ""),

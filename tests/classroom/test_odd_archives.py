@@ -53,6 +53,7 @@ def test_each_costs_one_row_and_says_why(monkeypatch, as_zip):
         "long.zip": (zipped({"d" * 60_000 + ".py": SUM}), "2,048 characters"),
         "many.zip": (zipped({f"{number}.txt": "" for number in range(101)}), "limit of 100 files"),
         "nested.zip": (nested(3), "within 3 other archives"),
+        "hollow.zip": (zipped({}), "shows no files"),
         "packed.7z": (b"7z", "only zip and tar"),
         "header.tar.bz2": (with_long_name(1024), "more memory than the limit"),
         "lying.zip": (understated(MIB), "damaged"),
@@ -69,6 +70,13 @@ def test_each_costs_one_row_and_says_why(monkeypatch, as_zip):
         assert (row.status, row.score) == ("unreadable", None)
         assert cause in row.message
         assert len(row.message) < 200
+
+
+def test_an_error_of_any_kind_in_the_archive_library_costs_one_row(monkeypatch):
+    monkeypatch.setattr(work, "files_in_zip", lambda archive: struct.unpack("<Q", b""))
+    sum_problem()
+    write({"class/ann/main.py": SUM, "class/bob.zip": nested(0)})
+    assert [one.score for one in ojharness.grade("sum", "class", groups=False).students] == [100, None]
 
 
 def test_a_link_to_a_folder_outside_is_unread_work():

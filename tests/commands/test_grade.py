@@ -174,6 +174,19 @@ def test_work_that_was_not_read_leaves_no_mark_and_a_reason_in_the_gradebook():
         assert "eroe" not in page
 
 
+def test_unmatched_work_in_a_students_name_lets_only_full_marks_stand():
+    write({"roster.csv": "Name\nAnn Ash\nBob Birch\n"})
+    files = {
+        "Ann Ash/a.py": ZERO,
+        "Ann Ash redo/a.py": SUM,
+        "Bob Birch/a.py": SUM,
+        "Bob Birch draft/a.py": ZERO,
+    }
+    ann, bob = graded(files, "--roster", "roster.csv").values()
+    assert (ann["score"], bob["score"]) == (None, 100)
+    assert ann["notes"] == ["Ann Ash redo may be theirs too, and was not graded"]
+
+
 def test_blackboards_attempt_that_is_not_in_the_download_gets_no_zero():
     write(
         {"roster.csv": "Username,Sum [Total Pts: 10 Score] |7\nann,Needs Grading\nbob,Needs Grading\ncy,\n"}

@@ -131,11 +131,14 @@ def grade_class(
 
 
 def _mark_of(student: Student, by_hand_in: dict[HandIn, Marked]) -> Marked:
-    """A student without a program gets no 0 while other work may be theirs."""
+    """A student's mark, which is withheld where work that was not graded may have earned more."""
     if student.hand_in is None:
         marked = Marked(status="missing", message="" if student.doubt else "nothing was handed in", notes=[])
     else:
         marked = by_hand_in[student.hand_in]
+    if student.other_work and marked.result and marked.result.verdict != Verdict.AC:
+        message = f"{marked.program} fails tests, but other work in their name was not graded"
+        return Marked(status="unreadable", message=message, notes=[], score=None)
     return replace(marked, score=None) if student.doubt and marked.status in _WITHOUT_PROGRAM else marked
 
 
