@@ -38,9 +38,8 @@ class PrivateTmp:
             present = set(os.listdir(self.folder))
             for name in present - self._mount_points:
                 remove_tree(self.folder / name)
-            for name in (
-                self._mount_points - present
-            ):  # Their modes keep a program from storing anything there.
+            # The modes of the mount points keep a program from storing anything in them.
+            for name in self._mount_points - present:
                 if f"{_TMP}/{name}" in self.masks:
                     (self.folder / name).mkdir(mode=0o500)
                 else:
