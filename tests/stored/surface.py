@@ -1,7 +1,7 @@
 """What a release offers to the programs that are written against it, observed from the outside.
 
 `python -m tests.stored.surface FOLDER` records it in FOLDER/surface.json, by running the command lines in
-FOLDER/commands.txt and the default generator on FOLDER/workspace/specs.
+FOLDER/commands.txt, and the default generator on FOLDER/workspace/specs and the lines of FOLDER/shapes.txt.
 """
 
 import contextlib
@@ -88,14 +88,21 @@ def _keys(value, path=""):
 
 
 def generated(spec):
-    """The hash of all the files that each of the draws makes."""
-    hashes = {}
-    for words in DRAWS:
-        with tempfile.TemporaryDirectory() as folder:
-            assert judge("gen", spec, "default", *words.split(), "--out", folder, "-j", 1).code == 0
-            files = [path.read_bytes() for path in sorted(Path(folder).iterdir())]
-        hashes[words] = hashlib.sha256(b"\0".join(files)).hexdigest()
-    return hashes
+    return {words: hash_of_files(spec, *words.split()) for words in DRAWS}
+
+
+def shaped(release, line):
+    """`line` is a spec in the release's workspace, and pins."""
+    spec, *pins = line.split()
+    return hash_of_files(release / "workspace" / spec, *pins, "--files", 4, "--seed", 1)
+
+
+def hash_of_files(spec, *words):
+    """Of all that the default generator makes."""
+    with tempfile.TemporaryDirectory() as folder:
+        assert judge("gen", spec, "default", *words, "--out", folder, "-j", 1).code == 0
+        files = [path.read_bytes() for path in sorted(Path(folder).iterdir())]
+    return hashlib.sha256(b"\0".join(files)).hexdigest()
 
 
 def losses(released, now, path=()):
@@ -120,6 +127,9 @@ def record(release):
             outcomes[line] = outcome_of(line)
     draws = {spec.name: generated(spec) for spec in sorted(release.glob("workspace/specs/*.yaml"))}
     surface = {"commands": commands(), "api": api(), "outcomes": outcomes, "generated": draws}
+    surface["shaped"] = {
+        line: shaped(release, line) for line in (release / "shapes.txt").read_text().splitlines()
+    }
     (release / "surface.json").write_text(json.dumps(surface, indent=1) + "\n")
 
 

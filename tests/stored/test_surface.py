@@ -21,7 +21,7 @@ def each(section):
     entries = [
         pytest.param(release, key, value, id=f"{release.name}: {key}")
         for release, stored in SURFACES.items()
-        for key, value in stored[section].items()
+        for key, value in stored.get(section, {}).items()
     ]
     return pytest.mark.parametrize(("release", "key", "released"), entries)
 
@@ -38,15 +38,23 @@ def test_a_public_name_keeps_its_members_and_needs_nothing_new(release, key, rel
     assert [name for name, how in now.items() if name not in released and how.endswith("required")] == []
 
 
-@each("outcomes")
-def test_a_command_line_keeps_its_exit_code_and_its_json_keys(release, key, released, here):
-    shutil.copytree(release / "workspace", here, dirs_exist_ok=True)
-    assert surface.losses(released, surface.outcome_of(key)) == []
+@pytest.mark.parametrize("line", dict.fromkeys(line for one in SURFACES.values() for line in one["outcomes"]))
+def test_a_command_line_keeps_its_exit_code_and_its_json_keys(line, here):
+    """It runs once for all the releases that recorded it, since each kept the files of the one before."""
+    releases = [release for release, stored in SURFACES.items() if line in stored["outcomes"]]
+    shutil.copytree(releases[0] / "workspace", here, dirs_exist_ok=True)
+    now = surface.outcome_of(line)
+    assert [loss for one in releases for loss in surface.losses(SURFACES[one]["outcomes"][line], now)] == []
 
 
 @each("generated")
 def test_the_default_generator_gives_the_same_bytes_for_a_seed(release, key, released):
     assert surface.losses(released, surface.generated(release / "workspace/specs" / key)) == []
+
+
+@each("shaped")
+def test_a_shape_gives_the_same_bytes_for_a_seed(release, key, released):
+    assert surface.shaped(release, key) == released
 
 
 @pytest.mark.parametrize(
