@@ -2,9 +2,9 @@
 
 import builtins
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
-from typing import Any, TypedDict, Unpack
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial, wraps
+from typing import Any, ParamSpec, TypedDict, TypeVar, Unpack
 
 from ojharness.base.blobs import PathName
 from ojharness.commands import gen as generating
@@ -28,7 +28,10 @@ from ojharness.results import (
     VerifyResult,
 )
 from ojharness.search.finder import SHRINK_S
-from ojharness.session import Options
+from ojharness.session import Options, one_command
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Common(TypedDict, total=False):
@@ -49,11 +52,24 @@ class Common(TypedDict, total=False):
     python: PathName | None
 
 
+def _command(function: Callable[P, T]) -> Callable[P, T]:
+    """Makes each call of a public function one command, under its `no_sandbox`."""
+
+    @wraps(function)
+    def call(*arguments: P.args, **keywords: P.kwargs) -> T:
+        with one_command(no_sandbox=bool(keywords.get("no_sandbox"))):
+            return function(*arguments, **keywords)
+
+    return call
+
+
+@_command
 def load_problem(problem: PathName, *, contract: PathName | None = None) -> Problem:
     """An id, a spec, a folder of tests or a package. Of the result, only `id` and `name` are public."""
     return load.load_problem(problem, contract)
 
 
+@_command
 def run(
     problem: Problem | PathName,
     submissions: PathName | Iterable[PathName],
@@ -88,6 +104,7 @@ def run(
     return with_gradescope(gradescope, judge)
 
 
+@_command
 def grade(
     problem: Problem | PathName,
     download: PathName,
@@ -128,6 +145,7 @@ def grade(
     )
 
 
+@_command
 def compare(
     problem: Problem | PathName,
     solutions: PathName | Iterable[PathName] = (),
@@ -157,6 +175,7 @@ def compare(
     )
 
 
+@_command
 def generate(
     problem: Problem | PathName,
     generator: PathName | None = None,
@@ -171,6 +190,7 @@ def generate(
     return generating.generate(_loaded(problem, common), name, args or {}, _options(common), seed, cases)
 
 
+@_command
 def infer(
     problem: Problem | PathName, *, out: PathName | None = None, **common: Unpack[Common]
 ) -> InferResult:
@@ -178,6 +198,7 @@ def infer(
     return inferring.infer(_loaded(problem, common), _options(common), out)
 
 
+@_command
 def stress(
     problem: Problem | PathName,
     submission: PathName,
@@ -212,6 +233,7 @@ def stress(
     )
 
 
+@_command
 def shrink(
     problem: Problem | PathName,
     submission: PathName,
@@ -236,6 +258,7 @@ def shrink(
     )
 
 
+@_command
 def verify(
     problems: Problem | PathName | Iterable[Problem | PathName] = (),
     *,

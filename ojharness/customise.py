@@ -31,6 +31,7 @@ def _with_setup(problem: Problem, setup: OwnSetup) -> Problem:
     """A package's programs were written for its own judge. A spec's are as much the user's as any."""
     from ojharness.programs.hidden_files import with_tests_hidden
 
+    setup = replace(setup, languages_file=problem.own_setup.languages_file)
     problem = with_tests_hidden(replace(problem, own_setup=setup))
     if problem.is_package:
         return problem

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from ojharness.base.blobs import Blob
-from ojharness.hooks import Hook, PythonModule
 
 if TYPE_CHECKING:
     from ojharness.contract import Contract
@@ -47,6 +46,9 @@ class Limits(Struct, frozen=True):
     output_bytes: int = 64 * MIB
 
 
+HELPER_LIMITS = Limits(30.0, 2048 * MIB, 64 * MIB)  # For a problem's own programs and hooks.
+
+
 class Fallback(Struct, frozen=True):
     """A flag to swap, or flags to add, before compiling again when the compiler's words match `when`."""
 
@@ -67,11 +69,12 @@ class Python(Struct, frozen=True):
 
 
 class OwnSetup(Struct, frozen=True):
-    """What `--include` and `--python` name."""
+    """What `--include`, `--python` and the problem's workspace add to the built-in languages."""
 
     libraries: tuple[str, ...] = ()
     python: Python | None = None
     hidden: tuple[str, ...] = ()  # What programs must not see inside them.
+    languages_file: str = ""  # The languages.yaml of the problem's workspace.
 
 
 class Language(Struct, frozen=True):
@@ -101,6 +104,8 @@ class Language(Struct, frozen=True):
     include: str = ""
     runtime: str = ""
     python: Python | None = None  # In place of `tool`. No key sets it.
+    is_probed_confined: bool = False  # Whether a file chose its tool, or what the tool is asked.
+    locates_as_built_in: bool = True  # Whether `locate` has arguments of ours, which are harmless.
 
     def allow(self, limits: Limits) -> Limits:
         """The limits with this runtime's allowance added."""
@@ -176,6 +181,35 @@ class Helper(Struct, frozen=True):
     protocol: Literal["testlib", "kattis", "cms"]  # Only a checker has CMS's.
     name: str = ""  # What a package calls it, where arguments are given by name.
     is_on_request: bool = False  # A validator that runs only on the tests that give it arguments by name.
+
+
+class PythonModule(Struct, frozen=True):
+    """A Python file of a problem's own, with the neighbours that it may import by their bare names."""
+
+    name: str
+    files: tuple[tuple[str, Blob], ...]  # By the names of their modules.
+    key: str  # A fingerprint of the files.
+    locations: tuple[str, ...]  # The real path of each file.
+    folders: tuple[str, ...]  # Those of the problem's that it may read.
+
+    @property
+    def path(self) -> str:
+        return dict(self.files)[self.name].name
+
+    def __repr__(self) -> str:
+        # It serves as a fingerprint, which must stay the same when a workspace is moved.
+        return f"PythonModule({self.name}, {self.key})"
+
+
+class Hook(Struct, frozen=True):
+    """`file.py:function` in a spec."""
+
+    module: PythonModule
+    name: str
+
+    @property
+    def title(self) -> str:
+        return f"{self.module.path}:{self.name}"
 
 
 class Test(Struct, frozen=True):
@@ -311,7 +345,7 @@ class Problem(Struct, frozen=True):
     license: str = ""  # As Kattis spells it.
     statement: Blob | None = None
     limits: Limits = Limits()
-    helper_limits: Limits = Limits(30.0, 2048 * MIB, 64 * MIB)
+    helper_limits: Limits = HELPER_LIMITS
     time_inference: TimeInference | None = None
     unread_settings: tuple[UnreadSetting, ...] = ()
 
@@ -372,6 +406,10 @@ class Problem(Struct, frozen=True):
     @property
     def helpers(self) -> tuple[Helper, ...]:
         return (*self.validators, *self.checkers, *filter(None, [self.interactor]))
+
+    @property
+    def has_hooks(self) -> bool:
+        return bool(self.rules or self.generators or self.check or self.check_function)
 
     @property
     def note_on_unused(self) -> list[str]:

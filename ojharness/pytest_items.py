@@ -16,7 +16,7 @@ from ojharness.grading.submissions import own_solutions
 from ojharness.grading.time_limit import settle_limits
 from ojharness.model import Problem, Solution
 from ojharness.programs.languages import find_workspace
-from ojharness.session import Options
+from ojharness.session import Options, one_command
 
 
 class ProblemFile(pytest.File):
@@ -47,7 +47,8 @@ class SolutionItem(pytest.Item):
     def runtest(self) -> None:
         assert isinstance(self.parent, ProblemFile)
         try:
-            complaint = check_solution(self.parent.problem, self.solution, Options())
+            with one_command(no_sandbox=False):
+                complaint = check_solution(self.parent.problem, self.solution, Options())
         except MissingToolchain as error:
             pytest.skip(str(error))
         except JudgeError as error:

@@ -7,7 +7,7 @@ import copy
 import math
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Self
 
 from msgspec import Struct
@@ -17,7 +17,8 @@ from ojharness.base.blobs import PathName
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.errors import UsageError
 from ojharness.execution.head_starts import most_precompiled_bytes
-from ojharness.execution.isolation.levels import LEVELS, find_sandbox, requested_level
+from ojharness.execution.isolation.levels import COMMAND_LEVEL, LEVELS, find_sandbox, requested_level
+from ojharness.hooks.process import close_hosts
 from ojharness.judging.context import WorkerContext, WorkerSetup
 from ojharness.model import MIB, Problem, Source, Verdict
 from ojharness.scheduling.pool import InlinePool, Pool, usable_cores
@@ -78,6 +79,17 @@ def with_limits(problem: Problem, options: Options) -> Problem:
     return replace(problem, limits=limits)
 
 
+@contextlib.contextmanager
+def one_command(*, no_sandbox: bool) -> Iterator[None]:
+    """Encloses all of a command, from loading to reporting: sets its isolation, and ends its hook hosts."""
+    token = COMMAND_LEVEL.set(requested_level(no_sandbox))
+    try:
+        yield
+    finally:
+        COMMAND_LEVEL.reset(token)
+        close_hosts()
+
+
 class Session:
     """One command's work on one problem: the pool that runs its jobs, its progress, and its notes."""
 
@@ -92,7 +104,8 @@ class Session:
         runs_programs: bool = True,
         is_urgent: bool = False,
     ) -> None:
-        """`units` bounds the jobs that can run at once. Generators need a worker's fixed hash seed.
+        """`units` bounds the jobs that can run at once. One that `generates` always has workers, whose
+        main thread can put a time limit on the contract's generator.
 
         Workers of one that `is_urgent` are forks, which start sooner but carry all that this process holds.
         """
@@ -105,6 +118,7 @@ class Session:
         self._wants_head_starts = bool(self._sources and most_precompiled_bytes())
         secrets = (*problem.folders, *problem.own_setup.hidden, *_folders_of(self._sources))
         level = requested_level(options.no_sandbox)
+        runs_programs |= problem.has_hooks
         sandbox = find_sandbox(level, secrets) if runs_programs and not options.scheduler else None
         self._setup = WorkerSetup(replace(problem, tests=(), solutions=()), level, secrets, sandbox)
         self._here: Pool[WorkerContext] | None = None
@@ -122,7 +136,7 @@ class Session:
             from ojharness.scheduling.local import LocalPool
 
             self.pool = LocalPool(self._setup, size)
-            self.pool.warm_up(usable_cores(), forked=is_urgent and self._may_fork and not problem.generators)
+            self.pool.warm_up(usable_cores(), forked=is_urgent and self._may_fork)
 
     def __enter__(self) -> Self:
         return self
@@ -157,7 +171,7 @@ class Session:
     def here(self) -> Pool[WorkerContext]:
         """For one job at a time: this process, unless programs run on a cluster."""
         if self._here is None:
-            self._here = InlinePool(self._setup.open())
+            self._here = InlinePool(self._setup.open_here())
         return self._here
 
     @property

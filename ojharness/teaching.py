@@ -25,6 +25,7 @@ from ojharness.programs.hidden_files import screened_for_students
 from ojharness.reports.as_gradescope import render_gradescope
 from ojharness.reports.gradebook import describe_column, render_marks, render_roster
 from ojharness.reports.html.for_teaching import render_class_page, render_feedback_page
+from ojharness.reports.wording import Styles
 from ojharness.results import GradeResult, RunResult
 from ojharness.session import Options
 
@@ -130,7 +131,7 @@ class _Files:
 class _Pages:
     """A folder with a page for each student."""
 
-    def __init__(self, folder: Path, download: Path, files: _Files, styles: dict[str, str]) -> None:
+    def __init__(self, folder: Path, download: Path, files: _Files, styles: Styles) -> None:
         existing = next(place for place in (folder, *folder.absolute().parents) if place.exists())
         if not (existing.is_dir() and os.access(existing, os.W_OK)):
             raise UsageError(f"--feedback: cannot make or write to the folder {folder}")

@@ -160,7 +160,7 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--time-limit": {"metavar": "SECONDS", "type": float, "help": "in place of the problem's"},
     "--memory-limit": {"metavar": "MIB", "type": float, "help": "in place of the problem's"},
     "--output-limit": {"metavar": "MIB", "type": float, "help": "in place of the problem's"},
-    "--no-sandbox": {"action": "store_true", "help": "run programs unconfined, under limits alone"},
+    "--no-sandbox": {"action": "store_true", "help": "run programs and hooks unconfined, under limits alone"},
     "--scheduler": {"metavar": "ADDRESS", "help": "run programs on a Dask cluster"},
 }
 _REWORDED: dict[tuple[str, str], dict[str, Any]] = {
@@ -201,7 +201,7 @@ _COMMANDS = {
     "list": ("the problems in reach", ""),
     "show": (
         "statements, contracts and samples, or a file's cases drawn",
-        "problems --html --contract",
+        "problems --html --contract --no-sandbox",
     ),
     "run": (
         "judge submissions",

@@ -16,20 +16,30 @@ from ojharness.cli.invocation import Invocation
 from ojharness.cli.output import check_destinations, deliver
 from ojharness.errors import UsageError
 from ojharness.results import Report, RunResult, StressResult
+from ojharness.session import one_command
 
 
 def dispatch(arguments: Namespace) -> int:
     check_destinations(arguments)
     if arguments.watch:
         from ojharness.cli.watch import watch
+        from ojharness.formats.load import setup_for
+        from ojharness.programs.languages import load_languages
 
         if arguments.json:
             raise UsageError("--watch prints many reports, and --json promises one")
-        watch(arguments.submissions, arguments.include, lambda: _once(arguments))
+        languages = load_languages(setup_for(arguments.problem))
+        watch(arguments.submissions, arguments.include, languages, lambda: _once(arguments))
     return _once(arguments)
 
 
 def _once(arguments: Namespace) -> int:
+    with one_command(no_sandbox=bool(arguments.no_sandbox)):
+        call, report = _report(arguments)
+        return deliver(report, arguments, call.problems, _replay(arguments, report))
+
+
+def _report(arguments: Namespace) -> tuple[Invocation, Report]:
     with contextlib.ExitStack() as stack:
         listener = None
         if sys.stderr.isatty() and arguments.command != "listen":
@@ -37,8 +47,7 @@ def _once(arguments: Namespace) -> int:
 
             listener = stack.enter_context(LiveProgress())
         call = Invocation(arguments, listener)
-        report = _COMMANDS[arguments.command](call, arguments)
-    return deliver(report, arguments, call.problems, _replay(arguments, report))
+        return call, _COMMANDS[arguments.command](call, arguments)
 
 
 def _replay(arguments: Namespace, report: Report) -> str:

@@ -42,7 +42,8 @@ def generate(
     require_within("--cases", None if cases == "max" else cases)
     given, seed = _given(problem, generator, args, cases), new_seed() if seed is None else seed
     runs_programs = bool(problem.validators or (given.program if given else problem.reference))
-    with Session(problem, options, units=1, generates=True, runs_programs=runs_programs) as session:
+    draws = given is None or given.is_blind
+    with Session(problem, options, units=1, generates=draws, runs_programs=runs_programs) as session:
         call, parents = (given, []) if given else _inferred(session, args, cases)
         pair = session.pool.call(make_test, call, call.seed_for(seed, 0), 0, None, parents)
     if pair is None:

@@ -1,7 +1,5 @@
 """`show`: a problem's statement, contract and samples, or the cases of a file."""
 
-import inspect
-
 from ojharness.base.blobs import Blob, PathName
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import decode
@@ -19,10 +17,7 @@ from ojharness.results import Description, Example, SubtaskEntry
 
 
 def describe_problem(problem: Problem, file: PathName | None = None) -> Description:
-    generators = {
-        name: (inspect.getdoc(function) or "").partition("\n")[0]
-        for name, function in generator_functions(problem).items()
-    }
+    generators = {name: function.summary for name, function in generator_functions(problem).items()}
     if problem.input and not problem.check:
         generators.setdefault(DEFAULT, "Random cases from the contract.")
     statement = problem.statement
@@ -86,17 +81,16 @@ def _cases_of(problem: Problem, blob: Blob) -> list[Example]:
     legality = Legality.of_any_group(problem)
     if objection := legality.relaxed().contracts_objection(blob.read(), strict=False):
         raise UsageError(objection.at(blob.name))
-    cases, check = cases_in(problem, blob.read()), legality.check
+    cases = cases_in(problem, blob.read())
     stored = next((test for test in problem.tests if test.input.digest == blob.digest), None)
     answer = stored and answer_of(problem, stored)
     pieces = (
         (split_output(problem, cases, answer.read()) if len(cases) > 1 else [answer.read()]) if answer else []
     )
     examples = []
-    for index, case in enumerate(cases):
+    for index, (case, cause) in enumerate(zip(cases, legality.causes(cases), strict=True)):
         data = write(problem.input, [case])
         piece = join_output(problem, [pieces[index]]) if len(pieces) == len(cases) else b""
-        cause = check(case) if check else None
         examples.append(
             Example(
                 name=f"case {index + 1} of {len(cases)}",
@@ -104,7 +98,7 @@ def _cases_of(problem: Problem, blob: Blob) -> list[Example]:
                 answer=decode(piece) or None,
                 drawings=describe_cases(problem, "draw", [case]),
                 explanation="" if cause else "".join(describe_cases(problem, "explain", [case])),
-                message=str(cause or ""),
+                message=cause or "",
             )
         )
     return examples

@@ -9,9 +9,10 @@ from ojharness.contract.codec.reader import clean, read, require_legal
 from ojharness.contract.codec.writer import write
 from ojharness.contract.compile.compiler import compile_input, compile_output
 from ojharness.contract.faults import InputError
-from ojharness.contract.tree import Case, Check, Contract
+from ojharness.contract.tree import Accepts, Case, Check, Contract
 
 __all__ = [
+    "Accepts",
     "Case",
     "Check",
     "Contract",

@@ -5,7 +5,7 @@ A tool matches on `Item` or `Part` and ends in `assert_never`, so mypy names eac
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from itertools import pairwise
 from typing import Any
@@ -22,6 +22,7 @@ from ojharness.contract.rules.rule import Rule
 
 Case = dict[str, Any]
 Check = Callable[[Case], str | None]
+Accepts = Callable[[Sequence[Case]], bool]  # The check, asked about all the cases of a file at once.
 
 
 class Word(Struct, frozen=True):

@@ -13,13 +13,15 @@ import msgspec
 from ojharness.base.blobs import fingerprint
 from ojharness.base.cache import cached_entry
 from ojharness.base.text import decode
-from ojharness.errors import MachineFault, UsageError
-from ojharness.execution.isolation.view import is_within
+from ojharness.errors import JudgeFault, MachineFault, UsageError
+from ojharness.execution.isolation.view import is_within, make_view
 from ojharness.execution.machine_trouble import trouble_in
 from ojharness.execution.pythons import own_installation, without_hooks
-from ojharness.model import Language, Python
+from ojharness.execution.supervisors.protocol import MERGE_STDERR, Caps
+from ojharness.model import MIB, Language, Python
 
 _WRAPPERS = ("ccache", "sccache", "distcc")  # They need a home folder, which a jail does not have.
+_PROBE_CAPS = Caps(30, 60, 4096 * MIB, MIB, 64 * MIB, 64 * MIB)
 
 
 class MissingToolchain(UsageError):
@@ -76,6 +78,8 @@ def _with_runtime(language: Language, compiler: Toolchain) -> Toolchain:
             install=language.install,
             locate=asked,
             version=asked[1:] or ("--version",),
+            readable=language.readable,
+            is_probed_confined=language.is_probed_confined,
         )
     )
     roots = (*compiler.roots, *runtime.roots)
@@ -134,62 +138,111 @@ def _inspect(language: Language, found: str, stamp: str) -> Toolchain:
     def fill(folder: Path) -> None:
         (folder / "toolchain").write_bytes(msgspec.json.encode(_describe(language, found)))
 
-    key = fingerprint(found, stamp, language.version, Toolchain.__struct_fields__)
+    key = fingerprint(
+        found, stamp, language.version, language.is_probed_confined, Toolchain.__struct_fields__
+    )
     return msgspec.json.decode(
         (cached_entry("toolchains", key, fill) / "toolchain").read_bytes(), type=Toolchain
     )
 
 
 def _is_shim(path: str) -> bool:
-    real = os.path.realpath(path)
-    folder = os.path.dirname(path)
-    managers = ("rustup", "mise", "volta-shim", "snap")
-    if os.path.basename(real) in managers or "shims" in folder or os.path.exists(f"{folder}/rustup"):
+    if _is_version_managers(path):
         return True
-    with open(real, "rb") as program:
-        return program.read(2) == b"#!" or (sys.platform == "darwin" and folder == "/usr/bin")
+    with open(os.path.realpath(path), "rb") as program:
+        return program.read(2) == b"#!" or (sys.platform == "darwin" and os.path.dirname(path) == "/usr/bin")
+
+
+def _is_version_managers(path: str) -> bool:
+    folder, managers = os.path.dirname(path), ("rustup", "mise", "volta-shim", "snap")
+    is_manager = os.path.basename(os.path.realpath(path)) in managers
+    return is_manager or "shims" in folder or os.path.exists(f"{folder}/rustup")
 
 
 def _locate(language: Language, shim: str) -> str:
     """The tool is asked for its own path, or for the installation whose `bin` holds it."""
-    if language.locate:
-        answer = _ask(language, shim, language.locate)
-        home = re.search(r"java\.home = (.*)", answer)
-        place = home[1] if home else answer.strip().rpartition("\n")[2]
-        for path in (place, os.path.join(place, "bin", os.path.basename(shim))):
-            if os.path.isabs(path) and os.path.isfile(path):
-                return path
+    if not language.locate:
+        return shim
+    # A version manager needs the user's home. It may have it, if they installed it and we chose the question.
+    is_users = os.path.dirname(shim) in os.get_exec_path() and _is_version_managers(shim)
+    is_confined = language.is_probed_confined and not (is_users and language.locates_as_built_in)
+    answer = _ask(language, shim, language.locate, confined=is_confined)
+    home = re.search(r"java\.home = (.*)", answer)
+    place = home[1] if home else answer.strip().rpartition("\n")[2]
+    for path in (place, os.path.join(place, "bin", os.path.basename(shim))):
+        if (
+            os.path.isabs(path)
+            and os.path.isfile(path)
+            and (not is_confined or _could_see(language, shim, path))
+        ):
+            return path
     return shim
+
+
+def _shown_to(language: Language, tool: str) -> list[str]:
+    return [tool, *roots_of(os.path.realpath(tool)), *readable_paths(language)]
+
+
+def _could_see(language: Language, tool: str, path: str) -> bool:
+    """Whether a confined tool had this path in sight. If not, naming it must not open it to programs."""
+    folders = make_view(_shown_to(language, tool), (), (), ()).shared
+    return any(is_within(os.path.realpath(path), os.path.realpath(folder)) for folder in folders)
 
 
 def _describe(language: Language, found: str) -> Toolchain:
     real = os.path.realpath(found)
     # clang++ is a link to clang, and takes its language from the name it is called by.
     tool = found if "++" in os.path.basename(found) and "++" not in os.path.basename(real) else real
-    version = _ask(language, tool, language.version, must_work=bool(language.install)).strip()
+    is_confined, must_work = language.is_probed_confined, bool(language.install)
+    version = _ask(language, tool, language.version, confined=is_confined, must_work=must_work).strip()
     roots = sorted({tool, *roots_of(real)})
     named = next((line for line in version.split("\n") if "warning" not in line.lower()), "")
     return Toolchain(tool, named.removeprefix("info: ")[:200], tuple(roots), _stamp(real) + version)
 
 
-def _ask(language: Language, tool: str, arguments: tuple[str, ...], must_work: bool = True) -> str:
+def _run_ours(language: Language, command: list[str]) -> tuple[bool, bytes]:
+    """Not in the current folder, where a student's rust-toolchain.toml could name a program to run."""
+    done = subprocess.run(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        cwd="/",
+        timeout=_PROBE_CAPS.wall_s,
+        check=False,
+    )
+    return done.returncode == 0, done.stdout
+
+
+def _run_confined(language: Language, command: list[str]) -> tuple[bool, bytes]:
+    from ojharness.execution.isolation.one_run import run_once
+
+    environment = {name: value for name, value in language.environment if "{" not in value}
+    environment.setdefault("PATH", f"{os.path.dirname(command[0])}:/usr/local/bin:/usr/bin:/bin")
+    readable = _shown_to(language, command[0])
+    stats, output = run_once(command, _PROBE_CAPS, b"", readable, environment, MERGE_STDERR)
+    return stats.succeeded, output.read()
+
+
+def _ask(
+    language: Language, tool: str, arguments: tuple[str, ...], *, confined: bool, must_work: bool = True
+) -> str:
+    if confined:
+        from ojharness.execution.isolation.levels import command_level  # Which imports this module.
+
+        confined = command_level() != "none"
     try:
-        done = subprocess.run(
-            [tool, *arguments],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            timeout=60,
-            check=False,
-        )
-        if done.returncode == 0 or not must_work:
-            return decode(done.stdout)
-        cause = decode(done.stdout).strip()
+        succeeded, words = (_run_confined if confined else _run_ours)(language, [tool, *arguments])
+        if succeeded or not must_work:
+            return decode(words)
+        cause = decode(words).strip()
     except subprocess.TimeoutExpired:
         raise MachineFault(
             f"{tool} did not tell its version within a minute; is the machine too busy?"
         ) from None
-    except OSError as error:
+    except MachineFault:
+        raise
+    except (OSError, JudgeFault) as error:
         cause = str(error)
     if trouble := trouble_in(cause):
         raise MachineFault(f"{tool} cannot start: {trouble}")

@@ -27,7 +27,7 @@ from ojharness.formats.native.reader import (
 )
 from ojharness.formats.package_paths import distinct_files
 from ojharness.formats.plain import as_part_of, load_plain
-from ojharness.model import Group, Problem
+from ojharness.model import Group, OwnSetup, Problem
 from ojharness.programs.languages import Languages, find_workspace, load_languages
 from ojharness.programs.source_files import is_litter
 
@@ -93,9 +93,10 @@ def load_problem(
 
     `submission` chooses among the tests that an editor keeps for each source of a folder.
     """
-    languages = languages or load_languages()
     known = problems_in_reach()
-    path = known[given] if isinstance(given, str) and given in known else Path(given)
+    path = _place_of(given, known)
+    setup = setup_for(path)
+    languages = languages or load_languages(setup)
     try:
         if not os.fspath(given) or not path.exists():
             hint = did_you_mean(str(given), known) if os.sep not in str(given) else ""
@@ -108,7 +109,30 @@ def load_problem(
                 problem = _with_editors_tests(problem, path, Path(submission) if submission else None)
     except OSError as error:
         raise UsageError(f"{error.filename or given}: cannot read it: {error.strerror}") from None
-    return add_contract(problem, Path(contract), trusted=True) if contract else problem
+    problem = replace(problem, own_setup=setup, notes=(*problem.notes, *_note_on_languages(setup)))
+    return add_contract(problem, Path(contract), is_packaged=False) if contract else problem
+
+
+def _place_of(given: str | os.PathLike[str], known: dict[str, Path]) -> Path:
+    return known[given] if isinstance(given, str) and given in known else Path(given)
+
+
+def setup_for(given: str | os.PathLike[str]) -> OwnSetup:
+    """Names the languages.yaml of the workspace in which a problem lies, if that has one."""
+    path = _place_of(given, problems_in_reach()) if isinstance(given, str) else given
+    return OwnSetup(languages_file=_languages_file(Path(os.path.abspath(path))))
+
+
+def _languages_file(start: Path) -> str:
+    workspace = find_workspace(start)
+    return str(file) if workspace and os.path.isfile(file := workspace / "languages.yaml") else ""
+
+
+def _note_on_languages(setup: OwnSetup) -> list[str]:
+    here = _languages_file(Path.cwd())
+    if not here or (setup.languages_file and os.path.samefile(here, setup.languages_file)):
+        return []
+    return [f"ignored {_short(Path(here))}: the problem lies outside that workspace"]
 
 
 def _problem_above(folder: Path, languages: Languages) -> tuple[Path, Problem] | None:
@@ -209,7 +233,7 @@ def _load_folder(folder: Path, languages: Languages, *, is_yaml: bool = False) -
         if polygon or not spec or _is_kattis(folder, spec):
             problem = _load_package(folder, polygon, spec, languages)
             contract = folder / "contract.yaml"
-            return add_contract(problem, contract, trusted=False) if contract.is_file() else problem
+            return add_contract(problem, contract, is_packaged=True) if contract.is_file() else problem
     return _load_native(spec, languages)
 
 

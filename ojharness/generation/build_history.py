@@ -2,12 +2,14 @@
 
 import contextlib
 import os
+import sys
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
+import ojharness
 from ojharness.base.blobs import Blob, fingerprint
 from ojharness.execution.builds import build_state
 from ojharness.execution.isolation.levels import requested_level
@@ -16,6 +18,8 @@ from ojharness.generation.manifest import read_manifest
 from ojharness.generation.planned import Order, orders_of
 from ojharness.grading.kept_results import KeptResults
 from ojharness.grading.submissions import reference_of
+from ojharness.hooks import jobs
+from ojharness.hooks.process import installed_packages, run_hook
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem, Source
 from ojharness.session import Options
@@ -86,7 +90,11 @@ class BuildHistory:
     @cached_property
     def _functions(self) -> str:
         module = self._problem.generators
-        return fingerprint(module, module and module.files_from_elsewhere())
+        if module is None:
+            return ""
+        installed = [*installed_packages(), sys.base_prefix, os.path.dirname(ojharness.__file__)]
+        others = run_hook(module, module.path, jobs.digests_of_other_modules, installed, returns=list[str])
+        return fingerprint(module, others)
 
     def _demands(self, legality: Legality) -> str:
         """Less the places of files and of lines in the spec, which no input depends on."""

@@ -1,4 +1,4 @@
-"""Files from the functions of a problem's generators.py, which give cases or text."""
+"""Files from the functions of a problem's generators.py, which give cases or text. This runs in a host."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,19 +6,41 @@ from random import Random
 from typing import Any
 
 from ojharness.base.text import clip, count_of
-from ojharness.contract import Case, Contract, write
+from ojharness.contract import Case, Contract, InputError, write
 from ojharness.contract.generate.generator import fit, require_room_for
-from ojharness.errors import JudgeFault, UsageError
+from ojharness.errors import JudgeError, JudgeFault, UsageError
 from ojharness.generation.generators import GeneratedFile, GeneratorCall, Scale, typed_argument
-from ojharness.hooks import PythonModule
+from ojharness.hooks.modules import fault, load
+from ojharness.model import PythonModule
 
 _MOST_CASES = 1000  # In a file whose contract allows more, unless their number is given.
 _FILE_BYTES = 100_000
 
+# For each finite generator: the number of its next file, and its files from there on.
+_walks: dict[object, tuple[int, Iterator[GeneratedFile | list[Case]]]] = {}
 
-def random_file(module: PythonModule, call: GeneratorCall, rng: Random, scale: Scale) -> GeneratedFile:
+
+def function_file(
+    module: PythonModule, call: GeneratorCall, seed: int, index: int, scale: Scale
+) -> GeneratedFile | None:
+    """As `make_file`, for a generator function."""
+    try:
+        if call.finite:
+            return _finite_file(module, call, index)
+        return _random_file(module, call, Random(seed), scale)
+    except InputError as error:
+        raise JudgeFault(f"{call.title} returned data that does not fit the contract: {error}") from None
+    except JudgeError:
+        raise
+    except (Exception, SystemExit) as error:
+        if call.args and isinstance(error, ValueError):
+            raise UsageError(f"{call.title} refuses {' '.join(map('='.join, call.args))}: {error}") from None
+        raise fault(module, call.title, error) from error
+
+
+def _random_file(module: PythonModule, call: GeneratorCall, rng: Random, scale: Scale) -> GeneratedFile:
     """Calls the function until the file is full."""
-    function, contract = getattr(module.load(), call.name), call.legality.contract
+    function, contract = getattr(load(module), call.name), call.legality.contract
     args = {name: typed_argument(text) for name, text in call.args}
     if call.sized and scale.share is not None:
         args["size"] = scale.share
@@ -43,15 +65,14 @@ def random_file(module: PythonModule, call: GeneratorCall, rng: Random, scale: S
     return GeneratedFile(write(contract, cases), len(cases))
 
 
-def finite_file(
-    module: PythonModule, call: GeneratorCall, index: int, memo: dict[Any, Any]
-) -> GeneratedFile | None:
-    """Each worker walks the generator once, and passes over the files that others take."""
-    position, files = memo.pop(("finite", call.name, call.cases), (index + 1, iter(())))
+def _finite_file(module: PythonModule, call: GeneratorCall, index: int) -> GeneratedFile | None:
+    """Each host walks the generator once, and passes over the files that others take."""
+    key = module.key, call.name, call.cases, call.legality.contract
+    position, files = _walks.pop(key, (index + 1, iter(())))
     if position > index:
         position, files = 0, _packed(module, call)
     found = next(islice(files, index - position, None), None)
-    memo["finite", call.name, call.cases] = index + 1, files
+    _walks[key] = index + 1, files
     if found is None or isinstance(found, GeneratedFile):
         return found
     assert call.legality.contract
@@ -62,7 +83,7 @@ def _packed(module: PythonModule, call: GeneratorCall) -> Iterator[GeneratedFile
     """A finite generator's files. Their cases are left unwritten, since most are passed over."""
     contract, wanted = call.legality.contract, 0
     held: list[Case] = []
-    for item in getattr(module.load(), call.name)():
+    for item in getattr(load(module), call.name)():
         if isinstance(item, str | bytes) or contract is None:
             yield _as_text(call, item)
             continue

@@ -1,21 +1,23 @@
 """Which generator to call, and with what: the contract's own, a function of generators.py, or a program."""
 
+import functools
 import hashlib
-import inspect
 import os
 import re
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.formats.native.generate_list import SEED
+from ojharness.generation.signatures import GeneratorFunction, find_functions
+from ojharness.hooks.process import run_hook
 from ojharness.judging.legality import Legality
-from ojharness.model import CaseCount, PlanEntry, Problem, Source
+from ojharness.model import CaseCount, PlanEntry, Problem, PythonModule, Source
 from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import load_source
 
@@ -102,21 +104,14 @@ class Starved(UsageError):
 FULL_SCALE = Scale()
 
 
-def generator_functions(problem: Problem) -> dict[str, Callable[..., Any]]:
-    """Those in `__all__`, or else each public function of generators.py that is finite or takes an `rng`."""
-    if problem.generators is None:
-        return {}
-    module = problem.generators.load()
-    if hasattr(module, "__all__"):
-        return {
-            name: function for name in module.__all__ if callable(function := getattr(module, name, None))
-        }
-    own = {
-        name: value
-        for name, value in vars(module).items()
-        if inspect.isfunction(value) and value.__module__ == module.__name__ and not name.startswith("_")
-    }
-    return {name: function for name, function in own.items() if _is_finite(function) or _takes_rng(function)}
+@functools.lru_cache(maxsize=1)
+def _functions_of(module: PythonModule) -> dict[str, GeneratorFunction]:
+    return run_hook(module, module.path, find_functions, returns=dict[str, GeneratorFunction])
+
+
+def generator_functions(problem: Problem) -> dict[str, GeneratorFunction]:
+    """The generators of generators.py, by name."""
+    return _functions_of(problem.generators) if problem.generators else {}
 
 
 def find_generator(
@@ -132,7 +127,7 @@ def find_generator(
             return replace(call, args=tuple((dict(call.args) | texts).items()))
         # A name that the function does not take is a pin for the contract.
         name = "random" if "random" in usual else usual[0] if usual else DEFAULT
-        if problem.input and usual and _unknown_parameters(functions[name], texts):
+        if problem.input and usual and functions[name].unknown_among(texts):
             name = DEFAULT
     advisory = _is_advisory(problem, name)
     if name in functions or name == DEFAULT:
@@ -179,17 +174,13 @@ def planned_generator(problem: Problem, entry: PlanEntry) -> GeneratorCall:
             raise UsageError(f"{problem.id} has no contract to generate from; give its spec an `input` block")
         return GeneratorCall(name, legality, args=entry.args, cases=cases, sized=True)
     function = functions[name]
-    if unknown := _unknown_parameters(function, args):
-        known = _parameters(function)
-        raise UsageError(
-            f"the generator {name} has no parameter '{unknown[0]}'{did_you_mean(unknown[0], known)}"
-        )
-    if missing := _missing_parameters(function, args):
+    if unknown := function.unknown_among(args):
+        hint = did_you_mean(unknown[0], function.parameters)
+        raise UsageError(f"the generator {name} has no parameter '{unknown[0]}'{hint}")
+    if missing := [parameter for parameter in function.required if parameter not in args]:
         raise UsageError(f"the generator {name} needs {missing[0]}=VALUE")
-    size = _parameters(function).get("size")
-    # Only a share from 0 to 1 is a search's to choose; `size=1000` means something else.
-    sized = size is not None and isinstance(size.default, float) and size.default <= 1 and "size" not in args
-    return GeneratorCall(name, legality, None, True, entry.args, cases, _is_finite(function), sized, fills)
+    sized = function.takes_share and "size" not in args
+    return GeneratorCall(name, legality, None, True, entry.args, cases, function.is_finite, sized, fills)
 
 
 def inferred_generator(
@@ -221,7 +212,7 @@ def default_mix(problem: Problem) -> list[GeneratorCall]:
 
 def _own_generators(problem: Problem) -> list[GeneratorCall]:
     functions = generator_functions(problem)
-    ready = [name for name, function in functions.items() if not _missing_parameters(function, {})]
+    ready = [name for name, function in functions.items() if not function.required]
     entries = [PlanEntry(name, name) for name in ready if not _is_advisory(problem, name)]
     entries += [
         entry
@@ -254,37 +245,6 @@ def _least(term: "Expr", pin: str) -> int:
 def _is_advisory(problem: Problem, name: str) -> bool:
     uses = [entry.advisory for entry in problem.plan if entry.generator == name]
     return bool(uses) and all(uses)
-
-
-def _takes_rng(function: Callable[..., Any]) -> bool:
-    first = next(iter(inspect.signature(function).parameters.values()), None)
-    return first is not None and (
-        first.name in ("rng", "rnd", "rand", "random", "r") or "Random" in str(first.annotation)
-    )
-
-
-def _is_finite(function: Callable[..., Any]) -> bool:
-    return inspect.isgeneratorfunction(function) and not inspect.signature(function).parameters
-
-
-def _parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
-    return dict(list(inspect.signature(function).parameters.items())[1:])
-
-
-def _unknown_parameters(function: Callable[..., Any], args: Mapping[str, str]) -> list[str]:
-    known = _parameters(function)
-    takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in known.values())
-    return [] if takes_any else [name for name in args if name not in known]
-
-
-def _missing_parameters(function: Callable[..., Any], args: Mapping[str, str]) -> list[str]:
-    return [
-        name
-        for name, one in _parameters(function).items()
-        if one.default is one.empty
-        and one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL)
-        and name not in args
-    ]
 
 
 def new_seed() -> int:

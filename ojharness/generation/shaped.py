@@ -1,14 +1,12 @@
 """A file in a shape, which can be made again at another size."""
 
-from random import Random
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.contract import Contract
 from ojharness.contract.shapes.recipe import Recipe
 from ojharness.generation.generators import GeneratedFile, GeneratorCall, Refused, Scale
-from ojharness.generation.make_file import from_contract, guarding_generator
+from ojharness.generation.make_file import draw_file
 from ojharness.judging.context import WorkerContext
 
 
@@ -29,8 +27,7 @@ class ShapedFile(Struct, frozen=True):
 
     def make(self, context: WorkerContext) -> GeneratedFile:
         """It keeps the contract and its check. Raises Refused."""
-        with guarding_generator(context.problem, self.call):
-            return from_contract(self.call, Random(self.seed), Scale(self.recipe.size), self.recipe)
+        return draw_file(context, self.call, self.seed, Scale(self.recipe.size), self.recipe)
 
     def make_legal(self, context: WorkerContext) -> bytes | None:
         """None if it cannot be made, or if a validator refuses it."""

@@ -45,14 +45,14 @@ def vary(
     context: WorkerContext, legality: Legality, way: Way, parent: Blob | None, seed: int
 ) -> GeneratedFile:
     """A file that keeps the contract and its check. Raises Refused."""
-    contract, check, rng = legality.contract, legality.check, Random(seed)
+    contract, rng = legality.contract, Random(seed)
     assert contract
     refusals = 0
     for _ in range(_ATTEMPTS):
         cases = _varied(context, contract, way, parent, rng) if parent else _scaled(contract, rng)
         if not cases or not (data := as_legal_file(contract, cases)):
             continue
-        if check and any(check(case) is not None for case in read(contract, data, strict=False)):
+        if legality.check_hook and legality.contracts_objection(data, strict=False):
             refusals += 1
         else:
             return GeneratedFile(data, len(cases), refusals=refusals)

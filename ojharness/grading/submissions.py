@@ -13,7 +13,7 @@ from ojharness.execution.toolchains import MissingToolchain, find_toolchain
 from ojharness.execution.variants import BuildVariant
 from ojharness.formats.kattis.languages import code_of
 from ojharness.formats.solutions import ACCEPTED, expectation_for
-from ojharness.model import Files, Language, OwnSetup, Problem, Solution, Source
+from ojharness.model import Files, Language, Problem, Solution, Source
 from ojharness.programs.collector import Collector
 from ojharness.programs.languages import in_setup, load_languages
 from ojharness.programs.sources import UnknownLanguage, in_dialect, load_source, with_included
@@ -92,7 +92,7 @@ def adapt(problem: Problem, source: Source, notes: list[str], *, keep_language: 
     own_id = source.language.id
     is_chosen = keep_language or source.language.python
     if problem.prefers_pypy and source.language.id == "python" and not is_chosen:
-        pypy = load_languages(OwnSetup(problem.own_setup.libraries)).named("pypy")
+        pypy = load_languages(replace(problem.own_setup, python=None)).named("pypy")
         try:
             find_toolchain(pypy)
             source, note = replace(source, language=pypy), _PYPY_NOTE

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from ojharness.model import Problem
+import msgspec
+
+from ojharness.hooks import jobs
+from ojharness.hooks.process import run_hook
+from ojharness.model import Problem, PythonModule
 
 if TYPE_CHECKING:
     from ojharness.contract import Case, Contract
@@ -52,20 +57,41 @@ def join_output(problem: Problem, pieces: list[bytes]) -> bytes:
     return join_answers(problem.output, pieces)
 
 
-def describe_cases(problem: Problem, function: str, cases: Iterable[Case]) -> list[str]:
+def describe_cases(problem: Problem, function: str, cases: Sequence[Case]) -> list[str]:
     """Each case through `draw` or `explain` of rules.py, if it has one."""
-    hook = problem.rules.function(function) if problem.rules else None
-    return [str(hook(case) or "").rstrip() for case in cases] if hook else []
+    if not (problem.rules and cases):
+        return []
+    title = f"{problem.rules.path}:{function}"
+    return run_hook(problem.rules, title, jobs.descriptions, function, cases, returns=list[str])
 
 
 def situation_names(problem: Problem) -> list[str]:
-    return list(map(str, getattr(problem.rules.load(), "SITUATIONS", ()))) if problem.rules else []
+    rules = problem.rules
+    return run_hook(rules, rules.path, jobs.situation_names, returns=list[str]) if rules else []
 
 
-def situations_in(problem: Problem, cases: Iterable[Case]) -> list[str]:
-    hook = problem.rules.function("situations") if problem.rules else None
-    return [name for case in cases for name in sorted(map(str, set(hook(case) or ())))] if hook else []
+def situations_in(problem: Problem, data: bytes) -> list[str]:
+    """Those that the cases of a file show, each once for every case."""
+    rules = problem.rules
+    if not (rules and problem.input):
+        return []
+    title = f"{rules.path}:situations"
+    return run_hook(rules, title, jobs.situations, problem.input, data, returns=list[str])
 
 
-def drawing_styles(problem: Problem) -> dict[str, str]:
-    return dict(getattr(problem.rules.load(), "STYLES", {})) if problem.rules else {}
+def simpler_cases(rules: PythonModule, case: Case) -> list[Case]:
+    """What `simplify` of rules.py yields, if it has one."""
+    title = f"{rules.path}:simplify"
+    encoded = run_hook(rules, title, jobs.simpler_cases, case, returns=list[bytes])
+    return list(map(msgspec.json.Decoder(float_hook=Decimal).decode, encoded))
+
+
+def drawing_styles(problem: Problem) -> Callable[[str], list[tuple[int, int, str]]]:
+    """A function that gives the spans of a drawing to which STYLES of rules.py gives a style."""
+
+    def spans(picture: str) -> list[tuple[int, int, str]]:
+        if not (rules := problem.rules):
+            return []
+        return run_hook(rules, rules.path, jobs.styled_spans, picture, returns=list[tuple[int, int, str]])
+
+    return spans

@@ -11,9 +11,11 @@ from msgspec.structs import replace
 from ojharness.errors import JudgeFault
 from ojharness.execution.builds import CompileError
 from ojharness.execution.isolation.jail import Level, Sandbox
+from ojharness.execution.isolation.levels import COMMAND_LEVEL
 from ojharness.execution.launchers import COLD, warm_launcher
 from ojharness.execution.open_runners import OpenRunners
 from ojharness.execution.runner import Runner
+from ojharness.hooks.process import close_hosts
 from ojharness.model import Limits, Problem, Source
 
 
@@ -26,6 +28,12 @@ class WorkerSetup(Struct, frozen=True):
     sandbox: Sandbox | None = None  # Where it is known already.
 
     def open(self) -> WorkerContext:
+        """For a worker process, which serves this command alone."""
+        COMMAND_LEVEL.set(self.level)
+        return replace(self.open_here(), owns_hosts=True)
+
+    def open_here(self) -> WorkerContext:
+        """For the command's own process."""
         return WorkerContext(self.problem, OpenRunners(self.level, self.secrets, self.sandbox), {}, False)
 
 
@@ -36,6 +44,7 @@ class WorkerContext(Struct, frozen=True):
     runners: OpenRunners
     memo: dict[Any, Any]  # For jobs that carry work over to the next one.
     starts_warm: bool
+    owns_hosts: bool = False  # Whether the hook hosts of its process end with it.
 
     def warm(self) -> WorkerContext:
         """The same, but each program that has a warm launcher is started by it."""
@@ -69,3 +78,5 @@ class WorkerContext(Struct, frozen=True):
 
     def close(self) -> None:
         self.runners.close()
+        if self.owns_hosts:
+            close_hosts()

@@ -9,12 +9,13 @@ from ojharness.errors import JudgeFault
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Contents, Output
 from ojharness.execution.supervisors.protocol import MERGE_STDERR, SWAP_STREAMS, Caps, RunStats, Stop
-from ojharness.hooks import Hook
+from ojharness.hooks import jobs
+from ojharness.hooks.process import run_hook
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.rulings import Ruling, describe_exit, rule_on_ending
 from ojharness.judging.scores import as_number, has_full_marks, read_score, rule_on_score
 from ojharness.judging.testlib import Statement, read_statement
-from ojharness.model import Files, Helper, Problem, Test, Verdict
+from ojharness.model import Files, Helper, Hook, Problem, Test, Verdict
 
 KATTIS_ACCEPT, KATTIS_REJECT = 42, 43
 NEXT_PASS = "feedback/nextpass.in"
@@ -133,17 +134,17 @@ def _rule_on_points(
 def call_check_function(
     problem: Problem, hook: Hook, test: Test, data: bytes, answer: Output, output: Output
 ) -> Ruling:
-    culprit = f"the checker {hook.module.path}:{hook.name}"
-    said = hook.load()(decode(data), decode(output.read()), decode(answer.read()))
-    if said is None or said is True:
+    culprit = f"the checker {hook.title}"
+    texts = decode(data), decode(output.read()), decode(answer.read())
+    seconds = problem.helper_limits.time_s
+    said = run_hook(
+        hook.module, culprit, jobs.ruling, hook.name, *texts, returns=bool | str | float, seconds=seconds
+    )
+    if said is True:
         return Ruling(Verdict.AC)
     if said is False or isinstance(said, str):
         return Ruling(Verdict.WA, clip(said or "rejected by the checker", _MESSAGE_BYTES))
-    if isinstance(said, int | float):
-        return rule_on_score(test, read_score(str(said), culprit), "fraction", "", culprit)
-    raise JudgeFault(
-        f"{culprit} returned {clip(repr(said), 60)}; it must return None, a reason or a fraction"
-    )
+    return rule_on_score(test, read_score(str(said), culprit), "fraction", "", culprit)
 
 
 def run_validator(

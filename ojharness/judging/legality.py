@@ -12,14 +12,15 @@ from ojharness.base.encodings import to_unix
 from ojharness.base.text import strip_line_ends
 from ojharness.errors import JudgeFault
 from ojharness.formats.native.plan import group_arguments
-from ojharness.hooks import Hook
+from ojharness.hooks import jobs
+from ojharness.hooks.process import run_hook
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import STUCK, run_validator
-from ojharness.model import Files, Helper, Problem, Subtask, Test, ValidatorArgs
+from ojharness.model import HELPER_LIMITS, MIB, Files, Helper, Hook, Problem, Subtask, Test, ValidatorArgs
 from ojharness.results import Voucher
 
 if TYPE_CHECKING:
-    from ojharness.contract import Case, Check, Contract
+    from ojharness.contract import Accepts, Case, Contract
 
 
 class Objection(Struct, frozen=True):
@@ -122,16 +123,18 @@ class Legality(Struct, frozen=True):
             return "contract"
         return "validator" if self.validators else "guessed"
 
-    @property
-    def check(self) -> Check | None:
-        return self.check_hook.load() if self.check_hook else None
+    def causes(self, cases: Sequence[Case]) -> list[str | None]:
+        """Why the check refuses each case, or None."""
+        if (hook := self.check_hook) is None:
+            return [None] * len(cases)
+        return run_hook(hook.module, hook.title, jobs.causes, hook.name, cases, returns=list[str | None])
 
-    def check_excusing(self, cases: Sequence[Case]) -> Check | None:
+    def check_excusing(self, cases: Sequence[Case]) -> Accepts | None:
         """The check, less its objections to these cases: an advisory input may keep its own fault."""
-        if (check := self.check) is None:
+        if self.check_hook is None:
             return None
-        excused = {None, *map(check, cases)}
-        return lambda case: None if (cause := check(case)) in excused else cause
+        excused = {None, *self.causes(cases)}
+        return lambda others: excused.issuperset(self.causes(others))
 
     def objection(self, context: WorkerContext, data: bytes) -> Objection | None:
         """The first of any kind, with the contract read strictly."""
@@ -143,7 +146,10 @@ class Legality(Struct, frozen=True):
         from ojharness.contract import InputError, require_legal
 
         try:
-            require_legal(self.contract, data, strict=strict, check=self.check)
+            if self.check_hook:
+                _require_legal_and_checked(self.contract, self.check_hook, data, strict)
+            else:
+                require_legal(self.contract, data, strict=strict)
         except InputError as error:
             objection = Objection(error.message, error.line, error.column, error.stage != "syntax")
             return self._naming_the_group(objection, data, strict) if self.subtask else objection
@@ -198,6 +204,21 @@ class Legality(Struct, frozen=True):
                 return data
         data = strip_line_ends(to_unix(data) + b"\n").rstrip(b"\n")
         return data + b"\n" if data else data
+
+
+def _require_legal_and_checked(contract: Contract, check: Hook, data: bytes, strict: bool) -> None:
+    """Raises InputError. The host reads the file itself, so that no case has to travel."""
+    from ojharness.contract import InputError
+
+    run_hook(
+        check.module,
+        check.title,
+        jobs.count_legal_cases,
+        *(check.name, contract, data, strict),
+        returns=int,
+        raises=[InputError],
+        seconds=HELPER_LIMITS.time_s + len(data) // MIB,  # Our own reading is not the hook's time.
+    )
 
 
 def objection_to(context: WorkerContext, legality: Legality, data: bytes) -> Objection | None:

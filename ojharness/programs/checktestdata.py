@@ -1,16 +1,15 @@
 """Validators in the Checktestdata language, which become Python programs that speak Kattis's protocol."""
 
-import sys
-from collections.abc import Callable
+import importlib.util
 from pathlib import Path
 
-from ojharness.model import Source
-from ojharness.programs.languages import Languages
-from ojharness.programs.source_files import read_source, visible_files
-from ojharness.programs.sources import UnknownLanguage
+from msgspec.structs import replace
 
-# A script takes no flags, and the library would take a group's for the name of the input.
-_WITHOUT_FLAGS = "import sys; del sys.argv[1:]\n"
+from ojharness.model import Source
+from ojharness.programs.languages import built_in_languages
+from ojharness.programs.source_files import read_source, visible_files
+
+_MAIN = "validator.py"
 
 
 def script_in(path: Path) -> Path | None:
@@ -19,21 +18,15 @@ def script_in(path: Path) -> Path | None:
     return files[0] if len(files) == 1 and files[0].suffix.lower() == ".ctd" else None
 
 
-def load_script(path: Path, languages: Languages, expand: Callable[[bytes], bytes] = bytes) -> Source:
-    """`expand` fills in a package's constants. Raises UnknownLanguage for a script that does not parse."""
-    digits = sys.get_int_max_str_digits()
-    from checktestdata import parser, tokenizer
-
-    sys.set_int_max_str_digits(digits)  # The import lifts this guard for the whole process.
-    try:
-        code = parser.parse(tokenizer.tokenize(expand(read_source(path)))).python_code(standalone=True)
-    except (
-        parser.ParserException,
-        tokenizer.EOFException,
-        tokenizer.UnexpectedTokenException,
-        tokenizer.UnknownTokenException,
-        RecursionError,
-    ) as error:
-        raise UnknownLanguage(f"{path}: it is not valid Checktestdata: {error or 'it ends early'}") from None
-    files = {"validator.py": (_WITHOUT_FLAGS + code).encode()}
-    return Source.of(str(path), languages.named("python"), files, [*files])
+def load_script(path: Path) -> Source:
+    """The script is not even parsed here: its translation is the program's confined build."""
+    library = importlib.util.find_spec("checktestdata")
+    assert library and library.origin
+    files = {
+        f"checktestdata/{file.name}": file.read_bytes() for file in Path(library.origin).parent.glob("*.py")
+    }
+    files["script.ctd"] = read_source(path)
+    files[_MAIN] = Path(__file__).with_name("checktestdata_main.py").read_bytes()
+    # The library needs a Python as new as ours, whatever a languages.yaml says.
+    language = replace(built_in_languages()["python"], compile=("{tool}", "-ISB", "{main}", "--translate"))
+    return Source.of(str(path), language, files, [_MAIN])

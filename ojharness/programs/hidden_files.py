@@ -44,11 +44,11 @@ def screened_for_students(problem: Problem, *, download: str = "", own_work: Seq
     private = private_files(problem)
     download = download and os.path.realpath(download)
     folders = {*map(os.path.realpath, problem.folders), *filter(None, [download])}
-    hidden, notes = set(private), []
+    hidden, notes, languages = set(private), [], load_languages(problem.own_setup)
     for library in problem.own_setup.libraries:
         if not any(is_within(path, library) for path in (*folders, *private)):
             continue
-        screen = _Screen(library, load_languages(), {*private, *folders, *map(os.path.realpath, own_work)})
+        screen = _Screen(library, languages, {*private, *folders, *map(os.path.realpath, own_work)})
         hidden |= screen.hidden(is_download=library == download)
         notes.append(
             f"--include {library}: it holds more than a library, so students' programs "

@@ -18,6 +18,7 @@ from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.model import Fallback, Language, OwnSetup, Source
 from ojharness.programs.families import FAMILIES
+from ojharness.programs.language_trust import anchored, as_strangers, with_probing
 
 PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 _PLACEHOLDERS = (
@@ -102,10 +103,13 @@ def find_workspace(start: Path | None = None) -> Path | None:
 
 
 def load_languages(setup: OwnSetup | None = None) -> Languages:
-    table = dict(_built_in())
-    for folder in (Path(user_folder("config")), find_workspace()):
-        if folder and os.path.isfile(path := folder / "languages.yaml"):
-            _merge(table, parse_yaml(Blob.file(path).read(), str(path)))
+    """The current folder has no say: it may be a student's."""
+    table = dict(built_in_languages())
+    if os.path.isfile(users := Path(user_folder("config"), "languages.yaml")):
+        table = _overlaid(table, users)
+    if setup and setup.languages_file:
+        path = Path(setup.languages_file)
+        table = as_strangers(_overlaid(table, path), table, path)
     if setup and (setup.python or setup.libraries):
         from ojharness.programs.own_setup import with_libraries, with_python
 
@@ -114,18 +118,25 @@ def load_languages(setup: OwnSetup | None = None) -> Languages:
     return Languages(table)
 
 
+def _overlaid(table: dict[str, Language], path: Path) -> dict[str, Language]:
+    changed = dict(table)
+    _merge(changed, parse_yaml(Blob.file(path).read(), str(path)))
+    ours = built_in_languages().values()
+    return {id: with_probing(anchored(language, path.parent), ours) for id, language in changed.items()}
+
+
 def in_setup(source: Source, setup: OwnSetup) -> Source:
     """A program that was loaded with its problem, given the user's libraries and Python."""
     from ojharness.programs.own_setup import with_libraries
 
     language = source.language
     if setup.python and language.id in ("python", "pypy") and not source.path.endswith(".ctd"):
-        language = load_languages(OwnSetup(python=setup.python)).by_id[language.id]
+        language = load_languages(replace(setup, libraries=())).by_id[language.id]
     return replace(source, language=with_libraries(language, setup.libraries))
 
 
 @functools.cache
-def _built_in() -> dict[str, Language]:
+def built_in_languages() -> dict[str, Language]:
     path = Path(__file__).with_name("languages.yaml")
 
     def read() -> dict[str, Language]:

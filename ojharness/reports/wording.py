@@ -1,7 +1,7 @@
 """Words and figures that every format shows alike."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ojharness.base.text import clip, count_of, printable
 from ojharness.base.units import show_bytes, show_seconds
@@ -18,7 +18,7 @@ from ojharness.results import (
     judge_errors,
 )
 
-Styles = dict[str, str]  # From a regular expression to a rich style, for a problem's drawings.
+Styles = Callable[[str], list[tuple[int, int, str]]]  # From a problem's drawing to spans with rich styles.
 
 LETTERS = {verdict: "." if verdict == Verdict.AC else verdict[0] for verdict in Verdict}
 _POWERS = {0: "constant", 1: "linear", 2: "quadratic", 3: "cubic"}

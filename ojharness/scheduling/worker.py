@@ -1,8 +1,7 @@
 """A worker process, seen from both sides.
 
-Workers are new interpreters with a fixed hash seed, so that a generator which iterates over a set gives the
-same bytes on every run. Where nothing needs that they may be forks, which are ready at once. Each stops
-when a pipe from its parent closes, however the parent ended.
+Workers are new interpreters, or forks where the process is the judge's own, which are ready at once.
+Each stops when a pipe from its parent closes, however the parent ended.
 """
 
 from __future__ import annotations

@@ -9,7 +9,7 @@ from ojharness.errors import JudgeFault, MachineFault
 from ojharness.execution.streams import Output
 from ojharness.generation.generators import GeneratedFile, Refused, Starved
 from ojharness.judging.attempt import Attempt
-from ojharness.judging.cases import cases_in, count_cases, situations_in
+from ojharness.judging.cases import count_cases, situations_in
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import IllegalInput
@@ -143,7 +143,7 @@ def _judge_file(
     if differential.is_only_timed and _is_among_slowest(differential.context, seen.cpu_s):
         seen.data, seen.test, seen.shaped = data, proposal.test, proposal.shaped
     if proposal.count_situations and problem.rules:
-        seen.situations = situations_in(problem, cases_in(problem, data))
+        seen.situations = situations_in(problem, data)
 
 
 def _is_among_slowest(context: WorkerContext, cpu_s: float) -> bool:

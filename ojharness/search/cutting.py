@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import takewhile
 from random import Random
 
-from ojharness.contract import Case, Check, Contract
+from ojharness.contract import Accepts, Case, Contract
 from ojharness.contract.mutate.cuts import Window, as_legal_file, halvings
 
 HUGE_BYTES = 2000  # Below this, the shrinker's own removals are as quick.
@@ -15,7 +15,7 @@ _WINDOWS = (Window(0.0), Window(1.0), Window(is_roomy=True), Window(), Window())
 def cut_down(
     contract: Contract,
     cases: list[Case],
-    check: Check | None,
+    accepts: Accepts | None,
     fails: Callable[[bytes], bool],
     deadline: float,
 ) -> list[Case]:
@@ -30,7 +30,7 @@ def cut_down(
             if time.monotonic() > deadline:
                 return cases
             data = as_legal_file(contract, part)
-            if data and part != cases and not (check and any(check(case) for case in part)) and fails(data):
+            if data and part != cases and (accepts is None or accepts(part)) and fails(data):
                 if len(data) <= HUGE_BYTES:
                     return part
                 cases = part

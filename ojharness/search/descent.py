@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.shrink.shrinker import shrink
 from ojharness.contract.shrink.state import OutOfTime
-from ojharness.judging.cases import cases_in
+from ojharness.judging.cases import cases_in, simpler_cases
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
 from ojharness.results import READABLE_BYTES
@@ -85,21 +86,21 @@ def descend(
                 shrink_text(data, attempt, deadline)
         return steps, False  # Without a layout, no input is known to be the smallest.
 
-    check = legality.check_excusing(cases)
+    accepts = legality.check_excusing(cases)
     if len(data) > HUGE_BYTES:
         halfway = (time.monotonic() + deadline) / 2
         halfway = halfway if starts_legal else min(halfway, gained_at + _STALL_S / 2)
         try:
-            cases = cut_down(legality.contract, cases, check, attempt, halfway)
+            cases = cut_down(legality.contract, cases, accepts, attempt, halfway)
         except OutOfTime:
             return steps, False
     if starts_legal and legality.voucher == "guessed" and _may_hide_promises(legality.contract):
         cases = shrink(legality.contract, cases, attempt, deadline=deadline, keeps_values=True).cases
         if len(steps[-1]) <= READABLE_BYTES:
             return steps, False
-    simplify = problem.rules.function("simplify") if problem.rules else None
+    simplify = partial(simpler_cases, problem.rules) if problem.rules else None
     return steps, shrink(
-        legality.contract, cases, attempt, check=check, simplify=simplify, deadline=deadline
+        legality.contract, cases, attempt, accepts=accepts, simplify=simplify, deadline=deadline
     ).minimal
 
 

@@ -58,8 +58,8 @@ class TimeoutShrinker:
             legality.contract and (cases := cases_in(replace(context.problem, input=legality.contract), data))
         ):
             return None, data
-        check = legality.check_excusing(cases)
-        part = cut_down(legality.contract, cases, check, self._is_legal_and_fails, self._soon())
+        accepts = legality.check_excusing(cases)
+        part = cut_down(legality.contract, cases, accepts, self._is_legal_and_fails, self._soon())
         return None, data if part is cases else write(legality.contract, part)
 
     def shrink(

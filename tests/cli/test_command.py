@@ -2,6 +2,7 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -74,11 +75,11 @@ def test_no_sandbox_is_named_in_the_report():
     assert "isolation: none" in judge("run", "t", "s.py", "--no-sandbox").out
 
 
-def test_doctor_proves_languages_and_names_what_is_missing():
+def test_doctor_proves_languages_and_names_what_is_missing(here, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(here))
     write(
         {
-            "problems/.keep": "",
-            "languages.yaml": (
+            "judge/languages.yaml": (
                 "go: {tool: [no-such-go]}\nrust: {tool: [no-such-rustc]}\n"
                 "c: {echo: 'int main() { return 1; }'}\n"
             ),
@@ -109,21 +110,25 @@ def test_an_ended_judge_leaves_no_process(here, number, jobs):
 
 
 def test_an_interrupt_during_a_finalizer_is_not_lost():
-    additions(1)
-    checker = """
+    script = """
         import signal, time
+        from ojharness import cli
+        from ojharness.commands import list as listing
 
         class Garbage:
             def __del__(self):
                 signal.raise_signal(signal.SIGINT)
 
-        def check(input, output, answer):
+        def list_problems():
             Garbage()
             time.sleep(20)
+
+        listing.list_problems = list_problems
+        cli.main()
     """
-    write({"s.py": ADD, "check.py": checker})
-    outcome = finish(start("run", "t", "s.py", "-j", 1, "--checker", "check.py:check"))
-    assert (outcome.code, outcome.err) == (130, "judge: interrupted\n")
+    write({"script.py": script})
+    done = subprocess.run([sys.executable, "script.py", "list"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "judge: interrupted\n")
 
 
 def test_a_low_stack_ceiling_is_clamped_with_a_warning():

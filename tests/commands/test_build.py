@@ -6,7 +6,7 @@ import pytest
 
 from ojharness.base.atomic_files import AtomicFiles
 from tests.commands.workspace import workspace
-from tests.support import finish, judge, needs, snapshot, start, write
+from tests.support import judge, needs, snapshot, write
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -129,17 +129,17 @@ def test_what_the_user_has_edited_stays_and_gets_a_true_answer():
 
 
 def test_a_module_from_elsewhere_counts_and_export_tells_of_a_stale_build():
-    generators = "import sys\nsys.path.append('lib')\nimport far\ndef one(rng):\n    return {'a': [far.K]}\n"
-    workspace(
-        "tests: {a: {generator: one}}\n", {"solutions/sum/generators.py": generators, "lib/far.py": "K = 1\n"}
-    )
+    far = "solutions/sum/lib/far.py"
+    generators = f"import sys\nsys.path.append('{Path(far).parent}')\nimport far\n"
+    generators += "def one(rng):\n    return {'a': [far.K]}\n"
+    workspace("tests: {a: {generator: one}}\n", {"solutions/sum/generators.py": generators, far: "K = 1\n"})
     assert "has no tests; run `judge build` first" in judge("export", "sum", "--out", "a").err
-    finish(start("build", "sum"))
-    write({"lib/far.py": "K = 22\n"})
-    assert "has changed since the tests were built" in finish(start("export", "sum", "--out", "b")).err
-    finish(start("build", "sum"))
+    judge("build", "sum")
+    write({far: "K = 22\n"})
+    assert "has changed since the tests were built" in judge("export", "sum", "--out", "b").err
+    judge("build", "sum")
     assert Path("testcases/sum/a/01.in").read_text() == "1\n22\n"
-    assert "judge build" not in finish(start("export", "sum", "--out", "c")).err
+    assert "judge build" not in judge("export", "sum", "--out", "c").err
 
 
 def test_the_most_cases_leave_room_for_a_pinned_size_and_a_yml_is_in_the_workspace():

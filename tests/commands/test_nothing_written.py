@@ -319,7 +319,9 @@ def test_a_checktestdata_script_is_a_validator():
     assert (result["counterexample"]["input"], result["legality"]) == ("1\n-1\n", "validator")
     assert sys.get_int_max_str_digits() == digits
     write({"p/input_validators/v.ctd": "INT(1, "})
-    assert "not valid Checktestdata" in judge("show", "p").err
+    assert "not valid Checktestdata" in judge("validate", "p", "bad.in").err
+    write({"p/input_validators/v.ctd": "INT(0, 1e999999999)"})  # Parsing this takes hours.
+    assert judge("show", "p").code == 0
 
 
 def test_a_rule_that_the_tests_keep_and_the_validator_overlooks_is_named():

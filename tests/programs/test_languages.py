@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ojharness.errors import UsageError
-from ojharness.model import MIB, Language, Limits
+from ojharness.model import MIB, Language, Limits, OwnSetup
 from ojharness.programs.languages import load_languages
 from ojharness.programs.sources import load_source
 from tests.execution.harness import ROOT, language, output_of
@@ -22,7 +22,7 @@ def table(tmp_path, monkeypatch):
     def load(user="", workspace="", encoding="utf-8"):
         (tmp_path / "config/judge/languages.yaml").write_bytes(user.encode(encoding))
         (tmp_path / "workspace/languages.yaml").write_text(workspace)
-        return load_languages()
+        return load_languages(OwnSetup(languages_file=str(tmp_path / "workspace/languages.yaml")))
 
     return load
 
@@ -133,7 +133,11 @@ def test_flags_reach_the_compiler_of_a_dialect(table, tmp_path):
 
 def test_the_manual_names_every_language_and_key_and_its_example_loads(table):
     manual = (ROOT / "docs/languages.md").read_text()
-    names = {*table().by_id, *Language.__struct_fields__} - {"id"}
+    names = {*table().by_id, *Language.__struct_fields__} - {
+        "id",
+        "is_probed_confined",
+        "locates_as_built_in",
+    }
     assert [name for name in names if f"`{name}`" not in manual] == []
     languages = table(manual.split("```yaml")[1].split("```")[0])
     assert [languages.of_file(Path(name)).id for name in ("a.py", "a.lua")] == ["pypy", "lua"]

@@ -7,8 +7,7 @@ import ast
 import re
 
 from ojharness.base.encodings import to_unix
-from ojharness.hooks import Hook
-from ojharness.model import Helper, Problem
+from ojharness.model import Helper, Hook, Problem
 
 # A program cannot report a score without one of these words.
 _WORDS = {"testlib": rb"points|partial|quitp|\b_pc\b", "kattis": rb"score"}

@@ -118,7 +118,7 @@ def _summarize_test(context: WorkerContext, test: Test) -> _TestSummary:
         objection.at(test.input.name) if objection else "",
         True,
         len(cases) or 1,
-        Counter(situations_in(problem, cases)),
+        Counter(situations_in(problem, data) if cases else ()),
         Counter(
             b" ".join(piece[:200].split()) + (b"" if len(piece) <= 200 else b"%d" % len(piece))
             for piece in pieces

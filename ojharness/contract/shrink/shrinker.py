@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ojharness.contract.shrink import removal_passes, value_passes
 from ojharness.contract.shrink.state import OutOfTime, ShrinkState
-from ojharness.contract.tree import Case, Check, Contract
+from ojharness.contract.tree import Accepts, Case, Contract
 
 Simplify = Callable[[Case], Iterable[Case]]
 Pass = Callable[[ShrinkState], None]
@@ -47,7 +47,7 @@ def shrink(
     cases: Sequence[Case],
     fails: Callable[[bytes], bool],
     *,
-    check: Check | None = None,
+    accepts: Accepts | None = None,
     simplify: Simplify | None = None,
     deadline: float | None = None,
     keeps_values: bool = False,
@@ -59,7 +59,7 @@ def shrink(
     """
     if contract.header and not cases:
         return Shrunk([], False, 0)  # Only a case can hold the values of the header.
-    state = ShrinkState(contract, cases, fails, check, deadline)
+    state = ShrinkState(contract, cases, fails, accepts, deadline)
     state.keeps_values = keeps_values
     try:
         while _improve(state, simplify):

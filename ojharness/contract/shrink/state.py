@@ -11,7 +11,7 @@ from ojharness.contract.faults import InputError
 from ojharness.contract.shrink.dimensions import Dimension, dimensions_of
 from ojharness.contract.shrink.order import Cell, cells_of, order_of
 from ojharness.contract.shrink.rebuild import rebuild, rebuild_under
-from ojharness.contract.tree import Case, Check, Contract
+from ojharness.contract.tree import Accepts, Case, Contract
 
 
 class OutOfTime(Exception):
@@ -26,12 +26,12 @@ class ShrinkState:
         contract: Contract,
         cases: Sequence[Case],
         fails: Callable[[bytes], bool],
-        check: Check | None,
+        accepts: Accepts | None,
         deadline: float | None,
     ) -> None:
         self.contract = contract
         self.fails = fails
-        self.check = check
+        self.accepts = accepts
         self.deadline = deadline
         data = write(contract, cases)
         self.cases = read(contract, data, strict=True)
@@ -73,7 +73,7 @@ class ShrinkState:
         except InputError:
             return False
         order = order_of(self.contract, parsed)
-        if order >= self.order or (self.check and any(self.check(case) is not None for case in parsed)):
+        if order >= self.order or (self.accepts and not self.accepts(parsed)):
             return False
         self.watch_clock()
         self.tries += 1

@@ -87,14 +87,16 @@ class Jail:
         self._view = make_view(
             shared, sandbox.secrets, [*own, *cached, supervisor.folder], [*writable, self._scratch_name]
         )
-        self._environment = {
+        defaults = {
             "PATH": "/usr/local/bin:/usr/bin:/bin",
             "LANG": "C.UTF-8",
             "ONLINE_JUDGE": "1",
             **dict.fromkeys(("USER", "LOGNAME"), "judge"),  # There is no /etc/passwd to look the user up in.
             **dict.fromkeys(("HOME", "TMPDIR"), self._scratch_name),
-            **(environment or {}),
         }
+        wanted, prefix = environment or {}, "" if supervisor.forks else protocol.FOR_PROGRAM
+        self._environment = {name: value for name, value in defaults.items() if name not in wanted}
+        self._environment |= {prefix + name: value for name, value in wanted.items()}
         os.utime(self.scratch, (0, 0))
         has_tmp = sandbox.level == "bubblewrap" and PrivateTmp.fits(self._view)
         self._tmp = PrivateTmp(self._view) if has_tmp else None

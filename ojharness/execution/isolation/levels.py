@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable
+from contextvars import ContextVar
 
 from msgspec.structs import replace
 
@@ -19,6 +20,9 @@ SETTING = "JUDGE_ISOLATION"
 _CAPS = Caps(10, 20, 256 << 20, 4096, 1 << 20, 8 << 20)
 _working: dict[tuple[Level, str | None], Sandbox] = {}
 
+# The level that the command under way insists on. Left unset, things are confined.
+COMMAND_LEVEL: ContextVar[Level | None] = ContextVar("level of isolation", default=None)
+
 
 def requested_level(no_sandbox: bool) -> Level | None:
     """The level that the user insists on, if any."""
@@ -29,6 +33,11 @@ def requested_level(no_sandbox: bool) -> Level | None:
     if wanted:
         raise UsageError(f"{SETTING}: unknown level '{wanted}'{did_you_mean(wanted, LEVELS)}")
     return None
+
+
+def command_level() -> Level | None:
+    """The requested level for what runs outside a job's runners: hooks, image converters and tool probes."""
+    return COMMAND_LEVEL.get() or requested_level(no_sandbox=False)
 
 
 def find_sandbox(level: Level | None = None, secrets: Iterable[str] = ()) -> Sandbox:

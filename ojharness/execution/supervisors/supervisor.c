@@ -38,6 +38,7 @@ enum { HEAD = 4096, TAIL = 8192, TICK_US = 5000, REST_US = 1000, MAX_THREADS = 1
 enum { LOOK_US = 20000, LONGEST_GAP_US = 250000 };
 enum { REWRITES = 4 }; /* A file that is deleted after it has reached the disk still counts as sent. */
 #define PID_PLACEHOLDER 0x7ead1d00u
+#define FOR_PROGRAM "FOR_PROGRAM_"
 #define LANDLOCK_RESTRICT_SELF 446
 
 struct setup { uint64_t cookie, own_filters, child_filters; };
@@ -449,6 +450,8 @@ int main(int count, char **words) {
     for (int i = 0; i < 5; i++) limit(inherited[i], RLIM_INFINITY); /* A shell's soft limits are not ours. */
     watch_mappings();
     confine_self();
+    for (char **variable = environ; *variable; variable++)
+        if (!strncmp(*variable, FOR_PROGRAM, strlen(FOR_PROGRAM))) *variable += strlen(FOR_PROGRAM);
 
     int fds[2];
     while (watch_idle_resident(), receive(&request, sizeof request, fds)) {

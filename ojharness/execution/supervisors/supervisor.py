@@ -26,6 +26,7 @@ UNWATCHED = -1  # Only the C supervisor knows whether a program was refused memo
 REWRITES = 4  # A file that is deleted after it has reached the disk still counts as sent.
 COLLECT_EVERY = 256  # Runs. PyPy would gather 25 MB of garbage first, which slows each fork.
 PID_PLACEHOLDER = struct.pack("=I", 0x7EAD1D00)
+FOR_PROGRAM = "FOR_PROGRAM_"
 LINUX = sys.platform == "linux"
 
 
@@ -413,4 +414,6 @@ if __name__ == "__main__":
         program = forkserver.Program(sys.argv[1])
         program.run(serve())
     else:
+        for name in [name for name in os.environ if name.startswith(FOR_PROGRAM)]:
+            os.environ[name.removeprefix(FOR_PROGRAM)] = os.environ.pop(name)
         serve()

@@ -72,7 +72,7 @@ class ProgramReader:
 
     def _helper(self, path: Path) -> Helper:
         if script := script_in(_innermost(path)):
-            source = load_script(script, self._languages, self._constants.in_text)
+            source = load_script(script)
         else:
             source = load_package_program(
                 _innermost(path), self._languages, trusted=True, admits=self._names.admits

@@ -9,8 +9,7 @@ from ojharness.errors import UsageError
 from ojharness.formats.kattis.languages import code_of
 from ojharness.formats.kattis.writer_sources import LeftOut, packed
 from ojharness.formats.kattis.writer_target import PackageFiles, Target, safe_name
-from ojharness.hooks import PythonModule
-from ojharness.model import Source
+from ojharness.model import PythonModule, Source
 
 HERE = "{here}"  # In a command, the folder of the scripts.
 

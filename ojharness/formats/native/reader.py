@@ -10,7 +10,6 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ojharness.base.blobs import Blob
 from ojharness.base.boundary import package_file, reading_tests_in, require_inside
 from ojharness.base.text import clip
 from ojharness.base.units import parse_bytes, parse_seconds
@@ -19,16 +18,25 @@ from ojharness.errors import UsageError
 from ojharness.formats import domjudge
 from ojharness.formats.folder import find_tests
 from ojharness.formats.native.expect import with_expected_scores
+from ojharness.formats.native.hook_files import may_define, read_module, readable_folders
 from ojharness.formats.native.plan import REGRESSIONS, arrange_tests, read_plan
 from ojharness.formats.package_paths import distinct_files, statement_at
 from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import ACCEPTED, FOLDERS, entries_of, load_solutions
-from ojharness.hooks import Hook, PythonModule
-from ojharness.model import Comparison, Helper, Limits, Problem, Solution, Source, Tolerance
+from ojharness.model import (
+    Comparison,
+    Helper,
+    Hook,
+    Limits,
+    Problem,
+    PythonModule,
+    Solution,
+    Source,
+    Tolerance,
+)
 from ojharness.programs.checktestdata import load_script, script_in
 from ojharness.programs.languages import Languages
-from ojharness.programs.python_imports import python_references
-from ojharness.programs.source_files import is_litter, read_source
+from ojharness.programs.source_files import is_litter
 from ojharness.programs.sources import load_source
 
 FORMAT = 1
@@ -62,6 +70,7 @@ class _Places(Struct, frozen=True):
     solutions: Path
     tests: Path
     has_own_folder: bool  # Then rules.py and statement.md beside the spec are its own.
+    workspace: Path | None = None
 
     @property
     def home(self) -> Path:
@@ -89,31 +98,25 @@ class _Places(Struct, frozen=True):
         return found[0].name if found else None
 
     def module(self, path: Path) -> PythonModule:
-        neighbours = [*self.home.glob("*.py"), *self.solutions.glob("*.py"), *path.parent.glob("*.py"), path]
-        files = {file.stem: file for file in neighbours}
-        # Only those that it imports, so that no stray file shadows a library or travels to a cluster.
-        needed = {path.stem: Blob.of(read_source(path), str(path))}
-        pending = [path.stem]
-        while pending:
-            for reference in python_references(needed[pending.pop()].read().decode(errors="replace")):
-                if (name := reference.removesuffix(".py")) in files and name not in needed:
-                    needed[name] = Blob.of(read_source(files[name]), str(files[name]))
-                    pending.append(name)
-        return PythonModule(path.stem, tuple(sorted(needed.items())))
+        neighbours = [*self.home.glob("*.py"), *self.solutions.glob("*.py"), *path.parent.glob("*.py")]
+        if self.workspace is None:
+            return read_module(path, neighbours, readable_folders(self.home, ["."]))
+        parts = [f"{part}/{self.home.name}" for part in ("problems", "solutions", "testcases")]
+        return read_module(path, neighbours, readable_folders(self.workspace, parts))
 
     def hook(self, node: Node) -> Hook:
         file, _, function = node.text().rpartition(":")
         if not file.endswith(".py") or not function.isidentifier():
             raise node.error(f"expected file.py:function, found '{node.text()}'")
         hook = Hook(self.module(self.find(node, file)), function)
-        if hook.module.function(function) is None:
+        if not may_define(hook.module, function):
             raise node.error(f"{hook.module.path} has no function '{function}'")
         return hook
 
 
 def load_workspace_problem(workspace: Path, id: str, name: str, languages: Languages) -> Problem:
     spec = workspace / "problems" / id / name
-    places = _Places(spec, workspace / "solutions" / id, workspace / "testcases" / id, True)
+    places = _Places(spec, workspace / "solutions" / id, workspace / "testcases" / id, True, workspace)
     return replace(_load(id, places, languages), in_workspace=True)
 
 
@@ -136,14 +139,12 @@ def load_spec(spec: Path, languages: Languages) -> Problem:
     return _load(id, _Places(spec, solutions, tests, own_folder), languages)
 
 
-def add_contract(problem: Problem, spec: Path, *, trusted: bool) -> Problem:
-    """A package's own contract.yaml is not `trusted` with a hook, which would run unconfined."""
+def add_contract(problem: Problem, spec: Path, *, is_packaged: bool) -> Problem:
+    """Takes `input` and `output` from a spec. A package's own contract.yaml may hold nothing else."""
     places = _Places(spec, spec.parent, spec.parent, False)
-    fields = read_spec(spec).fields(KEYS if trusted else ("format", "input", "output"))
+    fields = read_spec(spec).fields(("format", "input", "output") if is_packaged else KEYS)
     if "input" not in fields:
         raise UsageError(f"{spec}:1:1: a contract needs an 'input' block")
-    if not trusted and (hook := fields["input"].fields().get("check")):
-        raise hook.error("a hook runs unconfined, so name this file with --contract if you trust it")
     if problem.subtasks:
         raise UsageError(
             f"{spec}: the groups of {problem.id} narrow its own contract, which cannot be replaced"
@@ -154,7 +155,7 @@ def add_contract(problem: Problem, spec: Path, *, trusted: bool) -> Problem:
 def load_hook(path: Path, function: str) -> Hook:
     """One that is named outside any spec."""
     hook = Hook(_Places(path, path.parent, path.parent, False).module(path), function)
-    if hook.module.function(function) is None:
+    if not may_define(hook.module, function):
         raise UsageError(f"{path} has no function '{function}'")
     return hook
 
@@ -205,7 +206,7 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
         path = places.find(node)
         try:
             if script := script_in(path):
-                return load_script(script, languages)
+                return load_script(script)
             return load_source(path, languages, trusted=True, search=[places.home])
         except UsageError as error:
             raise node.error(str(error)) from None

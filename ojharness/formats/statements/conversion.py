@@ -1,13 +1,19 @@
-"""Pictures in a kind that a browser or LaTeX shows, made by a common tool if the machine has it."""
+"""Pictures in a kind that a browser or LaTeX shows, made by a common tool if the machine has it, confined."""
 
+import os
 import shutil
-import subprocess
 from functools import lru_cache
 
-from ojharness.errors import UsageError
+from ojharness.errors import JudgeError, UsageError
+from ojharness.execution.isolation.one_run import run_once
+from ojharness.execution.supervisors.protocol import Caps
+from ojharness.execution.toolchains import roots_of
 from ojharness.formats.statements.files import MAX_IMAGE_BYTES, Image
+from ojharness.model import MIB
 
-_SECONDS = 20
+_CAPS = Caps(20, 40, 2048 * MIB, MAX_IMAGE_BYTES, 512 * MIB, 64 * MIB)
+# What the tools read beside their installation.
+_SETTINGS = ("/etc/fonts", "/var/cache/fontconfig", "/usr/local/share/fonts", "/etc/ImageMagick-7")
 # For a kind: what it becomes, and commands that do it. Each gets the bytes alone, so that a path or an
 # address within the picture leads nowhere.
 _TOOLS = {
@@ -26,15 +32,19 @@ def convert_image(image: Image) -> Image:
     kind, commands = _TOOLS.get(image.kind, ("png", []))
     remedy = f"put {image.path.stem}.png beside it"
     command = next((words for words in map(str.split, commands) if shutil.which(words[0])), None)
-    if command is None:
+    if command is None or (tool := shutil.which(command[0])) is None:
         tools = "".join(f", or install {line.split()[0]}" for line in commands[:1])
         raise UsageError(f"it is {image.kind.upper()}; {remedy}{tools}")
     try:
-        data = subprocess.run(
-            command, input=image.data, capture_output=True, timeout=_SECONDS, check=True
-        ).stdout
-    except (OSError, subprocess.SubprocessError):
-        data = b""
-    if not 0 < len(data) <= MAX_IMAGE_BYTES:
+        stats, output = run_once(
+            [os.path.realpath(tool), *command[1:]],
+            _CAPS,
+            image.data,
+            [*roots_of(os.path.realpath(tool)), *_SETTINGS],
+        )
+    except JudgeError as error:
+        raise UsageError(f"{command[0]} cannot run: {error}; {remedy}") from None
+    if not (stats.succeeded and output.size):
         raise UsageError(f"{command[0]} could not convert it; {remedy}")
+    data = output.read()
     return image._replace(kind=kind, data=data)

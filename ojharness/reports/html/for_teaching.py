@@ -31,13 +31,13 @@ def render_class_page(
 
 
 def render_feedback_page(feedback: Feedback, styles: Styles) -> bytes:
-    template = _feedback_template(feedback.problem, tuple(styles.items()))
+    template = _feedback_template(feedback.problem, styles)
     return template.render(feedback=feedback, say=feedback_wording).encode()
 
 
 @functools.lru_cache(maxsize=1)
-def _feedback_template(problem: str, styles: tuple[tuple[str, str], ...]) -> jinja2.Template:
-    return new_environment({problem: dict(styles)}).get_template("feedback.html")
+def _feedback_template(problem: str, styles: Styles) -> jinja2.Template:
+    return new_environment({problem: styles}).get_template("feedback.html")
 
 
 def _listings(source: Source) -> Iterator[tuple[str, str]]:

@@ -44,18 +44,17 @@ def new_environment(styles: Mapping[str, Styles]) -> jinja2.Environment:
     environment.filters |= {"seconds": show_seconds, "size": show_bytes, "clip": clip, "counted": count_of}
     environment.globals |= {
         "words": wording,
-        "runs_of": lambda problem, picture: _runs(picture, styles.get(problem, {})),
+        "runs_of": lambda problem, picture: _runs(picture, styles.get(problem)),
     }
     return environment
 
 
-def _runs(picture: str, styles: Styles) -> list[tuple[str, str]]:
+def _runs(picture: str, styles: Styles | None) -> list[tuple[str, str]]:
     """The drawing in pieces, each with the classes that stand for its rich style."""
     classes = [""] * len(picture)
-    for pattern, style in styles.items():
+    for start, end, style in styles(picture) if styles else ():
         names = " ".join(f"s-{word}" for word in re.findall(r"[a-z]+", style))
-        for match in re.finditer(pattern, picture):
-            classes[match.start() : match.end()] = [names] * len(match[0])
+        classes[start:end] = [names] * len(classes[start:end])
     return [
         ("".join(char for char, _ in run), name)
         for name, run in groupby(zip(picture, classes, strict=True), key=lambda pair: pair[1])

@@ -89,8 +89,8 @@ class Screen:
 
     def drawing(self, problem: str, picture: str) -> Text:
         drawn = text(picture)
-        for pattern, style in self.styles.get(problem, {}).items():
-            drawn.highlight_regex(pattern, style)
+        for start, end, style in self.styles[problem](drawn.plain) if problem in self.styles else ():
+            drawn.stylize(style, start, end)
         return drawn
 
     def side_by_side(self, blocks: list[Text], gap: int = 3) -> None:

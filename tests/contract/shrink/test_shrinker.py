@@ -12,13 +12,13 @@ from ojharness.contract.shrink.shrinker import shrink
 from tests.contract.specs import FORMATS, contract_of
 
 
-def shrunk(spec, cases, is_bad, **options):
+def shrunk(spec, cases, is_bad, check=None, **options):
     """Shrink, holding each call of `fails` to its promises: legal, new and simpler than the best."""
     contract = contract_of(spec)
     seen, best = set(), [cases]
 
     def fails(data):
-        parsed = read(contract, data, strict=True, check=options.get("check"))
+        parsed = read(contract, data, strict=True, check=check)
         assert data not in seen
         assert order_of(contract, parsed) < order_of(contract, best[0])
         seen.add(data)
@@ -26,7 +26,8 @@ def shrunk(spec, cases, is_bad, **options):
             best[0] = parsed
         return best[0] is parsed
 
-    result = shrink(contract, cases, fails, **options)
+    accepts = check and (lambda cases: not any(map(check, cases)))
+    result = shrink(contract, cases, fails, accepts=accepts, **options)
     assert (result.cases, result.tries, result.minimal) == (best[0], len(seen), True)
     return result
 
