@@ -88,7 +88,8 @@ def test_a_download_with_no_library_in_it_is_refused():
 
 def test_no_command_shows_a_program_the_tests_in_a_library(here):
     needs_sandbox()
-    many = {f"pr/{number}.{ending}": "1\n" for number in range(3) for ending in ("in", "ans")}
+    # More files than bubblewrap could mask one by one.
+    many = {f"pr/{number}.{ending}": "1\n" for number in range(1600) for ending in ("in", "ans")}
     copies = f"import helper\nprint(open('{here}/pr/h.ans').read())\n"
     write(TESTS | many | {"pr/helper.py": "", "my/a.py": copies})
     outcome = judge("run", "pr", "my/a.py", "--include", "pr", "--test", "h", "--json")

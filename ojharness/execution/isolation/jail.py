@@ -277,7 +277,8 @@ class Jail:
             )
             if sandbox.landlock_abi:
                 view = replace(self._view, writable=(*self._view.writable, *self._folders))
-                rulesets.append(landlock.make_ruleset(view, sandbox.landlock_abi))
+                has_mounts = sandbox.level == "bubblewrap"
+                rulesets.append(landlock.make_ruleset(view, sandbox.landlock_abi, in_bubblewrap=has_mounts))
         if sandbox.level == "bubblewrap":
             wrapper = shutil.which("bwrap") or "bwrap"
             tmp, masks = (self._tmp.arguments(), self._tmp.masks) if self._tmp else ([], [])

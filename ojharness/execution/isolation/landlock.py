@@ -29,8 +29,11 @@ def kernel_abi() -> int:
     return max(0, int(_libc().syscall(_CREATE_RULESET, None, ctypes.c_size_t(0), 1)))
 
 
-def make_ruleset(view: View, abi: int) -> int:
+def make_ruleset(view: View, abi: int, *, in_bubblewrap: bool = False) -> int:
     handled = (1 << {1: 13, 2: 14}.get(abi, 15)) - 1
+    if in_bubblewrap and view.folders_with_hidden_files():
+        # Their stand-ins do not exist yet, so no rule can let Python list them. The mounts decide instead.
+        handled &= ~_READ_DIR
     scoped = 0b11 if abi >= SIGNAL_SCOPE_ABI else 0  # Abstract sockets and signals.
     attributes = struct.pack("=3Q", handled, 0, scoped)
     ruleset = int(_libc().syscall(_CREATE_RULESET, attributes, ctypes.c_size_t(len(attributes)), 0))

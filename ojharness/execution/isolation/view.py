@@ -30,6 +30,9 @@ class View(Struct, frozen=True):
     def paths(self) -> tuple[str, ...]:
         return *self.shared, *self.hidden, *self.own, *self.writable
 
+    def folders_with_hidden_files(self) -> list[str]:
+        return sorted({os.path.dirname(path) for path in self.hidden if not os.path.isdir(path)})
+
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
@@ -75,8 +78,12 @@ def bubblewrap_arguments(view: View, working_folder: str, other_masks: Sequence[
     """`other_masks` are mounted already, and are made read-only with the view's own."""
     arguments = ["--unshare-all", "--as-pid-1", "--cap-drop", "ALL", "--hostname", "judge"]
     mounts = [(path, _showing(path)) for path in view.shared]
-    masks = [path for path in view.hidden if os.path.isdir(path)]
-    mounts += [(path, ["--ro-bind", "/dev/null", path]) for path in view.hidden if path not in masks]
+    # A folder may have thousands of hidden files, so it is masked whole, and the rest is shown again.
+    hidden, screened = set(view.hidden), view.folders_with_hidden_files()
+    for folder in screened:
+        rest = [entry for entry in os.scandir(folder) if entry.path not in hidden]
+        mounts += [(entry.path, _showing(entry.path, as_link=entry.is_symlink())) for entry in rest]
+    masks = [path for path in view.hidden if os.path.dirname(path) not in screened] + screened
     mounts += [(path, ["--tmpfs", path]) for path in masks]
     for _, words in sorted(mounts, key=lambda mount: mount[0]):  # A folder comes before what is in it.
         arguments += words
@@ -91,8 +98,8 @@ def bubblewrap_arguments(view: View, working_folder: str, other_masks: Sequence[
     return [*arguments, "--chdir", working_folder]
 
 
-def _showing(path: str) -> list[str]:
+def _showing(path: str, *, as_link: bool = False) -> list[str]:
     is_system_link = path in _SYSTEM and path.count("/") <= 2 and os.path.islink(path) and os.path.isdir(path)
-    if is_system_link:
+    if as_link or is_system_link:
         return ["--symlink", os.readlink(path), path]
     return ["--ro-bind-try", path, path]
