@@ -15,7 +15,7 @@ from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import IllegalInput
 from ojharness.judging.oracle import OracleFailed, OracleOverwhelmed
 from ojharness.model import Verdict
-from ojharness.search.cold_sample import ColdSample, lasting_share, needs_cold_run
+from ojharness.search.cold_sample import ColdSample, cold_shares, needs_cold_run
 from ojharness.search.differential import ENDINGS, DifferentialTest, ProgramPair
 from ojharness.search.strategy import Answering, Excuse, Observation, Outcome, Proposal, Round
 from ojharness.search.tally import SLOWEST_KEPT
@@ -37,13 +37,13 @@ def try_batch(
     """An observation for each of the leading numbers: up to one that ends the batch, or for `seconds`."""
     deadline = time.monotonic() + seconds
     differential = DifferentialTest(context, pair) if pair else None
-    share = lasting_share(differential.program) if differential else 0.0
+    shares = cold_shares(differential.program) if differential else None
     observations = []
     known = context.memo.setdefault(("repeats", pair and fingerprint(pair.submission, pair.oracle)), {})
     for number in batch.numbers:
         observation = Observation(number, Outcome.SKIPPED)
         if proposal := batch.proposal(number):
-            observation.is_sampled = bool(differential and sample and sample.includes(number, share))
+            observation.is_sampled = bool(sample and shares and sample.includes(number, shares))
             _try_file(context, differential, proposal, most_bytes, observation, known)
             _remember(proposal, observation, known)
         observations.append(observation)

@@ -3,13 +3,12 @@
 from msgspec import Struct
 
 from ojharness.execution.launchers import warm_launcher
+from ojharness.execution.launchers.launcher import ColdShares
 from ojharness.execution.supervisors.protocol import RunStats
 from ojharness.judging.judged_program import JudgedProgram
 
 OPENING_FILES = 120
 
-# The opening has 20 cold runs, which miss a difference on 3 inputs in 10 once in 1,000 searches.
-_OPENING_SHARE = 1 / 6
 # The multiples of this spread evenly, also over every other file, every third, and so on.
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 # A fork does not pay for the interpreter's start, nor for the pages that it shares and never touches.
@@ -22,16 +21,17 @@ class ColdSample(Struct, frozen=True):
     offset: int  # Added to a number of the round, it gives the file's place in the search, from 1.
     opening_files: int  # So many files at the start of the search are sampled densely.
 
-    def includes(self, number: int, lasting_share: float) -> bool:
+    def includes(self, number: int, shares: ColdShares) -> bool:
         place = number + self.offset
-        share = _OPENING_SHARE if place <= self.opening_files else lasting_share
+        share = shares.opening if place <= self.opening_files else shares.lasting
         return place * _GOLDEN_RATIO % 1 < share
 
 
-def lasting_share(program: JudgedProgram) -> float:
-    """The share of cold runs that a long search of this program can afford. Its checkers run cold with it."""
+def cold_shares(program: JudgedProgram) -> ColdShares:
+    """Its checkers run cold with it, so the slowest of them all to start sets the lasting share."""
     sources = [program.source, *(checker.source for checker in program.problem.checkers)]
-    return min(warm_launcher(source.language).cold_share for source in sources)
+    shares = [warm_launcher(source.language).cold_shares(source) for source in sources]
+    return ColdShares(min(one.lasting for one in shares), shares[0].opening)
 
 
 def needs_cold_run(program: JudgedProgram, stats: RunStats, is_sampled: bool) -> bool:

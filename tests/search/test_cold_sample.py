@@ -2,7 +2,10 @@
 
 import pytest
 
+from ojharness.execution.launchers.launcher import ColdShares
+from ojharness.execution.launchers.resident import JavaLauncher
 from ojharness.search.cold_sample import OPENING_FILES, ColdSample
+from tests.execution.harness import source_of
 from tests.support import judge, write
 
 SPEC = "input: {lines: [n], values: {n: 1..1000}}\n"
@@ -17,7 +20,7 @@ def stress(program, *flags):
 
 def test_a_short_search_has_many_cold_runs_and_a_long_one_a_small_share():
     sample = ColdSample(1, OPENING_FILES)
-    chosen = [number for number in range(100_000) if sample.includes(number, 1 / 1000)]
+    chosen = [number for number in range(100_000) if sample.includes(number, ColdShares(1 / 1000))]
     assert sum(number < 150 for number in chosen) >= 20
     assert 110 <= len(chosen) <= 130
     for turns in (2, 3, 4, 5):  # Generators and sizes take turns.
@@ -37,3 +40,17 @@ def test_a_warm_run_near_a_limit_is_repeated_cold(here, mib, verdict):
     program = f"held = b'1' * ({mib} + 30 * is_cold << 20)\nprint(1)"
     found = stress(program, "--files", 1, "--memory-limit", 64, "--shrink-time", 0.1, "-j", 1).found
     assert (found and found["verdict"]) == verdict
+
+
+@pytest.mark.parametrize(
+    ("value", "runs"),
+    [
+        ("Set.of(1, 2)", 20),
+        ("Map.<Long, Long>ofEntries()", 20),
+        ("Collectors.toUnmodifiableSet()", 20),
+        ("List.of(1)", 8),
+    ],
+)
+def test_java_gets_more_cold_runs_where_each_jvm_has_its_own_order(value, runs):
+    shares = JavaLauncher().cold_shares(source_of("java", f"class Main {{ Object o = {value}; }}"))
+    assert round(shares.opening * OPENING_FILES) == runs

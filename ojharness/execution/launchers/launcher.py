@@ -8,7 +8,7 @@ from ojharness.execution.builds import Build
 from ojharness.execution.isolation.jail import Sandbox
 from ojharness.execution.supervisors.install import Supervisor
 from ojharness.execution.variants import PLAIN, BuildVariant
-from ojharness.model import Language
+from ojharness.model import Language, Source
 
 
 class Resident(NamedTuple):
@@ -19,6 +19,13 @@ class Resident(NamedTuple):
     quick_s: float = 0.1  # A run that needs more CPU time gains little from it.
 
 
+class ColdShares(NamedTuple):
+    """The shares of its inputs that a search runs cold as well."""
+
+    lasting: float  # Chosen to cost about 3% of the time, on the quickest programs.
+    opening: float = 1 / 6  # Those 20 runs miss a difference on 3 inputs in 10 once in 1,000 searches.
+
+
 class Launcher(ABC):
     """One way to start a program, once for each input.
 
@@ -27,7 +34,6 @@ class Launcher(ABC):
     """
 
     is_warm: ClassVar[bool]
-    cold_share: ClassVar[float] = 1.0  # A search that also runs this share of its inputs cold is 3% slower.
     variant: ClassVar[BuildVariant] = PLAIN  # The build that it starts.
 
     @abstractmethod
@@ -37,6 +43,10 @@ class Launcher(ABC):
     @abstractmethod
     def supervisor(self, command: Sequence[str], sandbox: Sandbox) -> Supervisor:
         """The process that will answer each request to run `command`, as supervisors/protocol.py says."""
+
+    def cold_shares(self, source: Source) -> ColdShares:
+        """How often a search should check its runs of this program against cold ones."""
+        return ColdShares(1.0, 1.0)
 
     def environment(self, wanted: dict[str, str]) -> dict[str, str]:
         """The supervisor's, if the program is to have `wanted`."""

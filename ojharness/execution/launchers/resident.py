@@ -1,6 +1,7 @@
 """Launchers that keep one process for many runs. The programs in residents/ are their insides."""
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,12 +12,14 @@ from ojharness.base.blobs import Blob, fingerprint
 from ojharness.base.cache import cached_entry
 from ojharness.execution.builds import Build, CompileError, build
 from ojharness.execution.isolation.jail import Sandbox
-from ojharness.execution.launchers.launcher import Launcher, Resident
+from ojharness.execution.launchers.launcher import ColdShares, Launcher, Resident
 from ojharness.execution.supervisors.install import Supervisor, exec_supervisor, own_c_program
 from ojharness.model import Language, Source
 
 _RESIDENTS = Path(__file__).parents[1] / "residents"
 _WITHOUT_LIBC = ("-static-pie", "-fPIE", "-nostdlib", "-ffreestanding", "-fno-stack-protector")
+# Each JVM picks an order for these collections as it starts.
+_ORDERED_BY_JVM = re.compile(rb"\b(?:Set|Map)\W+(?:<.*>)?(?:of|copyOf)|toUnmodifiable")
 
 
 class ResidentLauncher(Launcher):
@@ -34,11 +37,12 @@ class ResidentLauncher(Launcher):
 class NativeLauncher(ResidentLauncher):
     """Puts the memory of a C, C++ or Rust program back after each run. Go's runtime needs threads."""
 
-    cold_share = 1 / 64
-
     def serves(self, language: Language) -> bool:
         is_plain = language.run == ("{binary}",) and not language.processes
         return language.family in ("c", "rust") and is_plain and os.uname().machine == "x86_64"
+
+    def cold_shares(self, source: Source) -> ColdShares:
+        return ColdShares(1 / 64)
 
     def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:
         loader = own_c_program([_RESIDENTS / "native.c"], [_WITHOUT_LIBC])
@@ -48,11 +52,15 @@ class NativeLauncher(ResidentLauncher):
 class JavaLauncher(ResidentLauncher):
     """Gives each run a new class loader and new streams."""
 
-    cold_share = 1 / 3000
-
     def serves(self, language: Language) -> bool:
         is_plain = language.run[-3:] == ("-cp", "{folder}", "{entry}") and not language.processes
         return language.family == "java" and is_plain
+
+    def cold_shares(self, source: Source) -> ColdShares:
+        """A JVM is slow to start, so the opening is dense only where JVMs are known to differ."""
+        if any(_ORDERED_BY_JVM.search(file.read()) for _, file in source.files):
+            return ColdShares(1 / 3000)
+        return ColdShares(1 / 3000, opening=1 / 15)
 
     def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:
         files = {file.name: file.read_bytes() for file in sorted(_RESIDENTS.glob("*.java"))}
@@ -70,11 +78,12 @@ class JavaLauncher(ResidentLauncher):
 class NodeLauncher(ResidentLauncher):
     """Gives each run a new JavaScript context."""
 
-    cold_share = 1 / 1200
-
     def serves(self, language: Language) -> bool:
         is_plain = language.run[-1] == "{main}" and not language.processes
         return language.family == "javascript" and "node" in language.tool and is_plain
+
+    def cold_shares(self, source: Source) -> ColdShares:
+        return ColdShares(1 / 1200)
 
     def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:
         *node, program = command
