@@ -60,7 +60,7 @@ def test_a_checkers_library_counts_for_kept_results(here):
             "languages.yaml": f"c: {{flags: -I{here}/lib, readable: {here}/lib}}\n",
             "p.yaml": "checker: check.c\ntestcases: t\n",
             "check.c": "#include <verdict.h>\nint main() { return CODE; }\n",
-            "s.py": "",
+            "s.py": "print('none')",
         }
     )
     for code in (0, 1):
