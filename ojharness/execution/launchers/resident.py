@@ -42,7 +42,7 @@ class NativeLauncher(ResidentLauncher):
         return language.family in ("c", "rust") and is_plain and os.uname().machine == "x86_64"
 
     def cold_shares(self, source: Source) -> ColdShares:
-        return ColdShares(1 / 64)
+        return ColdShares(1 / 128)
 
     def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:
         loader = own_c_program([_RESIDENTS / "native.c"], [_WITHOUT_LIBC])
