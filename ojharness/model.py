@@ -249,6 +249,7 @@ class Group(Struct, frozen=True):
     least: float | None = None  # The least it can score, where a package says so.
     grader: Source | None = None  # A package's own program, which gives its verdict and score.
     grader_flags: tuple[str, ...] = ()
+    decimals: int | None = None  # How many its score is rounded to, where a package says so.
 
 
 class Subtask(Struct, frozen=True):
@@ -367,6 +368,8 @@ class Problem(Struct, frozen=True):
     passes: int = 1  # How often a checker or an interactor may have the program run on one test.
     checker_scores: Literal["ignored", "points", "unbounded", "fraction", "percent"] = "points"
     lower_is_better: bool = False
+    # Whether its own judge may count a test with partial points as passed, for the groups that need it.
+    partial_may_pass: bool = False
     strict_scores: bool = False  # Whether a score outside its bounds, or for a rejected output, is JE.
     awaited_messages: tuple[str, ...] = ()  # What solutions expect of the checker. It is never cut off.
     counts_stderr: bool = False  # Whether the output limit covers it.

@@ -33,6 +33,7 @@ class Node(Struct, frozen=True):
     file: str
     line: int
     column: int
+    is_quoted: bool = False
 
     @property
     def where(self) -> str:
@@ -186,7 +187,7 @@ class _Composer:
             value = list(self._children(depth))
         else:
             value = self._mapping(self._children(depth))
-        node = Node(value, self.file, here.line, here.column)
+        node = Node(value, self.file, here.line, here.column, kind == "ScalarEvent" and bool(event.style))
         if event.anchor:
             self.anchors[event.anchor] = node, self.nodes - before
         return node

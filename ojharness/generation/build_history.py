@@ -2,31 +2,29 @@
 
 import contextlib
 import os
-import sys
 from collections.abc import Iterable
-from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
-import ojharness
 from ojharness.base.blobs import Blob, fingerprint
 from ojharness.execution.builds import build_state
 from ojharness.execution.isolation.levels import requested_level
 from ojharness.formats.native.plan import group_of
+from ojharness.generation.generators import GeneratorCall
 from ojharness.generation.manifest import read_manifest
-from ojharness.generation.planned import Order, orders_of
+from ojharness.generation.planned import Order, module_behind, orders_of
 from ojharness.grading.kept_results import KeptResults
 from ojharness.grading.submissions import reference_of
-from ojharness.hooks import jobs
-from ojharness.hooks.process import installed_packages, run_hook
+from ojharness.hooks import reads
+from ojharness.hooks.process import run_hook
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem, Source
 from ojharness.session import Options
 
 
 class BuildHistory:
-    """It lies in the cache and holds only hashes. A file is reused if the tests still have it whole."""
+    """Hashes and paths, kept in the cache. A file is reused if the tests still have it whole."""
 
     def __init__(self, problem: Problem, manifest: dict[str, str], options: Options, *, reuse: bool) -> None:
         self._problem, self._folder = problem, Path(problem.tests_folder or "")
@@ -36,6 +34,9 @@ class BuildHistory:
         for name, digest in manifest.items():
             self._names.setdefault(digest, []).append(name)
         self._memo: dict[int, tuple[object, str]] = {}
+        self._key_of_paths = fingerprint("paths read", os.path.realpath(self._folder))
+        # What hooks have read in any build of these tests. Each input from a hook depends on all of it.
+        self.paths_read = set(self._kept.get(self._key_of_paths, list[bytes]) or ())
 
     def close(self) -> None:
         self._kept.close()
@@ -49,7 +50,9 @@ class BuildHistory:
         self._kept.put([(key, [file.digest for file in files]) for key, files in made])
 
     def record_state(self, manifest: dict[str, str]) -> None:
-        self._kept.put([(self._key_of_state(manifest), self._state())])
+        self._kept.put(
+            [(self._key_of_state(manifest), self._state()), (self._key_of_paths, sorted(self.paths_read))]
+        )
 
     def has_changed_since(self, manifest: dict[str, str]) -> bool:
         """Since the build that wrote this manifest, if that was here."""
@@ -66,15 +69,15 @@ class BuildHistory:
         return fingerprint(keys, reference and self.key_of_answer(reference, Blob.of(b"")))
 
     def programs_were_built(self) -> None:
-        """Only a build shows which outside headers a program depends on, so keys must be taken again."""
+        """Only making files shows what programs include and hooks read, so keys must be taken again."""
         self._memo.clear()
 
     def key_of_inputs(self, order: Order) -> str:
         call = order.call
         if id(call) not in self._memo:
-            maker = self._state_of(call.program) if call.program else call.is_function and self._functions
+            makers = call.program and self._state_of(call.program), self._state_of_hooks(call)
             plain = replace(call, name=os.path.basename(call.name), program=None, legality=_NO_DEMANDS)
-            self._memo[id(call)] = call, fingerprint(plain, maker, self._demands(call.legality))
+            self._memo[id(call)] = call, fingerprint(plain, makers, self._demands(call.legality))
         return fingerprint("inputs", self._memo[id(call)][1], order.seed, order.most)
 
     def key_of_answer(self, reference: Source, data: Blob, stored_under: Legality | None = None) -> str:
@@ -87,14 +90,16 @@ class BuildHistory:
         demands = stored_under and self._demands(stored_under)
         return fingerprint("answer", self._memo[id(reference)][1], data, demands)
 
-    @cached_property
-    def _functions(self) -> str:
-        module = self._problem.generators
+    def _state_of_hooks(self, call: GeneratorCall) -> str:
+        """A fingerprint of the call's Python file, and of the files that hooks are known to read."""
+        module = module_behind(self._problem, call)
         if module is None:
             return ""
-        installed = [*installed_packages(), sys.base_prefix, os.path.dirname(ojharness.__file__)]
-        others = run_hook(module, module.path, jobs.digests_of_other_modules, installed, returns=list[str])
-        return fingerprint(module, others)
+        if id(module) not in self._memo:
+            paths = sorted(self.paths_read)
+            state = run_hook(module, module.path, reads.state_of, paths, returns=str) if paths else ""
+            self._memo[id(module)] = module, fingerprint(module, state)
+        return self._memo[id(module)][1]
 
     def _demands(self, legality: Legality) -> str:
         """Less the places of files and of lines in the spec, which no input depends on."""

@@ -101,10 +101,10 @@ class _Build:
         known = [history.files_for(history.key_of_inputs(order)) for order in orders]
         files = [own or [] for own in known]
         if missing := [at for at, own in enumerate(known) if own is None]:
-            for at, data in make_inputs(self.session, [orders[at] for at in missing]):
+            for at, data in make_inputs(self.session, [orders[at] for at in missing], history.paths_read):
                 files[missing[at]].append(self._hold(data))
             history.programs_were_built()
-            history.record((history.key_of_inputs(orders[at]), files[at]) for at in missing)
+            history.record(zip(map(history.key_of_inputs, orders), files, strict=True))
         return named(orders, files)
 
     def answers(self, generated: list[Test], stored: list[Test]) -> dict[str, Blob]:

@@ -11,8 +11,9 @@ from ojharness.errors import JudgeError, JudgeFault
 from ojharness.formats.native.generate_list import MAX_FILES
 from ojharness.generation.generators import GeneratorCall, group_generator
 from ojharness.generation.make_test import make_test, numbered
+from ojharness.hooks.process import paths_read_by
 from ojharness.judging.context import WorkerContext
-from ojharness.model import Problem
+from ojharness.model import Problem, PythonModule
 from ojharness.session import Session
 
 T = TypeVar("T")
@@ -44,20 +45,26 @@ def orders_of(problem: Problem) -> list[Order]:
     return orders
 
 
-def make_inputs(session: Session, orders: Sequence[Order]) -> Iterator[tuple[int, bytes]]:
-    """Each validated input, after the position of its order. Those of one order come in turn."""
+def make_inputs(
+    session: Session, orders: Sequence[Order], paths_read: set[bytes]
+) -> Iterator[tuple[int, bytes]]:
+    """Each validated input, after the position of its order. Those of one order come in turn.
+
+    The files and folders that hooks read for them are added to `paths_read`.
+    """
     single = [at for at, order in enumerate(orders) if not order.call.finite]
     session.report("generating", 0, len(orders))
-    for done, (at, data) in enumerate(
+    for done, (at, (data, paths)) in enumerate(
         zip(single, session.pool.map(_make, ((orders[at],) for at in single)), strict=True)
     ):
         session.report("generating", done + 1, len(orders), orders[at].group)
         assert data is not None
+        paths_read.update(paths)
         yield at, data
     for at, order in enumerate(orders):
         if order.call.finite:
             session.report("generating", detail=order.group)
-            yield from ((at, data) for data in _all_of(session, order))
+            yield from ((at, data) for data in _all_of(session, order, paths_read))
 
 
 def named(orders: Sequence[Order], files: Iterable[Sequence[T]]) -> dict[str, T]:
@@ -72,9 +79,10 @@ def named(orders: Sequence[Order], files: Iterable[Sequence[T]]) -> dict[str, T]
     }
 
 
-def _all_of(session: Session, order: Order) -> Iterator[bytes]:
+def _all_of(session: Session, order: Order, paths_read: set[bytes]) -> Iterator[bytes]:
     jobs = ((replace(order, index=index),) for index in range(order.most or MAX_FILES + 1))
-    for count, data in enumerate(session.pool.map(_make, jobs)):
+    for count, (data, paths) in enumerate(session.pool.map(_make, jobs)):
+        paths_read.update(paths)
         if data is None:
             session.pool.drain()
             return
@@ -83,7 +91,8 @@ def _all_of(session: Session, order: Order) -> Iterator[bytes]:
         yield data
 
 
-def _make(context: WorkerContext, order: Order) -> bytes | None:
+def _make(context: WorkerContext, order: Order) -> tuple[bytes | None, list[bytes]]:
+    """The input, and all that this worker's hooks have read so far."""
     try:
         pair = make_test(context, order.call, order.seed, order.index, None)
     except JudgeError as error:
@@ -91,4 +100,12 @@ def _make(context: WorkerContext, order: Order) -> bytes | None:
         if subtask and f"group {order.group}" not in str(error):
             error.args = (f"in the group {order.group} ({', '.join(subtask.constraints)}): {error}",)
         raise
-    return pair and pair[0]
+    module = module_behind(context.problem, order.call)
+    return pair and pair[0], paths_read_by(module) if module else []
+
+
+def module_behind(problem: Problem, call: GeneratorCall) -> PythonModule | None:
+    """The Python file that makes or checks the inputs of this call, if any does."""
+    if call.is_function:
+        return problem.generators
+    return call.legality.check_hook.module if call.legality.check_hook else None

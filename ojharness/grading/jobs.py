@@ -19,7 +19,7 @@ from ojharness.judging.comparison import output_digest
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.judged_program import JudgedProgram
-from ojharness.model import Source, Test, Verdict
+from ojharness.model import PythonModule, Source, Test, Verdict
 from ojharness.programs.legacy_text import guessed_encoding_doubt
 
 JOB_S = 0.5  # A job hands back what it has after this long, so that progress shows and work is shared.
@@ -59,12 +59,15 @@ class TestOutcome(Struct, frozen=True):
     was_crowded: bool = False
     wrote_files: bool = False
     stderr: str = ""  # Only under `--debug`.
+    rests_on_data: bool = False  # Whether a check function has read files, which no key of a result covers.
 
     @property
     def is_lasting(self) -> bool:
-        """Whether a quiet, healthy machine would give it too. Only then is it worth keeping."""
+        """Whether a later run on a quiet, healthy machine would give it too. Only then is it kept."""
         is_narrow_timeout = self.verdict == Verdict.TLE and self.stop == Stop.EXITED
-        return self.verdict != Verdict.JE and not (is_narrow_timeout and self.was_crowded)
+        return not (
+            self.verdict == Verdict.JE or self.rests_on_data or (is_narrow_timeout and self.was_crowded)
+        )
 
 
 def compile_source(context: WorkerContext, source: Source) -> CompileOutcome:
@@ -111,7 +114,15 @@ def judge_tests(
                 verdict=attempt.verdict, test=attempt.test.name, message=message, diagnosis=str(fault)
             )
         outcomes[index] = replace(outcomes[index], evidence=evidence)
+    if context.problem.check_function and _has_read_data(context.problem.check_function.module):
+        return [replace(outcome, rests_on_data=True) for outcome in outcomes]
     return outcomes
+
+
+def _has_read_data(module: PythonModule) -> bool:
+    from ojharness.hooks.process import paths_read_by
+
+    return bool(paths_read_by(module))
 
 
 def _program(context: WorkerContext, source: Source) -> JudgedProgram:

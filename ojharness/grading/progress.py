@@ -11,7 +11,7 @@ from ojharness.grading.jobs import CompileOutcome, TestOutcome
 from ojharness.grading.suite import has_no_verdict
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.expectations import BestScore, unmet
-from ojharness.judging.scoring import Scoresheet, excess_in, score_groups
+from ojharness.judging.scoring import Scoresheet, doubt_about_needs, excess_in, score_groups
 from ojharness.model import Problem, Solution, Test, Verdict
 from ojharness.results import Failure, SubmissionResult, TestResult
 
@@ -122,10 +122,13 @@ class SubmissionProgress:
         failure = evidence.as_failure() if (evidence := self.evidence()) else None
         if self.scoresheet:
             scores, failure = self.scoresheet.groups, self._after_grader(problem, self.scoresheet, failure)
+        elif problem.scoring:
+            results = {one.name: one for one in tests}
+            scores = score_groups(problem.scoring, results)
+            if problem.partial_may_pass and (doubt := doubt_about_needs(problem.scoring, results)):
+                scores, failure = [], Failure(verdict=Verdict.JE, message=doubt)
         else:
-            scores = (
-                score_groups(problem.scoring, {one.name: one for one in tests}) if problem.scoring else []
-            )
+            scores = []
         if problem.strict_scores and (excess := excess_in(scores)):
             failure = Failure(verdict=Verdict.JE, message=excess)
         return SubmissionResult(

@@ -12,7 +12,7 @@ import msgspec
 
 from ojharness.base.text import decode
 from ojharness.errors import JudgeFault
-from ojharness.hooks import modules
+from ojharness.hooks import modules, reads
 from ojharness.hooks.messages import LENGTH, Reply, Request, Sent
 
 _PRINTED_BYTES = 1 << 16  # Of what a job prints, only the end is passed on.
@@ -30,6 +30,7 @@ def serve() -> None:
     printed = io.BytesIO()
     sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "backslashreplace", write_through=True)
     gc.set_threshold(20_000)  # A large case is many objects, and hardly any garbage.
+    reads.record_reads()
     records: dict[int, Any] = {}
     while requests.peek(1):
         value, error = _answer(pickle.load(requests), records)

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import numbers
-import os
 import re
-import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -14,7 +12,7 @@ import msgspec
 from ojharness.base.text import clip
 from ojharness.errors import JudgeFault
 from ojharness.hooks.host import as_text
-from ojharness.hooks.modules import function_of, imported_by, load, optional_function
+from ojharness.hooks.modules import function_of, load, optional_function
 from ojharness.model import Hook, PythonModule
 
 if TYPE_CHECKING:
@@ -107,14 +105,3 @@ def ruling(module: PythonModule, name: str, data: str, output: str, answer: str)
         f"the checker {module.path}:{name} returned {clip(repr(said), 60)}; "
         "it must return None, a reason or a fraction"
     )
-
-
-def digests_of_other_modules(module: PythonModule, installed: Sequence[str]) -> list[str]:
-    """Of the user's own modules that it imports through `sys.path`, and all loaded from their folders."""
-    from ojharness.base.blobs import Blob
-
-    names = imported_by(module)
-    paths = {name: getattr(loaded, "__file__", None) or "" for name, loaded in [*sys.modules.items()]}
-    own = {name: path for name, path in paths.items() if path and not path.startswith(tuple(installed))}
-    folders = tuple(os.path.dirname(own[name]) + os.sep for name in names & own.keys())
-    return [Blob.file(path).digest for path in sorted(set(own.values())) if path.startswith(folders)]

@@ -24,7 +24,6 @@ class _Namespace:
         self._key = module.key
         self._files = dict(module.files)
         self._locations = dict(zip(self._files, module.locations, strict=True))
-        self.imported: set[str] = set()
         self._builtins = {**vars(builtins), "__import__": self._import, "exit": sys.exit, "quit": sys.exit}
 
     def module(self, name: str) -> ModuleType:
@@ -42,7 +41,6 @@ class _Namespace:
         return sys.modules[qualified]
 
     def _import(self, name: str, *args: Any, **options: Any) -> ModuleType:
-        self.imported.add(name)
         return self.module(name) if name in self._files else __import__(name, *args, **options)
 
 
@@ -68,12 +66,6 @@ def load(module: PythonModule) -> ModuleType:
         raise UsageError(f"{error.filename}:{error.lineno}: {error.msg}") from None
     except (Exception, SystemExit) as error:
         raise fault(module, "loading it", error) from error
-
-
-def imported_by(module: PythonModule) -> set[str]:
-    """The names that its files have imported so far."""
-    load(module)
-    return _namespaces[module.key].imported
 
 
 def optional_function(module: PythonModule, name: str) -> Callable[..., Any] | None:

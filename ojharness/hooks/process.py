@@ -26,6 +26,7 @@ from ojharness.execution.isolation.levels import command_level, find_sandbox
 from ojharness.execution.pythons import own_python
 from ojharness.execution.supervisors.protocol import DIRECT_OUTPUT, Caps, Stop
 from ojharness.execution.toolchains import roots_of
+from ojharness.hooks import reads
 from ojharness.hooks.messages import LENGTH, Reply, Request, Sent
 from ojharness.model import HELPER_LIMITS, MIB, PythonModule
 
@@ -185,6 +186,12 @@ def run_hook(
         raise kinds.get(reply.error, JudgeFault)(*outcome)
     result: T = outcome
     return result
+
+
+def paths_read_by(module: PythonModule) -> list[bytes]:
+    """The data files and folders that hooks have read so far in this thread's host for the module."""
+    installed = [*installed_packages(), _PACKAGE]
+    return run_hook(module, module.path, reads.paths_read, installed, returns=list[bytes])
 
 
 def close_hosts() -> None:

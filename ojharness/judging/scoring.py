@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ojharness.errors import JudgeFault
 from ojharness.model import Group, Test, Verdict
 from ojharness.results import GroupScore, TestResult
@@ -80,9 +82,10 @@ def fill_scoresheet(
         if unmet := [name for name in group.needs if name in scores and not scores[name].passed]:
             grade = _NOT_RUN
         passed = grade.verdict == Verdict.AC
+        decimals = 6 if group.decimals is None else group.decimals
         scores[group.name] = GroupScore(
             name=group.name,
-            score=round(grade.score, 6) if passed or not group.zero_on_reject else 0.0,
+            score=round(grade.score, decimals) if passed or not group.zero_on_reject else 0.0,
             max_score=group.points,
             passed=passed,
             message=f"needs {', '.join(unmet)}" if unmet else "",
@@ -118,6 +121,25 @@ def excess_in(scores: Sequence[GroupScore]) -> str:
     for group in scores:
         if group.max_score is not None and group.score > group.max_score + 1e-4:
             return f"the score of {group.name} is {group.score:g}, and its maximum is {group.max_score:g}"
+    return ""
+
+
+def doubt_about_needs(root: Group, results: Mapping[str, TestResult]) -> str:
+    """Why the score is unknown, if it depends on whether a test with partial points counts as passed."""
+    partial = {
+        name: replace(one, verdict=Verdict.AC)
+        for name, one in results.items()
+        if one.verdict == Verdict.WA and one.score
+    }
+    if not partial:
+        return ""
+    strict, lenient = score_groups(root, results), score_groups(root, {**results, **partial})
+    for low, high in zip(strict, lenient, strict=True):
+        if low.score != high.score:
+            return (
+                f"the score is {strict[-1].score:g} or {lenient[-1].score:g}: {low.name} {low.message}, "
+                "and the package does not say whether partial points count as passing there"
+            )
     return ""
 
 

@@ -47,7 +47,7 @@ def audit_build(session: Session, findings: Findings) -> None:
     ]
     orders = orders_of(problem)
     digests: list[list[str]] = [[] for _ in orders]
-    for at, data in make_inputs(session, orders):
+    for at, data in make_inputs(session, orders, set()):
         digests[at].append(Blob.of(data).digest)
     planned = {f"{name}.in": digest for name, digest in named(orders, digests).items()}
     stale += [

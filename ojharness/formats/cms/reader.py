@@ -30,7 +30,9 @@ def load_cms(folder: Path, paths: Sequence[Path], languages: Languages) -> Probl
     suite = SuiteReader(settings, recipe, programs, remarks)
     score_type, checkers = read_score_type(settings, recipe, suite.count, remarks), programs.checkers()
     _check_score_type(score_type, settings, suite.count, bool(checkers), remarks)
-    tests, scoring = scored(score_type, suite.tests(score_type.parts), bool(checkers))
+    tests, scoring = scored(
+        score_type, suite.tests(score_type.parts), bool(checkers), settings.score_precision()
+    )
     subtasks = [group for group in scoring.members if isinstance(group, Group)]
     solutions, graders, io_files = (
         read_solutions(programs, subtasks, remarks),

@@ -78,14 +78,20 @@ def _stated_parts(parameters: Node, score_type: str, recipe: Recipe, count: int)
     keys = ("max_score", "testcases", "threshold")[: 3 if score_type == "GroupThreshold" else 2]
     waiting, parts = sorted(range(count), key=codename), []
     names = {codename(number): number for number in waiting}
+    are_counts = set()
     for index, item in enumerate(parameters.items()):
         given = item.fields() if isinstance(item.value, dict) else dict(zip(keys, item.items(), strict=False))
         if not given.keys() >= set(keys):
             raise item.error(f"a subtask of {score_type} is [{', '.join(keys)}]")
         chosen = given["testcases"]
+        are_counts.add(_is_count(chosen))
+        if len(are_counts) > 1:
+            raise chosen.error(
+                "CMS needs a count of tests for every subtask or for none; a count has no quotes"
+            )
         if isinstance(chosen.value, list):
             tests = [names[one.choice(names)] for one in chosen.value]
-        elif _are_counts(parameters):
+        elif _is_count(chosen):
             size = chosen.integer()
             if size > len(waiting):
                 raise chosen.error(f"the subtasks take more tests than the {count} that there are")
@@ -100,13 +106,9 @@ def _stated_parts(parameters: Node, score_type: str, recipe: Recipe, count: int)
     return tuple(parts)
 
 
-def _are_counts(parameters: Node) -> bool:
-    """All are counts, or none. Our YAML keeps no quotes, but a test's name shows by its leading zero."""
-    chosen = (
-        item.fields().get("testcases") if isinstance(item.value, dict) else next(iter(item.items()[1:]), None)
-        for item in parameters.items()
-    )
-    return all(re.fullmatch("0|[1-9][0-9]*", str(node.value)) for node in chosen if node)
+def _is_count(node: Node) -> bool:
+    """Whether it is a plain number. One with quotes or a leading zero is a pattern for tests' names."""
+    return not node.is_quoted and bool(re.fullmatch("0|[1-9][0-9]*", str(node.value)))
 
 
 def _matching(pattern: Node, names: dict[str, int]) -> list[int]:
@@ -119,7 +121,9 @@ def _matching(pattern: Node, names: dict[str, int]) -> list[int]:
     return tests
 
 
-def scored(score_type: ScoreType, tests: Sequence[Test], has_checker: bool) -> tuple[list[Test], Group]:
+def scored(
+    score_type: ScoreType, tests: Sequence[Test], has_checker: bool, precision: int | None
+) -> tuple[list[Test], Group]:
     """The tests with their points, and the tree of groups.
 
     A test that two subtasks rate differently, by a share of their points or by a threshold, is run for each.
@@ -145,9 +149,8 @@ def scored(score_type: ScoreType, tests: Sequence[Test], has_checker: bool) -> t
         for number, test in enumerate(tests)
         for variant in variants[number].values() or [replace(test, points=0.0)]
     ]
-    return rated_tests, Group(
-        "(total)", tuple(groups), points=round(sum(one.points for one in score_type.parts), 9)
-    )
+    total = round(sum(one.points for one in score_type.parts), 9 if precision is None else precision)
+    return rated_tests, Group("(total)", tuple(groups), points=total, decimals=precision)
 
 
 def _aggregate(score_type: str, has_checker: bool, is_shared: bool) -> Aggregate:

@@ -21,10 +21,10 @@ _OLD_NAMES = {
 _USED = (
     *("name", "title", "author", "time_limit", "memory_limit", "infile", "outfile", "primary_language"),
     *("n_input", "public_testcases", "score_type", "score_type_parameters", "total_value", "task_type"),
-    *("output_only", "output_only_testcases", "output_optional_testcases"),
+    *("output_only", "output_only_testcases", "output_optional_testcases", "score_precision"),
 )
 _UNUSED = (
-    *("score_mode", "score_precision", "feedback_level", "version", "difficulty", "syllabuslevel"),
+    *("score_mode", "feedback_level", "version", "difficulty", "syllabuslevel"),
     *("max_submission_number", "max_user_test_number", "min_submission_interval", "min_user_test_interval"),
     *(f"token_{end}" for end in ("mode", "initial", "max", "total", "max_number", "min_interval")),
     *(f"token_gen_{end}" for end in ("initial", "number", "interval", "time", "max")),
@@ -62,6 +62,9 @@ class Settings:
             _within(time, MAX_SECONDS, "seconds") if time else _WITHOUT_LIMIT.time_s,
             int(_within(memory, MAX_BYTES // MIB, "MiB") * MIB) if memory else _WITHOUT_LIMIT.memory_bytes,
         )
+
+    def score_precision(self) -> int | None:
+        return self.fields["score_precision"].integer() if "score_precision" in self.fields else None
 
     def io_files(self) -> tuple[str, str]:
         return self._file("infile", "input.txt"), self._file("outfile", "output.txt")

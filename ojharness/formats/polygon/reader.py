@@ -53,9 +53,6 @@ def load_polygon(path: Path, languages: Languages) -> Problem:
     if not checkers and root.find("assets/checker") is not None:
         raise descriptor.error("its checker has no source")
     reader = TestsetReader(descriptor, testset, tells_checker=any(map(takes_group, checkers)))
-    in_percent = judging.get(_PERCENT) == "true"
-    if in_percent and testset.find("groups/group/dependencies/dependency") is not None:
-        remarks.notes.append("a group scores nothing here unless all that it depends on get full marks")
     solutions = programs.solutions(testset.get("name", ""), reader.by_group)
     right = [one.source for one in solutions if one.is_meant_to_pass]
     names = {name.get("language"): name.get("value", "") for name in root.findall("names/name")}
@@ -78,7 +75,8 @@ def load_polygon(path: Path, languages: Languages) -> Problem:
         checkers=checkers,
         interactor=interactors[0] if interactors else None,
         second_run=_second_run(descriptor, judging),
-        checker_scores="percent" if in_percent else "unbounded",
+        checker_scores="percent" if judging.get(_PERCENT) == "true" else "unbounded",
+        partial_may_pass=True,
         io_files=("" if reads == "stdin" else reads, "" if writes == "stdout" else writes),
         tests=tuple(reader.tests()),
         scoring=reader.scoring(),

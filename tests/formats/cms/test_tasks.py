@@ -226,3 +226,23 @@ def test_what_cannot_be_judged_is_refused_by_name(settings, files, cause):
     write({f"t/{name}": text for name, text in files.items()})
     with pytest.raises(UsageError, match=cause):
         load_problem("t")
+
+
+def test_a_quoted_number_names_tests_and_a_plain_one_counts_them():
+    head = "n_input: 101\nscore_type: GroupMin\nscore_type_parameters: "
+    task(head + '[[9, "100"]]\n', ["1"] * 101)
+    assert subtasks() == [("subtask 0", 9, "100")]
+    task(head + "[[9, 100]]\n", [])
+    assert len(subtasks()[0][2].split()) == 100
+    task(head + '[[9, 100], [1, "100"]]\n', [])
+    with pytest.raises(UsageError, match="for every subtask or for none"):
+        subtasks()
+
+
+@pytest.mark.parametrize(
+    ("key", "score"), [("", 66.666667), ("score_precision: 0", 67), ("score_precision: 2", 66.67)]
+)
+def test_the_total_is_rounded_to_a_stated_precision(key, score):
+    task(key)
+    write({"not_one.py": "print(max(2, int(input())))\n"})
+    assert result("not_one.py") == ("WA", score)

@@ -161,3 +161,18 @@ def test_a_spec_beside_it_counts_when_it_is_named():
     write({"p/problem.yaml": "checker: exact\n"})
     assert judge("show", "p/problem.yaml", "--json").json["checker"] == "exact"
     assert "ignored p/problem.yaml" in judge("show", "p").err
+
+
+@pytest.mark.parametrize(
+    ("percents", "expected"),
+    [("100 50", ("WA", 20)), ("0 100", ("WA", 0)), ("50 0", ("WA", 5)), ("50 100", ("JE", None))],
+)
+def test_no_score_is_given_that_turns_on_whether_partial_points_pass(percents, expected):
+    package(
+        says(f"'points', {percents.split()}[int(open(sys.argv[1]).read()) - 1]", 7),
+        judging='treat-points-from-checker-as-percent="true"',
+        tests='<test points="10" group="1"/><test points="20" group="2"/>',
+        groups='<groups><group name="2"><dependencies><dependency group="1"/></dependencies></group>'
+        "</groups>",
+    )
+    assert result() == expected
