@@ -79,7 +79,7 @@ def _with_checker(problem: Problem, options: Options) -> Problem:
         raise UsageError(f"--checker {name}: no such file{advice}")
     problem = replace(problem, vets_checker=True)
     if is_function:
-        return replace(problem, tests=tests, check_function=load_hook(Path(file), function))
+        return replace(problem, tests=tests, check_function=load_hook(problem, Path(file), function))
     source = load_source(Path(name), load_languages(problem.own_setup), trusted=True)
     return replace(problem, tests=tests, checkers=(Helper(source, "testlib"),))
 

@@ -54,6 +54,12 @@ _LIMITS_FILES = {
 _CHECKER = re.compile(
     r"(?i)(check(er)?|chk|spj|cor|interactor|grader|manager|output_validators?)(\.(?!in$|out$|ans$|txt$)\w+)?"
 )
+# Other tools' settings, in which a key such as `limits` or `checker` means something else.
+_OF_TOOLS = re.compile(
+    r"(?i)\..*|(pyproject|cargo|mypy|ruff)\.\w+|(setup|tox|pytest)\.(cfg|ini)|(package(-lock)?|[tj]sconfig)\.json"
+    r"|(docker-)?compose\.ya?ml"
+)
+_NO_PROGRAM = (".in", ".out", ".ans", ".txt", ".md")
 _READ = ("contract.yaml", "languages.yaml", INI)
 _OUR_REPORT = rb'(?s)\{.*"format": ?1,.*"(?:isolation|problem)"'
 _SNIFFED_BYTES = 1 << 16
@@ -110,7 +116,7 @@ def unread_settings_in(folder: Path, remarks: Remarks) -> Iterator[UnreadSetting
                 f"{path} has {_LIMITS_FILES[name][0]}'s limits, which we do not read: state them in a spec"
             )
             yield UnreadSetting(cause, ("--time-limit",))
-        elif name.endswith(_SETTINGS_ENDINGS) and path.name not in _READ:
+        elif name.endswith(_SETTINGS_ENDINGS) and path.name not in _READ and not _OF_TOOLS.fullmatch(name):
             if flags := tuple(flag for flag, keys in _KEYS_BY_FLAG.items() if _has_key(path, keys)):
                 cause = f"{path} has settings, and a folder of tests has none: name a spec as the problem"
                 yield UnreadSetting(cause, flags)
@@ -121,12 +127,16 @@ def unread_settings_in(folder: Path, remarks: Remarks) -> Iterator[UnreadSetting
 def _judges_outputs(path: Path) -> bool:
     """Whether it is a checker or an interactor, and not a contestant's script that runs a solution."""
     if path.is_dir():
-        return path.name.lower() not in ("grader", "manager") and bool(_names_in(path))
+        has_program = any(not name.lower().endswith(_NO_PROGRAM) for name in _names_in(path))
+        return has_program and path.name.lower() not in ("grader", "manager")
     text = start_of(path, _SNIFFED_BYTES)
     if text.startswith((b"\x7fELF", b"MZ")) or b"testlib" in text:
         return True
     runs_programs = re.search(rb"subprocess|system *\(|popen|\A#![^\n]*sh\b", text)
-    return not runs_programs and bool(re.search(rb"argv|args *\[|(?m:^def check)", text))
+    body = re.sub(
+        rb"\bmain *\([^()]*\) *(?:throws [\w, ]+)?\s*\{", b"", text
+    )  # Any solution may declare arguments.
+    return not runs_programs and bool(re.search(rb"argv|args *\[|(?m:^def check)", body))
 
 
 def _names_in(folder: Path) -> list[str]:

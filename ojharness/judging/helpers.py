@@ -1,5 +1,6 @@
 """The testlib and Kattis protocols: how checkers, validators and interactors are called and understood."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from ojharness.model import Files, Helper, Hook, Problem, Test, Verdict
 KATTIS_ACCEPT, KATTIS_REJECT = 42, 43
 NEXT_PASS = "feedback/nextpass.in"
 STUCK = "stuck validator"  # With its path, a key of a worker's memo.
+_MARKED_EXCERPT = r"\n.*\n *\^~*$"  # Checktestdata prints one after the cause.
 _HASTY_S, _HASTY_BYTES_PER_S = 1.5, 200_000
 _MESSAGE_BYTES = 2000
 _LAST_WORDS_BYTES = 1 << 16  # More than testlib's longest message, so that its verdict is among them.
@@ -170,7 +172,7 @@ def run_validator(
     if stats.exit_code == (KATTIS_ACCEPT if helper.protocol == "kattis" else 0):
         return None
     # A failed assertion is how many validators say no, so any other ending is a refusal.
-    last_line = runner.build.in_users_words(words).rpartition("\n")[2]
+    last_line = runner.build.in_users_words(re.sub(_MARKED_EXCERPT, "", words)).rpartition("\n")[2]
     return f"{culprit} refuses it: {last_line or describe_exit(stats.exit_code)}"
 
 

@@ -124,9 +124,21 @@ def test_settings_among_plain_tests_are_refused_until_flags_state_them(name, tex
     assert settle_limits(load_problem("t"), Options(**flags)).tests
 
 
-def test_a_contestants_own_script_is_no_checker():
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("check.py", "import subprocess, sys\nsubprocess.run(sys.argv[1])\n"),
+        ("checker.cpp", "int main(int argc, char **argv)\n{ return 0; }\n"),
+        ("Checker.java", "class Checker { public static void main(String args[]) throws Exception {} }\n"),
+        ("check/notes.txt", "to do\n"),
+        ("package.json", '{"scripts": {"checker": "node c.js"}}'),
+        ("docker-compose.yml", "resources:\n  limits: {cpus: 1}\n"),
+        (".gitlab-ci.yml", "checker:\n  script: make\n"),
+    ],
+)
+def test_a_contestants_own_file_is_no_checker_and_no_setting(name, text):
     additions(1)
-    write({"t/check.py": "import subprocess, sys\nsubprocess.run(sys.argv[1])\n"})
+    write({f"t/{name}": text})
     assert load_problem("t").unread_settings == ()
 
 

@@ -139,3 +139,14 @@ def test_simplify_may_yield_any_number():
     write({"p/problem.yaml": spec, "p/rules.py": rules, "p/reference.py": "print(0)", "a.py": wrong})
     write({"in": f"{10**29} 5.00\n"})
     assert judge("shrink", "p", "a.py", "in", "--json", "-j", 1).found["input"] == f"{10**25 + 7} 2.50\n"
+
+
+def test_a_checker_from_another_folder_reads_the_problems():
+    write({"t/1.in": "1\n", "t/1.ans": "1\n", "t/right": "7\n", "a.py": "print(7)"})
+    write({"tools/c.py": "def check(_, output, __): return output == open('t/right').read()"})
+    assert judge("run", "t", "a.py", "--checker", "tools/c.py:check").code == 0
+
+
+def test_a_checktestdata_script_says_why_it_refuses():
+    write({"p.yaml": "validator: v.ctd\n", "v.ctd": "INT(1, 9) NEWLINE\n", "in": "11\n"})
+    assert "integer 11 outside of range" in judge("validate", "p.yaml", "in").out

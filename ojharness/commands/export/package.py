@@ -125,6 +125,8 @@ class Package:
             if language.allow(problem.limits).time_s > problem.limits.time_s
         }:
             yield f"a package has one time limit, with no allowance for {' or '.join(allowed)}"
+        if problem.scoring and problem.scoring.decimals is not None:
+            yield "a package's total is not rounded to `score_precision`"
         if problem.scoring and not target.is_legacy:
             yield "BAPCtools reads no scored problem, and DOMjudge reads scores only from a legacy package"
         if not (target.is_legacy or self._samples):

@@ -9,7 +9,7 @@ from pathlib import Path
 from ojharness.base.blobs import Blob, fingerprint
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
-from ojharness.model import PythonModule
+from ojharness.model import Problem, PythonModule
 from ojharness.programs.python_imports import python_references
 from ojharness.programs.source_files import read_source
 
@@ -40,6 +40,14 @@ def readable_folders(root: Path, parts: Iterable[str]) -> list[str]:
     root, home = root.resolve(), Path(os.path.expanduser("~")).resolve()
     folders = (root / part for part in parts)
     return [str(one) for one in folders if os.path.realpath(one) == str(one) and not home.is_relative_to(one)]
+
+
+def folders_of(problem: Problem) -> tuple[str, ...]:
+    """Those that a hook from --checker or --contract may read, besides its own."""
+    if problem.kind == "native":  # Its `folders` may hold any that its spec names.
+        own = problem.rules or problem.generators
+        return own.folders if own else tuple(readable_folders(Path(problem.folders[0]), ["."]))
+    return tuple(one for folder in problem.folders for one in readable_folders(Path(folder), ["."]))
 
 
 def may_define(module: PythonModule, name: str) -> bool:

@@ -18,7 +18,7 @@ from ojharness.errors import UsageError
 from ojharness.formats import domjudge
 from ojharness.formats.folder import find_tests
 from ojharness.formats.native.expect import with_expected_scores
-from ojharness.formats.native.hook_files import may_define, read_module, readable_folders
+from ojharness.formats.native.hook_files import folders_of, may_define, read_module, readable_folders
 from ojharness.formats.native.plan import REGRESSIONS, arrange_tests, read_plan
 from ojharness.formats.package_paths import distinct_files, statement_at
 from ojharness.formats.remarks import Remarks
@@ -71,6 +71,7 @@ class _Places(Struct, frozen=True):
     tests: Path
     has_own_folder: bool  # Then rules.py and statement.md beside the spec are its own.
     workspace: Path | None = None
+    also_readable: tuple[str, ...] = ()  # For the hooks of a file that is added to another problem.
 
     @property
     def home(self) -> Path:
@@ -100,7 +101,8 @@ class _Places(Struct, frozen=True):
     def module(self, path: Path) -> PythonModule:
         neighbours = [*self.home.glob("*.py"), *self.solutions.glob("*.py"), *path.parent.glob("*.py")]
         if self.workspace is None:
-            return read_module(path, neighbours, readable_folders(self.home, ["."]))
+            folders = {*readable_folders(self.home, ["."]), *self.also_readable}
+            return read_module(path, neighbours, sorted(folders))
         parts = [f"{part}/{self.home.name}" for part in ("problems", "solutions", "testcases")]
         return read_module(path, neighbours, readable_folders(self.workspace, parts))
 
@@ -141,7 +143,7 @@ def load_spec(spec: Path, languages: Languages) -> Problem:
 
 def add_contract(problem: Problem, spec: Path, *, is_packaged: bool) -> Problem:
     """Takes `input` and `output` from a spec. A package's own contract.yaml may hold nothing else."""
-    places = _Places(spec, spec.parent, spec.parent, False)
+    places = _Places(spec, spec.parent, spec.parent, False, also_readable=folders_of(problem))
     fields = read_spec(spec).fields(("format", "input", "output") if is_packaged else KEYS)
     if "input" not in fields:
         raise UsageError(f"{spec}:1:1: a contract needs an 'input' block")
@@ -152,9 +154,10 @@ def add_contract(problem: Problem, spec: Path, *, is_packaged: bool) -> Problem:
     return replace(problem, **_contracts(fields, places))
 
 
-def load_hook(path: Path, function: str) -> Hook:
+def load_hook(problem: Problem, path: Path, function: str) -> Hook:
     """One that is named outside any spec."""
-    hook = Hook(_Places(path, path.parent, path.parent, False).module(path), function)
+    places = _Places(path, path.parent, path.parent, False, also_readable=folders_of(problem))
+    hook = Hook(places.module(path), function)
     if not may_define(hook.module, function):
         raise UsageError(f"{path} has no function '{function}'")
     return hook
