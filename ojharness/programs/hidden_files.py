@@ -12,8 +12,9 @@ from ojharness.errors import UsageError
 from ojharness.execution.isolation.view import is_within
 from ojharness.execution.toolchains import roots_of
 from ojharness.model import OwnSetup, Problem, Source
-from ojharness.programs.families import HEADERS, is_program
-from ojharness.programs.languages import Languages, load_languages
+from ojharness.programs.families import FAMILIES, HEADERS, is_program
+from ojharness.programs.languages import OTHER_LANGUAGES, Languages, load_languages
+from ojharness.programs.libraries import is_module
 
 MAX_SOURCES = 2000  # In a folder that is screened. A jail may need a mount for each.
 
@@ -22,7 +23,12 @@ _MANIFESTS = ("package.json", "go.mod")
 _BARE_HEADER = re.compile(rb"(?m)^#\s*(?:include|pragma|ifndef)\b")
 _FILE_NAME = re.compile(rb"[\w.-]+")
 # What setters call generators and solutions. No spec lists those of a plain folder of tests.
-_SETTERS_NAME = re.compile(r"(?i)(?:gen|generat(?:e|ors?|ore)|sol|solutions?|submissions|reference)\d*")
+_SETTERS_WORDS = "gen|generat(?:e|ors?|ore)|sol|solutions?|submissions|reference"
+_SETTERS_FOLDER = re.compile(rf"(?i)(?:{_SETTERS_WORDS})\d*")
+_SETTERS_FILE = re.compile(
+    rf"(?i)(?<![a-z])(?:{_SETTERS_WORDS}|tests|(?:test)?cases|secret|hidden|answers?|brute)(?![a-z])"
+)
+_SCRIPTS = (".sh", ".bash", ".bat", ".cmd", ".ps1", ".ipynb")
 # A folder with one of these is another problem, or a virtual environment.
 _NO_LIBRARY = ("problem.yaml", "problem.xml", "task.yaml", "pyvenv.cfg")
 _UPLOAD_NUMBER = re.compile(r"_\d+_")  # Learning systems put one in the name of each student's file.
@@ -37,7 +43,7 @@ def screened_for_students(problem: Problem, *, download: str = "", own_work: Seq
     """Hide all that could give a test away, or another student's work in `download`.
 
     A library that holds the problem or the class may also hold copies, archives, a history and reports.
-    So it shows only its sources, and the files that those name. A student's `own_work` is not among them.
+    So it shows only its modules, and the files that those name. A student's `own_work` is not among them.
     """
     if not _shown_folders(problem.own_setup):
         return problem
@@ -52,9 +58,21 @@ def screened_for_students(problem: Problem, *, download: str = "", own_work: Seq
         hidden |= screen.hidden(is_download=library == download)
         notes.append(
             f"--include {library}: it holds more than a library, so students' programs "
-            "see only its sources and the files that those name"
+            "see only its modules and the files that those name"
         )
     return replace(_hiding(problem, hidden), notes=(*problem.notes, *notes))
+
+
+def hidden_imports(source: Source, setup: OwnSetup) -> list[str]:
+    """The hidden sources of the libraries that a program asks for, and cannot run without."""
+    if not setup.hidden or not (family := FAMILIES.get(source.language.family)):
+        return []
+    texts = (blob.read().decode(errors="replace") for _, blob in source.files)
+    names = {name for text in texts for name in family.references(text)} - dict(source.files).keys()
+    paths = {os.path.join(library, name) for library in setup.libraries for name in names}
+    paths |= {path.removesuffix(".java") + ".class" for path in paths if path.endswith(".java")}
+    files = sorted(map(os.path.normpath, filter(os.path.isfile, paths)))
+    return [path for path in files if any(is_within(path, hidden) for hidden in setup.hidden)]
 
 
 def private_files(problem: Problem) -> set[str]:
@@ -113,7 +131,9 @@ class _Screen:
                 f"--include {self._library}: that is the students' work, which they must not see; "
                 "keep the library in a folder of its own"
             )
-        shown = {*sources, *_named_by(sources, files)}
+        modules = list(filter(self._is_module, sources))
+        data = [path for path in set(files).difference(sources) if not _is_script(path)]
+        shown = {*modules, *_named_by(modules, data)}
         opened = {folder for path in shown for folder in path.parents if folder.is_relative_to(self._library)}
         entries = {entry for folder in opened | {self._library} for entry in folder.iterdir()}
         # A link shows nothing by itself: what it leads to is hidden or shown in its own place.
@@ -135,13 +155,18 @@ class _Screen:
             if not path.is_file() or not path.stem.isidentifier() or _UPLOAD_NUMBER.search(path.name):
                 continue
             language = self._languages.of_file(path)
-            is_module = path.suffix in HEADERS or (language and not is_program(path.read_bytes(), language))
-            if is_module and not self._is_private(path):
+            is_part = path.suffix in HEADERS or (language and not is_program(path.read_bytes(), language))
+            if is_part and not self._is_private(path):
                 yield path
 
     def _is_private(self, path: Path) -> bool:
-        is_setters = bool(_SETTERS_NAME.fullmatch(path.stem))
-        return str(path) in self._private or path.name.startswith(".") or is_setters
+        is_setters = (
+            _SETTERS_FOLDER.fullmatch(path.name) if path.is_dir() else _SETTERS_FILE.search(path.stem)
+        )
+        return str(path) in self._private or path.name.startswith(".") or bool(is_setters)
+
+    def _is_module(self, path: Path) -> bool:
+        return is_module(path, self._languages.of_file(path))
 
     def _is_source(self, path: Path) -> bool:
         if not path.suffix:  # As in `atcoder/dsu`.
@@ -149,6 +174,12 @@ class _Screen:
                 return bool(_BARE_HEADER.search(stream.read(4096)))
         is_known = path.suffix in (*HEADERS, *_COMPILED) or path.name in _MANIFESTS
         return is_known or self._languages.of_file(path) is not None
+
+
+def _is_script(path: Path) -> bool:
+    """Whether it is a program in a language that we do not run."""
+    with path.open("rb") as stream:
+        return stream.read(2) == b"#!" or path.suffix.lower() in (*_SCRIPTS, *OTHER_LANGUAGES)
 
 
 def _named_by(sources: Sequence[Path], files: Sequence[Path]) -> Iterator[Path]:

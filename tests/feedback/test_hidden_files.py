@@ -13,7 +13,7 @@ from tests.support import ADD, judge, needs_sandbox, write
 pytestmark = pytest.mark.usefixtures("here")
 
 TESTS = {"pr/sample.in": "1 2\n", "pr/sample.ans": "3\n", "pr/h.in": "31337 4\n", "pr/h.ans": "31341\n"}
-HELPER = "import os\nWORDS = open(os.path.join(os.path.dirname(__file__), 'words.txt')).read()\n"
+HELPER = "import os\nWORDS = open(os.path.join(os.path.dirname(__file__), 'words.txt')).read()  # mk.sh\n"
 # It prints the helper's data, and then all that it can read in the teacher's folder.
 PRINTS_ALL = """
     import helper, os
@@ -25,6 +25,10 @@ PRINTS_ALL = """
 """
 OTHERS = {
     "pr/gen.py": "print(31337, 4)\n",
+    "pr/make.py": "print(31337, 4)\n",
+    "pr/mk.sh": "echo 31337 4\n",
+    "pr/edge_cases.py": "CASES = [(31337, 4)]\n",
+    "pr/ac.cpp": "int main() { return 31337; }\n",
     "pr/spare.in": "31337 5\n",
     "copy/h.in": "31337 4\n",
     ".git/objects/ab": "31337 4\n",
@@ -78,6 +82,14 @@ def test_a_zipped_problem_is_hidden_in_the_folder_that_holds_it(here):
     text = page("lib/pr.zip", "--include", "lib")
     assert "pr.zip" in text
     assert "31337" not in text
+
+
+def test_a_student_whose_helper_was_hidden_as_a_program_gets_no_mark():
+    needs_sandbox()
+    write(TESTS | {"pr/tools.py": "print(end='')\n", "cl/ann.py": "import tools\n" + ADD, "cl/bob.py": ADD})
+    ann, bob = judge("grade", "pr", "cl", "--include", "pr", "--no-groups", "--json").json["students"]
+    assert (ann["score"], bob["score"]) == (None, 100)
+    assert "it needs tools.py, which is hidden" in ann["message"]
 
 
 def test_a_download_with_no_library_in_it_is_refused():

@@ -20,6 +20,7 @@ from ojharness.grading.marks import as_solution, choose, judge_for_marks, mark_o
 from ojharness.grading.progress import SubmissionProgress, results_of
 from ojharness.judging.context import WorkerContext
 from ojharness.model import Language, Solution, Source, Test, Verdict
+from ojharness.programs.hidden_files import hidden_imports
 from ojharness.programs.languages import Languages
 from ojharness.results import SubmissionResult, WorkStatus
 from ojharness.session import Progress, Session
@@ -92,7 +93,8 @@ class Marker:
                     progress.outcomes[index] = replace(outcome, evidence=outcome.evidence.cut_to(KEPT_BYTES))
         results = results_of(session.problem, graded)
         for (marked, (programs, candidate, _)), progress, result in zip(ready, graded, results, strict=True):
-            if reasons := passed_over(programs, self._tests, result):
+            reasons = [*passed_over(programs, self._tests, result), *self._hindrances(progress, result)]
+            if reasons:
                 passes = f"{tests_passed(self._tests, result)} of the tests"
                 marked.status, marked.score, marked.notes = "unreadable", None, []
                 marked.message = f"{'; '.join(reasons)}; {candidate.name} passes {passes}"
@@ -108,6 +110,16 @@ class Marker:
                 progress.outcomes |= {
                     index: _PASSED for index, one in progress.outcomes.items() if one.verdict == Verdict.AC
                 }
+
+    def _hindrances(self, progress: SubmissionProgress, result: SubmissionResult) -> list[str]:
+        """Why its failure may be ours: a helper module was taken for one of the teacher's programs."""
+        if result.verdict not in (Verdict.CE, Verdict.RTE):
+            return []
+        return [
+            f"it needs {os.path.basename(path)}, which is hidden as a solution or a generator may be: "
+            "if that is a library, --include it from a folder of its own"
+            for path in hidden_imports(progress.source, self._session.problem.own_setup)
+        ]
 
     def _prepare(self, session: Session, hand_in: HandIn) -> tuple[Marked, _Chosen | None]:
         problem = session.problem
