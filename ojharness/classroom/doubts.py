@@ -5,12 +5,17 @@ from collections.abc import Iterator, Mapping
 
 from ojharness.classroom.class_list import ClassList, Student
 from ojharness.classroom.download import Download
+from ojharness.classroom.files import is_data, is_document
 from ojharness.classroom.hand_in import HandIn
 from ojharness.classroom.labels import Labels
-from ojharness.classroom.names import is_short_form, words_of
+from ojharness.classroom.names import name_key, short_forms, words_of
 from ojharness.classroom.worksheet import state_in
 
 _TEAM_WORD = re.compile(r"(?i)team|group|grupp|grupo|groep|[eé]quip|小组|\band\b|[&+]")
+_TEACHERS_WORD = re.compile(
+    r"\b(?:rubric|instructions?|notes?|grades|grading|marks|marking|roster|class|syllabus|handout|index"
+    r"|statement|task|problem|assignment|spec|feedback)\b"
+)
 _LARGEST_TEAM = 8  # A larger group of the roster is a section.
 
 _Fits = Mapping[HandIn, list[Student]]  # The students whom each hand-in fits.
@@ -52,17 +57,6 @@ class Doubts:
             for student in students:
                 if student.hand_in is not hand_in:
                     yield student, f"{hand_in.entries[0]} may be theirs, and was not graded"
-        for hand_in, students in fits.items():
-            is_teams = len(students) > 1 and students[0].hand_in is hand_in
-            if students and not is_teams and not self._class.with_key(hand_in):
-                yield from self._longer_names(hand_in)
-
-    def _longer_names(self, hand_in: HandIn) -> Iterator[_Doubt]:
-        """`Ann Lee` is Ann Lee's whole name, but Ann Lee Smith may have called her folder so."""
-        words = self._labels.personal_words(hand_in.name or hand_in.id)
-        for student in self._class.with_word(words[0]) if words else ():
-            if not student.hand_in and set(words) <= set(words_of(student.name)):
-                yield student, f"{hand_in.entries[0]} has a part of their name, and is not graded as theirs"
 
     def _by_roster(self) -> Iterator[_Doubt]:
         roster, students = self._class.roster, self._class.students
@@ -80,7 +74,7 @@ class Doubts:
 
     def _of_everyone(self, fits: _Fits) -> Iterator[_Doubt]:
         """A nickname or a team's name may stand for anyone. Only a system's id rules a student out."""
-        unmatched = [one for one, students in fits.items() if not students and not one.is_aside]
+        unmatched = [one for one, students in fits.items() if not students and self._may_be_work(one)]
         teams = [one for one, students in fits.items() if self._may_be_team(one, students)]
         anyones = [one for one in unmatched if not self._has_system_id(one)]
         for student in self._class.students:
@@ -89,6 +83,14 @@ class Doubts:
                 yield student, f"{_one_of(teams)} may be a team's, and the roster does not say who is in it"
             elif possible:
                 yield student, f"{_one_of(possible)} matches nobody, and may be theirs"
+
+    def _may_be_work(self, hand_in: HandIn) -> bool:
+        """Where students name their own files, a document may be one's unless it is named as a teacher's."""
+        if not hand_in.is_aside:
+            return True
+        name = hand_in.entries[0]
+        is_teachers = _TEACHERS_WORD.search(" ".join(words_of(name))) or self._labels.is_title(hand_in.id)
+        return self._layout == "plain" and is_document(name) and not (is_teachers or is_data(name))
 
     def _has_system_id(self, hand_in: HandIn) -> bool:
         """Whether a system gave it a name and an id, and the roster has ids of that kind."""
@@ -99,7 +101,7 @@ class Doubts:
         if hand_in.is_aside or self._class.teams_called(name) or self._class.with_name(name):
             return False
         if self._layout == "canvas" and hand_in.name and students:  # It gives a team one member's id.
-            return not is_short_form(students[0].name, name)
+            return name_key(name) not in short_forms(students[0].name, 2)
         if self._layout != "canvas" and hand_in.name and not students:
             return bool(self._class.with_key(hand_in) or _TEAM_WORD.search(name) or not name.split()[1:])
         is_own_id = not hand_in.name and (self._class.with_id(name) or self._class.with_key(hand_in))

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ojharness.base.text import clip, natural_key
-from ojharness.classroom.files import is_document
+from ojharness.classroom.files import is_data
 from ojharness.classroom.project import Project, is_set_aside
-from ojharness.classroom.starter_files import digest_of
+from ojharness.classroom.starter_files import digest_of, outline_of
 from ojharness.classroom.versions import Version, version_of
 from ojharness.classroom.work import Work
 from ojharness.model import Language, Source
@@ -67,12 +67,16 @@ def find_programs(
     """`folder` begins each program's path. `titles` are the names of the problem."""
     unknown: list[str] = []
     starts = _starts(work, languages, dialect, starter, unknown)
-    unknown += _unsupported(work, languages)
+    unread = list(work.troubles)
+    last_upload = max((work.uploads[name] for name in work.sources), default=(False, 0))
+    for name, reason in _unsupported(work, languages):
+        (unread if work.uploads[name] > last_upload else unknown).append(reason)
     if not any(start.runs and not start.is_starter for start in starts):
-        if work.troubles or unknown:
-            return Programs("unreadable", "; ".join([*work.troubles, *unknown][:_LISTED]))
+        if unread or unknown:
+            return Programs("unreadable", "; ".join([*unread, *unknown][:_LISTED]))
+        unknown += _unopened(work, starter)
         if not starts:
-            return _without_sources(work)
+            return Programs("unreadable", unknown[0]) if unknown else _without_sources(work)
     ranked = _ranked(starts, work, titles)
     tried = ranked[: MOST_TRIED if ranked[0][1].runs else 1]
     candidates = [
@@ -84,7 +88,7 @@ def find_programs(
     if beyond := [one.name for _, one in ranked[len(tried) :] if one.runs]:
         unknown.append(f"only {MOST_TRIED} programs are tried, and not {listed(beyond)}")
     rivals = [one.name for one in starts if one.runs and not one.is_starter]
-    return Programs("graded", "", candidates, rivals, work.troubles[:_LISTED], unknown[:_LISTED])
+    return Programs("graded", "", candidates, rivals, unread[:_LISTED], unknown[:_LISTED])
 
 
 def _ranked(starts: Sequence[_Start], work: Work, titles: Collection[str]) -> list[tuple[int, _Start]]:
@@ -154,19 +158,24 @@ def _outdated(names: Sequence[str]) -> set[str]:
     return {name for name in names if not earlier.isdisjoint((name, *map(str, Path(name).parents)))}
 
 
-def _unsupported(work: Work, languages: Languages) -> Iterator[str]:
-    """Why each of the other files that are plainly programs cannot be run."""
-    for path in map(Path, work.others):
+def _unsupported(work: Work, languages: Languages) -> Iterator[tuple[str, str]]:
+    """Each of the other files that is plainly a program, with why it cannot be run."""
+    for name in work.others:
+        path = Path(name)
         if language := OTHER_LANGUAGES.get(path.suffix.lower()):
-            yield f"{path}: {language} is not among our languages"
+            yield name, f"{name}: {language} is not among our languages"
         elif path.suffix == ".ipynb" or (path.suffix == ".txt" and languages.of_file(path.with_suffix(""))):
-            yield f"{path} is not saved as a source file"
+            yield name, f"{name} is not saved as a source file"
+
+
+def _unopened(work: Work, starter: Collection[str]) -> Iterator[str]:
+    """Names the student's own documents, pictures and unknown files, any of which may show a program."""
+    own = [name for name, size in work.others.items() if outline_of(name, size) not in starter]
+    if names := [name for name in own if not is_data(name)]:
+        yield f"{listed(names)} may hold a program, but not as a source file"
 
 
 def _without_sources(work: Work) -> Programs:
-    """A link, typed text or an unknown kind of file may hold a program. A PDF or an empty file does not."""
-    if unclear := [name for name in work.others if not is_document(name)]:
-        return Programs("unreadable", f"{listed(unclear)} may hold a program, but not as a source file")
     names = [f"{name} (empty)" if not data.strip() else name for name, data in work.sources.items()]
     names += work.others
     return Programs("no program", f"only {listed(names)}" if names else "there are no files")

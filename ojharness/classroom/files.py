@@ -33,9 +33,10 @@ DAMAGE = (
 _NOT_WRITTEN_BY_HAND = ("node_modules", "site-packages", "CMakeFiles", "Thumbs.db", "desktop.ini")
 # Beside a pyvenv.cfg. The student's own files may lie there too, after `python -m venv .`.
 OF_ENVIRONMENTS = ("bin", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts")
-_DOCUMENTS = re.compile(
-    r"(?i)(?:.*/)?(?:(?:readme|licen[sc]e|makefile)[^/]*"
-    r"|.*\.(?:pdf|docx?|odt|pptx?|xlsx?|ods|[ct]sv|md|png|jpe?g|gif|svg|json|ya?ml|toml|xml|in|out|ans|log))"
+_DOCUMENT = re.compile(r"(?i).*\.(?:pdf|docx?|odt|rtf|pages|pptx?|md|txt|html?|png|jpe?g|gif|heic|webp|svg)")
+_DATA = re.compile(
+    r"(?i)(?:.*/)?(?:(?:readme|licen[sc]e|makefile)(?:\.md|\.txt)?"
+    r"|.*\.(?:xlsx?|ods|[ct]sv|json|ya?ml|toml|xml|in|out|ans|log))"
 )
 _MOST_TAR_BYTES = 1 << 30  # A tar has no index, so listing it means decompressing all of it.
 
@@ -69,9 +70,14 @@ def is_passed_over(name: str) -> bool:
     return is_litter(name) or name in _NOT_WRITTEN_BY_HAND
 
 
-def is_document(name: str, *, beside_class: bool = False) -> bool:
-    """Whether it is no program. Text or a page may hold one, but beside a class it is the teacher's."""
-    return bool(_DOCUMENTS.fullmatch(name)) or (beside_class and name.lower().endswith((".txt", ".html")))
+def is_document(name: str) -> bool:
+    """Whether it is a text or a picture. It may show a program, but cannot be run."""
+    return bool(_DOCUMENT.fullmatch(name))
+
+
+def is_data(name: str) -> bool:
+    """Whether it is a table, a test or a project's routine file, in which nobody hands in a program."""
+    return bool(_DATA.fullmatch(name))
 
 
 def stem_of(name: str) -> str:

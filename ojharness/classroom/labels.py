@@ -3,12 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import groupby, permutations
 
 from ojharness.classroom.class_list import ClassList, Student, id_key
 from ojharness.classroom.names import words_of
 from ojharness.classroom.versions import TASK_WORD
 
-_FILLER = re.compile(r"v\d+|final|fixed|late|main|code|solutions?|(?:re)?submissions?|attempt\d*|try\d*|作业")
+_FILLER = re.compile(
+    r"v\d+|final|fixed|late|main|code|source|src|solutions?|(?:re)?submissions?|attempt\d*|try\d*"
+    r"|program(?:ming)?|python|py|java|cpp|(?:course)?work|files|quiz|exam|midterm|practical"
+    r"|aufgabe\d*|abgabe|ubung\d*|devoir\d*|tp\d*|tarea\d*|practica\d*|作业|实验"
+)
+_CODE = re.compile(r"[a-z]{1,6}\d{1,4}[a-z]?")  # Of a course or an assignment, as `cs101` and `a2` are.
+_PHRASE_END = re.compile(r" [-\u2013\u2014] |[()\[\]]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _DIGITS_MEET_SCRIPT = re.compile(r"(?<=\d)(?=[^\x00-\x7f])|(?<=[^\x00-\x7f])(?=\d)")  # As in 2021001李伟.
 _MOST_WORDS = 16
@@ -21,7 +28,8 @@ class Labels:
         self._students = students
         counts = Counter(word for label in labels for word in set(_words(label)))
         common = {word for word, count in counts.items() if 2 * count > len(labels) and count > 2}
-        self._of_assignment = common.union(*map(words_of, titles))
+        self._titles = list(map(words_of, titles))
+        self._of_assignment = common.union(*self._titles)
 
     def owners(self, label: str) -> list[Student]:
         """Those whose id or whole name it has, with no word beside it that may be of another person's."""
@@ -42,6 +50,9 @@ class Labels:
     def mentioned(self, label: str) -> list[Student]:
         """Those whose id or whole name is in it, whatever else is."""
         return list(self._mentions(label))
+
+    def is_title(self, label: str) -> bool:
+        return words_of(label) in self._titles
 
     def personal_words(self, label: str) -> list[str]:
         return [word for word in _words(label) if not self._is_neutral(word)]
@@ -71,15 +82,24 @@ class Labels:
         foreign = [word for word in rest if id_key(word) not in own and not self._is_neutral(word)]
         if any(map(self._students.with_word, foreign)):
             return False
-        # A number is harmless unless it has the length of the student's, and so may be a namesake's.
-        lengths = {len(id) for id in self._students.ids_of(student) if id.isdigit()}
-        numbers = [word for word in foreign if word.isdigit()]
-        if any(len(word) in lengths and not _YEAR.fullmatch(word) for word in numbers):
+        # A word that differs from the student's id only in its digits may be a namesake's.
+        patterns = {_without_digits(id.partition("@")[0]) for id in self._students.ids_of(student)}
+        if any(_without_digits(word) in patterns and not _YEAR.fullmatch(word) for word in foreign):
             return False
-        has_number = any(
-            student in self._students.with_id(word) for word in _words(label) if _is_telling(word)
-        )
-        return foreign == numbers or has_number
+        if any(student in self._students.with_id(one) and _is_telling(one, student) for one in _words(label)):
+            return True
+        # Only a word next to the name can make it another, longer name.
+        named = [phrase for phrase in self._phrases(label) if not set(phrase) <= set(foreign)]
+        return all(set(phrase).isdisjoint(foreign) for phrase in named)
+
+    def _phrases(self, label: str) -> Iterator[list[str]]:
+        """The runs of words between dashes, brackets, numbers and words about the work."""
+
+        def is_break(word: str) -> bool:
+            return word.isdigit() or self._is_neutral(word) or bool(_CODE.fullmatch(word))
+
+        for part in _PHRASE_END.split(label):
+            yield from (list(run) for breaks, run in groupby(_words(part), is_break) if not breaks)
 
     def _is_neutral(self, word: str) -> bool:
         """Whether it is about the assignment or the attempt, and so about no person."""
@@ -93,6 +113,13 @@ def _words(label: str) -> list[str]:
     return words_of(_DIGITS_MEET_SCRIPT.sub(" ", label))
 
 
-def _is_telling(id: str) -> bool:
-    """Whether it can be nothing but an id. `alex` may begin another's name, and 2026 may be the year."""
-    return len(id) > 3 and any(map(str.isdigit, id)) and not _YEAR.fullmatch(id)
+def _without_digits(id: str) -> str:
+    return re.sub(r"\d", "#", id.casefold())
+
+
+def _is_telling(id: str, student: Student) -> bool:
+    """Whether it can be nothing but an id, as `s1007` or `jdoe`. `alex` may be a name, and 2026 the year."""
+    if len(id) < 4 or _YEAR.fullmatch(id):
+        return False
+    pairs = permutations(words_of(student.name)[:_MOST_WORDS], 2)
+    return any(map(str.isdigit, id)) or any(id == first[0] + last for first, last in pairs)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ojharness.classroom.names import words_of
-from ojharness.classroom.roster import CANVAS_ASSIGNMENT, Roster, plain
+from ojharness.classroom.roster import CANVAS_ASSIGNMENT, MAXIMUM, Roster, plain
 from ojharness.errors import UsageError
 
 STATUS = "judge status"
@@ -14,13 +14,20 @@ STATUS = "judge status"
 _BLACKBOARD = re.compile(
     r"(?P<title>.+?) \[[^\]]*?[:：] ?(?P<up_to>[^\d\]]*)(?P<points>[\d.,]+)[^\]]*\] ?\|\d+"
 )
+_OUT_OF = r"/|out of|of|ma[xk]s?\w*\.?|máx\w*\.?|sur|von|sobre|de|su|van|av|z|из|макс\w*\.?|满分"
+_POINTS = r"pts?\.?|p\.?|pkt\.?|points|marks|pun[kt]\w+|pontos|poäng|балл\w*|分|点|점"
+_MOST = r"(?P<points>\d[\d.,]*)"
 _ASSIGNMENTS = (
-    CANVAS_ASSIGNMENT,
     _BLACKBOARD,
     re.compile(r"(?i)[^\W\d]+ ?: (?P<title>.+) \((?:real|punkte|brut|reale)\)"),  # Moodle's gradebook
-    re.compile(r"(?i)(?P<title>.+?) ?[(\[](?:/|out of|max\.?:?) ?(?P<points>\d[\d.,]*)[)\]]"),  # Lab (/20)
-    re.compile(r"(?i)(?P<title>.+?) ?[(\[](?P<points>\d[\d.,]*) ?(?:pts?|points|marks)[)\]]"),  # Lab (20 pts)
-    re.compile(r"(?P<title>.*\D) ?/ ?(?P<points>\d+)"),  # Note /20
+    re.compile(rf"(?P<title>.+) Points Grade <Numeric MaxPoints:{_MOST}.*>"),  # Brightspace
+    re.compile(
+        rf"(?i)(?P<title>.+?) ?[(\[（](?:{_OUT_OF})[:：]? ?{_MOST} ?(?:{_POINTS})?[)\]）]"
+    ),  # Lab (/20)
+    re.compile(rf"(?i)(?P<title>.+?) ?[(\[（]{_MOST} ?(?:{_POINTS})[)\]）]"),  # Lab (20 pts)
+    re.compile(r"(?P<title>.+?) ?[(\[](?P<points>(?:[1-9][05]|100)(?:[.,]0+)?)[)\]]"),  # Lab [20]
+    re.compile(r"(?P<title>.*\D) ?(?:/|\bout of|\bsur) ?(?P<points>\d+)"),  # Note /20
+    CANVAS_ASSIGNMENT,
 )
 # Canvas imports no column whose heading holds one of these, even if it is an assignment's.
 _CANVAS_TOTAL = re.compile(r"(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Grade)")
@@ -28,10 +35,6 @@ _TOTALS = (["total"], ["weighted", "total"], ["overall", "grade"])
 _SUMS = (["sum"], ["total"], ["average"], ["mean"], ["median"])  # A problem may be called so too.
 _OURS = " (judge)"
 _GRADE = ("grade", "score", "mark", "marks", "points", "bewertung", "calificacion", "nota", "成绩")
-_MAXIMUM = (
-    *("maximumgrade", "maximum", "maxgrade", "maxpoints", "maxscore", "outof", "pointspossible"),
-    *("bestwertung", "calificacionmaxima", "notemaximale", "notamaxima"),
-)
 _AWAITING = ("needs grading", "needs marking")
 
 
@@ -45,10 +48,13 @@ class MarkColumn(NamedTuple):
 
 def find_column(roster: Roster, titles: Collection[str], named: str | None) -> MarkColumn:
     """`titles` are the problem's names, its id first. Marks of another assignment are never replaced."""
+    # In Canvas's "Lab (20)", the number is an id.
+    is_canvas = roster.points_row is not None or roster.columns(["student", "id"]) == [0, 1]
+    forms = (CANVAS_ASSIGNMENT, *_ASSIGNMENTS) if is_canvas else _ASSIGNMENTS
     assignments = {
         column: found
         for column, heading in enumerate(roster.headings)
-        if (found := next(filter(None, (form.fullmatch(plain(heading)) for form in _ASSIGNMENTS)), None))
+        if (found := next(filter(None, (form.fullmatch(plain(heading)) for form in forms)), None))
     }
     titled = {
         column: words_of(assignments[column]["title"] if column in assignments else heading)
@@ -70,7 +76,7 @@ def find_column(roster: Roster, titles: Collection[str], named: str | None) -> M
     stated = [
         assignments[column].groupdict().get("points") or "" if column in assignments else "",
         "" if roster.points_row is None else roster.rows[roster.points_row][column],
-        roster.cell(roster.students[0], _MAXIMUM),
+        roster.cell(roster.students[0], MAXIMUM),
     ]
     points = (_number(text, "." if roster.delimiter == ";" else ",") for text in stated)
     return MarkColumn(
@@ -111,7 +117,7 @@ def _meant_for(
     empty = [at for at in assignments if _is_empty(roster, at)]
     if columns := [at for at in empty if any(_holds(titled[at], words) for words in wanted)]:
         return columns
-    if maximum := roster.columns(_MAXIMUM):  # Such a table is for one assignment.
+    if maximum := roster.columns(MAXIMUM):  # Such a table is for one assignment.
         before = [at for at in titled if at + 1 == maximum[0] and _is_empty(roster, at)]
         return roster.columns(_GRADE)[:1] or before
     only = assignments or [at for at in roster.columns(_GRADE) if at in titled]

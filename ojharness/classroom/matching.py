@@ -11,7 +11,7 @@ from ojharness.classroom.download import Download
 from ojharness.classroom.files import stem_of
 from ojharness.classroom.hand_in import HandIn
 from ojharness.classroom.labels import Labels
-from ojharness.classroom.names import is_garbled_form, name_key
+from ojharness.classroom.names import is_garbled_form, name_key, short_forms
 from ojharness.classroom.roster import Roster
 
 Matched = tuple[list[Student], list[tuple[HandIn, str]]]  # With why each of those is nobody's.
@@ -48,6 +48,7 @@ class _Matcher:
 
     def match(self) -> Matched:
         fits = {hand_in: self._fit(hand_in) for hand_in in self._download.hand_ins}
+        fits |= self._ambiguous(fits)
         offers: dict[Student, list[HandIn]] = {}
         for hand_in, fit in fits.items():
             for student in fit.students if fit.is_team or len(fit.students) == 1 else ():
@@ -72,6 +73,24 @@ class _Matcher:
         if len(teams) == 1 and set(people) <= set(teams[0]):
             return _Fit(teams[0], is_team=True)
         return _Fit(list(dict.fromkeys([*people, *(one for team in teams for one in team)])))
+
+    def _ambiguous(self, fits: dict[HandIn, _Fit]) -> dict[HandIn, _Fit]:
+        """`Ann Lee` is Ann Lee's whole name, but also fits an Ann Lee Smith who has no other work."""
+        with_work = {one for hand_in, fit in fits.items() if not hand_in.is_aside for one in fit.students}
+        by_short_form: dict[str, list[Student]] = {}
+        for student in self._class.students:
+            for form in () if student in with_work else short_forms(self._class.name_of(student), 1):
+                by_short_form.setdefault(form, []).append(student)
+        names = {one: "".join(self._labels.personal_words(one.name or one.id)) for one in fits}
+        by_id = {one for one in fits if self._class.with_id(one.id) or self._class.with_id(names[one])}
+        goes_by_ids = len(by_id) > max(1, len(fits) / 2)  # Then `lee` is a user name, and no surname.
+        ambiguous = {}
+        for hand_in, fit in fits.items():
+            is_sure = fit.is_team or self._class.with_key(hand_in) or (goes_by_ids and hand_in in by_id)
+            rivals = [one for one in by_short_form.get(names[hand_in], ()) if one not in fit.students]
+            if fit.students and rivals and not is_sure:
+                ambiguous[hand_in] = _Fit([*fit.students, *rivals])
+        return ambiguous
 
     def _people(self, hand_in: HandIn) -> list[Student]:
         layout = self._download.layout

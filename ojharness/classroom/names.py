@@ -34,12 +34,10 @@ def name_keys(name: str) -> list[str]:
     return ["".join(words[start:] + words[:start]) for start in range(len(words))]
 
 
-def is_short_form(full: str, name: str) -> bool:
-    """Whether `name` is two or three words of the full name, as `doejane` is of Jane Marie Doe."""
-    choices = itertools.chain.from_iterable(
-        itertools.permutations(words_of(full)[:6], size) for size in (2, 3)
-    )
-    return name_key(name) in map("".join, choices)
+def short_forms(name: str, fewest_words: int) -> set[str]:
+    """Some of its words, run together in any order, as `doejane` is of Jane Marie Doe."""
+    words = words_of(name)[:6]
+    return {"".join(some) for size in range(fewest_words, 5) for some in itertools.permutations(words, size)}
 
 
 def is_garbled_form(saved: str, name: str) -> bool:

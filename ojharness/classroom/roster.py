@@ -56,6 +56,18 @@ _GROUPS = (
     "equipe",
     "equipo",
 )
+MAXIMUM = (
+    *("maximumgrade", "maximum", "maxgrade", "maxpoints", "maxscore", "outof", "pointspossible"),
+    *(
+        "bestwertung",
+        "maximalpunktzahl",
+        "calificacionmaxima",
+        "notemaximale",
+        "bareme",
+        "notamaxima",
+        "满分",
+    ),
+)
 _KNOWN = {*_IDS, *_FULL_NAMES, *_FIRST_NAMES, *_LAST_NAMES}
 _NO_STUDENT = re.compile(r"(?i)(?:grand )?totals?|averages?|mean|median|(?:exported|generated|source)\b.*")
 _ROWS_ABOVE_HEADINGS = 20
@@ -248,9 +260,9 @@ def _used_width(row: Sequence[str]) -> int:
 def _points_row(
     headings: Sequence[str], rows: Sequence[Sequence[str]], identity: Sequence[int]
 ) -> int | None:
-    """Canvas's "Points Possible". In other words, it is a row at the top with points and without an id."""
+    """A row such as "Points Possible". In any language, Canvas's is at the top, with points and no id."""
     for at, row in enumerate(rows):
-        if [words for column in identity if (words := words_of(row[column]))] == [["points", "possible"]]:
+        if "".join(word for column in identity for word in words_of(row[column])) in MAXIMUM:
             return at
     assignments = [at for at, heading in enumerate(headings) if CANVAS_ASSIGNMENT.fullmatch(plain(heading))]
     for at, row in enumerate(rows[:2] if assignments and _columns(headings, ["id"]) == [1] else ()):

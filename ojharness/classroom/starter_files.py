@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ojharness.base.encodings import to_unix
 from ojharness.classroom.files import Entry
@@ -27,9 +27,21 @@ _CLASSROOM = b"github-classroom"  # The author of the commits that set a reposit
 _Found = TypeVar("_Found")
 
 
+class _Contents(NamedTuple):
+    """The digests of one repository's files."""
+
+    sources: set[str]
+    others: set[str]
+
+
 def digest_of(source: bytes) -> str:
     """A checkout on Windows has other line ends."""
     return hashlib.sha256(to_unix(source).strip()).hexdigest()[:16]
+
+
+def outline_of(name: str, size: int) -> str:
+    """Stands for the digest of a file that is no source, and so is never read."""
+    return f"{size} {name}"
 
 
 def drop_problems_own(work: Work, problem: Problem) -> None:
@@ -48,19 +60,30 @@ def starter_digests(
     repositories: Sequence[Entry], given: Sequence[Entry], languages: Languages
 ) -> frozenset[str]:
     """From the starter repository, from the history that the others share, and from what none has changed."""
-    owned = [_digests_in(entry, languages) for entry in repositories]
+    contents = [_contents_of(entry, languages) for entry in repositories]
+    owned = [one.sources for one in contents]
     least = max(2, _NEARLY_ALL * len(repositories))
-    counts = Counter(digest for digests in owned for digest in digests)
-    common = {digest for digest, count in counts.items() if count >= least}
+    common = _common(owned, least)
     # If few have written anything else, then that is the solution, and the class has copied it.
     if 2 * sum(bool(digests - common) for digests in owned) < len(owned):
         common.clear()
-    stated = (_digests_in(entry, languages) for entry in given)
+    common |= _common([one.others for one in contents], least)
+    stated = (digests for entry in given for digests in _contents_of(entry, languages))
     return frozenset(common.union(*stated, _in_history(repositories, owned, least)))
 
 
-def _digests_in(entry: Entry, languages: Languages) -> set[str]:
-    return set(_if_within_limits(lambda: map(digest_of, Work(entry.files, languages).sources.values())))
+def _common(owned: Sequence[set[str]], least: float) -> set[str]:
+    counts = Counter(digest for digests in owned for digest in digests)
+    return {digest for digest, count in counts.items() if count >= least}
+
+
+def _contents_of(entry: Entry, languages: Languages) -> _Contents:
+    def read() -> list[_Contents]:
+        work = Work(entry.files, languages)
+        others = {outline_of(name, size) for name, size in work.others.items()}
+        return [_Contents(set(map(digest_of, work.sources.values())), others)]
+
+    return next(iter(_if_within_limits(read)), _Contents(set(), set()))
 
 
 def _if_within_limits(read: Callable[[], Iterable[_Found]]) -> list[_Found]:

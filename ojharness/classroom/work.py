@@ -53,8 +53,8 @@ class Work:
 
     def __init__(self, files: Callable[[], Iterable[File]], languages: Languages) -> None:
         self.sources: dict[str, bytes] = {}
-        self.uploads: dict[str, tuple[bool, int]] = {}  # When each source came: whether late, and in order.
-        self.others: list[str] = []  # The files that are no sources.
+        self.uploads: dict[str, tuple[bool, int]] = {}  # When each file came: whether late, and in order.
+        self.others: dict[str, int] = {}  # The size of each file that is no source.
         self.troubles: list[str] = []  # Why something that may hold the program could not be read.
         self._languages = languages
         self._source_bytes = self._archive_bytes = self._count = 0
@@ -114,7 +114,7 @@ class Work:
         return {posixpath.basename(name).lower() for text in texts for name in c_includes(text)}
 
     def _add_other(self, file: File) -> None:
-        self.others.append(file.name)
+        self.others[file.name], self.uploads[file.name] = file.size, (file.is_late, file.number)
         if file.name.lower().endswith(UNOPENED):
             self.troubles.append(f"{file.name} cannot be opened: only zip and tar archives can")
         elif not file.size:

@@ -28,7 +28,7 @@ PEOPLE = ANA, JOSE, WEI, OLA, PIA, MAX, ZOE
 MARKS = [
     *[("graded", 100)] * 3,
     ("graded", 50),
-    ("no program", 0),
+    ("unreadable", None),
     ("missing", 0),
     ("graded", 100),
 ]

@@ -127,12 +127,14 @@ def _with_link():
 @pytest.mark.parametrize(
     ("files", "status", "cause"),
     [
-        ({"a.pdf": PDF, "a.py": " \n"}, "no program", "only a.py (empty), a.pdf"),
+        ({"README.md": "x", "1.in": "1", "a.py": " \n"}, "no program", "only a.py (empty), 1.in, README.md"),
+        ({"a.pdf": PDF, "a.py": " \n"}, "unreadable", "a.pdf may hold a program"),
+        ({"a.docx": "x", "b.HEIC": "x"}, "unreadable", "a.docx, b.HEIC may hold a program"),
         ({"a.pas": "begin end."}, "unreadable", "Pascal is not among our languages"),
         ({"a.rar": b"Rar!"}, "unreadable", "only zip and tar archives"),
         ({"a.7z": b"7z", "a.pdf": PDF}, "unreadable", "only zip and tar archives"),
         ({"main.py.txt": SUM, "a.ipynb": "{}"}, "unreadable", "main.py.txt is not saved as a source file"),
-        ({"link.html": "", "a.pdf": PDF}, "unreadable", "link.html may hold a program"),
+        ({"link.html": "", "a.pdf": PDF}, "unreadable", "a.pdf, link.html may hold a program"),
         ({"a.zip": b"PK\3\4"}, "unreadable", "a.zip cannot be opened: it is damaged"),
         ({"a.tgz": tarred("a.py", SUM)[:60]}, "unreadable", "a.tgz cannot be opened: it is damaged"),
         (
@@ -151,6 +153,33 @@ def test_why_there_is_no_program(files, status, cause):
     found = programs(files)
     assert (found.status, found.candidates) == (status, ())
     assert cause in found.message
+
+
+@pytest.mark.parametrize(
+    ("files", "untried"),
+    [
+        ({"main.py": "# TODO", "answer.docx": "x"}, "answer.docx"),
+        ({"util.py": HELPER, "main": SUM}, "main"),
+        ({"main.py": ZERO, "report.pdf": PDF}, ""),
+    ],
+)
+def test_a_document_may_be_the_work_only_where_no_source_reads_input(files, untried):
+    assert "".join(programs(files).untried).partition(" ")[0] == untried
+
+
+def test_a_notebook_counts_as_unread_if_it_is_the_latest_upload():
+    write({f"class/{name}": SUM for name in ("a_1_5_x.py", "a_1_9_x.ipynb", "b_2_6_x.ipynb", "b_2_7_x.py")})
+    with open_download(Path("class"), languages := load_languages()) as download:
+        found = [find_programs(Work(one.files, languages), "d", [], languages) for one in download.hand_ins]
+    assert [bool(one.unread) for one in found] == [True, False]
+
+
+def test_a_document_that_every_repository_has_is_nobodys_work():
+    write({f"{name}/task.pdf": PDF for name in "abc"} | {"b/scan.jpg": "x", "c/main.py": SUM})
+    entries, languages = [entry_at(Path(name)) for name in "abc"], load_languages()
+    starter = starter_digests(entries, [], languages)
+    found = [find_programs(Work(one.files, languages), "d", [], languages, None, starter) for one in entries]
+    assert [one.status for one in found] == ["no program", "unreadable", "graded"]
 
 
 def test_a_damaged_file_beside_a_program_is_reported():

@@ -117,3 +117,23 @@ def test_a_scale_of_words_takes_no_marks():
     roster = roster_of(WORKSHEET.replace("Maximum grade", "Scale").replace("10.00", '"Fail\nPass"'))
     with pytest.raises(UsageError, match="graded on a scale"):
         require_numeric_grades(roster)
+
+
+@pytest.mark.parametrize(
+    ("table", "points"),
+    [
+        ("Nom;Sum (sur 20)\nAnn;", 20),
+        ("Name;Sum (max. 12,5 Punkte)\nAnn;", 12.5),
+        ("Nombre;Sum (10 puntos)\nAnn;", 10),
+        ("姓名,Sum（满分30分）\nAnn,", 30),
+        ("Name,Sum [40]\nAnn,", 40),
+        ("Name,Sum (20)\nAnn,", 20),
+        ("Username,Sum Points Grade <Numeric MaxPoints:8 Weight:10>\nann,", 8),
+        ("Name,Sum\nMax points,15\nAnn,", 15),
+        ("Student,ID,Sum (20)\nAnn,1,", None),  # Canvas's id of the assignment.
+    ],
+)
+def test_a_maximum_as_teachers_state_it(table, points):
+    roster = roster_of(table)
+    column = find_column(roster, ["sum"], None)
+    assert (column.place, column.points, len(roster.students)) == (len(roster.headings) - 1, points, 1)

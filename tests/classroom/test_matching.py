@@ -24,8 +24,9 @@ def test_ids_that_are_alike_by_chance_give_way_to_names():
 
 
 def test_a_name_that_two_students_have_is_neither_ones():
-    owners, strays = matched("id,name\n1,Ann Lee\n2,Ann Lee\n3,José\n4,Jose\n", "Lee Ann/a.py", "josé/a.py")
-    assert owners == [("1", None), ("2", None), ("3", "josé"), ("4", None)]
+    roster = "id,name\n1,Ann Lee\n2,Ann Lee\n3,José\n4,Jose\n"
+    owners, strays = matched(roster, "Lee Ann/a.py", "josé/a.py", "4/a.py")
+    assert owners == [("1", None), ("2", None), ("3", "josé"), ("4", "4")]
     assert strays == ["it fits Ann Lee (1) and Ann Lee (2) alike"]
 
 
@@ -39,7 +40,7 @@ def students_of(roster, *files):
     ("folder", "owner", "doubted"),
     [
         ("Kim Lee hw1", "kim", []),
-        ("lee_hw1", "lee", ["kim"]),
+        ("lee_hw1", None, ["lee", "kim"]),
         ("Soren Moller", "smoller", []),
         ("smoller final (2)", "smoller", []),
         ("रीमा", "r1001", []),
@@ -48,7 +49,13 @@ def students_of(roster, *files):
         ("Jin Lee hw1", None, "everyone"),
         ("Kim Lee Park", None, "everyone"),
         ("Kim Lee and Bruce Lee", None, "everyone"),
-        ("smoller_calculator", None, "everyone"),
+        ("smoller_calculator", "smoller", []),
+        ("Kim Lee - Programming Assignment 3", "kim", []),
+        ("Moller_Soren_CS101_A2", "smoller", []),
+        ("Soren Moller (second go)", "smoller", []),
+        ("Soren Moller - Bruce", None, "everyone"),
+        ("Soren Moller Dahl - Lab 2", None, "everyone"),
+        ("kim_calculator", None, "everyone"),
         ("smoller2", None, "everyone"),
         ("Sören Moeller", None, "everyone"),
         ("Zed Stranger", None, "everyone"),
@@ -69,7 +76,14 @@ def test_a_folder_is_matched_or_leaves_those_whose_it_may_be_without_a_mark(fold
         ("id,name\n1001,Ann Lee\n1002,Ann Lee", "Ann Lee 1002/a.py", "1002", ""),
         ("id,name\n1001,李伟\n1002,李伟明", "1002李伟明.zip", "1002", ""),
         ("id,name\n1001,Ann Lee\n1002,Bob Roe", "Ann Lee 1009/a.py", "", "1001 1002"),
-        ("id,name\n1001,Ann Lee\n1002,Ann Lee Roe", "Ann Lee/a.py", "1001", "1002"),
+        ("id,name\n1001,Ann Lee\n1002,Ann Lee Roe", "Ann Lee/a.py", "", "1001 1002"),
+        ("id,name\n1001,Ann Lee\n1002,Ann Marie Lee", "leeann_hw2.py", "", "1001 1002"),
+        ("id,name\n1001,Ann Lee\n1002,Ann Lee Roe", "Ann Lee/a.py|Ann Lee Roe/a.py", "1001 1002", ""),
+        ("id,name\n1001,Ann Lee\n1002,Ann Lee Roe", "Ann Lee 1001/a.py", "1001", ""),
+        ("id,name\nlee,Al Lee\nkim,Kim Lee\nbo,Bo Ek", "lee/a.py|bo/a.py", "lee bo", ""),
+        ("id,name\ns1001,Ann Lee\ns1002,Bob Roe", "Ann Lee s1009/a.py", "", "s1001 s1002"),
+        ("id,name\n1001,Ann Lee\n1002,Bob Roe", "Ann Lee/a.py|IMG_2041.jpg", "1001", "1002"),
+        ("id,name\n1001,Ann Lee\n1002,Bob Roe", "Ann Lee/a.py|tests/1.in|feedback/x.html", "1001", ""),
         ("id,name\n1001,Ann Lee\n1002,Bob Roe", "Ann Lee/a.py|rubric.pdf|starter.py", "1001", ""),
         ("id,name\n1001,Ann Lee\n1002,Bob Roe", "Ann Lee/a.py|broe.pdf", "1001", "1002"),
         ("id\nalex\nalex_v2", "alex/a.py|alex_v2/a.py", "", "alex alex_v2"),

@@ -59,8 +59,11 @@ def test_each_student_gets_exactly_one_right_row(layout):
     before, after = table("roster.csv"), table("marks.csv")
     column = {"canvas": 5, "moodle": 4, "blackboard": 4}.get(layout, len(before[0]))
     scale = 10 if column < len(before[0]) else 1
-    assert [row[column] for row in after[-7:]] == [f"{score // scale}" for _, score in MARKS]
-    assert [row[-1].partition(":")[0] for row in after[-3:]] == ["no program", "missing", "AC"]
+    assert [row[column] for row in after[-7:]] == [
+        "Needs Grading" * (layout == "blackboard") if score is None else f"{score // scale}"
+        for _, score in MARKS
+    ]
+    assert [row[-1].partition(":")[0] for row in after[-3:]] == ["no mark", "missing", "AC"]
     for old, new in zip(before, after, strict=True):
         assert [cell.strip() for cell in old[:column] + old[column + 1 :]] == [
             *new[:column],
@@ -71,7 +74,7 @@ def test_each_student_gets_exactly_one_right_row(layout):
 def test_without_a_roster_the_download_says_who_the_students_are():
     write({f"{download('canvas')}/rubric.pdf": b""})
     outcome = judge("grade", "sum", "class", "--csv", "marks.csv", "--no-groups")
-    assert "6 students: 5 graded, 1 with no program; 1 late" in outcome.out
+    assert "6 students: 5 graded, 1 with no mark; 1 late" in outcome.out
     assert "no student's: class/rubric.pdf" in outcome.out
     assert "took main-2.py as the latest upload of main.py" in outcome.out
     assert ["1004", "oneilola", "50", "100", "late", "graded", "WA"] in [
@@ -164,7 +167,7 @@ def test_work_that_was_not_read_leaves_no_mark_and_a_reason_in_the_gradebook():
     students = graded(files, "--roster", "roster.csv", "--csv", "marks.csv", "--feedback", "pages")
     rows = table("marks.csv")[1:]
     assert [row[1] for row in rows] == ["", "", "100", "", "", "", "50"]
-    reasons = "a.rar", "final.zip", "AC", "Pascal", "eroe may be theirs", "eroe matches nobody", "WA"
+    reasons = "a.rar", "final.zip", "AC", "Pascal", "report.pdf", "eroe matches nobody", "WA"
     for row, reason in zip(rows, reasons, strict=True):
         assert reason in row[2]
         assert row[2].startswith("no mark: ") == (row[1] == "")
@@ -262,7 +265,13 @@ def test_the_class_page_shows_each_shared_fault_with_its_students_and_their_sour
     assert (result.groups[0].counterexample.input, result.ok) == ("1\n-1\n", True)
     page = Path("class.html").read_text()
     assert "</pre>bob" not in page
-    for piece in ("median 50, mean 50 of 100", "3 of 4", "</pre>bob's own", "</pre>cy's own", "only a.pdf"):
+    for piece in (
+        "median 50, mean 50 of 100",
+        "3 of 4",
+        "</pre>bob's own",
+        "</pre>cy's own",
+        "a.pdf may hold",
+    ):
         assert piece in html.unescape(page)
 
 

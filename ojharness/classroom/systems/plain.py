@@ -1,13 +1,16 @@
 """No system: a folder, an archive or a source file for each student, named after the student."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ojharness.classroom.files import ARCHIVES, UNOPENED, Entry, is_document, stem_of
+from ojharness.classroom.files import ARCHIVES, UNOPENED, Entry, is_data, is_document, stem_of
 from ojharness.classroom.hand_in import HandIn, files_of
 from ojharness.classroom.starter_files import STARTER_NAME
 from ojharness.classroom.versions import version_of
 from ojharness.programs.languages import OTHER_LANGUAGES, Languages
+
+_TEACHERS_FOLDER = re.compile(r"(?i)tests|testcases|feedback")
 
 
 def read(entries: Sequence[Entry], languages: Languages, *, are_strays: bool = False) -> list[HandIn]:
@@ -45,15 +48,17 @@ def _hand_in(id: str, attempts: list[list[Entry]], *, is_stray: bool) -> HandIn:
     *earlier, latest = attempts
     passed_over = [entry.name for attempt in earlier for entry in attempt]
     first = latest[0]
-    are_documents = all(not is_bundle(one) and is_document(one.name, beside_class=True) for one in latest)
+    names = [one.name for one in latest]
+    has_no_program = not any(map(is_bundle, latest)) and all(is_document(n) or is_data(n) for n in names)
+    is_teachers = bool(STARTER_NAME.fullmatch(id) or _TEACHERS_FOLDER.fullmatch(id))
     return HandIn(
         id=id,
         label=first.name if len(latest) == 1 and is_bundle(first) else _name_of(first),
-        entries=(*(entry.name for entry in latest), *passed_over),
+        entries=(*names, *passed_over),
         files=files_of(latest),
         notes=(f"took {first.name} as the latest attempt, and not {', '.join(passed_over)}",) * bool(earlier),
         is_stray=is_stray,
-        is_aside=are_documents or bool(STARTER_NAME.fullmatch(id)),
+        is_aside=has_no_program or is_teachers,
     )
 
 

@@ -43,8 +43,7 @@ def _is_unusual(student: StudentResult) -> bool:
 
 
 def _remarks(student: StudentResult, faults: dict[str, int]) -> list[Styled]:
-    is_unsure = student.status == "missing" and student.score is None
-    parts: list[Styled] = [("no mark" if is_unsure else student.status, "yellow")]
+    parts: list[Styled] = [("no mark" if student.score is None else student.status, "yellow")]
     if submission := student.submission:
         fault = faults.get(submission.path)
         parts = [badge(submission.verdict), (f" fault {fault}" if fault else "", "dim")]
