@@ -279,8 +279,9 @@ def test_an_interrupted_run_resumes():
     write({f"class/s{number:02}/a.py": f"{SUM}# {number}" for number in range(3)})
     write({"class/z/a.py": "import time\ntime.sleep(60)\ninput()"})
     # It closes its file: where the collector does that, Python can drop a signal without a word.
+    # Only an unconfined checker can write that file.
     write({"check.py": "def check(input, output, answer):\n    with open('log', 'a') as f: f.write('.')\n"})
-    flags = "--checker", "check.py:check", "--time-limit", 20, "--json", "-j", 1
+    flags = "--checker", "check.py:check", "--time-limit", 20, "--json", "-j", 1, "--no-sandbox"
     process = start("grade", "sum", "class", *flags)
     wait_until(lambda: Path("log").exists() and Path("log").stat().st_size >= 9)
     process.send_signal(signal.SIGINT)

@@ -257,7 +257,7 @@ def test_gradescope_is_told_when_there_is_no_program():
     write({"submission/report.pdf": b"%PDF"})
     outcome, document = results("submission")
     assert (outcome.code, document["score"]) == (2, 0)
-    assert "No program: only report.pdf" in document["output"]
+    assert "report.pdf may hold a program, but not as a source file" in document["output"]
 
 
 @pytest.mark.parametrize(
