@@ -1,11 +1,14 @@
+import contextlib
 import csv
 import html
 import signal
+import sqlite3
 from pathlib import Path
 
 import pytest
 
 import ojharness
+from ojharness.base.cache import cache_root
 from tests.classroom.classes import HELPER, LAYOUTS, MAIN, MARKS, PEOPLE, ZERO, download, sum_problem, zipped
 from tests.support import (
     SUM,
@@ -275,15 +278,21 @@ def test_the_class_page_shows_each_shared_fault_with_its_students_and_their_sour
         assert piece in html.unescape(page)
 
 
-def test_an_interrupted_run_resumes():
+def results_kept():
+    with contextlib.suppress(sqlite3.OperationalError):  # There is no table yet.
+        address = f"file:{cache_root()}/results.sqlite?mode=ro"
+        with contextlib.closing(sqlite3.connect(address, uri=True)) as database:
+            return database.execute("SELECT count(*) FROM results").fetchone()[0]
+    return 0
+
+
+def test_an_interrupted_run_resumes(here, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(here / "cache"))
     write({f"class/s{number:02}/a.py": f"{SUM}# {number}" for number in range(3)})
     write({"class/z/a.py": "import time\ntime.sleep(60)\ninput()"})
-    # It closes its file: where the collector does that, Python can drop a signal without a word.
-    # Only an unconfined checker can write that file.
-    write({"check.py": "def check(input, output, answer):\n    with open('log', 'a') as f: f.write('.')\n"})
-    flags = "--checker", "check.py:check", "--time-limit", 20, "--json", "-j", 1, "--no-sandbox"
+    flags = "--time-limit", 20, "--json", "-j", 1
     process = start("grade", "sum", "class", *flags)
-    wait_until(lambda: Path("log").exists() and Path("log").stat().st_size >= 9)
+    wait_until(lambda: results_kept() >= 12)
     process.send_signal(signal.SIGINT)
     assert finish(process).code == 130
     write({"class/z/a.py": SUM})
