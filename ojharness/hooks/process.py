@@ -24,7 +24,7 @@ from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.isolation.jail import Jail, Level
 from ojharness.execution.isolation.levels import command_level, find_sandbox
 from ojharness.execution.pythons import own_python
-from ojharness.execution.supervisors.protocol import DIRECT_OUTPUT, Caps, Stop
+from ojharness.execution.supervisors.protocol import DIRECT_OUTPUT, LONG_LIVED, Caps, Stop
 from ojharness.execution.toolchains import roots_of
 from ojharness.hooks import reads
 from ojharness.hooks.messages import LENGTH, Reply, Request, Sent
@@ -77,7 +77,7 @@ class _Host:
         command = [*python, "-P", "-c", _BOOT, sandbox.level, os.getcwd(), _PACKAGE, *path]
         with theirs:
             try:
-                self._jail.start(command, _CAPS, theirs.fileno(), theirs.fileno(), DIRECT_OUTPUT)
+                self._jail.start(command, _CAPS, theirs.fileno(), theirs.fileno(), DIRECT_OUTPUT | LONG_LIVED)
             except BaseException:
                 self.close()
                 raise

@@ -25,6 +25,7 @@ UNWATCHED = -1  # In place of the refused bytes, where they are not known.
 CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES = 1, 2, 4, 8
 SWAP_STREAMS = 16  # Standard error is the output, and standard output is cut short as that usually is.
 RESIDENT, NEW_RESIDENT = 32, 64  # The second ends the one that is there first.
+LONG_LIVED = 128  # Its limits are checked a tenth as often, since watching would cost more than it does.
 PID_PLACEHOLDER = 0x7EAD1D00  # In a filter, stands for the process that installs it.
 # A supervisor takes this off the names of its variables. So LD_PRELOAD, say, acts on the program alone, and
 # not on bubblewrap or the supervisor, which start unconfined.

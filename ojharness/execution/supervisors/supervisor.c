@@ -28,7 +28,7 @@
 #include <unistd.h>
 
 enum { CANCEL = 1, DIRECT_OUTPUT = 2, MERGE_STDERR = 4, PROCESSES = 8, SWAP_STREAMS = 16 };
-enum { RESIDENT = 32, NEW_RESIDENT = 64 };
+enum { RESIDENT = 32, NEW_RESIDENT = 64, LONG_LIVED = 128 };
 enum { EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED, DECLINED = 11 };
 enum { GO = 200, DONE = 201 }; /* A resident's descriptors. */
 enum { UNWATCHED = -1 };       /* As `refused`. */
@@ -314,7 +314,8 @@ static int watch(pid_t pid, int64_t started, int output, int sink, int errors, i
     reply.stats.refused = no_refusal();
     last_look.at_us = started;
     last_look.cpu_us = last_look.elapsed_us = 0;
-    int64_t next_check = started + TICK_US, rest_until = started + REST_US;
+    int64_t tick = request.flags & LONG_LIVED ? 10 * TICK_US : TICK_US;
+    int64_t next_check = started + tick, rest_until = started + REST_US;
     for (;;) {
         /* A writer pays for waking a reader, so a trickle of small writes is collected once a millisecond. */
         int64_t now = microseconds(CLOCK_MONOTONIC);
@@ -342,7 +343,7 @@ static int watch(pid_t pid, int64_t started, int output, int sink, int errors, i
         if (now < next_check) continue;
         int reason = passed_limit(pid);
         if (reason || (reason = passed_wall_limit(pid, now))) return reason;
-        next_check = now + TICK_US;
+        next_check = now + tick;
     }
 }
 

@@ -17,7 +17,7 @@ import struct
 import sys
 import time
 
-CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES, SWAP_STREAMS = 1, 2, 4, 8, 16
+CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES, SWAP_STREAMS, LONG_LIVED = 1, 2, 4, 8, 16, 128
 EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED = range(10)
 HEAD, TAIL, TICK_S, REST_S, MAX_THREADS, MAX_DEPTH = 4096, 8192, 0.005, 0.001, 1024, 32
 # How often to look whether a program sleeps. A long gap between looks means that we were held up too.
@@ -289,7 +289,7 @@ class Run:
         except (AttributeError, OSError):
             exited = []
         self.fds += exited
-        tick = TICK_S if LINUX else 10 * TICK_S
+        tick = TICK_S if LINUX and not self.flags & LONG_LIVED else 10 * TICK_S
         next_check, rest_until = started + tick, started + REST_S
         while True:
             now = time.monotonic()
