@@ -28,28 +28,26 @@ class OverLimit(UsageError):
 def call_bounded(function: Callable[[], _Result], cpu_s: float, memory_bytes: int) -> _Result:
     """Returns what the function does, which must pickle. Its other effects on memory are lost."""
     reading, writing = os.pipe()
-    # An interrupt waits until the parent can end the child. The child never takes one.
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    with open(reading, "rb") as pipe:
+    # The child never takes an interrupt. The parent still may, where another of its threads gets the signal.
+    mask, pid = signal.pthread_sigmask(signal.SIG_BLOCK, ()), 0
+    with open(reading, "rb") as pipe, open(writing, "wb") as childs_end:
         try:
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
             with warnings.catch_warnings(action="ignore"):  # Of threads; ours pause for a fork.
                 pid = os.fork()
-        except OSError:
-            os.close(writing)
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-            raise
-        if not pid:
-            pipe.close()
-            _answer(function, writing, cpu_s, memory_bytes)
-        try:
-            os.close(writing)
+            if not pid:
+                pipe.close()
+                _answer(function, writing, cpu_s, memory_bytes)
+            childs_end.close()
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
             answer = pipe.read()
         except BaseException:
-            os.kill(pid, signal.SIGKILL)
+            if pid:
+                os.kill(pid, signal.SIGKILL)
             raise
         finally:
-            code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) if pid else 0
     if code in (-signal.SIGPROF, -signal.SIGALRM):
         raise OverLimit(f"it takes longer than the limit of {cpu_s:g} s")
     if code:

@@ -44,9 +44,20 @@ def test_errors_reach_the_caller():
         call_bounded(lambda: fail(KeyError()), 10, 64 * MIB)
 
 
-def test_an_interrupt_leaves_no_process_behind(tmp_path):
+def test_an_interrupt_leaves_no_process_behind_and_no_signal_blocked(tmp_path, monkeypatch):
+    set_mask = signal.pthread_sigmask
+
+    def tell_of_the_fork(how, mask):
+        if how == signal.SIG_SETMASK:
+            (tmp_path / "forked").touch()
+        return set_mask(how, mask)
+
+    monkeypatch.setattr(signal, "pthread_sigmask", tell_of_the_fork)
+
     def interrupt_parent():
         (tmp_path / "pid").write_text(str(os.getpid()))
+        while not (tmp_path / "forked").exists():
+            pass
         os.kill(os.getppid(), signal.SIGINT)
         signal.pause()
 
@@ -54,3 +65,4 @@ def test_an_interrupt_leaves_no_process_behind(tmp_path):
         call_bounded(interrupt_parent, 10, 64 * MIB)
     with pytest.raises(ProcessLookupError):
         os.kill(int((tmp_path / "pid").read_text()), 0)
+    assert not set_mask(signal.SIG_BLOCK, ())
