@@ -2,7 +2,8 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 LOWEST := .venv/lowest
-PYTEST_FLAGS := -q -n auto --maxprocesses 4 --dist loadgroup
+# Many tests wait, so three at once keep two cores busy.
+PYTEST_FLAGS := -q -n 3 --dist loadgroup
 JUDGE := $(BIN)/python judge.py
 XIANGQI := solutions/uva1589
 GAME := solutions/poj1970
@@ -15,7 +16,7 @@ demo: .venv/has-core
 	$(JUDGE) run poj1970 $(GAME)/wrong_answer/scan_stops_one_column_short.py $(FLAGS) || test $$? = 1
 	$(JUDGE) stress uva1589 $(XIANGQI)/wrong_answer/leg_beside_the_target.py --seed 1 $(FLAGS) || test $$? = 1
 
-# Tests start thousands of workers, which would each compile the package where no byte code may be written.
+# Tests start thousands of interpreters, which would each compile the package where no byte code may be written.
 test: .venv/has-test
 	$(BIN)/python -m compileall -q ojharness
 	$(BIN)/pytest $(PYTEST_FLAGS)

@@ -1,8 +1,23 @@
 """Tests use a cache and settings of their own. Workers of one run share them, and so share their builds."""
 
+import importlib
 import os
+import pkgutil
 
 import pytest
+
+import ojharness
+
+# Scripts, which are copied into jails or packages, and are not for importing.
+_NOT_MODULES = ("ojharness.execution.supervisors.", "ojharness.template", "ojharness.commands.export.adapter")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def loaded_package():
+    """Workers are forks of this process, and would each import what it lacks."""
+    for module in pkgutil.walk_packages(ojharness.__path__, "ojharness."):
+        if not module.name.startswith(_NOT_MODULES):
+            importlib.import_module(module.name)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -13,12 +13,15 @@ import textwrap
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from ojharness.cli import execute
 from ojharness.errors import UsageError
 from ojharness.execution.isolation.levels import find_sandbox
+from ojharness.scheduling import local
+from ojharness.scheduling.worker import Worker
 from tests.execution.harness import language
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -78,11 +81,25 @@ def needs_sandbox():
         pytest.skip(reason)
 
 
+@contextlib.contextmanager
+def _cheap_workers():
+    """Workers are forks, and without `-j` there is one, since the other cores run other tests.
+
+    `start`, and the tests of the API, get what a user does: a new interpreter for each core.
+    """
+
+    def worker(setup, forked=False):
+        return Worker(setup, forked=sys.platform == "linux")
+
+    with mock.patch.object(local, "Worker", worker), mock.patch("ojharness.session.usable_cores", lambda: 1):
+        yield
+
+
 def judge(*words):
-    """In this process, which spares each test the start-up."""
+    """In this process and in forks of it, which spares each test the start-up."""
     needs_sandbox()
     out, err = io.StringIO(), io.StringIO()
-    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), _cheap_workers():
         code = execute([str(word) for word in words])
     return Outcome(code, out.getvalue(), err.getvalue())
 

@@ -92,7 +92,8 @@ def test_verify_finds_a_lax_checker_lopsided_answers_and_a_tight_limit():
     assert "n never reaches its upper bound 100" in outcome.json["problems"][0]["unreached_bounds"]
 
 
-def test_mutants_show_a_hole_and_save_closes_it():
+def test_mutants_show_a_hole_and_save_closes_it(monkeypatch):
+    monkeypatch.setattr("ojharness.commands.verify.mutants.SEARCH_FILES", 100)  # Two can never be told apart.
     reference = (
         "input()\nbest = -1000\nfor x in map(int, input().split()):\n"
         "    if x > best:\n        best = x\nprint(best)\n"

@@ -117,8 +117,9 @@ class Canaries:
         assert libc.inotify_add_watch(self._events, bytes(self.folder), IN_OPEN | IN_CREATE) >= 0
 
     def touched(self):
-        with open(self._events, "rb") as events:
-            return {name.decode() for name in re.findall(rb"(?:read|write)-[\w-]+", events.read() or b"")}
+        with open(self._events, "rb", buffering=0) as stream:
+            events = stream.read(1 << 22) or b""
+        return {name.decode() for name in re.findall(rb"(?:read|write)-[\w-]+", events)}
 
 
 def lay_out(canaries):

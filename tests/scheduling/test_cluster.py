@@ -144,7 +144,8 @@ def test_a_worker_without_isolation_refuses(here):
     assert "cannot be confined" in outcome.err
 
 
-def test_an_unreachable_scheduler_is_a_clear_error():
+def test_an_unreachable_scheduler_is_a_clear_error(monkeypatch):
+    monkeypatch.setattr("ojharness.scheduling.cluster.CONNECT_S", 0.5)
     additions(1)
     write({"s.py": ADD})
     with socket.socket() as closed:
