@@ -28,7 +28,7 @@ class Script:
     """A program is a text such as `..W.`, with a letter for each test's verdict. `C` does not compile."""
 
     def __init__(self, size, seed):
-        self.pool = ShuffledPool(WorkerSetup(PROBLEM, None, ()).open(), size, seed)
+        self.pool = ShuffledPool(WorkerSetup(PROBLEM, None, ()).open_here(), size, seed)
         self.compiled, self.runs = [], []
 
     def compile_source(self, context, source):

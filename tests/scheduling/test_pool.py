@@ -11,7 +11,7 @@ from tests.scheduling.shuffled import ShuffledPool
 SETUP = WorkerSetup(Problem("p"), None, ())
 
 
-@pytest.mark.parametrize("open_pool", [lambda: InlinePool(SETUP.open()), lambda: LocalPool(SETUP, 1)])
+@pytest.mark.parametrize("open_pool", [lambda: InlinePool(SETUP.open_here()), lambda: LocalPool(SETUP, 1)])
 def test_a_job_gets_its_keywords(open_pool):
     with open_pool() as pool:
         seen = pool.call(try_batch, Round(range(3), {}.get), None, seconds=60, most_bytes=1)
@@ -19,12 +19,12 @@ def test_a_job_gets_its_keywords(open_pool):
 
 
 def test_map_keeps_the_order_in_which_jobs_were_given():
-    with ShuffledPool(SETUP.open(), 3) as pool:
+    with ShuffledPool(SETUP.open_here(), 3) as pool:
         assert list(pool.map(lambda _, x: 2 * x, zip(range(50)))) == list(range(0, 100, 2))
 
 
 def test_a_jobs_exception_reaches_only_the_caller_that_asks_for_it():
-    with InlinePool(SETUP.open()) as pool:
+    with InlinePool(SETUP.open_here()) as pool:
         bad, good = pool.submit(lambda _: 1 // 0), pool.submit(lambda _: 7)
         assert pool.result_of(good) == 7
         with pytest.raises(ZeroDivisionError):
@@ -32,7 +32,7 @@ def test_a_jobs_exception_reaches_only_the_caller_that_asks_for_it():
 
 
 def test_the_rest_of_a_map_that_failed_reaches_nobody():
-    with InlinePool(SETUP.open()) as pool:
+    with InlinePool(SETUP.open_here()) as pool:
         with pytest.raises(ZeroDivisionError):
             list(pool.map(lambda _, x: 1 // x, zip(range(3))))
         assert (pool.submit(lambda _: 7), 7) == pool.next_done()

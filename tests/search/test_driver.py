@@ -50,7 +50,7 @@ def proposal(value, **options):
 
 @pytest.fixture(scope="module")
 def context():
-    context = WorkerSetup(PROBLEM, None, (), sandbox_at()).open()
+    context = WorkerSetup(PROBLEM, None, (), sandbox_at()).open_here()
     yield context
     context.close()
 

@@ -112,7 +112,7 @@ def test_a_supervisor_that_dies_takes_its_program_along_and_is_replaced(level, s
 
 def test_a_supervisor_that_keeps_dying_is_a_judge_error_for_that_test_alone():
     source = bare_python("import os\nif input() == 'kill': os.kill(os.getppid(), 9)\nprint('ok')")
-    context = WorkerSetup(Problem(id="p"), "none", ()).open()
+    context = WorkerSetup(Problem(id="p"), "none", ()).open_here()
     tests = [Case(word, Blob.of(word.encode()), Blob.of(b"ok")) for word in ("a", "kill", "b")]
     try:
         attempts = list(JudgedProgram(context, source).judge_each(tests))
