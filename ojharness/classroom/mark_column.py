@@ -129,9 +129,8 @@ def _is_imported(roster: Roster, column: int) -> bool:
     heading = plain(roster.headings[column])
     if roster.is_worksheet:
         return column in roster.columns(["grade"])
-    if (
-        roster.points_row is not None
-    ):  # In place of points, Canvas has "(read only)" in the teacher's language.
+    if roster.points_row is not None:
+        # In place of points, Canvas has "(read only)" in the teacher's language.
         points = plain(roster.rows[roster.points_row][column])
         is_read_only = bool(points) and not points[0].isdigit()
         return not (is_read_only or _CANVAS_TOTAL.search(heading) or heading == "Section")

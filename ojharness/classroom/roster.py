@@ -24,17 +24,8 @@ MAX_ROSTER_BYTES = 16 << 20
 # Headings, less their case, accents and punctuation. Of two ids, the earlier is preferred.
 _IDS = (
     *("githubusername", "github", "id", "identifier", "username", "userid", "canvasid", "studentid", "sid"),
-    *(
-        "canvasuserid",
-        "sisuserid",
-        "sisloginid",
-        "loginid",
-        "login",
-        "netid",
-        "idnumber",
-        "studentnumber",
-        "studentno",
-    ),
+    *("canvasuserid", "sisuserid", "sisloginid", "loginid", "login", "netid", "idnumber"),
+    *("studentnumber", "studentno"),
     *("rosteridentifier", "studentrepositoryname", "emailaddress", "email", "mail"),
     *("identifiant", "identificador", "benutzername", "matrikelnummer", "emailadresse", "学号", "用户名"),
 )
@@ -45,28 +36,13 @@ _FULL_NAMES = (
 _FIRST_NAMES = ("firstname", "givenname", "first", "vorname", "prenom", "nombre")
 _LAST_NAMES = ("lastname", "surname", "familyname", "last", "nachname", "nom", "apellidos", "apellido")
 _GROUPS = (
-    "group",
-    "groupname",
-    "team",
-    "teamname",
-    "gruppe",
-    "groupe",
-    "grupo",
-    "gruppo",
-    "equipe",
-    "equipo",
+    *("group", "groupname", "team", "teamname"),
+    *("gruppe", "groupe", "grupo", "gruppo", "equipe", "equipo"),
 )
 MAXIMUM = (
     *("maximumgrade", "maximum", "maxgrade", "maxpoints", "maxscore", "outof", "pointspossible"),
-    *(
-        "bestwertung",
-        "maximalpunktzahl",
-        "calificacionmaxima",
-        "notemaximale",
-        "bareme",
-        "notamaxima",
-        "满分",
-    ),
+    *("bestwertung", "maximalpunktzahl", "calificacionmaxima", "notemaximale", "bareme", "notamaxima"),
+    "满分",
 )
 _KNOWN = {*_IDS, *_FULL_NAMES, *_FIRST_NAMES, *_LAST_NAMES}
 _NO_STUDENT = re.compile(r"(?i)(?:grand )?totals?|averages?|mean|median|(?:exported|generated|source)\b.*")

@@ -3,7 +3,7 @@
 import io
 import sys
 from argparse import Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -29,7 +29,6 @@ def check_destinations(arguments: Namespace) -> None:
 
 
 def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], replay: str) -> int:
-    styles = {problem.id: drawing_styles(problem) for problem in problems}
     booklet = None
     if arguments.command == "show" and arguments.html and problems:
         from ojharness.reports.html.booklet import render_booklet
@@ -46,9 +45,9 @@ def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], r
     errors += _write(Path(arguments.html), booklet) if booklet else []
     for kind in _FILE_FORMATS if arguments.command not in ("show", "grade") else ():
         if (name := getattr(arguments, kind)) is not None:
-            errors += _write(Path(name), _render(kind, report, styles, replay))
+            errors += _write(Path(name), _render(kind, report, problems, replay))
     try:
-        _print(replace(report, write_errors=errors), arguments, problems, styles, replay)
+        _print(replace(report, write_errors=errors), arguments, problems, replay)
     except (BrokenPipeError, SystemExit):  # rich answers a closed pipe with the latter.
         pass  # A reader that has seen enough changes no verdict.
     except OSError as error:
@@ -59,13 +58,7 @@ def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], r
     return USAGE if errors and code != INTERRUPTED else code
 
 
-def _print(
-    report: Report,
-    arguments: Namespace,
-    problems: Sequence[Problem],
-    styles: Mapping[str, Styles],
-    replay: str,
-) -> None:
+def _print(report: Report, arguments: Namespace, problems: Sequence[Problem], replay: str) -> None:
     if arguments.json:
         from ojharness.reports.as_json import render_json
 
@@ -81,7 +74,7 @@ def _print(
             sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
         sys.stdout.write(report.input if isinstance(report, results.Generated) else report.spec)
     else:
-        _show(report, arguments, problems, styles, replay)
+        _show(report, arguments, problems, replay)
     sys.stdout.flush()
 
 
@@ -109,11 +102,15 @@ def exit_code(report: Report) -> int:
     return JUDGE_ERROR if is_ours else OK if getattr(report, "ok", True) else FAILED
 
 
-def _render(kind: str, report: Report, styles: Mapping[str, Styles], replay: str) -> bytes:
+def _styles_of(problems: Sequence[Problem]) -> dict[str, Styles]:
+    return {problem.id: drawing_styles(problem) for problem in problems}
+
+
+def _render(kind: str, report: Report, problems: Sequence[Problem], replay: str) -> bytes:
     if kind == "html":
         from ojharness.reports.html.render import render_html
 
-        return render_html(report, styles, replay)
+        return render_html(report, _styles_of(problems), replay)
     if kind == "junit":
         from ojharness.reports.as_junit import render_junit
 
@@ -133,17 +130,11 @@ def _write(path: Path, data: bytes) -> list[str]:
     return []
 
 
-def _show(
-    report: Report,
-    arguments: Namespace,
-    problems: Sequence[Problem],
-    styles: Mapping[str, Styles],
-    replay: str,
-) -> None:
+def _show(report: Report, arguments: Namespace, problems: Sequence[Problem], replay: str) -> None:
     from ojharness.reports.terminal import run
     from ojharness.reports.terminal.screen import Screen
 
-    screen = Screen(sys.stdout, styles)
+    screen = Screen(sys.stdout, _styles_of(problems))
     if isinstance(report, results.StressResult):
         return run.show_stress(screen, report, replay)
     if type(report) is results.RunResult:

@@ -52,15 +52,15 @@ class SmallInputs:
         self.grounds = grounds = Grounds.with_answers_by(right, problem, first)
         self._calls = self._inferred_calls() if needs_inference(problem, None) else default_mix(problem)
         self._values: HiddenValues | None = None  # Only a problem's own generators could know them.
+        hidden = self._hidden_inputs()
         if not all(call.is_blind for call in self._calls):
             self._values = HiddenValues(problem)
-            self._calls = self._without_hand_made(self._calls, HiddenInputs.of(problem))
+            self._calls = self._without_hand_made(self._calls, hidden)
+            if grounds.inference:  # It stands in for the generators, and has learned from the hidden tests.
+                hidden = self._hidden_inputs()
         if grounds.lacks_oracle:
             session.note(f"a small input can show a student a crash, but not a wrong answer: {NO_ORACLE}")
         grounds.call_witnesses(session, is_proven=False)
-        draft = grounds.inference.draft if grounds.inference else None
-        described = replace(problem, input=grounds.legality.contract)
-        hidden = HiddenInputs.of(described, spec_text(draft) if draft else "")
         grounds.pair = replace(grounds.pair, withheld=hidden)
         self._public = replace(problem, tests=tuple(filter(is_public, problem.tests)))
         self._known: dict[object, list[bytes]] = {}
@@ -97,6 +97,12 @@ class SmallInputs:
             self._fruitless.add(manner)
         elif found.input not in known and len(known) < _MOST_KNOWN:
             known.append(found.input)
+
+    def _hidden_inputs(self) -> HiddenInputs:
+        grounds = self.grounds
+        draft = grounds.inference.draft if grounds.inference else None
+        described = replace(self._session.problem, input=grounds.legality.contract)
+        return HiddenInputs.of(described, spec_text(draft) if draft else "")
 
     def _without_hand_made(self, calls: list[GeneratorCall], hidden: HiddenInputs) -> list[GeneratorCall]:
         """Less those of the problem's own generators that repeat a case or a value of a hidden test."""

@@ -10,7 +10,7 @@ from ojharness.contract import Case, Check, InputError, write
 from ojharness.contract.generate.generator import generate
 from ojharness.contract.generate.pins import parse_pins
 from ojharness.contract.inventory import Inventory
-from ojharness.errors import JudgeFault, UsageError
+from ojharness.errors import UsageError
 from ojharness.generation.generators import (
     GeneratedFile,
     GeneratorCall,
@@ -40,7 +40,7 @@ def contract_file(
     try:
         return _drawn(call, Random(seed), scale, recipe, check)
     except InputError as error:
-        raise JudgeFault(f"{call.title} returned data that does not fit the contract: {error}") from None
+        raise call.misfit(error) from None
 
 
 def _drawn(

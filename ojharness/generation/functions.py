@@ -29,7 +29,7 @@ def function_file(
             return _finite_file(module, call, index)
         return _random_file(module, call, Random(seed), scale)
     except InputError as error:
-        raise JudgeFault(f"{call.title} returned data that does not fit the contract: {error}") from None
+        raise call.misfit(error) from None
     except JudgeError:
         raise
     except (Exception, SystemExit) as error:

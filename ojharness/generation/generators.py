@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ojharness.errors import UsageError, did_you_mean
+from ojharness.errors import JudgeFault, UsageError, did_you_mean
 from ojharness.formats.native.generate_list import SEED
 from ojharness.generation.signatures import GeneratorFunction, find_functions
 from ojharness.hooks.process import run_hook
@@ -54,6 +54,10 @@ class GeneratorCall(Struct, frozen=True):
     @property
     def is_seeded(self) -> bool:
         return self.argv is None or any(SEED in word for word in self.argv)
+
+    def misfit(self, error: Exception) -> JudgeFault:
+        """The fault to raise where the writer refuses the cases that it made."""
+        return JudgeFault(f"{self.title} returned data that does not fit the contract: {error}")
 
     def arguments(self, seed: int) -> list[str]:
         """What a program is called with."""

@@ -14,12 +14,13 @@ from ojharness.errors import JudgeFault
 from ojharness.execution.builds import CompileError, build
 from ojharness.execution.supervisors.protocol import RunStats, Stop
 from ojharness.execution.toolchains import MissingToolchain
+from ojharness.hooks.process import paths_read_by
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.comparison import output_digest
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.judged_program import JudgedProgram
-from ojharness.model import PythonModule, Source, Test, Verdict
+from ojharness.model import Source, Test, Verdict
 from ojharness.programs.legacy_text import guessed_encoding_doubt
 
 JOB_S = 0.5  # A job hands back what it has after this long, so that progress shows and work is shared.
@@ -114,15 +115,9 @@ def judge_tests(
                 verdict=attempt.verdict, test=attempt.test.name, message=message, diagnosis=str(fault)
             )
         outcomes[index] = replace(outcomes[index], evidence=evidence)
-    if context.problem.check_function and _has_read_data(context.problem.check_function.module):
+    if context.problem.check_function and paths_read_by(context.problem.check_function.module):
         return [replace(outcome, rests_on_data=True) for outcome in outcomes]
     return outcomes
-
-
-def _has_read_data(module: PythonModule) -> bool:
-    from ojharness.hooks.process import paths_read_by
-
-    return bool(paths_read_by(module))
 
 
 def _program(context: WorkerContext, source: Source) -> JudgedProgram:

@@ -32,19 +32,14 @@ def convert_image(image: Image) -> Image:
     kind, commands = _TOOLS.get(image.kind, ("png", []))
     remedy = f"put {image.path.stem}.png beside it"
     command = next((words for words in map(str.split, commands) if shutil.which(words[0])), None)
-    if command is None or (tool := shutil.which(command[0])) is None:
+    if command is None:
         tools = "".join(f", or install {line.split()[0]}" for line in commands[:1])
         raise UsageError(f"it is {image.kind.upper()}; {remedy}{tools}")
+    tool = os.path.realpath(shutil.which(command[0]) or command[0])
     try:
-        stats, output = run_once(
-            [os.path.realpath(tool), *command[1:]],
-            _CAPS,
-            image.data,
-            [*roots_of(os.path.realpath(tool)), *_SETTINGS],
-        )
+        stats, output = run_once([tool, *command[1:]], _CAPS, image.data, [*roots_of(tool), *_SETTINGS])
     except JudgeError as error:
         raise UsageError(f"{command[0]} cannot run: {error}; {remedy}") from None
     if not (stats.succeeded and output.size):
         raise UsageError(f"{command[0]} could not convert it; {remedy}")
-    data = output.read()
-    return image._replace(kind=kind, data=data)
+    return image._replace(kind=kind, data=output.read())

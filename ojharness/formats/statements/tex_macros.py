@@ -11,16 +11,8 @@ from ojharness.formats.statements.tex_tokens import TokenStream, spell
 DEFINITIONS = {
     f"\\{name}"
     for name in (
-        *(
-            "newcommand",
-            "renewcommand",
-            "providecommand",
-            "DeclareRobustCommand",
-            "def",
-            "gdef",
-            "edef",
-            "xdef",
-        ),
+        *("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand"),
+        *("def", "gdef", "edef", "xdef"),
         *("newenvironment", "renewenvironment", "DeclareMathOperator", "DeclarePairedDelimiter", "newif"),
         *("NewDocumentCommand", "RenewDocumentCommand", "let", "LetLtxMacro", "NewCommandCopy"),
     )
