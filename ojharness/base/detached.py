@@ -9,20 +9,21 @@ from collections.abc import Sequence
 
 _PATIENCE_S = 5.0
 
-# The process group of each, and a pipe that shows its end once the group is empty.
-_pipes: dict[int, int] = {}
+# A pipe from each, which gives its process group and ends once that is empty. It is listed before the process
+# starts, so that an interrupt cannot come between the two.
+_pipes: list[int] = []
 
 
 def start(command: Sequence[str]) -> None:
     """Starts the command in a session of its own, as nobody's child. It must print nothing."""
     _forget_ended()
     ours, theirs = os.pipe()
-    quiet, wrapped = subprocess.DEVNULL, ["sh", "-c", '"$@" &', "sh", *command]
+    quiet, wrapped = subprocess.DEVNULL, ["sh", "-c", 'echo $$; "$@" &', "sh", *command]
     try:
-        with subprocess.Popen(
+        _pipes.append(ours)
+        subprocess.Popen(
             wrapped, stdin=quiet, stdout=theirs, stderr=quiet, cwd="/", start_new_session=True
-        ) as shell:
-            _pipes[shell.pid] = ours
+        ).wait()
     finally:
         os.close(theirs)
 
@@ -30,19 +31,21 @@ def start(command: Sequence[str]) -> None:
 def stop_all() -> None:
     """Sends SIGTERM to those that still run, and waits for them to end."""
     _forget_ended()
-    for group, pipe in _pipes.items():
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(group, signal.SIGTERM)
-        _has_ended(pipe, _PATIENCE_S)
+    for pipe in _pipes:
+        if _shows(pipe, select.POLLIN, _PATIENCE_S) and (group := os.read(pipe, 32).partition(b"\n")[0]):
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(int(group), signal.SIGTERM)
+            _shows(pipe, select.POLLHUP, _PATIENCE_S)
 
 
 def _forget_ended() -> None:
     """Their numbers may be given to other processes."""
-    for group in [group for group, pipe in _pipes.items() if _has_ended(pipe, 0)]:
-        os.close(_pipes.pop(group))
+    for pipe in [pipe for pipe in _pipes if _shows(pipe, select.POLLHUP, 0)]:
+        _pipes.remove(pipe)
+        os.close(pipe)
 
 
-def _has_ended(pipe: int, wait_s: float) -> bool:
+def _shows(pipe: int, event: int, wait_s: float) -> bool:
     poller = select.poll()
-    poller.register(pipe, select.POLLHUP)
+    poller.register(pipe, event)
     return bool(poller.poll(wait_s * 1000))
