@@ -335,6 +335,32 @@ class TimeInference(Struct, frozen=True):
     resolution: float = 1.0
 
 
+Part = Literal["story", "input", "constraints", "output", "interaction", "scoring", "notes"]
+
+
+class Passage(Struct, frozen=True):
+    """A paragraph, a list item or a preformatted block of a statement.
+
+    Formulas are TeX, between `$` signs where the source marks them. Literal text is between backticks.
+    Only a block keeps its line breaks.
+    """
+
+    part: Part
+    text: str
+    kind: Literal["paragraph", "item", "block"] = "paragraph"
+
+
+class Prose(Struct, frozen=True):
+    """A statement as plain passages, whichever form it came in."""
+
+    name: str  # Of its file or its address, for messages.
+    title: str = ""
+    passages: tuple[Passage, ...] = ()
+    samples: tuple[tuple[str, str], ...] = ()  # Inputs with their answers.
+    time_s: float | None = None
+    memory_bytes: int | None = None
+
+
 class Problem(Struct, frozen=True):
     """All that the judge knows of a problem, whichever format it was read from."""
 
@@ -345,6 +371,9 @@ class Problem(Struct, frozen=True):
     author: str = ""
     license: str = ""  # As Kattis spells it.
     statement: Blob | None = None
+    prose: Prose | None = None  # The statement that the user named, or that is the problem.
+    reads_own_statement: bool = True  # Without `prose`, whether inference reads the problem's own.
+    constraints: str = ""  # Rules as the user typed them, for inference.
     limits: Limits = Limits()
     helper_limits: Limits = HELPER_LIMITS
     time_inference: TimeInference | None = None

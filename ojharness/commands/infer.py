@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import PathName
 from ojharness.base.text import count_of
-from ojharness.contract.infer.inference import THOROUGH
-from ojharness.contract.infer.spec_text import spec_text
 from ojharness.errors import UsageError, describe_os_error
 from ojharness.generation.inference import Inference
 from ojharness.grading.submissions import reference_of
+from ojharness.inference.inference import THOROUGH
+from ojharness.inference.spec_text import spec_text
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem
 from ojharness.results import InferResult

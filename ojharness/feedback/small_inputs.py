@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from ojharness.base.blobs import fingerprint
-from ojharness.contract.infer.spec_text import spec_text
 from ojharness.errors import UsageError
 from ojharness.feedback.hidden_inputs import LARGEST_TRIED, HiddenInputs, HiddenValues
 from ojharness.generation.generators import (
@@ -19,6 +18,7 @@ from ojharness.generation.generators import (
     inferred_generator,
     needs_inference,
 )
+from ojharness.inference.spec_text import spec_text
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.testdata import is_public
 from ojharness.model import Source, Verdict

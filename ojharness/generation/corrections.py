@@ -7,13 +7,13 @@ from random import Random
 from ojharness.contract import Contract, InputError, clean, read, write
 from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.generate.generator import generate
-from ojharness.contract.infer.draft import Draft
-from ojharness.contract.infer.probing import probed
-from ojharness.contract.infer.spec_text import contract_of, layout_text
 from ojharness.contract.mutate.cuts import as_legal_file
 from ojharness.contract.mutate.edits import mutated, with_value
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.toolchains import MissingToolchain
+from ojharness.inference.draft import Draft
+from ojharness.inference.sources.probing import probed
+from ojharness.inference.spec_text import contract_of, layout_text
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
 from ojharness.judging.oracle import Oracle
@@ -51,7 +51,7 @@ def corrected(
 
 def widened(context: WorkerContext, draft: Draft, legality: Legality, seconds: float) -> Draft:
     """With its ceilings raised to the validators' own, which their sources usually spell out."""
-    from ojharness.contract.infer.reach import numbers_in, reached
+    from ojharness.inference.sources.reach import numbers_in, reached
 
     files = [
         blob for one in legality.validators for _, blob in one.source.files if blob.size < _LARGEST_SOURCE

@@ -11,16 +11,16 @@ from msgspec.structs import replace
 from ojharness.base.blobs import Blob, fingerprint
 from ojharness.base.encodings import to_unix
 from ojharness.contract import InputError, read
-from ojharness.contract.infer.draft import Draft
-from ojharness.contract.infer.examples import Example
-from ojharness.contract.infer.inference import QUICK, Inferred, NoLayout, infer_drafts
-from ojharness.contract.infer.spec_text import contract_of, named
-from ojharness.contract.infer.wishes import reaching
 from ojharness.errors import UsageError
 from ojharness.generation.corrections import corrected, widened
 from ojharness.generation.validator_trust import trusted_validators, with_general_group
 from ojharness.grading.jobs import compile_source
 from ojharness.grading.kept_results import KeptResults
+from ojharness.inference.draft import Draft
+from ojharness.inference.examples import Example
+from ojharness.inference.inference import QUICK, Inferred, NoLayout, infer_drafts
+from ojharness.inference.sources.wishes import reaching
+from ojharness.inference.spec_text import contract_of, named
 from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import legal_tests
 from ojharness.model import Source, Test

@@ -1,0 +1,105 @@
+"""What is known or guessed about the values of an input, and who says so."""
+
+from enum import IntEnum
+from typing import Literal
+
+from msgspec import Struct
+
+from ojharness.inference.terms import Term
+
+
+class Source(IntEnum):
+    """Who gives a fact, from the least sure to the surest."""
+
+    TESTS = 1
+    PROBES = 2  # A validator's answers to inputs of our making.
+    PINS = 3
+    STATEMENT = 4
+    VALIDATOR = 5  # Its source code.
+    CONSTRAINTS = 6  # What the user typed.
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether somebody wrote the fact down. Any other is a guess."""
+        return self >= Source.STATEMENT
+
+
+class Origin(Struct, frozen=True):
+    """Where a fact comes from. A stated fact has the words that it was read from."""
+
+    source: Source
+    quote: str = ""
+
+
+class Integers(Struct, frozen=True):
+    """Whole numbers, padded with zeros to `digits` if that is set."""
+
+    digits: int = 0
+
+
+class Decimals(Struct, frozen=True):
+    """Numbers with so many places after the point."""
+
+    least_places: int
+    most_places: int
+
+
+class Letters(Struct, frozen=True):
+    """A word over an alphabet, which is written as in a spec: `a-z.#`. Text may hold spaces."""
+
+    alphabet: str
+    is_text: bool = False
+
+
+class Choices(Struct, frozen=True):
+    """One of a few words or numbers."""
+
+    options: tuple[str, ...]
+
+
+class Pattern(Struct, frozen=True):
+    """A word that a regular expression matches in full."""
+
+    regex: str
+
+
+Spelling = Integers | Decimals | Letters | Choices | Pattern
+Side = Literal["low", "high"]
+
+
+class Form(Struct, frozen=True):
+    """What kind of value a name holds."""
+
+    name: str
+    spelling: Spelling
+    origin: Origin
+
+
+class Bound(Struct, frozen=True):
+    """One inclusive end of a range: a number, or a formula over what is read earlier.
+
+    Its subject is `Name(x)` for a value, or `len(x)` for the length of a word or of a list without a count.
+    """
+
+    subject: Term
+    side: Side
+    limit: Term
+    origin: Origin
+
+
+class Rule(Struct, frozen=True):
+    """A condition or a promise, as under `rules` in a spec."""
+
+    condition: Term
+    origin: Origin
+
+
+class Total(Struct, frozen=True):
+    """A limit on the sum of an amount over the cases of a file."""
+
+    amount: Term
+    limit: int
+    origin: Origin
+
+
+Fact = Form | Bound | Rule | Total

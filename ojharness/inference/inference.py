@@ -1,0 +1,165 @@
+"""A draft for some examples: a layout from a few of them, which then has to stand up to the others."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ojharness.base.text import count_of
+from ojharness.errors import UsageError
+from ojharness.inference.draft import Draft
+from ojharness.inference.examples import LARGEST_READ, Example
+from ojharness.inference.layout.layout_search import cheapest_layouts
+from ojharness.inference.layout.ranking import best_layouts
+from ojharness.inference.layout.refinements import refined
+from ojharness.inference.layout.shapes import Layout, LineShape, ListShape, Rest, Until, nodes_in
+from ojharness.inference.layout.walk import Misfit, Table, walk_file
+from ojharness.inference.outline import as_cases
+from ojharness.inference.soundness import sound
+from ojharness.inference.sources.tests.drafting import draft_of
+from ojharness.inference.sources.tests.survey import Survey
+
+# How much is read, in bytes of plain rows. The first takes a fraction of a second.
+QUICK, THOROUGH = 2_000_000, 400_000_000
+
+_FIRST_EXAMPLES, _MOST_ROUNDS = 6, 8
+_SMALL = 3000  # Bytes: a layout is tried on all such files before anything is gathered.
+_MOST_SMALL = 200
+_DOUBTFUL_BYTES = 3000  # More examples than that leave no room for a rival layout.
+_FILE_COST = 5000
+
+
+class NoLayout(UsageError):
+    """The examples fit no layout that inference knows."""
+
+
+class Inferred(NamedTuple):
+    """Drafts that all read the same examples, the likeliest first."""
+
+    drafts: list[Draft]
+    close: int  # How many of the first are about equally likely.
+    files: int  # How many were read whole.
+    notes: list[str]
+
+
+def infer_drafts(examples: Sequence[Example], budget: int = QUICK, are_tests: bool = True) -> Inferred:
+    """Raises NoLayout. Tests go to the bounds of a problem, as the files of one generator do not."""
+    # A package may hold one test in several groups, and that is no further evidence.
+    distinct = {one.blob.read() if one.size <= _SMALL else one: one for one in examples}
+    ordered = sorted(distinct.values(), key=lambda one: one.size)
+    if ordered[0].size > LARGEST_READ:
+        raise NoLayout(f"even the smallest input, {ordered[0].name}, has over {LARGEST_READ >> 20} MB")
+    small = [one for one in ordered[:_MOST_SMALL] if one.size <= _SMALL] or ordered[:1]
+    lines = {one: one.lines() for one in small}
+    if not any(lines.values()) and len(small) == len(ordered):
+        raise NoLayout("the inputs are empty")
+    chosen = small[:: max(len(small) // _FIRST_EXAMPLES, 1)][:_FIRST_EXAMPLES]
+    for _ in range(_MOST_ROUNDS):
+        layouts = _layouts_for(chosen, [lines[one] for one in chosen])
+        if not layouts:
+            break
+        misfit = next((one for one in small if not _fits(layouts[0][0], lines[one])), None)
+        survey = Survey(layouts[0][0], len(ordered), are_tests)
+        if not (misfit := misfit or _gather(survey, ordered, budget)):
+            return _conclude(survey, layouts[1:], ordered, [(one, lines[one]) for one in small])
+        chosen.append(misfit)
+        lines[misfit] = misfit.lines()
+    raise NoLayout(f"no layout fits {_in_words(chosen)}")
+
+
+def _in_words(chosen: Sequence[Example]) -> str:
+    names = [one.name for one in chosen]
+    if len(names) == 1:
+        return names[0]
+    return f"both {names[-1]} and " + (
+        names[0] if len(names) == 2 else f"the other inputs, such as {names[0]}"
+    )
+
+
+def _layouts_for(examples: Sequence[Example], lines: list[list[bytes]]) -> list[tuple[Layout, bool]]:
+    found = [(cost, layout) for cost, layout in cheapest_layouts(lines) if layout]
+    answers = [one.answer_lines() for one in examples]
+    ranked = best_layouts(found, lines, answers) if found else []
+    return [(refined(layout, lines), is_close) for layout, is_close in ranked]
+
+
+def _fits(layout: Layout, lines: list[bytes]) -> bool:
+    try:
+        walk_file(layout, lines)
+    except Misfit:
+        return False
+    return True
+
+
+def _gather(survey: Survey, ordered: Sequence[Example], budget: int) -> Example | None:
+    """Read as much as the budget allows. Returns an example that does not fit, if it meets one."""
+    for one in ordered:
+        is_due = one.is_required or not survey.files
+        if one.size <= (LARGEST_READ if is_due else min(budget, LARGEST_READ)):
+            lines = one.lines()
+            cost = _FILE_COST + one.size + len(lines) * survey.line_cost
+            is_due |= cost <= budget
+            budget -= cost if is_due else one.size
+            if is_due:
+                try:
+                    survey.see_file(lines)
+                except Misfit:
+                    return one
+                continue
+        if line := one.first_line():
+            survey.see_first_line(line)
+    return None
+
+
+def _conclude(
+    survey: Survey,
+    rivals: list[tuple[Layout, bool]],
+    ordered: Sequence[Example],
+    small: Sequence[tuple[Example, list[bytes]]],
+) -> Inferred:
+    files = [one.blob.read() for one, _ in small if one.size <= _SMALL]
+    try:
+        drafts, close = [sound(draft_of(survey, has_cases=_has_cases(survey.layout, small)), files)], 1
+    except UsageError as error:
+        raise NoLayout(f"a contract cannot describe the inputs ({error})") from None
+    leaves_doubt = sum(one.size for one in ordered) <= _DOUBTFUL_BYTES and len(small) == len(ordered)
+    for layout, is_close in rivals if leaves_doubt else ():
+        rival = Survey(layout, len(ordered), survey.shows_bounds)
+        if not _gather(rival, ordered, QUICK):
+            with suppress(UsageError):
+                drafts.append(sound(draft_of(rival, has_cases=_has_cases(layout, small)), files))
+                close += is_close
+    notes = []
+    if survey.files < len(ordered):
+        skipped = count_of(len(ordered) - survey.files, "large input")
+        notes.append(f"{skipped} went unread but for the first line, so some bounds may be too low")
+    if _is_plain_text(survey):
+        notes.append("no structure was found, so the input is taken for lines of text")
+    return Inferred(drafts, close, survey.files, notes)
+
+
+def _has_cases(layout: Layout, small: Sequence[tuple[Example, list[bytes]]]) -> bool:
+    """Rows are cases if each seems to get an answer of its own."""
+    if not (framed := as_cases(layout)):
+        return False
+    rows, is_telling = framed[0].rows, False
+    for example, lines in small:
+        tables: list[Table] = []
+        walk_file(layout, lines, tables.append)
+        count = next(table.rows for table in tables if table.name == rows.name)
+        if (answers := example.answer_lines()) is not None:
+            if answers < count:
+                return False
+            is_telling = True
+    return is_telling or (not rows.row and rows.extent != Until())
+
+
+def _is_plain_text(survey: Survey) -> bool:
+    lines = [node for node in nodes_in(survey.layout) if isinstance(node, LineShape)]
+    texts = [line.run for line in lines if line.run and isinstance(line.run.extent, Rest)]
+    is_listed = isinstance(survey.layout[-1], ListShape) and survey.layout[-1].row == lines[-1]
+    return (
+        is_listed
+        and lines[-1].run in texts
+        and not lines[-1].head
+        and (survey.columns[texts[-1].name].is_number is False)
+    )

@@ -1,0 +1,1 @@
+"""Finding the layout of an input: its lines, its lists and what counts them."""

@@ -1,0 +1,103 @@
+"""The cheapest layouts that parse some examples, by a best-first search through all of them at once."""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from ojharness.inference.layout.moves import lists_for, moves_from
+from ojharness.inference.layout.partial_layouts import Move, Partial, Position, Rows
+from ojharness.inference.layout.shapes import (
+    Layout,
+    ListShape,
+    Rest,
+    Shape,
+    lists_in,
+)
+from ojharness.inference.layout.walk import Misfit, Walker
+
+_UNREAD = 6.0  # What the whole of the examples is expected to cost, so that progress is tried first.
+_UNREAD_LATER = 3.0  # The first layout to read everything is often a catch-all, and a better one is slower.
+_SLACK = 2.5  # Layouts that cost so much more than the cheapest are still weighed against it.
+_DOUBT = 2  # How much harder to look while all that has been found is a catch-all.
+_MOST_LAYOUTS = 40
+_WAYS_TO_A_PLACE = 4  # Layouts that have read the same lines are much alike in what can follow.
+_MOST_WORK, _WORK_FOR_RIVALS, _WORK_OF_MOVES = 12_000, 1200, 8  # In shapes tried.
+_LINES_PER_WORK = 1000
+
+
+def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layout]]:
+    """With their costs. Nothing if none was found within a fixed amount of work."""
+    start = Partial((), tuple(Position(lines, 0, {}) for lines in examples))
+    order = count()
+    frontier: list[tuple[float, int, Move]] = [(0.0, next(order), (0.0, start, None))]
+    visits: Counter[object] = Counter()
+    found: list[tuple[float, Layout]] = []
+    work, most_work, unread = 0, _MOST_WORK, _UNREAD
+    bar = math.inf  # What costs more is of no interest.
+    work_of_a_list = sum(map(len, examples)) // _LINES_PER_WORK
+    while frontier and work < most_work and len(found) < _MOST_LAYOUTS:
+        promise, _, (cost, before, addition) = heapq.heappop(frontier)
+        if promise > bar:
+            break
+        moves: Iterable[Move] = ()
+        work += 1 + work_of_a_list * isinstance(addition, ListShape | Rows)
+        if isinstance(addition, Rows):
+            work += _WORK_OF_MOVES
+            moves = lists_for(before, addition)
+        elif (partial := _extended(before, addition) if addition else before) is None:
+            continue
+        elif partial.outside is None and not any(place.left for place in partial.places):
+            found.append((cost, partial.items))
+            doubt = _DOUBT if _takes_any_lines(partial.items) else 1
+            bar, most_work = (
+                min(bar, cost + _SLACK * doubt),
+                min(most_work, work + _WORK_FOR_RIVALS * doubt**2),
+            )
+            if unread != (unread := _UNREAD_LATER):
+                frontier = sorted((_promise(move, unread), at, move) for _, at, move in frontier)
+        else:
+            visits[position := partial.position] += 1
+            if visits[position] <= _WAYS_TO_A_PLACE:
+                work += _WORK_OF_MOVES
+                moves = moves_from(partial)
+        for more, following, next_addition in moves:
+            move = cost + more, following, next_addition
+            heapq.heappush(frontier, (_promise(move, unread), next(order), move))
+    return found
+
+
+def _takes_any_lines(layout: Layout) -> bool:
+    rows = [node.row for node in lists_in(layout) if isinstance(node, ListShape) and node.row]
+    return any(row.run and row.run.extent in (Rest.TEXT, Rest.VALUES) for row in rows)
+
+
+def _promise(move: Move, unread: float) -> float:
+    return move[0] + unread * _share_unread(*move[1:])
+
+
+def _share_unread(partial: Partial, addition: Shape | Rows | None) -> float:
+    """Of all lines, roughly, after a move. The other rows of a block are taken to be like its first."""
+    if isinstance(addition, ListShape):
+        return 0.0  # Its `Rows` has waited for its turn already.
+    lines = sum(len(place.lines) for place in partial.places) or 1
+    ahead = sum(addition.lengths) if isinstance(addition, Rows) else len(partial.places) * bool(addition)
+    unread = sum(place.left for place in partial.places) - ahead
+    if partial.outside:
+        unread -= (sum(place.left for place in partial.outside.places) - unread) * (partial.rows - 1)
+    return max(unread, 0) / lines
+
+
+def _extended(partial: Partial, shape: Shape) -> Partial | None:
+    places = []
+    for lines, at, numbers in partial.places:
+        walker, known = Walker(lines, at), dict(numbers)
+        try:
+            walker.read((shape,), known, {})
+        except Misfit:
+            return None
+        places.append(Position(lines, walker.at, known))
+    return partial._replace(items=(*partial.items, shape), places=tuple(places))

@@ -1,0 +1,123 @@
+"""Choosing among layouts that all parse the examples, by how well each explains their values."""
+
+import math
+from collections.abc import Sequence
+
+from ojharness.inference.layout.formulas import Formula, is_position
+from ojharness.inference.layout.line_shapes import NUMBER
+from ojharness.inference.layout.shapes import Layout, ListShape, Rest, Until, counts_in, lists_in
+from ojharness.inference.layout.walk import Table, as_integer, walk_file
+from ojharness.inference.sources.tests.columns import are_spelled
+
+_MIXED = 2.0  # For a name that holds both numbers and words.
+_GRID, _EDGES = 0.5, 0.3  # For words whose length is given, and for pairs that point into something given.
+_PER_BIT = 0.1  # For each bit that an average token needs, given the longest in its column.
+_PER_LENGTH, _MOST_LENGTHS = 0.3, 6  # For each length of a list that no count gives.
+_NEVER_VARIES = 1.0  # For such a list that has the same length in every file.
+_ANSWERED = 1.2  # For a list with as many rows as the answer has lines.
+_LANDING, _MOST_LANDINGS = 0.8, 3  # For each file in which counts lead from block to block, right to the end.
+_CLOSE, _NEAR = 0.15, 1.5
+_MOST_RIVALS = 12
+_LOOKED_AT = 200  # Tokens of one column in one table.
+
+
+def best_layouts(
+    found: Sequence[tuple[float, Layout]], examples: Sequence[list[bytes]], answers: Sequence[int | None]
+) -> list[tuple[Layout, bool]]:
+    """The best and its rivals, each with whether the examples can hardly tell it from the best.
+
+    `answers` are the numbers of lines in the examples' answers.
+    """
+    ranked = sorted(
+        ((cost + _ValueCost(layout, examples, answers).total, layout) for cost, layout in found),
+        key=lambda pair: pair[0],
+    )
+    least = ranked[0][0]
+    return [
+        (layout, cost <= least + _CLOSE) for cost, layout in ranked[:_MOST_RIVALS] if cost <= least + _NEAR
+    ]
+
+
+class _ValueCost:
+    """What the values of the examples say for and against one layout."""
+
+    def __init__(
+        self, layout: Layout, examples: Sequence[list[bytes]], answers: Sequence[int | None]
+    ) -> None:
+        self._counts = {
+            node.name: node.extent.names
+            for node in lists_in(layout)
+            if isinstance(node, ListShape) and isinstance(node.extent, Formula)
+        }
+        self._unexplained: dict[str, set[int]] = {
+            node.name: set() for node in lists_in(layout) if node.extent in (Until(), Rest.VALUES)
+        }
+        self._kinds: dict[str, set[bool]] = {}
+        self._lengths_given: dict[str, bool] = {}
+        self._are_edges: dict[str, bool] = {}
+        self._bits, self._tokens = 0.0, 1
+        self._rows: dict[str, int] = {}
+        outermost = [shape for shape in layout if isinstance(shape, ListShape)]
+        self._answered = (
+            {shape.name for shape in outermost} if max(filter(None, answers), default=0) > 1 else set()
+        )
+        open_blocks = [
+            shape
+            for shape in outermost
+            if isinstance(shape.extent, Until) and any(map(_is_read, counts_in(shape.body)))
+        ]
+        self._landings, self._files = 0, len(examples)
+        for lines, answer_lines in zip(examples, answers, strict=True):
+            walk_file(layout, lines, self._see)
+            self._answered = {name for name in self._answered if self._rows[name] == answer_lines}
+            self._landings += any(self._rows[shape.name] > 1 for shape in open_blocks)
+
+    @property
+    def total(self) -> float:
+        return (
+            _MIXED * sum(len(kinds) > 1 for kinds in self._kinds.values())
+            + _PER_LENGTH * sum(min(len(lengths), _MOST_LENGTHS) for lengths in self._unexplained.values())
+            + _NEVER_VARIES
+            * (self._files >= 3 and any(len(lengths) == 1 for lengths in self._unexplained.values()))
+            - _ANSWERED * bool(self._answered)
+            - _LANDING * min(self._landings, _MOST_LANDINGS)
+            - _GRID * any(self._lengths_given.values())
+            - _EDGES * any(self._are_edges.values())
+            + _PER_BIT * self._bits / self._tokens
+        )
+
+    def _see(self, table: Table) -> None:
+        self._unexplained.get(table.name, set()).add(table.rows)
+        self._rows[table.name] = table.rows
+        if not table.rows:
+            return
+        counts = self._counts.get(table.name, ())
+        others = [value for name, value in table.outer.items() if name not in counts]
+        for name, column in table.columns.items():
+            tokens = column[:_LOOKED_AT]
+            self._kinds.setdefault(name, set()).update(bool(NUMBER.fullmatch(token)) for token in tokens)
+            lengths = set(map(len, tokens))
+            is_given = len(lengths) == 1 and max(lengths) > 1 and max(lengths) in others
+            spelled = [b"%d" % len(token) for token in tokens]
+            is_given |= max(lengths) > 2 and any(
+                other[:_LOOKED_AT] == spelled for other in table.columns.values()
+            )
+            is_given &= len(tokens) > 1 or not tokens[0].isdigit() or are_spelled(tokens)
+            self._lengths_given[name] = self._lengths_given.get(name, True) and is_given
+            self._bits += len(column) * math.log2(10) * min(max(lengths), 10)
+            self._tokens += len(column)
+        if counts:
+            self._are_edges[table.name] = self._are_edges.get(table.name, True) and _are_edges(table, counts)
+
+
+def _is_read(count: Formula) -> bool:
+    return not all(map(is_position, count.names))
+
+
+def _are_edges(table: Table, counts: tuple[str, ...]) -> bool:
+    """Whether the rows begin with two numbers up to one that came before their count, as after `n m`."""
+    ends = [as_integer(token) for column in [*table.columns.values()][:2] for token in column[:_LOOKED_AT]]
+    if len(table.columns) < 2 or None in ends or counts[0] not in table.outer:
+        return False
+    earlier = [*table.outer.values()][: [*table.outer].index(counts[0])]
+    return any(all(end is not None and 0 <= end <= nodes for end in ends) for nodes in earlier)

@@ -1,0 +1,1 @@
+"""Facts that are guessed from what the tests have in common."""

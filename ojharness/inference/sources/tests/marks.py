@@ -1,0 +1,26 @@
+"""How often each character occurs in a word or a grid, as in "one start and one goal"."""
+
+from collections.abc import Collection
+
+from ojharness.inference.layout.formulas import Numbers
+
+MOST_MARKS = 12  # In a larger alphabet, characters have no meanings of their own.
+
+
+class Marks:
+    """The least and the most of each character over some texts, and the names that always equal its count."""
+
+    def __init__(self) -> None:
+        self.texts = self.longest = 0
+        self.counts: dict[str, tuple[int, int]] = {}
+        self.equal: dict[str, set[str]] = {}
+
+    def see(self, text: bytes, alphabet: Collection[str], numbers: Numbers) -> None:
+        for mark in alphabet:
+            count = text.count(mark.encode())
+            least, most = self.counts.get(mark, (0, 0) if self.texts else (count, count))
+            self.counts[mark] = min(least, count), max(most, count)
+            names = self.equal.get(mark, () if self.texts else numbers)
+            self.equal[mark] = {name for name in names if numbers.get(name) == count}
+        self.texts += 1
+        self.longest = max(self.longest, len(text))

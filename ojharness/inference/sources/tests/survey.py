@@ -1,0 +1,122 @@
+"""Everything that some examples show under one layout, gathered in one pass and in bounded memory."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ojharness.inference.layout.formulas import Formula, position_in
+from ojharness.inference.layout.shapes import Layout, LineShape, ListShape, lists_in, nodes_in
+from ojharness.inference.layout.walk import FILE, Misfit, Table, walk_file
+from ojharness.inference.sources.tests.columns import Column
+from ojharness.inference.sources.tests.marks import MOST_MARKS, Marks
+from ojharness.inference.sources.tests.promises import Promises
+from ojharness.inference.sources.tests.relations import Relations
+from ojharness.inference.sources.tests.structure import Structure
+
+# What a line costs, in bytes of plain rows: if it is one of those, if it is read by itself, if it is a list.
+_PLAIN_LINE, _SINGLE_LINE, _LIST_LINE = 8, 80, 1200
+_FEW_FILES = 8
+_WORDS_COUNTED = 2000
+
+
+def length_of(name: str) -> str:
+    return f"len({name})"
+
+
+def width_of(name: str) -> str:
+    """The key for the lengths of the words under a name, which may be that of their list too."""
+    return f"width({name})"
+
+
+class Survey:
+    """Its tables are keyed by the name of a value, of a list, or of the length of either."""
+
+    def __init__(self, layout: Layout, examples: int, are_tests: bool) -> None:
+        self.layout = layout
+        self.is_scarce = examples < _FEW_FILES
+        self.shows_bounds = are_tests and not self.is_scarce  # Otherwise a range is widened.
+        self.files = 0
+        self.is_partial = False  # Whether some files were too large to read.
+        self.columns: dict[str, Column] = defaultdict(Column)
+        self.relations: dict[str, Relations] = defaultdict(Relations)
+        self.structures: dict[str, Structure] = defaultdict(Structure)
+        self.marks: dict[str, Marks] = defaultdict(Marks)
+        self.promises = Promises(layout)
+        self.rows: dict[str, tuple[int, int]] = {}  # The fewest and the most of a list.
+        self.totals: dict[str, int] = defaultdict(int)  # The most that a name has added up to in one list.
+        self._arrays = {node.name for node in lists_in(layout) if not isinstance(node, ListShape)}
+        self._lists = {node.name for node in lists_in(layout)}
+        self._blocks = {FILE} | {
+            one.name for one in lists_in(layout) if isinstance(one, ListShape) and not one.row
+        }
+        self._open = {node.name for node in lists_in(layout) if not isinstance(node.extent, Formula)}
+        self.line_cost = max(map(_line_cost, layout), default=_PLAIN_LINE)
+
+    def see_file(self, lines: list[bytes]) -> None:
+        """Raises Misfit."""
+        walk_file(self.layout, lines, self._see)
+        self.files += 1
+
+    def see_first_line(self, line: bytes) -> None:
+        """Of a file that is too large to read: that line has the sizes."""
+        self.is_partial = True
+        if isinstance(first := self.layout[0], LineShape) and not first.run:
+            with suppress(Misfit):
+                walk_file((first,), [line], self._see_first)
+
+    def _see_first(self, table: Table) -> None:
+        self._see_values(table)
+
+    def _see(self, table: Table) -> None:
+        least, most = self.rows.get(table.name, (table.rows, table.rows))
+        self.rows[table.name] = min(least, table.rows), max(most, table.rows)
+        if table.name in self._open:
+            self.relations[length_of(table.name)].see([table.rows], table.outer, {}, False)
+        integers: dict[str, list[int]] = {}
+        if table.rows and table.columns:
+            integers = self._see_values(table)
+            self.structures[table.name].see(table, integers)
+        elif not table.rows:
+            self.structures[table.name].see_empty(table.outer)
+        self.promises.see(table, integers)
+
+    def _see_values(self, table: Table) -> dict[str, list[int]]:
+        integers: dict[str, list[int]] = {}
+        earlier: dict[str, Sequence[int]] = {}
+        is_record = table.name not in self._blocks
+        if table.name in self._lists:
+            earlier[position_in(table.name)] = range(1, table.rows + 1)
+        for name, tokens in table.columns.items():
+            column = self.columns[name]
+            values, lengths = column.see(tokens)
+            if values is None or "-" not in column.alphabet:  # Digits may turn out to be a word.
+                self.relations[width_of(name)].see(lengths, table.outer, earlier, is_record)
+                if values is not None:
+                    self.relations[width_of(name)].keep_equalities()
+                if len(column.alphabet) <= MOST_MARKS and (values is None or len(column.alphabet) <= 3):
+                    self._see_marks(table, name, integers)
+            if values is not None:
+                self.relations[name].see(values, table.outer, earlier, is_record)
+                self.totals[name] = max(self.totals[name], sum(values))
+                integers[name] = earlier[name] = values
+        return integers
+
+    def _see_marks(self, table: Table, name: str, integers: dict[str, list[int]]) -> None:
+        tokens, alphabet = table.columns[name], self.columns[name].alphabet
+        if table.name in self._lists - self._arrays and len(table.columns) == 1:
+            self.marks[table.name].see(b"".join(tokens), alphabet, table.outer)
+        elif table.name not in self._arrays:
+            for row, token in enumerate(tokens[:_WORDS_COUNTED]):
+                numbers = table.outer | {other: values[row] for other, values in integers.items()}
+                self.marks[name].see(token, alphabet, numbers)
+
+
+def _line_cost(shape: object) -> int:
+    if not isinstance(shape, ListShape):
+        return _PLAIN_LINE
+    if any(lists_in(shape.body)):
+        return _LIST_LINE
+    is_plain = shape.row and not any(
+        isinstance(node, LineShape) and node.run for node in nodes_in(shape.body)
+    )
+    return _PLAIN_LINE if is_plain and isinstance(shape.extent, Formula) else _SINGLE_LINE

@@ -1,0 +1,68 @@
+"""The domain of a column that holds no plain numbers: choices, a pattern or an alphabet."""
+
+import json
+import re
+import string
+from itertools import groupby
+
+from ojharness.inference.sources.tests.columns import MOST_DISTINCT, SIGN, Column
+
+_CLASSES = ((string.ascii_lowercase, 7), (string.ascii_uppercase, 7), (string.digits, 5))
+_WELL_SEEN = 2000  # Characters, after which one that has not come is taken to be barred.
+_WELL_MEASURED = 50  # Words, after which the same goes for a shorter one.
+_PLAIN_CHOICE = re.compile(r"[!-{}~\w]{1,30}")
+_FEW_CHOICES = 8
+
+
+def choices_of(column: Column) -> str | None:
+    """For a few words that come again and again."""
+    options = sorted(token.decode(errors="replace") for token in column.distinct)
+    repeats = 1.5 if len(options) <= _FEW_CHOICES // 2 else 3 if len(options) <= _FEW_CHOICES else 10
+    if not 2 <= len(options) <= min(MOST_DISTINCT, column.tokens / repeats) or column.lengths[1] == 1:
+        return None
+    if not all(_PLAIN_CHOICE.fullmatch(option) and ".." not in option for option in options):
+        return None
+    text = " | ".join(options)
+    return text if all(map(str.isalnum, options)) else quoted(text)
+
+
+def pattern_of(column: Column) -> str | None:
+    """For words that share an outline, such as `Alice` or `e4`."""
+    if not column.outline or column.tokens < 2 or not all(map(str.isascii, column.alphabet)):
+        return None
+    if set(column.outline) == {SIGN}:
+        return None
+    pieces = []
+    for kind, segment in zip(column.outline, column.segments, strict=True):
+        least, most = segment.lengths
+        least = 1 if least < most and column.tokens < _WELL_MEASURED else least
+        repeat = "" if most == 1 else f"{{{most}}}" if least == most else f"{{{least},{most}}}"
+        if kind == "0" and segment.is_integer and most > 1 and segment.numbers[0] > 0:
+            pieces.append(f"[1-9][0-9]{{{least - 1},{most - 1}}}")
+        elif kind == SIGN:
+            signs = re.escape("".join(sorted(segment.alphabet)))
+            pieces.append(f"[{signs}]" if len(segment.alphabet) > 1 else signs)
+        else:
+            pieces.append(f"[{alphabet_of(segment)}]{repeat}")
+    return f"{{pattern: {quoted(''.join(pieces))}}}"
+
+
+def alphabet_of(column: Column) -> str:
+    """As a spec writes it. The first character is the one that the shrinker prefers."""
+    letters = column.alphabet - {" "}
+    for members, enough in _CLASSES:
+        if column.characters < _WELL_SEEN and len(letters.intersection(members)) >= enough:
+            letters |= set(members)
+    ordered = sorted(letters, key=lambda c: (c != ".", c == "-", not c.islower(), not c.isalnum(), c))
+    text = ""
+    for _, run in groupby(
+        enumerate(ordered), lambda pair: (pair[1].isalnum() and ord(pair[1]) - pair[0]) or 0.5
+    ):
+        chars = "".join(char for _, char in run)
+        text += f"{chars[0]}-{chars[-1]}" if len(chars) > 3 and chars.isalnum() else chars
+    return text or "a"
+
+
+def quoted(text: str) -> str:
+    """As YAML, with quotes where they may be needed."""
+    return text if re.fullmatch(r"([a-zA-Z]-[a-zA-Z0-9-]*)", text) else json.dumps(text, ensure_ascii=False)
