@@ -28,19 +28,28 @@ _SAMPLE_MARKS: dict[str, Kind] = {"{{nextsample}}": "next_sample", "{{remainings
 _TAG = re.compile(
     r"(?is)<br\s*/?>|<(?P<style>sub|sup)>(?P<inside>[^<>]*)</(?P=style)>|<img\s(?P<attributes>[^<>]*)>"
 )
+# An element whose content is HTML too, or a tag that only changes the look of what follows.
+_ELEMENT = re.compile(
+    r"(?is)<(var|code|tt|kbd|su[bp]|math|span(?= class=.tex-))\b[^<>]*>.{0,2000}?</\1>"
+    r"|</?(?:[biup]|em|strong|span|font|nobr|div|center|small|big)(?:\s+\w+=[^<>]*)?>|<a\s+href[^<>]*>|</a>"
+)
+_SAMPLE_FENCE = re.compile(r"(?i)(input|output) ?\d+")
 _FORMULA = re.compile(r"(?s)\$\$(?P<display>.+?)\$\$|\$(?P<math>(?:\\text\{[^{}]*\}|\\.|[^\\$])++)\$")
 
 
-def read_markdown(text: str, *, has_title: bool = True) -> Document:
-    """With `has_title`, a leading first-level heading is the title."""
+def read_markdown(text: str, *, has_title: bool = True, has_html: bool = False) -> Document:
+    """With `has_title`, a leading first-level heading is the title. With `has_html`, HTML is read too."""
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
     from mdit_py_plugins.footnote import footnote_plugin
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"html": has_html}).enable(["table", "strikethrough"])
+    parser.disable("html_inline")
     parser.use(footnote_plugin, inline=False)
     parser.inline.ruler.before("escape", "formula", _formula_rule)
     parser.inline.ruler.before("html_inline", "tag", _tag_rule)
+    if has_html:
+        parser.inline.ruler.before("tag", "element", _element_rule)
     parser.inline.ruler.before("emphasis", "product", _product_rule)
     code_lines = [token.map for token in parser.parse(text) if token.type in _LISTINGS and token.map]
     blocks = SyntaxTreeNode(parser.parse(prepared(text, code_lines))).children
@@ -89,6 +98,15 @@ def _tag_rule(state: Any, silent: bool) -> bool:
     return True
 
 
+def _element_rule(state: Any, silent: bool) -> bool:
+    if not (match := _ELEMENT.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("html_inline", "", 0).content = match[0]
+    state.pos = match.end()
+    return True
+
+
 def _tag(style: str | None, inside: str, attributes: str | None) -> Node:
     if style:
         return Node("sub" if style.lower() == "sub" else "sup", [text_node(unescape(inside))])
@@ -119,6 +137,13 @@ class _Reader:
                 return [code_node(source.content)]
             case "fence" if source.info.strip() == "math":
                 return [Node("paragraph", [Node("display", text=source.content.strip())])]
+            case "fence" if half := _SAMPLE_FENCE.match(source.info.strip()):  # As Hydro marks a sample.
+                label = Node("paragraph", [text_node(f"Sample {half[0].capitalize()}")])
+                return [label, Node("listing", text=source.content)]
+            case "html_block" | "html_inline":
+                from ojharness.formats.statements.html import html_nodes
+
+                return html_nodes(source.content)
             case "fence" | "code_block":
                 return [Node("listing", text=source.content)]
             case "math" | "display":

@@ -1,0 +1,112 @@
+"""Sorts a statement's pieces into its parts and samples, by their headings."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ojharness.formats.statements.parts import Role, role_of
+from ojharness.formats.statements.pieces import Piece
+from ojharness.model import Part, Passage
+
+_SAMPLE_ROLES = ("examples", "sample_input", "sample_output")
+_LABEL_LEVEL = 7  # Of a paragraph that serves as a heading.
+# Luogu's notes hold the constraints too, often under no heading of their own.
+_ABOUT_THE_DATA = re.compile(
+    r"对于.{0,30}(数据|测试点)|数据(范围|规模|保证|满足)|^保证|^[^a-zA-Z]{0,4}\$?-?\d.{0,20}(\\le|≤|<)"
+)
+_ABOUT_SOME_DATA = re.compile(r"(?<![\d.])\d{1,2} ?\\?\$? ?\\?%|(测试点|子任务|[Ss]ubtask) ?\$?\d")
+
+
+class Section(NamedTuple):
+    role: Role
+    heading: str
+    pieces: list[Piece]
+
+
+def sections_of(pieces: Iterable[Piece]) -> list[Section]:
+    """The first section is what precedes every heading."""
+    sections = [Section("story", "", [])]
+    level = 0
+    for piece in pieces:
+        role = role_of(piece.text) if piece.kind in ("heading", "paragraph") else None
+        current = sections[-1].role
+        if role and (piece.kind == "heading" or _is_label(piece.text, role, current)):
+            sections.append(Section(_in_context(role, piece.text, sections), piece.text, []))
+            level = piece.level or _LABEL_LEVEL
+        elif piece.kind != "heading":
+            sections[-1].pieces.append(piece)
+        elif piece.level <= level:
+            is_late = any(section.role in _SAMPLE_ROLES for section in sections)
+            sections.append(Section("notes" if is_late else "story", piece.text, []))
+    return sections
+
+
+def _is_label(text: str, role: Role, current: Role) -> bool:
+    """Whether a paragraph that reads like a heading is one. A sentence that was cut short is not."""
+    return not text.endswith(".") or role in _SAMPLE_ROLES or current in _SAMPLE_ROLES
+
+
+def _in_context(role: Role, heading: str, before: list[Section]) -> Role:
+    """Among the samples, a bare "Input" or "Output" heads a sample."""
+    if role not in ("input", "output"):
+        return role
+    roles = [section.role for section in before]
+    is_described = "input" in roles and "output" in roles
+    follows_sample = roles[-1] in ("examples", "sample_input") or (
+        role == "input" and roles[-1] in ("sample_output", "notes") and "sample_output" in roles
+    )
+    is_numbered = bool(re.search(r"\d", heading))
+    if is_numbered or (follows_sample and (is_described or roles[-1] != "sample_output")):
+        return "sample_input" if role == "input" else "sample_output"
+    return role
+
+
+def samples_of(sections: list[Section]) -> list[tuple[str, str]]:
+    """Each input with the answer that follows it."""
+    samples = []
+    given: str | None = None
+    for section in sections:
+        blocks = [piece.verbatim for piece in section.pieces if piece.kind == "block"]
+        if section.role == "sample_input":
+            given = _as_file(blocks[0]) if blocks else None
+        elif section.role == "sample_output" and given is not None and blocks:
+            samples.append((given, _as_file(blocks[0])))
+            given = None
+        elif section.role == "examples" and len(blocks) == len(section.pieces) == 2:
+            samples.append((_as_file(blocks[0]), _as_file(blocks[1])))
+    return samples
+
+
+def _as_file(text: str) -> str:
+    lines = [line.rstrip() for line in text.replace("\xa0", " ").split("\n")]
+    text = "\n".join(lines).strip("\n")
+    return f"{text}\n" if text else ""
+
+
+def passages_of(sections: list[Section]) -> list[Passage]:
+    """All but the samples. A part that the source has twice is given once."""
+    passages: list[Passage] = []
+    openings = set()
+    for role, heading, pieces in sections:
+        if role == "other" or not pieces or (role, pieces[0].text) in openings:
+            continue
+        if role in ("input", "output", "interaction"):
+            openings.add((role, pieces[0].text))
+        for piece in pieces:
+            if piece.kind == "heading" or not piece.text:
+                continue
+            if role in ("examples", "sample_input", "sample_output"):
+                if piece.kind != "block":
+                    passages.append(Passage("notes", piece.text, piece.kind))
+            else:
+                passages.append(Passage(_part_of(piece.text, role, heading), piece.text, piece.kind))
+    return passages
+
+
+def _part_of(text: str, part: Part, heading: str) -> Part:
+    """Chinese statements mix notes, constraints and subtasks under one heading."""
+    if part not in ("notes", "constraints") or not re.search("提示|说明|数据|解释", heading):
+        return part
+    if _ABOUT_SOME_DATA.search(text) and not re.search(r"100 ?\\?\$? ?\\?%|所有|全部", text):
+        return "scoring"
+    return "constraints" if _ABOUT_THE_DATA.search(text) else part
