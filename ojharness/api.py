@@ -50,6 +50,9 @@ class Common(TypedDict, total=False):
     output_file: str | None
     include: PathName | Sequence[PathName]
     python: PathName | None
+    statement: PathName | None
+    no_statement: bool
+    constraints: str | None
 
 
 def _command(function: Callable[P, T]) -> Callable[P, T]:
@@ -65,7 +68,7 @@ def _command(function: Callable[P, T]) -> Callable[P, T]:
 
 @_command
 def load_problem(problem: PathName, *, contract: PathName | None = None) -> Problem:
-    """An id, a spec, a folder of tests or a package. Of the result, only `id` and `name` are public."""
+    """An id, a spec, a folder of tests, a package or a statement. Only its `id` and `name` are public."""
     return load.load_problem(problem, contract)
 
 
@@ -195,7 +198,7 @@ def infer(
     problem: Problem | PathName, *, out: PathName | None = None, **common: Unpack[Common]
 ) -> InferResult:
     """A spec whose contract is inferred from the stored inputs."""
-    return inferring.infer(_loaded(problem, common), _options(common), out)
+    return inferring.infer(_loaded(problem, common, keeps_contract=False), _options(common), out)
 
 
 @_command
@@ -282,10 +285,16 @@ def _options(common: Common) -> Options:
     return Options(tolerance=keywords.pop("float", None), **keywords)
 
 
-def _loaded(problem: Problem | PathName, common: Common, submission: PathName | None = None) -> Problem:
+def _loaded(
+    problem: Problem | PathName,
+    common: Common,
+    submission: PathName | None = None,
+    *,
+    keeps_contract: bool = True,
+) -> Problem:
     loaded = problem if isinstance(problem, Problem) else load.load_problem(problem, submission=submission)
     options = _options(common)
-    return with_scripted_tests(customised(loaded, options), options)
+    return with_scripted_tests(customised(loaded, options, keeps_contract=keeps_contract), options)
 
 
 def _globs(test: str | Iterable[str]) -> list[str]:

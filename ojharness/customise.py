@@ -1,4 +1,4 @@
-"""A problem under the flags that stand in for a spec: the checker, named files, libraries and Python."""
+"""A problem under the flags that stand in for a spec: statement, checker, files, libraries and Python."""
 
 import math
 import os
@@ -7,6 +7,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ojharness.base.blobs import PathName
+from ojharness.base.text import clip
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.formats.native.reader import MODES, file_name_fault, load_hook
 from ojharness.model import Comparison, Helper, OwnSetup, Problem, Tolerance
@@ -16,7 +18,9 @@ from ojharness.programs.sources import load_source
 from ojharness.session import Options
 
 
-def customised(problem: Problem, options: Options) -> Problem:
+def customised(problem: Problem, options: Options, *, keeps_contract: bool = True) -> Problem:
+    """Without `keeps_contract`, the command sets a written contract aside and infers one."""
+    problem = _with_rules(problem, options, is_described=keeps_contract and problem.input is not None)
     if options.include or options.python is not None:
         folders = [options.include] if isinstance(options.include, str | os.PathLike) else options.include
         problem = _with_setup(problem, read_setup(folders, options.python))
@@ -25,6 +29,68 @@ def customised(problem: Problem, options: Options) -> Problem:
     if options.input_file is not None or options.output_file is not None:
         problem = _with_files(problem, options.input_file, options.output_file)
     return problem
+
+
+def with_own_statement(problem: Problem, options: Options) -> Problem:
+    """For a search, which must not accuse a program of what the statement in its folder allows."""
+    if problem.prose or problem.input or not problem.unstated:
+        return problem
+    from ojharness.formats.statements.prose import prose_of
+
+    notes: list[str] = []
+    prose = prose_of(problem, notes)
+    problem = replace(problem, prose=prose, reads_own_statement=False, notes=(*problem.notes, *notes))
+    return _with_statements_settings(problem, options)
+
+
+def _with_rules(problem: Problem, options: Options, *, is_described: bool) -> Problem:
+    """Applies --statement, --no-statement and --constraints."""
+    if options.constraints and is_described:
+        raise UsageError(
+            f"--constraints cannot apply, since a contract describes the inputs of {problem.id}: "
+            "change the contract, or pin values as in n=5"
+        )
+    if options.statement is not None:
+        problem = _with_named_statement(problem, options.statement)
+        if is_described:
+            note = f"the contract of {problem.id} describes its inputs, so --statement has no bearing on them"
+            problem = replace(problem, notes=(*problem.notes, note))
+    problem = _with_statements_settings(problem, options)
+    if options.no_statement:
+        problem = replace(problem, prose=None, reads_own_statement=False)
+    return replace(problem, constraints=options.constraints or problem.constraints)
+
+
+def _with_named_statement(problem: Problem, given: PathName) -> Problem:
+    """One that cannot be read stops nothing where there are tests to go on from."""
+    from ojharness.formats.statements.files import is_url
+    from ojharness.formats.statements.named import read_named, with_prose
+
+    if not (given == "-" or is_url(given) or os.path.exists(given)):
+        raise UsageError(f"--statement {clip(os.fspath(given), 80)}: no such file")
+    notes: list[str] = []
+    try:
+        problem = with_prose(problem, read_named(given, notes))
+    except UsageError as error:
+        if not (problem.tests or problem.script):
+            raise
+        notes.append(f"going on from the tests, without the statement {error}")
+    return replace(problem, notes=(*problem.notes, *notes))
+
+
+def _with_statements_settings(problem: Problem, options: Options) -> Problem:
+    if problem.prose is None:
+        return problem
+    from ojharness.formats.statements.settings import with_settings_of
+
+    flags = {
+        "time": options.time_limit,
+        "memory": options.memory_limit,
+        "files": options.input_file or options.output_file,
+        "checker": options.checker,
+        "tolerance": options.tolerance,
+    }
+    return with_settings_of(problem.prose, problem, [one for one in problem.unstated if flags[one] is None])
 
 
 def _with_setup(problem: Problem, setup: OwnSetup) -> Problem:

@@ -322,7 +322,10 @@ class Script(Struct, frozen=True):
 
 
 class UnreadSetting(Struct, frozen=True):
-    """A limit or a checker that lies with some tests and was not read. Nothing is judged without `flags`."""
+    """A limit or a checker that lies with some tests and was not read. Nothing is judged without `flags`.
+
+    Where it has no flags, none can stand in for it.
+    """
 
     cause: str
     flags: tuple[str, ...]
@@ -359,6 +362,11 @@ class Prose(Struct, frozen=True):
     samples: tuple[tuple[str, str], ...] = ()  # Inputs with their answers.
     time_s: float | None = None
     memory_bytes: int | None = None
+    io_files: tuple[str, str] = ("", "")  # Files that stand for standard input and output.
+
+
+Setting = Literal["time", "memory", "files", "checker", "tolerance"]  # What a statement may give a problem.
+EVERY_SETTING: tuple[Setting, ...] = ("time", "memory", "files", "checker", "tolerance")
 
 
 class Problem(Struct, frozen=True):
@@ -374,6 +382,7 @@ class Problem(Struct, frozen=True):
     prose: Prose | None = None  # The statement that the user named, or that is the problem.
     reads_own_statement: bool = True  # Without `prose`, whether inference reads the problem's own.
     constraints: str = ""  # Rules as the user typed them, for inference.
+    unstated: tuple[Setting, ...] = ()  # Settings that are mere defaults, which a statement may replace.
     limits: Limits = Limits()
     helper_limits: Limits = HELPER_LIMITS
     time_inference: TimeInference | None = None
@@ -388,6 +397,7 @@ class Problem(Struct, frozen=True):
     generators: PythonModule | None = None
 
     comparison: Comparison = Comparison()
+    free_choice: str = ""  # Why an output that differs from the answer may be right, where nothing can check.
     checkers: tuple[Helper, ...] = ()  # All must accept.
     check_function: Hook | None = None
     interactor: Helper | None = None

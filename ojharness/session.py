@@ -52,10 +52,15 @@ class Options(Struct, frozen=True, kw_only=True):
     output_file: str | None = None
     include: PathName | Sequence[PathName] = ()
     python: PathName | None = None
+    statement: PathName | None = None  # A file, a URL, or "-" for standard input.
+    no_statement: bool = False
+    constraints: str | None = None
     listener: Callable[[Progress], None] | None = None
     owns_process: bool = False  # Whether no other program's threads or state are in it, so that it may fork.
 
     def __post_init__(self) -> None:
+        if self.statement is not None and self.no_statement:
+            raise UsageError("--statement and --no-statement do not go together")
         require_within("jobs", self.jobs, MAX_JOBS)
         require_within("the time limit", self.time_limit, MAX_SECONDS)
         require_within("the memory limit", self.memory_limit, MAX_BYTES // MIB)

@@ -11,7 +11,7 @@ import ojharness
 from ojharness.errors import UsageError, did_you_mean
 
 _EPILOG = """\
-PROBLEM is an id (see `judge list`), a YAML spec, a folder of tests, or a Kattis or Polygon package.
+PROBLEM is an id (see `judge list`), a YAML spec, a folder of tests, a package, or a statement's file or URL.
 
 exit codes: 0 all is well, 1 something failed, 2 wrong usage or a bad file, 3 judge error, 130 interrupted"""
 
@@ -27,7 +27,7 @@ def _case_count(text: str) -> int | str:
 _ARGUMENTS: dict[str, dict[str, Any]] = {
     "problem": {
         "metavar": "PROBLEM",
-        "help": "an id, a YAML spec, a folder of tests, a package, or a source that has CPH tests",
+        "help": "an id, a YAML spec, a folder of tests, a package, a statement, or a source with CPH tests",
     },
     "problems": {
         "metavar": "PROBLEM",
@@ -141,6 +141,15 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--port": {"metavar": "N", "type": int, "default": 10043, "help": "the port on loopback (default 10043)"},
     "--once": {"action": "store_true", "help": "end after one problem, or one whole contest"},
     "--contract": {"metavar": "SPEC", "help": "a spec whose input and output blocks describe this problem"},
+    "--statement": {
+        "metavar": "FILE|URL|-",
+        "help": "read the rules from this saved page, Markdown, LaTeX, PDF or text",
+    },
+    "--no-statement": {"action": "store_true", "help": "leave the problem's own statement unread"},
+    "--constraints": {
+        "metavar": "TEXT",
+        "help": "rules for the inputs, as in '1<=k<=n<=2e5, 1<=a_i<=1e9'; they win over the statement",
+    },
     "--roster": {"metavar": "FILE", "help": "the gradebook's CSV export, which says who is in the class"},
     "--layout": {
         "choices": ("canvas", "moodle", "blackboard", "github", "plain"),
@@ -187,6 +196,10 @@ _REWORDED: dict[tuple[str, str], dict[str, Any]] = {
         "metavar": "PROGRAM",
         "help": "with --gradescope: a right program, for the answers to small inputs",
     },
+    ("run", "--statement"): {
+        "metavar": "FILE|URL|-",
+        "help": "take this statement's limits and comparison, and its samples if there are no tests",
+    },
     ("infer", "--out"): {"metavar": "FILE", "help": "write it to this new file"},
     ("listen", "--out"): {"metavar": "DIR", "default": ".", "help": "where the folders go (default: here)"},
 }
@@ -194,6 +207,7 @@ _RUNS = "-j/--jobs --no-sandbox"
 _LIMITS = "--time-limit --memory-limit --output-limit"
 _SETUP = "--include --python"
 _FILES = "--input-file --output-file"
+_RULES = "--statement --no-statement --constraints"
 _WITHOUT_SPEC = f"--float --ignore-case --checker {_FILES} {_SETUP} --contract"
 _JUDGES = f"{_WITHOUT_SPEC} --html --junit --csv {_LIMITS} {_RUNS}"
 
@@ -206,13 +220,16 @@ _COMMANDS = {
     "run": (
         "judge submissions",
         "problem submissions --all --strict --test --lang --debug --watch --resume --gradescope --against "
-        f"{_JUDGES} --scheduler",
+        f"--statement {_JUDGES} --scheduler",
     ),
     "validate": ("check that inputs keep the contract", f"problem inputs --fix --contract {_SETUP} {_RUNS}"),
-    "infer": ("print a spec whose contract is inferred from the tests", f"problem --out {_SETUP} {_RUNS}"),
+    "infer": (
+        "print a spec whose contract is inferred from the tests and the statement",
+        f"problem --out {_RULES} {_SETUP} {_RUNS}",
+    ),
     "gen": (
         "make an input, or a folder of tests",
-        f"problem generator_call --seed --cases --files --out --against --contract "
+        f"problem generator_call --seed --cases --files --out --against --contract {_RULES} "
         f"{_FILES} {_SETUP} {_LIMITS} {_RUNS}",
     ),
     "build": ("write the tests that the spec plans", f"problems --fresh {_SETUP} {_LIMITS} {_RUNS}"),
@@ -220,20 +237,21 @@ _COMMANDS = {
     "stress": (
         "search for a failing input and shrink it",
         "problem submission pins --against --generator --seed --time --files --slowest "
-        f"--shrink-time --save --lang {_JUDGES} --scheduler",
+        f"--shrink-time --save --lang {_RULES} {_JUDGES} --scheduler",
     ),
     "shrink": (
         "shrink a known failing input",
-        f"problem submission input --against --shrink-time --save --lang {_JUDGES} --scheduler",
+        f"problem submission input --against --shrink-time --save --lang {_RULES} {_JUDGES} --scheduler",
     ),
     "compare": (
         "solutions side by side, grouped by fault",
-        f"problem solutions --all --strict --test --lang --fresh --repeat --no-groups {_JUDGES} --scheduler",
+        f"problem solutions --all --strict --test --lang --fresh --repeat --no-groups "
+        f"{_RULES} {_JUDGES} --scheduler",
     ),
     "grade": (
         "a mark and feedback for each student of a class",
         "problem download --roster --csv --column --feedback --html --layout --against --strict --test "
-        f"--lang --fresh --no-groups {_WITHOUT_SPEC} {_LIMITS} {_RUNS} --scheduler",
+        f"--lang --fresh --no-groups {_RULES} {_WITHOUT_SPEC} {_LIMITS} {_RUNS} --scheduler",
     ),
     "listen": ("receive problems from the Competitive Companion browser extension", "--port --out --once"),
     "new": ("start a problem", f"id {_RUNS}"),

@@ -21,6 +21,11 @@ from ojharness.session import one_command
 
 def dispatch(arguments: Namespace) -> int:
     check_destinations(arguments)
+    if arguments.statement == "-":
+        if arguments.watch:
+            raise UsageError("--watch reads the statement again and again, so name its file in place of -")
+        if sys.stdin.isatty():
+            tell("paste the statement, and end it with Ctrl-D")
     if arguments.watch:
         from ojharness.cli.watch import watch
         from ojharness.formats.load import setup_for

@@ -37,6 +37,9 @@ class Invocation:
             output_file=arguments.output_file,
             include=arguments.include or (),
             python=arguments.python,
+            statement=arguments.statement,
+            no_statement=bool(arguments.no_statement),
+            constraints=arguments.constraints,
             listener=listener,
             owns_process=arguments.owns_process,
         )
@@ -45,6 +48,7 @@ class Invocation:
         given = self.arguments
         submission = given.submission or next(iter(given.submissions or given.solutions or ()), None)
         named: Any = given.problem if name is None else name
-        problem = customised(load_problem(named, given.contract, submission=submission), self.options)
+        loaded = load_problem(named, given.contract, submission=submission)
+        problem = customised(loaded, self.options, keeps_contract=given.command != "infer")
         self.problems.append(with_scripted_tests(problem, self.options, only_samples=self.needs_only_samples))
         return self.problems[-1]

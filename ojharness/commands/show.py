@@ -5,6 +5,7 @@ from ojharness.base.encodings import to_unix
 from ojharness.base.text import decode
 from ojharness.contract import describe, write
 from ojharness.errors import UsageError
+from ojharness.formats.statements.display import prose_text
 from ojharness.generation.generators import DEFAULT, generator_functions
 from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases, join_output, split_output
 from ojharness.judging.evidence import KEPT_BYTES
@@ -21,6 +22,8 @@ def describe_problem(problem: Problem, file: PathName | None = None) -> Descript
     if problem.input and not problem.check:
         generators.setdefault(DEFAULT, "Random cases from the contract.")
     statement = problem.statement
+    if problem.prose and not statement:
+        statement = Blob.of(prose_text(problem.prose).encode(), "statement.txt")
     return Description(
         problem=problem.id,
         name=problem.name,

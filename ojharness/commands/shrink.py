@@ -1,6 +1,7 @@
 """`shrink`: make an input that is known to fail as small as it can be."""
 
 from ojharness.base.blobs import Blob, PathName
+from ojharness.customise import with_own_statement
 from ojharness.errors import UsageError
 from ojharness.grading.submissions import load_program
 from ojharness.judging.cases import cases_in
@@ -11,7 +12,7 @@ from ojharness.results import StressResult
 from ojharness.search.compiling import Compiling
 from ojharness.search.confirm import confirm
 from ojharness.search.finder import SHRINK_S, CounterexampleFinder
-from ojharness.search.grounds import NO_ORACLE, Grounds, with_time_limit
+from ojharness.search.grounds import Grounds, with_time_limit
 from ojharness.session import Options, Session
 
 
@@ -26,6 +27,7 @@ def shrink(
     lang: str | None = None,
     save: bool = False,
 ) -> StressResult:
+    problem = with_own_statement(problem, options)
     blob, notes = Blob.snapshot(file), list[str]()
     legality = Legality.of_any_group(problem)
     data = legality.as_fed(blob.read())
@@ -41,8 +43,8 @@ def shrink(
     problem = with_time_limit(problem, options, for_now=False)
     grounds = Grounds(problem, source, brute, legality, *stored[-1:])
     finder = CounterexampleFinder(grounds, shrink_seconds)
-    if grounds.lacks_oracle:
-        raise UsageError(f"{problem.id} has no reference solution: {NO_ORACLE}")
+    if grounds.lacks_oracle and not problem.free_choice:
+        raise UsageError(grounds.why_no_answers)
     with Session(problem, options, grounds.sources, is_urgent=True) as session:
         session.note(*notes)
         is_bound = legality.validators and not advisory
@@ -57,6 +59,11 @@ def shrink(
                 finder.find_line(session)
         except KeyboardInterrupt:
             finder.salvage(session)
+        if problem.free_choice and not (finder.found or finder.interrupted):
+            raise UsageError(
+                f"no crash or timeout showed on {blob.name}, but its output was not checked: "
+                + grounds.why_no_answers
+            )
         if grounds.inference and grounds.inference.obstacle and not grounds.can_shrink:
             raise UsageError(
                 f"nothing could vouch for a smaller input, since {grounds.inference.obstacle}: "

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import PathName
 from ojharness.base.text import count_of
+from ojharness.customise import with_own_statement
 from ojharness.errors import UsageError
 from ojharness.generation.generators import (
     WHAT_TO_SUPPLY,
@@ -26,7 +27,7 @@ from ojharness.results import Slowest, StressResult
 from ojharness.search.account import figures_of, notes_on, why_nothing_was_judged
 from ojharness.search.compiling import Compiling
 from ojharness.search.finder import SHRINK_S, CounterexampleFinder
-from ojharness.search.grounds import NO_ORACLE, Grounds, with_time_limit
+from ojharness.search.grounds import Grounds, with_time_limit
 from ojharness.search.stages import Stages
 from ojharness.search.strategy import ENDLESS
 from ojharness.search.tally import SLOWEST_KEPT, Budget, Tally
@@ -55,6 +56,7 @@ def stress(
 ) -> StressResult:
     require_within("--time", seconds)
     require_within("--files", files)
+    problem = with_own_statement(problem, options)
     notes: list[str] = []
     source = load_program(problem, submission, lang, notes)
     brute = load_program(problem, against, None, notes) if against else None
@@ -139,8 +141,8 @@ def _lack(grounds: Grounds, lacks_inputs: bool) -> str:
     """What the user must supply before new inputs can be tried."""
     lacks = []
     if grounds.lacks_oracle and not grounds.pair.only_timed:
-        lacks.append(f"{grounds.problem.id} has no reference solution: {NO_ORACLE}")
-    if lacks_inputs and grounds.problem.is_package and grounds.problem.test_faults:
+        lacks.append(grounds.why_no_answers)
+    if lacks_inputs and (grounds.problem.is_package or grounds.problem.prose) and grounds.problem.test_faults:
         lacks.append(grounds.problem.test_faults[0])
     elif lacks_inputs:
         cause = grounds.inference.obstacle if grounds.inference else "it has no test to learn them from"

@@ -70,6 +70,7 @@ def load_cph(path: Path) -> Problem:
         "folder",
         origin=task.url,
         limits=task.limits(notes),
+        unstated=("checker", "tolerance"),
         io_files=task.io_files(notes),
         tests=tuple(tests),
         folders=(str(path.parent.resolve()),),

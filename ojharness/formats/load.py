@@ -27,6 +27,7 @@ from ojharness.formats.native.reader import (
 )
 from ojharness.formats.package_paths import distinct_files
 from ojharness.formats.plain import as_part_of, load_plain
+from ojharness.formats.statements.files import ENDINGS, is_url
 from ojharness.model import Group, OwnSetup, Problem
 from ojharness.programs.languages import Languages, find_workspace, load_languages
 from ojharness.programs.source_files import is_litter
@@ -93,6 +94,10 @@ def load_problem(
 
     `submission` chooses among the tests that an editor keeps for each source of a folder.
     """
+    if is_url(given):
+        from ojharness.formats.statements.named import load_statement
+
+        return _finished(load_statement(given), OwnSetup(), contract)
     known = problems_in_reach()
     path = _place_of(given, known)
     setup = setup_for(path)
@@ -107,8 +112,16 @@ def load_problem(
         if problem.kind == "folder" and (path.name == ".cph" or os.path.isdir(path / ".cph")):
             with reading_within(around(path)):
                 problem = _with_editors_tests(problem, path, Path(submission) if submission else None)
+        if problem.kind == "folder" and not (problem.tests or problem.test_faults) and path.is_dir():
+            from ojharness.formats.statements.named import with_own_samples
+
+            problem = with_own_samples(problem)
     except OSError as error:
         raise UsageError(f"{error.filename or given}: cannot read it: {error.strerror}") from None
+    return _finished(problem, setup, contract)
+
+
+def _finished(problem: Problem, setup: OwnSetup, contract: str | os.PathLike[str] | None) -> Problem:
     problem = replace(problem, own_setup=setup, notes=(*problem.notes, *_note_on_languages(setup)))
     return add_contract(problem, Path(contract), is_packaged=False) if contract else problem
 
@@ -119,6 +132,8 @@ def _place_of(given: str | os.PathLike[str], known: dict[str, Path]) -> Path:
 
 def setup_for(given: str | os.PathLike[str]) -> OwnSetup:
     """Names the languages.yaml of the workspace in which a problem lies, if that has one."""
+    if is_url(given):
+        return OwnSetup()
     path = _place_of(given, problems_in_reach()) if isinstance(given, str) else given
     return OwnSetup(languages_file=_languages_file(Path(os.path.abspath(path))))
 
@@ -180,7 +195,13 @@ def _load_path(path: Path, languages: Languages) -> Problem:
     if saved := path if path.suffix.lower() == cph.ENDING else cph.saved_for(path):
         with reading_within(around(path if saved == path else path.parent)):
             return cph.load_cph(saved)
-    raise UsageError(f"{path}: a PROBLEM is an id, a YAML spec, a folder or a zip; is the problem left out?")
+    if path.suffix.lower() in ENDINGS or not (path.suffix or os.access(path, os.X_OK)):
+        from ojharness.formats.statements.named import load_statement
+
+        return load_statement(path)
+    raise UsageError(
+        f"{path}: a PROBLEM is an id, a YAML spec, a folder, a zip or a statement; is the problem left out?"
+    )
 
 
 def _load_zip(path: Path, languages: Languages) -> Problem:

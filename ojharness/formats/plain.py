@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ojharness.formats import domjudge, foreign
 from ojharness.formats.folder import find_tests, themis_files
 from ojharness.formats.remarks import Remarks
-from ojharness.model import Limits, Problem, Test, UnreadSetting
+from ojharness.model import EVERY_SETTING, Limits, Problem, Test, UnreadSetting
 
 
 def load_plain(folder: Path) -> Problem:
@@ -18,12 +18,14 @@ def load_plain(folder: Path) -> Problem:
     tests, notes, faults = find_tests(folder)
     remarks.notes += notes
     unread = tuple(_unread_settings(folder, tests, remarks))
-    io_files = themis_files(tests)
+    io_files, time_s = themis_files(tests), domjudge.time_limit(ini)
+    is_stated = {"time": time_s, "files": any(io_files)}
     return Problem(
         real.name,
         real.name,
         "folder",
-        limits=Limits(domjudge.time_limit(ini) or Limits().time_s),
+        limits=Limits(time_s or Limits().time_s),
+        unstated=tuple(setting for setting in EVERY_SETTING if not is_stated.get(setting)),
         unread_settings=unread,
         io_files=io_files,
         io_files_are_optional=any(io_files),

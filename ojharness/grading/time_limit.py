@@ -52,6 +52,8 @@ def _require_stated(problem: Problem, options: Options) -> None:
         "--checker": options.checker is not None or options.tolerance is not None or options.ignore_case,
     }
     for unread in problem.unread_settings:
+        if not unread.flags:
+            raise UsageError(unread.cause)
         if missing := [flag for flag in unread.flags if not stated[flag]]:
             raise UsageError(f"{unread.cause}, or pass {' and '.join(missing)}")
 

@@ -13,6 +13,11 @@ def has_checker(problem: Problem) -> bool:
     return bool(problem.checkers or problem.check_function)
 
 
+def lack_of_checker(problem: Problem) -> str:
+    """Why a problem with a free choice has no wrong answers, and what would give it some."""
+    return f"{problem.free_choice}; pass --checker PROGRAM, or --checker tokens to compare anyway"
+
+
 def check_output(
     context: WorkerContext, test: Test, data: bytes, answer: Output | None, output: Output
 ) -> Ruling:
@@ -39,6 +44,9 @@ def check_output(
         mismatch = white_diff(comparison, answer, output)
     else:
         mismatch = compare(comparison, answer, output)
+    if mismatch and problem.free_choice:
+        message = f"the output is not the answer ({mismatch.message}), and cannot be judged: "
+        return Ruling(Verdict.JE, message + lack_of_checker(problem))
     return Ruling(Verdict.WA, mismatch.message, mismatch=mismatch) if mismatch else ACCEPTED
 
 

@@ -102,6 +102,8 @@ class DifferentialTest:
 
     def answer(self, data: bytes, *, hasty: bool = False, is_tiny: bool = False) -> Output | None:
         """None if there is one, and nothing knows it. Raises OracleFailed."""
+        if self.context.problem.free_choice:
+            return None
         if self._stored and self._has_stored_answer(data):
             return answer_of(self.context.problem, self._stored[0])
         if self.oracle:

@@ -14,6 +14,7 @@ from ojharness.errors import UsageError
 from ojharness.grading.submissions import reference_of
 from ojharness.grading.time_limit import settle_limits
 from ojharness.judging.cases import cases_in
+from ojharness.judging.checkers import lack_of_checker
 from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.model import Problem, Source, Test
@@ -48,8 +49,9 @@ class Grounds:
     ) -> None:
         """`like` is the stored test whose arguments and files apply, if the input is one."""
         self.problem, self.legality = problem, legality
-        self._spare = [] if problem.input else candidates_of(problem, submission)
+        self._spare = [] if problem.input or problem.free_choice else candidates_of(problem, submission)
         oracle = against or (self._spare.pop(0) if self._spare else reference_of(problem))
+        oracle = None if problem.free_choice else oracle  # Its answers could show no output to be wrong.
         self.pair = ProgramPair(submission, oracle, blank_test(problem, like), brute=against is not None)
         self.sources = [submission, *filter(None, [oracle]), *self._spare]
         self.inference: Inference | None = None
@@ -64,6 +66,13 @@ class Grounds:
     @property
     def lacks_oracle(self) -> bool:
         return self.pair.oracle is None and type_of(self.problem).has_answers
+
+    @property
+    def why_no_answers(self) -> str:
+        """What the user must supply where it `lacks_oracle`."""
+        if self.problem.free_choice:
+            return lack_of_checker(self.problem)
+        return f"{self.problem.id} has no reference solution: {NO_ORACLE}"
 
     @property
     def can_shrink(self) -> bool:

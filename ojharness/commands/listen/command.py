@@ -38,6 +38,11 @@ class _Inbox:
             place = f" ({self._batches[task.batch]} of {task.batch.size})" * (task.batch.size > 1)
             state = count_of(kept.tests, "test") if kept.new else "there already"
             self._tell(f"{kept.folder}: {kept.name}, {state}{place}")
+            if len(self.problems) == 1:
+                self._tell(
+                    "so that `judge stress` keeps to a problem's constraints, save its page in its folder, "
+                    f"as {Path(kept.folder, 'statement.html')}, or pass --statement"
+                )
             for note in notes:
                 self._tell(f"note: {note}")
             self.notes += notes

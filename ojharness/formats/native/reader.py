@@ -24,12 +24,14 @@ from ojharness.formats.package_paths import distinct_files, statement_at
 from ojharness.formats.remarks import Remarks
 from ojharness.formats.solutions import ACCEPTED, FOLDERS, entries_of, load_solutions
 from ojharness.model import (
+    EVERY_SETTING,
     Comparison,
     Helper,
     Hook,
     Limits,
     Problem,
     PythonModule,
+    Setting,
     Solution,
     Source,
     Tolerance,
@@ -282,7 +284,7 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
         places.home / "statement.md" if places.has_own_folder else places.spec.with_suffix(".md"), notes
     )
     generators = places.solutions / "generators.py"
-    check = parts.get("check")
+    check, limits = parts.get("check"), _limits(fields.get("limits"), places, notes)
     return Problem(
         id=id,
         name=fields["name"].text() if "name" in fields else id,
@@ -290,7 +292,8 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
         author=", ".join(one.text() for one in fields["author"].one_or_more()) if "author" in fields else "",
         license=_license(fields["license"]) if "license" in fields else "",
         statement=statement,
-        limits=_limits(fields.get("limits"), places, notes),
+        limits=limits,
+        unstated=_unstated(fields, limits),
         vets_checker=has_checker,
         rules=places.module(rules) if places.has_own_folder and rules.is_file() else check and check.module,
         generators=places.module(generators) if generators.is_file() else None,
@@ -375,6 +378,17 @@ def _limits(node: Node | None, places: _Places, notes: list[str]) -> Limits:
         parse_bytes(fields["memory"]) if "memory" in fields else default.memory_bytes,
         parse_bytes(fields["output"]) if "output" in fields else default.output_bytes,
     )
+
+
+def _unstated(fields: dict[str, Node], limits: Limits) -> tuple[Setting, ...]:
+    of_limits = fields["limits"].fields(LIMIT_KEYS) if "limits" in fields else {}
+    is_stated = {
+        "time": "time" in of_limits or limits.time_s != Limits().time_s,
+        "memory": "memory" in of_limits,
+        "files": fields.keys() & {"files", "interactor"},
+        "checker": fields.keys() & {"checker", "interactor"},
+    }
+    return tuple(setting for setting in EVERY_SETTING if not is_stated.get(setting))
 
 
 def _comparison(node: Node, keys: dict[str, Node]) -> Comparison:

@@ -104,23 +104,25 @@ class Edition(Struct, frozen=True):
         return read_text(Blob(name, str(find_file(name, self.path.parent, self.root, ["tex"]))), notes)
 
 
-def find_editions(problem: Problem, notes: list[str]) -> list[Edition]:
+def find_editions(problem: Problem, notes: list[str], endings: Sequence[str] = _FORMATS) -> list[Edition]:
     """English comes first. A file that names no language is taken to be in English."""
     if not problem.folders:
         return []
     root = Path(problem.folders[0])
     if problem.kind == "kattis":
-        paths = _by_language([root / "statement", root / "problem_statement"], "problem")
+        paths = _by_language([root / "statement", root / "problem_statement"], "problem", endings)
     elif problem.kind == "polygon":
         paths = polygon_statements(root, notes)
     elif problem.kind == "cms":
         paths = _of_cms_task(root, problem)
     elif problem.statement and problem.statement.path:
         main = Path(problem.statement.path)
-        paths = _by_language([main.parent], main.stem) | {"en": main}
+        paths = _by_language([main.parent], main.stem, endings) | {"en": main}
     else:
         is_lone_spec = any(path.stem == problem.id for path in root.glob("*.y*ml"))
-        paths = _by_language([root], problem.id if is_lone_spec else "statement")
+        paths = _by_language([root], problem.id if is_lone_spec else "statement", endings)
+    if problem.is_package and not paths:
+        paths = _by_language([root], "statement", endings)
     editions = []
     for language in sorted(paths, key=lambda code: (code.partition("-")[0] != "en", code)):
         # The loader has vouched for the main one, which may be a link to another part of a workspace.
@@ -132,9 +134,9 @@ def find_editions(problem: Problem, notes: list[str]) -> list[Edition]:
     return editions
 
 
-def _candidates(folders: list[Path]) -> list[Path]:
+def _candidates(folders: list[Path], endings: Sequence[str] = _FORMATS) -> list[Path]:
     paths = [path for folder in folders for path in sorted(folder.glob("*")) if path.is_file()]
-    return [path for ending in _FORMATS for path in paths if path.suffix.lower() == ending]
+    return [path for ending in endings for path in paths if path.suffix.lower() == ending]
 
 
 def _of_cms_task(root: Path, problem: Problem) -> dict[str, Path]:
@@ -149,9 +151,9 @@ def _of_cms_task(root: Path, problem: Problem) -> dict[str, Path]:
     return {codes[path.stem.lower()]: path for path in reversed(named)}
 
 
-def _by_language(folders: list[Path], stem: str) -> dict[str, Path]:
+def _by_language(folders: list[Path], stem: str, endings: Sequence[str]) -> dict[str, Path]:
     found: dict[str, Path] = {}
-    for path in _candidates(folders):
+    for path in _candidates(folders, endings):
         if match := re.fullmatch(re.escape(stem) + _CODE, path.stem, re.IGNORECASE):
             region = f"-{match[2].upper()}" if match[2] else ""
             found.setdefault((match[1] or "en").lower() + region, path)

@@ -13,7 +13,10 @@ from ojharness.errors import UsageError
 from ojharness.model import MIB
 
 MAX_TEXT_BYTES = 256 << 10
+MAX_PAGE_BYTES = 16 * MIB  # A saved page or a PDF may hold its pictures and fonts.
 MAX_IMAGE_BYTES = 16 * MIB
+# Of a statement's file, the best first.
+ENDINGS = (".md", ".markdown", ".tex", ".html", ".htm", ".xhtml", ".mhtml", ".mht", ".txt", ".pdf")
 PIXELS_IN_LINE = 640
 _OLD_ENCODINGS = ("cp1252", "cp1250", "cp1251", "gb18030", "shift_jis", "euc_kr", "latin_1")
 # By content, since a JPEG that is named .png stops LaTeX.
@@ -39,6 +42,10 @@ class Image(NamedTuple):
     is_tall: bool  # Whether it may be too high for a page at a line's width.
 
 
+def is_url(given: PathName) -> bool:
+    return isinstance(given, str) and given.lower().startswith(("http://", "https://"))
+
+
 def is_within(path: Path, *folders: PathName) -> bool:
     """Whether it is, once every link is followed."""
     real = Path(os.path.realpath(path))
@@ -47,11 +54,14 @@ def is_within(path: Path, *folders: PathName) -> bool:
 
 def read_text(blob: Blob, notes: list[str]) -> str:
     _require_at_most(blob, MAX_TEXT_BYTES, "a statement")
-    data = to_unix(blob.read())
+    return as_text(to_unix(blob.read()), blob.name, notes)
+
+
+def as_text(data: bytes, name: str, notes: list[str]) -> str:
     if is_utf8(data):
         return data.decode()
     encoding = guess_encoding(data, _OLD_ENCODINGS)
-    notes.append(f"{Path(blob.name).name} was read as {encoding}, which is a guess; save it as UTF-8")
+    notes.append(f"{Path(name).name} was read as {encoding}, which is a guess; save it as UTF-8")
     return data.decode(encoding, "replace")
 
 

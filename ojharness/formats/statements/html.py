@@ -1,11 +1,11 @@
-"""HTML into the tree. Only the statement is taken from a whole page, and nothing is loaded or run."""
+"""HTML into the tree. Nothing is loaded or run."""
 
 import re
 from itertools import groupby
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ojharness.formats.statements.tree import Document, Kind, Node, heading_node, text_node
+from ojharness.formats.statements.tree import Kind, Node, heading_node, text_node
 from ojharness.formats.statements.web_formulas import drawn_formula, with_formulas
 
 _KINDS: dict[str, Kind] = {
@@ -40,27 +40,17 @@ _UNSEEN = {
     *("button", "select", "input", "textarea", "rt", "rp", "-comment"),
 }
 _UNSEEN_CLASSES = {"btn-copy", "div-btn-copy", "input-output-copier", "copy-btn", "sr-only", "epigraph"}
-# Where the sites keep the statement, the narrowest first.
-_PLACES = (
-    ".lang-en",
-    "#task-statement",
-    ".problem-statement",
-    ".problembody",
-    ".content > .md",
-)
 
 
-def read_html(text: str) -> Document:
-    page = LexborHTMLParser(text)
-    place = next(filter(None, map(page.css_first, _PLACES)), page.body)
-    reader = _Reader(needs_three_dollars="$$$" in text)
-    return Document(Node("group", reader.children(place) if place else []))
+def nodes_in(element: LexborNode, *, needs_three_dollars: bool) -> list[Node]:
+    """On Codeforces a formula `needs_three_dollars`, and one is a real dollar sign."""
+    return _Reader(needs_three_dollars).children(element)
 
 
 def html_nodes(fragment: str) -> list[Node]:
     """The nodes of some HTML within Markdown."""
     body = LexborHTMLParser(f"<body>{fragment}").body
-    return _Reader(needs_three_dollars=False).children(body) if body else []
+    return nodes_in(body, needs_three_dollars=False) if body else []
 
 
 class _Reader:
@@ -94,8 +84,15 @@ class _Reader:
         classes = (element.attrs.get("class") or "").split()
         if (tex := drawn_formula(element, classes)) is not None:
             return [Node("math", text=tex)] if tex else []
-        if tag in _UNSEEN or _UNSEEN_CLASSES.intersection(classes):
+        if (
+            tag in _UNSEEN
+            or _UNSEEN_CLASSES.intersection(classes)
+            or _is_header_of_codeforces(element, classes)
+        ):
             return []
+        # So CSES and pandoc mark a formula that is not drawn yet.
+        if "math" in classes and not element.css_first(".katex, script, mjx-container"):
+            return [Node("math", text=re.sub(r"^\\[(\[]|\\[)\]]$", "", element.text().strip()))]
         if tag == "pre" or _LISTING_CLASSES.intersection(classes):
             return [self._listing(element)]
         if re.fullmatch("h[1-6]", tag) or _HEADING_CLASSES.intersection(classes):
@@ -111,6 +108,11 @@ class _Reader:
     def _listing(self, element: LexborNode) -> Node:
         inside = _as_lines(self.children(element))
         return Node("listing", inside, text=_verbatim(element))
+
+
+def _is_header_of_codeforces(element: LexborNode, classes: list[str]) -> bool:
+    """It has the title and the limits, and labels that read like headings."""
+    return "header" in classes and element.css_first(".time-limit") is not None
 
 
 def _as_lines(nodes: list[Node]) -> list[Node]:

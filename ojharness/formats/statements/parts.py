@@ -82,6 +82,11 @@ def role_of(heading: str) -> Role | None:
     return None if part in ("", "figure", "table") else cast(Role, part)
 
 
+def is_button(line: str) -> bool:
+    """Whether a line is the label of a sample's Copy button."""
+    return _BUTTON.fullmatch(line.casefold().strip()) is not None
+
+
 @cache
 def _any_heading() -> re.Pattern[str]:
     return re.compile("|".join(f"(?P<{role}>{'|'.join(forms)})" for role, forms in _HEADINGS.items()))

@@ -14,7 +14,7 @@ PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"
 _OPEN, _CLOSE = "\x01", "\x02"
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
-_VARIANTS = re.compile("[\uff01-\uff5e\U0001d400-\U0001d7ff\u210e\u2113\u2147-\u2149]")
+_VARIANTS = re.compile("[\ufb00-\ufb04\uff01-\uff5e\U0001d400-\U0001d7ff\u210e\u2113\u2147-\u2149]")
 _RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻ⁿⁱ]+")
 _LOWERED = re.compile("[₀-₋ₐₑₒₓₕ-ₜᵢ-ᵥⱼ]+")
 
@@ -34,6 +34,7 @@ def plain_characters(text: str) -> str:
     if text.isascii():
         return text
     text = _VARIANTS.sub(_compatible, unicodedata.normalize("NFC", text))
+    text = re.sub(r"∣([^∣ ]{1,12})∣", r"|\1|", text)  # KaTeX draws | as the sign for "divides".
     text = _RAISED.sub(lambda run: f"^{{{_compatible(run)}}}", text)
     return _LOWERED.sub(lambda run: f"_{{{_compatible(run)}}}", text)
 

@@ -1,52 +1,69 @@
 """Reads a statement, in whichever form it is held, as a `Prose`."""
 
-import re
+import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from ojharness.base.blobs import Blob
+from ojharness.base.blobs import start_of
+from ojharness.base.bounded import call_bounded
 from ojharness.errors import UsageError
-from ojharness.formats.statements.editions import find_editions
-from ojharness.formats.statements.files import read_text
-from ojharness.formats.statements.pieces import pieces_of, spelt
-from ojharness.formats.statements.sections import passages_of, samples_of, sections_of
-from ojharness.formats.statements.tree import Document
-from ojharness.model import Problem, Prose
+from ojharness.formats.statements.assembly import assemble, manuscript_of
+from ojharness.formats.statements.editions import Edition, find_editions
+from ojharness.formats.statements.files import ENDINGS, MAX_PAGE_BYTES
+from ojharness.formats.statements.forms import reader_for
+from ojharness.model import MIB, Problem, Prose
+
+_MOST_SECONDS, _MOST_BYTES = 2.0, 1024 * MIB
 
 
-def read_prose(data: bytes, name: str, notes: list[str]) -> Prose:
-    """Raises UsageError, with the cause, for what is no statement."""
-    text = read_text(Blob.of(data, name), notes)
-    return _of_document(_reader_for(name, text)(text), name)
+def read_prose(data: bytes, name: str, notes: list[str], folder: Path | None = None) -> Prose:
+    """Raises UsageError, with the name and the cause, for what is no statement.
+
+    LaTeX may take in files from `folder`, and from nowhere else.
+    """
+    try:
+        read = reader_for(data, name, notes, folder)
+        return _bounded(lambda: assemble(read(), name))
+    except UsageError as error:
+        raise UsageError(f"{name}: {error}") from None
 
 
-def _reader_for(name: str, text: str) -> Callable[[str], Document]:
-    from ojharness.formats.statements.html import read_html
-    from ojharness.formats.statements.markdown import read_markdown
-    from ojharness.formats.statements.tex import read_tex
-
-    if name.endswith(".tex"):
-        return lambda text: read_tex(text, "en", lambda _: "", [])
-    if re.search(r"\.html?$", name):
-        return read_html
-    return lambda text: read_markdown(text, has_html=True)
-
-
-def _of_document(document: Document, name: str) -> Prose:
-    sections = sections_of(pieces_of(document.body.children))
-    title = spelt([document.title]) if document.title else ""
-    return Prose(name, title, tuple(passages_of(sections)), tuple(document.examples or samples_of(sections)))
+def read_prose_file(path: Path, notes: list[str]) -> Prose:
+    return read_prose(start_of(path, MAX_PAGE_BYTES + 1), str(path), notes, path.parent)
 
 
 def prose_of(problem: Problem, notes: list[str]) -> Prose | None:
     """The statement that was named, or else the problem's own. One that cannot be read only gives a note."""
-    if problem.prose or not problem.reads_own_statement or not problem.folders:
+    if problem.prose or not problem.reads_own_statement:
         return problem.prose
     try:
-        for path in sorted(Path(problem.folders[0]).glob("statement.*")):
-            return read_prose(path.read_bytes(), str(path), notes)
-        for edition in find_editions(problem, notes):
-            return _of_document(edition.read([]), edition.name)
+        edition = next(iter(find_editions(problem, notes, ENDINGS)), None)
+        if edition is None:
+            return None
+        if problem.is_package and edition.format in (".tex", ".md", ".json"):
+            return _of_package(edition)
+        shown = os.path.relpath(edition.path) if edition.path.is_relative_to(Path.cwd()) else edition.path
+        return read_prose_file(Path(shown), notes)
     except UsageError as error:
         notes.append(f"the statement was not read: {error}")
-    return None
+        return None
+
+
+def _of_package(edition: Edition) -> Prose:
+    """A package's source may need its constants and its other files."""
+    try:
+        return _bounded(lambda: assemble(manuscript_of(edition.read([])), edition.name))
+    except UsageError as error:
+        raise UsageError(f"{edition.name}: {error}") from None
+
+
+def _bounded(read: Callable[[], Prose]) -> Prose:
+    return call_bounded(partial(_unless_too_deep, read), _MOST_SECONDS, _MOST_BYTES)
+
+
+def _unless_too_deep(read: Callable[[], Prose]) -> Prose:
+    try:
+        return read()
+    except RecursionError:
+        raise UsageError("it is nested too deeply for a statement") from None

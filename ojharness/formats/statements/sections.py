@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ojharness.formats.statements.parts import Role, role_of
+from ojharness.formats.statements.parts import Role, is_button, role_of
 from ojharness.formats.statements.pieces import Piece
 from ojharness.model import Part, Passage
 
@@ -28,10 +28,14 @@ def sections_of(pieces: Iterable[Piece]) -> list[Section]:
     sections = [Section("story", "", [])]
     level = 0
     for piece in pieces:
+        if is_button(piece.text) and piece.kind == "paragraph":
+            continue
         role = role_of(piece.text) if piece.kind in ("heading", "paragraph") else None
         current = sections[-1].role
         if role and (piece.kind == "heading" or _is_label(piece.text, role, current)):
-            sections.append(Section(_in_context(role, piece.text, sections), piece.text, []))
+            sections.append(
+                Section(in_context(role, piece.text, [one.role for one in sections]), piece.text, [])
+            )
             level = piece.level or _LABEL_LEVEL
         elif piece.kind != "heading":
             sections[-1].pieces.append(piece)
@@ -46,11 +50,10 @@ def _is_label(text: str, role: Role, current: Role) -> bool:
     return not text.endswith(".") or role in _SAMPLE_ROLES or current in _SAMPLE_ROLES
 
 
-def _in_context(role: Role, heading: str, before: list[Section]) -> Role:
-    """Among the samples, a bare "Input" or "Output" heads a sample."""
+def in_context(role: Role, heading: str, roles: list[Role]) -> Role:
+    """Among the samples, a bare "Input" or "Output" heads a sample. `roles` are the earlier ones."""
     if role not in ("input", "output"):
         return role
-    roles = [section.role for section in before]
     is_described = "input" in roles and "output" in roles
     follows_sample = roles[-1] in ("examples", "sample_input") or (
         role == "input" and roles[-1] in ("sample_output", "notes") and "sample_output" in roles
@@ -61,24 +64,26 @@ def _in_context(role: Role, heading: str, before: list[Section]) -> Role:
     return role
 
 
-def samples_of(sections: list[Section]) -> list[tuple[str, str]]:
-    """Each input with the answer that follows it."""
-    samples = []
-    given: str | None = None
-    for section in sections:
-        blocks = [piece.verbatim for piece in section.pieces if piece.kind == "block"]
-        if section.role == "sample_input":
-            given = _as_file(blocks[0]) if blocks else None
-        elif section.role == "sample_output" and given is not None and blocks:
-            samples.append((given, _as_file(blocks[0])))
-            given = None
-        elif section.role == "examples" and len(blocks) == len(section.pieces) == 2:
-            samples.append((_as_file(blocks[0]), _as_file(blocks[1])))
-    return samples
+def samples_of(sections: list[Section], marked: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Those that the source has `marked`, or else each input with the answer that belongs to it."""
+    pairs = list(marked)
+    waiting: dict[str, str] = {}  # Inputs by their numbers. Some sources give them all before the answers.
+    for role, heading, pieces in [] if pairs else sections:
+        blocks = [piece.verbatim for piece in pieces if piece.kind == "block"]
+        number = "".join(re.findall(r"\d", heading))
+        if role == "examples" and len(blocks) == len(pieces) == 2:
+            pairs.append((blocks[0], blocks[1]))
+        elif role == "sample_input" and blocks:
+            waiting.pop(number, None)
+            waiting[number] = blocks[0]
+        elif role == "sample_output" and waiting:
+            given = waiting.pop(number if number in waiting else next(reversed(waiting)))
+            pairs += [(given, answer) for answer in blocks[:1]]
+    return list(dict.fromkeys((_as_file(given), _as_file(answer)) for given, answer in pairs))
 
 
 def _as_file(text: str) -> str:
-    lines = [line.rstrip() for line in text.replace("\xa0", " ").split("\n")]
+    lines = [line.rstrip() for line in text.replace("\xa0", " ").replace("\u200b", "").split("\n")]
     text = "\n".join(lines).strip("\n")
     return f"{text}\n" if text else ""
 

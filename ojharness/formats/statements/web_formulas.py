@@ -47,8 +47,25 @@ def drawn_formula(element: LexborNode, classes: list[str]) -> str | None:
         return source.text()
     if (drawn := element.css_first("[data-latex]")) and (tex := drawn.attrs.get("data-latex")):
         return tex
-    mathml = element.css_first("math")
-    return _from_mathml(mathml) if mathml else None
+    if mathml := element.css_first("math"):
+        return _from_mathml(mathml)
+    return _from_katex(element).replace("\ue020=", "≠") if "katex" in classes else None
+
+
+def _from_katex(element: LexborNode) -> str:
+    """For a formula that was drawn without its source. KaTeX lists the rows of a stack from the bottom."""
+    if element.is_text_node:
+        return element.text_content or ""
+    classes = (element.attrs.get("class") or "").split()
+    stack = element.css_first(".vlist-t") if "msupsub" in classes or "mfrac" in classes else None
+    column = stack.css_first(".vlist") if stack else None
+    if not (stack and column):
+        return "".join(map(_from_katex, element.iter(include_text=True)))
+    rows = [text for row in column.iter() if (text := _from_katex(row))]
+    if "mfrac" in classes:
+        return r"\frac" + "".join(f"{{{row}}}" for row in reversed(rows))
+    marks = "_^" if "vlist-t2" in (stack.attrs.get("class") or "") else "^"
+    return "".join(f"{mark}{{{row}}}" for mark, row in zip(marks, rows, strict=False))
 
 
 def _is_followed_by_source(element: LexborNode) -> bool:

@@ -3,15 +3,13 @@
 import math
 import re
 
+from ojharness.base.text import decode
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.checkers import has_checker
 from ojharness.model import MIB, Comparison, Problem
 
 _NUMBER = re.compile(rb"[+-]?(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:[eE][+-]?\d{1,3})?")
 _TOLERANCES = (1e-9, 1e-6, 1e-5, 1e-4, 1e-3)  # What statements allow.
-_ALLOWS_ANY = (
-    rb"(?i)any (?:one )?of them|(?:print|output) any|(?:multiple|several) (?:\w+ )?(?:answers|solutions)"
-)
 
 Lines = list[list[bytes]]
 
@@ -83,7 +81,9 @@ def _float_hint(comparison: Comparison, expected: list[bytes], got: list[bytes])
 
 def _sign_of_another_answer(problem: Problem, wanted: Lines, printed: Lines) -> str:
     """Lone values, such as YES or a count, are the same in every right answer, and a construction is not."""
-    if problem.statement and re.search(_ALLOWS_ANY, problem.statement.read()):
+    from ojharness.formats.statements.output_rules import allows_any_answer
+
+    if problem.statement and allows_any_answer(decode(problem.statement.read())):
         return "the statement allows a choice"
     if list(map(_shape, wanted)) != list(map(_shape, printed)):
         return ""

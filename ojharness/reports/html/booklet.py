@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
+from ojharness.formats.statements.display import prose_document
 from ojharness.formats.statements.editions import Edition, find_editions
 from ojharness.formats.statements.headings import part_named
 from ojharness.formats.statements.outline import outline
@@ -117,6 +118,8 @@ def _page(problem: Problem, letter: str, environment: jinja2.Environment, notes:
 
 
 def _document(problem: Problem, edition: Edition | None, notes: list[str]) -> Document:
+    if problem.prose and (edition is None or edition.format == ".pdf"):
+        return prose_document(problem.prose)
     if edition is None:
         notes.append("there is no statement, so its page shows what the problem's settings tell")
         return outline(problem)

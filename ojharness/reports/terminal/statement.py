@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ojharness.errors import UsageError
+from ojharness.formats.statements.display import prose_document
 from ojharness.formats.statements.editions import find_editions
 from ojharness.formats.statements.tree import BLOCKS, Document, Node, text_node
 from ojharness.model import Problem
@@ -22,7 +23,10 @@ _OTHER_SPACES = re.compile("[\u00a0\u2002\u2003\u2009\u202f\u3000]")
 
 def read_statement(problem: Problem) -> Document | None:
     """The edition that a page would show. For one that cannot be read, the cause and then its source."""
-    if not (editions := find_editions(problem, [])):
+    editions = find_editions(problem, [])
+    if problem.prose and not (editions and editions[0].format != ".pdf"):
+        return prose_document(problem.prose)
+    if not editions:
         return None
     try:
         return editions[0].read([])

@@ -1,0 +1,216 @@
+"""Reads a statement that was typed, or copied from a browser or a PDF: its headings, lists and blocks."""
+
+import re
+from itertools import islice, pairwise
+from textwrap import dedent
+from typing import NamedTuple
+
+from ojharness.errors import UsageError
+from ojharness.formats.statements.assembly import Manuscript
+from ojharness.formats.statements.copied_formulas import Damage, damage_in, with_whole_lines, without_repeats
+from ojharness.formats.statements.flattened import unflattened
+from ojharness.formats.statements.limits import is_about_limits
+from ojharness.formats.statements.parts import Role, role_of
+from ojharness.formats.statements.pieces import Piece, block_piece, plain_characters
+from ojharness.formats.statements.sections import in_context
+from ojharness.formats.statements.text_samples import end_of_answer, sample_lines, side_by_side
+
+# Codeforces heads a statement with these, which read like headings.
+_STREAM = re.compile(
+    r"(?im)^(input|output|ввод|вывод)( file)?:?\s*"
+    r"(standard \w+put|std(in|out)|стандартный \w+|[\w-]+\.(txt|in|out)) *$"
+)
+_STREAM_HEADS = re.compile(
+    r"(standard input|stdin|стандартный ввод|\S+\.(in|txt))\|"
+    r"(standard output|stdout|стандартный вывод|\S+\.(out|txt))"
+)
+_RUN_IN_HEADING = re.compile(r"\s*([^:：]{2,30})[:：]\s*(\S.*)")
+_UNDERLINE = re.compile(r"\s*[-=_~]{3,}\s*")
+_BULLET = re.compile(r"(?:[•●◦▪‣·*–-]|\d{1,2}[.)]) +(?=\S)|[•●◦▪‣]")
+_NAME = r"(?:[A-Za-z]{1,2}|[A-Za-z]+(?=[_\d]))[\d,]*(?:_\{[^{}]*\}+|_\w|[-−+]\d|,[A-Za-z])*"
+_DOTS = r"[…⋯⋮:.]+|\\?[lcv]?dots"
+_FORMAT_LINE = re.compile(rf"(?:(?>\$[^$]+\$|(?:{_NAME}|\d+)(?![A-Za-z](?![_\d]))|{_DOTS}) *)+")
+_LOST_FORMULA = re.compile(r"(?<=[a-z(]) ?\n(?: \n)*(?= [a-z(]|[.,)]|-th)")
+_NARROWEST_PAGE, _WIDEST_PAGE = 50, 140
+
+
+class _Stretch(NamedTuple):
+    """A heading and the lines under it."""
+
+    role: Role
+    heading: str
+    lines: list[str]
+    second: int = 0  # Where the answer's heading starts, if it is on the same line as the input's.
+
+
+def read_plain_text(text: str, *, is_flattened: bool = True) -> Manuscript:
+    """Unless it `is_flattened`, the text has kept its exponents and subscripts, and its lines are whole."""
+    margin = "\n".join(" ".join(match[0].split()) for match in _STREAM.finditer(_before_samples(text)))
+    stretches = _stretches(_STREAM.sub("", text, count=margin.count("\n") + 1) if margin else text)
+    running = "\n".join(line for one in stretches if not one.role.startswith("sample") for line in one.lines)
+    _require_formulas(running)
+    damage = damage_in(running) if is_flattened else Damage(False, False, False)
+    pieces = _Reader(stretches, damage).pieces()
+    margin += f"\n{plain_characters(running)}"
+    return Manuscript(unflattened(pieces) if is_flattened else pieces, _title(stretches[0].lines), margin)
+
+
+def _before_samples(text: str) -> str:
+    return re.split(r"(?im)^\s*examples?\s*$", text, maxsplit=1)[0]
+
+
+def _require_formulas(text: str) -> None:
+    if len(_LOST_FORMULA.findall(text)) >= 3 and not re.search(r"[≤≦<]|\w\n[ .,)]|\u200b", text):
+        raise UsageError("the copy has lost its formulas, as on some sites it does; save the page instead")
+
+
+def _title(lines: list[str]) -> str:
+    """The line before the limits, or else a short first line."""
+    lines = [plain_characters(line).strip() for line in lines if line.strip()]
+    at = next((at for at, line in enumerate(lines) if re.match("(?i)time limit|実行時間制限", line)), 1)
+    title = lines[at - 1] if 0 < at <= len(lines) else ""
+    return title.removesuffix("Editorial").strip() if len(title) <= 60 and title[-1:] not in ".:" else ""
+
+
+def _stretches(text: str) -> list[_Stretch]:
+    stretches = [_Stretch("story", "", [])]
+    for line in text.split("\n"):
+        roles = [one.role for one in stretches[-40:]]
+        words, rest = plain_characters(line).strip(), []
+        if not (role := _heading_role(words)) and (run_in := _RUN_IN_HEADING.fullmatch(line)):
+            role = role_of(run_in[1]) if role_of(run_in[1]) not in ("notes", "other", "examples") else None
+            words, rest = run_in[1], [run_in[2]]
+        if second := second_heading(line):
+            stretches.append(_Stretch("sample_input", line, [], second))
+        elif role:
+            stretches.append(_Stretch(in_context(role, words, roles), words, rest))
+        elif stretches[-1].lines or not _UNDERLINE.fullmatch(line) or roles[-1].startswith("sample"):
+            stretches[-1].lines.append(line)
+    return stretches
+
+
+def _heading_role(words: str) -> Role | None:
+    """A word that ends a wrapped sentence is no heading."""
+    is_lower = words[:1].islower() and words.removesuffix("Copy").strip(" :") not in ("input", "output")
+    return (
+        None if words.endswith(".") or (is_lower and words.isascii() and " " not in words) else role_of(words)
+    )
+
+
+def second_heading(line: str) -> int:
+    """Where the answer's heading starts in a line that heads both halves of a sample; or 0."""
+    if len(line.split()) > 8:
+        return 0
+    for gap in re.finditer(r"(?<=\S)\s+(?=\D)", line):
+        first, second = (" ".join(half.split()) for half in (line[: gap.start()], line[gap.end() :]))
+        if _STREAM_HEADS.fullmatch(f"{first}|{second}") or (
+            role_of(first) in ("input", "sample_input") and role_of(second) in ("output", "sample_output")
+        ):
+            return gap.end()
+    return 0
+
+
+class _Reader:
+    """Turns the stretches of one text into pieces."""
+
+    def __init__(self, stretches: list[_Stretch], damage: Damage) -> None:
+        self._stretches, self._damage = stretches, damage
+        of_output = (line for one in stretches if one.role == "output" for line in one.lines)
+        self._described = " ".join(with_whole_lines("\n".join(of_output), damage).split())
+        self._given = ""  # The latest sample's input.
+
+    def pieces(self) -> list[Piece]:
+        split = [self._samples_and_rest(stretch) for stretch in self._stretches]
+        texts = [with_whole_lines("\n".join(rest), self._damage) for _, rest in split]
+        lines = without_repeats([line for text in texts for line in plain_characters(text).split("\n")])
+        width, remaining = _wrapping_width(lines), iter(lines)
+        pieces = []
+        for stretch, (samples, _), text in zip(self._stretches, split, texts, strict=True):
+            own_lines = list(islice(remaining, text.count("\n") + 1))
+            pieces += samples + _running_pieces(own_lines, stretch.role, width)
+        return pieces
+
+    def _samples_and_rest(self, stretch: _Stretch) -> tuple[list[Piece], list[str]]:
+        """The pieces of its heading and of its sample, and its lines of running text."""
+        heading, lines = Piece("heading", stretch.heading), sample_lines(stretch.lines)
+        if stretch.second:
+            columns = side_by_side(stretch.heading, stretch.second, lines, self._described)
+            if columns is None:
+                return [Piece("heading", "Examples")], []
+            answer, rest = self._answer(columns[1], self._input(columns[0]))
+            given = [Piece("heading", "Sample Input"), block_piece(self._given)]
+            return [*given, Piece("heading", "Sample Output"), answer], rest
+        if stretch.role == "sample_input":
+            return [heading, block_piece(self._input(lines))], []
+        if stretch.role == "sample_output":
+            answer, rest = self._answer(lines, self._given)
+            return [heading, answer], rest
+        return [heading] if stretch.heading else [], stretch.lines
+
+    def _input(self, lines: list[str]) -> str:
+        self._given = dedent("\n".join(lines))
+        return self._given
+
+    def _answer(self, lines: list[str], given: str) -> tuple[Piece, list[str]]:
+        end = end_of_answer(lines, given, self._described, self._damage)
+        return block_piece(dedent("\n".join(lines[:end]))), lines[end:]
+
+
+def _wrapping_width(lines: list[str]) -> int:
+    """The width at which the text was broken into lines, or 0 if each line is a whole paragraph."""
+    width = max(map(len, lines))
+    is_wrapped = any(
+        len(line) > 0.7 * width and line.rstrip()[-1:] not in ".:!?" and re.match(r"\s*[a-z]{2}", following)
+        for line, following in pairwise(lines)
+    )
+    return width if is_wrapped and _NARROWEST_PAGE <= width <= _WIDEST_PAGE else 0
+
+
+def _running_pieces(lines: list[str], role: Role, width: int) -> list[Piece]:
+    pieces: list[Piece] = []
+    previous = ""
+    for raw in lines:
+        line = _with_dollars(" ".join(raw.split()))
+        bullet, last = _BULLET.match(line), pieces[-1] if pieces else Piece("heading", "")
+        if not line:
+            pass
+        elif not bullet and last.kind != "block" and _runs_on(previous, line, role, width):
+            pieces[-1] = last._replace(text=_joined(last.text, line))
+        elif role == "input" and _is_format_line(line, last):
+            if last.kind == "block":
+                line = f"{pieces.pop().text}\n{line}"
+            pieces.append(Piece("block", line))
+        else:
+            is_item = bullet or role == "constraints"
+            pieces.append(Piece("item" if is_item else "paragraph", line[bullet.end() :] if bullet else line))
+        previous = raw.rstrip()
+    return pieces
+
+
+def _runs_on(previous: str, line: str, role: Role, width: int) -> bool:
+    """Whether a line goes on with the sentence of the one before."""
+    if not previous.strip() or is_about_limits(previous) or previous.endswith(":"):
+        return False
+    if width and len(previous) + 1 + len(line.split()[0]) > 0.75 * width:
+        return role != "constraints" or not previous.endswith(".")
+    is_cut = len(previous.split()) > 5 and previous[-1] not in ".!?" and role != "constraints"
+    return is_cut and bool(re.match(r"[a-z]{2,}\b", line))
+
+
+def _joined(text: str, line: str) -> str:
+    if re.search("[a-z]{2}-$", text) and re.match("[a-z]{2}", line):
+        return text[:-1] + line
+    return f"{text} {line}"
+
+
+def _is_format_line(line: str, last: Piece) -> bool:
+    """Names and dots alone. Where a block may go on, names can be whole words."""
+    if re.search(r"[≤<=]|\\le", line):
+        return False
+    may_go_on = last.kind == "block" or last.text.endswith(":")
+    return bool(_FORMAT_LINE.fullmatch(line) or (may_go_on and re.fullmatch(r"\w+( \w+)?", line, re.ASCII)))
+
+
+def _with_dollars(line: str) -> str:
+    """Formulas between single dollar signs, however the source marks them."""
+    return re.sub(r"\${2,}|\\[()]", "$", line)
