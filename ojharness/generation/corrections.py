@@ -12,7 +12,7 @@ from ojharness.contract.mutate.edits import mutated, with_value
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.toolchains import MissingToolchain
 from ojharness.inference.draft import Draft
-from ojharness.inference.sources.probing import probed
+from ojharness.inference.sources.probes.loosening import probed
 from ojharness.inference.spec_text import contract_of, layout_text
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
@@ -51,13 +51,13 @@ def corrected(
 
 def widened(context: WorkerContext, draft: Draft, legality: Legality, seconds: float) -> Draft:
     """With its ceilings raised to the validators' own, which their sources usually spell out."""
-    from ojharness.inference.sources.reach import numbers_in, reached
+    from ojharness.inference.sources.probes.ceilings import numbers_in, with_true_ceilings
 
     files = [
         blob for one in legality.validators for _, blob in one.source.files if blob.size < _LARGEST_SOURCE
     ]
     hints = {number for blob in files for number in numbers_in(blob.read().decode(errors="replace"))}
-    return reached(draft, hints, partial(_accepts, context.warm(), legality), seconds)
+    return with_true_ceilings(draft, hints, partial(_accepts, context.warm(), legality), seconds)
 
 
 def _chosen(

@@ -18,8 +18,9 @@ from ojharness.grading.jobs import compile_source
 from ojharness.grading.kept_results import KeptResults
 from ojharness.inference.draft import Draft
 from ojharness.inference.examples import Example
+from ojharness.inference.facts import Rule
 from ojharness.inference.inference import QUICK, Inferred, NoLayout, infer_drafts
-from ojharness.inference.sources.wishes import reaching
+from ojharness.inference.sources.pins import widen_to_include_pins
 from ojharness.inference.spec_text import contract_of, named
 from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import legal_tests
@@ -129,7 +130,7 @@ class Inference:
             draft, doubts = self._remembered(key, correct)
             notes = notes + doubts
         self._session.note(*notes)
-        self.draft = reaching(draft, pins)
+        self.draft = widen_to_include_pins(draft, pins)
         self.legality = replace(self.legality, contract=contract_of(self.draft), is_inferred=True)
         return self.legality
 
@@ -145,23 +146,24 @@ class Inference:
 
     def without_rules(self) -> Legality | None:
         """A few refusals do not prove a guessed rule, so where a validator watches, a search may break it."""
-        if not (self.draft and self.draft.rules and self.legality.validators):
+        if not (self.draft and self.draft.guesses(Rule) and self.legality.validators):
             return None
-        return replace(self.legality, contract=contract_of(replace(self.draft, rules=())))
+        return replace(self.legality, contract=contract_of(self.draft.without(self.draft.guesses(Rule))))
 
     def habit_broken_by(self, data: bytes) -> str:
-        """A rule that every test keeps and the validator does not demand. It may be an oversight."""
+        """A guessed rule that every test keeps and the validator does not demand: perhaps an oversight."""
         if (
             not (self.draft and self._inferred)
             or (first := self._inferred.drafts[0]).layout != self.draft.layout
         ):
             return ""
-        for rule in first.rules if len(data) < _SMALL_BYTES and self.files >= _MANY_FILES else ():
+        bare = self.draft.without(self.draft.guesses(Rule))
+        for rule in first.guesses(Rule) if len(data) < _SMALL_BYTES and self.files >= _MANY_FILES else ():
             try:
-                read(contract_of(replace(self.draft, rules=(rule,))), data, strict=False)
+                read(contract_of(bare.adding(rule)), data, strict=False)
             except InputError as error:
-                if error.stage == "rule":
-                    return named(first, rule.text)
+                if error.stage == "rule" and _keeps_rules(bare, data):
+                    return named(self.draft, rule.condition)
             except UsageError:
                 continue
         return ""
@@ -181,6 +183,15 @@ class Inference:
 
     def smallest(self, count: int) -> Sequence[Example]:
         return sorted(self.examples, key=lambda one: one.size)[:count]
+
+
+def _keeps_rules(draft: Draft, data: bytes) -> bool:
+    """Whether an input breaks none of the draft's rules."""
+    try:
+        read(contract_of(draft), data, strict=False)
+    except InputError as error:
+        return error.stage != "rule"
+    return True
 
 
 def _drafts_from(_: object, examples: list[Example], budget: int, are_tests: bool) -> Inferred:

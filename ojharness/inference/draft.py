@@ -1,70 +1,54 @@
-"""A contract in the making: a layout, and the guesses about its values, each of which can be taken back."""
+"""A contract in the making: a layout, and the facts about its values that all sources have given."""
 
-from decimal import Decimal
-from enum import Enum, auto
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ojharness.inference.facts import Bound, Fact, Form, Origin, Rule, Source, Total
 from ojharness.inference.layout.shapes import Layout, ListShape
+from ojharness.inference.rounding import Number
+from ojharness.inference.terms import Term
 
-RANGE = "\0"  # Where the range goes in the form of a domain.
-
-Number = int | Decimal
-
-
-class Kind(Enum):
-    """What the range of a name bounds."""
-
-    SIZE = auto()  # An integer that counts something.
-    INTEGER = auto()
-    DECIMAL = auto()
-    WORD = auto()  # Its length.
-    LIST = auto()  # The length of a list that has no count.
-    FIXED = auto()  # Nothing: the form is all there is.
-
-
-class Bound(Struct, frozen=True):
-    """One end of a range. Beside formulas, the constant counts only if it `caps` them."""
-
-    constant: Number = 0
-    formulas: tuple[str, ...] = ()
-    caps: bool = False
-    is_sure: bool = False  # Many tests meet the formulas, so a validator that ignores them is just lax.
-
-
-class Values(Struct, frozen=True):
-    """The domain of a name."""
-
-    kind: Kind
-    form: str = RANGE
-    low: Bound = Bound()
-    high: Bound = Bound()
-    seen: tuple[Number, ...] = ()  # The least and the most in the examples.
-
-
-class Rule(Struct, frozen=True):
-    """A rule as a spec has it."""
-
-    text: str
-    is_confirmed: bool = False  # Whether a validator refused inputs for breaking it.
-    weaker: tuple[str, ...] = ()  # What may still hold if it does not.
+_F = TypeVar("_F", Form, Bound, Rule, Total)
 
 
 class Cases(Struct, frozen=True):
     """The list that is the cases of a file."""
 
     rows: ListShape
-    count: str  # The name whose range is that of their number.
+    counter: str = ""  # The name that counts them, unless they run to a closing line or the end of the file.
     blank_line: str = ""
-    totals: tuple[tuple[str, int], ...] = ()
 
 
 class Draft(Struct, frozen=True):
-    """Every text in it calls values by their marks, which `names` replaces in the end."""
+    """A layout with its facts, which may overlap or disagree until they are merged."""
 
     layout: Layout  # Of one case.
-    cases: Cases | None
-    values: dict[str, Values]
-    joined: dict[str, str]  # For a word that is several values, its text in a line.
-    rules: tuple[Rule, ...]
-    names: dict[str, str]
+    cases: Cases | None = None
+    facts: tuple[Fact, ...] = ()
+    names: dict[str, str] = {}  # What a spec calls each name of the layout, if not by that name.
+    seen: dict[Term, tuple[Number, ...]] = {}  # The least and the most of each subject in the tests.
+    sizes: tuple[str, ...] = ()  # Names that the tests show to count something, such as a graph's nodes.
+
+    def adding(self, *facts: Fact) -> Draft:
+        return replace(self, facts=(*self.facts, *facts))
+
+    def without(self, facts: Collection[Fact]) -> Draft:
+        return replace(self, facts=tuple(fact for fact in self.facts if fact not in facts))
+
+    def with_guessed_constant(self, old: Bound, limit: Number, source: Source) -> Draft:
+        """Move a guessed constant to another value, on the word of a new source."""
+        rivals = [
+            one
+            for one in self.guesses(Bound)
+            if (one.subject, one.side) == (old.subject, old.side) and one.is_constant
+        ]
+        return self.without(rivals).adding(replace(old, limit=limit, origin=Origin(source)))
+
+    def guesses(self, kind: type[_F]) -> list[_F]:
+        """The facts of one kind that nobody stated."""
+        return [fact for fact in self.facts if isinstance(fact, kind) and not fact.origin.source.is_stated]

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ojharness.inference.terms import Term
+from ojharness.inference.terms import Name, Term, Word, call, value_of
 
 
 class Source(IntEnum):
@@ -29,6 +29,9 @@ class Origin(Struct, frozen=True):
 
     source: Source
     quote: str = ""
+
+
+FROM_TESTS = Origin(Source.TESTS)
 
 
 class Integers(Struct, frozen=True):
@@ -63,8 +66,15 @@ class Pattern(Struct, frozen=True):
     regex: str
 
 
-Spelling = Integers | Decimals | Letters | Choices | Pattern
+class Joined(Struct, frozen=True):
+    """A word made of fixed text and of values that have their own Forms, such as `h:m`; or one fixed word."""
+
+    parts: tuple[Name | Word, ...]
+
+
+Spelling = Integers | Decimals | Letters | Choices | Pattern | Joined
 Side = Literal["low", "high"]
+SIDES: tuple[Side, Side] = ("low", "high")
 
 
 class Form(Struct, frozen=True):
@@ -79,12 +89,19 @@ class Bound(Struct, frozen=True):
     """One inclusive end of a range: a number, or a formula over what is read earlier.
 
     Its subject is `Name(x)` for a value, or `len(x)` for the length of a word or of a list without a count.
+    Where x is both, `len(x)` is the list's and `width(x)` is that of its words.
     """
 
     subject: Term
     side: Side
     limit: Term
     origin: Origin
+    is_spare: bool = False  # A constant that counts only while no formula bounds this side.
+    is_sure: bool = False  # A guessed formula that so many tests meet that a validator is not asked.
+
+    @property
+    def is_constant(self) -> bool:
+        return value_of(self.limit, {}) is not None
 
 
 class Rule(Struct, frozen=True):
@@ -92,6 +109,7 @@ class Rule(Struct, frozen=True):
 
     condition: Term
     origin: Origin
+    weaker: tuple[Term, ...] = ()  # What may still hold if a guess does not.
 
 
 class Total(Struct, frozen=True):
@@ -103,3 +121,7 @@ class Total(Struct, frozen=True):
 
 
 Fact = Form | Bound | Rule | Total
+
+
+def length_of(name: str) -> Term:
+    return call("len", Name(name))

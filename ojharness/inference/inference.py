@@ -43,9 +43,7 @@ class Inferred(NamedTuple):
 
 def infer_drafts(examples: Sequence[Example], budget: int = QUICK, are_tests: bool = True) -> Inferred:
     """Raises NoLayout. Tests go to the bounds of a problem, as the files of one generator do not."""
-    # A package may hold one test in several groups, and that is no further evidence.
-    distinct = {one.blob.read() if one.size <= _SMALL else one: one for one in examples}
-    ordered = sorted(distinct.values(), key=lambda one: one.size)
+    ordered = _smallest_first(examples)
     if ordered[0].size > LARGEST_READ:
         raise NoLayout(f"even the smallest input, {ordered[0].name}, has over {LARGEST_READ >> 20} MB")
     small = [one for one in ordered[:_MOST_SMALL] if one.size <= _SMALL] or ordered[:1]
@@ -64,6 +62,30 @@ def infer_drafts(examples: Sequence[Example], budget: int = QUICK, are_tests: bo
         chosen.append(misfit)
         lines[misfit] = misfit.lines()
     raise NoLayout(f"no layout fits {_in_words(chosen)}")
+
+
+def draft_for(
+    layout: Layout, examples: Sequence[Example], has_cases: bool, budget: int = QUICK, are_tests: bool = True
+) -> Draft | None:
+    """Draft a given layout of a whole file, with what the examples suggest. None if one does not fit.
+
+    With `has_cases`, a file that is nothing but one list and its count is framed as cases.
+    """
+    ordered = _smallest_first(examples)
+    survey = Survey(layout, len(ordered), are_tests)
+    if _gather(survey, ordered, budget):
+        return None
+    files = [one.blob.read() for one in ordered[:_MOST_SMALL] if one.size <= _SMALL]
+    try:
+        return sound(draft_of(survey, has_cases=has_cases), files)
+    except UsageError:
+        return None
+
+
+def _smallest_first(examples: Sequence[Example]) -> list[Example]:
+    """Without repeats: a package may hold one test in several groups, and that is no further evidence."""
+    distinct = {one.blob.read() if one.size <= _SMALL else one: one for one in examples}
+    return sorted(distinct.values(), key=lambda one: one.size)
 
 
 def _in_words(chosen: Sequence[Example]) -> str:
@@ -142,6 +164,8 @@ def _has_cases(layout: Layout, small: Sequence[tuple[Example, list[bytes]]]) -> 
     if not (framed := as_cases(layout)):
         return False
     rows, is_telling = framed[0].rows, False
+    if rows.row and framed[0].counter:
+        return False
     for example, lines in small:
         tables: list[Table] = []
         walk_file(layout, lines, tables.append)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ojharness.inference.draft import Cases
+from ojharness.inference.facts import length_of
 from ojharness.inference.layout.formulas import Formula, position_in
 from ojharness.inference.layout.shapes import (
     BLANK,
@@ -16,7 +17,7 @@ from ojharness.inference.layout.shapes import (
     counts_in,
 )
 from ojharness.inference.layout.walk import FILE, variant_name
-from ojharness.inference.sources.tests.survey import length_of
+from ojharness.inference.terms import Name, Term, call
 
 
 class Place(NamedTuple):
@@ -30,6 +31,13 @@ class Place(NamedTuple):
     @property
     def in_array(self) -> bool:
         return isinstance(self.holder, Run)
+
+    @property
+    def length(self) -> Term:
+        """The subject of the bounds on its length, if it is a word."""
+        if isinstance(self.holder, Run) and not isinstance(self.holder.extent, Formula):
+            return call("width", Name(self.name))
+        return length_of(self.name)
 
     @property
     def own_counts(self) -> tuple[str, ...]:
@@ -61,8 +69,8 @@ def as_cases(layout: Layout) -> tuple[Cases, Layout] | None:
     if not isinstance(rows, ListShape) or isinstance(rows.body[0], TaggedShape):
         return None
     if isinstance(rows.extent, Until):
-        count, opening = length_of(rows.name), Layout()
-    elif rows.extent.is_name and not rows.row:
+        count, opening = "", Layout()
+    elif rows.extent.is_name:
         count, opening = rows.extent.names[0], (LineShape(rows.extent.names),)
     else:
         return None

@@ -1,20 +1,20 @@
-"""The last word on a draft is the contract's own: it must compile, and read the examples."""
+"""The last check of a draft: its contract must compile, and read the examples."""
 
 from collections.abc import Sequence
-
-from msgspec.structs import replace
 
 from ojharness.contract.codec.reader import read
 from ojharness.contract.faults import InputError
 from ojharness.errors import UsageError
-from ojharness.inference.draft import Bound, Draft, Kind, Values
+from ojharness.inference.draft import Draft
+from ojharness.inference.facts import Bound, Rule
 from ojharness.inference.spec_text import contract_of
 
 
 def sound(draft: Draft, examples: Sequence[bytes]) -> Draft:
-    """The draft, or one with fewer guesses where the language cannot say them. Raises UsageError."""
-    plain = {name: _without_formulas(values) for name, values in draft.values.items()}
-    for candidate in (draft, replace(draft, rules=()), replace(draft, rules=(), values=plain)):
+    """The draft, less its guessed rules and then its guessed formulas if it fails. Raises UsageError."""
+    without_rules = draft.without(draft.guesses(Rule))
+    formulas = [bound for bound in draft.guesses(Bound) if not bound.is_constant]
+    for candidate in (draft, without_rules, without_rules.without(formulas)):
         try:
             contract = contract_of(candidate)
             for data in examples:
@@ -24,9 +24,3 @@ def sound(draft: Draft, examples: Sequence[bytes]) -> Draft:
         else:
             return candidate
     raise UsageError(cause)
-
-
-def _without_formulas(values: Values) -> Values:
-    if values.kind is Kind.WORD and values.low == values.high:
-        return replace(values, low=Bound(values.seen[0]), high=Bound(values.seen[1]))
-    return replace(values, low=Bound(values.low.constant), high=Bound(values.high.constant))

@@ -1,140 +1,197 @@
-"""A draft as the `input` block of a spec."""
+"""A draft, merged and printed as the `input` block of a spec."""
 
 import json
+import keyword
 import re
 from collections.abc import Iterator
 from itertools import groupby
 
 from ojharness.base.yamlnodes import parse_yaml
 from ojharness.contract.compile.compiler import compile_input
+from ojharness.contract.expressions import TAG
 from ojharness.contract.tree import Contract
-from ojharness.inference.draft import RANGE, Bound, Cases, Draft, Kind, Values
-from ojharness.inference.layout.formulas import MARK, Formula
-from ojharness.inference.layout.shapes import Layout, LineShape, Rest, Run, TaggedShape, Until
-from ojharness.inference.outline import places_in
-from ojharness.inference.rounding import number_text
+from ojharness.inference.comments import cases_comment, domain_comment, provenance, rule_comment
+from ojharness.inference.domains import Domain, End, Kind, is_integer
+from ojharness.inference.draft import Cases, Draft
+from ojharness.inference.facts import Choices, Decimals, Integers, Joined, Letters, Pattern
+from ojharness.inference.layout.formulas import Formula
+from ojharness.inference.layout.shapes import Layout, LineShape, Rest, Run, TaggedShape, Until, lists_in
+from ojharness.inference.merge import Merged, merge
+from ojharness.inference.terms import Name, Term, call, text_of
 
-_MARKED = re.compile(rf"{MARK}\w+")
-_PLAIN = re.compile(r"[\w(][^#'\"]*(?<!:)")
+# What YAML takes for plain text: as a line of the layout, as a rule, inside braces, and as an alphabet.
+_PLAIN_LINE = re.compile(r"(?!.*: )[\w(][^#'\"]*(?<!:)")
+_PLAIN_RULE = re.compile(r"(?!.*(: | #))-?[\w(].*")
+_PLAIN_IN_BRACES = re.compile(r"-?[\w(][\w ().*/%+-]*")
+_PLAIN_ALPHABET = re.compile(r"[a-zA-Z]-[a-zA-Z0-9-]*")
+_RESERVED = frozenset((*keyword.kwlist, TAG, "until"))
+_LONGEST_NAME = 40
 _COMMENT_COLUMN = 40
-
-_Line = tuple[str, str]  # With its comment.
 
 
 def contract_of(draft: Draft) -> Contract:
-    text = "".join(f"{named(draft, line)}\n" for line, _ in _block(draft))
+    text = "".join(f"{line}\n" for line, _ in _Printer(draft).block())
     return compile_input(parse_yaml(text.encode(), "the inferred contract", known_good=True))
 
 
 def spec_text(draft: Draft) -> str:
-    lines = [(f"  {named(draft, line)}", comment) for line, comment in _block(draft)]
-    commented = (
-        f"{line:<{_COMMENT_COLUMN - 2}}  # {comment}" if comment else line for line, comment in lines
-    )
-    return "".join(f"{line}\n" for line in ("input:", *commented))
+    lines = ["input:"]
+    for line, comment in _Printer(draft).block():
+        lines.append(f"  {line:<{_COMMENT_COLUMN - 4}}  # {comment}" if comment else f"  {line}")
+    return "".join(f"{line}\n" for line in lines)
 
 
 def layout_text(draft: Draft) -> str:
-    """On one line, for a message."""
-    return named(draft, " / ".join(line.lstrip("- ") for line in _items(draft, draft.layout, "")))
+    """The layout on one line, for a message."""
+    return " / ".join(line.lstrip("- ") for line in _Printer(draft).items(draft.layout, ""))
 
 
-def named(draft: Draft, text: str) -> str:
-    return _MARKED.sub(lambda match: draft.names.get(match[0], match[0]), text)
+def named(draft: Draft, part: Term) -> str:
+    """A term as the draft's spec has it."""
+    return text_of(part, _printed_names(draft, merge(draft)))
 
 
-def _block(draft: Draft) -> Iterator[_Line]:
-    values = dict(draft.values)
-    if draft.cases:
-        counted = values.pop(draft.cases.count)
-        yield f"cases: {{{', '.join(_frame(draft.cases, counted))}}}", _evidence([counted])
-    yield "lines:", ""
-    yield from ((line, "") for line in _items(draft, draft.layout, "  "))
-    lengths = {name: one for name, one in values.items() if one.kind is Kind.LIST}
-    yield "values:", ""
-    in_order = [
-        name for place in places_in(draft.layout) for name in _MARKED.findall(_word(draft, place.name))
-    ]
-    for domain, group in groupby(in_order, lambda name: _domain(values[name])):
-        names = list(group)
-        yield f"  {' '.join(names)}: {domain}", _evidence([values[name] for name in names])
-    if draft.rules or lengths:
-        yield "rules:", ""
-    for name, one in lengths.items():
-        yield f"  - {_bound(one.low, 'max')} <= {name} <= {_bound(one.high, 'min')}", _evidence([one])
-    for rule in draft.rules:
-        evidence = "the validator refused inputs that break it" if rule.is_confirmed else "no test breaks it"
-        yield f"  - {_scalar(rule.text, loosely=True)}", f"guess: {evidence}"
+def _printed_names(draft: Draft, merged: Merged) -> dict[str, str]:
+    """The draft's names, changed where the language would refuse one or two would be the same."""
+    names: dict[str, str] = {}
+    counter = [merged.case_count.name] if merged.case_count else []
+    for own in dict.fromkeys([*merged.values, *(node.name for node in lists_in(draft.layout)), *counter]):
+        name = re.sub(r"[^A-Za-z0-9_]|^(?=[0-9])", "_", draft.names.get(own, own))[:_LONGEST_NAME]
+        while name in _RESERVED or name in names.values():
+            name += "_"
+        names[own] = name
+    return names
 
 
-def _frame(cases: Cases, counted: Values) -> Iterator[str]:
-    if isinstance(extent := cases.rows.extent, Until):
-        yield f"until: {_scalar(extent.text.removeprefix('until '))}"
-    yield f"count: {_domain(counted)}"
-    if cases.blank_line:
-        yield f"blank_line: {cases.blank_line}"
-    if cases.totals:
-        yield f"total: {{{', '.join(f'{name}: {number_text(most)}' for name, most in cases.totals)}}}"
+class _Printer:
+    def __init__(self, draft: Draft) -> None:
+        self._draft, self._merged = draft, merge(draft)
+        self._names = _printed_names(draft, self._merged)
+
+    def block(self) -> Iterator[tuple[str, str]]:
+        """Each line, with its comment."""
+        merged, cases = self._merged, self._draft.cases
+        if cases and (count := merged.case_count):
+            yield f"cases: {{{', '.join(self._frame(cases, count))}}}", cases_comment(count, merged.totals)
+        yield "lines:", ""
+        yield from ((line, "") for line in self.items(self._draft.layout, "  "))
+        yield "values:", ""
+        declared = [one for one in merged.values.values() if not isinstance(one.form.spelling, Joined)]
+        for (text, _), alike in groupby(declared, lambda one: (self._domain(one), provenance(one))):
+            group = list(alike)
+            yield f"  {' '.join(self._names[one.name] for one in group)}: {text}", domain_comment(group)
+        if merged.rules or merged.lengths:
+            yield "rules:", ""
+        for length in merged.lengths.values():
+            low, high = self._ends(length)
+            yield f"  - {low} <= {self._text(length.subject)} <= {high}", domain_comment([length])
+        for rule in merged.rules:
+            yield f"  - {_scalar(self._text(rule.condition), _PLAIN_RULE)}", rule_comment(rule)
+
+    def _text(self, part: Term) -> str:
+        return text_of(part, self._names)
+
+    def _frame(self, cases: Cases, count: Domain) -> Iterator[str]:
+        if isinstance(extent := cases.rows.extent, Until):
+            yield f"until: {_scalar(extent.text.removeprefix('until '), _PLAIN_LINE)}"
+        yield f"count: {_scalar(self._range(count), _PLAIN_IN_BRACES)}"
+        if cases.blank_line:
+            yield f"blank_line: {cases.blank_line}"
+        totals = [
+            f"{_scalar(self._text(total.amount), _PLAIN_IN_BRACES)}: {self._text(total.limit)}"
+            for total in self._merged.totals
+        ]
+        if totals:
+            yield f"total: {{{', '.join(totals)}}}"
+
+    def items(self, layout: Layout, indent: str) -> Iterator[str]:
+        for shape in layout:
+            if isinstance(shape, LineShape):
+                yield f"{indent}- {self._line(shape)}"
+                continue
+            assert not isinstance(shape, TaggedShape)
+            heading = f"{self._names[shape.name]}[{self._extent(shape.extent)}]"
+            opening = f"{indent}- {_scalar(heading, _PLAIN_LINE)}:"
+            if shape.row:
+                yield f"{opening} {self._line(shape.row)}"
+            elif isinstance(tagged := shape.body[0], TaggedShape):
+                yield opening
+                for tag, line in tagged.variants:
+                    key = _scalar(tag.decode(errors="replace"), _PLAIN_LINE)
+                    yield f"{indent}    {key}: {self._line(line)}"
+            else:
+                yield opening
+                yield from self.items(shape.body, f"{indent}    ")
+
+    def _line(self, line: LineShape) -> str:
+        run = [self._run(line.run)] if line.run else []
+        return _scalar(
+            " ".join([*map(self._word, line.head), *run, *map(self._word, line.tail)]), _PLAIN_LINE
+        )
+
+    def _word(self, name: str) -> str:
+        spelling = self._merged.values[name].form.spelling
+        if not isinstance(spelling, Joined):
+            return self._names[name]
+        text = "".join(self._text(part) if isinstance(part, Name) else part.text for part in spelling.parts)
+        return text if any(isinstance(part, Name) for part in spelling.parts) else f"'{text}'"
+
+    def _run(self, run: Run) -> str:
+        return f"{self._word(run.name)}[{self._extent(run.extent)}]" if run.is_array else self._word(run.name)
+
+    def _extent(self, extent: Formula | Until | Rest) -> str:
+        if isinstance(extent, Formula):
+            return self._text(extent.term)
+        return extent.text if isinstance(extent, Until) else ""
+
+    def _domain(self, domain: Domain) -> str:
+        spelling = domain.form.spelling
+        if isinstance(spelling, Choices):
+            return _choices(spelling)
+        if isinstance(spelling, Pattern):
+            return _pattern(spelling.regex)
+        span = _scalar(self._range(domain), _PLAIN_IN_BRACES)
+        match spelling:
+            case Letters(alphabet, is_text):
+                key = "text" if is_text or " " in alphabet else "chars"
+                return f"{{{key}: {_scalar(alphabet, _PLAIN_ALPHABET)}, length: {span}}}"
+            case Decimals(least, most):
+                return f"{{decimal: {span}, places: {most if least == most else f'{least}..{most}'}}}"
+            case Integers(digits) if digits:
+                return f"{{integer: {span}, digits: {digits}}}"
+        return _scalar(self._range(domain), _PLAIN_RULE)
+
+    def _range(self, domain: Domain) -> str:
+        low, high = self._ends(domain)
+        return low if low == high and domain.kind is Kind.WORD else f"{low}..{high}"
+
+    def _ends(self, domain: Domain) -> tuple[str, str]:
+        return self._end(domain.ends["low"], "max"), self._end(domain.ends["high"], "min")
+
+    def _end(self, end: End, tightest: str) -> str:
+        limits = end.limits
+        return self._text(limits[0] if len(limits) == 1 else call(tightest, *limits))
 
 
-def _items(draft: Draft, layout: Layout, indent: str) -> Iterator[str]:
-    for shape in layout:
-        if isinstance(shape, LineShape):
-            yield f"{indent}- {_line(draft, shape)}"
-            continue
-        assert not isinstance(shape, TaggedShape)
-        opening = f"{indent}- {_scalar(f'{shape.name}[{shape.extent.text}]')}:"
-        if shape.row:
-            yield f"{opening} {_line(draft, shape.row)}"
-        elif isinstance(tagged := shape.body[0], TaggedShape):
-            yield opening
-            for tag, line in tagged.variants:
-                yield f"{indent}    {_scalar(tag.decode(errors='replace'))}: {_line(draft, line)}"
-        else:
-            yield opening
-            yield from _items(draft, shape.body, f"{indent}    ")
+def _choices(choices: Choices) -> str:
+    """As `A | B` where the language allows that, and otherwise as a range or a pattern."""
+    options = list(dict.fromkeys(choices.options))
+    if len(options) == 1 and is_integer(choices):
+        return f"{options[0]}..{options[0]}"
+    if len(options) == 1 or any("|" in option or ".." in option for option in options):
+        return _pattern("|".join(map(re.escape, options)))
+    text = " | ".join(options)
+    return text if is_integer(choices) or all(map(str.isalnum, options)) else _quoted(text)
 
 
-def _line(draft: Draft, line: LineShape) -> str:
-    words = [_word(draft, name) for name in line.head]
-    if line.run:
-        words.append(_word(draft, line.run.name) + _brackets(line.run))
-    return _scalar(" ".join(words + [_word(draft, name) for name in line.tail]))
+def _pattern(regex: str) -> str:
+    return f"{{pattern: {_quoted(regex)}}}"
 
 
-def _word(draft: Draft, name: str) -> str:
-    return draft.joined.get(name, name)
+def _scalar(text: str, plain: re.Pattern[str]) -> str:
+    """Text as YAML, in quotes unless it is `plain`."""
+    return text if plain.fullmatch(text) else _quoted(text)
 
 
-def _brackets(run: Run) -> str:
-    if isinstance(run.extent, Formula | Until):
-        return f"[{run.extent.text}]"
-    return "[]" if run.extent is Rest.VALUES else ""
-
-
-def _scalar(text: str, *, loosely: bool = False) -> str:
-    """Quoted if YAML might take it for something else."""
-    plain = text.replace(MARK, "_")
-    is_plain = (" #" not in text) if loosely else _PLAIN.fullmatch(plain)
-    return text if is_plain and ": " not in text else json.dumps(text, ensure_ascii=False)
-
-
-def _domain(values: Values) -> str:
-    low, high = _bound(values.low, "max"), _bound(values.high, "min")
-    text = low if low == high and values.kind is Kind.WORD else f"{low}..{high}"
-    return values.form.replace(RANGE, f'"{text}"' if "," in text and values.form != RANGE else text)
-
-
-def _bound(bound: Bound, tightest: str) -> str:
-    terms = [*bound.formulas, *([number_text(bound.constant)] if bound.caps or not bound.formulas else [])]
-    return terms[0] if len(terms) == 1 else f"{tightest}({', '.join(terms)})"
-
-
-def _evidence(group: list[Values]) -> str:
-    if group[0].kind is Kind.FIXED:
-        return "guess: the tests have nothing else"
-    if not all(one.seen for one in group):
-        return "guess: no test has such a value"
-    low, high = min(one.seen[0] for one in group), max(one.seen[1] for one in group)
-    span = number_text(low) if low == high else f"{number_text(low)}..{number_text(high)}"
-    return f"guess: the tests have {'length ' * (group[0].kind is Kind.WORD)}{span}"
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -11,7 +11,7 @@ from ojharness.contract.generate.generator import generate
 from ojharness.inference import inference, spec_text
 from ojharness.inference.examples import Example
 from ojharness.inference.inference import NoLayout, infer_drafts
-from ojharness.inference.sources.probing import probed
+from ojharness.inference.sources.probes.loosening import probed
 from tests.contract.specs import contract_of
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ojharness.inference.sources.reach import numbers_in
+from ojharness.inference.sources.probes.ceilings import numbers_in
 from ojharness.results import TimeAtSize
 from ojharness.search.growth import exponent_of
 

@@ -1,92 +1,134 @@
 """The small expressions that inference tries as counts and as bounds, such as `n-1` and `n*m`."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import combinations, permutations
-from typing import NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
-MARK = "§"  # A value is known by this and its place in the layout, until it gets a name.
+from ojharness.inference.terms import Call, Name, Term, call, names_in, substituted, term, value_of
+
+MARK = "§"  # The search for a layout calls each value by this and its place. No identifier has it.
 
 Numbers = Mapping[str, int]  # The integers that have been read, by name.
 
 
-class Template(NamedTuple):
-    """An expression over any names. Its cost says how seldom real formats use it."""
+class Template:
+    """An expression over the blanks x0, x1 and so on. There is one of each, so `is` compares them."""
 
-    text: str
-    compute: Callable[..., int]
-    cost: float
-    names: int = 1
-    ordered: bool = False  # Whether it matters which name comes first.
+    def __init__(
+        self, blank: Term, compute: Callable[..., Any], cost: float, *, ordered: bool = False
+    ) -> None:
+        self.blank, self.compute = blank, compute
+        self.cost = cost  # How seldom real formats use it.
+        self.ordered = ordered  # Whether it matters which name comes first.
+        self.names = len(names_in(blank))
 
-    def __reduce__(self) -> tuple[Callable[..., "Template"], tuple[str, float]]:
-        """A lambda does not pickle, and templates are told apart by identity."""
-        return _template, (self.text, self.cost)
+    def __reduce__(self) -> tuple[Callable[[Term], Template], tuple[Term]]:
+        return _template, (self.blank,)
+
+    def __repr__(self) -> str:
+        return f"Template({self.blank!r})"
 
 
 class Formula(Struct, frozen=True):
-    """A template with its names."""
+    """A template with its names, of which `index(rows)` may be one."""
 
     template: Template
     names: tuple[str, ...] = ()
 
     @classmethod
-    def constant(cls, value: int, cost: float) -> "Formula":
-        return cls(_template(str(value), cost))
+    def of(cls, whole: Term) -> Formula:
+        """Any expression over integers and positions in lists."""
+        names = tuple(dict.fromkeys(_inputs_of(whole)))
+        blanks = dict(zip(map(_term_for, names), _blanks(len(names)), strict=True))
+        return cls(_template(substituted(whole, blanks)), names)
 
     @property
-    def text(self) -> str:
-        return self.template.text.format(*self.names)
+    def term(self) -> Term:
+        filled = dict(zip(_blanks(len(self.names)), map(_term_for, self.names), strict=True))
+        return substituted(self.template.blank, filled)
 
     @property
     def is_name(self) -> bool:
         return self.template is NAME
 
     def value(self, numbers: Numbers) -> int | None:
-        """None if one of its names holds no integer."""
+        """None if one of its names holds no integer, or it has no value."""
         try:
-            return self.template.compute(*[numbers[name] for name in self.names])
+            value: int | None = self.template.compute(*[numbers[name] for name in self.names])
         except KeyError:
             return None
+        return value
+
+
+def _blanks(count: int) -> list[Term]:
+    return [Name(f"x{index}") for index in range(count)]
+
+
+def _inputs_of(whole: Term) -> Iterator[str]:
+    match whole:
+        case Name(name):
+            yield name
+        case Call("index", (Name(name),)):
+            yield position_in(name)
+        case Call(_, operands):
+            for operand in operands:
+                yield from _inputs_of(operand)
+
+
+def _term_for(name: str) -> Term:
+    if is_position(name):
+        return call("index", Name(name.removeprefix("index(").removesuffix(")")))
+    return Name(name)
 
 
 def _power_of_two(exponent: int) -> int:
     return 1 << exponent if 0 <= exponent < 64 else -1
 
 
-NAME = Template("{}", lambda n: n, 0.0)
-NEGATED = Template("-{}", lambda n: -n, 1.0)
-DIFFERENCE = Template("{}-{}", lambda n, m: n - m, 1.8, 2, ordered=True)
-PRODUCT = Template("{}*{}", lambda n, m: n * m, 1.5, 2)
-PAIRS = Template("{0}*({0}-1)//2", lambda n: n * (n - 1) // 2, 1.8)
-LESS_ONE = Template("{}-1", lambda n: n - 1, 0.6)
-_TWICE = Template("2*{}", lambda n: 2 * n, 1.0)
-_SUM = Template("{}+{}", lambda n, m: n + m, 1.6, 2)
-_POWER = Template("2**{}", _power_of_two, 1.6)
-_HALF = Template("{}//2", lambda n: n // 2, 2.2)
+NAME = Template(term("x0"), lambda n: n, 0.0)
+NEGATED = Template(term("-x0"), lambda n: -n, 1.0)
+DIFFERENCE = Template(term("x0-x1"), lambda n, m: n - m, 1.8, ordered=True)
+PRODUCT = Template(term("x0*x1"), lambda n, m: n * m, 1.5)
+PAIRS = Template(term("x0*(x0-1)//2"), lambda n: n * (n - 1) // 2, 1.8)
+LESS_ONE = Template(term("x0-1"), lambda n: n - 1, 0.6)
+_TWICE = Template(term("2*x0"), lambda n: 2 * n, 1.0)
+_SUM = Template(term("x0+x1"), lambda n, m: n + m, 1.6)
+_POWER = Template(term("2**x0"), _power_of_two, 1.6)
+_HALF = Template(term("x0//2"), lambda n: n // 2, 2.2)
 
 COUNTS = (
     *(NAME, LESS_ONE, _TWICE, PRODUCT, _SUM, _POWER, DIFFERENCE, PAIRS, _HALF),
-    Template("{}+1", lambda n: n + 1, 1.0),
-    Template("{}-2", lambda n: n - 2, 1.6),
-    Template("3*{}", lambda n: 3 * n, 1.6),
-    Template("4*{}", lambda n: 4 * n, 2.0),
-    Template("{0}*{0}", lambda n: n * n, 1.6),
-    Template("2*{}-1", lambda n: 2 * n - 1, 1.8),
-    Template("2*{}+1", lambda n: 2 * n + 1, 1.8),
-    Template("2*{}-2", lambda n: 2 * n - 2, 2.2),
-    Template("2**{}-1", lambda n: _power_of_two(n) - 1, 2.0),
-    Template("{}-{}+1", lambda n, m: n - m + 1, 2.0, 2, ordered=True),
+    Template(term("x0+1"), lambda n: n + 1, 1.0),
+    Template(term("x0-2"), lambda n: n - 2, 1.6),
+    Template(term("3*x0"), lambda n: 3 * n, 1.6),
+    Template(term("4*x0"), lambda n: 4 * n, 2.0),
+    Template(term("x0*x0"), lambda n: n * n, 1.6),
+    Template(term("2*x0-1"), lambda n: 2 * n - 1, 1.8),
+    Template(term("2*x0+1"), lambda n: 2 * n + 1, 1.8),
+    Template(term("2*x0-2"), lambda n: 2 * n - 2, 2.2),
+    Template(term("2**x0-1"), lambda n: _power_of_two(n) - 1, 2.0),
+    Template(term("x0-x1+1"), lambda n, m: n - m + 1, 2.0, ordered=True),
 )
 # A bound may also be one more or one less than any of these.
 BOUNDS = (NAME, NEGATED, _TWICE, PRODUCT, _SUM, DIFFERENCE, PAIRS, _POWER, _HALF)
 GROWING = (_TWICE, PRODUCT, _SUM, _POWER)  # These are seldom less than one of their names.
 
 
-def _template(text: str, cost: float) -> Template:
-    known = (template for template in (*COUNTS, *BOUNDS) if template.text == text)
-    return next(known, None) or Template(text, lambda: int(text), cost, 0)
+@cache
+def _template(blank: Term) -> Template:
+    """One of the templates above, or a new one that is slower to compute."""
+
+    def compute(*values: int) -> int | None:
+        value = value_of(blank, dict(zip(_blanks(len(values)), values, strict=True)))
+        return value if isinstance(value, int) else None
+
+    known = (template for template in (*COUNTS, *BOUNDS) if template.blank == blank)
+    return next(known, None) or Template(blank, compute, 0.0)
 
 
 def formulas(templates: Sequence[Template], names: Sequence[str]) -> Iterator[Formula]:

@@ -68,7 +68,7 @@ def line_shapes(
     if least == most <= _WIDEST:
         yield _singles_cost(samples, most), LineShape(names)
     if least == most > _USUAL_WIDTH:
-        yield _LINE + FIXED_COUNT + 0.6, LineShape((), Run(f"{place}r", Formula.constant(most, 0)))
+        yield _LINE + FIXED_COUNT + 0.6, LineShape((), Run(f"{place}r", Formula.of(most)))
     if most == 0:
         return
     for head in range(min(least, _MOST_HEAD) + 1):

@@ -117,9 +117,9 @@ def _extents(partial: Partial) -> Iterator[tuple[float, _Extents, Sequence[int]]
     to_the_end = tuple(place.left for place in places)
     yield from ((stray * (lengths == to_the_end), rivals[:3], lengths) for lengths, rivals in counts.items())
     if (alike := min(map(_lines_alike, places))) >= _FEWEST_FIXED_ROWS:
-        yield FIXED_COUNT, [(0.0, Formula.constant(alike, 0))], [alike] * len(places)
+        yield FIXED_COUNT, [(0.0, Formula.of(alike))], [alike] * len(places)
     if rows := _equal_share(partial):
-        yield _SHARED_COUNT, [(0.0, Formula.constant(rows, 0))], [rows] * len(places)
+        yield _SHARED_COUNT, [(0.0, Formula.of(rows))], [rows] * len(places)
     ahead = (shortest.tokens(line) for line in range(shortest.left))
     for words in list(dict.fromkeys(tuple(tokens) for tokens in ahead if is_closing(tokens)))[:3]:
         ends = [_lines_before(place, words) for place in places]

@@ -55,7 +55,7 @@ class Partial(NamedTuple):
 
     @property
     def position(self) -> object:
-        opened = self.outside and self.extent and (self.outside.position, self.extent.text, self.is_cases)
+        opened = self.outside and self.extent and (self.outside.position, self.extent, self.is_cases)
         return opened, tuple(place.at for place in self.places)
 
 

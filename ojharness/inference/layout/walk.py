@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from ojharness.inference.layout.formulas import Formula, position_in
+from ojharness.inference.layout.formulas import MARK, Formula, position_in
 from ojharness.inference.layout.shapes import (
     BLANK,
     Layout,
@@ -16,7 +16,7 @@ from ojharness.inference.layout.shapes import (
     Until,
 )
 
-FILE = "file"  # The name of the table whose one row is a whole file.
+FILE = f"{MARK}file"  # The name of the table whose one row is a whole file.
 
 _COUNT_DIGITS = 30
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ojharness.inference.layout.formulas import GROWING, NEGATED, is_position
 from ojharness.inference.sources.tests.relations import Comparison, Reach
+from ojharness.inference.terms import Name, Term, shifted
 
 _ENOUGH = 3  # Occasions on which a relation must hold, where chance would break it half of the time.
 _MANY = 8  # The same, for one that no value has reached.
@@ -29,8 +30,8 @@ class Chosen(NamedTuple):
     offset: int
 
     @property
-    def text(self) -> str:
-        return self.comparison.formula.text + (f"{self.offset:+}" if self.offset else "")
+    def term(self) -> Term:
+        return shifted(self.comparison.formula.term, self.offset)
 
     @property
     def is_met_again_and_again(self) -> bool:
@@ -113,7 +114,7 @@ def _upper_offset(one: Comparison, setting: Setting) -> int | None:
 
 def _lower_offset(one: Comparison, setting: Setting, is_index: bool) -> int | None:
     reach = one.below
-    is_range = is_index and one.by_row and one.formula.text == setting.previous and setting.is_scarce
+    is_range = is_index and one.by_row and one.formula.term == Name(setting.previous) and setting.is_scarce
     if is_range and reach.offset is not None and reach.offset <= 0 and one.occasions < _MANY:
         return 0  # Two indices in order are `l r` until a test says otherwise.
     if reach.offset is None or not reach.holds or setting.seen[0] >= one.span[1] - max(reach.offset, -1):

@@ -39,6 +39,11 @@ class Column:
     def is_digits(self) -> bool:
         return bool(self.alphabet) and self.alphabet <= set("0123456789") and self.lengths[0] > 0
 
+    @property
+    def has_numbers(self) -> bool:
+        """Whether `numbers` spans all the tokens."""
+        return self.is_number or (self.is_digits and self.lengths[1] <= _LONGEST_OUTLINED)
+
     def see(self, tokens: list[bytes]) -> tuple[list[int] | None, list[int]]:
         """The values, while all are plain integers, and the lengths."""
         joined = b"\n".join(tokens)
@@ -79,7 +84,7 @@ class Column:
     def _see_others(self, text: str) -> None:
         words = text.split("\n")
         self.is_number = self.is_number and not _NOT_A_DECIMAL.search(text)
-        if self.is_number or (self.is_digits and self.lengths[1] <= _LONGEST_OUTLINED):
+        if self.has_numbers:
             self.numbers = _span(self.numbers, Decimal(min(words, key=float)), Decimal(max(words, key=float)))
             places = [len(word.partition(".")[2]) for word in words]
             self.places = _span(self.places, min(places), max(places))

@@ -3,9 +3,13 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, count
 
-from ojharness.inference.draft import Cases, Kind, Values
+from ojharness.inference.domains import Kind, is_integer
+from ojharness.inference.draft import Cases
+from ojharness.inference.layout.formulas import Formula
 from ojharness.inference.layout.shapes import Layout, ListShape, Rest, TaggedShape, lists_in
 from ojharness.inference.outline import Place
+from ojharness.inference.sources.tests.guess import Guess
+from ojharness.inference.terms import Name
 
 
 class Namer:
@@ -16,7 +20,7 @@ class Namer:
         layout: Layout,
         places: Sequence[Place],
         cases: Cases | None,
-        values: Mapping[str, Values],
+        values: Mapping[str, Guess],
         edges: Mapping[str, tuple[str, str]],
         permutations: Collection[str],
     ) -> None:
@@ -24,15 +28,16 @@ class Namer:
         self._values, self._edges, self._permutations = values, edges, permutations
         lists = [node for node in lists_in(layout) if isinstance(node, ListShape)]
         if cases:
-            self._give(cases.count, "t")
+            self._give(cases.counter or cases.rows.name, "t")
         for u, v in edges.values():
             self._give_all((u, v), ("uv", "ab", "xy"))
         listed = [values[place.name] for place in places if place.holder and place.name in values]
-        tops = {text.removesuffix("-1") for one in listed for text in one.high.formulas}
+        tops = {name for one in listed for name in one.high.bounding_names}
         for place in places:
             is_first_top = place.name in tops and place is places[0]
             if not place.holder and (self._kind(place.name) is Kind.SIZE or is_first_top):
-                is_queries = any(_is_tagged(rows) and rows.extent.text == place.name for rows in lists)
+                count = Formula.of(Name(place.name))
+                is_queries = any(_is_tagged(rows) and rows.extent == count for rows in lists)
                 self._give(place.name, "qmk" if is_queries and "n" in self.names.values() else "nmkq")
         for place in places:
             if place.in_array:
@@ -42,13 +47,12 @@ class Namer:
         for place in places:
             self._give(place.name, self._single_names(place))
         for mark in values:
-            if not mark.startswith("len("):
-                self._give(mark, "abcdefgh")
+            self._give(mark, "abcdefgh")
 
-    def _kind(self, mark: str) -> Kind | None:
-        if (values := self._values.get(mark)) is None:
-            return None
-        return Kind.INTEGER if values.form.lstrip("-")[:1].isdigit() else values.kind
+    def _kind(self, mark: str) -> Kind:
+        if (guess := self._values.get(mark)) is None:
+            return Kind.INTEGER
+        return Kind.INTEGER if guess.kind is Kind.FIXED and is_integer(guess.spelling) else guess.kind
 
     def _give(self, mark: str, candidates: Iterable[str]) -> None:
         if mark not in self.names:
@@ -90,9 +94,7 @@ class Namer:
             self._name_column(rows, row.singles[0])
         elif not all(self._kind(mark) in (Kind.INTEGER, Kind.DECIMAL) for mark in row.singles):
             self._give(rows.name, ("rows", "items"))
-        elif len(row.head) == 2 and any(
-            row.head[0] in text for text in self._values[row.head[1]].low.formulas
-        ):
+        elif len(row.head) == 2 and (last := self._values.get(row.head[1])) and last.low.using(row.head[0]):
             self._give(rows.name, ("ranges", "pairs"))
             self._give_all(row.head, ("lr", "ab", "xy"))
         else:
@@ -101,7 +103,7 @@ class Namer:
 
     def _name_column(self, rows: ListShape, mark: str) -> None:
         values = self._values.get(mark)
-        if values and values.kind is Kind.WORD and values.low == values.high and values.seen[1] > 1:
+        if values and values.kind is Kind.WORD and values.is_exact and values.seen[1] > 1:
             self._give(rows.name, ("grid", "table"))
             self._give(mark, ("row", "line"))
         elif values and values.kind in (Kind.INTEGER, Kind.DECIMAL):
@@ -111,7 +113,7 @@ class Namer:
 
     def _single_names(self, place: Place) -> Sequence[str]:
         kind = self._kind(place.name)
-        if kind in (Kind.WORD, Kind.FIXED, None):
+        if kind in (Kind.WORD, Kind.FIXED):
             return ("s", "t", "word")
         if kind is Kind.SIZE:
             return "kmc"

@@ -1,18 +1,18 @@
 """The rules of a draft: those that the examples keep, where that is unlikely to be chance."""
 
-import json
 import math
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
-from ojharness.inference.draft import RANGE, Bound, Kind, Rule, Values
+from ojharness.inference.domains import Kind
+from ojharness.inference.facts import Joined, Rule
 from ojharness.inference.layout.formulas import LESS_ONE, Formula
 from ojharness.inference.layout.shapes import ListShape, Rest, Run
 from ojharness.inference.outline import Place
+from ojharness.inference.sources.tests.guess import Guess, Limit, guessed_rule, uses_position
 from ojharness.inference.sources.tests.marks import MOST_MARKS
 from ojharness.inference.sources.tests.structure import Claim
 from ojharness.inference.sources.tests.survey import Survey
+from ojharness.inference.terms import Name, Term, Word, call, shifted, term
 
 _ENOUGH_BITS = 3.0
 _RAREST = 4  # A character that is always there so many times, or fewer, is a mark such as a start.
@@ -22,7 +22,7 @@ class RuleGuesses:
     """Some rules settle a domain too, so `values` is changed in place."""
 
     def __init__(
-        self, survey: Survey, places: Sequence[Place], values: dict[str, Values], explained: set[str]
+        self, survey: Survey, places: Sequence[Place], values: dict[str, Guess], explained: set[str]
     ) -> None:
         """It guesses nothing for the tables and words that a promise has `explained`."""
         self._survey, self._values = survey, values
@@ -36,13 +36,16 @@ class RuleGuesses:
             if place.name in explained or place.table in explained:
                 continue
             if self._is_integer(place.name):
-                self.rules += map(Rule, self._of_integers(place))
+                self.rules += map(guessed_rule, self._of_integers(place))
             elif place.name in values and values[place.name].kind is Kind.WORD:
                 self.rules += self._of_marks(place)
 
     def _is_integer(self, name: str) -> bool:
         one = self._values.get(name)
-        return one is not None and one.kind in (Kind.INTEGER, Kind.SIZE) and one.form == RANGE
+        return one is not None and one.is_plain_integer
+
+    def _is_value(self, name: str) -> bool:
+        return name in self._values and not isinstance(self._values[name].spelling, Joined)
 
     def _of_table(self, places: list[Place]) -> Iterator[Rule]:
         table, holder = places[0].table, places[0].holder
@@ -51,19 +54,16 @@ class RuleGuesses:
             for claim, bits in self._survey.structures[table].standing().items()
             if all(
                 map(
-                    self._values.__contains__ if claim.kind == "distinct" else self._is_integer,
+                    self._is_value if claim.kind == "distinct" else self._is_integer,
                     claim.subjects[claim.kind in ("simple", "connected", "acyclic", "sum", "sum within") :],
                 )
             )
         }
         graph = [*self._graph(holder, claims)] if isinstance(holder, ListShape) and holder.row else []
         yield from graph
+        has_no_loops = any(rule.weaker for rule in graph)
         for claim, bits in claims.items():
-            if claim.kind == "differ" and not (
-                graph
-                and graph[-1].text.startswith(("tree", "simple"))
-                and claim.subjects == self.edges[table]
-            ):
+            if claim.kind == "differ" and not (has_no_loops and claim.subjects == self.edges[table]):
                 yield from self._differing(claim.subjects[0], claim.subjects[1], bits)
         if holder and holder.name == table and not (self._is_scarce and holder.extent is Rest.VALUES):
             strong = {claim for claim, bits in claims.items() if bits >= _ENOUGH_BITS}
@@ -79,7 +79,7 @@ class RuleGuesses:
         u, v = ends
         low = int(min(self._values[end].seen[0] for end in ends))
         spanned = [one.subjects[3] for one in claims if one.kind == "connected" and one.detail == min(low, 1)]
-        bounding = [text.removesuffix("-1") for end in (v, u) for text in self._values[end].high.formulas]
+        bounding = [name for end in (v, u) for name in self._values[end].high.bounding_names]
         tops = [name for name in spanned + bounding if self._is_integer(name) and name not in ends]
         if not tops or low < 0 or not (spanned or all(self._values[end].high.formulas for end in ends)):
             return
@@ -90,23 +90,23 @@ class RuleGuesses:
         elif self._is_scarce and not self._could_count_nodes(nodes, edges):
             return
         is_simple = Claim("simple", (name, u, v)) in claims
-        if not (spanned or is_simple) and edges.extent.text == nodes:
+        if not (spanned or is_simple) and edges.extent == Formula.of(Name(nodes)):
             return
         self.edges[name] = (u, v)
-        if is_simple and (old := self._values[v]).low.formulas == (u,):
-            self._values[v] = replace(old, low=replace(old.low, formulas=(f"{u}+1",)))
+        second, rows = self._values[v], Name(name)
+        if is_simple and second.low.formulas == (Name(u),):
+            second.low.formulas = (shifted(Name(u), 1),)
         if spanned and is_tree:
-            yield Rule(f"tree({name}, {nodes})", weaker=(f"simple({name})",))
+            yield guessed_rule(call("tree", rows, Name(nodes)), call("simple", rows))
             return
         if spanned:
-            yield Rule(f"connected({name}, {nodes})")
-        is_ordered = any(
-            text.startswith(u) for text in self._values[v].low.formulas + self._values[v].high.formulas
-        )
+            yield guessed_rule(call("connected", rows, Name(nodes)))
+        is_ordered = second.low.using(u) or second.high.using(u)
         if claims.get(Claim("acyclic", (name, u, v)), 0) >= _ENOUGH_BITS and not is_ordered:
-            yield Rule(f"acyclic({name})")
+            yield guessed_rule(call("acyclic", rows))
         if is_simple:
-            yield Rule(f"simple({name})", weaker=(f"{u} != {v}", f"distinct({u}, {v})"))
+            pair = Name(u), Name(v)
+            yield guessed_rule(call("simple", rows), call("!=", *pair), call("distinct", *pair))
 
     def _could_count_nodes(self, name: str, edges: ListShape) -> bool:
         """As in `n m`, with the edges next: pairs that follow n values or a word are ranges in them."""
@@ -117,104 +117,98 @@ class RuleGuesses:
 
     def _span(self, ends: Sequence[str], nodes: str, base: int) -> None:
         """The ends of a connected graph range over all its nodes, whichever the examples happen to show."""
-        top = nodes if base else f"{nodes}-1"
+        top = shifted(Name(nodes), base - 1)
         for end in ends:
-            old = self._values[end]
-            lows = tuple(text for text in old.low.formulas if text.startswith(ends[0]))
-            highs = tuple(text for text in old.high.formulas if text.startswith(ends[0])) or (top,)
-            self._values[end] = replace(
-                old, low=Bound(base, lows), high=replace(old.high, formulas=highs, caps=False)
-            )
-        old = self._values[nodes]
-        low = replace(old.low, constant=max(old.low.constant, min(2, old.seen[0])))
-        self._values[nodes] = replace(old, kind=Kind.SIZE, low=low)
+            guess = self._values[end]
+            guess.low = Limit(base, guess.low.using(ends[0]))
+            guess.high.formulas, guess.high.caps = guess.high.using(ends[0]) or (top,), False
+        count = self._values[nodes]
+        count.kind = Kind.SIZE
+        count.low.constant = max(count.low.constant or 0, min(2, count.seen[0]))
 
     def _differing(self, first: str, second: str, bits: float) -> Iterator[Rule]:
         one, other = self._values[first], self._values[second]
-        if any(text.startswith(first) and text != first for text in other.low.formulas + other.high.formulas):
+        if any(formula != Name(first) for formula in other.low.using(first) + other.high.using(first)):
             return
         are_indices = one.high.formulas and one.high.formulas == other.high.formulas
-        are_indices = are_indices and first not in other.low.formulas
+        are_indices = are_indices and Name(first) not in other.low.formulas
         if bits >= _ENOUGH_BITS or (are_indices and Kind.SIZE not in (one.kind, other.kind)):
-            yield Rule(f"{first} != {second}")
+            yield guessed_rule(call("!=", Name(first), Name(second)))
 
     def _of_list(self, holder: Run | ListShape, claims: list[Claim], is_simple: bool) -> Iterator[Rule]:
         distinct = [claim.subjects for claim in claims if claim.kind == "distinct"]
         for claim in claims:
             name = claim.subjects[0]
             if claim.kind == "permutation" and isinstance(holder.extent, Formula):
-                self._number_positions(name, holder.extent.text, int(claim.detail))
-                yield Rule(f"permutation({name})", weaker=(f"distinct({name})",))
+                self._number_positions(name, holder.extent.term, int(claim.detail))
+                yield guessed_rule(call("permutation", Name(name)), call("distinct", Name(name)))
             elif claim.kind == "parents" and isinstance(holder.extent, Formula):
                 yield from self._parents(name, holder.extent, int(claim.detail))
             elif claim.kind == "sorted" and self._values[name].seen[0] != self._values[name].seen[1]:
-                yield Rule(f"sorted({claim.detail}{name})")
+                yield guessed_rule(term(f"sorted({claim.detail}a)", a=Name(name)))
             elif claim.kind == "sum":
-                yield Rule(f"sum({name}) == {claim.subjects[1] if claim.subjects[1:] else claim.detail}")
+                total = Name(claim.subjects[1]) if claim.subjects[1:] else int(claim.detail)
+                yield guessed_rule(term("sum(a) == total", a=Name(name), total=total))
             elif claim.kind == "sum within" and claim._replace(kind="sum") not in claims:
                 if self._values[name].seen[1] <= 1:
                     continue
-                yield Rule(f"sum({name}) <= {claim.subjects[1]}")
+                yield guessed_rule(term("sum(a) <= total", a=Name(name), total=Name(claim.subjects[1])))
         for key in distinct:
             is_implied = any(set(other) < set(key) for other in distinct) or set(key) & self.permutations
             if not is_implied and not (is_simple and set(self.edges[holder.name]) <= set(key)):
-                yield Rule(f"distinct({', '.join(key)})")
+                yield guessed_rule(call("distinct", *map(Name, key)))
 
     def _parents(self, name: str, count: Formula, root: int) -> Iterator[Rule]:
-        old = self._values[name]
-        if count.template is LESS_ONE and not any("index" in text for text in old.high.formulas):
-            high = Bound(old.high.constant, (count.names[0] if root else count.text,))
-            self._values[name] = replace(old, low=Bound(root), high=high)
-            yield Rule(f"parents({name})")
+        guess = self._values[name]
+        if count.template is LESS_ONE and not uses_position(*guess.high.formulas):
+            guess.low, guess.high = Limit(root), Limit(guess.high.constant, (shifted(count.term, root),))
+            yield guessed_rule(call("parents", Name(name)))
 
-    def _number_positions(self, name: str, count: str, base: int) -> None:
-        old = self._values[name]
-        high = Bound(old.high.constant, (count if base else f"{count}-1",))
-        self._values[name] = replace(old, low=Bound(base), high=high)
+    def _number_positions(self, name: str, count: Term, base: int) -> None:
+        guess = self._values[name]
+        top = shifted(count, base - 1)
+        guess.low = Limit(base)
+        guess.high = Limit(top) if isinstance(top, int) else Limit(guess.high.constant, (top,))
         self.permutations.add(name)
 
-    def _of_integers(self, place: Place) -> Iterator[str]:
+    def _of_integers(self, place: Place) -> Iterator[Term]:
         name, column = place.name, self._survey.columns[place.name]
         values = {*map(int, column.distinct)}
         if len(values) < 2:
             return
         low, high = column.numbers
         if len(values) >= 4 and column.are_primes and high > 7:
-            yield f"prime({name})"
+            yield call("prime", Name(name))
         elif len(values) >= (3 if self._values[name].kind is Kind.SIZE else 6) + 2 * (
             not self._is_scarce
         ) and column.parities != {0, 1}:
             if math.gcd(*values) % 5:  # Round numbers are even by the way.
-                yield f"{name} % 2 == {min(column.parities)}"
+                yield term("x % 2 == parity", x=Name(name), parity=min(column.parities))
         elif (
             low < 0 < high
             and not column.has_zero
             and (column.tokens >= 3 * (high - low) or ({-1, 1} <= values and not self._is_scarce))
         ):
-            yield f"{name} != 0"
+            yield call("!=", Name(name), 0)
 
     def _of_marks(self, place: Place) -> Iterator[Rule]:
         word, holder = self._values[place.name], place.holder
         is_grid = isinstance(holder, ListShape) and holder.name in self._survey.marks
         counted = holder.name if holder and is_grid else place.name
         marks, column = self._survey.marks[counted], self._survey.columns[place.name]
-        if (
-            (is_grid and word.low != word.high)
-            or not 1 < len(column.alphabet) <= MOST_MARKS
-            or column.is_integer
-        ):
+        if (is_grid and not word.is_exact) or not 1 < len(column.alphabet) <= MOST_MARKS or column.is_integer:
             return
         for mark, (least, most) in sorted(marks.counts.items()):
-            count = f"count({counted}, {json.dumps(mark)})"
+            count = call("count", Name(counted), Word(mark))
             names = sorted(filter(self._is_integer, marks.equal[mark]))
             is_repeated = marks.texts >= 3
             if mark == " " or not mark.isascii() or marks.longest < 4:
                 continue
             if names and least < most:
-                yield Rule(f"{count} == {names[0]}")
+                yield guessed_rule(call("==", count, Name(names[0])))
             elif least == most and ((is_repeated and most <= _RAREST) or (is_grid and most == 1)):
-                yield Rule(f"{count} == {most}", weaker=(f"{count} >= 1",))
+                yield guessed_rule(call("==", count, most), call(">=", count, 1))
             elif most == 1 and marks.texts >= 10 and (is_grid or len(column.alphabet) <= _RAREST):
-                yield Rule(f"{count} <= 1")
+                yield guessed_rule(call("<=", count, 1))
             elif least >= 1 and is_grid and (not self._is_scarce or mark.isupper()):
-                yield Rule(f"{count} >= 1")
+                yield guessed_rule(call(">=", count, 1))

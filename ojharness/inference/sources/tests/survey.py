@@ -19,7 +19,8 @@ _FEW_FILES = 8
 _WORDS_COUNTED = 2000
 
 
-def length_of(name: str) -> str:
+def rows_of(name: str) -> str:
+    """The key for the length of a list."""
     return f"len({name})"
 
 
@@ -71,7 +72,7 @@ class Survey:
         least, most = self.rows.get(table.name, (table.rows, table.rows))
         self.rows[table.name] = min(least, table.rows), max(most, table.rows)
         if table.name in self._open:
-            self.relations[length_of(table.name)].see([table.rows], table.outer, {}, False)
+            self.relations[rows_of(table.name)].see([table.rows], table.outer, {}, False)
         integers: dict[str, list[int]] = {}
         if table.rows and table.columns:
             integers = self._see_values(table)

@@ -2,21 +2,34 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from msgspec.structs import replace
-
-from ojharness.inference.draft import RANGE, Bound, Kind, Number, Values
-from ojharness.inference.layout.formulas import GROWING, Formula
+from ojharness.inference.domains import Kind
+from ojharness.inference.facts import (
+    FROM_TESTS,
+    Choices,
+    Decimals,
+    Fact,
+    Form,
+    Integers,
+    Joined,
+    Letters,
+    Pattern,
+    Spelling,
+    length_of,
+)
+from ojharness.inference.layout.formulas import GROWING, MARK, Formula
 from ojharness.inference.layout.shapes import Rest, counts_in, lists_in
 from ojharness.inference.outline import Place
-from ojharness.inference.rounding import nearly_round, round_up
+from ojharness.inference.rounding import Number, nearly_round, round_up
 from ojharness.inference.sources.tests.bounds import Chosen, Setting, exact_length, lower_bounds, upper_bounds
 from ojharness.inference.sources.tests.columns import Column, are_spelled
+from ojharness.inference.sources.tests.guess import Guess, Limit
 from ojharness.inference.sources.tests.relations import Comparison
-from ojharness.inference.sources.tests.survey import Survey, length_of, width_of
-from ojharness.inference.sources.tests.words import alphabet_of, choices_of, pattern_of, quoted
+from ojharness.inference.sources.tests.survey import Survey, rows_of, width_of
+from ojharness.inference.sources.tests.words import alphabet_of, choices_of, pattern_of
+from ojharness.inference.terms import Name, Term, Word
 
 _LEAST_CEILING = 10
 _JOINTS = frozenset(":/-,.()")
@@ -25,7 +38,7 @@ _FEW_CHOICES, _REPEATS = 8, 6
 
 
 class ValueGuesses:
-    """`values` and `joined` are those of a draft."""
+    """`values` has a guess for each name that the tests hold. The guessers of rules may refine it."""
 
     def __init__(self, survey: Survey, places: Sequence[Place], hidden: Collection[str]) -> None:
         """No bound uses the `hidden` names."""
@@ -34,18 +47,47 @@ class ValueGuesses:
         self._hidden = set(hidden)
         self._previous = {second.name: first.name for first, second in pairwise(places)}
         self.sizes = {name for formula in counts_in(survey.layout) for name in formula.names}
-        self.values: dict[str, Values] = {}
-        self.joined: dict[str, str] = {}
+        self._places = {place.name: place for place in places}
+        self.values: dict[str, Guess] = {}
+        self._lists: dict[str, Guess] = {}  # The lengths of those that have no count.
         self._lengths = {place.name: self._exact_length(place) for place in places}
         self.sizes |= {name for one in self._lengths.values() if one for name in one.comparison.formula.names}
         for place in places:
             self._guess(place)
-            if place.name not in self.values or self.values[place.name].form != RANGE:
+            if place.name not in self.values or not self.values[place.name].is_plain_integer:
                 self._hidden.add(place.name)
         for node in lists_in(survey.layout):
-            if not isinstance(node.extent, Formula):
-                name, seen = length_of(node.name), survey.rows.get(node.name, (0, 0))
-                self.values[name] = self._ranged(Kind.LIST, RANGE, name, seen, Place(name, "", None))
+            if not isinstance(node.extent, Formula) and (seen := survey.rows.get(node.name)):
+                key = rows_of(node.name)
+                self._lists[node.name] = self._ranged(Kind.LIST, Integers(), key, seen, Place(key, "", None))
+
+    def facts(self) -> Iterator[Fact]:
+        for name, guess in self.values.items():
+            for spelling in dict.fromkeys([guess.spelling, *self._plain_spellings(name)]):
+                yield Form(name, spelling, FROM_TESTS)
+            yield from guess.bounds(self._places[name].length if guess.kind is Kind.WORD else Name(name))
+        for name, guess in self._lists.items():
+            yield from guess.bounds(length_of(name))
+
+    def seen(self) -> dict[Term, tuple[Number, ...]]:
+        """The least and the most of each subject, whichever spelling wins in the end."""
+        seen = {length_of(name): guess.seen for name, guess in self._lists.items()}
+        for name, guess in self.values.items():
+            if not (column := self._survey.columns[name]).tokens:  # It is a part of a joined word.
+                seen[Name(name)] = guess.seen
+                continue
+            seen[self._places[name].length] = column.lengths
+            if column.has_numbers:
+                seen[Name(name)] = tuple(map(_whole_if_possible, column.numbers))
+        return seen
+
+    def _plain_spellings(self, name: str) -> Iterator[Spelling]:
+        """The other ways to read a column, for when a stated bound does not suit the likeliest."""
+        column = self._survey.columns[name]
+        if column.tokens and column.is_integer:
+            yield Integers()
+        if column.tokens:
+            yield _letters(column, self._places[name])
 
     def _comparisons(self, key: str) -> list[Comparison]:
         comparisons = self._survey.relations[key].comparisons
@@ -73,92 +115,84 @@ class ValueGuesses:
         return exact_length(self._comparisons(width_of(place.name)), self._setting(place, column.lengths))
 
     def _guess(self, place: Place) -> None:
-        name, column = place.name, self._survey.columns[place.name]
-        if not column.tokens:
-            self.values[name] = Values(Kind.INTEGER, RANGE, Bound(1), Bound(1))
-        elif exact := self._lengths[name]:
-            bound = Bound(0, (exact.text,))
-            self.values[name] = Values(Kind.WORD, _word_form(column), bound, bound, column.lengths)
-        elif column.is_integer and (name in self.sizes or not _is_binary_word(column)):
-            self.values[name] = self._integers(place, column)
-        elif column.is_number and not column.is_digits:
-            self.values[name] = self._decimals(column)
-        elif padded := self._padded(column):
-            self.values[name] = padded
-        elif not place.in_array and (fixed := _fixed_word(column)):
-            self.joined[name] = fixed
-        elif not place.run and column.outline and _is_joined(column):
-            self._join(name, column)
-        elif not column.is_digits and (
-            form := column.lengths[0] and (choices_of(column) or pattern_of(column))
-        ):
-            self.values[name] = Values(Kind.FIXED, form)
-        elif column.is_number and column.lengths[0] < column.lengths[1] and not _is_binary_word(column):
-            self.values[name] = Values(Kind.FIXED, _long_number_form(column))
-        else:
-            is_text = place.run is not None and place.run.extent is Rest.TEXT
-            form = _word_form(column, is_text)
-            self.values[name] = self._ranged(Kind.WORD, form, width_of(name), column.lengths, place)
+        column = self._survey.columns[place.name]
+        if column.tokens:
+            self.values[place.name] = self._likeliest(place, column)
 
-    def _integers(self, place: Place, column: Column) -> Values:
+    def _likeliest(self, place: Place, column: Column) -> Guess:
+        name = place.name
+        if exact := self._lengths[name]:
+            low, high = Limit(None, (exact.term,)), Limit(None, (exact.term,))
+            return Guess(Kind.WORD, _letters(column), low, high, column.lengths)
+        if column.is_integer and (name in self.sizes or not _is_binary_word(column)):
+            return self._integers(place, column)
+        if column.is_number and not column.is_digits:
+            return self._decimals(column)
+        if _is_padded(column):
+            return _as_seen(column, Integers(column.lengths[1]))
+        if not place.in_array and (word := _fixed_word(column)):
+            return _rangeless(Joined((word,)))
+        if not place.run and column.outline and _is_joined(column):
+            return _rangeless(self._join(name, column))
+        if not column.is_digits and column.lengths[0] and (few := choices_of(column) or pattern_of(column)):
+            return _rangeless(few)
+        if column.is_number and column.lengths[0] < column.lengths[1] and not _is_binary_word(column):
+            return _rangeless(Pattern(f"[1-9][0-9]{{0,{math.ceil(nearly_round(column.lengths[1])) - 1}}}"))
+        return self._ranged(Kind.WORD, _letters(column, place), width_of(name), column.lengths, place)
+
+    def _integers(self, place: Place, column: Column) -> Guess:
         options = sorted(map(int, column.distinct))
         is_choice = (
             len(options) <= min(_FEW_CHOICES, column.tokens / _REPEATS) and place.name not in self.sizes
         )
         if is_choice and options[-1] - options[0] >= len(options) and self._has_seen_all:
-            return Values(Kind.FIXED, " | ".join(map(str, options)))
+            return _rangeless(Choices(tuple(map(str, options))))
         kind = Kind.SIZE if place.name in self.sizes else Kind.INTEGER
-        return self._ranged(kind, RANGE, place.name, column.numbers, place, _is_a_code(column))
+        return self._ranged(kind, Integers(), place.name, column.numbers, place, _is_a_code(column))
 
-    def _decimals(self, column: Column) -> Values:
+    def _decimals(self, column: Column) -> Guess:
         low, high = column.numbers
         if self._is_scarce:
-            low, high = min(low, 1) if low > 0 else -round_up(-low) if low else 0, round_up(high)
-        low, high = (int(end) if end == int(end) else end for end in (low, high))
-        least, most = column.places
-        form = f"{{decimal: {RANGE}, places: {most if least == most else f'{least}..{most}'}}}"
-        return Values(Kind.DECIMAL, form, Bound(low), Bound(high), column.numbers)
+            low, high = -round_up(-low) if low < 0 else min(low, 1), round_up(high)
+        ends = Limit(_whole_if_possible(low)), Limit(_whole_if_possible(high))
+        return Guess(Kind.DECIMAL, Decimals(*column.places), *ends, column.numbers)
 
-    def _padded(self, column: Column) -> Values | None:
-        shortest, longest = column.lengths
-        if (
-            not column.is_digits
-            or not 1 < shortest == longest <= _LONGEST_PADDED
-            or len(column.alphabet) <= 2
-        ):
-            return None
-        low, high = map(int, column.numbers)
-        form = f"{{integer: {RANGE}, digits: {longest}}}"
-        return Values(Kind.INTEGER, form, Bound(low), Bound(high), (low, high))
-
-    def _join(self, name: str, column: Column) -> None:
-        self.joined[name] = ""
+    def _join(self, name: str, column: Column) -> Joined:
+        """Split a word such as `12:30`, and guess each of its numbers."""
+        parts: list[Name | Word] = []
         for index, (kind, segment) in enumerate(zip(column.outline or (), column.segments, strict=True)):
-            self.joined[name] += (piece := f"{name}j{index}") if kind == "0" else min(segment.alphabet)
-            if kind == "0":
-                low, high = map(int, segment.numbers)
-                width = segment.lengths[0]
-                is_plain = segment.is_integer and (width == 1 or width < segment.lengths[1])
-                form = RANGE if is_plain else f"{{integer: {RANGE}, digits: {width}}}"
-                self.values[piece] = Values(Kind.INTEGER, form, Bound(low), Bound(high), (low, high))
+            if kind != "0":
+                parts.append(Word(min(segment.alphabet)))
+                continue
+            parts.append(part := Name(f"{name}{MARK}{index}"))
+            width = segment.lengths[0]
+            is_plain = segment.is_integer and (width == 1 or width < segment.lengths[1])
+            self.values[part.name] = _as_seen(segment, Integers(0 if is_plain else width))
+        return Joined(tuple(parts))
 
     def _is_below(self, first: Chosen, second: Chosen) -> bool:
         """Whether the earlier domains say that the first is the tighter of two bounds."""
         low, high = first.comparison.formula, second.comparison.formula
         if first is second or not high.is_name or not {*low.names, *high.names} <= self.values.keys():
             return False
-        if first.text in self.values[high.text].low.formulas and second.offset >= 0:
+        if first.term in self.values[high.names[0]].low.formulas and second.offset >= 0:
             return True
-        tops = {low.names[0], *self.values[low.names[0]].high.formulas}
+        tops = {Name(low.names[0]), *self.values[low.names[0]].high.formulas}
         return (
-            high.text in tops
+            high.term in tops
             and low.template not in GROWING
             and (first.offset <= second.offset or not low.is_name)
         )
 
     def _ranged(
-        self, kind: Kind, form: str, key: str, seen: Sequence[Number], place: Place, is_code: bool = False
-    ) -> Values:
+        self,
+        kind: Kind,
+        spelling: Spelling,
+        key: str,
+        seen: Sequence[Number],
+        place: Place,
+        is_code: bool = False,
+    ) -> Guess:
         setting = self._setting(place, seen)._replace(is_size=kind is not Kind.INTEGER)
         comparisons = (
             [] if is_code and kind is Kind.INTEGER and setting.seen[1] <= 1 else self._comparisons(key)
@@ -181,12 +215,31 @@ class ValueGuesses:
         caps_high = self._has_seen_all and all(one.span[1] > 2 * max(high, 1) for one in uppers)
         caps_low = all(one.span[0] < low for one in lowers)
         is_sure = bool(uppers) and not self._is_scarce and all(one.is_met_again_and_again for one in uppers)
-        top = replace(_bound(high, uppers, caps_high), is_sure=is_sure and kind is Kind.INTEGER)
-        return Values(kind, form, _bound(low, lowers, caps_low), top, tuple(seen))
+        bottom, top = _limit(low, lowers, caps_low), _limit(high, uppers, caps_high)
+        top.is_sure = is_sure and kind is Kind.INTEGER
+        return Guess(kind, spelling, bottom, top, tuple(seen))
 
 
-def _bound(constant: int, chosen: Sequence[Chosen], caps: bool) -> Bound:
-    return Bound(constant, tuple(one.text for one in chosen), caps and bool(chosen))
+def _limit(constant: int, chosen: Sequence[Chosen], caps: bool) -> Limit:
+    return Limit(constant, tuple(one.term for one in chosen), caps and bool(chosen))
+
+
+def _rangeless(spelling: Spelling) -> Guess:
+    return Guess(Kind.FIXED, spelling, Limit(), Limit())
+
+
+def _as_seen(column: Column, spelling: Integers) -> Guess:
+    low, high = map(int, column.numbers)
+    return Guess(Kind.INTEGER, spelling, Limit(low), Limit(high), (low, high))
+
+
+def _whole_if_possible(number: Number) -> Number:
+    return int(number) if number == int(number) else number
+
+
+def _is_padded(column: Column) -> bool:
+    shortest, longest = column.lengths
+    return column.is_digits and 1 < shortest == longest <= _LONGEST_PADDED and len(column.alphabet) > 2
 
 
 def _widened(low: int, high: int) -> tuple[int, int]:
@@ -213,16 +266,12 @@ def _is_joined(column: Column) -> bool:
     return len(numbers) > 1 and fits and all(len(joint) == 1 and joint <= _JOINTS for joint in joints)
 
 
-def _fixed_word(column: Column) -> str | None:
+def _fixed_word(column: Column) -> Word | None:
     word = min(column.distinct).decode(errors="replace")
     is_fixed = len(column.distinct) == 1 and column.tokens >= 3 and re.fullmatch(r"[!-&(-~]{1,30}", word)
-    return f"'{word}'" if is_fixed else None
+    return Word(word) if is_fixed else None
 
 
-def _word_form(column: Column, is_text: bool = False) -> str:
-    key = "text" if is_text or " " in column.alphabet else "chars"
-    return f"{{{key}: {quoted(alphabet_of(column))}, length: {RANGE}}}"
-
-
-def _long_number_form(column: Column) -> str:
-    return f'{{pattern: "[1-9][0-9]{{0,{math.ceil(nearly_round(column.lengths[1])) - 1}}}"}}'
+def _letters(column: Column, place: Place | None = None) -> Letters:
+    is_text = place is not None and place.run is not None and place.run.extent is Rest.TEXT
+    return Letters(alphabet_of(column), is_text or " " in column.alphabet)

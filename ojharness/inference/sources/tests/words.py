@@ -1,10 +1,10 @@
 """The domain of a column that holds no plain numbers: choices, a pattern or an alphabet."""
 
-import json
 import re
 import string
 from itertools import groupby
 
+from ojharness.inference.facts import Choices, Pattern
 from ojharness.inference.sources.tests.columns import MOST_DISTINCT, SIGN, Column
 
 _CLASSES = ((string.ascii_lowercase, 7), (string.ascii_uppercase, 7), (string.digits, 5))
@@ -14,7 +14,7 @@ _PLAIN_CHOICE = re.compile(r"[!-{}~\w]{1,30}")
 _FEW_CHOICES = 8
 
 
-def choices_of(column: Column) -> str | None:
+def choices_of(column: Column) -> Choices | None:
     """For a few words that come again and again."""
     options = sorted(token.decode(errors="replace") for token in column.distinct)
     repeats = 1.5 if len(options) <= _FEW_CHOICES // 2 else 3 if len(options) <= _FEW_CHOICES else 10
@@ -22,11 +22,10 @@ def choices_of(column: Column) -> str | None:
         return None
     if not all(_PLAIN_CHOICE.fullmatch(option) and ".." not in option for option in options):
         return None
-    text = " | ".join(options)
-    return text if all(map(str.isalnum, options)) else quoted(text)
+    return Choices(tuple(options))
 
 
-def pattern_of(column: Column) -> str | None:
+def pattern_of(column: Column) -> Pattern | None:
     """For words that share an outline, such as `Alice` or `e4`."""
     if not column.outline or column.tokens < 2 or not all(map(str.isascii, column.alphabet)):
         return None
@@ -44,7 +43,7 @@ def pattern_of(column: Column) -> str | None:
             pieces.append(f"[{signs}]" if len(segment.alphabet) > 1 else signs)
         else:
             pieces.append(f"[{alphabet_of(segment)}]{repeat}")
-    return f"{{pattern: {quoted(''.join(pieces))}}}"
+    return Pattern("".join(pieces))
 
 
 def alphabet_of(column: Column) -> str:
@@ -61,8 +60,3 @@ def alphabet_of(column: Column) -> str:
         chars = "".join(char for _, char in run)
         text += f"{chars[0]}-{chars[-1]}" if len(chars) > 3 and chars.isalnum() else chars
     return text or "a"
-
-
-def quoted(text: str) -> str:
-    """As YAML, with quotes where they may be needed."""
-    return text if re.fullmatch(r"([a-zA-Z]-[a-zA-Z0-9-]*)", text) else json.dumps(text, ensure_ascii=False)

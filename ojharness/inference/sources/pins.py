@@ -1,0 +1,22 @@
+"""A user's pins as a source of facts: `n=1000` says that 1,000 is legal."""
+
+from collections.abc import Mapping
+
+from ojharness.contract.domains.drawer import parse_span
+from ojharness.inference.draft import Draft
+from ojharness.inference.facts import Source
+from ojharness.inference.merge import merge
+from ojharness.inference.spec_text import named
+
+
+def widen_to_include_pins(draft: Draft, pins: Mapping[str, object]) -> Draft:
+    """Stretch each guessed range to hold its pin. A stated bound stays as it is."""
+    for domain in merge(draft).ranges if pins else ():
+        if not (span := parse_span(str(pins.get(named(draft, domain.pin), "")), ("integer",))):
+            continue
+        low, high = domain.ends["low"], domain.ends["high"]
+        if span[0] < low.number and not low.is_stated:
+            draft = draft.with_guessed_constant(low.constant, span[0], Source.PINS)
+        if span[1] > high.number and not high.is_stated:
+            draft = draft.with_guessed_constant(high.constant, span[1], Source.PINS)
+    return draft
