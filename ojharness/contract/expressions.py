@@ -1,5 +1,6 @@
 """Expressions over the names of a contract: their record, their value, and their Python source."""
 
+import math
 import operator
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -53,9 +54,10 @@ def conjuncts_of(term: Term) -> list[Term]:
     return conjuncts_of(term[1]) + conjuncts_of(term[2]) if term[0] == "and" else [term]
 
 
-def uses_list_functions(expr: Expr) -> bool:
-    """Format 1 began without them, so no stored file depends on how such an expression is met."""
-    return any(term[0] in _LIST_FUNCTIONS or term[0] == "count_cells" for term in subterms(expr.term))
+def uses_later_functions(expr: Expr) -> bool:
+    """Whether it uses what release 1.0 lacked, so that no stored file depends on meeting it by chance."""
+    later = (*_LIST_FUNCTIONS, "count_cells", "gcd", "power_of")
+    return any(term[0] in later for term in subterms(expr.term))
 
 
 def position_name(list_name: str) -> str:
@@ -72,6 +74,13 @@ def power(base: int, exponent: int) -> int:
     if abs(base) > 1 and (abs(base).bit_length() - 1) * exponent > MAX_BITS:
         raise ArithmeticError(f"a power beyond the limit of 2**{MAX_BITS}")
     return int(base**exponent)
+
+
+def power_of(number: int, base: int) -> bool:
+    """Whether a number is 1, base, base**2 and so on. The base is at least 2."""
+    while number > 1 and number % base == 0:
+        number //= base
+    return number == 1
 
 
 def count(values: Any, wanted: Any) -> int:
@@ -108,6 +117,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "count": count,
     "count_cells": count_cells,
     "prime": is_prime,
+    "gcd": math.gcd,
+    "power_of": power_of,
     **_LIST_FUNCTIONS,
 }
 
@@ -194,7 +205,7 @@ def _term_source(term: Term, nested: bool = True) -> str:
         operands = [_term_source(operand, nested=False) for operand in term[1:]]
         place = f"{kind} of {', '.join(operands)}"
         return f"recall(MEMORY, {place!r}, {kind}, {index and index.__name__}, {', '.join(operands)})"
-    if kind in ("min", "max", "abs", "len", "prime", "**", *_LIST_FUNCTIONS):
+    if kind in ("min", "max", "abs", "len", "prime", "gcd", "power_of", "**", *_LIST_FUNCTIONS):
         arguments = ", ".join(_term_source(argument, nested=False) for argument in term[1:])
         return f"{'power' if kind == '**' else kind}({arguments})"
     text = (

@@ -65,6 +65,7 @@ def index_of_cells(rows: Any) -> Callable[[Any], int]:
 # The operations that read a whole list, each with its index if it has one.
 WHOLE_LIST_OPERATIONS: dict[str, Index | None] = {
     **dict.fromkeys(("sum", "largest", "smallest", "lengths", "column", "balanced", "among_pair_sums")),
+    **dict.fromkeys(("gcd_of", "symmetric", "diagonal", "neighbours_differ")),
     "among": index_of_members,
     "count": index_of_counts,
     "count_cells": index_of_cells,

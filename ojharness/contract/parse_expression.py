@@ -16,7 +16,7 @@ from ojharness.contract.expressions import (
     Term,
     failure_of,
     position_name,
-    uses_list_functions,
+    uses_later_functions,
 )
 from ojharness.contract.faults import quote
 from ojharness.contract.symbols import HUGE, Kind, Need, Scope, Symbol, combined_bounds, rows_with
@@ -24,7 +24,10 @@ from ojharness.errors import UsageError, did_you_mean
 
 MAX_LENGTH = 200
 MAX_DEPTH = 20
-FUNCTIONS = ("min", "max", "abs", "len", "sum", "count", "index", "prime", "balanced", "pair_sums")
+FUNCTIONS = (
+    *("min", "max", "abs", "len", "sum", "count", "index", "prime", "balanced", "pair_sums"),
+    *("gcd", "power_of", "symmetric", "diagonal", "all_distinct", "neighbours_differ"),
+)
 
 _NUMBER = re.compile(r"[0-9][0-9_]*(\.[0-9]+)?([eE][+-]?[0-9]{1,3})?")
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"}
@@ -68,7 +71,7 @@ def parse_expression(
     term, symbol = parser.expect(syntax_tree(text, node), kinds, 0)
     most = 1 if symbol.kind == "truth" else symbol.most
     expr = Expr(text, term, tuple(dict.fromkeys(parser.names)), symbol.least, most)
-    if is_rule and not symbol.most and uses_list_functions(expr):
+    if is_rule and not symbol.most and uses_later_functions(expr):
         raise node.error(f"no input can keep {quote(text)}, given the ranges of its values")
     return expr
 
@@ -292,6 +295,21 @@ class _Parser:
                 return self.count(argument, wanted, depth)
             case "prime", [argument]:
                 return ("prime", self.expect(argument, ("integer",), depth)[0]), Symbol("truth")
+            case "gcd", [_, _, *_]:
+                values = [self.expect(argument, ("integer",), depth) for argument in arguments]
+                return reduce(lambda left, right: self.arithmetic(function, left, right), values)
+            case "gcd", [argument]:
+                return self.gcd_of_list(argument, depth)
+            case "power_of", [argument, base]:
+                return self.power_of(argument, base, depth)
+            case "symmetric", [argument]:
+                return ("symmetric", self.grid(function, argument, depth)[0]), Symbol("truth")
+            case "diagonal", [argument, wanted]:
+                return self.diagonal(argument, wanted, depth)
+            case "neighbours_differ", [argument]:
+                return (function, self.whole(argument, "positions", depth)[0]), Symbol("truth")
+            case "all_distinct", [_, *_]:
+                return self.all_distinct(arguments, depth)
             case "index", [ast.Name(id=name)]:
                 if position_name(name) not in self.scope:
                     raise self.error(f"index({name}) has a value only inside the list '{name}'")
@@ -311,6 +329,61 @@ class _Parser:
             most = symbol.most * max(row.most, 0) * _may_be(cell, value)
             return ("count_cells", term, value), Symbol("integer", 0, most)
         return ("count", term, value), Symbol("integer", 0, symbol.most)
+
+    def gcd_of_list(self, argument: ast.expr, depth: int) -> Typed:
+        term, symbol, element = self.numbers("gcd", argument, depth)
+        if element.kind != "integer":
+            raise self.error("gcd needs a list of integers")
+        least, most = combined_bounds("gcd", element, element)
+        return ("gcd_of", term), Symbol("integer", least if symbol.least > 0 else 0, most)
+
+    def power_of(self, argument: ast.expr, base: ast.expr, depth: int) -> Typed:
+        number, constant = (self.expect(one, ("integer",), depth)[0] for one in (argument, base))
+        if constant[0] != "const" or constant[1] < 2:
+            raise self.error("the base must be a plain number of at least 2, as in power_of(n, 2)")
+        return ("power_of", number, constant), Symbol("truth")
+
+    def grid(self, function: str, argument: ast.expr, depth: int) -> Typed:
+        """A list of words or of arrays, with the symbol of one cell."""
+        term, symbol = self.whole(argument, "lengths", depth)
+        row = symbol.element
+        if row and row.kind == "word" and not row.options:
+            return term, Symbol("word", 1, 1, letters=row.letters)
+        if row and row.element and row.element.kind in (*NUMBERS, "word"):
+            return term, row.element
+        raise self.error(f"{function} needs a grid: a list of words, or of arrays as in rows[n]: a[n]")
+
+    def diagonal(self, argument: ast.expr, wanted: ast.expr, depth: int) -> Typed:
+        term, cell = self.grid("diagonal", argument, depth)
+        value = self.comparable(wanted, cell, depth)
+        if value[0] == "const" and not _is_among(value[1], cell):
+            raise self.error(f"no cell can be {self.source(wanted)}; add it to the cells' domain")
+        return ("diagonal", term, value), Symbol("truth")
+
+    def all_distinct(self, arguments: list[ast.expr], depth: int) -> Typed:
+        lists, are_words = [], set()
+        for argument in arguments:
+            if isinstance(argument, ast.Name) and rows_with(argument.id, "elements", self.scope):
+                term, symbol = self.whole(argument, "elements", depth)
+            else:
+                term, symbol = self.expect(argument, (*NUMBERS, "word", "list"), depth)
+            value = symbol.element or symbol
+            if value.kind not in (*NUMBERS, "word"):
+                raise self.error(f"{self.source(argument)} does not hold single values; name its fields")
+            lists.append(term if symbol.element else ("alone", term))
+            are_words.add(value.kind == "word")
+        if len(are_words) > 1:
+            raise self.error("all_distinct cannot compare words with numbers")
+        return ("all_distinct", reduce(lambda left, right: ("chained", left, right), lists)), Symbol("truth")
+
+
+def _is_among(value: int | Decimal | str, symbol: Symbol) -> bool:
+    """False if what is known of a name shows that it never has this value."""
+    if symbol.options:
+        return value in symbol.options
+    if isinstance(value, str):
+        return symbol.least <= len(value) <= symbol.most and _may_be(symbol, ("const", value))
+    return symbol.least <= value <= symbol.most
 
 
 def _may_be(word: Symbol, other: Term) -> bool:

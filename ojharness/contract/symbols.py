@@ -70,6 +70,10 @@ def combined_bounds(operation: str, left: Symbol, right: Symbol) -> tuple[int, i
         ends = [a // c, a // d, b // c, b // d] if c > 0 or d < 0 else [-reach, reach]
     elif operation == "%":
         ends = [min(c + 1, 0), max(d - 1, 0)]
+    elif operation == "gcd":  # It divides any operand that is not 0.
+        reaches = [max(abs(one.least), abs(one.most)) for one in (left, right)]
+        limits = [most for most, one in zip(reaches, (left, right), strict=True) if one.least * one.most > 0]
+        ends = [1, min(limits)] if limits else [0, max(reaches)]
     elif operation == "**":
         top = max(_power(reach, d), 1)
         ends = [_power(a, c) if a > 0 else 0 if a == 0 else -top, top]

@@ -2,7 +2,7 @@
 
 from ojharness.base.yamlnodes import Node
 from ojharness.contract.domains.integers import Integers
-from ojharness.contract.domains.primes import Primes
+from ojharness.contract.domains.sparse import SparseIntegers
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.tree import Field, Item, Line
 
@@ -15,7 +15,7 @@ def counter_in(header: tuple[Item, ...], name: str) -> Field | None:
 def counter_range(counter: Field, body: tuple[Item, ...], node: Node) -> tuple[int, int]:
     """The fewest and the most cases. Files are split and shrunk, so a lower count must never be illegal."""
     name, domain = counter.name, counter.domain
-    if not isinstance(domain, Integers) or isinstance(domain, Primes):
+    if not isinstance(domain, Integers) or isinstance(domain, SparseIntegers):
         raise node.error(f"'{name}' counts the cases, so its domain must be a range of integers")
     if domain.low.names or domain.low.least < 0:
         raise node.error(f"'{name}' counts the cases, so its lower bound must be a number, 0 or more")

@@ -1,6 +1,7 @@
 """The `rules` block. A rule attaches to every list or line at which all of its names have been read."""
 
 import ast
+from itertools import takewhile
 
 from ojharness.base.yamlnodes import Node
 from ojharness.contract.compile.length_bounds import conjuncts, length_comparisons
@@ -38,6 +39,7 @@ class _Written:
         self.names: list[str] = []
         self.summarised: set[str] = set()  # Names that stand for a whole list, as in sum(a).
         self.needs: dict[str, Need] = {}  # Names that a single value cannot stand for.
+        self.pooled: set[str] = set()  # Names that stand for all their values, be that one or many.
         self._collect(tree)
 
     def _note_need(self, tree: ast.AST, need: Need) -> None:
@@ -50,11 +52,16 @@ class _Written:
 
     def _collect(self, tree: ast.AST) -> None:
         match tree:
-            case ast.Call(func=ast.Name(id="sum" | "min" | "max" | "pair_sums"), args=[whole]):
+            case ast.Call(func=ast.Name(id="sum" | "min" | "max" | "gcd" | "pair_sums"), args=[whole]):
                 self._note_need(whole, "elements")
+            case ast.Call(func=ast.Name(id="symmetric" | "diagonal"), args=[whole, *_]):
+                self._note_need(whole, "lengths")
+            case ast.Call(func=ast.Name(id="all_distinct"), args=arguments):
+                self.pooled.update(name.id for name in arguments if isinstance(name, ast.Name))
+                self.summarised |= self.pooled
             case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[whole]):
                 self._note_need(whole, "elements")
-            case ast.Subscript(value=whole):
+            case ast.Subscript(value=whole) | ast.Call(func=ast.Name(id="neighbours_differ"), args=[whole]):
                 self._note_need(whole, "positions")
         match tree:
             case ast.Name(id=name):
@@ -80,10 +87,20 @@ class _Written:
 
     def _columns(self, scope: Scope) -> dict[str, str]:
         """For each field that stands for its values in all rows, the list of those rows."""
-        return {name: rows for name, need in self.needs.items() if (rows := rows_with(name, need, scope))}
+        needs: dict[str, Need] = dict.fromkeys(sorted(self.pooled), "elements")
+        needs |= self.needs
+        return {name: rows for name, need in needs.items() if (rows := rows_with(name, need, scope))}
+
+    def _waits_for_its_list(self, scope: Scope) -> bool:
+        """Whether it pools a field of the row that is being read, and no array of that row."""
+        row = list(takewhile(lambda name: name[0] != "#", reversed(scope)))
+        kinds = {scope[name].kind for name in self.pooled.intersection(row)}
+        return len(row) < len(scope) and bool(kinds) and "list" not in kinds
 
     def is_due(self, scope: Scope, fresh: list[str]) -> bool:
         if self.in_domain or any(n in scope and not meets(scope[n], need) for n, need in self.needs.items()):
+            return False
+        if self.pooled and self._waits_for_its_list(scope):
             return False
         names = [*self.names, *self._columns(scope).values()]
         if TAG in names and TAG in scope and scope[TAG].constant is not None:
@@ -115,15 +132,17 @@ class RuleBook:
     def narrowed(self, name: str, domain: Domain) -> Domain:
         """The domain of a name, less the values that a rule such as `prime(name)` forbids."""
         for rule in self.written:
-            promised = [ast.unparse(part) for part in conjuncts(rule.tree)]
-            if f"balanced({name})" in promised:  # The rule stays, and the domain only helps to meet it.
+            parts = list(conjuncts(rule.tree))
+            promises = [promise for part in parts if (promise := _promise_about(name, part))]
+            if ("balanced", []) in promises:  # The rule stays, and the domain only helps to meet it.
                 try:
                     return Brackets.among(domain) or domain
                 except NeverBalanced as cause:
                     raise rule.node.error(f"no input can keep balanced({name}): {cause}") from None
-            for function, narrow in NARROWINGS.items():
-                if f"{function}({name})" in promised and (narrower := narrow(domain)):
-                    rule.in_domain = len(promised) == 1
+            for function, constants in promises:
+                narrow = NARROWINGS.get((function, len(constants)))
+                if narrow and (narrower := narrow(domain, *constants)):
+                    rule.in_domain = len(parts) == 1
                     return narrower
         return domain
 
@@ -183,13 +202,24 @@ class RuleBook:
                 name = name.lstrip("#")
                 raise rule.node.error(f"undeclared name '{name}'{did_you_mean(name, known)}")
             if rule.form is Each:
-                if rule.needs:  # A name may be of the wrong kind.
+                if rule.needs or rule.pooled:  # A name may be of the wrong kind.
                     parse_expression(rule.text, rule.node, self.seen, ("truth",))
                 raise rule.node.error(f"no place in `lines` has all the names of {quote(rule.text)}")
             hint = "; for single values write x != y" if rule.form is Distinct else ""
             raise rule.node.error(
                 f"{rule.form.KEYWORD} needs a list, or fields of the rows of one list{hint}"
             )
+
+
+def _promise_about(name: str, tree: ast.expr) -> tuple[str, list[int]] | None:
+    """The function and the constants of a call such as `prime(name)` or `power_of(name, 2)`."""
+    match tree:
+        case ast.Call(func=ast.Name(id=function), args=[ast.Name(id=first), *others], keywords=[]):
+            constants = [one.value for one in others if isinstance(one, ast.Constant)]
+            integers = [constant for constant in constants if type(constant) is int]
+            if first == name and len(integers) == len(others):
+                return function, integers
+    return None
 
 
 def _form_called(call: ast.Call, keyword: str, node: Node) -> type[Rule]:

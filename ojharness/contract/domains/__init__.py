@@ -8,6 +8,7 @@ from ojharness.contract.domains.domain import Domain
 from ojharness.contract.domains.integers import Integers
 from ojharness.contract.domains.padded import PaddedIntegers
 from ojharness.contract.domains.patterns import Patterns
+from ojharness.contract.domains.powers import Powers
 from ojharness.contract.domains.primes import Primes
 from ojharness.contract.domains.strings import Strings
 
@@ -15,4 +16,8 @@ from ojharness.contract.domains.strings import Strings
 DOMAINS: list[type[Domain]] = [Choices, Strings, Decimals, Patterns, PaddedIntegers, Integers]
 
 # A rule such as `prime(p)` narrows the domain of its name, if that is of the kind that the function takes.
-NARROWINGS: dict[str, Callable[[Domain], Domain | None]] = {"prime": Primes.among}
+# Each has the number of constants that follow the name, as 2 does in `power_of(n, 2)`.
+NARROWINGS: dict[tuple[str, int], Callable[..., Domain | None]] = {
+    ("prime", 0): Primes.among,
+    ("power_of", 1): Powers.among,
+}

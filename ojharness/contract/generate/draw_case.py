@@ -106,6 +106,7 @@ class DrawerBuilder:
             drawer = self.list_drawer(node, row)
             if self.contract.is_narrowed:
                 drawer.is_fitted, drawer.constant = True, constant_names(self.contract)
+            drawer.fills_crowds = self.contract.constructs_first
             return _blaming(drawer.draw, [rule.text for rule in node.rules]) if node.rules else drawer.draw
 
         sites = [site for site in self.sites.values() if any(node == one for _, one in site.nodes().values())]

@@ -6,7 +6,9 @@ from typing import Any, cast
 
 from ojharness.contract.codec.writer import row_writer
 from ojharness.contract.domains.drawer import Role, ValueDrawer
+from ojharness.contract.domains.integers import Integers
 from ojharness.contract.expressions import Env, evaluator, position_name
+from ojharness.contract.generate.crowded_columns import crowded_columns
 from ojharness.contract.generate.fitted_columns import fitted_columns, is_settled
 from ojharness.contract.generate.unseen_tables import UNSEEN
 from ojharness.contract.inventory import Inventory, scalars_of
@@ -53,6 +55,7 @@ class ListDrawer:
         movable = self.plan.position not in inside.names_used
         self.arrangers = [(rule, keys_function(node, rule)) for rule in node.rules if movable]
         self.is_fitted = False  # Whether what the rules build may break a group's constraints.
+        self.fills_crowds = False  # Whether different values are built even where rows have conditions.
         self.constant: frozenset[str] = frozenset()  # The names that have one value in all rows.
         # Sentinels are replaced in place, and a subclass may do the like.
         self.may_keep_columns = type(self) is ListDrawer and not node.single and not self.first_line
@@ -130,6 +133,8 @@ class ListDrawer:
             for name, drawer in self.plan.drawers.items()
             if name in self.constant and name in self.plan.free
         }
+        if self.fills_crowds and not built:
+            built = crowded_columns(self.node, self.plan, draw, env, count)
         for rule in self.builders:
             if all(name in self.plan.drawers and name not in built for name in rule.key_names):
                 built |= rule.build(self.plan, draw, env, count)
@@ -193,7 +198,11 @@ def _plan(
         if not part.domain.length and all(own.isdisjoint(bound.names) for bound in part.domain.bounds)
     )
     filtered = any(line.conditions for line in inside.lines) or any(r.defeats_building for r in node.rules)
-    return ListPlan(position, node.rules, {part.name: drawer(part) for part in parts}, free, filtered)
+    drawers = {part.name: drawer(part) for part in parts}
+    ranges = [part.name for part in parts if isinstance(part.domain, Integers)]
+    integers = frozenset(name for name in ranges if not drawers[name].is_sparse)
+    conditions = tuple(condition for line in inside.lines for condition in line.conditions)
+    return ListPlan(position, node.rules, drawers, free, filtered, integers, conditions)
 
 
 def _hashable(value: Any) -> Any:

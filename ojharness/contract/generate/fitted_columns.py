@@ -7,7 +7,7 @@ from ojharness.contract.expressions import Env, Expr, evaluator
 from ojharness.contract.faults import InputFault
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.rules.each import Each
-from ojharness.contract.rules.graphs import Acyclic, Connected, GraphRule, Simple, check_acyclic
+from ojharness.contract.rules.graphs import Acyclic, Connected, Forest, GraphRule, Simple, check_acyclic
 from ojharness.contract.rules.rule import Columns, ListPlan
 from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.tallies import relations_in
@@ -38,7 +38,7 @@ def fitted_columns(
     """`built` if its rows are legal. Or else a graph made of legal rows, or none, to leave them to chance."""
     rule = next((one for one in node.rules if isinstance(one, GraphRule)), None)
     names = rule.key_names if rule else list(built)
-    rows = _Rows(node, plan, names, env)
+    rows = LegalRows(node, plan, names, env)
     if not names or not all(name in built for name in names) or not rows.is_decidable:
         return built
     legal: list[Sequence[int]] = []
@@ -73,7 +73,7 @@ def _has_forbidden_cycle(plan: ListPlan, legal: list[Sequence[int]]) -> bool:
     return any(isinstance(one, Acyclic) for one in plan.rules) and check_acyclic(legal) is not None
 
 
-class _Rows:
+class LegalRows:
     """Which values a few fields may have together in a row."""
 
     def __init__(self, node: Array | Repeat, plan: ListPlan, names: list[str], env: Env) -> None:
@@ -117,13 +117,14 @@ class _Rows:
 class _Graph:
     """Edges drawn from the legal rows, each kept if the graph's rules allow it."""
 
-    def __init__(self, rule: GraphRule, rows: _Rows, draw: DrawState, count: int) -> None:
+    def __init__(self, rule: GraphRule, rows: LegalRows, draw: DrawState, count: int) -> None:
         self._rows, self._draw, self._rng, self._count = rows, draw, draw.rng, count
         rules = rows.plan.rules
         spanning = next((one.nodes for one in rules if isinstance(one, Connected)), None)
         self._nodes = range(rule.base, rule.base + (evaluator(spanning)(rows.env) if spanning else 0))
         self._is_simple = any(isinstance(one, Simple) for one in rules)
         self._is_acyclic = any(isinstance(one, Acyclic) for one in rules)
+        self._is_forest = any(isinstance(one, Forest) for one in rules)
         self._leaders = {node: node for node in self._nodes}
         self._parts = len(self._nodes)
         self._edges: list[Edge] = []
@@ -210,9 +211,11 @@ class _Graph:
             return False
         if self._is_acyclic and self._points_up not in (None, u < v):
             return False
-        if joins:
+        if self._is_forest and self._leader(u) == self._leader(v):
+            return False
+        if joins or self._is_forest:
             self._leaders[self._leader(u)] = self._leader(v)
-            self._parts -= 1
+            self._parts -= joins
         self._points_up = u < v
         self._taken.add(pair)
         self._edges.append((u, v))
@@ -220,6 +223,6 @@ class _Graph:
 
     def _leader(self, node: int) -> int:
         leaders = self._leaders
-        while leaders[node] != node:
+        while leaders.setdefault(node, node) != node:
             leaders[node] = node = leaders[leaders[node]]
         return node

@@ -9,6 +9,7 @@ from types import MappingProxyType
 from ojharness.base.text import clip, count_of
 from ojharness.contract.codec.reader import require_layout
 from ojharness.contract.codec.writer import case_writer, foreign_key, write, write_header
+from ojharness.contract.compile.tightening.for_drawing import forms_to_draw
 from ojharness.contract.domains.multiples import Multiples
 from ojharness.contract.expressions import Env, evaluator
 from ojharness.contract.faults import InputError, InputFault
@@ -62,16 +63,20 @@ def generate(
     needed = max(contract.min_cases, 1) if cases is None else cases
     if needed > MAX_VALUES:
         raise UsageError(f"cannot generate {needed:,} cases: the limit is {MAX_VALUES:,} values in a file")
-    counter = contract.frame.counter
-    # Chance comes first where it always has: the files that it gives are a stored format.
-    can_do_better = check or sites_of(contract)
-    is_at_once = contract.is_narrowed or is_mended_at_once(contract)
-    for plants in (True,) if is_at_once else (False, True) if can_do_better else (False,):
-        file = FileDrawer(contract, case_drawers(contract, tuple(pins.items())), rng, size, magnitude, check)
+    counter, cause = contract.frame.counter, None
+    for form, plants in _ways_to_draw(contract, check):
+        try:
+            drawers = case_drawers(form, tuple(pins.items()))
+        except UsageError:
+            if cause is None:
+                raise
+            continue  # A pin lies outside the tightened bounds.
+        file = FileDrawer(form, drawers, rng, size, magnitude, check)
         file.needed, file.plants_all_counts = needed, plants
         file.count_is_pinned = cases is None and counter is not None and counter.name in pins
-        if not (cause := file.add_needed_cases(tries)):
+        if not (failure := file.add_needed_cases(tries)):
             break
+        cause = cause if cause and form is not contract else failure  # It is told in the spec's own terms.
     else:
         pinned = "".join(f" {name}={text}" for name, text in pins.items())
         raise UsageError(f"cannot generate a legal case{pinned and ' with' + pinned}: {cause}")
@@ -83,6 +88,19 @@ def generate(
         for case in file.cases:
             case[counter.name] = len(file.cases)
     return file.cases
+
+
+def _ways_to_draw(contract: Contract, check: Check | None) -> Iterator[tuple[Contract, bool]]:
+    """Each form of the contract, and whether its conditions are met by construction.
+
+    Chance comes first where it always has: the files that it gives are a stored format.
+    """
+    for form in forms_to_draw(contract, divides_products=True):
+        is_at_once = form.is_narrowed or form.constructs_first or is_mended_at_once(form)
+        if not is_at_once:
+            yield form, False
+        if is_at_once or check or sites_of(form):
+            yield form, True
 
 
 def require_room_for(contract: Contract, cases: int) -> None:
@@ -235,6 +253,7 @@ class FileDrawer:
     def new_draw(self, to_go: int) -> DrawState:
         draw = DrawState(self.rng, 0)
         draw.plants_all_counts, draw.meets_limits = self.plants_all_counts, self.meets_limits
+        draw.meets_any_option = self.contract.constructs_first
         self.allot(draw, to_go)
         return draw
 

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from ojharness.contract.domains.powers import powers_in
 from ojharness.contract.expressions import OPERATIONS, Env, Evaluator, Term, names_in, subterms, term_function
-from ojharness.contract.faults import InputFault
+from ojharness.contract.mend.divisors import GCDS, CommonDivisor
 from ojharness.contract.mend.knobs import Cell, Knob, Single, Summary, knob_for
+from ojharness.contract.mend.mending import FAILURES, Fix, Mending, holds
+from ojharness.contract.mend.neighbours import Neighbours
+from ojharness.contract.mend.operands import leaves_of
+from ojharness.contract.mend.repeats import Repeats
 from ojharness.contract.mend.series import DrawerOf
 from ojharness.contract.mend.sites import Site
 from ojharness.contract.mend.solving import nearest_element, nearest_pair, nearest_setting
+from ojharness.contract.mend.squares import square_fix
 from ojharness.contract.sampling.numbers import between, pick
 from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.tree import Case, Field
@@ -21,39 +28,6 @@ _SIGNS = ("==", "!=", "<", "<=", ">", ">=")
 _ARITHMETIC = ("+", "-", "*", "//", "%", "**", "min", "max", "abs")
 # Names in the environment: a knob's trial value, an aim, and the positions of planted elements.
 _TRIAL, _AIM, _FIRST, _SECOND = (("name", f"#{name} value") for name in ("trial", "aim", "first", "second"))
-_FAILURES = (DeadEnd, InputFault, ArithmeticError, ValueError)
-
-
-class Mending:
-    """One record being mended."""
-
-    __slots__ = ("changed", "draw", "env", "kept", "record")
-
-    def __init__(self, record: Case, env: Env, draw: DrawState | None) -> None:
-        self.record, self.env, self.draw = record, env, draw
-        self.changed: set[str] = set()
-        self.kept: list[Evaluator] = []  # What no change may break.
-
-    def attempt(self, name: str, value: Any, goal: Evaluator | None) -> bool:
-        """Make a change, unless it misses the goal or breaks what is to be kept."""
-        env = self.env
-        old, env[name] = env[name], value
-        if (goal and not holds(goal, env)) or not all(holds(test, env) for test in self.kept):
-            env[name] = old
-            return False
-        self.record[name] = value
-        self.changed.add(name)
-        return True
-
-
-Fix = Callable[[Mending], bool]
-
-
-def holds(test: Evaluator, env: Env) -> bool:
-    try:
-        return bool(test(env))
-    except ArithmeticError:
-        return False
 
 
 class Mender:
@@ -109,6 +83,8 @@ class Mender:
         kind = term[0]
         if kind in ("and", "or"):
             parts = [(term_function(part), self._fix(part)) for part in (term[2], term[1])]
+            if kind == "or" and _are_options(term):
+                return partial(_meet_one, [self._fix(option) for option in leaves_of(term, ("or",))])
             if kind == "or":  # The left side is usually a guard.
                 return parts[0][1]
             return lambda mending: all(holds(test, mending.env) or fix(mending) for test, fix in parts)
@@ -116,9 +92,22 @@ class Mender:
             return self._planting(term)
         if kind == "==" and term[1][0] == "%":
             return self._rounding(term)
-        if kind in _SIGNS:
-            return _Comparison(term, self._knobs(term)).fix
-        return lambda mending: False
+        if kind == "power_of":
+            return self._rounding_to_a_power(term)
+        if kind in ("symmetric", "diagonal"):
+            return square_fix(term, self._nodes)
+        if kind == "all_distinct":
+            return Repeats(term, self._nodes, self._drawer).fix
+        if kind == "neighbours_differ":
+            return Neighbours(term, self._nodes, self._drawer).fix
+        if kind not in _SIGNS:
+            return lambda mending: False
+        by_knob = _Comparison(term, self._knobs(term)).fix
+        if term[1][0] not in GCDS and term[2][0] not in GCDS:
+            return by_knob
+        # Random values are coprime, so in `gcd(a) == k` the generator must move them, or k is always 1.
+        fixes = [by_knob, CommonDivisor(term, self._nodes, self._drawer).fix]
+        return lambda mending: any(fix(mending) for fix in (reversed(fixes) if mending.draw else fixes))
 
     def _knobs(self, comparison: Term) -> list[Knob]:
         knobs = []
@@ -176,6 +165,21 @@ class Mender:
 
         return round_off
 
+    def _rounding_to_a_power(self, term: Term) -> Fix:
+        """`power_of(x, base)` is `x == aim` for the power next below x, or next above."""
+        _, value, (_, base) = term
+        value_of, fix = term_function(value), self._fix(("==", value, _AIM))
+
+        def round_off(mending: Mending) -> bool:
+            with suppress(ArithmeticError):
+                nearest = powers_in(base, 1, max(value_of(mending.env), 1) * base)[-2:]
+                for mending.env[_AIM[1]] in nearest:
+                    if fix(mending):
+                        return True
+            return False
+
+        return round_off
+
 
 class _Comparison:
     """`left SIGN right`, with its knobs in the order in which they are tried."""
@@ -206,8 +210,9 @@ class _Comparison:
     def turn(self, knob: Knob, mending: Mending, goal: Evaluator | None) -> bool:
         """Without a goal, coming closer will do."""
         try:
-            return any(mending.attempt(knob.name, new, goal) for new in self.proposals(knob, mending, goal))
-        except _FAILURES:
+            proposals = self.proposals(knob, mending, goal)
+            return any(mending.attempt({knob.name: new}, goal) for new in proposals)
+        except FAILURES:
             return False
 
     def proposals(self, knob: Knob, mending: Mending, goal: Evaluator | None) -> Iterator[Any]:
@@ -242,6 +247,18 @@ class _Comparison:
                 min(max(steps + (beyond if steps > present else -beyond), low), high), env, draw
             )
         yield knob.turned(steps, env, draw)
+
+
+def _are_options(term: Term) -> bool:
+    """Whether it lists what one thing may equal, as `u == s or u == t` does."""
+    options = leaves_of(term, ("or",))
+    return all(option[:2] == ("==", options[0][1]) for option in options)
+
+
+def _meet_one(fixes: list[Fix], mending: Mending) -> bool:
+    if mending.draw and mending.draw.meets_any_option:
+        return any(fix(mending) for fix in mending.draw.rng.sample(fixes, len(fixes)))
+    return fixes[-1](mending)
 
 
 def _operands(term: Term) -> Iterator[Term]:

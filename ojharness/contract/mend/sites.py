@@ -6,7 +6,7 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from ojharness.contract.expressions import Expr, Term, conjuncts_of, names_in, uses_list_functions
+from ojharness.contract.expressions import Expr, Term, conjuncts_of, names_in, uses_later_functions
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.tree import Array, Conditional, Contract, Field, Item, Line, Repeat, Tagged, Word
 
@@ -73,7 +73,7 @@ def is_mended_at_once(contract: Contract) -> bool:
     used += [one for one in inventory.promises if isinstance(one, Expr)]
     used += [key for node in inventory.lists for rule in node.rules for key in rule.keys]
     rules = [rule for node in inventory.lists for rule in node.rules]
-    return any(map(uses_list_functions, used)) or any(rule.KEYWORD.startswith("convex") for rule in rules)
+    return any(map(uses_later_functions, used)) or any(rule.KEYWORD.startswith("convex") for rule in rules)
 
 
 def _sites(items: tuple[Item, ...], site: Site, sums: list[Expr]) -> Iterator[tuple[Line | Repeat, Site]]:

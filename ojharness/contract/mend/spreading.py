@@ -60,6 +60,24 @@ def with_smallest(values: list[int], smallest: int, room: Room, evenly: bool) ->
     return [-value for value in with_largest([-value for value in values], -smallest, room.mirrored, evenly)]
 
 
+def pushed_apart(values: list[int], highs: list[int], taken: set[int]) -> list[int]:
+    """Different numbers in the same order, none `taken`. They move up, then down to keep their `highs`."""
+    order = sorted(range(len(values)), key=lambda at: (values[at], highs[at]))
+    moved, floor = list(values), min(values, default=0)
+    for at in order:
+        floor = max(floor, moved[at])
+        while floor in taken:
+            floor += 1
+        moved[at], floor = floor, floor + 1
+    ceiling = floor
+    for at in reversed(order):
+        ceiling = min(ceiling - 1, moved[at], highs[at])
+        while ceiling in taken:
+            ceiling -= 1
+        moved[at] = ceiling
+    return moved
+
+
 def _by_rank(values: list[int], room: Room, change: Callable[[list[int]], list[int]]) -> list[int]:
     """`change` gets, in ascending order, how far each value is above the least that its rank allows."""
     order = sorted(range(len(values)), key=values.__getitem__)

@@ -13,10 +13,12 @@ from ojharness.contract.rules.each import check_each
 from ojharness.contract.rules.graphs import (
     check_acyclic,
     check_connected,
+    check_forest,
     check_no_loops,
     check_simple,
     check_tree,
 )
+from ojharness.contract.rules.intervals import check_ordered
 from ojharness.contract.rules.parents import check_parents
 from ojharness.contract.rules.permutation import check_permutation, check_span
 from ojharness.contract.rules.rule import Breach
@@ -183,4 +185,6 @@ _PACKED: dict[Check, Check] = {
     check_tree: partial(_connected, acyclic=True),
     check_parents: _parents,
     check_acyclic: _acyclic,
+    check_forest: lambda ends: check_forest(_Edges(ends)),
+    check_ordered: lambda ends, overhang: check_ordered(_Edges(ends), overhang),
 }

@@ -14,7 +14,7 @@ ColumnEvaluator = Callable[[ColumnValues, int, Env], list[Any] | None]
 _Values = Callable[[ColumnValues, int, Env], Iterable[Any]]
 
 _BY_ROW = ("+", "-", "*", "//", "%", "**", "==", "!=", "<", "<=", ">", ">=", "not", "min", "max", "abs")
-_OPERATIONS = {name: OPERATIONS[name] for name in (*_BY_ROW, "len", "sum", "prime")} | {
+_OPERATIONS = {name: OPERATIONS[name] for name in (*_BY_ROW, "len", "sum", "prime", "gcd", "power_of")} | {
     "and": operator.and_,
     "or": operator.or_,
 }

@@ -9,7 +9,7 @@ from msgspec.structs import astuple, replace
 from ojharness.contract.expressions import Expr, Term
 from ojharness.contract.tree import Array, Contract
 
-_SUMMARIES = ("sum", "count", "count_cells", "largest", "smallest")
+_SUMMARIES = ("sum", "count", "count_cells", "largest", "smallest", "gcd_of")
 
 
 class ListUses:

@@ -2,11 +2,12 @@
 
 from ojharness.contract.rules.convex import Clockwise, Convex, Counterclockwise
 from ojharness.contract.rules.distinct import Distinct
-from ojharness.contract.rules.graphs import Acyclic, Connected, Simple, Tree
+from ojharness.contract.rules.graphs import Acyclic, Connected, Forest, Simple, Tree
+from ojharness.contract.rules.intervals import Disjoint, Ordered
 from ojharness.contract.rules.parents import Parents
 from ojharness.contract.rules.permutation import Permutation
 from ojharness.contract.rules.rule import Rule
 from ojharness.contract.rules.sorted import Sorted
 
 RULES: list[type[Rule]] = [Distinct, Sorted, Permutation, Tree, Simple, Connected, Acyclic, Parents]
-RULES += [Convex, Counterclockwise, Clockwise]
+RULES += [Convex, Counterclockwise, Clockwise, Forest, Disjoint, Ordered]

@@ -1,4 +1,4 @@
-"""`simple(edges)`, `connected(edges, n)`, `tree(edges, n)`, `acyclic(edges)`"""
+"""`simple(edges)`, `connected(edges, n)`, `tree(edges, n)`, `forest(edges)`, `acyclic(edges)`"""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 from ojharness.contract.expressions import Env, Expr, evaluator
 from ojharness.contract.rules.distinct import check_distinct
 from ojharness.contract.rules.rule import Breach, Columns, ListPlan, Rule, RuleSite
-from ojharness.contract.sampling.graphs import random_ends
+from ojharness.contract.sampling.graphs import random_ends, random_forest
 from ojharness.contract.sampling.state import DrawState
 
 
@@ -46,6 +46,22 @@ def check_connected(edges: Any, base: int, nodes: int, acyclic: bool = False, ta
 
 def check_tree(edges: list[Any], base: int, nodes: int) -> Breach:
     return check_connected(edges, base, nodes, acyclic=True)
+
+
+def check_forest(edges: Any) -> Breach:
+    leader: dict[int, int] = {}  # A root has no entry.
+
+    def root(node: int) -> int:
+        while node in leader:
+            leader[node] = node = leader.get(leader[node], leader[node])
+        return node
+
+    for index, (u, v) in enumerate(edges):
+        u, v = root(u), root(v)
+        if u == v:
+            return index, "it closes a cycle"
+        leader[u] = v
+    return None
 
 
 def check_acyclic(edges: Any) -> Breach:
@@ -99,6 +115,8 @@ class GraphRule(Rule, frozen=True):
         """One graph that keeps all the graph rules of the list."""
         spanning = next((rule.nodes for rule in plan.rules if isinstance(rule, Connected)), None)
         nodes = evaluator(spanning)(env) if spanning else self._reachable_nodes(plan, env, count)
+        if any(isinstance(rule, Forest) for rule in plan.rules):
+            return dict(zip(self.key_names, random_forest(draw.rng, self.base, nodes, count), strict=True))
         simple = any(isinstance(rule, Simple | Acyclic) for rule in plan.rules)
         acyclic = any(isinstance(rule, Acyclic) for rule in plan.rules)
         ends = random_ends(
@@ -109,9 +127,7 @@ class GraphRule(Rule, frozen=True):
     def _reachable_nodes(self, plan: ListPlan, env: Env, count: int) -> int:
         """How many nodes the domains of the ends allow. One may depend on the other, as in `v: u+1..n`."""
         u, v = self.key_names
-        env[plan.position] = count
-        env.update((name, drawer.bounds(env)[1]) for name, drawer in plan.drawers.items() if name not in env)
-        env[u] = self.base
+        env = plan.with_last_row(env, count) | {u: self.base}
         return max(plan.drawers[u].bounds(env)[1], plan.drawers[v].bounds(env)[1]) - self.base + 1
 
 
@@ -136,6 +152,17 @@ class Acyclic(GraphRule, frozen=True):
     @property
     def check(self) -> Callable[..., Breach]:
         return check_acyclic
+
+
+class Forest(GraphRule, frozen=True):
+    """The rule that the edges close no cycle, whatever their directions."""
+
+    KEYWORD = "forest"
+    PARAMETERS = ("edges",)
+
+    @property
+    def check(self) -> Callable[..., Breach]:
+        return check_forest
 
 
 class Connected(GraphRule, frozen=True):

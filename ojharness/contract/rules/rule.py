@@ -12,7 +12,7 @@ from ojharness.contract.domains.drawer import ValueDrawer
 from ojharness.contract.expressions import Env, Expr
 from ojharness.contract.form import Declaration, Form
 from ojharness.contract.parse_expression import NUMBERS, parse_expression
-from ojharness.contract.sampling.state import DrawState
+from ojharness.contract.sampling.state import DeadEnd, DrawState
 from ojharness.contract.symbols import Kind, Scope, Symbol
 
 Breach = tuple[int, str] | None  # The index of the culprit, or -1 for the whole list, and what is wrong.
@@ -44,6 +44,18 @@ class ListPlan(Struct, frozen=True):
     drawers: dict[str, ValueDrawer]
     free: frozenset[str]  # The fields, strings aside, whose bounds are the same in every row.
     is_filtered: bool  # A row may be refused, so its values should not be fixed in advance.
+    integers: frozenset[str]  # The fields that may take any integer of their range.
+    conditions: tuple[Expr, ...]  # What each row must keep.
+
+    def with_last_row(self, env: Env, count: int) -> Env:
+        """A copy of `env` in which every field has its largest value, so that any bound can be computed."""
+        env = env | {self.position: count}
+        for name, drawer in self.drawers.items():
+            try:
+                env[name] = drawer.bounds(env)[1]
+            except DeadEnd:
+                env[name] = 0
+        return env
 
 
 class Rule(Form, frozen=True):

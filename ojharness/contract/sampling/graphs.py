@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from ojharness.contract.sampling.graph_shapes import Shape, pick_shape
-from ojharness.contract.sampling.numbers import between, draws_in_bulk
+from ojharness.contract.sampling.numbers import between, draws_in_bulk, pick_different
 from ojharness.contract.sampling.state import DeadEnd
 
 if TYPE_CHECKING:
@@ -46,6 +46,17 @@ def random_ends(
     if acyclic:
         edges = directed_without_cycles(rng, edges)
     return [edge[0] + base for edge in edges], [edge[1] + base for edge in edges]
+
+
+def random_forest(rng: Random, base: int, nodes: int, count: int) -> tuple[list[int], list[int]]:
+    """The ends of some of the edges of a tree. The smaller that tree is, the fewer parts they form."""
+    if count >= nodes:
+        raise DeadEnd(f"{nodes} nodes cannot carry {count} edges without a cycle")
+    spanned = between(rng, count + 1, min(nodes, 3 * count + 1))
+    tree = random_graph(rng, spanned, spanned - 1, connected=True, simple=True)
+    edges = [tree[at] for at in sorted(rng.sample(range(len(tree)), count))]
+    labels = sorted(pick_different(rng, nodes, spanned))
+    return [base + labels[u] for u, _ in edges], [base + labels[v] for _, v in edges]
 
 
 def _require_room(nodes: int, count: int, connected: bool, simple: bool) -> None:

@@ -18,6 +18,7 @@ class DrawState:
     __slots__ = (
         "caps",
         "magnitude",
+        "meets_any_option",
         "meets_limits",
         "planned",
         "plants_all_counts",
@@ -38,6 +39,7 @@ class DrawState:
         self.planned: dict[str, list[int]] = {}  # For a size in the rows of a list, its value in each.
         self.plants_all_counts = False  # Every condition is met by construction, not only counts on grids.
         self.meets_limits = False  # A value that breaks a limit is put right on it, as a shape wants.
+        self.meets_any_option = False  # Of `u == s or u == t` either side is met, not only the last.
         self.spent = 0
 
     def spend(self, values: int) -> None:

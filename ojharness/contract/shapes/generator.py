@@ -6,6 +6,7 @@ from random import Random
 from msgspec.structs import replace
 
 from ojharness.contract.codec.reader import require_layout
+from ojharness.contract.compile.tightening.for_drawing import forms_to_draw
 from ojharness.contract.generate.generator import MAX_VALUES, FileDrawer, require_room_for
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.list_memory import remembering_lists
@@ -39,6 +40,23 @@ def generate_shaped(
     require_layout(contract)
     if cases is not None:
         require_room_for(contract, cases)
+    refusals = []
+    for form in forms_to_draw(contract, divides_products=False):
+        try:
+            return _shaped(form, rng, recipe, cases, pins, check)
+        except UsageError as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
+
+
+def _shaped(
+    contract: Contract,
+    rng: Random,
+    recipe: Recipe,
+    cases: int | None,
+    pins: Mapping[str, str],
+    check: Check | None,
+) -> list[Case]:
     plain = {name: text for name, text in pins.items() if not is_shape_pin(contract, name)}
     pinned = pinned_shapes(contract, pins)
     shapes = _sizes_for(contract, pinned, plain) | dict(recipe.shapes) | pinned

@@ -16,7 +16,7 @@ from ojharness.contract.expressions import position_name
 from ojharness.contract.generate.pins import length_name
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.rules.convex import Convex
-from ojharness.contract.rules.graphs import Connected, GraphRule, Tree
+from ojharness.contract.rules.graphs import Connected, Forest, GraphRule, Tree
 from ojharness.contract.rules.parents import Parents
 from ojharness.contract.shapes import graphs, numbers
 from ojharness.contract.shapes.grids import GRIDS
@@ -144,7 +144,7 @@ class _Finder:
 
     def rows(self, node: Repeat, lists: tuple[str, ...]) -> Iterator[Subject]:
         if graph_rule(node):
-            is_tree = any(isinstance(rule, Tree) for rule in node.rules)
+            is_tree = any(isinstance(rule, Tree | Forest) for rule in node.rules)
             is_connected = any(isinstance(rule, Connected) for rule in node.rules)
             shapes = graphs.TREES if is_tree else graphs.CONNECTED if is_connected else graphs.GRAPHS
             yield Subject(node.name, Kind.GRAPH, ("shuffled-random", *shapes), lists)

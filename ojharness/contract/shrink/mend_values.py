@@ -10,6 +10,7 @@ from ojharness.contract.mend.sites import sites_of
 from ojharness.contract.tree import Array, Contract, Field, Line, Repeat
 
 _WORTH_MENDING = {"==", "!=", "<", ">", "sum", "largest", "smallest", "cell", "among", "among_pair_sums"}
+_WORTH_MENDING |= {"power_of", "symmetric", "diagonal", "all_distinct", "neighbours_differ"}
 
 
 @lru_cache(maxsize=64)

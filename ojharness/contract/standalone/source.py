@@ -42,6 +42,7 @@ import re
 import sys
 from collections import Counter
 from decimal import Decimal
+from math import gcd
 {hook}
 MAX_BITS = {bits}
 MAX_DIGITS = {digits}
@@ -104,6 +105,7 @@ def validator_source(
     general: tuple[Callable[..., Any], ...] = (
         strict_file.each,
         expressions.power,
+        expressions.power_of,
         expressions.count,
         expressions.count_cells,
         primality.prime,

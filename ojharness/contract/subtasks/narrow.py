@@ -10,6 +10,9 @@ from ojharness.contract.compile.case_counter import counter_in
 from ojharness.contract.compile.compiler import compile_input, totals_of
 from ojharness.contract.compile.parse_domain import Declarations
 from ojharness.contract.compile.scopes import scope_after
+from ojharness.contract.compile.tightening.bounds import reach
+from ojharness.contract.compile.tightening.rewrite import Rewrite
+from ojharness.contract.compile.tightening.tighten import Contradiction, Tighten
 from ojharness.contract.domains.choices import Choices
 from ojharness.contract.domains.domain import Domain
 from ojharness.contract.domains.integers import Integers
@@ -17,9 +20,6 @@ from ojharness.contract.expressions import TAG
 from ojharness.contract.form import Declaration
 from ojharness.contract.inventory import Inventory
 from ojharness.contract.parse_expression import constant_range, may_hold
-from ojharness.contract.subtasks.bounds import reach
-from ojharness.contract.subtasks.rewrite import Rewrite
-from ojharness.contract.subtasks.tighten import Contradiction, Tighten
 from ojharness.contract.subtasks.values import Outside, narrowed_domain
 from ojharness.contract.symbols import Scope
 from ojharness.contract.tree import Array, Contract, Field, Frame, Framing, Item, Line, Repeat, Tagged, Total

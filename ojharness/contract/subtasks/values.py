@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from ojharness.base.yamlnodes import Node
+from ojharness.contract.compile.tightening.bounds import least_gap, tightest
 from ojharness.contract.domains.brackets import Brackets, NeverBalanced
 from ojharness.contract.domains.choices import Choices
 from ojharness.contract.domains.decimals import Decimals
@@ -17,7 +18,6 @@ from ojharness.contract.expressions import Expr
 from ojharness.contract.faults import quote
 from ojharness.contract.form import Declaration
 from ojharness.contract.parse_expression import NUMBERS, constant_range
-from ojharness.contract.subtasks.bounds import least_gap, tightest
 from ojharness.contract.symbols import HUGE
 
 R = TypeVar("R", bound=Ranged)

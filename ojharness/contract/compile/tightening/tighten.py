@@ -6,19 +6,23 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from ojharness.contract.compile.scopes import scope_after
+from ojharness.contract.compile.tightening import bounds
+from ojharness.contract.compile.tightening.bounds import Side
+from ojharness.contract.compile.tightening.rewrite import Rewrite
+from ojharness.contract.compile.tightening.room import unwritten_conditions
 from ojharness.contract.domains.choices import Choices
 from ojharness.contract.domains.domain import Domain, Ranged
 from ojharness.contract.domains.integers import Integers
 from ojharness.contract.domains.patterns import Patterns
 from ojharness.contract.domains.strings import Strings
-from ojharness.contract.expressions import Expr, Term, conjuncts_of, names_in, term_function
+from ojharness.contract.expressions import Expr, Term, conjuncts_of, names_in, subterms, term_function
+from ojharness.contract.mend.mending import holds
 from ojharness.contract.rules.each import Each
 from ojharness.contract.rules.graphs import Connected, Tree
-from ojharness.contract.subtasks import bounds
-from ojharness.contract.subtasks.bounds import Side
-from ojharness.contract.subtasks.rewrite import Rewrite
 from ojharness.contract.symbols import Scope
 from ojharness.contract.tree import Array, Field, Item, Line, Repeat, Tagged, Total
+
+_SCANNED = 150_000  # So many values below a bound are tried.
 
 
 class Contradiction(Exception):
@@ -41,10 +45,20 @@ class _Bound(NamedTuple):
 
 
 class Tighten(Rewrite):
-    """Inside a list only the group's `own` rules become bounds: dependent columns are slower to draw."""
+    """Narrows each domain to what the rules leave of it.
 
-    def __init__(self, own: Collection[str], totals: Sequence[Total]) -> None:
-        self._own = own
+    Inside a list only the `own` rules become bounds, since dependent columns are slower to draw. One that
+    `is_thorough` also heeds conditions that are not written, and remainders.
+    """
+
+    def __init__(
+        self,
+        own: Collection[str],
+        totals: Sequence[Total],
+        is_thorough: bool = False,
+        divides_products: bool = True,
+    ) -> None:
+        self._own, self._is_thorough, self._divides_products = own, is_thorough, divides_products
         self._of_totals = [
             _Fact(
                 ("<=", total.term.term, ("const", total.limit)),
@@ -72,6 +86,7 @@ class Tighten(Rewrite):
             facts, rest = [*facts, *_facts_on_extremes(name, rest[0])], ()
         else:
             facts = [*_facts(rest), *self._of_totals]
+            facts += [_Fact(*found) for found in unwritten_conditions(rest) if self._is_thorough]
         if isinstance(domain, Choices):
             return _allowed_choices(name, domain, facts)
         if isinstance(domain, Integers):
@@ -90,7 +105,8 @@ class Tighten(Rewrite):
             "high": [_Bound(domain.high, declared, declared)],
         }
         for side, bound in _implied(node, subject, facts, scope, rest):
-            found[side].append(bound)
+            if self._divides_products or not _divides_by_a_name(bound.expression.term):
+                found[side].append(bound)
         for low in found["low"]:
             for high in found["high"]:
                 if bounds.least_gap(low.expression, high.expression) > 0:
@@ -109,6 +125,8 @@ class Tighten(Rewrite):
             )
             for side in sides
         )
+        if self._is_thorough and not highest.names:
+            highest = _highest_that_holds(subject, [fact.term for fact in facts], highest)
         return replace(domain, low=lowest, high=highest)
 
 
@@ -135,6 +153,26 @@ def _implied(
                 known = bounds.without_later_names(term, side, later, wider)
                 if expression := known and bounds.expression(known, scope):
                     yield side, _Bound(expression, fact.rule, " with ".join([fact.rule, *beside]))
+
+
+def _highest_that_holds(subject: Term, conditions: list[Term], high: Expr) -> Expr:
+    """The bound lowered to a value that keeps conditions such as `len(s) % 2 == 1`, if one is near."""
+    [name], is_length = names_in(subject), subject[0] == "len"
+    tests = [term_function(term) for term in conditions if _is_only_about(subject, term)]
+    for value in range(high.most, max(high.most - _SCANNED, -1), -1) if tests else ():
+        env = {name: range(value) if is_length else value}
+        if all(holds(test, env) for test in tests):
+            return high if value == high.most else _number(value)
+    return high
+
+
+def _divides_by_a_name(term: Term) -> bool:
+    return any(part[0] == "//" and names_in(part[2]) for part in subterms(term))
+
+
+def _is_only_about(subject: Term, condition: Term) -> bool:
+    uses = [*subterms(condition)].count(subject)
+    return uses > 0 and uses == len(names_in(condition))
 
 
 def _number(value: int) -> Expr:

@@ -7,12 +7,12 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from ojharness.contract.compile.scopes import scope_after
+from ojharness.contract.compile.tightening.bounds import reach
 from ojharness.contract.domains.choices import Choices
 from ojharness.contract.domains.domain import Domain, Ranged
 from ojharness.contract.expressions import Expr, position_name
 from ojharness.contract.extents.counted import Counted
 from ojharness.contract.extents.extent import Extent
-from ojharness.contract.subtasks.bounds import reach
 from ojharness.contract.symbols import Scope, Symbol
 from ojharness.contract.tree import Array, Conditional, Field, Item, Line, Repeat, Tagged, Word
 
