@@ -51,7 +51,7 @@ def note_integers(names: Sequence[str], tokens: Sequence[bytes], numbers: dict[s
             numbers[name] = value
 
 
-def walk_file(layout: Layout, lines: list[bytes], see: Callable[[Table], None] | None = None) -> None:
+def walk_file(layout: Layout, lines: list[bytes], see: Callable[[Table], object] | None = None) -> None:
     """Raises Misfit. `see` gets each table when it ends, so inner ones come first."""
     walker, columns = Walker(lines, 0, see), Columns()
     walker.read(layout, {}, columns)
@@ -64,7 +64,7 @@ def walk_file(layout: Layout, lines: list[bytes], see: Callable[[Table], None] |
 class Walker:
     """A position among the lines of an example. Past the last one, all lines are blank."""
 
-    def __init__(self, lines: list[bytes], at: int, see: Callable[[Table], None] | None = None) -> None:
+    def __init__(self, lines: list[bytes], at: int, see: Callable[[Table], object] | None = None) -> None:
         self.lines, self.at, self._see = lines, at, see
 
     def read(self, layout: Layout, numbers: dict[str, int], columns: Columns) -> None:

@@ -36,8 +36,9 @@ class Namer:
         for place in places:
             is_first_top = place.name in tops and place is places[0]
             if not place.holder and (self._kind(place.name) is Kind.SIZE or is_first_top):
-                count = Formula.of(Name(place.name))
-                is_queries = any(_is_tagged(rows) and rows.extent == count for rows in lists)
+                is_queries = any(
+                    _is_tagged(rows) and rows.extent == Formula.of(Name(place.name)) for rows in lists
+                )
                 self._give(place.name, "qmk" if is_queries and "n" in self.names.values() else "nmkq")
         for place in places:
             if place.in_array:

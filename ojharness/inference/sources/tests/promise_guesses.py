@@ -1,35 +1,46 @@
-"""The rules for promises whose evidence is more than chance would give."""
+"""Guessed rules that random values seldom keep: brackets, polygons, fixed cells and computed values."""
 
 from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
 
 from ojharness.inference.domains import Kind
 from ojharness.inference.facts import Rule, length_of
 from ojharness.inference.layout.formulas import Formula
-from ojharness.inference.layout.shapes import ListShape, Run, TaggedShape
-from ojharness.inference.outline import Place
+from ojharness.inference.layout.shapes import LineShape, ListShape, Run, TaggedShape, lists_in
+from ojharness.inference.outline import Place, places_in
 from ojharness.inference.rounding import round_up
+from ojharness.inference.sources.tests.claims import (
+    Balanced,
+    Claim,
+    Computed,
+    Convex,
+    CornerIs,
+    EndIs,
+    Link,
+    Linked,
+)
+from ojharness.inference.sources.tests.evidence import Evidence
 from ojharness.inference.sources.tests.guess import Guess, guessed_rule, uses_position
-from ojharness.inference.sources.tests.promises import Evidence
-from ojharness.inference.sources.tests.structure import Claim
 from ojharness.inference.sources.tests.survey import Survey
 from ojharness.inference.terms import Name, Term, Word, call, names_in, term
 
-# The bits and the occasions that each kind of claim needs. Many more pairs of names are tried than words.
-_NEEDED = {"balanced": (5, 1), "convex": (6, 1), "computed": (11, 1), "end": (10, 4), "corner": (8, 3)}
-_NEEDED_BESIDE = (10, 3)
 _BITS_FOR_BOTH_CORNERS = 10
-_BESIDE = {
+_POLYGONS = {0: "convex", 1: "convex_ccw", -1: "convex_cw"}
+_LINKS: dict[Link, str] = {
     "sum": "sum(a) == k",
     "lengths": "sum(len(a)) == k",
     "max": "max(a) == k",
     "min": "min(a) == k",
-    "in": "k in a",
-    "pair": "k in pair_sums(a)",
+    "member": "k in a",
+    "pair sum": "k in pair_sums(a)",
 }
+# The largest or least value is a member, and a member is a sum of two where the list holds 0.
+_EXPLAINED_BY: dict[Link, tuple[Link, ...]] = {"member": ("max", "min"), "pair sum": ("member",)}
 
 
 class PromiseGuesses:
-    """Bounds that would keep a promise from being built are taken out of `values`, in place."""
+    """Guesses `rules`, and takes out of `values` the bounds that would keep one from being built."""
 
     def __init__(self, survey: Survey, places: Sequence[Place], values: dict[str, Guess], cases: str) -> None:
         """`cases` names the list that is the cases of a file, if there is one."""
@@ -39,82 +50,79 @@ class PromiseGuesses:
         self.rules: list[Rule] = []
         for table, holder in {place.table: place.holder for place in places}.items():
             if not (isinstance(holder, ListShape) and isinstance(holder.body[0], TaggedShape)):
-                self.rules += self._of_table(table, holder, [one for one in places if one.table == table])
+                self.rules += map(guessed_rule, self._of_table(table, holder))
         for place in places:
             self.rules += map(guessed_rule, self._word_total(place))
 
     def _are_integers(self, names: Sequence[str]) -> bool:
-        found = [self._values[name] for name in names if name in self._known]
-        return len(found) == len(names) and all(one.is_plain_integer for one in found)
+        return all(name in self._known and self._values[name].is_plain_integer for name in names)
 
     def _is_word(self, name: str) -> bool:
         return name in self._known and self._values[name].kind is Kind.WORD
 
-    def _of_table(self, table: str, holder: Run | ListShape | None, places: list[Place]) -> Iterator[Rule]:
-        standing = self._survey.promises.standing(table)
-        claims = [claim for claim, evidence in standing.items() if _is_enough(claim, evidence)]
-        for claim in claims:
-            if claim.kind == "balanced" and self._is_word(name := claim.subjects[0]):
-                self.explained.add(name)
-                yield guessed_rule(call("balanced", Name(name)))
-            elif claim.kind == "computed" and self._are_integers(claim.subjects):
-                self._untie(claim.subjects)
-                result, *operands = map(Name, claim.subjects)
-                yield guessed_rule(call("==", result, call(str(claim.detail), *operands)))
-        if not holder:
-            return
-        yield from self._polygon(table, claims)
-        yield from self._computed_from_list(claims)
-        yield from self._ends(holder, claims)
-        yield from self._of_grid(holder, places[0].name)
+    def _of_table(self, table: str, holder: Run | ListShape | None) -> Iterator[Term]:
+        standing = self._survey.claims.standing(table)
+        strong = [claim for claim, evidence in standing.items() if evidence.supports(claim)]
+        for claim in strong:
+            names, are_integers = [*map(Name, claim.columns)], self._are_integers(claim.columns)
+            match claim:
+                case Balanced(columns=[word]) if self._is_word(word):
+                    self.explained.add(word)
+                    yield call("balanced", *names)
+                case Computed(sign=sign) if are_integers:
+                    self._untie(claim.columns)
+                    yield call("==", names[0], call(sign, *names[1:]))
+                case Convex(direction=direction) if holder and are_integers:
+                    self.explained.add(table)
+                    self._untie(claim.columns, from_all=True)
+                    yield call(_POLYGONS[direction], Name(table))
+        if holder:
+            yield from self._links(strong)
+            yield from self._ends(holder, strong)
+            yield from self._of_grid(holder)
 
-    def _of_grid(self, holder: Run | ListShape, name: str) -> Iterator[Rule]:
-        promises = self._survey.promises
-        grid = holder if isinstance(holder, ListShape) else promises.grid_of(holder.name)
-        if isinstance(holder, Run) and self._are_integers([name]) and isinstance(holder.extent, Formula):
-            width = holder.extent.term
-        elif grid is holder and self._is_word(name) and (length := self._values[name]).is_exact:
-            width = length.high.formulas[0] if length.high.formulas else length.seen[1]
-        else:
-            return
-        if grid and grid.name != self._cases and not uses_position(width):
-            yield from _corners(grid, width, promises.standing(grid.name))
-
-    def _polygon(self, table: str, claims: list[Claim]) -> Iterator[Rule]:
-        for claim in claims:
-            if claim.kind == "convex" and self._are_integers(claim.subjects):
-                self.explained.add(table)
-                self._untie(claim.subjects, from_all=True)
-                yield guessed_rule(
-                    call(("convex", "convex_ccw", "convex_cw")[int(claim.detail)], Name(table))
-                )
-
-    def _computed_from_list(self, claims: list[Claim]) -> Iterator[Rule]:
-        for claim in claims:
-            if claim.kind not in _BESIDE or not self._are_integers(claim.subjects[1:]):
+    def _links(self, strong: list[Claim]) -> Iterator[Term]:
+        for claim in strong:
+            if not isinstance(claim, Linked) or not self._are_integers([claim.single]):
                 continue
-            name, other = claim.subjects
-            if claim.kind != "sum" and claim.kind != "lengths" and self._values[other].kind is Kind.SIZE:
+            if claim.link not in ("sum", "lengths") and self._values[claim.single].kind is Kind.SIZE:
                 continue  # A permutation, or any list of indices, holds its n.
-            if claim.kind == "in" and {claim._replace(kind="max"), claim._replace(kind="min")} & {*claims}:
+            if any(replace(claim, link=link) in strong for link in _EXPLAINED_BY.get(claim.link, ())):
                 continue
-            if claim.kind == "pair" and claim._replace(kind="in") in claims:
-                continue  # The list holds 0.
-            if self._is_word(name) if claim.kind == "lengths" else self._are_integers([name]):
-                yield guessed_rule(term(_BESIDE[claim.kind], a=Name(name), k=Name(other)))
+            [name] = claim.columns
+            if self._is_word(name) if claim.link == "lengths" else self._are_integers([name]):
+                yield term(_LINKS[claim.link], a=Name(name), k=Name(claim.single))
 
-    def _ends(self, holder: Run | ListShape, claims: list[Claim]) -> Iterator[Rule]:
-        for claim in claims:
-            if claim.kind == "end" and self._are_integers(claim.subjects[:1]):
-                name, end = claim.subjects
+    def _ends(self, holder: Run | ListShape, strong: list[Claim]) -> Iterator[Term]:
+        for claim in strong:
+            if isinstance(claim, EndIs) and self._are_integers(claim.columns):
+                [name] = claim.columns
                 if not uses_position(*self._values[name].high.formulas):
-                    yield guessed_rule(
-                        term("a[i] == k", a=Name(name), i=_position(holder, end), k=int(claim.detail))
-                    )
+                    yield term("a[i] == k", a=Name(name), i=_position(holder, claim.position), k=claim.value)
+
+    def _of_grid(self, holder: Run | ListShape) -> Iterator[Term]:
+        """The fixed corners of a list of words, or of the list whose rows are this array."""
+        width: Term
+        if isinstance(holder, Run):
+            lists = [one for one in lists_in(self._survey.layout) if isinstance(one, ListShape)]
+            grid = next((one for one in lists if one.row == LineShape((), holder)), None)
+            if not (grid and self._are_integers([holder.name]) and isinstance(holder.extent, Formula)):
+                return
+            width = holder.extent.term
+        else:
+            grid, word = holder, next(places_in(holder.body)).name
+            if not (self._is_word(word) and (length := self._values[word]).is_exact):
+                return
+            width = length.high.formulas[0] if length.high.formulas else length.seen[1]
+        if grid.name != self._cases and not uses_position(width):
+            for corner in _fixed_corners(self._survey.claims.standing(grid.name)):
+                value = Word(chr(corner.value)) if corner.columns else corner.value
+                row, column = _position(grid, corner.row), width if corner.column else 1
+                yield term("g[i][j] == k", g=Name(grid.name), i=row, j=column, k=value)
 
     def _word_total(self, place: Place) -> Iterator[Term]:
-        """Many words and long words never come together, and the totals stop at a round number."""
-        survey, totals = self._survey, self._survey.promises.word_totals[place.name]
+        """Bound the words' total length, if many and long ones never meet and it stops at a round number."""
+        survey, totals = self._survey, self._survey.word_totals[place.name]
         if not survey.shows_bounds or survey.is_partial or not place.holder or not self._is_word(place.name):
             return
         word = self._values[place.name]
@@ -133,29 +141,19 @@ class PromiseGuesses:
                 )
 
 
-def _is_enough(claim: Claim, evidence: Evidence) -> bool:
-    bits, occasions = _NEEDED.get(claim.kind, _NEEDED_BESIDE)
-    return evidence.bits >= bits and evidence.occasions >= occasions
-
-
-def _position(holder: Run | ListShape, end: str) -> Term:
-    if end == "0":
+def _position(holder: Run | ListShape, end: int) -> Term:
+    """The first position of a list for 0, and its last for -1."""
+    if end == 0:
         return 1
     return holder.extent.term if isinstance(holder.extent, Formula) else length_of(holder.name)
 
 
-def _corners(grid: ListShape, width: Term, standing: dict[Claim, Evidence]) -> Iterator[Rule]:
-    """A start and a goal in opposite corners speak for each other."""
-    corners = {claim: evidence for claim, evidence in standing.items() if claim.kind == "corner"}
-    for claim, evidence in corners.items():
-        row, column = claim.subjects
-        pair = [
-            one
-            for other, one in corners.items()
-            if (other.subjects[0] == other.subjects[1]) == (row == column)
-        ]
-        is_paired = len(pair) == 2 and sum(one.bits for one in pair) >= _BITS_FOR_BOTH_CORNERS
-        if _is_enough(claim, evidence) or (is_paired and evidence.occasions >= _NEEDED["corner"][1]):
-            cell = term("g[i][j]", g=Name(grid.name), i=_position(grid, row), j=1 if column == "0" else width)
-            value = Word(claim.detail) if isinstance(claim.detail, str) else claim.detail
-            yield guessed_rule(call("==", cell, value))
+def _fixed_corners(standing: dict[Claim, Evidence]) -> Iterator[CornerIs]:
+    """Those with enough evidence. A start and a goal in opposite corners speak for each other."""
+    corners = [claim for claim in standing if isinstance(claim, CornerIs)]
+    for corner in corners:
+        evidence = standing[corner]
+        opposite = [standing[one] for one in corners if one.row != corner.row and one.column != corner.column]
+        is_paired = any(evidence.bits + other.bits >= _BITS_FOR_BOTH_CORNERS for other in opposite)
+        if evidence.supports(corner) or (is_paired and evidence.occasions >= corner.OCCASIONS):
+            yield corner

@@ -1,37 +1,50 @@
-"""The rules of a draft: those that the examples keep, where that is unlikely to be chance."""
+"""Guessed rules on graphs, on the order and repeats of a list, and on single values."""
 
 import math
 from collections.abc import Iterator, Sequence
 
-from ojharness.inference.domains import Kind
+from ojharness.inference.domains import Kind, is_integer
 from ojharness.inference.facts import Joined, Rule
 from ojharness.inference.layout.formulas import LESS_ONE, Formula
 from ojharness.inference.layout.shapes import ListShape, Rest, Run
 from ojharness.inference.outline import Place
+from ojharness.inference.sources.tests.claims import (
+    Acyclic,
+    Claim,
+    Connected,
+    Differ,
+    Distinct,
+    Parents,
+    Permutation,
+    Simple,
+    Sorted,
+    SumIs,
+    SumWithin,
+)
 from ojharness.inference.sources.tests.guess import Guess, Limit, guessed_rule, uses_position
 from ojharness.inference.sources.tests.marks import MOST_MARKS
-from ojharness.inference.sources.tests.structure import Claim
 from ojharness.inference.sources.tests.survey import Survey
 from ojharness.inference.terms import Name, Term, Word, call, shifted, term
 
-_ENOUGH_BITS = 3.0
 _RAREST = 4  # A character that is always there so many times, or fewer, is a mark such as a start.
 
 
 class RuleGuesses:
-    """Some rules settle a domain too, so `values` is changed in place."""
+    """Guesses `rules`. Some settle a domain too, so `values` is changed in place."""
 
     def __init__(
         self, survey: Survey, places: Sequence[Place], values: dict[str, Guess], explained: set[str]
     ) -> None:
-        """It guesses nothing for the tables and words that a promise has `explained`."""
+        """`explained` are the tables and words that a promise covers, which need no other rule."""
         self._survey, self._values = survey, values
         self._is_scarce = survey.is_scarce
         self.edges: dict[str, tuple[str, str]] = {}  # The ends, for each list that is a graph.
         self.permutations: set[str] = set()
         self.rules: list[Rule] = []
-        for table in dict.fromkeys(place.table for place in places if place.table not in explained):
-            self.rules += self._of_table([place for place in places if place.table == table])
+        self._loopless: set[str] = set()  # Graphs whose rule says already that the ends of an edge differ.
+        for table, holder in {place.table: place.holder for place in places}.items():
+            if table not in explained:
+                self.rules += self._of_table(table, holder)
         for place in places:
             if place.name in explained or place.table in explained:
                 continue
@@ -44,79 +57,81 @@ class RuleGuesses:
         one = self._values.get(name)
         return one is not None and one.is_plain_integer
 
-    def _is_value(self, name: str) -> bool:
-        return name in self._values and not isinstance(self._values[name].spelling, Joined)
-
-    def _of_table(self, places: list[Place]) -> Iterator[Rule]:
-        table, holder = places[0].table, places[0].holder
-        claims = {
-            claim: bits
-            for claim, bits in self._survey.structures[table].standing().items()
-            if all(
-                map(
-                    self._is_value if claim.kind == "distinct" else self._is_integer,
-                    claim.subjects[claim.kind in ("simple", "connected", "acyclic", "sum", "sum within") :],
+    def _fits_the_values(self, claim: Claim) -> bool:
+        """Whether the names of a claim have been guessed to hold what it needs."""
+        spellings = [self._values[name].spelling for name in claim.columns if name in self._values]
+        match claim:
+            case Distinct():
+                return len(spellings) == len(claim.columns) and not any(
+                    isinstance(one, Joined) for one in spellings
                 )
-            )
-        }
-        graph = [*self._graph(holder, claims)] if isinstance(holder, ListShape) and holder.row else []
-        yield from graph
-        has_no_loops = any(rule.weaker for rule in graph)
-        for claim, bits in claims.items():
-            if claim.kind == "differ" and not (has_no_loops and claim.subjects == self.edges[table]):
-                yield from self._differing(claim.subjects[0], claim.subjects[1], bits)
-        if holder and holder.name == table and not (self._is_scarce and holder.extent is Rest.VALUES):
-            strong = {claim for claim, bits in claims.items() if bits >= _ENOUGH_BITS}
-            if table in self.edges and self._is_scarce:  # Whoever types a graph lists its edges in order.
-                strong = {claim for claim in strong if set(claim.subjects).isdisjoint(self.edges[table])}
-            yield from self._of_list(holder, [claim for claim in claims if claim in strong], bool(graph))
+            case SumIs(total=other) | SumWithin(limit=other):
+                return any(map(is_integer, spellings)) and (isinstance(other, int) or self._is_integer(other))
+            case Connected(nodes=nodes) if not self._is_integer(nodes):
+                return False
+        return all(map(self._is_integer, claim.columns))
 
-    def _graph(self, edges: ListShape, claims: dict[Claim, float]) -> Iterator[Rule]:
-        assert edges.row
-        ends = edges.row.head[:2]
+    def _of_table(self, table: str, holder: Run | ListShape | None) -> Iterator[Rule]:
+        standing = self._survey.claims.standing(table)
+        claims = [claim for claim in standing if self._fits_the_values(claim)]
+        strong = [claim for claim in claims if standing[claim].supports(claim)]
+        graph = [*self._graph(holder, claims, strong)] if isinstance(holder, ListShape) else []
+        yield from graph
+        ends = self.edges.get(table, ())
+        for claim in claims:
+            if isinstance(claim, Differ) and not (claim.columns == ends and table in self._loopless):
+                yield from self._differing(claim, claim in strong)
+        if holder and holder.name == table and not (self._is_scarce and holder.extent is Rest.VALUES):
+            if self._is_scarce:  # Whoever types a graph lists its edges in order.
+                strong = [claim for claim in strong if set(claim.columns).isdisjoint(ends)]
+            for claim in strong:
+                yield from self._of_column(claim, holder, strong)
+            yield from self._distinct(strong, ends if graph else ())
+
+    def _graph(self, edges: ListShape, claims: list[Claim], strong: list[Claim]) -> Iterator[Rule]:
+        ends = edges.row.head[:2] if edges.row else ()
         if len(ends) < 2 or not all(map(self._is_integer, ends)):
             return
         u, v = ends
-        low = int(min(self._values[end].seen[0] for end in ends))
-        spanned = [one.subjects[3] for one in claims if one.kind == "connected" and one.detail == min(low, 1)]
-        bounding = [name for end in (v, u) for name in self._values[end].high.bounding_names]
+        first, second = self._values[u], self._values[v]
+        base = int(min(first.seen[0], second.seen[0], 1))
+        spanned = [one.nodes for one in claims if isinstance(one, Connected) and one.base == base]
+        bounding = second.high.bounding_names + first.high.bounding_names
         tops = [name for name in spanned + bounding if self._is_integer(name) and name not in ends]
-        if not tops or low < 0 or not (spanned or all(self._values[end].high.formulas for end in ends)):
+        if not tops or base < 0 or not (spanned or (first.high.formulas and second.high.formulas)):
             return
-        nodes, name = tops[0], edges.name
-        is_tree = edges.extent == Formula(LESS_ONE, (nodes,))
+        nodes, rows, is_simple = tops[0], Name(edges.name), Simple(ends) in claims
         if spanned:
-            self._span(ends, nodes, min(low, 1))
-        elif self._is_scarce and not self._could_count_nodes(nodes, edges):
+            self._span(ends, nodes, base)
+        elif (self._is_scarce and not self._could_count_nodes(nodes, edges)) or (
+            not is_simple and edges.extent == Formula.of(Name(nodes))
+        ):
             return
-        is_simple = Claim("simple", (name, u, v)) in claims
-        if not (spanned or is_simple) and edges.extent == Formula.of(Name(nodes)):
-            return
-        self.edges[name] = (u, v)
-        second, rows = self._values[v], Name(name)
-        if is_simple and second.low.formulas == (Name(u),):
-            second.low.formulas = (shifted(Name(u), 1),)
-        if spanned and is_tree:
+        self.edges[edges.name] = (u, v)
+        if is_simple:
+            self._loopless.add(edges.name)
+            if second.low.formulas == (Name(u),):
+                second.low.formulas = (shifted(Name(u), 1),)
+        if spanned and edges.extent == Formula(LESS_ONE, (nodes,)):
             yield guessed_rule(call("tree", rows, Name(nodes)), call("simple", rows))
             return
         if spanned:
             yield guessed_rule(call("connected", rows, Name(nodes)))
-        is_ordered = second.low.using(u) or second.high.using(u)
-        if claims.get(Claim("acyclic", (name, u, v)), 0) >= _ENOUGH_BITS and not is_ordered:
+        if Acyclic(ends) in strong and not (second.low.using(u) or second.high.using(u)):
             yield guessed_rule(call("acyclic", rows))
         if is_simple:
             pair = Name(u), Name(v)
             yield guessed_rule(call("simple", rows), call("!=", *pair), call("distinct", *pair))
 
     def _could_count_nodes(self, name: str, edges: ListShape) -> bool:
-        """As in `n m`, with the edges next: pairs that follow n values or a word are ranges in them."""
+        """Whether it stands as n does in `n m`. Pairs that follow n values or a word are ranges in them."""
         order = [*self._values]
         counts = edges.extent.names if isinstance(edges.extent, Formula) else ()
         is_first = all(order.index(name) < order.index(count) for count in counts if count in order)
         return is_first and self._values[name].kind is not Kind.SIZE
 
     def _span(self, ends: Sequence[str], nodes: str, base: int) -> None:
-        """The ends of a connected graph range over all its nodes, whichever the examples happen to show."""
+        """Let the ends of a connected graph range over all its nodes, whichever the examples show."""
         top = shifted(Name(nodes), base - 1)
         for end in ends:
             guess = self._values[end]
@@ -126,43 +141,48 @@ class RuleGuesses:
         count.kind = Kind.SIZE
         count.low.constant = max(count.low.constant or 0, min(2, count.seen[0]))
 
-    def _differing(self, first: str, second: str, bits: float) -> Iterator[Rule]:
+    def _differing(self, claim: Differ, is_strong: bool) -> Iterator[Rule]:
+        first, second = claim.columns
         one, other = self._values[first], self._values[second]
         if any(formula != Name(first) for formula in other.low.using(first) + other.high.using(first)):
             return
         are_indices = one.high.formulas and one.high.formulas == other.high.formulas
         are_indices = are_indices and Name(first) not in other.low.formulas
-        if bits >= _ENOUGH_BITS or (are_indices and Kind.SIZE not in (one.kind, other.kind)):
+        if is_strong or (are_indices and Kind.SIZE not in (one.kind, other.kind)):
             yield guessed_rule(call("!=", Name(first), Name(second)))
 
-    def _of_list(self, holder: Run | ListShape, claims: list[Claim], is_simple: bool) -> Iterator[Rule]:
-        distinct = [claim.subjects for claim in claims if claim.kind == "distinct"]
-        for claim in claims:
-            name = claim.subjects[0]
-            if claim.kind == "permutation" and isinstance(holder.extent, Formula):
-                self._number_positions(name, holder.extent.term, int(claim.detail))
-                yield guessed_rule(call("permutation", Name(name)), call("distinct", Name(name)))
-            elif claim.kind == "parents" and isinstance(holder.extent, Formula):
-                yield from self._parents(name, holder.extent, int(claim.detail))
-            elif claim.kind == "sorted" and self._values[name].seen[0] != self._values[name].seen[1]:
-                yield guessed_rule(term(f"sorted({claim.detail}a)", a=Name(name)))
-            elif claim.kind == "sum":
-                total = Name(claim.subjects[1]) if claim.subjects[1:] else int(claim.detail)
-                yield guessed_rule(term("sum(a) == total", a=Name(name), total=total))
-            elif claim.kind == "sum within" and claim._replace(kind="sum") not in claims:
-                if self._values[name].seen[1] <= 1:
-                    continue
-                yield guessed_rule(term("sum(a) <= total", a=Name(name), total=Name(claim.subjects[1])))
-        for key in distinct:
-            is_implied = any(set(other) < set(key) for other in distinct) or set(key) & self.permutations
-            if not is_implied and not (is_simple and set(self.edges[holder.name]) <= set(key)):
-                yield guessed_rule(call("distinct", *map(Name, key)))
+    def _of_column(self, claim: Claim, holder: Run | ListShape, strong: list[Claim]) -> Iterator[Rule]:
+        if len(claim.columns) != 1:
+            return
+        [name], count = claim.columns, holder.extent
+        guess, values, seen = self._values[name], Name(name), self._survey.columns[name].numbers
+        match claim:
+            case Permutation(base=base) if isinstance(count, Formula):
+                self._number_positions(name, count.term, base)
+                yield guessed_rule(call("permutation", values), call("distinct", values))
+            case Parents(root=root) if isinstance(count, Formula) and count.template is LESS_ONE:
+                if not uses_position(*guess.high.formulas):
+                    guess.low, guess.high = (
+                        Limit(root),
+                        Limit(guess.high.constant, (shifted(count.term, root),)),
+                    )
+                    yield guessed_rule(call("parents", values))
+            case Sorted(is_descending=is_descending) if seen[0] != seen[1]:
+                yield guessed_rule(call("sorted", call("neg", values) if is_descending else values))
+            case SumIs(total=total):
+                yield guessed_rule(
+                    call("==", call("sum", values), Name(total) if isinstance(total, str) else total)
+                )
+            case SumWithin(limit=limit) if seen[1] > 1 and SumIs(claim.columns, limit) not in strong:
+                yield guessed_rule(call("<=", call("sum", values), Name(limit)))
 
-    def _parents(self, name: str, count: Formula, root: int) -> Iterator[Rule]:
-        guess = self._values[name]
-        if count.template is LESS_ONE and not uses_position(*guess.high.formulas):
-            guess.low, guess.high = Limit(root), Limit(guess.high.constant, (shifted(count.term, root),))
-            yield guessed_rule(call("parents", Name(name)))
+    def _distinct(self, strong: list[Claim], ends: Sequence[str]) -> Iterator[Rule]:
+        """The keys that never repeat, less those that a shorter key, a permutation or a graph implies."""
+        keys = [claim.columns for claim in strong if isinstance(claim, Distinct)]
+        for key in keys:
+            is_implied = any(set(other) < set(key) for other in keys) or set(key) & self.permutations
+            if not is_implied and not (ends and set(ends) <= set(key)):
+                yield guessed_rule(call("distinct", *map(Name, key)))
 
     def _number_positions(self, name: str, count: Term, base: int) -> None:
         guess = self._values[name]
@@ -177,18 +197,16 @@ class RuleGuesses:
         if len(values) < 2:
             return
         low, high = column.numbers
+        needed_for_parity = 3 if self._values[name].kind is Kind.SIZE else 6
+        if not self._is_scarce:
+            needed_for_parity += 2
+        would_show_zero = column.tokens >= 3 * (high - low) or ({-1, 1} <= values and not self._is_scarce)
         if len(values) >= 4 and column.are_primes and high > 7:
             yield call("prime", Name(name))
-        elif len(values) >= (3 if self._values[name].kind is Kind.SIZE else 6) + 2 * (
-            not self._is_scarce
-        ) and column.parities != {0, 1}:
+        elif len(values) >= needed_for_parity and len(column.parities) == 1:
             if math.gcd(*values) % 5:  # Round numbers are even by the way.
                 yield term("x % 2 == parity", x=Name(name), parity=min(column.parities))
-        elif (
-            low < 0 < high
-            and not column.has_zero
-            and (column.tokens >= 3 * (high - low) or ({-1, 1} <= values and not self._is_scarce))
-        ):
+        elif low < 0 < high and not column.has_zero and would_show_zero:
             yield call("!=", Name(name), 0)
 
     def _of_marks(self, place: Place) -> Iterator[Rule]:

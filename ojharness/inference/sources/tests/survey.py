@@ -8,10 +8,9 @@ from ojharness.inference.layout.formulas import Formula, position_in
 from ojharness.inference.layout.shapes import Layout, LineShape, ListShape, lists_in, nodes_in
 from ojharness.inference.layout.walk import FILE, Misfit, Table, walk_file
 from ojharness.inference.sources.tests.columns import Column
+from ojharness.inference.sources.tests.evidence import Claims
 from ojharness.inference.sources.tests.marks import MOST_MARKS, Marks
-from ojharness.inference.sources.tests.promises import Promises
 from ojharness.inference.sources.tests.relations import Relations
-from ojharness.inference.sources.tests.structure import Structure
 
 # What a line costs, in bytes of plain rows: if it is one of those, if it is read by itself, if it is a list.
 _PLAIN_LINE, _SINGLE_LINE, _LIST_LINE = 8, 80, 1200
@@ -40,11 +39,11 @@ class Survey:
         self.is_partial = False  # Whether some files were too large to read.
         self.columns: dict[str, Column] = defaultdict(Column)
         self.relations: dict[str, Relations] = defaultdict(Relations)
-        self.structures: dict[str, Structure] = defaultdict(Structure)
         self.marks: dict[str, Marks] = defaultdict(Marks)
-        self.promises = Promises(layout)
+        self.claims = Claims(layout)
         self.rows: dict[str, tuple[int, int]] = {}  # The fewest and the most of a list.
         self.totals: dict[str, int] = defaultdict(int)  # The most that a name has added up to in one list.
+        self.word_totals: dict[str, list[int]] = defaultdict(list)  # The two largest sums of their lengths.
         self._arrays = {node.name for node in lists_in(layout) if not isinstance(node, ListShape)}
         self._lists = {node.name for node in lists_in(layout)}
         self._blocks = {FILE} | {
@@ -63,23 +62,14 @@ class Survey:
         self.is_partial = True
         if isinstance(first := self.layout[0], LineShape) and not first.run:
             with suppress(Misfit):
-                walk_file((first,), [line], self._see_first)
-
-    def _see_first(self, table: Table) -> None:
-        self._see_values(table)
+                walk_file((first,), [line], self._see_values)
 
     def _see(self, table: Table) -> None:
         least, most = self.rows.get(table.name, (table.rows, table.rows))
         self.rows[table.name] = min(least, table.rows), max(most, table.rows)
         if table.name in self._open:
             self.relations[rows_of(table.name)].see([table.rows], table.outer, {}, False)
-        integers: dict[str, list[int]] = {}
-        if table.rows and table.columns:
-            integers = self._see_values(table)
-            self.structures[table.name].see(table, integers)
-        elif not table.rows:
-            self.structures[table.name].see_empty(table.outer)
-        self.promises.see(table, integers)
+        self.claims.see(table, self._see_values(table) if table.rows else {})
 
     def _see_values(self, table: Table) -> dict[str, list[int]]:
         integers: dict[str, list[int]] = {}
@@ -96,7 +86,9 @@ class Survey:
                     self.relations[width_of(name)].keep_equalities()
                 if len(column.alphabet) <= MOST_MARKS and (values is None or len(column.alphabet) <= 3):
                     self._see_marks(table, name, integers)
-            if values is not None:
+            if values is None:
+                self.word_totals[name] = sorted([*self.word_totals[name], sum(lengths)])[-2:]
+            else:
                 self.relations[name].see(values, table.outer, earlier, is_record)
                 self.totals[name] = max(self.totals[name], sum(values))
                 integers[name] = earlier[name] = values

@@ -1,0 +1,77 @@
+"""The engine for claims: it weighs each against every occurrence of its list, and drops those that fail."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from ojharness.inference.layout.shapes import Layout, LineShape, ListShape
+from ojharness.inference.layout.walk import FILE, Table
+from ojharness.inference.sources.tests.claims import Claim, Occurrence, claims_about
+
+_SINGLES_BESIDE = 10  # Of a record's values, so many are set against each of its lists.
+
+
+class Evidence(NamedTuple):
+    """How unlikely it is that a claim held by chance, and on how many occasions that showed."""
+
+    bits: float = 0.0
+    occasions: int = 0
+
+    def supports(self, claim: Claim) -> bool:
+        return self.bits >= claim.BITS and self.occasions >= claim.OCCASIONS
+
+
+class Claims:
+    """For each table of a layout, the claims that no example has refuted."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._standing: dict[str, dict[Claim, Evidence]] = {}
+        self._empties: dict[str, dict[str, set[int]]] = {}
+        self._inner: dict[str, list[str]] = defaultdict(list)  # The lists in the rows of each table.
+        self._waiting: dict[str, list[Occurrence]] = {}  # Until the record around each has been read.
+        self._note_lists(layout, FILE)
+
+    def _note_lists(self, layout: Layout, parent: str) -> None:
+        for shape in layout:
+            if isinstance(shape, ListShape):
+                self._note_lists(shape.body, shape.name)
+                self._inner[parent].append(shape.name)
+            elif isinstance(shape, LineShape) and shape.run and shape.run.is_array:
+                self._inner[parent].append(shape.run.name)
+        self._waiting |= {name: [] for name in self._inner[parent]}
+
+    def see(self, table: Table, integers: Mapping[str, list[int]]) -> None:
+        """Take the tables of a file in the order in which they end, inner ones first."""
+        inner = []
+        for name in self._inner[table.name]:
+            inner.append(self._waiting[name])
+            self._waiting[name] = []
+            for row, seen in enumerate(inner[-1]):
+                seen.beside = {one: values[row] for one, values in islice(integers.items(), _SINGLES_BESIDE)}
+                self._weigh(name, seen)
+        seen = Occurrence(table, integers, inner)
+        if table.name in self._waiting:
+            self._waiting[table.name].append(seen)
+        else:
+            self._weigh(table.name, seen)
+
+    def standing(self, table: str) -> dict[Claim, Evidence]:
+        claims, empties = self._standing.get(table, {}), self._empties.get(table)
+        return {one: claims[one] for one in claims if empties is None or one.holds_when_empty(empties)}
+
+    def _weigh(self, table: str, seen: Occurrence) -> None:
+        if not seen.rows:
+            empties = self._empties.setdefault(table, {})
+            for name, value in (seen.before | seen.beside).items():
+                empties.setdefault(name, set()).add(max(-1, min(value, 2)))  # Only 0 and 1 are told apart.
+            return
+        if table not in self._standing:
+            self._standing[table] = dict.fromkeys(claims_about(seen), Evidence())
+        kept = {}
+        for claim, old in self._standing[table].items():
+            with suppress(KeyError):
+                if (bits := claim.weigh(seen)) is not None:
+                    kept[claim] = Evidence(old.bits + bits, old.occasions + (bits > 0))
+        self._standing[table] = kept
