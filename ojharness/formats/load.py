@@ -112,10 +112,6 @@ def load_problem(
         if problem.kind == "folder" and (path.name == ".cph" or os.path.isdir(path / ".cph")):
             with reading_within(around(path)):
                 problem = _with_editors_tests(problem, path, Path(submission) if submission else None)
-        if problem.kind == "folder" and not (problem.tests or problem.test_faults) and path.is_dir():
-            from ojharness.formats.statements.named import with_own_samples
-
-            problem = with_own_samples(problem)
     except OSError as error:
         raise UsageError(f"{error.filename or given}: cannot read it: {error.strerror}") from None
     return _finished(problem, setup, contract)
@@ -123,7 +119,12 @@ def load_problem(
 
 def _finished(problem: Problem, setup: OwnSetup, contract: str | os.PathLike[str] | None) -> Problem:
     problem = replace(problem, own_setup=setup, notes=(*problem.notes, *_note_on_languages(setup)))
-    return add_contract(problem, Path(contract), is_packaged=False) if contract else problem
+    problem = add_contract(problem, Path(contract), is_packaged=False) if contract else problem
+    if problem.kind != "folder" or problem.tests or problem.test_faults:
+        return problem
+    from ojharness.formats.statements.named import with_own_samples
+
+    return with_own_samples(problem)
 
 
 def _place_of(given: str | os.PathLike[str], known: dict[str, Path]) -> Path:

@@ -3,7 +3,9 @@
 import re
 from typing import NamedTuple
 
+from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
+from ojharness.formats.statements.files import MAX_TEXT_BYTES
 from ojharness.formats.statements.limits import files_in, is_about_limits, memory_limit_in, time_limit_in
 from ojharness.formats.statements.pieces import Piece, pieces_of, spelt
 from ojharness.formats.statements.sections import Section, passages_of, samples_of, sections_of
@@ -42,6 +44,8 @@ def manuscript_of(document: Document) -> Manuscript:
 
 def assemble(manuscript: Manuscript, name: str) -> Prose:
     text = "\n".join([manuscript.margin, *(piece.text for piece in manuscript.pieces)])
+    if len(text) > MAX_TEXT_BYTES:
+        raise UsageError(f"its text is larger than the limit of {show_bytes(MAX_TEXT_BYTES)} for a statement")
     sections = sections_of(piece for piece in manuscript.pieces if not is_about_limits(piece.text))
     samples = samples_of(sections, manuscript.examples)
     roles = {section.role for section in sections if section.pieces}

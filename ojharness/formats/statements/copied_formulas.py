@@ -6,6 +6,7 @@ give a formula a second time, as MathML with a line for each symbol, or as TeX.
 
 import re
 import unicodedata
+from itertools import accumulate
 from typing import NamedTuple
 
 _BELOW = "\n\u200b\n"  # KaTeX ends whatever reaches below the line with a zero-width space.
@@ -16,9 +17,9 @@ _STACK = re.compile(rf"(?:(?<=\S)(?P<on_base> )| +|(?<=\n))\n?{_CELL}\n{_CELL}{_
 _EXPONENT = re.compile(rf"(?<=\S) \n{_CELL}\n ")
 _TRIMMED_EXPONENT = re.compile(r"(?m)([≤<×⋅−] ?(?:10|2)|[a-z] 10)\n(−?\d{1,3})\n ?")
 _STRUCK_EQUALS = re.compile("( ?\n)?\ue020 ?\n?=")
-_BEFORE_FORMULA = re.compile(r"(?<=[ (\[（、，])\n(?!\n)")
+_BEFORE_FORMULA = re.compile(r"(?<=[ (\[（、，])\n(?!\n)|(?<=[\u3040-\u9fff])\n(?=[A-Za-z0-9])")
 _AFTER_FORMULA = re.compile(r"(?<=\S)\n(?= \S|[).,;:—](?:\s|$)|[).,]+ |\)|-?(?:th|st|nd)\b)")
-_SYMBOL = re.compile(r"\S{1,12}")
+_SYMBOL = re.compile(r"\S{1,12}|[\xa0\u2000-\u200a\u205f]+")
 _MOST_SYMBOLS = 120
 
 _START = re.compile(r"(?<![A-Za-z0-9\\])[^\s,.:;]")
@@ -101,12 +102,11 @@ def mathml_end(lines: list[str], start: int) -> int | None:
         return None
     flat = [_symbols(line) for line in lines[start : end + 3 * (end - start) + 1]]
     text = "".join(flat)
-    for count in range(end - start, 0, -1):
-        size = sum(map(len, flat[:count]))
-        # A fraction's halves come in the other order when it is drawn.
-        if size and sorted(text[:size]) == sorted(text[size : 2 * size]):
-            return start + count
-    return None
+    sizes = list(enumerate(accumulate(map(len, flat[: end - start])), start + 1))
+    exact = [stop for stop, size in sizes if size and text[:size] == text[size : 2 * size]]
+    # A fraction's halves come in the other order when it is drawn.
+    mixed = (stop for stop, size in sizes if size and sorted(text[:size]) == sorted(text[size : 2 * size]))
+    return exact[-1] if exact else next(mixed, None)
 
 
 def _symbols(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 
 from ojharness.formats.statements.pieces import Piece
 
-_SHOWS_POWERS = re.compile(r"\d\}? ?(\^|\*\*) ?[-−{(]*\d|\b\de\d")
+_SHOWS_POWERS = re.compile(r"\d\}? ?(\^|\*\*) ?[-−{(]*\d|\b\de\d|\\le")
 _SHOWS_SUBSCRIPTS = re.compile(r"\b[A-Za-z]_[{\w]|\b[A-Za-z]\[i\]")
 _WHOLE = r"(?<![0-9A-Za-z])(?<!\d[.,])"
 _END = r"(?![0-9A-Za-z]|[.,]\d{3}|\.\d| ?%)"

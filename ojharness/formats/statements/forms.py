@@ -17,17 +17,17 @@ _WHOLE_PAGE = re.compile(r"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*+<(!doctype
 _WEB_ARCHIVE = re.compile(rb"(?im)^content-type:\s*multipart/related")
 _TAG = re.compile(r"(?i)</(p|div|h[1-6]|pre|li|td)>|<br ?/?>")
 _LATEX = re.compile(r"\\(section\*?\{|problemname\b|InputFile\b|begin\{(document|problem|Input)\})")
-_MARKDOWN_HEADING = re.compile(r"(?m)^ {0,3}(?:#{1,6} (.+)|\*\*(.+)\*\*:?\s*$)")
+_MARKDOWN_HEADING = re.compile(r"(?m)^ {0,3}(?:#{1,6} (.+)|\*\*([^*\n]+)\*\*)")
 _FENCE = re.compile(r"(?m)^ *(```|~~~)")
 _SOURCE_CODE = re.compile(
-    r"(?m)^\s*(#\s*include\s*[<\"]|#!/|using namespace |(int|void|fn|func|fun) main\(|public (static|class) "
+    r"(?m)^[ \t]*(#\s*include\s*[<\"]|#!/|using namespace |(int|void|fn|func|fun) main\(|public (static|class) "
     r"|def \w+\(.*\):|import [\w.]+[\w.*, ]*;?$|from [\w.]+ import |print\(|[\w, ]+= *\S.*input\(\))"
 )
 _OLYMP_HEADER = re.compile(r"\\begin\{problem\}" + r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}" * 5)
 
 
 def reader_for(data: bytes, name: str, notes: list[str], folder: Path | None) -> Callable[[], Manuscript]:
-    """The work of parsing, not yet begun. Its parser is loaded, so that a forked process finds it ready."""
+    """The work of parsing, not yet begun, so that the caller can put limits on it."""
     _require_at_most(len(data), MAX_PAGE_BYTES, "a saved page or a PDF")
     if b"%PDF-" in data[:1024]:
         from ojharness.formats.statements.pdf import read_pdf
@@ -50,14 +50,8 @@ def reader_for(data: bytes, name: str, notes: list[str], folder: Path | None) ->
     if not is_markdown and (ending == ".tex" or _LATEX.search(text)):
         return partial(_read_latex, text, folder)
     if is_markdown or has_tags or _FENCE.search(text):
-        from ojharness.formats.statements.markdown import read_markdown
-
-        return lambda: manuscript_of(read_markdown(text, has_html=True))
-    if _SOURCE_CODE.search(text) and not any(role_of(line) == "input" for line in text.split("\n")):
-        raise UsageError("it is a program, and no statement")
-    from ojharness.formats.statements.plain_text import read_plain_text
-
-    return partial(read_plain_text, text)
+        return partial(_read_markdown, text, is_flattened=not has_tags and "$" not in text)
+    return partial(_read_plain_text, text)
 
 
 def _require_at_most(size: int, most: int, what: str) -> None:
@@ -67,14 +61,24 @@ def _require_at_most(size: int, most: int, what: str) -> None:
 
 def _page_in_archive(data: bytes) -> bytes:
     """The page of an .mhtml file, which is its first part."""
-    from email import message_from_bytes
+    from email.parser import BytesHeaderParser
 
-    boundary = message_from_bytes(data[:2048]).get_boundary("").encode(errors="replace")
+    parse = BytesHeaderParser().parsebytes
+    boundary = parse(data[:2048]).get_boundary("").encode(errors="replace")
     parts = data.split(b"--" + boundary + (b"\r\n" if b"\r\n" in data[:2048] else b"\n"), 2)
-    page = message_from_bytes(parts[1]).get_payload(decode=True) if len(parts) > 1 else None
+    page = parse(parts[1]).get_payload(decode=True) if len(parts) > 1 else None
     if not isinstance(page, bytes):
         raise UsageError("it is a web archive without a page")
     return page
+
+
+def _read_markdown(text: str, *, is_flattened: bool) -> Manuscript:
+    """Without formulas or tags, it may be copied text to which someone has added the headings."""
+    from ojharness.formats.statements.flattened import unflattened
+    from ojharness.formats.statements.markdown import read_markdown
+
+    manuscript = manuscript_of(read_markdown(text, has_html=True))
+    return manuscript._replace(pieces=unflattened(manuscript.pieces)) if is_flattened else manuscript
 
 
 def _read_latex(text: str, folder: Path | None) -> Manuscript:
@@ -91,3 +95,11 @@ def _read_latex(text: str, folder: Path | None) -> Manuscript:
         lines = [f"{label}: {value}" for label, value in zip(labels, header.groups()[1:], strict=True)]
         return manuscript._replace(margin="\n".join(lines))
     return manuscript
+
+
+def _read_plain_text(text: str) -> Manuscript:
+    from ojharness.formats.statements.plain_text import read_plain_text
+
+    if _SOURCE_CODE.search(text) and not any(role_of(line) == "input" for line in text.split("\n")):
+        raise UsageError("it is a program, and no statement")
+    return read_plain_text(text)

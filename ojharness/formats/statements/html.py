@@ -13,6 +13,7 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("dl", "dt", "dd", "details", "summary", "fieldset", "legend", "header"), "paragraph"),
     **dict.fromkeys(("code", "tt", "kbd", "samp"), "code"),
     **dict.fromkeys(("s", "del", "strike"), "strike"),
+    **dict.fromkeys(("b", "strong"), "strong"),
     **dict.fromkeys(("ul", "ol"), "bullets"),
     **dict.fromkeys(("td", "th"), "cell"),
     **dict.fromkeys(("img", "svg"), "image"),

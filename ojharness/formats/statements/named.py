@@ -46,7 +46,8 @@ def with_own_samples(problem: Problem) -> Problem:
     notes: list[str] = []
     prose = prose_of(problem, notes)
     if prose is None:
-        return replace(problem, notes=(*problem.notes, *notes), test_faults=tuple(notes[-1:]))
+        faults = () if problem.input else tuple(notes[-1:])
+        return replace(problem, notes=(*problem.notes, *notes), test_faults=faults)
     return with_prose(
         replace(problem, name=prose.title or problem.name, notes=(*problem.notes, *notes)), prose
     )

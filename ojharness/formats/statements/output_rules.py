@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from ojharness.formats.statements import output_phrases as phrases
@@ -11,8 +12,10 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!i\.e\.)(?<!e\.g\.)\s+|(?<=。)|(?<=[^
 _MARKUP = re.compile(r"\\(?:text|math)\w*|\\[,;! ]|[${}`]")
 _SMALL_NUMBER = re.compile(
     r"(?:(?P<factor>\d(?:\.\d+)?) ?(?:\\times|\\cdot|[×·⋅*]) ?)?10 ?\^? ?\(? ?- ?(?P<power>\d{1,2})(?!\d)"
-    r"|(?<![\w.])(?P<plain>\d(?:\.\d+)? ?e ?- ?\d{1,2}|0?\.0*[1-9]\d*)"
+    r"|(?<![0-9a-z.])(?P<plain>\d(?:\.\d+)? ?e ?- ?\d{1,2}|0?\.0*[1-9]\d*)"
 )
+_LONGEST_SENTENCE = 1000  # Some phrases take more than linear time to look for.
+_LARGEST_ERROR = 0.1
 _DIGITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
@@ -34,6 +37,11 @@ def output_rules(prose: Prose) -> OutputRules:
     choices = [] if tolerance else [one for one in of_output if _says(phrases.SURELY_AN_ERROR, one)]
     choices += [one for one in of_output if _offers_choice(one, phrases.ANY_ANSWER + phrases.ANY_IN_OUTPUT)]
     choices += [one for one in elsewhere if _offers_choice(one, phrases.ANY_ANSWER)]
+    whole = " ".join(of_output)
+    if _says(phrases.LIST_OF_MOVES, whole) and not _says(phrases.SINGLED_OUT, " ".join([whole, *elsewhere])):
+        choices.append(whole)
+    if tolerance is None:
+        choices += [one for one in of_output + elsewhere if _offers_choice(one, phrases.ANOTHER_ANSWER)]
     has_protocol = any(passage.part == "interaction" for passage in prose.passages)
     return OutputRules(
         tolerance,
@@ -41,7 +49,7 @@ def output_rules(prose: Prose) -> OutputRules:
         or any(_says(phrases.ANY_CASE, one) for one in elsewhere),
         choices[0] if choices else "",
         has_protocol
-        or any(_says(phrases.INTERACTIVE, one) for one in _sentences(prose, "input") + elsewhere),
+        or any(_says(phrases.INTERACTIVE, one) for one in _sentences(prose, "input") + of_output + elsewhere),
     )
 
 
@@ -55,8 +63,9 @@ def _sentences(prose: Prose, *parts: Part) -> list[str]:
     return [sentence for text in texts for sentence in _SENTENCE_END.split(text) if sentence]
 
 
+@lru_cache(maxsize=512)
 def _plain(sentence: str) -> str:
-    return re.sub("[−–]", "-", _MARKUP.sub("", sentence)).lower()
+    return re.sub("[−–]", "-", _MARKUP.sub("", sentence[:_LONGEST_SENTENCE])).lower()
 
 
 def _says(wordings: Iterable[str], sentence: str) -> bool:
@@ -73,7 +82,9 @@ def _stated_error(sentences: list[str], of_output: list[str]) -> Tolerance | Non
         words = _plain(sentence)
         if sentence not in of_output and not _says(phrases.ABOUT_THE_ANSWER, sentence):
             continue
-        if errors := [error for error in map(_value, _SMALL_NUMBER.finditer(words)) if 0 < error < 1]:
+        if errors := [
+            error for error in map(_value, _SMALL_NUMBER.finditer(words)) if 0 < error <= _LARGEST_ERROR
+        ]:
             is_absolute, is_relative = _says(phrases.ABSOLUTE, sentence), _says(phrases.RELATIVE, sentence)
             return Tolerance(
                 errors[0] if is_absolute or not is_relative else None,

@@ -22,7 +22,7 @@ _HEADINGS: dict[Role, tuple[str, ...]] = {
         r"(sa[mp]+le|example|expected|test) ?out?puts?( for( the)?( sample)? input)?",
         r"outputs? (example|sample)s?",
         r"out?puts? (for|of|to|corresponding to)( the)? (sa[mp]+le|example)( ?inputs?)?",
-        r"出力例|サンプル出力|出力サンプル|输出样例|样例输出|輸出範例|範例輸出|예제 출력",
+        r"(入力例 ?に対する)?出力例|サンプル出力|出力サンプル|输出样例|样例输出|輸出範例|範例輸出|예제 출력",
         r"exemple de sortie|sortie d.exemple|пример (вывода|выходных данных)|(ex|ej)emplos? de sa(í|li)da",
     ),
     "examples": (

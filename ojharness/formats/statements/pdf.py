@@ -19,6 +19,14 @@ MOST_PAGES = 40
 # These three are shares of the size of a line's type.
 _SCRIPT_SIZE, _SCRIPT_REACH, _WORD_GAP = 0.86, 0.62, 0.14
 _PAGE_MARGIN = 0.1  # The share of a page's height in which headers and footers lie.
+_THICKEST_RULE = 3  # In points.
+_SAMPLE = "Sample Input\tSample Output"
+# TeX's font of large symbols codes them as letters, and hangs them from above the line.
+_LARGE_FONT, _LARGE_SYMBOLS, _HANGING = (
+    re.compile(rb"CMEX|MathExtension"),
+    str.maketrans("PXQY", "∑∑∏∏"),
+    0.75,
+)
 _PAGE_NUMBER = re.compile(r"(?i)(page|страница) \d+( (of|из) \d+)?|\d+( ?/ ?\d+)?")
 # TeX and KaTeX draw ≠ as a stroke over =, and hyphenate with a character of their own.
 _SPELLINGS = {
@@ -26,7 +34,6 @@ _SPELLINGS = {
     "=\u0338": "≠",
     "\ue020=": "≠",
     "=\ue020": "≠",
-    " 6= ": " ≠ ",
     "\x02": "-",
     "\ufffe": "-",
 }
@@ -48,6 +55,7 @@ class _Line(NamedTuple):
     baseline: float
     size: float
     glyphs: list[_Glyph]
+    rules_above: tuple[tuple[float, float], ...] = ()  # The ends of each rule between it and the line before.
 
 
 def read_pdf(data: bytes) -> Manuscript:
@@ -55,7 +63,7 @@ def read_pdf(data: bytes) -> Manuscript:
         document = pypdfium2.PdfDocument(data)
         if len(document) > MOST_PAGES:
             raise UsageError(f"it has more than the limit of {MOST_PAGES} pages for a statement")
-        pages = [(_lines(_glyphs(page)), page.get_height()) for page in document]
+        pages = [(_with_rules(_lines(_glyphs(page)), page), page.get_height()) for page in document]
     except pypdfium2.PdfiumError as error:
         cause = "needs a password" if "password" in str(error) else "is damaged"
         raise UsageError(f"the PDF {cause}") from None
@@ -72,6 +80,7 @@ def read_pdf(data: bytes) -> Manuscript:
 def _glyphs(page: pypdfium2.PdfPage) -> list[_Glyph]:
     text, glyphs = page.get_textpage(), []
     x, y, matrix, box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_MATRIX(), pdfium.FS_RECTF()
+    font = ctypes.create_string_buffer(256)
     for index in range(text.count_chars()):
         char = chr(pdfium.FPDFText_GetUnicode(text, index))
         if char.isspace() or char in "\0\u200b":
@@ -81,7 +90,13 @@ def _glyphs(page: pypdfium2.PdfPage) -> list[_Glyph]:
         pdfium.FPDFText_GetLooseCharBox(text, index, box)
         size = pdfium.FPDFText_GetFontSize(text, index) * math.hypot(matrix.c, matrix.d)
         if size > 0 and abs(matrix.b) <= abs(matrix.a) / 10:  # Not turned, as a picture's credit often is.
-            glyphs.append(_Glyph(x.value, box.right, y.value, size, char))
+            glyph = _Glyph(x.value, box.right, y.value, size, char)
+            pdfium.FPDFText_GetFontInfo(text, index, font, len(font), None)
+            if _LARGE_FONT.search(font.value):
+                glyph = glyph._replace(
+                    baseline=y.value - _HANGING * size, text=char.translate(_LARGE_SYMBOLS)
+                )
+            glyphs.append(glyph)
     return glyphs
 
 
@@ -103,6 +118,16 @@ def _lines(glyphs: list[_Glyph]) -> list[_Line]:
     for line in lines:
         line.glyphs.sort(key=lambda glyph: glyph.left)
     return sorted(lines, key=lambda line: -line.baseline)
+
+
+def _with_rules(lines: list[_Line], page: pypdfium2.PdfPage) -> list[_Line]:
+    boxes = [path.get_bounds() for path in page.get_objects([pdfium.FPDF_PAGEOBJ_PATH], max_depth=1)]
+    rules = [(bottom, (left, right)) for left, bottom, right, top in boxes if top - bottom < _THICKEST_RULE]
+    ceilings = [math.inf, *(line.baseline for line in lines)]
+    return [
+        line._replace(rules_above=tuple(ends for height, ends in rules if line.baseline < height < ceiling))
+        for line, ceiling in zip(lines, ceilings, strict=False)
+    ]
 
 
 def _without_margins(pages: list[tuple[list[_Line], float]]) -> list[_Line]:
@@ -136,21 +161,22 @@ def _text_of(lines: list[_Line]) -> str:
     rows: list[str] = []
     border = math.inf
     for at, line in enumerate(lines):
-        gap = lines[at - 1].baseline - line.baseline if at else 0
-        if gap > 1.75 * line.size:
+        if at and lines[at - 1].baseline - line.baseline > 1.75 * line.size:
             rows.append("")
         row = _spelt(line.glyphs, line)
+        left = [glyph for glyph in line.glyphs if glyph.left < border]
+        right = line.glyphs[len(left) :]
         if second := second_heading(row):
-            border = _border(line, len(row[:second].replace(" ", "")), lines[at + 1 : at + 2])
-            row = f"{row[:second].rstrip()}\t{row[second:]}"
-        elif border < math.inf:
-            left, right = (
-                [one for one in line.glyphs if (one.left < border) == side] for side in (True, False)
-            )
-            if left and right and right[0].left - left[-1].right < line.size:  # Running text crosses it.
-                border = math.inf
-            elif right:
-                row = f"{_spelt(left, line)}\t{_spelt(right, line)}"
+            border, row = _border(line, len(row[:second].replace(" ", "")), lines[at + 1 : at + 2]), _SAMPLE
+        elif (
+            left and right and right[0].left - left[-1].right < line.size
+        ):  # Running text crosses the border.
+            border = math.inf
+        elif right:
+            is_ruled_off = any(start < border - line.size < border < end for start, end in line.rules_above)
+            if is_ruled_off and _SAMPLE not in rows[-2:]:  # One table may hold several samples.
+                rows.append(_SAMPLE)
+            row = f"{_spelt(left, line)}\t{_spelt(right, line)}"
         rows.append(row)
     return "\n".join(rows)
 

@@ -88,12 +88,21 @@ def _pieces_of_block(node: Node, kind: Literal["paragraph", "item"]) -> Iterator
 
 def _running_text(nodes: list[Node], kind: Literal["paragraph", "item"]) -> Iterator[Piece]:
     """A line break ends a piece. A footnote follows the piece that refers to it."""
+    first = next((at for at, node in enumerate(nodes) if node.kind != "text" or node.text.strip()), None)
+    if first is not None and kind == "paragraph" and _is_run_in_heading(nodes[first]):
+        yield Piece(kind, spelt([nodes[first]]))
+        nodes = nodes[first + 1 :]
     for is_break, run in groupby(nodes, lambda node: node.kind == "break"):
         line = [] if is_break else list(run)
-        if (text := spelt(line)) and text.strip(f"{PICTURE} "):
+        if (text := spelt(line)) and (text.strip(PICTURE + " ") or kind == "item"):
             yield Piece(kind, text)
         for note in (inner for node in line for inner in node.walk() if inner.kind == "footnote"):
             yield from pieces_of(note.children)
+
+
+def _is_run_in_heading(node: Node) -> bool:
+    """A bold "Note:" is not, since it stays within its part."""
+    return node.kind == "strong" and role_of(spelt([node])) in ("input", "output", "constraints")
 
 
 def _pieces_of_table(table: Node) -> Iterator[Piece]:

@@ -9,6 +9,7 @@ from ojharness.errors import UsageError
 from ojharness.formats.statements.assembly import Manuscript
 from ojharness.formats.statements.copied_formulas import Damage, damage_in, with_whole_lines, without_repeats
 from ojharness.formats.statements.flattened import unflattened
+from ojharness.formats.statements.format_blocks import is_format_line, with_format_blocks
 from ojharness.formats.statements.limits import is_about_limits
 from ojharness.formats.statements.parts import Role, role_of
 from ojharness.formats.statements.pieces import Piece, block_piece, plain_characters
@@ -27,9 +28,6 @@ _STREAM_HEADS = re.compile(
 _RUN_IN_HEADING = re.compile(r"\s*([^:：]{2,30})[:：]\s*(\S.*)")
 _UNDERLINE = re.compile(r"\s*[-=_~]{3,}\s*")
 _BULLET = re.compile(r"(?:[•●◦▪‣·*–-]|\d{1,2}[.)]) +(?=\S)|[•●◦▪‣]")
-_NAME = r"(?:[A-Za-z]{1,2}|[A-Za-z]+(?=[_\d]))[\d,]*(?:_\{[^{}]*\}+|_\w|[-−+]\d|,[A-Za-z])*"
-_DOTS = r"[…⋯⋮:.]+|\\?[lcv]?dots"
-_FORMAT_LINE = re.compile(rf"(?:(?>\$[^$]+\$|(?:{_NAME}|\d+)(?![A-Za-z](?![_\d]))|{_DOTS}) *)+")
 _LOST_FORMULA = re.compile(r"(?<=[a-z(]) ?\n(?: \n)*(?= [a-z(]|[.,)]|-th)")
 _NARROWEST_PAGE, _WIDEST_PAGE = 50, 140
 
@@ -81,7 +79,15 @@ def _stretches(text: str) -> list[_Stretch]:
             role = role_of(run_in[1]) if role_of(run_in[1]) not in ("notes", "other", "examples") else None
             words, rest = run_in[1], [run_in[2]]
         if second := second_heading(line):
-            stretches.append(_Stretch("sample_input", line, [], second))
+            # One table may hold several samples, and its rules are lost.
+            is_shared = (
+                stretches[-1].heading.lower() in ("examples", "примеры") and "sample" not in line.lower()
+            )
+            stretches.append(
+                _Stretch("examples", "Examples", [])
+                if is_shared
+                else _Stretch("sample_input", line, [], second)
+            )
         elif role:
             stretches.append(_Stretch(in_context(role, words, roles), words, rest))
         elif stretches[-1].lines or not _UNDERLINE.fullmatch(line) or roles[-1].startswith("sample"):
@@ -170,26 +176,25 @@ def _running_pieces(lines: list[str], role: Role, width: int) -> list[Piece]:
     pieces: list[Piece] = []
     previous = ""
     for raw in lines:
-        line = _with_dollars(" ".join(raw.split()))
-        bullet, last = _BULLET.match(line), pieces[-1] if pieces else Piece("heading", "")
-        if not line:
-            pass
-        elif not bullet and last.kind != "block" and _runs_on(previous, line, role, width):
-            pieces[-1] = last._replace(text=_joined(last.text, line))
-        elif role == "input" and _is_format_line(line, last):
-            if last.kind == "block":
-                line = f"{pieces.pop().text}\n{line}"
-            pieces.append(Piece("block", line))
-        else:
-            is_item = bullet or role == "constraints"
-            pieces.append(Piece("item" if is_item else "paragraph", line[bullet.end() :] if bullet else line))
+        line = " ".join(raw.split()).replace(". . .", "…").replace(" 6= ", " ≠ ")  # As TeX's fonts code them.
+        if bullet := _BULLET.match(line):
+            pieces.append(Piece("item", line[bullet.end() :]))
+        elif line and _runs_on(previous, line, role, width):
+            pieces[-1] = pieces[-1]._replace(text=_joined(pieces[-1].text, line))
+        elif line:
+            pieces.append(Piece("item" if role == "constraints" else "paragraph", line))
         previous = raw.rstrip()
-    return pieces
+    pieces = [piece._replace(text=_with_dollars(piece.text)) for piece in pieces]
+    return with_format_blocks(pieces) if role == "input" else pieces
 
 
 def _runs_on(previous: str, line: str, role: Role, width: int) -> bool:
     """Whether a line goes on with the sentence of the one before."""
     if not previous.strip() or is_about_limits(previous) or previous.endswith(":"):
+        return False
+    if role == "input" and (
+        is_format_line(previous.strip()) or (previous[-1] == "." and is_format_line(line))
+    ):
         return False
     if width and len(previous) + 1 + len(line.split()[0]) > 0.75 * width:
         return role != "constraints" or not previous.endswith(".")
@@ -203,14 +208,7 @@ def _joined(text: str, line: str) -> str:
     return f"{text} {line}"
 
 
-def _is_format_line(line: str, last: Piece) -> bool:
-    """Names and dots alone. Where a block may go on, names can be whole words."""
-    if re.search(r"[≤<=]|\\le", line):
-        return False
-    may_go_on = last.kind == "block" or last.text.endswith(":")
-    return bool(_FORMAT_LINE.fullmatch(line) or (may_go_on and re.fullmatch(r"\w+( \w+)?", line, re.ASCII)))
-
-
-def _with_dollars(line: str) -> str:
-    """Formulas between single dollar signs, however the source marks them."""
-    return re.sub(r"\${2,}|\\[()]", "$", line)
+def _with_dollars(text: str) -> str:
+    """Formulas between single dollar signs, however the source marks them. Signs that pair up are marks."""
+    text = re.sub(r"\${2,}|\\[()]", "$", text)
+    return text.replace("$", r"\$") if text.count("$") % 2 and r"\$" not in text else text

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ojharness.formats.statements.format_blocks import with_format_blocks
 from ojharness.formats.statements.parts import Role, is_button, role_of
 from ojharness.formats.statements.pieces import Piece
 from ojharness.model import Part, Passage
@@ -27,15 +28,16 @@ def sections_of(pieces: Iterable[Piece]) -> list[Section]:
     """The first section is what precedes every heading."""
     sections = [Section("story", "", [])]
     level = 0
-    for piece in pieces:
-        if is_button(piece.text) and piece.kind == "paragraph":
-            continue
+    shown = [piece for piece in pieces if not (piece.kind == "paragraph" and is_button(piece.text))]
+    for piece, following in zip(shown, [*shown[1:], Piece("paragraph", "")], strict=False):
         role = role_of(piece.text) if piece.kind in ("heading", "paragraph") else None
-        current = sections[-1].role
-        if role and (piece.kind == "heading" or _is_label(piece.text, role, current)):
-            sections.append(
-                Section(in_context(role, piece.text, [one.role for one in sections]), piece.text, [])
-            )
+        roles = [section.role for section in sections] if role else []
+        if role and (
+            piece.kind == "heading" or following.kind == "block" or _is_label(piece.text, role, roles)
+        ):
+            if following.kind == "block":
+                role = in_context(role, piece.text, roles)
+            sections.append(Section(role, piece.text, []))
             level = piece.level or _LABEL_LEVEL
         elif piece.kind != "heading":
             sections[-1].pieces.append(piece)
@@ -45,9 +47,9 @@ def sections_of(pieces: Iterable[Piece]) -> list[Section]:
     return sections
 
 
-def _is_label(text: str, role: Role, current: Role) -> bool:
-    """Whether a paragraph that reads like a heading is one. A sentence that was cut short is not."""
-    return not text.endswith(".") or role in _SAMPLE_ROLES or current in _SAMPLE_ROLES
+def _is_label(text: str, role: Role, roles: list[Role]) -> bool:
+    """Whether a paragraph that reads like a heading is one. A sentence is not, nor a second "Input"."""
+    return not text.endswith(".") and not (role in ("input", "output") and role in roles)
 
 
 def in_context(role: Role, heading: str, roles: list[Role]) -> Role:
@@ -71,9 +73,9 @@ def samples_of(sections: list[Section], marked: Iterable[tuple[str, str]]) -> li
     for role, heading, pieces in [] if pairs else sections:
         blocks = [piece.verbatim for piece in pieces if piece.kind == "block"]
         number = "".join(re.findall(r"\d", heading))
-        if role == "examples" and len(blocks) == len(pieces) == 2:
+        if role == "examples" and len(blocks) == 2 and pieces[0].kind == pieces[1].kind == "block":
             pairs.append((blocks[0], blocks[1]))
-        elif role == "sample_input" and blocks:
+        elif blocks and (role == "sample_input" or (role == "examples" and len(pieces) == 1)):
             waiting.pop(number, None)
             waiting[number] = blocks[0]
         elif role == "sample_output" and waiting:
@@ -97,7 +99,7 @@ def passages_of(sections: list[Section]) -> list[Passage]:
             continue
         if role in ("input", "output", "interaction"):
             openings.add((role, pieces[0].text))
-        for piece in pieces:
+        for piece in with_format_blocks(pieces) if role == "input" else pieces:
             if piece.kind == "heading" or not piece.text:
                 continue
             if role in ("examples", "sample_input", "sample_output"):

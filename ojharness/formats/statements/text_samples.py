@@ -28,10 +28,12 @@ def end_of_answer(lines: list[str], given: str, described: str, damage: Damage) 
     """
     for at, line in enumerate(lines):
         may_be_formula = damage.has_mathml and mathml_end(lines, at)
-        if not at or not (_WORD.search(line) or may_be_formula):
+        if not at or not (_WORD.search(line) or line.endswith(".") or may_be_formula):
             continue
         whole = with_whole_lines("\n".join(lines[at : at + _LOOKAHEAD]), damage).split("\n", 1)[0].strip()
         words, before = _WORD.findall(whole), " ".join(lines[:at])
+        if re.search(r"=.*\.$", whole) and "=" not in before:
+            return at
         if not words or whole.rstrip(".") in described or {*words} <= {*_WORD.findall(f"{before} {given}")}:
             continue
         if _is_explanation(whole, lines[at - 1], before, described):
@@ -82,10 +84,13 @@ def _is_sentence(line: str) -> bool:
     return len(line.split()) > 3 and line[0].isupper() and bool(_SENTENCE.search(line))
 
 
-def _columns(lines: list[str], rows: list[tuple[str, str]]) -> tuple[list[str], list[str]]:
+def _columns(lines: list[str], rows: list[tuple[str, str]]) -> tuple[list[str], list[str]] | None:
     """The table ends at a sentence after a blank line. That and the rest follow the answer."""
     ends = (at for at in range(1, len(lines)) if not lines[at - 1].strip() and _SENTENCE.search(lines[at]))
     end = next(ends, len(lines))
+    are_full = [all(map(str.strip, row)) for row in rows[:end] if "".join(row).strip()]
+    if are_full != sorted(are_full, reverse=True):  # A column starts anew, so there may be a second sample.
+        return None
     left = [given.strip() for given, _ in rows[:end]]
     return left, [answer.strip() for _, answer in rows[:end]] + lines[end:]
 

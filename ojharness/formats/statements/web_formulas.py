@@ -10,7 +10,7 @@ _DELIMITED = (
     r"\${6}(.+?)\${6}|\${3}(.+?)\${3}|\\\(((?:(?!\\\().)+?)\\\)|\\\[((?:(?!\\\[).)+?)\\\]|\[tex:(.+?)\]"
 )
 # As in Markdown, "$5 and $6" is text.
-_BETWEEN_DOLLARS = r"\$\$(.+?)\$\$|(?<!\\)\$((?:\\text\w*\{[^{}]*\}|\\.|[^\\$])++)\$(?!\d)"
+_BETWEEN_DOLLARS = r"\$\$(.+?)\$\$|(?<!\\)\$(?![\"'”’])((?:\\text\w*\{[^{}]*\}|\\.|[^\\$])++)\$(?!\d)"
 _FORMULA = re.compile(f"(?s){_DELIMITED}|{_BETWEEN_DOLLARS}")
 _OF_CODEFORCES = re.compile(f"(?s){_DELIMITED}")
 _LAYOUTS = {

@@ -52,7 +52,7 @@ def _title(page: LexborHTMLParser) -> str:
 
 def _margin(page: LexborHTMLParser) -> str:
     """Each line holds a label and its value. A field for a password shows what a login page is."""
-    elements = page.css(_MARGINS) or page.css("aside, .sidebar, noscript")
+    elements = page.css(_MARGINS) or page.css("aside, [class*=sidebar], noscript")
     lines = [" ".join(plain_characters(one.text(separator=" ")).split()) for one in elements]
     labelled = re.sub(r"(?i)(?:cpu )?(time|memory) limit(?= \d)", r"\n\g<0>", "\n".join(lines))
     return labelled + "\npassword" * bool(page.css_first("input[type=password]"))
