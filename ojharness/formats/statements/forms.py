@@ -20,8 +20,9 @@ _LATEX = re.compile(r"\\(section\*?\{|problemname\b|InputFile\b|begin\{(document
 _MARKDOWN_HEADING = re.compile(r"(?m)^ {0,3}(?:#{1,6} (.+)|\*\*([^*\n]+)\*\*)")
 _FENCE = re.compile(r"(?m)^ *(```|~~~)")
 _SOURCE_CODE = re.compile(
-    r"(?m)^[ \t]*(#\s*include\s*[<\"]|#!/|using namespace |(int|void|fn|func|fun) main\(|public (static|class) "
-    r"|def \w+\(.*\):|import [\w.]+[\w.*, ]*;?$|from [\w.]+ import |print\(|[\w, ]+= *\S.*input\(\))"
+    r"(?m)^[ \t]*(#\s*include\s*[<\"]|#!/|using namespace |(int|void|fn|func|fun) main\("
+    r"|public (static|class) |def \w+\(.*\):"
+    r"|import [\w.]+[\w.*, ]*;?$|from [\w.]+ import |print\(|[\w, ]+= *\S.*input\(\))"
 )
 _OLYMP_HEADER = re.compile(r"\\begin\{problem\}" + r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}" * 5)
 

@@ -43,6 +43,7 @@ class _Stretch(NamedTuple):
 
 def read_plain_text(text: str, *, is_flattened: bool = True) -> Manuscript:
     """Unless it `is_flattened`, the text has kept its exponents and subscripts, and its lines are whole."""
+    text = _without_padding(text)
     margin = "\n".join(" ".join(match[0].split()) for match in _STREAM.finditer(_before_samples(text)))
     stretches = _stretches(_STREAM.sub("", text, count=margin.count("\n") + 1) if margin else text)
     running = "\n".join(line for one in stretches if not one.role.startswith("sample") for line in one.lines)
@@ -51,6 +52,13 @@ def read_plain_text(text: str, *, is_flattened: bool = True) -> Manuscript:
     pieces = _Reader(stretches, damage).pieces()
     margin += f"\n{plain_characters(running)}"
     return Manuscript(unflattened(pieces) if is_flattened else pieces, _title(stretches[0].lines), margin)
+
+
+def _without_padding(text: str) -> str:
+    """Spaces that end every line are padding. Any others may show where a formula broke its line."""
+    lines = text.split("\n")
+    padding = min((len(line) - len(line.rstrip(" \t")) for line in lines if line.strip()), default=0)
+    return "\n".join(line[:-padding] for line in lines) if padding else text
 
 
 def _before_samples(text: str) -> str:
