@@ -16,6 +16,7 @@ _TRIMMED_SUBSCRIPT = re.compile(rf"(?<=\w)\n{_CELL}{_BELOW} ?")  # An editor has
 _STACK = re.compile(rf"(?:(?<=\S)(?P<on_base> )| +|(?<=\n))\n?{_CELL}\n{_CELL}{_BELOW} ?")
 _EXPONENT = re.compile(rf"(?<=\S) \n{_CELL}\n ")
 _TRIMMED_EXPONENT = re.compile(r"(?m)([≤<×⋅−] ?(?:10|2)|[a-z] 10)\n(−?\d{1,3})\n ?")
+_TRIMMED_BREAK = re.compile(r"(?:(?<= [a-z]{2})|(?<=[a-z]{3}))\n(?=[\w−|])")
 _STRUCK_EQUALS = re.compile("( ?\n)?\ue020 ?\n?=")
 _BEFORE_FORMULA = re.compile(r"(?<=[ (\[（、，])\n(?!\n)|(?<=[\u3040-\u9fff])\n(?=[A-Za-z0-9])")
 _AFTER_FORMULA = re.compile(r"(?<=\S)\n(?= \S|[).,;:—](?:\s|$)|[).,]+ |\)|-?(?:th|st|nd)\b)")
@@ -63,6 +64,8 @@ def with_whole_lines(text: str, damage: Damage) -> str:
 def _with_scripts(text: str) -> str:
     """The innermost come first, since only they are single lines."""
     is_trimmed = " \n" not in text
+    if is_trimmed:
+        text = _TRIMMED_BREAK.sub(" ", text)
     for _ in range(3):
         text = (_TRIMMED_SUBSCRIPT if is_trimmed else _SUBSCRIPT).sub(r"_{\1}", text)
         text = _TRIMMED_EXPONENT.sub(r"\1^{\2}", text) if is_trimmed else _EXPONENT.sub(r"^{\1}", text)

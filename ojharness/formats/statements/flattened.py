@@ -16,7 +16,7 @@ _ABOUT_ERRORS = re.compile(r"(?i)error|precis|accura|toleran|differ|誤差|误�
 _NOT_IN_WORD = r"(?<![A-Za-z0-9_\\'’\xc0-\u024f])"
 _WORD_END = r"(?![A-Za-z0-9_'’\xc0-\u024f])"
 _RELATION = "[≤≦⩽<>≥≧=≠]"
-_ELLIPSIS = r"(?:…|⋯|\.\.\.|\. \. \.)"
+_ELLIPSIS = r"(?:…|⋯|\.\.)"
 
 
 def unflattened(pieces: list[Piece]) -> list[Piece]:
@@ -43,7 +43,7 @@ def _with_powers(text: str) -> str:
 def _indexed_letters(text: str) -> str:
     """The letters that name lists. In French or Swedish, "si" and "vi" are words unless they are compared."""
     has_short_words = not re.search(r"\bthe\b|[\u3040-\u9fff]", text)
-    indices = "1|1,1" if has_short_words else "i|j|ij|1|1,1"
+    indices = "1|11" if has_short_words else "i|j|ij|1|11"
     patterns = (
         rf"{_NOT_IN_WORD}([A-Za-z])(?:{indices}){_WORD_END}",
         rf"{_NOT_IN_WORD}([A-Za-z])[ij] ?(?:{_RELATION}|,[ij])",
@@ -55,19 +55,24 @@ def _indexed_letters(text: str) -> str:
 def _with_subscripts(text: str, letters: str, *, is_block: bool) -> str:
     """A letter such as n is taken for an index only where "an" or "in" cannot be a word."""
     base, count = rf"{_NOT_IN_WORD}([{letters}])", r"2?[A-Za-z](?:[-−+]\d)?"
-    if is_block:
-        return re.sub(rf"{base}((?:\d+|{count})(?:,(?:\d+|{count}))?){_WORD_END}", _subscripted, text)
+    if is_block:  # The cells of a grid's row stand side by side, as in "c1,1c1,2".
+        return re.sub(rf"{base}(?![a-z]{{2}})([A-Za-z0-9]+(?:[-−+,][A-Za-z0-9]+)*)", _in_a_row, text)
     # Next to the same list's item, "ai+1" is the next item. Elsewhere it is a sum.
     text = re.sub(rf"{base}(i[-−+]1)(?= ?{_RELATION} ?\1i{_WORD_END})", _subscripted, text)
     text = re.sub(rf"{base}i( ?{_RELATION} ?)\1(i[-−+]1){_WORD_END}", r"\1_i\2\1_{\3}", text)
     text = re.sub(rf"{base}(i,j|ij|[i\d],\d|[ij]|\d{{1,2}}){_WORD_END}", _subscripted, text)
-    for lead in (rf"{_ELLIPSIS} ?(?:[,+]|{_RELATION})? ?", rf"{_RELATION} ?"):
+    for lead in (rf"{_ELLIPSIS} ?(?:[,+]|{_RELATION})? ?\|?", rf"{_RELATION} ?"):
         text = re.sub(rf"({lead}){base}({count}){_WORD_END}", _after_lead, text)
     return re.sub(rf"{base}([nmkNMK])(?= ?{_RELATION})", _subscripted, text)
 
 
 def _subscripted(match: re.Match[str]) -> str:
     return _spelt(match[1], match[2])
+
+
+def _in_a_row(match: re.Match[str]) -> str:
+    letter, indices = match[1], match[2].split(match[1])
+    return "".join(_spelt(letter, index) for index in indices) if all(indices) else match[0]
 
 
 def _after_lead(match: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from ojharness.formats.statements.pieces import Piece
 _NAME = r"(?:[A-Za-z]{1,2}|[A-Za-z]+(?=[_\d]))[\d,]*(?:_\{[^{}]*\}+|_\w|[-−+]\d|,[A-Za-z])*"
 _DOTS = r"[…⋯⋮:.]+|\\?[lcv]?dots"
 _FORMAT_LINE = re.compile(rf"(?:(?>\$[^$]+\$|(?:{_NAME}|\d+)(?![A-Za-z](?![_\d]))|{_DOTS}) *)+")
+_LOOSE_LINE = re.compile(r"(?a)\w+( \w+)?|(?!.*[a-z]{4}).{1,40}(…|⋯|\.\.).{1,20}")
 _RELATION = re.compile(r"[≤≦⩽<>≥=≠]|\\[lg]eq?(?![a-z])|\\(lt|neq?|in)(?![a-z])")
 
 
@@ -16,7 +17,7 @@ def with_format_blocks(pieces: list[Piece]) -> list[Piece]:
     is_in_block = False
     for piece in pieces:
         is_announced = is_in_block or (bool(merged) and merged[-1].text.endswith(":"))
-        is_line = piece.kind == "paragraph" and is_format_line(piece.text, allows_words=is_announced)
+        is_line = piece.kind == "paragraph" and is_format_line(piece.text, is_announced=is_announced)
         if is_line:
             piece = Piece("block", f"{merged.pop().text}\n{piece.text}" if is_in_block else piece.text)
         merged.append(piece)
@@ -24,8 +25,8 @@ def with_format_blocks(pieces: list[Piece]) -> list[Piece]:
     return merged
 
 
-def is_format_line(line: str, *, allows_words: bool = False) -> bool:
-    """With `allows_words`, one or two whole words count as names."""
-    has_words = allows_words and re.fullmatch(r"\w+( \w+)?", line, re.ASCII)
-    is_prose = _RELATION.search(line) or re.search(r"[A-Za-z$][:.]$", line)
-    return not is_prose and bool(has_words or _FORMAT_LINE.fullmatch(line))
+def is_format_line(line: str, *, is_announced: bool = False) -> bool:
+    """Where a format `is_announced`, a word or two will do, and so will anything short around dots."""
+    if _RELATION.search(line) or re.search(r"[A-Za-z$][:.]$", line):
+        return False
+    return bool(_FORMAT_LINE.fullmatch(line) or (is_announced and _LOOSE_LINE.fullmatch(line)))

@@ -11,6 +11,7 @@ _ONE_LINE = re.compile(
     r"(?i)\b(a single|one|an?|the) (\w+ ){0,2}(line|integer|number|word|string|sum|answer|value)\b"
 )
 _MANY_LINES = re.compile(r"(?i)\b(each|every|lines|per|followed|then|second|next|first line)\b")
+_ABOUT_EMPTINESS = re.compile(r"\b(answer|output|may|can|should|will)\b.* (empty|nothing|blank)\b.*\.$")
 _LOOKAHEAD = 60
 
 
@@ -26,13 +27,17 @@ def end_of_answer(lines: list[str], given: str, described: str, damage: Damage) 
     `given` is the sample's input, and `described` the statement's Output part. An answer takes its words from
     them, or repeats its own.
     """
+    if lines and _ABOUT_EMPTINESS.search(lines[0]):
+        return 0
     for at, line in enumerate(lines):
         may_be_formula = damage.has_mathml and mathml_end(lines, at)
-        if not at or not (_WORD.search(line) or line.endswith(".") or may_be_formula):
+        if not at or not (_WORD.search(line) or re.search(r"=|\.$", line) or may_be_formula):
             continue
         whole = with_whole_lines("\n".join(lines[at : at + _LOOKAHEAD]), damage).split("\n", 1)[0].strip()
         words, before = _WORD.findall(whole), " ".join(lines[:at])
-        if re.search(r"=.*\.$", whole) and "=" not in before:
+        is_set_off = not lines[at - 1].strip() and not re.search("[a-z]{2} |=", before)
+        is_equation = "=" in whole and "=" not in before and (is_set_off or whole.endswith("."))
+        if is_equation or (is_set_off and _is_sentence(whole)):
             return at
         if not words or whole.rstrip(".") in described or {*words} <= {*_WORD.findall(f"{before} {given}")}:
             continue

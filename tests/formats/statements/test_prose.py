@@ -103,12 +103,19 @@ def test_flattening_is_undone_only_where_it_shows(copied, meant):
         ("2\n1 2\nWe can take both cards.", "2\n1 2\n"),
         ("YES\nNO\n\nLanguage\nC++", "YES\nNO\n"),
         ("Case 1: no way\n\nCase 2: one way\nSource\n2004", "Case 1: no way\n\nCase 2: one way\n"),
+        ("2\n\n6=2×3", "2\n"),
+        ("The answer is the empty string.", ""),
         ("3\nNo solution\n4\n1+3=4.", "3\nNo solution\n4\n"),
     ],
 )
 def test_an_answer_in_plain_text_ends_before_its_explanation(lines, answer):
     prose = read(f'Output\nPrint it, or "No solution".\nSample Input\n1\nSample Output\n{lines}\n')
     assert prose.samples == (("1\n", answer),)
+
+
+def test_a_flattened_grid_gets_its_cells_back():
+    block = read("Input\nIt has the format:\nH W\nc1,1c1,2…c1,W\n:\ncH,1cH,2…cH,W\n").passages[-1]
+    assert block.text == "H W\nc_{1,1}c_{1,2}…c_{1,W}\n:\nc_{H,1}c_{H,2}…c_{H,W}"
 
 
 def test_samples_side_by_side_are_split_only_where_the_border_is_certain():
