@@ -1,18 +1,24 @@
-"""Reads a statement, in whichever form it is held, as a `Prose`."""
+"""Reads a statement, in whichever form it is held, as a `Prose`.
+
+Every search asks for its problem's statement, and many have none, so the readers are imported when needed.
+"""
+
+from __future__ import annotations
 
 import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ojharness.base.blobs import start_of
 from ojharness.base.bounded import call_bounded
 from ojharness.errors import UsageError
-from ojharness.formats.statements.assembly import assemble, manuscript_of
-from ojharness.formats.statements.editions import Edition, find_editions
 from ojharness.formats.statements.files import ENDINGS, MAX_PAGE_BYTES
-from ojharness.formats.statements.forms import reader_for
 from ojharness.model import MIB, Problem, Prose
+
+if TYPE_CHECKING:
+    from ojharness.formats.statements.editions import Edition
 
 _MOST_SECONDS, _MOST_BYTES = 2.0, 1024 * MIB
 
@@ -22,6 +28,9 @@ def read_prose(data: bytes, name: str, notes: list[str], folder: Path | None = N
 
     LaTeX may take in files from `folder`, and from nowhere else.
     """
+    from ojharness.formats.statements.assembly import assemble
+    from ojharness.formats.statements.forms import reader_for
+
     try:
         read = reader_for(data, name, notes, folder)
         return _bounded(lambda: assemble(read(), name))
@@ -37,6 +46,10 @@ def prose_of(problem: Problem, notes: list[str]) -> Prose | None:
     """The statement that was named, or else the problem's own. One that cannot be read only gives a note."""
     if problem.prose or not problem.reads_own_statement:
         return problem.prose
+    if problem.kind == "folder" and not any(map(_has_statement_file, problem.folders[:1])):
+        return None
+    from ojharness.formats.statements.editions import find_editions
+
     try:
         edition = next(iter(find_editions(problem, notes, ENDINGS)), None)
         if edition is None:
@@ -50,8 +63,14 @@ def prose_of(problem: Problem, notes: list[str]) -> Prose | None:
         return None
 
 
+def _has_statement_file(folder: str) -> bool:
+    return any(path.name.lower().startswith("statement.") for path in Path(folder).glob("*"))
+
+
 def _of_package(edition: Edition) -> Prose:
     """A package's source may need its constants and its other files."""
+    from ojharness.formats.statements.assembly import assemble, manuscript_of
+
     try:
         return _bounded(lambda: assemble(manuscript_of(edition.read([])), edition.name))
     except UsageError as error:
