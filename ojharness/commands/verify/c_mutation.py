@@ -7,8 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-import tree_sitter_cpp
-from tree_sitter import Language, Node, Parser
+from ojharness.base.cpp_syntax import Node, parse_cpp
 
 Change = tuple[Node, bytes]  # A node, and the text that replaces it.
 
@@ -56,7 +55,7 @@ _LARGE = 1000  # A constant from here on is a capacity, an infinity or a modulus
 def mutate(text: str) -> list[str]:
     """The text of each mutant. It keeps the lines where they are."""
     data = text.encode()
-    changes = _Changes(data).under(Parser(Language(tree_sitter_cpp.language())).parse(data).root_node)
+    changes = _Changes(data).under(parse_cpp(data))
     mutants = (
         data[: node.start_byte]
         + new
