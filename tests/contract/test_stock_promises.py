@@ -131,6 +131,7 @@ UNWRITTEN = [
     (spec("n m / e[m]: u v w", "n: 2..9, m: 1..9, u: 1..n, v: u+1..n, w: 1..9", "simple(e)"), 9, 9),
     (spec("n m / p[n]", "n m: 2..200, p: 1..n", "distinct(p)", "p != index(p)"), 200, 200),
     (spec("n m / x[m]", "n: 1..50, m: 1..1e5, x: 1..n", "sorted(x)", "distinct(x)"), 50, 50),
+    (spec("n m k / a[m] / b[k]", "n: 2..50, m k a b: 1..n", "all_distinct(a, b)"), 50, 49),
     (spec("n m r", "n: 2..50, m: 1..n, r: m+1..n", "r > 0"), 50, 49),
 ]
 

@@ -6,6 +6,7 @@ from functools import reduce
 from ojharness.contract.domains.integers import Integers
 from ojharness.contract.expressions import Term, position_name
 from ojharness.contract.inventory import Inventory, scalars_of
+from ojharness.contract.mend.operands import leaves_of
 from ojharness.contract.rules.distinct import Distinct
 from ojharness.contract.rules.graphs import Forest, Simple
 from ojharness.contract.rules.intervals import IntervalRule
@@ -18,6 +19,7 @@ _ONE: Term = ("const", 1)
 
 def unwritten_conditions(items: Sequence[Item]) -> Iterator[tuple[Term, str]]:
     """Each with the rule or the range from which it follows."""
+    yield from _room_for_different_values(items)
     for item in items:
         for node in item.parts if isinstance(item, Line) else [item]:
             if isinstance(node, Field) and isinstance(domain := node.domain, Integers):
@@ -27,6 +29,25 @@ def unwritten_conditions(items: Sequence[Item]) -> Iterator[tuple[Term, str]]:
                 for rule in node.rules:
                     if most := row.most_under(rule):
                         yield ("<=", count.term, most), rule.text
+
+
+def _room_for_different_values(items: Sequence[Item]) -> Iterator[tuple[Term, str]]:
+    """Arrays that share a range, and no value, are together no longer than that range."""
+    lines = [item for item in items if isinstance(item, Line)]
+    arrays = {("name", part.name): part for line in lines for part in line.parts if isinstance(part, Array)}
+    for condition in (condition for line in lines for condition in line.conditions):
+        if condition.term[0] != "all_distinct":
+            continue
+        pooled = [arrays[leaf] for leaf in leaves_of(condition.term[1], ("chained",)) if leaf in arrays]
+        counts = [
+            one.extent.count.term for one in pooled if one.extent.count and one.domain == pooled[0].domain
+        ]
+        if (
+            counts
+            and isinstance(pooled[0].domain, Integers)
+            and (width := _Row(pooled[0]).width([pooled[0].name]))
+        ):
+            yield ("<=", reduce(lambda left, right: ("+", left, right), counts), width), condition.text
 
 
 class _Row:
@@ -45,7 +66,7 @@ class _Row:
             return None
         if isinstance(rule, Distinct):
             return self._different_tuples(names)
-        if not (width := self._width(names)):
+        if not (width := self.width(names)):
             return None
         if isinstance(rule, Simple):
             return _half(("*", width, ("-", width, _ONE)))
@@ -59,17 +80,17 @@ class _Row:
         return None
 
     def _different_tuples(self, names: list[str]) -> Term | None:
-        if len(names) == 2 and (width := self._width(names)):
+        if len(names) == 2 and (width := self.width(names)):
             if (distance := self._least_distance(*names)) is not None:
                 return _half(("*", width, ("-" if distance else "+", width, _ONE)))
             first, second = (("name", name) for name in names)
             are_alike = self._domains[names[0]] == self._domains[names[1]]
             if are_alike and {("!=", first, second), ("!=", second, first)} & {*self._conditions}:
                 return "*", width, ("-", width, _ONE)
-        widths = [width for name in names if (width := self._width([name]))]
+        widths = [width for name in names if (width := self.width([name]))]
         return reduce(lambda left, right: ("*", left, right), widths) if len(widths) == len(names) else None
 
-    def _width(self, names: list[str]) -> Term | None:
+    def width(self, names: list[str]) -> Term | None:
         """How many values one range has that holds all these fields."""
         domains = [self._domains[name] for name in names]
         lows, highs = {domain.low for domain in domains}, {domain.high for domain in domains}

@@ -5,6 +5,7 @@ A Checktestdata script (`ctd.py`) or a C++ program (`cpp.py`) is translated into
 Code that is not understood is taken to change the variables that it names, so it only costs facts.
 """
 
+import re
 from pathlib import PurePath
 
 from ojharness.inference.reading import Reading
@@ -21,7 +22,7 @@ def read_validator(name: str, text: str) -> Reading | None:
     suffix = PurePath(name).suffix.lower()
     if len(text) > _LONGEST or suffix not in (".ctd", *_CPP_SUFFIXES):
         return None
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     try:
         if suffix == ".ctd":
             reading = reading_of(ctd_script(text))
