@@ -58,7 +58,11 @@ def _with_rules(problem: Problem, options: Options, *, is_described: bool) -> Pr
     problem = _with_statements_settings(problem, options)
     if options.no_statement:
         problem = replace(problem, prose=None, reads_own_statement=False)
-    return replace(problem, constraints=options.constraints or problem.constraints)
+    if not options.constraints:
+        return problem
+    from ojharness.formats.statements.pieces import plain_characters
+
+    return replace(problem, constraints=plain_characters(options.constraints))
 
 
 def _with_named_statement(problem: Problem, given: PathName) -> Problem:

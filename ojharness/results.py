@@ -13,7 +13,8 @@ READABLE_BYTES = 200  # A counterexample of no more is taken in at a glance.
 SHOWN_LINES, SHOWN_BYTES = 45, 3000  # A longer counterexample is not shown whole, and is kept in a file.
 
 
-Voucher = Literal["contract", "validator", "generator", "guessed"]  # Who says that an input is legal.
+# Who says that an input is legal.
+Voucher = Literal["contract", "validator", "statement", "generator", "guessed"]
 ClassLayout = Literal["canvas", "moodle", "blackboard", "github", "plain"]
 WorkStatus = Literal["graded", "missing", "no program", "unreadable"]
 
@@ -136,6 +137,7 @@ class FaultGroup(Record, frozen=True, kw_only=True):
     submissions: list[str]
     counterexample: Failure | None
     legality: Voucher | None = None  # None where the input is a stored test, or a case of one.
+    unread: list[str] = []  # Constraints of the statement that it may break.
 
 
 class Side(Record, frozen=True, kw_only=True):
@@ -296,6 +298,7 @@ class StressResult(Report, frozen=True, kw_only=True):
     saved: list[str] = []
     kept: str | None = None  # A file in the cache with an input that is too long to show, or that caused JE.
     legality: Voucher = "contract"
+    unread: list[str] = []  # Constraints of the statement that were not understood.
     origin: str | None = None  # The stored test that the counterexample was cut from.
     original: str | None = None  # A file with the failing input before it was shrunk on a guess.
     replayed: int = 0  # Stored tests that were run. They are not among `files`.
@@ -413,6 +416,7 @@ class InferResult(Report, frozen=True, kw_only=True):
     spec: str
     files: int  # The inputs that were read whole.
     written: str | None = None
+    unread: list[str] = []
 
 
 class Received(Record, frozen=True, kw_only=True):

@@ -137,9 +137,11 @@ def _inferred(
         raise UsageError(
             f"{problem.id} has no way to make inputs, since {inference.obstacle}: {WHAT_TO_SUPPLY}"
         )
-    vouched = (
-        "its validator accepts the input" if legality.validators else "that the input is legal is a guess"
-    )
+    vouched = {
+        "validator": "its validator accepts the input",
+        "statement": "the input keeps the stated constraints",
+    }.get(legality.voucher, "that the input is legal is a guess")
     session.note(f"{problem.id} has no contract, so one was inferred from its tests; {vouched}")
+    session.note(*(f"this constraint was not understood: {quote}" for quote in legality.unread))
     parents = [one.blob for one in inference.smallest(_PARENTS) if one.size <= _LARGEST_PARENT]
     return inferred_generator(legality, args, cases), [] if args or cases else parents

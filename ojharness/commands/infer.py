@@ -6,12 +6,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness.base.blobs import PathName
-from ojharness.base.text import count_of
+from ojharness.base.text import count_of, printable
 from ojharness.errors import UsageError, describe_os_error
 from ojharness.generation.inference import Inference
 from ojharness.grading.submissions import reference_of
+from ojharness.inference.draft import Draft
+from ojharness.inference.facts import Source
 from ojharness.inference.inference import THOROUGH
-from ojharness.inference.spec_text import spec_text
+from ojharness.inference.spec_text import guessed_parts, spec_text
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem
 from ojharness.results import InferResult
@@ -38,17 +40,34 @@ def infer(problem: Problem, options: Options, out: PathName | None = None) -> In
             f"no contract could be inferred for {problem.id}: {inference.obstacle}; "
             "remove any file that is not an input, or write the contract's `lines` yourself"
         )
-    checked = ", and tried against the validator" * bool(legality.validators)
-    spec = (
-        f"# Inferred from {count_of(inference.files, 'input')}{checked}. "
-        f"Check each guess against the statement.\n{spec_text(inference.draft)}"
-    )
+    spec = _heading(inference, inference.draft) + spec_text(inference.draft)
     if out is not None:
         _write_new(Path(out), spec)
     written = None if out is None else os.fspath(out)
     return InferResult(
-        problem=problem.id, spec=spec, files=inference.files, written=written, notes=session.notes
+        problem=problem.id,
+        spec=spec,
+        files=inference.files,
+        written=written,
+        unread=list(legality.unread),
+        notes=session.notes,
     )
+
+
+def _heading(inference: Inference, draft: Draft) -> str:
+    """Comments that say what the spec was inferred from, and what is left for the user to add."""
+    statement, legality = inference.documents.statement, inference.legality
+    texts = {
+        Source.STATEMENT: Path(statement.name).name if statement else "",
+        Source.VALIDATOR: "the validator's source",
+        Source.CONSTRAINTS: "--constraints",
+    }
+    used = [text for source, text in texts.items() if source in draft.sources]
+    origin = " and ".join([*used, count_of(inference.files, "input")])
+    checked = ", and tried against the validator" * bool(legality.validators)
+    advice = " Check each guess against the statement." * any(guessed_parts(draft))
+    lines = [f"Inferred from {origin}{checked}.{advice}", *(f"Unread: {quote}" for quote in legality.unread)]
+    return "".join(f"# {printable(' '.join(line.split()))}\n" for line in lines)
 
 
 def _write_new(path: Path, text: str) -> None:

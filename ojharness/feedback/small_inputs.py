@@ -66,11 +66,14 @@ class SmallInputs:
         self._known: dict[object, list[bytes]] = {}
         self._fruitless: set[object] = set()
         pair = grounds.pair
-        self.key = fingerprint(pair.oracle, pair.witnesses, problem.tests, problem.generators, problem.plan)
+        documents = grounds.inference.documents if grounds.inference else None
+        self.key = fingerprint(
+            pair.oracle, pair.witnesses, problem.tests, problem.generators, problem.plan, documents
+        )
 
     @property
     def is_guess(self) -> bool:
-        return self.grounds.legality.voucher == "guessed"
+        return self.grounds.legality.is_guess
 
     def find(self, source: Source, manner: object) -> Evidence | None:
         """`manner` is the same for programs that fail the same tests in the same way."""

@@ -53,11 +53,16 @@ def widened(context: WorkerContext, draft: Draft, legality: Legality, seconds: f
     """With its ceilings raised to the validators' own, which their sources usually spell out."""
     from ojharness.inference.sources.probes.ceilings import numbers_in, with_true_ceilings
 
-    files = [
-        blob for one in legality.validators for _, blob in one.source.files if blob.size < _LARGEST_SOURCE
-    ]
-    hints = {number for blob in files for number in numbers_in(blob.read().decode(errors="replace"))}
+    hints = {number for _, text in sources_of_validators(legality) for number in numbers_in(text)}
     return with_true_ceilings(draft, hints, partial(_accepts, context.warm(), legality), seconds)
+
+
+def sources_of_validators(legality: Legality) -> list[tuple[str, str]]:
+    """The name and the text of each of the validators' own files."""
+    files = [file for one in legality.validators for file in one.source.files]
+    return [
+        (name, blob.read().decode(errors="replace")) for name, blob in files if blob.size < _LARGEST_SOURCE
+    ]
 
 
 def _chosen(

@@ -1,4 +1,4 @@
-"""A contract for a problem that has none, from inputs that are known to be legal."""
+"""A contract for a problem that has none, from inputs that are known to be legal and from its statement."""
 
 import contextlib
 import pickle
@@ -12,16 +12,19 @@ from ojharness.base.blobs import Blob, fingerprint
 from ojharness.base.encodings import to_unix
 from ojharness.contract import InputError, read
 from ojharness.errors import UsageError
-from ojharness.generation.corrections import corrected, widened
+from ojharness.formats.statements.prose import prose_of
+from ojharness.generation.corrections import corrected, sources_of_validators, widened
 from ojharness.generation.validator_trust import trusted_validators, with_general_group
 from ojharness.grading.jobs import compile_source
 from ojharness.grading.kept_results import KeptResults
+from ojharness.inference.documents import Documents
 from ojharness.inference.draft import Draft
 from ojharness.inference.examples import Example
 from ojharness.inference.facts import Rule
+from ojharness.inference.facts import Source as FactSource
 from ojharness.inference.inference import QUICK, Inferred, NoLayout, infer_drafts
 from ojharness.inference.sources.pins import widen_to_include_pins
-from ojharness.inference.spec_text import contract_of, named
+from ojharness.inference.spec_text import contract_of, guessed_parts, named
 from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import legal_tests
 from ojharness.model import Source, Test
@@ -46,6 +49,7 @@ class Inference:
             Example(test.input.name or test.name, test.input, test.input.size, test.answer)
             for test in legal_tests(session.problem)
         ]
+        self.documents = _documents_of(session, legality)
         self.draft: Draft | None = None
         self.files = 0  # Those that it has read whole.
         self.obstacle = ""  # Why there is no contract.
@@ -71,18 +75,18 @@ class Inference:
         """This runs no program. It is a job, so that it shares the cores with whatever is compiling."""
         self._session.report("inferring")
         try:
-            if not self.examples:
-                raise NoLayout("there is no input to learn from")
             are_tests = bool(legal_tests(self._session.problem))
-            self._key = fingerprint([one.identity for one in self.examples], self._budget, are_tests)
+            identities = [one.identity for one in self.examples]
+            self._key = fingerprint(identities, self.documents, self._budget, are_tests)
             self._inferred = self._remembered(self._key, partial(self._infer, are_tests))
         except NoLayout as error:
             self.obstacle = str(error)
 
     def _infer(self, are_tests: bool) -> Inferred:
+        arguments = self.documents, self.examples, self._budget, are_tests
         if self._session.options.scheduler:  # The tests are here.
-            return infer_drafts(self.examples, self._budget, are_tests)
-        return self._session.pool.call(_drafts_from, self.examples, self._budget, are_tests)
+            return _drafts_from(None, *arguments)
+        return self._session.pool.call(_drafts_from, *arguments)
 
     def vet_validators(self) -> Legality:
         if self._is_vetted:
@@ -117,7 +121,7 @@ class Inference:
         self.vet_validators()
         if self._inferred is None:
             return self.legality
-        drafts, close, self.files, notes = self._inferred
+        drafts, close, self.files, notes, unread = self._inferred
         draft = drafts[0]
         if self.legality.validators or close > 1:
             small = [
@@ -131,7 +135,15 @@ class Inference:
             notes = notes + doubts
         self._session.note(*notes)
         self.draft = widen_to_include_pins(draft, pins)
-        self.legality = replace(self.legality, contract=contract_of(self.draft), is_inferred=True)
+        is_stated = not self.draft.sources.isdisjoint((FactSource.STATEMENT, FactSource.CONSTRAINTS))
+        self.legality = replace(
+            self.legality,
+            contract=contract_of(self.draft),
+            is_inferred=True,
+            is_stated=is_stated,
+            unread=tuple(unread),
+            guessed=tuple(guessed_parts(self.draft)) if is_stated else (),
+        )
         return self.legality
 
     def widen(self, seconds: float) -> Legality:
@@ -194,5 +206,20 @@ def _keeps_rules(draft: Draft, data: bytes) -> bool:
     return True
 
 
-def _drafts_from(_: object, examples: list[Example], budget: int, are_tests: bool) -> Inferred:
-    return infer_drafts(examples, budget, are_tests)
+def _documents_of(session: Session, legality: Legality) -> Documents:
+    notes: list[str] = []
+    statement = prose_of(session.problem, notes)
+    session.note(*notes)
+    return Documents(statement, tuple(sources_of_validators(legality)), session.problem.constraints)
+
+
+def _drafts_from(
+    _: object, documents: Documents, examples: list[Example], budget: int, are_tests: bool
+) -> Inferred:
+    if not (examples or documents.statement):
+        raise NoLayout("there is no input to learn from")
+    if not documents:
+        return infer_drafts(examples, budget, are_tests)
+    from ojharness.inference.stated import infer_with
+
+    return infer_with(documents, examples, budget, are_tests)

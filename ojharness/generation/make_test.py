@@ -77,6 +77,6 @@ def _answered(context: WorkerContext, call: GeneratorCall, data: bytes, referenc
             return data, None
         return data, Oracle(context, reference).solve(Test(call.name, Blob.of(data)), data).read()
     except (OracleFailed, IllegalInput) as fault:
-        if legality.is_inferred and legality.voucher == "guessed":
+        if legality.is_inferred and not legality.validators:
             raise Refused("the right solutions", str(fault)) from None
         raise JudgeFault(f"{fault}; the input is kept in {keep_input(data)}") from None

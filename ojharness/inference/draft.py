@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.inference.facts import Bound, Fact, Form, Origin, Rule, Source, Total
-from ojharness.inference.layout.shapes import Layout, ListShape
+from ojharness.inference.layout.shapes import Layout, LineShape, ListShape
 from ojharness.inference.rounding import Number
 from ojharness.inference.terms import Term
 
@@ -33,6 +33,19 @@ class Draft(Struct, frozen=True):
     names: dict[str, str] = {}  # What a spec calls each name of the layout, if not by that name.
     seen: dict[Term, tuple[Number, ...]] = {}  # The least and the most of each subject in the tests.
     sizes: tuple[str, ...] = ()  # Names that the tests show to count something, such as a graph's nodes.
+
+    @property
+    def file_layout(self) -> Layout:
+        """The layout of a whole file."""
+        if self.cases is None:
+            return self.layout
+        return (
+            (LineShape((self.cases.counter,)), self.cases.rows) if self.cases.counter else (self.cases.rows,)
+        )
+
+    @property
+    def sources(self) -> set[Source]:
+        return {fact.origin.source for fact in self.facts}
 
     def adding(self, *facts: Fact) -> Draft:
         return replace(self, facts=(*self.facts, *facts))

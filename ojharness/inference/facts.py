@@ -1,7 +1,9 @@
 """What is known or guessed about the values of an input, and who says so."""
 
+from collections.abc import Iterable
 from enum import IntEnum
-from typing import Literal
+from string import ascii_lowercase, ascii_uppercase, digits
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -52,6 +54,17 @@ class Letters(Struct, frozen=True):
 
     alphabet: str
     is_text: bool = False
+
+    @classmethod
+    def of(cls, characters: Iterable[str], *, is_text: bool = False) -> Self:
+        """The first character is the one that the shrinker prefers, and a plain hyphen must be last."""
+        rest, alphabet = set(characters) - {" "}, ""
+        for run in (ascii_lowercase, ascii_uppercase, digits):
+            if rest >= set(run):
+                rest, alphabet = rest - set(run), f"{alphabet}{run[0]}-{run[-1]}"
+        return cls(
+            alphabet + "".join(sorted(rest, key=lambda char: (char != ".", char == "-", char))), is_text
+        )
 
 
 class Choices(Struct, frozen=True):

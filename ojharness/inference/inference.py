@@ -39,6 +39,7 @@ class Inferred(NamedTuple):
     close: int  # How many of the first are about equally likely.
     files: int  # How many were read whole.
     notes: list[str]
+    unread: Sequence[str] = ()  # Stated constraints that the drafts lack.
 
 
 def infer_drafts(examples: Sequence[Example], budget: int = QUICK, are_tests: bool = True) -> Inferred:
@@ -66,7 +67,7 @@ def infer_drafts(examples: Sequence[Example], budget: int = QUICK, are_tests: bo
 
 def draft_for(
     layout: Layout, examples: Sequence[Example], has_cases: bool, budget: int = QUICK, are_tests: bool = True
-) -> Draft | None:
+) -> Inferred | None:
     """Draft a given layout of a whole file, with what the examples suggest. None if one does not fit.
 
     With `has_cases`, a file that is nothing but one list and its count is framed as cases.
@@ -77,9 +78,10 @@ def draft_for(
         return None
     files = [one.blob.read() for one in ordered[:_MOST_SMALL] if one.size <= _SMALL]
     try:
-        return sound(draft_of(survey, has_cases=has_cases), files)
+        draft = sound(draft_of(survey, has_cases=has_cases), files)
     except UsageError:
         return None
+    return Inferred([draft], 1, survey.files, [])
 
 
 def _smallest_first(examples: Sequence[Example]) -> list[Example]:

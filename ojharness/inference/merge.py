@@ -2,6 +2,7 @@
 
 - For each name the surest Form wins. Of equally sure ones, the first that suits what is stated of the name.
 - For each subject and side, the constant comes from the surest source that gives one, and is its tightest.
+  A statement and a validator count as one there, since an input must keep both.
   All stated formulas hold. Guessed bounds count only if no stated source speaks of that subject and side.
 - A side of which nothing is known falls back on what the tests showed, or else on a modest guess.
 - A guess goes if it took a name for another type of value than the winning Form does.
@@ -30,6 +31,7 @@ from ojharness.inference.facts import (
     Letters,
     Rule,
     Side,
+    Source,
     Spelling,
     Total,
     length_of,
@@ -229,7 +231,8 @@ def _stated_or_guessed(bounds: list[Bound]) -> list[Bound]:
 def _surest_constant(bounds: Sequence[Bound]) -> Bound | None:
     def rank(bound: Bound) -> tuple[int, Number]:
         value = value_of(bound.limit, {})
-        return bound.origin.source, value if bound.side == "low" else -value
+        source = Source.STATEMENT if bound.origin.source is Source.VALIDATOR else bound.origin.source
+        return source, value if bound.side == "low" else -value
 
     return max((bound for bound in bounds if bound.is_constant), key=rank, default=None)
 

@@ -1,4 +1,4 @@
-"""What a statement, a validator's source or typed constraints say, in their own names."""
+"""What a validator's source says of an input, in its own names."""
 
 from msgspec import Struct
 
@@ -20,9 +20,7 @@ class Reading(Struct, frozen=True):
     holds x, as in `tree(rows(u), n)` and `index(rows(x))`.
     """
 
-    variables: tuple[Variable, ...]
+    variables: tuple[Variable, ...]  # In the order of the input.
     facts: tuple[Fact, ...]
-    is_ordered: bool = True  # Whether the variables are in the order of the input.
     layouts: tuple[Layout, ...] = ()  # What the text says of the layout, in its names; the likeliest first.
     case_counter: str = ""  # The variable that counts the cases of a file.
-    unread: tuple[str, ...] = ()  # Constraints that were not understood.

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from ojharness.base.yamlnodes import parse_yaml
 from ojharness.contract.compile.compiler import compile_input
 from ojharness.contract.expressions import TAG
@@ -31,7 +33,8 @@ _COMMENT_COLUMN = 40
 
 def contract_of(draft: Draft) -> Contract:
     text = "".join(f"{line}\n" for line, _ in _Printer(draft).block())
-    return compile_input(parse_yaml(text.encode(), "the inferred contract", known_good=True))
+    contract = compile_input(parse_yaml(text.encode(), "the inferred contract", known_good=True))
+    return replace(contract, constructs_first=any(source.is_stated for source in draft.sources))
 
 
 def spec_text(draft: Draft) -> str:
@@ -49,6 +52,18 @@ def layout_text(draft: Draft) -> str:
 def named(draft: Draft, part: Term) -> str:
     """A term as the draft's spec has it."""
     return text_of(part, _printed_names(draft, merge(draft)))
+
+
+def guessed_parts(draft: Draft) -> Iterator[str]:
+    """What no stated source gives, in words such as "the upper bound of n"."""
+    merged = merge(draft)
+    names = _printed_names(draft, merged)
+    for domain in filter(None, (merged.case_count, *merged.values.values(), *merged.lengths.values())):
+        origins, guessed = provenance(domain)
+        name = "the number of cases" if domain is merged.case_count else names[domain.name]
+        if isinstance(domain.form.spelling, Joined):
+            continue
+        yield from (f"{part} of {name}" for part in guessed) if origins else [f"all of {name}"]
 
 
 def _printed_names(draft: Draft, merged: Merged) -> dict[str, str]:

@@ -66,6 +66,9 @@ class Legality(Struct, frozen=True):
     # A package gives its validators other arguments for each group. An input must suit one of the groups.
     groups: tuple[ValidatorCall, ...]
     is_inferred: bool = False  # The contract then guides the making of inputs, and demands nothing.
+    is_stated: bool = False  # Whether the inferred contract has rules from a statement or `--constraints`.
+    unread: tuple[str, ...] = ()  # Their constraints that it lacks.
+    guessed: tuple[str, ...] = ()  # What it has that they do not give.
     subtask: Subtask | None = None  # Then `contract` is that group's, which lies within `whole`.
     whole: Contract | None = None
 
@@ -121,7 +124,16 @@ class Legality(Struct, frozen=True):
         """Who answers for an input that passes."""
         if self.contract and not self.is_inferred:
             return "contract"
-        return "validator" if self.validators else "guessed"
+        if self.validators:
+            return "validator"
+        return "statement" if self.is_stated else "guessed"
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether an input that passes may well break a promise that nobody has checked."""
+        return self.voucher == "guessed" or (
+            self.voucher == "statement" and bool(self.unread or self.guessed)
+        )
 
     def causes(self, cases: Sequence[Case]) -> list[str | None]:
         """Why the check refuses each case, or None."""

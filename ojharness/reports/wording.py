@@ -8,6 +8,7 @@ from ojharness.base.units import show_bytes, show_seconds
 from ojharness.model import Verdict
 from ojharness.results import (
     Diff,
+    FaultGroup,
     GradeResult,
     RunResult,
     Slowest,
@@ -134,8 +135,21 @@ def legality(result: StressResult) -> str:
     return {
         "contract": "by the contract",
         "validator": "by the validator",
+        "statement": "by the stated constraints" + (", but for those unread" if result.unread else ""),
         "generator": "as the generator made it",
     }[result.legality]
+
+
+def unread(result: StressResult) -> list[str]:
+    """The constraints that the user must check. A stored test needs no checking."""
+    found = result.counterexample
+    return [] if found and (found.test or found.verdict in (Verdict.CE, Verdict.JE)) else result.unread
+
+
+def doubts(group: FaultGroup) -> list[str]:
+    """Why the input of a group may not be legal."""
+    guess = [f"That this input is legal is {GUESS}."] if group.legality == "guessed" else []
+    return guess + [f"Check this constraint, which was not understood: {quote}" for quote in group.unread]
 
 
 def shrinkage(result: StressResult) -> str:

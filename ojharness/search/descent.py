@@ -94,7 +94,7 @@ def descend(
             cases = cut_down(legality.contract, cases, accepts, attempt, halfway)
         except OutOfTime:
             return steps, False
-    if starts_legal and legality.voucher == "guessed" and _may_hide_promises(legality.contract):
+    if starts_legal and legality.is_guess and _may_hide_promises(legality.contract):
         cases = shrink(legality.contract, cases, attempt, deadline=deadline, keeps_values=True).cases
         if len(steps[-1]) <= READABLE_BYTES:
             return steps, False

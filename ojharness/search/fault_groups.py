@@ -20,7 +20,7 @@ from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
-from ojharness.results import FaultGroup, Voucher
+from ojharness.results import FaultGroup
 from ojharness.search.confirm import confirm
 from ojharness.search.differential import ProgramPair
 from ojharness.search.grounds import Grounds
@@ -41,7 +41,7 @@ def group_by_fault(
         for progress in graded
         if (evidence := progress.evidence()) and evidence.verdict not in (Verdict.CE, Verdict.JE)
     }
-    shrunk, voucher = _shrink_all(session, failures, kept, right)
+    shrunk, legality = _shrink_all(session, failures, kept, right)
     examples = failures | shrunk
     groups: list[FaultGroup] = []
     for alike in _partition((progress, manner_of_failing(progress)) for progress in failures):
@@ -63,7 +63,8 @@ def group_by_fault(
                 FaultGroup(
                     submissions=[progress.source.path for progress in members],
                     counterexample=best.as_failure(),
-                    legality=voucher if best.test is None else None,
+                    legality=legality.voucher if legality and best.test is None else None,
+                    unread=list(legality.unread) if legality and best.test is None else [],
                 )
             )
     return sorted(groups, key=lambda group: -len(group.submissions))
@@ -92,19 +93,21 @@ def _failing_test(progress: SubmissionProgress) -> Test:
 
 def _shrink_all(
     session: Session, failures: dict[SubmissionProgress, Evidence], kept: KeptResults, right: Sequence[Source]
-) -> tuple[dict[SubmissionProgress, Evidence], Voucher | None]:
-    """With who vouches for the new inputs."""
+) -> tuple[dict[SubmissionProgress, Evidence], Legality | None]:
+    """With what vouches for the new inputs."""
     problem, reference = session.problem, right or reference_of(session.problem)
-    known = reference, problem.input is None and (problem.tests, problem.solutions, problem.validators)
+    failing = [progress for progress, evidence in failures.items() if evidence.verdict in _SHRINKABLE]
+    if not failing or not (grounds := _grounds(session, failing, right)):
+        return {}, None
+    documents = grounds.inference.documents if grounds.inference else None
+    evidence_of_rules = problem.tests, problem.solutions, problem.validators, documents
+    known = reference, problem.input is None and evidence_of_rules
     keys = {
         progress: fingerprint(
             "shrunk", replace(progress.source, path=""), progress.compiled, known, _failing_test(progress)
         )
-        for progress, evidence in failures.items()
-        if evidence.verdict in _SHRINKABLE
+        for progress in failing
     }
-    if not keys or not (grounds := _grounds(session, list(keys), right)):
-        return {}, None
     shrunk = {key: found for key in keys.values() if (found := kept.get(key, Evidence))}
     pending = {key: progress for progress, key in keys.items() if key not in shrunk}
     jobs = (
@@ -115,7 +118,7 @@ def _shrink_all(
         session.report("shrinking", done, len(pending), pending[key].source.path)
         shrunk[key] = evidence
         kept.put([(key, evidence)])
-    return {progress: shrunk[key] for progress, key in keys.items()}, grounds.legality.voucher
+    return {progress: shrunk[key] for progress, key in keys.items()}, grounds.legality
 
 
 def _grounds(

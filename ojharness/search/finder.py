@@ -217,21 +217,25 @@ class CounterexampleFinder:
         is_as_made = self.found is None or self.found.input == self.original or not legality.can_vouch
         return (
             "generator"
-            if legality.voucher == "guessed" and self.is_generated and is_as_made
+            if legality.voucher in ("guessed", "statement") and self.is_generated and is_as_made
             else legality.voucher
         )
 
     def result(self, session: Session, save: bool, otherwise: str, **figures: Any) -> StressResult:
         problem, pair, found, voucher = self.grounds.problem, self.grounds.pair, self.found, self._voucher()
+        legality = self.grounds.legality
+        if voucher == "statement" and legality.guessed:
+            session.note(f"not stated, and so guessed from the tests: {', '.join(legality.guessed)}")
         saved, kept, original, write_errors = [], None, None, []
         if found and found.verdict != Verdict.CE:
             is_cut = found.input != self.original
             found = found if is_cut else replace(found, test=self.origin)
-            keeps_original = voucher == "guessed" and is_cut and bool(self.original)
+            keeps_original = voucher != "generator" and legality.is_guess and is_cut and bool(self.original)
             try:
                 if save:
                     label = Path(pair.submission.path).stem
-                    saved = save_counterexample(problem, label, found, is_guess=voucher == "guessed")
+                    is_guess = voucher in ("guessed", "statement")
+                    saved = save_counterexample(problem, label, found, is_guess=is_guess)
                     original = save_original(saved[0], self.original) if keeps_original else None
             except UsageError as error:
                 write_errors.append(str(error))
@@ -254,6 +258,7 @@ class CounterexampleFinder:
             write_errors=write_errors,
             kept=kept,
             legality=voucher,
+            unread=list(legality.unread),
             origin=self.origin,
             original=original,
             shape=self.shape or None,

@@ -41,7 +41,7 @@ def find_disagreements(
         pair, legality = grounds.for_test(minority, test)
         session.report("shrinking", detail=test.name)
         if legality.can_vouch and (data := session.pool.call(_shrink, replace(pair, brute=False), legality)):
-            how = "shrunk on a guess" if legality.voucher == "guessed" else "shrunk"
+            how = "shrunk on a guess" if legality.is_guess else "shrunk"
             small = replace(test, name=f"{test.name}, {how}", input=Blob.of(data))
             again = grade(
                 session,

@@ -7,7 +7,7 @@ from ojharness.reports.terminal.failure import block, show_failure
 from ojharness.reports.terminal.matrix import show_matrix
 from ojharness.reports.terminal.run import tally
 from ojharness.reports.terminal.screen import Screen, badge, table, text
-from ojharness.reports.wording import GUESS, against_fastest, conditions, first_line, short_names
+from ojharness.reports.wording import against_fastest, conditions, doubts, first_line, short_names
 from ojharness.results import CompareResult
 
 _LISTED = 12  # Names under one group or side.
@@ -82,8 +82,8 @@ def _show_groups(screen: Screen, result: CompareResult, names: dict[str, str]) -
         )
         if group.counterexample:
             show_failure(screen, result.problem, group.counterexample)
-        if group.legality == "guessed":
-            screen.line((f"That this input is legal is {GUESS}.", "yellow"))
+        for doubt in doubts(group):
+            screen.line((doubt, "yellow"))
         screen.line()
 
 

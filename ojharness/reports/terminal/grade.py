@@ -4,7 +4,7 @@ from ojharness.base.text import clip, count_of, printable
 from ojharness.reports.class_figures import LAYOUTS, averages, headcount
 from ojharness.reports.terminal.failure import show_failure
 from ojharness.reports.terminal.screen import Screen, Styled, badge, table, text
-from ojharness.reports.wording import GUESS, conditions, outcome_of, score_of
+from ojharness.reports.wording import conditions, doubts, outcome_of, score_of
 from ojharness.results import GradeResult, SharedFault, StudentResult
 
 _FAULTS, _LISTED = 3, 8
@@ -66,6 +66,6 @@ def _show_faults(screen: Screen, result: GradeResult) -> None:
         )
         if group.counterexample:
             show_failure(screen, result.problem, group.counterexample)
-        if group.legality == "guessed":
-            screen.line((f"That this input is legal is {GUESS}.", "yellow"))
+        for doubt in doubts(group):
+            screen.line((doubt, "yellow"))
         screen.line()

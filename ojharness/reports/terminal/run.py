@@ -26,6 +26,7 @@ from ojharness.reports.wording import (
     shrinkage,
     slowest_time,
     times,
+    unread,
 )
 from ojharness.results import (
     SHOWN_BYTES,
@@ -223,6 +224,8 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
     for label, words in details.items():
         if words:
             screen.verbatim((f"{label:<9}", "dim"), words)
+        for quote in unread(result) if label == "legal" else ():
+            screen.verbatim((f"{'unread':<9}", "yellow"), quote)
 
 
 def _slowest(slowest: Slowest, result: StressResult) -> dict[str, str]:

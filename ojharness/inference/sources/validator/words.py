@@ -103,13 +103,5 @@ def _repeated_class(repeated: re.Match[str], blanks: list[Term]) -> WordForm:
         length = counts[0], counts[-1] if most or not comma else UNKNOWN
     alphabet, has_space = "".join(filter(matches, _ASCII)), bool(matches(" "))
     is_closed = alphabet.strip() and not _OPEN_ENDED.search(characters) and not any(map(matches, "\t\r\n"))
-    spelling = Letters(_as_ranges(alphabet), is_text=has_space) if is_closed else None
+    spelling = Letters.of(alphabet, is_text=has_space) if is_closed else None
     return WordForm(spelling, length, has_space, bool(matches("\n")))
-
-
-def _as_ranges(alphabet: str) -> str:
-    """As a spec writes it: without the space, and with the plain hyphen last."""
-    text = alphabet.replace("-", "").replace(" ", "")
-    for run in ("0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz"):
-        text = text.replace(run, f"{run[0]}-{run[-1]}")
-    return text + "-" * ("-" in alphabet)
