@@ -54,7 +54,7 @@ def rows_of(*body, count="t"):
 
 def drafted(layout, samples, *facts, has_cases=False):
     """With the layout's own names."""
-    draft = draft_for(layout, examples(samples), has_cases).adding(*facts)
+    draft = draft_for(layout, examples(samples), has_cases).drafts[0].adding(*facts)
     return Draft(draft.layout, draft.cases, draft.facts, {}, draft.seen, draft.sizes)
 
 

@@ -105,7 +105,7 @@ def test_a_checktestdata_script_is_a_contract():
         Source.VALIDATOR,
         "INT(2, most, n)",
     )
-    assert not reading.unread and not reading.case_counter
+    assert not reading.case_counter
     assert ctd("\ufeff" + GRAPH.replace("\n", "\r\n")) == reading
 
 

@@ -27,6 +27,8 @@ _MOST_LAYOUTS = 40
 _WAYS_TO_A_PLACE = 4  # Layouts that have read the same lines are much alike in what can follow.
 _MOST_WORK, _WORK_FOR_RIVALS, _WORK_OF_MOVES = 12_000, 1200, 8  # In shapes tried.
 _LINES_PER_WORK = 1000
+# Counts are sought among the pairs of the names so far. A search that tries more is lost in coincidences.
+_MOST_PAIRS, _MOST_NAMES = 22_000, 8
 
 
 def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layout]]:
@@ -39,7 +41,8 @@ def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layou
     work, most_work, unread = 0, _MOST_WORK, _UNREAD
     bar = math.inf  # What costs more is of no interest.
     work_of_a_list = sum(map(len, examples)) // _LINES_PER_WORK
-    while frontier and work < most_work and len(found) < _MOST_LAYOUTS:
+    pairs = 0
+    while frontier and work < most_work and pairs < _MOST_PAIRS and len(found) < _MOST_LAYOUTS:
         promise, _, (cost, before, addition) = heapq.heappop(frontier)
         if promise > bar:
             break
@@ -47,6 +50,7 @@ def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layou
         work += 1 + work_of_a_list * isinstance(addition, ListShape | Rows)
         if isinstance(addition, Rows):
             work += _WORK_OF_MOVES
+            pairs += min(len(before.places[0].numbers) + 1, _MOST_NAMES) ** 2
             moves = lists_for(before, addition)
         elif (partial := _extended(before, addition) if addition else before) is None:
             continue

@@ -1,12 +1,13 @@
 """The shapes that some lines could share, each with its cost. Likelier shapes cost less."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ojharness.base.encodings import is_utf8
-from ojharness.inference.layout.formulas import COUNTS, Formula, Numbers, formulas, is_position
+from ojharness.inference.layout.formulas import COUNTS, Formula, Numbers, Template, formulas, is_position
 from ojharness.inference.layout.shapes import LineShape, Rest, Run, TaggedShape, Until
 from ojharness.inference.layout.walk import note_integers
 
@@ -33,29 +34,50 @@ class Sample(NamedTuple):
     numbers: Numbers
 
 
+class _Count(NamedTuple):
+    """A formula over some of a row of numbers, whatever they are called."""
+
+    rank: int  # It decides between counts of equal cost.
+    template: Template
+    places: tuple[int, ...]
+
+
 def is_closing(tokens: Sequence[bytes]) -> bool:
     """Whether these look like the words that end a list."""
     return 0 < len(tokens) <= 8 and len(set(tokens)) == 1 and bool(_CLOSING.fullmatch(tokens[0]))
 
 
-def counts_over(all_numbers: Sequence[Numbers], used: frozenset[str]) -> list[tuple[float, Formula]]:
-    """All that could be a count here, the cheapest first."""
-    names = [name for name in all_numbers[0] if all(name in numbers for numbers in all_numbers)]
-    return _counts_of(tuple(dict.fromkeys(names[:_COUNTING_NAMES] + names[-_COUNTING_NAMES:])), used)
+def counts_over(
+    all_numbers: Sequence[Numbers], used: frozenset[str], lengths: range
+) -> list[tuple[float, Formula]]:
+    """The counts that come to one of these lengths for the first of the numbers, the cheapest first.
 
-
-@lru_cache(maxsize=256)
-def _counts_of(names: tuple[str, ...], used: frozenset[str]) -> list[tuple[float, Formula]]:
-    """Names tend to be used once each, and in their order."""
-    costs = {
-        name: 0.01 * order + (0.8 if is_position(name) else 0.1 if name in used else 0)
+    Names tend to be used once each, and in their order.
+    """
+    names = [name for name in all_numbers[0] if all(name in numbers for numbers in all_numbers[1:])]
+    names = list(dict.fromkeys(names[:_COUNTING_NAMES] + names[-_COUNTING_NAMES:]))
+    costs = [
+        0.01 * order + (0.8 if is_position(name) else 0.1 if name in used else 0)
         for order, name in enumerate(names)
-    }
-    priced = [
-        (formula.template.cost + sum(map(costs.__getitem__, formula.names)), formula)
-        for formula in formulas(COUNTS, names)
     ]
-    return sorted(priced, key=lambda pair: pair[0])
+    values, counts = _counts_by_value(tuple(all_numbers[0][name] for name in names))
+    fitting = counts[bisect_left(values, lengths.start) : bisect_left(values, lengths.stop)]
+    priced = sorted((one.template.cost + sum(costs[at] for at in one.places), one) for one in fitting)
+    return [(cost, Formula(one.template, tuple(names[at] for at in one.places))) for cost, one in priced]
+
+
+@lru_cache(maxsize=2048)
+def _counts_by_value(numbers: tuple[int, ...]) -> tuple[list[int], list[_Count]]:
+    """Every count over some numbers, and before those their values, in the order of the values."""
+    counts = _counts_over_places(len(numbers))
+    valued = sorted((one.template.compute(*[numbers[at] for at in one.places]), one) for one in counts)
+    return [value for value, _ in valued], [one for _, one in valued]
+
+
+@cache
+def _counts_over_places(places: int) -> list[_Count]:
+    every = formulas(COUNTS, [*map(str, range(places))])
+    return [_Count(rank, one.template, tuple(map(int, one.names))) for rank, one in enumerate(every)]
 
 
 def line_shapes(
@@ -142,13 +164,14 @@ def _counts(
 
     # The widest line rules out nearly every count.
     room, numbers = room_and_numbers(max(samples, key=lambda sample: len(sample.tokens)))
-    for cost, count in counts_over([numbers], used):
-        length = count.value(numbers) or 0
-        if length > 0 and 0 <= (tail := room - length) <= _MOST_TAIL:
-            others = map(room_and_numbers, samples)
-            if all(count.value(known) == spare - tail >= 0 for spare, known in others):
-                is_own = not set(head).isdisjoint(count.names)
-                yield cost + (_SAME_LINE if is_own else _AFTER_OTHERS * bool(head)), count, tail
+    counts = counts_over([numbers], used, range(max(room - _MOST_TAIL, 1), room + 1))
+    standing = [(cost, count, room - (count.value(numbers) or 0)) for cost, count in counts]
+    for spare, known in map(room_and_numbers, samples):
+        if not (standing := [one for one in standing if one[1].value(known) == spare - one[2] >= 0]):
+            return
+    for cost, count, tail in standing:
+        is_own = not set(head).isdisjoint(count.names)
+        yield cost + (_SAME_LINE if is_own else _AFTER_OTHERS * bool(head)), count, tail
 
 
 def _open_ends(rests: list[list[bytes]]) -> Iterator[tuple[float, Until | Rest]]:

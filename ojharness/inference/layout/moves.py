@@ -106,9 +106,8 @@ def _extents(partial: Partial) -> Iterator[tuple[float, _Extents, Sequence[int]]
     places = partial.places
     counts: dict[tuple[int, ...], _Extents] = {}
     shortest = min(places, key=lambda place: place.left)
-    for cost, formula in counts_over([place.numbers for place in places], partial.used):
-        if not 0 <= (formula.value(shortest.numbers) or 0) <= shortest.left:
-            continue
+    all_numbers = [shortest.numbers, *(place.numbers for place in places)]
+    for cost, formula in counts_over(all_numbers, partial.used, range(shortest.left + 1)):
         lengths = tuple(formula.value(place.numbers) or 0 for place in places)
         if any(lengths) and all(0 <= n <= place.left for n, place in zip(lengths, places, strict=True)):
             counts.setdefault(lengths, []).append((cost, formula))

@@ -73,6 +73,7 @@ def _graphs(samples: Samples, stated: Sequence[Term]) -> Iterator[_Graph]:
         singles = [mark for mark in samples.positions if samples.is_known_at(mark, u)]
         limits = [one for end in (u, v) for one in _limits(stated, end) if not {u, v} & set(names_in(one))]
         candidates = _node_counts(stated, u, v) if limits else singles
+        candidates = [mark for mark in candidates if mark in singles]
         graphs = [
             _Graph(edges, u, v, nodes, first) for nodes in candidates if samples.integers(nodes) is not None
         ]
