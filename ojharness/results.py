@@ -138,6 +138,7 @@ class FaultGroup(Record, frozen=True, kw_only=True):
     counterexample: Failure | None
     legality: Voucher | None = None  # None where the input is a stored test, or a case of one.
     unread: list[str] = []  # Constraints of the statement that it may break.
+    assumes: list[str] = []
 
 
 class Side(Record, frozen=True, kw_only=True):
@@ -299,6 +300,7 @@ class StressResult(Report, frozen=True, kw_only=True):
     kept: str | None = None  # A file in the cache with an input that is too long to show, or that caused JE.
     legality: Voucher = "contract"
     unread: list[str] = []  # Constraints of the statement that were not understood.
+    assumes: list[str] = []  # What must be so for the counterexample to be legal, beside the stated rules.
     origin: str | None = None  # The stored test that the counterexample was cut from.
     original: str | None = None  # A file with the failing input before it was shrunk on a guess.
     replayed: int = 0  # Stored tests that were run. They are not among `files`.

@@ -119,8 +119,11 @@ def _given(
     problem: Problem, generator: str | None, args: Mapping[str, object], cases: CaseCount | None
 ) -> GeneratorCall | None:
     """None if a contract has to be inferred first."""
-    if problem.tests and needs_inference(problem, generator):
-        return None
+    if needs_inference(problem, generator):
+        if problem.tests:
+            return None
+        if problem.prose and problem.test_faults:
+            raise UsageError(problem.test_faults[0])
     return find_generator(problem, generator, args, cases)
 
 
@@ -141,7 +144,8 @@ def _inferred(
         "validator": "its validator accepts the input",
         "statement": "the input keeps the stated constraints",
     }.get(legality.voucher, "that the input is legal is a guess")
-    session.note(f"{problem.id} has no contract, so one was inferred from its tests; {vouched}")
+    session.note(f"{problem.id} has no contract, so one was inferred; {vouched}")
+    session.note(*(f"it is legal if {one}" for one in legality.assumptions))
     session.note(*(f"this constraint was not understood: {quote}" for quote in legality.unread))
     parents = [one.blob for one in inference.smallest(_PARENTS) if one.size <= _LARGEST_PARENT]
     return inferred_generator(legality, args, cases), [] if args or cases else parents

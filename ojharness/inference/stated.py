@@ -28,12 +28,13 @@ from ojharness.inference.sources.statement.reader import Statement, Told
 from ojharness.inference.sources.statement.sketch import Described
 from ojharness.inference.sources.statement.typed import passages_typed
 from ojharness.inference.spec_text import layout_text
-from ojharness.inference.terms import Call
+from ojharness.inference.terms import Call, names_in
 from ojharness.inference.veto import vetted
 
 _MOST_SAMPLES, _SAMPLE_BYTES = 40, 50_000  # The examples that are read again and again.
 _MOST_RIVALS = 4
 _RIVALS_HANDICAP = 1.2  # By so much a layout that the examples find less likely must suit the names better.
+_FOR_EACH_VALUE = 0.4  # A layout with more values has room for more names, which proves little.
 _MANY_EXAMPLES = 8  # What so many all keep is no accident.
 # A guessed rule stays beside a statement that has one of these words for it.
 _WORDS_FOR_RULES = {
@@ -47,13 +48,8 @@ _WORDS_FOR_RULES = {
     "convex": r"\bconvex|凸",
     "count": r"\b(?:exactly|only) (?:one|once)|\bstart",
 }
-_STRUCTURES = (
-    "tree",
-    "parents",
-    "connected",
-    "simple",
-    "permutation",
-)  # These stay beside typed constraints.
+# These stay beside typed constraints, unless those give their values a ceiling that is a number.
+_STRUCTURES = ("tree", "parents", "connected", "simple", "permutation")
 
 
 class _Start(NamedTuple):
@@ -97,11 +93,13 @@ class _Examples:
             if text and text.says_cases and not draft.cases and (framed := self._drafted(layout, True)):
                 draft = framed.drafts[0]
             samples = Samples(layout, draft.cases is not None, self.lines)
-            score, declared = text.variables.align(samples, draft.names) if text else (0.0, ())
+            score = text.variables.align(samples, {})[0] if text else 0.0
             rivals = [one for one in inferred.drafts if one is not inferred.drafts[rank]]
-            start = _Start(inferred._replace(drafts=[draft, *rivals]), Described(layout, declared), samples)
-            starts.append((score - _RIVALS_HANDICAP * (rank >= inferred.close), start))
-        return max(starts, key=lambda one: one[0])[1]
+            score -= _RIVALS_HANDICAP * (rank >= inferred.close) + _FOR_EACH_VALUE * len(samples.positions)
+            starts.append((score, [draft, *rivals], layout, samples))
+        _, drafts, layout, samples = max(starts, key=lambda one: one[0])
+        declared = text.variables.align(samples, drafts[0].names)[1] if text else ()
+        return _Start(inferred._replace(drafts=drafts), Described(layout, declared), samples)
 
     def _drafted(self, layout: Layout, has_cases: bool) -> Inferred | None:
         return draft_for(layout, self._all, has_cases, self._budget, self._are_tests)
@@ -138,6 +136,10 @@ def infer_with(documents: Documents, examples: Sequence[Example], budget: int, a
     notes += _notes_on(refused)
     if documents.statement and Source.STATEMENT not in draft.sources:
         notes.append(f"no rule of the input was understood in {documents.statement.name}")
+    elif documents.statement and 2 * sum(not one.letter for one in described.declared) > len(
+        samples.positions
+    ):
+        notes.append(f"most values of `{layout_text(draft)}` have no name in {documents.statement.name}")
     is_stated = any(source.is_stated for source in draft.sources)
     drafts, close = ([draft], 1) if is_stated else (inferred.drafts, inferred.close)
     return Inferred(drafts, close, inferred.files, notes, list(dict.fromkeys(unread)))
@@ -194,11 +196,20 @@ def _chance_rules(draft: Draft, statement: Statement | None, facts: list[Fact]) 
     for rule in draft.guesses(Rule):
         kind = _kind_of(rule)
         if statement is None:
-            is_hinted = kind in _STRUCTURES
+            is_hinted = kind in _STRUCTURES and set(_with_ceilings(facts)).isdisjoint(
+                names_in(rule.condition)
+            )
         else:
             is_hinted = kind in _WORDS_FOR_RULES and statement.mentions(_WORDS_FOR_RULES[kind])
         if kind in stated or not is_hinted:
             yield rule
+
+
+def _with_ceilings(facts: list[Fact]) -> Iterator[str]:
+    for fact in facts:
+        match fact:
+            case Rule(Call("<=" | "<", (value, int()))) if fact.origin.source is Source.CONSTRAINTS:
+                yield from names_in(value)
 
 
 def _kind_of(rule: Rule) -> str:

@@ -61,17 +61,22 @@ def _with_alphabets_guessed(
 
 def _objection(draft: Draft, files: Files) -> str | None:
     """Which example breaks the draft, and how; or "" if it is no contract at all."""
-    for bound in (fact for fact in draft.facts if isinstance(fact, Bound) and fact.origin.source.is_stated):
-        limit, seen = value_of(bound.limit, {}), draft.seen.get(bound.subject)
-        if limit is not None and seen and (seen[0] < limit if bound.side == "low" else seen[1] > limit):
-            return f"a test has {named(draft, bound.subject)} = {seen[bound.side == 'high']}"
     try:
         contract = contract_of(draft)
     except UsageError:
-        return ""
+        return _bound_passed(draft) or ""
     for name, data in files:
         try:
             read(contract, data, strict=False)
         except InputError as error:
             return f"{name} breaks it: {error.message}"
+    return _bound_passed(draft)
+
+
+def _bound_passed(draft: Draft) -> str | None:
+    """A stated bound that some example passes. This covers those that are too large to be read again."""
+    for bound in (fact for fact in draft.facts if isinstance(fact, Bound) and fact.origin.source.is_stated):
+        limit, seen = value_of(bound.limit, {}), draft.seen.get(bound.subject)
+        if limit is not None and seen and (seen[0] < limit if bound.side == "low" else seen[1] > limit):
+            return f"a test has {named(draft, bound.subject)} = {seen[bound.side == 'high']}"
     return None

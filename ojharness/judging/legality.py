@@ -135,6 +135,12 @@ class Legality(Struct, frozen=True):
             self.voucher == "statement" and bool(self.unread or self.guessed)
         )
 
+    @property
+    def assumptions(self) -> list[str]:
+        """What must be so, beside the stated rules, for an input that passes to be legal."""
+        is_open = self.voucher == "statement" and self.guessed
+        return [f"the guesses from the tests hold for {', '.join(self.guessed)}"] if is_open else []
+
     def causes(self, cases: Sequence[Case]) -> list[str | None]:
         """Why the check refuses each case, or None."""
         if (hook := self.check_hook) is None:

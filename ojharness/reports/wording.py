@@ -132,10 +132,12 @@ def legality(result: StressResult) -> str:
         return GUESS
     if result.legality == "guessed":
         return "a guess, from the known inputs: `judge infer` shows what was assumed"
+    if result.legality == "statement":
+        but = ["but for those unread"] if result.unread else []
+        return ", ".join(["by the stated constraints", *but, *(f"if {one}" for one in result.assumes)])
     return {
         "contract": "by the contract",
         "validator": "by the validator",
-        "statement": "by the stated constraints" + (", but for those unread" if result.unread else ""),
         "generator": "as the generator made it",
     }[result.legality]
 
@@ -149,6 +151,7 @@ def unread(result: StressResult) -> list[str]:
 def doubts(group: FaultGroup) -> list[str]:
     """Why the input of a group may not be legal."""
     guess = [f"That this input is legal is {GUESS}."] if group.legality == "guessed" else []
+    guess += [f"This input is legal if {one}." for one in group.assumes]
     return guess + [f"Check this constraint, which was not understood: {quote}" for quote in group.unread]
 
 

@@ -65,6 +65,7 @@ def group_by_fault(
                     counterexample=best.as_failure(),
                     legality=legality.voucher if legality and best.test is None else None,
                     unread=list(legality.unread) if legality and best.test is None else [],
+                    assumes=legality.assumptions if legality and best.test is None else [],
                 )
             )
     return sorted(groups, key=lambda group: -len(group.submissions))

@@ -224,8 +224,6 @@ class CounterexampleFinder:
     def result(self, session: Session, save: bool, otherwise: str, **figures: Any) -> StressResult:
         problem, pair, found, voucher = self.grounds.problem, self.grounds.pair, self.found, self._voucher()
         legality = self.grounds.legality
-        if voucher == "statement" and legality.guessed:
-            session.note(f"not stated, and so guessed from the tests: {', '.join(legality.guessed)}")
         saved, kept, original, write_errors = [], None, None, []
         if found and found.verdict != Verdict.CE:
             is_cut = found.input != self.original
@@ -259,6 +257,7 @@ class CounterexampleFinder:
             kept=kept,
             legality=voucher,
             unread=list(legality.unread),
+            assumes=legality.assumptions if voucher == "statement" else [],
             origin=self.origin,
             original=original,
             shape=self.shape or None,

@@ -39,9 +39,7 @@ class Clause:
         self.scope = Scope(names, samples, None if self.is_constraint else sentence.number)
         self.subjects = Subjects(sentence, self.scope, topic)
         self.taken: list[Taken] = []
-        self.has_failed = (
-            False  # Whether it has a formula that is surely a constraint, and was not understood.
-        )
+        self.has_failed = False  # Whether a formula that is surely a constraint was not understood.
 
     def is_claimed(self, position: int) -> bool:
         """Whether what stands there is said to hold, and not merely described."""
@@ -52,6 +50,13 @@ class Clause:
         start = max(self.text.rfind(mark, 0, position) for mark in "(;") + 1
         return bool(cue("qualifier").search(self.text, start, position))
 
+    def is_alternative(self, match: re.Match[str]) -> bool:
+        """Whether "or" joins it to something else, so that it need not hold by itself."""
+        if cue("denial").search(match[0]):
+            return False  # "No loops or cycles" denies both.
+        is_after_or = cue("or_before").search(self.text, 0, match.start())
+        return bool(is_after_or or cue("or_after").match(self.text, match.end()))
+
     def read_each(self, sayings: Iterable[Saying], read: PhraseReader, *, kind: Kind = "phrase") -> None:
         """Take out each match that `read` understands, with any gloss in brackets after a phrase."""
         for saying in sayings:
@@ -59,6 +64,8 @@ class Clause:
             self.remove(spans)
 
     def _read(self, match: re.Match[str], read: PhraseReader, kind: Kind) -> tuple[int, int] | None:
+        if self.is_alternative(match):
+            return None
         self.subjects.was_named = True
         try:
             conditions = read(match)

@@ -143,8 +143,11 @@ def _is_one_group(items: list[_Item], start: int, end: int, relations: list[int]
         return False
     if _ORDER[signs[0].text] != _ORDER[signs[1].text] or _ORDER[signs[0].text] not in ("up", "down"):
         return False
-    if not before and base_of(items[start - 1].term) and base_of(items[end].term):
-        return False  # As in `a < b, c < d`.
+    if not is_constant(items[start - 1].term):
+        if len({any(map(subscripts_of, variables_in(one))) for one in terms}) > 1:
+            return False  # As in `1 <= k <= n, a_i <= 9`.
+        if not before and (base_of(items[end].term) or not signs[0].formula):
+            return False  # As in `a < b, c < d`.
     if before and len(relations) > 2 and not is_constant(items[end].term):
         return False
     return is_inside or not before

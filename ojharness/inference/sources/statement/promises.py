@@ -164,7 +164,9 @@ def _disjoint(clause: Clause, _: re.Match[str]) -> list[Term]:
 
 
 def _neighbours_differ(clause: Clause, match: re.Match[str]) -> list[Term]:
-    marks = clause.scope.marks(clause.sentence.terms_in(match[0]) or clause.subjects.unnamed_words())
+    is_of_numbers = cue("numbers").search(match[0])
+    unnamed = clause.subjects.unnamed_numbers if is_of_numbers else clause.subjects.unnamed_words
+    marks = clause.scope.marks(clause.sentence.terms_in(match[0]) or unnamed())
     if len(marks) != 1:
         raise NotUnderstood
     return [call("neighbours_differ", Name(marks[0]))]

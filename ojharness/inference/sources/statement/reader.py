@@ -106,7 +106,9 @@ def _sorted_out(passages: Sequence[Passage]) -> Iterator[Passage]:
         if one.kind == "block" and part in _BINDING:
             is_format = part == "input" or _ANNOUNCES_FORMAT.search(before.text)
             part = "input" if is_format and not _BOUND.search(one.text) else "constraints"
-        if part in (*_BINDING, "story", "output"):
+        if part in (*_BINDING, "story", "output") or (
+            part == "notes" and cue("note_on_input").match(one.text)
+        ):
             yield Passage(part, one.text, one.kind)
 
 
@@ -119,8 +121,12 @@ def _within_limits(passages: Sequence[Passage]) -> Iterator[Passage]:
 
 
 def _for_all_tests(sentence: Sentence) -> Sentence:
-    """Without "for 100% of the data". What holds only for a share of the tests becomes nothing."""
-    share = cue("share_of_tests").search(sentence.text)
-    if cue("partial_score").search(sentence.text) or (share and sentence.value_in(share["share"]) != 100):
+    """Without "for 100% of the data", and without what holds only for a smaller share of the tests."""
+    if cue("partial_score").search(sentence.text):
         return sentence._replace(text="")
-    return sentence._replace(text=cue("share_of_tests").sub("", sentence.text))
+    opening, *rest = cue("share_of_tests").split(sentence.text)
+    if not rest:
+        return sentence
+    shares = zip(rest[::2], rest[1::2], strict=True)
+    kept = [text for share, text in shares if share is None or sentence.value_in(share) == 100]
+    return sentence._replace(text=" ".join([opening, *kept]) if kept else "")

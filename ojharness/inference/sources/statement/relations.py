@@ -88,7 +88,11 @@ def read_relations(clause: Clause, *, is_over_cases: bool) -> None:
     clause.read_each([_EITHER], partial(_either, clause), kind="formula")
     spans = []
     for match in re.finditer(RELATION, clause.text):
-        if _is_constraint(clause, formulas[match[0]], match.start()):
+        if not _is_constraint(clause, formulas[match[0]], match.start()):
+            continue
+        if clause.is_alternative(match):
+            clause.has_failed = True
+        else:
             _take(clause, formulas[match[0]], match.start(), is_over_cases, is_off_diagonal)
             spans.append(match.span())
     clause.remove(spans)

@@ -59,6 +59,7 @@ _SPACE = rf"(?:\s|\\[ ,;:!]|~(?<=\S~)(?!\s*\d)|\\(?:{_SIZES})(?![A-Za-z]))"
 _FONT = re.compile(
     r"\\(?:text(?:rm|it|bf|sf|normal)?|math(?:rm|it|bf|sf|cal)|operatorname|mbox|boldsymbol)\s*\{([^{}]*)\}"
 )
+_OF_DECIMALS = re.compile(r"decimal|real|float|\b0\.[0-9]")
 _TYPEWRITER = re.compile(r"\\(?:texttt|mathtt)\s*\{([^{}]*)\}|\{\\tt\s+([^{}]*)\}")
 _TOKEN = re.compile(
     rf"""(?x) (?P<space>{_SPACE}+|\{{\}})
@@ -95,6 +96,8 @@ def without_fonts(text: str) -> str:
     text = re.sub(r"\\(?:left|right)\.|\\[hv]space\*?\{[^{}]*\}|[\ue000-\uf8ff\u200b]", "", text)
     text = _FONT.sub(lambda match: f" {match[1]}", _FONT.sub(lambda match: f" {match[1]}", text))
     text = re.sub(r"(?<=[0-9])\$[ ,]\$(?=[0-9]{3}\b)", ",", text)  # A number that is set in pieces.
+    if not _OF_DECIMALS.search(text):
+        text = re.sub(r"(?<=[0-9]{2})\.(?=000\b)|(?<=[0-9])\.(?=[0-9]{3}\.000\b)", ",", text)  # As in 10.000.
     text = re.sub(
         r"(?<=[0-9])[?\ufffd]([A-Za-z_]{1,3})[?\ufffd](?=[0-9])", r"≤\1≤", text
     )  # Signs lost in saving.

@@ -9,8 +9,16 @@ from ojharness.model import Passage
 _NAME = r"[A-Za-z]\w*(?:\[\w\])*"
 _QUALITIES = "distinct|sorted|even|odd|prime|increasing|decreasing"
 _END = r"(?:[^\s,;()]|\([^()]*\))+?"
-_RANGE = re.compile(
-    rf"(\|{_NAME}\||len\({_NAME}\)|{_NAME})\s*(?::|=|\bin\b)\s*({_END})\.\.({_END})(?=[\s,;]|$)"
+_SUBJECT = rf"(\|{_NAME}\||len\({_NAME}\)|{_NAME})"
+# What a keyboard gives, with what a statement has for it.
+_SPELLINGS = (
+    (r"(?<=[0-9])_(?=[0-9]{3})", ""),
+    (rf"{_SUBJECT}\s*(?::|=|\bin\b)\s*({_END})\.\.({_END})(?=[\s,;]|$)", r"\2 <= \1 <= \3"),
+    (rf"{_SUBJECT} in ?\[({_END}), ?({_END})\]", r"\2 <= \1 <= \3"),
+    (r"\bsum of (?=\w\b)", "sum "),
+    (r"([A-Za-z\]] ?[<>≤≥]=? ?[A-Za-z]\w*), (?=[A-Za-z|])", r"\1; "),  # `k <= n, m <= 9` is two rules.
+    ("//", "/"),
+    (r"\|\|(?= )", " or "),
 )
 # Short ways to say a thing, with the words of a statement for it.
 _SHORTHANDS = tuple(
@@ -30,8 +38,9 @@ _SHORTHANDS = tuple(
 
 def passages_typed(text: str) -> list[Passage]:
     """One for each rule."""
-    text = re.sub(r"\bsum of (?=\w\b)", "sum ", _RANGE.sub(r"\2 <= \1 <= \3", text).replace("//", "/"))
-    rules = [rule for line in re.split(r"[\n;；]", text) for rule in _rules_in(line)]
+    for typed, usual in _SPELLINGS:
+        text = re.sub(typed, usual, text)
+    rules = [rule for line in re.split(r"[\n;；]|&&", text) for rule in _rules_in(line)]
     return [Passage("constraints", _spelled_out(rule), "item") for rule in rules]
 
 

@@ -83,7 +83,15 @@ def _read(clause: Clause) -> Meaning:
             conditions.append(condition)
         elif is_safe or (is_whole and not is_formula and not cue("qualifier").search(clause.text)):
             hints.append(condition)
+    is_dropped = any(one.condition not in conditions + hints for one in clause.taken)
+    if cue("promise_word").search(clause.text) or (is_dropped and _has_only_formulas_left(clause)):
+        is_whole = False
     return Meaning(conditions, hints, is_whole, clause.subjects.latest)
+
+
+def _has_only_formulas_left(clause: Clause) -> bool:
+    """As "if a = 0, then b is even" has: it describes nothing, so it must be a promise."""
+    return all(word in FILLER or word in clause.sentence.formulas for word in clause.text.split())
 
 
 def _is_exhausted(clause: Clause) -> bool:
@@ -127,7 +135,10 @@ def _phrase(clause: Clause, phrase: Phrase, match: re.Match[str]) -> list[Term] 
     if written := groups.get("x"):
         subjects = collapsed(sentence.terms_in(written))
     else:
-        subjects = clause.subjects.of(clause.text, match, wants="word" if is_of_words else "any")
+        literals = [one.text for one in amounts if isinstance(one, Word) and not one.text.isdecimal()]
+        subjects = clause.subjects.of(
+            clause.text, match, wants="word" if is_of_words else "any", options=literals
+        )
     if is_length and phrase in OF_NUMBERS:
         subjects = [call("len", one) if base_of(one) else one for one in subjects]
     each = [arguments] * len(subjects)
