@@ -61,6 +61,11 @@ class Samples:
                     else:
                         self.positions[mark] = Position(len(self.positions), table, lists)
 
+    @property
+    def lack_a_value(self) -> bool:
+        """Whether some word of the layout is empty wherever it stands, and so is no part of the input."""
+        return any(set(self.tokens(mark)) == {b""} for mark in self.positions)
+
     def columns(self, mark: str) -> list[list[bytes]]:
         """Its tokens, in each occurrence of the list that holds it."""
         return [

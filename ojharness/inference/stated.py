@@ -79,6 +79,8 @@ class _Examples:
             samples = Samples(described.layout, has_cases, self.lines)
         except Misfit:
             return None
+        if samples.lack_a_value:
+            return None
         inferred = self._drafted(described.layout, has_cases)
         return _Start(inferred, described, samples) if inferred else None
 

@@ -42,6 +42,8 @@ def test_every_form_gives_the_same_contract(name):
         (r"$A_i \le A_{i+1}$", "2 2\n2 1\n"),
         (r"$A$ is a permutation of $1, 2, \ldots, N$.", "2 2\n1 3\n"),
         ("$N$ is odd.", "2 2\n1 2\n"),
+        ("$N$ or $K$ is even.", "1 3\n1\n"),
+        ("At least one of $N$ and $K$ is odd.", "2 2\n1 2\n"),
         ("$K$ is a prime.", "1 4\n1\n"),
         ("$K$ is a power of $2$.", "1 6\n1\n"),
         (r"$\gcd(N, K) = 1$", "2 2\n1 2\n"),
@@ -141,6 +143,16 @@ def test_a_format_block_gives_the_layout(block, constraints, sample, brief):
             r"($0 \le a_i < 2^{30}$). The sum of $n$ over all test cases does not exceed $2 \cdot 10^5$.",
             "2\n2\n1 2\n1\n5\n",
             "cases: {count: 1..1e4, total: {n: 2e5}}; n; a[n]; n: 1..1e5; a: 0..1073741823",
+        ),
+        (
+            r"An integer $n$ ($1 < N \le 1000$). Then $n$ lines with a bit $b$ ($0 \le b \le 1$).",
+            "2\n0\n1\n",
+            "n; a[n]: b; n: 2..1000; b: 0..1",
+        ),
+        (
+            r"The only line has a string $s$ of length $n$ ($1 \le n \le 80$) of lowercase letters.",
+            "ab\n",
+            "s; s: {chars: a-z, length: 1..80}",
         ),
         (
             "The only line has a non-empty string $s$ of at most 50 uppercase Latin letters.",

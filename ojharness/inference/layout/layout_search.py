@@ -28,7 +28,7 @@ _WAYS_TO_A_PLACE = 4  # Layouts that have read the same lines are much alike in 
 _MOST_WORK, _WORK_FOR_RIVALS, _WORK_OF_MOVES = 12_000, 1200, 8  # In shapes tried.
 _LINES_PER_WORK = 1000
 # Counts are sought among the pairs of the names so far. A search that tries more is lost in coincidences.
-_MOST_PAIRS, _MOST_NAMES = 22_000, 8
+_MOST_PAIRS, _MOST_NAMES = 15_000, 8
 
 
 def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layout]]:

@@ -25,6 +25,7 @@ _COUNTING_NAMES = 4  # Of the names so far, the first and the last so many may b
 _SAME_LINE, _AFTER_OTHERS, _BEFORE_OTHERS = 0.5, 1.0, 0.9
 _REST_COSTS = {Rest.WORD: 1.0, Rest.TEXT: 2.2, Rest.VALUES: 3.4}
 _SENTINEL, _TAGS = 1.6, 0.6
+_MOST_COUNTS = 16  # Of those that fit a line. Where more do, the dearer ones are coincidences.
 
 
 class Sample(NamedTuple):
@@ -169,7 +170,7 @@ def _counts(
     for spare, known in map(room_and_numbers, samples):
         if not (standing := [one for one in standing if one[1].value(known) == spare - one[2] >= 0]):
             return
-    for cost, count, tail in standing:
+    for cost, count, tail in standing[:_MOST_COUNTS]:
         is_own = not set(head).isdisjoint(count.names)
         yield cost + (_SAME_LINE if is_own else _AFTER_OTHERS * bool(head)), count, tail
 

@@ -10,7 +10,7 @@ from ojharness.inference.sources.statement.conditions import resolved
 from ojharness.inference.sources.statement.names import Names
 from ojharness.inference.sources.statement.phrases import Saying, cue
 from ojharness.inference.sources.statement.scope import Scope
-from ojharness.inference.sources.statement.sentences import Sentence
+from ojharness.inference.sources.statement.sentences import LITERAL, Sentence
 from ojharness.inference.sources.statement.subjects import Subjects
 from ojharness.inference.terms import Term
 
@@ -39,7 +39,7 @@ class Clause:
         self.scope = Scope(names, samples, None if self.is_constraint else sentence.number)
         self.subjects = Subjects(sentence, self.scope, topic)
         self.taken: list[Taken] = []
-        self.has_failed = False  # Whether a formula that is surely a constraint was not understood.
+        self.has_failed = False  # Whether something that is surely a constraint was not understood.
 
     def is_claimed(self, position: int) -> bool:
         """Whether what stands there is said to hold, and not merely described."""
@@ -64,14 +64,15 @@ class Clause:
             self.remove(spans)
 
     def _read(self, match: re.Match[str], read: PhraseReader, kind: Kind) -> tuple[int, int] | None:
-        if self.is_alternative(match):
-            return None
         self.subjects.was_named = True
         try:
             conditions = read(match)
         except NotUnderstood:
             return None
         if conditions is None:
+            return None
+        if self.is_alternative(match):
+            self.has_failed |= not re.search(LITERAL, match[0])  # Those are the characters of an alphabet.
             return None
         is_safe = (self.subjects.was_named or kind == "harmless") and not self.is_qualified(match.start())
         self.taken += [Taken(one, kind == "formula", is_safe) for one in conditions]

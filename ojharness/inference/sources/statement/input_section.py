@@ -9,7 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from ojharness.inference.layout.shapes import Rest, Until
-from ojharness.inference.layout.walk import Misfit, Walker, walk_file
+from ojharness.inference.layout.walk import Misfit, Walker
+from ojharness.inference.samples import Samples
 from ojharness.inference.sources.statement.arithmetic import NotUnderstood
 from ojharness.inference.sources.statement.kinds import kinds_in
 from ojharness.inference.sources.statement.mentions import Piece, pieces_of, says_cases
@@ -46,12 +47,8 @@ class _Search:
         samples: Sequence[list[bytes]],
         says_cases: bool,
     ) -> None:
-        self._pieces, self._sentences, self._samples, self._says_cases = (
-            pieces,
-            sentences,
-            samples,
-            says_cases,
-        )
+        self._pieces, self._sentences = pieces, sentences
+        self._samples, self._says_cases = samples, says_cases
         self._tries = 0
         self._least_cost = 4.0  # A layout further from the words than this is not theirs.
         self.best: Described | None = None
@@ -82,11 +79,11 @@ class _Search:
             if cost + more < self._least_cost:
                 try:
                     found = described(whole, has_cases=has_cases)
-                    for lines in self._samples:
-                        walk_file(found.layout, lines)
+                    samples = Samples(found.layout, False, self._samples)
                 except (NotUnderstood, Misfit):
                     continue
-                self.best, self._least_cost = found, cost + more
+                if not samples.lack_a_value:
+                    self.best, self._least_cost = found, cost + more
 
     def _framings(self, items: tuple[Item, ...]) -> Iterator[tuple[tuple[Item, ...], bool, float]]:
         """The lines as one case, or as one of many."""

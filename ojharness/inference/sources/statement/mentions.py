@@ -152,7 +152,9 @@ class _Collector:
                 self._indexed.add(letter)
                 self._subscripts.update(name for one in subscripts_of(variable) for name in names_in(one))
             value = Value(letter, fixed_subscript(variable), sentence=sentence.number)
-            if self._is_new(value, again=is_introduced and not chain.relations):
+            # As in "an integer n (1 <= N <= 9)".
+            is_slip = not is_introduced and (letter.swapcase(), value.subscript) in map(_key, self.values)
+            if not is_slip and self._is_new(value, again=is_introduced and not chain.relations):
                 is_expected = not is_promise and (is_range or self._width > len(self.values))
                 if is_introduced or is_expected or self._awaited is not None:
                     self._add(value)

@@ -72,6 +72,7 @@ def _read(clause: Clause) -> Meaning:
         clause.read_each(phrase.sayings, partial(_phrase, clause, phrase))
     _read_alphabet(clause)
     clause.read_each(PROMISES["options"], partial(_options, clause))
+    clause.read_each(PROMISES["either_is"], partial(_either_is, clause))
     for phrase in OF_NUMBERS:
         clause.read_each(phrase.sayings, partial(_phrase, clause, phrase))
     read_promises(clause)
@@ -151,6 +152,16 @@ def _phrase(clause: Clause, phrase: Phrase, match: re.Match[str]) -> list[Term] 
         for subject, own in zip(subjects, each, strict=True)
         for condition in phrase.conditions
     )
+
+
+def _either_is(clause: Clause, match: re.Match[str]) -> list[Term]:
+    """As in "n or m is even"."""
+    said = f"is {match['quality']}"
+    phrase = next(one for one in OF_NUMBERS if any(any(saying.matches(said)) for saying in one.sayings))
+    subjects = clause.sentence.terms_in(match["x"])
+    if len(subjects) < 2:
+        raise NotUnderstood
+    return clause.resolved([Call("or", tuple(term(phrase.conditions[0], x=one) for one in subjects))])
 
 
 def _options(clause: Clause, match: re.Match[str]) -> list[Term]:
