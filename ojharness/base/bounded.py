@@ -9,6 +9,8 @@ import os
 import pickle
 import resource
 import signal
+import sys
+import traceback
 import warnings
 from collections.abc import Callable
 from typing import NoReturn, TypeVar
@@ -19,10 +21,12 @@ from ojharness.errors import JudgeError, UsageError, unexpected
 _Result = TypeVar("_Result")
 
 _WAITING_FACTOR = 6  # The wall clock stops only a call that is blocked, or starved by other processes.
+_MOST_CALLS = 1000  # Nested ones. Under a higher limit the C stack may overflow first.
+_OUT_OF_MEMORY = 1  # The child's exit code.
 
 
 class OverLimit(UsageError):
-    """A call needed more time or memory than it was given."""
+    """A call needed more time, memory or stack than it was given."""
 
 
 def call_bounded(function: Callable[[], _Result], cpu_s: float, memory_bytes: int) -> _Result:
@@ -50,8 +54,11 @@ def call_bounded(function: Callable[[], _Result], cpu_s: float, memory_bytes: in
             code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) if pid else 0
     if code in (-signal.SIGPROF, -signal.SIGALRM):
         raise OverLimit(f"it takes longer than the limit of {cpu_s:g} s")
-    if code:
+    if code == _OUT_OF_MEMORY:
         raise OverLimit(f"it takes more memory than the limit of {show_bytes(memory_bytes)}")
+    if code:
+        ending = signal.strsignal(-code) if code < 0 else f"exit code {code}"
+        raise OverLimit(f"reading it crashed ({ending}), with {show_bytes(memory_bytes)} of memory allowed")
     outcome: _Result | JudgeError = pickle.loads(answer)
     if isinstance(outcome, JudgeError):
         raise outcome
@@ -59,25 +66,33 @@ def call_bounded(function: Callable[[], _Result], cpu_s: float, memory_bytes: in
 
 
 def _answer(function: Callable[[], object], pipe: int, cpu_s: float, memory_bytes: int) -> NoReturn:
-    """Runs in the child. It leaves with 1 if memory runs out."""
-    code = 1
+    """Runs in the child."""
+    code = _OUT_OF_MEMORY
     try:
         gc.freeze()  # The parent's garbage is the parent's to finalise.
         _set_limits(cpu_s, memory_bytes)
         try:
-            outcome = function()
+            answer = pickle.dumps(function())
         except MemoryError:
             raise
         except Exception as error:
-            outcome = error if isinstance(error, JudgeError) else unexpected(error)
+            answer = pickle.dumps(_bare(error if isinstance(error, JudgeError) else unexpected(error)))
         with open(pipe, "wb") as stream:
-            pickle.dump(outcome, stream)
+            stream.write(answer)
         code = 0
     finally:
         os._exit(code)
 
 
+def _bare(error: JudgeError) -> JudgeError:
+    """The error without its traceback and causes, which some libraries make `pickle` follow to any depth."""
+    error.__cause__ = error.__context__ = None
+    return error.with_traceback(None)
+
+
 def _set_limits(cpu_s: float, memory_bytes: int) -> None:
+    depth = sum(1 for _ in traceback.walk_stack(sys._getframe()))
+    sys.setrecursionlimit(depth + _MOST_CALLS)
     for number in (signal.SIGPROF, signal.SIGALRM):
         signal.signal(number, signal.SIG_DFL)
     signal.setitimer(signal.ITIMER_PROF, cpu_s)

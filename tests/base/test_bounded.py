@@ -1,5 +1,7 @@
+import copyreg
 import os
 import signal
+import sys
 
 import pytest
 
@@ -42,6 +44,37 @@ def test_errors_reach_the_caller():
         call_bounded(lambda: fail(MachineFault("the disk is full")), 10, 64 * MIB)
     with pytest.raises(JudgeFault, match=r"internal error at .*KeyError"):
         call_bounded(lambda: fail(KeyError()), 10, 64 * MIB)
+
+
+def test_an_error_comes_back_where_a_library_pickles_its_causes(monkeypatch):
+    def with_causes(error):
+        return MachineFault, error.args, {"causes": (error.__context__, error.__traceback__)}
+
+    def fail_twice():
+        try:
+            fail(KeyError(spin.__code__))
+        except KeyError:
+            raise MachineFault("the disk is full") from None
+
+    monkeypatch.setitem(copyreg.dispatch_table, MachineFault, with_causes)
+    with pytest.raises(MachineFault, match="the disk is full"):
+        call_bounded(fail_twice, 10, 64 * MIB)
+
+
+def test_the_callers_recursion_limit_does_not_apply():
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(10**7)
+    try:
+        assert call_bounded(sys.getrecursionlimit, 10, 64 * MIB) < 2000
+    finally:
+        sys.setrecursionlimit(before)
+
+
+def test_only_a_lack_of_memory_is_called_so():
+    with pytest.raises(OverLimit, match=r"crashed \(Killed"):
+        call_bounded(lambda: os.kill(os.getpid(), signal.SIGKILL), 10, 64 * MIB)
+    with pytest.raises(JudgeFault, match="pickle"):
+        call_bounded(lambda: lambda: 0, 10, 64 * MIB)
 
 
 def test_an_interrupt_leaves_no_process_behind_and_no_signal_blocked(tmp_path, monkeypatch):
