@@ -153,9 +153,13 @@ def _lack(grounds: Grounds, lacks_inputs: bool) -> str:
 def _require_a_search(stages: Stages, grounds: Grounds, calls: list[GeneratorCall]) -> None:
     """A search that judged no new file must not pass for one that found nothing."""
     replayed = stages.replaying.tally.files
-    passed = f" (the submission passes the {count_of(replayed, 'stored test')} that it was run on)" * bool(
-        replayed
-    )
+    stored = count_of(replayed, "stored test")
+    if not replayed:
+        passed = ""
+    elif stages.replaying.tally.answered < replayed:
+        passed = f" (the submission does not crash or time out on the {stored} that it was run on)"
+    else:
+        passed = f" (the submission passes the {stored} that it was run on)"
     if not calls:
         raise UsageError(_lack(grounds, bool(grounds.inference and grounds.inference.obstacle)) + passed)
     tally = stages.tally
