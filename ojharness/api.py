@@ -15,6 +15,7 @@ from ojharness.commands import stress as stressing
 from ojharness.commands.compare import command as comparing
 from ojharness.commands.verify import command as verifying
 from ojharness.customise import customised
+from ojharness.errors import UsageError
 from ojharness.formats import load
 from ojharness.generation.scripted import with_scripted_tests
 from ojharness.model import CaseCount, Problem
@@ -52,7 +53,7 @@ class Common(TypedDict, total=False):
     python: PathName | None
     statement: PathName | None
     no_statement: bool
-    constraints: str | None
+    constraints: str | Sequence[str] | None
 
 
 def _command(function: Callable[P, T]) -> Callable[P, T]:
@@ -282,7 +283,21 @@ def verify(
 
 def _options(common: Common) -> Options:
     keywords: dict[str, Any] = dict(common)
+    if not isinstance(statement := keywords.get("statement"), str | os.PathLike | None):
+        raise UsageError(f"statement must be a path or a URL, and is of type {type(statement).__name__}")
+    keywords["constraints"] = _rules(keywords.get("constraints"))
     return Options(tolerance=keywords.pop("float", None), **keywords)
+
+
+def _rules(given: object) -> str | None:
+    """One rule or several, as --constraints takes them."""
+    if given is None or isinstance(given, str):
+        return given
+    rules = list(given) if isinstance(given, list | tuple) else [given]
+    for rule in rules:
+        if not isinstance(rule, str):
+            raise UsageError(f'constraints must be a string such as "n<=3" or a list of them, not {rule!r}')
+    return ", ".join(rules)
 
 
 def _loaded(

@@ -11,11 +11,13 @@ from ojharness.base.blobs import PathName
 from ojharness.base.text import clip
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.formats.native.reader import MODES, file_name_fault, load_hook
-from ojharness.model import Comparison, Helper, OwnSetup, Problem, Tolerance
+from ojharness.model import Comparison, Helper, OwnSetup, Problem, Tolerance, UnreadSetting
 from ojharness.programs.languages import in_setup, load_languages
 from ojharness.programs.own_setup import read_setup
 from ojharness.programs.sources import load_source
 from ojharness.session import Options
+
+_UNREAD = "nothing is judged without the statement"
 
 
 def customised(problem: Problem, options: Options, *, keeps_contract: bool = True) -> Problem:
@@ -32,7 +34,12 @@ def customised(problem: Problem, options: Options, *, keeps_contract: bool = Tru
 
 
 def with_own_statement(problem: Problem, options: Options) -> Problem:
-    """For a search, which must not accuse a program of what the statement in its folder allows."""
+    """For a search, which must not accuse a program of what the statement in its folder allows.
+
+    A search goes on where the statement that was named could not be read.
+    """
+    binding = tuple(one for one in problem.unread_settings if not one.cause.startswith(_UNREAD))
+    problem = replace(problem, unread_settings=binding)
     if problem.prose or problem.input or not problem.unstated:
         return problem
     from ojharness.formats.statements.prose import prose_of
@@ -66,7 +73,7 @@ def _with_rules(problem: Problem, options: Options, *, is_described: bool) -> Pr
 
 
 def _with_named_statement(problem: Problem, given: PathName) -> Problem:
-    """One that cannot be read stops nothing where there are tests to go on from."""
+    """One that cannot be read bars verdicts and marks. All else goes on from the tests, if there are any."""
     from ojharness.formats.statements.files import is_url
     from ojharness.formats.statements.named import read_named, with_prose
 
@@ -74,12 +81,13 @@ def _with_named_statement(problem: Problem, given: PathName) -> Problem:
         raise UsageError(f"--statement {clip(os.fspath(given), 80)}: no such file")
     notes: list[str] = []
     try:
-        problem = with_prose(problem, read_named(given, notes))
+        return with_prose(problem, read_named(given, notes), notes)
     except UsageError as error:
         if not (problem.tests or problem.script):
             raise
         notes.append(f"going on from the tests, without the statement {error}")
-    return replace(problem, notes=(*problem.notes, *notes))
+        unread = (*problem.unread_settings, UnreadSetting(f"{_UNREAD} {error}", ()))
+        return replace(problem, unread_settings=unread, notes=(*problem.notes, *notes))
 
 
 def _with_statements_settings(problem: Problem, options: Options) -> Problem:

@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+import ojharness
 from ojharness.customise import customised, with_own_statement
 from ojharness.errors import UsageError
 from ojharness.formats.load import load_problem
@@ -76,7 +77,7 @@ def test_a_statement_comes_from_standard_input(here, monkeypatch):
     assert [test.answer.read() for test in loaded("empty", statement="-").tests] == [b"0.5\n"]
 
 
-def test_a_bad_statement_stops_only_a_problem_without_tests(here):
+def test_a_bad_statement_is_noted_where_there_are_tests(here):
     write({**SAMPLE, "login.html": "<html><input type=password>", "empty/notes": ""})
     assert (
         "without the statement login.html: it is a login page" in loaded("t", statement="login.html").notes[0]
@@ -85,6 +86,25 @@ def test_a_bad_statement_stops_only_a_problem_without_tests(here):
         loaded("empty", statement="login.html")
     with pytest.raises(UsageError, match="no such file"):
         loaded("t", statement="logn.html")
+
+
+def test_a_bad_statement_bars_verdicts_and_marks_but_no_search(here):
+    write({**SAMPLE, "login.html": "<html><input type=password>", "class/a.py": "print(0.5)\n"})
+    for command in (["run", "t", "class/a.py"], ["grade", "t", "class"], ["compare", "t", "class/a.py"]):
+        outcome = judge(*command, "--statement", "login.html")
+        assert (outcome.code, "login.html: it is a login page" in outcome.err) == (2, True)
+    search = ["stress", "t", "class/a.py", "--against", "class/a.py", "--files", "2"]
+    for command in (["infer", "t"], ["gen", "t"], search):
+        outcome = judge(*command, "--statement", "login.html")
+        assert (outcome.code, "going on from the tests" in outcome.out + outcome.err) == (0, True)
+
+
+def test_the_api_takes_several_rules_and_names_a_wrong_type(here):
+    write(SAMPLE)
+    assert "1..7" in ojharness.infer("t", constraints=["1<=n", "n<=7"]).spec
+    for keyword, value in (("constraints", 5), ("constraints", ["n<=3", 5]), ("statement", ["a.txt"])):
+        with pytest.raises(ojharness.JudgeError, match=f"{keyword} must be"):
+            ojharness.infer("t", **{keyword: value})
 
 
 def test_a_written_contract_leaves_no_room_for_rules(here):
@@ -108,6 +128,7 @@ def test_a_search_with_a_free_choice_seeks_only_crashes(here):
     outcome = judge("stress", "t", "other.py", "--against", "brute.py", "--files", "3", "--seed", "1")
     assert outcome.code == 2
     assert "no output was checked" in outcome.err and "print any" in outcome.err
+    assert "passes" not in outcome.err
 
 
 def test_an_interactive_statement_is_refused(here):

@@ -37,8 +37,8 @@ def load_statement(given: PathName) -> Problem:
     notes: list[str] = []
     prose = read_named(given, notes)
     id = _id_of(prose.name) if is_url(given) else Path(given).stem
-    bare = Problem(id, prose.title or id, "folder", unstated=EVERY_SETTING, notes=tuple(notes))
-    return with_prose(replace(bare, origin=prose.name if is_url(given) else ""), prose)
+    bare = Problem(id, prose.title or id, "folder", unstated=EVERY_SETTING)
+    return with_prose(replace(bare, origin=prose.name if is_url(given) else ""), prose, notes)
 
 
 def with_own_samples(problem: Problem) -> Problem:
@@ -48,14 +48,15 @@ def with_own_samples(problem: Problem) -> Problem:
     if prose is None:
         faults = () if problem.input else tuple(notes[-1:])
         return replace(problem, notes=(*problem.notes, *notes), test_faults=faults)
-    return with_prose(
-        replace(problem, name=prose.title or problem.name, notes=(*problem.notes, *notes)), prose
-    )
+    return with_prose(replace(problem, name=prose.title or problem.name), prose, notes)
 
 
-def with_prose(problem: Problem, prose: Prose) -> Problem:
-    """The samples become the tests of a problem that has none, unless it can make its own."""
-    problem = replace(problem, prose=prose)
+def with_prose(problem: Problem, prose: Prose, notes: list[str]) -> Problem:
+    """The samples become the tests of a problem that has none, unless it can make its own.
+
+    `notes` are those from reading the statement.
+    """
+    problem = replace(problem, prose=prose, notes=(*problem.notes, *notes))
     if problem.tests or problem.test_faults or problem.is_package or problem.plan or problem.interactor:
         return problem
     if not prose.samples:
