@@ -293,7 +293,7 @@ def _rules(given: object) -> str | None:
     """One rule or several, as --constraints takes them."""
     if given is None or isinstance(given, str):
         return given
-    rules = list(given) if isinstance(given, list | tuple) else [given]
+    rules: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
     for rule in rules:
         if not isinstance(rule, str):
             raise UsageError(f'constraints must be a string such as "n<=3" or a list of them, not {rule!r}')
