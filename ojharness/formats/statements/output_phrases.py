@@ -7,12 +7,37 @@ ERROR_ALLOWED = (
     r"\b(answer|output|value|result)s?\b.{0,60}\b(differs?|deviates?|difference)\b.{0,50}\b(from|jury|judge)",
     r"\bdifference from the (\w+ )?(answer|value)|\bcorrect\b.*\b(absolute|relative) difference",
     r"\bwithin\b.{0,30}\b(of|from) the (\w+ )?(correct|exact|true|actual|judge|jury|answer|optimal)",
+    r"\b(answer|output|solution)\b.*\b(accepted|correct) if\b.*\|.*-.*\|.*(\\le|≤|<)",
     r"誤差|误差|精度|(答案|输出).{0,20}(相差|之差)|ジャッジ.{0,30}差|erreur|précision|погрешност|точност",
 )
 # Outside the Output part, such a sentence must also have one of these.
 ABOUT_THE_ANSWER = (
-    _ERROR_KIND,
+    rf"^(?=.*({_ERROR_KIND})).*(answer|output|print|result|solution|accept|judge|allowed|[出正許允答输])",
+    r"absolute or relative|relative or absolute",
     r"\b(your|the) (answer|output)s?\b.*\b(correct|accepted|error)|出力.*誤差|(答案|输出).*误差",
+)
+_ERROR = r"(errors?|precision|accuracy|tolerance)"
+_NO_ANSWERS = r"(?!(answer|output|value|number|result|solution)s? )"
+# With one of these, the error belongs to the problem's story, or is not allowed.
+NOT_AN_ALLOWANCE = (
+    rf"\b(of|all|those|among) (the )?(\w+ )?{_NO_ANSWERS}\w+s (whose|for which|(that|which) have)"
+    rf" (\w+ ){{0,4}}{_ERROR}",
+    r"\bno (\w+ )?(error|tolerance) is (allowed|accepted|permitted|tolerated)",
+    r"\berror\b[^,;]*\bwould (exceed|be (too|larger|greater))",
+)
+# Where no sample's answer has a fraction, so does an error that selects what is counted.
+COUNTS_BY_ERROR = (
+    r"(?<!expected )(?<!average )\b(number of|how many|count|indices of) "
+    r"(?!(\w+ )?(digit|decimal|place|second|minute|hour|day|met[er]|lit[er]))(\w+ ){0,2}\w+s"
+    rf" (with|having|within|that|which|whose|where|in which|have)\b[^,;]*\b{_ERROR}",
+    r"误差[^,。]*的[^,。]{0,8}(个数|数量)|誤差[^、,。]*の個数を",
+)
+# There, a sentence that `INSTRUCTS` must be `ABOUT_JUDGING` too.
+INSTRUCTS = (r"\b(print|output|count|determine|report)\b",)
+ABOUT_JUDGING = (
+    r"\byour (\w+ )?(answer|output|solution|program|result)|\b(accepted|correct|judged?|jury|checked)\b",
+    r"\b(should|must|may|can|allowed)\b|\baccura|\bprecision|digits after|\btolera",
+    r"\b(with|within|up to) (\S+ ){0,6}errors?\b|\bwithin\b.*\b(of|from) the\b",
 )
 SURELY_AN_ERROR = (_ERROR_KIND,)
 ABSOLUTE = (r"absol[ou]|絶対|绝对|абсолютн",)
@@ -39,6 +64,7 @@ ANY_CASE = (
 # These count only in the Output part.
 ANY_CASE_IN_OUTPUT = (
     rf"{_ANY_CASE} \((upper|lower|small|capital)|\b(letters?|characters?) (can be |may be )?in {_ANY_CASE}",
+    r"\byes\b.*\byes\b.*\byes\b.*\b(recognized|accepted) as\b",
     rf"\(in {_ANY_CASE}\)|\(in any case,|in any (register|letter case)|\bare case-insensitive",
     r"\(case[- ]insensitive\)|\bcase (of .{0,30})?(does not|doesn.t) matter|\bcase is ignored",
     rf"\b(can|may) {_PRINT} (each|every|the|all|any) letters? .{{0,30}}(upper|lower)",
@@ -47,6 +73,8 @@ ANY_CASE_IN_OUTPUT = (
 
 _ANSWER = r"(answer|solution|output|way|sequence|construction|one)s?"
 _ACCEPTED = r"(accepted|acceptable|(considered|judged|regarded|treated)( as| to be)? (correct|valid)|will do)"
+_FINE = rf"(also |equally )?({_ACCEPTED}|(fine|ok|okay)\b(?! \w))"
+_NO_MATTER = r"((does not|doesn.t|do not|don.t) (matter|care)|makes no difference|is irrelevant)"
 _ANY = r"(out )?(just )?any"
 _SEVERAL = r"\b(multiple|several|many|more than one|more than 1|various|not unique)"
 _MAKE = rf"({_PRINT}|\bfind|\bconstruct|\bshow|\bgive)"
@@ -54,10 +82,19 @@ ANY_ANSWER = (
     rf"{_PRINT} {_ANY}( one)? (of (them|these|those)|such|valid|correct|optimal|suitable|{_ANSWER}\b)",
     rf"{_SEVERAL}\b.*({_PRINT}|find|choose) ({_ANY}(one)?|whichever|an arbitrary one)\b ?([.,;!)]|$)",
     rf"{_SEVERAL} (\w+ )?(answers|solutions|outputs)\b.*\b({_PRINT}|find|choose) any\b",
+    rf"\bany (valid|correct|optimal|suitable|such|possible) (\w+ ){{1,3}}(is|are|will be|would be) {_FINE}",
+    rf"\b(any|either)( one| answer| of (them|these|those|the two))? (is|are|will be|would be) {_FINE}",
+    rf"\b(any|either)( \w+){{0,2}} will do ?([.,;!)]|$)|\bwhichever( \w+){{0,2}} (is|will be) {_FINE}",
+    rf"{_NO_MATTER} (which|what) (\w+ ){{0,4}}(you {_PRINT}|is {_PRINT})",
+    rf"\bwhich (\w+ ){{0,4}}(you|is) {_PRINT} ({_NO_MATTER}|is up to you)",
+    rf"\ball (valid|correct|optimal|such) (\w+ ){{1,2}}(are|will be) {_FINE}",
     rf"\bany( one)? (of (them|these|those)|(such|valid|correct) {_ANSWER})\b.*({_ACCEPTED}|be {_PRINT})",
     rf"{_MAKE} (one|any|an example of) such\b",
     r"\b(exists?|possible|so)\W.{{0,20}}\bconstruct (one|an example)\b",
     rf"\b(your task is to|you (need|have|are asked|are required) to|help \w+( to)?|please) {_MAKE} any\b",
+    rf"(^(\w+ ){{0,2}}\w+, |^|\b(asks? you|you want) to ){_MAKE} any (one |way|\w+ \w+ )",
+    r"^construct such an? |^(construct an?|find an? (\w+ )?(way|sequence|permutation|pair|arrangement))\b.*"
+    r"\b(satisf|consistent with|such that|does not exist)",
     r"(输出|给出)(其中的?)?(任意|任何|任)一|任意输出|输出任意",
     r"(どれ|いずれ|どちら|どの.{1,12})を出力しても|いずれか.{0,4}を出力(すれば|して(も|よ|良))",
     r"どれでも(よい|良い|構|かま)|выведите люб|n.importe (lequel|laquelle|quel)",
@@ -72,7 +109,14 @@ ANY_IN_OUTPUT = (
     rf"\bany (\w+ ){{0,2}}{_ANSWER}\b.*{_ACCEPTED}",
     r"(-|—|\bis|\bof) any (suitable|valid|possible|such|set|(\w+ ){1,2}(satisfying|that satisf|such that))",
     r"\bin (any|(an )?arbitrary) order",
-    r"\border\b.{0,50}((does not|doesn.t) matter|is (not important|arbitrary))",
+    rf"\border\b.{{0,50}}({_NO_MATTER}|is (not important|arbitrary|up to you))",
+    rf"{_NO_MATTER} (about )?(in )?(which|what|the) order|{_NO_MATTER} which\b|\bin (whatever|either) order",
+    rf"\bany (\w+ ){{1,2}}(that|which|satisfying|meeting|with)\b.*\b(is|are|will be) {_FINE}",
+    r"\b(answer|output|result|you) (may|can) (be|choose|pick) (any one|either one|any of the)\b",
+    rf"{_PRINT} (either( one)?|whichever( one)?( you \w+)?|an arbitrary one)( of them)? ?([.,;!)]|$)",
+    rf"({_PRINT}|describing)\b.{{0,30}}\bone (of the )?(possible|valid|optimal|such)\b(?! (is|exists))",
+    r"\b(break|resolve) (the |any )?ties (arbitrarily|in any)|\bties (\w+ ){1,3}(arbitrarily|in any way)",
+    r"任意の.{1,12}が ?(accept|正解|正答)",
     r"\b(not|n.t) (have|need|required|necessary) to (minimi|maximi)[sz]e|no need to minimi[sz]e",
     r"special (judge|validator|checker)|\byou('ve| have)? (constructed|made up|chosen|came up with)",
     r"(任意|任何)的?(顺序|次序)输出|順番?は問(わない|いません)|任意の順番?で出力",
@@ -94,6 +138,7 @@ NO_CHOICE = (
     r"\b(error|precision|accuracy)\b|decimal (point|places)|number of digits|誤差|误差|桁|大小写",
     rf"(\bnot|n.t|never) {_PRINT} any|will not be accepted|{_PRINT} any letter",
     r"lexicographically (smallest|first|min)\w* (one|of them)",
+    r"\b(if|whether) (any|either)( one)?( of (them|these|those))? (is|are)\b",
     r"\b(after|by|when|if) (\w+ing|you|he|she|they|we|it is possible to)\b[^,]*any order",
     r"\b(maximum|minimum|number of)\b[^,]*\b(that|which|can)\b[^,]*any order|any order you like",
     r"\b(maximum|minimum|number of)\b.*\bif\b.*(any|arbitrary) order",

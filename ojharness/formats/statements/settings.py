@@ -47,7 +47,10 @@ def _refused_as_interactive(problem: Problem, prose: Prose) -> Problem:
 
 def _in_words(rules: OutputRules) -> list[str]:
     words = []
-    if tolerance := rules.tolerance:
+    tolerance = rules.tolerance
+    if tolerance and tolerance.absolute and tolerance.relative and tolerance.absolute != tolerance.relative:
+        words.append(f"a tolerance of {tolerance.absolute:g} (absolute) or {tolerance.relative:g} (relative)")
+    elif tolerance:
         kinds = ["absolute"] * bool(tolerance.absolute) + ["relative"] * bool(tolerance.relative)
         words.append(f"a tolerance of {tolerance.absolute or tolerance.relative:g} ({' or '.join(kinds)})")
     if rules.ignores_case:
