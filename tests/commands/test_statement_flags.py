@@ -116,6 +116,18 @@ def test_a_written_contract_leaves_no_room_for_rules(here):
     assert inferred.constraints == "n<=3"
 
 
+def test_an_output_that_is_a_whole_last_place_off_is_wrong(here):
+    write({"s.txt": HALVES.format("Print half of it, accurate to two decimal places.")})
+    write({"near.py": "print(0.494)\n", "off.py": "print(0.49)\n"})
+    assert [judge("run", "s.txt", name).code for name in ("near.py", "off.py")] == [0, 1]
+
+
+def test_an_answer_in_doubt_gives_no_verdict(here):
+    write({"s.txt": HALVES.format("Print it.") + "It is small.\n", "a.py": "print(0.5)\n"})
+    outcome = judge("run", "s.txt", "a.py")
+    assert (outcome.code, 'sample 1 is left out, since "It is small."' in outcome.err) == (2, True)
+
+
 def test_a_free_choice_is_never_a_wrong_answer(here):
     write({"s.txt": FREELY, "other.py": "print(0)\n"})
     outcome = judge("run", "s.txt", "other.py")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
 from ojharness.formats.statements.files import MAX_TEXT_BYTES
-from ojharness.formats.statements.limits import files_in, is_about_limits, memory_limit_in, time_limit_in
+from ojharness.formats.statements.limits import files_in, is_about_limits, limits_in
 from ojharness.formats.statements.pieces import Piece, pieces_of, spelt
 from ojharness.formats.statements.sections import Section, passages_of, samples_of, sections_of
 from ojharness.formats.statements.tree import Document
@@ -35,6 +35,7 @@ class Manuscript(NamedTuple):
     title: str = ""
     margin: str = ""  # Text around the statement, which may give its limits.
     examples: tuple[tuple[str, str], ...] = ()  # Samples that the source marks as such.
+    notes: tuple[str, ...] = ()  # On what was guessed or left out.
 
 
 def manuscript_of(document: Document) -> Manuscript:
@@ -42,7 +43,8 @@ def manuscript_of(document: Document) -> Manuscript:
     return Manuscript(list(pieces_of(document.body.children)), title, examples=tuple(document.examples))
 
 
-def assemble(manuscript: Manuscript, name: str) -> Prose:
+def assemble(manuscript: Manuscript, name: str) -> tuple[Prose, list[str]]:
+    """The statement, and notes on how it was read."""
     text = "\n".join([manuscript.margin, *(piece.text for piece in manuscript.pieces)])
     if len(text) > MAX_TEXT_BYTES:
         raise UsageError(f"its text is larger than the limit of {show_bytes(MAX_TEXT_BYTES)} for a statement")
@@ -52,15 +54,16 @@ def assemble(manuscript: Manuscript, name: str) -> Prose:
     if not samples and roles.isdisjoint(("input", "output", "constraints", "interaction")):
         sections = _without_headings(sections, f"{manuscript.title}\n{text}")
     _require_one_problem(sections)
-    return Prose(
+    notes = list(manuscript.notes)
+    prose = Prose(
         name,
         manuscript.title or _leading_heading(manuscript.pieces, sections),
         tuple(passages_of(sections)),
         tuple(samples),
-        time_limit_in(text),
-        memory_limit_in(text),
+        *limits_in(text, notes),
         files_in(text),
     )
+    return prose, [f"{name}: {note}" for note in notes]
 
 
 def _without_headings(sections: list[Section], text: str) -> list[Section]:

@@ -79,7 +79,9 @@ def _read_markdown(text: str, *, is_flattened: bool) -> Manuscript:
     from ojharness.formats.statements.markdown import read_markdown
 
     manuscript = manuscript_of(read_markdown(text, has_html=True))
-    return manuscript._replace(pieces=unflattened(manuscript.pieces)) if is_flattened else manuscript
+    notes: list[str] = []
+    pieces = unflattened(manuscript.pieces, notes) if is_flattened else manuscript.pieces
+    return manuscript._replace(pieces=pieces, notes=tuple(notes))
 
 
 def _read_latex(text: str, folder: Path | None) -> Manuscript:

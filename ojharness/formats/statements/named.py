@@ -60,7 +60,9 @@ def with_prose(problem: Problem, prose: Prose, notes: list[str]) -> Problem:
     if problem.tests or problem.test_faults or problem.is_package or problem.plan or problem.interactor:
         return problem
     if not prose.samples:
-        fault = f"no samples were found in {prose.name}; name a folder of tests, with --statement for this"
+        left_out = (note for note in notes if note.startswith(f"{prose.name}: sample "))
+        cause = next(left_out, f"no samples were found in {prose.name}")
+        fault = f"{cause}; name a folder of tests, with --statement for this"
         return problem if problem.input else replace(problem, test_faults=(fault,))
     tests = []
     for number, halves in enumerate(prose.samples, 1):

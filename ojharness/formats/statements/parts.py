@@ -62,7 +62,7 @@ _HEADINGS: dict[Role, tuple[str, ...]] = {
         r"(problem|task)( (statement|description|setting))?|statement|description|story|background|legend",
         r"問題文?|課題|物語|背景|题目(描述|背景|大意)|问题描述|题意(翻译)?|描述|условие|문제",
     ),
-    "other": (r"source|author|editorial|discussion|comments|tags|来源|出典|출처",),
+    "other": (r"source|references?|author|editorial|discussion|comments|tags|来源|出典|출처",),
 }
 _NUMBER = re.compile(r"(?<![a-z])no\.? ?\d+|[#№]? ?\d+")
 _BUTTON = re.compile(r"\s*(copy|copied!?|复制|コピー|скопировать|복사)$")

@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 from textwrap import dedent
 from typing import NamedTuple
 
+from ojharness.base.text import clip
 from ojharness.errors import UsageError
 from ojharness.formats.statements.assembly import Manuscript
 from ojharness.formats.statements.copied_formulas import Damage, damage_in, with_whole_lines, without_repeats
@@ -14,7 +15,8 @@ from ojharness.formats.statements.limits import is_about_limits
 from ojharness.formats.statements.parts import Role, role_of
 from ojharness.formats.statements.pieces import Piece, block_piece, plain_characters
 from ojharness.formats.statements.sections import in_context
-from ojharness.formats.statements.text_samples import end_of_answer, sample_lines, side_by_side
+from ojharness.formats.statements.text_answers import AnswerFinder, TextSample
+from ojharness.formats.statements.text_samples import sample_lines, side_by_side
 
 # Codeforces heads a statement with these, which read like headings.
 _STREAM = re.compile(
@@ -24,6 +26,11 @@ _STREAM = re.compile(
 _STREAM_HEADS = re.compile(
     r"(standard input|stdin|стандартный ввод|\S+\.(in|txt))\|"
     r"(standard output|stdout|стандартный вывод|\S+\.(out|txt))"
+)
+_OF_CODEFORCES = ("output", "outputCopy", "OutputCopy")  # It explains its samples only under "Note".
+_OF_ATCODER = re.compile(
+    r"(?i)given from standard input|標準入力から与えられ|^(score|配点) ?[:：] ?(\d|$)"
+    r"|(time limit|実行時間制限): [\d.]+ sec / "
 )
 _RUN_IN_HEADING = re.compile(r"\s*([^:：]{2,30})[:：]\s*(\S.*)")
 _UNDERLINE = re.compile(r"\s*[-=_~]{3,}\s*")
@@ -49,9 +56,11 @@ def read_plain_text(text: str, *, is_flattened: bool = True) -> Manuscript:
     running = "\n".join(line for one in stretches if not one.role.startswith("sample") for line in one.lines)
     _require_formulas(running)
     damage = damage_in(running) if is_flattened else Damage(False, False, False)
-    pieces = _Reader(stretches, damage).pieces()
+    notes: list[str] = []
+    pieces = _Reader(stretches, damage, notes).pieces()
+    pieces = unflattened(pieces, notes) if is_flattened else pieces
     margin += f"\n{plain_characters(running)}"
-    return Manuscript(unflattened(pieces) if is_flattened else pieces, _title(stretches[0].lines), margin)
+    return Manuscript(pieces, _title(stretches[0].lines), margin, notes=tuple(notes))
 
 
 def _without_padding(text: str) -> str:
@@ -96,11 +105,31 @@ def _stretches(text: str) -> list[_Stretch]:
                 if is_shared
                 else _Stretch("sample_input", line, [], second)
             )
-        elif role:
+        elif role and not _may_be_data(words, role, bool(rest), stretches):
             stretches.append(_Stretch(in_context(role, words, roles), words, rest))
         elif stretches[-1].lines or not _UNDERLINE.fullmatch(line) or roles[-1].startswith("sample"):
             stretches[-1].lines.append(line)
     return stretches
+
+
+def _may_be_data(words: str, role: Role, is_run_in: bool, stretches: list[_Stretch]) -> bool:
+    """Whether what reads like a heading may be a line of the sample that it touches, as "Task 1: 5" is."""
+    latest = stretches[-1]
+    if not latest.role.startswith("sample") or role.startswith("sample") or role == "examples":
+        return False
+    if role in ("story", "scoring") and (is_run_in or re.search(r"\d", words)):
+        lines = sample_lines(latest.lines)
+        return not lines or bool(lines[-1].strip()) or lines[0][:3] == words[:3]
+    if latest.role != "sample_output" or (role == "input" and not is_run_in):
+        return False
+    is_adjacent = not latest.lines or bool(latest.lines[-1].strip())
+    asked_for = rf"([a-z,] |[\"“'`‘]){re.escape(words)}\b"
+    return is_adjacent and words[0].isupper() and re.search(asked_for, _described(stretches)) is not None
+
+
+def _described(stretches: list[_Stretch]) -> str:
+    """The text of the Output part."""
+    return "\n".join(line for one in stretches if one.role == "output" for line in one.lines)
 
 
 def _heading_role(words: str) -> Role | None:
@@ -127,14 +156,21 @@ def second_heading(line: str) -> int:
 class _Reader:
     """Turns the stretches of one text into pieces."""
 
-    def __init__(self, stretches: list[_Stretch], damage: Damage) -> None:
-        self._stretches, self._damage = stretches, damage
-        of_output = (line for one in stretches if one.role == "output" for line in one.lines)
-        self._described = " ".join(with_whole_lines("\n".join(of_output), damage).split())
-        self._given = ""  # The latest sample's input.
+    def __init__(self, stretches: list[_Stretch], damage: Damage, notes: list[str]) -> None:
+        self._stretches, self._damage, self._notes = stretches, damage, notes
+        described = " ".join(with_whole_lines(_described(stretches), damage).split())
+        self._columns = {
+            at: side_by_side(one.heading, one.second, sample_lines(one.lines), described)
+            for at, one in enumerate(stretches)
+            if one.second
+        }
+        self._samples = self._samples_by_place()
+        running = (line for one in stretches if not one.role.startswith("sample") for line in one.lines)
+        is_of_atcoder = any(map(_OF_ATCODER.search, running))
+        self._answers = AnswerFinder(described, [*self._samples.values()], damage, is_of_atcoder)
 
     def pieces(self) -> list[Piece]:
-        split = [self._samples_and_rest(stretch) for stretch in self._stretches]
+        split = [self._samples_and_rest(at) for at in range(len(self._stretches))]
         texts = [with_whole_lines("\n".join(rest), self._damage) for _, rest in split]
         lines = without_repeats([line for text in texts for line in plain_characters(text).split("\n")])
         width, remaining = _wrapping_width(lines), iter(lines)
@@ -144,30 +180,51 @@ class _Reader:
             pieces += samples + _running_pieces(own_lines, stretch.role, width)
         return pieces
 
-    def _samples_and_rest(self, stretch: _Stretch) -> tuple[list[Piece], list[str]]:
-        """The pieces of its heading and of its sample, and its lines of running text."""
-        heading, lines = Piece("heading", stretch.heading), sample_lines(stretch.lines)
+    def _samples_by_place(self) -> dict[int, TextSample]:
+        """By the place of the stretch that holds the answer."""
+        samples, given = {}, ""
+        for at, stretch in enumerate(self._stretches):
+            following = [one.role for one in self._stretches[at + 1 : at + 2]]
+            if columns := self._columns.get(at):
+                samples[at] = TextSample(dedent("\n".join(columns.given)), columns.answer, bool(columns.rest))
+            elif stretch.role == "sample_input":
+                given = dedent("\n".join(sample_lines(stretch.lines)))
+            elif stretch.role == "sample_output":
+                is_closed = following == ["notes"] or (bool(following) and stretch.heading in _OF_CODEFORCES)
+                samples[at] = TextSample(given, sample_lines(stretch.lines), is_closed)
+        return samples
+
+    def _samples_and_rest(self, at: int) -> tuple[list[Piece], list[str]]:
+        """The pieces of a stretch's heading and of its sample, and its lines of running text."""
+        stretch = self._stretches[at]
+        heading = Piece("heading", stretch.heading)
+        if columns := self._columns.get(at):
+            answer, rest = self._answer(at)
+            given = [Piece("heading", "Sample Input"), block_piece(self._samples[at].given)]
+            return [*given, Piece("heading", "Sample Output"), *answer], [*rest, *columns.rest]
         if stretch.second:
-            columns = side_by_side(stretch.heading, stretch.second, lines, self._described)
-            if columns is None:
-                return [Piece("heading", "Examples")], []
-            answer, rest = self._answer(columns[1], self._input(columns[0]))
-            given = [Piece("heading", "Sample Input"), block_piece(self._given)]
-            return [*given, Piece("heading", "Sample Output"), answer], rest
+            self._leave_out(at, "the border between its input and its answer does not show")
+            return [Piece("heading", "Examples")], []
         if stretch.role == "sample_input":
-            return [heading, block_piece(self._input(lines))], []
+            return [heading, block_piece(dedent("\n".join(sample_lines(stretch.lines))))], []
         if stretch.role == "sample_output":
-            answer, rest = self._answer(lines, self._given)
-            return [heading, answer], rest
+            answer, rest = self._answer(at)
+            return [heading, *answer], rest
         return [heading] if stretch.heading else [], stretch.lines
 
-    def _input(self, lines: list[str]) -> str:
-        self._given = dedent("\n".join(lines))
-        return self._given
+    def _answer(self, at: int) -> tuple[list[Piece], list[str]]:
+        """Its block, unless its end is in doubt, and the lines after it."""
+        lines = self._samples[at].lines
+        end = self._answers.end_of(self._samples[at])
+        if end.is_certain:
+            return [block_piece(dedent("\n".join(lines[: end.at])))], lines[end.at :]
+        line = clip(plain_characters(lines[end.at]).strip(), 60)
+        self._leave_out(at, f'"{line}" may be part of its answer or an explanation')
+        return [], lines[end.at :]
 
-    def _answer(self, lines: list[str], given: str) -> tuple[Piece, list[str]]:
-        end = end_of_answer(lines, given, self._described, self._damage)
-        return block_piece(dedent("\n".join(lines[:end]))), lines[end:]
+    def _leave_out(self, at: int, cause: str) -> None:
+        number = sum(place <= at for place in {*self._samples, *self._columns})
+        self._notes.append(f"sample {number} is left out, since {cause}")
 
 
 def _wrapping_width(lines: list[str]) -> int:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ojharness.formats.statements.editions import Edition
 
 _MOST_SECONDS, _MOST_BYTES = 2.0, 1024 * MIB
+_Reading = Callable[[], tuple[Prose, list[str]]]  # It gives a statement, and notes on it.
 
 
 def read_prose(data: bytes, name: str, notes: list[str], folder: Path | None = None) -> Prose:
@@ -33,7 +34,7 @@ def read_prose(data: bytes, name: str, notes: list[str], folder: Path | None = N
 
     try:
         read = reader_for(data, name, notes, folder)
-        return _bounded(lambda: assemble(read(), name))
+        return _bounded(lambda: assemble(read(), name), notes)
     except UsageError as error:
         raise UsageError(f"{name}: {error}") from None
 
@@ -72,16 +73,18 @@ def _of_package(edition: Edition) -> Prose:
     from ojharness.formats.statements.assembly import assemble, manuscript_of
 
     try:
-        return _bounded(lambda: assemble(manuscript_of(edition.read([])), edition.name))
+        return _bounded(lambda: assemble(manuscript_of(edition.read([])), edition.name), [])
     except UsageError as error:
         raise UsageError(f"{edition.name}: {error}") from None
 
 
-def _bounded(read: Callable[[], Prose]) -> Prose:
-    return call_bounded(partial(_unless_too_deep, read), _MOST_SECONDS, _MOST_BYTES)
+def _bounded(read: _Reading, notes: list[str]) -> Prose:
+    prose, remarks = call_bounded(partial(_unless_too_deep, read), _MOST_SECONDS, _MOST_BYTES)
+    notes += remarks
+    return prose
 
 
-def _unless_too_deep(read: Callable[[], Prose]) -> Prose:
+def _unless_too_deep(read: _Reading) -> tuple[Prose, list[str]]:
     try:
         return read()
     except RecursionError:

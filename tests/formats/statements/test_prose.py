@@ -98,19 +98,23 @@ def test_flattening_is_undone_only_where_it_shows(copied, meant):
 
 
 @pytest.mark.parametrize(
-    ("lines", "answer"),
+    ("typed", "meant", "note"),
     [
-        ("2\n1 2\nWe can take both cards.", "2\n1 2\n"),
-        ("YES\nNO\n\nLanguage\nC++", "YES\nNO\n"),
-        ("Case 1: no way\n\nCase 2: one way\nSource\n2004", "Case 1: no way\n\nCase 2: one way\n"),
-        ("2\n\n6=2×3", "2\n"),
-        ("The answer is the empty string.", ""),
-        ("3\nNo solution\n4\n1+3=4.", "3\nNo solution\n4\n"),
+        ("1≤n≤105, 1≤m≤105", "1≤n≤10^{5}, 1≤m≤10^{5}", "105 is read as 10^5"),
+        ("103 ≤ n ≤ 105", "10^{3} ≤ n ≤ 10^{5}", "103 is read as 10^3, 105 as 10^5"),
+        ("1 <= n <= 2*105", "1 <= n <= 2*10^{5}", "105 is read as 10^5"),
+        ("1 <= n <= 105", "", "write 10^5 if that is meant"),
+        ("1000 ≤ y ≤ 1018 and 95 ≤ t ≤ 108", "", "write 10^18 if that is meant"),
+        ("x ≥ 1, and 105 ≤ t ≤ 120", "", ""),
+        ("x ≥ 1, and t is from 95 to 108", "", ""),
+        ("there are at most 104 cards", "", ""),
     ],
 )
-def test_an_answer_in_plain_text_ends_before_its_explanation(lines, answer):
-    prose = read(f'Output\nPrint it, or "No solution".\nSample Input\n1\nSample Output\n{lines}\n')
-    assert prose.samples == (("1\n", answer),)
+def test_a_power_is_restored_only_in_a_copy_and_with_a_note(typed, meant, note):
+    notes = []
+    prose = read_prose(f"Constraints\n{typed}\n".encode(), "a.txt", notes)
+    assert texts(prose, "constraints") == [meant or typed]
+    assert [one.endswith(note) for one in notes] == [True] * bool(note)
 
 
 def test_a_flattened_grid_gets_its_cells_back():
@@ -141,6 +145,31 @@ def test_named_files_and_limits_but_not_those_of_the_story():
         "input: sum.in\noutput: standard output\nHe has a time limit of 9 seconds.\nInput\nA word.\n"
     )
     assert (prose.io_files, prose.time_s) == (("sum.in", ""), None)
+
+
+@pytest.mark.parametrize(
+    ("header", "note"),
+    [
+        ("| Time limit | Memory limit |\n|---|---|\n| 3 s | 64 MB |", ""),
+        ("| | |\n|---|---|\n| **Time limit** | 3 s |\n| **Memory limit** | 64 MB |", ""),
+        ("| Time limit (ms) | Memory limit (MB) |\n|---|---|\n| 3000 | 64 |", ""),
+        ("<table><tr><th>시간 제한<th>메모리 제한<th>제출<tr><td>3 초<td>64 MB<td>7</table>", ""),
+        ("时间限制：C/C++ 3秒，其他语言6秒\n空间限制：C/C++ 65536K", "depends on the language"),
+        ("Time limit: Java 6 s, C++ 3 s\n\nMemory limit: 64 MB", "depends on the language"),
+        ("Time limit: 3 s (C++: 3 s, Python: 9 s)\n\nMemory limit: 64 MB", "depends on the language"),
+    ],
+)
+def test_limits_in_tables_and_by_language(header, note):
+    notes = []
+    prose = read_prose(f"{header}\n\n## Input\n\nA word.\n".encode(), "a.md", notes)
+    assert (prose.time_s, prose.memory_bytes) == (3, 64 * MIB)
+    assert [note in one for one in notes] == [True] * bool(note)
+
+
+def test_a_limit_that_is_not_understood_is_quoted():
+    notes = []
+    assert read_prose(b"Time limit: 1 min 30 s\nInput\nA word.\n", "a.txt", notes).time_s is None
+    assert notes == ['a.txt: "Time limit: 1 min 30 s" was not understood; pass --time-limit']
 
 
 @pytest.mark.parametrize(
