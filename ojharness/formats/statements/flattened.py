@@ -40,7 +40,8 @@ def unflattened(pieces: list[Piece], notes: list[str]) -> list[Piece]:
         text = piece.text
         if piece.kind != "heading":
             text = _with_subscripts(text, letters, is_block=piece.kind == "block") if letters else text
-            text = text if has_powers or piece.kind == "block" else powers.restore(text)
+            is_data = piece.kind == "block" and not re.search("[≤≦⩽<]", text)
+            text = text if has_powers or is_data else powers.restore(text)
         mended.append(piece._replace(text=text))
     notes += powers.notes()
     return mended

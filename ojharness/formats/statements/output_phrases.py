@@ -7,7 +7,7 @@ ERROR_ALLOWED = (
     r"\b(answer|output|value|result)s?\b.{0,60}\b(differs?|deviates?|difference)\b.{0,50}\b(from|jury|judge)",
     r"\bdifference from the (\w+ )?(answer|value)|\bcorrect\b.*\b(absolute|relative) difference",
     r"\bwithin\b.{0,30}\b(of|from) the (\w+ )?(correct|exact|true|actual|judge|jury|answer|optimal)",
-    r"\b(answer|output|solution)\b.*\b(accepted|correct) if\b.*\|.*-.*\|.*(\\le|≤|<)",
+    r"\b(accepted|correct) if\b[^|]{0,120}\|[^|-]{1,20}-[^|]{1,20}\|",
     r"誤差|误差|精度|(答案|输出).{0,20}(相差|之差)|ジャッジ.{0,30}差|erreur|précision|погрешност|точност",
 )
 # Outside the Output part, such a sentence must also have one of these.
@@ -64,7 +64,6 @@ ANY_CASE = (
 # These count only in the Output part.
 ANY_CASE_IN_OUTPUT = (
     rf"{_ANY_CASE} \((upper|lower|small|capital)|\b(letters?|characters?) (can be |may be )?in {_ANY_CASE}",
-    r"\byes\b.*\byes\b.*\byes\b.*\b(recognized|accepted) as\b",
     rf"\(in {_ANY_CASE}\)|\(in any case,|in any (register|letter case)|\bare case-insensitive",
     r"\(case[- ]insensitive\)|\bcase (of .{0,30})?(does not|doesn.t) matter|\bcase is ignored",
     rf"\b(can|may) {_PRINT} (each|every|the|all|any) letters? .{{0,30}}(upper|lower)",

@@ -28,6 +28,7 @@ def rules(sentence, part="output", answer="1.5"):
         ("The absolute error may be 0.001. A relative error of 1e-9 is accepted too.", (0.001, 1e-9)),
         ("The absolute or relative error may be 1e-4, so 0.05 needs four places.", (1e-4, 1e-4)),
         ("Print the expected number of moves with an error below 0.001.", (0.001, 0.001)),
+        ("Your x is accepted if $|x - y| < 10^{-3}$.", (0.001, 0.001)),
         ("An error of 0.001 would be accepted.", (0.001, 0.001)),
         ("Any number of digits that keeps the error below 0.001 is good.", (0.001, 0.001)),
         ("与标准答案的绝对误差不超过$10^{-5}$即可。", (1e-5, None)),
