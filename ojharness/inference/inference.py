@@ -42,8 +42,13 @@ class Inferred(NamedTuple):
     unread: Sequence[str] = ()  # Stated constraints that the drafts lack.
 
 
-def infer_drafts(examples: Sequence[Example], budget: int = QUICK, are_tests: bool = True) -> Inferred:
-    """Raises NoLayout. Tests go to the bounds of a problem, as the files of one generator do not."""
+def infer_drafts(
+    examples: Sequence[Example], budget: int = QUICK, are_tests: bool = True, *, is_hasty: bool = False
+) -> Inferred:
+    """Raises NoLayout. Tests go to the bounds of a problem, as the files of one generator do not.
+
+    A hasty search for the layout gives up after about a second's work.
+    """
     ordered = _smallest_first(examples)
     if ordered[0].size > LARGEST_READ:
         raise NoLayout(f"even the smallest input, {ordered[0].name}, has over {LARGEST_READ >> 20} MB")
@@ -53,7 +58,7 @@ def infer_drafts(examples: Sequence[Example], budget: int = QUICK, are_tests: bo
         raise NoLayout("the inputs are empty")
     chosen = small[:: max(len(small) // _FIRST_EXAMPLES, 1)][:_FIRST_EXAMPLES]
     for _ in range(_MOST_ROUNDS):
-        layouts = _layouts_for(chosen, [lines[one] for one in chosen])
+        layouts = _layouts_for(chosen, [lines[one] for one in chosen], is_hasty)
         if not layouts:
             break
         misfit = next((one for one in small if not _fits(layouts[0][0], lines[one])), None)
@@ -99,8 +104,10 @@ def _in_words(chosen: Sequence[Example]) -> str:
     )
 
 
-def _layouts_for(examples: Sequence[Example], lines: list[list[bytes]]) -> list[tuple[Layout, bool]]:
-    found = [(cost, layout) for cost, layout in cheapest_layouts(lines) if layout]
+def _layouts_for(
+    examples: Sequence[Example], lines: list[list[bytes]], is_hasty: bool
+) -> list[tuple[Layout, bool]]:
+    found = [(cost, layout) for cost, layout in cheapest_layouts(lines, is_hasty=is_hasty) if layout]
     answers = [one.answer_lines() for one in examples]
     ranked = best_layouts(found, lines, answers) if found else []
     return [(refined(layout, lines), is_close) for layout, is_close in ranked]

@@ -5,6 +5,7 @@ from them. Each text's names are tied to that layout. Then the examples have a v
 breaks was misread.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, count
 from typing import NamedTuple
@@ -33,6 +34,7 @@ from ojharness.inference.veto import vetted
 
 _MOST_SAMPLES, _SAMPLE_BYTES = 40, 50_000  # The examples that are read again and again.
 _MOST_RIVALS = 4
+_FLAT_POWER = re.compile(r"≤ ?(?:[1-9][·⋅×])?(10)([3-9]|1[0-8])\b")  # As a browser copies 10^5.
 _RIVALS_HANDICAP = 1.2  # By so much a layout that the examples find less likely must suit the names better.
 _FOR_EACH_VALUE = 0.4  # A layout with more values has room for more names, which proves little.
 _MANY_EXAMPLES = 8  # What so many all keep is no accident.
@@ -84,11 +86,11 @@ class _Examples:
         inferred = self._drafted(described.layout, has_cases)
         return _Start(inferred, described, samples) if inferred else None
 
-    def aligned_start(self, text: Statement | None) -> _Start:
+    def aligned_start(self, text: Statement | None, *, is_hasty: bool) -> _Start:
         """Of the layouts that the examples allow, the one that suits the text's names best."""
         if not self._all:
             raise NoLayout("there is no input to learn from, and the statement does not draw its format")
-        inferred = infer_drafts(self._all, self._budget, self._are_tests)
+        inferred = infer_drafts(self._all, self._budget, self._are_tests, is_hasty=is_hasty)
         starts = []
         for rank, draft in enumerate(inferred.drafts[: _MOST_RIVALS if text else 1]):
             layout = draft.file_layout
@@ -124,6 +126,10 @@ def infer_with(documents: Documents, examples: Sequence[Example], budget: int, a
             _, declared = constraints.variables.align(samples, draft.names)
         told.append(constraints.read(Described(described.layout, declared), samples))
         notes += [] if statement else [f"--constraints was applied to an input of `{layout_text(draft)}`"]
+        if flat := _FLAT_POWER.search(documents.constraints):
+            notes.append(
+                f"--constraints has {flat[1]}{flat[2]}; if you meant a power, write {flat[1]}^{flat[2]}"
+            )
     for reading in validators:
         facts = tied_facts(reading, samples, draft.names)
         told.append(Told(facts, [], {fact.origin for fact in facts}))
@@ -172,7 +178,7 @@ def _start(
                     else declared
                 )
                 return start._replace(described=Described(layout, names))
-    return given.aligned_start(text)
+    return given.aligned_start(text, is_hasty=statement is not None)
 
 
 def _with_names(draft: Draft, declared: Sequence[Declared]) -> Draft:

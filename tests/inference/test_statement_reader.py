@@ -272,6 +272,10 @@ def test_typed_constraints_give_totals_and_graphs():
     assert read.brief == "n; edges[n-1]: u v; n: 2..1e5; u v: 1..n; tree(edges, n)"
 
 
+def test_a_pasted_power_that_lost_its_exponent_gets_a_note():
+    assert "write 10^5" in Read("", SAMPLE, constraints="1≤k≤n≤105").notes[-1]
+
+
 @pytest.mark.parametrize("most", [10, 1000])
 def test_typed_constraints_win_over_the_statement(most):
     assert f"N: 1..{most};" in Read(with_block(ARRAY, *BOUNDS), SAMPLE, constraints=f"N<={most}").brief

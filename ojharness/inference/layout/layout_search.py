@@ -27,11 +27,13 @@ _MOST_LAYOUTS = 40
 _WAYS_TO_A_PLACE = 4  # Layouts that have read the same lines are much alike in what can follow.
 _MOST_WORK, _WORK_FOR_RIVALS, _WORK_OF_MOVES = 12_000, 1200, 8  # In shapes tried.
 _LINES_PER_WORK = 1000
-# Counts are sought among the pairs of the names so far. A search that tries more is lost in coincidences.
+# Counts are sought among the pairs of the names so far. Few searches that try more come to a layout.
 _MOST_PAIRS, _MOST_NAMES = 15_000, 8
 
 
-def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layout]]:
+def cheapest_layouts(
+    examples: Sequence[list[bytes]], *, is_hasty: bool = False
+) -> list[tuple[float, Layout]]:
     """With their costs. Nothing if none was found within a fixed amount of work."""
     start = Partial((), tuple(Position(lines, 0, {}) for lines in examples))
     order = count()
@@ -41,8 +43,8 @@ def cheapest_layouts(examples: Sequence[list[bytes]]) -> list[tuple[float, Layou
     work, most_work, unread = 0, _MOST_WORK, _UNREAD
     bar = math.inf  # What costs more is of no interest.
     work_of_a_list = sum(map(len, examples)) // _LINES_PER_WORK
-    pairs = 0
-    while frontier and work < most_work and pairs < _MOST_PAIRS and len(found) < _MOST_LAYOUTS:
+    pairs, most_pairs = 0, _MOST_PAIRS if is_hasty else math.inf
+    while frontier and work < most_work and pairs < most_pairs and len(found) < _MOST_LAYOUTS:
         promise, _, (cost, before, addition) = heapq.heappop(frontier)
         if promise > bar:
             break
