@@ -80,6 +80,11 @@ def test_infer_names_each_lines_source_and_its_spec_loads(here):
     assert 3 <= a < b <= 100
 
 
+def test_a_pin_finds_the_statements_name_in_either_case(here):
+    write({**FILES, "t/statement.md": in_prose(PAIR)})
+    assert judge("gen", "t", "A=max", "b=100").out == "99 100\n"
+
+
 def test_a_statement_without_samples_says_so(here):
     write({**FILES, "s.md": in_prose(PAIR)})
     for args in (["gen", "s.md"], ["infer", "s.md"], ["stress", "s.md", "eight.py", "--against", "right.py"]):

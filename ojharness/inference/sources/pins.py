@@ -1,6 +1,9 @@
 """A user's pins as a source of facts: `n=1000` says that 1,000 is legal."""
 
+import re
 from collections.abc import Mapping
+
+from msgspec.structs import replace
 
 from ojharness.contract.domains.drawer import parse_span
 from ojharness.inference.draft import Draft
@@ -11,6 +14,7 @@ from ojharness.inference.spec_text import named
 
 def widen_to_include_pins(draft: Draft, pins: Mapping[str, object]) -> Draft:
     """Stretch each guessed range to hold its pin. A stated bound stays as it is."""
+    draft = _named_as_pinned(draft, pins)
     for domain in merge(draft).ranges if pins else ():
         if not (span := parse_span(str(pins.get(named(draft, domain.pin), "")), ("integer",))):
             continue
@@ -20,3 +24,10 @@ def widen_to_include_pins(draft: Draft, pins: Mapping[str, object]) -> Draft:
         if span[1] > high.number and not high.is_stated:
             draft = draft.with_guessed_constant(high.constant, span[1], Source.PINS)
     return draft
+
+
+def _named_as_pinned(draft: Draft, pins: Mapping[str, object]) -> Draft:
+    """A pin on `n` means the statement's `N`, unless there is an `n` too."""
+    unknown = {name for pin in pins for name in re.findall(r"\w+", pin)} - set(draft.names.values())
+    pinned = {name.lower(): name for name in unknown}
+    return replace(draft, names={mark: pinned.get(name.lower(), name) for mark, name in draft.names.items()})
