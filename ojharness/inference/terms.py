@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import json
-import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
@@ -12,7 +11,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from ojharness.contract.expressions import power
+from ojharness.contract.expressions import OPERATIONS
 from ojharness.inference.rounding import Number, number_text
 
 
@@ -51,24 +50,12 @@ _BINDING = {
 }
 _TIGHTEST = 9
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "//": operator.floordiv,
-    "%": operator.mod,
-    "**": power,
+    **{
+        name: OPERATIONS[name] for name in ("+", "-", "*", "//", "%", "**", "abs", "gcd", "not", *COMPARISONS)
+    },
     "neg": operator.neg,
     "min": lambda *values: min(values),
     "max": lambda *values: max(values),
-    "abs": abs,
-    "gcd": math.gcd,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "not": operator.not_,
     "and": lambda *truths: all(truths),
     "or": lambda *truths: any(truths),
 }

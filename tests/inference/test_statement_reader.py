@@ -155,8 +155,8 @@ def test_a_format_block_gives_the_layout(block, constraints, sample, brief):
             "s; s: {chars: a-z, length: 1..80}",
         ),
         (
-            r"The first line has $n$ and $q$ ($1 \le n, q \le 9$). Then come $q$ queries $l_i$, $r_i$, one per "
-            r"line ($1 \le l_i \le r_i \le n$).",
+            r"The first line has $n$ and $q$ ($1 \le n, q \le 9$). Then come $q$ queries $l_i$, $r_i$, "
+            r"one per line ($1 \le l_i \le r_i \le n$).",
             "2 2\n1 2\n2 2\n",
             "n q; edges[q]: l r; n q: 1..9; l: 1..n; r: l..n",
         ),
