@@ -17,8 +17,6 @@ from ojharness.programs.own_setup import read_setup
 from ojharness.programs.sources import load_source
 from ojharness.session import Options
 
-_UNREAD = "nothing is judged without the statement"
-
 
 def customised(problem: Problem, options: Options, *, keeps_contract: bool = True) -> Problem:
     """Without `keeps_contract`, the command sets a written contract aside and infers one."""
@@ -38,7 +36,7 @@ def with_own_statement(problem: Problem, options: Options) -> Problem:
 
     A search goes on where the statement that was named could not be read.
     """
-    binding = tuple(one for one in problem.unread_settings if not one.cause.startswith(_UNREAD))
+    binding = tuple(one for one in problem.unread_settings if one.stops_a_search)
     problem = replace(problem, unread_settings=binding)
     if problem.prose or problem.input or not problem.unstated:
         return problem
@@ -86,8 +84,10 @@ def _with_named_statement(problem: Problem, given: PathName) -> Problem:
         if not (problem.tests or problem.script):
             raise
         notes.append(f"going on from the tests, without the statement {error}")
-        unread = (*problem.unread_settings, UnreadSetting(f"{_UNREAD} {error}", ()))
-        return replace(problem, unread_settings=unread, notes=(*problem.notes, *notes))
+        unread = UnreadSetting(f"nothing is judged without the statement {error}", (), stops_a_search=False)
+        return replace(
+            problem, unread_settings=(*problem.unread_settings, unread), notes=(*problem.notes, *notes)
+        )
 
 
 def _with_statements_settings(problem: Problem, options: Options) -> Problem:

@@ -329,6 +329,7 @@ class UnreadSetting(Struct, frozen=True):
 
     cause: str
     flags: tuple[str, ...]
+    stops_a_search: bool = True  # Else it bars only verdicts and marks.
 
 
 class TimeInference(Struct, frozen=True):

@@ -142,11 +142,10 @@ def infer_with(documents: Documents, examples: Sequence[Example], budget: int, a
     }
     unread = [*(quote for one in told for quote in one.unread), *(origin.quote for origin in refused)]
     notes += _notes_on(refused)
+    unnamed = sum(not one.letter for one in described.declared)
     if documents.statement and Source.STATEMENT not in draft.sources:
         notes.append(f"no rule of the input was understood in {documents.statement.name}")
-    elif documents.statement and 2 * sum(not one.letter for one in described.declared) > len(
-        samples.positions
-    ):
+    elif documents.statement and 2 * unnamed > len(samples.positions):
         notes.append(f"most values of `{layout_text(draft)}` have no name in {documents.statement.name}")
     is_stated = any(source.is_stated for source in draft.sources)
     drafts, close = ([draft], 1) if is_stated else (inferred.drafts, inferred.close)
@@ -201,12 +200,11 @@ def _with_names(draft: Draft, declared: Sequence[Declared]) -> Draft:
 def _chance_rules(draft: Draft, statement: Statement | None, facts: list[Fact]) -> Iterator[Rule]:
     """The rules that a few samples keep, and of which the text gives no hint. Each could hide a fault."""
     stated = {_kind_of(fact) for fact in facts if isinstance(fact, Rule)} - {"count"}
+    capped = set(_with_ceilings(facts))
     for rule in draft.guesses(Rule):
         kind = _kind_of(rule)
         if statement is None:
-            is_hinted = kind in _STRUCTURES and set(_with_ceilings(facts)).isdisjoint(
-                names_in(rule.condition)
-            )
+            is_hinted = kind in _STRUCTURES and capped.isdisjoint(names_in(rule.condition))
         else:
             is_hinted = kind in _WORDS_FOR_RULES and statement.mentions(_WORDS_FOR_RULES[kind])
         if kind in stated or not is_hinted:

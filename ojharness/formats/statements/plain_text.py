@@ -57,7 +57,8 @@ def read_plain_text(text: str, *, is_flattened: bool = True) -> Manuscript:
     _require_formulas(running)
     damage = damage_in(running) if is_flattened else Damage(False, False, False)
     notes: list[str] = []
-    pieces = _Reader(stretches, damage, notes).pieces()
+    is_of_atcoder = any(map(_OF_ATCODER.search, running.split("\n")))
+    pieces = _Reader(stretches, damage, notes, is_of_atcoder=is_of_atcoder).pieces()
     pieces = unflattened(pieces, notes) if is_flattened else pieces
     margin += f"\n{plain_characters(running)}"
     return Manuscript(pieces, _title(stretches[0].lines), margin, notes=tuple(notes))
@@ -156,7 +157,9 @@ def second_heading(line: str) -> int:
 class _Reader:
     """Turns the stretches of one text into pieces."""
 
-    def __init__(self, stretches: list[_Stretch], damage: Damage, notes: list[str]) -> None:
+    def __init__(
+        self, stretches: list[_Stretch], damage: Damage, notes: list[str], *, is_of_atcoder: bool
+    ) -> None:
         self._stretches, self._damage, self._notes = stretches, damage, notes
         described = " ".join(with_whole_lines(_described(stretches), damage).split())
         self._columns = {
@@ -165,8 +168,6 @@ class _Reader:
             if one.second
         }
         self._samples = self._samples_by_place()
-        running = (line for one in stretches if not one.role.startswith("sample") for line in one.lines)
-        is_of_atcoder = any(map(_OF_ATCODER.search, running))
         self._answers = AnswerFinder(described, [*self._samples.values()], damage, is_of_atcoder)
 
     def pieces(self) -> list[Piece]:
@@ -188,7 +189,7 @@ class _Reader:
             if columns := self._columns.get(at):
                 samples[at] = TextSample(dedent("\n".join(columns.given)), columns.answer, bool(columns.rest))
             elif stretch.role == "sample_input":
-                given = dedent("\n".join(sample_lines(stretch.lines)))
+                given = _input_in(stretch)
             elif stretch.role == "sample_output":
                 is_closed = following == ["notes"] or (bool(following) and stretch.heading in _OF_CODEFORCES)
                 samples[at] = TextSample(given, sample_lines(stretch.lines), is_closed)
@@ -206,7 +207,7 @@ class _Reader:
             self._leave_out(at, "the border between its input and its answer does not show")
             return [Piece("heading", "Examples")], []
         if stretch.role == "sample_input":
-            return [heading, block_piece(dedent("\n".join(sample_lines(stretch.lines))))], []
+            return [heading, block_piece(_input_in(stretch))], []
         if stretch.role == "sample_output":
             answer, rest = self._answer(at)
             return [heading, *answer], rest
@@ -225,6 +226,10 @@ class _Reader:
     def _leave_out(self, at: int, cause: str) -> None:
         number = sum(place <= at for place in {*self._samples, *self._columns})
         self._notes.append(f"sample {number} is left out, since {cause}")
+
+
+def _input_in(stretch: _Stretch) -> str:
+    return dedent("\n".join(sample_lines(stretch.lines)))
 
 
 def _wrapping_width(lines: list[str]) -> int:
