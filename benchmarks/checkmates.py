@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from benchmarks.tools import Figure
-from tests.problems.bundled import Case, load
+from tests.bundled.bundled import Case, load
 
 ROUNDS = 10
 SECONDS_PER_ROUND = 0.1

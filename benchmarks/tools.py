@@ -15,8 +15,8 @@ from typing import Any
 from ojharness.base.cache import cache_folder
 from ojharness.execution.builds import build
 from ojharness.execution.isolation.levels import find_sandbox
-from ojharness.programs.languages import load_languages
-from ojharness.programs.sources import load_source
+from ojharness.execution.programs.languages import load_languages
+from ojharness.execution.programs.sources import load_source
 
 ROOT = Path(__file__).resolve().parents[1]
 JUDGE = [sys.executable, str(ROOT / "judge.py")]

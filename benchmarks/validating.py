@@ -7,7 +7,7 @@ from random import Random
 
 from benchmarks.tools import JUDGE, Figure, call, race
 from ojharness.contract.generate.generator import generate
-from ojharness.formats.load import load_problem
+from ojharness.problems.formats.load import load_problem
 
 ARRAY = "input:\n  lines:\n  - n\n  - a[n]\n  values: {n: 0..2e6, a: -1e9..1e9}\n"
 TREE = (

@@ -14,11 +14,11 @@ from ojharness.commands import shrink as shrinking
 from ojharness.commands import stress as stressing
 from ojharness.commands.compare import command as comparing
 from ojharness.commands.verify import command as verifying
-from ojharness.customise import customised
 from ojharness.errors import UsageError
-from ojharness.formats import load
-from ojharness.generation.scripted import with_scripted_tests
 from ojharness.model import CaseCount, Problem
+from ojharness.options import Options
+from ojharness.problems.formats import load
+from ojharness.problems.overrides import customised
 from ojharness.results import (
     CompareResult,
     Generated,
@@ -29,7 +29,8 @@ from ojharness.results import (
     VerifyResult,
 )
 from ojharness.search.finder import SHRINK_S
-from ojharness.session import Options, one_command
+from ojharness.session import one_command
+from ojharness.suites.build.scripted import with_scripted_tests
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -103,7 +104,7 @@ def run(
     )
     if gradescope is None:
         return judge()
-    from ojharness.teaching import with_gradescope
+    from ojharness.commands.grade.teaching import with_gradescope
 
     return with_gradescope(gradescope, judge)
 
@@ -128,7 +129,7 @@ def grade(
     **common: Unpack[Common],
 ) -> GradeResult:
     """One result for each student of a class, which is a folder or a zip."""
-    from ojharness import teaching
+    from ojharness.commands.grade import teaching
 
     return teaching.grade(
         _loaded(problem, common),

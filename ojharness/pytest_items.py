@@ -10,13 +10,14 @@ import pytest
 from ojharness.base.text import printable
 from ojharness.commands.verify.command import check_solution
 from ojharness.errors import JudgeError
+from ojharness.execution.programs.languages import find_workspace
 from ojharness.execution.toolchains import MissingToolchain
-from ojharness.formats.load import load_problem, problems_in
-from ojharness.grading.submissions import own_solutions
-from ojharness.grading.time_limit import settle_limits
 from ojharness.model import Problem, Solution
-from ojharness.programs.languages import find_workspace
-from ojharness.session import Options, one_command
+from ojharness.options import Options
+from ojharness.problems.formats.load import load_problem, problems_in
+from ojharness.session import one_command
+from ojharness.suites.run.submissions import own_solutions
+from ojharness.suites.run.time_limit import settle_limits
 
 
 class ProblemFile(pytest.File):

@@ -1,87 +1,23 @@
-"""What every command starts from: the options, a pool to run jobs on, and the notes gathered on the way."""
+"""What every command starts from: a pool to run jobs on, and the notes gathered on the way."""
 
 from __future__ import annotations
 
 import contextlib
 import copy
-import math
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Self
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from ojharness.base.blobs import PathName
-from ojharness.base.units import MAX_BYTES, MAX_SECONDS
-from ojharness.errors import UsageError
-from ojharness.execution.head_starts import most_precompiled_bytes
 from ojharness.execution.isolation.levels import COMMAND_LEVEL, LEVELS, find_sandbox, requested_level
-from ojharness.hooks.process import close_hosts
+from ojharness.execution.precompiled import most_precompiled_bytes
 from ojharness.judging.context import WorkerContext, WorkerSetup
-from ojharness.model import MIB, Problem, Source, Verdict
+from ojharness.model import Problem, Source, Verdict
+from ojharness.options import MAX_JOBS, Options, Progress
+from ojharness.problems.hooks.process import close_hosts
 from ojharness.scheduling.pool import InlinePool, Pool, usable_cores
-
-MAX_JOBS = 1024
-
-
-class Progress(Struct, frozen=True):
-    """How far a command has come, for a live display."""
-
-    stage: str
-    done: float = 0
-    total: float | None = None
-    detail: str = ""
-    failing: tuple[Verdict, bytes] | None = None  # The smallest failing input so far.
-
-
-class Options(Struct, frozen=True, kw_only=True):
-    """The flags that commands share."""
-
-    jobs: int | None = None
-    time_limit: float | None = None  # Seconds.
-    memory_limit: float | None = None  # MiB.
-    output_limit: float | None = None  # MiB.
-    no_sandbox: bool = False
-    scheduler: str | None = None
-    tolerance: float | None = None
-    ignore_case: bool = False
-    checker: PathName | None = None
-    input_file: str | None = None
-    output_file: str | None = None
-    include: PathName | Sequence[PathName] = ()
-    python: PathName | None = None
-    statement: PathName | None = None  # A file, a URL, or "-" for standard input.
-    no_statement: bool = False
-    constraints: str | None = None
-    listener: Callable[[Progress], None] | None = None
-    owns_process: bool = False  # Whether no other program's threads or state are in it, so that it may fork.
-
-    def __post_init__(self) -> None:
-        if self.statement is not None and self.no_statement:
-            raise UsageError("--statement and --no-statement do not go together")
-        require_within("jobs", self.jobs, MAX_JOBS)
-        require_within("the time limit", self.time_limit, MAX_SECONDS)
-        require_within("the memory limit", self.memory_limit, MAX_BYTES // MIB)
-        require_within("the output limit", self.output_limit, MAX_BYTES // MIB)
-
-
-def require_within(name: str, value: float | None, most: float = math.inf) -> None:
-    if value is not None and not (0 < value <= most and math.isfinite(value)):
-        bound = "" if most == math.inf else f" and at most {most:,.0f}"
-        raise UsageError(f"{name} must be above zero{bound}, and is {value:g}")
-
-
-def with_limits(problem: Problem, options: Options) -> Problem:
-    limits = problem.limits
-    if options.memory_limit:
-        limits = replace(limits, memory_bytes=int(options.memory_limit * MIB))
-    if options.output_limit:
-        limits = replace(limits, output_bytes=int(options.output_limit * MIB))
-    if options.time_limit:
-        return replace(problem, limits=replace(limits, time_s=options.time_limit), time_inference=None)
-    return replace(problem, limits=limits)
 
 
 @contextlib.contextmanager
@@ -154,7 +90,7 @@ class Session:
             if self._here and self._here is not self.pool:
                 self._here.close()
         if self._setup.sandbox and self._wants_head_starts and not error:
-            from ojharness.execution.head_starts.background import order_head_starts
+            from ojharness.execution.precompiled.background import order_head_starts
 
             order_head_starts(self._sources, self._setup.sandbox)
 

@@ -13,7 +13,7 @@ from ojharness.classroom.files import DAMAGE, Entry, entries_among, entry_at, fi
 from ojharness.classroom.hand_in import HandIn
 from ojharness.classroom.systems import blackboard, canvas, github, moodle, plain
 from ojharness.errors import UsageError
-from ojharness.programs.languages import Languages
+from ojharness.execution.programs.languages import Languages
 from ojharness.results import ClassLayout
 
 MAX_ENTRIES = 200_000

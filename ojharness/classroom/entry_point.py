@@ -12,10 +12,10 @@ from ojharness.classroom.project import Project, is_set_aside
 from ojharness.classroom.starter_files import digest_of, outline_of
 from ojharness.classroom.versions import Version, version_of
 from ojharness.classroom.work import Work
+from ojharness.execution.programs.families import is_unit
+from ojharness.execution.programs.languages import OTHER_LANGUAGES, Languages
+from ojharness.execution.programs.sources import UnknownLanguage, detect_language
 from ojharness.model import Language, Source
-from ojharness.programs.families import is_unit
-from ojharness.programs.languages import OTHER_LANGUAGES, Languages
-from ojharness.programs.sources import UnknownLanguage, detect_language
 from ojharness.results import WorkStatus
 
 MOST_TRIED = 8

@@ -20,7 +20,7 @@ from ojharness.base.archives import MAX_ENTRIES, with_names
 from ojharness.base.encodings import OF_ZIP_NAMES, guess_encoding, is_utf8
 from ojharness.base.text import printable
 from ojharness.errors import UsageError
-from ojharness.programs.source_files import is_litter
+from ojharness.execution.programs.source_files import is_litter
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 UNOPENED = (".rar", ".7z", ".zipx", ".gz", ".bz2", ".xz", ".zst", ".tbz2", ".txz")

@@ -11,10 +11,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ojharness.execution.variants import BuildVariant
-from ojharness.model import Language, Source, room_above
-from ojharness.programs.assemble import assemble
-from ojharness.programs.families import (
+from ojharness.execution.programs.assemble import assemble
+from ojharness.execution.programs.families import (
     FAMILIES,
     HEADERS,
     c_angle_includes,
@@ -25,7 +23,9 @@ from ojharness.programs.families import (
     java_names,
     without_comments,
 )
-from ojharness.programs.source_files import SourceText, as_text
+from ojharness.execution.programs.source_files import SourceText, as_text
+from ojharness.execution.variants import BuildVariant
+from ojharness.model import Language, Source, room_above
 
 _ASIDE = re.compile(
     r"(?i)(?:^|[\W_])(?:tests?|testing|tester|gen|generator|brute|old|backup|bak|copy|scratch|draft|"

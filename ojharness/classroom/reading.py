@@ -7,8 +7,8 @@ from ojharness.classroom.files import File
 from ojharness.classroom.starter_files import drop_problems_own
 from ojharness.classroom.work import Work, within_limits
 from ojharness.errors import JudgeFault, MachineFault, UsageError
+from ojharness.execution.programs.languages import Languages
 from ojharness.model import Language, Problem
-from ojharness.programs.languages import Languages
 
 
 def read_programs(

@@ -14,8 +14,8 @@ from ojharness.base.encodings import to_unix
 from ojharness.classroom.files import Entry
 from ojharness.classroom.work import Work, within_limits
 from ojharness.errors import JudgeError
+from ojharness.execution.programs.languages import Languages
 from ojharness.model import Problem
-from ojharness.programs.languages import Languages
 
 STARTER_NAME = re.compile(r"(?i)(?:.*[-_])?(?:starter|template|skeleton)(?:[-_](?:code|files|repo))?")
 

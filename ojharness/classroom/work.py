@@ -30,10 +30,10 @@ from ojharness.classroom.files import (
     stem_of,
 )
 from ojharness.errors import UsageError
-from ojharness.programs.families import HEADERS, c_includes
-from ojharness.programs.languages import Languages
-from ojharness.programs.neighbours import MAX_FILES
-from ojharness.programs.source_files import MAX_SOURCE_BYTES
+from ojharness.execution.programs.families import HEADERS, c_includes
+from ojharness.execution.programs.languages import Languages
+from ojharness.execution.programs.neighbours import MAX_FILES
+from ojharness.execution.programs.source_files import MAX_SOURCE_BYTES
 
 _BUILT_BY_DOTNET = re.compile(r"(?:^|/)obj/.*\.cs$")
 _MOST_NESTING = 3  # Of archives in archives.

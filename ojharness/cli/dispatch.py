@@ -28,8 +28,8 @@ def dispatch(arguments: Namespace) -> int:
             tell("paste the statement, and end it with Ctrl-D")
     if arguments.watch:
         from ojharness.cli.watch import watch
-        from ojharness.formats.load import setup_for
-        from ojharness.programs.languages import load_languages
+        from ojharness.execution.programs.languages import load_languages
+        from ojharness.problems.formats.load import setup_for
 
         if arguments.json:
             raise UsageError("--watch prints many reports, and --json promises one")
@@ -104,13 +104,13 @@ def _run(call: Invocation, given: Namespace) -> Report:
 
     if given.gradescope is None:
         return judge()
-    from ojharness.teaching import with_gradescope
+    from ojharness.commands.grade.teaching import with_gradescope
 
     return with_gradescope(given.gradescope, judge)
 
 
 def _grade(call: Invocation, given: Namespace) -> Report:
-    from ojharness.teaching import grade
+    from ojharness.commands.grade.teaching import grade
 
     names = ("layout", "roster", "column", "feedback", "csv", "html", "against", "strict", "lang", "fresh")
     extras = {name: getattr(given, name) for name in names}

@@ -49,9 +49,9 @@ def _build(path: str, arguments: Namespace) -> None:
 
     from ojharness.execution.builds import build
     from ojharness.execution.isolation.levels import find_sandbox, requested_level
-    from ojharness.programs.languages import load_languages
-    from ojharness.programs.own_setup import read_setup
-    from ojharness.programs.sources import load_source
+    from ojharness.execution.programs.languages import load_languages
+    from ojharness.execution.programs.own_setup import read_setup
+    from ojharness.execution.programs.sources import load_source
 
     languages = load_languages(read_setup(arguments.include, None))
     source = load_source(Path(path), languages, languages.named(arguments.lang) if arguments.lang else None)

@@ -6,14 +6,14 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ojharness.customise import customised
-from ojharness.formats.load import load_problem
-from ojharness.generation.scripted import with_scripted_tests
 from ojharness.model import Problem
-from ojharness.session import Options
+from ojharness.options import Options
+from ojharness.problems.formats.load import load_problem
+from ojharness.problems.overrides import customised
+from ojharness.suites.build.scripted import with_scripted_tests
 
 if TYPE_CHECKING:
-    from ojharness.contest import Named
+    from ojharness.problems.contests import Named
 
 
 class Invocation:

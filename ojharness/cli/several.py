@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from ojharness import contest
 from ojharness.errors import UsageError
-from ojharness.formats.load import problems_in_reach
-from ojharness.formats.native.reader import is_spec
 from ojharness.model import Problem
+from ojharness.options import Options
+from ojharness.problems import contests as contest
+from ojharness.problems.formats.load import problems_in_reach
+from ojharness.problems.formats.native.reader import is_spec
 from ojharness.results import Description, FilesWritten, Report
-from ojharness.session import Options
 
 if TYPE_CHECKING:
     from ojharness.cli.invocation import Invocation
@@ -51,8 +51,8 @@ def verify(call: Invocation, given: Namespace) -> Report:
 
 def export(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.export import export
-    from ojharness.generation.build_history import notes_on_staleness
     from ojharness.reports.html.booklet import render_booklet
+    from ojharness.suites.build.build_history import notes_on_staleness
 
     if given.out is None:
         raise UsageError("export needs --out: the folder that becomes the package, or a name in .zip")
@@ -64,7 +64,7 @@ def export(call: Invocation, given: Namespace) -> Report:
 
     if contest.is_alone(given.problems, named):
         return write(call.problem(named[0]), out, call.options)
-    from ojharness.contest_packages import export_each
+    from ojharness.commands.export.contest import export_each
 
     return export_each(contest.load_each(named, call.problem), out, call.options, write)
 

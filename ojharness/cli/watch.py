@@ -10,10 +10,10 @@ from typing import NoReturn
 
 from ojharness.base.text import printable
 from ojharness.errors import JudgeError
-from ojharness.programs.families import HEADERS
-from ojharness.programs.languages import Languages
-from ojharness.programs.source_files import visible_files
-from ojharness.programs.sources import load_source
+from ojharness.execution.programs.families import HEADERS
+from ojharness.execution.programs.languages import Languages
+from ojharness.execution.programs.source_files import visible_files
+from ojharness.execution.programs.sources import load_source
 
 _POLL_S = 0.2
 

@@ -1,10 +1,10 @@
 """`build`: the tests that a spec plans."""
 
 from ojharness.errors import UsageError
-from ojharness.generation.build_suite import NothingToBuild, build_suite
 from ojharness.model import Problem
+from ojharness.options import Options
 from ojharness.results import FilesWritten
-from ojharness.session import Options
+from ojharness.suites.build.build_suite import NothingToBuild, build_suite
 
 
 def build(

@@ -6,17 +6,18 @@ from ojharness.base.text import clip, decode
 from ojharness.errors import JudgeFault
 from ojharness.execution.builds import CompileError
 from ojharness.execution.isolation.levels import LEVELS, SETTING, probe, requested_level
+from ojharness.execution.programs.languages import load_languages
+from ojharness.execution.programs.sources import source_from_text
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.install import native_supervisor
 from ojharness.execution.toolchains import MissingToolchain, find_toolchain
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import Language, Limits, Problem, Test, Verdict
-from ojharness.programs.languages import load_languages
-from ojharness.programs.sources import source_from_text
+from ojharness.options import Options
 from ojharness.results import Checkup, LanguageCheck
 from ojharness.scheduling.pool import usable_cores
-from ojharness.session import Options, Session
+from ojharness.session import Session
 
 _WORDS = b"echo 42\n"
 

@@ -7,8 +7,16 @@ from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.blobs import Blob, PathName
 from ojharness.base.text import decode
 from ojharness.errors import JudgeFault, UsageError
-from ojharness.formats.native.generate_list import MAX_FILES
-from ojharness.generation.generators import (
+from ojharness.judging.cases import count_cases
+from ojharness.judging.legality import Legality
+from ojharness.model import CaseCount, Problem
+from ojharness.options import Options, require_within, with_limits
+from ojharness.problems.formats.native.generate_list import MAX_FILES
+from ojharness.results import FilesWritten, Generated
+from ojharness.search.differential import blank_test
+from ojharness.session import Session
+from ojharness.suites.build.make_test import make_test, numbered
+from ojharness.suites.inputs.generators import (
     WHAT_TO_SUPPLY,
     GeneratorCall,
     find_generator,
@@ -16,14 +24,7 @@ from ojharness.generation.generators import (
     needs_inference,
     new_seed,
 )
-from ojharness.generation.make_test import make_test, numbered
-from ojharness.grading.submissions import load_program, reference_of
-from ojharness.judging.cases import count_cases
-from ojharness.judging.legality import Legality
-from ojharness.model import CaseCount, Problem
-from ojharness.results import FilesWritten, Generated
-from ojharness.search.differential import blank_test
-from ojharness.session import Options, Session, require_within, with_limits
+from ojharness.suites.run.submissions import load_program, reference_of
 
 _PARENTS, _LARGEST_PARENT = 20, 100_000
 
@@ -131,7 +132,7 @@ def _inferred(
     session: Session, args: Mapping[str, object], cases: CaseCount | None
 ) -> tuple[GeneratorCall, list[Blob]]:
     """With the tests to make changed copies of, should no draw pass the validator."""
-    from ojharness.generation.inference import Inference
+    from ojharness.suites.inputs.inference import Inference
 
     problem = session.problem
     inference, reference = Inference(session, Legality.of_any_group(problem)), reference_of(problem)

@@ -8,17 +8,18 @@ from msgspec.structs import replace
 from ojharness.base.blobs import PathName
 from ojharness.base.text import count_of, printable
 from ojharness.errors import UsageError, describe_os_error
-from ojharness.generation.inference import Inference
-from ojharness.grading.submissions import reference_of
 from ojharness.inference.draft import Draft
 from ojharness.inference.facts import Source
 from ojharness.inference.inference import THOROUGH
 from ojharness.inference.spec_text import guessed_parts, spec_text
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem
+from ojharness.options import Options, with_limits
 from ojharness.results import InferResult
 from ojharness.search.differential import blank_test
-from ojharness.session import Options, Session, with_limits
+from ojharness.session import Session
+from ojharness.suites.inputs.inference import Inference
+from ojharness.suites.run.submissions import reference_of
 
 _PROBING_S = 20.0
 

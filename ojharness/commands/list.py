@@ -1,7 +1,7 @@
 """`list`: the problems in reach."""
 
 from ojharness.errors import JudgeError
-from ojharness.formats.load import load_problem, problems_in_reach
+from ojharness.problems.formats.load import load_problem, problems_in_reach
 from ojharness.results import ProblemEntry, ProblemList
 
 

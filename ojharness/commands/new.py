@@ -7,12 +7,12 @@ import ojharness
 from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.cache import remove_tree
 from ojharness.errors import UsageError
-from ojharness.formats.load import load_problem
-from ojharness.formats.native.schema import SCHEMA_FILE, schema_bytes
-from ojharness.generation.build_suite import build_suite
-from ojharness.programs.languages import find_workspace
+from ojharness.execution.programs.languages import find_workspace
+from ojharness.options import Options
+from ojharness.problems.formats.load import load_problem
+from ojharness.problems.formats.native.schema import SCHEMA_FILE, schema_bytes
 from ojharness.results import FilesWritten
-from ojharness.session import Options
+from ojharness.suites.build.build_suite import build_suite
 
 _TEMPLATE = Path(ojharness.__file__).with_name("template")
 _PARTS = ("problems", "solutions", "testcases")

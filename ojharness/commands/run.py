@@ -12,19 +12,20 @@ from ojharness.base.blobs import PathName
 from ojharness.base.text import count_of
 from ojharness.errors import UsageError
 from ojharness.execution.toolchains import MissingToolchain
-from ojharness.grading.failing_lines import locate_crashes, prepare_debugging
-from ojharness.grading.grader import grade
-from ojharness.grading.progress import EVERY_TEST, FIRST_FAILURE, SubmissionProgress
-from ojharness.grading.submissions import collect, must_pass
-from ojharness.grading.suite import account_for_missing_answers, prepare_tests, select_tests
-from ojharness.grading.summary import require_a_known_encoding, summary
-from ojharness.grading.time_limit import settle_limits
 from ojharness.model import Problem
+from ojharness.options import Options
 from ojharness.results import RunResult
-from ojharness.session import Options, Session
+from ojharness.session import Session
+from ojharness.suites.run.failing_lines import locate_crashes, prepare_debugging
+from ojharness.suites.run.grader import grade
+from ojharness.suites.run.progress import EVERY_TEST, FIRST_FAILURE, SubmissionProgress
+from ojharness.suites.run.submissions import collect, must_pass
+from ojharness.suites.run.suite import account_for_missing_answers, prepare_tests, select_tests
+from ojharness.suites.run.summary import require_a_known_encoding, summary
+from ojharness.suites.run.time_limit import settle_limits
 
 if TYPE_CHECKING:
-    from ojharness.feedback.disclosure import Feedback
+    from ojharness.classroom.feedback.disclosure import Feedback
 
 
 def run(
@@ -45,7 +46,7 @@ def run(
     notes: list[str] = []
     student = None
     if on_feedback:
-        from ojharness.feedback.one_student import OneStudent
+        from ojharness.classroom.feedback.one_student import OneStudent
 
         student = OneStudent(problem, paths, lang, notes, on_feedback, against)
         problem = student.problem
@@ -68,7 +69,7 @@ def run(
             prepare_debugging(session, sources, tests)
         kept = None
         if resume:
-            from ojharness.grading.kept_results import KeptResults
+            from ojharness.suites.run.kept_results import KeptResults
 
             kept = stack.enter_context(
                 contextlib.closing(KeptResults(problem, session.isolation, reuse=True))

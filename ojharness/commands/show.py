@@ -5,8 +5,6 @@ from ojharness.base.encodings import to_unix
 from ojharness.base.text import decode
 from ojharness.contract import describe, write
 from ojharness.errors import UsageError
-from ojharness.formats.statements.display import prose_text
-from ojharness.generation.generators import DEFAULT, generator_functions
 from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases, join_output, split_output
 from ojharness.judging.evidence import KEPT_BYTES
 from ojharness.judging.legality import Legality
@@ -14,7 +12,9 @@ from ojharness.judging.problem_types import type_of
 from ojharness.judging.scoring import walk
 from ojharness.judging.testdata import answer_of, input_of, is_sample
 from ojharness.model import Group, Problem, Test
+from ojharness.problems.formats.statements.display import prose_text
 from ojharness.results import Description, Example, SubtaskEntry
+from ojharness.suites.inputs.generators import DEFAULT, generator_functions
 
 
 def describe_problem(problem: Problem, file: PathName | None = None) -> Description:

@@ -1,19 +1,20 @@
 """`shrink`: make an input that is known to fail as small as it can be."""
 
 from ojharness.base.blobs import Blob, PathName
-from ojharness.customise import with_own_statement
 from ojharness.errors import UsageError
-from ojharness.grading.submissions import load_program
 from ojharness.judging.cases import cases_in
 from ojharness.judging.legality import Legality, objection_to
 from ojharness.judging.testdata import stored_as
 from ojharness.model import Problem
+from ojharness.options import Options
+from ojharness.problems.overrides import with_own_statement
 from ojharness.results import StressResult
 from ojharness.search.compiling import Compiling
 from ojharness.search.confirm import confirm
 from ojharness.search.finder import SHRINK_S, CounterexampleFinder
 from ojharness.search.grounds import Grounds, with_time_limit
-from ojharness.session import Options, Session
+from ojharness.session import Session
+from ojharness.suites.run.submissions import load_program
 
 
 def shrink(

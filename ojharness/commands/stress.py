@@ -8,21 +8,12 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import PathName
 from ojharness.base.text import count_of
-from ojharness.customise import with_own_statement
 from ojharness.errors import UsageError
-from ojharness.generation.generators import (
-    WHAT_TO_SUPPLY,
-    GeneratorCall,
-    default_mix,
-    find_generator,
-    inferred_generator,
-    needs_inference,
-    new_seed,
-)
-from ojharness.grading.submissions import load_program
 from ojharness.judging.cases import situation_names
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem
+from ojharness.options import Options, require_within
+from ojharness.problems.overrides import with_own_statement
 from ojharness.results import Slowest, StressResult
 from ojharness.search.account import figures_of, notes_on, why_nothing_was_judged
 from ojharness.search.compiling import Compiling
@@ -31,7 +22,17 @@ from ojharness.search.grounds import Grounds, with_time_limit
 from ojharness.search.stages import Stages
 from ojharness.search.strategy import ENDLESS
 from ojharness.search.tally import SLOWEST_KEPT, Budget, Tally
-from ojharness.session import Options, Session, require_within
+from ojharness.session import Session
+from ojharness.suites.inputs.generators import (
+    WHAT_TO_SUPPLY,
+    GeneratorCall,
+    default_mix,
+    find_generator,
+    inferred_generator,
+    needs_inference,
+    new_seed,
+)
+from ojharness.suites.run.submissions import load_program
 
 DEFAULT_S = 10.0
 _MOST_REFUNDS = 10

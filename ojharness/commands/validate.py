@@ -9,13 +9,14 @@ from ojharness.base.blobs import Blob, PathName
 from ojharness.base.cache import write_atomically
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
-from ojharness.formats.folder import find_tests
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import stored_as
 from ojharness.model import Problem
+from ojharness.options import Options
+from ojharness.problems.formats.folder import find_tests
 from ojharness.results import FileCheck, ValidateResult
-from ojharness.session import Options, Session
+from ojharness.session import Session
 
 
 def validate(

@@ -4,12 +4,12 @@
 """
 
 from ojharness.contract.analysis.description import describe
-from ojharness.contract.codec.answers import explain_output, join_answers, split_answer
-from ojharness.contract.codec.reader import clean, read, require_legal
-from ojharness.contract.codec.writer import write
 from ojharness.contract.compile.compiler import compile_input, compile_output
-from ojharness.contract.faults import InputError
-from ojharness.contract.tree import Accepts, Case, Check, Contract
+from ojharness.contract.io.answers import explain_output, join_answers, split_answer
+from ojharness.contract.io.reader import clean, read, require_legal
+from ojharness.contract.io.writer import write
+from ojharness.contract.language.faults import InputError
+from ojharness.contract.language.tree import Accepts, Case, Check, Contract
 
 __all__ = [
     "Accepts",

@@ -225,7 +225,7 @@ def _compile(draft: Build, sandbox: Sandbox, target: Path) -> list[str]:
 
 def _compile_with_head_start(draft: Build, sandbox: Sandbox, target: Path) -> list[str]:
     """Only a success counts. So a compile error is always that of the plain command, in its words."""
-    from ojharness.execution.head_starts import kinds, most_precompiled_bytes, store
+    from ojharness.execution.precompiled import kinds, most_precompiled_bytes, store
 
     source, toolchain = draft.source, draft.toolchain
     if most_precompiled_bytes() and (start := kinds.head_start_for(source, toolchain)):

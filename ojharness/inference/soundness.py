@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ojharness.contract.codec.reader import read
-from ojharness.contract.faults import InputError
+from ojharness.contract.io.reader import read
+from ojharness.contract.language.faults import InputError
 from ojharness.errors import UsageError
 from ojharness.inference.draft import Draft
 from ojharness.inference.facts import Bound, Rule

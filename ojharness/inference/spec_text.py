@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from ojharness.base.yamlnodes import parse_yaml
 from ojharness.contract.compile.compiler import compile_input
-from ojharness.contract.expressions import TAG
-from ojharness.contract.tree import Contract
+from ojharness.contract.language.expressions import TAG
+from ojharness.contract.language.tree import Contract
 from ojharness.inference.comments import cases_comment, domain_comment, provenance, rule_comment
 from ojharness.inference.domains import Domain, End, Kind, is_integer
 from ojharness.inference.draft import Cases, Draft

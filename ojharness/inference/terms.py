@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from ojharness.contract.expressions import OPERATIONS
+from ojharness.contract.language.expressions import OPERATIONS
 from ojharness.inference.rounding import Number, number_text
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ojharness.contract.codec.reader import read
-from ojharness.contract.faults import InputError
+from ojharness.contract.io.reader import read
+from ojharness.contract.language.faults import InputError
 from ojharness.errors import UsageError
 from ojharness.inference.draft import Draft
 from ojharness.inference.facts import Bound, Fact, Form, Letters, Origin, Source, length_of

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from ojharness.hooks import jobs
-from ojharness.hooks.process import run_hook
 from ojharness.model import Problem, PythonModule
+from ojharness.problems.hooks import jobs
+from ojharness.problems.hooks.process import run_hook
 
 if TYPE_CHECKING:
     from ojharness.contract import Case, Contract

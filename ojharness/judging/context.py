@@ -15,8 +15,8 @@ from ojharness.execution.isolation.levels import COMMAND_LEVEL
 from ojharness.execution.launchers import COLD, warm_launcher
 from ojharness.execution.open_runners import OpenRunners
 from ojharness.execution.runner import Runner
-from ojharness.hooks.process import close_hosts
 from ojharness.model import Limits, Problem, Source
+from ojharness.problems.hooks.process import close_hosts
 
 
 class WorkerSetup(Struct, frozen=True):

@@ -10,13 +10,13 @@ from ojharness.errors import JudgeFault
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Contents, Output
 from ojharness.execution.supervisors.protocol import MERGE_STDERR, SWAP_STREAMS, Caps, RunStats, Stop
-from ojharness.hooks import jobs
-from ojharness.hooks.process import run_hook
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.rulings import Ruling, describe_exit, rule_on_ending
 from ojharness.judging.scores import as_number, has_full_marks, read_score, rule_on_score
 from ojharness.judging.testlib import Statement, read_statement
 from ojharness.model import Files, Helper, Hook, Problem, Test, Verdict
+from ojharness.problems.hooks import jobs
+from ojharness.problems.hooks.process import run_hook
 
 KATTIS_ACCEPT, KATTIS_REJECT = 42, 43
 NEXT_PASS = "feedback/nextpass.in"

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import strip_line_ends
 from ojharness.errors import JudgeFault
-from ojharness.formats.native.plan import group_arguments
-from ojharness.hooks import jobs
-from ojharness.hooks.process import run_hook
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import STUCK, run_validator
 from ojharness.model import HELPER_LIMITS, MIB, Files, Helper, Hook, Problem, Subtask, Test, ValidatorArgs
+from ojharness.problems.formats.native.plan import group_arguments
+from ojharness.problems.hooks import jobs
+from ojharness.problems.hooks.process import run_hook
 from ojharness.results import Voucher
 
 if TYPE_CHECKING:

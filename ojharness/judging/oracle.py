@@ -5,13 +5,13 @@ from msgspec.structs import replace
 from ojharness.base.text import clip
 from ojharness.errors import JudgeFault, MachineFault
 from ojharness.execution.machine_trouble import lack_of_room
+from ojharness.execution.programs.legacy_text import guessed_encoding_doubt
 from ojharness.execution.runner import SCRATCH_BYTES
 from ojharness.execution.streams import Output
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.rulings import rule_on_ending
 from ojharness.model import Limits, Source, Test, Verdict
-from ojharness.programs.legacy_text import guessed_encoding_doubt
 
 _HASTY_S = 0.5
 _TINY_S, _TINY_FACTOR = 0.2, 4

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ojharness.base.encodings import is_utf8
 from ojharness.errors import JudgeFault
+from ojharness.execution.programs.legacy_text import guessed_encoding_doubt, kept_bytes_doubt
 from ojharness.execution.streams import Output
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.checkers import has_checker
@@ -14,7 +15,6 @@ from ojharness.judging.context import WorkerContext
 from ojharness.judging.problem_types.problem_type import ProblemType
 from ojharness.judging.rulings import Ruling
 from ojharness.model import Comparison, Problem, Source, Verdict
-from ojharness.programs.legacy_text import guessed_encoding_doubt, kept_bytes_doubt
 
 _NONSENSE = (b"-987654321 #?! nonsense \x01\n" * 3, b"")
 _HAS_REJECTED = "the checker has rejected an output"

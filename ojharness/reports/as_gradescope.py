@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ojharness.base.text import clip, printable
-from ojharness.feedback.disclosure import Example, Feedback, TestVerdict
+from ojharness.classroom.feedback.disclosure import Example, Feedback, TestVerdict
 from ojharness.model import Verdict
 from ojharness.reports import feedback_wording as words
 from ojharness.reports.wording import score_of

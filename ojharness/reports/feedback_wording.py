@@ -4,7 +4,7 @@ from collections import Counter
 
 from ojharness.base.text import count_of
 from ojharness.base.units import show_bytes, show_seconds
-from ojharness.feedback.disclosure import Example, Feedback
+from ojharness.classroom.feedback.disclosure import Example, Feedback
 from ojharness.model import Verdict
 
 NAMES = {

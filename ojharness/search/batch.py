@@ -7,7 +7,6 @@ from hashlib import blake2b
 from ojharness.base.blobs import fingerprint
 from ojharness.errors import JudgeFault, MachineFault
 from ojharness.execution.streams import Output
-from ojharness.generation.generators import GeneratedFile, Refused, Starved
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.cases import count_cases, situations_in
 from ojharness.judging.context import WorkerContext
@@ -19,6 +18,7 @@ from ojharness.search.cold_sample import ColdSample, cold_shares, needs_cold_run
 from ojharness.search.differential import ENDINGS, DifferentialTest, ProgramPair
 from ojharness.search.strategy import Answering, Excuse, Observation, Outcome, Proposal, Round
 from ojharness.search.tally import SLOWEST_KEPT
+from ojharness.suites.inputs.generators import GeneratedFile, Refused, Starved
 
 _KEPT_BYTES = 600  # Of a file that a strategy wants to see.
 _TINY_BYTES, _MOST_REMEMBERED = 200, 4000

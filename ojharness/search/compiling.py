@@ -5,7 +5,6 @@ import importlib
 from collections.abc import Sequence
 
 from ojharness.errors import JudgeError, JudgeFault, UsageError
-from ojharness.grading.jobs import CompileOutcome, compile_source
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
@@ -15,6 +14,7 @@ from ojharness.model import Source, Test
 from ojharness.search.differential import ProgramPair
 from ojharness.search.grounds import Grounds
 from ojharness.session import Session
+from ojharness.suites.run.jobs import CompileOutcome, compile_source
 
 _SMALL_BYTES = 1000
 _NEEDED_AT_A_FAILURE = ("ojharness.judging.describe_failure", "ojharness.search.descent")

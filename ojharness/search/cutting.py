@@ -6,7 +6,7 @@ from itertools import takewhile
 from random import Random
 
 from ojharness.contract import Accepts, Case, Contract
-from ojharness.contract.mutate.cuts import Window, as_legal_file, halvings
+from ojharness.contract.edit.mutate.cuts import Window, as_legal_file, halvings
 
 HUGE_BYTES = 2000  # Below this, the shrinker's own removals are as quick.
 _WINDOWS = (Window(0.0), Window(1.0), Window(is_roomy=True), Window(), Window())

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from ojharness.contract import Contract
 from ojharness.contract.analysis.sizes import sizes_of
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.shrink.shrinker import shrink
-from ojharness.contract.shrink.state import OutOfTime
+from ojharness.contract.edit.shrink.shrinker import shrink
+from ojharness.contract.edit.shrink.state import OutOfTime
+from ojharness.contract.language.inventory import Inventory
 from ojharness.judging.cases import cases_in, simpler_cases
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality

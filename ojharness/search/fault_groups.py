@@ -10,10 +10,6 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob, fingerprint
 from ojharness.execution.streams import Output
-from ojharness.grading.jobs import outcome_of
-from ojharness.grading.kept_results import KeptResults
-from ojharness.grading.progress import SubmissionProgress
-from ojharness.grading.submissions import reference_of
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.judged_program import JudgedProgram
@@ -26,6 +22,10 @@ from ojharness.search.differential import ProgramPair
 from ojharness.search.grounds import Grounds
 from ojharness.search.minimize import minimize
 from ojharness.session import Session
+from ojharness.suites.run.jobs import outcome_of
+from ojharness.suites.run.kept_results import KeptResults
+from ojharness.suites.run.progress import SubmissionProgress
+from ojharness.suites.run.submissions import reference_of
 
 SHRINK_EACH_S = 10.0
 _CROSS_EXAMPLES = 24  # For each set of programs that the suite cannot tell apart.

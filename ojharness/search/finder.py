@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from ojharness.base.atomic_files import keep_input
 from ojharness.base.blobs import Blob
 from ojharness.errors import JudgeFault, MachineFault, UsageError
-from ojharness.grading.failing_lines import compile_ahead, with_failing_line
 from ojharness.judging.evidence import Evidence
 from ojharness.model import Test, Verdict
+from ojharness.options import require_within
 from ojharness.results import SHOWN_BYTES, SHOWN_LINES, StressResult, Voucher
 from ojharness.search.compiling import Compiling
 from ojharness.search.confirm import UNSTEADY, confirm, dispute
@@ -24,10 +24,11 @@ from ojharness.search.minimize import minimize
 from ojharness.search.saving import save_counterexample, save_original
 from ojharness.search.strategy import Observation, Outcome
 from ojharness.search.tally import Budget, Tally
-from ojharness.session import Session, require_within
+from ojharness.session import Session
+from ojharness.suites.run.failing_lines import compile_ahead, with_failing_line
 
 if TYPE_CHECKING:
-    from ojharness.generation.shaped import ShapedFile
+    from ojharness.suites.inputs.shaped import ShapedFile
 
 SHRINK_S = 20.0
 

@@ -11,19 +11,20 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ojharness.errors import UsageError
-from ojharness.grading.submissions import reference_of
-from ojharness.grading.time_limit import settle_limits
 from ojharness.judging.cases import cases_in
 from ojharness.judging.checkers import lack_of_checker
 from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.model import Problem, Source, Test
+from ojharness.options import Options, with_limits
 from ojharness.search.differential import ProgramPair, blank_test
 from ojharness.search.right_solutions import WITNESSES, by_speed, candidates_of, starts_quickly, vetted
-from ojharness.session import Options, Session, with_limits
+from ojharness.session import Session
+from ojharness.suites.run.submissions import reference_of
+from ojharness.suites.run.time_limit import settle_limits
 
 if TYPE_CHECKING:
-    from ojharness.generation.inference import Inference
+    from ojharness.suites.inputs.inference import Inference
 
 NO_ORACLE = "name a right program with --against"
 
@@ -79,7 +80,7 @@ class Grounds:
         return self.legality.can_vouch
 
     def begin_inference(self, session: Session) -> Inference:
-        from ojharness.generation.inference import Inference
+        from ojharness.suites.inputs.inference import Inference
 
         self.inference = self.inference or Inference(session, self.legality)
         return self.inference

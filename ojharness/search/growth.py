@@ -14,15 +14,15 @@ from msgspec.structs import replace
 from ojharness.contract import Case, Contract, InputError, read
 from ojharness.contract.analysis.portrait import sizes_in
 from ojharness.contract.analysis.sizes import sizes_of
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.mutate.cuts import Window, as_legal_file, halvings
-from ojharness.contract.shapes.subjects import CASES, Kind, subjects_of
-from ojharness.generation.shaped import ShapedFile
+from ojharness.contract.edit.mutate.cuts import Window, as_legal_file, halvings
+from ojharness.contract.generate.shapes.subjects import CASES, Kind, subjects_of
+from ojharness.contract.language.inventory import Inventory
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
 from ojharness.model import Verdict
 from ojharness.results import TimeAtSize
 from ojharness.search.differential import DifferentialTest, ProgramPair
+from ojharness.suites.inputs.shaped import ShapedFile
 
 Ladder = Iterator[tuple[int, Callable[[], bytes | None]]]  # Ever larger sizes, each with a way to its input.
 

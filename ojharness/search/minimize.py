@@ -23,8 +23,8 @@ from ojharness.search.failing import Trial
 
 if TYPE_CHECKING:
     from ojharness.contract import Contract
-    from ojharness.generation.shaped import ShapedFile
     from ojharness.search.descent import OnBetter
+    from ojharness.suites.inputs.shaped import ShapedFile
 
 _SIMPLEST_S = 1.0
 
@@ -149,7 +149,7 @@ def _minimize_timeout(
 def is_always_long(contract: Contract, legal_input: bytes) -> bool:
     """Whether even the simplest input is past READABLE_BYTES, as with a large board of a fixed size."""
     from ojharness.contract import read, write
-    from ojharness.contract.shrink.shrinker import shrink
+    from ojharness.contract.edit.shrink.shrinker import shrink
 
     cases = read(contract, legal_input, strict=False)
     simplest = shrink(contract, cases, lambda _: True, deadline=time.monotonic() + _SIMPLEST_S)

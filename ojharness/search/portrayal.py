@@ -2,9 +2,9 @@
 
 from ojharness.contract import Contract, InputError, read
 from ojharness.contract.analysis.portrait import shapes_in, sizes_in
-from ojharness.contract.shapes.recipe import pinned_shapes
-from ojharness.contract.shapes.subjects import subjects_of
-from ojharness.generation.shaped import ShapedFile
+from ojharness.contract.generate.shapes.recipe import pinned_shapes
+from ojharness.contract.generate.shapes.subjects import subjects_of
+from ojharness.suites.inputs.shaped import ShapedFile
 
 
 def shape_of(contract: Contract | None, data: bytes, shaped: ShapedFile | None) -> str:

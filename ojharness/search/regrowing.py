@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from ojharness.contract.shapes.subjects import Kind, subjects_of
-from ojharness.generation.shaped import ShapedFile
+from ojharness.contract.generate.shapes.subjects import Kind, subjects_of
 from ojharness.judging.context import WorkerContext
+from ojharness.suites.inputs.shaped import ShapedFile
 
 _SIZES = (2, 3, 5, 8, 12, 20, 40, 100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from ojharness.base.blobs import fingerprint
 from ojharness.errors import JudgeFault
 from ojharness.execution.builds import CompileError, build_state
+from ojharness.execution.programs.languages import OPTIONAL_LANGUAGES
 from ojharness.execution.toolchains import MissingToolchain
-from ojharness.grading.submissions import own_solutions, reference_of
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.testdata import answer_of, input_of, legal_tests
 from ojharness.model import Problem, Source, Test, Verdict
-from ojharness.programs.languages import OPTIONAL_LANGUAGES
 from ojharness.session import Session
+from ojharness.suites.run.submissions import own_solutions, reference_of
 
 WITNESSES = 2
 
@@ -72,7 +72,7 @@ def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Itera
 
 def _vet_unless_known(session: Session, sources: Sequence[Source], tests: Sequence[Test]) -> list[Vetted]:
     """That one can serve is kept for the next search."""
-    from ojharness.grading.kept_results import KeptResults
+    from ojharness.suites.run.kept_results import KeptResults
 
     def key(source: Source) -> str:
         return fingerprint(source, tests, build_state(source, unconfined=session.isolation == "none"))

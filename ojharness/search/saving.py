@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.blobs import Blob
-from ojharness.formats.native.plan import REGRESSIONS
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem, Verdict
+from ojharness.problems.formats.native.plan import REGRESSIONS
 
 
 def save_counterexample(

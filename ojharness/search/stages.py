@@ -9,7 +9,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ojharness.generation.generators import DEFAULT, GeneratorCall, generator_functions
 from ojharness.judging.testdata import legal_tests
 from ojharness.model import Verdict
 from ojharness.results import READABLE_BYTES
@@ -23,6 +22,7 @@ from ojharness.search.strategies.size_schedule import SizeSchedule
 from ojharness.search.strategy import ENDLESS, FIRST_ROUND, Strategy
 from ojharness.search.tally import Budget, Tally
 from ojharness.session import Session
+from ojharness.suites.inputs.generators import DEFAULT, GeneratorCall, generator_functions
 
 _REPLAY_SHARE = 3  # The tests may take so many times the time of the search, and none of it.
 _FIRST_LOOK_FILES, _FIRST_SHAPES = 600, 120

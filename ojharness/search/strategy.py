@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from ojharness.generation.generators import GeneratedFile
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
 from ojharness.model import Test
+from ojharness.suites.inputs.generators import GeneratedFile
 
 if TYPE_CHECKING:
-    from ojharness.generation.shaped import ShapedFile
+    from ojharness.suites.inputs.shaped import ShapedFile
 
 ENDLESS = 1 << 62
 

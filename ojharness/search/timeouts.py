@@ -6,7 +6,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from ojharness.contract import write
-from ojharness.generation.shaped import ShapedFile
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.cases import cases_in
 from ojharness.judging.context import WorkerContext
@@ -18,6 +17,7 @@ from ojharness.search.descent import OnBetter, descend, descend_on_all_cores
 from ojharness.search.differential import ProgramPair
 from ojharness.search.failing import Trial
 from ojharness.search.regrowing import plainest, regrow
+from ojharness.suites.inputs.shaped import ShapedFile
 
 _SHORT_LIMIT_S = 0.05  # An endless loop shows at any limit, and a short one makes each try cheap.
 _FIRST_TRY_S = 4.0

@@ -7,7 +7,7 @@ from pathlib import Path
 from ojharness.classroom.download import open_download
 from ojharness.classroom.matching import match
 from ojharness.classroom.roster import read_roster
-from ojharness.programs.languages import load_languages
+from ojharness.execution.programs.languages import load_languages
 from tests.support import SUM, SUM_OF_POSITIVES, SUM_SPEC, write
 
 MAIN = "from helper import total\ninput()\nprint(total(input().split()))\n"

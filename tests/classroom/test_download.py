@@ -7,7 +7,7 @@ import pytest
 from ojharness.classroom.download import open_download
 from ojharness.classroom.work import Work
 from ojharness.errors import UsageError
-from ojharness.programs.languages import load_languages
+from ojharness.execution.programs.languages import load_languages
 from tests.classroom.classes import LAYOUTS, zipped
 from tests.support import SUM, write
 

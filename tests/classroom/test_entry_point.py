@@ -13,7 +13,7 @@ from ojharness.classroom.entry_point import find_programs
 from ojharness.classroom.files import entry_at
 from ojharness.classroom.starter_files import digest_of, starter_digests
 from ojharness.classroom.work import Work
-from ojharness.programs.languages import load_languages
+from ojharness.execution.programs.languages import load_languages
 from tests.classroom.classes import HELPER, MAIN, PDF, ZERO, zipped
 from tests.support import SUM, write
 

@@ -9,7 +9,7 @@ from ojharness.classroom.mark_column import find_column, require_numeric_grades
 from ojharness.classroom.matching import match
 from ojharness.classroom.roster import read_roster
 from ojharness.errors import UsageError
-from ojharness.programs.languages import load_languages
+from ojharness.execution.programs.languages import load_languages
 from tests.support import SUM, write
 
 pytestmark = pytest.mark.usefixtures("here")

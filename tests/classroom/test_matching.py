@@ -5,7 +5,7 @@ import pytest
 from ojharness.classroom.download import open_download
 from ojharness.classroom.matching import match
 from ojharness.classroom.roster import read_roster
-from ojharness.programs.languages import load_languages
+from ojharness.execution.programs.languages import load_languages
 from tests.classroom.classes import matched
 
 pytestmark = pytest.mark.usefixtures("here")

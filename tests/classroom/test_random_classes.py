@@ -11,7 +11,7 @@ import ojharness
 from ojharness.classroom.download import open_download
 from ojharness.classroom.matching import match
 from ojharness.classroom.roster import read_roster
-from ojharness.programs.languages import load_languages
+from ojharness.execution.programs.languages import load_languages
 from tests.classroom.classes import LAYOUTS, ZERO, sum_problem, zipped
 from tests.support import SUM, SUM_OF_POSITIVES
 

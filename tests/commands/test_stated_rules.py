@@ -5,8 +5,8 @@ import json
 import pytest
 
 import ojharness
-from tests.formats.statement_pages import PAGES, RIGHT
 from tests.inference.statements import in_prose
+from tests.problems.formats.statement_pages import PAGES, RIGHT
 from tests.support import judge, write
 
 # Right on the samples, and wherever the sum fits in 32 bits. It crashes on some illegal inputs.

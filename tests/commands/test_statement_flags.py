@@ -6,12 +6,12 @@ import json
 import pytest
 
 import ojharness
-from ojharness.customise import customised, with_own_statement
 from ojharness.errors import UsageError
-from ojharness.formats.load import load_problem
 from ojharness.model import MIB, Comparison, Limits, Tolerance
-from ojharness.session import Options
-from tests.formats.statement_pages import PAGES, RIGHT
+from ojharness.options import Options
+from ojharness.problems.formats.load import load_problem
+from ojharness.problems.overrides import customised, with_own_statement
+from tests.problems.formats.statement_pages import PAGES, RIGHT
 from tests.support import follow, judge, write
 
 HALVES = """Time limit: 5 s

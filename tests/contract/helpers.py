@@ -6,8 +6,8 @@ import pytest
 
 from ojharness.contract import InputError, read, write
 from ojharness.contract.analysis.coverage import unreached_bounds
+from ojharness.contract.edit.shrink.shrinker import shrink
 from ojharness.contract.generate.generator import generate
-from ojharness.contract.shrink.shrinker import shrink
 from ojharness.errors import UsageError
 from tests.contract.specs import contract_of
 

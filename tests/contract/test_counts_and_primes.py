@@ -2,7 +2,7 @@
 
 import pytest
 
-from ojharness.contract.primality import prime
+from ojharness.contract.language.primality import prime
 from tests.contract.helpers import drawn, fault_in, parsed, refusal_of, smallest, unreached
 
 WORD = "lines: [s]\nvalues: {s: {chars: a-z, length: 1..5000}}\n"

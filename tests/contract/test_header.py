@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from ojharness.contract import InputError, describe, explain_output, read, write
+from ojharness.contract.edit.shrink.order import cells_of
+from ojharness.contract.edit.shrink.shrinker import shrink
 from ojharness.contract.generate.generator import fit, generate
-from ojharness.contract.shrink.order import cells_of
-from ojharness.contract.shrink.shrinker import shrink
 from tests.contract.helpers import drawn, fault_in, parsed, refusal_of, unreached
 from tests.contract.specs import contract_of, output_of, sample_of
 

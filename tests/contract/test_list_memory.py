@@ -7,10 +7,11 @@ from random import Random
 
 import pytest
 
-from ojharness.contract import InputError, expressions, read
+from ojharness.contract import InputError, read
 from ojharness.contract.generate.generator import generate
-from ojharness.contract.list_memory import WHOLE_LIST_OPERATIONS
-from ojharness.contract.standalone.source import validator_source
+from ojharness.contract.io.standalone.source import validator_source
+from ojharness.contract.language import expressions
+from ojharness.contract.language.list_memory import WHOLE_LIST_OPERATIONS
 from tests.contract.specs import contract_of
 
 ROWS = 60

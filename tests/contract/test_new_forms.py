@@ -10,17 +10,17 @@ import pytest
 
 from ojharness.contract import InputError, describe, read, write
 from ojharness.contract.analysis.coverage import unreached_bounds
-from ojharness.contract.domains import DOMAINS
-from ojharness.contract.domains.domain import Domain
-from ojharness.contract.domains.drawer import Pin, ValueDrawer
-from ojharness.contract.extents import EXTENTS
-from ojharness.contract.extents.extent import Extent
+from ojharness.contract.edit.shrink.shrinker import shrink
 from ojharness.contract.generate.generator import generate
-from ojharness.contract.rules import RULES
-from ojharness.contract.rules.rule import Rule
-from ojharness.contract.shrink.shrinker import shrink
-from ojharness.contract.standalone.source import validator_source
-from ojharness.contract.symbols import Symbol
+from ojharness.contract.io.standalone.source import validator_source
+from ojharness.contract.language.domains import DOMAINS
+from ojharness.contract.language.domains.domain import Domain
+from ojharness.contract.language.domains.drawer import Pin, ValueDrawer
+from ojharness.contract.language.extents import EXTENTS
+from ojharness.contract.language.extents.extent import Extent
+from ojharness.contract.language.rules import RULES
+from ojharness.contract.language.rules.rule import Rule
+from ojharness.contract.language.symbols import Symbol
 from tests.contract.specs import contract_of
 
 

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from ojharness.contract import describe
-from ojharness.contract.regex.parse import shape_of
-from ojharness.contract.regex.spellers import CopyingSpeller, RandomSpeller
+from ojharness.contract.language.regex.parse import shape_of
+from ojharness.contract.language.regex.spellers import CopyingSpeller, RandomSpeller
 from ojharness.errors import UsageError
 from tests.contract.helpers import drawn, fault_in, parsed, refusal_of, smallest, unreached
 from tests.contract.specs import contract_of

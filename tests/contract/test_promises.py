@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from ojharness.contract import describe, write
+from ojharness.contract.edit.mutate.cuts import Window, as_legal_file, cut
+from ojharness.contract.edit.shrink.shrinker import shrink
 from ojharness.contract.generate.generator import generate
+from ojharness.contract.language.rules.convex import check_convex
 from ojharness.contract.mend.spreading import Room, with_sum
-from ojharness.contract.mutate.cuts import Window, as_legal_file, cut
-from ojharness.contract.rules.convex import check_convex
-from ojharness.contract.shrink.shrinker import shrink
 from ojharness.errors import UsageError
 from tests.contract.helpers import drawn, fault_in, parsed, refusal_of, smallest, unreached
 from tests.contract.specs import contract_of

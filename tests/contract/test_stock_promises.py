@@ -6,13 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from ojharness.contract import InputError, describe, read, write
+from ojharness.contract.edit.shrink.shrinker import shrink
 from ojharness.contract.generate.generator import generate
-from ojharness.contract.shapes.generator import generate_shaped
-from ojharness.contract.shapes.recipe import Recipe
-from ojharness.contract.shrink.shrinker import shrink
-from ojharness.contract.standalone.source import validator_source
-from tests.contract.codec.test_streaming import compare
+from ojharness.contract.generate.shapes.generator import generate_shaped
+from ojharness.contract.generate.shapes.recipe import Recipe
+from ojharness.contract.io.standalone.source import validator_source
 from tests.contract.helpers import drawn, fault_in, refusal_of
+from tests.contract.io.test_streaming import compare
 from tests.contract.specs import contract_of
 from tests.contract.test_promises import spec
 

@@ -12,13 +12,13 @@ from ojharness.execution.builds import build
 from ojharness.execution.isolation.jail import Sandbox
 from ojharness.execution.isolation.levels import LEVELS, probe
 from ojharness.execution.launchers import COLD, warm_launcher
+from ojharness.execution.programs.languages import load_languages
+from ojharness.execution.programs.sources import source_from_text
 from ojharness.execution.runner import Runner
 from ojharness.execution.supervisors.install import native_supervisor
 from ojharness.execution.toolchains import MissingToolchain, find_toolchain
 from ojharness.judging.rulings import rule_on_ending
 from ojharness.model import Limits, Verdict
-from ojharness.programs.languages import load_languages
-from ojharness.programs.sources import source_from_text
 
 ROOT = Path(__file__).resolve().parents[2]
 CONFINED = ("bubblewrap", "landlock")

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from ojharness.execution import builds
 from ojharness.execution.builds import CompileError, build
+from ojharness.execution.programs.languages import load_languages
+from ojharness.execution.programs.sources import load_source, source_from_text
 from ojharness.model import MIB, Fallback, Language
-from ojharness.programs.languages import load_languages
-from ojharness.programs.sources import load_source, source_from_text
 from tests.execution.harness import ROOT, eventually, language, output_of, sandbox_at, source_of
 
 # Its "compiler" runs the source as a shell script, and its program prints what that made.

@@ -12,8 +12,8 @@ from ojharness.base.cache import cache_root
 from ojharness.errors import UsageError
 from ojharness.execution import builds
 from ojharness.execution.builds import CompileError, build, prepared
-from ojharness.execution.head_starts import SETTING, background, most_precompiled_bytes, store
-from ojharness.execution.head_starts.kinds import head_start_for, leading_headers
+from ojharness.execution.precompiled import SETTING, background, most_precompiled_bytes, store
+from ojharness.execution.precompiled.kinds import head_start_for, leading_headers
 from tests.execution.harness import eventually, language, needs_proc, output_of, sandbox_at, source_of
 from tests.support import finish, start, wait_until, write
 

@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from ojharness.execution.builds import build
+from ojharness.execution.programs.languages import load_languages
+from ojharness.execution.programs.sources import source_from_text
 from ojharness.execution.toolchains import MissingToolchain, find_toolchain, roots_of
 from ojharness.model import Language
-from ojharness.programs.languages import load_languages
-from ojharness.programs.sources import source_from_text
 from tests.execution.harness import CONFINED, output_of, sandbox_at
 
 SHELL = Language(

@@ -5,12 +5,12 @@ from random import Random
 from ojharness.base.blobs import Blob
 from ojharness.contract import InputError, read, write
 from ojharness.contract.generate.generator import generate
-from ojharness.formats.statements.prose import read_prose
 from ojharness.inference.documents import Documents
 from ojharness.inference.examples import Example
 from ojharness.inference.inference import QUICK
 from ojharness.inference.spec_text import contract_of, guessed_parts, spec_text
 from ojharness.inference.stated import infer_with
+from ojharness.problems.formats.statements.prose import read_prose
 
 
 class Read:

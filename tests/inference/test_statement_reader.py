@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from ojharness.errors import UsageError
-from tests.formats.statement_pages import PAGES
 from tests.inference.statements import Read, in_prose, with_block
+from tests.problems.formats.statement_pages import PAGES
 
 ARRAY = "N K\nA_1 A_2 ... A_N"
 BOUNDS = (r"$1 \le N \le 100$", r"$1 \le K \le 50$", r"$1 \le A_i \le 1000$")

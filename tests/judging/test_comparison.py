@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from ojharness.base.blobs import CHUNK
 from ojharness.base.yamlnodes import Node
 from ojharness.execution.streams import Output
-from ojharness.formats.kattis.arguments import default_comparison, words_of
 from ojharness.judging.comparison import compare, output_digest
 from ojharness.model import Comparison, Tolerance
+from ojharness.problems.formats.kattis.arguments import default_comparison, words_of
 
 TOKENS, LINES, EXACT = (Comparison(mode) for mode in ("tokens", "lines", "exact"))
 ABSOLUTE, RELATIVE = Comparison(tolerance=Tolerance(1e-6)), Comparison(tolerance=Tolerance(None, 1e-6))

@@ -4,12 +4,12 @@ import os
 
 import pytest
 
-from ojharness.formats.load import load_problem
-from ojharness.grading.jobs import TestOutcome as Outcome
-from ojharness.grading.twins import Twins
 from ojharness.judging.scoring import Grade, fill_scoresheet
 from ojharness.model import Group, Verdict
+from ojharness.problems.formats.load import load_problem
 from ojharness.results import TestResult as Result
+from ojharness.suites.run.jobs import TestOutcome as Outcome
+from ojharness.suites.run.twins import Twins
 from tests.support import judge, write
 
 pytestmark = pytest.mark.usefixtures("here")

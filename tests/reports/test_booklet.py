@@ -9,9 +9,9 @@ import pytest
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
-from ojharness.formats.load import load_problem
-from ojharness.formats.statements.formula_vocabulary import COMMANDS
 from ojharness.model import Test as StoredTest
+from ojharness.problems.formats.load import load_problem
+from ojharness.problems.formats.statements.formula_vocabulary import COMMANDS
 from ojharness.reports.html.booklet import render_booklet
 from ojharness.reports.html.mathml import to_mathml
 from tests.support import follow, write

@@ -2,7 +2,6 @@
 
 import pytest
 
-from ojharness.generation.generators import GeneratedFile
 from ojharness.judging.context import WorkerSetup
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem, Verdict
@@ -10,6 +9,7 @@ from ojharness.search.differential import ProgramPair, blank_test
 from ojharness.search.driver import Driver
 from ojharness.search.strategy import ENDLESS, Outcome, Proposal, Reaction, Round, Strategy
 from ojharness.search.tally import Budget
+from ojharness.suites.inputs.generators import GeneratedFile
 from tests.contract.specs import contract_of
 from tests.execution.harness import sandbox_at, source_of
 from tests.scheduling.shuffled import ShuffledPool

@@ -6,10 +6,10 @@ import pytest
 
 from ojharness.commands.shrink import shrink
 from ojharness.execution.runner import Runner
-from ojharness.formats.load import load_problem
+from ojharness.options import Options
+from ojharness.problems.formats.load import load_problem
 from ojharness.reports.terminal.progress import _input_lines
 from ojharness.search import lookahead
-from ojharness.session import Options
 from tests.support import SUM, SUM_SPEC, needs_sandbox, write
 
 # Many inputs are minimal for it, so the order of the tries decides which one is reached.

@@ -8,7 +8,7 @@ from ojharness.classroom.files import Entry
 from ojharness.classroom.hand_in import Found, HandIn, longer_ids, shared_start
 from ojharness.classroom.starter_files import STARTER_NAME, starter_digests
 from ojharness.classroom.versions import TASK_WORD
-from ojharness.programs.languages import Languages
+from ojharness.execution.programs.languages import Languages
 
 
 def read(entries: Sequence[Entry], download: str, languages: Languages, *, is_told: bool = False) -> Found:

@@ -8,7 +8,7 @@ from ojharness.classroom.files import ARCHIVES, UNOPENED, Entry, is_data, is_doc
 from ojharness.classroom.hand_in import HandIn, files_of
 from ojharness.classroom.starter_files import STARTER_NAME
 from ojharness.classroom.versions import version_of
-from ojharness.programs.languages import OTHER_LANGUAGES, Languages
+from ojharness.execution.programs.languages import OTHER_LANGUAGES, Languages
 
 _TEACHERS_FOLDER = re.compile(r"(?i)tests|testcases|feedback")
 

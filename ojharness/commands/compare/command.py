@@ -9,23 +9,24 @@ from ojharness.base.text import count_of
 from ojharness.commands.compare.disagreements import find_disagreements
 from ojharness.commands.compare.timing import time_solutions
 from ojharness.errors import JudgeFault, UsageError
-from ojharness.generation.generators import default_mix
-from ojharness.generation.make_test import numbered
-from ojharness.grading.grader import grade
-from ojharness.grading.kept_results import KeptResults
-from ojharness.grading.progress import EVERY_TEST, SubmissionProgress, timeouts
-from ojharness.grading.submissions import collect, own_solutions
-from ojharness.grading.suite import has_no_verdict, keep, prepare_tests, select_tests
-from ojharness.grading.summary import drop_unrunnable, summary
-from ojharness.grading.time_limit import settle_limits, suggest_limit
 from ojharness.model import Problem, Test
+from ojharness.options import Options
 from ojharness.results import CompareResult
 from ojharness.search.driver import Driver
 from ojharness.search.fault_groups import group_by_fault
 from ojharness.search.strategies.draws import Draws
 from ojharness.search.strategies.size_schedule import SizeSchedule
 from ojharness.search.tally import Budget
-from ojharness.session import Options, Session
+from ojharness.session import Session
+from ojharness.suites.build.make_test import numbered
+from ojharness.suites.inputs.generators import default_mix
+from ojharness.suites.run.grader import grade
+from ojharness.suites.run.kept_results import KeptResults
+from ojharness.suites.run.progress import EVERY_TEST, SubmissionProgress, timeouts
+from ojharness.suites.run.submissions import collect, own_solutions
+from ojharness.suites.run.suite import has_no_verdict, keep, prepare_tests, select_tests
+from ojharness.suites.run.summary import drop_unrunnable, summary
+from ojharness.suites.run.time_limit import settle_limits, suggest_limit
 
 TIMEOUTS = 2  # After so many, a solution's other tests are skipped.
 _GENERATED_FILES = 40

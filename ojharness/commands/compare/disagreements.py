@@ -6,9 +6,6 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
 from ojharness.base.text import decode
-from ojharness.grading.grader import grade
-from ojharness.grading.progress import EVERY_TEST, SubmissionProgress
-from ojharness.grading.suite import has_no_verdict
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import KEPT_BYTES
 from ojharness.judging.judged_program import JudgedProgram
@@ -22,6 +19,9 @@ from ojharness.search.fault_groups import SHRINK_EACH_S
 from ojharness.search.grounds import Grounds
 from ojharness.search.minimize import minimize
 from ojharness.session import Session
+from ojharness.suites.run.grader import grade
+from ojharness.suites.run.progress import EVERY_TEST, SubmissionProgress
+from ojharness.suites.run.suite import has_no_verdict
 
 
 def find_disagreements(

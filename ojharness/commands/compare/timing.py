@@ -3,13 +3,13 @@
 import statistics
 from collections.abc import Sequence
 
-from ojharness.grading.progress import SubmissionProgress
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import Source, Test
 from ojharness.results import Timing
 from ojharness.session import Session
+from ojharness.suites.run.progress import SubmissionProgress
 
 ROUNDS = 7
 MOST_SOLUTIONS = 12  # More are timed only on request.

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from ojharness.formats.kattis.writer_target import PackageFiles
+from ojharness.problems.formats.kattis.writer_target import PackageFiles
 
 _PROGRAM = """\
 #!/usr/bin/env python3

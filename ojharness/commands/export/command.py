@@ -10,11 +10,12 @@ from ojharness.base.text import count_of
 from ojharness.commands.export.destination import write_folder, write_zip
 from ojharness.commands.export.package import Package, RenderPage
 from ojharness.errors import UsageError
-from ojharness.formats.kattis.writer_target import VERSIONS, Target
-from ojharness.grading.suite import has_no_verdict, prepare_tests, select_tests
 from ojharness.model import Problem, Solution, Test
+from ojharness.options import Options, with_limits
+from ojharness.problems.formats.kattis.writer_target import VERSIONS, Target
 from ojharness.results import FilesWritten, SubmissionResult
-from ojharness.session import Options, Session, with_limits
+from ojharness.session import Session
+from ojharness.suites.run.suite import has_no_verdict, prepare_tests, select_tests
 
 
 def export(
@@ -65,9 +66,9 @@ def _results_of(
     """By path, for those that this machine can run."""
     if not solutions:
         return {}
-    from ojharness.grading.grader import grade
-    from ojharness.grading.progress import FIRST_FAILURE
-    from ojharness.grading.submissions import own_solutions
+    from ojharness.suites.run.grader import grade
+    from ojharness.suites.run.progress import FIRST_FAILURE
+    from ojharness.suites.run.submissions import own_solutions
 
     paths = {one.source.path for one in solutions}
     ready = [one for one in own_solutions(session.problem, []) if one.source.path in paths]

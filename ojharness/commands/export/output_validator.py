@@ -8,11 +8,11 @@ from urllib.parse import quote
 
 from ojharness.commands.export import adapter
 from ojharness.commands.export.partial_scores import may_score_partly
-from ojharness.formats.kattis.writer_layout import Folder
-from ojharness.formats.kattis.writer_programs import HERE, ScriptedFolder, as_plain_source, in_shell
-from ojharness.formats.kattis.writer_target import PackageFiles, Target, as_yaml
 from ojharness.judging import testlib
 from ojharness.model import Helper, Problem, Test
+from ojharness.problems.formats.kattis.writer_layout import Folder
+from ojharness.problems.formats.kattis.writer_programs import HERE, ScriptedFolder, as_plain_source, in_shell
+from ojharness.problems.formats.kattis.writer_target import PackageFiles, Target, as_yaml
 
 _BEYOND_FLAGS = ("lines", "white-diff")  # Comparisons that the default validator does not have.
 

@@ -7,17 +7,22 @@ from ojharness.base.encodings import to_unix
 from ojharness.commands.export.answer_validator import AnswerValidator
 from ojharness.commands.export.output_validator import OutputValidator
 from ojharness.errors import UsageError
-from ojharness.formats.kattis.writer_graders import included_files
-from ojharness.formats.kattis.writer_layout import Folder, lay_out
-from ojharness.formats.kattis.writer_metadata import metadata
-from ojharness.formats.kattis.writer_statements import statement_files
-from ojharness.formats.kattis.writer_submissions import Submissions
-from ojharness.formats.kattis.writer_target import PackageFiles, Target, as_yaml, safe_name
-from ojharness.formats.kattis.writer_tests import file_names, group_files, interaction_files, places_of
-from ojharness.formats.kattis.writer_validators import InputValidators
-from ojharness.formats.statements.interactions import find_interactions
 from ojharness.judging.testdata import answer_of, input_of, is_sample
 from ojharness.model import Problem, Test
+from ojharness.problems.formats.kattis.writer_graders import included_files
+from ojharness.problems.formats.kattis.writer_layout import Folder, lay_out
+from ojharness.problems.formats.kattis.writer_metadata import metadata
+from ojharness.problems.formats.kattis.writer_statements import statement_files
+from ojharness.problems.formats.kattis.writer_submissions import Submissions
+from ojharness.problems.formats.kattis.writer_target import PackageFiles, Target, as_yaml, safe_name
+from ojharness.problems.formats.kattis.writer_tests import (
+    file_names,
+    group_files,
+    interaction_files,
+    places_of,
+)
+from ojharness.problems.formats.kattis.writer_validators import InputValidators
+from ojharness.problems.formats.statements.interactions import find_interactions
 from ojharness.results import SubmissionResult
 
 RenderPage = Callable[[Sequence[Problem], list[str]], bytes]  # Statements as HTML; it may add notes.

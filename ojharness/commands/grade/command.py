@@ -11,26 +11,27 @@ from msgspec.structs import asdict, replace
 from ojharness.base.blobs import PathName
 from ojharness.classroom.class_list import Student
 from ojharness.classroom.download import open_download
+from ojharness.classroom.feedback.advisor import Advisor, without_program
+from ojharness.classroom.feedback.disclosure import Feedback
 from ojharness.classroom.hand_in import HandIn
 from ojharness.classroom.mark_column import MarkColumn, awaits_grading
+from ojharness.classroom.marks import full_marks
 from ojharness.classroom.matching import match
 from ojharness.classroom.roster import Roster
 from ojharness.commands.grade.marking import Marked, Marker
 from ojharness.errors import JudgeError, MachineFault, UsageError
-from ojharness.feedback.advisor import Advisor, without_program
-from ojharness.feedback.disclosure import Feedback
-from ojharness.grading.kept_results import KeptResults
-from ojharness.grading.marks import full_marks
-from ojharness.grading.submissions import load_program
-from ojharness.grading.suite import account_for_missing_answers, prepare_tests, select_tests
-from ojharness.grading.time_limit import settle_limits
+from ojharness.execution.programs.languages import load_languages
 from ojharness.judging.problem_types import type_of
 from ojharness.model import Problem, Source, Verdict
-from ojharness.programs.languages import load_languages
+from ojharness.options import Options
 from ojharness.results import ClassLayout, GradeResult, SharedFault, StudentResult, Unmatched
 from ojharness.search.fault_groups import group_by_fault
 from ojharness.search.right_solutions import WITNESSES, candidates_of, starts_quickly
-from ojharness.session import Options, Session
+from ojharness.session import Session
+from ojharness.suites.run.kept_results import KeptResults
+from ojharness.suites.run.submissions import load_program
+from ojharness.suites.run.suite import account_for_missing_answers, prepare_tests, select_tests
+from ojharness.suites.run.time_limit import settle_limits
 
 OnFeedback = Callable[[Student, Feedback], str | None]  # It returns where it has put the feedback.
 

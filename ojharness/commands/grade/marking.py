@@ -12,18 +12,19 @@ from msgspec.structs import replace
 from ojharness.classroom.download import Download
 from ojharness.classroom.entry_point import Candidate, Programs
 from ojharness.classroom.hand_in import HandIn
+from ojharness.classroom.marks import as_solution, choose, judge_for_marks, mark_of, passed_over, tests_passed
 from ojharness.classroom.reading import read_programs
-from ojharness.execution.head_starts.background import make_shared
-from ojharness.grading.jobs import TestOutcome
-from ojharness.grading.kept_results import KeptResults
-from ojharness.grading.marks import as_solution, choose, judge_for_marks, mark_of, passed_over, tests_passed
-from ojharness.grading.progress import SubmissionProgress, results_of
+from ojharness.execution.precompiled.background import make_shared
+from ojharness.execution.programs.hidden_files import hidden_imports
+from ojharness.execution.programs.languages import Languages
 from ojharness.judging.context import WorkerContext
 from ojharness.model import Language, Solution, Source, Test, Verdict
-from ojharness.programs.hidden_files import hidden_imports
-from ojharness.programs.languages import Languages
+from ojharness.options import Progress
 from ojharness.results import SubmissionResult, WorkStatus
-from ojharness.session import Progress, Session
+from ojharness.session import Session
+from ojharness.suites.run.jobs import TestOutcome
+from ojharness.suites.run.kept_results import KeptResults
+from ojharness.suites.run.progress import SubmissionProgress, results_of
 
 KEPT_BYTES = 4096  # Of each text of a failure.
 

@@ -11,7 +11,7 @@ from ojharness.base.text import count_of
 from ojharness.commands.listen.folders import store
 from ojharness.commands.listen.server import LOOPBACK, CompanionServer
 from ojharness.errors import UsageError, describe_os_error
-from ojharness.formats.companion import Batch, Task
+from ojharness.problems.formats.companion import Batch, Task
 from ojharness.results import Listened, Received
 
 _REST_OF_CONTEST_S = 30.0  # The extension has read every page before it sends the first.

@@ -12,9 +12,9 @@ from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import printable
 from ojharness.errors import UsageError, describe_os_error
-from ojharness.formats.companion import Task
-from ojharness.formats.load import problems_in_reach
 from ojharness.model import MIB
+from ojharness.problems.formats.companion import Task
+from ojharness.problems.formats.load import problems_in_reach
 from ojharness.results import Received
 
 _NAME_CHARS = 50

@@ -10,8 +10,8 @@ from http.server import BaseHTTPRequestHandler
 
 from ojharness.base.text import clip
 from ojharness.errors import UsageError, describe_os_error
-from ojharness.formats.companion import MAX_TASK_BYTES, Task, read_task
 from ojharness.model import MIB
+from ojharness.problems.formats.companion import MAX_TASK_BYTES, Task, read_task
 
 LOOPBACK = "127.0.0.1"
 

@@ -4,12 +4,12 @@ from ojharness.commands.verify.findings import Findings
 from ojharness.contract import Contract
 from ojharness.contract.analysis.coverage import unreached_bounds
 from ojharness.contract.analysis.sizes import sizes_of
-from ojharness.formats.native.plan import group_of
 from ojharness.judging.cases import cases_in
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
 from ojharness.judging.scoring import walk
 from ojharness.model import Problem, Test
+from ojharness.problems.formats.native.plan import group_of
 from ojharness.session import Session
 
 

@@ -10,19 +10,19 @@ from msgspec.structs import replace
 from ojharness.base.blobs import Blob
 from ojharness.commands.verify.findings import Findings
 from ojharness.errors import JudgeFault
-from ojharness.formats.native.plan import group_of
-from ojharness.generation.generators import GeneratorCall, default_mix, group_generator
-from ojharness.generation.make_file import make_file
-from ojharness.generation.manifest import NAME, read_manifest
-from ojharness.generation.planned import make_inputs, named, orders_of
-from ojharness.grading.suite import has_no_verdict
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality, objection_to
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.scoring import walk
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import Test, Verdict
+from ojharness.problems.formats.native.plan import group_of
 from ojharness.session import Session
+from ojharness.suites.build.manifest import NAME, read_manifest
+from ojharness.suites.build.planned import make_inputs, named, orders_of
+from ojharness.suites.inputs.generators import GeneratorCall, default_mix, group_generator
+from ojharness.suites.inputs.make_file import make_file
+from ojharness.suites.run.suite import has_no_verdict
 
 _JUNK = {
     "an empty file": b"",

@@ -5,7 +5,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ojharness import contest
 from ojharness.base.text import clip, count_of
 from ojharness.base.units import show_seconds
 from ojharness.commands.verify.audit_tests import InputSummary, audit_inputs
@@ -19,18 +18,20 @@ from ojharness.commands.verify.findings import Findings
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.execution.toolchains import MissingToolchain
-from ojharness.formats.load import workspace_problems
-from ojharness.grading.grader import grade
-from ojharness.grading.progress import SubmissionProgress, best_score, timeouts
-from ojharness.grading.submissions import own_solutions
-from ojharness.grading.suite import has_no_verdict, prepare_tests, select_tests
-from ojharness.grading.summary import drop_unrunnable, summary
-from ojharness.grading.time_limit import HEADROOM, MARGIN, settle_limits
 from ojharness.judging.expectations import BestScore, unmet
 from ojharness.judging.scoring import excess_in
 from ojharness.model import Problem, Solution, Test, Verdict
+from ojharness.options import Options
+from ojharness.problems import contests as contest
+from ojharness.problems.formats.load import workspace_problems
 from ojharness.results import Finding, ProblemCheck, RunResult, SubmissionResult, VerifyResult, judge_errors
-from ojharness.session import Options, Session
+from ojharness.session import Session
+from ojharness.suites.run.grader import grade
+from ojharness.suites.run.progress import SubmissionProgress, best_score, timeouts
+from ojharness.suites.run.submissions import own_solutions
+from ojharness.suites.run.suite import has_no_verdict, prepare_tests, select_tests
+from ojharness.suites.run.summary import drop_unrunnable, summary
+from ojharness.suites.run.time_limit import HEADROOM, MARGIN, settle_limits
 
 ROBUST_FILES = 3  # A fault that fewer files catch is one edit away from slipping through.
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from ojharness.base.blobs import Blob
 from ojharness.errors import UsageError
 from ojharness.execution.builds import CompileError, build, prepared
-from ojharness.execution.head_starts import most_precompiled_bytes, store
-from ojharness.execution.head_starts.background import make
-from ojharness.execution.head_starts.kinds import head_start_for
+from ojharness.execution.precompiled import most_precompiled_bytes, store
+from ojharness.execution.precompiled.background import make
+from ojharness.execution.precompiled.kinds import head_start_for
 from ojharness.judging.context import WorkerContext
 from ojharness.model import Problem, Source
 from ojharness.session import Session

@@ -10,8 +10,6 @@ from ojharness.commands.verify.findings import Findings
 from ojharness.commands.verify.mutant_sources import diff_of, mutants_of, subject_of
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.streams import Output
-from ojharness.generation.generators import GeneratedFile, default_mix
-from ojharness.grading.submissions import adapt
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.judged_program import JudgedProgram
@@ -30,6 +28,8 @@ from ojharness.search.strategies.size_schedule import SizeSchedule
 from ojharness.search.strategy import Outcome, Proposal, Round
 from ojharness.search.tally import Budget
 from ojharness.session import Session
+from ojharness.suites.inputs.generators import GeneratedFile, default_mix
+from ojharness.suites.run.submissions import adapt
 
 SEARCH_FILES = 500  # Three times as many where a file holds one case.
 SEARCH_S = 10.0

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ojharness.contract.analysis.places import places
-from ojharness.contract.domains.domain import Domain
-from ojharness.contract.expressions import Env, Expr, evaluator, position_name
-from ojharness.contract.extents.open import OpenExtent
-from ojharness.contract.faults import show
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.list_memory import remembering_lists
+from ojharness.contract.language.domains.domain import Domain
+from ojharness.contract.language.expressions import Env, Expr, evaluator, position_name
+from ojharness.contract.language.extents.open import OpenExtent
+from ojharness.contract.language.faults import show
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.list_memory import remembering_lists
+from ojharness.contract.language.tables import is_uniform, table_columns
+from ojharness.contract.language.tree import Array, Case, Contract, Field, Repeat
 from ojharness.contract.mend.implied import Narrowed, narrowed_values
-from ojharness.contract.tables import is_uniform, table_columns
-from ojharness.contract.tree import Array, Case, Contract, Field, Repeat
 
 
 @remembering_lists()

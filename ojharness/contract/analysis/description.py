@@ -3,8 +3,8 @@
 import re
 from typing import assert_never
 
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.tree import (
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.tree import (
     Array,
     Conditional,
     Contract,

@@ -3,9 +3,20 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, assert_never
 
-from ojharness.contract.expressions import TAG, Env, evaluator, position_name
-from ojharness.contract.tables import integer_columns
-from ojharness.contract.tree import Array, Case, Conditional, Field, Item, Line, Part, Repeat, Tagged, Word
+from ojharness.contract.language.expressions import TAG, Env, evaluator, position_name
+from ojharness.contract.language.tables import integer_columns
+from ojharness.contract.language.tree import (
+    Array,
+    Case,
+    Conditional,
+    Field,
+    Item,
+    Line,
+    Part,
+    Repeat,
+    Tagged,
+    Word,
+)
 
 # A value is `holder[key]`. The last member holds all the items that fill the same record.
 Place = tuple[Field | Array | Repeat, Any, str | int, tuple[Item, ...]]

@@ -6,9 +6,9 @@ from typing import Any
 
 from ojharness.contract.analysis.places import lists_in
 from ojharness.contract.analysis.sizes import sizes_of
-from ojharness.contract.inventory import scalars_of
-from ojharness.contract.rules.graphs import GraphRule
-from ojharness.contract.tree import Array, Case, Contract, Repeat
+from ojharness.contract.language.inventory import scalars_of
+from ojharness.contract.language.rules.graphs import GraphRule
+from ojharness.contract.language.tree import Array, Case, Contract, Repeat
 
 _LONG = 20  # A shorter list or word is seen at a glance.
 

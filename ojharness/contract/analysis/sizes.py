@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from ojharness.contract.domains.integers import Integers
-from ojharness.contract.expressions import position_name
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.tree import Contract, Repeat
+from ojharness.contract.language.domains.integers import Integers
+from ojharness.contract.language.expressions import position_name
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.tree import Contract, Repeat
 
 # An upper bound of the values in a list, like n in `u v: 1..n`, is taken for a size up to this value.
 _LARGEST_IMPLIED_SIZE = 2_000_000

@@ -1,10 +1,10 @@
 """`cases: {count: t}`, where the number of cases is a value of the header."""
 
 from ojharness.base.yamlnodes import Node
-from ojharness.contract.domains.integers import Integers
-from ojharness.contract.domains.sparse import SparseIntegers
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.tree import Field, Item, Line
+from ojharness.contract.language.domains.integers import Integers
+from ojharness.contract.language.domains.sparse import SparseIntegers
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.tree import Field, Item, Line
 
 
 def counter_in(header: tuple[Item, ...], name: str) -> Field | None:

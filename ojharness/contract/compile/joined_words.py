@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from ojharness.base.yamlnodes import Node
 from ojharness.contract.compile.parse_domain import NAME
-from ojharness.contract.domains.spelling import is_word
-from ojharness.contract.faults import quote
-from ojharness.contract.tree import Field, Line, Part, Word, ends_line
+from ojharness.contract.language.domains.spelling import is_word
+from ojharness.contract.language.faults import quote
+from ojharness.contract.language.tree import Field, Line, Part, Word, ends_line
 
 _PIECE = re.compile(rf"""(?P<name>{NAME.pattern})|'(?P<quoted>[^']+)'|(?P<marks>[^\w'"]+)""")
 

@@ -3,13 +3,23 @@
 from collections.abc import Sequence
 
 from ojharness.base.yamlnodes import Node
-from ojharness.contract.domains.domain import Domain
-from ojharness.contract.extents.extent import Extent
-from ojharness.contract.extents.file_end import FileEnd
-from ojharness.contract.extents.open import OpenExtent, Opening
-from ojharness.contract.inventory import Inventory, first_part
-from ojharness.contract.parse_expression import NUMBERS
-from ojharness.contract.tree import Array, Field, Item, Line, Part, Repeat, Word, ends_line, may_be_blank
+from ojharness.contract.language.domains.domain import Domain
+from ojharness.contract.language.extents.extent import Extent
+from ojharness.contract.language.extents.file_end import FileEnd
+from ojharness.contract.language.extents.open import OpenExtent, Opening
+from ojharness.contract.language.inventory import Inventory, first_part
+from ojharness.contract.language.parse_expression import NUMBERS
+from ojharness.contract.language.tree import (
+    Array,
+    Field,
+    Item,
+    Line,
+    Part,
+    Repeat,
+    Word,
+    ends_line,
+    may_be_blank,
+)
 
 
 def extent_of_array(extent: Extent, domain: Domain, node: Node) -> Extent:

@@ -3,11 +3,11 @@
 import re
 
 from ojharness.base.yamlnodes import Node
-from ojharness.contract.domains import DOMAINS
-from ojharness.contract.domains.domain import Domain
-from ojharness.contract.faults import quote
-from ojharness.contract.form import Declaration
-from ojharness.contract.symbols import Scope
+from ojharness.contract.language.domains import DOMAINS
+from ojharness.contract.language.domains.domain import Domain
+from ojharness.contract.language.faults import quote
+from ojharness.contract.language.form import Declaration
+from ojharness.contract.language.symbols import Scope
 from ojharness.errors import did_you_mean
 
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,63}")

@@ -10,18 +10,18 @@ from ojharness.contract.compile.open_lists import extent_of_array, extent_of_row
 from ojharness.contract.compile.parse_domain import NAME, Declarations
 from ojharness.contract.compile.parse_rules import RuleBook
 from ojharness.contract.compile.scopes import list_symbol, scope_after
-from ojharness.contract.domains.choices import Choices
-from ojharness.contract.domains.domain import Domain
-from ojharness.contract.expressions import TAG, Expr, position_name
-from ojharness.contract.extents import EXTENTS
-from ojharness.contract.extents.extent import Extent
-from ojharness.contract.extents.line_end import LineEnd
-from ojharness.contract.extents.open import OpenExtent
-from ojharness.contract.faults import quote
-from ojharness.contract.form import Declaration
-from ojharness.contract.parse_expression import parse_expression
-from ojharness.contract.symbols import Scope, Symbol
-from ojharness.contract.tree import (
+from ojharness.contract.language.domains.choices import Choices
+from ojharness.contract.language.domains.domain import Domain
+from ojharness.contract.language.expressions import TAG, Expr, position_name
+from ojharness.contract.language.extents import EXTENTS
+from ojharness.contract.language.extents.extent import Extent
+from ojharness.contract.language.extents.line_end import LineEnd
+from ojharness.contract.language.extents.open import OpenExtent
+from ojharness.contract.language.faults import quote
+from ojharness.contract.language.form import Declaration
+from ojharness.contract.language.parse_expression import parse_expression
+from ojharness.contract.language.symbols import Scope, Symbol
+from ojharness.contract.language.tree import (
     Array,
     Conditional,
     Field,

@@ -5,18 +5,18 @@ from itertools import takewhile
 
 from ojharness.base.yamlnodes import Node
 from ojharness.contract.compile.length_bounds import conjuncts, length_comparisons
-from ojharness.contract.domains import NARROWINGS
-from ojharness.contract.domains.brackets import Brackets, NeverBalanced
-from ojharness.contract.domains.domain import Domain
-from ojharness.contract.expressions import TAG, Expr, position_name
-from ojharness.contract.faults import quote
-from ojharness.contract.form import Declaration
-from ojharness.contract.parse_expression import FUNCTIONS, parse_expression, syntax_tree
-from ojharness.contract.rules import RULES
-from ojharness.contract.rules.distinct import Distinct
-from ojharness.contract.rules.each import Each
-from ojharness.contract.rules.rule import Rule, RuleSite
-from ojharness.contract.symbols import Need, Scope, meets, rows_with
+from ojharness.contract.language.domains import NARROWINGS
+from ojharness.contract.language.domains.brackets import Brackets, NeverBalanced
+from ojharness.contract.language.domains.domain import Domain
+from ojharness.contract.language.expressions import TAG, Expr, position_name
+from ojharness.contract.language.faults import quote
+from ojharness.contract.language.form import Declaration
+from ojharness.contract.language.parse_expression import FUNCTIONS, parse_expression, syntax_tree
+from ojharness.contract.language.rules import RULES
+from ojharness.contract.language.rules.distinct import Distinct
+from ojharness.contract.language.rules.each import Each
+from ojharness.contract.language.rules.rule import Rule, RuleSite
+from ojharness.contract.language.symbols import Need, Scope, meets, rows_with
 from ojharness.errors import UsageError, did_you_mean
 
 

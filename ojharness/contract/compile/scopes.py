@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import assert_never
 
-from ojharness.contract.expressions import TAG
-from ojharness.contract.symbols import Scope, Symbol
-from ojharness.contract.tree import Array, Conditional, Field, Item, Line, Part, Repeat, Tagged, Word
+from ojharness.contract.language.expressions import TAG
+from ojharness.contract.language.symbols import Scope, Symbol
+from ojharness.contract.language.tree import Array, Conditional, Field, Item, Line, Part, Repeat, Tagged, Word
 
 
 def list_symbol(node: Array | Repeat) -> Symbol:

@@ -2,16 +2,23 @@
 
 from collections.abc import Callable
 
-from ojharness.contract.domains.integers import Integers
-from ojharness.contract.expressions import TAG, Env, evaluator, names_in, position_name, term_function
 from ojharness.contract.generate.draw_list import DrawPart
-from ojharness.contract.inventory import Inventory
+from ojharness.contract.language.domains.integers import Integers
+from ojharness.contract.language.expressions import (
+    TAG,
+    Env,
+    evaluator,
+    names_in,
+    position_name,
+    term_function,
+)
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.sampling.numbers import between
+from ojharness.contract.language.sampling.state import DrawState
+from ojharness.contract.language.tree import Array, Case, Contract, Field, Repeat, Tagged
 from ojharness.contract.mend.implied import Budget, reach_of
 from ojharness.contract.mend.series import DrawerOf, Series
 from ojharness.contract.mend.spreading import Room, with_sum
-from ojharness.contract.sampling.numbers import between
-from ojharness.contract.sampling.state import DrawState
-from ojharness.contract.tree import Array, Case, Contract, Field, Repeat, Tagged
 
 _SURPLUS = (
     4  # So many times a budget may be drawn and then cut, which keeps some words far longer than others.

@@ -1,12 +1,12 @@
 """Different values for a list whose rows have conditions too, where drawing row by row would run out."""
 
-from ojharness.contract.expressions import Env
 from ojharness.contract.generate.fitted_columns import LegalRows
-from ojharness.contract.rules.distinct import Distinct
-from ojharness.contract.rules.permutation import Permutation
-from ojharness.contract.rules.rule import Columns, ListPlan
-from ojharness.contract.sampling.state import DeadEnd, DrawState
-from ojharness.contract.tree import Array, Repeat
+from ojharness.contract.language.expressions import Env
+from ojharness.contract.language.rules.distinct import Distinct
+from ojharness.contract.language.rules.permutation import Permutation
+from ojharness.contract.language.rules.rule import Columns, ListPlan
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
+from ojharness.contract.language.tree import Array, Repeat
 
 _CROWDED = 4  # With more values than this for each row, a random row is soon a new one.
 _TRADES = 60

@@ -7,20 +7,18 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from ojharness.contract.analysis.sizes import sizes_of
-from ojharness.contract.domains.drawer import Role, ValueDrawer
-from ojharness.contract.expressions import TAG, Env, Expr, evaluator
-from ojharness.contract.faults import InputFault
 from ojharness.contract.generate.budgets import BudgetedList
 from ojharness.contract.generate.draw_list import DrawPart, ListDrawer
 from ojharness.contract.generate.fitted_columns import constant_names
 from ojharness.contract.generate.pins import length_name, parse_pins
 from ojharness.contract.generate.plant_counts import with_counts
 from ojharness.contract.generate.plant_values import with_values
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.mend.implied import budgets_in, narrowed_values
-from ojharness.contract.mend.sites import sites_of
-from ojharness.contract.sampling.state import DeadEnd, DrawState
-from ojharness.contract.tree import (
+from ojharness.contract.language.domains.drawer import Role, ValueDrawer
+from ojharness.contract.language.expressions import TAG, Env, Expr, evaluator
+from ojharness.contract.language.faults import InputFault
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
+from ojharness.contract.language.tree import (
     Array,
     Case,
     Conditional,
@@ -33,6 +31,8 @@ from ojharness.contract.tree import (
     Tagged,
     Word,
 )
+from ojharness.contract.mend.implied import budgets_in, narrowed_values
+from ojharness.contract.mend.sites import sites_of
 
 _LINE_TRIES = 20
 

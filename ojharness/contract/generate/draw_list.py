@@ -4,19 +4,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
 
-from ojharness.contract.codec.writer import row_writer
-from ojharness.contract.domains.drawer import Role, ValueDrawer
-from ojharness.contract.domains.integers import Integers
-from ojharness.contract.expressions import Env, evaluator, position_name
 from ojharness.contract.generate.crowded_columns import crowded_columns
 from ojharness.contract.generate.fitted_columns import fitted_columns, is_settled
 from ojharness.contract.generate.unseen_tables import UNSEEN
-from ojharness.contract.inventory import Inventory, scalars_of
-from ojharness.contract.rule_checks import LONG_LIST, breach_function, keys_function
-from ojharness.contract.rules.rule import Columns, ListPlan, Rule
-from ojharness.contract.sampling.state import DeadEnd, DrawState
-from ojharness.contract.tables import RowsInColumns, grid_of, is_uniform, rows_from, table_columns
-from ojharness.contract.tree import Array, Case, Field, Repeat
+from ojharness.contract.io.writer import row_writer
+from ojharness.contract.language.domains.drawer import Role, ValueDrawer
+from ojharness.contract.language.domains.integers import Integers
+from ojharness.contract.language.expressions import Env, evaluator, position_name
+from ojharness.contract.language.inventory import Inventory, scalars_of
+from ojharness.contract.language.rule_checks import LONG_LIST, breach_function, keys_function
+from ojharness.contract.language.rules.rule import Columns, ListPlan, Rule
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
+from ojharness.contract.language.tables import RowsInColumns, grid_of, is_uniform, rows_from, table_columns
+from ojharness.contract.language.tree import Array, Case, Field, Repeat
 
 # It draws a piece of layout into a record. A value that is already in the record stays, if it is legal.
 DrawPart = Callable[[DrawState, Case, Env], None]

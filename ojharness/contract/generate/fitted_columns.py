@@ -3,15 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from ojharness.contract.expressions import Env, Expr, evaluator
-from ojharness.contract.faults import InputFault
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.rules.each import Each
-from ojharness.contract.rules.graphs import Acyclic, Connected, Forest, GraphRule, Simple, check_acyclic
-from ojharness.contract.rules.rule import Columns, ListPlan
-from ojharness.contract.sampling.state import DeadEnd, DrawState
-from ojharness.contract.tallies import relations_in
-from ojharness.contract.tree import Array, Contract, Line, Repeat
+from ojharness.contract.language.expressions import Env, Expr, evaluator
+from ojharness.contract.language.faults import InputFault
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.rules.each import Each
+from ojharness.contract.language.rules.graphs import (
+    Acyclic,
+    Connected,
+    Forest,
+    GraphRule,
+    Simple,
+    check_acyclic,
+)
+from ojharness.contract.language.rules.rule import Columns, ListPlan
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
+from ojharness.contract.language.tallies import relations_in
+from ojharness.contract.language.tree import Array, Contract, Line, Repeat
 
 Edge = tuple[int, int]
 

@@ -7,19 +7,19 @@ from random import Random
 from types import MappingProxyType
 
 from ojharness.base.text import clip, count_of
-from ojharness.contract.codec.reader import require_layout
-from ojharness.contract.codec.writer import case_writer, foreign_key, write, write_header
 from ojharness.contract.compile.tightening.for_drawing import forms_to_draw
-from ojharness.contract.domains.multiples import Multiples
-from ojharness.contract.expressions import Env, evaluator
-from ojharness.contract.faults import InputError, InputFault
 from ojharness.contract.generate.draw_case import case_drawers
 from ojharness.contract.generate.draw_list import DrawPart
-from ojharness.contract.list_memory import remembering_lists
+from ojharness.contract.io.reader import require_layout
+from ojharness.contract.io.writer import case_writer, foreign_key, write, write_header
+from ojharness.contract.language.domains.multiples import Multiples
+from ojharness.contract.language.expressions import Env, evaluator
+from ojharness.contract.language.faults import InputError, InputFault
+from ojharness.contract.language.list_memory import remembering_lists
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
+from ojharness.contract.language.tree import Case, Check, Contract, Field, Line, Total
 from ojharness.contract.mend.implied import narrowed_values
 from ojharness.contract.mend.sites import is_mended_at_once, share_name, sites_of
-from ojharness.contract.sampling.state import DeadEnd, DrawState
-from ojharness.contract.tree import Case, Check, Contract, Field, Line, Total
 from ojharness.errors import UsageError
 
 FILE_BUDGET = 20_000  # Values after which a file gets no more cases, unless their number is given.

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from ojharness.contract.domains.domain import Domain, Ranged
-from ojharness.contract.domains.drawer import Pin, parse_span
-from ojharness.contract.extents.open import OpenExtent
-from ojharness.contract.faults import quote
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.tree import Contract
+from ojharness.contract.language.domains.domain import Domain, Ranged
+from ojharness.contract.language.domains.drawer import Pin, parse_span
+from ojharness.contract.language.extents.open import OpenExtent
+from ojharness.contract.language.faults import quote
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.tree import Contract
 from ojharness.errors import UsageError, did_you_mean
 
 

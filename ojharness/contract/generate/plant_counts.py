@@ -5,16 +5,16 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from ojharness.contract.domains.drawer import ValueDrawer
-from ojharness.contract.expressions import Env, count_cells, evaluator
-from ojharness.contract.extents.open import OpenExtent
 from ojharness.contract.generate.draw_list import DrawPart
 from ojharness.contract.generate.read_back import as_contract, read_back
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.sampling.numbers import pick
-from ojharness.contract.sampling.state import DeadEnd, DrawState
-from ojharness.contract.tallies import Quotas, Tally, comparisons_in, tallies_of
-from ojharness.contract.tree import Array, Case, Field, Line, Repeat
+from ojharness.contract.language.domains.drawer import ValueDrawer
+from ojharness.contract.language.expressions import Env, count_cells, evaluator
+from ojharness.contract.language.extents.open import OpenExtent
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.sampling.numbers import pick
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
+from ojharness.contract.language.tallies import Quotas, Tally, comparisons_in, tallies_of
+from ojharness.contract.language.tree import Array, Case, Field, Line, Repeat
 
 
 def with_counts(

@@ -1,13 +1,13 @@
 """Conditions such as `k == sum(a)` or `a[1] == 0`, met by changing what was drawn."""
 
-from ojharness.contract.expressions import Env, Term
 from ojharness.contract.generate.draw_list import DrawPart
 from ojharness.contract.generate.read_back import as_contract, read_back
+from ojharness.contract.language.expressions import Env, Term
+from ojharness.contract.language.sampling.state import DrawState
+from ojharness.contract.language.tree import Case, Field
 from ojharness.contract.mend.mender import Mender
 from ojharness.contract.mend.series import DrawerOf
 from ojharness.contract.mend.sites import Site
-from ojharness.contract.sampling.state import DrawState
-from ojharness.contract.tree import Case, Field
 
 
 def with_values(step: DrawPart, site: Site, drawer: DrawerOf) -> DrawPart:

@@ -2,15 +2,15 @@
 
 from msgspec.structs import replace
 
-from ojharness.contract.codec.read_case import case_reader
-from ojharness.contract.codec.reader import reads_by_line
-from ojharness.contract.codec.tokens import Depth
-from ojharness.contract.codec.writer import case_writer
-from ojharness.contract.cursor import Cursor
-from ojharness.contract.expressions import Env
-from ojharness.contract.faults import InputFault
-from ojharness.contract.sampling.state import DeadEnd
-from ojharness.contract.tree import Case, Contract, Frame, Item, Line, Repeat
+from ojharness.contract.io.read_case import case_reader
+from ojharness.contract.io.reader import reads_by_line
+from ojharness.contract.io.tokens import Depth
+from ojharness.contract.io.writer import case_writer
+from ojharness.contract.language.cursor import Cursor
+from ojharness.contract.language.expressions import Env
+from ojharness.contract.language.faults import InputFault
+from ojharness.contract.language.sampling.state import DeadEnd
+from ojharness.contract.language.tree import Case, Contract, Frame, Item, Line, Repeat
 
 
 def as_contract(items: tuple[Item, ...]) -> Contract:

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.packed.list_uses import ListUses
-from ojharness.contract.tree import Contract
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.packed.list_uses import ListUses
+from ojharness.contract.language.tree import Contract
 
 UNSEEN: ContextVar[frozenset[str]] = ContextVar("unseen tables", default=frozenset())
 

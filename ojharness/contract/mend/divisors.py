@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ojharness.contract.expressions import Env, Term, term_function
+from ojharness.contract.language.expressions import Env, Term, term_function
+from ojharness.contract.language.sampling.numbers import between
 from ojharness.contract.mend.mending import FAILURES, Mending
 from ojharness.contract.mend.operands import Nodes, Operand, leaves_of
 from ojharness.contract.mend.series import DrawerOf
 from ojharness.contract.mend.spreading import pushed_apart
-from ojharness.contract.sampling.numbers import between
 
 GCDS = ("gcd", "gcd_of")
 

@@ -6,19 +6,19 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from ojharness.contract.domains.brackets import Brackets
-from ojharness.contract.domains.domain import Domain
-from ojharness.contract.domains.drawer import Pin
-from ojharness.contract.domains.integers import Integers
-from ojharness.contract.domains.multiples import Multiples
-from ojharness.contract.expressions import Expr, Term, names_in
-from ojharness.contract.inventory import Inventory
+from ojharness.contract.language.domains.brackets import Brackets
+from ojharness.contract.language.domains.domain import Domain
+from ojharness.contract.language.domains.drawer import Pin
+from ojharness.contract.language.domains.integers import Integers
+from ojharness.contract.language.domains.multiples import Multiples
+from ojharness.contract.language.expressions import Expr, Term, names_in
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.rules.convex import Convex
+from ojharness.contract.language.sampling.polygons import corners_that_fit
+from ojharness.contract.language.symbols import HUGE, Symbol, combined_bounds
+from ojharness.contract.language.tallies import relations_in
+from ojharness.contract.language.tree import Array, Contract, Field, Line, Repeat
 from ojharness.contract.mend.series import Series, list_and_field
-from ojharness.contract.rules.convex import Convex
-from ojharness.contract.sampling.polygons import corners_that_fit
-from ojharness.contract.symbols import HUGE, Symbol, combined_bounds
-from ojharness.contract.tallies import relations_in
-from ojharness.contract.tree import Array, Contract, Field, Line, Repeat
 
 _MOST_CORNERS = 2_500_000  # More would not fit in a generated file.
 

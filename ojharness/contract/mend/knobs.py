@@ -6,11 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any
 
-from ojharness.contract.expressions import TAG, Env, Term, position_name, term_function
+from ojharness.contract.language.expressions import TAG, Env, Term, position_name, term_function
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
+from ojharness.contract.language.tree import Array, Field, Repeat, Tagged
 from ojharness.contract.mend.series import DrawerOf, Scale, Series, list_and_field
 from ojharness.contract.mend.spreading import Room, with_largest, with_smallest, with_sum
-from ojharness.contract.sampling.state import DeadEnd, DrawState
-from ojharness.contract.tree import Array, Field, Repeat, Tagged
 
 _OTHER_VALUES = 12
 

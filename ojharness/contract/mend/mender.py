@@ -7,8 +7,19 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from ojharness.contract.domains.powers import powers_in
-from ojharness.contract.expressions import OPERATIONS, Env, Evaluator, Term, names_in, subterms, term_function
+from ojharness.contract.language.domains.powers import powers_in
+from ojharness.contract.language.expressions import (
+    OPERATIONS,
+    Env,
+    Evaluator,
+    Term,
+    names_in,
+    subterms,
+    term_function,
+)
+from ojharness.contract.language.sampling.numbers import between, pick
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
+from ojharness.contract.language.tree import Case, Field
 from ojharness.contract.mend.divisors import GCDS, CommonDivisor
 from ojharness.contract.mend.knobs import Cell, Knob, Single, Summary, knob_for
 from ojharness.contract.mend.mending import FAILURES, Fix, Mending, holds
@@ -19,9 +30,6 @@ from ojharness.contract.mend.series import DrawerOf
 from ojharness.contract.mend.sites import Site
 from ojharness.contract.mend.solving import nearest_element, nearest_pair, nearest_setting
 from ojharness.contract.mend.squares import square_fix
-from ojharness.contract.sampling.numbers import between, pick
-from ojharness.contract.sampling.state import DeadEnd, DrawState
-from ojharness.contract.tree import Case, Field
 
 _ROUNDS = 3
 _SIGNS = ("==", "!=", "<", "<=", ">", ">=")

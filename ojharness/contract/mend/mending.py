@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from ojharness.contract.expressions import Env, Evaluator
-from ojharness.contract.faults import InputFault
-from ojharness.contract.sampling.state import DeadEnd, DrawState
-from ojharness.contract.tree import Case
+from ojharness.contract.language.expressions import Env, Evaluator
+from ojharness.contract.language.faults import InputFault
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
+from ojharness.contract.language.tree import Case
 
 FAILURES = (DeadEnd, InputFault, ArithmeticError, ValueError)  # What a change that cannot be made raises.
 

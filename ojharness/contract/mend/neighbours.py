@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ojharness.contract.expressions import Env, Term, term_function
+from ojharness.contract.language.expressions import Env, Term, term_function
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
 from ojharness.contract.mend.mending import FAILURES, Mending
 from ojharness.contract.mend.operands import Nodes, Operand
 from ojharness.contract.mend.series import DrawerOf
-from ojharness.contract.sampling.state import DeadEnd, DrawState
 
 _SPARES = 8
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ojharness.contract.expressions import Env, Term, evaluator, position_name, term_function
-from ojharness.contract.inventory import Inventory
+from ojharness.contract.language.expressions import Env, Term, evaluator, position_name, term_function
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.tree import Array, Field, Repeat
 from ojharness.contract.mend.series import DrawerOf, Scale, Series, list_and_field
-from ojharness.contract.tree import Array, Field, Repeat
 
 Nodes = dict[str, Field | Array | Repeat]  # Those that may change, by name.
 

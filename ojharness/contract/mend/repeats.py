@@ -3,12 +3,12 @@
 from itertools import islice
 from typing import Any
 
-from ojharness.contract.expressions import Env, Term, term_function
+from ojharness.contract.language.expressions import Env, Term, term_function
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
 from ojharness.contract.mend.mending import FAILURES, Mending
 from ojharness.contract.mend.operands import Nodes, Operand, leaves_of
 from ojharness.contract.mend.series import DrawerOf
 from ojharness.contract.mend.spreading import pushed_apart
-from ojharness.contract.sampling.state import DeadEnd, DrawState
 
 _TRIES = 60  # For one value that is drawn again.
 

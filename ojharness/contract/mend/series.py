@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ojharness.contract.domains.choices import Choices
-from ojharness.contract.domains.drawer import ValueDrawer
-from ojharness.contract.domains.integers import Integers
-from ojharness.contract.expressions import Env, Term, position_name
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.rules.distinct import Distinct
-from ojharness.contract.rules.permutation import Permutation
-from ojharness.contract.rules.sorted import Sorted
-from ojharness.contract.tree import Array, Field, Repeat
+from ojharness.contract.language.domains.choices import Choices
+from ojharness.contract.language.domains.drawer import ValueDrawer
+from ojharness.contract.language.domains.integers import Integers
+from ojharness.contract.language.expressions import Env, Term, position_name
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.rules.distinct import Distinct
+from ojharness.contract.language.rules.permutation import Permutation
+from ojharness.contract.language.rules.sorted import Sorted
+from ojharness.contract.language.tree import Array, Field, Repeat
 
 DrawerOf = Callable[[Field | Array], ValueDrawer]
 

@@ -6,9 +6,19 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from ojharness.contract.expressions import Expr, Term, conjuncts_of, names_in, uses_later_functions
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.tree import Array, Conditional, Contract, Field, Item, Line, Repeat, Tagged, Word
+from ojharness.contract.language.expressions import Expr, Term, conjuncts_of, names_in, uses_later_functions
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.tree import (
+    Array,
+    Conditional,
+    Contract,
+    Field,
+    Item,
+    Line,
+    Repeat,
+    Tagged,
+    Word,
+)
 
 
 class Site(Struct, frozen=True):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ojharness.contract.expressions import OPERATIONS
+from ojharness.contract.language.expressions import OPERATIONS
 
 _SEARCHED = 100
 

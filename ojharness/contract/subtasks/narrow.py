@@ -13,16 +13,27 @@ from ojharness.contract.compile.scopes import scope_after
 from ojharness.contract.compile.tightening.bounds import reach
 from ojharness.contract.compile.tightening.rewrite import Rewrite
 from ojharness.contract.compile.tightening.tighten import Contradiction, Tighten
-from ojharness.contract.domains.choices import Choices
-from ojharness.contract.domains.domain import Domain
-from ojharness.contract.domains.integers import Integers
-from ojharness.contract.expressions import TAG
-from ojharness.contract.form import Declaration
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.parse_expression import constant_range, may_hold
+from ojharness.contract.language.domains.choices import Choices
+from ojharness.contract.language.domains.domain import Domain
+from ojharness.contract.language.domains.integers import Integers
+from ojharness.contract.language.expressions import TAG
+from ojharness.contract.language.form import Declaration
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.parse_expression import constant_range, may_hold
+from ojharness.contract.language.symbols import Scope
+from ojharness.contract.language.tree import (
+    Array,
+    Contract,
+    Field,
+    Frame,
+    Framing,
+    Item,
+    Line,
+    Repeat,
+    Tagged,
+    Total,
+)
 from ojharness.contract.subtasks.values import Outside, narrowed_domain
-from ojharness.contract.symbols import Scope
-from ojharness.contract.tree import Array, Contract, Field, Frame, Framing, Item, Line, Repeat, Tagged, Total
 from ojharness.errors import UsageError, did_you_mean
 
 

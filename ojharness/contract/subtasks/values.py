@@ -6,19 +6,19 @@ from msgspec.structs import replace
 
 from ojharness.base.yamlnodes import Node
 from ojharness.contract.compile.tightening.bounds import least_gap, tightest
-from ojharness.contract.domains.brackets import Brackets, NeverBalanced
-from ojharness.contract.domains.choices import Choices
-from ojharness.contract.domains.decimals import Decimals
-from ojharness.contract.domains.domain import Domain, Ranged
-from ojharness.contract.domains.integers import Integers
-from ojharness.contract.domains.patterns import Patterns
-from ojharness.contract.domains.patterns_within import PatternsWithin
-from ojharness.contract.domains.strings import Strings
-from ojharness.contract.expressions import Expr
-from ojharness.contract.faults import quote
-from ojharness.contract.form import Declaration
-from ojharness.contract.parse_expression import NUMBERS, constant_range
-from ojharness.contract.symbols import HUGE
+from ojharness.contract.language.domains.brackets import Brackets, NeverBalanced
+from ojharness.contract.language.domains.choices import Choices
+from ojharness.contract.language.domains.decimals import Decimals
+from ojharness.contract.language.domains.domain import Domain, Ranged
+from ojharness.contract.language.domains.integers import Integers
+from ojharness.contract.language.domains.patterns import Patterns
+from ojharness.contract.language.domains.patterns_within import PatternsWithin
+from ojharness.contract.language.domains.strings import Strings
+from ojharness.contract.language.expressions import Expr
+from ojharness.contract.language.faults import quote
+from ojharness.contract.language.form import Declaration
+from ojharness.contract.language.parse_expression import NUMBERS, constant_range
+from ojharness.contract.language.symbols import HUGE
 
 R = TypeVar("R", bound=Ranged)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from ojharness.contract.domains.drawer import parse_span
+from ojharness.contract.language.domains.drawer import parse_span
 from ojharness.inference.draft import Draft
 from ojharness.inference.facts import Source
 from ojharness.inference.merge import merge

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ojharness.execution.debugging.faults import Fault, Frame
+from ojharness.execution.programs.families import without_comments
 from ojharness.judging.failing_line.causes import NOT_STRICT, OUTSIDE, TOO_MUCH, cause_of
 from ojharness.judging.failing_line.comparators import comparator_of
 from ojharness.judging.failing_line.own_lines import OwnLines
 from ojharness.judging.failing_line.traces import OVERFLOW, location_in_trace
-from ojharness.programs.families import without_comments
 from ojharness.results import Location
 
 _UNGUARDED = "__unguarded_"  # The loops of std::sort that rely on the comparator to stop them.

@@ -13,6 +13,7 @@ from ojharness.execution.debugging.variants import (
     missing_sanitizer,
     sanitizer_obstacle,
 )
+from ojharness.execution.programs.families import endings_of
 from ojharness.execution.runner import caps_for
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import Stop
@@ -23,7 +24,6 @@ from ojharness.judging.failing_line.own_lines import OwnLines
 from ojharness.judging.failing_line.roomy_runs import EXTRA_BYTES
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import Limits, Source, Test, Verdict
-from ojharness.programs.families import endings_of
 
 _SMALL_BYTES = 64 * 1024  # Up to here, the library's slow checks are worth a try.
 # A run gets so many seconds, and so many times what the plain build took.

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from ojharness.base.cache import cache_root
 from ojharness.base.text import clip, decode
+from ojharness.execution.programs.assemble import STEM
 from ojharness.model import Source
-from ojharness.programs.assemble import STEM
 from ojharness.results import Location
 
 _CODE_CHARS, _MESSAGE_CHARS = 200, 400

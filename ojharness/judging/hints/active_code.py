@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from ojharness.execution.programs.families import with_literals_only
 from ojharness.model import MIB, Source
-from ojharness.programs.families import with_literals_only
 
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*)")
 _DEFINED = re.compile(r"(!|not\b)?\s*defined\s*\(?\s*(\w+)\s*\)?")

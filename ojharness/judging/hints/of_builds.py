@@ -5,10 +5,10 @@ import re
 import shlex
 from pathlib import Path
 
+from ojharness.execution.programs.families import endings_of, without_comments
 from ojharness.execution.toolchains import readable_paths
 from ojharness.judging.hints.active_code import main_text
 from ojharness.model import Source
-from ojharness.programs.families import endings_of, without_comments
 
 _OLD_DIALECT = "--lang cpp98 compiles as old judges did"
 _HINTS = (

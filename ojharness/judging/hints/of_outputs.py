@@ -81,7 +81,7 @@ def _float_hint(comparison: Comparison, expected: list[bytes], got: list[bytes])
 
 def _sign_of_another_answer(problem: Problem, wanted: Lines, printed: Lines) -> str:
     """Lone values, such as YES or a count, are the same in every right answer, and a construction is not."""
-    from ojharness.formats.statements.output_rules import allows_any_answer
+    from ojharness.problems.formats.statements.output_rules import allows_any_answer
 
     if problem.statement and allows_any_answer(decode(problem.statement.read())):
         return "the statement allows a choice"

@@ -7,6 +7,7 @@ import sys
 
 from ojharness.base.text import decode
 from ojharness.execution.builds import Build
+from ojharness.execution.programs.families import without_comments
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.failing_line.causes import hidden_function
@@ -15,7 +16,6 @@ from ojharness.judging.hints.active_code import ActiveCode, active_code
 from ojharness.judging.hints.of_files import MISSING_FILE, file_hint
 from ojharness.judging.hints.of_outputs import output_hint
 from ojharness.model import Problem, Source, Verdict
-from ojharness.programs.families import without_comments
 from ojharness.results import Location
 
 _LOOSE_COMPARATOR = "a comparator uses"

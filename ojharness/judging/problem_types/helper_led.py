@@ -1,5 +1,7 @@
 """What interactive and multi-pass problems have in common."""
 
+from ojharness.execution.programs.languages import load_languages
+from ojharness.execution.programs.sources import source_from_text
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import Caps
@@ -8,8 +10,6 @@ from ojharness.judging.context import WorkerContext
 from ojharness.judging.problem_types.problem_type import ProblemType, require_room
 from ojharness.judging.rulings import Ruling
 from ojharness.model import Source, Test
-from ojharness.programs.languages import load_languages
-from ojharness.programs.sources import source_from_text
 
 
 class HelperLed(ProblemType):

@@ -11,13 +11,13 @@ from markupsafe import Markup
 
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
-from ojharness.formats.statements.display import prose_document
-from ojharness.formats.statements.editions import Edition, find_editions
-from ojharness.formats.statements.headings import part_named
-from ojharness.formats.statements.outline import outline
-from ojharness.formats.statements.scoring import add_subtasks, place_of_samples, section_end
-from ojharness.formats.statements.tree import Document, Node, text_node
 from ojharness.model import Problem
+from ojharness.problems.formats.statements.display import prose_document
+from ojharness.problems.formats.statements.editions import Edition, find_editions
+from ojharness.problems.formats.statements.headings import part_named
+from ojharness.problems.formats.statements.outline import outline
+from ojharness.problems.formats.statements.scoring import add_subtasks, place_of_samples, section_end
+from ojharness.problems.formats.statements.tree import Document, Node, text_node
 from ojharness.reports.html.samples import Sample, find_samples
 from ojharness.reports.html.statement import StatementWriter, as_text
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 import jinja2
 
 from ojharness.base.text import clip, decode
-from ojharness.feedback.disclosure import Feedback
+from ojharness.classroom.feedback.disclosure import Feedback
 from ojharness.model import Source
 from ojharness.reports import class_figures, feedback_wording
 from ojharness.reports.html.render import new_environment

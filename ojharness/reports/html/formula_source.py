@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from ojharness.formats.statements.formula_vocabulary import SIGNS
-from ojharness.formats.statements.tex import read_tex
-from ojharness.formats.statements.tex_macros import Macro, MacroStream
-from ojharness.formats.statements.tex_tokens import spell, tokenize
-from ojharness.formats.statements.tex_vocabulary import SYMBOLS
-from ojharness.formats.statements.tree import Node
+from ojharness.problems.formats.statements.formula_vocabulary import SIGNS
+from ojharness.problems.formats.statements.tex import read_tex
+from ojharness.problems.formats.statements.tex_macros import Macro, MacroStream
+from ojharness.problems.formats.statements.tex_tokens import spell, tokenize
+from ojharness.problems.formats.statements.tex_vocabulary import SYMBOLS
+from ojharness.problems.formats.statements.tree import Node
 
 _TEXT_COMMANDS = re.compile(r"\\(text(rm|it|bf|sf|tt|sc|sl|md|up|normal)?|emph|[mhf]box)")
 _TEXT_CLASSES = {"code": "monospace", "strong": "bold", "emph": "italic"}

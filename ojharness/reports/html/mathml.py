@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 from latex2mathml.symbols_parser import convert_symbol
 
-from ojharness.formats.statements.formulas import BadFormula, standard_formula
+from ojharness.problems.formats.statements.formulas import BadFormula, standard_formula
 from ojharness.reports.html.formula_source import convertible
 
 _MOST_CHARACTERS = 10_000

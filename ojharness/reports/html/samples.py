@@ -6,11 +6,11 @@ from typing import NamedTuple
 from ojharness.base.blobs import Blob
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import decode, natural_key
-from ojharness.formats.statements.files import is_within
-from ojharness.formats.statements.interactions import Turn, find_interactions, read_interaction
-from ojharness.formats.statements.tree import Document
 from ojharness.judging.testdata import is_sample
 from ojharness.model import Problem, Test
+from ojharness.problems.formats.statements.files import is_within
+from ojharness.problems.formats.statements.interactions import Turn, find_interactions, read_interaction
+from ojharness.problems.formats.statements.tree import Document
 
 _MOST_CHARACTERS = 16 << 10
 _MOST_LINES = 200

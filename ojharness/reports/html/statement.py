@@ -9,9 +9,9 @@ from typing import assert_never
 from ojharness.base.text import clip, printable
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
-from ojharness.formats.statements.editions import Edition
-from ojharness.formats.statements.formulas import BadFormula
-from ojharness.formats.statements.tree import Node, is_web_address
+from ojharness.problems.formats.statements.editions import Edition
+from ojharness.problems.formats.statements.formulas import BadFormula
+from ojharness.problems.formats.statements.tree import Node, is_web_address
 from ojharness.reports.html.mathml import to_mathml
 
 _MEDIA_TYPES = {"png": "png", "svg": "svg+xml", "jpg": "jpeg", "gif": "gif", "webp": "webp", "bmp": "bmp"}

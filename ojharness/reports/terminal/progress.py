@@ -11,7 +11,7 @@ from ojharness.base.text import count_of, decode, printable
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from ojharness.session import Progress
+    from ojharness.options import Progress
 
 _DELAY_S = 0.25
 _REFRESH_S = 0.1

@@ -11,10 +11,10 @@ from rich.table import Table
 from rich.text import Text
 
 from ojharness.errors import UsageError
-from ojharness.formats.statements.display import prose_document
-from ojharness.formats.statements.editions import find_editions
-from ojharness.formats.statements.tree import BLOCKS, Document, Node, text_node
 from ojharness.model import Problem
+from ojharness.problems.formats.statements.display import prose_document
+from ojharness.problems.formats.statements.editions import find_editions
+from ojharness.problems.formats.statements.tree import BLOCKS, Document, Node, text_node
 from ojharness.reports.terminal.screen import Screen, text
 
 _STYLES = {"emph": "italic", "strong": "bold", "code": "cyan", "underline": "underline", "heading": "bold"}

@@ -5,7 +5,6 @@ from functools import partial
 
 from ojharness.base.text import count_of
 from ojharness.errors import UsageError
-from ojharness.generation.make_file import make_file
 from ojharness.search.strategies.oracle_limits import OracleLimit
 from ojharness.search.strategies.size_schedule import SizeSchedule
 from ojharness.search.strategy import (
@@ -18,6 +17,7 @@ from ojharness.search.strategy import (
     Strategy,
     round_sizes,
 )
+from ojharness.suites.inputs.make_file import make_file
 
 _FIRST_FILES = 8  # Of each generator: these are compared, to see that the seed matters.
 _SITUATIONS_EVERY = 32  # Naming a case's situations costs more than judging it, so later files are sampled.

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-from ojharness.generation.generators import GeneratedFile
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import input_of, legal_tests
 from ojharness.model import Problem, Test
 from ojharness.search.strategy import Observation, Outcome, Proposal, Reaction, Round, Strategy
+from ojharness.suites.inputs.generators import GeneratedFile
 
 SMALL_BYTES = (
     4096  # A failure on a larger test takes a while to shrink, so new small inputs get a turn first.

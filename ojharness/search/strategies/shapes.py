@@ -8,12 +8,12 @@ from random import Random
 from typing import NamedTuple
 
 from ojharness.contract.analysis.sizes import sizes_of
-from ojharness.contract.shapes import mixing
-from ojharness.contract.shapes.recipe import Recipe
-from ojharness.generation.generators import GeneratorCall
-from ojharness.generation.shaped import ShapedFile
+from ojharness.contract.generate.shapes import mixing
+from ojharness.contract.generate.shapes.recipe import Recipe
 from ojharness.search.strategies.slow_recipes import SlowRecipes
 from ojharness.search.strategy import Answering, Observation, Outcome, Proposal, Reaction, Round, Strategy
+from ojharness.suites.inputs.generators import GeneratorCall
+from ojharness.suites.inputs.shaped import ShapedFile
 
 _SMALL, _MEDIUM = 24, 1000  # Sorting changes its method at 16, and a quadratic brute force can do 1,000.
 _TRIAL_SHARE = 8  # Of the full size: a file then costs little, and quadratic time shows.

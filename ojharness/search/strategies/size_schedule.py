@@ -6,8 +6,8 @@ from random import Random
 
 from msgspec import Struct
 
-from ojharness.generation.generators import GeneratorCall, Scale
 from ojharness.model import Problem
+from ojharness.suites.inputs.generators import GeneratorCall, Scale
 
 SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 300, 1000, 3000, 10_000, 30_000, 100_000, None)
 MAGNITUDES = (2, 10, 100, 10_000, 10**6, None)

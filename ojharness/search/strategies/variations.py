@@ -9,7 +9,6 @@ from random import Random
 from msgspec import Struct
 
 from ojharness.base.blobs import Blob
-from ojharness.generation.variation import Way, vary
 from ojharness.judging.legality import Legality
 from ojharness.model import Test
 from ojharness.search.strategy import (
@@ -21,6 +20,7 @@ from ojharness.search.strategy import (
     Strategy,
     round_sizes,
 )
+from ojharness.suites.inputs.variation import Way, vary
 
 _LARGEST_PARENT = 100_000  # Bytes.
 _PARENTS_IN_A_ROUND = 24

@@ -9,11 +9,11 @@ import pytest
 from ojharness.base.yamlnodes import parse_yaml
 from ojharness.contract import InputError, compile_input, describe, read, require_legal, write
 from ojharness.contract.analysis.coverage import unreached_bounds
+from ojharness.contract.edit.shrink.shrinker import shrink
 from ojharness.contract.generate.generator import generate
-from ojharness.contract.shapes.generator import generate_shaped
-from ojharness.contract.shapes.recipe import Recipe
-from ojharness.contract.shrink.shrinker import shrink
-from ojharness.contract.standalone.source import validator_source
+from ojharness.contract.generate.shapes.generator import generate_shaped
+from ojharness.contract.generate.shapes.recipe import Recipe
+from ojharness.contract.io.standalone.source import validator_source
 from ojharness.contract.subtasks.narrow import narrow
 from ojharness.errors import UsageError
 

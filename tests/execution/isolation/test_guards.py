@@ -16,12 +16,12 @@ import pytest
 from msgspec.structs import replace
 
 from ojharness.execution.builds import CompileError, build
+from ojharness.execution.programs.languages import load_languages
+from ojharness.execution.programs.sources import load_source
 from ojharness.execution.pythons import own_python
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.model import MIB, Verdict
-from ojharness.programs.languages import load_languages
-from ojharness.programs.sources import load_source
 from tests.execution.harness import (
     CONFINED,
     SUPERVISORS,

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from ojharness.execution.programs.assemble import assemble
 from ojharness.execution.pythons import find_python, own_installation
 from ojharness.execution.streams import Output
 from ojharness.model import MIB, Limits
-from ojharness.programs.assemble import assemble
 from tests.execution.harness import CONFINED, bare_python, language, ruling_on, running, sandbox_at, source_of
 
 LIBRARIES = {

@@ -24,7 +24,7 @@ from tests.execution.harness import (
     snippets,
     source_of,
 )
-from tests.execution.programs import MODES
+from tests.execution.modes import MODES
 
 LIMITS = Limits(time_s=10, memory_bytes=64 * MIB, output_bytes=MIB)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.execution.harness import CONFINED, sandbox_at
-from tests.execution.programs import MODES
+from tests.execution.modes import MODES
 from tests.support import judge, needs, write
 
 OUTSIDE, OVERFLOW = "an index is outside its array", "a stack overflow"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ojharness.formats.load import load_problem
+from ojharness.problems.formats.load import load_problem
 from tests.support import judge, write
 
 pytestmark = pytest.mark.usefixtures("here")

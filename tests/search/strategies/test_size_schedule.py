@@ -2,13 +2,13 @@ from collections import Counter
 
 import pytest
 
-from ojharness.generation.generators import GeneratorCall
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem
 from ojharness.search.strategies.draws import Draws
 from ojharness.search.strategies.oracle_limits import OracleLimit
 from ojharness.search.strategies.size_schedule import SIZES, SizeSchedule, SizeStep
 from ojharness.search.strategy import Observation, Outcome, Reaction
+from ojharness.suites.inputs.generators import GeneratorCall
 from tests.contract.specs import contract_of
 
 LEGALITY = Legality(None, None, (), ((),))

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Literal
 
-from ojharness.contract.expressions import OPERATIONS, Expr, Term, names_in, subterms
-from ojharness.contract.symbols import HUGE, Scope, Symbol, combined_bounds
-from ojharness.contract.tallies import relations_in
+from ojharness.contract.language.expressions import OPERATIONS, Expr, Term, names_in, subterms
+from ojharness.contract.language.symbols import HUGE, Scope, Symbol, combined_bounds
+from ojharness.contract.language.tallies import relations_in
 
 Side = Literal["low", "high"]
 

@@ -10,12 +10,12 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from ojharness.contract.compile.tightening.tighten import Contradiction, Tighten
-from ojharness.contract.domains.powers import Powers
-from ojharness.contract.expressions import Expr, subterms
-from ojharness.contract.inventory import Inventory
-from ojharness.contract.rules.graphs import Forest
-from ojharness.contract.rules.intervals import IntervalRule
-from ojharness.contract.tree import Contract
+from ojharness.contract.language.domains.powers import Powers
+from ojharness.contract.language.expressions import Expr, subterms
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.rules.graphs import Forest
+from ojharness.contract.language.rules.intervals import IntervalRule
+from ojharness.contract.language.tree import Contract
 
 _NEW_FUNCTIONS = ("gcd", "gcd_of", "power_of", "symmetric", "diagonal", "all_distinct", "neighbours_differ")
 

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from ojharness.contract.compile.scopes import scope_after
 from ojharness.contract.compile.tightening.bounds import reach
-from ojharness.contract.domains.choices import Choices
-from ojharness.contract.domains.domain import Domain, Ranged
-from ojharness.contract.expressions import Expr, position_name
-from ojharness.contract.extents.counted import Counted
-from ojharness.contract.extents.extent import Extent
-from ojharness.contract.symbols import Scope, Symbol
-from ojharness.contract.tree import Array, Conditional, Field, Item, Line, Repeat, Tagged, Word
+from ojharness.contract.language.domains.choices import Choices
+from ojharness.contract.language.domains.domain import Domain, Ranged
+from ojharness.contract.language.expressions import Expr, position_name
+from ojharness.contract.language.extents.counted import Counted
+from ojharness.contract.language.extents.extent import Extent
+from ojharness.contract.language.symbols import Scope, Symbol
+from ojharness.contract.language.tree import Array, Conditional, Field, Item, Line, Repeat, Tagged, Word
 
 
 class Rewrite(ABC):

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from ojharness.contract.domains.integers import Integers
-from ojharness.contract.expressions import Term, position_name
-from ojharness.contract.inventory import Inventory, scalars_of
+from ojharness.contract.language.domains.integers import Integers
+from ojharness.contract.language.expressions import Term, position_name
+from ojharness.contract.language.inventory import Inventory, scalars_of
+from ojharness.contract.language.rules.distinct import Distinct
+from ojharness.contract.language.rules.graphs import Forest, Simple
+from ojharness.contract.language.rules.intervals import IntervalRule
+from ojharness.contract.language.rules.rule import Rule
+from ojharness.contract.language.tallies import relations_in
+from ojharness.contract.language.tree import Array, Field, Item, Line, Repeat
 from ojharness.contract.mend.operands import leaves_of
-from ojharness.contract.rules.distinct import Distinct
-from ojharness.contract.rules.graphs import Forest, Simple
-from ojharness.contract.rules.intervals import IntervalRule
-from ojharness.contract.rules.rule import Rule
-from ojharness.contract.tallies import relations_in
-from ojharness.contract.tree import Array, Field, Item, Line, Repeat
 
 _ONE: Term = ("const", 1)
 

@@ -10,17 +10,24 @@ from ojharness.contract.compile.tightening import bounds
 from ojharness.contract.compile.tightening.bounds import Side
 from ojharness.contract.compile.tightening.rewrite import Rewrite
 from ojharness.contract.compile.tightening.room import unwritten_conditions
-from ojharness.contract.domains.choices import Choices
-from ojharness.contract.domains.domain import Domain, Ranged
-from ojharness.contract.domains.integers import Integers
-from ojharness.contract.domains.patterns import Patterns
-from ojharness.contract.domains.strings import Strings
-from ojharness.contract.expressions import Expr, Term, conjuncts_of, names_in, subterms, term_function
+from ojharness.contract.language.domains.choices import Choices
+from ojharness.contract.language.domains.domain import Domain, Ranged
+from ojharness.contract.language.domains.integers import Integers
+from ojharness.contract.language.domains.patterns import Patterns
+from ojharness.contract.language.domains.strings import Strings
+from ojharness.contract.language.expressions import (
+    Expr,
+    Term,
+    conjuncts_of,
+    names_in,
+    subterms,
+    term_function,
+)
+from ojharness.contract.language.rules.each import Each
+from ojharness.contract.language.rules.graphs import Connected, Tree
+from ojharness.contract.language.symbols import Scope
+from ojharness.contract.language.tree import Array, Field, Item, Line, Repeat, Tagged, Total
 from ojharness.contract.mend.mending import holds
-from ojharness.contract.rules.each import Each
-from ojharness.contract.rules.graphs import Connected, Tree
-from ojharness.contract.symbols import Scope
-from ojharness.contract.tree import Array, Field, Item, Line, Repeat, Tagged, Total
 
 _SCANNED = 150_000  # So many values below a bound are tried.
 

@@ -7,13 +7,13 @@ from decimal import Decimal
 from itertools import islice
 from random import Random
 
-from ojharness.contract.codec.writer import write
-from ojharness.contract.shapes.generator import generate_shaped
-from ojharness.contract.shapes.mixing import Shapes, classics
-from ojharness.contract.shapes.recipe import Recipe
-from ojharness.contract.shapes.subjects import Kind as SubjectKind
-from ojharness.contract.shapes.subjects import subjects_of
-from ojharness.contract.tree import Case
+from ojharness.contract.generate.shapes.generator import generate_shaped
+from ojharness.contract.generate.shapes.mixing import Shapes, classics
+from ojharness.contract.generate.shapes.recipe import Recipe
+from ojharness.contract.generate.shapes.subjects import Kind as SubjectKind
+from ojharness.contract.generate.shapes.subjects import subjects_of
+from ojharness.contract.io.writer import write
+from ojharness.contract.language.tree import Case
 from ojharness.errors import UsageError
 from ojharness.inference.domains import Domain, Kind
 from ojharness.inference.draft import Draft

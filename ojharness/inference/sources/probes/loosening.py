@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ojharness.contract.codec.reader import read
-from ojharness.contract.faults import InputError
+from ojharness.contract.edit.mutate.cuts import as_legal_file
+from ojharness.contract.edit.mutate.edits import mutated, with_value
 from ojharness.contract.generate.generator import generate
-from ojharness.contract.mutate.cuts import as_legal_file
-from ojharness.contract.mutate.edits import mutated, with_value
-from ojharness.contract.tree import Case, Contract
+from ojharness.contract.io.reader import read
+from ojharness.contract.language.faults import InputError
+from ojharness.contract.language.tree import Case, Contract
 from ojharness.errors import UsageError
 from ojharness.inference.domains import Domain, Kind
 from ojharness.inference.draft import Draft

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ojharness.contract.rules.graphs import check_simple
-from ojharness.contract.rules.parents import check_parents
+from ojharness.contract.language.rules.graphs import check_simple
+from ojharness.contract.language.rules.parents import check_parents
 from ojharness.inference.layout.formulas import Formula
 from ojharness.inference.layout.shapes import ListShape
 from ojharness.inference.samples import Samples

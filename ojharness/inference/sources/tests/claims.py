@@ -9,10 +9,10 @@ from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 
-from ojharness.contract.list_functions import among_pair_sums, balanced
-from ojharness.contract.rules.convex import check_convex
-from ojharness.contract.rules.graphs import check_acyclic, check_connected, check_simple
-from ojharness.contract.rules.parents import check_parents
+from ojharness.contract.language.list_functions import among_pair_sums, balanced
+from ojharness.contract.language.rules.convex import check_convex
+from ojharness.contract.language.rules.graphs import check_acyclic, check_connected, check_simple
+from ojharness.contract.language.rules.parents import check_parents
 from ojharness.inference.layout.formulas import is_position
 from ojharness.inference.layout.walk import Table
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from decimal import Decimal
 from typing import Any
 
-from ojharness.contract.primality import prime
+from ojharness.contract.language.primality import prime
 
 MOST_DISTINCT = 64
 SIGN = "."  # In an outline, one character that is neither a letter nor a digit.

@@ -5,8 +5,8 @@ from decimal import Decimal
 from itertools import islice
 from typing import Literal
 
-from ojharness.contract.expressions import MAX_BITS
-from ojharness.contract.symbols import HUGE, Symbol, combined_bounds
+from ojharness.contract.language.expressions import MAX_BITS
+from ojharness.contract.language.symbols import HUGE, Symbol, combined_bounds
 from ojharness.inference.sources.validator.script import UNKNOWN
 from ojharness.inference.terms import COMPARISONS, Call, Name, Term, Word, call, parts_of, shifted, value_of
 

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from ojharness.contract.expressions import MAX_BITS
+from ojharness.contract.language.expressions import MAX_BITS
 from ojharness.inference.sources.validator.script import (
     UNKNOWN,
     Assign,

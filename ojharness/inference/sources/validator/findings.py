@@ -11,7 +11,7 @@ from decimal import Decimal
 from itertools import chain, count
 
 from ojharness.base.text import clip
-from ojharness.contract.parse_expression import FUNCTIONS
+from ojharness.contract.language.parse_expression import FUNCTIONS
 from ojharness.inference.facts import Bound, Fact, Form, Origin, Rule, Side, Source, Spelling, Total
 from ojharness.inference.layout.shapes import Layout
 from ojharness.inference.reading import Reading, Variable

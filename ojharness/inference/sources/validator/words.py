@@ -4,7 +4,7 @@ import re
 import warnings
 from typing import NamedTuple
 
-from ojharness.contract.regex.parse import MAX_PATTERN, BadPattern, shape_of
+from ojharness.contract.language.regex.parse import MAX_PATTERN, BadPattern, shape_of
 from ojharness.inference.facts import Choices, Letters, Pattern, Spelling
 from ojharness.inference.sources.validator.script import UNKNOWN, Dialect
 from ojharness.inference.terms import Call, Term, Word

@@ -1,0 +1,1 @@
+"""New cases from given ones: mutated for a search, or shrunk for a report."""

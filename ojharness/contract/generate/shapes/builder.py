@@ -1,0 +1,132 @@
+"""The drawers of a case, as the usual ones but with shapes."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from ojharness.contract.generate.draw_case import DrawerBuilder
+from ojharness.contract.generate.draw_list import DrawPart
+from ojharness.contract.generate.shapes.lists import ListShaper
+from ojharness.contract.generate.shapes.shaping import Shaping
+from ojharness.contract.generate.shapes.values import ValueShaper
+from ojharness.contract.language.expressions import TAG, Env, Expr, conjuncts_of, evaluator
+from ojharness.contract.language.faults import InputFault
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
+from ojharness.contract.language.tree import Array, Case, Contract, Field, Line, Repeat, Tagged
+
+_TRIES, _LONG = 60, 100
+
+
+class ShapeBuilder(DrawerBuilder):
+    """A maker of drawers for one file."""
+
+    def __init__(self, contract: Contract, pins: tuple[tuple[str, str], ...], shaping: Shaping) -> None:
+        super().__init__(contract, pins)
+        self.shaping = shaping
+
+    def shaper(self, node: Field | Array) -> ValueShaper:
+        """Within what the rules leave of its domain."""
+        if narrowed := self.narrowed.get(node.name):
+            node = replace(node, domain=narrowed.domain)
+        return ValueShaper(node, self.drawer(node), self.shaping)
+
+    def value(self, field: Field | Array) -> DrawPart:
+        name, shaper, as_usual, shaping = field.name, self.shaper(field), super().value(field), self.shaping
+
+        def draw_field(draw: DrawState, record: Case, env: Env) -> None:
+            if name in record or shaping.gives_way:
+                as_usual(draw, record, env)
+            else:
+                record[name] = env[name] = shaper.one(draw, env)
+
+        return draw_field
+
+    def list_drawer(self, node: Array | Repeat, row: DrawPart) -> ListShaper:
+        first = node.body[0] if isinstance(node, Repeat) else None
+        tags = first.tags.allowed_by(self.pins.get(TAG)) if isinstance(first, Tagged) else ()
+        return ListShaper(node, row, self.length_role(node), self.shaper, self.shaping, tags)
+
+    def guarded(self, step: DrawPart, item: Line | Repeat) -> DrawPart:
+        """Under a limit such as `n*m <= 1e5` all numbers give way alike. Mending would flatten the last."""
+        mended, shaping = super().guarded(step, item), self.shaping
+        if not _only_limits_single_values(item):
+            return mended
+        even = self._near_shapes(step, item.conditions, mended)
+        return lambda draw, record, env: (even if len(shaping.lists) == 1 else mended)(draw, record, env)
+
+    def until_true(self, step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
+        return self._near_shapes(step, conditions, super().until_true(step, conditions))
+
+    def _near_shapes(self, step: DrawPart, conditions: tuple[Expr, ...], as_usual: DrawPart) -> DrawPart:
+        """Numbers that break a condition come as near to their shapes as it allows."""
+        shaping = self.shaping
+        names = {name for condition in conditions for name in condition.names}
+        tests = [evaluator(condition) for condition in conditions]
+
+        def draw_nearest(draw: DrawState, record: Case, env: Env) -> None:
+            spent = draw.spent
+
+            def attempt(given: Case) -> tuple[Case, bool]:
+                draw.spent, drawn = spent, record | given
+                try:
+                    step(draw, drawn, env)
+                    return drawn, all(holds(env) for holds in tests)
+                except (DeadEnd, InputFault):
+                    return drawn, False
+
+            if shaping.gives_way:
+                return as_usual(draw, record, env)
+            wish, holds = attempt({})
+            if holds:
+                return record.update(wish)
+            if any(isinstance(value := env.get(name), list | str) and len(value) > _LONG for name in names):
+                with shaping.giving_way():  # Each try may rework a long list, so there is only one more.
+                    drawn, holds = attempt({})
+                if not holds:
+                    raise DeadEnd(f"{' and '.join(condition.text for condition in conditions)} does not hold")
+                return record.update(drawn)
+            are_numbers = all(type(value) is int for name, value in wish.items() if name not in record)
+            numbers = {name: wish[name] for name in wish if name not in record} if are_numbers else {}
+            if len(shaping.lists) == 1 and (near := _nearest(numbers, lambda given: attempt(given)[1], draw)):
+                return record.update(attempt(near)[0])
+            draw.spent = spent
+            with shaping.giving_way():
+                return as_usual(draw, record, env)
+
+        return draw_nearest
+
+
+def _only_limits_single_values(item: Line | Repeat) -> bool:
+    signs = {term[0] for condition in item.conditions for term in conjuncts_of(condition.term)}
+    is_single = isinstance(item, Line) and not any(isinstance(part, Array) for part in item.parts)
+    return is_single and bool(signs) and signs <= {"<", "<=", ">", ">="}
+
+
+def _nearest(wish: dict[str, int], holds: Callable[[Case], bool], draw: DrawState) -> Case | None:
+    """Any values that hold, which then move toward the wish: all together, and each by itself."""
+    rng = draw.rng
+
+    def lowered(effort: int) -> Case:
+        """At first a little, for a parity. Then by ever larger factors."""
+        factor = rng.randint(1, 2 ** (effort // 3)) if effort > 10 else 1
+        return {
+            name: value // rng.choice((1, factor, factor)) + rng.randint(-2, 2)
+            for name, value in wish.items()
+        }
+
+    best = next(filter(holds, map(lowered, range(_TRIES if wish else 0))), None)
+    for names in [list(wish), *([name] for name in wish)] if best else ():
+        assert best
+        far = wish
+        while (
+            middle := best
+            | {name: (best[name] + far[name] + (far[name] > best[name])) // 2 for name in names}
+        ) != best:
+            beside = middle | {name: middle[name] - 1 for name in names if middle[name] - 1 > best[name]}
+            if reached := next(filter(holds, (middle, beside)), None):
+                best = reached
+            elif all(middle[name] == far[name] for name in names):
+                break
+            else:
+                far = middle
+    return best

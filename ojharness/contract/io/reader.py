@@ -1,0 +1,134 @@
+"""Whole files, and the order in which faults are reported."""
+
+from functools import lru_cache, partial
+
+from ojharness.base.encodings import to_unix
+from ojharness.base.text import clip, printable
+from ojharness.contract.io.diagnosis import explain_difference, first_difference, refuse_encoding
+from ojharness.contract.io.read_frame import FileReader
+from ojharness.contract.io.tokens import Depth
+from ojharness.contract.language.cursor import Cursor, Layout, line_and_column
+from ojharness.contract.language.faults import InputError, InputFault
+from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.tree import Case, Check, Contract, ends_line
+from ojharness.errors import UsageError
+
+LARGE_BYTES = 1 << 20  # From here on, a file whose values are not asked for is read a block at a time.
+
+
+def read(contract: Contract, data: bytes, *, strict: bool, check: Check | None = None) -> list[Case]:
+    """The cases of a file. Faults are reported in this order: syntax, domains, rules, `check`."""
+    cursor = Cursor(_decoded(data, strict), reads_by_line(contract))
+    cases = _finish(FileReader(contract, cursor, Depth.RULES), strict).cases
+    if check:
+        for index, case in enumerate(cases):
+            _put_to(check, contract, cursor, case, index + 1, cursor.starts[index])
+    return cases
+
+
+def require_legal(contract: Contract, data: bytes, *, strict: bool, check: Check | None = None) -> int:
+    """The number of cases. It raises as `read` does, but takes little memory beyond the file's own."""
+    if len(data) < LARGE_BYTES:
+        return len(read(contract, data, strict=strict, check=check))
+    data = _decoded(data, strict)
+    count = _finish(_scanner(contract, data, Depth.RULES, _needed_layout(strict)), strict).count
+    if check:
+        from ojharness.contract.io.streaming.cursor import StreamingCursor
+        from ojharness.contract.io.streaming.read_file import StreamingReader
+
+        cursor = StreamingCursor(data, reads_by_line(contract), Layout.NONE)
+        StreamingReader(contract, cursor, Depth.DOMAINS, partial(_put_to, check, contract, cursor)).read()
+    return count
+
+
+def clean(contract: Contract, data: bytes) -> bytes:
+    """The file in the strict layout. Domains and rules are not checked."""
+    return _finish(_scanner(contract, to_unix(data), Depth.SYNTAX, Layout.WHOLE), False).cursor.clean()
+
+
+def require_layout(contract: Contract) -> None:
+    if not contract.has_layout:
+        raise UsageError("this needs the layout of the input: the spec has no `lines`")
+
+
+@lru_cache(maxsize=64)
+def reads_by_line(contract: Contract) -> bool:
+    inventory = Inventory(contract.body)
+    return any(map(ends_line, inventory.fields)) or any(node.extent.needs_lines for node in inventory.lists)
+
+
+def _decoded(data: bytes, strict: bool) -> bytes:
+    if strict:
+        refuse_encoding(data)
+    return data if strict else to_unix(data)
+
+
+def _needed_layout(strict: bool) -> Layout:
+    return Layout.TO_FIRST_DIFFERENCE if strict else Layout.NONE
+
+
+def _scanner(contract: Contract, data: bytes, depth: Depth, layout: Layout) -> FileReader:
+    """A reader that need not keep the cases."""
+    if len(data) < LARGE_BYTES:
+        return FileReader(contract, Cursor(data, reads_by_line(contract)), depth)
+    from ojharness.contract.io.streaming.cursor import StreamingCursor
+    from ojharness.contract.io.streaming.read_file import StreamingReader
+
+    return StreamingReader(contract, StreamingCursor(data, reads_by_line(contract), layout), depth)
+
+
+def _finish(reader: FileReader, strict: bool) -> FileReader:
+    require_layout(reader.contract)
+    cursor = reader.cursor
+    try:
+        reader.read()
+    except InputFault as fault:
+        fault.__traceback__ = None  # It holds the values, while the file may be read again.
+        raise _first_error(reader.contract, cursor, fault, reader.depth, strict) from None
+    if strict and (layout := cursor.clean()) != cursor.data:
+        raise _layout_error(cursor.data, layout, first_difference(cursor.data, layout))
+    return reader
+
+
+def _put_to(check: Check, contract: Contract, cursor: Cursor, case: Case, number: int, start: int) -> None:
+    if (cause := check(case)) is not None:
+        fault = InputFault("check", printable(clip(str(cause), 300), keep=""), start)
+        fault.case = number if contract.multi_case else None
+        raise _located(fault, cursor)
+
+
+def _first_error(
+    contract: Contract, cursor: Cursor, fault: InputFault, depth: Depth, strict: bool
+) -> InputError:
+    """The error to report. A fault of an earlier stage wins, even if it lies further on in the file."""
+    if fault.stage == "rule" and depth == Depth.RULES:
+        _finish(_scanner(contract, cursor.data, Depth.DOMAINS, _needed_layout(strict)), strict)
+    if strict:
+        layout, reach = None, cursor.offset(_token_of(fault, cursor))
+        if fault.stage == "domain":
+            whole = _scanner(contract, cursor.data, Depth.SYNTAX, Layout.TO_FIRST_DIFFERENCE)
+            try:
+                whole.read()
+            except InputFault:
+                pass  # A count outside its domain explains this better than the confusion that follows it.
+            else:
+                layout, reach = whole.cursor.clean(), len(cursor.data) + 1
+        layout = cursor.clean_so_far() if layout is None else layout
+        at = first_difference(cursor.data, layout)
+        if at < reach and layout != cursor.data and (at < len(layout) or reach > len(cursor.data)):
+            return _layout_error(cursor.data, layout, at)
+    return _located(fault, cursor)
+
+
+def _layout_error(data: bytes, layout: bytes, at: int) -> InputError:
+    at, cause = explain_difference(data, layout, at)
+    return InputError(*line_and_column(data, at), cause, "syntax")
+
+
+def _token_of(fault: InputFault, cursor: Cursor) -> int:
+    return cursor.at if fault.token is None else fault.token
+
+
+def _located(fault: InputFault, cursor: Cursor) -> InputError:
+    place = line_and_column(cursor.data, cursor.offset(_token_of(fault, cursor)))
+    return InputError(*place, fault.message, fault.stage)

@@ -1,0 +1,1 @@
+"""The forms of a contract, its expressions and its compiled tree."""

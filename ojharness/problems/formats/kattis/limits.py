@@ -1,0 +1,61 @@
+"""The `limits` of a Kattis package."""
+
+from typing import Any
+
+from ojharness.base.units import MAX_BYTES, MAX_SECONDS, parse_seconds
+from ojharness.base.yamlnodes import Node
+from ojharness.model import MIB, Limits, TimeInference
+from ojharness.problems.formats.remarks import Remarks
+
+_KEYS = (
+    *("time_limit", "time_resolution", "memory", "output", "code", "compilation_time", "compilation_memory"),
+    *("validation_time", "validation_memory", "validation_output", "validation_passes"),
+)
+_UNUSED_KEYS = ("time_safety_margin",)
+_MOST_MULTIPLIER = 1000
+_MOST_PASSES = 100_000
+
+
+def read_limits(
+    node: Node | None, seconds: float | None, remarks: Remarks, *, legacy: bool, multi_pass: bool
+) -> dict[str, Any]:
+    """The fields of a `Problem`. `seconds` is the time limit from elsewhere in the package."""
+    fields = remarks.fields(node, (*_KEYS, "time_multiplier" if legacy else "time_multipliers"), _UNUSED_KEYS)
+    fields |= remarks.fields(fields.get("time_multipliers"), ["ac_to_time_limit"], ["time_limit_to_tle"])
+
+    def number(name: str, default: float, most: float) -> float:
+        if name in fields and fields[name].number(least=1e-3) > most:
+            raise fields[name].error(f"{name} may be at most {most:,.0f}, and is {fields[name].text()}")
+        return fields[name].number() if name in fields else default
+
+    def size(name: str, default: float, unit: int = MIB) -> int:
+        return int(number(name, default, MAX_BYTES / unit) * unit)
+
+    seconds = parse_seconds(fields["time_limit"]) if "time_limit" in fields else seconds
+    multiplier = number(*(("time_multiplier", 5) if legacy else ("ac_to_time_limit", 2)), _MOST_MULTIPLIER)
+    compiling = Limits(number("compilation_time", 60, MAX_SECONDS), size("compilation_memory", 2048))
+    return {
+        "limits": Limits(seconds or 1.0, size("memory", 2048), size("output", 8)),
+        "helper_limits": Limits(
+            number("validation_time", 60, MAX_SECONDS),
+            size("validation_memory", 2048),
+            size("validation_output", 8),
+        ),
+        "compile_limits": compiling,
+        "time_inference": None
+        if seconds
+        else TimeInference(multiplier, number("time_resolution", 1, MAX_SECONDS)),
+        # A limit that is not stated is the judge's to choose.
+        "code_bytes": size("code", 0, 1024) or None,
+        "counts_stderr": "output" in fields and not legacy,
+        "passes": _passes(fields.get("validation_passes"), multi_pass, remarks),
+    }
+
+
+def _passes(node: Node | None, multi_pass: bool, remarks: Remarks) -> int:
+    if node is None:
+        return 2 if multi_pass else 1
+    if not multi_pass:
+        remarks.ignore(node.where, "validation_passes needs `type: multi-pass`")
+        return 1
+    return node.integer(2, _MOST_PASSES)

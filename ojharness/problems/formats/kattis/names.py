@@ -1,0 +1,28 @@
+"""The names that a package's files may have. The format has a judge act as if any other file were removed."""
+
+import re
+from pathlib import Path
+
+from ojharness.problems.formats.remarks import Remarks
+from ojharness.problems.formats.solutions import entries_of
+
+_VALID = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*(\.c\+\+)?")  # The format lists that ending for C++.
+
+
+class ValidNames:
+    """Filters the files of one package, with a note for each that it leaves out."""
+
+    def __init__(self, package: Path, remarks: Remarks, *, is_enforced: bool) -> None:
+        self._package, self._remarks, self._is_enforced = package, remarks, is_enforced
+        self.left_out: set[Path] = set()
+
+    def admits(self, path: Path) -> bool:
+        if not self._is_enforced or all(map(_VALID.fullmatch, path.relative_to(self._package).parts)):
+            return True
+        if path not in self.left_out:
+            self.left_out.add(path)
+            self._remarks.ignore(path, "a name in a package may have only a-z, A-Z, 0-9 and _.-")
+        return False
+
+    def entries_of(self, folder: Path) -> list[Path]:
+        return list(filter(self.admits, entries_of(folder)))

@@ -1,0 +1,1 @@
+"""A problem's tests: running programs on them, making inputs, and building them."""

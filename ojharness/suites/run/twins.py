@@ -1,0 +1,44 @@
+"""Tests that are links to the same files. Packages share a test among subtasks so, and one run serves all."""
+
+import os
+from collections.abc import Sequence
+
+from msgspec.structs import astuple, replace
+
+from ojharness.base.blobs import Blob
+from ojharness.model import Test
+from ojharness.suites.run.jobs import TestOutcome
+
+_NOTHING = Blob.of(b"")
+
+
+class Twins:
+    """Which tests of a suite are judged exactly alike."""
+
+    def __init__(self, tests: Sequence[Test]) -> None:
+        self._tests = tests
+        self._families: dict[int, list[int]] = {}
+        linked = (test for test in tests if test.input.path and os.path.islink(test.input.path))
+        by_likeness: dict[object, list[int]] = {_likeness(test): [] for test in linked}
+        for index, test in enumerate(tests) if by_likeness else ():
+            if test.input.path and (family := by_likeness.get(_likeness(test))) is not None:
+                family.append(index)
+                self._families[index] = family
+
+    def sharing(self, index: int, outcome: TestOutcome) -> list[int]:
+        """The other tests that have the same outcome. A checker's score depends on what a test is worth."""
+        points = self._tests[index].points
+        return [
+            other
+            for other in self._families.get(index, ())
+            if other != index and (outcome.score is None or self._tests[other].points == points)
+        ]
+
+
+def _likeness(test: Test) -> object:
+    files = [
+        blob and (os.path.realpath(blob.path) if blob.path else blob) for blob in (test.input, test.answer)
+    ]
+    standing = {"name": "", "advisory": False, "is_sample": False, "subtask": "", "validator_args": ()}
+    rest = replace(test, input=_NOTHING, answer=None, points=None, reject_points=0.0, **standing)
+    return *files, *astuple(rest)
