@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob, fingerprint
+from ojharness.base.store import Store
 from ojharness.execution.builds import build_state
 from ojharness.execution.isolation.levels import requested_level
 from ojharness.judging.legality import Legality
@@ -19,7 +20,6 @@ from ojharness.problems.hooks.process import run_hook
 from ojharness.suites.build.manifest import read_manifest
 from ojharness.suites.build.planned import Order, module_behind, orders_of
 from ojharness.suites.inputs.generators import GeneratorCall
-from ojharness.suites.run.kept_results import KeptResults
 from ojharness.suites.run.submissions import reference_of
 
 
@@ -29,7 +29,7 @@ class BuildHistory:
     def __init__(self, problem: Problem, manifest: dict[str, str], options: Options, *, reuse: bool) -> None:
         self._problem, self._folder = problem, Path(problem.tests_folder or "")
         self._unconfined = requested_level(options.no_sandbox) == "none"
-        self._kept = KeptResults(Problem(""), "build", reuse=reuse)
+        self._kept = Store("build", reuse=reuse)
         self._names: dict[str, list[str]] = {}
         for name, digest in manifest.items():
             self._names.setdefault(digest, []).append(name)

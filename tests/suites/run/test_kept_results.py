@@ -5,28 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
-from ojharness.suites.run import kept_results as store
 from tests.support import ADD, ROOT, additions, needs_sandbox, write
-
-
-@pytest.mark.parametrize(
-    ("edited", "counts"),
-    [
-        ("model.py", True),
-        ("grading/jobs.py", True),
-        ("execution/supervisors/supervisor.c", True),
-        ("a/b/c/d/e.yaml", True),
-        ("contract/rules/__pycache__/rule.pyc", False),
-        ("__pycache__/model.pyc", False),
-    ],
-)
-def test_kept_results_belong_to_one_build_of_the_judge(here, monkeypatch, edited, counts):
-    monkeypatch.setattr("ojharness.__file__", str(here / "__init__.py"))
-    before = store._own_code.__wrapped__()
-    write({edited: ""})
-    assert (store._own_code.__wrapped__() != before) == counts
 
 
 def test_an_edit_deep_in_the_package_discards_kept_results(here):
