@@ -35,13 +35,19 @@ def describe_os_error(error: OSError) -> str:
     return f"{error.strerror or error}" + (f" ({behind})" if behind else "")
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """The tail of an "unknown name" message: the nearest spelling, or else the choices."""
+def nearest_spelling(word: str, known: Iterable[str]) -> str:
+    """The tail of an "unknown name" message that suggests a near spelling, or "" if there is none."""
     import difflib
 
+    nearest = difflib.get_close_matches(word, list(known), n=1)
+    return f"; did you mean '{nearest[0]}'?" if nearest else ""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """The tail of an "unknown name" message: the nearest spelling, or else the choices."""
     choices = list(known)
-    if nearest := difflib.get_close_matches(word, choices, n=1):
-        return f"; did you mean '{nearest[0]}'?"
+    if nearest := nearest_spelling(word, choices):
+        return nearest
     return f"; expected one of: {', '.join(choices)}" if 0 < len(choices) <= 20 else ""
 
 

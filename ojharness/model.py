@@ -8,14 +8,17 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Code, Diagnostic, Diagnostics
 
 if TYPE_CHECKING:
     from ojharness.contract import Contract
 
 MIB = 1 << 20
 NOT_ADMITTED = "the problem does not admit it: "  # How the message of such a CE begins.
+_MOST_UNUSED = 60
 
 Files = tuple[tuple[str, Blob], ...]  # Relative paths with their content.
 CaseCount = int | Literal["max"]  # For one file. "max" is as many as its contract allows.
@@ -150,8 +153,13 @@ class Source(Struct, frozen=True):
 
     @property
     def notes(self) -> list[str]:
+        return [f"{self.path}: {note}" for note in self.encoding_notes]
+
+    @property
+    def encoding_notes(self) -> list[str]:
+        """A note for each of its files whose encoding was guessed."""
         return [
-            f"{self.path}: {name} was read as {encoding}, which is a guess; save it as UTF-8 to be sure"
+            f"{name} was read as {encoding}, which is a guess; save it as UTF-8 to be sure"
             for name, encoding in self.guesses
         ]
 
@@ -437,9 +445,7 @@ class Problem(Struct, frozen=True):
     archive: str = ""  # The zip that it came in.
     tests_folder: str | None = None  # Where `build` writes, if it may.
     in_workspace: bool = False
-    notes: tuple[str, ...] = ()  # What was skipped while loading, and why.
-    warnings: tuple[str, ...] = ()  # Those of the notes that point at a likely slip.
-    unused: tuple[str, ...] = ()  # Keys and files of its package that have no bearing on a verdict.
+    diagnostics: tuple[Diagnostic, ...] = ()  # What was skipped, ignored or guessed while loading it.
 
     @property
     def is_package(self) -> bool:
@@ -455,9 +461,23 @@ class Problem(Struct, frozen=True):
         return bool(self.rules or self.generators or self.check or self.check_function)
 
     @property
+    def notes(self) -> list[str]:
+        """The messages of its diagnostics that every command shows."""
+        return Diagnostics(self.diagnostics).without(Code.UNUSED).messages()
+
+    @property
     def note_on_unused(self) -> list[str]:
-        """Every package has some, so only the commands that describe a problem say it."""
-        return [f"ignored, since no verdict depends on them: {', '.join(self.unused)}"] if self.unused else []
+        """A note that lists the unused keys and files. Every package has some, so few commands show it."""
+        names = Diagnostics(self.diagnostics).messages(Code.UNUSED)
+        if len(names) > _MOST_UNUSED:
+            names[_MOST_UNUSED:] = [f"{len(names) - _MOST_UNUSED:,} more"]
+        return [f"ignored, since no verdict depends on them: {', '.join(names)}"] if names else []
+
+    def with_diagnostics(self, more: Iterable[Diagnostic]) -> Problem:
+        return replace(self, diagnostics=(*self.diagnostics, *more))
+
+    def with_notes(self, *messages: str) -> Problem:
+        return self.with_diagnostics(Diagnostic("note", message) for message in messages)
 
     def comparison_for(self, test: Test) -> Comparison:
         return test.comparison or self.comparison

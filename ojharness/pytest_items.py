@@ -7,6 +7,7 @@ from typing import Any
 
 import pytest
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import printable
 from ojharness.commands.verify.command import check_solution
 from ojharness.errors import JudgeError
@@ -28,7 +29,7 @@ class ProblemFile(pytest.File):
             self._loaded = load_problem(self.path.parent)
         except JudgeError as error:
             raise self.CollectError(printable(str(error))) from None
-        for solution in own_solutions(self._loaded, []):
+        for solution in own_solutions(self._loaded, Diagnostics()):
             path = Path(solution.source.path)
             name = path.name if path.parent.name == self._loaded.id else f"{path.parent.name}/{path.name}"
             yield SolutionItem.from_parent(self, name=name, solution=solution)

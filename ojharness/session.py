@@ -1,4 +1,4 @@
-"""What every command starts from: a pool to run jobs on, and the notes gathered on the way."""
+"""What every command starts from: a pool to run jobs on, and the diagnostics gathered on the way."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from ojharness.base.diagnostics import Code, Diagnostics
 from ojharness.execution.isolation.levels import COMMAND_LEVEL, LEVELS, find_sandbox, requested_level
 from ojharness.execution.precompiled import most_precompiled_bytes
 from ojharness.judging.context import WorkerContext, WorkerSetup
@@ -32,7 +33,7 @@ def one_command(*, no_sandbox: bool) -> Iterator[None]:
 
 
 class Session:
-    """One command's work on one problem: the pool that runs its jobs, its progress, and its notes."""
+    """One command's work on one problem: the pool that runs its jobs, its progress, and its diagnostics."""
 
     def __init__(
         self,
@@ -51,7 +52,7 @@ class Session:
         Workers of one that `is_urgent` are forks, which start sooner but carry all that this process holds.
         """
         self.problem, self.options = problem, options
-        self.notes: list[str] = list(problem.notes)
+        self.diagnostics = Diagnostics(problem.diagnostics).without(Code.UNUSED)
         for program in filter(None, (problem.reference, *(helper.source for helper in problem.helpers))):
             self.note(*program.notes)
         self.failing: tuple[Verdict, bytes] | None = None  # Every report of progress shows it.
@@ -95,9 +96,9 @@ class Session:
             order_head_starts(self._sources, self._setup.sandbox)
 
     def seeing(self, problem: Problem) -> Session:
-        """The same workers, for work that is to know less of the problem. Its notes are its own."""
+        """The same workers, for work that is to know less of the problem. Its diagnostics are its own."""
         view = copy.copy(self)
-        view.problem, view.notes, view._here = problem, [], self.here
+        view.problem, view.diagnostics, view._here = problem, Diagnostics(), self.here
         return view
 
     def stop_all(self) -> None:
@@ -141,9 +142,12 @@ class Session:
             self.options.listener(Progress(stage, done, total, detail, self.failing))
 
     def note(self, *messages: str) -> None:
-        for message in messages:
-            if message not in self.notes:
-                self.notes.append(message)
+        self.diagnostics.note(*messages)
+
+    @property
+    def notes(self) -> list[str]:
+        """The messages of its diagnostics so far, for a result record. Later ones do not join this list."""
+        return self.diagnostics.messages()
 
 
 def _folders_of(sources: Iterable[Source]) -> list[str]:

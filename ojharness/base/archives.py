@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ojharness.base.blobs import Blob
 from ojharness.base.cache import cached_entry
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import OF_ZIP_NAMES, guess_encoding, is_utf8
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
@@ -24,14 +25,14 @@ _MOST_LINKS = 40  # On the way to one file, as in Linux.
 
 def unpack(
     archive: Path, most_bytes: int, is_needed: Callable[[str], bool] = lambda _: False
-) -> tuple[Path, list[str]]:
+) -> tuple[Path, Diagnostics]:
     """The folder with the archive's files, and a note for each entry that was left out.
 
     A link that leads out of the archive is refused instead, if its name `is_needed`.
     """
     try:
         with zipfile.ZipFile(archive) as opened:
-            members, notes = _safe_members(opened, archive, is_needed)
+            members, diagnostics = _safe_members(opened, archive, is_needed)
             # zipfile never reads past an entry's declared size, so the declared sizes are a true bound.
             if sum(member.file_size for member in members.values()) > most_bytes:
                 raise UsageError(f"{archive}: it unpacks to more than the limit of {show_bytes(most_bytes)}")
@@ -41,29 +42,29 @@ def unpack(
                 for name, member in members.items():
                     _extract(opened, member, folder / "files" / name)
 
-            return cached_entry("archives", Blob.file(archive).digest[:32], fill) / "files", notes
+            return cached_entry("archives", Blob.file(archive).digest[:32], fill) / "files", diagnostics
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError) as error:
         raise UsageError(f"{archive}: cannot unpack it: {error}") from None
 
 
 def _safe_members(
     opened: zipfile.ZipFile, archive: Path, is_needed: Callable[[str], bool]
-) -> tuple[dict[str, zipfile.ZipInfo], list[str]]:
+) -> tuple[dict[str, zipfile.ZipInfo], Diagnostics]:
     if len(opened.infolist()) > MAX_ENTRIES:
         raise UsageError(f"{archive}: it has more than the limit of {MAX_ENTRIES:,} entries")
     members: dict[str, zipfile.ZipInfo] = {}
     links: dict[str, str] = {}
-    notes = []
+    diagnostics = Diagnostics()
     for member, spelled in with_names(opened.infolist()):
         name = posixpath.normpath(spelled)
         if spelled.endswith("/"):
             continue
         if name.startswith("/") or name.split("/")[0] in ("..", ".") or name[1:3] == ":/":
-            notes.append(f"{archive}: skipped {spelled}, which would land outside the folder")
+            diagnostics.note(f"{archive}: skipped {spelled}, which would land outside the folder")
         elif any(len(os.fsencode(part)) > 255 for part in name.split("/")):
-            notes.append(f"{archive}: skipped {spelled}, whose name is too long")
+            diagnostics.note(f"{archive}: skipped {spelled}, whose name is too long")
         elif name in members:
-            notes.append(f"{archive}: skipped a second entry called {spelled}")
+            diagnostics.note(f"{archive}: skipped a second entry called {spelled}")
         elif stat.S_ISLNK(member.external_attr >> 16) and member.file_size < 4096:
             links[name] = os.fsdecode(opened.read(member))
         else:
@@ -73,11 +74,11 @@ def _safe_members(
             raise UsageError(
                 f"{archive}: {name} is a link to something outside the archive; zip a copy of it"
             )
-    return _with_links_as_copies(members, links, archive, notes), notes
+    return _with_links_as_copies(members, links, archive, diagnostics), diagnostics
 
 
 def _with_links_as_copies(
-    members: dict[str, zipfile.ZipInfo], links: dict[str, str], archive: Path, notes: list[str]
+    members: dict[str, zipfile.ZipInfo], links: dict[str, str], archive: Path, diagnostics: Diagnostics
 ) -> dict[str, zipfile.ZipInfo]:
     """No link is ever created. One that stays inside the archive becomes a copy of its file or folder."""
     inside: dict[str, set[str]] = {}
@@ -96,9 +97,9 @@ def _with_links_as_copies(
         if real is not None and real in members:
             copies.setdefault(name, members[real])
         elif real is None or real not in inside:
-            notes.append(f"{archive}: skipped {name}, a link to something outside the archive")
+            diagnostics.note(f"{archive}: skipped {name}, a link to something outside the archive")
         elif any(f"{folder}/".startswith(f"{real}/".lstrip("/")) for folder in within) and path in links:
-            notes.append(f"{archive}: skipped {name}, a link that goes round in a circle")
+            diagnostics.note(f"{archive}: skipped {name}, a link that goes round in a circle")
         else:
             pending += [
                 (f"{name}/{last}", posixpath.join(real, last), within | {real}) for last in inside[real]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.classroom.entry_point import Candidate, Programs, listed
 from ojharness.judging.testdata import is_public
 from ojharness.model import Problem, Solution, Test, Verdict
@@ -46,11 +47,14 @@ def tests_passed(tests: Sequence[Test], result: SubmissionResult) -> int:
     return sum(test.verdict == Verdict.AC and test.name in counted for test in result.tests)
 
 
-def as_solution(problem: Problem, candidate: Candidate, keeps_language: bool, notes: list[str]) -> Solution:
+def as_solution(
+    problem: Problem, candidate: Candidate, keeps_language: bool, diagnostics: Diagnostics
+) -> Solution:
     """Its larger files wait in the cache, since a class's programs are held to the end."""
-    said: list[str] = []
+    said = Diagnostics()
     source = submitted(problem, candidate.source, said, keep_language=keeps_language)
-    notes += [note for note in said if note not in (*notes, *candidate.source.notes)]  # `choose` tells those.
+    guesses = candidate.source.notes  # `choose` tells those.
+    diagnostics.extend(one for one in said if one.message not in guesses)
     files = tuple((name, keep(blob.read(), blob.name)) for name, blob in source.files)
     return Solution(replace(source, files=files), (ACCEPTED,))
 
@@ -104,8 +108,7 @@ def choose(
     chosen = programs.candidates[best]
     others = [name for name in programs.rivals if name not in chosen.parts]
     notes = [f"graded {chosen.name}{why}, and not {listed(others)}"] if others else []
-    guesses = (note.removeprefix(f"{chosen.source.path}: ") for note in chosen.source.notes)
-    return best, [*notes, *programs.unread, *guesses]
+    return best, [*notes, *programs.unread, *chosen.source.encoding_notes]
 
 
 def _passes(progress: SubmissionProgress) -> float:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import ojharness
-from ojharness.errors import UsageError, did_you_mean
+from ojharness.errors import UsageError, did_you_mean, nearest_spelling
 
 _EPILOG = """\
 PROBLEM is an id (see `judge list`), a YAML spec, a folder of tests, a package, or a statement's file or URL.
@@ -266,10 +266,7 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if unknown := re.match(r"unrecognized arguments: (--[\w-]+)", message):
             flags = [flag for action in self._actions for flag in action.option_strings]
-            message = (
-                f"{self.prog} has no option "
-                f"{unknown[1]}{did_you_mean(unknown[1], flags).partition('; expected')[0]}"
-            )
+            message = f"{self.prog} has no option {unknown[1]}{nearest_spelling(unknown[1], flags)}"
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness import results
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.report_paths import require_writable
 from ojharness.base.text import printable
 from ojharness.cli import FAILED, INTERRUPTED, JUDGE_ERROR, OK, USAGE, tell
@@ -33,7 +34,9 @@ def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], r
     if arguments.command == "show" and arguments.html and problems:
         from ojharness.reports.html.booklet import render_booklet
 
-        booklet = render_booklet(problems, report.notes)
+        diagnostics = Diagnostics()
+        booklet = render_booklet(problems, diagnostics)
+        report.notes.extend(diagnostics.messages())
     notes = [] if isinstance(report, results.Listened) else list(report.notes)  # It tells them as it goes.
     if isinstance(report, results.Generated) and arguments.seed is None and not arguments.json:
         notes.append(f"--seed {report.seed} gives this input again")

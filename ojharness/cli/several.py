@@ -9,8 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from ojharness.errors import UsageError
 from ojharness.model import Problem
 from ojharness.options import Options
@@ -59,8 +57,8 @@ def export(call: Invocation, given: Namespace) -> Report:
     out, named = Path(given.out), contest.require_members(given.problems)
 
     def write(problem: Problem, place: Path, options: Options) -> FilesWritten:
-        notes = (*problem.notes, *notes_on_staleness(problem, options))
-        return export(replace(problem, notes=notes), place, options, given.format, render_booklet)
+        problem = problem.with_notes(*notes_on_staleness(problem, options))
+        return export(problem, place, options, given.format, render_booklet)
 
     if contest.is_alone(given.problems, named):
         return write(call.problem(named[0]), out, call.options)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.blobs import Blob, PathName
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import decode
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.judging.cases import count_cases
@@ -77,7 +78,7 @@ def generate_files(
     require_within("--files", files, MAX_FILES)
     require_within("--cases", None if cases == "max" else cases)
     given, seed = _given(problem, generator, args, cases), new_seed() if seed is None else seed
-    reference = load_program(problem, against, None, []) if against else reference_of(problem)
+    reference = load_program(problem, against, None, Diagnostics()) if against else reference_of(problem)
     runs_programs = bool((given and given.program) or problem.validators or reference)
     with (
         Session(

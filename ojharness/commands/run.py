@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ojharness.base.blobs import PathName
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import count_of
 from ojharness.errors import UsageError
 from ojharness.execution.toolchains import MissingToolchain
@@ -43,16 +44,16 @@ def run(
     against: PathName | None = None,
 ) -> RunResult:
     """With `on_feedback`, the paths are one student's files, and it is given what that student may see."""
-    notes: list[str] = []
+    diagnostics = Diagnostics()
     student = None
     if on_feedback:
         from ojharness.classroom.feedback.one_student import OneStudent
 
-        student = OneStudent(problem, paths, lang, notes, on_feedback, against)
+        student = OneStudent(problem, paths, lang, diagnostics, on_feedback, against)
         problem = student.problem
     elif against is not None:
         raise UsageError("run takes --against only with --gradescope; stress compares two programs")
-    solutions = student.candidates if student else must_pass(collect(problem, paths, lang, notes))
+    solutions = student.candidates if student else must_pass(collect(problem, paths, lang, diagnostics))
     solutions = [replace(one, source=replace(one.source, is_debugged=debug)) for one in solutions]
     tests = select_tests(problem, globs)
     problem = settle_limits(problem, options)
@@ -62,7 +63,7 @@ def run(
         Session(problem, options, sources, units=units, generates=bool(student)) as session,
         contextlib.ExitStack() as stack,
     ):
-        session.note(*notes)
+        session.diagnostics.extend(diagnostics)
         tests = prepare_tests(session, tests, strict=strict)
         account_for_missing_answers(session, tests)
         if debug:

@@ -1,6 +1,7 @@
 """`shrink`: make an input that is known to fail as small as it can be."""
 
 from ojharness.base.blobs import Blob, PathName
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.judging.cases import cases_in
 from ojharness.judging.legality import Legality, objection_to
@@ -29,7 +30,7 @@ def shrink(
     save: bool = False,
 ) -> StressResult:
     problem = with_own_statement(problem, options)
-    blob, notes = Blob.snapshot(file), list[str]()
+    blob, notes = Blob.snapshot(file), Diagnostics()
     legality = Legality.of_any_group(problem)
     data = legality.as_fed(blob.read())
     stored = next(stored_as(problem, [blob])) or [
@@ -47,7 +48,7 @@ def shrink(
     if grounds.lacks_oracle and not problem.free_choice:
         raise UsageError(grounds.why_no_answers)
     with Session(problem, options, grounds.sources, is_urgent=True) as session:
-        session.note(*notes)
+        session.diagnostics.extend(notes)
         is_bound = legality.validators and not advisory
         if is_bound and (objection := session.here.call(objection_to, legality, data)):
             raise UsageError(objection.at(blob.name))

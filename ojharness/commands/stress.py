@@ -7,6 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from ojharness.base.blobs import PathName
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import count_of
 from ojharness.errors import UsageError
 from ojharness.judging.cases import situation_names
@@ -58,7 +59,7 @@ def stress(
     require_within("--time", seconds)
     require_within("--files", files)
     problem = with_own_statement(problem, options)
-    notes: list[str] = []
+    notes = Diagnostics()
     source = load_program(problem, submission, lang, notes)
     brute = load_program(problem, against, None, notes) if against else None
     pins, is_free, infers = args or {}, not (generator or args), needs_inference(problem, generator)
@@ -76,7 +77,7 @@ def stress(
     programs = [call.program for call in calls if call.program]
     sources = grounds.sources + programs
     with Session(problem, options, sources, units=files, generates=True, is_urgent=True) as session:
-        session.note(*notes)
+        session.diagnostics.extend(notes)
         situations, stages, timed = situation_names(problem), None, None
         try:
             compiling = Compiling(session, grounds, programs)

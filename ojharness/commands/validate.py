@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ojharness.base.blobs import Blob, PathName
 from ojharness.base.cache import write_atomically
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.judging.context import WorkerContext
@@ -52,7 +53,7 @@ def validate(
 def _inputs(paths: Sequence[PathName]) -> Iterator[Blob]:
     for path in paths:
         if os.path.isdir(path):
-            tests = find_tests(Path(path))[0]
+            tests = find_tests(Path(path), Diagnostics())[0]
             if not tests:
                 raise UsageError(f"{path}: no inputs in it")
             yield from (test.input for test in tests)

@@ -8,8 +8,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness.base.blobs import PathName
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import clip
-from ojharness.errors import UsageError, did_you_mean
+from ojharness.errors import UsageError, nearest_spelling
 from ojharness.execution.programs.languages import in_setup, load_languages
 from ojharness.execution.programs.own_setup import read_setup
 from ojharness.execution.programs.sources import load_source
@@ -42,9 +43,9 @@ def with_own_statement(problem: Problem, options: Options) -> Problem:
         return problem
     from ojharness.problems.formats.statements.prose import prose_of
 
-    notes: list[str] = []
-    prose = prose_of(problem, notes)
-    problem = replace(problem, prose=prose, reads_own_statement=False, notes=(*problem.notes, *notes))
+    diagnostics = Diagnostics()
+    prose = prose_of(problem, diagnostics)
+    problem = replace(problem, prose=prose, reads_own_statement=False).with_diagnostics(diagnostics)
     return _with_statements_settings(problem, options)
 
 
@@ -59,7 +60,7 @@ def _with_rules(problem: Problem, options: Options, *, is_described: bool) -> Pr
         problem = _with_named_statement(problem, options.statement)
         if is_described:
             note = f"the contract of {problem.id} describes its inputs, so --statement has no bearing on them"
-            problem = replace(problem, notes=(*problem.notes, note))
+            problem = problem.with_notes(note)
     problem = _with_statements_settings(problem, options)
     if options.no_statement:
         problem = replace(problem, prose=None, reads_own_statement=False)
@@ -77,16 +78,16 @@ def _with_named_statement(problem: Problem, given: PathName) -> Problem:
 
     if not (given == "-" or is_url(given) or os.path.exists(given)):
         raise UsageError(f"--statement {clip(os.fspath(given), 80)}: no such file")
-    notes: list[str] = []
+    diagnostics = Diagnostics()
     try:
-        return with_prose(problem, read_named(given, notes), notes)
+        return with_prose(problem, read_named(given, diagnostics), diagnostics)
     except UsageError as error:
         if not (problem.tests or problem.script):
             raise
-        notes.append(f"going on from the tests, without the statement {error}")
+        diagnostics.note(f"going on from the tests, without the statement {error}")
         unread = UnreadSetting(f"nothing is judged without the statement {error}", (), stops_a_search=False)
-        return replace(
-            problem, unread_settings=(*problem.unread_settings, unread), notes=(*problem.notes, *notes)
+        return replace(problem, unread_settings=(*problem.unread_settings, unread)).with_diagnostics(
+            diagnostics
         )
 
 
@@ -137,9 +138,7 @@ def _with_checker(problem: Problem, options: Options) -> Problem:
         )
     if problem.checkers or problem.check_function:
         note = f"the flags replace the checker of {problem.id}, which may know other right answers"
-        problem = replace(
-            problem, checkers=(), check_function=None, vets_checker=False, notes=(*problem.notes, note)
-        )
+        problem = replace(problem, checkers=(), check_function=None, vets_checker=False).with_notes(note)
     tests = tuple(replace(test, checker="", checker_args=()) for test in problem.tests)
     name = "" if options.checker is None else os.fspath(options.checker)
     if options.checker is None or name in MODES:
@@ -153,7 +152,7 @@ def _with_checker(problem: Problem, options: Options) -> Problem:
     file, _, function = name.rpartition(":")
     is_function = file.endswith(".py") and function.isidentifier()
     if not os.path.exists(file if is_function else name):
-        advice = did_you_mean(name, MODES).partition("; expected")[0] or "; pass a checker's source file"
+        advice = nearest_spelling(name, MODES) or "; pass a checker's source file"
         raise UsageError(f"--checker {name}: no such file{advice}")
     problem = replace(problem, vets_checker=True)
     if is_function:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ojharness.base.blobs import fingerprint
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import JudgeFault
 from ojharness.execution.builds import CompileError, build_state
 from ojharness.execution.programs.languages import OPTIONAL_LANGUAGES
@@ -27,7 +28,7 @@ _SLOW_TO_START = ("java", "scala", *OPTIONAL_LANGUAGES)
 
 def candidates_of(problem: Problem, submission: Source | None) -> list[Source]:
     """The reference first, then the other right solutions. No program is its own judge if another can be."""
-    others = [one.source for one in own_solutions(problem, []) if one.is_meant_to_pass]
+    others = [one.source for one in own_solutions(problem, Diagnostics()) if one.is_meant_to_pass]
     others.sort(key=lambda source: not starts_quickly(source))
     distinct = {_texts(source): source for source in reversed([reference_of(problem), *others]) if source}
     ordered = [

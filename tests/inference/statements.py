@@ -3,6 +3,7 @@
 from random import Random
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.contract import InputError, read, write
 from ojharness.contract.generate.generator import generate
 from ojharness.inference.documents import Documents
@@ -18,7 +19,7 @@ class Read:
 
     def __init__(self, text, *samples, constraints="", validator=None, name="s.md"):
         data = text.encode() if isinstance(text, str) else text
-        prose = read_prose(data, name, []) if text else None
+        prose = read_prose(data, name, Diagnostics()) if text else None
         inputs = [one.encode() for one in samples or [given for given, _ in prose.samples]]
         examples = [Example(f"{at}.in", Blob.of(one), len(one)) for at, one in enumerate(inputs, 1)]
         documents = Documents(prose, (validator,) if validator else (), constraints)

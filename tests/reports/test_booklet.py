@@ -9,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.model import Test as StoredTest
 from ojharness.problems.formats.load import load_problem
 from ojharness.problems.formats.statements.formula_vocabulary import COMMANDS
@@ -31,9 +32,10 @@ class Page(HTMLParser):
 
     def __init__(self, *problems):
         super().__init__()
-        self.notes, self.tags, self._words = [], [], []
+        self.tags, self._words, diagnostics = [], [], Diagnostics()
         loaded = [load_problem(one) if isinstance(one, str) else one for one in problems]
-        self.html = render_booklet(loaded, self.notes).decode()
+        self.html = render_booklet(loaded, diagnostics).decode()
+        self.notes = diagnostics.messages()
         self.feed(self.html.partition("<body>")[2])
         self.text = " ".join(" ".join(self._words).split())
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness.base.blobs import PathName
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.classroom.entry_point import Candidate, Programs
 from ojharness.classroom.feedback.advisor import Advisor, without_program
 from ojharness.classroom.feedback.disclosure import Feedback
@@ -34,14 +35,14 @@ class OneStudent:
         problem: Problem,
         paths: Sequence[PathName],
         lang: str | None,
-        notes: list[str],
+        diagnostics: Diagnostics,
         on_feedback: Callable[[Feedback], None],
         against: PathName | None,
     ) -> None:
         """Where there is no program, the student is told so before UsageError is raised."""
         if missing := next((path for path in paths if not os.path.lexists(path)), None):
             raise UsageError(f"{missing}: there is no such file or folder")
-        self._right = [load_program(problem, against, None, notes)] if against else []
+        self._right = [load_program(problem, against, None, diagnostics)] if against else []
         if against:
             problem = replace(problem, folders=(*problem.folders, os.path.realpath(against)))
         screened = screened_for_students(problem, own_work=[os.fspath(path) for path in paths])
@@ -53,7 +54,9 @@ class OneStudent:
         if not self._programs.candidates:
             on_feedback(without_program(problem, f"{self._programs.status}: {self._programs.message}"))
             raise UsageError(f"{paths[0]}: {self._programs.status}: {self._programs.message}")
-        self.candidates = [as_solution(problem, one, bool(lang), notes) for one in self._programs.candidates]
+        self.candidates = [
+            as_solution(problem, one, bool(lang), diagnostics) for one in self._programs.candidates
+        ]
 
     def judge(
         self,

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ojharness.base.blobs import PathName
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import count_of
 from ojharness.commands.compare.disagreements import find_disagreements
 from ojharness.commands.compare.timing import time_solutions
@@ -47,8 +48,10 @@ def compare(
 ) -> CompareResult:
     if repeat is not None and repeat != 0 and not 3 <= repeat <= 1000:
         raise UsageError(f"--repeat must be 0, or from 3 to 1,000 so that there is a spread, and is {repeat}")
-    notes: list[str] = []
-    solutions = collect(problem, paths, lang, notes) if paths else own_solutions(problem, notes, lang)
+    diagnostics = Diagnostics()
+    solutions = (
+        collect(problem, paths, lang, diagnostics) if paths else own_solutions(problem, diagnostics, lang)
+    )
     if not solutions:
         raise UsageError(f"{problem.id} has no solutions of its own; name the ones to compare")
     generates = not (problem.tests or problem.test_faults) and bool(problem.input or problem.generators)
@@ -60,7 +63,7 @@ def compare(
             KeptResults(problem, "" if options.scheduler else session.isolation, reuse=not fresh)
         ) as kept,
     ):
-        session.note(*notes)
+        session.diagnostics.extend(diagnostics)
         tests = prepare_tests(session, _generate_tests(session) if generates else tests, strict=strict)
         if blind := sum(has_no_verdict(problem, test) for test in tests):
             session.note(

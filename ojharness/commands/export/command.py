@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import count_of
 from ojharness.commands.export.destination import write_folder, write_zip
 from ojharness.commands.export.package import Package, RenderPage
@@ -40,7 +41,7 @@ def export(
     problem = with_limits(problem, options)
     if problem.scoring and not (problem.scoring.points or any(test.points for test in tests)):
         note = "no test is worth any points, so the package is not scored"
-        problem = replace(problem, scoring=None, notes=(*problem.notes, note))
+        problem = replace(problem, scoring=None).with_notes(note)
     package = Package(problem, tests, Target(version, is_for_domjudge=is_zip), render_page)
     doubtful = [one for one in problem.solutions if package.submissions.must_be_run(one)]
     runs_programs = bool(doubtful) or any(test.answer is None for test in tests)
@@ -51,10 +52,10 @@ def export(
             raise UsageError(f"{blind[0].input.name} has no answer, and there is no reference to give one")
         if left_out := len(problem.tests) - len(tests):
             session.note(f"left out {count_of(left_out, 'advisory test')}")
-        notes: list[str] = []
-        entries = package.entries(tests, _results_of(session, doubtful, tests), notes)
+        diagnostics = Diagnostics()
+        entries = package.entries(tests, _results_of(session, doubtful, tests), diagnostics)
         changes = (write_zip if is_zip else write_folder)(out, problem.id, entries)
-        session.note(*notes)
+        session.diagnostics.extend(diagnostics)
         if not is_zip and not re.fullmatch(r"[a-z0-9]+", name := out.resolve().name):
             session.note(f"Kattis wants a package's folder named with a-z and 0-9 only, unlike '{name}'")
         return FilesWritten(problem=problem.id, folder=str(out), **changes._asdict(), notes=session.notes)
@@ -71,6 +72,6 @@ def _results_of(
     from ojharness.suites.run.submissions import own_solutions
 
     paths = {one.source.path for one in solutions}
-    ready = [one for one in own_solutions(session.problem, []) if one.source.path in paths]
+    ready = [one for one in own_solutions(session.problem, Diagnostics()) if one.source.path in paths]
     graded = grade(session, ready, tests, FIRST_FAILURE, explain=False)
     return {one.source.path: one.result(session.problem) for one in graded if not one.missing_toolchain}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.commands.export import adapter
 from ojharness.commands.export.partial_scores import may_score_partly
 from ojharness.judging import testlib
@@ -53,10 +54,10 @@ class OutputValidator:
             words.append(f"score={folder.scoring['accept_score']}")
         return words + [f"arg={quote(word, safe='')}" for word in (test.checker_args if test else ())]
 
-    def files(self, notes: list[str]) -> PackageFiles:
+    def files(self, diagnostics: Diagnostics) -> PackageFiles:
         if not self.is_custom:
             return {}
-        problem, folder = self._problem, ScriptedFolder(notes)
+        problem, folder = self._problem, ScriptedFolder(diagnostics)
         place = "output_validators/checker" if self._target.is_legacy else "output_validator"
         if self._stands_alone:
             source = self._helpers[0].source

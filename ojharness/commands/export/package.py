@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.commands.export.answer_validator import AnswerValidator
 from ojharness.commands.export.output_validator import OutputValidator
@@ -25,7 +26,7 @@ from ojharness.problems.formats.kattis.writer_validators import InputValidators
 from ojharness.problems.formats.statements.interactions import find_interactions
 from ojharness.results import SubmissionResult
 
-RenderPage = Callable[[Sequence[Problem], list[str]], bytes]  # Statements as HTML; it may add notes.
+RenderPage = Callable[[Sequence[Problem], Diagnostics], bytes]  # Statements as HTML.
 
 
 class Package:
@@ -40,14 +41,14 @@ class Package:
         self._outputs = OutputValidator(problem, tests, target)
         self._samples = {test.name for test in tests if is_sample(test)}
         self._data = lay_out(problem, tests, self._samples, target, self._outputs.gives_scores)
-        self._notes: list[str] = []
+        self._diagnostics = Diagnostics()
         self._files = (
             self._settings()
-            | statement_files(problem, target.version, self._notes)
+            | statement_files(problem, target.version, self._diagnostics)
             | self._interactions(tests)
-            | included_files(problem, target, self._notes)
-            | self._inputs.files(target, self._notes)
-            | self._outputs.files(self._notes)
+            | included_files(problem, target, self._diagnostics)
+            | self._inputs.files(target, self._diagnostics)
+            | self._outputs.files(self._diagnostics)
             | self._outputs.sensitivities()
             | group_files(self._data, self._names, self._arguments, target)
         )
@@ -55,12 +56,13 @@ class Package:
         self.submissions = Submissions(problem, self._data, target)
 
     def entries(
-        self, tests: Sequence[Test], results: Mapping[str, SubmissionResult], notes: list[str]
+        self, tests: Sequence[Test], results: Mapping[str, SubmissionResult], diagnostics: Diagnostics
     ) -> Iterator[tuple[str, bytes]]:
         """One test at a time, so that a large suite need not fit in memory. `tests` are the prepared ones."""
         problem, places = self._problem, places_of(self._data, self._names)
-        notes += [*self._notes, *self._differences()]
-        yield from (self._files | self.submissions.files(results, notes)).items()
+        diagnostics.extend(self._diagnostics)
+        diagnostics.note(*self._differences())
+        yield from (self._files | self.submissions.files(results, diagnostics)).items()
         answers = AnswerValidator()
         for test in tests:
             data, answer = input_of(problem, test), answer_of(problem, test)
@@ -74,7 +76,11 @@ class Package:
     def _settings(self) -> PackageFiles:
         outputs, target = self._outputs, self._target
         settings = metadata(
-            self._problem, target, self._notes, is_custom=outputs.is_custom, gives_scores=outputs.gives_scores
+            self._problem,
+            target,
+            self._diagnostics,
+            is_custom=outputs.is_custom,
+            gives_scores=outputs.gives_scores,
         )
         if not target.is_legacy:
             return {"problem.yaml": as_yaml(settings)}
@@ -90,8 +96,8 @@ class Package:
         if printed:
             return {"problem.pdf": self._files[printed[0]]}
         if render_page:
-            return {"problem.html": render_page([self._problem], self._notes)}
-        self._notes.append("DOMjudge shows no LaTeX: upload a PDF, or the page from `judge show --html`")
+            return {"problem.html": render_page([self._problem], self._diagnostics)}
+        self._diagnostics.note("DOMjudge shows no LaTeX: upload a PDF, or the page from `judge show --html`")
         return {}
 
     def _interactions(self, tests: Sequence[Test]) -> PackageFiles:
@@ -104,13 +110,13 @@ class Package:
             else:  # Among the samples it would be an error.
                 files[f"attachments/{base}.interaction"] = text
         if found and not problem.interactor:
-            self._notes.append(
+            self._diagnostics.note(
                 f"{problem.id} is not interactive, so its .interaction files are only attachments"
             )
         if problem.interactor and (
             bare := [one for one in tests if is_sample(one) and one.name not in found]
         ):
-            self._notes.append(
+            self._diagnostics.note(
                 f"{bare[0].name} has no .interaction file, so a judge shows the input of the interactor"
             )
         return files

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from ojharness.base.blobs import PathName
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.classroom.class_list import Student
 from ojharness.classroom.download import open_download
 from ojharness.classroom.feedback.advisor import Advisor, without_program
@@ -64,9 +65,11 @@ def grade_class(
     groups: bool = True,
 ) -> GradedClass:
     """`own_files` are the teacher's: they are not looked for among the students', nor shown to programs."""
-    languages, notes = load_languages(problem.own_setup), list(roster.notes if roster else ())
+    languages, diagnostics = load_languages(problem.own_setup), Diagnostics()
+    if roster:
+        diagnostics.note(*roster.notes)
     dialect = languages.named(lang) if lang else None
-    named = [load_program(problem, against, None, notes)] if against else []
+    named = [load_program(problem, against, None, diagnostics)] if against else []
     tests = select_tests(problem, globs)
     private = tuple(map(os.path.realpath, (*own_files, *filter(None, [against]))))
     ignored = (*private, *map(os.path.realpath, problem.folders))
@@ -87,7 +90,7 @@ def grade_class(
                 KeptResults(problem, "" if options.scheduler else session.isolation, reuse=not fresh)
             ) as kept,
         ):
-            session.note(*notes)
+            session.diagnostics.extend(diagnostics)
             tests = prepare_tests(session, tests, strict=strict)
             account_for_missing_answers(session, tests)
             hand_ins = list(dict.fromkeys(student.hand_in for student in students if student.hand_in))

@@ -75,7 +75,7 @@ class Marker:
             batch = hand_ins[start : start + size]
             session = self._showing_students(start, len(batch), len(hand_ins))
             marked |= self._mark_together(session, batch)
-            self._session.note(*session.notes)
+            self._session.diagnostics.extend(session.diagnostics)
         return marked
 
     def _mark_together(self, session: Session, hand_ins: Sequence[HandIn]) -> Iterator[tuple[HandIn, Marked]]:
@@ -136,7 +136,7 @@ class Marker:
         if not programs.candidates:
             return marked, None
         solutions = [
-            as_solution(problem, one, bool(self._dialect), session.notes) for one in programs.candidates
+            as_solution(problem, one, bool(self._dialect), session.diagnostics) for one in programs.candidates
         ]
         chosen, notes = choose(session, programs, solutions, self._tests, self._kept)
         marked.notes += notes

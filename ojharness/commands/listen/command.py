@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import count_of
 from ojharness.commands.listen.folders import store
 from ojharness.commands.listen.server import LOOPBACK, CompanionServer
@@ -31,8 +32,8 @@ class _Inbox:
 
     def take(self, task: Task) -> None:
         with self.turn:
-            notes: list[str] = []
-            self.problems.append(kept := store(task, self._home, notes))
+            diagnostics = Diagnostics()
+            self.problems.append(kept := store(task, self._home, diagnostics))
             self._batches[task.batch] += 1
             self._latest = time.monotonic()
             place = f" ({self._batches[task.batch]} of {task.batch.size})" * (task.batch.size > 1)
@@ -43,9 +44,9 @@ class _Inbox:
                     "so that `judge stress` keeps to a problem's constraints, save its page in its folder, "
                     f"as {Path(kept.folder, 'statement.html')}, or pass --statement"
                 )
-            for note in notes:
+            for note in diagnostics.messages():
                 self._tell(f"note: {note}")
-            self.notes += notes
+                self.notes.append(note)
 
     def is_complete(self) -> bool:
         with self.turn:

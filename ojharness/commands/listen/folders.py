@@ -9,6 +9,7 @@ from pathlib import Path
 import yaml
 
 from ojharness.base.atomic_files import AtomicFiles
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import printable
 from ojharness.errors import UsageError, describe_os_error
@@ -22,9 +23,9 @@ _NAME_CHARS = 50
 _TELLING_NAMES = ("problems", "solutions", "testcases", "tests", "test", "data", "submissions")
 
 
-def store(task: Task, home: Path, notes: list[str]) -> Received:
+def store(task: Task, home: Path, diagnostics: Diagnostics) -> Received:
     """In a new folder, unless one holds just this problem already."""
-    files = _files_of(task, notes)
+    files = _files_of(task, diagnostics)
     slug = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", task.name).lower()))
     slug = slug[:_NAME_CHARS].rstrip("-") or "problem"
     ids = {id for id, folder in problems_in_reach().items() if folder.parent.resolve() != home.resolve()}
@@ -41,8 +42,8 @@ def store(task: Task, home: Path, notes: list[str]) -> Received:
     return Received(name=task.name, url=task.url, folder=str(folder), tests=tests, new=not is_known)
 
 
-def _files_of(task: Task, notes: list[str]) -> dict[str, bytes]:
-    limits = task.limits(notes)
+def _files_of(task: Task, diagnostics: Diagnostics) -> dict[str, bytes]:
+    limits = task.limits(diagnostics)
     spec: dict[str, object] = {"name": printable(task.name, keep="")}
     if origin := ", ".join(filter(None, (task.group, task.url))):
         spec["source"] = printable(origin, keep="")
@@ -53,11 +54,13 @@ def _files_of(task: Task, notes: list[str]) -> dict[str, bytes]:
             "interactor.py",
             ("conversations/{}-heard.txt", "conversations/{}-said.txt"),
         )
-        notes.append(f"{task.name} is interactive: write its interactor.py, and inputs for that under tests/")
-    elif any(named := task.io_files(notes)):
+        diagnostics.note(
+            f"{task.name} is interactive: write its interactor.py, and inputs for that under tests/"
+        )
+    elif any(named := task.io_files(diagnostics)):
         spec["files"] = {key: name for key, name in zip(("input", "output"), named, strict=True) if name}
     if not task.tests:
-        notes.append(f"{task.name} came without samples")
+        diagnostics.note(f"{task.name} came without samples")
     files = {"problem.yaml": yaml.safe_dump(spec, sort_keys=False, allow_unicode=True, width=10_000).encode()}
     for number, sample in enumerate(task.tests, 1):
         for name, text in zip(names, (sample.input, sample.output), strict=True):

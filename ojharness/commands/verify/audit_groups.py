@@ -1,6 +1,6 @@
 """`verify` on subtasks: does each reach its own bounds, and do the groups that it needs keep them?"""
 
-from ojharness.commands.verify.findings import Findings
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.contract import Contract
 from ojharness.contract.analysis.coverage import unreached_bounds
 from ojharness.contract.analysis.sizes import sizes_of
@@ -13,7 +13,7 @@ from ojharness.problems.formats.native.plan import group_of
 from ojharness.session import Session
 
 
-def audit_groups(session: Session, findings: Findings, by_no_test: list[str]) -> list[str]:
+def audit_groups(session: Session, findings: Diagnostics, by_no_test: list[str]) -> list[str]:
     """Returns the further bounds that a group with points or constraints never reaches."""
     problem = session.problem
     scored = [group.name for group in walk(problem.scoring) if group.points][1:] if problem.scoring else []
@@ -22,11 +22,11 @@ def audit_groups(session: Session, findings: Findings, by_no_test: list[str]) ->
     lines: list[str] = []
     for (name, _), (strays, unreached) in zip(jobs, session.pool.map(_cover, jobs), strict=True):
         session.report("checking groups", detail=name)
-        findings.each("warning", strays[:1])
+        findings.first_few("warning", strays[:1])
         lines += [f"{line} in the group {name}" for line in unreached if line not in by_no_test]
         contract = Legality.of_group(problem, name).contract
         assert contract
-        findings.each(
+        findings.first_few(
             "warning", [f"{line} in the group {name}" for line in unreached if _is_on_size(contract, line)]
         )
     return lines

@@ -4,8 +4,8 @@ from collections import Counter
 
 from msgspec import Struct, field
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import clip, decode
-from ojharness.commands.verify.findings import Findings
 from ojharness.judging.cases import cases_in, situation_names, situations_in, split_output
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
@@ -38,7 +38,7 @@ class _TestSummary(Struct, frozen=True):
     malformed_answer: str = ""
 
 
-def audit_inputs(session: Session, findings: Findings) -> InputSummary:
+def audit_inputs(session: Session, findings: Diagnostics) -> InputSummary:
     problem, tests = session.problem, session.problem.tests
     if tests and not Legality.of_any_group(problem).can_vouch:
         findings.warning("there is no contract and no validator, so the inputs go unchecked")
@@ -52,10 +52,12 @@ def audit_inputs(session: Session, findings: Findings) -> InputSummary:
         inputs.cases += summary.cases
         inputs.situations.update(summary.situations)
         answers.update(summary.answers)
-    findings.each("error", [summary.objection for summary in summaries if summary.objection])
-    findings.each("error", [summary.malformed_answer for summary in summaries if summary.malformed_answer])
+    findings.first_few("error", [summary.objection for summary in summaries if summary.objection])
+    findings.first_few(
+        "error", [summary.malformed_answer for summary in summaries if summary.malformed_answer]
+    )
     if tests and inputs.readable:
-        findings.each(
+        findings.first_few(
             "warning",
             [f"no test shows the situation '{name}'" for name, seen in inputs.situations.items() if not seen],
         )
@@ -72,7 +74,7 @@ def audit_inputs(session: Session, findings: Findings) -> InputSummary:
     return inputs
 
 
-def _audit_variety(session: Session, answers: Counter[bytes], findings: Findings) -> None:
+def _audit_variety(session: Session, answers: Counter[bytes], findings: Diagnostics) -> None:
     first: dict[object, Test] = {}
     problem, duplicates = session.problem, []
     for test in problem.tests:
@@ -85,7 +87,7 @@ def _audit_variety(session: Session, answers: Counter[bytes], findings: Findings
         secret = test.answer.digest if test.answer and not type_of(problem).has_answers else ""
         if (twin := first.setdefault((scope, test.input.digest, secret, test.args), test)) is not test:
             duplicates.append(f"{test.name} has the same input as {twin.name}")
-    findings.each("warning", duplicates)
+    findings.first_few("warning", duplicates)
     if answers.total() >= _ENOUGH_ANSWERS:
         [(commonest, count)] = answers.most_common(1)
         if count >= _LOPSIDED * answers.total():

@@ -8,7 +8,7 @@ from random import Random
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
-from ojharness.commands.verify.findings import Findings
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import JudgeFault
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality, objection_to
@@ -33,7 +33,7 @@ _TESTS_TRIED = 3
 _SEEDS = 4
 
 
-def audit_build(session: Session, findings: Findings) -> None:
+def audit_build(session: Session, findings: Diagnostics) -> None:
     """The plan, the manifest and the files must all say the same."""
     problem = session.problem
     if problem.kind != "native":
@@ -63,7 +63,7 @@ def audit_build(session: Session, findings: Findings) -> None:
     ]
     # A build cannot see everything that a function reads.
     advice = "run `judge build`" + ", with --fresh if that changes nothing" * bool(problem.generators)
-    findings.each("error", [f"{message}; {advice}" for message in stale])
+    findings.first_few("error", [f"{message}; {advice}" for message in stale])
     present = set(map(group_of, problem.tests))
     scored = {group.name: group for group in walk(problem.scoring)} if problem.scoring else {}
     for name in (entry.name for entry in problem.plan if not entry.generator and entry.name not in present):
@@ -73,7 +73,7 @@ def audit_build(session: Session, findings: Findings) -> None:
             findings.error(f"the group {name} has points, but no generator, no stored tests and no `needs`")
 
 
-def audit_generators(session: Session, findings: Findings) -> None:
+def audit_generators(session: Session, findings: Diagnostics) -> None:
     problem = session.problem
     calls = [group_generator(problem, entry) for entry in problem.plan if entry.generator]
     if problem.generators and any(call.is_function for call in calls):
@@ -99,7 +99,7 @@ def audit_generators(session: Session, findings: Findings) -> None:
                 )
 
 
-def audit_validators(session: Session, findings: Findings) -> None:
+def audit_validators(session: Session, findings: Diagnostics) -> None:
     problem = session.problem
     if problem.validators:
         legality = Legality.of_tests(problem, problem.tests[:1])
@@ -109,7 +109,7 @@ def audit_validators(session: Session, findings: Findings) -> None:
                 findings.warning(f"the validator accepts {name} as an input")
 
 
-def audit_checker(session: Session, tests: Sequence[Test], findings: Findings) -> None:
+def audit_checker(session: Session, tests: Sequence[Test], findings: Diagnostics) -> None:
     judged = [test for test in tests if not has_no_verdict(session.problem, test)]
     chosen = judged[:: max(1, len(judged) // _TESTS_TRIED)][:_TESTS_TRIED]
     role = type_of(session.problem).judged_by
@@ -121,7 +121,7 @@ def audit_checker(session: Session, tests: Sequence[Test], findings: Findings) -
             ]
             # Printing nothing is sometimes right.
             if accepted and (junk or len(accepted) == len(chosen)):
-                findings.each(
+                findings.first_few(
                     "error" if junk else "warning",
                     [f"the {role} accepts {name} as the output for {accepted[0]}"],
                 )

@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from ojharness.base.diagnostics import SEVERITIES, Code, Diagnostics
 from ojharness.base.text import clip, count_of
 from ojharness.base.units import show_seconds
 from ojharness.commands.verify.audit_tests import InputSummary, audit_inputs
@@ -14,8 +15,7 @@ from ojharness.commands.verify.audit_tools import (
     audit_generators,
     audit_validators,
 )
-from ojharness.commands.verify.findings import Findings
-from ojharness.errors import JudgeFault, UsageError
+from ojharness.errors import UsageError
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.execution.toolchains import MissingToolchain
 from ojharness.judging.expectations import BestScore, unmet
@@ -88,12 +88,12 @@ def _complaint(progress: SubmissionProgress, result: SubmissionResult, best: Bes
 
 
 def _verify(problem: Problem, options: Options, mutants: bool, save: bool) -> tuple[ProblemCheck, str]:
-    findings, check = Findings(), ProblemCheck(problem=problem.id, findings=[])
+    findings, check = Diagnostics(), ProblemCheck(problem=problem.id, findings=[])
     problem = replace(problem, vets_checker=False)  # `audit_checker` does, and makes it a finding.
     problem = settle_limits(problem, options) if problem.tests else problem
     with Session(problem, options, generates=True) as session:
         inputs = InputSummary()
-        findings.each("error", problem.test_faults)
+        findings.first_few("error", problem.test_faults)
         if not (problem.tests or problem.test_faults):
             findings.error("there are no tests" + ("; run `judge build`" if problem.plan else ""))
         for audit in (audit_build, audit_generators, audit_validators):
@@ -110,19 +110,13 @@ def _verify(problem: Problem, options: Options, mutants: bool, save: bool) -> tu
                     from ojharness.commands.verify.mutants import audit_mutants
 
                     check = replace(check, mutants=audit_mutants(session, tests, findings, save))
-        notes = [
-            Finding(
-                level="warning" if note.startswith("skipped") or note in problem.warnings else "note",
-                message=note,
-            )
-            for note in (*session.notes, *problem.note_on_unused)
-        ]
+        findings.extend(session.diagnostics)
+        findings.note(*problem.note_on_unused)
+        gravest_first = sorted(findings, key=lambda one: SEVERITIES.index(one.severity))
         check = replace(
             check,
-            findings=sorted(
-                findings.found + notes, key=lambda one: ("error", "warning", "note").index(one.level)
-            ),
-            judge_error=findings.judge_error,
+            findings=[Finding(level=one.severity, message=one.message) for one in gravest_first],
+            judge_error=any(one.code is Code.JUDGE_FAULT for one in findings),
             tests=len(problem.tests),
             cases=inputs.cases,
             situations=dict(inputs.situations),
@@ -131,13 +125,15 @@ def _verify(problem: Problem, options: Options, mutants: bool, save: bool) -> tu
         return check, session.isolation
 
 
-def _audit_solutions(session: Session, tests: Sequence[Test], findings: Findings) -> RunResult | None:
+def _audit_solutions(session: Session, tests: Sequence[Test], findings: Diagnostics) -> RunResult | None:
     problem = session.problem
-    findings.each(
+    findings.first_few(
         "error", [f"{test.input.name} has no answer" for test in tests if has_no_verdict(problem, test)]
     )
     skip_rule = timeouts(1 if problem.scoring else ROBUST_FILES)
-    graded = drop_unrunnable(session, grade(session, own_solutions(problem, session.notes), tests, skip_rule))
+    graded = drop_unrunnable(
+        session, grade(session, own_solutions(problem, session.diagnostics), tests, skip_rule)
+    )
     if not any(progress.solution.is_meant_to_pass for progress in graded):
         findings.warning("there is no right solution that runs here, so nothing vouches for the answers")
     if not graded:
@@ -148,11 +144,11 @@ def _audit_solutions(session: Session, tests: Sequence[Test], findings: Findings
         is_reference = problem.reference is not None and result.path == problem.reference.path
         _audit_score(progress, result, best, findings)
         if faults := judge_errors(result):
-            findings.fault(JudgeFault(f"judging {result.path}: {faults[0]}"))
+            findings.error(f"judging {result.path}: {faults[0]}", code=Code.JUDGE_FAULT)
         elif is_reference and (
             stale := [test.name for test in result.tests + result.advisories if test.verdict == Verdict.WA]
         ):
-            findings.each(
+            findings.first_few(
                 "error",
                 [f"the answer to {name} is not what the reference {result.path} gives" for name in stale],
             )
@@ -169,7 +165,7 @@ def _audit_solutions(session: Session, tests: Sequence[Test], findings: Findings
 
 
 def _audit_score(
-    progress: SubmissionProgress, result: SubmissionResult, best: BestScore, findings: Findings
+    progress: SubmissionProgress, result: SubmissionResult, best: BestScore, findings: Diagnostics
 ) -> None:
     if result.verdict != Verdict.JE and (excess := excess_in(result.scores)):
         findings.error(f"for {result.path}, {excess}")
@@ -180,7 +176,7 @@ def _audit_score(
 
 
 def _audit_margins(
-    progress: SubmissionProgress, result: SubmissionResult, findings: Findings, counts_files: bool
+    progress: SubmissionProgress, result: SubmissionResult, findings: Diagnostics, counts_files: bool
 ) -> None:
     """For a solution that got its verdict: how close it came to another."""
     limit, failed = result.time_limit_s, sum(test.verdict != Verdict.AC for test in result.tests)

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ojharness.commands.verify.findings import Findings
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.commands.verify.mutant_sources import diff_of, mutants_of, subject_of
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.streams import Output
@@ -36,9 +36,11 @@ SEARCH_S = 10.0
 _REMEMBERED_BYTES = 64 * MIB
 
 
-def audit_mutants(session: Session, tests: Sequence[Test], findings: Findings, save: bool) -> Mutants | None:
+def audit_mutants(
+    session: Session, tests: Sequence[Test], findings: Diagnostics, save: bool
+) -> Mutants | None:
     problem = session.problem
-    reference = adapt(problem, subject_of(problem), [], keep_language=True)
+    reference = adapt(problem, subject_of(problem), Diagnostics(), keep_language=True)
     # An advisory test rejects nobody. Most mutants fail a small one, and soon.
     binding = sorted((test for test in tests if not test.advisory), key=lambda test: test.input.size)
     if not session.pool.call(_passes, reference, binding):

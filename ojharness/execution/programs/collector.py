@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import natural_key
 from ojharness.errors import UsageError
 from ojharness.execution.programs.families import is_program, is_unit
@@ -24,14 +25,14 @@ def _is_installed(folder: Path) -> bool:
 class Collector:
     """The submissions found so far among files, folders and zips.
 
-    A file named outright must load; one met in a folder is skipped with a note.
+    A file named outright must load; one met in a folder is skipped with a warning.
     """
 
     def __init__(self, languages: Languages, language: Language | None = None) -> None:
         self.languages = languages
         self.language = language
         self.sources: list[Source] = []
-        self.notes: list[str] = []
+        self.diagnostics = Diagnostics()
         self._unpacked = 0
 
     def add(self, paths: Iterable[str | os.PathLike[str]]) -> None:
@@ -48,16 +49,17 @@ class Collector:
                     raise UsageError(f"{error}; name one with --lang, or add it to languages.yaml") from None
                 self.sources.append(replace(source, path=os.fspath(given)))
             if len(self.sources) == before:
-                why = f" ({self.notes[-1]})" if self.notes else ""
+                skipped = self.diagnostics.messages()
+                why = f" ({skipped[-1]})" if skipped else ""
                 raise UsageError(f"{given}: no source files in it{why}")
 
     def _add_zip(self, path: Path, shown: Path, depth: int) -> None:
         from ojharness.base.archives import MAX_CLASS_BYTES, unpack
 
         # Inner zips share the outer one's allowance.
-        folder, notes = unpack(path, max(0, MAX_CLASS_BYTES - self._unpacked))
+        folder, diagnostics = unpack(path, max(0, MAX_CLASS_BYTES - self._unpacked))
         self._unpacked += sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
-        self.notes += [note.replace(str(path), str(shown)) for note in notes]
+        self.diagnostics.extend(diagnostics.reworded(lambda message: message.replace(str(path), str(shown))))
         self._add_folder(folder, shown, depth + 1)
 
     def _add_folder(self, folder: Path, shown: Path, depth: int) -> None:
@@ -93,7 +95,7 @@ class Collector:
         libraries = {path for path in (*loaded, *skipped) if Path(os.path.abspath(path)) in shared}
         self.sources += [source for path, source in loaded.items() if path not in libraries]
         self.sources[before:] = sorted(self.sources[before:], key=lambda source: natural_key(source.path))
-        self.notes += [note for path, note in skipped.items() if path not in libraries]
+        self.diagnostics.warning(*(why for path, why in skipped.items() if path not in libraries))
 
     def _load(self, path: Path, top: Path) -> Source:
         # --lang picks the dialect for the files it fits, and leaves the rest of a mixed class alone.

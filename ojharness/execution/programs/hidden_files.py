@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.execution.isolation.view import is_within
 from ojharness.execution.programs.families import FAMILIES, HEADERS, is_program
@@ -50,17 +51,17 @@ def screened_for_students(problem: Problem, *, download: str = "", own_work: Seq
     private = private_files(problem)
     download = download and os.path.realpath(download)
     folders = {*map(os.path.realpath, problem.folders), *filter(None, [download])}
-    hidden, notes, languages = set(private), [], load_languages(problem.own_setup)
+    hidden, diagnostics, languages = set(private), Diagnostics(), load_languages(problem.own_setup)
     for library in problem.own_setup.libraries:
         if not any(is_within(path, library) for path in (*folders, *private)):
             continue
         screen = _Screen(library, languages, {*private, *folders, *map(os.path.realpath, own_work)})
         hidden |= screen.hidden(is_download=library == download)
-        notes.append(
+        diagnostics.note(
             f"--include {library}: it holds more than a library, so students' programs "
             "see only its modules and the files that those name"
         )
-    return replace(_hiding(problem, hidden), notes=(*problem.notes, *notes))
+    return _hiding(problem, hidden).with_diagnostics(diagnostics)
 
 
 def hidden_imports(source: Source, setup: OwnSetup) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.errors import UsageError
 from ojharness.model import MIB, Limits
@@ -53,26 +54,26 @@ class Task(Struct, frozen=True, rename="camel"):
     batch: Batch = Batch()
     custom_checker_path: str | None = ""  # Only from CPH.
 
-    def limits(self, notes: list[str]) -> Limits:
+    def limits(self, diagnostics: Diagnostics) -> Limits:
         """The usual ones stand in for any that makes no sense."""
         usual, seconds, size = Limits(), (self.time_limit or 0) / 1000, (self.memory_limit or 0) * MIB
         if not 0.001 <= seconds <= MAX_SECONDS:
-            notes.append(f"{self.name} has no usable time limit, so it gets {usual.time_s:g} s")
+            diagnostics.note(f"{self.name} has no usable time limit, so it gets {usual.time_s:g} s")
             seconds = usual.time_s
         if not MIB <= size <= MAX_BYTES:
-            notes.append(
+            diagnostics.note(
                 f"{self.name} has no usable memory limit, so it gets {usual.memory_bytes // MIB} MiB"
             )
             size = usual.memory_bytes
         return Limits(seconds, math.ceil(size / MIB) * MIB)
 
-    def io_files(self, notes: list[str]) -> tuple[str, str]:
+    def io_files(self, diagnostics: Diagnostics) -> tuple[str, str]:
         if self.input.type == "regex":  # The contestant runs it at home, on a download.
-            notes.append(f"{self.name} has no fixed name for its input, so it uses the standard streams")
+            diagnostics.note(f"{self.name} has no fixed name for its input, so it uses the standard streams")
             return "", ""
         reads, writes = (one.file_name if one.type == "file" else "" for one in (self.input, self.output))
         if (reads and reads == writes) or any(name and file_name_fault(name) for name in (reads, writes)):
-            notes.append(
+            diagnostics.note(
                 f"{self.name} names files that no program could open, so it uses the standard streams"
             )
             return "", ""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ojharness.base.blobs import Blob, start_of
 from ojharness.base.boundary import require_inside
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.model import MIB, Problem, Test, UnreadSetting
@@ -45,7 +46,7 @@ def load_cph(path: Path) -> Problem:
     if len(data := start_of(require_inside(path), MAX_TASK_BYTES + 1)) > MAX_TASK_BYTES:
         raise UsageError(f"{path}: larger than the limit of {MAX_TASK_BYTES // MIB} MiB")
     try:
-        task, notes = read_task(to_unix(data)), list[str]()
+        task, diagnostics = read_task(to_unix(data)), Diagnostics()
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     if task.interactive:
@@ -69,12 +70,12 @@ def load_cph(path: Path) -> Problem:
         task.name,
         "folder",
         origin=task.url,
-        limits=task.limits(notes),
+        limits=task.limits(diagnostics),
         unstated=("checker", "tolerance"),
-        io_files=task.io_files(notes),
+        io_files=task.io_files(diagnostics),
         tests=tuple(tests),
         folders=(str(path.parent.resolve()),),
-        notes=tuple(notes),
+        diagnostics=tuple(diagnostics),
         unread_settings=tuple(unread),
     )
 

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from ojharness.base.blobs import start_of
 from ojharness.base.boundary import require_inside
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import decode
 from ojharness.base.units import parse_seconds
 from ojharness.base.yamlnodes import MAX_BYTES, Node
-from ojharness.problems.formats.remarks import Remarks
+from ojharness.problems.formats.accounting import report_unused
 
 INI = "domjudge-problem.ini"
 
@@ -17,7 +18,7 @@ INI = "domjudge-problem.ini"
 _SETTING = re.compile(r"""\s*([\w.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^;#]*))""")
 
 
-def read_ini(folder: Path, remarks: Remarks, *, has_checker: bool) -> dict[str, Node]:
+def read_ini(folder: Path, diagnostics: Diagnostics, *, has_checker: bool) -> dict[str, Node]:
     """Its `name` and `timelimit`, with `.timelimit` taking the place of the latter."""
     settings = {}
     for number, line in enumerate(_text(folder / INI).splitlines(), 1):
@@ -29,7 +30,7 @@ def read_ini(folder: Path, remarks: Remarks, *, has_checker: bool) -> dict[str, 
                 f"{key} names a program on a DOMjudge server, and the package has no output validator"
             )
         if key not in ("name", "timelimit", "special_compare_args"):
-            remarks.leave_unused(key)
+            report_unused(diagnostics, key)
     if seconds := _text(folder / ".timelimit").strip():
         settings["timelimit"] = Node(seconds[:40], str(folder / ".timelimit"), 1, 1)
     return settings

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ojharness.base.blobs import Blob, start_of
 from ojharness.base.boundary import is_inside, reading_tests_in, require_inside
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import natural_key
 from ojharness.errors import UsageError
 from ojharness.execution.programs.source_files import MAX_LINKED_FILES, is_litter
@@ -22,13 +23,13 @@ _RARE_ANSWERS = ("ok", "sol", "res", "exp")
 _DATA_FILE = re.compile(r"(?i)[^.]*|.*\.(txt|dat|[0-9][0-9_-]*[a-z]?|(in|out)[0-9]+)")
 
 
-def find_tests(folder: Path) -> tuple[list[Test], list[str], list[str]]:
-    """The tests in natural order, notes on what was passed over, and the answers that lack an input."""
+def find_tests(folder: Path, diagnostics: Diagnostics) -> tuple[list[Test], list[str]]:
+    """The tests in natural order, and a fault for each answer that lacks an input."""
     with reading_tests_in(folder):
-        return _paired(folder)
+        return _paired(folder, diagnostics)
 
 
-def _paired(folder: Path) -> tuple[list[Test], list[str], list[str]]:
+def _paired(folder: Path, diagnostics: Diagnostics) -> tuple[list[Test], list[str]]:
     inputs: dict[str, tuple[str, bool]] = {}
     answers: dict[str, list[tuple[str, str, bool]]] = {}
     names = _files_under(folder)
@@ -44,7 +45,7 @@ def _paired(folder: Path) -> tuple[list[Test], list[str], list[str]]:
             raise UsageError(f"{folder / inputs[key][0]} and {folder / name} are both the input of one test")
         else:
             inputs[key] = name, certain
-    tests, notes, faults = [], [], []
+    tests, faults = [], []
     root = os.path.abspath(folder)
     shown = "" if str(folder) == "." else f"{folder}/"
 
@@ -64,17 +65,17 @@ def _paired(folder: Path) -> tuple[list[Test], list[str], list[str]]:
         if found or certain:
             tests.append(Test(_test_name(name), blob(name), blob(found[0][1]) if found else None))
         else:
-            notes.append(f"skipped {folder / name}: it is named like an input, but has no answer")
+            diagnostics.warning(f"skipped {folder / name}: it is named like an input, but has no answer")
     for _, name, certain in (orphan for orphans in answers.values() for orphan in orphans):
         if certain and os.path.basename(name) != "a.out":
             faults.append(f"{folder / name}: an answer without an input")
         else:
-            notes.append(f"skipped {folder / name}: it is named like an answer, but has no input")
+            diagnostics.warning(f"skipped {folder / name}: it is named like an answer, but has no input")
     if len({test.name for test in tests}) < len(tests):
         tests = [
             Test(os.path.relpath(test.input.path or "", root), test.input, test.answer) for test in tests
         ]
-    return sorted(tests, key=lambda test: natural_key(test.name)), notes, faults
+    return sorted(tests, key=lambda test: natural_key(test.name)), faults
 
 
 def _files_under(folder: Path) -> dict[str, None]:

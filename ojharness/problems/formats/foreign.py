@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ojharness.base.blobs import start_of
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.model import UnreadSetting
+from ojharness.problems.formats.accounting import report_ignored
 from ojharness.problems.formats.domjudge import INI
-from ojharness.problems.formats.remarks import Remarks
 
 CMS_NAMES = ("task.yaml", "task.yaml.orig")
 _CMS_KEYS = "time_limit|timeout|n_input|infile|memory_limit|memlimit|nome_breve|output_only|token_mode"
@@ -101,7 +102,7 @@ def refuse_if_foreign(folder: Path) -> None:
         )
 
 
-def unread_settings_in(folder: Path, remarks: Remarks) -> Iterator[UnreadSetting]:
+def unread_settings_in(folder: Path, diagnostics: Diagnostics) -> Iterator[UnreadSetting]:
     """The checkers and limits that lie among plain tests. What only looks like one gets a note."""
     for path in (folder / name for name in _names_in(folder)):
         name = path.name.lower()
@@ -110,7 +111,9 @@ def unread_settings_in(folder: Path, remarks: Remarks) -> Iterator[UnreadSetting
                 f"{path} looks like the judge of these tests: name it in a spec", ("--checker",)
             )
         elif _CHECKER.fullmatch(name):
-            remarks.ignore(path, "a folder of tests is judged by tokens; a spec can name a checker")
+            report_ignored(
+                diagnostics, path, "a folder of tests is judged by tokens; a spec can name a checker"
+            )
         elif name in _LIMITS_FILES and re.match(_LIMITS_FILES[name][1], start_of(path, _SNIFFED_BYTES)):
             cause = (
                 f"{path} has {_LIMITS_FILES[name][0]}'s limits, which we do not read: state them in a spec"
@@ -121,7 +124,9 @@ def unread_settings_in(folder: Path, remarks: Remarks) -> Iterator[UnreadSetting
                 cause = f"{path} has settings, and a folder of tests has none: name a spec as the problem"
                 yield UnreadSetting(cause, flags)
             elif _has_key(path, "test_?cases|subtasks"):
-                remarks.ignore(path, "a folder of tests has no settings; name a spec as the problem instead")
+                report_ignored(
+                    diagnostics, path, "a folder of tests has no settings; name a spec as the problem instead"
+                )
 
 
 def _judges_outputs(path: Path) -> bool:

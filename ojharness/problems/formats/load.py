@@ -10,6 +10,7 @@ from msgspec.structs import replace
 import ojharness
 from ojharness.base.blobs import start_of
 from ojharness.base.boundary import Boundary, around, reading_within
+from ojharness.base.diagnostics import Code, Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import natural_key
 from ojharness.base.yamlnodes import MAX_BYTES
@@ -118,7 +119,7 @@ def load_problem(
 
 
 def _finished(problem: Problem, setup: OwnSetup, contract: str | os.PathLike[str] | None) -> Problem:
-    problem = replace(problem, own_setup=setup, notes=(*problem.notes, *_note_on_languages(setup)))
+    problem = replace(problem, own_setup=setup).with_notes(*_note_on_languages(setup))
     problem = add_contract(problem, Path(contract), is_packaged=False) if contract else problem
     if problem.kind != "folder" or problem.tests or problem.test_faults:
         return problem
@@ -171,7 +172,7 @@ def _with_editors_tests(plain: Problem, folder: Path, submission: Path | None) -
         note = (
             f"{folder} has tests of its own; for those of CPH, name {folder / submission.name} as the problem"
         )
-        return replace(plain, notes=(*plain.notes, note))
+        return plain.with_notes(note)
     return plain
 
 
@@ -208,7 +209,7 @@ def _load_path(path: Path, languages: Languages) -> Problem:
 def _load_zip(path: Path, languages: Languages) -> Problem:
     from ojharness.base.archives import MAX_PACKAGE_BYTES, unpack
 
-    top, notes = unpack(path, MAX_PACKAGE_BYTES, _may_decide_a_verdict)
+    top, diagnostics = unpack(path, MAX_PACKAGE_BYTES, _may_decide_a_verdict)
     folder = top
     while len(inside := [entry for entry in folder.iterdir() if not is_litter(entry.name)]) == 1:
         if not inside[0].is_dir() or _is_kattis(folder, None):
@@ -222,11 +223,12 @@ def _load_zip(path: Path, languages: Languages) -> Problem:
             problem = _load_folder(folder, languages)
     except UsageError as error:  # The user knows the zip, and not our copy of it.
         raise UsageError(str(error).replace(str(folder), str(path))) from None
-    notes += [note.replace(str(folder), str(path)) for note in problem.notes]
-    warnings = tuple(note.replace(str(folder), str(path)) for note in problem.warnings)
+    diagnostics.extend(
+        Diagnostics(problem.diagnostics).reworded(lambda text: text.replace(str(folder), str(path)))
+    )
     id = problem.id if problem.kind in ("polygon", "cms") else path.stem
     problem = replace(problem, archive=os.path.abspath(path), tests_folder=None, in_workspace=False)
-    return replace(problem, id=id, notes=tuple(notes), warnings=warnings)
+    return replace(problem, id=id, diagnostics=tuple(diagnostics))
 
 
 def _may_decide_a_verdict(name: str) -> bool:
@@ -265,8 +267,7 @@ def _load_package(folder: Path, polygon: Path | None, spec: Path | None, languag
         from ojharness.problems.formats.polygon.reader import load_polygon
 
         problem = load_polygon(polygon, languages)
-        unread = [f"ignored {spec}: name it to use it"] if spec else []
-        return replace(problem, notes=(*problem.notes, *unread))
+        return problem.with_notes(f"ignored {spec}: name it to use it") if spec else problem
     if not spec and (settings := foreign.cms_settings(folder)):
         from ojharness.problems.formats.cms.reader import load_cms
 
@@ -331,23 +332,24 @@ def _holds_a_problem(folder: Path) -> bool:
 
 def _with_suspicions(problem: Problem) -> Problem:
     """A tolerance so wide that it is likelier a lost minus sign, and points that nothing can earn."""
-    doubts = []
+    doubts = Diagnostics()
     for tolerance in dict.fromkeys(
         one.tolerance for one in (problem.comparison, *map(problem.comparison_for, problem.tests))
     ):
         if tolerance and ((tolerance.relative or 0) >= 1 or (tolerance.absolute or 0) >= 100):
             widest = max(tolerance.relative or 0, tolerance.absolute or 0)
-            doubts.append(
+            doubts.warning(
                 f"a tolerance of {widest:g} accepts nearly any number; is a minus sign missing, as in 1e-6?"
             )
     planned = {entry.name for entry in problem.plan if entry.generator}
     for group in problem.scoring.members if problem.scoring and problem.tests else ():
         if isinstance(group, Group) and group.points and not (group.members or group.needs):
-            advice = "; `judge build` makes them" if group.name in planned else ""
-            doubts.append(
-                f"the group {group.name} has no tests, so nothing earns its {group.points:g} points{advice}"
-            )
-    return replace(problem, notes=(*problem.notes, *doubts), warnings=(*problem.warnings, *doubts))
+            message = f"the group {group.name} has no tests, so nothing earns its {group.points:g} points"
+            if group.name in planned:
+                doubts.warning(f"{message}; `judge build` makes them", code=Code.NEEDS_BUILD)
+            else:
+                doubts.warning(message)
+    return problem.with_diagnostics(doubts)
 
 
 def _subfolders(folder: Path) -> Iterator[Path]:

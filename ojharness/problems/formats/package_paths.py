@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ojharness.base.blobs import Blob
 from ojharness.base.boundary import is_inside
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 
 
@@ -37,12 +38,12 @@ def distinct_files(paths: Iterable[Path]) -> list[Path]:
     return list(first.values())
 
 
-def statement_at(path: Path | None, notes: list[str]) -> Blob | None:
+def statement_at(path: Path | None, diagnostics: Diagnostics) -> Blob | None:
     """The statement in a file. No verdict needs it, so a link out of the package is only left out."""
     if path is None or not path.is_file():
         return None
     if not is_inside(path):
-        notes.append(note_on_link_out(path))
+        diagnostics.note(note_on_link_out(path))
         return None
     return Blob.file(path)
 

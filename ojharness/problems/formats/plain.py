@@ -6,18 +6,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.model import EVERY_SETTING, Limits, Problem, Test, UnreadSetting
 from ojharness.problems.formats import domjudge, foreign
 from ojharness.problems.formats.folder import find_tests, themis_files
-from ojharness.problems.formats.remarks import Remarks
 
 
 def load_plain(folder: Path) -> Problem:
-    real, remarks = folder.resolve(), Remarks()
-    ini = domjudge.read_ini(folder, remarks, has_checker=False)
-    tests, notes, faults = find_tests(folder)
-    remarks.notes += notes
-    unread = tuple(_unread_settings(folder, tests, remarks))
+    real, diagnostics = folder.resolve(), Diagnostics()
+    ini = domjudge.read_ini(folder, diagnostics, has_checker=False)
+    tests, faults = find_tests(folder, diagnostics)
+    unread = tuple(_unread_settings(folder, tests, diagnostics))
     io_files, time_s = themis_files(tests), domjudge.time_limit(ini)
     is_stated = {"time": time_s, "files": any(io_files)}
     return Problem(
@@ -32,7 +31,7 @@ def load_plain(folder: Path) -> Problem:
         tests=tuple(tests),
         test_faults=tuple(faults),
         folders=(str(real),),
-        **remarks.of_problem(),
+        diagnostics=tuple(diagnostics),
     )
 
 
@@ -52,16 +51,18 @@ def as_part_of(plain: Problem, folder: Path, home: Path, owner: Problem) -> Prob
         cause = f"{folder} holds tests of {home}, which has its own settings: name that, with --test"
         return replace(plain, unread_settings=(*plain.unread_settings, UnreadSetting(cause, flags)))
     note = f"{folder} is judged as plain tests, without the limits and checker of {home}"
-    return replace(plain, notes=(*plain.notes, note))
+    return plain.with_notes(note)
 
 
-def _unread_settings(folder: Path, tests: Sequence[Test], remarks: Remarks) -> Iterator[UnreadSetting]:
+def _unread_settings(
+    folder: Path, tests: Sequence[Test], diagnostics: Diagnostics
+) -> Iterator[UnreadSetting]:
     """Another judge may keep them in any folder on the way to a test, or beside the tests' folder."""
     places = {os.path.dirname(test.input.path or "") for test in tests}
     homes = {Path(os.path.relpath(place, folder)) for place in places}
     for home in sorted({Path()}.union(homes, *(inner.parents for inner in homes))):
         foreign.refuse_if_foreign(folder / home)
-        yield from foreign.unread_settings_in(folder / home, remarks)
+        yield from foreign.unread_settings_in(folder / home, diagnostics)
     if settings := foreign.settings_for(folder.resolve()):
         cause = f"{os.path.relpath(settings)} has the limits of these tests: state them in a spec"
         yield UnreadSetting(cause, ("--time-limit",))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ojharness.base.boundary import require_inside
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.execution.programs.languages import Languages
 from ojharness.execution.programs.source_files import is_litter
@@ -44,7 +45,7 @@ def entries_of(folder: Path) -> list[Path]:
     )
 
 
-def load_solutions(folder: Path, languages: Languages, notes: list[str]) -> list[Solution]:
+def load_solutions(folder: Path, languages: Languages, diagnostics: Diagnostics) -> list[Solution]:
     """Each file or folder in each verdict's folder is one program."""
     solutions = []
     for name, expectation in FOLDERS.items():
@@ -52,12 +53,10 @@ def load_solutions(folder: Path, languages: Languages, notes: list[str]) -> list
             try:
                 source = load_source(path, languages)
             except UsageError as error:
-                notes.append(f"skipped {error}")
+                diagnostics.warning(f"skipped {error}")
             else:
                 solutions.append(Solution(source, (expectation,), sets_time_limit=name == "accepted"))
-    notes += [
-        f"skipped {path}: not the name of a verdict's folder"
-        for path in entries_of(folder)
-        if path.is_dir() and path.name not in FOLDERS
-    ]
+    for path in entries_of(folder):
+        if path.is_dir() and path.name not in FOLDERS:
+            diagnostics.warning(f"skipped {path}: not the name of a verdict's folder")
     return solutions

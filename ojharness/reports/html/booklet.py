@@ -9,6 +9,7 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
 from ojharness.model import Problem
@@ -60,8 +61,8 @@ class _Page(NamedTuple):
         return _LICENSES.get(self.problem.license, "")
 
 
-def render_booklet(problems: Sequence[Problem], notes: list[str]) -> bytes:
-    """What cannot be shown is named in `notes`, and costs no other problem anything."""
+def render_booklet(problems: Sequence[Problem], diagnostics: Diagnostics) -> bytes:
+    """What cannot be shown is named in `diagnostics`, and costs no other problem anything."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -72,14 +73,14 @@ def render_booklet(problems: Sequence[Problem], notes: list[str]) -> bytes:
     )
     pages = []
     for index, problem in enumerate(problems):
-        remarks: list[str] = []
+        own = Diagnostics()
         letter = _letter(index) if len(problems) > 1 else ""
         try:
-            pages.append(_page(problem, letter, environment, remarks))
+            pages.append(_page(problem, letter, environment, own))
         except (UsageError, OSError) as error:
-            remarks.append(f"its page is left empty: {error}")
+            own.note(f"its page is left empty: {error}")
             pages.append(_Page(problem, letter, problem.name or problem.id, "en", Markup(), []))
-        notes += [f"{problem.id}: {remark}" for remark in dict.fromkeys(remarks)]
+        diagnostics.extend(own.about(problem.id))
     origins = Counter(problem.origin for problem in problems)
     contest = next((origin for origin, count in origins.items() if 2 * count > len(problems)), "")
     return environment.get_template("booklet.html").render(pages=pages, contest=contest).encode()
@@ -91,16 +92,16 @@ def _letter(index: int) -> str:
     return (_letter(rounds - 1) if rounds else "") + ascii_uppercase[place]
 
 
-def _page(problem: Problem, letter: str, environment: jinja2.Environment, notes: list[str]) -> _Page:
-    edition = next(iter(find_editions(problem, notes)), None)
-    document = _document(problem, edition, notes)
+def _page(problem: Problem, letter: str, environment: jinja2.Environment, diagnostics: Diagnostics) -> _Page:
+    edition = next(iter(find_editions(problem, diagnostics)), None)
+    document = _document(problem, edition, diagnostics)
     language = edition.language if edition else "en"
-    add_subtasks(document.body, problem, language, notes)
+    add_subtasks(document.body, problem, language, diagnostics)
     _mark_samples(document.body.children)
     try:
-        samples = find_samples(problem, document, notes)
+        samples = find_samples(problem, document, diagnostics)
     except UsageError as error:
-        notes.append(f"the samples are left out: {error}")
+        diagnostics.note(f"the samples are left out: {error}")
         samples = []
     waiting: list[tuple[int, Sample]] = list(enumerate(samples, 1))
 
@@ -110,23 +111,23 @@ def _page(problem: Problem, letter: str, environment: jinja2.Environment, notes:
         return environment.get_template("samples.html").render(samples=shown, problem=problem)
 
     if problem.time_inference:
-        notes.append("its package states no time limit, so the page shows none")
-    writer = StatementWriter(edition, next_samples, notes)
+        diagnostics.note("its package states no time limit, so the page shows none")
+    writer = StatementWriter(edition, next_samples, diagnostics)
     body = Markup(writer.write(document.body))
     title = edition.title(problem) if edition else problem.name or problem.id
     return _Page(problem, letter, title, language, body, [Markup(note) for note in writer.footnotes])
 
 
-def _document(problem: Problem, edition: Edition | None, notes: list[str]) -> Document:
+def _document(problem: Problem, edition: Edition | None, diagnostics: Diagnostics) -> Document:
     if problem.prose and (edition is None or edition.format == ".pdf"):
         return prose_document(problem.prose)
     if edition is None:
-        notes.append("there is no statement, so its page shows what the problem's settings tell")
+        diagnostics.note("there is no statement, so its page shows what the problem's settings tell")
         return outline(problem)
     try:
-        return edition.read(notes)
+        return edition.read(diagnostics)
     except UsageError as error:
-        notes.append(f"{edition.name} is not shown: {error}")
+        diagnostics.note(f"{edition.name} is not shown: {error}")
         document = outline(problem)
         apology = Node(
             "emph", [text_node(f"The statement is in {edition.name}, which cannot be shown here.")]

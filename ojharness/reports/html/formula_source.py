@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.problems.formats.statements.formula_vocabulary import SIGNS
 from ojharness.problems.formats.statements.tex import read_tex
 from ojharness.problems.formats.statements.tex_macros import Macro, MacroStream
@@ -142,4 +143,4 @@ def _text(source: str, texts: list[Element]) -> str:
             yield from pieces(child, f"{classes} {_TEXT_CLASSES.get(node.kind, '')}".strip())
 
     spaced = re.sub(r"(?<=\{) | (?=\}$)", "~", source)  # A paragraph would lose them.
-    return "{" + "".join(pieces(read_tex(spaced, "en", lambda name: "", []).body, "")) + "}"
+    return "{" + "".join(pieces(read_tex(spaced, "en", lambda name: "", Diagnostics()).body, "")) + "}"

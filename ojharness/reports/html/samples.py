@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import decode, natural_key
 from ojharness.judging.testdata import is_sample
@@ -36,12 +37,12 @@ class Sample(NamedTuple):
         return (sum(columns) if self.is_wide else max(columns)) + turns > _TALLEST_UNBROKEN
 
 
-def find_samples(problem: Problem, document: Document, notes: list[str]) -> list[Sample]:
+def find_samples(problem: Problem, document: Document, diagnostics: Diagnostics) -> list[Sample]:
     """The input of an interactive problem is the interactor's secret, and is never among them."""
     interactions = find_interactions(problem)
     if len(document.examples) > len(interactions):
         return [
-            Sample(_clipped(given, "an example", notes), _clipped(answer, "an example", notes))
+            Sample(_clipped(given, "an example", diagnostics), _clipped(answer, "an example", diagnostics))
             for given, answer in document.examples
         ]
     tests = {test.name: test for test in problem.tests if is_sample(test)}
@@ -50,26 +51,26 @@ def find_samples(problem: Problem, document: Document, notes: list[str]) -> list
     for name in names:
         is_batch = not problem.interactor and problem.passes == 1
         if name in tests and (is_batch or name not in interactions):
-            samples += _of_test(problem, tests[name], notes)
+            samples += _of_test(problem, tests[name], diagnostics)
         if name in interactions:
-            samples += _conversation(interactions[name], notes)
+            samples += _conversation(interactions[name], diagnostics)
     if problem.interactor and tests and not samples:
-        notes.append("no sample is shown, since the inputs are the interactor's: add a .interaction file")
+        diagnostics.note("no sample is shown, since the inputs are the interactor's: add a .interaction file")
     listings = {node.text.strip() for node in document.body.walk() if node.kind == "listing"}
     return [one for one in samples if not {one.input.strip(), (one.output or "").strip()} <= listings - {""}]
 
 
-def _conversation(blob: Blob, notes: list[str]) -> list[Sample]:
-    text = _read(blob, notes)
+def _conversation(blob: Blob, diagnostics: Diagnostics) -> list[Sample]:
+    text = _read(blob, diagnostics)
     try:
         passes = read_interaction(text.removesuffix("…"))
     except ValueError as error:
-        notes.append(f"{Path(blob.name).name} is shown as it is written: {error}")
+        diagnostics.note(f"{Path(blob.name).name} is shown as it is written: {error}")
         return [Sample(text)]
     return [Sample(passes=tuple(passes))] if passes else []
 
 
-def _of_test(problem: Problem, test: Test, notes: list[str]) -> list[Sample]:
+def _of_test(problem: Problem, test: Test, diagnostics: Diagnostics) -> list[Sample]:
     given, answer = (
         _shown_instead(problem, test, ".in.statement"),
         _shown_instead(problem, test, ".ans.statement"),
@@ -83,10 +84,10 @@ def _of_test(problem: Problem, test: Test, notes: list[str]) -> list[Sample]:
             or test.answer
         )
     if answer is None:
-        notes.append(
+        diagnostics.note(
             f"{test.name} has no answer to show" + "; `judge build` makes it" * bool(problem.reference)
         )
-    return [Sample(_read(given or test.input, notes), _read(answer, notes) if answer else None)]
+    return [Sample(_read(given or test.input, diagnostics), _read(answer, diagnostics) if answer else None)]
 
 
 def _shown_instead(problem: Problem, test: Test, ending: str) -> Blob | None:
@@ -94,18 +95,18 @@ def _shown_instead(problem: Problem, test: Test, ending: str) -> Blob | None:
     return Blob.file(path) if path and path.is_file() and is_within(path, *problem.folders) else None
 
 
-def _read(blob: Blob, notes: list[str]) -> str:
+def _read(blob: Blob, diagnostics: Diagnostics) -> str:
     with blob.open() as stream:
         start = stream.read(8 * _MOST_CHARACTERS)  # Enough in any encoding.
-    return _clipped(decode(to_unix(start)), Path(blob.name).name, notes)
+    return _clipped(decode(to_unix(start)), Path(blob.name).name, diagnostics)
 
 
-def _clipped(text: str, name: str, notes: list[str]) -> str:
+def _clipped(text: str, name: str, diagnostics: Diagnostics) -> str:
     text = text.removesuffix("\n")
     kept = "\n".join(text[:_MOST_CHARACTERS].split("\n")[:_MOST_LINES])
     if kept == text:
         return text
-    notes.append(
+    diagnostics.note(
         f"{name} is cut short: a sample shows {_MOST_LINES} lines or {_MOST_CHARACTERS:,} characters"
     )
     return f"{kept}\n…"

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from html import escape
 from typing import assert_never
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import clip, printable
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
@@ -44,11 +45,11 @@ class StatementWriter:
     """`samples` gives the HTML of the next sample, or of all that are left."""
 
     def __init__(
-        self, edition: Edition | None, samples: Callable[[int | None], str], notes: list[str]
+        self, edition: Edition | None, samples: Callable[[int | None], str], diagnostics: Diagnostics
     ) -> None:
         self._edition = edition
         self._samples = samples
-        self._notes = notes
+        self._diagnostics = diagnostics
         self._is_in_float = False
         self._image_bytes = 0
         self.footnotes: list[str] = []
@@ -123,7 +124,7 @@ class StatementWriter:
         try:
             lines = to_mathml(node.text, is_display=node.kind == "display")
         except BadFormula as fault:
-            self._notes.append(f"the formula ${clip(node.text, 40)}$ is shown as text: {fault}")
+            self._diagnostics.note(f"the formula ${clip(node.text, 40)}$ is shown as text: {fault}")
             return f'{before}<code class="formula">${as_text(node.text)}$</code>{as_text(after)}'
         inside = before + '</span><wbr><span class="whole">'.join(lines) + as_text(after)
         return f'<span class="whole">{inside}</span>' if before or after or len(lines) > 1 else inside
@@ -136,7 +137,7 @@ class StatementWriter:
             if self._image_bytes > _MOST_IMAGE_BYTES:
                 raise UsageError(f"a statement's images may take {show_bytes(_MOST_IMAGE_BYTES)} in all")
         except UsageError as error:
-            self._notes.append(f"the image {clip(node.target, 80)} is left out: {error}")
+            self._diagnostics.note(f"the image {clip(node.target, 80)} is left out: {error}")
             return _omitted(node.text or clip(node.target, 80))
         width = 1 if self._is_in_float else node.width
         size = f' style="width:{width:.0%}"' if width else ""

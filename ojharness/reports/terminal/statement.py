@@ -10,6 +10,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.model import Problem
 from ojharness.problems.formats.statements.display import prose_document
@@ -23,18 +24,18 @@ _OTHER_SPACES = re.compile("[\u00a0\u2002\u2003\u2009\u202f\u3000]")
 
 def read_statement(problem: Problem) -> Document | None:
     """The edition that a page would show. For one that cannot be read, the cause and then its source."""
-    editions = find_editions(problem, [])
+    editions = find_editions(problem, Diagnostics())
     if problem.prose and not (editions and editions[0].format != ".pdf"):
         return prose_document(problem.prose)
     if not editions:
         return None
     try:
-        return editions[0].read([])
+        return editions[0].read(Diagnostics())
     except (UsageError, OSError) as error:
         blocks = [Node("paragraph", [text_node(f"{editions[0].name} cannot be set here: {error}")])]
     if editions[0].format != ".pdf":
         with contextlib.suppress(UsageError, OSError):
-            blocks.append(Node("listing", text=editions[0].text([])))
+            blocks.append(Node("listing", text=editions[0].text(Diagnostics())))
     return Document(Node("group", blocks))
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ojharness.base.atomic_files import AtomicFiles, keep_input
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Code, Diagnostics
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
@@ -52,11 +53,8 @@ def build_suite(problem: Problem, options: Options, *, fresh: bool = False) -> F
             for name, file in files.items():
                 atomic.add_blob(name + ending, file)
         # Those that ask for a build are outdated now.
-        notes = [
-            note
-            for note in (build.session if build.has_worked else problem).notes
-            if "`judge build`" not in note
-        ]
+        said = Diagnostics((build.session if build.has_worked else problem).diagnostics)
+        notes = said.without(Code.UNUSED).without(Code.NEEDS_BUILD).messages()
         removed = _make_room(atomic, before, notes)
         listed = dict(atomic.digests)
         atomic.add(manifest.NAME, manifest.manifest_bytes(listed))

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 import ojharness
 from ojharness.base.blobs import Blob, fingerprint
 from ojharness.base.cache import cached_entry, find_entry
+from ojharness.base.diagnostics import Diagnostic, Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.execution.builds import prepared
 from ojharness.execution.isolation.levels import requested_level
@@ -50,7 +51,7 @@ def with_built_tests(problem: Problem, options: Options) -> Problem:
         return replace(problem, tests=_built(problem, options, problem.tests), script=None)
     except _Unbuildable as error:
         note = f"the tests of {problem.id} cannot be built from its script"
-        return replace(problem, tests=(), script=None, test_faults=error.args, notes=(*problem.notes, note))
+        return replace(problem, tests=(), script=None, test_faults=error.args).with_notes(note)
 
 
 def with_built_samples(problem: Problem, options: Options) -> Problem:
@@ -58,7 +59,8 @@ def with_built_samples(problem: Problem, options: Options) -> Problem:
         samples = _built(problem, options, [test for test in problem.tests if is_sample(test)])
     except _Unbuildable as error:
         tests = tuple(replace(test, is_sample=False) for test in problem.tests)
-        return replace(problem, tests=tests, notes=(*problem.notes, f"skipped the samples: {error.args[0]}"))
+        skipped = Diagnostic("warning", f"skipped the samples: {error.args[0]}")
+        return replace(problem, tests=tests).with_diagnostics([skipped])
     by_name = {test.name: test for test in samples}
     return replace(problem, tests=tuple(by_name.get(test.name, test) for test in problem.tests))
 
@@ -110,7 +112,7 @@ class _Builder:
 
     def completed(self, tests: Sequence[Test], generated: Mapping[str, Blob]) -> tuple[Test, ...]:
         problem, script = self._problem, self._script
-        solution = script.solution and adapt(problem, script.solution, [])
+        solution = script.solution and adapt(problem, script.solution, Diagnostics())
         titles = {name: f" (`{title_of(line)}`)" for line in script.lines for name, _ in line.makes}
         ready, steps = {}, {}
         for test in tests:

@@ -207,9 +207,7 @@ def _keeps_rules(draft: Draft, data: bytes) -> bool:
 
 
 def _documents_of(session: Session, legality: Legality) -> Documents:
-    notes: list[str] = []
-    statement = prose_of(session.problem, notes)
-    session.note(*notes)
+    statement = prose_of(session.problem, session.diagnostics)
     return Documents(statement, tuple(sources_of_validators(legality)), session.problem.constraints)
 
 

@@ -22,7 +22,7 @@ class KeptResults(Store):
 def _what_decides(problem: Problem) -> Problem:
     """The problem less what no kept result depends on, or what its key holds. Any other field counts."""
     about = {"id": "", "name": "", "origin": "", "statement": None, "folders": ()}
-    remarks = {"notes": (), "warnings": (), "unused": (), "unread_settings": ()}
+    remarks = {"diagnostics": (), "unread_settings": ()}
     places = {"tests_folder": None, "in_workspace": False}
     suite = {"tests": (), "test_faults": (), "scoring": None, "plan": (), "generators": None}
     programs = {"reference": None, "solutions": (), "included": ()}

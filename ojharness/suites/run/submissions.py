@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob, PathName
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
 from ojharness.execution.programs.collector import Collector
@@ -22,7 +23,7 @@ _PYPY_NOTE = "Python runs under PyPy, as on Kattis; --lang python chooses CPytho
 
 
 def collect(
-    problem: Problem, paths: Sequence[PathName], lang: str | None, notes: list[str]
+    problem: Problem, paths: Sequence[PathName], lang: str | None, diagnostics: Diagnostics
 ) -> list[Solution]:
     """Files, and the sources in folders and zips, each with the verdict that its folder expects."""
     if not paths:
@@ -31,7 +32,7 @@ def collect(
     language = languages.named(lang) if lang else None
     collector = Collector(languages, language)
     collector.add(paths)
-    notes += collector.notes
+    diagnostics.extend(collector.diagnostics)
     own = {
         os.path.abspath(one.source.path): one.expectations for one in problem.solutions if not one.is_untagged
     }
@@ -44,14 +45,14 @@ def collect(
         sources.append(_own_solution_at(problem, [source.path, *folders], chosen) or source)
     return [
         Solution(
-            submitted(problem, source, notes, keep_language=bool(lang)),
+            submitted(problem, source, diagnostics, keep_language=bool(lang)),
             own.get(os.path.abspath(source.path)) or (expectation_for(source.path),),
         )
         for source in {source.path: source for source in sources}.values()
     ]
 
 
-def load_program(problem: Problem, path: PathName, lang: str | None, notes: list[str]) -> Source:
+def load_program(problem: Problem, path: PathName, lang: str | None, diagnostics: Diagnostics) -> Source:
     """One solution: a file, or a folder that is one program."""
     languages = load_languages(problem.own_setup)
     language = languages.named(lang) if lang else None
@@ -61,33 +62,35 @@ def load_program(problem: Problem, path: PathName, lang: str | None, notes: list
         )
     except UnknownLanguage as error:
         raise UsageError(f"{error}; name one with --lang, or add it to languages.yaml") from None
-    return adapt(problem, replace(source, path=os.fspath(path)), notes, keep_language=bool(lang))
+    return adapt(problem, replace(source, path=os.fspath(path)), diagnostics, keep_language=bool(lang))
 
 
-def own_solutions(problem: Problem, notes: list[str], lang: str | None = None) -> list[Solution]:
+def own_solutions(problem: Problem, diagnostics: Diagnostics, lang: str | None = None) -> list[Solution]:
     """The problem's own solutions. As in a folder, `lang` applies to those that it fits."""
     language = load_languages(problem.own_setup).named(lang) if lang else None
     solutions = []
     for one in problem.solutions:
         chosen = language and in_dialect(one.source, language)
-        source = submitted(problem, chosen or one.source, notes, keep_language=bool(chosen))
+        source = submitted(problem, chosen or one.source, diagnostics, keep_language=bool(chosen))
         solutions.append(replace(one, source=source))
     return solutions
 
 
 def reference_of(problem: Problem) -> Source | None:
-    return problem.reference and adapt(problem, problem.reference, [])
+    return problem.reference and adapt(problem, problem.reference, Diagnostics())
 
 
 def must_pass(solutions: Sequence[Solution]) -> list[Solution]:
     return [replace(one, expectations=(ACCEPTED,)) for one in solutions]
 
 
-def adapt(problem: Problem, source: Source, notes: list[str], *, keep_language: bool = False) -> Source:
+def adapt(
+    problem: Problem, source: Source, diagnostics: Diagnostics, *, keep_language: bool = False
+) -> Source:
     """The source as the problem's own judge would take it."""
-    notes += source.notes
+    diagnostics.note(*source.notes)
     if problem.own_setup.libraries and not source.language.include:
-        notes.append(f"--include has no effect on {source.language.name}")
+        diagnostics.note(f"--include has no effect on {source.language.name}")
     source = _without_tests(problem, source)
     own_id = source.language.id
     is_chosen = keep_language or source.language.python
@@ -98,7 +101,7 @@ def adapt(problem: Problem, source: Source, notes: list[str], *, keep_language: 
             source, note = replace(source, language=pypy), _PYPY_NOTE
         except MissingToolchain:
             note = "Kattis runs Python under PyPy, which is not installed; CPython may be too slow"
-        notes += [note] if note not in notes else []
+        diagnostics.note(note)
     included = dict(problem.included)
     if files := included.get(code_of(source.language)) or included.get(own_id) or included.get("default"):
         source = _with_included(problem, source, files)
@@ -125,7 +128,9 @@ def _with_included(problem: Problem, source: Source, files: Files) -> Source:
     return replace(joined, path=source.path, files=joined.files if source.works_among_its_files else blobs)
 
 
-def submitted(problem: Problem, source: Source, notes: list[str], *, keep_language: bool = False) -> Source:
+def submitted(
+    problem: Problem, source: Source, diagnostics: Diagnostics, *, keep_language: bool = False
+) -> Source:
     """As `adapt`, for a program that is up for a verdict, and so must be one that the package admits."""
     size, refusal = sum(blob.size for _, blob in source.files), ""
     if problem.languages and code_of(source.language) not in problem.languages:
@@ -134,7 +139,7 @@ def submitted(problem: Problem, source: Source, notes: list[str], *, keep_langua
         )
     elif problem.code_bytes and size > problem.code_bytes:
         refusal = f"{size:,} bytes of code are over its limit of {show_bytes(problem.code_bytes)}"
-    return replace(adapt(problem, source, notes, keep_language=keep_language), refusal=refusal)
+    return replace(adapt(problem, source, diagnostics, keep_language=keep_language), refusal=refusal)
 
 
 def _without_tests(problem: Problem, source: Source) -> Source:

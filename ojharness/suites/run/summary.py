@@ -50,5 +50,5 @@ def drop_unrunnable(session: Session, graded: Sequence[SubmissionProgress]) -> l
     """A problem's own solutions, less those whose toolchain is missing."""
     for progress in graded:
         if progress.missing_toolchain:
-            session.note(f"skipped {progress.source.path}: {progress.missing_toolchain}")
+            session.diagnostics.warning(f"skipped {progress.source.path}: {progress.missing_toolchain}")
     return [progress for progress in graded if not progress.missing_toolchain]

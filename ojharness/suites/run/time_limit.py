@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from ojharness.base.blobs import fingerprint
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.units import show_seconds
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.builds import build_state
@@ -42,7 +43,7 @@ def settle_limits(problem: Problem, options: Options) -> Problem:
         f"{rule.multiplier:g} times the slowest solution's {show_seconds(slowest)}, rounded up"
     )
     limits = replace(problem.limits, time_s=seconds)
-    return replace(problem, limits=limits, time_inference=None, notes=(*problem.notes, note))
+    return replace(problem, limits=limits, time_inference=None).with_notes(note)
 
 
 def _require_stated(problem: Problem, options: Options) -> None:
@@ -63,7 +64,7 @@ def _slowest_right_time(problem: Problem, options: Options, negligible_s: float)
     """Up to `negligible_s`, it gives the lowest limit that there is."""
     from ojharness.suites.run.kept_results import KeptResults
 
-    solutions = [one for one in own_solutions(problem, []) if one.sets_time_limit]
+    solutions = [one for one in own_solutions(problem, Diagnostics()) if one.sets_time_limit]
     unconfined = requested_level(options.no_sandbox) == "none"
     sources = [one.source for one in solutions]
     measured = fingerprint("slowest", solutions, problem.tests, options.scheduler or os.uname().nodename)

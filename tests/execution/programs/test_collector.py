@@ -63,7 +63,7 @@ def test_a_class_is_collected_in_order_under_the_names_that_the_coach_knows(give
     write({"class.zip": zipped(files)}, ".")
     found = collect(given)
     assert paths_of(found) == [f"{given}/{name}" for name in IN_ORDER]
-    assert found.notes == [
+    assert found.diagnostics.messages() == [
         f"skipped {given}/old.pas: Pascal is not among our languages",
         f"skipped {given}/report.docx: not a source file in a language we know",
     ]
@@ -81,7 +81,7 @@ def test_students_zips_inside_the_classs_zip_are_opened_but_no_deeper():
     write({"class.zip": zipped({"ana.zip": inner, "bad.zip": b"PK"})}, ".")
     found = collect("class.zip")
     assert paths_of(found) == ["class.zip/ana.zip/a.py"]
-    assert [note.split(":")[0] for note in sorted(found.notes)] == [
+    assert [note.split(":")[0] for note in sorted(found.diagnostics.messages())] == [
         "skipped class.zip/ana.zip/more.zip",
         "skipped class.zip/bad.zip",
     ]
@@ -101,7 +101,7 @@ def test_a_zip_cannot_write_outside_its_folder(tmp_path):
     write({"class.zip": zipped(files)}, ".")
     found = collect("class.zip")
     assert paths_of(found) == ["class.zip/a.py"]
-    assert len([note for note in found.notes if "outside" in note]) == 4
+    assert len([note for note in found.diagnostics.messages() if "outside" in note]) == 4
     assert sorted(os.listdir(tmp_path)) == ["class.zip", "decoy.py"]
 
 
@@ -114,7 +114,7 @@ def test_a_zip_that_unpacks_to_too_much_is_refused(monkeypatch):
     write({"class.zip": zipped({f"{n}.zip": zipped({"a.py": "#" * 60_000}) for n in (1, 2)})}, ".")
     found = collect("class.zip")
     assert paths_of(found) == ["class.zip/1.zip/a.py"]
-    assert "class.zip/2.zip: it unpacks to more than" in found.notes[0]
+    assert "class.zip/2.zip: it unpacks to more than" in found.diagnostics.messages()[0]
 
 
 def test_libraries_are_not_taken_for_submissions():
@@ -128,7 +128,7 @@ def test_libraries_are_not_taken_for_submissions():
         }
     )
     found = collect("class")
-    assert (paths_of(found), found.notes) == (["class/a.py", "class/b.cpp"], [])
+    assert (paths_of(found), found.diagnostics.messages()) == (["class/a.py", "class/b.cpp"], [])
 
 
 def test_programs_that_mention_each_other_are_both_judged():
@@ -150,8 +150,8 @@ def test_a_link_out_of_the_folder_and_a_broken_one_are_skipped():
     os.symlink("d.py", "class/d.py")
     found = collect("class")
     assert paths_of(found) == ["class/a.py"]
-    assert found.notes[0] == "skipped class/b.py: a link to something outside the folder"
-    assert len(found.notes) == 3
+    assert found.diagnostics.messages()[0] == "skipped class/b.py: a link to something outside the folder"
+    assert len(found.diagnostics.messages()) == 3
 
 
 def test_lang_applies_to_the_files_that_it_fits():

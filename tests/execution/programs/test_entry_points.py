@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.model import Problem
 from ojharness.problems.formats.load import load_problem
@@ -18,7 +19,7 @@ JAVA_MAIN = "public static void main(String[] a) {}"
 
 def folder_program(files):
     write({f"subs/{name}": text for name, text in files.items()})
-    return load_program(Problem("p"), "subs", None, [])
+    return load_program(Problem("p"), "subs", None, Diagnostics())
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,7 @@ def test_a_packages_folder_starts_at_main_or_is_skipped():
     problem = load_problem("p")
     assert [one.source.main for one in problem.solutions] == ["main.py"]
     assert "it holds 2 programs" in problem.notes[0]
-    assert load_program(problem, "p/submissions/accepted/one", None, []).main == "main.py"
+    assert load_program(problem, "p/submissions/accepted/one", None, Diagnostics()).main == "main.py"
 
 
 @pytest.mark.parametrize(
@@ -106,11 +107,14 @@ def test_lang_applies_to_the_packages_own_solutions_that_it_fits():
     write({"p/problem.yaml": "problem_format_version: 2025-09\nconstants: {K: 7}\n"})
     write({"p/submissions/accepted/a.py": "print({{K}})\n", "p/submissions/accepted/b.cpp": C_MAIN})
     problem = load_problem("p")
-    assert [one.source.language.id for one in own_solutions(problem, [], "python")] == ["python", "cpp"]
-    assert own_solutions(problem, [], "cpp17")[1].source.language.id == "cpp17"
+    assert [one.source.language.id for one in own_solutions(problem, Diagnostics(), "python")] == [
+        "python",
+        "cpp",
+    ]
+    assert own_solutions(problem, Diagnostics(), "cpp17")[1].source.language.id == "cpp17"
     for source in (
-        collect(problem, ["p/submissions"], "python", [])[0].source,
-        load_program(problem, "p/submissions/accepted/a.py", "python", []),
+        collect(problem, ["p/submissions"], "python", Diagnostics())[0].source,
+        load_program(problem, "p/submissions/accepted/a.py", "python", Diagnostics()),
     ):
         assert (source.language.id, source.files[0][1].read()) == ("python", b"print(7)\n")
 

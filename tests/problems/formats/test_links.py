@@ -9,6 +9,7 @@ import msgspec
 import pytest
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.model import Problem
 from ojharness.problems.formats.load import load_problem
@@ -133,7 +134,7 @@ def real_paths_used(given, opened):
     opened.clear()
     problem = load_problem(given)
     paths = [blob.path for blob in blobs_in([problem, *find_interactions(problem).values()]) if blob.path]
-    paths += [edition.path for edition in find_editions(problem, [])]
+    paths += [edition.path for edition in find_editions(problem, Diagnostics())]
     return {os.path.realpath(path) for path in (*paths, *opened, *problem.folders)}
 
 
@@ -250,7 +251,7 @@ def test_a_submissions_folder_cannot_link_to_the_answers(target):
     additions(1)
     write({"mine/main.py": ADD})
     os.symlink("main.py", "mine/copy.txt")
-    assert len(load_program(Problem("p"), "mine", None, []).files) == 2
+    assert len(load_program(Problem("p"), "mine", None, Diagnostics()).files) == 2
     os.symlink(target, "mine/data")
     with pytest.raises(UsageError, match="mine/data: a link to something outside"):
-        load_program(Problem("p"), "mine", None, [])
+        load_program(Problem("p"), "mine", None, Diagnostics())

@@ -81,7 +81,9 @@ def test_a_kattis_file_with_an_invalid_name_is_as_good_as_removed():
     assert [(test.name, test.files) for test in problem.tests] == [("secret/1", ())]
     assert (len(problem.solutions), problem.validators, problem.included) == (1, (), (("python3", ()),))
     assert [name for name, _ in problem.checkers[0].source.files] == ["check.py"]
-    assert "ignored p/data/secret/1 (old copy).in" in "\n".join(problem.warnings)
+    assert "ignored p/data/secret/1 (old copy).in" in "\n".join(
+        one.message for one in problem.diagnostics if one.severity == "warning"
+    )
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.execution.programs.languages import Languages
 from ojharness.model import Comparison, Files, Group, Problem, Script, Source
 from ojharness.problems.formats import foreign
+from ojharness.problems.formats.accounting import report_unused
 from ojharness.problems.formats.cms.programs import MACROS, TaskPrograms
 from ojharness.problems.formats.cms.recipe import Recipe
 from ojharness.problems.formats.cms.score_types import ScoreType, codename, read_score_type, scored
@@ -13,7 +15,6 @@ from ojharness.problems.formats.cms.settings import Settings
 from ojharness.problems.formats.cms.solutions import OFFICIAL, read_solutions, with_a_grader
 from ojharness.problems.formats.cms.suite import SuiteReader
 from ojharness.problems.formats.package_paths import any_case, distinct_files, statement_at
-from ojharness.problems.formats.remarks import Remarks
 from ojharness.problems.formats.solutions import entries_of
 
 _KINDS = {"manager": "a communication task", "controller": "an interactive task"}
@@ -21,21 +22,21 @@ _FOLDERS = ("input", "output", "gen", "sol", "check", "cor", "statement", "testo
 
 
 def load_cms(folder: Path, paths: Sequence[Path], languages: Languages) -> Problem:
-    remarks, programs = Remarks(), TaskPrograms(folder, languages)
+    diagnostics, programs = Diagnostics(), TaskPrograms(folder, languages)
     recipe = Recipe(folder)
-    settings = Settings(paths, recipe.path is not None, remarks)
+    settings = Settings(paths, recipe.path is not None, diagnostics)
     _require_batch(settings, programs)
     if recipe.path is None and not any_case(folder, "input").is_dir():
         foreign.refuse_if_foreign(folder)
-    suite = SuiteReader(settings, recipe, programs, remarks)
-    score_type, checkers = read_score_type(settings, recipe, suite.count, remarks), programs.checkers()
-    _check_score_type(score_type, settings, suite.count, bool(checkers), remarks)
+    suite = SuiteReader(settings, recipe, programs, diagnostics)
+    score_type, checkers = read_score_type(settings, recipe, suite.count, diagnostics), programs.checkers()
+    _check_score_type(score_type, settings, suite.count, bool(checkers), diagnostics)
     tests, scoring = scored(
         score_type, suite.tests(score_type.parts), bool(checkers), settings.score_precision()
     )
     subtasks = [group for group in scoring.members if isinstance(group, Group)]
     solutions, graders, io_files = (
-        read_solutions(programs, subtasks, remarks),
+        read_solutions(programs, subtasks, diagnostics),
         programs.graders(),
         settings.io_files(),
     )
@@ -47,13 +48,13 @@ def load_cms(folder: Path, paths: Sequence[Path], languages: Languages) -> Probl
             f"test {unanswered.name} needs an answer, and there is no sol/solution.* in a language of ours"
         )
     id = settings.text("name") or folder.resolve().name
-    _account_for_files(folder, remarks)
+    _account_for_files(folder, diagnostics)
     return Problem(
         id=id,
         name=settings.text("title") or id,
         kind="cms",
         author=settings.text("author"),
-        statement=statement_at(_statement(folder, settings), remarks.notes),
+        statement=statement_at(_statement(folder, settings), diagnostics),
         limits=settings.limits(),
         validators=suite.validators(),
         comparison=Comparison("white-diff"),
@@ -64,13 +65,13 @@ def load_cms(folder: Path, paths: Sequence[Path], languages: Languages) -> Probl
         script=Script(tuple(suite.lines), (), official, io_files) if official or suite.has_copies else None,
         scoring=scoring,
         reference=official or next(iter(right), None),
-        solutions=tuple(with_a_grader(solutions, dict(graders), remarks)),
+        solutions=tuple(with_a_grader(solutions, dict(graders), diagnostics)),
         included=graders,
         submitted_as=_module_name(id, graders),
         macros=MACROS,
         languages=tuple(dict(graders)),
         folders=(str(folder.resolve()),),
-        **remarks.of_problem(),
+        diagnostics=tuple(diagnostics),
     )
 
 
@@ -102,12 +103,12 @@ def _require_batch(settings: Settings, programs: TaskPrograms) -> None:
 
 
 def _check_score_type(
-    score_type: ScoreType, settings: Settings, count: int, has_checker: bool, remarks: Remarks
+    score_type: ScoreType, settings: Settings, count: int, has_checker: bool, diagnostics: Diagnostics
 ) -> None:
     if score_type.name == "GroupThreshold" and not has_checker:
         raise settings.error("GroupThreshold needs a checker, and there is no check/checker")
     if unused := set(range(count)).difference(*(part.tests for part in score_type.parts)):
-        remarks.notes.append(f"test {codename(min(unused))} is in no subtask, so it earns no points")
+        diagnostics.note(f"test {codename(min(unused))} is in no subtask, so it earns no points")
 
 
 def _module_name(id: str, graders: Sequence[tuple[str, Files]]) -> str:
@@ -131,7 +132,7 @@ def _statement(folder: Path, settings: Settings) -> Path | None:
     return (known or paths)[0] if known or len(paths) == 1 else None
 
 
-def _account_for_files(folder: Path, remarks: Remarks) -> None:
+def _account_for_files(folder: Path, diagnostics: Diagnostics) -> None:
     for path in entries_of(folder):
         if path.name.lower() not in (*_FOLDERS, *foreign.CMS_NAMES, "contract.yaml"):
-            remarks.leave_unused(path.name + "/" * path.is_dir())
+            report_unused(diagnostics, path.name + "/" * path.is_dir())

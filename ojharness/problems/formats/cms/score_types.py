@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.yamlnodes import Node
 from ojharness.model import Aggregate, Group, Test
+from ojharness.problems.formats.accounting import report_ignored
 from ojharness.problems.formats.cms.recipe import Recipe
 from ojharness.problems.formats.cms.settings import Settings
-from ojharness.problems.formats.remarks import Remarks
 
 _TYPES = ("Sum", "GroupMin", "GroupMul", "GroupThreshold")
 _OF_TASK_MAKER = {"min": "GroupMin", "sum": "Sum"}
@@ -42,7 +43,7 @@ def is_stated(settings: Settings) -> bool:
     return {"score_type", "score_type_parameters", "n_input"} <= settings.fields.keys()
 
 
-def read_score_type(settings: Settings, recipe: Recipe, count: int, remarks: Remarks) -> ScoreType:
+def read_score_type(settings: Settings, recipe: Recipe, count: int, diagnostics: Diagnostics) -> ScoreType:
     fields, everything = settings.fields, tuple(range(count))
     name = fields["score_type"].choice((*_TYPES, *_OF_TASK_MAKER)) if "score_type" in fields else ""
     is_task_makers = settings.is_original or name in _OF_TASK_MAKER
@@ -60,7 +61,8 @@ def read_score_type(settings: Settings, recipe: Recipe, count: int, remarks: Rem
     if is_task_makers and name in _OF_TASK_MAKER.values():
         implied = name
     if "score_type_parameters" in fields or name not in ("", implied):
-        remarks.ignore(
+        report_ignored(
+            diagnostics,
             fields.get("score_type", fields.get("score_type_parameters", Node("", "", 0, 0))).where,
             f"CMS needs score_type, score_type_parameters and n_input together, and else scores by {implied}",
         )

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ojharness.base.boundary import package_file
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError
 from ojharness.model import MIB, Limits
+from ojharness.problems.formats.accounting import used_fields
 from ojharness.problems.formats.native.reader import file_name_fault
-from ojharness.problems.formats.remarks import Remarks
 
 _OLD_NAMES = {
     "nome_breve": "name",
@@ -38,13 +39,13 @@ _WITHOUT_LIMIT = Limits(60.0, 2048 * MIB)
 class Settings:
     """`fields` has the keys that have a value, under their newer names."""
 
-    def __init__(self, paths: Sequence[Path], has_recipe: bool, remarks: Remarks) -> None:
+    def __init__(self, paths: Sequence[Path], has_recipe: bool, diagnostics: Diagnostics) -> None:
         """Of two files the original counts, if the task's tests and subtasks can be worked out from gen/."""
         self.path = min(paths, key=lambda path: (path.suffix.lower() == ".orig") != has_recipe)
         self.is_original = self.path.suffix.lower() == ".orig"
-        self._remarks = remarks
+        self._diagnostics = diagnostics
         self._document = parse_yaml(package_file(self.path).read(), str(self.path))
-        found = remarks.fields(self._document, (*_USED, *_OLD_NAMES), _UNUSED)
+        found = used_fields(diagnostics, self._document, (*_USED, *_OLD_NAMES), _UNUSED)
         self.fields = {new: found[old] for old, new in _OLD_NAMES.items() if old in found} | found
 
     def error(self, message: str) -> UsageError:
@@ -57,7 +58,7 @@ class Settings:
         time, memory = self.fields.get("time_limit"), self.fields.get("memory_limit")
         for node, name, ours in ((time, "time_limit", "60 s"), (memory, "memory_limit", "2 GiB")):
             if node is None:
-                self._remarks.notes.append(f"{self.path} has no {name}, so a program gets {ours}")
+                self._diagnostics.note(f"{self.path} has no {name}, so a program gets {ours}")
         return Limits(
             _within(time, MAX_SECONDS, "seconds") if time else _WITHOUT_LIMIT.time_s,
             int(_within(memory, MAX_BYTES // MIB, "MiB") * MIB) if memory else _WITHOUT_LIMIT.memory_bytes,

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import decode
 from ojharness.errors import UsageError
 from ojharness.execution.programs.source_files import read_source
 from ojharness.model import Expectation, Group, Solution
+from ojharness.problems.formats.accounting import report_ignored, report_skipped
 from ojharness.problems.formats.cms.programs import TaskPrograms
 from ojharness.problems.formats.kattis.languages import code_of
 from ojharness.problems.formats.package_paths import any_case
-from ojharness.problems.formats.remarks import Remarks
 from ojharness.problems.formats.solutions import (
     AC,
     ACCEPTED,
@@ -41,7 +42,9 @@ _CHECKS = {
 }
 
 
-def read_solutions(programs: TaskPrograms, subtasks: Sequence[Group], remarks: Remarks) -> list[Solution]:
+def read_solutions(
+    programs: TaskPrograms, subtasks: Sequence[Group], diagnostics: Diagnostics
+) -> list[Solution]:
     """The official ones first. They must pass, and nothing is expected of another unless it says so."""
     solutions = []
     paths = entries_of(any_case(programs.folder, "sol"))
@@ -51,19 +54,22 @@ def read_solutions(programs: TaskPrograms, subtasks: Sequence[Group], remarks: R
             continue
         try:
             source = programs.load(path)
-            expectations = _expectations(path, subtasks, remarks)
+            expectations = _expectations(path, subtasks, diagnostics)
             solutions.append(Solution(source, expectations, is_untagged=expectations == (_ANYTHING,)))
         except UsageError as error:
-            remarks.skip(str(path), error)
+            report_skipped(diagnostics, str(path), error)
     return solutions
 
 
-def with_a_grader(solutions: Sequence[Solution], codes: Collection[str], remarks: Remarks) -> list[Solution]:
+def with_a_grader(
+    solutions: Sequence[Solution], codes: Collection[str], diagnostics: Diagnostics
+) -> list[Solution]:
     """Those that could be submitted to a task with graders in these languages."""
     lacking = [one for one in solutions if codes and code_of(one.source.language) not in codes]
-    remarks.notes += [
-        f"skipped {one.source.path}: the task has no grader for {one.source.language.name}" for one in lacking
-    ]
+    for one in lacking:
+        diagnostics.warning(
+            f"skipped {one.source.path}: the task has no grader for {one.source.language.name}"
+        )
     return [one for one in solutions if one not in lacking]
 
 
@@ -71,15 +77,15 @@ def _is_official_script(path: Path) -> bool:
     return path.name.lower() in OFFICIAL and read_source(path).startswith(b"#!")
 
 
-def _expectations(path: Path, subtasks: Sequence[Group], remarks: Remarks) -> tuple[Expectation, ...]:
+def _expectations(path: Path, subtasks: Sequence[Group], diagnostics: Diagnostics) -> tuple[Expectation, ...]:
     checks, passed = [], set()
     for kind, patterns in re.findall(r"@check-([\w-]+):(.*)", decode(read_source(path))):
         if kind not in _CHECKS:
-            remarks.ignore(f"@check-{kind} in {path}", f"the checks are {', '.join(_CHECKS)}")
+            report_ignored(diagnostics, f"@check-{kind} in {path}", f"the checks are {', '.join(_CHECKS)}")
             continue
         for pattern in patterns.strip().removesuffix("*/").split():
             if not (named := [group for group in subtasks if fnmatch.fnmatchcase(group.name, pattern)]):
-                remarks.ignore(f"@check-{kind} in {path}", f"no subtask is called {pattern}")
+                report_ignored(diagnostics, f"@check-{kind} in {path}", f"no subtask is called {pattern}")
             checks += [_on(group, kind) for group in named if group.members]
             passed |= {group.name for group in named if kind == "accepted"}
     if path.stem.lower() in OFFICIAL or passed == {group.name for group in subtasks}:

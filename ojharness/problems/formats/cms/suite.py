@@ -6,15 +6,16 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.execution.programs.sources import UnknownLanguage, if_installed
 from ojharness.model import Helper, ScriptLine, Source, Test, ValidatorArgs
+from ojharness.problems.formats.accounting import report_ignored
 from ojharness.problems.formats.cms.programs import TaskPrograms
 from ojharness.problems.formats.cms.recipe import MAX_TESTS, PlannedInput, PlannedSubtask, Recipe, default_of
 from ojharness.problems.formats.cms.score_types import Part, codename, is_stated
 from ojharness.problems.formats.cms.settings import Settings
 from ojharness.problems.formats.package_paths import any_case, path_inside
-from ojharness.problems.formats.remarks import Remarks
 from ojharness.problems.formats.solutions import entries_of
 
 # A validator expects the name of a file, and is given the input as any other of ours is.
@@ -26,8 +27,11 @@ _INPUT_NAME = re.compile(r"(?i)input|\.in$")
 class SuiteReader:
     """After `tests`, `lines` holds the runs of generators that the missing inputs need."""
 
-    def __init__(self, settings: Settings, recipe: Recipe, programs: TaskPrograms, remarks: Remarks) -> None:
-        self._settings, self._recipe, self._programs, self._remarks = settings, recipe, programs, remarks
+    def __init__(
+        self, settings: Settings, recipe: Recipe, programs: TaskPrograms, diagnostics: Diagnostics
+    ) -> None:
+        self._settings, self._recipe, self._programs = settings, recipe, programs
+        self._diagnostics = diagnostics
         self._folder = programs.folder
         self._generators: dict[str, Source] = {}
         self.lines: list[ScriptLine] = []
@@ -62,7 +66,7 @@ class SuiteReader:
                 if source := self._validator_called(name):
                     validators.append(Helper(if_installed(source), "testlib", name, len(names) > 1))
             except UnknownLanguage as error:
-                self._remarks.notes.append(f"skipped the validator {error}")
+                self._diagnostics.warning(f"skipped the validator {error}")
         return tuple(validators)
 
     def _validator_of(self, subtask: PlannedSubtask | None) -> str:
@@ -93,7 +97,8 @@ class SuiteReader:
         if not count:
             raise self._settings.error("this CMS task has no tests: neither input/input0.txt nor gen/GEN")
         if extra := [number for number in stored if number >= count]:
-            self._remarks.ignore(
+            report_ignored(
+                self._diagnostics,
                 f"{self._folder / 'input'}/input{min(extra)}.txt" + (" and later ones" if extra[1:] else ""),
                 f"the task's tests are numbered 0 to {count - 1}",
             )

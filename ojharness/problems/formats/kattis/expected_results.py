@@ -2,8 +2,9 @@
 
 import re
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.model import Expectation, Source, Verdict
-from ojharness.problems.formats.remarks import Remarks
+from ojharness.problems.formats.accounting import report_ignored
 from ojharness.problems.formats.solutions import AC, CRASHED, MLE, OLE, TLE, WA
 
 _TAG = re.compile(rb"(?i)@EXPECTED_RESULTS@:([\w, \t-]*)")
@@ -18,14 +19,16 @@ _VERDICTS: dict[str, tuple[Verdict, ...]] = {
 }
 
 
-def tagged_expectation(source: Source, remarks: Remarks) -> Expectation | None:
+def tagged_expectation(source: Source, diagnostics: Diagnostics) -> Expectation | None:
     tag = next(filter(None, (_TAG.search(blob.read()) for _, blob in source.files)), None)
     listed: list[tuple[Verdict, ...]] = []
     for word in re.findall(r"\w[\w-]*", tag[1].decode()) if tag else ():
         if verdicts := _VERDICTS.get(word.upper().replace("-", "_")):
             listed.append(verdicts)
         else:
-            remarks.ignore(f"'{word}' in {source.path}", "@EXPECTED_RESULTS@ has no such verdict")
+            report_ignored(
+                diagnostics, f"'{word}' in {source.path}", "@EXPECTED_RESULTS@ has no such verdict"
+            )
     if not listed:
         return None
     required = tuple(dict.fromkeys(verdict for verdicts in listed for verdict in verdicts))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import assert_never
 from urllib.parse import quote
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import clip
 from ojharness.problems.formats.statements.formula_vocabulary import SIGNS
 from ojharness.problems.formats.statements.formulas import BadFormula, standard_formula
@@ -59,10 +60,10 @@ class LatexWriter:
     """`include` gives the command for an image, or nothing if the package cannot hold it."""
 
     def __init__(
-        self, include: Callable[[Node], str], notes: list[str], places_samples: bool = False
+        self, include: Callable[[Node], str], diagnostics: Diagnostics, places_samples: bool = False
     ) -> None:
         self._include = include
-        self._notes = notes
+        self._diagnostics = diagnostics
         self._places_samples = places_samples
         self._within: list[str] = []
 
@@ -138,7 +139,7 @@ class LatexWriter:
         try:
             tex = standard_formula(node.text)
         except BadFormula as fault:
-            self._notes.append(f"the formula ${clip(node.text, 40)}$ is exported as text: {fault}")
+            self._diagnostics.note(f"the formula ${clip(node.text, 40)}$ is exported as text: {fault}")
             return self.write(Node("code", [Node("text", text=f"${' '.join(node.text.split())}$")]))
         tex = re.sub(r"(\\text\w*\{[^{}]*\})|[^\0-\x7f]", _in_formula, tex)
         if node.kind == "display" and not {"cell", "heading"} & {*self._within}:
@@ -147,7 +148,7 @@ class LatexWriter:
 
     def _link(self, node: Node) -> str:
         if not is_web_address(node.target):
-            self._notes.append(
+            self._diagnostics.note(
                 f"the link to {clip(node.target, 60)} is not a web address: only its text stays"
             )
             return self._inside(node)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ojharness.base.yamlnodes import Node
 from ojharness.model import Group, Source, Test
+from ojharness.problems.formats.accounting import report_ignored
 from ojharness.problems.formats.kattis.arguments import words_of
 from ojharness.problems.formats.kattis.test_files import TEST_KEYS, UNUSED_TEST_KEYS, Settings, TestReader
 
@@ -95,8 +96,10 @@ class LegacyGroups:
                 raise old["scoring"].error("this early draft's way of scoring is not supported")
             return old | reader.settings(newer, TEST_KEYS, UNUSED_TEST_KEYS)
         if newer.is_file():
-            reader.remarks.ignore(
-                newer, "a legacy package has testdata.yaml; is problem_format_version missing?"
+            report_ignored(
+                reader.diagnostics,
+                newer,
+                "a legacy package has testdata.yaml; is problem_format_version missing?",
             )
         return reader.settings(folder / "testdata.yaml", _KEYS)
 
@@ -104,7 +107,9 @@ class LegacyGroups:
         words = words_of(settings.get("grader_flags"))
         for word in words:
             if word.text() not in _GRADER_FLAGS:
-                self._reader.remarks.ignore(word.where, f"the default grader has no flag '{word.text()}'")
+                report_ignored(
+                    self._reader.diagnostics, word.where, f"the default grader has no flag '{word.text()}'"
+                )
         return [word.text() for word in words]
 
     def _with_scores(self, test: Test, settings: Settings) -> Test:

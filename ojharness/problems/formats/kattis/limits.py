@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS, parse_seconds
 from ojharness.base.yamlnodes import Node
 from ojharness.model import MIB, Limits, TimeInference
-from ojharness.problems.formats.remarks import Remarks
+from ojharness.problems.formats.accounting import report_ignored, used_fields
 
 _KEYS = (
     *("time_limit", "time_resolution", "memory", "output", "code", "compilation_time", "compilation_memory"),
@@ -17,11 +18,15 @@ _MOST_PASSES = 100_000
 
 
 def read_limits(
-    node: Node | None, seconds: float | None, remarks: Remarks, *, legacy: bool, multi_pass: bool
+    node: Node | None, seconds: float | None, diagnostics: Diagnostics, *, legacy: bool, multi_pass: bool
 ) -> dict[str, Any]:
     """The fields of a `Problem`. `seconds` is the time limit from elsewhere in the package."""
-    fields = remarks.fields(node, (*_KEYS, "time_multiplier" if legacy else "time_multipliers"), _UNUSED_KEYS)
-    fields |= remarks.fields(fields.get("time_multipliers"), ["ac_to_time_limit"], ["time_limit_to_tle"])
+    fields = used_fields(
+        diagnostics, node, (*_KEYS, "time_multiplier" if legacy else "time_multipliers"), _UNUSED_KEYS
+    )
+    fields |= used_fields(
+        diagnostics, fields.get("time_multipliers"), ["ac_to_time_limit"], ["time_limit_to_tle"]
+    )
 
     def number(name: str, default: float, most: float) -> float:
         if name in fields and fields[name].number(least=1e-3) > most:
@@ -48,14 +53,14 @@ def read_limits(
         # A limit that is not stated is the judge's to choose.
         "code_bytes": size("code", 0, 1024) or None,
         "counts_stderr": "output" in fields and not legacy,
-        "passes": _passes(fields.get("validation_passes"), multi_pass, remarks),
+        "passes": _passes(fields.get("validation_passes"), multi_pass, diagnostics),
     }
 
 
-def _passes(node: Node | None, multi_pass: bool, remarks: Remarks) -> int:
+def _passes(node: Node | None, multi_pass: bool, diagnostics: Diagnostics) -> int:
     if node is None:
         return 2 if multi_pass else 1
     if not multi_pass:
-        remarks.ignore(node.where, "validation_passes needs `type: multi-pass`")
+        report_ignored(diagnostics, node.where, "validation_passes needs `type: multi-pass`")
         return 1
     return node.integer(2, _MOST_PASSES)

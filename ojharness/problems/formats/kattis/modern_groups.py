@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ojharness.errors import UsageError
 from ojharness.model import Group, Test
+from ojharness.problems.formats.accounting import report_ignored
 from ojharness.problems.formats.kattis.test_files import TEST_KEYS, UNUSED_TEST_KEYS, Settings, TestReader
 
 _FILE = "test_group.yaml"
@@ -35,7 +36,7 @@ class ModernGroups:
 
     def _settings(self, folder: Path, inherited: Settings, own_keys: tuple[str, ...] = ()) -> Settings:
         if (older := folder / "testdata.yaml").is_file() and not older.with_suffix(".in").exists():
-            self._reader.remarks.ignore(older, f"a 2025-09 package has {_FILE}")
+            report_ignored(self._reader.diagnostics, older, f"a 2025-09 package has {_FILE}")
         own = self._reader.settings(
             folder / _FILE, (*TEST_KEYS, *_OLD_SPELLINGS, *own_keys), UNUSED_TEST_KEYS
         )

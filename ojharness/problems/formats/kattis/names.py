@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from ojharness.problems.formats.remarks import Remarks
+from ojharness.base.diagnostics import Diagnostics
+from ojharness.problems.formats.accounting import report_ignored
 from ojharness.problems.formats.solutions import entries_of
 
 _VALID = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*(\.c\+\+)?")  # The format lists that ending for C++.
@@ -12,8 +13,8 @@ _VALID = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*(\.c\+\+)?")  # The format list
 class ValidNames:
     """Filters the files of one package, with a note for each that it leaves out."""
 
-    def __init__(self, package: Path, remarks: Remarks, *, is_enforced: bool) -> None:
-        self._package, self._remarks, self._is_enforced = package, remarks, is_enforced
+    def __init__(self, package: Path, diagnostics: Diagnostics, *, is_enforced: bool) -> None:
+        self._package, self._diagnostics, self._is_enforced = package, diagnostics, is_enforced
         self.left_out: set[Path] = set()
 
     def admits(self, path: Path) -> bool:
@@ -21,7 +22,7 @@ class ValidNames:
             return True
         if path not in self.left_out:
             self.left_out.add(path)
-            self._remarks.ignore(path, "a name in a package may have only a-z, A-Z, 0-9 and _.-")
+            report_ignored(self._diagnostics, path, "a name in a package may have only a-z, A-Z, 0-9 and _.-")
         return False
 
     def entries_of(self, folder: Path) -> list[Path]:

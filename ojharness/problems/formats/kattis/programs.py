@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ojharness.base.boundary import package_file
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.execution.programs.checktestdata import load_script, script_in
 from ojharness.execution.programs.languages import OTHER_LANGUAGES, Languages
@@ -14,10 +15,10 @@ from ojharness.execution.programs.sources import (
     load_package_program,
 )
 from ojharness.model import Files, Helper, Source
+from ojharness.problems.formats.accounting import report_ignored
 from ojharness.problems.formats.kattis.constants import Constants
 from ojharness.problems.formats.kattis.languages import plain_code
 from ojharness.problems.formats.kattis.names import ValidNames
-from ojharness.problems.formats.remarks import Remarks
 from ojharness.problems.formats.solutions import entries_of
 
 
@@ -25,10 +26,15 @@ class ProgramReader:
     """Loads them, and accounts for what lies among them."""
 
     def __init__(
-        self, folder: Path, languages: Languages, constants: Constants, names: ValidNames, remarks: Remarks
+        self,
+        folder: Path,
+        languages: Languages,
+        constants: Constants,
+        names: ValidNames,
+        diagnostics: Diagnostics,
     ) -> None:
-        self._folder, self._languages, self._constants, self._remarks = folder, languages, constants, remarks
-        self._names = names
+        self._folder, self._languages, self._constants = folder, languages, constants
+        self._names, self._diagnostics = names, diagnostics
 
     def input_validators(self) -> tuple[Helper, ...]:
         validators = []
@@ -38,7 +44,7 @@ class ProgramReader:
                     if_installed((validator := self._helper(path)).source)
                     validators.append(validator)
                 except UnknownLanguage as error:
-                    self._remarks.notes.append(f"skipped the input validator {error}")
+                    self._diagnostics.warning(f"skipped the input validator {error}")
         return tuple(validators)
 
     def output_validators(self, *, legacy: bool, custom: bool) -> tuple[Helper, ...]:
@@ -51,9 +57,9 @@ class ProgramReader:
         chosen: list[Path] = []
         for place, paths in reversed(places) if legacy else places:
             if paths and legacy and not custom:
-                self._remarks.ignore(place, "problem.yaml does not say `validation: custom`")
+                report_ignored(self._diagnostics, place, "problem.yaml does not say `validation: custom`")
             elif paths and chosen:
-                self._remarks.ignore(place, f"{chosen[0]} is the output validator")
+                report_ignored(self._diagnostics, place, f"{chosen[0]} is the output validator")
             else:
                 chosen += self._programs(paths)
         return tuple(map(self._helper, chosen))
@@ -69,7 +75,9 @@ class ProgramReader:
         included: dict[str, Files] = {}
         for inner in entries_of(self._folder / "include"):
             if not inner.is_dir():
-                self._remarks.ignore(inner, "included files belong in a folder named after their language")
+                report_ignored(
+                    self._diagnostics, inner, "included files belong in a folder named after their language"
+                )
             paths = filter(self._names.admits, visible_files(inner, follow_links=True))
             files = tuple((path.relative_to(inner).as_posix(), package_file(path)) for path in paths)
             included.setdefault(plain_code(inner.name), self._constants.in_files(files))
@@ -96,7 +104,7 @@ class ProgramReader:
             elif not path.exists():
                 raise UsageError(f"{path}: a link to nothing")
             else:
-                self._remarks.ignore(path, "it is not a program")
+                report_ignored(self._diagnostics, path, "it is not a program")
         return programs
 
     def _is_code(self, file: Path) -> bool:

@@ -6,12 +6,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import decode
 from ojharness.base.yamlnodes import Node
 from ojharness.errors import UsageError
 from ojharness.execution.programs.languages import OPTIONAL_LANGUAGES, Languages
 from ojharness.model import Comparison, Problem, Solution, Source, Test
 from ojharness.problems.formats import domjudge
+from ojharness.problems.formats.accounting import report_ignored, report_unused, used_fields
 from ojharness.problems.formats.kattis.arguments import words_of
 from ojharness.problems.formats.kattis.constants import Constants
 from ojharness.problems.formats.kattis.credits import author_in, license_in
@@ -26,7 +28,6 @@ from ojharness.problems.formats.kattis.submissions import load_submissions
 from ojharness.problems.formats.kattis.test_files import GROUP_FILES, TestReader
 from ojharness.problems.formats.native.reader import read_spec
 from ojharness.problems.formats.package_paths import statement_at
-from ojharness.problems.formats.remarks import Remarks
 from ojharness.problems.formats.solutions import entries_of
 
 _VERSIONS = ("legacy", "legacy-icpc", "draft", "2023-07-draft", "2023-07", "2025-09", "2025-09-draft")
@@ -51,18 +52,18 @@ _QUICKEST_FIRST = ("cpp", "c", "python", "rust", "go")
 
 
 def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Problem:
-    remarks = Remarks()
-    fields = remarks.fields(read_spec(spec) if spec else None, _KEYS, _UNUSED_KEYS)
+    diagnostics = Diagnostics()
+    fields = used_fields(diagnostics, read_spec(spec) if spec else None, _KEYS, _UNUSED_KEYS)
     version = (
         fields["problem_format_version"].choice(_VERSIONS) if "problem_format_version" in fields else "legacy"
     )
     legacy, types = version.startswith("legacy"), _types(fields)
     scored, interactive, multi_pass = (kind in types for kind in ("scoring", "interactive", "multi-pass"))
     is_led = interactive or multi_pass  # By the output validator, which then needs no answers.
-    _account_for_entries(folder, remarks)
+    _account_for_entries(folder, diagnostics)
     constants = Constants(fields.get("constants"))
-    names = ValidNames(folder, remarks, is_enforced=spec is not None)
-    programs = ProgramReader(folder, languages, constants, names, remarks)
+    names = ValidNames(folder, diagnostics, is_enforced=spec is not None)
+    programs = ProgramReader(folder, languages, constants, names, diagnostics)
     wants_checker = is_led or "custom" in types
     checkers, validators = (
         programs.output_validators(legacy=legacy, custom=wants_checker),
@@ -73,7 +74,7 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
     if is_led and len(checkers) > 1:
         kind = "an interactive" if interactive else "a multi-pass"
         raise UsageError(f"{folder}: {kind} problem must have exactly one output validator")
-    ini = domjudge.read_ini(folder, remarks, has_checker=bool(checkers))
+    ini = domjudge.read_ini(folder, diagnostics, has_checker=bool(checkers))
     flags = fields.get("validator_flags") or ini.get("special_compare_args")
     generators = GeneratorsFile(folder, constants)
     reader = TestReader(
@@ -86,7 +87,7 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
         constants,
         generators,
         names,
-        remarks,
+        diagnostics,
     )
     has_old_groups = legacy or _keeps_old_group_files(reader.data, version)
     groups = (
@@ -96,13 +97,13 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
     )
     root = groups.root()
     if entries_of(folder / "graders") and not (isinstance(groups, LegacyGroups) and groups.grader):
-        remarks.leave_unused("graders/")
+        report_unused(diagnostics, "graders/")
     missing = generators.missing_tests() or _missing_secret_tests(folder, groups.tests, generators, names)
     solutions = load_submissions(
-        folder / "submissions", languages, names, remarks, groups.tests, legacy=legacy
+        folder / "submissions", languages, names, diagnostics, groups.tests, legacy=legacy
     )
     solutions = [replace(one, source=constants.in_source(one.source)) for one in solutions]
-    statement, id = statement_at(_statement(folder), remarks.notes), folder.resolve().name
+    statement, id = statement_at(_statement(folder), diagnostics), folder.resolve().name
     allows_writing = "allow_file_writing" in fields and fields["allow_file_writing"].flag()
     codes = [plain_code(word.text()) for word in words_of(fields.get("languages"))]
     return Problem(
@@ -110,8 +111,8 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
         name=_in_english(fields.get("name") or ini.get("name")) or _title(statement) or id,
         kind="kattis",
         origin=_in_english(fields.get("source")),
-        author=author_in(fields, remarks),
-        license=license_in(fields, remarks),
+        author=author_in(fields, diagnostics),
+        license=license_in(fields, diagnostics),
         statement=statement and constants.in_statement(statement),
         validators=validators,
         comparison=Comparison(ignore_case=True),
@@ -124,7 +125,7 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
             sorted({one.message for each in solutions for one in each.expectations} - {""})
         ),
         strict_scores=not has_old_groups,
-        lower_is_better=_is_lower_better(fields, remarks),
+        lower_is_better=_is_lower_better(fields, diagnostics),
         forbids_writing=not (legacy or allows_writing),
         tests=tuple(groups.tests),
         test_faults=(missing,) if missing else (),
@@ -136,9 +137,9 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
         prefers_pypy=True,
         folders=(str(folder.resolve()),),
         **read_limits(
-            fields.get("limits"), domjudge.time_limit(ini), remarks, legacy=legacy, multi_pass=multi_pass
+            fields.get("limits"), domjudge.time_limit(ini), diagnostics, legacy=legacy, multi_pass=multi_pass
         ),
-        **remarks.of_problem(),
+        diagnostics=tuple(diagnostics),
     )
 
 
@@ -188,7 +189,7 @@ def _keeps_old_group_files(data: Path, version: str) -> bool:
     return has("testdata.yaml") and not (version == "2025-09" and has("test_group.yaml"))
 
 
-def _account_for_entries(folder: Path, remarks: Remarks) -> None:
+def _account_for_entries(folder: Path, diagnostics: Diagnostics) -> None:
     if entries_of(folder / "static_validator"):
         raise UsageError(f"{folder / 'static_validator'}: static validation is not supported")
     for path in entries_of(folder):
@@ -196,26 +197,26 @@ def _account_for_entries(folder: Path, remarks: Remarks) -> None:
             continue
         is_unknown = path.is_dir() and path.name not in _UNUSED_FOLDERS
         if is_unknown and (meant := next((name for name in _FOLDERS if _is_like(path.name, name)), None)):
-            remarks.ignore(path, f"the format has no such folder; did you mean '{meant}'?")
+            report_ignored(diagnostics, path, f"the format has no such folder; did you mean '{meant}'?")
         else:
-            remarks.leave_unused(path.name + "/" * path.is_dir())
+            report_unused(diagnostics, path.name + "/" * path.is_dir())
     for path in entries_of(folder / "data"):
         if path.name in _UNUSED_DATA:
-            remarks.leave_unused(f"data/{path.name}/")
+            report_unused(diagnostics, f"data/{path.name}/")
         elif path.name not in _DATA_ENTRIES:
-            remarks.notes.append(f"skipped {path}: only sample and secret are judged")
+            diagnostics.warning(f"skipped {path}: only sample and secret are judged")
 
 
 def _is_like(name: str, proper: str) -> bool:
     return name.lower().replace("-", "_").rstrip("s") == proper.rstrip("s")
 
 
-def _is_lower_better(fields: dict[str, Node], remarks: Remarks) -> bool:
-    grading = remarks.fields(
-        fields.get("grading") or fields.get("scoring"), ["objective"], ["show_test_data_groups"]
+def _is_lower_better(fields: dict[str, Node], diagnostics: Diagnostics) -> bool:
+    grading = used_fields(
+        diagnostics, fields.get("grading") or fields.get("scoring"), ["objective"], ["show_test_data_groups"]
     )
     if is_lower_better := "objective" in grading and grading["objective"].choice(("min", "max")) == "min":
-        remarks.notes.append("lower scores are better in this problem")
+        diagnostics.note("lower scores are better in this problem")
     return is_lower_better
 
 

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.yamlnodes import Node
 from ojharness.errors import UsageError
 from ojharness.execution.programs.languages import Languages
 from ojharness.execution.programs.sources import load_package_program
 from ojharness.model import Expectation, Solution, Source, Test, Verdict
+from ojharness.problems.formats.accounting import report_ignored, report_skipped, report_unused
 from ojharness.problems.formats.kattis.expected_results import tagged_expectation
 from ojharness.problems.formats.kattis.languages import plain_code
 from ojharness.problems.formats.kattis.names import ValidNames
 from ojharness.problems.formats.native.reader import read_spec
-from ojharness.problems.formats.remarks import Remarks
 from ojharness.problems.formats.solutions import AC, ANY, CRASHED, FOLDERS, TLE, WA
 
 Rules = dict[str, dict[str, Node]]  # By glob.
@@ -36,7 +37,7 @@ def load_submissions(
     folder: Path,
     languages: Languages,
     names: ValidNames,
-    remarks: Remarks,
+    diagnostics: Diagnostics,
     tests: Sequence[Test],
     *,
     legacy: bool,
@@ -47,30 +48,30 @@ def load_submissions(
     )
     for key, node in (pair for fields in rules.values() for pair in fields.items()):
         if key in _UNUSED:
-            remarks.leave_unused(key)
+            report_unused(diagnostics, key)
         elif key not in (*_DEMANDS, *_ABOUT) and not any(
             re.fullmatch(_pattern(key), test.name) for test in tests
         ):
-            remarks.ignore(node.where, f"'{key}' is no key, and matches no test")
+            report_ignored(diagnostics, node.where, f"'{key}' is no key, and matches no test")
     order = list(FOLDERS) if legacy else []
     solutions: list[Solution] = []
     unmatched = dict(rules)
     for inner in sorted(names.entries_of(folder), key=lambda path: [*order, path.name].index(path.name)):
         if not inner.is_dir() and inner != config:
-            remarks.ignore(inner, "a submission belongs in the folder of its verdict")
+            report_ignored(diagnostics, inner, "a submission belongs in the folder of its verdict")
         for path in names.entries_of(inner):
             name = path.relative_to(folder).as_posix()
             matching = {glob: fields for glob, fields in rules.items() if re.fullmatch(_pattern(glob), name)}
             unmatched = {glob: fields for glob, fields in unmatched.items() if glob not in matching}
-            if source := _load(path, languages, names, matching, remarks):
-                solutions += filter(None, [_solution(source, inner.name, matching, legacy, remarks)])
+            if source := _load(path, languages, names, matching, diagnostics):
+                solutions += filter(None, [_solution(source, inner.name, matching, legacy, diagnostics)])
     for glob in unmatched:
-        remarks.ignore(f"'{glob}' in {config}", "it matches no submission")
+        report_ignored(diagnostics, f"'{glob}' in {config}", "it matches no submission")
     return solutions
 
 
 def _load(
-    path: Path, languages: Languages, names: ValidNames, matching: Rules, remarks: Remarks
+    path: Path, languages: Languages, names: ValidNames, matching: Rules, diagnostics: Diagnostics
 ) -> Source | None:
     about = {
         key: value.text() for fields in matching.values() for key, value in fields.items() if key in _ABOUT
@@ -81,18 +82,23 @@ def _load(
             path, languages, language, entry=about.get("entrypoint", ""), admits=names.admits
         )
     except UsageError as error:
-        remarks.skip(str(path), error)
+        report_skipped(diagnostics, str(path), error)
         return None
 
 
-def _solution(source: Source, kind: str, matching: Rules, legacy: bool, remarks: Remarks) -> Solution | None:
-    default, tagged = (FOLDERS if legacy else _MODERN_FOLDERS).get(kind), tagged_expectation(source, remarks)
+def _solution(
+    source: Source, kind: str, matching: Rules, legacy: bool, diagnostics: Diagnostics
+) -> Solution | None:
+    default, tagged = (
+        (FOLDERS if legacy else _MODERN_FOLDERS).get(kind),
+        tagged_expectation(source, diagnostics),
+    )
     if default and tagged and kind in _BEFORE_TAGS:
         if set(tagged.required) != set(default.required):
-            remarks.notes.append(f"ignored @EXPECTED_RESULTS@ in {source.path}: its folder decides")
+            diagnostics.note(f"ignored @EXPECTED_RESULTS@ in {source.path}: its folder decides")
         tagged = None
     if not (default or tagged or matching):
-        remarks.notes.append(
+        diagnostics.warning(
             f"skipped {source.path}: neither its folder nor submissions.yaml says what it must do"
         )
         return None

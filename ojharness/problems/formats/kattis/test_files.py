@@ -7,15 +7,16 @@ from pathlib import Path
 from msgspec import Struct
 
 from ojharness.base.boundary import package_file
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError
 from ojharness.execution.programs.source_files import visible_files
 from ojharness.model import Helper, Test
+from ojharness.problems.formats.accounting import report_ignored, report_unused, used_fields
 from ojharness.problems.formats.kattis.arguments import by_validator, default_comparison, words_of
 from ojharness.problems.formats.kattis.constants import Constants
 from ojharness.problems.formats.kattis.generators_file import GeneratorsFile
 from ojharness.problems.formats.kattis.names import ValidNames
-from ojharness.problems.formats.remarks import Remarks
 
 Settings = dict[str, Node]
 
@@ -52,7 +53,7 @@ class TestReader(Struct, frozen=True):
     constants: Constants
     generators: GeneratorsFile
     names: ValidNames
-    remarks: Remarks
+    diagnostics: Diagnostics
 
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.data).as_posix()
@@ -63,7 +64,7 @@ class TestReader(Struct, frozen=True):
             document = parse_yaml(self.constants.in_text(package_file(path).read()), str(path))
         else:
             document = self.generators.content_of(path)
-        fields = self.remarks.fields(document, used, unused)
+        fields = used_fields(self.diagnostics, document, used, unused)
         # The two versions spell these differently, and drafts mix the spellings.
         return {key.replace("validator_flags", "validator_args"): node for key, node in fields.items()}
 
@@ -92,9 +93,9 @@ class TestReader(Struct, frozen=True):
                 raise UsageError(f"{files['.ans']}: an answer without an input")
             for ending, path in files.items():
                 if ending in _FOR_DISPLAY:
-                    self.remarks.leave_unused(f"*{ending}")
+                    report_unused(self.diagnostics, f"*{ending}")
                 else:
-                    self.remarks.ignore(path, "it is no part of a test")
+                    report_ignored(self.diagnostics, path, "it is no part of a test")
         return [member for _, member in sorted(members, key=lambda pair: pair[0])]
 
     def test(self, stored: StoredTest, inherited: Settings) -> Test:
@@ -146,7 +147,9 @@ class TestReader(Struct, frozen=True):
 
     def _validator(self, name: str, node: Node | None) -> str:
         if name and node and not _named(self.validators, name):
-            self.remarks.ignore(node.where, f"no input validator that runs here is called '{name}'")
+            report_ignored(
+                self.diagnostics, node.where, f"no input validator that runs here is called '{name}'"
+            )
         return _named(self.validators, name) or name
 
 

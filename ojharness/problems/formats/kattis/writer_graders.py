@@ -2,6 +2,7 @@
 
 import re
 
+from ojharness.base.diagnostics import Code, Diagnostics
 from ojharness.errors import UsageError
 from ojharness.model import Problem
 from ojharness.problems.formats.kattis.writer_target import PackageFiles, Target
@@ -10,9 +11,9 @@ from ojharness.problems.formats.kattis.writer_target import PackageFiles, Target
 GRADER_LANGUAGES = ("c", "cpp")
 
 
-def included_files(problem: Problem, target: Target, notes: list[str]) -> PackageFiles:
+def included_files(problem: Problem, target: Target, diagnostics: Diagnostics) -> PackageFiles:
     if macros := _defined(problem):
-        notes.append(f"Kattis does not define {' or '.join(macros)} for contestants' programs")
+        diagnostics.note(f"Kattis does not define {' or '.join(macros)} for contestants' programs")
     if not problem.included:
         return {}
     if target.is_for_domjudge:
@@ -21,8 +22,11 @@ def included_files(problem: Problem, target: Target, notes: list[str]) -> Packag
     if not kept:
         raise UsageError(f"{problem.id} has no grader in C or C++, and only those can be exported")
     if others := [code for code, _ in problem.included if code not in kept]:
-        notes.append(f"left out the graders for {', '.join(others)}: only those in C and C++ can be exported")
-    notes.append(
+        diagnostics.note(
+            f"left out the graders for {', '.join(others)}: only those in C and C++ can be exported",
+            code=Code.PROGRAM_NOT_EXPORTED,
+        )
+    diagnostics.note(
         "a legacy package cannot refuse the languages that have no grader: turn them off on the judge"
         if target.is_legacy
         else "BAPCtools does not compile graders with submissions"

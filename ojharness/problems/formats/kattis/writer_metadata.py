@@ -3,6 +3,7 @@
 import uuid
 from decimal import Decimal
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.model import MIB, Problem
 from ojharness.problems.formats.kattis.writer_graders import GRADER_LANGUAGES
@@ -14,7 +15,7 @@ _USUAL_CODE_KIB, _USUAL_VALIDATION_MIB = 128, 8
 
 
 def metadata(
-    problem: Problem, target: Target, notes: list[str], *, is_custom: bool, gives_scores: bool
+    problem: Problem, target: Target, diagnostics: Diagnostics, *, is_custom: bool, gives_scores: bool
 ) -> dict[str, object]:
     """`is_custom` says that there is an output validator, and `gives_scores` that it writes scores."""
     names = titles(problem)
@@ -34,14 +35,14 @@ def metadata(
         settings["type"] = "scoring" * bool(problem.scoring)
         if problem.interactor and gives_scores and target.is_for_domjudge:
             settings["type"] = " ".join(types)
-            notes.append(
+            diagnostics.note(
                 "DOMjudge knows a scoring interactor only by `type: scoring interactive`, which problemtools "
                 "refuses; export a folder for Kattis"
             )
         mode = ["custom"] * is_custom + ["interactive"] * bool(problem.interactor) + ["score"] * gives_scores
         settings["validation"] = " ".join(mode)
         settings["grading"] = {"show_test_data_groups": True} if problem.scoring else {}
-    settings["limits"] = _limits(problem, target, is_custom, notes)
+    settings["limits"] = _limits(problem, target, is_custom, diagnostics)
     return {key: value for key, value in settings.items() if value}
 
 
@@ -59,7 +60,7 @@ def _credits(problem: Problem, target: Target) -> dict[str, object]:
     return by | {"source": problem.origin, "license": problem.license}
 
 
-def _limits(problem: Problem, target: Target, is_custom: bool, notes: list[str]) -> dict[str, object]:
+def _limits(problem: Problem, target: Target, is_custom: bool, diagnostics: Diagnostics) -> dict[str, object]:
     limits: dict[str, object] = {}
     if not target.is_legacy:
         limits["time_limit"] = seconds = round(float(problem.limits.time_s), 6)
@@ -69,7 +70,7 @@ def _limits(problem: Problem, target: Target, is_custom: bool, notes: list[str])
             )
     memory, output = (-(-size // MIB) for size in (problem.limits.memory_bytes, problem.limits.output_bytes))
     if memory < RUNTIME_MIB:
-        notes.append(
+        diagnostics.note(
             f"raised the memory limit from {memory} to {RUNTIME_MIB} MiB, which Java and PyPy need on Kattis"
         )
     limits |= {"memory": max(memory, RUNTIME_MIB), "output": output}

@@ -4,6 +4,7 @@ import contextlib
 import posixpath
 import shlex
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.model import PythonModule, Source
@@ -48,10 +49,10 @@ _RECIPES: dict[str, tuple[str, str, tuple[str, ...]]] = {
 class ScriptedFolder:
     """One or more programs. DOMjudge drops subfolders, so files lie flat and `build` puts them in place."""
 
-    def __init__(self, notes: list[str]) -> None:
+    def __init__(self, diagnostics: Diagnostics) -> None:
         self.files: PackageFiles = {}
         self._build = ["#!/bin/sh", "set -e", 'cd "$(dirname "$0")"']
-        self._notes = notes
+        self._diagnostics = diagnostics
 
     def add_program(self, role: str, source: Source) -> list[str]:
         """Returns the command that runs it."""
@@ -62,7 +63,7 @@ class ScriptedFolder:
             )
         tool, build, run = _RECIPES[code_of(language)]
         if tool:
-            self._notes.append(f"the judge needs {tool} to build and run {source.path}")
+            self._diagnostics.note(f"the judge needs {tool} to build and run {source.path}")
         self._place(role, {name: blob.read() for name, blob in source.files}, source.main)
         words = {"main": source.main, "entry": source.entry}
         quoted = {key: shlex.quote(word) for key, word in words.items()}

@@ -5,6 +5,7 @@ import unicodedata
 from contextlib import suppress
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.execution.programs.source_files import is_litter
 from ojharness.model import Problem
@@ -41,26 +42,26 @@ _BEYOND_PDFLATEX = re.compile("[^\0-\u017f\u0218-\u021b–—‘’‚“”„�
 
 def titles(problem: Problem) -> dict[str, str]:
     """The title in each language that `statement_files` writes."""
-    found = {edition.language: edition.title(problem) for edition in find_editions(problem, [])}
+    found = {edition.language: edition.title(problem) for edition in find_editions(problem, Diagnostics())}
     return found or {"en": problem.name or problem.id}
 
 
-def statement_files(problem: Problem, version: str, notes: list[str]) -> dict[str, bytes]:
+def statement_files(problem: Problem, version: str, diagnostics: Diagnostics) -> dict[str, bytes]:
     """Every file of the folder, by its path in the package. `version` is "legacy" or "2025-09"."""
     folder = _StatementFolder(problem, is_legacy=version == "legacy")
-    editions = find_editions(problem, notes)
+    editions = find_editions(problem, diagnostics)
     if not editions:
         told = "the contract" if problem.input else "little but the title"
-        notes.append(f"there is no statement, so the package's holds {told}")
-        folder.add_outline("en", problem.name or problem.id, notes)
+        diagnostics.note(f"there is no statement, so the package's holds {told}")
+        folder.add_outline("en", problem.name or problem.id, diagnostics)
     for edition in editions:
-        remarks: list[str] = []
-        folder.add(edition, remarks)
-        notes += [f"{edition.name}: {remark}" for remark in dict.fromkeys(remarks)]
+        own = Diagnostics()
+        folder.add(edition, own)
+        diagnostics.extend(own.about(edition.name))
     if folder.is_legacy:
         return {f"problem_statement/{name}": data for name, data in folder.files.items()}
     for language in (one.language for one in editions if one.language not in _LANGUAGES_OF_BAPCTOOLS):
-        notes.append(
+        diagnostics.note(
             f"to print the statement in '{language}', BAPCtools needs your latex/lang/{language}.tex"
         )
     return {f"statement/{name}": data for name, data in folder.files.items()}
@@ -74,43 +75,45 @@ class _StatementFolder:
         self.is_legacy = is_legacy
         self.files: dict[str, bytes] = {}
 
-    def add(self, edition: Edition, notes: list[str]) -> None:
+    def add(self, edition: Edition, diagnostics: Diagnostics) -> None:
         title = edition.title(self._problem)
         try:
             if edition.format == ".pdf":
-                self._add_pdf(edition, title, notes)
+                self._add_pdf(edition, title, diagnostics)
             elif not (
-                edition.kind == "kattis" and edition.format == ".tex" and self._copy(edition, title, notes)
+                edition.kind == "kattis"
+                and edition.format == ".tex"
+                and self._copy(edition, title, diagnostics)
             ):
-                self._convert(edition.read(notes), edition, edition.language, title, notes)
+                self._convert(edition.read(diagnostics), edition, edition.language, title, diagnostics)
         except UsageError as error:
-            notes.append(f"it is left out: {error}")
-            self.add_outline(edition.language, title, notes)
+            diagnostics.note(f"it is left out: {error}")
+            self.add_outline(edition.language, title, diagnostics)
 
-    def add_outline(self, language: str, title: str, notes: list[str]) -> None:
-        self._convert(outline(self._problem), None, language, title, notes)
+    def add_outline(self, language: str, title: str, diagnostics: Diagnostics) -> None:
+        self._convert(outline(self._problem), None, language, title, diagnostics)
 
-    def _add_pdf(self, edition: Edition, title: str, notes: list[str]) -> None:
+    def _add_pdf(self, edition: Edition, title: str, diagnostics: Diagnostics) -> None:
         self.files[f"problem.{edition.language}.pdf"] = Blob.file(edition.path).read()
         if self.is_legacy:
-            notes.append("it stays a PDF; problemtools needs LaTeX, so that holds little but the title")
-            self.add_outline(edition.language, title, notes)
+            diagnostics.note("it stays a PDF; problemtools needs LaTeX, so that holds little but the title")
+            self.add_outline(edition.language, title, diagnostics)
         else:
-            notes.append("it stays a PDF, which the format allows and BAPCtools does not")
+            diagnostics.note("it stays a PDF, which the format allows and BAPCtools does not")
 
-    def _copy(self, edition: Edition, title: str, notes: list[str]) -> bool:
+    def _copy(self, edition: Edition, title: str, diagnostics: Diagnostics) -> bool:
         """A package's own LaTeX stays as it is, unless the other version's tool could not set it."""
-        text = edition.text(notes)
+        text = edition.text(diagnostics)
         lacking = f"{_NOT_IN_LEGACY if self.is_legacy else _NOT_IN_MODERN}|{_IN_NEITHER}"
         if found := re.search(lacking, re.sub(r"(?<!\\)%.*", "", text)):
-            notes.append(f"it is rewritten in plainer LaTeX, since it uses {found[0]}")
+            diagnostics.note(f"it is rewritten in plainer LaTeX, since it uses {found[0]}")
             return False
         if self.is_legacy:  # There the samples always come last.
             text = re.sub(r"\\(nextsample|remainingsamples)\b(\{\})?", "", text)
         text = re.sub(r"(?m)^%%\s*plainproblemname:.*\n", "", text)
         text = re.sub(r"\\problemname\{\s*(\\problemyamlname)?\s*\}", "", text)
         has_name = r"\problemname" in text
-        self._add_latex(edition.language, title, text, notes, has_name=has_name)
+        self._add_latex(edition.language, title, text, diagnostics, has_name=has_name)
         for path in sorted(edition.path.parent.rglob("*")):
             relative = path.relative_to(edition.path.parent)
             is_statement = re.fullmatch(r"(problem|solution|problem-slide)(\..+)?\.(tex|md)", path.name)
@@ -120,20 +123,20 @@ class _StatementFolder:
             if is_within(path, edition.root) and all(map(_PACKAGE_NAME.fullmatch, relative.parts)):
                 self.files[relative.as_posix()] = Blob.file(path).read()
             else:
-                notes.append(
+                diagnostics.note(
                     f"{relative} is left out: a package allows neither such a name nor a link out of it"
                 )
         return True
 
     def _convert(
-        self, document: Document, edition: Edition | None, language: str, title: str, notes: list[str]
+        self, document: Document, edition: Edition | None, language: str, title: str, diagnostics: Diagnostics
     ) -> None:
         def include(node: Node) -> str:
             assert edition, "an outline has no images"
             try:
                 image = edition.image(node.target, _LATEX_IMAGES)
             except UsageError as error:
-                notes.append(f"the image {node.target} is left out: {error}")
+                diagnostics.note(f"the image {node.target} is left out: {error}")
                 with suppress(UsageError):  # Whoever mends the package will want it.
                     self._add_image(edition.image(node.target, ("svg", "gif", "webp", "bmp", "eps")))
                 return ""
@@ -141,29 +144,33 @@ class _StatementFolder:
             size = rf"width={width:.2f}\textwidth" + r",height=0.8\textheight,keepaspectratio" * image.is_tall
             return rf"\includegraphics[{size}]{{{self._add_image(image)}}}"
 
-        add_subtasks(document.body, self._problem, language, notes)
+        add_subtasks(document.body, self._problem, language, diagnostics)
         if self._problem.interactor and len(document.examples) > len(find_interactions(self._problem)):
             blocks = document.body.children  # No file of the package can hold them.
             at = place_of_samples(blocks)
             tables = [example_table(given, answer, language) for given, answer in document.examples]
             blocks[at:at] = [heading_node(word_for("examples", language)), *tables]
-        body = LatexWriter(include, notes, places_samples=not self.is_legacy).write(document.body)
-        self._add_latex(language, title, body, notes, has_name=False)
+        body = LatexWriter(include, diagnostics, places_samples=not self.is_legacy).write(document.body)
+        self._add_latex(language, title, body, diagnostics, has_name=False)
 
-    def _add_latex(self, language: str, title: str, body: str, notes: list[str], *, has_name: bool) -> None:
+    def _add_latex(
+        self, language: str, title: str, body: str, diagnostics: Diagnostics, *, has_name: bool
+    ) -> None:
         lines = [] if has_name else [rf"\problemname{{{escape(title)}}}"]
         if self.is_legacy and f"\\problemname{{{title}}}\n" not in "\n".join([*lines, body]):
             lines.append(f"%% plainproblemname: {title}")  # problemtools takes the name from here.
         if not self.is_legacy:
             lines[:0] = [line for name, line in _NOT_IN_BAPCTOOLS.items() if re.search(rf"\\{name}\b", body)]
             if re.search(r"[%#{}\\]", title):
-                notes.append("BAPCtools cannot print a problem whose name has one of % # { } \\")
+                diagnostics.note("BAPCtools cannot print a problem whose name has one of % # { } \\")
         if lacking := "".join(dict.fromkeys(_BEYOND_PDFLATEX.findall("".join([*lines, body]))))[:8]:
             if self.is_legacy:
-                notes.append(f"problemtools prints characters such as {lacking} only if its fonts have them")
+                diagnostics.note(
+                    f"problemtools prints characters such as {lacking} only if its fonts have them"
+                )
             else:
                 lines.insert(0, _FOR_ANY_CHARACTER)
-                notes.append(f"pdfLaTeX, which BAPCtools runs, prints ? for characters such as {lacking}")
+                diagnostics.note(f"pdfLaTeX, which BAPCtools runs, prints ? for characters such as {lacking}")
         text = "\n".join([*lines, "", body]).strip() + "\n"
         self.files[f"problem.{language}.tex"] = text.encode()
 

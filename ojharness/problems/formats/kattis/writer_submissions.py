@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Code, Diagnostics
 from ojharness.errors import UsageError
 from ojharness.model import MIB, Problem, Solution, Source, Verdict
 from ojharness.problems.formats.kattis.languages import code_of
@@ -45,7 +46,7 @@ class Submissions:
             return self._problem.scoring is not None or first.required not in _FOLDERS
         return bool(self._partly) and AC not in first.required
 
-    def files(self, results: Mapping[str, SubmissionResult], notes: list[str]) -> PackageFiles:
+    def files(self, results: Mapping[str, SubmissionResult], diagnostics: Diagnostics) -> PackageFiles:
         """`results` are by path, for those that must be run and could be."""
         files: PackageFiles = {}
         demands: dict[str, dict[str, object]] = {}
@@ -59,15 +60,15 @@ class Submissions:
                     stem += "_"
                 name, own = packed(self._as_submitted(source), f"{kind}/{stem}")
             except LeftOut as cause:
-                notes.append(f"left out {source.path}: {cause}")
+                diagnostics.note(f"left out {source.path}: {cause}", code=Code.PROGRAM_NOT_EXPORTED)
                 continue
             taken.add(f"{kind}/{stem}".lower())
             files |= {f"submissions/{path}": data for path, data in own.items()}
-            notes += self._losses(solution, kind)
+            diagnostics.note(*self._losses(solution, kind))
             if not self._is_legacy:
                 demands |= _demands(solution, kind, name, list(own))
         if not any(name.startswith("accepted/") for name in taken):
-            causes = "".join(f"; {note}" for note in notes if note.startswith("left out"))
+            causes = "".join(f"; {note}" for note in diagnostics.messages(Code.PROGRAM_NOT_EXPORTED))
             raise UsageError(
                 f"{self._problem.id} has no right solution, and a Kattis package needs one{causes}"
             )

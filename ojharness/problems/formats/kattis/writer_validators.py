@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.model import Helper, Problem, Test, ValidatorArgs
@@ -35,10 +36,10 @@ class InputValidators:
         demands = self._demands(test)
         return [] if demands == ("", ()) else ["--group", self._names[demands]]
 
-    def files(self, target: Target, notes: list[str]) -> PackageFiles:
-        files = self._of_contract(notes)
+    def files(self, target: Target, diagnostics: Diagnostics) -> PackageFiles:
+        files = self._of_contract(diagnostics)
         for number, helper in enumerate(self._problem.validators, 1):
-            folder, place = ScriptedFolder(notes), f"input_validators/validator{number}"
+            folder, place = ScriptedFolder(diagnostics), f"input_validators/validator{number}"
             needs_no_script = helper.protocol == "kattis" and list(self._names) == [("", ())]
             if needs_no_script and (plain := as_plain_source(place, helper.source, target)):
                 files |= plain
@@ -51,7 +52,7 @@ class InputValidators:
         given = tuple(pair for pair in test.validator_args if pair[1])
         return test.subtask, given if self._problem.validators else ()
 
-    def _of_contract(self, notes: list[str]) -> PackageFiles:
+    def _of_contract(self, diagnostics: Diagnostics) -> PackageFiles:
         if (contract := self._problem.input) is None:
             return {}
         from ojharness.contract.io.standalone.source import validator_source
@@ -70,7 +71,7 @@ class InputValidators:
                 f"{hook.module.path} or a module that it imports is called main.py; rename that to export"
             )
         # With scripts problemtools gives it python3, and not PyPy, which is some versions behind.
-        folder = ScriptedFolder(notes)
+        folder = ScriptedFolder(diagnostics)
         folder.files |= {"main.py": source.encode()} | {
             name: to_unix(blob.read()) for name, blob in modules.items()
         }

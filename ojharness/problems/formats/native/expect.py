@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.yamlnodes import Node
 from ojharness.errors import UsageError, did_you_mean
 from ojharness.model import Expectation, Group, Solution, Source
@@ -20,7 +21,7 @@ def with_expected_scores(
     folder: Path,
     scoring: Group | None,
     load: Callable[[Path], Source],
-    notes: list[str],
+    diagnostics: Diagnostics,
 ) -> list[Solution]:
     """A solution that is in no verdict's folder joins the others, with only its score expected."""
     by_path = {os.path.relpath(one.source.path, folder): one for one in solutions}
@@ -36,7 +37,7 @@ def with_expected_scores(
             try:
                 by_path[name] = Solution(load(folder / name), (_ANY_VERDICT,))
             except UsageError as error:
-                notes += [f"skipped {error}"] * (f"skipped {error}" not in notes)
+                diagnostics.warning(f"skipped {error}")
                 continue
         first, *others = by_path[name].expectations
         by_path[name] = replace(by_path[name], expectations=(replace(first, score=score), *others))

@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.base.boundary import package_file, reading_tests_in, require_inside
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import clip
 from ojharness.base.units import parse_bytes, parse_seconds
 from ojharness.base.yamlnodes import MAX_BYTES, Node, parse_yaml
@@ -38,7 +39,6 @@ from ojharness.problems.formats.native.expect import with_expected_scores
 from ojharness.problems.formats.native.hook_files import folders_of, may_define, read_module, readable_folders
 from ojharness.problems.formats.native.plan import REGRESSIONS, arrange_tests, read_plan
 from ojharness.problems.formats.package_paths import distinct_files, statement_at
-from ojharness.problems.formats.remarks import Remarks
 from ojharness.problems.formats.solutions import ACCEPTED, FOLDERS, entries_of, load_solutions
 
 FORMAT = 1
@@ -262,7 +262,8 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
     if "validator" in fields:
         parts["validators"] = tuple(map(_named_if_it_asks, map(helper, fields["validator"].one_or_more())))
 
-    tests, notes, faults = find_tests(places.tests) if places.tests.is_dir() else ([], [], [])
+    diagnostics = Diagnostics()
+    tests, faults = find_tests(places.tests, diagnostics) if places.tests.is_dir() else ([], [])
     plan = read_plan(fields.get("tests"), fields["input"] if parts.get("input") else None, generator)
     _require_no_link_out(places, [group.entry.name for group in plan])
     has_checker = bool(parts.keys() & {"checkers", "check_function", "interactor"})
@@ -270,21 +271,21 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
     reference = program(fields["reference"]) if "reference" in fields else _reference(places, languages)
     solutions = [Solution(reference, (ACCEPTED,))] if reference else []
     if places.solutions != places.home or any((places.home / name).is_dir() for name in FOLDERS):
-        solutions += load_solutions(places.solutions, languages, notes)
+        solutions += load_solutions(places.solutions, languages, diagnostics)
     solutions = with_expected_scores(
         fields.get("expect"),
         solutions,
         places.solutions,
         scoring,
         lambda path: load_source(path, languages),
-        notes,
+        diagnostics,
     )
     rules = places.home / "rules.py"
     statement = statement_at(
-        places.home / "statement.md" if places.has_own_folder else places.spec.with_suffix(".md"), notes
+        places.home / "statement.md" if places.has_own_folder else places.spec.with_suffix(".md"), diagnostics
     )
     generators = places.solutions / "generators.py"
-    check, limits = parts.get("check"), _limits(fields.get("limits"), places, notes)
+    check, limits = parts.get("check"), _limits(fields.get("limits"), places, diagnostics)
     return Problem(
         id=id,
         name=fields["name"].text() if "name" in fields else id,
@@ -306,7 +307,7 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
         solutions=tuple(solutions),
         folders=tuple(os.path.realpath(folder) for folder in (places.home, places.solutions, places.tests)),
         tests_folder=str(places.tests),
-        notes=tuple(notes),
+        diagnostics=tuple(diagnostics),
         **parts,
     )
 
@@ -365,14 +366,16 @@ def _license(node: Node) -> str:
     return known.get(letters(node.text())) or node.choice(LICENSES) if node.text() else ""
 
 
-def _limits(node: Node | None, places: _Places, notes: list[str]) -> Limits:
+def _limits(node: Node | None, places: _Places, diagnostics: Diagnostics) -> Limits:
     fields, default = node.fields(LIMIT_KEYS) if node else {}, Limits()
     if places.has_own_folder and "time" not in fields:
-        stated = domjudge.read_ini(places.home, Remarks(), has_checker=True)
+        stated = domjudge.read_ini(places.home, Diagnostics(), has_checker=True)
         default = Limits(domjudge.time_limit(stated) or default.time_s)
     elif places.has_own_folder:
         unread = (places.home / name for name in (domjudge.INI, ".timelimit"))
-        notes += [f"ignored {path}: {places.spec} sets the limits" for path in unread if path.exists()]
+        for path in unread:
+            if path.exists():
+                diagnostics.note(f"ignored {path}: {places.spec} sets the limits")
     return Limits(
         parse_seconds(fields["time"]) if "time" in fields else default.time_s,
         parse_bytes(fields["memory"]) if "memory" in fields else default.memory_bytes,

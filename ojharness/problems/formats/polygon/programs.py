@@ -8,13 +8,14 @@ from xml.etree.ElementTree import Element
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.execution.programs.languages import Languages
 from ojharness.execution.programs.sources import UnknownLanguage, if_installed, load_source, with_included
 from ojharness.model import Expectation, Fallback, Helper, Language, Solution, Source, Test
+from ojharness.problems.formats.accounting import report_skipped
 from ojharness.problems.formats.polygon.descriptor import Descriptor
 from ojharness.problems.formats.polygon.resources import Resources
-from ojharness.problems.formats.remarks import Remarks
 from ojharness.problems.formats.solutions import AC, ACCEPTED, ANY, FOLDERS, MLE, TLE
 
 _TAGS = {
@@ -38,8 +39,9 @@ _WINDOWS_TYPE = Fallback(r"error: .*__int64", add=("-D__int64=long long",))
 class ProgramReader:
     """Loads each in the language and dialect that its `type` names."""
 
-    def __init__(self, descriptor: Descriptor, languages: Languages, remarks: Remarks) -> None:
-        self._descriptor, self._languages, self._remarks = descriptor, languages, remarks
+    def __init__(self, descriptor: Descriptor, languages: Languages, diagnostics: Diagnostics) -> None:
+        self._descriptor, self._languages, self._diagnostics = descriptor, languages, diagnostics
+        self.skipped: dict[str, str] = {}  # Why each solution was not loaded, by its path in the descriptor.
         self.resources = Resources(descriptor, languages)
 
     def helpers(self, role: str) -> tuple[Helper, ...]:
@@ -63,7 +65,7 @@ class ProgramReader:
                 try:
                     validators.append(Helper(if_installed(self._helper(element, "validator")), "testlib"))
                 except UnknownLanguage as error:
-                    self._remarks.notes.append(f"skipped the validator {error}")
+                    self._diagnostics.warning(f"skipped the validator {error}")
         return tuple(validators)
 
     def solutions(self, testset: str, by_group: Mapping[str, Sequence[Test]]) -> list[Solution]:
@@ -74,7 +76,8 @@ class ProgramReader:
             try:
                 solutions.append(Solution(self._source(source), _expectations(element, testset, by_group)))
             except UsageError as error:
-                self._remarks.skip(source.get("path", ""), error)
+                path = source.get("path", "")
+                self.skipped[path] = report_skipped(self._diagnostics, path, error)
         return solutions
 
     def _helper(self, element: Element, role: str) -> Source:

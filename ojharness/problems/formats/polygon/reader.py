@@ -8,17 +8,18 @@ from xml.etree.ElementTree import Element
 from msgspec.structs import replace
 
 from ojharness.base.boundary import package_file
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.errors import UsageError
 from ojharness.execution.programs.languages import OPTIONAL_LANGUAGES, Languages
 from ojharness.model import Limits, Problem
+from ojharness.problems.formats.accounting import report_ignored, report_unused
 from ojharness.problems.formats.package_paths import statement_at
 from ojharness.problems.formats.polygon.descriptor import Descriptor
 from ojharness.problems.formats.polygon.programs import ProgramReader, takes_group
 from ojharness.problems.formats.polygon.script import read_script
 from ojharness.problems.formats.polygon.testset import TestsetReader
-from ojharness.problems.formats.remarks import Remarks
 
 _PERCENT = "treat-points-from-checker-as-percent"
 # For each element: the attributes and children that we use, and those that no verdict depends on.
@@ -44,11 +45,11 @@ _PARTS = {
 
 
 def load_polygon(path: Path, languages: Languages) -> Problem:
-    descriptor, remarks = Descriptor(path), Remarks()
+    descriptor, diagnostics = Descriptor(path), Diagnostics()
     root, folder = descriptor.root, path.parent
-    judging, testset = _judging(descriptor, remarks)
-    _account_for_parts(descriptor, remarks)
-    programs = ProgramReader(descriptor, languages, remarks)
+    judging, testset = _judging(descriptor, diagnostics)
+    _account_for_parts(descriptor, diagnostics)
+    programs = ProgramReader(descriptor, languages, diagnostics)
     interactors, checkers = programs.helpers("interactor"), programs.helpers("checker")
     if not checkers and root.find("assets/checker") is not None:
         raise descriptor.error("its checker has no source")
@@ -66,7 +67,7 @@ def load_polygon(path: Path, languages: Languages) -> Problem:
         name=names.get("english") or next(iter(names.values()), id),
         kind="polygon",
         author=_author(statements[0]) if statements else "",
-        statement=statement_at(next(iter(statements), None), remarks.notes),
+        statement=statement_at(next(iter(statements), None), diagnostics),
         limits=Limits(
             descriptor.limit(testset, "time-limit", 1000 * MAX_SECONDS) / 1000,
             int(descriptor.limit(testset, "memory-limit", MAX_BYTES)),
@@ -86,8 +87,8 @@ def load_polygon(path: Path, languages: Languages) -> Problem:
         submitted_as="solution",
         folders=(str(folder.resolve()),),
     )
-    script = read_script(descriptor, reader.listed, programs, problem, remarks)
-    return replace(problem, script=script, **remarks.of_problem())
+    script = read_script(descriptor, reader.listed, programs, problem, diagnostics)
+    return replace(problem, script=script, diagnostics=tuple(diagnostics))
 
 
 def _author(statement: Path) -> str:
@@ -114,7 +115,7 @@ def _second_run(descriptor: Descriptor, judging: Element) -> Literal["", "batch"
     return "interactive" if "2" in runs else "batch"
 
 
-def _judging(descriptor: Descriptor, remarks: Remarks) -> tuple[Element, Element]:
+def _judging(descriptor: Descriptor, diagnostics: Diagnostics) -> tuple[Element, Element]:
     """That element and the testset to use, unless the package needs what we lack."""
     root = descriptor.root
     judging, testsets = root.find("judging"), root.findall("judging/testset")
@@ -134,15 +135,19 @@ def _judging(descriptor: Descriptor, remarks: Remarks) -> tuple[Element, Element
         names = ", ".join(one.get("name", "") for one in final)
         raise descriptor.error(f"its tests are spread over the testsets {names}, and we judge only one")
     testset = final[0]
-    remarks.notes += [f"skipped the testset '{one.get('name')}'" for one in testsets if one is not testset]
+    for one in testsets:
+        if one is not testset:
+            diagnostics.warning(f"skipped the testset '{one.get('name')}'")
     return judging, testset
 
 
-def _account_for_parts(descriptor: Descriptor, remarks: Remarks) -> None:
+def _account_for_parts(descriptor: Descriptor, diagnostics: Diagnostics) -> None:
     for query, (used, unused) in _PARTS.items():
         for element in descriptor.root.findall(query):
             for name in (*element.attrib, *(child.tag for child in element)):
                 if name in unused.split():
-                    remarks.leave_unused(f"{element.tag}/{name}")
+                    report_unused(diagnostics, f"{element.tag}/{name}")
                 elif name not in used.split():
-                    remarks.ignore(descriptor.path, f"we do not know '{name}' in <{element.tag}>")
+                    report_ignored(
+                        diagnostics, descriptor.path, f"we do not know '{name}' in <{element.tag}>"
+                    )

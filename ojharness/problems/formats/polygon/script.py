@@ -2,17 +2,16 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import PureWindowsPath
 from xml.etree.ElementTree import Element
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.execution.programs.sources import UnknownLanguage
 from ojharness.model import Problem, Script, ScriptLine, Source, Verdict
 from ojharness.problems.formats.polygon.descriptor import Descriptor
 from ojharness.problems.formats.polygon.programs import ProgramReader
 from ojharness.problems.formats.polygon.testset import ADVICE
-from ojharness.problems.formats.remarks import Remarks
 from ojharness.problems.formats.scripts import first_that_runs, is_from_windows, words_of
 
 _MAIN = "assets/solutions/solution[@tag='main']/source"
@@ -23,16 +22,16 @@ def read_script(
     listed: Sequence[tuple[Blob, Element]],
     programs: ProgramReader,
     problem: Problem,
-    remarks: Remarks,
+    diagnostics: Diagnostics,
 ) -> Script | None:
     """None for a package whose tests can be used as they are."""
     lines = _lines(descriptor, listed, programs)
     unanswered = [test for test in problem.tests if test.answer is None]
-    solution = _solution(descriptor, problem, remarks) if unanswered else None
+    solution = _solution(descriptor, problem, diagnostics) if unanswered else None
     if unanswered and solution is None and not problem.interactor:
         main = descriptor.root.find(_MAIN)
-        path = "\0" if main is None else PureWindowsPath(main.get("path", "")).name
-        why = "".join([f" ({note})" for note in remarks.notes if path in note][:1])
+        cause = None if main is None else programs.skipped.get(main.get("path", ""))
+        why = f" ({cause})" if cause else ""
         raise descriptor.error(
             f"test {unanswered[0].name} has no answer, and no right solution can give it{why}; {ADVICE}"
         )
@@ -67,7 +66,7 @@ def _lines(
     return tuple(ScriptLine(generators[words[0]], words[1:], tuple(made)) for words, made in makes.items())
 
 
-def _solution(descriptor: Descriptor, problem: Problem, remarks: Remarks) -> Source | None:
+def _solution(descriptor: Descriptor, problem: Problem, diagnostics: Diagnostics) -> Source | None:
     """The main one, or else another that must pass every test."""
     solution = first_that_runs(
         one.source
@@ -76,5 +75,5 @@ def _solution(descriptor: Descriptor, problem: Problem, remarks: Remarks) -> Sou
     )
     main = descriptor.root.find(_MAIN)
     if solution and (main is None or str(descriptor.inside(main.get("path", ""))) != solution.path):
-        remarks.notes.append(f"{solution.path} gives the answers, since no main solution can run here")
+        diagnostics.note(f"{solution.path} gives the answers, since no main solution can run here")
     return solution

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from ojharness.base.diagnostics import Diagnostic, Diagnostics
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
 from ojharness.model import Prose
@@ -35,7 +36,7 @@ class Manuscript(NamedTuple):
     title: str = ""
     margin: str = ""  # Text around the statement, which may give its limits.
     examples: tuple[tuple[str, str], ...] = ()  # Samples that the source marks as such.
-    notes: tuple[str, ...] = ()  # On what was guessed or left out.
+    diagnostics: tuple[Diagnostic, ...] = ()  # On what was guessed or left out.
 
 
 def manuscript_of(document: Document) -> Manuscript:
@@ -43,7 +44,7 @@ def manuscript_of(document: Document) -> Manuscript:
     return Manuscript(list(pieces_of(document.body.children)), title, examples=tuple(document.examples))
 
 
-def assemble(manuscript: Manuscript, name: str) -> tuple[Prose, list[str]]:
+def assemble(manuscript: Manuscript, name: str) -> tuple[Prose, Diagnostics]:
     """The statement, and notes on how it was read."""
     text = "\n".join([manuscript.margin, *(piece.text for piece in manuscript.pieces)])
     if len(text) > MAX_TEXT_BYTES:
@@ -54,16 +55,16 @@ def assemble(manuscript: Manuscript, name: str) -> tuple[Prose, list[str]]:
     if not samples and roles.isdisjoint(("input", "output", "constraints", "interaction")):
         sections = _without_headings(sections, f"{manuscript.title}\n{text}")
     _require_one_problem(sections)
-    notes = list(manuscript.notes)
+    diagnostics = Diagnostics(manuscript.diagnostics)
     prose = Prose(
         name,
         manuscript.title or _leading_heading(manuscript.pieces, sections),
         tuple(passages_of(sections)),
         tuple(samples),
-        *limits_in(text, notes),
+        *limits_in(text, diagnostics),
         files_in(text),
     )
-    return prose, [f"{name}: {note}" for note in notes]
+    return prose, diagnostics.about(name)
 
 
 def _without_headings(sections: list[Section], text: str) -> list[Section]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.yamlnodes import Node as YamlNode
 from ojharness.base.yamlnodes import parse_yaml
 from ojharness.errors import UsageError
@@ -53,33 +54,37 @@ class Edition(Struct, frozen=True):
         if not title and not (self.language == "en" and is_named):
             with suppress(UsageError):
                 plain = (
-                    re.search(r"(?m)^%%\s*plainproblemname:(.*)", self.text([]))
+                    re.search(r"(?m)^%%\s*plainproblemname:(.*)", self.text(Diagnostics()))
                     if self.format == ".tex"
                     else None
                 )
-                title = plain[1] if plain else (self.read([]).title or Node("group")).plain_text
+                title = plain[1] if plain else (self.read(Diagnostics()).title or Node("group")).plain_text
         return " ".join((title or problem.name or problem.id).split())
 
-    def text(self, notes: list[str]) -> str:
+    def text(self, diagnostics: Diagnostics) -> str:
         """Its source, with a package's constants filled in."""
         if self.kind == "polygon":
-            return whole_statement(self.path, lambda name: self._load(name, notes))
-        text = read_text(Blob(self.path.name, str(self.path)), notes)
+            return whole_statement(self.path, lambda name: self._load(name, diagnostics))
+        text = read_text(Blob(self.path.name, str(self.path)), diagnostics)
         constants = Constants(self.setting("constants"))
         return constants.in_statement(Blob.of(text.encode(), self.path.name)).read().decode()
 
-    def read(self, notes: list[str]) -> Document:
+    def read(self, diagnostics: Diagnostics) -> Document:
         """Raises UsageError, with the cause, if it cannot be read at all."""
         if self.format == ".pdf":
             raise UsageError("it is a PDF")
-        text = self.text(notes)
+        text = self.text(diagnostics)
         try:
             if self.format == ".md":
                 document = read_markdown(text, has_title=self.kind != "kattis")
             else:
                 is_polygons = self.kind == "polygon"
                 document = read_tex(
-                    text, self.language, lambda name: self._load(name, notes), notes, is_polygons=is_polygons
+                    text,
+                    self.language,
+                    lambda name: self._load(name, diagnostics),
+                    diagnostics,
+                    is_polygons=is_polygons,
                 )
             if max(document.body.depth, document.title.depth if document.title else 0) <= _DEEPEST:
                 return document
@@ -100,11 +105,13 @@ class Edition(Struct, frozen=True):
         root = parse_yaml(Blob.file(spec).read(), str(spec))
         return root.fields().get(key) if isinstance(root.value, dict) else None
 
-    def _load(self, name: str, notes: list[str]) -> str:
-        return read_text(Blob(name, str(find_file(name, self.path.parent, self.root, ["tex"]))), notes)
+    def _load(self, name: str, diagnostics: Diagnostics) -> str:
+        return read_text(Blob(name, str(find_file(name, self.path.parent, self.root, ["tex"]))), diagnostics)
 
 
-def find_editions(problem: Problem, notes: list[str], endings: Sequence[str] = _FORMATS) -> list[Edition]:
+def find_editions(
+    problem: Problem, diagnostics: Diagnostics, endings: Sequence[str] = _FORMATS
+) -> list[Edition]:
     """English comes first. A file that names no language is taken to be in English."""
     if not problem.folders:
         return []
@@ -112,7 +119,7 @@ def find_editions(problem: Problem, notes: list[str], endings: Sequence[str] = _
     if problem.kind == "kattis":
         paths = _by_language([root / "statement", root / "problem_statement"], "problem", endings)
     elif problem.kind == "polygon":
-        paths = polygon_statements(root, notes)
+        paths = polygon_statements(root, diagnostics)
     elif problem.kind == "cms":
         paths = _of_cms_task(root, problem)
     elif problem.statement and problem.statement.path:
@@ -130,7 +137,7 @@ def find_editions(problem: Problem, notes: list[str], endings: Sequence[str] = _
         if is_main or is_within(paths[language], root):
             editions.append(Edition(language, paths[language], root, problem.kind))
         else:
-            notes.append(note_on_link_out(paths[language]))
+            diagnostics.note(note_on_link_out(paths[language]))
     return editions
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ojharness.base.blobs import Blob, PathName
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import guess_encoding, is_utf8, to_unix
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
@@ -52,16 +53,16 @@ def is_within(path: Path, *folders: PathName) -> bool:
     return any(real.is_relative_to(os.path.realpath(folder)) for folder in folders)
 
 
-def read_text(blob: Blob, notes: list[str]) -> str:
+def read_text(blob: Blob, diagnostics: Diagnostics) -> str:
     _require_at_most(blob, MAX_TEXT_BYTES, "a statement")
-    return as_text(to_unix(blob.read()), blob.name, notes)
+    return as_text(to_unix(blob.read()), blob.name, diagnostics)
 
 
-def as_text(data: bytes, name: str, notes: list[str]) -> str:
+def as_text(data: bytes, name: str, diagnostics: Diagnostics) -> str:
     if is_utf8(data):
         return data.decode()
     encoding = guess_encoding(data, _OLD_ENCODINGS)
-    notes.append(f"{Path(name).name} was read as {encoding}, which is a guess; save it as UTF-8")
+    diagnostics.note(f"{Path(name).name} was read as {encoding}, which is a guess; save it as UTF-8")
     return data.decode(encoding, "replace")
 
 

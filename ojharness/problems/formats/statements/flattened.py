@@ -2,6 +2,7 @@
 
 import re
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.problems.formats.statements.pieces import Piece
 
 _SHOWS_POWERS = re.compile(r"\d\}? ?(\^|\*\*) ?[-−{(]*\d|\b\de\d|\\le")
@@ -29,7 +30,7 @@ _RELATION = "[≤≦⩽<>≥≧=≠]"
 _ELLIPSIS = r"(?:…|⋯|\.\.)"
 
 
-def unflattened(pieces: list[Piece], notes: list[str]) -> list[Piece]:
+def unflattened(pieces: list[Piece], diagnostics: Diagnostics) -> list[Piece]:
     """A text that has exponents or subscripts of its own has lost none. Notes say how numbers were read."""
     text = "\n".join(piece.text for piece in pieces)
     has_powers = _SHOWS_POWERS.search(text)
@@ -43,7 +44,7 @@ def unflattened(pieces: list[Piece], notes: list[str]) -> list[Piece]:
             is_data = piece.kind == "block" and not re.search("[≤≦⩽<]", text)
             text = text if has_powers or is_data else powers.restore(text)
         mended.append(piece._replace(text=text))
-    notes += powers.notes()
+    powers.report(diagnostics)
     return mended
 
 
@@ -60,16 +61,14 @@ class _Powers:
             text = _SMALL_POWER.sub(lambda number: self._power(number[0], f"-{number[1]}"), text)
         return _POWER.sub(self._read, text)
 
-    def notes(self) -> list[str]:
-        notes = []
+    def report(self, diagnostics: Diagnostics) -> None:
         if readings := [*self._restored.items()][:_MOST_NOTED]:
             listed = ", ".join(f"{flat} as 10^{power}" for flat, power in readings)
-            notes.append(f"its exponents seem lost, so {listed.replace(' as ', ' is read as ', 1)}")
+            diagnostics.note(f"its exponents seem lost, so {listed.replace(' as ', ' is read as ', 1)}")
         if self._left:
-            notes.append(
+            diagnostics.note(
                 f"{self._left[0]} is read as it stands; write 10^{self._left[0][2:]} if that is meant"
             )
-        return notes
 
     def _read(self, number: re.Match[str]) -> str:
         before = number.string[max(number.start() - _CONTEXT, 0) : number.start()]

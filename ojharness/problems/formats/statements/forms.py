@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
@@ -33,7 +34,9 @@ _SOURCE_CODE = re.compile(
 _OLYMP_HEADER = re.compile(r"\\begin\{problem\}" + r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}" * 5)
 
 
-def reader_for(data: bytes, name: str, notes: list[str], folder: Path | None) -> Callable[[], Manuscript]:
+def reader_for(
+    data: bytes, name: str, diagnostics: Diagnostics, folder: Path | None
+) -> Callable[[], Manuscript]:
     """The work of parsing, not yet begun, so that the caller can put limits on it."""
     _require_at_most(len(data), MAX_PAGE_BYTES, "a saved page or a PDF")
     if b"%PDF-" in data[:1024]:
@@ -45,7 +48,7 @@ def reader_for(data: bytes, name: str, notes: list[str], folder: Path | None) ->
     data, ending = to_unix(data), Path(name).suffix.lower()
     if b"\0" in data[:4096]:
         raise UsageError("it is a binary file; a statement is a saved page, Markdown, LaTeX, a PDF or text")
-    if not (text := as_text(data, name, notes)).strip():
+    if not (text := as_text(data, name, diagnostics)).strip():
         raise UsageError("it is empty")
     is_markdown = any(role_of(one[1] or one[2]) for one in _MARKDOWN_HEADING.finditer(text[:MAX_TEXT_BYTES]))
     has_tags = bool(_TAG.search(text))
@@ -85,9 +88,9 @@ def _read_markdown(text: str, *, is_flattened: bool) -> Manuscript:
     from ojharness.problems.formats.statements.markdown import read_markdown
 
     manuscript = manuscript_of(read_markdown(text, has_html=True))
-    notes: list[str] = []
-    pieces = unflattened(manuscript.pieces, notes) if is_flattened else manuscript.pieces
-    return manuscript._replace(pieces=pieces, notes=tuple(notes))
+    diagnostics = Diagnostics()
+    pieces = unflattened(manuscript.pieces, diagnostics) if is_flattened else manuscript.pieces
+    return manuscript._replace(pieces=pieces, diagnostics=tuple(diagnostics))
 
 
 def _read_latex(text: str, folder: Path | None) -> Manuscript:
@@ -96,9 +99,9 @@ def _read_latex(text: str, folder: Path | None) -> Manuscript:
     def load(name: str) -> str:
         if folder is None:
             raise UsageError("it is not at hand")
-        return read_text(Blob(name, str(find_file(name, folder, folder, ["tex"]))), [])
+        return read_text(Blob(name, str(find_file(name, folder, folder, ["tex"]))), Diagnostics())
 
-    manuscript = manuscript_of(read_tex(text, "en", load, [], is_polygons=r"\InputFile" in text))
+    manuscript = manuscript_of(read_tex(text, "en", load, Diagnostics(), is_polygons=r"\InputFile" in text))
     if header := _OLYMP_HEADER.search(text):
         labels = ("input", "output", "time limit", "memory limit")
         lines = [f"{label}: {value}" for label, value in zip(labels, header.groups()[1:], strict=True)]

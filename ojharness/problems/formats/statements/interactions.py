@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ojharness.base.blobs import Blob
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import natural_key
 from ojharness.errors import UsageError
 from ojharness.execution.programs.source_files import is_litter
@@ -51,7 +52,11 @@ def find_interactions(problem: Problem) -> dict[str, Blob]:
 def _from_examples(problem: Problem) -> dict[str, Blob]:
     """Polygon shows two columns. They tell the order only if each is blank where the other has a line."""
     try:
-        examples = [pair for edition in find_editions(problem, [])[:1] for pair in edition.read([]).examples]
+        examples = [
+            pair
+            for edition in find_editions(problem, Diagnostics())[:1]
+            for pair in edition.read(Diagnostics()).examples
+        ]
     except UsageError:
         return {}
     found = {}

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import clip
 from ojharness.model import MIB
 
@@ -66,10 +67,10 @@ _NEXT_LIMIT = re.compile(rf"(?i)\n|{_TIME.label}|{_MEMORY.label}")
 _LABEL_CELL = re.compile(rf"(?i)\W*({_TIME.label}|{_MEMORY.label})(?: per test)? ?(?:[(\[](\w+)[)\]])?\W*")
 
 
-def limits_in(text: str, notes: list[str]) -> tuple[float | None, int | None]:
+def limits_in(text: str, diagnostics: Diagnostics) -> tuple[float | None, int | None]:
     """The seconds and the bytes. A note tells of a limit that is not understood, or is given by language."""
     text = "\n".join([*_from_tables(text), text])
-    seconds, size = _limit(_TIME, text, notes), _limit(_MEMORY, text, notes)
+    seconds, size = _limit(_TIME, text, diagnostics), _limit(_MEMORY, text, diagnostics)
     return seconds, None if size is None else int(size)
 
 
@@ -100,16 +101,16 @@ def _from_tables(text: str) -> list[str]:
     return found
 
 
-def _limit(kind: _Kind, text: str, notes: list[str]) -> float | None:
+def _limit(kind: _Kind, text: str, diagnostics: Diagnostics) -> float | None:
     stated = re.search(kind.stated(), text)
     amount = _amount(stated, kind) if stated else None
     advice = f"pass --{kind.name}-limit"
     if stated and amount:
         line = stated[0] + _NEXT_LIMIT.split(text[stated.end() :], maxsplit=1)[0]
         if _LANGUAGE.search(line) and len(re.findall(f"(?i){kind.amount()}", line)) > 1:
-            notes.append(f'"{_quoted(line)}" depends on the language; for another than C++, {advice}')
+            diagnostics.note(f'"{_quoted(line)}" depends on the language; for another than C++, {advice}')
     elif unread := re.search(rf"{kind.labelled()}(?!of\b)[^\n\d]{{0,24}}\d.*", text):
-        notes.append(f'"{_quoted(unread[0])}" was not understood; {advice}')
+        diagnostics.note(f'"{_quoted(unread[0])}" was not understood; {advice}')
     return amount
 
 

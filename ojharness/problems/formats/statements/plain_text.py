@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 from textwrap import dedent
 from typing import NamedTuple
 
+from ojharness.base.diagnostics import Code, Diagnostics
 from ojharness.base.text import clip
 from ojharness.errors import UsageError
 from ojharness.problems.formats.statements.assembly import Manuscript
@@ -61,12 +62,12 @@ def read_plain_text(text: str, *, is_flattened: bool = True) -> Manuscript:
     running = "\n".join(line for one in stretches if not one.role.startswith("sample") for line in one.lines)
     _require_formulas(running)
     damage = damage_in(running) if is_flattened else Damage(False, False, False)
-    notes: list[str] = []
+    diagnostics = Diagnostics()
     is_of_atcoder = any(map(_OF_ATCODER.search, running.split("\n")))
-    pieces = _Reader(stretches, damage, notes, is_of_atcoder=is_of_atcoder).pieces()
-    pieces = unflattened(pieces, notes) if is_flattened else pieces
+    pieces = _Reader(stretches, damage, diagnostics, is_of_atcoder=is_of_atcoder).pieces()
+    pieces = unflattened(pieces, diagnostics) if is_flattened else pieces
     margin += f"\n{plain_characters(running)}"
-    return Manuscript(pieces, _title(stretches[0].lines), margin, notes=tuple(notes))
+    return Manuscript(pieces, _title(stretches[0].lines), margin, diagnostics=tuple(diagnostics))
 
 
 def _without_padding(text: str) -> str:
@@ -163,9 +164,9 @@ class _Reader:
     """Turns the stretches of one text into pieces."""
 
     def __init__(
-        self, stretches: list[_Stretch], damage: Damage, notes: list[str], *, is_of_atcoder: bool
+        self, stretches: list[_Stretch], damage: Damage, diagnostics: Diagnostics, *, is_of_atcoder: bool
     ) -> None:
-        self._stretches, self._damage, self._notes = stretches, damage, notes
+        self._stretches, self._damage, self._diagnostics = stretches, damage, diagnostics
         described = " ".join(with_whole_lines(_described(stretches), damage).split())
         self._columns = {
             at: side_by_side(one.heading, one.second, sample_lines(one.lines), described)
@@ -230,7 +231,7 @@ class _Reader:
 
     def _leave_out(self, at: int, cause: str) -> None:
         number = sum(place <= at for place in {*self._samples, *self._columns})
-        self._notes.append(f"sample {number} is left out, since {cause}")
+        self._diagnostics.note(f"sample {number} is left out, since {cause}", code=Code.SAMPLE_LEFT_OUT)
 
 
 def _input_in(stretch: _Stretch) -> str:

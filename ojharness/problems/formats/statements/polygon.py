@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 
 _LANGUAGES = (
@@ -23,7 +24,7 @@ _SOURCES = (
 _SECTIONS = {"input": "InputFile", "output": "OutputFile", "interaction": "Interaction", "scoring": "Scoring"}
 
 
-def polygon_statements(root: Path, notes: list[str]) -> dict[str, Path]:
+def polygon_statements(root: Path, diagnostics: Diagnostics) -> dict[str, Path]:
     """By language code, the best of the forms that the package has."""
     found: dict[str, Path] = {}
     for path in (path for source in _SOURCES for path in sorted(root.glob(source))):
@@ -32,7 +33,7 @@ def polygon_statements(root: Path, notes: list[str]) -> dict[str, Path]:
         elif not found:  # Polygon also offers the language "other". Any statement is better than none.
             found["und"] = path
         elif path.name == "problem.tex":
-            notes.append(f"the statement in '{path.parent.name}' is left out: we know no code for it")
+            diagnostics.note(f"the statement in '{path.parent.name}' is left out: we know no code for it")
     return found
 
 

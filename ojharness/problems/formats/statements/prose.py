@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from ojharness.base.blobs import start_of
 from ojharness.base.bounded import call_bounded
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.model import MIB, Problem, Prose
 from ojharness.problems.formats.statements.files import ENDINGS, MAX_PAGE_BYTES
@@ -21,10 +22,10 @@ if TYPE_CHECKING:
     from ojharness.problems.formats.statements.editions import Edition
 
 _MOST_SECONDS, _MOST_BYTES = 2.0, 1024 * MIB
-_Reading = Callable[[], tuple[Prose, list[str]]]  # It gives a statement, and notes on it.
+_Reading = Callable[[], tuple[Prose, Diagnostics]]  # It gives a statement, and notes on it.
 
 
-def read_prose(data: bytes, name: str, notes: list[str], folder: Path | None = None) -> Prose:
+def read_prose(data: bytes, name: str, diagnostics: Diagnostics, folder: Path | None = None) -> Prose:
     """Raises UsageError, with the name and the cause, for what is no statement.
 
     LaTeX may take in files from `folder`, and from nowhere else.
@@ -33,17 +34,17 @@ def read_prose(data: bytes, name: str, notes: list[str], folder: Path | None = N
     from ojharness.problems.formats.statements.forms import reader_for
 
     try:
-        read = reader_for(data, name, notes, folder)
-        return _bounded(lambda: assemble(read(), name), notes)
+        read = reader_for(data, name, diagnostics, folder)
+        return _bounded(lambda: assemble(read(), name), diagnostics)
     except UsageError as error:
         raise UsageError(f"{name}: {error}") from None
 
 
-def read_prose_file(path: Path, notes: list[str]) -> Prose:
-    return read_prose(start_of(path, MAX_PAGE_BYTES + 1), str(path), notes, path.parent)
+def read_prose_file(path: Path, diagnostics: Diagnostics) -> Prose:
+    return read_prose(start_of(path, MAX_PAGE_BYTES + 1), str(path), diagnostics, path.parent)
 
 
-def prose_of(problem: Problem, notes: list[str]) -> Prose | None:
+def prose_of(problem: Problem, diagnostics: Diagnostics) -> Prose | None:
     """The statement that was named, or else the problem's own. One that cannot be read only gives a note."""
     if problem.prose or not problem.reads_own_statement:
         return problem.prose
@@ -52,15 +53,15 @@ def prose_of(problem: Problem, notes: list[str]) -> Prose | None:
     from ojharness.problems.formats.statements.editions import find_editions
 
     try:
-        edition = next(iter(find_editions(problem, notes, ENDINGS)), None)
+        edition = next(iter(find_editions(problem, diagnostics, ENDINGS)), None)
         if edition is None:
             return None
         if problem.is_package and edition.format in (".tex", ".md", ".json"):
             return _of_package(edition)
         shown = os.path.relpath(edition.path) if edition.path.is_relative_to(Path.cwd()) else edition.path
-        return read_prose_file(Path(shown), notes)
+        return read_prose_file(Path(shown), diagnostics)
     except UsageError as error:
-        notes.append(f"the statement was not read: {error}")
+        diagnostics.note(f"the statement was not read: {error}")
         return None
 
 
@@ -72,19 +73,20 @@ def _of_package(edition: Edition) -> Prose:
     """A package's source may need its constants and its other files."""
     from ojharness.problems.formats.statements.assembly import assemble, manuscript_of
 
+    unheard = Diagnostics()
     try:
-        return _bounded(lambda: assemble(manuscript_of(edition.read([])), edition.name), [])
+        return _bounded(lambda: assemble(manuscript_of(edition.read(unheard)), edition.name), unheard)
     except UsageError as error:
         raise UsageError(f"{edition.name}: {error}") from None
 
 
-def _bounded(read: _Reading, notes: list[str]) -> Prose:
-    prose, remarks = call_bounded(partial(_unless_too_deep, read), _MOST_SECONDS, _MOST_BYTES)
-    notes += remarks
+def _bounded(read: _Reading, diagnostics: Diagnostics) -> Prose:
+    prose, of_reading = call_bounded(partial(_unless_too_deep, read), _MOST_SECONDS, _MOST_BYTES)
+    diagnostics.extend(of_reading)
     return prose
 
 
-def _unless_too_deep(read: _Reading) -> tuple[Prose, list[str]]:
+def _unless_too_deep(read: _Reading) -> tuple[Prose, Diagnostics]:
     try:
         return read()
     except RecursionError:

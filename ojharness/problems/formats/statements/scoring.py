@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.model import Group, Problem
 from ojharness.problems.formats.statements.constraints import constraint_nodes
 from ojharness.problems.formats.statements.headings import part_named, word_for
@@ -24,7 +25,7 @@ class _Row(NamedTuple):
     is_summed: bool
 
 
-def add_subtasks(body: Node, problem: Problem, language: str, notes: list[str]) -> None:
+def add_subtasks(body: Node, problem: Problem, language: str, diagnostics: Diagnostics) -> None:
     """At the end of the section on scoring, or as a new section where the samples would start."""
     if not (rows := _rows(problem)):
         return
@@ -39,7 +40,7 @@ def add_subtasks(body: Node, problem: Problem, language: str, notes: list[str]) 
     if own or (points and is_told) or any(node.kind == "table" for block in section for node in block.walk()):
         if not is_told:
             worth = ", ".join(f"{row.points:g}" for row in rows if row.points)
-            notes.append(f"its table of subtasks does not give the points that the groups have: {worth}")
+            diagnostics.note(f"its table of subtasks does not give the points that the groups have: {worth}")
     elif end is not None:
         blocks.insert(end, _table(rows))
     else:

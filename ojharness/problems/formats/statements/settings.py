@@ -33,8 +33,9 @@ def with_settings_of(prose: Prose, problem: Problem, unstated: Collection[Settin
         choice = f'{prose.name} says "{clip(rules.free_choice, 160)}"' if rules.free_choice else ""
         problem = replace(problem, comparison=comparison, free_choice=choice)
         taken += _in_words(rules)
-    notes = [f"taken from {prose.name}: {', '.join(taken)}"] if taken else []
-    return replace(problem, limits=limits, unstated=(), notes=(*problem.notes, *notes))
+    if taken:
+        problem = problem.with_notes(f"taken from {prose.name}: {', '.join(taken)}")
+    return replace(problem, limits=limits, unstated=())
 
 
 def _refused_as_interactive(problem: Problem, prose: Prose) -> Problem:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.problems.formats.statements import tex_vocabulary as known
 from ojharness.problems.formats.statements.formula_vocabulary import COMMANDS
@@ -33,20 +34,31 @@ _MOST_SPANNED = 100
 
 
 def read_tex(
-    text: str, language: str, load: Callable[[str], str], notes: list[str], *, is_polygons: bool = False
+    text: str,
+    language: str,
+    load: Callable[[str], str],
+    diagnostics: Diagnostics,
+    *,
+    is_polygons: bool = False,
 ) -> Document:
     """`load` gives the text of a file that the statement names, or raises UsageError."""
-    return _Reader(text, language, load, notes, is_polygons).document()
+    return _Reader(text, language, load, diagnostics, is_polygons).document()
 
 
 class _Reader:
     """Each method reads one construct, and gives inline nodes and blocks mixed; `as_blocks` sorts them."""
 
     def __init__(
-        self, text: str, language: str, load: Callable[[str], str], notes: list[str], is_polygons: bool
+        self,
+        text: str,
+        language: str,
+        load: Callable[[str], str],
+        diagnostics: Diagnostics,
+        is_polygons: bool,
     ) -> None:
         self._stream = MacroStream(tokenize(text), _BUILT_IN)
-        self._language, self._load, self._notes, self._is_polygons = language, load, notes, is_polygons
+        self._language, self._load, self._is_polygons = language, load, is_polygons
+        self._diagnostics = diagnostics
         self._document = Document(Node("group"))
         self._is_code = False
         self._float = "figure"  # What a caption would be of.
@@ -61,7 +73,7 @@ class _Reader:
             nodes += self._sequence()
         for reference in self._references:
             if not self._labels.get(reference.target):
-                self._notes.append(
+                self._diagnostics.note(
                     f"the label {reference.target} names nothing with a number, so ? stands for it"
                 )
             reference.text = self._labels.get(reference.target) or "?"
@@ -121,7 +133,7 @@ class _Reader:
         if extra:
             stream.accept(*"$" * extra)
         if opener == "$" and not extra and PARAGRAPH in tokens:
-            self._notes.append("a $ is never closed")
+            self._diagnostics.note("a $ is never closed")
             stream.push([*tokens, "$"] if stream.peek() else tokens)
             return text_node("$")
         return (
@@ -252,7 +264,7 @@ class _Reader:
             case "exmp":
                 self._document.examples.append((stream.word(), stream.word()))
             case _:
-                self._notes.append(f"{command} is not known, and stays as text")
+                self._diagnostics.note(f"{command} is not known, and stays as text")
                 after = [text_node("{"), *self._argument(), text_node("}")] if stream.is_at("{") else []
                 return [text_node(command if after else f"{command} "), *after]
         return []
@@ -276,7 +288,7 @@ class _Reader:
         try:
             return self._load(name)
         except UsageError as error:
-            self._notes.append(f"{name} is left out: {error}")
+            self._diagnostics.note(f"{name} is left out: {error}")
             return ""
 
     def _caption(self) -> Node:
@@ -303,7 +315,7 @@ class _Reader:
             return [self._display(tokens if name == "displaymath" else [begin, *tokens, _end_of(begin)])]
         if name in known.DRAWINGS:
             stream.until(_end_of(begin))
-            self._notes.append(f"a {name} drawing is left out: only LaTeX can draw it")
+            self._diagnostics.note(f"a {name} drawing is left out: only LaTeX can draw it")
             return [Node("omitted", text=f"{name} drawing")]
         if name == "problem":
             self._document.title = Node("group", as_inline(self._argument()))
@@ -323,7 +335,7 @@ class _Reader:
         if f"\\{name}" in known.SWITCHES:
             return self._styled(known.SWITCHES[f"\\{name}"], lambda: self._body(begin))
         if name not in known.CONTAINERS:
-            self._notes.append(f"the environment {name} is not known: only its text stays")
+            self._diagnostics.note(f"the environment {name} is not known: only its text stays")
         kind, arguments = known.CONTAINERS.get(name, ("group", ""))
         stream.skip_arguments(arguments)
         blocks = as_blocks(self._body(begin))

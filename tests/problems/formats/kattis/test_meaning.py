@@ -396,7 +396,7 @@ def test_author_and_license(spec, author, license):
     package(spec)
     problem = load_problem("p")
     assert (problem.author, problem.license) == (author, license)
-    assert bool(problem.warnings) == ("MIT" in spec)
+    assert any(one.severity == "warning" for one in problem.diagnostics) == ("MIT" in spec)
 
 
 def test_generators_yaml_stands_in_for_group_files_that_were_never_generated():

@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.problems.formats.load import load_problem
 from ojharness.problems.formats.statements import download
@@ -63,13 +64,13 @@ def test_a_url_is_a_problem_and_nothing_else_is_sent_or_fetched(site):
 )
 def test_what_goes_wrong_is_named(site, path, cause):
     with pytest.raises(UsageError, match=cause):
-        read_named(f"http://{site.place}{path}", [])
+        read_named(f"http://{site.place}{path}", Diagnostics())
 
 
 def test_a_server_that_stalls_is_given_up(site, monkeypatch):
     monkeypatch.setattr(download, "MOST_SECONDS", 0.05)
     with pytest.raises(UsageError, match="did not arrive"):
-        read_named(f"http://{site.place}/stalls", [])
+        read_named(f"http://{site.place}/stalls", Diagnostics())
 
 
 def test_a_public_site_cannot_redirect_to_a_private_address(site, monkeypatch):
@@ -77,5 +78,5 @@ def test_a_public_site_cannot_redirect_to_a_private_address(site, monkeypatch):
     real = download.is_public_address
     monkeypatch.setattr(download, "is_public_address", lambda one: answers.pop() if answers else real(one))
     with pytest.raises(UsageError, match="private address"):
-        read_named(f"http://{site.place}/moved", [])
+        read_named(f"http://{site.place}/moved", Diagnostics())
     assert len(site.requests) == 1

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.model import Problem
 from ojharness.problems.formats.kattis.writer_statements import statement_files, titles
 from ojharness.problems.formats.load import load_problem
@@ -18,11 +19,11 @@ SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 
 
 def exported(problem, version="legacy"):
-    notes = []
+    notes = Diagnostics()
     files = statement_files(load_problem(problem) if isinstance(problem, str) else problem, version, notes)
     return {
         name: data.decode("latin-1" if name.endswith("g") else "utf-8") for name, data in files.items()
-    }, notes
+    }, notes.messages()
 
 
 @pytest.mark.parametrize(("version", "folder"), [("legacy", "problem_statement"), ("2025-09", "statement")])

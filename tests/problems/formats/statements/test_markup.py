@@ -2,6 +2,7 @@
 
 import pytest
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.problems.formats.kattis.latex import LatexWriter
 from ojharness.problems.formats.statements.constraints import constraint_nodes
@@ -11,12 +12,14 @@ from ojharness.problems.formats.statements.tex import read_tex
 
 
 def latex_of(document):
-    return " ".join(LatexWriter(lambda image: f"<{image.target}>", []).write(document.body).split())
+    return " ".join(
+        LatexWriter(lambda image: f"<{image.target}>", Diagnostics()).write(document.body).split()
+    )
 
 
 def from_tex(text, notes=None, **options):
     return read_tex(
-        text, "en", {"part": "from a file"}.__getitem__, [] if notes is None else notes, **options
+        text, "en", {"part": "from a file"}.__getitem__, Diagnostics() if notes is None else notes, **options
     )
 
 
@@ -122,8 +125,8 @@ def test_latex(source, latex):
     ],
 )
 def test_common_idioms_of_latex_need_no_note(source, latex):
-    notes = []
-    assert (latex_of(from_tex(source, notes)), notes) == (latex, [])
+    notes = Diagnostics()
+    assert (latex_of(from_tex(source, notes)), notes.messages()) == (latex, [])
 
 
 def test_a_row_may_start_with_a_bracket():
@@ -146,10 +149,10 @@ def test_cells_span_rows_and_columns():
 
 
 def test_what_is_not_understood_stays_and_is_named():
-    notes = []
+    notes = Diagnostics()
     document = from_tex(r"\odd{a} \begin{tikzpicture}\draw;\end{tikzpicture}", notes)
     assert latex_of(document) == r"\textbackslash{}odd\{a\} [tikzpicture drawing]"
-    assert [r"\odd" in notes[0], "tikzpicture" in notes[1]] == [True, True]
+    assert [r"\odd" in notes.messages()[0], "tikzpicture" in notes.messages()[1]] == [True, True]
 
 
 def test_a_macro_that_never_ends_is_refused():

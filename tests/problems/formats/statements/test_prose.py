@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.model import MIB, Passage
 from ojharness.problems.formats.load import load_problem
@@ -13,7 +14,7 @@ from tests.support import write
 
 
 def read(text, name="a.txt"):
-    return read_prose(text.encode() if isinstance(text, str) else text, name, [])
+    return read_prose(text.encode() if isinstance(text, str) else text, name, Diagnostics())
 
 
 def texts(prose, *parts):
@@ -111,10 +112,10 @@ def test_flattening_is_undone_only_where_it_shows(copied, meant):
     ],
 )
 def test_a_power_is_restored_only_in_a_copy_and_with_a_note(typed, meant, note):
-    notes = []
+    notes = Diagnostics()
     prose = read_prose(f"Constraints\n{typed}\n".encode(), "a.txt", notes)
     assert texts(prose, "constraints") == [meant or typed]
-    assert [one.endswith(note) for one in notes] == [True] * bool(note)
+    assert [one.endswith(note) for one in notes.messages()] == [True] * bool(note)
 
 
 def test_a_flattened_grid_gets_its_cells_back():
@@ -160,16 +161,16 @@ def test_named_files_and_limits_but_not_those_of_the_story():
     ],
 )
 def test_limits_in_tables_and_by_language(header, note):
-    notes = []
+    notes = Diagnostics()
     prose = read_prose(f"{header}\n\n## Input\n\nA word.\n".encode(), "a.md", notes)
     assert (prose.time_s, prose.memory_bytes) == (3, 64 * MIB)
-    assert [note in one for one in notes] == [True] * bool(note)
+    assert [note in one for one in notes.messages()] == [True] * bool(note)
 
 
 def test_a_limit_that_is_not_understood_is_quoted():
-    notes = []
+    notes = Diagnostics()
     assert read_prose(b"Time limit: 1 min 30 s\nInput\nA word.\n", "a.txt", notes).time_s is None
-    assert notes == ['a.txt: "Time limit: 1 min 30 s" was not understood; pass --time-limit']
+    assert notes.messages() == ['a.txt: "Time limit: 1 min 30 s" was not understood; pass --time-limit']
 
 
 @pytest.mark.parametrize(
@@ -205,14 +206,14 @@ def test_a_problems_own_statement_is_found_in_english_first(here):
             "t/statement.html": PAGES["cses.html"],
         }
     )
-    assert prose_of(load_problem("t"), []).title == "Best Cards"
+    assert prose_of(load_problem("t"), Diagnostics()).title == "Best Cards"
     write({"t/statement.html": ""})
-    notes = []
+    notes = Diagnostics()
     assert prose_of(load_problem("t"), notes) is None
-    assert notes == ["the statement was not read: t/statement.html: it is empty"]
+    assert notes.messages() == ["the statement was not read: t/statement.html: it is empty"]
 
 
 def test_a_packages_statement_has_its_macros_expanded(here):
     tex = r"\newcommand{\maxn}{50}\problemname{P}\section*{Input} One $n \le \maxn$."
     write({"p/data/secret/1.in": "1\n", "p/data/secret/1.ans": "1\n", "p/problem_statement/problem.tex": tex})
-    assert [bare(text) for text in texts(prose_of(load_problem("p"), []), "input")] == ["Onen≤50."]
+    assert [bare(text) for text in texts(prose_of(load_problem("p"), Diagnostics()), "input")] == ["Onen≤50."]

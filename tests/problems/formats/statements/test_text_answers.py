@@ -2,6 +2,7 @@
 
 import pytest
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.problems.formats.statements.prose import read_prose
 
 AS_ON_ATCODER = "Time Limit: 2 sec / Memory Limit: 256 MB\n"
@@ -11,8 +12,9 @@ def read(asked, *outputs, header=""):
     """The answers, and the notes."""
     text = f"{header}Input\nA number.\nOutput\n{asked}\n"
     text += "".join(f"Sample Input\n{at}\nSample Output\n{lines}\n" for at, lines in enumerate(outputs))
-    notes = []
-    return [answer.removesuffix("\n") for _, answer in read_prose(text.encode(), "a", notes).samples], notes
+    notes = Diagnostics()
+    samples = read_prose(text.encode(), "a", notes).samples
+    return [answer.removesuffix("\n") for _, answer in samples], notes.messages()
 
 
 @pytest.mark.parametrize(
@@ -87,5 +89,5 @@ def test_a_sample_in_doubt_is_left_out(asked, lines):
 
 def test_a_column_keeps_its_sentences_after_a_gap():
     table = "Sample Input\tSample Output\n2\tCase 1:\n5\tAll is well.\n\n\tCase 2:\n\tOne is lost.\n"
-    prose = read_prose(f"Input\nNumbers.\n{table}\nThe second one sinks.\n".encode(), "a", [])
+    prose = read_prose(f"Input\nNumbers.\n{table}\nThe second one sinks.\n".encode(), "a", Diagnostics())
     assert prose.samples == (("2\n5\n", "Case 1:\nAll is well.\n\nCase 2:\nOne is lost.\n"),)
