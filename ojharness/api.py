@@ -28,7 +28,7 @@ from ojharness.results import (
     StressResult,
     VerifyResult,
 )
-from ojharness.search.finder import SHRINK_S
+from ojharness.search import SHRINK_S
 from ojharness.session import one_command
 from ojharness.suites.build.scripted import with_scripted_tests
 

@@ -101,6 +101,12 @@ class Session:
         view.problem, view.diagnostics, view._here = problem, Diagnostics(), self.here
         return view
 
+    def in_silence(self) -> Session:
+        """The same workers, for work within one step of the command. It reports no progress of its own."""
+        view = self.seeing(self.problem)
+        view.options = replace(self.options, listener=None)
+        return view
+
     def stop_all(self) -> None:
         """After an interrupt, which may have caught a jail in the middle of a message."""
         self._wants_head_starts = False

@@ -28,6 +28,7 @@ class Code(Enum):
     NEEDS_BUILD = auto()  # It holds only until `judge build` has run.
     PROGRAM_NOT_EXPORTED = auto()  # A solution or a grader that an exported package lacks.
     SAMPLE_LEFT_OUT = auto()  # A sample of a statement that could not be read for certain.
+    TEST_PASSED_OVER = auto()  # A stored test that a search could not judge. The first stands for all.
     UNUSED = auto()  # A key or file of a package that no verdict depends on. The message is its name.
 
 

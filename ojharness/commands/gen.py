@@ -10,11 +10,11 @@ from ojharness.base.text import decode
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.judging.cases import count_cases
 from ojharness.judging.legality import Legality
+from ojharness.judging.testdata import blank_test
 from ojharness.model import CaseCount, Problem
 from ojharness.options import Options, require_within, with_limits
 from ojharness.problems.formats.native.generate_list import MAX_FILES
 from ojharness.results import FilesWritten, Generated
-from ojharness.search.differential import blank_test
 from ojharness.session import Session
 from ojharness.suites.build.make_test import make_test, numbered
 from ojharness.suites.inputs.generators import (

@@ -13,10 +13,10 @@ from ojharness.inference.facts import Source
 from ojharness.inference.inference import THOROUGH
 from ojharness.inference.spec_text import guessed_parts, spec_text
 from ojharness.judging.legality import Legality
+from ojharness.judging.testdata import blank_test
 from ojharness.model import Problem
 from ojharness.options import Options, with_limits
 from ojharness.results import InferResult
-from ojharness.search.differential import blank_test
 from ojharness.session import Session
 from ojharness.suites.inputs.inference import Inference
 from ojharness.suites.run.submissions import reference_of

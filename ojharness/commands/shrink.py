@@ -7,13 +7,12 @@ from ojharness.judging.cases import cases_in
 from ojharness.judging.legality import Legality, objection_to
 from ojharness.judging.testdata import stored_as
 from ojharness.model import Problem
-from ojharness.options import Options
+from ojharness.options import Options, require_within
 from ojharness.problems.overrides import with_own_statement
 from ojharness.results import StressResult
-from ojharness.search.compiling import Compiling
-from ojharness.search.confirm import confirm
-from ojharness.search.finder import SHRINK_S, CounterexampleFinder
-from ojharness.search.grounds import Grounds, with_time_limit
+from ojharness.search import SHRINK_S, FailingInput, SearchSetup, SearchState, reduce
+from ojharness.search.report import result_of
+from ojharness.search.setup import right_programs, with_time_limit
 from ojharness.session import Session
 from ojharness.suites.run.submissions import load_program
 
@@ -29,6 +28,7 @@ def shrink(
     lang: str | None = None,
     save: bool = False,
 ) -> StressResult:
+    require_within("--shrink-time", shrink_seconds)
     problem = with_own_statement(problem, options)
     blob, notes = Blob.snapshot(file), Diagnostics()
     legality = Legality.of_any_group(problem)
@@ -41,38 +41,38 @@ def shrink(
     if objection := legality.relaxed(advisory).contracts_objection(blob.read(), strict=False):
         raise UsageError(objection.at(blob.name))
     source = load_program(problem, submission, lang, notes)
-    brute = load_program(problem, against, None, notes) if against else None
+    right = [load_program(problem, against, None, notes)] if against else []
     problem = with_time_limit(problem, options, for_now=False)
-    grounds = Grounds(problem, source, brute, legality, *stored[-1:])
-    finder = CounterexampleFinder(grounds, shrink_seconds)
-    if grounds.lacks_oracle and not problem.free_choice:
-        raise UsageError(grounds.why_no_answers)
-    with Session(problem, options, grounds.sources, is_urgent=True) as session:
+    with Session(
+        problem, options, [source, *right_programs(problem, right, source)], is_urgent=True
+    ) as session:
         session.diagnostics.extend(notes)
+        setup, state = (
+            SearchSetup(session, right, accused=source, legality=legality),
+            SearchState(is_shown=True),
+        )
+        if setup.lacks_oracle and not problem.free_choice:
+            raise UsageError(setup.why_no_answers)
         is_bound = legality.validators and not advisory
         if is_bound and (objection := session.here.call(objection_to, legality, data)):
             raise UsageError(objection.at(blob.name))
-        try:
-            compiling = Compiling(session, grounds, [])
-            compiling.await_others()
-            if finder.compiles(compiling):
-                finder.adopt(session.here.call(confirm, grounds.pair, data, None, False))
-                finder.make_smaller(session)
-                finder.find_line(session)
-        except KeyboardInterrupt:
-            finder.salvage(session)
-        if problem.free_choice and not (finder.found or finder.interrupted):
+        with state.outlasting_interrupt(setup, source):
+            reduce(setup, FailingInput(source, data, stored[-1] if stored else None), shrink_seconds, state)
+            state.find_line(setup, source)
+        if setup.lacks_oracle and not (state.best or state.was_interrupted):
             raise UsageError(
                 f"no crash or timeout showed on {blob.name}, but its output was not checked: "
-                + grounds.why_no_answers
+                + setup.why_no_answers
             )
-        if grounds.inference and grounds.inference.obstacle and not grounds.can_shrink:
+        if setup.obstacle and not setup.legality.can_vouch:
             raise UsageError(
-                f"nothing could vouch for a smaller input, since {grounds.inference.obstacle}: "
+                f"nothing could vouch for a smaller input, since {setup.obstacle}: "
                 "describe the input in a spec or with --contract"
             )
-        return finder.result(
-            session,
+        return result_of(
+            setup,
+            source,
+            state,
             save,
             f"it passes on {blob.name}, so there is nothing to shrink",
             seed=None,

@@ -5,6 +5,8 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from ojharness.base.blobs import CHUNK, Blob
 from ojharness.base.encodings import to_unix, wide_encoding, without_end_mark
 from ojharness.execution.streams import Output
@@ -73,3 +75,13 @@ def stored_as(problem: Problem, blobs: Sequence[Blob]) -> Iterator[list[Test]]:
 def legal_tests(problem: Problem) -> list[Test]:
     """A spec's advisory test may break a promise. A package's is a sample that earns no points."""
     return [test for test in problem.tests if not test.advisory or problem.kind == "kattis"]
+
+
+def blank_test(problem: Problem, like: Test | None = None) -> Test:
+    """A test for a new input, which is judged `like` a stored one, or else like the last.
+
+    A package may set its checker's flags by group, and the last group is the likeliest to be general.
+    It has no points: what a new input is worth is unknown, so a score is measured against the reference's.
+    """
+    model = like or (problem.tests[-1] if problem.tests else Test("", Blob.of(b"")))
+    return replace(model, name="search", input=Blob.of(b""), answer=None, advisory=False, points=None)

@@ -1,18 +1,14 @@
-"""A submission against the program that knows the answers, on inputs that are in no suite."""
+"""Running a submission and its oracle on one input, and judging between them."""
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Container
-from typing import TYPE_CHECKING
+import math
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from ojharness.base.blobs import Blob
 from ojharness.base.text import clip, decode
 from ojharness.errors import JudgeFault
-from ojharness.execution.launchers import warm_launcher
 from ojharness.execution.streams import Output
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.context import WorkerContext
@@ -20,72 +16,31 @@ from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.oracle import Oracle, OracleFailed, OracleOverwhelmed
 from ojharness.judging.rulings import ACCEPTED, Ruling
 from ojharness.judging.scoring import has_grader
-from ojharness.judging.testdata import answer_of
-from ojharness.model import Limits, Problem, Source, Test, Verdict
-
-if TYPE_CHECKING:
-    from ojharness.contract import Contract
-
+from ojharness.judging.testdata import answer_of, blank_test
+from ojharness.model import Source, Test, Verdict
+from ojharness.search.matchup import Matchup
 
 ENDINGS = (Verdict.RTE, Verdict.TLE, Verdict.MLE, Verdict.OLE)  # The verdicts that need no answer.
 
 
-class ProgramPair(Struct, frozen=True):
-    """A submission, the program that knows the answers, and how to judge between them."""
-
-    submission: Source
-    oracle: Source | None  # An interactive problem needs none.
-    test: Test  # How to judge: its input and answer are empty.
-    brute: bool = False  # Whether the oracle may be too slow for large inputs.
-    warm: bool = True  # Whether a search may use warm launchers.
-    witnesses: tuple[Source, ...] = ()  # Right solutions that must agree with the oracle on a failure.
-    starts_legal: bool = False  # Whether the input that is being shrunk is known to be legal.
-    inferred: Contract | None = None  # It stands in for the problem's contract.
-    limits: Limits | None = None  # Where they were settled after the workers had started.
-    stored: Test | None = None  # Its answer stands for its input, whatever the oracle says or can do.
-    stored_input: Blob | None = None  # As programs get it.
-    only_timed: bool = False  # Whether the search is for slow inputs, and looks at no output.
-    only_timeouts: bool = False  # Whether other failures are passed over, since one is known.
-    withheld: Container[bytes] = ()  # Inputs on which a failure does not count, since it may not be shown.
-
-    @property
-    def has_warm_launcher(self) -> bool:
-        sources = filter(None, (self.submission, self.oracle))
-        return any(warm_launcher(source.language).is_warm for source in sources)
-
-
-def blank_test(problem: Problem, like: Test | None = None) -> Test:
-    """One judged `like` a stored test, or else like the last.
-
-    A package may set its checker's flags by group, and the last group is the likeliest to be general.
-    It has no points: what a new input is worth is unknown, so a score is measured against the reference's.
-    """
-    model = like or (problem.tests[-1] if problem.tests else Test("", Blob.of(b"")))
-    return replace(model, name="search", input=Blob.of(b""), answer=None, advisory=False, points=None)
-
-
 class DifferentialTest:
-    """A pair of programs, built and ready to be tried on any input."""
+    """The programs of a matchup, built and ready to be tried on any input."""
 
     def __init__(
-        self, context: WorkerContext, pair: ProgramPair, *, cold: bool = False, limits: Limits | None = None
+        self, context: WorkerContext, matchup: Matchup, *, cold: bool = False, time_s: float | None = None
     ) -> None:
-        context = context.warm() if pair.warm and not cold else context.cold()
-        if pair.inferred or pair.limits:
-            problem = context.problem
-            settled = replace(
-                problem, input=problem.input or pair.inferred, limits=pair.limits or problem.limits
-            )
-            context = replace(context, problem=settled)
-        self.context, self.test, self._pair, self._limits = context, pair.test, pair, limits
-        self._stored = (pair.stored, pair.stored_input.read()) if pair.stored and pair.stored_input else None
-        self.is_brute, self.is_only_timed = pair.brute, pair.only_timed
-        self.only_timeouts, self.withheld = pair.only_timeouts, pair.withheld
-        self.is_inferred = pair.inferred is not None
-        self.program = JudgedProgram(context, pair.submission, limits)
-        self.oracle = Oracle(context, pair.oracle, brute=pair.brute) if pair.oracle else None
+        """`time_s` is a shorter time limit for the submission alone."""
+        programs, self.trust, self.goal = matchup.programs, matchup.trust, matchup.goal
+        context = context.warm() if self.trust.warm and not cold else context.cold()
+        problem, self.is_inferred = context.problem, self.trust.legality.is_inferred
+        contract = self.trust.legality.contract if self.is_inferred else problem.input
+        self.context = replace(context, problem=replace(problem, input=contract, limits=programs.limits))
+        self.test, self._stored, oracle = programs.test, programs.stored, programs.oracle
+        self._limits = replace(programs.limits, time_s=min(time_s or math.inf, programs.limits.time_s))
+        self.program = JudgedProgram(self.context, programs.submission, self._limits)
+        self.oracle = Oracle(self.context, oracle, brute=self.trust.is_brute) if oracle else None
 
-    def like(self, stored: Test | None, data: bytes) -> DifferentialTest:
+    def on_test(self, stored: Test | None, data: bytes) -> DifferentialTest:
         """The same, but set to judge a stored test whose input is `data`."""
         if stored is None:
             return self
@@ -101,7 +56,7 @@ class DifferentialTest:
         return other
 
     def answer(self, data: bytes, *, hasty: bool = False, is_tiny: bool = False) -> Output | None:
-        """None if there is one, and nothing knows it. Raises OracleFailed."""
+        """The right answer to an input, or None if nothing knows it. Raises OracleFailed."""
         if self.context.problem.free_choice:
             return None
         if self._stored and self._has_stored_answer(data):
@@ -111,7 +66,7 @@ class DifferentialTest:
         return None if self.program.problem_type.has_answers else Output()
 
     def _has_stored_answer(self, data: bytes) -> bool:
-        """Such an answer is for the checker to read, and need not be an output that it would accept."""
+        """Whether the input is a test's own. Its answer need not be one that the checker would accept."""
         return self._stored is not None and self._stored[0].answer is not None and data == self._stored[1]
 
     def excuses(self, fault: OracleFailed) -> bool:
@@ -121,8 +76,8 @@ class DifferentialTest:
         """
         is_overwhelmed = isinstance(fault, OracleOverwhelmed)
         if not self.is_inferred:
-            return self.is_brute or is_overwhelmed
-        return self.is_brute and (is_overwhelmed or bool(self.context.problem.validators))
+            return self.trust.is_brute or is_overwhelmed
+        return self.trust.is_brute and (is_overwhelmed or bool(self.context.problem.validators))
 
     def answer_if_any(self, data: bytes, *, hasty: bool = False) -> tuple[Output | None, OracleFailed | None]:
         """The answer, or the failure that is excused. Any other is raised."""
@@ -134,7 +89,7 @@ class DifferentialTest:
             return None, fault
 
     def judge(self, data: bytes, answer: Output | None) -> Attempt:
-        """Without an answer, only how the program ends is judged."""
+        """Run the submission. Without an answer, only how it ends is judged."""
         if answer is None and self.program.problem_type.has_answers:
             return self.program.judge_ending(self.test, data)
         # A helper that leads the run cannot do without a stored test's answer.
@@ -149,7 +104,7 @@ class DifferentialTest:
         return is_led and not self._has_stored_answer(data)
 
     def with_answer(self, attempt: Attempt, answer: Output | None) -> Attempt:
-        """An attempt that was judged without its answer, and now in full."""
+        """Judge in full an attempt that was judged without its answer."""
         if answer is None or attempt.answer is not None:
             return attempt
         checked = self.program.check(replace(attempt, answer=answer))
@@ -158,7 +113,7 @@ class DifferentialTest:
     def dispute(self, data: bytes, answer: Output | None, verdict: Verdict) -> str:
         """Why a failure may not be the submission's fault: a witness fails there too. Or nothing."""
         verdicts = []
-        for witness in self._pair.witnesses:
+        for witness in self.trust.witnesses:
             try:
                 verdicts.append(theirs := self._verdict_of(witness, data, answer))
             except JudgeFault as fault:
@@ -166,7 +121,7 @@ class DifferentialTest:
             if theirs in (Verdict.WA, Verdict.RTE):
                 oracle = self.oracle.source.path if self.oracle else "the interactor"
                 return f"{witness.path} gets {theirs} against {oracle} on `{_start_of(data)}`"
-        is_doubtful = verdict in (Verdict.TLE, Verdict.MLE) and self.is_inferred and not self.is_brute
+        is_doubtful = verdict in (Verdict.TLE, Verdict.MLE) and self.is_inferred and not self.trust.is_brute
         if not (is_doubtful and self.oracle) or Verdict.AC in verdicts:
             return ""
         if self._verdict_of(self.oracle.source, data, answer) == Verdict.AC:
@@ -183,12 +138,12 @@ class DifferentialTest:
         return self.judge(data, self.answer(data))
 
     def try_side_by_side(self, data: bytes) -> Attempt:
-        """Both programs at the same time, for when a core is free. The oracle's failure is JE."""
+        """Run both programs at the same time, for when a core is free. The oracle's failure is JE."""
         attempt = self.program.judge_meanwhile(self.test, data, lambda: self.answer(data))
         return self._with_full_marks_required(attempt)
 
     def require_oracle_to_pass(self, attempt: Attempt) -> None:
-        """A rejection says nothing about the submission if the reference would get it too."""
+        """Raise OracleFailed if the reference would be rejected too, which says nothing of the submission."""
         if self.oracle and (ruling := self._oracles_ruling(attempt)).verdict != Verdict.AC:
             path = self.oracle.source.path
             raise OracleFailed(f"the reference {path} gets {ruling.verdict} itself: {ruling.message}")

@@ -17,10 +17,9 @@ from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import FaultGroup
-from ojharness.search.confirm import confirm
-from ojharness.search.differential import ProgramPair
-from ojharness.search.grounds import Grounds
-from ojharness.search.minimize import minimize
+from ojharness.search.reducing import FailingInput, prepare_to_reduce, reduce_each
+from ojharness.search.setup import SearchSetup
+from ojharness.search.tuning import TUNING
 from ojharness.session import Session
 from ojharness.suites.run.jobs import outcome_of
 from ojharness.suites.run.kept_results import KeptResults
@@ -28,14 +27,13 @@ from ojharness.suites.run.progress import SubmissionProgress
 from ojharness.suites.run.submissions import reference_of
 
 SHRINK_EACH_S = 10.0
-_CROSS_EXAMPLES = 24  # For each set of programs that the suite cannot tell apart.
 _SHRINKABLE = (Verdict.WA, Verdict.RTE)
 
 
 def group_by_fault(
     session: Session, graded: Sequence[SubmissionProgress], kept: KeptResults, right: Sequence[Source] = ()
 ) -> list[FaultGroup]:
-    """The largest group first. Any `right` programs give the answers, in place of the problem's own."""
+    """The groups of failing programs, the largest first. Any `right` programs give the answers."""
     failures = {
         progress: evidence
         for progress in graded
@@ -50,7 +48,8 @@ def group_by_fault(
             examples[progress].input: progress for progress in alike if _is_replayable(examples[progress])
         }
         tests = [
-            _as_test(progress, examples[progress]) for progress in list(owners.values())[:_CROSS_EXAMPLES]
+            _as_test(progress, examples[progress])
+            for progress in list(owners.values())[: TUNING.cross_examples]
         ]
         behaviours: Iterable[object] = [None] * len(alike)
         if len(alike) > 1 and tests:
@@ -79,7 +78,7 @@ def _partition(labelled: Iterable[tuple[SubmissionProgress, object]]) -> list[li
 
 
 def manner_of_failing(progress: SubmissionProgress) -> object:
-    """Equal for programs that fail the same tests with the same outputs."""
+    """A value that is equal for programs that fail the same tests with the same outputs."""
     return tuple(
         (index, outcome.verdict, outcome.digest)
         for index, outcome in progress.counted()
@@ -95,14 +94,18 @@ def _failing_test(progress: SubmissionProgress) -> Test:
 def _shrink_all(
     session: Session, failures: dict[SubmissionProgress, Evidence], kept: KeptResults, right: Sequence[Source]
 ) -> tuple[dict[SubmissionProgress, Evidence], Legality | None]:
-    """With what vouches for the new inputs."""
-    problem, reference = session.problem, right or reference_of(session.problem)
+    """Each failure as small as it can be made, and what vouches for the new inputs."""
+    problem = session.problem
     failing = [progress for progress, evidence in failures.items() if evidence.verdict in _SHRINKABLE]
-    if not failing or not (grounds := _grounds(session, failing, right)):
+    if not failing:
         return {}, None
-    documents = grounds.inference.documents if grounds.inference else None
+    setup = SearchSetup(session, right, accused=failing[0].source)
+    inputs = {test: input_of(problem, test) for test in dict.fromkeys(map(_failing_test, failing))}
+    if not prepare_to_reduce(setup, list(inputs.values())):
+        return {}, None
+    documents = setup.inference.documents if setup.inference else None
     evidence_of_rules = problem.tests, problem.solutions, problem.validators, documents
-    known = reference, problem.input is None and evidence_of_rules
+    known = right or reference_of(problem), problem.input is None and evidence_of_rules
     keys = {
         progress: fingerprint(
             "shrunk", replace(progress.source, path=""), progress.compiled, known, _failing_test(progress)
@@ -111,46 +114,30 @@ def _shrink_all(
     }
     shrunk = {key: found for key in keys.values() if (found := kept.get(key, Evidence))}
     pending = {key: progress for progress, key in keys.items() if key not in shrunk}
-    jobs = (
-        (*grounds.for_test(progress.source, _failing_test(progress)), failures[progress])
-        for progress in pending.values()
-    )
-    for done, (key, evidence) in enumerate(zip(pending, session.pool.map(_shrink, jobs), strict=True)):
-        session.report("shrinking", done, len(pending), pending[key].source.path)
-        shrunk[key] = evidence
-        kept.put([(key, evidence)])
-    return {progress: shrunk[key] for progress, key in keys.items()}, grounds.legality
+    starts = {key: _starts(one, failures[one], inputs[_failing_test(one)]) for key, one in pending.items()}
+    while starts:
+        reduced = reduce_each(setup, [ways.pop(0) for ways in starts.values()], SHRINK_EACH_S)
+        for (key, ways), best in zip(list(starts.items()), reduced, strict=True):
+            session.report("shrinking", len(pending) - len(starts), len(pending), pending[key].source.path)
+            if best or not ways:
+                is_as_stored = (
+                    best and setup.legality.voucher != "contract" and best.evidence.input == best.original
+                )
+                shrunk[key] = best.evidence if best and not is_as_stored else failures[pending[key]]
+                kept.put([(key, shrunk[key])])
+                del starts[key]
+    return {progress: shrunk[key] for progress, key in keys.items()}, setup.legality
 
 
-def _grounds(
-    session: Session, failing: Sequence[SubmissionProgress], right: Sequence[Source]
-) -> Grounds | None:
-    """None if nothing can be shrunk."""
-    problem = session.problem
-    grounds = Grounds.with_answers_by(right, problem, failing[0].source)
-    if problem.input is None:
-        grounds.choose_oracle(session)
-    if grounds.lacks_oracle:
-        return None
-    grounds.cover(session, [input_of(problem, test) for test in dict.fromkeys(map(_failing_test, failing))])
-    grounds.call_witnesses(session, is_proven=True)
-    return grounds if grounds.can_shrink else None
-
-
-def _shrink(context: WorkerContext, pair: ProgramPair, legality: Legality, evidence: Evidence) -> Evidence:
-    """The failure as it was, if it cannot be made smaller."""
-    starts = [input_of(context.problem, pair.test)]
+def _starts(progress: SubmissionProgress, evidence: Evidence, whole: bytes) -> list[FailingInput]:
+    """What to shrink: the one case that failed, if that is known, and otherwise the whole test."""
+    test = _failing_test(progress)
+    starts = [FailingInput(progress.source, whole, test, evidence.verdict)]
     if evidence.case and not evidence.truncated and not evidence.diagnosis:
-        starts.insert(0, evidence.input)
-    for data in starts:
-        if legality.relaxed().contracts_objection(data, strict=True):
-            continue
-        found = confirm(context, pair, data, evidence.verdict, thorough=False)
-        if found and found.verdict == evidence.verdict:
-            best = minimize(context, pair, legality, found, SHRINK_EACH_S).evidence
-            is_as_stored = legality.voucher != "contract" and best.input == starts[-1]
-            return best if best.verdict == evidence.verdict and not is_as_stored else evidence
-    return evidence
+        starts.insert(
+            0, FailingInput(progress.source, evidence.input, replace(test, answer=None), evidence.verdict)
+        )
+    return starts
 
 
 def _is_replayable(evidence: Evidence) -> bool:

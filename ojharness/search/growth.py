@@ -21,18 +21,12 @@ from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
 from ojharness.model import Verdict
 from ojharness.results import TimeAtSize
-from ojharness.search.differential import DifferentialTest, ProgramPair
+from ojharness.search.differential import DifferentialTest
+from ojharness.search.matchup import Matchup
+from ojharness.search.tuning import TUNING
 from ojharness.suites.inputs.shaped import ShapedFile
 
 Ladder = Iterator[tuple[int, Callable[[], bytes | None]]]  # Ever larger sizes, each with a way to its input.
-
-_REPEATS, _REPEAT_S = 5, 1.0
-_ROUNDS, _ROUNDS_S = 12, 2.5
-_FLAT = 7  # Among so many of the smallest sizes, the quick ones show the start-up.
-_FITTED = 4  # So many of the largest sizes decide the exponent: the leading term shows there.
-_LEAST_S, _LEAST_SHARE = 0.0005, 0.25  # Beyond start-up, and as a share of it. Less than that is noise.
-_SMALL_SIZE = 100  # Such a size, beside a far larger one, is a constant of the problem.
-_MOST_HALVINGS = 64
 
 
 class Growth(NamedTuple):
@@ -44,24 +38,23 @@ class Growth(NamedTuple):
     last_input: bytes = b""
 
 
-def time_alone(context: WorkerContext, pair: ProgramPair, data: bytes) -> float | None:
-    """The least of a few cold runs, since noise only adds. None if it does not end well."""
-    differential, times = DifferentialTest(context, pair, cold=True), list[float]()
-    while len(times) < _REPEATS and sum(times) < _REPEAT_S:
+def time_alone(context: WorkerContext, matchup: Matchup, data: bytes) -> float | None:
+    """The least time of a few cold runs, since noise only adds. None if it does not end well."""
+    differential, times = DifferentialTest(context, matchup, cold=True), list[float]()
+    while len(times) < TUNING.timing_turns and sum(times) < TUNING.repeat_s:
         if (attempt := differential.judge(data, None)).verdict != Verdict.AC:
             return None
         times.append(attempt.stats.cpu_s)
     return min(times)
 
 
-def growth_of(
-    context: WorkerContext, pair: ProgramPair, legality: Legality, slow: ShapedFile | bytes, seconds: float
-) -> Growth:
-    """Sizes are made to grow first. If that shows nothing, values are."""
-    deadline, first = time.monotonic() + seconds, None
+def growth_of(context: WorkerContext, matchup: Matchup, slow: ShapedFile | bytes) -> Growth:
+    """Time an input's shape at ever larger sizes. If that shows nothing, at ever larger values."""
+    deadline, first = time.monotonic() + TUNING.growth_s, None
+    legality = matchup.trust.legality
     ladders = _regrown(context, slow) if isinstance(slow, ShapedFile) else _cut(context, legality, slow)
     for names, ladder in ladders:
-        times, last_input = _times_along(DifferentialTest(context, pair, cold=True), ladder, deadline)
+        times, last_input = _times_along(DifferentialTest(context, matchup, cold=True), ladder, deadline)
         growth = Growth(names, times, exponent_of(times), last_input)
         if growth.exponent is not None:
             return growth
@@ -72,7 +65,7 @@ def growth_of(
 def _times_along(
     differential: DifferentialTest, ladder: Ladder, deadline: float
 ) -> tuple[list[TimeAtSize], bytes]:
-    """Up to the slowest size that ends well. The machine's speed drifts, so the sizes take turns."""
+    """The times up to the slowest size that ends well. The machine's speed drifts, so sizes take turns."""
     times: dict[int, float] = {}
     inputs: dict[int, bytes] = {}
     for size, make in takewhile(lambda _: time.monotonic() < deadline, ladder):
@@ -81,8 +74,8 @@ def _times_along(
         if (attempt := differential.judge(data, None)).verdict != Verdict.AC:
             break
         times[size], inputs[size] = attempt.stats.cpu_s, data
-    deadline = min(deadline, time.monotonic() + max(_ROUNDS_S, 3 * sum(times.values())))
-    for size in takewhile(lambda _: time.monotonic() < deadline, _ROUNDS * [*times][::-1]):
+    deadline = min(deadline, time.monotonic() + max(TUNING.timing_s, 3 * sum(times.values())))
+    for size in takewhile(lambda _: time.monotonic() < deadline, TUNING.timing_turns * [*times][::-1]):
         times[size] = min(times[size], differential.judge(inputs[size], None).stats.cpu_s)
     while len(times) > 1 and times[max(times)] < max(times.values()) / 2:
         del times[max(times)]  # The shape bites only up to some size.
@@ -93,8 +86,11 @@ def _times_along(
 def exponent_of(times: list[TimeAtSize]) -> float | None:
     """The slope of time against size on a log-log plot. None if the times are lost in the start-up."""
     least = min((one.cpu_s for one in times), default=0)
-    start_up = median([one.cpu_s for one in times[:_FLAT] if one.cpu_s < 1.5 * least] or [least])
-    clear = [one for one in times if one.cpu_s - start_up > max(_LEAST_S, _LEAST_SHARE * start_up)][-_FITTED:]
+    start_up = median(
+        [one.cpu_s for one in times[: TUNING.start_up_sizes] if one.cpu_s < 1.5 * least] or [least]
+    )
+    noise = max(TUNING.noise_s, TUNING.noise_share * start_up)
+    clear = [one for one in times if one.cpu_s - start_up > noise][-TUNING.fitted_sizes :]
     if len(clear) < 2 or clear[-1] != times[-1]:
         return None
     sizes, spent = [math.log(one.size) for one in clear], [math.log(one.cpu_s - start_up) for one in clear]
@@ -113,7 +109,7 @@ def _things_to_grow(slow: ShapedFile) -> Iterator[dict[str, int]]:
     most = {node.name: node.domain.widest_steps[1] for node in inventory.values}
     most |= {f"len({node.name})": node.extent.most for node in inventory.lists}
     most |= {f"len({node.name})": ends[1].most for node in inventory.values if (ends := node.domain.length)}
-    most[CASES] = contract.max_cases or 10_000
+    most[CASES] = contract.max_cases or TUNING.unbounded_cases
     subjects = subjects_of(contract)
     shaped = {one.name: shapes.get(one.name, one.shapes[0]) for one in subjects}
     sizes = [
@@ -124,7 +120,7 @@ def _things_to_grow(slow: ShapedFile) -> Iterator[dict[str, int]]:
     large = [
         name
         for name in sizes
-        if most[name] > _SMALL_SIZE or 10 * most[name] >= max(map(most.__getitem__, sizes))
+        if most[name] > TUNING.constant_size or 10 * most[name] >= max(map(most.__getitem__, sizes))
     ]
     indices = sizes_of(contract).indexed
     numbers = {node.name for node in inventory.values if node.domain.symbol.kind != "word"} - indices.keys()
@@ -137,11 +133,11 @@ def _things_to_grow(slow: ShapedFile) -> Iterator[dict[str, int]]:
 
 
 def _halves(context: WorkerContext, slow: ShapedFile, spans: dict[str, int]) -> Ladder:
-    """The size is that of the first name. A short range gets finer steps."""
+    """A ladder on which each size is about half the next. The size is that of the first name."""
     top = next(iter(spans.values()))
-    ratio = 2 if top > 2000 else math.sqrt(2)
+    ratio = 2 if top > TUNING.short_range else math.sqrt(2)
     call = replace(slow.call, args=tuple(pin for pin in slow.call.args if pin[0] not in spans))
-    shares = {round(top / ratio**step): ratio**-step for step in range(_MOST_HALVINGS, -1, -1)}
+    shares = {round(top / ratio**step): ratio**-step for step in range(2 * top.bit_length(), -1, -1)}
     for size, share in shares.items():
         recipe = replace(slow.recipe, size=None, room=None, scaled=frozenset(spans), share=share)
         if size:
@@ -149,7 +145,7 @@ def _halves(context: WorkerContext, slow: ShapedFile, spans: dict[str, int]) -> 
 
 
 def _cut(context: WorkerContext, legality: Legality, data: bytes) -> Iterator[tuple[str, Ladder]]:
-    """For an input that no recipe made: its leading parts."""
+    """A ladder of the leading parts of an input that no recipe made."""
     if (contract := legality.contract) is None:
         return
     try:

@@ -1,4 +1,4 @@
-"""Which programs give the answers, where no contract says that an input has any."""
+"""Finding a problem's right solutions, and vetting them before they may give or confirm an answer."""
 
 import contextlib
 import math
@@ -15,14 +15,10 @@ from ojharness.judging.context import WorkerContext
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.testdata import answer_of, input_of, legal_tests
 from ojharness.model import Problem, Source, Test, Verdict
+from ojharness.search.tuning import TUNING
 from ojharness.session import Session
 from ojharness.suites.run.submissions import own_solutions, reference_of
 
-WITNESSES = 2
-
-_VETTING_TESTS, _VETTING_BYTES = 5, 1000
-_MOST_CANDIDATES = 6
-_SLOW_S = 0.02
 _SLOW_TO_START = ("java", "scala", *OPTIONAL_LANGUAGES)
 
 
@@ -37,7 +33,7 @@ def candidates_of(problem: Problem, submission: Source | None) -> list[Source]:
     rest = [
         source for source in dict.fromkeys(ordered) if not submission or _texts(source) != _texts(submission)
     ]
-    return rest[:_MOST_CANDIDATES] or ordered[:1]
+    return rest[: TUNING.most_right_solutions] or ordered[:1]
 
 
 def starts_quickly(source: Source) -> bool:
@@ -57,12 +53,13 @@ class Vetted(NamedTuple):
 
 
 def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Iterator[Vetted]:
-    """In order, until so many can serve."""
+    """Try the candidates in order on a few small tests, until so many can serve."""
     answered = [test for test in legal_tests(session.problem) if test.answer]
     small = sorted(
-        (test for test in answered if test.input.size <= _VETTING_BYTES), key=lambda test: test.input.size
+        (test for test in answered if test.input.size <= TUNING.vetting_bytes),
+        key=lambda test: test.input.size,
     )
-    tests = small[:: -(-len(small) // _VETTING_TESTS) or 1]
+    tests = small[:: math.ceil(len(small) / TUNING.vetting_tests) or 1]
     waiting = list(candidates)
     while waiting and wanted:
         batch, waiting = waiting[:wanted], waiting[wanted:]
@@ -72,7 +69,7 @@ def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Itera
 
 
 def _vet_unless_known(session: Session, sources: Sequence[Source], tests: Sequence[Test]) -> list[Vetted]:
-    """That one can serve is kept for the next search."""
+    """Vet those that an earlier search has not found sound."""
     from ojharness.suites.run.kept_results import KeptResults
 
     def key(source: Source) -> str:
@@ -90,11 +87,16 @@ def _vet_unless_known(session: Session, sources: Sequence[Source], tests: Sequen
 
 
 def by_speed(session: Session, candidates: Sequence[Source]) -> list[Vetted]:
-    """Up to the first that can serve. If that is slow on tiny inputs, all of them, the quickest first."""
+    """Vet up to the first that can serve. If that one is slow, vet them all, and put the quickest first."""
     tried = list(vetted(session, candidates, 1))
-    if tried[-1].seconds > _SLOW_S:
+    if tried[-1].seconds > TUNING.slow_oracle_s:
         tried += vetted(session, candidates[len(tried) :], len(candidates))
-    return sorted(tried, key=lambda one: int(math.log(max(one.seconds / _SLOW_S * 4, 1), 4)))
+    return sorted(tried, key=_speed_class)
+
+
+def _speed_class(one: Vetted) -> int:
+    """A rank in steps of four times, so that noise seldom changes which solution is chosen."""
+    return math.floor(math.log(max(one.seconds / TUNING.slow_oracle_s, 1 / 4), 4))
 
 
 def _vet(context: WorkerContext, source: Source, tests: Sequence[Test]) -> Vetted:

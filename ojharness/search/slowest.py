@@ -3,44 +3,41 @@
 from pathlib import Path
 
 from ojharness.base.text import decode
-from ojharness.model import Verdict
+from ojharness.model import Source, Verdict
 from ojharness.results import Slowest
-from ojharness.search.finder import CounterexampleFinder, in_cache
+from ojharness.search.counterexample import SearchState
+from ojharness.search.describe import shape_of
 from ojharness.search.growth import Growth, growth_of, time_alone
-from ojharness.search.portrayal import shape_of
+from ojharness.search.report import in_cache, shape_of_counterexample
 from ojharness.search.saving import save_slowest
-from ojharness.search.strategy import Observation
-from ojharness.session import Session
-
-_GROWTH_S = 20.0
+from ojharness.search.setup import SearchSetup
 
 
-def slowest_of(
-    session: Session, finder: CounterexampleFinder, runs: list[Observation], save: bool
-) -> Slowest | None:
-    """`runs` are the slowest that passed. They were timed under load, so they are timed again."""
-    grounds, found = finder.grounds, finder.found
-    pair, legality = grounds.pair, grounds.legality
+def slowest_of(setup: SearchSetup, submission: Source, state: SearchState, save: bool) -> Slowest | None:
+    """The timeout, or else the slowest run that passed. Runs under load are timed again alone."""
+    session, contract, matchup = setup.session, setup.legality.contract, setup.matchup(submission)
     session.report("timing", detail="the slowest inputs, alone")
-    is_timeout = found is not None and found.verdict == Verdict.TLE
-    if found and is_timeout:
-        data, shaped = found.input, finder.shaped
-        cpu_s, shape = (pair.limits or grounds.problem.limits).time_s, finder.shape
+    timeout = state.best if state.best and state.best.evidence.verdict == Verdict.TLE else None
+    if timeout:
+        data, shaped = timeout.evidence.input, timeout.shaped
+        cpu_s, shape = setup.problem.limits.time_s, shape_of_counterexample(setup, timeout)
+    elif state.corpus and state.corpus.slowest:
+        runs = [
+            run._replace(cpu_s=session.here.call(time_alone, matchup, run.data) or run.cpu_s)
+            for run in state.corpus.slowest
+        ]
+        cpu_s, data, candidate = max(runs, key=lambda run: run.cpu_s)
+        shaped, test = candidate.shaped, candidate.origin.test
+        shape = shape_of(contract, data, shaped)
+        shape = f"the stored test {test.name}{shape and ': '}{shape}" if test else shape
     else:
-        timed = [(session.here.call(time_alone, pair, run.data) or run.cpu_s, run) for run in runs]
-        if not timed:
-            return None
-        cpu_s, run = max(timed, key=lambda one: one[0])
-        data, shaped = run.data, run.shaped
-        shape = shape_of(legality.contract, data, shaped)
-        shape = f"the stored test {run.test.name}{shape and ': '}{shape}" if run.test else shape
-    growth = Growth()
-    if not finder.interrupted:
-        session.report("timing", detail="the same shape at smaller sizes")
-        growth = session.here.call(growth_of, pair, legality, shaped or data, _GROWTH_S)
-    if not is_timeout and growth.times and growth.times[-1].cpu_s > cpu_s:
+        return None
+    session.report("timing", detail="the same shape at smaller sizes")
+    growth: Growth = session.here.call(growth_of, matchup, shaped or data)
+    if not timeout and growth.times and growth.times[-1].cpu_s > cpu_s:
         data, cpu_s = growth.last_input, growth.times[-1].cpu_s
-        shape = shape_of(legality.contract, data, shaped)
+        shape = shape_of(contract, data, shaped)
+    is_saved = save and not timeout
     return Slowest(
         input=decode(data),
         cpu_s=round(cpu_s, 4),
@@ -48,7 +45,5 @@ def slowest_of(
         shape=shape,
         grows_with=growth.names,
         times=list(growth.times),
-        file=save_slowest(Path(pair.submission.path).stem, data)
-        if save and not is_timeout
-        else in_cache(session, data),
+        file=save_slowest(Path(submission.path).stem, data) if is_saved else in_cache(session, data),
     )

@@ -5,12 +5,10 @@ from collections import Counter
 
 from msgspec import Struct, field
 
-from ojharness.search.distinct_count import DistinctCount
-from ojharness.search.strategy import ENDLESS, Observation, Outcome
+from ojharness.search.candidate import ENDLESS, Observation, Outcome
+from ojharness.search.tuning import TUNING
 
-SLOWEST_KEPT = 3
-_REFUND_S = 1.0
-_FREE_DISCARDS = 20  # For each file that was judged. Past that they count, so that a starved search ends.
+_MISSES = (Outcome.REPEAT, Outcome.REFUSED, Outcome.BEYOND_ORACLE)
 
 
 class Budget(Struct, frozen=True):
@@ -18,69 +16,67 @@ class Budget(Struct, frozen=True):
 
     seconds: float = math.inf
     files: int = ENDLESS
-    most_bytes: float = math.inf  # Larger files are skipped.
-    refunds: int = 0  # So many times, a strategy's RETRY adds a second.
+    refunds: int = 0  # So many times, a timeout of the oracle adds a second.
 
 
 class Tally(Struct):
     """What a search has done so far."""
 
     seconds: float = 0.0
-    proposed: int = 0  # The files that count against the budget, skipped ones included.
+    spent: int = 0  # The files that count against the budget.
     files: int = 0  # Those on which the submission was judged.
     cases: int = 0
-    retries: int = 0
+    answered: int = 0  # Those whose output was checked.
+    misses: Counter[Outcome] = field(default_factory=Counter)  # Those that were not run, or not judged.
+    oracle_timeouts: int = 0
     situations: Counter[str] = field(default_factory=Counter)
-    digests: DistinctCount = field(default_factory=DistinctCount)
     largest_bytes: int = 0
     largest_answered_bytes: int = 0
     largest_case_bytes: int = 0  # On average over a file.
     discarded: Counter[str] = field(default_factory=Counter)  # By who refused them.
     reasons: dict[str, str] = {}  # The first that each of those gave.
     largest_refused_bytes: int = 0  # Of the cases that the check refused.
-    answered: int = 0  # The files whose output was checked.
-    slowest: list[Observation] = []  # Only in a search for slow inputs, which sends their data.
+    starvation: str = ""  # Why the contract's generator was given up, if it was.
 
-    def add(self, observation: Observation) -> None:
-        if observation.refusals:
-            self.discarded["the check"] += observation.refusals
-            self.largest_refused_bytes = max(self.largest_refused_bytes, observation.refused_bytes)
-        if observation.outcome is Outcome.DISCARDED:
-            self.discard(observation.refuser, observation.reason)
-            self.proposed += self.discarded[observation.refuser] > _FREE_DISCARDS * (self.files + 10)
-            return
-        self.proposed += 1
-        if observation.has_run:
-            self.largest_bytes = max(self.largest_bytes, observation.size)
-        if observation.outcome in (Outcome.PASSED, Outcome.FAILED):
-            self._add_judged(observation)
+    def add(self, seen: Observation) -> None:
+        self.oracle_timeouts += seen.overwhelmed_oracle
+        if seen.refusals:
+            self.discarded["the check"] += seen.refusals
+            self.largest_refused_bytes = max(self.largest_refused_bytes, seen.refused_bytes)
+        if seen.refuser:
+            self.discard(seen.refuser, seen.reason)
+        if seen.cpu_s is not None:
+            self.largest_bytes = max(self.largest_bytes, len(seen.data))
+        if seen.was_judged:
+            self._add_judged(seen)
+        if seen.outcome in _MISSES:
+            self.misses[seen.outcome] += 1
+            if self.misses.total() <= TUNING.free_misses * (self.files + TUNING.trial_files):
+                return
+        self.spent += 1
 
     def discard(self, refuser: str, reason: str) -> None:
         self.discarded[refuser] += 1
         self.reasons.setdefault(refuser, reason)
 
-    def _add_judged(self, observation: Observation) -> None:
+    def _add_judged(self, seen: Observation) -> None:
         self.files += 1
-        self.cases += observation.cases
-        self.digests.add(observation.digest)
-        self.largest_bytes = max(self.largest_bytes, observation.size)
-        self.largest_case_bytes = max(self.largest_case_bytes, observation.size // max(observation.cases, 1))
-        if observation.data and observation.outcome is Outcome.PASSED and not observation.is_answered:
-            self.slowest = sorted([*self.slowest, observation], key=lambda one: one.cpu_s)[-SLOWEST_KEPT:]
-        if observation.is_answered:
+        self.cases += seen.cases
+        self.largest_case_bytes = max(self.largest_case_bytes, len(seen.data) // seen.cases)
+        if seen.answer is not None:
             self.answered += 1
-            self.largest_answered_bytes = max(self.largest_answered_bytes, observation.size)
-        if observation.situations:
-            self.situations.update(observation.situations)
+            self.largest_answered_bytes = max(self.largest_answered_bytes, len(seen.data))
+        if seen.situations:
+            self.situations.update(seen.situations)
 
     def seconds_allowed(self, budget: Budget) -> float:
-        return budget.seconds + _REFUND_S * min(self.retries, budget.refunds)
+        return budget.seconds + min(self.oracle_timeouts, budget.refunds)
 
     def share_of(self, budget: Budget) -> float:
         """How much of the budget is used, from 0 to 1."""
-        return max(self.seconds / self.seconds_allowed(budget), self.proposed / budget.files)
+        return max(self.seconds / self.seconds_allowed(budget), self.spent / budget.files)
 
-    def further(self, budget: Budget, files: int, seconds: float) -> Budget:
-        """A budget for at most so much more."""
+    def further(self, budget: Budget, files: int, seconds: float = math.inf) -> Budget:
+        """A part of `budget` that allows at most so much more."""
         seconds = min(self.seconds_allowed(budget), self.seconds + seconds)
-        return Budget(seconds, min(budget.files, self.proposed + files), budget.most_bytes)
+        return Budget(seconds, min(budget.files, self.spent + files))

@@ -19,7 +19,7 @@ from ojharness.classroom.feedback.small_inputs import SmallInputs
 from ojharness.classroom.marks import full_marks
 from ojharness.errors import JudgeError, MachineFault
 from ojharness.judging.evidence import Evidence
-from ojharness.judging.testdata import is_public
+from ojharness.judging.testdata import blank_test, is_public
 from ojharness.model import Problem, Source, Test, Verdict
 from ojharness.results import SubmissionResult
 from ojharness.search.fault_groups import manner_of_failing
@@ -111,12 +111,12 @@ class Advisor:
             if not (search := self._opened_search(progress.source)):
                 return None, False
             verdicts = {one.verdict for _, one in progress.counted()}
-            if search.grounds.lacks_oracle and verdicts <= {Verdict.AC, Verdict.WA}:
+            if search.setup.lacks_oracle and verdicts <= {Verdict.AC, Verdict.WA}:
                 return None, False
 
             def find() -> Evidence | None:
                 found = search.find(progress.source, manner)
-                return found and self._located(progress, search.grounds.pair.test, found)
+                return found and self._located(progress, blank_test(self._session.problem), found)
 
             found = self._remembered(progress, search.key, find)
         except MachineFault:

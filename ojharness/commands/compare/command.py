@@ -13,10 +13,8 @@ from ojharness.errors import JudgeFault, UsageError
 from ojharness.model import Problem, Test
 from ojharness.options import Options
 from ojharness.results import CompareResult
-from ojharness.search.driver import Driver
 from ojharness.search.fault_groups import group_by_fault
-from ojharness.search.strategies.draws import Draws
-from ojharness.search.strategies.size_schedule import SizeSchedule
+from ojharness.search.sources.draws import Draws, drawn_files
 from ojharness.search.tally import Budget
 from ojharness.session import Session
 from ojharness.suites.build.make_test import numbered
@@ -89,16 +87,13 @@ def compare(
 
 
 def _generate_tests(session: Session) -> list[Test]:
-    schedule = SizeSchedule.of(session.problem, default_mix(session.problem), 0)
-    # A search lingers on each small size when a file holds one case, so step through it faster.
-    stride = 1 if schedule.many_cases or len(schedule.calls) > 1 else 5
-    driver, tests = Driver(session.pool, [Draws(schedule, stride=stride)]), []
-    while made := driver.next_report(None, Budget(files=_GENERATED_FILES)):
+    draws, tests = Draws(default_mix(session.problem), 0, is_hurried=True), list[Test]()
+    for made in drawn_files(session, draws, Budget(files=_GENERATED_FILES)):
         if made.evidence:
             raise JudgeFault(made.evidence.message)
-        name = f"generated/{numbered(made.number, _GENERATED_FILES)}"
+        name = f"generated/{numbered(len(tests), _GENERATED_FILES)}"
         tests.append(Test(name, keep(made.data, name)))
-    session.note(f"{session.problem.id} has no tests, so {_GENERATED_FILES} small ones were generated")
+    session.note(f"{session.problem.id} has no tests, so {len(tests)} small ones were generated")
     return tests
 
 

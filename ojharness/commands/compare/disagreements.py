@@ -9,15 +9,11 @@ from ojharness.base.text import decode
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import KEPT_BYTES
 from ojharness.judging.judged_program import JudgedProgram
-from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import Disagreement, Side
-from ojharness.search.confirm import confirm
-from ojharness.search.differential import ProgramPair
+from ojharness.search import FailingInput, SearchSetup, reduce_each
 from ojharness.search.fault_groups import SHRINK_EACH_S
-from ojharness.search.grounds import Grounds
-from ojharness.search.minimize import minimize
 from ojharness.session import Session
 from ojharness.suites.run.grader import grade
 from ojharness.suites.run.progress import EVERY_TEST, SubmissionProgress
@@ -36,13 +32,13 @@ def find_disagreements(
     if splits:
         test, _, sides = splits[0]
         problem, (majority, minority) = session.problem, (side[0].source for side in sides[:2])
-        grounds = Grounds(problem, minority, majority, Legality.of_any_group(problem))
-        grounds.cover(session, [input_of(problem, test)])
-        pair, legality = grounds.for_test(minority, test)
+        setup = SearchSetup(session, [majority], accused=minority, is_brute=False)
         session.report("shrinking", detail=test.name)
-        if legality.can_vouch and (data := session.pool.call(_shrink, replace(pair, brute=False), legality)):
-            how = "shrunk on a guess" if legality.is_guess else "shrunk"
-            small = replace(test, name=f"{test.name}, {how}", input=Blob.of(data))
+        failing = FailingInput(minority, input_of(problem, test), test, Verdict.WA)
+        [best] = reduce_each(setup, [failing], SHRINK_EACH_S)
+        if best and best.evidence.input != best.original:
+            how = "shrunk on a guess" if setup.legality.is_guess else "shrunk"
+            small = replace(test, name=f"{test.name}, {how}", input=Blob.of(best.evidence.input))
             again = grade(
                 session,
                 [progress.solution for side in sides for progress in side],
@@ -99,12 +95,3 @@ def _agree(context: WorkerContext, first: Source, second: Source, test: Test) ->
     data = input_of(context.problem, test)
     answer = JudgedProgram(context, first).judge(test, data, None).output
     return JudgedProgram(context, second).judge(test, data, answer).verdict == Verdict.AC
-
-
-def _shrink(context: WorkerContext, pair: ProgramPair, legality: Legality) -> bytes | None:
-    data = input_of(context.problem, pair.test)
-    found = confirm(context, pair, data, Verdict.WA, thorough=False)
-    if found is None or found.verdict != Verdict.WA:
-        return None
-    smallest = minimize(context, pair, legality, found, SHRINK_EACH_S).evidence.input
-    return smallest if smallest != data else None

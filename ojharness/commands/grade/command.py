@@ -27,7 +27,8 @@ from ojharness.model import Problem, Source, Verdict
 from ojharness.options import Options
 from ojharness.results import ClassLayout, GradeResult, SharedFault, StudentResult, Unmatched
 from ojharness.search.fault_groups import group_by_fault
-from ojharness.search.right_solutions import WITNESSES, candidates_of, starts_quickly
+from ojharness.search.right_solutions import candidates_of, starts_quickly
+from ojharness.search.tuning import TUNING
 from ojharness.session import Session
 from ojharness.suites.run.kept_results import KeptResults
 from ojharness.suites.run.submissions import load_program
@@ -171,7 +172,7 @@ def _accepted_stand_ins(session: Session, marked: Sequence[Marked]) -> list[Sour
         return []
     passed = [one.progress.source for one in marked if one.progress and one.result and _is_right(one)]
     different = {tuple(blob.digest for _, blob in source.files): source for source in passed}
-    chosen = sorted(different.values(), key=lambda source: not starts_quickly(source))[: 1 + WITNESSES]
+    chosen = sorted(different.values(), key=lambda source: not starts_quickly(source))[: 1 + TUNING.witnesses]
     if len(chosen) < 2:
         return []
     if len(passed) < sum(bool(one.result) for one in marked):

@@ -162,7 +162,7 @@ class Inference:
             return None
         return replace(self.legality, contract=contract_of(self.draft.without(self.draft.guesses(Rule))))
 
-    def habit_broken_by(self, data: bytes) -> str:
+    def unenforced_rule_violated_by(self, data: bytes) -> str:
         """A guessed rule that every test keeps and the validator does not demand: perhaps an oversight."""
         if (
             not (self.draft and self._inferred)

@@ -8,7 +8,7 @@ from ojharness.suites.inputs.shaped import ShapedFile
 
 
 def shape_of(contract: Contract | None, data: bytes, shaped: ShapedFile | None) -> str:
-    """As pins, such as `n=200000 edges.shape=star`. Without a recipe, the shapes are read off the input."""
+    """Its sizes and shapes as pins, such as `n=200000 edges.shape=star`, from its recipe or its data."""
     try:
         cases = read(contract, data, strict=False) if contract else []
     except InputError:

@@ -1,37 +1,41 @@
 """Shrinking an input whose layout is unknown. It guesses; the caller's validator vouches for each guess."""
 
 import re
-import time
 from collections.abc import Callable, Iterator
+
+from ojharness.search.reduction.reducer import Reducer
+from ojharness.search.tuning import TUNING
 
 Lines = list[list[bytes]]
 
-_COUNTS_TRIED = 6  # Of the numbers before a removed block, how many are tried as its count.
+
+def shrink_text(reducer: Reducer) -> None:
+    """Remove lines and tokens, and lower numbers, of an input that no contract reads."""
+    if reducer.cases or not reducer.legality.validators:
+        return
+    tried: set[int] = set()
+    before = None
+    while reducer.data != before:
+        before = reducer.data
+        for edits in (_without_lines, _without_tokens, _with_smaller_tokens):
+            while _improves(reducer, edits, tried):
+                pass
 
 
-def shrink_text(data: bytes, fails: Callable[[bytes], bool], deadline: float) -> None:
-    """Calls `fails` with ever smaller texts, until it runs out of ideas or of time."""
-    lines, seen = [line.split(b" ") for line in data.removesuffix(b"\n").split(b"\n")], {hash(data)}
-    improved = True
-    while improved:
-        improved = False
-        for guesses in (_without_lines, _without_tokens, _with_smaller_tokens):
-            while True:
-                for candidate in guesses(lines):
-                    text = b"".join(b" ".join(line) + b"\n" for line in candidate)
-                    if time.monotonic() > deadline:
-                        return
-                    if hash(text) not in seen and (len(text), text) < (len(data), data):
-                        seen.add(hash(text))
-                        if fails(text):
-                            lines, data, improved = candidate, text, True
-                            break
-                else:
-                    break
+def _improves(reducer: Reducer, edits: Callable[[Lines], Iterator[Lines]], tried: set[int]) -> bool:
+    data = reducer.data
+    for lines in edits([line.split(b" ") for line in data.removesuffix(b"\n").split(b"\n")]):
+        reducer.watch_clock()
+        text = b"".join(b" ".join(line) + b"\n" for line in lines)
+        if hash(text) not in tried and (len(text), text) < (len(data), data):
+            tried.add(hash(text))
+            if reducer.attempt(text):
+                return True
+    return False
 
 
 def _blocks(length: int) -> Iterator[tuple[int, int]]:
-    """Long runs first; every place for the short ones."""
+    """The starts and stops of blocks to remove: long ones first, and the short ones at every place."""
     sizes = sorted({length >> shift for shift in range(1, length.bit_length())} | {1, 2, 3}, reverse=True)
     for size in sizes:
         for start in range(length - size, -1, -size if size > 3 else -1):
@@ -39,14 +43,13 @@ def _blocks(length: int) -> Iterator[tuple[int, int]]:
 
 
 def _with_count_lowered(lines: Lines, before: tuple[int, int], amounts: set[int]) -> Iterator[Lines]:
-    """With each likely count lowered (the first numbers, and those on short lines nearby), then as it is."""
+    """The lines with each likely count lowered (first numbers, short lines nearby), then as they are."""
     row, column = before
     nearby = [above for above in range(row - 1, max(row - 50, 0), -1) if len(lines[above]) <= 3]
     places = [(at, index) for at in (0, *nearby) if at < row for index in range(min(3, len(lines[at])))]
     places += [(row, 0)] if column else []
-    for at, index in [place for place in places if re.fullmatch(rb"[0-9]{1,9}", lines[place[0]][place[1]])][
-        :_COUNTS_TRIED
-    ]:
+    counts = [(at, index) for at, index in places if re.fullmatch(rb"[0-9]{1,9}", lines[at][index])]
+    for at, index in counts[: TUNING.counts_tried]:
         for amount in sorted(amounts, reverse=True):
             if (count := int(lines[at][index])) >= amount:
                 yield _with_token(lines, at, index, b"%d" % (count - amount))

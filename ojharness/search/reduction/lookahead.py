@@ -17,22 +17,18 @@ from typing import Self
 from ojharness.base.own_process import fork_keeping
 from ojharness.judging.context import WorkerContext
 from ojharness.scheduling.pool import Pool
-from ojharness.search.failing import Trial
+from ojharness.search.reduction.predicate import Fails, Predicate
+from ojharness.search.tuning import TUNING
 
-# Sharing pays where a try costs more than messages do, and more than making the candidate twice.
-WORTH_SHARING_S, _TIMES_THE_MAKING = 0.003, 2
-_NOES_BEFORE_SCOUTING = 2
-ALONE_S = 0.4  # Workers must first start the programs for themselves, which a short shrink would not repay.
+_OPENED = "opened predicate"  # A key of a worker's memo.
 _SMOOTHING = 0.2
-_TRIAL = "open trial"  # A key of a worker's memo.
-_SCOUT_PATIENCE_S = 0.1
 
 
 class Lookahead:
-    """A trial as a function of the candidate. Whatever calls it must stay inside the `with` block."""
+    """A predicate as a function that uses the workers. Its caller must stay inside the `with` block."""
 
-    def __init__(self, context: WorkerContext, trial: Trial, workers: Pool[WorkerContext] | None) -> None:
-        self._ask_here, self._trial = trial.open(context), trial
+    def __init__(self, predicate: Predicate, ask_here: Fails, workers: Pool[WorkerContext] | None) -> None:
+        self._predicate, self._ask_here = predicate, ask_here
         self._workers = workers if workers and workers.size > 1 else None
         self._serial = os.urandom(8)
         self._running: dict[int, bytes] = {}
@@ -79,12 +75,15 @@ class Lookahead:
 
     def _note_time(self, seconds: float) -> None:
         # One slow try, such as the first, says little of the next.
-        self._trying_s += _SMOOTHING * (min(seconds, 2 * self._trying_s + 0.005) - self._trying_s)
+        self._trying_s += _SMOOTHING * (
+            min(seconds, 2 * self._trying_s + TUNING.worth_sharing_s) - self._trying_s
+        )
 
     def _is_worth_sharing(self) -> bool:
-        is_costly = self._trying_s >= max(WORTH_SHARING_S, _TIMES_THE_MAKING * self._making_s)
-        is_long = time.monotonic() - self._began_at >= ALONE_S
-        return self._workers is not None and is_costly and is_long and self._noes >= _NOES_BEFORE_SCOUTING
+        """Whether a try costs more than the messages and than making its candidate twice, and most fail."""
+        is_costly = self._trying_s >= max(TUNING.worth_sharing_s, 2 * self._making_s)
+        is_long = time.monotonic() - self._began_at >= TUNING.alone_s
+        return self._workers is not None and is_costly and is_long and self._noes > 1
 
     def _ask_workers(self, candidate: bytes) -> bool:
         assert self._workers
@@ -99,7 +98,9 @@ class Lookahead:
 
     def _submit(self, candidate: bytes) -> None:
         assert self._workers
-        self._running[self._workers.submit(_timed_answer, self._trial, self._serial, candidate)] = candidate
+        self._running[self._workers.submit(_timed_answer, self._predicate, self._serial, candidate)] = (
+            candidate
+        )
 
     def _collect(self) -> None:
         assert self._workers
@@ -112,7 +113,7 @@ class Lookahead:
     def _foresee(self) -> bytes | None:
         """The scout's next candidate, unless it has none or is slow to make it."""
         with contextlib.suppress(EOFError, OSError):
-            if self._scout and (line := self._scout[1]).poll(_SCOUT_PATIENCE_S):
+            if self._scout and (line := self._scout[1]).poll(TUNING.batch_s):
                 candidate = line.recv_bytes()
                 line.send_bytes(b"")
                 return candidate
@@ -138,9 +139,9 @@ class Lookahead:
 
 
 def _timed_answer(
-    context: WorkerContext, trial: Trial, serial: bytes, candidate: bytes
+    context: WorkerContext, predicate: Predicate, serial: bytes, candidate: bytes
 ) -> tuple[bool, float]:
     started = time.monotonic()
-    if context.memo.get(_TRIAL, (None,))[0] != serial:
-        context.memo[_TRIAL] = serial, trial.open(context)
-    return context.memo[_TRIAL][1](candidate), time.monotonic() - started
+    if context.memo.get(_OPENED, (None,))[0] != serial:
+        context.memo[_OPENED] = serial, predicate.open(context)
+    return context.memo[_OPENED][1](candidate), time.monotonic() - started

@@ -1,4 +1,4 @@
-"""The question that shrinking asks of each candidate."""
+"""The predicate of a reduction: whether a candidate is legal, and fails in the same way."""
 
 import contextlib
 import math
@@ -12,14 +12,15 @@ from ojharness.execution.supervisors.protocol import Stop
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Pace
-from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
-from ojharness.model import Limits, Verdict
-from ojharness.search.differential import ENDINGS, DifferentialTest, ProgramPair
+from ojharness.model import Verdict
+from ojharness.search.differential import ENDINGS, DifferentialTest
+from ojharness.search.matchup import Matchup
+from ojharness.search.tuning import TUNING
 
 Fails = Callable[[bytes], bool]
 
-_SLACK_S, _TIMES_THE_FAILING_RUN = 0.05, 3
+OnFailure = Callable[[Attempt], None]
 
 
 class _Both:
@@ -40,64 +41,52 @@ class _Both:
         return True
 
 
-class Trial(Struct, frozen=True):
+class Predicate(Struct, frozen=True):
     """All that a process needs to say whether a candidate is legal and fails in the same way."""
 
-    pair: ProgramPair
-    legality: Legality
+    matchup: Matchup
     verdict: Verdict
     cold: bool = False
-    limits: Limits | None = None
+    time_s: float | None = None  # A shorter limit than the real one, for the submission alone.
     pace: Pace | None = None  # Of the failing run. A candidate that takes far longer is given up.
 
-    def failing(self, context: WorkerContext, on_failure: Callable[[Attempt], None] | None = None) -> Fails:
-        """For inputs that are known to be legal."""
-        differential = DifferentialTest(context, self.pair, cold=self.cold, limits=self.limits)
+    def open(self, context: WorkerContext, on_failure: OnFailure | None = None) -> Fails:
+        """Start its programs, and give it as a function."""
+        legality, fails = self.matchup.trust.legality, self._fails_in_time(context, on_failure)
+        # A timeout is cold for its timing. Otherwise a warm launcher has misled us, perhaps a validator's.
+        checking = context.cold() if self.cold and self.verdict != Verdict.TLE else context.warm()
+
+        def is_legal(data: bytes) -> bool:
+            return not legality.validators_objection(checking, data, hasty=True)
+
+        if self.pace and legality.validators and type_of(context.problem).has_answers:
+            return _Both(fails, is_legal)
+        return lambda data: is_legal(data) and fails(data)  # An illegal input could cost a timeout.
+
+    def _fails_in_time(self, context: WorkerContext, on_failure: OnFailure | None) -> Fails:
+        differential = DifferentialTest(context, self.matchup, cold=self.cold, time_s=self.time_s)
         fails = _failing(differential, self.verdict, on_failure)
         if self.pace is None or not differential.program.problem_type.has_answers:
             return fails  # In a conversation, time is also the other side's.
         runners = differential.program.runner, differential.oracle.runner if differential.oracle else None
-        timed = [
-            (runner, taken) for runner, taken in zip(runners, self.pace, strict=True) if runner and taken
-        ]
 
         def fails_in_time(data: bytes) -> bool:
             with contextlib.ExitStack() as stack:
-                for runner, taken in timed:
-                    stack.enter_context(runner.hurried(_SLACK_S + _TIMES_THE_FAILING_RUN * taken))
+                for runner, taken in zip(runners, self.pace or (), strict=True):
+                    if runner and taken:
+                        stack.enter_context(runner.hurried(TUNING.slack_s + TUNING.patience * taken))
                 return fails(data)
 
         return fails_in_time
 
-    def open(self, context: WorkerContext, on_failure: Callable[[Attempt], None] | None = None) -> Fails:
-        """For any input."""
-        fails, checking = (
-            self.failing(context, on_failure),
-            context.cold() if self.is_wary else context.warm(),
-        )
 
-        def is_legal(data: bytes) -> bool:
-            return not self.legality.validators_objection(checking, data, hasty=True)
-
-        if not (self.pace and self.legality.validators) or not type_of(context.problem).has_answers:
-            # An illegal input may then cost a timeout.
-            return lambda data: is_legal(data) and fails(data)
-        return _Both(fails, is_legal)
-
-    @property
-    def is_wary(self) -> bool:
-        """Whether a warm launcher has misled us, so that validators must do without one too."""
-        return self.cold and self.verdict != Verdict.TLE
-
-
-def _failing(
-    differential: DifferentialTest, verdict: Verdict, on_failure: Callable[[Attempt], None] | None
-) -> Fails:
+def _failing(differential: DifferentialTest, verdict: Verdict, on_failure: OnFailure | None) -> Fails:
     """A function that says whether an input gets this very verdict, beyond doubt."""
+    is_brute = differential.trust.is_brute
     # A written contract vouches for an input, and a brute force would only be waited for.
-    asks_oracle = not differential.is_brute or differential.is_inferred
+    asks_oracle = not is_brute or differential.is_inferred
     # Where legality is inferred, a timeout counts only if a right solution keeps the limit.
-    hasty = differential.is_brute or (differential.is_inferred and verdict == Verdict.TLE)
+    hasty = is_brute or (differential.is_inferred and verdict == Verdict.TLE)
     too_large = math.inf
 
     def try_ending(data: bytes) -> Attempt:
@@ -110,7 +99,7 @@ def _failing(
         return differential.with_answer(attempt, answer)
 
     def fails(data: bytes) -> bool:
-        if data in differential.withheld:
+        if data in differential.goal.withheld:
             return False
         try:
             attempt = try_ending(data) if verdict in ENDINGS else differential.try_side_by_side(data)

@@ -1,0 +1,214 @@
+"""`find`: search for an input on which a submission fails, and make it small."""
+
+import math
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from ojharness.errors import JudgeFault
+from ojharness.judging.context import WorkerContext
+from ojharness.model import Source, Test, Verdict
+from ojharness.results import READABLE_BYTES
+from ojharness.scheduling.pool import Pool
+from ojharness.search.candidate import Outcome
+from ojharness.search.compiling import Compiling
+from ojharness.search.confirm import confirm
+from ojharness.search.corpus import Corpus
+from ojharness.search.counterexample import Counterexample, SearchState
+from ojharness.search.matchup import Goal
+from ojharness.search.plan import Plan
+from ojharness.search.reducing import shrunk
+from ojharness.search.scheduler import Scheduler
+from ojharness.search.setup import SearchSetup
+from ojharness.search.sources import large_sources, small_sources
+from ojharness.search.sources.draws import Draws, drawn_files
+from ojharness.search.sources.stored import StoredTests
+from ojharness.search.tally import Budget, Tally
+from ojharness.search.tuning import TUNING
+from ojharness.search.upholding import upheld
+
+_PLAIN_FAILURES = (Verdict.WA, Verdict.RTE)
+
+
+def find(
+    setup: SearchSetup, submission: Source, plan: Plan, state: SearchState | None = None
+) -> Counterexample | None:
+    """The smallest counterexample that the plan's budget finds. A failure to compile counts as one."""
+    state = state or SearchState()
+    compiling = Compiling(setup, submission, [call.program for call in plan.generators if call.program])
+    if not plan.generators and setup.inference is None:
+        setup.begin_inference().read_examples()  # It shares the cores with the compilers.
+    compiling.await_others(may_replace_oracle=not plan.generators)
+    if not compiling.has_failed:
+        if plan.generators:
+            setup.prefer_quicker_oracle()
+        state.generators = plan.generators or setup.inferred_generators(plan.pins)
+    search = _Search(setup, submission, plan, state)
+    if failure := compiling.submissions_failure():
+        state.best = Counterexample(failure, b"")
+    else:
+        search.run()
+    return state.best
+
+
+class _Search:
+    """One run of `find`, from the stored tests to the second look."""
+
+    def __init__(self, setup: SearchSetup, submission: Source, plan: Plan, state: SearchState) -> None:
+        self._setup, self._submission, self._plan, self._state = setup, submission, plan, state
+        self._budget = (setup.lacks_oracle and plan.budget_without_oracle) or plan.budget
+        self._is_remote = bool(setup.session.options.scheduler)
+        minds_times = plan.goal.is_slowest or self._budget.seconds < math.inf
+        self._corpus = state.corpus = Corpus(plan.tests, minds_times=minds_times)
+        self._new = Scheduler(
+            setup.session.pool,
+            small_sources(setup, plan, state.generators, self._corpus) if state.generators else (),
+            self._corpus,
+            is_remote=self._is_remote,
+            on_progress=plan.on_progress,
+            on_pass=plan.answered.add if plan.answered else None,
+        )
+
+    def run(self) -> None:
+        state, goal = self._state, self._plan.goal
+        state.scheduler = self._new
+        for scheduler, budget in self._phases():
+            while found := self._next_counterexample(scheduler, budget, goal):
+                is_final = not goal.is_slowest or found.evidence.verdict in (Verdict.TLE, Verdict.JE)
+                if state.best is None or found.blames_submission:
+                    state.best = found
+                if is_final:
+                    return self._make_smallest()
+                goal = replace(goal, only_timeouts=True)  # The crash is reported if no timeout follows.
+        return self._make_smallest()
+
+    def _phases(self) -> Iterator[tuple[Scheduler, Budget]]:
+        """The small tests, a first look at small new inputs, the large tests, and new inputs of all sizes."""
+        setup, plan, budget = self._setup, self._plan, self._budget
+        tests = [test for test in plan.tests if test.answer or not setup.lacks_oracle]
+        tests = [] if plan.passes_tests else sorted(tests, key=lambda test: test.input.size)
+        small = sum(test.input.size <= TUNING.small_test_bytes for test in tests)
+        self._state.untried_tests = len(tests)
+        # Most wrong programs fail a small test. This process shrinks, so it must start them anyway.
+        yield from self._replay(tests[: min(small, TUNING.least_lead)], setup.session.here)
+        yield from self._replay(tests[min(small, TUNING.least_lead) : small], setup.session.pool)
+        files = TUNING.least_lead if plan.goal.is_slowest else TUNING.first_look_files
+        seconds = budget.seconds * TUNING.first_look_share
+        yield self._new, self._new.tally.further(budget, min(files, math.ceil(budget.files / 2)), seconds)
+        yield from self._replay(tests[small:], setup.session.pool)
+        if self._state.generators and self._new.tally.share_of(budget) < 1:
+            self._new.add(large_sources(setup, plan, self._state.generators, self._corpus))
+        yield self._new, budget
+
+    def _replay(self, tests: list[Test], pool: Pool[WorkerContext]) -> Iterator[tuple[Scheduler, Budget]]:
+        """A phase of stored tests. They share a budget, and take nothing from that of the new inputs."""
+        state, source = self._state, StoredTests(self._setup.problem, tests, self._state.diagnostics)
+
+        def show_progress(tally: Tally, _: Budget) -> None:
+            self._setup.session.report("replaying", tally.spent, len(self._plan.tests))
+
+        if tests:
+            scheduler = Scheduler(
+                pool,
+                [source],
+                self._corpus,
+                tally=state.replays,
+                is_remote=self._is_remote,
+                on_progress=show_progress,
+            )
+            yield scheduler, Budget(self._budget.seconds * (TUNING.replay_share if state.generators else 1))
+            state.untried_tests -= source.tried
+
+    def _next_counterexample(self, scheduler: Scheduler, budget: Budget, goal: Goal) -> Counterexample | None:
+        """The next failure that holds up, or the judge's own. None once the budget is spent."""
+        setup, state = self._setup, self._state
+        while report := scheduler.next_report(setup.matchup(self._submission, goal), budget):
+            (candidate, seen), origin = report, report[0].origin
+            assert seen.evidence
+            if seen.evidence.verdict == Verdict.JE and not seen.evidence.input:
+                raise JudgeFault(f"{seen.evidence.message} (seed {self._plan.seed})")
+            is_generated = not (origin.is_ours or origin.test)
+            met = Counterexample(
+                seen.evidence, seen.data, origin.test, origin.is_ours, is_generated, candidate.shaped
+            )
+            if seen.outcome is Outcome.ILLEGAL:
+                return met
+            state.unconfirmed = met
+            found = upheld(setup, self._submission, met, state, scheduler.tally)
+            state.unconfirmed = None
+            if found:
+                return replace(met, evidence=found)
+        return None
+
+    def _make_smallest(self) -> None:
+        state, goal = self._state, self._plan.goal
+        if state.best is None or not state.best.blames_submission:
+            return
+        state.best = best = self._shrunk(state.best)
+        if best.is_generated and not self._setup.legality.can_vouch:
+            self._look_for_smaller_file(best)
+        elif files := self._files_for_second_look(best):
+            most_bytes = min(len(best.evidence.input) - 1, READABLE_BYTES)
+            budget = self._new.tally.further(self._budget, files)
+            found = self._next_counterexample(self._new, budget, replace(goal, most_case_bytes=most_bytes))
+            if (
+                found
+                and found.evidence.verdict in _PLAIN_FAILURES
+                and (other := self._shrunk(found)).blames_submission
+            ):
+                state.keep_if_shorter(other)
+
+    def _shrunk(self, found: Counterexample) -> Counterexample:
+        plan = self._plan
+        examples = self._generated_files() if found.is_generated else ()
+        return shrunk(
+            self._setup, self._submission, found, plan.shrink_seconds, self._state, plan.goal, examples
+        )
+
+    def _generated_files(self) -> Iterator[bytes]:
+        draws, budget = (
+            Draws(self._state.generators, self._plan.seed),
+            Budget(TUNING.examples_s, TUNING.example_files),
+        )
+        for made in drawn_files(self._setup.session, draws, budget):
+            if not made.evidence:
+                yield made.data
+
+    def _files_for_second_look(self, best: Counterexample) -> int:
+        """How many new inputs to try for a better start than a stored test.
+
+        Shrinking only goes downhill. A test that was built to be hard may stop far above an ordinary input.
+        """
+        from ojharness.search.reduction.passes import shortest_length
+
+        setup, length = self._setup, len(best.evidence.input)
+        if not best.test or best.evidence.verdict not in _PLAIN_FAILURES or self._plan.goal.is_slowest:
+            return 0
+        is_readable = length <= READABLE_BYTES
+        if length <= TUNING.glance_bytes or (is_readable and setup.legality.is_guess):
+            return 0  # A part of a test is likelier to be legal than a new input.
+        contract = (setup.without_guessed_rules() or setup.legality).contract
+        if (
+            best.is_minimal
+            and contract
+            and shortest_length(contract, best.evidence.input) > min(length - 1, READABLE_BYTES)
+        ):
+            return 0
+        return TUNING.second_look_files if is_readable else TUNING.long_look_files
+
+    def _look_for_smaller_file(self, best: Counterexample) -> None:
+        """Where nothing can be shrunk, go on drawing, and keep the smallest file that fails alike."""
+        state, verdict = self._state, best.evidence.verdict
+        state.diagnostics.note("nothing is shrunk: this is the smallest failing input that was met")
+        files = TUNING.smaller_files if verdict in _PLAIN_FAILURES else TUNING.trial_files
+        budget = self._new.tally.further(self._budget, files, self._plan.shrink_seconds)
+        while found := self._next_counterexample(
+            self._new, budget, replace(self._plan.goal, most_bytes=len(best.evidence.input) - 1)
+        ):
+            if found.evidence.verdict == verdict:
+                state.best = best = found
+        matchup = self._setup.matchup(self._submission)
+        if diagnosed := self._setup.session.here.call(
+            confirm, matchup, best.evidence.input, verdict, diagnoses=True
+        ):
+            state.best = replace(best, evidence=diagnosed)

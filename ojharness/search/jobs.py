@@ -1,0 +1,195 @@
+"""The two jobs that workers do for a search: make some inputs, and try the submission on some."""
+
+import time
+from collections.abc import Sequence
+
+from ojharness.errors import JudgeFault, MachineFault
+from ojharness.execution.streams import Output
+from ojharness.judging.attempt import Attempt
+from ojharness.judging.cases import count_cases, situations_in
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.evidence import KEPT_BYTES, Evidence
+from ojharness.judging.legality import IllegalInput
+from ojharness.judging.oracle import OracleFailed, OracleOverwhelmed
+from ojharness.model import Verdict
+from ojharness.search.candidate import Make, Observation, Origin, Outcome
+from ojharness.search.cold_sample import cold_shares, is_sampled, needs_cold_run
+from ojharness.search.differential import ENDINGS, DifferentialTest
+from ojharness.search.matchup import Matchup
+from ojharness.search.tuning import TUNING
+from ojharness.suites.inputs.generators import Refused, Starved
+
+RIGHT_SOLUTIONS = "the right solutions"
+
+
+def ends_batch(seen: Observation) -> bool:
+    """Whether the candidates after this one may no longer be wanted, once the scheduler has seen it."""
+    is_end = seen.outcome in (Outcome.NO_MORE, Outcome.STARVED)
+    return is_end or seen.evidence is not None or seen.overwhelmed_oracle
+
+
+def make_inputs(
+    context: WorkerContext, makes: Sequence[Make], matchup: Matchup | None, seconds: float
+) -> list[Observation]:
+    """Make the leading inputs: up to one that ends the batch, or for `seconds`."""
+    deadline, made = time.monotonic() + seconds, []
+    context = context.warm() if matchup and matchup.trust.warm else context
+    for make in makes:
+        made.append(seen := _made(context, make))
+        if matchup and seen.outcome is Outcome.PENDING and seen.data in matchup.goal.withheld:
+            seen.outcome = Outcome.UNWANTED
+        if ends_batch(seen) or time.monotonic() > deadline:
+            break
+    return made
+
+
+def _made(context: WorkerContext, make: Make) -> Observation:
+    try:
+        file = make(context)
+    except Refused as refusal:
+        return Observation(Outcome.REFUSED, refuser=refusal.by, reason=refusal.reason)
+    except Starved as error:
+        return Observation(Outcome.STARVED, reason=str(error))
+    except JudgeFault as fault:
+        return Observation(Outcome.FAULT, evidence=Evidence.of_fault(fault, b""))
+    if file is None:
+        return Observation(Outcome.NO_MORE)
+    cases, contract = file.cases, context.problem.input
+    if not cases and contract and contract.multi_case:
+        cases = count_cases(contract, file.data)
+    return Observation(
+        data=file.data,
+        cases=cases or 1,
+        answer=file.answer,
+        refusals=file.refusals,
+        refused_bytes=file.refused_bytes,
+    )
+
+
+def try_inputs(
+    context: WorkerContext,
+    inputs: Sequence[tuple[int, Origin, Observation]],
+    matchup: Matchup | None,
+    seconds: float,
+) -> list[Observation]:
+    """Complete the leading observations, each given with its place in the search, and drop their data.
+
+    Without a matchup, the inputs are only validated.
+    """
+    deadline, tried = time.monotonic() + seconds, []
+    differential = DifferentialTest(context, matchup) if matchup else None
+    shares = cold_shares(differential.program) if differential else None
+    for place, origin, seen in inputs:
+        _try_input(context, differential, origin, seen, shares is not None and is_sampled(place, shares))
+        seen.data = b""  # The scheduler still has it.
+        tried.append(seen)
+        if ends_batch(seen) or time.monotonic() > deadline:
+            break
+    return tried
+
+
+def _try_input(
+    context: WorkerContext,
+    differential: DifferentialTest | None,
+    origin: Origin,
+    seen: Observation,
+    is_in_sample: bool,
+) -> None:
+    legality = origin.legality
+    try:
+        if origin.is_ours and (
+            objection := legality.validators_objection(context.warm(), seen.data, hasty=True)
+        ):
+            raise Refused("the validator", objection.message)
+        if differential:
+            _judge(differential.on_test(origin.test, seen.data), origin, seen, is_in_sample)
+        else:
+            seen.outcome = Outcome.MADE
+        if seen.evidence or origin.validates_all or not differential:
+            legality.require(context.warm() if origin.test else context, seen.data, origin.title)
+    except Refused as refusal:
+        seen.outcome, seen.refuser, seen.reason = Outcome.REFUSED, refusal.by, refusal.reason
+    except JudgeFault as fault:
+        seen.outcome = Outcome.ILLEGAL if isinstance(fault, IllegalInput) else Outcome.FAULT
+        seen.evidence, seen.overwhelmed_oracle = Evidence.of_fault(fault, seen.data), False
+
+
+def _judge(differential: DifferentialTest, origin: Origin, seen: Observation, is_in_sample: bool) -> None:
+    is_guess = origin.is_ours and origin.legality.is_inferred
+    try:
+        attempt = _attempt(differential, origin, seen, is_guess)
+    except JudgeFault as fault:
+        if (ending := _despite_fault(differential, origin, seen, fault, is_guess)) is None:
+            return
+        attempt = ending
+    seen.cpu_s = attempt.stats.cpu_s
+    seen.answer = None if attempt.answer is None else attempt.answer.read(KEPT_BYTES)
+    if attempt.verdict == Verdict.AC and needs_cold_run(differential.program, attempt.stats, is_in_sample):
+        differential = differential.cold()
+        attempt = differential.judge(seen.data, attempt.answer)
+    if attempt.verdict == Verdict.JE and is_guess:
+        raise Refused(RIGHT_SOLUTIONS, attempt.ruling.message)  # The checker doubts their answer.
+    if attempt.verdict == Verdict.AC:
+        seen.outcome = Outcome.PASSED
+        if origin.counts_situations and differential.context.problem.rules:
+            seen.situations = situations_in(differential.context.problem, seen.data)
+    elif differential.goal.only_timeouts and attempt.verdict != Verdict.TLE:
+        seen.outcome = Outcome.UNWANTED
+    else:
+        _record_failure(differential, origin, seen, attempt)
+
+
+def _attempt(differential: DifferentialTest, origin: Origin, seen: Observation, is_guess: bool) -> Attempt:
+    """Run both programs, in the order that costs least. Raises JudgeFault if the oracle had to answer."""
+    data, is_brute = seen.data, differential.trust.is_brute
+    is_tiny_guess = is_guess and len(data) < TUNING.quick_bytes
+    if seen.answer is not None:
+        return differential.judge(data, Output(seen.answer))
+    if origin.needs_answer and not differential.goal.is_slowest:
+        hasty = is_tiny_guess or (is_brute and seen.cases > origin.least_cases)
+        return differential.judge(data, differential.answer(data, hasty=hasty))
+    if is_guess and not is_brute:
+        # The right solution is quick on a legal input, and spares a timeout on one that is not.
+        answer = differential.answer(data, hasty=True, is_tiny=is_tiny_guess)
+        return differential.judge(data, None if differential.goal.is_slowest else answer)
+    attempt = differential.judge(data, None)
+    if attempt.verdict != Verdict.AC or seen.skips_oracle or differential.goal.is_slowest:
+        return attempt
+    answer, excused = differential.answer_if_any(data, hasty=is_brute)
+    if excused:
+        seen.reason, seen.overwhelmed_oracle = excused.briefly, isinstance(excused, OracleOverwhelmed)
+    return differential.with_answer(attempt, answer)
+
+
+def _despite_fault(
+    differential: DifferentialTest, origin: Origin, seen: Observation, fault: JudgeFault, is_guess: bool
+) -> Attempt | None:
+    """Where the judge's own side failed: the submission's crash or timeout, if that counts all the same.
+
+    Otherwise the fault is recorded. On an input whose legality is a guess, it refuses the input.
+    """
+    if isinstance(fault, OracleOverwhelmed) and differential.excuses(fault):
+        attempt = differential.judge(seen.data, None)
+        seen.cpu_s = attempt.stats.cpu_s
+        if attempt.verdict in ENDINGS:
+            return attempt
+    is_too_much = isinstance(fault, OracleOverwhelmed)
+    shows_limit = is_too_much and origin.needs_answer and not differential.goal.is_slowest
+    if is_guess and not (shows_limit or isinstance(fault, MachineFault)):
+        raise Refused(RIGHT_SOLUTIONS if isinstance(fault, OracleFailed) else "the checker", str(fault))
+    seen.outcome = Outcome.BEYOND_ORACLE if is_too_much else Outcome.FAULT
+    seen.evidence, seen.overwhelmed_oracle = Evidence.of_fault(fault, seen.data), is_too_much
+    return None
+
+
+def _record_failure(
+    differential: DifferentialTest, origin: Origin, seen: Observation, attempt: Attempt
+) -> None:
+    from ojharness.judging.describe_failure import describe_failure
+
+    # The time limit may be provisional, so a timeout is disputed once that is settled.
+    is_disputable = not origin.test and attempt.verdict != Verdict.TLE
+    if is_disputable and (dispute := differential.dispute(seen.data, attempt.answer, attempt.verdict)):
+        raise Refused(RIGHT_SOLUTIONS, dispute)
+    seen.outcome = Outcome.FAILED
+    seen.evidence = describe_failure(differential.program, attempt, whole_input=True, drawn=False)

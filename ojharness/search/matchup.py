@@ -1,0 +1,60 @@
+"""What a worker must know to try an input: the programs, the goal, and whom to trust."""
+
+import math
+from collections.abc import Container
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ojharness.execution.launchers import warm_launcher
+from ojharness.judging.legality import Legality
+from ojharness.model import Limits, Source, Test
+
+
+class Programs(Struct, frozen=True):
+    """A submission, the oracle that knows the answers, and how they are run."""
+
+    submission: Source
+    oracle: Source | None  # An interactive problem needs none, and nor does a crash.
+    test: Test  # Its flags, arguments and files go with every input. Its own input and answer are empty.
+    limits: Limits  # In place of the problem's, since they may be measured during a search.
+    stored: tuple[Test, bytes] | None = None  # A test and its input, for which its stored answer stands.
+
+
+class Goal(Struct, frozen=True):
+    """Which failures a search is after."""
+
+    is_slowest: bool = False  # Whether it seeks slow inputs, and looks at no output.
+    only_timeouts: bool = False  # Whether other failures are passed over, since one is known.
+    withheld: Container[bytes] = ()  # Inputs that are never run, since they may not be shown.
+    most_bytes: float = math.inf
+    most_case_bytes: float = math.inf  # On average over a file.
+
+
+ANY_FAILURE = Goal()
+
+
+class Trust(Struct, frozen=True):
+    """Whose word counts that an input is legal, and that a failure is the submission's."""
+
+    legality: Legality
+    is_brute: bool = False  # Whether the oracle may be too slow for a legal input.
+    witnesses: tuple[Source, ...] = ()  # Right solutions that must agree with the oracle on a failure.
+    warm: bool = True  # Whether warm launchers may be used. They are not, once one has misled us.
+
+
+class Matchup(Struct, frozen=True):
+    """The three together, as they travel with a job."""
+
+    programs: Programs
+    trust: Trust
+    goal: Goal = ANY_FAILURE
+
+    @property
+    def runs_warm(self) -> bool:
+        """Whether either program is started by a warm launcher."""
+        sources = filter(None, (self.programs.submission, self.programs.oracle))
+        return self.trust.warm and any(warm_launcher(source.language).is_warm for source in sources)
+
+    def trusting(self, **changes: object) -> "Matchup":
+        return replace(self, trust=replace(self.trust, **changes))

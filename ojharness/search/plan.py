@@ -1,0 +1,36 @@
+"""What a caller asks of one search."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from ojharness.model import Test
+from ojharness.search.matchup import ANY_FAILURE, Goal
+from ojharness.search.tally import Budget
+from ojharness.suites.inputs.generators import GeneratorCall
+
+if TYPE_CHECKING:
+    from ojharness.search.scheduler import OnProgress
+    from ojharness.search.sources.stored import AnsweredInputs
+
+SHRINK_S = 20.0
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """The inputs, the goal and the budget of a search."""
+
+    seed: int
+    budget: Budget
+    generators: Sequence[GeneratorCall] = ()  # Without any, the inferred contract's generator gets `pins`.
+    pins: Mapping[str, object] = {}
+    is_chosen: bool = False  # Whether the user chose the generator or pins, and wants no other inputs.
+    tests: Sequence[Test] = ()  # They are run first, and new inputs are made from them.
+    passes_tests: bool = False  # Whether the submission is known to, so that they need not be run.
+    goal: Goal = ANY_FAILURE
+    shrink_seconds: float = SHRINK_S
+    budget_without_oracle: Budget | None = None
+    answered: AnsweredInputs | None = None  # Shared by searches against one oracle.
+    on_progress: OnProgress | None = None

@@ -1,0 +1,211 @@
+"""The oracle, the witnesses, the legality and the time limit of a problem's searches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from ojharness.errors import UsageError
+from ojharness.judging.cases import cases_in
+from ojharness.judging.checkers import lack_of_checker
+from ojharness.judging.legality import Legality
+from ojharness.judging.problem_types import type_of
+from ojharness.judging.testdata import blank_test
+from ojharness.model import Problem, Source, Test
+from ojharness.options import Options, with_limits
+from ojharness.search.matchup import ANY_FAILURE, Goal, Matchup, Programs, Trust
+from ojharness.search.right_solutions import by_speed, candidates_of, starts_quickly, vetted
+from ojharness.search.tuning import TUNING
+from ojharness.session import Session
+from ojharness.suites.inputs.generators import GeneratorCall, inferred_generator
+from ojharness.suites.run.submissions import reference_of
+from ojharness.suites.run.time_limit import settle_limits
+
+if TYPE_CHECKING:
+    from ojharness.suites.inputs.inference import Inference
+
+NO_ORACLE = "name a right program with --against"
+
+
+def with_time_limit(problem: Problem, options: Options, *, for_now: bool) -> Problem:
+    """The problem with its limits. Measuring a package's can take minutes, so `for_now` takes the least."""
+    problem = with_limits(problem, options)
+    if for_now and (rule := problem.time_inference):
+        return replace(problem, limits=replace(problem.limits, time_s=rule.resolution))
+    return settle_limits(problem, options)
+
+
+def right_programs(problem: Problem, given: Sequence[Source], accused: Source | None) -> list[Source]:
+    """The programs that a search may ask for answers: those `given`, and then the problem's own."""
+    if problem.free_choice:
+        return []  # Their answers could show no output to be wrong.
+    if problem.input is None:
+        return list(dict.fromkeys([*given, *candidates_of(problem, accused)]))
+    return list(given) or list(filter(None, [reference_of(problem)]))
+
+
+class SearchSetup:
+    """The oracle, the witnesses, the legality and the time limit, each worked out when it is first needed.
+
+    With a written contract they are all given. One setup serves any number of submissions.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        right: Sequence[Source] = (),
+        *,
+        accused: Source | None = None,
+        is_brute: bool = True,
+        legality: Legality | None = None,
+    ) -> None:
+        """The first of `right` is the oracle, which may be a brute force. The others must agree with it.
+
+        Without any, the problem's own are asked, but not the `accused` while there is another.
+        """
+        self.session, self.problem = session, session.problem
+        self.legality = legality or Legality.of_any_group(self.problem)
+        self.is_brute = is_brute and bool(right)
+        programs = right_programs(self.problem, right, accused)
+        self.oracle = programs[0] if programs else None
+        self.witnesses = tuple(programs[1 : len(right)])
+        self.inference: Inference | None = None
+        self.cold_only: set[Source] = set()  # Submissions about which a warm launcher has misled us.
+        self._spare = programs[1 + len(self.witnesses) :]  # They have yet to be vetted.
+        self._accused, self._is_given, self._has_chosen_oracle = accused, bool(right), False
+        self._has_widened = False
+
+    def matchup(
+        self, submission: Source, goal: Goal = ANY_FAILURE, stored: tuple[Test, bytes] | None = None
+    ) -> Matchup:
+        """All that is known by now, for a job. `stored` is a test that is being tried, with its input."""
+        test = blank_test(self.problem, stored[0] if stored else None)
+        witnesses = tuple(one for one in self.witnesses if one.path != submission.path)
+        return Matchup(
+            Programs(submission, self.oracle, test, self.problem.limits, stored),
+            Trust(self.legality, self.is_brute, witnesses, warm=submission not in self.cold_only),
+            goal,
+        )
+
+    @property
+    def lacks_oracle(self) -> bool:
+        return self.oracle is None and type_of(self.problem).has_answers
+
+    @property
+    def why_no_answers(self) -> str:
+        """What the user must supply where it `lacks_oracle`."""
+        if self.problem.free_choice:
+            return lack_of_checker(self.problem)
+        return f"{self.problem.id} has no reference solution: {NO_ORACLE}"
+
+    @property
+    def obstacle(self) -> str:
+        """Why no contract could be inferred, if that was tried."""
+        return self.inference.obstacle if self.inference else ""
+
+    def choose_oracle(self) -> None:
+        """Without a contract, take the first right solution that passes some small tests.
+
+        One that fails them would have right programs accused.
+        """
+        if self._has_chosen_oracle or self.oracle is None or self.problem.input:
+            return
+        self._has_chosen_oracle = True
+        candidates = [self.oracle] if self._is_given else [self.oracle, *self._spare]
+        tried = by_speed(self.session, candidates)
+        for one in tried:
+            if one.fault and self.is_brute:
+                raise UsageError(f"{one.fault}; so it cannot give the answers")
+            if one.fault:
+                self.session.note(f"{one.fault}; so it is not asked for answers")
+        sound = [one.source for one in tried if not one.fault]
+        if not self._is_given:
+            self._spare = sound[1:] + candidates[len(tried) :]
+        self.oracle = sound[0] if sound else None
+
+    def prefer_quicker_oracle(self) -> None:
+        """Take the quickest right solution of a Kattis package with a contract, which names no reference."""
+        is_open = self.problem.kind == "kattis" and not (self._is_given or self._spare)
+        if self._has_chosen_oracle or self.oracle is None or not is_open:
+            return
+        self._has_chosen_oracle = True
+        others = [one for one in candidates_of(self.problem, self._accused) if one != self.oracle]
+        sound = [one.source for one in by_speed(self.session, [self.oracle, *others]) if not one.fault]
+        self.oracle = sound[0] if sound else self.oracle
+
+    def call_witnesses(self, *, is_proven: bool) -> None:
+        """Vet further right solutions. Unless the fault `is_proven` by a test, all that start quickly."""
+        if self._spare and not self.lacks_oracle:
+            self.session.report("compiling")
+            quick = 0 if is_proven else sum(map(starts_quickly, self._spare))
+            tried = vetted(self.session, self._spare, max(TUNING.witnesses, quick))
+            self.witnesses += tuple(one.source for one in tried if not one.fault)
+            self._spare = []
+
+    def begin_inference(self) -> Inference:
+        from ojharness.suites.inputs.inference import Inference
+
+        self.inference = self.inference or Inference(self.session, self.legality)
+        return self.inference
+
+    def inferred_generators(self, pins: Mapping[str, object]) -> list[GeneratorCall]:
+        """The inferred contract's generator, or none if there is an `obstacle`."""
+        self.choose_oracle()
+        if not self.legality.is_inferred:
+            self._infer(pins)
+        return [inferred_generator(self.legality, pins)] if self.legality.contract else []
+
+    def cover(self, failing: Sequence[bytes], others: Iterable[bytes] = ()) -> None:
+        """Make sure of a contract that reads the `failing` inputs, if one can be inferred.
+
+        `others` are further legal inputs, which are looked at only then.
+        """
+        if self.problem.input:
+            return
+        known = replace(self.problem, input=self.legality.contract)
+        if not (unread := [data for data in failing if not cases_in(known, data)]):
+            return
+        made = list(others)  # Making them takes the pool, which inference is about to give jobs.
+        inference = self.begin_inference()
+        for number, data in enumerate(made, 1):
+            inference.add(f"generated file {number}", data)
+        for data in unread:
+            inference.require(data)
+        self._infer({})
+
+    def widen(self) -> None:
+        """Ask the validators how large an input may be, since the tests may all be far below the bounds."""
+        if self.inference and self.legality.is_inferred and not self._has_widened:
+            self.legality, self._has_widened = self.inference.widen(TUNING.widening_s), True
+
+    def without_guessed_rules(self) -> Legality | None:
+        return self.inference.without_rules() if self.inference else None
+
+    def _infer(self, pins: Mapping[str, object]) -> None:
+        right = (self.oracle, blank_test(self.problem)) if self.oracle else None
+        self.legality = self.begin_inference().conclude(right, pins)
+        if self.obstacle:
+            self.session.note(f"no contract could be inferred: {self.obstacle}")
+
+    def raise_time_limit(self, test: Test) -> bool:
+        """Raise a provisional limit to what the right solutions need on one test. Says whether it rose.
+
+        That is far quicker to find than the real limit.
+        """
+        if not self.problem.time_inference:
+            return False
+        alone = replace(self.problem, tests=(test,))
+        limits = settle_limits(alone, replace(self.session.options, listener=None)).limits
+        has_risen = limits.time_s > self.problem.limits.time_s
+        if has_risen:
+            self.problem = replace(self.problem, limits=limits)
+        return has_risen
+
+    def settle_time_limit(self) -> None:
+        """Measure the real limit, in place of a provisional one."""
+        if self.problem.time_inference:
+            self.session.report("timing", detail="the right solutions, to infer the time limit")
+            self.problem = settle_limits(self.problem, replace(self.session.options, listener=None))
+            self.session.note(*self.problem.notes)

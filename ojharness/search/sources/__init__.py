@@ -1,0 +1,69 @@
+"""The sources of new inputs, and which of them a search gets. A new source is listed here."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ojharness.search.candidate import InputSource
+from ojharness.search.corpus import Corpus
+from ojharness.search.plan import Plan
+from ojharness.search.setup import SearchSetup
+from ojharness.search.sources.draws import Draws
+from ojharness.search.sources.stored import EarlierInputs
+from ojharness.search.tuning import TUNING
+from ojharness.suites.inputs.generators import DEFAULT, GeneratorCall, generator_functions
+
+
+def small_sources(
+    setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall], corpus: Corpus
+) -> list[InputSource]:
+    """The sources that a search begins with. `calls` are its generators."""
+    legality = setup.legality
+    sources: list[InputSource] = [EarlierInputs(plan.answered)] if plan.answered else []
+    if plan.goal.is_slowest:
+        return [*sources, Draws(calls, plan.seed, TUNING.shapes_share)]
+    if plan.is_chosen or setup.lacks_oracle or not _can_make_own_inputs(setup, calls):
+        return [*sources, Draws(calls, plan.seed)]
+    # From here on there is a contract and an oracle, and the user has left the choice of inputs to us.
+    from ojharness.search.sources.variations import Variations
+    from ojharness.suites.inputs.variation import Way
+
+    draws_share = TUNING.guessed_draws_share if legality.is_inferred else TUNING.draws_share
+    ways = Way.SCALED, Way.EDITED, Way.CUT, Way.BRED
+    share = (1 - draws_share) / len(ways)
+    sources.append(Draws(calls, plan.seed, draws_share))
+    sources += [Variations(way, legality, corpus, plan.seed, share) for way in ways]
+    if loose := setup.without_guessed_rules():
+        sources.append(Variations(Way.LOOSE, legality, corpus, plan.seed, share, loose))
+    return sources
+
+
+def large_sources(
+    setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall], corpus: Corpus
+) -> list[InputSource]:
+    """The sources that join after the first look. There are none beside a generator that the user chose."""
+    own_calls, written = [call for call in calls if call.is_blind], setup.problem.input
+    is_large = written is not None and written.largest_size > TUNING.small_contract
+    if not (own_calls or (is_large and not plan.is_chosen and _can_make_own_inputs(setup, calls))):
+        return []
+    from ojharness.search.sources.shapes import shapes_at_each_size
+
+    setup.widen()
+    call = (
+        replace(own_calls[0], legality=setup.legality)
+        if own_calls
+        else GeneratorCall(DEFAULT, setup.legality)
+    )
+    return shapes_at_each_size(call, corpus, plan.seed, plan.goal)
+
+
+def _can_make_own_inputs(setup: SearchSetup, calls: Sequence[GeneratorCall]) -> bool:
+    """Whether what keeps the contract can be taken for legal, or something will say if it is not.
+
+    A problem that replaces the contract's generator, and has no check, has promises that we cannot see.
+    """
+    legality = setup.legality
+    if legality.is_inferred and not any(call.is_blind for call in calls):
+        return False  # It was inferred only to shrink what the problem's own generators made.
+    is_checked = bool(legality.check_hook or legality.validators)
+    return legality.contract is not None and (is_checked or DEFAULT not in generator_functions(setup.problem))

@@ -1,0 +1,141 @@
+"""Every threshold of the search, with its reason.
+
+None of them is a promise to users. Judge a change by `make quality` and `python -m benchmarks searching`.
+"""
+
+from msgspec import Struct
+
+
+class Tuning(Struct, frozen=True, kw_only=True):
+    """The thresholds, grouped by the part that reads them. Sizes are in bytes unless they count values."""
+
+    # The order of a search.
+    small_test_bytes: int = 4096  # A failure on a larger test is slow to shrink, so new inputs go first.
+    first_look_files: int = 300  # Most faults show by then, before any large file has been paid for.
+    first_look_share: float = 0.25  # Of the time. Slow programs must still get to the full size.
+    replay_share: float = 3  # Of the time. Stored tests are the surest evidence, so they get their own.
+    widening_s: float = 5  # To ask validators how large an input may be. Twenty probes of 1 MB fit.
+    small_contract: int = 50  # Up to this size, a problem's own generators reach the bounds by themselves.
+
+    # The second look, for a start that shrinks further than the first failure did.
+    glance_bytes: int = 32  # Nobody gains from anything shorter.
+    second_look_files: int = 40  # For a readable counterexample. It must cost less than the first did.
+    long_look_files: int = 2000  # For one that is too long to read, which is worth a few seconds.
+    smaller_files: int = 500  # Where nothing can shrink, the smallest failing file of so many is reported.
+    example_files: int = 40  # Of a generator, to infer a contract to shrink by, within `examples_s`.
+    examples_s: float = 1.5
+
+    # Shares of the runs. Small inputs have 1 between them.
+    draws_share: float = 0.75  # A written contract and its generators know best.
+    guessed_draws_share: float = 0.2  # Changed tests keep promises that an inferred contract lacks.
+    shapes_share: float = 0.08  # For each size below the full one.
+    full_size_share: float = 0.25  # Timeouts, overflows and short arrays show nowhere else.
+
+    # The scheduler.
+    bytes_per_run: int = 32_000  # Making and reading so much costs about as much as one tiny run.
+    trial_files: int = 8  # A source's first files are free of that cost, so that each is tried early.
+    least_yield: float = 0.05  # A source that gives nothing new is still asked now and then.
+    memory_files: int = 20  # A source's yield is a running mean over about so many files.
+    free_misses: int = 20  # For each file that was judged. Further ones count, so that a starved search ends.
+    least_lead: int = 16  # Candidates are proposed this far ahead, which keeps some cores busy at once.
+    most_lead: int = 4000  # Enough for full batches of the quickest programs.
+    lead_share: float = 0.25  # Of the files so far. Sources learn that much late, and a find wastes as many.
+    batch_s: float = 0.1  # A job's length: messages cost little, and a find does not wait long.
+    remote_batch_s: float = 0.5  # A cluster's messages cost more.
+    most_held_bytes: int = 64 << 20  # Of inputs that are made and not yet observed.
+
+    # The corpus.
+    remembered_inputs: int = 250_000  # So memory stays flat. Those that are likely to recur come early.
+    largest_test_seed: int = 100_000  # A larger test takes too long to parse and cut.
+    largest_seed: int = 600  # Of a new input. Edits of a larger one seldom touch what matters.
+    seeds_of_a_kind: int = 6  # The latest with each kind of answer, so that rare kinds are bred as often.
+    most_kinds: int = 200  # Answers that are words would otherwise each be a kind.
+    kept_recipes: int = 60  # Of those that were legal, and of the times at each size.
+    striking_s: float = 0.025  # Less than this beyond start-up is noise, which must not steer a search.
+    striking_factor: float = 4  # Times the median at that size.
+    slowest_kept: int = 3  # Times under load are rough, so a few runs are timed again alone.
+
+    # Draws. Sizes cap every count and length, and magnitudes every other value.
+    small_sizes: tuple[int, ...] = (1, 2, 3, 4, 5, 6, 8, 10)  # Most faults need no more.
+    middle_sizes: tuple[int, ...] = (15, 20, 30, 50, 100, 300)  # Larger ones are left to shapes.
+    middle_share: float = 0.15  # They cost little more, but take longer to shrink.
+    magnitudes: tuple[int | None, ...] = (2, 10, 100, 10_000, 10**6, None)  # Ties first, overflows last.
+    function_sizes: tuple[float, ...] = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)  # The `size` of a generator function.
+    turns_per_size: int = 24  # At the start, for files of one case: four at each magnitude.
+    turns_per_size_of_many: int = 3  # A file of many cases explores a size by itself.
+    checked_files: int = 8  # A generator program's first files are validated even if they pass.
+    situations_every: int = 32  # Naming a case's situations costs more than judging it.
+
+    # Shapes.
+    shape_sizes: tuple[int, ...] = (
+        24,
+        1000,
+    )  # Sorting changes its method at 16; a quadratic oracle does 1,000.
+    trial_divisor: int = 8  # At this part of the full size a file costs little, and quadratic time shows.
+    unbounded_cases: int = 10_000  # The full size of a file whose contract does not bound its cases.
+    values_per_size: int = 100  # Below the full size, a grid must not square the cost.
+    most_refusals: int = 40  # In a row. The problem then has promises that no shape keeps.
+
+    # The oracle's limits.
+    wide_token: int = 6  # With a number of so many digits, an input may be slow for its values alone.
+    few_tokens: int = 12  # A longer input than this, and than any answered, is slow for its length.
+    fewer_cases: int = 8  # By this factor, for a file that was refused or took too long.
+    most_timeouts: int = 3  # With no more answers than timeouts, the oracle then counts as broken.
+    quick_bytes: int = 10_000  # On a smaller input, a right solution that takes long is stuck.
+
+    # Right solutions.
+    witnesses: int = 2  # So many must agree with the oracle where a stored test has proved the fault.
+    most_right_solutions: int = 6  # Each must be compiled before the first report.
+    vetting_tests: int = 5  # Of at most `vetting_bytes`, so that even a brute force can answer them.
+    vetting_bytes: int = 1000
+    slow_oracle_s: float = 0.02  # On those. It would halve the rate of a search, so a quicker one is sought.
+
+    # Warm and cold runs.
+    opening_files: int = 120  # Many of the first are also run cold: a difference mostly shows at once.
+    near_time_limit: float = 0.8  # A warm run does not pay for the interpreter's start,
+    near_memory_limit: float = 0.66  # nor for the shared pages that it never touches.
+    repeats: int = 11  # Further runs that must agree before a failure counts as steady, within `repeat_s`.
+    repeat_s: float = 0.3
+    retries: int = 50  # Cold runs in which an unsteady failure must recur, within `retry_s`.
+    retry_s: float = 2
+
+    # Reduction.
+    huge_bytes: int = 2000  # Above this, trying small parts first is quicker than removing halves.
+    regrown_sizes: tuple[int, ...] = (
+        2,
+        5,
+        12,
+        40,
+        100,
+        300,
+        1000,
+        3000,
+        10_000,
+        30_000,
+        100_000,
+    )  # Cheap first.
+    unreadable_bytes: int = 10_000  # An input of ours that stays larger needs its size. Nobody reads it,
+    stall_s: float = 4  # so it gets only so long to make `real_gain`, and likewise each stage of a timeout.
+    real_gain: float = 0.9
+    free_values: int = 2  # With more kinds of number, lowering them risks a promise that no test shows.
+    patience: float = 3  # A candidate gets so many times the failing run's time, and `slack_s`.
+    slack_s: float = 0.05  # An endless loop shows in this time too, so timeouts are first shrunk under it.
+    timeouts_waited_for: int = 5  # Under the real limit, where each failing try costs all of it.
+    worth_sharing_s: float = 0.003  # A cheaper try is not worth the messages to another core.
+    alone_s: float = 0.4  # Workers must first start the programs, which a short shrink would not repay.
+    counts_tried: int = 6  # Without a layout: so many numbers before a removed block may be its count.
+    cross_examples: int = 24  # To tell apart programs that fail the same tests. Each is run on all.
+
+    # Growth of the slowest input.
+    growth_s: float = 20  # For all of it.
+    timing_turns: int = 12  # The least of so many runs is free of most noise, within `timing_s`.
+    timing_s: float = 2.5
+    start_up_sizes: int = 7  # Among so many of the smallest sizes, the quick ones show the start-up.
+    fitted_sizes: int = 4  # The largest decide the exponent, since the leading term shows there.
+    noise_s: float = 0.0005  # Less than this beyond start-up is noise,
+    noise_share: float = 0.25  # and so is less than this share of it.
+    constant_size: int = 100  # Such a size, beside one ten times as large, is a constant of the problem.
+    short_range: int = 2000  # Up to this size, doubling would give too few points above the start-up.
+
+
+TUNING = Tuning()
