@@ -9,9 +9,9 @@ from msgspec import Struct
 from ojharness.errors import JudgeFault
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import RunStats, Stop
+from ojharness.judging.evidence import FailingLine
 from ojharness.judging.rulings import Ruling
 from ojharness.model import Test, Verdict
-from ojharness.results import Location
 
 _NO_STATS = RunStats(Stop.NOT_STARTED, 0, 0.0, 0.0, 0, 0, b"")
 
@@ -26,7 +26,7 @@ class Attempt(Struct, frozen=True):
     stats: RunStats
     output: Output
     conversation: Sequence[str] = ()
-    locations: Sequence[Location] = ()  # What a debug build found, the likeliest cause first.
+    locations: Sequence[FailingLine] = ()  # What a debug build found, the likeliest cause first.
 
     @classmethod
     def of_fault(cls, test: Test, data: bytes, answer: Output | None, fault: JudgeFault) -> Attempt:

@@ -8,11 +8,10 @@ from ojharness.judging.attempt import Attempt
 from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases
 from ojharness.judging.comparison import Mismatch, show_token
 from ojharness.judging.diff import excerpt
-from ojharness.judging.evidence import KEPT_BYTES, Evidence
+from ojharness.judging.evidence import KEPT_BYTES, Evidence, FailingLine
 from ojharness.judging.hints.of_runs import run_hint
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import Verdict
-from ojharness.results import Location
 
 _STDERR_CHARS = 2000
 
@@ -57,7 +56,7 @@ def describe_failure(
     return evidence.located(location, list(attempt.locations[1:]))
 
 
-def _location_in_stderr(program: JudgedProgram, attempt: Attempt) -> Location | None:
+def _location_in_stderr(program: JudgedProgram, attempt: Attempt) -> FailingLine | None:
     """A wrong answer may have one too: a thread can die alone."""
     if not attempt.stats.stderr or attempt.verdict not in (Verdict.RTE, Verdict.MLE, Verdict.WA):
         return None

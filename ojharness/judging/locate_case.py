@@ -18,6 +18,7 @@ from ojharness.judging.checkers import check_output
 from ojharness.judging.comparison import compare
 from ojharness.judging.describe_failure import describe_failure
 from ojharness.judging.evidence import Evidence
+from ojharness.judging.hints.of_outputs import EXTRA_LINES
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.oracle import Oracle
 from ojharness.model import MIB, Verdict
@@ -57,7 +58,9 @@ def explain_test(program: JudgedProgram, attempt: Attempt) -> Evidence:
         return whole
     index, shown, diagnosis = found
     evidence = describe_failure(program, shown)
-    hint = evidence.hint or (whole.hint if "debug" not in whole.hint else "")
+    hint = evidence.hint
+    if not hint.text and whole.hint.text != EXTRA_LINES:
+        hint = whole.hint
     if diagnosis == BADLY_JOINED:
         return replace(evidence, test=whole.test, diagnosis=diagnosis)
     return replace(

@@ -5,9 +5,9 @@ import re
 from ojharness.execution.builds import CompileError, build
 from ojharness.execution.debugging.variants import warning_build_of
 from ojharness.execution.isolation.jail import Sandbox
+from ojharness.judging.evidence import FailingLine
 from ojharness.judging.failing_line.own_lines import OwnLines
 from ojharness.model import Source
-from ojharness.results import Location
 
 _WARNING = re.compile(
     r"(?m)^(?P<callers>(?: +inlined from .*\n)*)"
@@ -36,13 +36,13 @@ _ASSIGNING_IF = r"\bif\s*\([^()]*[^=!<>]=[^=]"
 _MOST = 3
 
 
-def doubts_about(source: Source, sandbox: Sandbox) -> list[Location]:
+def doubts_about(source: Source, sandbox: Sandbox) -> list[FailingLine]:
     try:
         messages = build(warning_build_of(source), sandbox).messages()
     except CompileError:
         return []
     messages = re.sub("[‘’]", "'", messages)
-    lines, found = OwnLines(source), dict[tuple[str, int], Location]()
+    lines, found = OwnLines(source), dict[tuple[str, int], FailingLine]()
     likely = [
         one
         for one in _WARNING.finditer(messages)
@@ -59,7 +59,7 @@ def doubts_about(source: Source, sandbox: Sandbox) -> list[Location]:
     return list(found.values())[:_MOST]
 
 
-def _is_meant(warning: Location) -> bool:
+def _is_meant(warning: FailingLine) -> bool:
     """A template's macros are well worn, and so are `return memo = x` and `while (c = next())`."""
     is_assignment = re.search(r"assignment (?:used as truth|as a condition)", warning.message)
     return warning.code.startswith("#") or bool(is_assignment and not re.search(_ASSIGNING_IF, warning.code))

@@ -8,33 +8,35 @@ from typing import NamedTuple
 
 from ojharness.execution.debugging.faults import Fault, Frame
 from ojharness.execution.programs.families import without_comments
-from ojharness.judging.failing_line.causes import NOT_STRICT, OUTSIDE, TOO_MUCH, cause_of
+from ojharness.judging.evidence import FailingLine, Trait
+from ojharness.judging.failing_line.causes import RUNAWAY_SORT, Cause, cause_of
 from ojharness.judging.failing_line.comparators import comparator_of
 from ojharness.judging.failing_line.own_lines import OwnLines
 from ojharness.judging.failing_line.traces import OVERFLOW, location_in_trace
-from ojharness.results import Location
 
 _UNGUARDED = "__unguarded_"  # The loops of std::sort that rely on the comparator to stop them.
 _GOES_ON = ("arithmetic", "comparator", "deep")
-_NEAR_MISS = re.compile(
-    rf"index \d{{1,7}} is outside|{OUTSIDE}: it \w+ past|{NOT_STRICT}|it takes an element"
-)
 
 
 class Culprit(NamedTuple):
     """A fault, at the program's own line if it has one."""
 
     cause: str
-    location: Location | None
-    is_shortage: bool  # Of stack or memory, of which the debug build needs more than the plain one.
+    location: FailingLine | None
+    traits: tuple[Trait, ...] = ()
     is_idiom: bool = False  # Whether the library only objects to something that contestants rely on.
+
+    @property
+    def is_shortage(self) -> bool:
+        """Of stack or memory, of which the debug build needs more than the plain one."""
+        return Trait.SHORTAGE in self.traits
 
 
 def culprits_in(faults: Sequence[Fault], lines: OwnLines, stderr: str) -> list[Culprit]:
     """The first fault leads, unless it is arithmetic that the one that ended the run hardly follows from."""
     real = [fault for fault in faults if fault.kind != "deep"]
     found = [_culprit(fault, lines, stderr) for fault in real]
-    if found and real[-1].kind not in _GOES_ON and _NEAR_MISS.match(found[-1].cause):
+    if found and real[-1].kind not in _GOES_ON and Trait.NEAR_MISS in found[-1].traits:
         found.insert(0, found.pop())
     if not any(fault.kind == "overflow" for fault in faults):
         found += [_culprit(fault, lines, stderr) for fault in faults if fault.kind == "deep"]
@@ -49,32 +51,35 @@ def _culprit(fault: Fault, lines: OwnLines, stderr: str) -> Culprit:
     if fault.kind in ("overflow", "deep"):
         return _of_stack(fault, own, lines)
     if fault.kind == "signal" and (panic := location_in_trace(lines, stderr)):
-        return Culprit(panic.message, panic, False)
+        return Culprit(panic.message, panic)
     cause = cause_of(fault, stderr)
     if fault.kind == "hidden" and not own:
-        return Culprit(cause, _first_mention(lines, fault.details, cause), False)
+        return Culprit(cause.text, _first_mention(lines, fault.details, cause.text))
     if panicked := lines.source.language.family == "rust" and re.search(r"panicked at .*\n(.*)", stderr):
-        cause = panicked[1]
+        cause = Cause(panicked[1])
     if callers := _callers_of_runaway_sort(fault, own, lines):
-        cause, own = f"{NOT_STRICT}, so sorting ran off the end of the array", callers
-    if own and cause.startswith(NOT_STRICT) and (loose := comparator_of(_code(lines, own[0]), own[0].line)):
-        cause += f"; line {loose.line} needs `{loose.operator[0]}` for `{loose.operator}`"
-    location = lines.at(own[0].file, own[0].line, cause) if own else None
-    return Culprit(cause, location, cause.startswith(TOO_MUCH), _is_idiom(fault, location))
+        cause, own = RUNAWAY_SORT, callers
+    text, traits = cause
+    if not own:
+        return Culprit(text, None, traits)
+    if Trait.LOOSE_COMPARATOR in traits and (loose := comparator_of(_code(lines, own[0]), own[0].line)):
+        text += f"; line {loose.line} needs `{loose.operator[0]}` for `{loose.operator}`"
+    location = lines.at(own[0].file, own[0].line, text, traits)
+    return Culprit(text, location, traits, _is_idiom(fault, location))
 
 
-def _first_mention(lines: OwnLines, name: str, cause: str) -> Location | None:
+def _first_mention(lines: OwnLines, name: str, cause: str) -> FailingLine | None:
     """Stands for a variable's declaration, since clang's debug builds have no line for that."""
     code = without_comments(lines.text_of(lines.source.main))
     found = re.search(rf"\b{re.escape(name)}\b", code)
     return lines.at(lines.source.main, code.count("\n", 0, found.start()) + 1, cause) if found else None
 
 
-def _is_idiom(fault: Fault, location: Location | None) -> bool:
+def _is_idiom(fault: Fault, location: FailingLine | None) -> bool:
     """`sort(&a[0], &a[n])`, and the policy-based tree that holds equal keys through `less_equal`."""
     if fault.kind != "signal" or not fault.details.startswith(f"{signal.SIGABRT:d} ") or not location:
         return False
-    if location.message.startswith(("index ", OUTSIDE)):
+    if Trait.INDEX in location.traits:
         return bool(re.search(r"[(,=]\s*&\s*[\w.]+\[", location.code)) and "scanf" not in location.code
     return any("/pb_ds/" in frame.file for frame in fault.frames)
 
@@ -100,7 +105,7 @@ def _of_stack(fault: Fault, own: list[Frame], lines: OwnLines) -> Culprit:
         cause = f"{OVERFLOW}: this recursion goes too deep, and its stack counts as memory"
     else:
         cause = f"{OVERFLOW}: this recursion goes too deep, or never ends"
-    return Culprit(cause, lines.at(frame.file, frame.line, cause) if frame else None, True)
+    return Culprit(cause, lines.at(frame.file, frame.line, cause) if frame else None, (Trait.SHORTAGE,))
 
 
 def _code(lines: OwnLines, frame: Frame) -> str:

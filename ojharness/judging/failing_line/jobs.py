@@ -8,12 +8,12 @@ from ojharness.execution.builds import CompileError
 from ojharness.execution.debugging.variants import has_debug_build
 from ojharness.execution.toolchains import MissingToolchain
 from ojharness.judging.context import WorkerContext
+from ojharness.judging.evidence import FailingLine
 from ojharness.judging.failing_line.compiler_doubts import doubts_about
 from ojharness.judging.failing_line.debug_runs import Debugger
 from ojharness.judging.failing_line.roomy_runs import location_with_room
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
-from ojharness.results import Location
 
 _CRASH_S, _WRONG_ANSWER_S = 10.0, 2.0  # A crash is sure to have a line, and worth the wait.
 _TROUBLE = (JudgeFault, MissingToolchain, CompileError)
@@ -22,7 +22,7 @@ _TROUBLE = (JudgeFault, MissingToolchain, CompileError)
 class Traced(NamedTuple):
     """What a further run showed."""
 
-    locations: list[Location]  # The likeliest cause first.
+    locations: list[FailingLine]  # The likeliest cause first.
     shortcoming: str = ""  # What kept it from showing more, if the user can mend that.
     builds: Sequence[Source] = ()
 
@@ -44,7 +44,7 @@ def trace(
     return Traced([one.location for one in culprits if one.location], debugger.shortcoming, debugger.used)
 
 
-def find_doubts(context: WorkerContext, source: Source) -> list[Location]:
+def find_doubts(context: WorkerContext, source: Source) -> list[FailingLine]:
     try:
         is_asked = source.language.family == "c" and has_debug_build(source)
         return doubts_about(source, context.sandbox) if is_asked else []

@@ -9,14 +9,14 @@ from urllib.parse import unquote
 from ojharness.base.cache import cache_root
 from ojharness.base.text import clip, decode
 from ojharness.execution.programs.assemble import STEM
+from ojharness.judging.evidence import FailingLine, Trait
 from ojharness.model import Source
-from ojharness.results import Location
 
 _CODE_CHARS, _MESSAGE_CHARS = 200, 400
 
 
 class OwnLines:
-    """Turns a place that a compiler or a runtime names into a `Location`, if it is in the program's files."""
+    """Turns a place that a compiler or a runtime names into a `FailingLine`, if it is the program's own."""
 
     def __init__(self, source: Source, build_folder: str = "") -> None:
         self.source, self._folder = source, build_folder
@@ -34,7 +34,7 @@ class OwnLines:
     def text_of(self, name: str) -> str:
         return decode(self._files[name].read())
 
-    def at(self, file: str, line: int, message: str) -> Location | None:
+    def at(self, file: str, line: int, message: str, traits: tuple[Trait, ...] = ()) -> FailingLine | None:
         if (name := self.name_of(file)) is None:
             return None
         line = self._before_inlining(line) if self.source.language.family == "kotlin" else line
@@ -42,7 +42,8 @@ class OwnLines:
         if not 0 < line <= len(lines):
             return None
         code = clip(decode(lines[line - 1]).strip(), _CODE_CHARS)
-        return Location(path=self._path_of(name), line=line, message=clip(message, _MESSAGE_CHARS), code=code)
+        message = clip(message, _MESSAGE_CHARS)
+        return FailingLine(path=self._path_of(name), line=line, message=message, code=code, traits=traits)
 
     def _before_inlining(self, line: int) -> int:
         """Kotlin numbers inlined code past the file's end. Its classes say which call each piece is from."""

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from ojharness.base.text import decode
 from ojharness.judging.context import WorkerContext
+from ojharness.judging.evidence import FailingLine
 from ojharness.judging.failing_line.own_lines import OwnLines
 from ojharness.judging.failing_line.traces import location_in_trace
 from ojharness.judging.problem_types import type_of
 from ojharness.model import MIB, Source, Test
-from ojharness.results import Location
 
 EXTRA_BYTES = 1280 * MIB  # Go gives up on a stack at a gigabyte, and the tracer's is nearly as large.
 
@@ -17,7 +17,7 @@ _MOST_S = 5.0
 _JVM_SWAP = {"-XX:+ExitOnOutOfMemoryError": "-XX:StackReservedPages=0"}
 
 
-def location_with_room(context: WorkerContext, source: Source, test: Test, data: bytes) -> Location | None:
+def location_with_room(context: WorkerContext, source: Source, test: Test, data: bytes) -> FailingLine | None:
     """The runtime's own limits stay those of the problem. Raises JudgeFault."""
     runner = context.cold().runner(source, role="roomy")
     memory = context.problem.limits.memory_bytes + EXTRA_BYTES

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ojharness.judging.evidence import FailingLine
 from ojharness.judging.failing_line.own_lines import OwnLines
-from ojharness.results import Location
 
 OVERFLOW = "a stack overflow"
 _PLAIN_WORDS = (
@@ -37,7 +37,7 @@ class Trace(NamedTuple):
     places: list[tuple[str, str]]  # A file and a line.
 
 
-def location_in_trace(lines: OwnLines, stderr: str) -> Location | None:
+def location_in_trace(lines: OwnLines, stderr: str) -> FailingLine | None:
     """The innermost of the program's own lines. Of a runaway recursion, the one that repeats."""
     language = lines.source.language
     reader = _READERS.get(language.family or language.id)

@@ -8,6 +8,8 @@ from ojharness.judging.attempt import Attempt
 from ojharness.judging.checkers import has_checker
 from ojharness.model import MIB, Comparison, Problem
 
+EXTRA_LINES = "the right lines are all there, with others among them: debug output? Print it to stderr"
+
 _NUMBER = re.compile(rb"[+-]?(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:[eE][+-]?\d{1,3})?")
 _TOLERANCES = (1e-9, 1e-6, 1e-5, 1e-4, 1e-3)  # What statements allow.
 
@@ -42,7 +44,7 @@ def output_hint(problem: Problem, attempt: Attempt) -> str:
         # A second answer also adds lines, but ones that look like the others.
         shapes = {_shape(line) for line in wanted}
         if any(_shape(line) not in shapes for line in printed):
-            return "the right lines are all there, with others among them: debug output? Print it to stderr"
+            return EXTRA_LINES
     if expected and len(got) >= len(expected) and re.match(rb"(?i)\s*(please|enter|input)\b", output):
         return "the program prints a prompt, which counts as output"
     if may_choose and got and (sign := _sign_of_another_answer(problem, wanted, printed)):

@@ -10,15 +10,14 @@ from ojharness.execution.builds import Build
 from ojharness.execution.programs.families import without_comments
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.judging.attempt import Attempt
+from ojharness.judging.evidence import FailingLine, Hint, Trait
 from ojharness.judging.failing_line.causes import hidden_function
 from ojharness.judging.failing_line.comparators import loose_comparators
 from ojharness.judging.hints.active_code import ActiveCode, active_code
 from ojharness.judging.hints.of_files import MISSING_FILE, file_hint
 from ojharness.judging.hints.of_outputs import output_hint
 from ojharness.model import Problem, Source, Verdict
-from ojharness.results import Location
 
-_LOOSE_COMPARATOR = "a comparator uses"
 _LINES_TO_GIVE_UP = 3
 _RULE = "a program may not start processes, use the network, or touch files outside its own folder"
 # The system's own words for a refusal, and not those of a program that merely prints something like them.
@@ -43,76 +42,80 @@ _NO_MODULE = (
 )
 
 
-def run_hint(problem: Problem, build: Build, attempt: Attempt, *, confined: bool) -> str:
+def run_hint(problem: Problem, build: Build, attempt: Attempt, *, confined: bool) -> Hint:
     source, code = build.source, active_code(build.source)
     if words := file_hint(problem, code, attempt):
-        return words
+        return Hint(words)
     for name in re.findall(r"implicit declaration of function \W(\w+)", build.messages()):
         if name in _NOT_INT:
-            return (
+            return Hint(
                 f"{name} is used without its header, so its result is taken for an int: "
                 f"add #include <{_NOT_INT[name]}>"
             )
     if attempt.stats.stop == Stop.WALL and (problem.interactor or attempt.output.size == 0):
-        return "it was waiting, not computing: is it reading past the input, or is a flush missing?"
+        return Hint("it was waiting, not computing: is it reading past the input, or is a flush missing?")
     if attempt.stats.exit_code == -signal.SIGSEGV and (hidden := re.search(_HIDDEN, build.messages())):
-        return f"it may be that {hidden_function(hidden[1])}"
+        return Hint(f"it may be that {hidden_function(hidden[1])}")
     if attempt.verdict == Verdict.RTE:
         return _crash_hint(source, code, attempt, confined)
     if attempt.verdict != Verdict.WA:
-        return ""
+        return Hint()
     never_called = (
         re.search(r"(?m)^def (main|solve)\b", code.text) if not attempt.stats.output_bytes else None
     )
     if never_called and len(re.findall(rf"\b{never_called[1]}\b", code.text)) == 1:
-        return f"{never_called[1]}() is defined, but nothing calls it"
-    return output_hint(problem, attempt)
+        return Hint(f"{never_called[1]}() is defined, but nothing calls it")
+    return Hint(output_hint(problem, attempt))
 
 
-def is_refuted(hint: str, location: Location) -> bool:
+def is_refuted(hint: Hint, location: FailingLine) -> bool:
     """Whether it is a guess at why a program crashed that the failing line speaks against."""
-    if call := re.search(r"denied the call to (\w+) on line (\d+)", hint):
-        if location.message.startswith("the assertion"):
-            return not re.search(rf"{call[1]}|pid|fd|-1|>= ?0", location.message)
-        is_its_null = call[1] == "popen" and "pointer" in location.message
-        return not (is_its_null or 0 <= location.line - int(call[2]) <= _LINES_TO_GIVE_UP)
-    return hint.startswith(_LOOSE_COMPARATOR) and "comparator" not in location.message
+    if hint.code == "denied call":
+        if Trait.ASSERTION in location.traits:  # Its message quotes the program's condition.
+            return not re.search(rf"{hint.call}|pid|fd|-1|>= ?0", location.message)
+        is_its_null = hint.call == "popen" and Trait.POINTER in location.traits
+        return not (is_its_null or 0 <= location.line - hint.line <= _LINES_TO_GIVE_UP)
+    return hint.code == "loose comparator" and Trait.LOOSE_COMPARATOR not in location.traits
 
 
-def _crash_hint(source: Source, code: ActiveCode, attempt: Attempt, confined: bool) -> str:
+def _crash_hint(source: Source, code: ActiveCode, attempt: Attempt, confined: bool) -> Hint:
     stderr = decode(attempt.stats.stderr)
     last_words = "\n".join(line for line in stderr.splitlines()[-40:] if not line.startswith("    "))
     if re.search(_NO_MAIN, stderr):
         form = (
             "fun main()" if source.language.family == "kotlin" else "public static void main(String[] args)"
         )
-        return f"the file has no `main` to start at: add `{form}`"
+        return Hint(f"the file has no `main` to start at: add `{form}`")
     if missing := re.search(_NO_MODULE, stderr):
-        return _module_hint(source, missing[missing.lastindex or 0])
+        return Hint(_module_hint(source, missing[missing.lastindex or 0]))
     if MISSING_FILE.search(last_words):
-        return _missing_file_hint(source, last_words, confined)
+        return Hint(_missing_file_hint(source, last_words, confined))
     if confined and _DENIAL.search(last_words):
-        return f"the sandbox probably denied this: {_RULE}"
+        return Hint(f"the sandbox probably denied this: {_RULE}")
     if "RecursionError" in stderr and "setrecursionlimit" not in code.text:
-        return "Python stops at 1,000 nested calls unless sys.setrecursionlimit raises that"
+        return Hint("Python stops at 1,000 nested calls unless sys.setrecursionlimit raises that")
     if source.language.family != "c":
-        return ""
-    if confined and (call := _confined_call(code, attempt)):
-        return f"the sandbox probably denied the call to {call}: {_RULE}"
+        return Hint()
+    if confined and (hint := _denied_call_hint(code, attempt)):
+        return hint
     if loose := [one for one in loose_comparators(without_comments(code.text)) if one.looks_like_one]:
         danger = "sorting may crash unless it is false for equal elements"
-        return f"{_LOOSE_COMPARATOR} `{loose[0].operator}`: {danger}"
-    return ""
+        return Hint(f"a comparator uses `{loose[0].operator}`: {danger}", "loose comparator")
+    return Hint()
 
 
-def _confined_call(code: ActiveCode, attempt: Attempt) -> str:
+def _denied_call_hint(code: ActiveCode, attempt: Attempt) -> Hint | None:
     """A denied call only fails. The program must then give up by itself, or use the null that popen gives."""
     calls = list(_CONFINED_CALL.finditer(code.text))
     declared = {call[2] for call in calls if call[1] and call[1].strip() not in ("return", "else")}
     gave_up = attempt.stats.exit_code > 0 or attempt.stats.exit_code == -signal.SIGABRT
     gave_up &= not re.search(rb"terminate called|free\(\)|malloc|corrupt|smashing", attempt.stats.stderr)
     call = next((one for one in calls if one[2] not in declared and (gave_up or one[2] == "popen")), None)
-    return f"{call[2]} on line {code.line_of(call.start(2))}" if call else ""
+    if call is None:
+        return None
+    name, line = call[2], code.line_of(call.start(2))
+    text = f"the sandbox probably denied the call to {name} on line {line}: {_RULE}"
+    return Hint(text, "denied call", name, line)
 
 
 def _missing_file_hint(source: Source, words: str, confined: bool) -> str:

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ojharness.errors import UsageError
-from ojharness.judging.evidence import Evidence
+from ojharness.judging.evidence import Evidence, FailingLine
 from ojharness.model import Source, Test, Verdict
-from ojharness.results import Location
 from ojharness.session import Session
 from ojharness.suites.run.jobs import compile_source
 from ojharness.suites.run.progress import SubmissionProgress
@@ -107,7 +106,7 @@ def _is_worth_a_run(source: Source, evidence: Evidence) -> bool:
     return family in _COMPILED or bool(family and evidence.verdict == Verdict.MLE)
 
 
-def _with_lines(session: Session, evidence: Evidence, traced: Traced, doubts: list[Location]) -> Evidence:
+def _with_lines(session: Session, evidence: Evidence, traced: Traced, doubts: list[FailingLine]) -> Evidence:
     if traced.shortcoming:
         session.note(f"the failing line may be missed: {traced.shortcoming}")
     session.builds_too(traced.builds)

@@ -18,7 +18,7 @@ from ojharness.execution.toolchains import MissingToolchain
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.comparison import output_digest
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.evidence import Evidence
+from ojharness.judging.evidence import Evidence, Hint
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import Source, Test, Verdict
 from ojharness.problems.hooks.process import paths_read_by
@@ -39,7 +39,9 @@ class CompileOutcome(Struct, frozen=True):
     missing: bool = False  # Whether its toolchain is.
 
     def evidence(self) -> Evidence | None:
-        return Evidence(verdict=self.verdict, message=self.message, hint=self.hint) if self.verdict else None
+        if self.verdict is None:
+            return None
+        return Evidence(verdict=self.verdict, message=self.message, hint=Hint(self.hint))
 
 
 class TestOutcome(Struct, frozen=True):
