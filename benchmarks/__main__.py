@@ -6,7 +6,7 @@ import os
 import sys
 import tempfile
 
-from benchmarks.tools import ROOT, await_head_starts
+from benchmarks.tools import ROOT, await_precompiled
 
 NAMES = (
     "validating",
@@ -38,7 +38,7 @@ def main(names: list[str]) -> int:
             for figure in module.figures():
                 print(f"  {figure}", flush=True)
                 missed += not figure.holds
-            await_head_starts()
+            await_precompiled()
             os.chdir(home)
     return 1 if missed else 0
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.grading import MODELS, SOLUTIONS
-from benchmarks.tools import MB, Figure, await_head_starts, judge, memory_samples
+from benchmarks.tools import MB, Figure, await_precompiled, judge, memory_samples
 
 FEW, MANY = 40, 400
 
@@ -18,7 +18,7 @@ def figures() -> Iterator[Figure]:
     for size in (FEW, MANY):
         os.environ["XDG_CACHE_HOME"] = os.path.abspath(f"cache{size}")
         judge("run", "uva1589", SOLUTIONS / "reference.py")  # Builds the supervisor.
-        await_head_starts()
+        await_precompiled()
         _write_class(size)
         files = (
             "--roster",

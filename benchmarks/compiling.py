@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.tools import JUDGE, Figure, additions, await_head_starts, call, race
+from benchmarks.tools import JUDGE, Figure, additions, await_precompiled, call, race
 
 PROGRAM = """#include <bits/stdc++.h>
 using namespace std;
@@ -30,7 +30,7 @@ def figures() -> Iterator[Figure]:
     for mib, what, most in (("0", "with nothing precompiled", float("inf")), ("", "after an edit", 0.6)):
         os.environ["JUDGE_PRECOMPILED_MIB"] = mib
         edit_and_run()
-        await_head_starts()
+        await_precompiled()
         taken = race(7, runners)
         detail = f"{taken['judge']:.2f} s and {taken['g++']:.2f} s"
         yield Figure(what, taken["judge"] / taken["g++"], "times g++ -O2", detail, most=most)

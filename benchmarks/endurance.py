@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.tools import ADDERS, JUDGE, MB, ROOT, Figure, await_head_starts, judge, write_adders
+from benchmarks.tools import ADDERS, JUDGE, MB, ROOT, Figure, await_precompiled, judge, write_adders
 
 SECONDS = 300
 
@@ -21,7 +21,7 @@ def figures() -> Iterator[Figure]:
 
 def _endure(what: str, *words: object) -> Iterator[Figure]:
     judge("stress", *words, "--files", 2)
-    await_head_starts()
+    await_precompiled()
     command = [*JUDGE, "stress", *map(str, words), "--time", str(SECONDS)]
     samples, seen = [], set[tuple[int, str]]()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:

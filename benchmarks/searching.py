@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.tools import JUDGE, ROOT, Figure, await_head_starts, bare_command, call, judge, write_adders
+from benchmarks.tools import JUDGE, ROOT, Figure, await_precompiled, bare_command, call, judge, write_adders
 
 SECONDS = 4
 TARGETS = {"C++": 50, "Python": 10, "Java": 25, "PyPy": 10, "JavaScript": 10}
@@ -69,7 +69,7 @@ def _rates(words: list[object], generator: str, first: str | Path, second: str |
         for name, source in (("generator", generator), ("first", first), ("second", second))
     }
     judge("stress", *words, "--files", 2)
-    await_head_starts()
+    await_precompiled()
     ours, theirs = [], []
     for seed in range(3):
         result = judge("stress", *words, "--time", SECONDS, "--seed", seed)
@@ -96,7 +96,7 @@ def _counterexamples() -> Iterator[Figure]:
         started = time.perf_counter()
         report = call(*JUDGE, "stress", source.parents[1].name, source, "--seed", 1)
         taken[source.name] = time.perf_counter() - started
-        await_head_starts()
+        await_precompiled()
         assert "nothing more can be removed" in report, source
     slowest = max(taken, key=taken.__getitem__)
     yield Figure(

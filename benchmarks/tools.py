@@ -105,9 +105,9 @@ def write_adders(language: str) -> tuple[str, str]:
     return first, second
 
 
-def await_head_starts() -> None:
+def await_precompiled() -> None:
     """Until nothing is being precompiled in the background, which would disturb a timing."""
-    orders = cache_folder("head-start-orders")
+    orders = cache_folder("precompile-orders")
     while any(orders.iterdir()):
         time.sleep(0.1)
 

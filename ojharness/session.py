@@ -57,7 +57,7 @@ class Session:
             self.note(*program.notes)
         self.failing: tuple[Verdict, bytes] | None = None  # Every report of progress shows it.
         self._sources = list(sources)
-        self._wants_head_starts = bool(self._sources and most_precompiled_bytes())
+        self._wants_precompiled = bool(self._sources and most_precompiled_bytes())
         secrets = (*problem.folders, *problem.own_setup.hidden, *_folders_of(self._sources))
         level = requested_level(options.no_sandbox)
         runs_programs |= problem.has_hooks
@@ -90,10 +90,10 @@ class Session:
         finally:
             if self._here and self._here is not self.pool:
                 self._here.close()
-        if self._setup.sandbox and self._wants_head_starts and not error:
-            from ojharness.execution.precompiled.background import order_head_starts
+        if self._setup.sandbox and self._wants_precompiled and not error:
+            from ojharness.execution.precompiled.background import order_precompiled
 
-            order_head_starts(self._sources, self._setup.sandbox)
+            order_precompiled(self._sources, self._setup.sandbox)
 
     def seeing(self, problem: Problem) -> Session:
         """The same workers, for work that is to know less of the problem. Its diagnostics are its own."""
@@ -103,7 +103,7 @@ class Session:
 
     def stop_all(self) -> None:
         """After an interrupt, which may have caught a jail in the middle of a message."""
-        self._wants_head_starts = False
+        self._wants_precompiled = False
         self.pool.abandon()
         if isinstance(self._here, InlinePool):
             self._here.abandon()

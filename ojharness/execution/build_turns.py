@@ -12,7 +12,7 @@ _POLL_S = 0.002
 _PATIENCE_S = 20.0  # The other may have been suspended. Compiling twice does no harm.
 
 
-class Turn:
+class BuildTurn:
     """What one process leaves for those that waited for it."""
 
     def __init__(self, fd: int | None) -> None:
@@ -29,7 +29,7 @@ class Turn:
 
 
 @contextlib.contextmanager
-def turn_for(key: str) -> Iterator[Turn]:
+def turn_for(key: str) -> Iterator[BuildTurn]:
     """It only saves work, so where locks fail everyone has a turn at once."""
     path, fd = cache_folder("scratch") / f"{key}.turn", None
     try:
@@ -40,7 +40,7 @@ def turn_for(key: str) -> Iterator[Turn]:
             path_is_ours = os.path.samestat(os.fstat(fd), path.stat())
             if path_is_ours:  # Whatever is in it was left by a process that was killed.
                 os.ftruncate(fd, 0)
-        yield Turn(fd)
+        yield BuildTurn(fd)
     finally:
         if fd is not None:
             path.unlink(missing_ok=True)

@@ -206,7 +206,7 @@ def _lay_out_source(source: Source, folder: Path) -> None:
 def _compile(draft: Build, sandbox: Sandbox, target: Path) -> list[str]:
     language = draft.source.language
     if "{cache}" not in repr((language.compile, language.environment)):
-        return _compile_with_head_start(draft, sandbox, target)
+        return _compile_with_precompiled(draft, sandbox, target)
     try:
         return compile_in_jail(draft, sandbox, target, [draft.shared_cache()])
     except CompileError as error:
@@ -223,16 +223,16 @@ def _compile(draft: Build, sandbox: Sandbox, target: Path) -> list[str]:
         remove_tree(Path(fresh.shared_cache()))
 
 
-def _compile_with_head_start(draft: Build, sandbox: Sandbox, target: Path) -> list[str]:
+def _compile_with_precompiled(draft: Build, sandbox: Sandbox, target: Path) -> list[str]:
     """Only a success counts. So a compile error is always that of the plain command, in its words."""
     from ojharness.execution.precompiled import kinds, most_precompiled_bytes, store
 
     source, toolchain = draft.source, draft.toolchain
-    if most_precompiled_bytes() and (start := kinds.head_start_for(source, toolchain)):
-        stored = store.find(start, store.key_of(start, toolchain, unconfined=sandbox.level == "none"))
+    if most_precompiled_bytes() and (wanted := kinds.precompilation_for(source, toolchain)):
+        stored = store.find(wanted, store.key_of(wanted, toolchain, unconfined=sandbox.level == "none"))
         if stored and stored.is_usable:
             tool, *rest = source.language.compile
-            command = (tool, *(flag.replace("{}", stored.folder) for flag in start.flags), *rest)
+            command = (tool, *(flag.replace("{}", stored.folder) for flag in wanted.flags), *rest)
             source = replace(source, language=replace(source.language, compile=command, fallbacks=()))
             toolchain = replace(toolchain, roots=(*toolchain.roots, stored.folder))
             with contextlib.suppress(CompileError, JudgeFault):  # It may also have been swept away just now.

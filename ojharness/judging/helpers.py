@@ -13,7 +13,7 @@ from ojharness.execution.supervisors.protocol import MERGE_STDERR, SWAP_STREAMS,
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.rulings import Ruling, describe_exit, rule_on_ending
 from ojharness.judging.scores import as_number, has_full_marks, read_score, rule_on_score
-from ojharness.judging.testlib import Statement, read_statement
+from ojharness.judging.testlib import CheckerVerdict, read_statement
 from ojharness.model import Files, Helper, Hook, Problem, Test, Verdict
 from ojharness.problems.hooks import jobs
 from ojharness.problems.hooks.process import run_hook
@@ -69,7 +69,7 @@ def run_checker(
             stats, stderr=stderr.read(None, max(0, stderr.size - _LAST_WORDS_BYTES)) or stats.stderr
         )
 
-    def jurys_statement() -> Statement:
+    def jurys_statement() -> CheckerVerdict:
         stats = check(answer)
         return read_statement(stats.exit_code, decode(stats.stderr))
 
@@ -83,7 +83,7 @@ def understand(
     runner: Runner,
     stats: RunStats,
     test: Test,
-    jurys_statement: Callable[[], Statement] | None = None,
+    jurys_statement: Callable[[], CheckerVerdict] | None = None,
 ) -> Ruling:
     """What a finished checker or interactor said. Raises JudgeFault if it failed to say anything.
 
@@ -116,8 +116,8 @@ def understand(
 def _rule_on_points(
     problem: Problem,
     test: Test,
-    said: Statement,
-    jurys_statement: Callable[[], Statement] | None,
+    said: CheckerVerdict,
+    jurys_statement: Callable[[], CheckerVerdict] | None,
     culprit: str,
 ) -> Ruling:
     unit, is_number = problem.checker_scores, as_number(said.value) is not None

@@ -18,15 +18,15 @@ _TESTSYS_BASE = 50  # Added to the exit code of _pc(n) under -DTESTSYS.
 _CRASH = r'(?m)^Traceback \(most recent call last\)|^Exception in thread "|^Node\.js v'
 
 
-class Statement(NamedTuple):
-    """`value` is the percentage of `partial`, or the text of `points`."""
+class CheckerVerdict(NamedTuple):
+    """What a checker or interactor said. `value` is the percentage of `partial`, or the text of `points`."""
 
     kind: Literal["accepted", "rejected", "partial", "points", "failed"]
     message: str
     value: str = ""
 
 
-def read_statement(code: int, words: str) -> Statement:
+def read_statement(code: int, words: str) -> CheckerVerdict:
     """Anything may precede the verdict, and its message may quote the output. So the code must agree."""
     lines = words.splitlines()
     # Debugging output may lack its last line break. But a message may also mention points.
@@ -37,13 +37,13 @@ def read_statement(code: int, words: str) -> Statement:
             start = found.end() if code == 1 and not fields.get("percent") else found.start()
             message = "\n".join([lines[index][start:], *lines[index + 1 :]]).strip()
             if fields.get("percent"):
-                return Statement("partial", message, fields["percent"])
+                return CheckerVerdict("partial", message, fields["percent"])
             if code == 7:
-                return Statement("points", message, fields["points"] or fields["info"])
-            return Statement(_kind_of(code, words), message)
+                return CheckerVerdict("points", message, fields["points"] or fields["info"])
+            return CheckerVerdict(_kind_of(code, words), message)
     if found := re.search(rf"(?ms)^{_PARTIAL}.*", words):  # Not from testlib itself, which exits with n.
-        return Statement("partial", found[0].strip(), found["percent"])
-    return Statement(_kind_of(code, words), words.strip())
+        return CheckerVerdict("partial", found[0].strip(), found["percent"])
+    return CheckerVerdict(_kind_of(code, words), words.strip())
 
 
 def _verdict_in(line: str, code: int) -> re.Match[str] | None:

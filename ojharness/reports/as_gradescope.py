@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ojharness.base.text import clip, printable
-from ojharness.classroom.feedback.disclosure import Example, Feedback, TestVerdict
+from ojharness.classroom.feedback.disclosure import Feedback, ShownFailure, TestVerdict
 from ojharness.model import Verdict
 from ojharness.reports import feedback_wording as words
 from ojharness.reports.wording import score_of
@@ -37,7 +37,7 @@ def _paragraphs(feedback: Feedback) -> Iterator[str]:
     yield from _example(feedback.example) if feedback.example else [words.without_example(feedback)]
 
 
-def _example(example: Example) -> Iterator[str]:
+def _example(example: ShownFailure) -> Iterator[str]:
     failure = example.failure
     yield f"{words.title_of(example)}: {words.NAMES[failure.verdict]}. {words.origin_of(example)}".rstrip()
     yield failure.message

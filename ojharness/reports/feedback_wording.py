@@ -4,7 +4,7 @@ from collections import Counter
 
 from ojharness.base.text import count_of
 from ojharness.base.units import show_bytes, show_seconds
-from ojharness.classroom.feedback.disclosure import Example, Feedback
+from ojharness.classroom.feedback.disclosure import Feedback, ShownFailure
 from ojharness.model import Verdict
 
 NAMES = {
@@ -42,7 +42,7 @@ def limits(feedback: Feedback) -> str:
     return f"On each test it may use {show_seconds(seconds)} of CPU time and {show_bytes(memory)} of memory."
 
 
-def title_of(example: Example) -> str:
+def title_of(example: ShownFailure) -> str:
     return (
         f"It fails the sample {example.failure.test}"
         if example.origin == "sample"
@@ -50,7 +50,7 @@ def title_of(example: Example) -> str:
     )
 
 
-def origin_of(example: Example) -> str:
+def origin_of(example: ShownFailure) -> str:
     if example.origin == "sample":
         failure = example.failure
         return (

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import fingerprint
 from ojharness.classroom.feedback.disclosure import (
-    Example,
     Feedback,
+    ShownFailure,
     compilers_words,
     group_scores,
     own_failure,
@@ -80,7 +80,7 @@ class Advisor:
         samples = [index for index in failed if is_public(progress.tests[index])]
         example, was_searched = None, False
         if samples and (found := self._on_sample(progress, samples[0])):
-            example = Example(found.as_failure(), "sample")
+            example = ShownFailure(found.as_failure(), "sample")
         elif failed and result.verdict != Verdict.AC:
             example, was_searched = self._small_input(progress)
         if example:
@@ -104,7 +104,7 @@ class Advisor:
 
         return self._remembered(progress, sample, run_again)
 
-    def _small_input(self, progress: SubmissionProgress) -> tuple[Example | None, bool]:
+    def _small_input(self, progress: SubmissionProgress) -> tuple[ShownFailure | None, bool]:
         """With whether one was sought. A search that fails costs the feedback its example, and no more."""
         manner = manner_of_failing(progress)
         try:
@@ -127,7 +127,7 @@ class Advisor:
         search.remember(manner, found)
         if found is None:
             return None, True
-        return Example(found.as_failure(), "search", search.is_guess, self._are_students), True
+        return ShownFailure(found.as_failure(), "search", search.is_guess, self._are_students), True
 
     def _opened_search(self, first: Source) -> SmallInputs | None:
         if self._can_search and self._search is None:

@@ -27,7 +27,7 @@ class TestVerdict(Struct, frozen=True):
     counts: bool
 
 
-class Example(Struct, frozen=True):
+class ShownFailure(Struct, frozen=True):
     """An input on which the program fails, and that is no hidden test."""
 
     failure: Failure
@@ -55,7 +55,7 @@ class Feedback(Struct, frozen=True, kw_only=True):
     limits: tuple[float, int] | None = None  # Seconds and bytes.
     tests: Sequence[TestVerdict] = ()
     groups: Sequence[GroupScore] = ()
-    example: Example | None = None
+    example: ShownFailure | None = None
     was_searched: bool = False
 
 

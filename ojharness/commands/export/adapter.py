@@ -26,7 +26,7 @@ import time
 from typing import IO, Any, NamedTuple
 from urllib.parse import unquote
 
-from ojharness.judging.testlib import Statement, read_statement
+from ojharness.judging.testlib import CheckerVerdict, read_statement
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 ROUNDING = 1e-9
@@ -169,7 +169,7 @@ class Validation:
         return self.on_score("1" if abs(outcome - 1) < ROUNDING else str(outcome), "fraction", words)
 
     def ask_testlib(self, helper: dict[str, Any], converses: bool) -> Judgement:
-        def statement_on(output: str) -> Statement:
+        def statement_on(output: str) -> CheckerVerdict:
             args = [self.input, output, self.answer, *([] if converses else self.checker_args)]
             return read_statement(*self.run(helper, args, converses))
 

@@ -86,7 +86,7 @@ class Marker:
             yield hand_in, marked
         solutions = [chosen.solution for _, chosen in ready]
         if not session.options.scheduler:
-            session.here.call(_make_head_starts, [one.source for one in solutions])
+            session.here.call(_precompile_shared, [one.source for one in solutions])
         graded = judge_for_marks(session, solutions, self._tests, self._kept)
         for progress in graded:
             for index, outcome in progress.outcomes.items():
@@ -158,5 +158,5 @@ class Marker:
         return session
 
 
-def _make_head_starts(context: WorkerContext, sources: Sequence[Source]) -> None:
+def _precompile_shared(context: WorkerContext, sources: Sequence[Source]) -> None:
     make_shared(sources, context.sandbox)

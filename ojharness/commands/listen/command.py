@@ -12,7 +12,7 @@ from ojharness.base.text import count_of
 from ojharness.commands.listen.folders import store
 from ojharness.commands.listen.server import LOOPBACK, CompanionServer
 from ojharness.errors import UsageError, describe_os_error
-from ojharness.problems.formats.companion import Batch, Task
+from ojharness.problems.formats.companion import Task, TaskBatch
 from ojharness.results import Listened, Received
 
 _REST_OF_CONTEST_S = 30.0  # The extension has read every page before it sends the first.
@@ -27,7 +27,7 @@ class _Inbox:
         self.turn = threading.Lock()
         self.problems: list[Received] = []
         self.notes: list[str] = []
-        self._batches: Counter[Batch] = Counter()
+        self._batches: Counter[TaskBatch] = Counter()
         self._latest = 0.0
 
     def take(self, task: Task) -> None:

@@ -10,7 +10,7 @@ from ojharness.errors import UsageError
 from ojharness.execution.builds import CompileError, build, prepared
 from ojharness.execution.precompiled import most_precompiled_bytes, store
 from ojharness.execution.precompiled.background import make
-from ojharness.execution.precompiled.kinds import head_start_for
+from ojharness.execution.precompiled.kinds import precompilation_for
 from ojharness.judging.context import WorkerContext
 from ojharness.model import Problem, Source
 from ojharness.session import Session
@@ -79,10 +79,10 @@ def _precompile_headers(context: WorkerContext, source: Source) -> str | None:
     """Now, and not after the command as usual, since every mutant begins with the same ones."""
     unconfined = context.sandbox.level == "none"
     built, toolchain, _ = prepared(source, unconfined=unconfined)
-    if most_precompiled_bytes() and (start := head_start_for(built, toolchain)):
-        key = store.key_of(start, toolchain, unconfined=unconfined)
-        if not store.find(start, key):
-            make(start, key, toolchain, context.sandbox)
+    if most_precompiled_bytes() and (wanted := precompilation_for(built, toolchain)):
+        key = store.key_of(wanted, toolchain, unconfined=unconfined)
+        if not store.find(wanted, key):
+            make(wanted, key, toolchain, context.sandbox)
     return _code_of(context, _with_text(source, _text_of(source)))
 
 

@@ -19,7 +19,7 @@ _RECORD = re.compile(r"(?m)^(\w+)\t([^\t\n]*)\t((?:[0-9a-f]{1,16} )*)")
 _IN_A_LIBRARY = 1 << 40  # The program itself lies far below.
 
 
-class Frame(NamedTuple):
+class StackFrame(NamedTuple):
     """A call. Its line is 0 where that is unknown."""
 
     function: str
@@ -27,19 +27,19 @@ class Frame(NamedTuple):
     line: int
 
 
-class Fault(NamedTuple):
+class TracedFault(NamedTuple):
     """One record of the tracer."""
 
     kind: str
     details: str
-    frames: tuple[Frame, ...]  # The innermost first.
+    frames: tuple[StackFrame, ...]  # The innermost first.
 
 
 def symbolizer() -> str | None:
     return shutil.which("addr2line") or shutil.which("llvm-addr2line")
 
 
-def faults_of(runner: Runner, sandbox: Sandbox) -> list[Fault]:
+def faults_of(runner: Runner, sandbox: Sandbox) -> list[TracedFault]:
     """Those of its last run, in the order in which they happened."""
     left = runner.left_behind(FAULTS_FILE)
     records = _RECORD.findall(decode(left.read(_MOST_BYTES))) if left else []
@@ -47,12 +47,14 @@ def faults_of(runner: Runner, sandbox: Sandbox) -> list[Fault]:
     wanted = sorted({address for stack in stacks for address in stack if address < _IN_A_LIBRARY})
     frames = _frames_at(wanted, runner.build, runner.command[0], sandbox)
     return [
-        Fault(kind, details, tuple(frame for address in stack for frame in frames.get(address, ())))
+        TracedFault(kind, details, tuple(frame for address in stack for frame in frames.get(address, ())))
         for (kind, details, _), stack in zip(records, stacks, strict=True)
     ]
 
 
-def _frames_at(addresses: list[int], build: Build, binary: str, sandbox: Sandbox) -> dict[int, list[Frame]]:
+def _frames_at(
+    addresses: list[int], build: Build, binary: str, sandbox: Sandbox
+) -> dict[int, list[StackFrame]]:
     """Several for an address where calls were inlined. A stranger's binary is read only in a jail."""
     if not (addresses and (tool := symbolizer())):
         return {}
@@ -64,7 +66,7 @@ def _frames_at(addresses: list[int], build: Build, binary: str, sandbox: Sandbox
     frames = {}
     for address, lines in re.findall(r"(?m)^0x([0-9a-f]+)\n((?:(?!0x).*\n)*)", decode(output.read())):
         frames[int(address, 16)] = [
-            Frame(function, file, int(line) if line.isdigit() else 0)
+            StackFrame(function, file, int(line) if line.isdigit() else 0)
             for function, file, line in re.findall(r"(.*)\n(.*):(\d+|\?).*\n", lines)
         ]
     return frames

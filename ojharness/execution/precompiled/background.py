@@ -1,4 +1,4 @@
-"""Making head starts ahead of need: as a rule after a command, in a process that nobody waits for."""
+"""Precompiling ahead of need: as a rule after a command, in a process that nobody waits for."""
 
 import contextlib
 import fcntl
@@ -16,17 +16,20 @@ from ojharness.errors import JudgeError
 from ojharness.execution.builds import Build, CompileError, compile_in_jail, prepared
 from ojharness.execution.isolation.jail import Sandbox
 from ojharness.execution.precompiled import most_precompiled_bytes, store
-from ojharness.execution.precompiled.kinds import HeadStart, head_start_for
+from ojharness.execution.precompiled.kinds import Precompilation, precompilation_for
 from ojharness.execution.toolchains import MissingToolchain, Toolchain
 from ojharness.model import Source
 
-_ORDERS = "head-start-orders"
+_ORDERS = "precompile-orders"
 _FEW_SOURCES, _PAYS_AT_ONCE = 8, 6
 
 
-def order_head_starts(sources: Sequence[Source], sandbox: Sandbox) -> None:
-    """The first source is the one that is being edited. For the others, only common head starts pay."""
-    orders: dict[str, tuple[HeadStart, Toolchain, Sandbox]] = {}
+def order_precompiled(sources: Sequence[Source], sandbox: Sandbox) -> None:
+    """Has what the sources lack made in the background.
+
+    The first source is the one that is being edited. For the others, only common precompiled files pay.
+    """
+    orders: dict[str, tuple[Precompilation, Toolchain, Sandbox]] = {}
     looked_at, unconfined = Counter[str](), sandbox.level == "none"
     for given in sources:
         is_edited = given.path == sources[0].path
@@ -37,8 +40,14 @@ def order_head_starts(sources: Sequence[Source], sandbox: Sandbox) -> None:
             continue
         with contextlib.suppress(MissingToolchain):
             source, toolchain, _ = prepared(given, unconfined=unconfined)
-            if (start := head_start_for(source, toolchain)) and (start.is_common or is_edited):
-                orders[store.key_of(start, toolchain, unconfined=unconfined)] = start, toolchain, sandbox
+            if (precompilation := precompilation_for(source, toolchain)) and (
+                precompilation.is_common or is_edited
+            ):
+                orders[store.key_of(precompilation, toolchain, unconfined=unconfined)] = (
+                    precompilation,
+                    toolchain,
+                    sandbox,
+                )
     missing = {key: order for key, order in orders.items() if not store.find(order[0], key)}
     with contextlib.suppress(OSError, JudgeError):  # The command has succeeded, and can do without.
         for key, order in missing.items():
@@ -48,20 +57,20 @@ def order_head_starts(sources: Sequence[Source], sandbox: Sandbox) -> None:
 
 
 def make_shared(sources: Sequence[Source], sandbox: Sandbox) -> None:
-    """At once, where so many sources that are about to be compiled want one that it pays for itself."""
-    wanted: dict[str, list[tuple[HeadStart, Toolchain]]] = {}
+    """Precompiles at once whatever so many of the sources want that it pays for itself."""
+    wanted: dict[str, list[tuple[Precompilation, Toolchain]]] = {}
     unconfined = sandbox.level == "none"
     for given in sources if most_precompiled_bytes() else ():
         with contextlib.suppress(MissingToolchain):
             source, toolchain, _ = prepared(given, unconfined=unconfined)
-            if (start := head_start_for(source, toolchain)) and start.is_common:
-                key = store.key_of(start, toolchain, unconfined=unconfined)
-                wanted.setdefault(key, []).append((start, toolchain))
+            if (precompilation := precompilation_for(source, toolchain)) and precompilation.is_common:
+                key = store.key_of(precompilation, toolchain, unconfined=unconfined)
+                wanted.setdefault(key, []).append((precompilation, toolchain))
     for key, users in wanted.items():
-        start, toolchain = users[0]
-        if len(users) >= _PAYS_AT_ONCE and not store.find(start, key):
+        precompilation, toolchain = users[0]
+        if len(users) >= _PAYS_AT_ONCE and not store.find(precompilation, key):
             with contextlib.suppress(OSError, JudgeError):  # They compile without it too.
-                make(start, key, toolchain, sandbox)
+                make(precompilation, key, toolchain, sandbox)
 
 
 def fill_orders() -> None:
@@ -75,19 +84,19 @@ def fill_orders() -> None:
     fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
     while order := next(folder.glob("[!.]*"), None):
         try:
-            start, toolchain, sandbox = pickle.loads(order.read_bytes())
-            if not store.find(start, order.name):
-                make(start, order.name, toolchain, sandbox)
+            precompilation, toolchain, sandbox = pickle.loads(order.read_bytes())
+            if not store.find(precompilation, order.name):
+                make(precompilation, order.name, toolchain, sandbox)
         finally:
             order.unlink()
 
 
-def make(start: HeadStart, key: str, toolchain: Toolchain, sandbox: Sandbox) -> None:
+def make(precompilation: Precompilation, key: str, toolchain: Toolchain, sandbox: Sandbox) -> None:
     draft = new_scratch()
     try:
         started, headers = draft.stat().st_ctime_ns, []
         with contextlib.suppress(CompileError):  # An empty entry then says so.
-            headers = compile_in_jail(Build(start.maker, toolchain, "."), sandbox, draft)
-        store.add(start, key, draft, headers, started)
+            headers = compile_in_jail(Build(precompilation.maker, toolchain, "."), sandbox, draft)
+        store.add(precompilation, key, draft, headers, started)
     finally:
         remove_tree(draft)

@@ -1,4 +1,4 @@
-"""Which head start a source can have: its first headers precompiled, or the Java compiler's own classes."""
+"""What can be precompiled for a source: its first headers, or the Java compiler's own classes."""
 
 import re
 from typing import NamedTuple
@@ -30,8 +30,8 @@ class Sample {
 """
 
 
-class HeadStart(NamedTuple):
-    """How to make one, and how to use it."""
+class Precompilation(NamedTuple):
+    """How to make one precompiled file, and how a compiler is told to use it."""
 
     maker: Source  # Compiling it leaves the `product`.
     product: str
@@ -39,7 +39,7 @@ class HeadStart(NamedTuple):
     is_common: bool  # Whether other programs are likely to want the same.
 
 
-def head_start_for(source: Source, toolchain: Toolchain) -> HeadStart | None:
+def precompilation_for(source: Source, toolchain: Toolchain) -> Precompilation | None:
     command = source.language.compile
     if source.language.tool == ("javac",) and command[:1] == ("{tool}",):
         return _class_archive(source)
@@ -58,7 +58,7 @@ def leading_headers(text: bytes) -> list[str]:
     return names
 
 
-def _precompiled_headers(source: Source) -> HeadStart | None:
+def _precompiled_headers(source: Source) -> Precompilation | None:
     names = leading_headers(source.files[0][1].read())
     if all(re.fullmatch(_QUICK_TO_READ, name) for name in names):
         return None
@@ -71,11 +71,11 @@ def _precompiled_headers(source: Source) -> HeadStart | None:
     # GCC reads this text instead if it finds the precompiled one unfit.
     files = {"start.h": "".join(f"#include <{name}>\n" for name in names).encode()}
     maker = Source.of("headers", replace(source.language, compile=command, fallbacks=()), files, ["start.h"])
-    return HeadStart(maker, "start.h.gch", ("-include", "{}/start.h", "-pipe"), names == [_EVERYTHING])
+    return Precompilation(maker, "start.h.gch", ("-include", "{}/start.h", "-pipe"), names == [_EVERYTHING])
 
 
-def _class_archive(source: Source) -> HeadStart:
+def _class_archive(source: Source) -> Precompilation:
     tool, *rest = source.language.compile
     language = replace(source.language, compile=(tool, "-J-XX:ArchiveClassesAtExit=javac.jsa", *rest))
     maker = Source.of("classes", language, {"Sample.java": _JAVA_SAMPLE}, ["Sample.java"])
-    return HeadStart(maker, "javac.jsa", ("-J-XX:SharedArchiveFile={}/javac.jsa",), True)
+    return Precompilation(maker, "javac.jsa", ("-J-XX:SharedArchiveFile={}/javac.jsa",), True)

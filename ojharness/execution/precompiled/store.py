@@ -1,4 +1,4 @@
-"""The head starts in the cache. They are synced and stamped, since a checksum would cost too much."""
+"""The precompiled files in the cache. They are synced and stamped, since a checksum would cost too much."""
 
 import contextlib
 import os
@@ -11,10 +11,12 @@ from ojharness.base.blobs import fingerprint
 from ojharness.base.cache import cache_folder, cache_root, remove_tree
 from ojharness.execution import build_inputs
 from ojharness.execution.precompiled import most_precompiled_bytes
-from ojharness.execution.precompiled.kinds import HeadStart
+from ojharness.execution.precompiled.kinds import Precompilation
 from ojharness.execution.toolchains import Toolchain
 
-_KIND, _LABEL = "head-starts", "label"
+# Under any other name, the files that are in users' caches would never be evicted.
+_KIND = "head-starts"
+_LABEL = "label"
 
 
 class _Label(msgspec.Struct, frozen=True):
@@ -27,20 +29,20 @@ class _Label(msgspec.Struct, frozen=True):
 
 
 class Stored(NamedTuple):
-    """A head start that was made, or that could not be and is not worth another try."""
+    """A precompiled file that was made, or that could not be and is not worth another try."""
 
     folder: str
     headers: list[str]  # Those that went into it, which the compiler no longer lists.
     is_usable: bool
 
 
-def key_of(start: HeadStart, toolchain: Toolchain, *, unconfined: bool) -> str:
-    language = start.maker.language
+def key_of(precompilation: Precompilation, toolchain: Toolchain, *, unconfined: bool) -> str:
+    language = precompilation.maker.language
     commands = language.compile, language.environment, language.readable
-    return fingerprint(start.maker.files, commands, toolchain.stamp, unconfined)
+    return fingerprint(precompilation.maker.files, commands, toolchain.stamp, unconfined)
 
 
-def find(start: HeadStart, key: str) -> Stored | None:
+def find(precompilation: Precompilation, key: str) -> Stored | None:
     folder = cache_root() / _KIND / key
     try:
         label = msgspec.json.decode((folder / _LABEL).read_bytes(), type=_Label)
@@ -49,17 +51,17 @@ def find(start: HeadStart, key: str) -> Stored | None:
         os.utime(folder)
     except (OSError, msgspec.DecodeError):
         return None
-    return Stored(str(folder), label.headers, (folder / start.product).exists())
+    return Stored(str(folder), label.headers, (folder / precompilation.product).exists())
 
 
-def add(start: HeadStart, key: str, draft: Path, headers: list[str], started_ns: int) -> None:
+def add(precompilation: Precompilation, key: str, draft: Path, headers: list[str], started_ns: int) -> None:
     """Moves `draft` in, and those that were used longest ago out."""
     if _bytes_in(draft) > most_precompiled_bytes():
-        (draft / start.product).unlink(missing_ok=True)
+        (draft / precompilation.product).unlink(missing_ok=True)
     for file in draft.iterdir():
         with open(file, "rb") as made:
             os.fsync(made.fileno())
-    inputs = build_inputs.inputs_of(start.maker, headers)
+    inputs = build_inputs.inputs_of(precompilation.maker, headers)
     label = _Label(headers, inputs, build_inputs.build_key(key, inputs, started_ns), _stamp_of(draft))
     (draft / _LABEL).write_bytes(msgspec.json.encode(label))
     home = cache_folder(_KIND)

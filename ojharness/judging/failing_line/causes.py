@@ -5,7 +5,7 @@ import signal
 from typing import NamedTuple
 
 from ojharness.base.text import count_of
-from ojharness.execution.debugging.faults import Fault
+from ojharness.execution.debugging.faults import TracedFault
 from ojharness.judging.evidence import Trait
 
 
@@ -128,7 +128,7 @@ _ADDRESSES = (
 )
 
 
-def cause_of(fault: Fault, stderr: str) -> Cause:
+def cause_of(fault: TracedFault, stderr: str) -> Cause:
     """`stderr` is the run's, where the C++ library and `assert` leave their last words."""
     match fault.kind:
         case "undefined" | "arithmetic":

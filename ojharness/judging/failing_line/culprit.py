@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ojharness.execution.debugging.faults import Fault, Frame
+from ojharness.execution.debugging.faults import StackFrame, TracedFault
 from ojharness.execution.programs.families import without_comments
 from ojharness.judging.evidence import FailingLine, Trait
 from ojharness.judging.failing_line.causes import RUNAWAY_SORT, Cause, cause_of
@@ -32,7 +32,7 @@ class Culprit(NamedTuple):
         return Trait.SHORTAGE in self.traits
 
 
-def culprits_in(faults: Sequence[Fault], lines: OwnLines, stderr: str) -> list[Culprit]:
+def culprits_in(faults: Sequence[TracedFault], lines: OwnLines, stderr: str) -> list[Culprit]:
     """The first fault leads, unless it is arithmetic that the one that ended the run hardly follows from."""
     real = [fault for fault in faults if fault.kind != "deep"]
     found = [_culprit(fault, lines, stderr) for fault in real]
@@ -46,7 +46,7 @@ def culprits_in(faults: Sequence[Fault], lines: OwnLines, stderr: str) -> list[C
     return list(by_line.values())
 
 
-def _culprit(fault: Fault, lines: OwnLines, stderr: str) -> Culprit:
+def _culprit(fault: TracedFault, lines: OwnLines, stderr: str) -> Culprit:
     own = [frame for frame in fault.frames if frame.line and lines.name_of(frame.file)]
     if fault.kind in ("overflow", "deep"):
         return _of_stack(fault, own, lines)
@@ -75,7 +75,7 @@ def _first_mention(lines: OwnLines, name: str, cause: str) -> FailingLine | None
     return lines.at(lines.source.main, code.count("\n", 0, found.start()) + 1, cause) if found else None
 
 
-def _is_idiom(fault: Fault, location: FailingLine | None) -> bool:
+def _is_idiom(fault: TracedFault, location: FailingLine | None) -> bool:
     """`sort(&a[0], &a[n])`, and the policy-based tree that holds equal keys through `less_equal`."""
     if fault.kind != "signal" or not fault.details.startswith(f"{signal.SIGABRT:d} ") or not location:
         return False
@@ -84,7 +84,7 @@ def _is_idiom(fault: Fault, location: FailingLine | None) -> bool:
     return any("/pb_ds/" in frame.file for frame in fault.frames)
 
 
-def _callers_of_runaway_sort(fault: Fault, own: list[Frame], lines: OwnLines) -> list[Frame]:
+def _callers_of_runaway_sort(fault: TracedFault, own: list[StackFrame], lines: OwnLines) -> list[StackFrame]:
     """A fault inside the comparator itself may as well be that function's own."""
     depth = next((at for at, frame in enumerate(fault.frames) if _UNGUARDED in frame.function), None)
     if depth is None or fault.kind in _GOES_ON:
@@ -96,7 +96,7 @@ def _callers_of_runaway_sort(fault: Fault, own: list[Frame], lines: OwnLines) ->
     return callers if len(callers) == len(own) or is_loose else []
 
 
-def _of_stack(fault: Fault, own: list[Frame], lines: OwnLines) -> Culprit:
+def _of_stack(fault: TracedFault, own: list[StackFrame], lines: OwnLines) -> Culprit:
     """A recursion is blamed on its call. The innermost frame is wherever the room happened to run out."""
     frame, times = Counter(own).most_common(1)[0] if own else (None, 0)
     if times < 2:
@@ -108,5 +108,5 @@ def _of_stack(fault: Fault, own: list[Frame], lines: OwnLines) -> Culprit:
     return Culprit(cause, lines.at(frame.file, frame.line, cause) if frame else None, (Trait.SHORTAGE,))
 
 
-def _code(lines: OwnLines, frame: Frame) -> str:
+def _code(lines: OwnLines, frame: StackFrame) -> str:
     return without_comments(lines.text_of(lines.name_of(frame.file) or lines.source.main))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ojharness.base.text import decode
 from ojharness.execution.builds import CompileError, build
-from ojharness.execution.debugging.faults import NO_SYMBOLIZER, Fault, faults_of, symbolizer
+from ojharness.execution.debugging.faults import NO_SYMBOLIZER, TracedFault, faults_of, symbolizer
 from ojharness.execution.debugging.variants import (
     Checks,
     debug_build_of,
@@ -115,7 +115,7 @@ class Debugger:
         program = JudgedProgram(self._context, source, roomy)
         runner, stack = program.runner, caps_for(limits).stack_bytes
         runner.caps = replace(runner.caps, cpu_s=seconds, wall_s=2 * seconds, stack_bytes=stack)
-        by_pass: list[list[Fault]] = []
+        by_pass: list[list[TracedFault]] = []
 
         def collect_faults() -> None:
             by_pass.append(faults_of(runner, self._context.sandbox))

@@ -18,7 +18,7 @@ MAX_SAMPLES = 1000
 _Line = Annotated[str, Meta(max_length=2000)]
 
 
-class Sample(Struct, frozen=True):
+class TaskTest(Struct, frozen=True):
     """One test, as the statement shows it."""
 
     input: str
@@ -32,7 +32,7 @@ class Stream(Struct, frozen=True, rename="camel"):
     file_name: _Line = ""
 
 
-class Batch(Struct, frozen=True):
+class TaskBatch(Struct, frozen=True):
     """The problems of one contest share one."""
 
     id: _Line = ""
@@ -43,7 +43,7 @@ class Task(Struct, frozen=True, rename="camel"):
     """One problem. A page that states no limit gives null."""
 
     name: _Line
-    tests: Annotated[list[Sample], Meta(max_length=MAX_SAMPLES)]
+    tests: Annotated[list[TaskTest], Meta(max_length=MAX_SAMPLES)]
     group: _Line = ""
     url: _Line = ""
     interactive: bool | None = False
@@ -51,7 +51,7 @@ class Task(Struct, frozen=True, rename="camel"):
     memory_limit: float | None = None  # MiB.
     input: Stream = Stream()
     output: Stream = Stream()
-    batch: Batch = Batch()
+    batch: TaskBatch = TaskBatch()
     custom_checker_path: str | None = ""  # Only from CPH.
 
     def limits(self, diagnostics: Diagnostics) -> Limits:

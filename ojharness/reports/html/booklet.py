@@ -18,8 +18,8 @@ from ojharness.problems.formats.statements.editions import Edition, find_edition
 from ojharness.problems.formats.statements.headings import part_named
 from ojharness.problems.formats.statements.outline import outline
 from ojharness.problems.formats.statements.scoring import add_subtasks, place_of_samples, section_end
-from ojharness.problems.formats.statements.tree import Document, Node, text_node
-from ojharness.reports.html.samples import Sample, find_samples
+from ojharness.problems.formats.statements.tree import DocNode, Document, text_node
+from ojharness.reports.html.samples import ShownSample, find_samples
 from ojharness.reports.html.statement import StatementWriter, as_text
 
 _LICENSES = {
@@ -103,7 +103,7 @@ def _page(problem: Problem, letter: str, environment: jinja2.Environment, diagno
     except UsageError as error:
         diagnostics.note(f"the samples are left out: {error}")
         samples = []
-    waiting: list[tuple[int, Sample]] = list(enumerate(samples, 1))
+    waiting: list[tuple[int, ShownSample]] = list(enumerate(samples, 1))
 
     def next_samples(count: int | None) -> str:
         shown = waiting[:count]
@@ -129,18 +129,18 @@ def _document(problem: Problem, edition: Edition | None, diagnostics: Diagnostic
     except UsageError as error:
         diagnostics.note(f"{edition.name} is not shown: {error}")
         document = outline(problem)
-        apology = Node(
+        apology = DocNode(
             "emph", [text_node(f"The statement is in {edition.name}, which cannot be shown here.")]
         )
-        document.body.children.insert(0, Node("paragraph", [apology]))
+        document.body.children.insert(0, DocNode("paragraph", [apology]))
         return document
 
 
-def _mark_samples(blocks: list[Node]) -> None:
+def _mark_samples(blocks: list[DocNode]) -> None:
     """Those that the statement does not place itself go before its notes, or under its heading for them."""
     at = place_of_samples(blocks)
     if any(node.kind in ("next_sample", "other_samples") for block in blocks for node in block.walk()):
         at = len(blocks)
     elif at < len(blocks) and part_named(blocks[at].plain_text) == "examples":
         at = section_end(blocks, at)
-    blocks.insert(at, Node("other_samples"))
+    blocks.insert(at, DocNode("other_samples"))

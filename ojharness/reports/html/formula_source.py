@@ -11,7 +11,7 @@ from ojharness.problems.formats.statements.tex import read_tex
 from ojharness.problems.formats.statements.tex_macros import Macro, MacroStream
 from ojharness.problems.formats.statements.tex_tokens import spell, tokenize
 from ojharness.problems.formats.statements.tex_vocabulary import SYMBOLS
-from ojharness.problems.formats.statements.tree import Node
+from ojharness.problems.formats.statements.tree import DocNode
 
 _TEXT_COMMANDS = re.compile(r"\\(text(rm|it|bf|sf|tt|sc|sl|md|up|normal)?|emph|[mhf]box)")
 _TEXT_CLASSES = {"code": "monospace", "strong": "bold", "emph": "italic"}
@@ -132,7 +132,7 @@ def _macros() -> dict[str, Macro]:
 
 
 def _text(source: str, texts: list[Element]) -> str:
-    def pieces(node: Node, classes: str) -> Iterator[str]:
+    def pieces(node: DocNode, classes: str) -> Iterator[str]:
         if node.kind == "math":
             yield convertible(node.text, texts)
         elif node.text:

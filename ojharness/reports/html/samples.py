@@ -19,7 +19,7 @@ _WIDEST_COLUMN = 42  # Characters in half a page.
 _TALLEST_UNBROKEN = 40  # Lines. A sample that is taller may run on to the next page.
 
 
-class Sample(NamedTuple):
+class ShownSample(NamedTuple):
     """An input with its output, or else the turns of each pass."""
 
     input: str = ""
@@ -37,12 +37,14 @@ class Sample(NamedTuple):
         return (sum(columns) if self.is_wide else max(columns)) + turns > _TALLEST_UNBROKEN
 
 
-def find_samples(problem: Problem, document: Document, diagnostics: Diagnostics) -> list[Sample]:
+def find_samples(problem: Problem, document: Document, diagnostics: Diagnostics) -> list[ShownSample]:
     """The input of an interactive problem is the interactor's secret, and is never among them."""
     interactions = find_interactions(problem)
     if len(document.examples) > len(interactions):
         return [
-            Sample(_clipped(given, "an example", diagnostics), _clipped(answer, "an example", diagnostics))
+            ShownSample(
+                _clipped(given, "an example", diagnostics), _clipped(answer, "an example", diagnostics)
+            )
             for given, answer in document.examples
         ]
     tests = {test.name: test for test in problem.tests if is_sample(test)}
@@ -60,17 +62,17 @@ def find_samples(problem: Problem, document: Document, diagnostics: Diagnostics)
     return [one for one in samples if not {one.input.strip(), (one.output or "").strip()} <= listings - {""}]
 
 
-def _conversation(blob: Blob, diagnostics: Diagnostics) -> list[Sample]:
+def _conversation(blob: Blob, diagnostics: Diagnostics) -> list[ShownSample]:
     text = _read(blob, diagnostics)
     try:
         passes = read_interaction(text.removesuffix("…"))
     except ValueError as error:
         diagnostics.note(f"{Path(blob.name).name} is shown as it is written: {error}")
-        return [Sample(text)]
-    return [Sample(passes=tuple(passes))] if passes else []
+        return [ShownSample(text)]
+    return [ShownSample(passes=tuple(passes))] if passes else []
 
 
-def _of_test(problem: Problem, test: Test, diagnostics: Diagnostics) -> list[Sample]:
+def _of_test(problem: Problem, test: Test, diagnostics: Diagnostics) -> list[ShownSample]:
     given, answer = (
         _shown_instead(problem, test, ".in.statement"),
         _shown_instead(problem, test, ".ans.statement"),
@@ -87,7 +89,9 @@ def _of_test(problem: Problem, test: Test, diagnostics: Diagnostics) -> list[Sam
         diagnostics.note(
             f"{test.name} has no answer to show" + "; `judge build` makes it" * bool(problem.reference)
         )
-    return [Sample(_read(given or test.input, diagnostics), _read(answer, diagnostics) if answer else None)]
+    return [
+        ShownSample(_read(given or test.input, diagnostics), _read(answer, diagnostics) if answer else None)
+    ]
 
 
 def _shown_instead(problem: Problem, test: Test, ending: str) -> Blob | None:

@@ -12,7 +12,7 @@ from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
 from ojharness.problems.formats.statements.editions import Edition
 from ojharness.problems.formats.statements.formulas import BadFormula
-from ojharness.problems.formats.statements.tree import Node, is_web_address
+from ojharness.problems.formats.statements.tree import DocNode, is_web_address
 from ojharness.reports.html.mathml import to_mathml
 
 _MEDIA_TYPES = {"png": "png", "svg": "svg+xml", "jpg": "jpeg", "gif": "gif", "webp": "webp", "bmp": "bmp"}
@@ -54,7 +54,7 @@ class StatementWriter:
         self._image_bytes = 0
         self.footnotes: list[str] = []
 
-    def write(self, node: Node) -> str:
+    def write(self, node: DocNode) -> str:
         match node.kind:
             case "text":
                 return as_text(node.text)
@@ -104,9 +104,9 @@ class StatementWriter:
             case _:
                 assert_never(node.kind)
 
-    def _inside(self, node: Node) -> str:
+    def _inside(self, node: DocNode) -> str:
         pieces: list[str] = []
-        children = [*node.children, Node("text")]
+        children = [*node.children, DocNode("text")]
         for at, child in enumerate(node.children):
             if child.kind != "math":
                 pieces.append(self.write(children[at]))
@@ -116,11 +116,11 @@ class StatementWriter:
                 pieces[-1] = pieces[-1].removesuffix(opening[0])
             closing = _CLOSING.match(children[at + 1].text) if children[at + 1].kind == "text" else None
             if closing:
-                children[at + 1] = Node("text", text=children[at + 1].text.removeprefix(closing[0]))
+                children[at + 1] = DocNode("text", text=children[at + 1].text.removeprefix(closing[0]))
             pieces.append(self._formula(child, opening[0] if opening else "", closing[0] if closing else ""))
         return "".join(pieces)
 
-    def _formula(self, node: Node, before: str = "", after: str = "") -> str:
+    def _formula(self, node: DocNode, before: str = "", after: str = "") -> str:
         try:
             lines = to_mathml(node.text, is_display=node.kind == "display")
         except BadFormula as fault:
@@ -129,7 +129,7 @@ class StatementWriter:
         inside = before + '</span><wbr><span class="whole">'.join(lines) + as_text(after)
         return f'<span class="whole">{inside}</span>' if before or after or len(lines) > 1 else inside
 
-    def _image(self, node: Node) -> str:
+    def _image(self, node: DocNode) -> str:
         assert self._edition, "an outline has no images"
         try:
             image = self._edition.image(node.target, [*_MEDIA_TYPES])
@@ -144,14 +144,14 @@ class StatementWriter:
         source = f"data:image/{_MEDIA_TYPES[image.kind]};base64,{b64encode(image.data).decode()}"
         return f'<img alt="{as_text(node.text)}"{size} src="{source}">'
 
-    def _cell(self, node: Node) -> str:
+    def _cell(self, node: DocNode) -> str:
         tag = "th" if node.is_header else "td"
         spans = zip(("colspan", "rowspan"), node.span, strict=True)
         attributes = "".join(f' {name}="{count}"' for name, count in spans if count > 1)
         attributes += f' class="{node.align}"' if node.align else ""
         return f"<{tag}{attributes}>{self._inside(node)}</{tag}>"
 
-    def _figure(self, node: Node) -> str:
+    def _figure(self, node: DocNode) -> str:
         if not node.align:
             return f"<figure>{self._inside(node)}</figure>\n"
         self._is_in_float = True

@@ -15,7 +15,7 @@ from ojharness.errors import UsageError
 from ojharness.model import Problem
 from ojharness.problems.formats.statements.display import prose_document
 from ojharness.problems.formats.statements.editions import find_editions
-from ojharness.problems.formats.statements.tree import BLOCKS, Document, Node, text_node
+from ojharness.problems.formats.statements.tree import BLOCKS, DocNode, Document, text_node
 from ojharness.reports.terminal.screen import Screen, text
 
 _STYLES = {"emph": "italic", "strong": "bold", "code": "cyan", "underline": "underline", "heading": "bold"}
@@ -32,16 +32,16 @@ def read_statement(problem: Problem) -> Document | None:
     try:
         return editions[0].read(Diagnostics())
     except (UsageError, OSError) as error:
-        blocks = [Node("paragraph", [text_node(f"{editions[0].name} cannot be set here: {error}")])]
+        blocks = [DocNode("paragraph", [text_node(f"{editions[0].name} cannot be set here: {error}")])]
     if editions[0].format != ".pdf":
         with contextlib.suppress(UsageError, OSError):
-            blocks.append(Node("listing", text=editions[0].text(Diagnostics())))
-    return Document(Node("group", blocks))
+            blocks.append(DocNode("listing", text=editions[0].text(Diagnostics())))
+    return Document(DocNode("group", blocks))
 
 
 def show_statement(screen: Screen, document: Document) -> None:
     writer = _Writer()
-    title = [Node("heading", document.title.children)] if document.title else []
+    title = [DocNode("heading", document.title.children)] if document.title else []
     blocks = writer.blocks([*title, *document.body.children])
     for number, note in enumerate(writer.footnotes, 1):
         blocks.append(writer.labelled([(f"[{number}]", note)]))
@@ -57,20 +57,20 @@ class _Writer:
     """Turns nodes into what rich draws, and gathers the footnotes."""
 
     def __init__(self) -> None:
-        self.footnotes: list[Node] = []
+        self.footnotes: list[DocNode] = []
 
-    def blocks(self, nodes: list[Node]) -> list[RenderableType]:
+    def blocks(self, nodes: list[DocNode]) -> list[RenderableType]:
         drawn: list[RenderableType] = []
-        run: list[Node] = []  # Inline nodes, which a cell or an item may hold without a paragraph.
-        for node in [*nodes, Node("paragraph")]:
+        run: list[DocNode] = []  # Inline nodes, which a cell or an item may hold without a paragraph.
+        for node in [*nodes, DocNode("paragraph")]:
             if node.kind not in BLOCKS:
                 run.append(node)
                 continue
-            drawn += [self._inline(Node("group", run)), *self._block(node)]
+            drawn += [self._inline(DocNode("group", run)), *self._block(node)]
             run = []
         return [one for one in drawn if not isinstance(one, Text) or one.plain.strip()]
 
-    def labelled(self, items: list[tuple[str, Node]]) -> Table:
+    def labelled(self, items: list[tuple[str, DocNode]]) -> Table:
         grid = Table.grid(padding=(0, 1))
         grid.add_column(justify="right", no_wrap=True)
         grid.add_column(overflow="fold")
@@ -78,7 +78,7 @@ class _Writer:
             grid.add_row(Text(label), Group(*self.blocks(item.children)))
         return grid
 
-    def _block(self, node: Node) -> list[RenderableType]:
+    def _block(self, node: DocNode) -> list[RenderableType]:
         match node.kind:
             case "paragraph" | "heading" | "caption":
                 return [self._inline(node)]
@@ -98,7 +98,7 @@ class _Writer:
                 return [self._table(node)]
         return self.blocks(node.children)
 
-    def _table(self, table: Node) -> Table:
+    def _table(self, table: DocNode) -> Table:
         """A cell that spans others stands in the first of its places."""
         grid = Table(box=box.SQUARE, show_header=False, show_lines=True)
         covered: set[tuple[int, int]] = set()
@@ -109,14 +109,14 @@ class _Writer:
                     cells.append("")
                 columns, rows = cell.span
                 covered |= {(len(cells) + x, y + down) for x in range(columns) for down in range(rows)}
-                content = [Node("strong", cell.children)] if cell.is_header else cell.children
+                content = [DocNode("strong", cell.children)] if cell.is_header else cell.children
                 cells.append(Group(*self.blocks(content)))
             while len(grid.columns) < len(cells):
                 grid.add_column(overflow="fold")
             grid.add_row(*cells)
         return grid
 
-    def _inline(self, node: Node) -> Text:
+    def _inline(self, node: DocNode) -> Text:
         match node.kind:
             case "text":
                 return text(_OTHER_SPACES.sub(" ", node.text).replace("\n", " "))

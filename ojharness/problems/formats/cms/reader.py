@@ -8,8 +8,8 @@ from ojharness.execution.programs.languages import Languages
 from ojharness.model import Comparison, Files, Group, Problem, Script, Source
 from ojharness.problems.formats import foreign
 from ojharness.problems.formats.accounting import report_unused
+from ojharness.problems.formats.cms.gen_file import GenFile
 from ojharness.problems.formats.cms.programs import MACROS, TaskPrograms
-from ojharness.problems.formats.cms.recipe import Recipe
 from ojharness.problems.formats.cms.score_types import ScoreType, codename, read_score_type, scored
 from ojharness.problems.formats.cms.settings import Settings
 from ojharness.problems.formats.cms.solutions import OFFICIAL, read_solutions, with_a_grader
@@ -23,13 +23,13 @@ _FOLDERS = ("input", "output", "gen", "sol", "check", "cor", "statement", "testo
 
 def load_cms(folder: Path, paths: Sequence[Path], languages: Languages) -> Problem:
     diagnostics, programs = Diagnostics(), TaskPrograms(folder, languages)
-    recipe = Recipe(folder)
-    settings = Settings(paths, recipe.path is not None, diagnostics)
+    gen_file = GenFile(folder)
+    settings = Settings(paths, gen_file.path is not None, diagnostics)
     _require_batch(settings, programs)
-    if recipe.path is None and not any_case(folder, "input").is_dir():
+    if gen_file.path is None and not any_case(folder, "input").is_dir():
         foreign.refuse_if_foreign(folder)
-    suite = SuiteReader(settings, recipe, programs, diagnostics)
-    score_type, checkers = read_score_type(settings, recipe, suite.count, diagnostics), programs.checkers()
+    suite = SuiteReader(settings, gen_file, programs, diagnostics)
+    score_type, checkers = read_score_type(settings, gen_file, suite.count, diagnostics), programs.checkers()
     _check_score_type(score_type, settings, suite.count, bool(checkers), diagnostics)
     tests, scoring = scored(
         score_type, suite.tests(score_type.parts), bool(checkers), settings.score_precision()

@@ -11,7 +11,7 @@ from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.yamlnodes import Node
 from ojharness.model import Aggregate, Group, Test
 from ojharness.problems.formats.accounting import report_ignored
-from ojharness.problems.formats.cms.recipe import Recipe
+from ojharness.problems.formats.cms.gen_file import GenFile
 from ojharness.problems.formats.cms.settings import Settings
 
 _TYPES = ("Sum", "GroupMin", "GroupMul", "GroupThreshold")
@@ -43,7 +43,7 @@ def is_stated(settings: Settings) -> bool:
     return {"score_type", "score_type_parameters", "n_input"} <= settings.fields.keys()
 
 
-def read_score_type(settings: Settings, recipe: Recipe, count: int, diagnostics: Diagnostics) -> ScoreType:
+def read_score_type(settings: Settings, gen_file: GenFile, count: int, diagnostics: Diagnostics) -> ScoreType:
     fields, everything = settings.fields, tuple(range(count))
     name = fields["score_type"].choice((*_TYPES, *_OF_TASK_MAKER)) if "score_type" in fields else ""
     is_task_makers = settings.is_original or name in _OF_TASK_MAKER
@@ -52,10 +52,10 @@ def read_score_type(settings: Settings, recipe: Recipe, count: int, diagnostics:
         parameters = fields["score_type_parameters"]
         if name == "Sum" and isinstance(parameters.value, str):
             return ScoreType(name, (Part("tests", parameters.number(0) * count, everything),))
-        return ScoreType(name, _stated_parts(parameters, name, recipe, count))
+        return ScoreType(name, _stated_parts(parameters, name, gen_file, count))
     parts = tuple(
-        Part(_name_of(index, recipe), subtask.points, tuple(recipe.tests_of(subtask)))
-        for index, subtask in enumerate(recipe.subtasks)
+        Part(_name_of(index, gen_file), subtask.points, tuple(gen_file.tests_of(subtask)))
+        for index, subtask in enumerate(gen_file.subtasks)
     )
     implied = "GroupMin" if len(parts) > is_task_makers else "Sum"
     if is_task_makers and name in _OF_TASK_MAKER.values():
@@ -70,13 +70,13 @@ def read_score_type(settings: Settings, recipe: Recipe, count: int, diagnostics:
     return ScoreType(implied, parts or (Part("tests", total, everything),))
 
 
-def _name_of(index: int, recipe: Recipe) -> str:
+def _name_of(index: int, gen_file: GenFile) -> str:
     """Counted from 0, as CMS does."""
-    own = recipe.subtasks[index].name if index < len(recipe.subtasks) else ""
+    own = gen_file.subtasks[index].name if index < len(gen_file.subtasks) else ""
     return own or f"subtask {index}"
 
 
-def _stated_parts(parameters: Node, score_type: str, recipe: Recipe, count: int) -> tuple[Part, ...]:
+def _stated_parts(parameters: Node, score_type: str, gen_file: GenFile, count: int) -> tuple[Part, ...]:
     keys = ("max_score", "testcases", "threshold")[: 3 if score_type == "GroupThreshold" else 2]
     waiting, parts = sorted(range(count), key=codename), []
     names = {codename(number): number for number in waiting}
@@ -102,7 +102,9 @@ def _stated_parts(parameters: Node, score_type: str, recipe: Recipe, count: int)
             tests = _matching(chosen, names)
         threshold = given["threshold"].number() if "threshold" in keys else None
         name = (
-            _name_of(index, recipe) if len(recipe.subtasks) == len(parameters.items()) else f"subtask {index}"
+            _name_of(index, gen_file)
+            if len(gen_file.subtasks) == len(parameters.items())
+            else f"subtask {index}"
         )
         parts.append(Part(name, given["max_score"].number(0), tuple(tests), threshold))
     return tuple(parts)

@@ -39,9 +39,9 @@ _WITHOUT_LIMIT = Limits(60.0, 2048 * MIB)
 class Settings:
     """`fields` has the keys that have a value, under their newer names."""
 
-    def __init__(self, paths: Sequence[Path], has_recipe: bool, diagnostics: Diagnostics) -> None:
+    def __init__(self, paths: Sequence[Path], has_gen_file: bool, diagnostics: Diagnostics) -> None:
         """Of two files the original counts, if the task's tests and subtasks can be worked out from gen/."""
-        self.path = min(paths, key=lambda path: (path.suffix.lower() == ".orig") != has_recipe)
+        self.path = min(paths, key=lambda path: (path.suffix.lower() == ".orig") != has_gen_file)
         self.is_original = self.path.suffix.lower() == ".orig"
         self._diagnostics = diagnostics
         self._document = parse_yaml(package_file(self.path).read(), str(self.path))

@@ -11,8 +11,14 @@ from ojharness.errors import UsageError, did_you_mean
 from ojharness.execution.programs.sources import UnknownLanguage, if_installed
 from ojharness.model import Helper, ScriptLine, Source, Test, ValidatorArgs
 from ojharness.problems.formats.accounting import report_ignored
+from ojharness.problems.formats.cms.gen_file import (
+    MAX_TESTS,
+    GenFile,
+    PlannedInput,
+    PlannedSubtask,
+    default_of,
+)
 from ojharness.problems.formats.cms.programs import TaskPrograms
-from ojharness.problems.formats.cms.recipe import MAX_TESTS, PlannedInput, PlannedSubtask, Recipe, default_of
 from ojharness.problems.formats.cms.score_types import Part, codename, is_stated
 from ojharness.problems.formats.cms.settings import Settings
 from ojharness.problems.formats.package_paths import any_case, path_inside
@@ -28,9 +34,9 @@ class SuiteReader:
     """After `tests`, `lines` holds the runs of generators that the missing inputs need."""
 
     def __init__(
-        self, settings: Settings, recipe: Recipe, programs: TaskPrograms, diagnostics: Diagnostics
+        self, settings: Settings, gen_file: GenFile, programs: TaskPrograms, diagnostics: Diagnostics
     ) -> None:
-        self._settings, self._recipe, self._programs = settings, recipe, programs
+        self._settings, self._gen_file, self._programs = settings, gen_file, programs
         self._diagnostics = diagnostics
         self._folder = programs.folder
         self._generators: dict[str, Source] = {}
@@ -41,7 +47,7 @@ class SuiteReader:
     def tests(self, parts: Sequence[Part]) -> list[Test]:
         samples = self._samples(parts)
         # A validator is told the subtask that lists the test, and not those that depend on that one.
-        listing = [(one.name, tuple(one.tests)) for one in self._recipe.subtasks] or [
+        listing = [(one.name, tuple(one.tests)) for one in self._gen_file.subtasks] or [
             ("", one.tests) for one in parts
         ]
         homes = {
@@ -59,7 +65,7 @@ class SuiteReader:
 
     def validators(self) -> tuple[Helper, ...]:
         """In cases.gen each subtask has one, which is the default one unless it names another."""
-        names = dict.fromkeys(map(self._validator_of, self._recipe.subtasks)) or [self._validator_of(None)]
+        names = dict.fromkeys(map(self._validator_of, self._gen_file.subtasks)) or [self._validator_of(None)]
         validators = []
         for name in names:
             try:
@@ -70,12 +76,12 @@ class SuiteReader:
         return tuple(validators)
 
     def _validator_of(self, subtask: PlannedSubtask | None) -> str:
-        declared = self._recipe.validators
+        declared = self._gen_file.validators
         return (subtask and subtask.validator) or default_of(declared) if declared else ""
 
     def _validator_called(self, name: str) -> Source | None:
-        if self._recipe.names_programs:
-            source = self._programs.helper(self._recipe.validators[name][0]) if name else None
+        if self._gen_file.names_programs:
+            source = self._programs.helper(self._gen_file.validators[name][0]) if name else None
         else:
             source = self._programs.find("validator", "gen/validator", "gen/valida")
         if source and any(re.search(rb"TM_(SUBTASK|TESTCASE)", blob.read()) for _, blob in source.files):
@@ -83,7 +89,7 @@ class SuiteReader:
         return source
 
     def _count(self) -> int:
-        stated, planned = self._settings.fields.get("n_input"), len(self._recipe.inputs)
+        stated, planned = self._settings.fields.get("n_input"), len(self._gen_file.inputs)
         names = (
             re.fullmatch(r"(?i)input(\d+)\.txt", path.name)
             for path in entries_of(any_case(self._folder, "input"))
@@ -93,7 +99,7 @@ class SuiteReader:
             stated.integer(1, MAX_TESTS) if stated else planned or min(max(stored, default=-1) + 1, MAX_TESTS)
         )
         if stated and planned and planned != count and not is_stated(self._settings):
-            raise stated.error(f"n_input is {count}, and {self._recipe.path} lists {planned} tests")
+            raise stated.error(f"n_input is {count}, and {self._gen_file.path} lists {planned} tests")
         if not count:
             raise self._settings.error("this CMS task has no tests: neither input/input0.txt nor gen/GEN")
         if extra := [number for number in stored if number >= count]:
@@ -125,8 +131,8 @@ class SuiteReader:
 
     def _is_among(self, number: int, files: Sequence[Path]) -> bool:
         data = any_case(self._folder, f"input/input{number}.txt")
-        if not data.is_file() and len(self._recipe.inputs) == self.count:
-            data = self._recipe.inputs[number].copy_of or data
+        if not data.is_file() and len(self._gen_file.inputs) == self.count:
+            data = self._gen_file.inputs[number].copy_of or data
         return data.is_file() and any(filecmp.cmp(data, path, shallow=False) for path in files)
 
     def _files(self, number: int) -> tuple[Blob, Blob | None]:
@@ -137,9 +143,9 @@ class SuiteReader:
         stored_answer = Blob.file(answer) if answer.is_file() else None
         if data.is_file():
             return Blob.file(data), stored_answer
-        if len(self._recipe.inputs) != self.count:
+        if len(self._gen_file.inputs) != self.count:
             raise UsageError(f"{data}: this test is missing, and no gen/GEN says how to make it")
-        planned = self._recipe.inputs[number]
+        planned = self._gen_file.inputs[number]
         if planned.copy_of:
             if not planned.copy_of.is_file():
                 raise UsageError(f"{planned.where}: there is no file {planned.copy_of}")
@@ -149,11 +155,11 @@ class SuiteReader:
         return Blob.file(data), None  # A stored answer may be that of another input.
 
     def _generator(self, planned: PlannedInput) -> Source:
-        name, declared = planned.generator, self._recipe.generators
+        name, declared = planned.generator, self._gen_file.generators
         if name not in self._generators:
             if name in declared:
                 self._generators[name] = self._programs.helper(declared[name][0])
-            elif self._recipe.names_programs:
+            elif self._gen_file.names_programs:
                 raise UsageError(
                     f"{planned.where}: no generator is called '{name}'{did_you_mean(name, declared)}"
                 )
@@ -167,15 +173,15 @@ class SuiteReader:
 
     def _validator_args(self, index: int, name: str) -> ValidatorArgs:
         """GEN counts subtasks from 1, and cases.gen from 0."""
-        subtasks = self._recipe.subtasks
+        subtasks = self._gen_file.subtasks
         validator = self._validator_of(subtasks[index] if subtasks else None)
         if not validator:
             return (("", (_INPUT_FILE, str(index + 1))),)
         known = {"INPUT": _INPUT_FILE, "ST_NUM": str(index), "ST_NAME": name}
-        stated = self._recipe.validators[validator][1] or ["INPUT", "ST_NUM"]
+        stated = self._gen_file.validators[validator][1] or ["INPUT", "ST_NUM"]
         wanted = [word.removeprefix("$") for word in stated]
         if unknown := [word for word in wanted if word not in known]:
             raise UsageError(
-                f"{self._recipe.path}: a validator can be given ${', $'.join(known)}, not ${unknown[0]}"
+                f"{self._gen_file.path}: a validator can be given ${', $'.join(known)}, not ${unknown[0]}"
             )
         return ((validator, tuple(known[word] for word in wanted)),)

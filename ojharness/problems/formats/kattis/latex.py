@@ -10,7 +10,7 @@ from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import clip
 from ojharness.problems.formats.statements.formula_vocabulary import SIGNS
 from ojharness.problems.formats.statements.formulas import BadFormula, standard_formula
-from ojharness.problems.formats.statements.tree import BLOCKS, Node, is_web_address
+from ojharness.problems.formats.statements.tree import BLOCKS, DocNode, is_web_address
 
 _SPECIAL = {
     **{char: f"\\{char}" for char in "#$%&_{}"},
@@ -60,24 +60,24 @@ class LatexWriter:
     """`include` gives the command for an image, or nothing if the package cannot hold it."""
 
     def __init__(
-        self, include: Callable[[Node], str], diagnostics: Diagnostics, places_samples: bool = False
+        self, include: Callable[[DocNode], str], diagnostics: Diagnostics, places_samples: bool = False
     ) -> None:
         self._include = include
         self._diagnostics = diagnostics
         self._places_samples = places_samples
         self._within: list[str] = []
 
-    def write(self, node: Node) -> str:
+    def write(self, node: DocNode) -> str:
         self._within.append(node.kind)
         try:
             return self._write(node)
         finally:
             self._within.pop()
 
-    def _inside(self, node: Node) -> str:
+    def _inside(self, node: DocNode) -> str:
         return "".join(map(self.write, node.children))
 
-    def _write(self, node: Node) -> str:
+    def _write(self, node: DocNode) -> str:
         match node.kind:
             case "text":
                 return self._text(node.text)
@@ -135,18 +135,18 @@ class LatexWriter:
     def _boxed(self, text: str) -> str:
         return f"[{escape(text)}]" if "cell" not in self._within else f"{{[{escape(text)}]}}"
 
-    def _formula(self, node: Node) -> str:
+    def _formula(self, node: DocNode) -> str:
         try:
             tex = standard_formula(node.text)
         except BadFormula as fault:
             self._diagnostics.note(f"the formula ${clip(node.text, 40)}$ is exported as text: {fault}")
-            return self.write(Node("code", [Node("text", text=f"${' '.join(node.text.split())}$")]))
+            return self.write(DocNode("code", [DocNode("text", text=f"${' '.join(node.text.split())}$")]))
         tex = re.sub(r"(\\text\w*\{[^{}]*\})|[^\0-\x7f]", _in_formula, tex)
         if node.kind == "display" and not {"cell", "heading"} & {*self._within}:
             return f"\\[{tex}\\]"
         return f"${tex}$" if tex else ""
 
-    def _link(self, node: Node) -> str:
+    def _link(self, node: DocNode) -> str:
         if not is_web_address(node.target):
             self._diagnostics.note(
                 f"the link to {clip(node.target, 60)} is not a web address: only its text stays"
@@ -155,7 +155,7 @@ class LatexWriter:
         address = re.sub("[%#&]", r"\\\g<0>", quote(node.target, safe="%#&/:?=+@,;!*()'").replace("~", "%7E"))
         return rf"\href{{{address}}}{{{self._inside(node)}}}"
 
-    def _environment(self, node: Node) -> str:
+    def _environment(self, node: DocNode) -> str:
         if sum(kind in _ENVIRONMENTS for kind in self._within) > _DEEPEST_LIST:
             return self._inside(node)
         name, items = _ENVIRONMENTS[node.kind], list(map(self.write, node.children))
@@ -168,11 +168,11 @@ class LatexWriter:
         is_plain = text.isascii() and text.replace("\n", "").isprintable() and r"\end" not in text
         if is_plain and not {"cell", "footnote"} & {*self._within}:
             return f"\\begin{{verbatim}}\n{text}\n\\end{{verbatim}}\n\n"
-        lines = [Node("text", text=line.replace(" ", "\N{NO-BREAK SPACE}")) for line in text.split("\n")]
-        written = "\\newline\n".join(rf"\mbox{{{self.write(Node('code', [line]))}}}" for line in lines)
+        lines = [DocNode("text", text=line.replace(" ", "\N{NO-BREAK SPACE}")) for line in text.split("\n")]
+        written = "\\newline\n".join(rf"\mbox{{{self.write(DocNode('code', [line]))}}}" for line in lines)
         return f"\\begin{{flushleft}}\n{written}\n\\end{{flushleft}}\n\n"
 
-    def _table(self, table: Node) -> str:
+    def _table(self, table: DocNode) -> str:
         """A cell that spans rows stands in the first of them, since neither class loads multirow."""
         rows = _with_every_cell(table)
         columns = _columns(rows)
@@ -197,16 +197,16 @@ def _in_formula(match: re.Match[str]) -> str:
     return f"{SIGNS[match[0]]} " if match[0] in SIGNS else rf"\text{{{escape(match[0])}}}"
 
 
-def _with_every_cell(table: Node) -> list[list[Node]]:
+def _with_every_cell(table: DocNode) -> list[list[DocNode]]:
     """The rows, with an empty cell wherever one from above reaches."""
-    rows: list[list[Node]] = []
+    rows: list[list[DocNode]] = []
     covered: set[tuple[int, int]] = set()
     for y, row in enumerate(table.children):
         rows.append([])
         x = 0
         for cell in row.children:
             while (x, y) in covered:
-                rows[y].append(Node("cell"))
+                rows[y].append(DocNode("cell"))
                 x += 1
             rows[y].append(cell)
             covered |= {(x + dx, y + dy) for dx in range(cell.span[0]) for dy in range(cell.span[1])}
@@ -214,7 +214,7 @@ def _with_every_cell(table: Node) -> list[list[Node]]:
     return rows
 
 
-def _columns(rows: list[list[Node]]) -> list[str]:
+def _columns(rows: list[list[DocNode]]) -> list[str]:
     """Where the table would be wider than the page, its long columns wrap."""
     count = max((sum(cell.span[0] for cell in row) for row in rows), default=1)
     lengths, letters = [1] * count, ["l"] * count

@@ -22,7 +22,7 @@ from ojharness.problems.formats.kattis.names import ValidNames
 from ojharness.problems.formats.solutions import entries_of
 
 
-class ProgramReader:
+class KattisPrograms:
     """Loads them, and accounts for what lies among them."""
 
     def __init__(

@@ -23,7 +23,7 @@ from ojharness.problems.formats.kattis.legacy_groups import LegacyGroups
 from ojharness.problems.formats.kattis.limits import read_limits
 from ojharness.problems.formats.kattis.modern_groups import ModernGroups
 from ojharness.problems.formats.kattis.names import ValidNames
-from ojharness.problems.formats.kattis.programs import ProgramReader
+from ojharness.problems.formats.kattis.programs import KattisPrograms
 from ojharness.problems.formats.kattis.submissions import load_submissions
 from ojharness.problems.formats.kattis.test_files import GROUP_FILES, TestReader
 from ojharness.problems.formats.native.reader import read_spec
@@ -63,7 +63,7 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
     _account_for_entries(folder, diagnostics)
     constants = Constants(fields.get("constants"))
     names = ValidNames(folder, diagnostics, is_enforced=spec is not None)
-    programs = ProgramReader(folder, languages, constants, names, diagnostics)
+    programs = KattisPrograms(folder, languages, constants, names, diagnostics)
     wants_checker = is_led or "custom" in types
     checkers, validators = (
         programs.output_validators(legacy=legacy, custom=wants_checker),

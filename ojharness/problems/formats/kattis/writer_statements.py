@@ -16,7 +16,7 @@ from ojharness.problems.formats.statements.headings import example_table, word_f
 from ojharness.problems.formats.statements.interactions import find_interactions
 from ojharness.problems.formats.statements.outline import outline
 from ojharness.problems.formats.statements.scoring import add_subtasks, place_of_samples
-from ojharness.problems.formats.statements.tree import Document, Node, heading_node
+from ojharness.problems.formats.statements.tree import DocNode, Document, heading_node
 
 _LATEX_IMAGES = ("png", "jpg", "pdf")
 _PACKAGE_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
@@ -131,7 +131,7 @@ class _StatementFolder:
     def _convert(
         self, document: Document, edition: Edition | None, language: str, title: str, diagnostics: Diagnostics
     ) -> None:
-        def include(node: Node) -> str:
+        def include(node: DocNode) -> str:
             assert edition, "an outline has no images"
             try:
                 image = edition.image(node.target, _LATEX_IMAGES)

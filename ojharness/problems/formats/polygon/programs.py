@@ -36,7 +36,7 @@ _WINDOWS_FORMAT = re.compile(rb"(%[-+#*.0-9]*)I64(?=[diouxX])")
 _WINDOWS_TYPE = Fallback(r"error: .*__int64", add=("-D__int64=long long",))
 
 
-class ProgramReader:
+class PolygonPrograms:
     """Loads each in the language and dialect that its `type` names."""
 
     def __init__(self, descriptor: Descriptor, languages: Languages, diagnostics: Diagnostics) -> None:

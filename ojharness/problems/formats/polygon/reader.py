@@ -17,7 +17,7 @@ from ojharness.model import Limits, Problem
 from ojharness.problems.formats.accounting import report_ignored, report_unused
 from ojharness.problems.formats.package_paths import statement_at
 from ojharness.problems.formats.polygon.descriptor import Descriptor
-from ojharness.problems.formats.polygon.programs import ProgramReader, takes_group
+from ojharness.problems.formats.polygon.programs import PolygonPrograms, takes_group
 from ojharness.problems.formats.polygon.script import read_script
 from ojharness.problems.formats.polygon.testset import TestsetReader
 
@@ -49,7 +49,7 @@ def load_polygon(path: Path, languages: Languages) -> Problem:
     root, folder = descriptor.root, path.parent
     judging, testset = _judging(descriptor, diagnostics)
     _account_for_parts(descriptor, diagnostics)
-    programs = ProgramReader(descriptor, languages, diagnostics)
+    programs = PolygonPrograms(descriptor, languages, diagnostics)
     interactors, checkers = programs.helpers("interactor"), programs.helpers("checker")
     if not checkers and root.find("assets/checker") is not None:
         raise descriptor.error("its checker has no source")

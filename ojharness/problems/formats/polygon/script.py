@@ -10,7 +10,7 @@ from ojharness.errors import UsageError
 from ojharness.execution.programs.sources import UnknownLanguage
 from ojharness.model import Problem, Script, ScriptLine, Source, Verdict
 from ojharness.problems.formats.polygon.descriptor import Descriptor
-from ojharness.problems.formats.polygon.programs import ProgramReader
+from ojharness.problems.formats.polygon.programs import PolygonPrograms
 from ojharness.problems.formats.polygon.testset import ADVICE
 from ojharness.problems.formats.scripts import first_that_runs, is_from_windows, words_of
 
@@ -20,7 +20,7 @@ _MAIN = "assets/solutions/solution[@tag='main']/source"
 def read_script(
     descriptor: Descriptor,
     listed: Sequence[tuple[Blob, Element]],
-    programs: ProgramReader,
+    programs: PolygonPrograms,
     problem: Problem,
     diagnostics: Diagnostics,
 ) -> Script | None:
@@ -43,7 +43,7 @@ def read_script(
 
 
 def _lines(
-    descriptor: Descriptor, listed: Sequence[tuple[Blob, Element]], programs: ProgramReader
+    descriptor: Descriptor, listed: Sequence[tuple[Blob, Element]], programs: PolygonPrograms
 ) -> tuple[ScriptLine, ...]:
     """The tests of a generator that writes files each repeat its command, which is run once."""
     makes: dict[tuple[str, ...], list[tuple[str, str]]] = {}

@@ -2,7 +2,7 @@
 
 import re
 
-from ojharness.problems.formats.statements.tree import Node, code_node, text_node
+from ojharness.problems.formats.statements.tree import DocNode, code_node, text_node
 
 _PIECE = re.compile(r"\s*([0-9][0-9_,]*(?<!,)(?:\.[0-9]+)?(?:e-?[0-9]+)?|[A-Za-z]\w*|[<>=!]=|[-+*<>(),])")
 _OPERATORS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "*": r"\cdot"}
@@ -10,24 +10,26 @@ _FUNCTIONS = {"min": r"\min", "max": r"\max", "gcd": r"\gcd", "sum": r"\operator
 _FUNCTIONS |= {"len": r"\operatorname{length}", "abs": r"\operatorname{abs}"}
 
 
-def constraint_nodes(written: str) -> list[Node]:
+def constraint_nodes(written: str) -> list[DocNode]:
     """What is not plainly a range or a comparison stays as it is written."""
     if value := re.fullmatch(r"(\w+(?:[ ,]+\w+)*): (.*)", written):
         names = ", ".join(map(_name, re.findall(r"\w+", value[1])))
         low, dots, high = value[2].partition("..")
         if dots and (least := _expression(low)) and (most := _expression(high)):
             return [
-                Node("math", text=f"{names} = {most}" if low == high else rf"{least} \le {names} \le {most}")
+                DocNode(
+                    "math", text=f"{names} = {most}" if low == high else rf"{least} \le {names} \le {most}"
+                )
             ]
         if re.fullmatch(r"-?[0-9]+", value[2]):
-            return [Node("math", text=f"{names} = {_expression(value[2])}")]
-        return [Node("math", text=names), text_node(f": {value[2]}")]
+            return [DocNode("math", text=f"{names} = {_expression(value[2])}")]
+        return [DocNode("math", text=names), text_node(f": {value[2]}")]
     tex = _expression(written) if re.search("[<>=]", written) else ""
-    return [Node("math", text=tex) if tex else code_node(written)]
+    return [DocNode("math", text=tex) if tex else code_node(written)]
 
 
-def number_node(number: float) -> Node:
-    return Node("math", text=_number(re.sub(r"e\+?(-?)0*", r"e\1", f"{number:g}")))
+def number_node(number: float) -> DocNode:
+    return DocNode("math", text=_number(re.sub(r"e\+?(-?)0*", r"e\1", f"{number:g}")))
 
 
 def _expression(text: str) -> str:

@@ -20,7 +20,7 @@ from ojharness.problems.formats.statements.files import Image, find_file, find_i
 from ojharness.problems.formats.statements.markdown import read_markdown
 from ojharness.problems.formats.statements.polygon import LANGUAGE_CODES, polygon_statements, whole_statement
 from ojharness.problems.formats.statements.tex import read_tex
-from ojharness.problems.formats.statements.tree import Document, Node
+from ojharness.problems.formats.statements.tree import DocNode, Document
 
 _CODE = r"(?:\.([a-z]{2,3})(?:[-_]([a-z]{2}))?)?"
 _FORMATS = (".md", ".tex", ".pdf")  # The best first.
@@ -58,7 +58,7 @@ class Edition(Struct, frozen=True):
                     if self.format == ".tex"
                     else None
                 )
-                title = plain[1] if plain else (self.read(Diagnostics()).title or Node("group")).plain_text
+                title = plain[1] if plain else (self.read(Diagnostics()).title or DocNode("group")).plain_text
         return " ".join((title or problem.name or problem.id).split())
 
     def text(self, diagnostics: Diagnostics) -> str:

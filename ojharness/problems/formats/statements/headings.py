@@ -1,6 +1,6 @@
 """The words for a statement's usual parts, where its markup names a part and leaves the wording to us."""
 
-from ojharness.problems.formats.statements.tree import Node, text_node
+from ojharness.problems.formats.statements.tree import DocNode, text_node
 
 PARTS = ("input", "output", "interaction", "scoring", "notes", "examples", "figure", "table", "constraints")
 _WORDS = {
@@ -36,8 +36,8 @@ def part_named(heading: str) -> str:
     return "examples" if heading in ("sample", "samples", "sample tests") else ""
 
 
-def example_table(given: str, answer: str, language: str) -> Node:
+def example_table(given: str, answer: str, language: str) -> DocNode:
     """An example that is part of the statement's own text."""
-    heads = [Node("cell", [text_node(word_for(part, language))], is_header=True) for part in PARTS[:2]]
-    texts = [Node("cell", [Node("listing", text=text)]) for text in (given, answer)]
-    return Node("table", [Node("row", heads), Node("row", texts)])
+    heads = [DocNode("cell", [text_node(word_for(part, language))], is_header=True) for part in PARTS[:2]]
+    texts = [DocNode("cell", [DocNode("listing", text=text)]) for text in (given, answer)]
+    return DocNode("table", [DocNode("row", heads), DocNode("row", texts)])

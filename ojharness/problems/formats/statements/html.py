@@ -5,7 +5,7 @@ from itertools import groupby
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ojharness.problems.formats.statements.tree import Kind, Node, heading_node, text_node
+from ojharness.problems.formats.statements.tree import DocNode, Kind, heading_node, text_node
 from ojharness.problems.formats.statements.web_formulas import drawn_formula, with_formulas
 
 _KINDS: dict[str, Kind] = {
@@ -43,12 +43,12 @@ _UNSEEN = {
 _UNSEEN_CLASSES = {"btn-copy", "div-btn-copy", "input-output-copier", "copy-btn", "sr-only", "epigraph"}
 
 
-def nodes_in(element: LexborNode, *, needs_three_dollars: bool) -> list[Node]:
+def nodes_in(element: LexborNode, *, needs_three_dollars: bool) -> list[DocNode]:
     """On Codeforces a formula `needs_three_dollars`, and one is a real dollar sign."""
     return _Reader(needs_three_dollars).children(element)
 
 
-def html_nodes(fragment: str) -> list[Node]:
+def html_nodes(fragment: str) -> list[DocNode]:
     """The nodes of some HTML within Markdown."""
     body = LexborHTMLParser(f"<body>{fragment}").body
     return nodes_in(body, needs_three_dollars=False) if body else []
@@ -60,9 +60,9 @@ class _Reader:
     def __init__(self, needs_three_dollars: bool) -> None:
         self._needs_three_dollars = needs_three_dollars
 
-    def children(self, element: LexborNode, *, is_literal: bool = False) -> list[Node]:
+    def children(self, element: LexborNode, *, is_literal: bool = False) -> list[DocNode]:
         """With `is_literal`, a dollar sign opens no formula."""
-        nodes: list[Node] = []
+        nodes: list[DocNode] = []
         for is_text, run in groupby(self._contents(element), lambda node: node.kind == "text"):
             if not is_text:
                 nodes += run
@@ -73,10 +73,10 @@ class _Reader:
                 nodes += with_formulas(text, needs_three_dollars=self._needs_three_dollars)
         return nodes
 
-    def _contents(self, element: LexborNode) -> list[Node]:
+    def _contents(self, element: LexborNode) -> list[DocNode]:
         return [node for child in element.iter(include_text=True) for node in self._read(child)]
 
-    def _read(self, element: LexborNode) -> list[Node]:
+    def _read(self, element: LexborNode) -> list[DocNode]:
         tag = element.tag or ""
         if element.is_text_node:
             return [text_node(element.text_content or "")]
@@ -84,7 +84,7 @@ class _Reader:
             return []
         classes = (element.attrs.get("class") or "").split()
         if (tex := drawn_formula(element, classes)) is not None:
-            return [Node("math", text=tex)] if tex else []
+            return [DocNode("math", text=tex)] if tex else []
         if (
             tag in _UNSEEN
             or _UNSEEN_CLASSES.intersection(classes)
@@ -93,22 +93,22 @@ class _Reader:
             return []
         # So CSES and pandoc mark a formula that is not drawn yet.
         if "math" in classes and not element.css_first(".katex, script, mjx-container"):
-            return [Node("math", text=re.sub(r"^\\[(\[]|\\[)\]]$", "", element.text().strip()))]
+            return [DocNode("math", text=re.sub(r"^\\[(\[]|\\[)\]]$", "", element.text().strip()))]
         if tag == "pre" or _LISTING_CLASSES.intersection(classes):
             return [self._listing(element)]
         if re.fullmatch("h[1-6]", tag) or _HEADING_CLASSES.intersection(classes):
-            return [Node("heading", self.children(element), number=int(tag[1]) if tag[0] == "h" else 2)]
+            return [DocNode("heading", self.children(element), number=int(tag[1]) if tag[0] == "h" else 2)]
         kind = next((_KINDS_BY_CLASS[name] for name in classes if name in _KINDS_BY_CLASS), _KINDS.get(tag))
         if kind is None:
             return self._contents(element)
-        node = Node(kind, [] if kind == "image" else self.children(element, is_literal=kind == "code"))
+        node = DocNode(kind, [] if kind == "image" else self.children(element, is_literal=kind == "code"))
         if kind in ("table", "row"):
             node.children = [child for child in node.children if child.kind in ("row", "cell")]
         return [*(heading_node(_PART_CLASSES[name]) for name in classes if name in _PART_CLASSES), node]
 
-    def _listing(self, element: LexborNode) -> Node:
+    def _listing(self, element: LexborNode) -> DocNode:
         inside = _as_lines(self.children(element))
-        return Node("listing", inside, text=_verbatim(element))
+        return DocNode("listing", inside, text=_verbatim(element))
 
 
 def _is_header_of_codeforces(element: LexborNode, classes: list[str]) -> bool:
@@ -116,12 +116,12 @@ def _is_header_of_codeforces(element: LexborNode, classes: list[str]) -> bool:
     return "header" in classes and element.css_first(".time-limit") is not None
 
 
-def _as_lines(nodes: list[Node]) -> list[Node]:
+def _as_lines(nodes: list[DocNode]) -> list[DocNode]:
     """Within a listing, a block is a line, and all is code already."""
-    lines: list[Node] = []
+    lines: list[DocNode] = []
     for node in nodes:
         if node.kind in ("paragraph", "item"):
-            lines += [*_as_lines(node.children), Node("break")]
+            lines += [*_as_lines(node.children), DocNode("break")]
         elif node.kind == "bullets" or (node.kind == "code" and len(nodes) <= 3 and "\n" in _text_of(node)):
             lines += _as_lines(node.children)
         else:
@@ -129,7 +129,7 @@ def _as_lines(nodes: list[Node]) -> list[Node]:
     return lines
 
 
-def _text_of(node: Node) -> str:
+def _text_of(node: DocNode) -> str:
     return "".join(inner.text for inner in node.walk())
 
 

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from ojharness.problems.formats.statements.files import PIXELS_IN_LINE
 from ojharness.problems.formats.statements.headings import part_named
 from ojharness.problems.formats.statements.markdown_source import prepared
-from ojharness.problems.formats.statements.tree import Document, Kind, Node, code_node, text_node
+from ojharness.problems.formats.statements.tree import DocNode, Document, Kind, code_node, text_node
 
 _KINDS: dict[str, Kind] = {
     "em": "emph",
@@ -56,8 +56,8 @@ def read_markdown(text: str, *, has_title: bool = True, has_html: bool = False) 
     reader = _Reader(blocks.pop().children if blocks and blocks[-1].type == "footnote_block" else [])
     title = None
     if has_title and blocks and blocks[0].tag == "h1" and not part_named(blocks[0].children[0].content):
-        title = Node("group", reader.nodes(blocks.pop(0).children))
-    body = Node("group", reader.nodes(blocks))
+        title = DocNode("group", reader.nodes(blocks.pop(0).children))
+    body = DocNode("group", reader.nodes(blocks))
     headings = [node for node in body.walk() if node.kind == "heading"]
     above_sections = min((heading.number for heading in headings), default=1) - 1
     for heading in headings:
@@ -107,16 +107,16 @@ def _element_rule(state: Any, silent: bool) -> bool:
     return True
 
 
-def _tag(style: str | None, inside: str, attributes: str | None) -> Node:
+def _tag(style: str | None, inside: str, attributes: str | None) -> DocNode:
     if style:
-        return Node("sub" if style.lower() == "sub" else "sup", [text_node(unescape(inside))])
+        return DocNode("sub" if style.lower() == "sub" else "sup", [text_node(unescape(inside))])
     if attributes is None:
-        return Node("break")
+        return DocNode("break")
     pairs = re.findall(r"""(\w+)\s*=\s*("[^"]*"|'[^']*'|\S+)""", attributes)
     values = {name.lower(): unescape(value.strip("\"'")) for name, value in pairs}
     size = re.match(r"([0-9]{1,5})(%?)", values.get("width", ""))
     width = int(size[1]) / (100 if size[2] else PIXELS_IN_LINE) if size else 0
-    return Node("image", text=values.get("alt", ""), target=unquote(values.get("src", "")), width=width)
+    return DocNode("image", text=values.get("alt", ""), target=unquote(values.get("src", "")), width=width)
 
 
 class _Reader:
@@ -125,10 +125,10 @@ class _Reader:
     def __init__(self, footnotes: list[Any]) -> None:
         self._footnotes = {note.meta["id"]: note.children for note in footnotes}
 
-    def nodes(self, sources: list[Any]) -> list[Node]:
+    def nodes(self, sources: list[Any]) -> list[DocNode]:
         return [node for source in sources for node in self._read(source)]
 
-    def _read(self, source: Any) -> list[Node]:
+    def _read(self, source: Any) -> list[DocNode]:
         inside = self.nodes(source.children)
         match source.type:
             case "text" | "softbreak":
@@ -136,50 +136,50 @@ class _Reader:
             case "code_inline":
                 return [code_node(source.content)]
             case "fence" if source.info.strip() == "math":
-                return [Node("paragraph", [Node("display", text=source.content.strip())])]
+                return [DocNode("paragraph", [DocNode("display", text=source.content.strip())])]
             case "fence" if half := _SAMPLE_FENCE.match(source.info.strip()):  # As Hydro marks a sample.
-                label = Node("paragraph", [text_node(f"Sample {half[0].capitalize()}")])
-                return [label, Node("listing", text=source.content)]
+                label = DocNode("paragraph", [text_node(f"Sample {half[0].capitalize()}")])
+                return [label, DocNode("listing", text=source.content)]
             case "html_block" | "html_inline":
                 from ojharness.problems.formats.statements.html import html_nodes
 
                 return html_nodes(source.content)
             case "fence" | "code_block":
-                return [Node("listing", text=source.content)]
+                return [DocNode("listing", text=source.content)]
             case "math" | "display":
-                return [Node(source.type, text=source.content)]
+                return [DocNode(source.type, text=source.content)]
             case "tag":
                 return [_tag(**source.meta)]
             case "paragraph":
                 return [_paragraph(inside)]
             case "heading":
-                return [Node("heading", inside, number=int(source.tag[1]))]
+                return [DocNode("heading", inside, number=int(source.tag[1]))]
             case "ordered_list":
-                return [Node("numbers", inside, number=int(source.attrs.get("start", 1)))]
+                return [DocNode("numbers", inside, number=int(source.attrs.get("start", 1)))]
             case "link":
-                return [Node("link", inside, target=source.attrs["href"])]
+                return [DocNode("link", inside, target=source.attrs["href"])]
             case "image":
-                description = Node("group", inside).plain_text
-                return [Node("image", text=description, target=unquote(source.attrs["src"]))]
+                description = DocNode("group", inside).plain_text
+                return [DocNode("image", text=description, target=unquote(source.attrs["src"]))]
             case "table":
-                return [Node("table", inside)]
+                return [DocNode("table", inside)]
             case "th" | "td":
                 align = source.attrs.get("style", "").removeprefix("text-align:")
-                return [Node("cell", inside, align=align, is_header=source.type == "th")]
+                return [DocNode("cell", inside, align=align, is_header=source.type == "th")]
             case "footnote_ref":
                 if (note := self._footnotes.pop(source.meta["id"], None)) is None:
-                    return [Node("sup", [text_node(str(source.meta["id"] + 1))])]
-                return [Node("footnote", self.nodes(note))]
+                    return [DocNode("sup", [text_node(str(source.meta["id"] + 1))])]
+                return [DocNode("footnote", self.nodes(note))]
             case kind if kind in _KINDS:
-                return [Node(_KINDS[kind], inside)]
+                return [DocNode(_KINDS[kind], inside)]
         return inside
 
 
-def _paragraph(inside: list[Node]) -> Node:
-    paragraph = Node("paragraph", inside)
+def _paragraph(inside: list[DocNode]) -> DocNode:
+    paragraph = DocNode("paragraph", inside)
     visible = [node for node in inside if node.kind != "text" or node.text.strip()]
     if visible and all(node.kind == "image" for node in visible):
-        return Node("center", [paragraph])
+        return DocNode("center", [paragraph])
     if len(visible) == 1 and visible[0].kind == "text" and visible[0].text in _SAMPLE_MARKS:
-        return Node(_SAMPLE_MARKS[visible[0].text])
+        return DocNode(_SAMPLE_MARKS[visible[0].text])
     return paragraph

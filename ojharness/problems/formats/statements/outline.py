@@ -3,7 +3,7 @@
 from ojharness.contract import Contract, describe
 from ojharness.model import Problem
 from ojharness.problems.formats.statements.constraints import constraint_nodes, number_node
-from ojharness.problems.formats.statements.tree import Document, Node, heading_node, text_node
+from ojharness.problems.formats.statements.tree import DocNode, Document, heading_node, text_node
 
 
 def outline(problem: Problem) -> Document:
@@ -12,14 +12,14 @@ def outline(problem: Problem) -> Document:
         blocks += [heading_node("Input"), *_format_of(problem.input)]
     if output := [*(_format_of(problem.output) if problem.output else []), *_judging(problem)]:
         blocks += [heading_node("Interaction" if problem.interactor else "Output"), *output]
-    return Document(Node("group", blocks))
+    return Document(DocNode("group", blocks))
 
 
-def _sentence(text: str) -> Node:
-    return Node("paragraph", [text_node(text)])
+def _sentence(text: str) -> DocNode:
+    return DocNode("paragraph", [text_node(text)])
 
 
-def _format_of(contract: Contract) -> list[Node]:
+def _format_of(contract: Contract) -> list[DocNode]:
     sections: dict[str, list[str]] = {}
     lines: list[str] = []
     for line in describe(contract):
@@ -29,21 +29,21 @@ def _format_of(contract: Contract) -> list[Node]:
             lines = sections[line.removesuffix(":")] = []
     blocks = []
     if "Header" in sections:
-        blocks += [_sentence("It starts with:"), Node("listing", text="\n".join(sections["Header"]))]
+        blocks += [_sentence("It starts with:"), DocNode("listing", text="\n".join(sections["Header"]))]
     cases = [line for line in sections.get("Cases", []) if line != "one in each file"]
     if cases:
         blocks.append(_sentence(f"Test cases: {'; '.join(cases)}."))
     if "Lines" in sections:
         blocks.append(_sentence("The lines of each case are:" if cases else "The lines are:"))
-        blocks.append(Node("listing", text="\n".join(sections["Lines"])))
+        blocks.append(DocNode("listing", text="\n".join(sections["Lines"])))
     rules = [rule for rule in sections.get("Rules", []) if not rule.startswith("checked by ")]
     if constraints := [*sections.get("Values", []), *rules]:
-        items = [Node("item", [Node("paragraph", constraint_nodes(one))]) for one in constraints]
-        blocks.append(Node("bullets", items))
+        items = [DocNode("item", [DocNode("paragraph", constraint_nodes(one))]) for one in constraints]
+        blocks.append(DocNode("bullets", items))
     return blocks
 
 
-def _judging(problem: Problem) -> list[Node]:
+def _judging(problem: Problem) -> list[DocNode]:
     if problem.interactor:
         return [_sentence("Your program talks with the judge's. Flush the output after each line.")]
     if problem.checkers or problem.check_function:
@@ -51,10 +51,10 @@ def _judging(problem: Problem) -> list[Node]:
     blocks = []
     if tolerance := problem.comparison.tolerance:
         errors = [("an absolute", tolerance.absolute), ("a relative", tolerance.relative)]
-        nodes: list[Node] = []
+        nodes: list[DocNode] = []
         for kind, bound in errors:
             if bound is not None:
                 lead = " or" if nodes else "A number may have"
                 nodes += [text_node(f"{lead} {kind} error of "), number_node(bound)]
-        blocks.append(Node("paragraph", [*nodes, text_node(".")]))
+        blocks.append(DocNode("paragraph", [*nodes, text_node(".")]))
     return blocks + [_sentence("Letter case does not matter.")] * problem.comparison.ignore_case

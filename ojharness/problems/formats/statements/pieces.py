@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from ojharness.problems.formats.statements.parts import role_of
-from ojharness.problems.formats.statements.tree import BLOCKS, Node
+from ojharness.problems.formats.statements.tree import BLOCKS, DocNode
 
 PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"
 # They stand for a formula's dollar signs while neighbouring formulas are joined. No text holds them.
@@ -47,7 +47,7 @@ def block_piece(verbatim: str) -> Piece:
     return Piece("block", _tidy_lines(plain_characters(verbatim)), verbatim=verbatim)
 
 
-def pieces_of(nodes: list[Node], kind: Literal["paragraph", "item"] = "paragraph") -> Iterator[Piece]:
+def pieces_of(nodes: list[DocNode], kind: Literal["paragraph", "item"] = "paragraph") -> Iterator[Piece]:
     """The pieces of some blocks. Running text among them becomes pieces of that kind."""
     for are_blocks, run in groupby(nodes, _holds_blocks):
         if are_blocks:
@@ -57,18 +57,18 @@ def pieces_of(nodes: list[Node], kind: Literal["paragraph", "item"] = "paragraph
             yield from _running_text(list(run), kind)
 
 
-def spelt(nodes: list[Node]) -> str:
+def spelt(nodes: list[DocNode]) -> str:
     """Inline nodes as one line."""
     return " ".join(_marked(nodes).split())
 
 
-def _holds_blocks(node: Node) -> bool:
+def _holds_blocks(node: DocNode) -> bool:
     if node.kind in BLOCKS or node.kind == "item":
         return True
     return node.kind != "footnote" and any(map(_holds_blocks, node.children))
 
 
-def _pieces_of_block(node: Node, kind: Literal["paragraph", "item"]) -> Iterator[Piece]:
+def _pieces_of_block(node: DocNode, kind: Literal["paragraph", "item"]) -> Iterator[Piece]:
     match node.kind:
         case "heading":
             yield Piece("heading", spelt(node.children), node.number)
@@ -86,7 +86,7 @@ def _pieces_of_block(node: Node, kind: Literal["paragraph", "item"]) -> Iterator
             yield from pieces_of(node.children, kind)
 
 
-def _running_text(nodes: list[Node], kind: Literal["paragraph", "item"]) -> Iterator[Piece]:
+def _running_text(nodes: list[DocNode], kind: Literal["paragraph", "item"]) -> Iterator[Piece]:
     """A line break ends a piece. A footnote follows the piece that refers to it."""
     first = next((at for at, node in enumerate(nodes) if node.kind != "text" or node.text.strip()), None)
     if first is not None and kind == "paragraph" and _is_run_in_heading(nodes[first]):
@@ -100,12 +100,12 @@ def _running_text(nodes: list[Node], kind: Literal["paragraph", "item"]) -> Iter
             yield from pieces_of(note.children)
 
 
-def _is_run_in_heading(node: Node) -> bool:
+def _is_run_in_heading(node: DocNode) -> bool:
     """A bold "Note:" is not, since it stays within its part."""
     return node.kind == "strong" and role_of(spelt([node])) in ("input", "output", "constraints")
 
 
-def _pieces_of_table(table: Node) -> Iterator[Piece]:
+def _pieces_of_table(table: DocNode) -> Iterator[Piece]:
     """A row is an item, unless the table only lays out samples or other blocks."""
     rows = [row.children for row in table.children]
     heads = [spelt(cell.children) for cell in rows[0]] if rows else []
@@ -122,7 +122,7 @@ def _pieces_of_table(table: Node) -> Iterator[Piece]:
             yield Piece("item", " ; ".join(cells))
 
 
-def _cell_as_lines(cell: Node) -> str:
+def _cell_as_lines(cell: DocNode) -> str:
     if listing := next((node for node in cell.walk() if node.kind == "listing"), None):
         return listing.text
     return "\n".join(piece.text.strip("`") for piece in pieces_of(cell.children))
@@ -132,14 +132,14 @@ def _tidy_lines(text: str) -> str:
     return "\n".join(line.rstrip() for line in text.split("\n")).strip("\n")
 
 
-def _marked(nodes: list[Node]) -> str:
+def _marked(nodes: list[DocNode]) -> str:
     text = "".join(_inline(node, in_formula=False) for node in nodes)
     text = re.sub(rf"{_CLOSE}((?:[_^]\{{[^{{}}{_OPEN}]*\}})+)", rf"\1{_CLOSE}", text)
     text = re.sub(rf"(\\[a-zA-Z]+){_CLOSE}{_OPEN}", r"\1 ", text).replace(_CLOSE + _OPEN, "")
     return text.replace(_OPEN, "$").replace(_CLOSE, "$")
 
 
-def _inline(node: Node, in_formula: bool) -> str:
+def _inline(node: DocNode, in_formula: bool) -> str:
     is_formula = node.kind in ("math", "display")
     is_inner = in_formula or is_formula or node.kind in ("sub", "sup")
     inside = "".join(_inline(child, is_inner) for child in node.children)

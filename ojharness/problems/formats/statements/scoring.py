@@ -8,7 +8,7 @@ from ojharness.base.diagnostics import Diagnostics
 from ojharness.model import Group, Problem
 from ojharness.problems.formats.statements.constraints import constraint_nodes
 from ojharness.problems.formats.statements.headings import part_named, word_for
-from ojharness.problems.formats.statements.tree import Node, heading_node, text_node
+from ojharness.problems.formats.statements.tree import DocNode, heading_node, text_node
 
 _POINTS = re.compile(
     r"(?i)\b(points?|pts|scores?|marks|punkt[ye]?|punt(os|i|en)|pontos|poäng|баллы?|бали)\b|分值"
@@ -25,7 +25,7 @@ class _Row(NamedTuple):
     is_summed: bool
 
 
-def add_subtasks(body: Node, problem: Problem, language: str, diagnostics: Diagnostics) -> None:
+def add_subtasks(body: DocNode, problem: Problem, language: str, diagnostics: Diagnostics) -> None:
     """At the end of the section on scoring, or as a new section where the samples would start."""
     if not (rows := _rows(problem)):
         return
@@ -48,8 +48,8 @@ def add_subtasks(body: Node, problem: Problem, language: str, diagnostics: Diagn
         blocks[at:at] = [heading_node(word_for("scoring", language)), _table(rows)]
 
 
-def section_end(blocks: list[Node], start: int) -> int:
-    def ends_it(block: Node) -> bool:
+def section_end(blocks: list[DocNode], start: int) -> int:
+    def ends_it(block: DocNode) -> bool:
         return block.kind == "other_samples" or (
             block.kind == "heading" and block.number <= blocks[start].number
         )
@@ -57,7 +57,7 @@ def section_end(blocks: list[Node], start: int) -> int:
     return next((at for at in range(start + 1, len(blocks)) if ends_it(blocks[at])), len(blocks))
 
 
-def place_of_samples(blocks: list[Node]) -> int:
+def place_of_samples(blocks: list[DocNode]) -> int:
     """Where the statement asks for them; or else before the notes that follow its input and output."""
     parts = [part_named(block.plain_text) if block.kind == "heading" else "" for block in blocks]
     after = max(
@@ -71,12 +71,12 @@ def place_of_samples(blocks: list[Node]) -> int:
     return len(blocks)
 
 
-def _opens_scoring(block: Node) -> bool:
+def _opens_scoring(block: DocNode) -> bool:
     text = block.plain_text if block.kind == "heading" else ""
     return part_named(text) == "scoring" or bool(_SCORING.search(text))
 
 
-def _is_scoring_table(node: Node) -> bool:
+def _is_scoring_table(node: DocNode) -> bool:
     heads = " ".join(cell.plain_text for row in node.children[:1] for cell in row.children)
     return node.kind == "table" and bool(_POINTS.search(heads) and _GROUP.search(heads))
 
@@ -101,10 +101,10 @@ def _rows(problem: Problem) -> list[_Row]:
     return rows if any(row.points for row in rows) else []
 
 
-def _table(rows: list[_Row]) -> Node:
+def _table(rows: list[_Row]) -> DocNode:
     numbers = {row.name: str(number) for number, row in enumerate(rows, 1)}
 
-    def constraints(row: _Row) -> list[Node]:
+    def constraints(row: _Row) -> list[DocNode]:
         nodes = [node for one in row.constraints for node in (text_node("; "), *constraint_nodes(one))]
         return nodes[1:] or [text_node("No further constraints")]
 
@@ -128,11 +128,11 @@ def _table(rows: list[_Row]) -> Node:
     if not any(row.needs for row in rows):
         del columns["Needs"]
     lines = [[[text_node(title)] for title in columns], *zip(*columns.values(), strict=True)]
-    table = Node("table", [Node("row") for _ in lines])
+    table = DocNode("table", [DocNode("row") for _ in lines])
     for y, line in enumerate(lines):
         for title, nodes in zip(columns, line, strict=True):
             is_text = title in ("Name", "Constraints")
             table.children[y].children.append(
-                Node("cell", nodes, align="left" if is_text else "center", is_header=y == 0)
+                DocNode("cell", nodes, align="left" if is_text else "center", is_header=y == 0)
             )
     return table

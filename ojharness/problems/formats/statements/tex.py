@@ -15,8 +15,8 @@ from ojharness.problems.formats.statements.tex_macros import DEFINITIONS, MacroS
 from ojharness.problems.formats.statements.tex_tokens import PARAGRAPH, Verbatim, spell, tokenize
 from ojharness.problems.formats.statements.tree import (
     Align,
+    DocNode,
     Document,
-    Node,
     Style,
     code_node,
     heading_node,
@@ -59,13 +59,13 @@ class _Reader:
         self._stream = MacroStream(tokenize(text), _BUILT_IN)
         self._language, self._load, self._is_polygons = language, load, is_polygons
         self._diagnostics = diagnostics
-        self._document = Document(Node("group"))
+        self._document = Document(DocNode("group"))
         self._is_code = False
         self._float = "figure"  # What a caption would be of.
         self._counts: Counter[str] = Counter()
         self._labels: dict[str, str] = {}
         self._last_number = ""
-        self._references: list[Node] = []
+        self._references: list[DocNode] = []
 
     def document(self) -> Document:
         nodes = self._sequence()
@@ -80,27 +80,27 @@ class _Reader:
         self._document.body.children = as_blocks(nodes)
         return self._document
 
-    def _sequence(self, stops: Collection[str] = ()) -> list[Node]:
+    def _sequence(self, stops: Collection[str] = ()) -> list[DocNode]:
         """Up to one of `stops`, or to whatever closes a group. That token stays in the stream."""
-        nodes: list[Node] = []
+        nodes: list[DocNode] = []
         while not _closes(token := self._stream.peek()) and token not in stops:
             nodes += self._construct(self._stream.take(), stops)
         return nodes
 
-    def _parsed(self, tokens: list[str]) -> list[Node]:
+    def _parsed(self, tokens: list[str]) -> list[DocNode]:
         self._stream.put_back([*tokens, _ARGUMENT_END])
         nodes = self._sequence()
         while self._stream.take() not in (_ARGUMENT_END, ""):
             nodes += self._sequence()
         return nodes
 
-    def _argument(self) -> list[Node]:
+    def _argument(self) -> list[DocNode]:
         return self._parsed(self._stream.argument())
 
-    def _construct(self, token: str, stops: Collection[str]) -> list[Node]:
+    def _construct(self, token: str, stops: Collection[str]) -> list[DocNode]:
         if isinstance(token, Verbatim):
             text = str(token)
-            code = Node("listing", text=text) if token.is_block else code_node(text)
+            code = DocNode("listing", text=text) if token.is_block else code_node(text)
             return [code]
         if token == "{":
             nodes = self._sequence()
@@ -125,7 +125,7 @@ class _Reader:
                 return char
         return "\N{NO-BREAK SPACE}" if first == "~" else first
 
-    def _formula(self, opener: str) -> Node:
+    def _formula(self, opener: str) -> DocNode:
         stream = self._stream
         # Codeforces writes three dollar signs for one.
         extra = next(n for n in (2, 1, 0) if n == 0 or (opener == "$" and stream.accept(*"$" * n)))
@@ -139,10 +139,10 @@ class _Reader:
         return (
             self._display(tokens)
             if extra == 1 or opener == r"\["
-            else Node("math", text=stream.formula(tokens))
+            else DocNode("math", text=stream.formula(tokens))
         )
 
-    def _display(self, tokens: list[str]) -> Node:
+    def _display(self, tokens: list[str]) -> DocNode:
         """An equation gets a number if it has a label, by which the text may refer to it."""
         tex = self._stream.formula(tokens)
         own_tag = re.search(r"\\tag\*?\{([^{}]*)\}", tex)
@@ -152,15 +152,15 @@ class _Reader:
             self._labels[label[1]] = own_tag[1] if own_tag else str(self._counts["equation"])
             return "" if own_tag else rf"\tag{{{self._labels[label[1]]}}}"
 
-        return Node("display", text=re.sub(r"\\label\{([^{}]*)\}", tagged, tex))
+        return DocNode("display", text=re.sub(r"\\label\{([^{}]*)\}", tagged, tex))
 
-    def _listed_command(self, command: str, stops: Collection[str]) -> list[Node]:
+    def _listed_command(self, command: str, stops: Collection[str]) -> list[DocNode]:
         stream = self._stream
         if command in known.SYMBOLS:
             return [text_node(known.SYMBOLS[command])]
         if command in known.ACCENTS:
             is_command = stream.peek() in known.SYMBOLS  # Such as \i, which a space only ends.
-            letter = Node("group", self._argument()).plain_text.replace("ı", "i")
+            letter = DocNode("group", self._argument()).plain_text.replace("ı", "i")
             if is_command:
                 stream.skip_spaces()
             accented = unicodedata.normalize("NFC", letter[:1] + known.ACCENTS[command] + letter[1:])
@@ -177,41 +177,41 @@ class _Reader:
             return [text_node(" ")] if command in (r"\hspace", r"\hskip") else []
         if command in known.HEADINGS:
             stream.skip_arguments("so")
-            heading = Node("heading", as_inline(self._argument()), number=known.HEADINGS[command])
+            heading = DocNode("heading", as_inline(self._argument()), number=known.HEADINGS[command])
             self._last_number = f"“{heading.plain_text}”"  # A page numbers no sections.
             return [heading]
         if command in known.MARKS:
             stream.skip_arguments({r"\\": "sg", r"\linebreak": "d", r"\includesample": "m"}.get(command, ""))
-            return [Node(known.MARKS[command])]
+            return [DocNode(known.MARKS[command])]
         if command in DEFINITIONS:
             stream.define(command)
             return []
         return self._other_command(command, stops)
 
-    def _other_command(self, command: str, stops: Collection[str]) -> list[Node]:
+    def _other_command(self, command: str, stops: Collection[str]) -> list[DocNode]:
         stream = self._stream
         match command[1:]:
             case "par" | "smallskip" | "medskip" | "bigskip" | "item":
-                return [Node("paragraph")]
+                return [DocNode("paragraph")]
             case "problemname" | "title":
-                self._document.title = Node("group", as_inline(self._argument()))
+                self._document.title = DocNode("group", as_inline(self._argument()))
             case "problemyamlname":
                 pass
             case "paragraph" | "subparagraph":
                 stream.accept("*")
-                return [Node("paragraph"), Node("strong", as_inline(self._argument())), text_node(" ")]
+                return [DocNode("paragraph"), DocNode("strong", as_inline(self._argument())), text_node(" ")]
             case "centering" | "center":
-                return [Node("center", as_blocks(nodes))] if (nodes := self._sequence(stops)) else []
+                return [DocNode("center", as_blocks(nodes))] if (nodes := self._sequence(stops)) else []
             case "centerline":
-                return [Node("center", as_blocks(self._argument()))]
+                return [DocNode("center", as_blocks(self._argument()))]
             case "ensuremath":
-                return [Node("math", text=stream.formula(stream.argument()))]
+                return [DocNode("math", text=stream.formula(stream.argument()))]
             case "xspace":
                 return [] if stream.peek() in (*".,;:!?)'/-}", "") else [text_node(" ")]
             case "uppercase" | "MakeUppercase" | "lowercase" | "MakeLowercase":
                 change = str.upper if "pper" in command else str.lower
                 nodes = self._argument()
-                for node in Node("group", nodes).walk():
+                for node in DocNode("group", nodes).walk():
                     node.text = change(node.text) if node.kind == "text" else node.text
                 return nodes
             case "enquote":
@@ -222,28 +222,30 @@ class _Reader:
             case "url" | "href":
                 address = stream.word()
                 inside = [text_node(address)] if command == r"\url" else as_inline(self._argument())
-                return [Node("link", inside, target=address)]
+                return [DocNode("link", inside, target=address)]
             case "footnote" | "footnotetext":
                 stream.optional()
-                return [Node("footnote", as_blocks(self._argument()))]
+                return [DocNode("footnote", as_blocks(self._argument()))]
             case "epigraph":
-                return [Node("quote", as_blocks([*self._argument(), Node("paragraph"), *self._argument()]))]
+                return [
+                    DocNode("quote", as_blocks([*self._argument(), DocNode("paragraph"), *self._argument()]))
+                ]
             case "includegraphics":
                 stream.accept("*")
                 size = re.search(r"(?<![a-z])width\s*=([^,]*)", stream.expanded(stream.optional() or []))
                 name = re.sub("[{}]", "", stream.word())
-                return [Node("image", target=name, width=_share_of_line(size[1]) if size else 0)]
+                return [DocNode("image", target=name, width=_share_of_line(size[1]) if size else 0)]
             case "illustration":
                 width = _share_of_line(stream.word() + r"\textwidth")
-                picture = Node("paragraph", [Node("image", target=stream.word(), width=width)])
-                credit = Node("caption", as_inline(self._argument()))
-                return [Node("figure", [picture, credit], align="right", width=width)]
+                picture = DocNode("paragraph", [DocNode("image", target=stream.word(), width=width)])
+                credit = DocNode("caption", as_inline(self._argument()))
+                return [DocNode("figure", [picture, credit], align="right", width=width)]
             case "caption":
                 return [self._caption()]
             case "label":
                 self._labels[stream.word()] = self._last_number
             case "ref" | "eqref" | "autoref" | "cref" | "Cref":
-                self._references.append(Node("text", target=stream.word()))
+                self._references.append(DocNode("text", target=stream.word()))
                 reference = self._references[-1:]
                 return [text_node("("), *reference, text_node(")")] if command == r"\eqref" else reference
             case "multicolumn" | "multirow":
@@ -252,7 +254,7 @@ class _Reader:
                 stream.push(tokenize(self._file(stream.word())))
             case "lstinputlisting" | "verbatiminput" | "VerbatimInput":
                 stream.optional()
-                return [Node("listing", text=self._file(stream.word()))]
+                return [DocNode("listing", text=self._file(stream.word()))]
             case "displaysample":
                 name = stream.word().partition("/")[2]  # It starts with the package's own folder.
                 return [
@@ -269,7 +271,7 @@ class _Reader:
                 return [text_node(command if after else f"{command} "), *after]
         return []
 
-    def _styled(self, style: Style, read: Callable[[], list[Node]]) -> list[Node]:
+    def _styled(self, style: Style, read: Callable[[], list[DocNode]]) -> list[DocNode]:
         was_code, self._is_code = self._is_code, self._is_code or style == "code"
         nodes = read()
         self._is_code = was_code
@@ -291,34 +293,34 @@ class _Reader:
             self._diagnostics.note(f"{name} is left out: {error}")
             return ""
 
-    def _caption(self) -> Node:
+    def _caption(self) -> DocNode:
         is_numbered = not self._stream.accept("*")
         self._stream.optional()
         if not is_numbered:
-            return Node("caption", as_inline(self._argument()))
+            return DocNode("caption", as_inline(self._argument()))
         self._counts[self._float] += 1
         self._last_number = str(self._counts[self._float])
         name = f"{word_for(self._float, self._language)} {self._last_number}: "
-        return Node("caption", [text_node(name), *as_inline(self._argument())])
+        return DocNode("caption", [text_node(name), *as_inline(self._argument())])
 
-    def _body(self, begin: str) -> list[Node]:
+    def _body(self, begin: str) -> list[DocNode]:
         nodes = self._sequence()
         self._stream.accept(_end_of(begin))
         return nodes
 
-    def _environment(self, begin: str) -> list[Node]:
+    def _environment(self, begin: str) -> list[DocNode]:
         stream, name = self._stream, begin[7:-1].removesuffix("*")
         if name in (*known.DISPLAYS, "math"):
             tokens = stream.until(_end_of(begin))
             if name == "math":
-                return [Node("math", text=stream.formula(tokens))]
+                return [DocNode("math", text=stream.formula(tokens))]
             return [self._display(tokens if name == "displaymath" else [begin, *tokens, _end_of(begin)])]
         if name in known.DRAWINGS:
             stream.until(_end_of(begin))
             self._diagnostics.note(f"a {name} drawing is left out: only LaTeX can draw it")
-            return [Node("omitted", text=f"{name} drawing")]
+            return [DocNode("omitted", text=f"{name} drawing")]
         if name == "problem":
-            self._document.title = Node("group", as_inline(self._argument()))
+            self._document.title = DocNode("group", as_inline(self._argument()))
             stream.skip_arguments("mmmm")  # Its files and limits, which problem.xml has too.
             return self._body(begin)
         if name in known.LISTS:
@@ -331,7 +333,7 @@ class _Reader:
             stream.optional()
             self._float, side, width = name[4:], stream.word().lower(), _share_of_line(stream.word())
             blocks = as_blocks(self._body(begin))
-            return [Node("figure", blocks, align="left" if side == "l" else "right", width=width)]
+            return [DocNode("figure", blocks, align="left" if side == "l" else "right", width=width)]
         if f"\\{name}" in known.SWITCHES:
             return self._styled(known.SWITCHES[f"\\{name}"], lambda: self._body(begin))
         if name not in known.CONTAINERS:
@@ -339,31 +341,33 @@ class _Reader:
         kind, arguments = known.CONTAINERS.get(name, ("group", ""))
         stream.skip_arguments(arguments)
         blocks = as_blocks(self._body(begin))
-        return blocks if kind == "group" else [Node(kind, blocks)]
+        return blocks if kind == "group" else [DocNode(kind, blocks)]
 
-    def _list(self, begin: str, name: str, options: str) -> Node:
+    def _list(self, begin: str, name: str, options: str) -> DocNode:
         start = re.search(r"start\s*=\s*([0-9]{1,6})", options)
-        node = Node(known.LISTS[name], text=_numbering(options), number=int(start[1]) if start else 1)
+        node = DocNode(known.LISTS[name], text=_numbering(options), number=int(start[1]) if start else 1)
         if counter := self._stream.accept_match(_FIRST_ITEM):
             node.number = int(re.sub(r"\D", "", counter)) + 1
         before = as_blocks(self._sequence([r"\item"]))
-        node.children += [Node("item", before)] if before else []
+        node.children += [DocNode("item", before)] if before else []
         while self._stream.accept(r"\item"):
             if node.kind == "numbers":
                 self._last_number = node.label_of(len(node.children))
             label = as_inline(self._parsed(self._stream.optional() or []))
-            lead = [Node("strong", label), text_node(" ")] if label else []
-            node.children.append(Node("item", as_blocks([*lead, *self._sequence([r"\item"])])))
+            lead = [DocNode("strong", label), text_node(" ")] if label else []
+            node.children.append(DocNode("item", as_blocks([*lead, *self._sequence([r"\item"])])))
         self._stream.accept(_end_of(begin))
         return node
 
-    def _table(self, begin: str) -> Node:
-        stream, table, row = self._stream, Node("table"), Node("row")
+    def _table(self, begin: str) -> DocNode:
+        stream, table, row = self._stream, DocNode("table"), DocNode("row")
         aligns, x = _alignments(stream.word()), 0
         reached: dict[int, int] = {}  # For a column, the last row that a cell from above covers.
         while True:
             nodes = self._sequence(["&", *_ROW_ENDS])
-            cell = next((node for node in nodes if node.kind == "cell"), None) or Node("cell", in_cell(nodes))
+            cell = next((node for node in nodes if node.kind == "cell"), None) or DocNode(
+                "cell", in_cell(nodes)
+            )
             cell.align = cell.align or (aligns[x] if x < len(aligns) else "")
             y = len(table.children)
             if reached.get(x, -1) < y or cell.children:
@@ -379,14 +383,14 @@ class _Reader:
                 return table
             stream.take()
             stream.skip_arguments("sg")
-            row, x = Node("row"), 0
+            row, x = DocNode("row"), 0
 
-    def _spanning_cell(self, command: str) -> Node:
+    def _spanning_cell(self, command: str) -> DocNode:
         self._stream.optional()
         digits = self._stream.word()
         count = min(max(int(digits), 1), _MOST_SPANNED) if re.fullmatch("[0-9]{1,4}", digits) else 1
         aligns, nodes = _alignments(self._stream.word()), self._argument()
-        cell = next((node for node in nodes if node.kind == "cell"), None) or Node("cell", in_cell(nodes))
+        cell = next((node for node in nodes if node.kind == "cell"), None) or DocNode("cell", in_cell(nodes))
         if command == r"\multicolumn":
             cell.span, cell.align = (count, cell.span[1]), aligns[0] if aligns else ""
         else:

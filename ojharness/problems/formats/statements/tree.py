@@ -45,11 +45,11 @@ BLOCKS = {
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
 
-class Node(Struct):
+class DocNode(Struct):
     """A piece of a statement. Which fields count depends on its kind."""
 
     kind: Kind
-    children: list[Node] = []
+    children: list[DocNode] = []
     text: str = ""
     target: str = ""  # A link's address, or an image's file.
     number: int = 0
@@ -58,7 +58,7 @@ class Node(Struct):
     span: tuple[int, int] = (1, 1)  # A cell's columns and rows.
     is_header: bool = False
 
-    def walk(self) -> Iterator[Node]:
+    def walk(self) -> Iterator[DocNode]:
         yield self
         for child in self.children:
             yield from child.walk()
@@ -86,13 +86,13 @@ class Node(Struct):
 class Document(Struct):
     """A statement's blocks, apart from its title."""
 
-    body: Node
-    title: Node | None = None
+    body: DocNode
+    title: DocNode | None = None
     examples: list[tuple[str, str]] = []  # Inputs with outputs, where the statement spells its samples out.
 
 
-def text_node(text: str) -> Node:
-    return Node("text", text=text)
+def text_node(text: str) -> DocNode:
+    return DocNode("text", text=text)
 
 
 def is_web_address(target: str) -> bool:
@@ -100,9 +100,9 @@ def is_web_address(target: str) -> bool:
     return target.lower().startswith(("http://", "https://", "mailto:"))
 
 
-def code_node(text: str) -> Node:
-    return Node("code", [text_node(text)])
+def code_node(text: str) -> DocNode:
+    return DocNode("code", [text_node(text)])
 
 
-def heading_node(text: str) -> Node:
-    return Node("heading", [text_node(text)], number=1)
+def heading_node(text: str) -> DocNode:
+    return DocNode("heading", [text_node(text)], number=1)

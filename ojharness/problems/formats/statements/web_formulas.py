@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from ojharness.problems.formats.statements.tree import Node, text_node
+from ojharness.problems.formats.statements.tree import DocNode, text_node
 
 _DELIMITED = (
     r"\${6}(.+?)\${6}|\${3}(.+?)\${3}|\\\(((?:(?!\\\().)+?)\\\)|\\\[((?:(?!\\\[).)+?)\\\]|\[tex:(.+?)\]"
@@ -25,11 +25,11 @@ _LAYOUTS = {
 _DRAWN = re.compile(r"MathJax(_(Preview|Display|SVG|SVG_Display|CHTML|MathML|PHTML))?|MJXc-display")
 
 
-def with_formulas(text: str, *, needs_three_dollars: bool) -> list[Node]:
+def with_formulas(text: str, *, needs_three_dollars: bool) -> list[DocNode]:
     """Splits running text at the formulas that a script would have drawn."""
     nodes, done = [], 0
     for match in (_OF_CODEFORCES if needs_three_dollars else _FORMULA).finditer(text):
-        nodes += [text_node(text[done : match.start()]), Node("math", text=match[match.lastindex or 0])]
+        nodes += [text_node(text[done : match.start()]), DocNode("math", text=match[match.lastindex or 0])]
         done = match.end()
     return [*nodes, text_node(text[done:])]
 

@@ -43,8 +43,8 @@ class PlannedInput(Struct, frozen=True):
     args: tuple[str, ...] = ()
 
 
-class Recipe:
-    """One of the two files, or nothing at all for a task that has neither."""
+class GenFile:
+    """gen/GEN or gen/cases.gen, or nothing at all for a task that has neither."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -1,4 +1,4 @@
-"""A head start may make a compilation quicker, and must change nothing else."""
+"""A precompiled file may make a compilation quicker, and must change nothing else."""
 
 import contextlib
 import os
@@ -13,7 +13,7 @@ from ojharness.errors import UsageError
 from ojharness.execution import builds
 from ojharness.execution.builds import CompileError, build, prepared
 from ojharness.execution.precompiled import SETTING, background, most_precompiled_bytes, store
-from ojharness.execution.precompiled.kinds import head_start_for, leading_headers
+from ojharness.execution.precompiled.kinds import leading_headers, precompilation_for
 from tests.execution.harness import eventually, language, needs_proc, output_of, sandbox_at, source_of
 from tests.support import finish, start, wait_until, write
 
@@ -33,7 +33,7 @@ def own_store(monkeypatch, tmp_path):
 
 @pytest.fixture
 def commands(monkeypatch):
-    """For each compilation, whether it was given a head start."""
+    """For each compilation, whether it was given a precompiled file."""
     seen, compile_in_jail = [], builds.compile_in_jail
 
     def spy(draft, *rest):
@@ -51,7 +51,7 @@ def fresh(name, text):
 def order_of(source):
     sandbox = sandbox_at()
     source, toolchain, _ = prepared(source, unconfined=sandbox.level == "none")
-    start = head_start_for(source, toolchain)
+    start = precompilation_for(source, toolchain)
     return start, store.key_of(start, toolchain, unconfined=sandbox.level == "none"), toolchain, sandbox
 
 
@@ -110,7 +110,7 @@ def test_a_damaged_header_is_not_used(commands):
     assert commands == [False]
 
 
-def test_a_changed_header_ends_its_head_start_and_the_builds_made_with_it(tmp_path, commands):
+def test_a_changed_header_ends_its_precompiled_file_and_the_builds_made_with_it(tmp_path, commands):
     (header := tmp_path / "library.hpp").write_text("#pragma once\nconst int value = 1;\n")
     cpp = language("cpp")
     cpp = replace(cpp, compile=(*cpp.compile, f"-I{tmp_path}"), readable=(str(tmp_path),))
@@ -123,7 +123,7 @@ def test_a_changed_header_ends_its_head_start_and_the_builds_made_with_it(tmp_pa
     assert commands == [True, False]
 
 
-def test_a_compiler_cannot_write_to_a_head_start(monkeypatch):
+def test_a_compiler_cannot_write_to_a_precompiled_file(monkeypatch):
     stored, jails = made_for(source_of("cpp", SHOWS_ASSERTS)), []
     if sandbox_at().level == "none":
         pytest.skip("nothing confines a compiler here")
@@ -163,8 +163,8 @@ def test_the_java_compilers_classes_are_archived(commands):
 def test_an_order_is_filled_by_a_process_that_nobody_waits_for(monkeypatch):
     monkeypatch.setattr(store, "_KIND", "head-starts")
     start, key, _, sandbox = order_of(source := source_of("cpp", SHOWS_ASSERTS))
-    background.order_head_starts([source], sandbox)
-    assert (cache_root() / "head-start-orders" / key).exists()
+    background.order_precompiled([source], sandbox)
+    assert (cache_root() / "precompile-orders" / key).exists()
     assert eventually(lambda: store.find(start, key), seconds=240).is_usable
 
 
@@ -177,7 +177,7 @@ def test_ctrl_c_leaves_no_compiler_running(here, words):
     write({"t/1.in": "1\n", "t/1.ans": "1\n", "s.yaml": "input: {lines: [n], values: {n: 1..1e9}}\n"})
     write({"a.cpp": SHOWS_ASSERTS})
     cache = here / "cache"
-    orders = cache / "judge/head-start-orders"
+    orders = cache / "judge/precompile-orders"
     orders.mkdir(parents=True)
     process = start(*words, XDG_CACHE_HOME=str(cache))
     # The first has ordered its header by then, and the second is searching.
