@@ -1,4 +1,21 @@
-"""The `judge` command: arguments in, a command called, a report out."""
+"""The `judge` command: arguments in, a command called, a report out.
+
+1. `main` sets up the process: its signals, streams and limits. `execute` does the rest, and returns the exit
+   code, so that tests can call it.
+2. `arguments` parses the words. For a search, `early_build` starts compiling while the judge is loading.
+3. `dispatch` calls the command. An `Invocation` (`invocation`) turns the shared flags into `Options`, and
+   loads the problem. `several` serves the commands that take many problems, and `watch` repeats `run`.
+4. `output` sends the record to standard output and to the files that the flags name, and gives the exit code.
+
+Invariants:
+
+- The exit code is 0 if all is well, 1 if a program or a check failed, 2 for wrong usage, 3 for a fault of the
+  judge, and 130 after an interrupt.
+- Standard output holds only the report. Notes, progress and errors go to standard error. With `--json`, an
+  error is also reported as a JSON object.
+- An error reaches the user as a message that names its cause. `JUDGE_TRACEBACK` shows an internal one whole.
+- A small run is mostly start-up time, so modules are imported inside the functions that need them.
+"""
 
 import contextlib
 import gc
