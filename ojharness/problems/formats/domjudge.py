@@ -10,7 +10,6 @@ from ojharness.base.encodings import to_unix
 from ojharness.base.text import decode
 from ojharness.base.units import parse_seconds
 from ojharness.base.yamlnodes import MAX_BYTES, Node
-from ojharness.problems.formats.accounting import report_unused
 
 INI = "domjudge-problem.ini"
 
@@ -30,6 +29,8 @@ def read_ini(folder: Path, diagnostics: Diagnostics, *, has_checker: bool) -> di
                 f"{key} names a program on a DOMjudge server, and the package has no output validator"
             )
         if key not in ("name", "timelimit", "special_compare_args"):
+            from ojharness.problems.formats.accounting import report_unused
+
             report_unused(diagnostics, key)
     if seconds := _text(folder / ".timelimit").strip():
         settings["timelimit"] = Node(seconds[:40], str(folder / ".timelimit"), 1, 1)

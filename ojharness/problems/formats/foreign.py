@@ -10,7 +10,6 @@ from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.model import UnreadSetting
-from ojharness.problems.formats.accounting import report_ignored
 from ojharness.problems.formats.domjudge import INI
 
 CMS_NAMES = ("task.yaml", "task.yaml.orig")
@@ -111,6 +110,8 @@ def unread_settings_in(folder: Path, diagnostics: Diagnostics) -> Iterator[Unrea
                 f"{path} looks like the judge of these tests: name it in a spec", ("--checker",)
             )
         elif _CHECKER.fullmatch(name):
+            from ojharness.problems.formats.accounting import report_ignored
+
             report_ignored(
                 diagnostics, path, "a folder of tests is judged by tokens; a spec can name a checker"
             )
@@ -124,6 +125,8 @@ def unread_settings_in(folder: Path, diagnostics: Diagnostics) -> Iterator[Unrea
                 cause = f"{path} has settings, and a folder of tests has none: name a spec as the problem"
                 yield UnreadSetting(cause, flags)
             elif _has_key(path, "test_?cases|subtasks"):
+                from ojharness.problems.formats.accounting import report_ignored
+
                 report_ignored(
                     diagnostics, path, "a folder of tests has no settings; name a spec as the problem instead"
                 )
