@@ -28,13 +28,14 @@ class Dimension(NamedTuple):
     case: int
     holder: Any
     key: Any
-    items: tuple[Item, ...]
+    items: tuple[Item, ...]  # For a size, the layout of the record that holds it.
     length: int
     spare: int  # How many positions can go before the lower bound is met.
-    nested: bool
+    nested: bool  # Whether it lies inside a list, and not in the case itself.
 
 
 def dimensions_of(contract: Contract, cases: Sequence[Case]) -> Iterator[Dimension]:
+    """Every dimension of the cases, in reading order."""
     sizes = sizes_of(contract).names
     for index, case in enumerate(cases):
         env = contract.header_of(case)
@@ -45,15 +46,15 @@ def dimensions_of(contract: Contract, cases: Sequence[Case]) -> Iterator[Dimensi
                 yield Dimension(index, holder, key, (), len(value), spare, holder is not case)
             if isinstance(node, Repeat):
                 continue
-            if (length := node.domain.length) and length[0] != length[1]:
-                spots = (
+            length = node.domain.length
+            if length and length[0] != length[1]:  # Words of free length.
+                words = (
                     [(value, at) for at in range(len(value))] if isinstance(node, Array) else [(holder, key)]
                 )
                 least = max(length[0].least, 0)
-                for owner, at in spots:
-                    yield Dimension(
-                        index, owner, at, (), len(owner[at]), len(owner[at]) - least, owner is not case
-                    )
+                for owner, at in words:
+                    letters = len(owner[at])
+                    yield Dimension(index, owner, at, (), letters, letters - least, owner is not case)
             elif (
                 node.name in sizes and key == node.name and isinstance(value, int) and 0 <= value <= _LONGEST
             ):
@@ -81,7 +82,8 @@ def removals(
         holder[key] = without(whole, positions)
         smaller = rebuild(contract, case)
         holder[key] = whole
-        yield from [smaller] if smaller is not None else []
+        if smaller is not None:
+            yield smaller
         return
     for drop in _Removal(contract, dimension, positions).drops():
         if (smaller := rebuild(contract, case, drop)) is not None:
@@ -103,8 +105,9 @@ class _Removal:
             if isinstance(node.domain, Integers) and self.name in indexed.get(node.name, ())
         }
         usual = min([1, *(low.least for low in lows.values())])
+        # For each name that is an index into this size, the value that stands for the first position.
         self.bases = {name: usual if low.names else min(low.least, 1) for name, low in lows.items()}
-        self.graph: tuple[Repeat, list[str]] | None = None
+        self.graph: tuple[Repeat, list[str]] | None = None  # Its edges, and the names of their ends.
         for node in self.lists:
             for rule in node.rules:
                 ends, counted = rule.key_names, self.name in rule.sizes
@@ -115,17 +118,19 @@ class _Removal:
                     self.bases.pop(ends[0], None)  # It is ranked afresh instead.
 
     def drops(self) -> Iterator[Drop]:
+        """Each way to remove the positions, those that keep most of the meaning first."""
         drop = partial(Drop, self.holder, name=self.name, positions=self.positions)
         for node in self.lists if len(self.positions) > 1 else ():
             ends = next((rule.key_names for rule in node.rules if isinstance(rule, Connected)), None)
             if not ends or node.extent.name != self.name:
                 continue
+            # The positions are edges of a graph that must stay connected.
             if rows := with_needed_edges_outside(self.holder[node.name], ends, self.positions):
                 yield drop(self.smaller | {node.name: rows}, renumber={})
-        if self.graph:
+        if self.graph:  # The positions are nodes, and each is merged into a neighbour.
             for targets in self.merges(*self.graph):
                 yield drop(self.contracted(*self.graph, targets), renumber=self.renumbering(targets))
-        if self.bases:
+        if self.bases:  # Whatever points at a removed position goes with it.
             pruned = self.pruned(self.items, self.smaller)
             if pruned != self.smaller:
                 yield drop(pruned, renumber=self.renumbering({}))
@@ -134,11 +139,15 @@ class _Removal:
         if self.bases:
             yield drop(self.smaller, renumber=self.renumbering({}))
         yield drop(self.smaller, renumber={})
+        # A list with a count such as n-1 may describe all positions but the first, as a tree's parents do.
         if any(self.name in node.extent.names and not node.extent.name for node in self.lists):
             yield drop(self.smaller, renumber=self.renumbering(self.parents()), from_end=True)
 
     def renumbering(self, targets: dict[int, int]) -> dict[str, Callable[[int], int]]:
-        """An index of a dropped position follows its target, or else moves to the next position."""
+        """For each name that is an index, a function from its old value to its new one.
+
+        An index of a dropped position follows its target, or else moves to the next position.
+        """
 
         dropped = list(self.positions)  # Bisection is several times faster on a list than on a range.
 
@@ -165,7 +174,10 @@ class _Removal:
         return targets
 
     def merges(self, edges: Repeat, ends: list[str]) -> Iterator[dict[int, int]]:
-        """For each dropped node, the nearest node that stays. A single node tries all of its neighbours."""
+        """Ways to merge the dropped nodes: each maps them to the nearest nodes that stay.
+
+        A single node is merged into each of its neighbours in turn.
+        """
         base, dropped = self.bases[ends[0]], self.positions
         neighbours: dict[int, list[int]] = {}
         for row in self.holder[edges.name]:
@@ -187,10 +199,8 @@ class _Removal:
 
     def contracted(self, edges: Repeat, ends: list[str], targets: dict[int, int]) -> Case:
         """The record without the edges that merging turns into loops, or into repeats in a simple graph."""
-        renumber, simple = (
-            self.renumbering(targets)[ends[0]],
-            any(isinstance(rule, Simple) for rule in edges.rules),
-        )
+        renumber = self.renumbering(targets)[ends[0]]
+        simple = any(isinstance(rule, Simple) for rule in edges.rules)
         smaller = self.smaller
         if any(isinstance(rule, Acyclic) for rule in edges.rules):
             smaller = smaller | {edges.name: self.pointing_forward(self.holder[edges.name], ends, targets)}
@@ -198,13 +208,15 @@ class _Removal:
         for row in self.holder[edges.name]:
             u, v = renumber(row[ends[0]]), renumber(row[ends[1]])
             pair = (u, v) if u < v else (v, u)
-            keep.append((u != v or row[ends[0]] == row[ends[1]]) and not (simple and pair in seen))
+            is_new_loop = u == v and row[ends[0]] != row[ends[1]]
+            keep.append(not is_new_loop and not (simple and pair in seen))
             seen.add(pair)
         return _filtered(smaller, self.lists, edges, keep)
 
     def pointing_forward(self, rows: list[Case], ends: list[str], targets: dict[int, int]) -> list[Case]:
-        """Merging nodes may close cycles, so edges turn round to follow an order of the nodes that stay."""
-        (u, v), base = ends, self.bases[ends[0]]
+        """Turn edges round to follow an order of the nodes that stay, since merging may close cycles."""
+        u, v = ends
+        base = self.bases[u]
         old = _topological_ranks([(row[u], row[v]) for row in rows])
         renumber, dropped = self.renumbering(targets)[u], set(self.positions)
         rank = {renumber(node): at for node, at in old.items() if node - base in dropped}
@@ -229,6 +241,7 @@ class _Removal:
         return record
 
     def refers(self, row: Case) -> bool:
+        """Whether a row holds an index of a dropped position."""
         return any(
             isinstance(value := row.get(name), int) and value - base in self.positions
             for name, base in self.bases.items()
@@ -236,7 +249,7 @@ class _Removal:
 
 
 def _topological_ranks(edges: list[tuple[int, int]]) -> dict[int, int]:
-    """Nothing if the edges have a cycle, as they may after a mutation."""
+    """Each node's place in a topological order. Empty if there is a cycle, as after a mutation."""
     sorter: TopologicalSorter[int] = TopologicalSorter()
     for u, v in edges:
         sorter.add(v, u)

@@ -8,7 +8,10 @@ from ojharness.contract.language.tallies import Tally
 
 
 def with_counts_mended(tally: Tally, value: Any, env: Env) -> Any:
-    """Surplus cells get the simplest value that is not counted. Missing ones take the first plain cells."""
+    """A list or word with as many cells of each counted value as the tally demands.
+
+    Surplus cells get the simplest value that is not counted. Missing ones take the first plain cells.
+    """
     cells, domain = tally.cells(value), tally.cell.domain
     quotas, present = tally.quotas(env, len(cells)), Counter(cells)
     if all(low <= present[wanted] <= high for wanted, (low, high) in quotas.items()):
@@ -18,13 +21,14 @@ def with_counts_mended(tally: Tally, value: Any, env: Env) -> Any:
     roomiest = max(quotas, key=lambda wanted: quotas[wanted][1])
     plain = next((cell for cell in simplest if cell not in quotas), roomiest)
     for wanted, (_, high) in quotas.items():
-        for at in [at for at, cell in enumerate(cells) if cell == wanted][max(high, 0) :]:
+        holding = [at for at, cell in enumerate(cells) if cell == wanted]
+        for at in holding[max(high, 0) :]:
             cells[at] = plain
     free = [at for at, cell in enumerate(cells) if cell == plain or cell not in quotas]
     free.sort(key=lambda at: cells[at] != plain)
-    lacking = [
-        wanted for wanted, (low, _) in quotas.items() for _ in range(min(low, len(cells)) - present[wanted])
-    ]
+    lacking = []
+    for wanted, (low, _) in quotas.items():
+        lacking += [wanted] * (min(low, len(cells)) - present[wanted])
     for at, wanted in zip(free, lacking, strict=False):
         cells[at] = wanted
     return tally.with_cells(value, cells)

@@ -15,7 +15,10 @@ _WORTH_MENDING |= {"power_of", "symmetric", "diagonal", "all_distinct", "neighbo
 
 @lru_cache(maxsize=64)
 def menders_of(contract: Contract) -> Mapping[Line | Repeat, Mender]:
-    """A condition such as `l <= r` needs none: it survives a cut, and the passes lower its values in turn."""
+    """A mender for each line or list with a condition that an edit is likely to break.
+
+    A condition such as `l <= r` needs none: it survives a cut, and the passes lower its values in turn.
+    """
     menders = {}
     for item, site in sites_of(contract).items():
         terms = [term for term in site.terms if term not in site.totals]

@@ -14,15 +14,15 @@ from ojharness.contract.language.tree import Array, Case, Contract, Repeat
 class Order(NamedTuple):
     """How simple some cases are. It is compared field by field, and less is simpler.
 
-    A mark is a cell that does not hold its simplest value.
+    A cell is nontrivial if it does not hold its simplest value.
     """
 
     cases: int
     size: int  # Rows, values and characters.
-    marks: int
-    distance: int
-    positions: list[int]  # Of the marks on grids: up and to the left is simpler.
-    distances: list[int]
+    nontrivial: int  # The number of nontrivial cells.
+    distance: int  # The sum of `distances`.
+    positions: list[int]  # Of the nontrivial cells of grids: up and to the left is simpler.
+    distances: list[int]  # How far each cell is from its simplest value, in reading order.
 
 
 class Cell(NamedTuple):
@@ -48,6 +48,7 @@ class Cell(NamedTuple):
 
 @remembering_lists()
 def order_of(contract: Contract, cases: Sequence[Case]) -> Order:
+    """Measure how simple some cases are."""
     size = 0
     offsets: list[int] = []
     positions: list[int] = []
@@ -73,11 +74,12 @@ def order_of(contract: Contract, cases: Sequence[Case]) -> Order:
             offsets += run
     # Of two numbers equally far from the simplest, the positive one is simpler.
     distances = [2 * offset if offset >= 0 else 1 - 2 * offset for offset in offsets]
-    marks = len(offsets) - offsets.count(0)
-    return Order(len(cases), size + len(offsets), marks, sum(distances), positions, distances)
+    nontrivial = len(offsets) - offsets.count(0)
+    return Order(len(cases), size + len(offsets), nontrivial, sum(distances), positions, distances)
 
 
 def _table_offsets(repeat: Repeat, rows: list[Any]) -> Iterator[int]:
+    """How far each integer of a table is from its simplest value, row by row."""
     columns = []
     for name, domain in integer_columns(repeat):
         columns.append(domain.offsets(column_of(repeat, rows, name), domain.simplest_steps))
@@ -85,6 +87,7 @@ def _table_offsets(repeat: Repeat, rows: list[Any]) -> Iterator[int]:
 
 
 def cells_of(contract: Contract, cases: Sequence[Case]) -> Iterator[Cell]:
+    """Every single value and every character of the cases, in reading order."""
     for index, case in enumerate(cases):
         for node, holder, key, _ in places(contract.items_of(index), case, contract.header_of(case)):
             if isinstance(node, Repeat):

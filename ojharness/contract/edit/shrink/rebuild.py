@@ -43,7 +43,10 @@ class Drop(Struct, frozen=True):
 
 @remembering_lists()
 def rebuild(contract: Contract, case: Case, drop: Drop | None = None) -> Case | None:
-    """None if nothing fits. Rules are not checked."""
+    """Copy a case so that it fits the layout, applying `drop`. None if nothing fits.
+
+    Rules are not checked.
+    """
     try:
         return _Rebuilder(contract, drop).record(contract.body, case, {})
     except InputFault:
@@ -87,6 +90,7 @@ class _Rebuilder:
         return new
 
     def fill(self, nodes: Iterable[Item | Part], old: Case, new: Case, env: Env) -> None:
+        """Copy the values of these nodes from the record `old` to `new`, each made to fit."""
         for node in nodes:
             match node:
                 case Field():
@@ -110,13 +114,15 @@ class _Rebuilder:
                     assert_never(node)
 
     def mend(self, item: Line | Repeat, new: Case, env: Env) -> None:
+        """Restore the conditions of an item that has just been filled, as far as that can be done."""
         for tally in tallies_of(item) if item.conditions else ():
             new[tally.name] = env[tally.name] = with_counts_mended(tally, new[tally.name], env)
         if item.conditions and self.menders and (mender := self.menders.get(item)):
             mender.mend(new, env, None)
 
     def rows(self, repeat: Repeat, old: Any, env: Env) -> list[Any]:
-        single, position, rows = repeat.single, position_name(repeat.name), self.resized(repeat, old, env)
+        single, position = repeat.single, position_name(repeat.name)
+        rows = self.resized(repeat, old, env)
         if rows and None not in rows and (table := integer_columns(repeat)):
             columns = [
                 self.column(name, domain, column_of(repeat, rows, name), env) for name, domain in table
@@ -124,8 +130,10 @@ class _Rebuilder:
             return rows_from(repeat, [name for name, _ in table], columns)
         for index, row in enumerate(rows):
             env[position] = index + 1
-            new = self.record(repeat.body, {single: row} if single else row or {}, env)
-            rows[index] = new[single] if single else new
+            if single:
+                rows[index] = self.record(repeat.body, {single: row}, env)[single]
+            else:
+                rows[index] = self.record(repeat.body, row or {}, env)
         return rows
 
     def array(self, array: Array, old: Any, env: Env) -> list[Any]:
@@ -138,6 +146,7 @@ class _Rebuilder:
         return values
 
     def column(self, name: str, domain: Integers, values: list[int], env: Env) -> list[int]:
+        """Renumber a whole column of integers and bring it within its bounds, faster than one by one."""
         if self.drop and name in self.drop.renumber:
             values = list(map(self.drop.renumber[name], values))
         return domain.all_nearest(values, env)

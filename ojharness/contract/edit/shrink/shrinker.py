@@ -25,7 +25,7 @@ _LAST_RESORTS = (
     removal_passes.remove_pairs,
     removal_passes.remove_across,
     value_passes.lower_together,
-    value_passes.slide_marks,
+    value_passes.slide_grids,
     value_passes.sort_values,
     value_passes.sort_rows,
     value_passes.exchange_labels,
@@ -55,7 +55,8 @@ def shrink(
     """Shrink `cases`, which are taken to fail.
 
     `fails` gets each file at most once, and only if it is legal and simpler than the best so far.
-    `deadline` is a reading of `time.monotonic()`. One that `keeps_values` only takes things away.
+    `accepts` is a further test of legality, and `simplify` proposes a problem's own simpler cases.
+    `deadline` is a reading of `time.monotonic()`. With `keeps_values`, things are only taken away.
     """
     if contract.header and not cases:
         return Shrunk([], False, 0)  # Only a case can hold the values of the header.
@@ -70,13 +71,14 @@ def shrink(
 
 
 def _improve(state: ShrinkState, simplify: Simplify | None) -> bool:
+    """Run one round of the passes. Returns whether the best input got simpler."""
     start = state.order
     for run in _allowed(state, _USUAL_PASSES):
         run(state)
     if simplify:
-        _follow(state, simplify)
+        _run_simplify_hook(state, simplify)
     for run in _allowed(state, _LAST_RESORTS):
-        if (state.order.size, state.order.marks) < (start.size, start.marks):
+        if (state.order.size, state.order.nontrivial) < (start.size, start.nontrivial):
             break
         run(state)
     return state.order < start
@@ -86,8 +88,8 @@ def _allowed(state: ShrinkState, passes: Sequence[Pass]) -> list[Pass]:
     return [run for run in passes if not state.keeps_values or run.__module__ == removal_passes.__name__]
 
 
-def _follow(state: ShrinkState, simplify: Simplify) -> None:
-    """The problem's own edits. The hook gets a copy, which it may change."""
+def _run_simplify_hook(state: ShrinkState, simplify: Simplify) -> None:
+    """Attempt the problem's own edits until none succeeds. The hook gets a copy, which it may change."""
     for index in range(len(state.cases)):
         while any(state.attempt_case(index, case) for case in simplify(copy.deepcopy(state.cases[index]))):
             pass

@@ -6,15 +6,21 @@ from ojharness.contract.language.tree import Case
 
 
 def with_needed_edges_outside(rows: list[Case], ends: list[str], block: Sequence[int]) -> list[Case] | None:
-    """Edges that the graph needs trade places with some that it does not. None if there are none."""
-    leader: dict[int, int] = {}
+    """Reorder edges so that those outside `block` connect the graph, and the block can go.
+
+    Edges in the block that the graph needs trade places with redundant ones outside it. None if no trade is
+    needed, or there are too few redundant edges.
+    """
+    leader: dict[int, int] = {}  # A union-find forest of the nodes.
 
     def root(node: int) -> int:
         while (above := leader.get(node, node)) != node:
-            leader[node] = node = leader.get(above, above)
+            leader[node] = leader.get(above, above)
+            node = leader[node]
         return node
 
     def joins(at: int) -> bool:
+        """Add an edge to the forest. Returns whether it joined two components."""
         u, v = root(rows[at][ends[0]]), root(rows[at][ends[1]])
         leader[u] = v
         return u != v

@@ -13,6 +13,8 @@ from ojharness.contract.io.writer import write, write_header
 from ojharness.contract.language.faults import InputError
 from ojharness.contract.language.tree import Accepts, Case, Contract
 
+_FEW_AMOUNTS = 10  # A thorough search tries each of so few, since success need not be monotonic.
+
 
 class OutOfTime(Exception):
     """The deadline has passed."""
@@ -54,16 +56,19 @@ class ShrinkState:
             self._dimensions = list(dimensions_of(self.contract, self.cases))
         return self._dimensions
 
-    def watch_clock(self) -> None:
+    def check_deadline(self) -> None:
+        """Raise OutOfTime if the deadline has passed."""
         if self.deadline is not None and time.monotonic() >= self.deadline:
             raise OutOfTime
 
     def attempt(self, cases: Sequence[Case]) -> bool:
         """Make `cases` the best if they are new, legal and simpler, and still fail."""
-        self.watch_clock()
+        self.check_deadline()
         try:
-            if self.contract.header and not (cases := self._under_one_header(cases)):
-                return False
+            if self.contract.header:
+                cases = self._under_one_header(cases)
+                if not cases:
+                    return False
             data = write(self.contract, cases)
             if (digest := _digest(data)) in self._seen:
                 return False
@@ -75,7 +80,7 @@ class ShrinkState:
         order = order_of(self.contract, parsed)
         if order >= self.order or (self.accepts and not self.accepts(parsed)):
             return False
-        self.watch_clock()
+        self.check_deadline()
         self.tries += 1
         if not self.fails(data):
             return False
@@ -84,7 +89,7 @@ class ShrinkState:
         return True
 
     def _under_one_header(self, cases: Sequence[Case]) -> Sequence[Case]:
-        """An edit to the header of one case holds for all. There are none if some case cannot follow it."""
+        """Apply an edit of one case's header to all cases. Empty if some case cannot follow it."""
         contract, old = self.contract, self.contract.header_of(self.cases[0])
         edited = next(
             (one for one in cases if not isinstance(one, dict) or contract.header_of(one) != old), {}
@@ -101,14 +106,16 @@ class ShrinkState:
         return rebuild_under(contract, contract.header_of(case), case) if index else rebuild(contract, case)
 
     def attempt_case(self, index: int, case: Case) -> bool:
+        """Attempt the best cases with the one at `index` replaced."""
         return self.attempt([*self.cases[:index], case, *self.cases[index + 1 :]])
 
     def attempt_steps(self, changes: Mapping[int, int]) -> bool:
-        """Give cells, named by their positions in `cells`, new values."""
+        """Attempt the best cases with new values in some cells, named by their positions in `cells`."""
         if self.keeps_values:
             return False
-        self.watch_clock()
+        self.check_deadline()
         cells = self.cells
+        # By the place of a value: one of its cells, and the new value or a word's new characters.
         edits: dict[tuple[int, str | int], tuple[Cell, Any]] = {}
         for position, steps in changes.items():
             if position >= len(cells):  # An earlier success has made the case smaller.
@@ -123,11 +130,13 @@ class ShrinkState:
             else:
                 if spot not in edits:
                     edits[spot] = cell, list(cell.holder[cell.key])
-                edits[spot][1][cell.char] = value
+                _, characters = edits[spot]
+                characters[cell.char] = value
+        # `rebuild` copies, so the best cases are edited in place and then restored, which spares a copy.
         before = [(cell, cell.holder[cell.key]) for cell, _ in edits.values()]
         for cell, value in edits.values():
             cell.holder[cell.key] = value if cell.char is None else "".join(value)
-        rebuilt = {index: self._rebuilt(index) for index in {c.case for c, _ in before}}
+        rebuilt = {index: self._rebuilt(index) for index in {cell.case for cell, _ in before}}
         for cell, value in before:
             cell.holder[cell.key] = value
         candidate = [rebuilt.get(index, case) for index, case in enumerate(self.cases)]
@@ -138,16 +147,22 @@ def _digest(data: bytes) -> bytes:
     return blake2b(data, digest_size=16).digest()
 
 
-def push(attempt: Callable[[int], bool], most: int, thorough: bool = True) -> None:
+def push_to_largest(attempt: Callable[[int], bool], most: int, thorough: bool = True) -> None:
     """Find a large amount, up to `most`, at which `attempt` succeeds.
 
     A few probes come first, so that a value which cannot move costs a few calls and not a whole bisection.
     """
     if most <= 0 or attempt(most):
         return
-    probes = (most - 1, most - 2, most // 2, most // 10, 2, 1) if thorough else (1,)
+    probes: Sequence[int]
+    if not thorough:
+        probes = (1,)
+    elif most <= _FEW_AMOUNTS:
+        probes = range(most - 1, 0, -1)
+    else:
+        probes = (most - 1, most - 2, most // 2, most // 10, 2, 1)
     bad = most
-    for good in range(most - 1, 0, -1) if thorough and most <= 10 else probes:
+    for good in probes:
         if 0 < good < bad and attempt(good):
             break
         bad = min(bad, good)
@@ -155,4 +170,7 @@ def push(attempt: Callable[[int], bool], most: int, thorough: bool = True) -> No
         return
     while bad - good > 1:
         middle = (good + bad) // 2
-        good, bad = (middle, bad) if attempt(middle) else (good, middle)
+        if attempt(middle):
+            good = middle
+        else:
+            bad = middle
