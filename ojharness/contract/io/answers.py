@@ -17,9 +17,12 @@ _LAST_BLANK_LINE = re.compile(rb"(?<=\n)[ \t\r]*\n\Z")
 
 
 def split_answer(output: Contract, cases: Sequence[Case], data: bytes) -> list[bytes]:
-    """Slices that add up to `data`: one for each answer that can be followed, then the rest, if any."""
-    cuts = [0, *(_cuts_by_layout(output, cases, data) if output.has_layout else _cuts_by_label(output, data))]
-    del cuts[len(cases) + 1 :]
+    """Cut an output into one slice for each answer that can be followed, then the rest, if any.
+
+    The slices add up to `data`.
+    """
+    ends = _cuts_by_layout(output, cases, data) if output.has_layout else _cuts_by_label(output, data)
+    cuts = [0, *ends[: len(cases)]]
     if data[cuts[-1] :].strip():
         cuts.append(len(data))
     elif len(cuts) > 1:
@@ -44,7 +47,9 @@ def _cuts_by_layout(output: Contract, cases: Sequence[Case], data: bytes) -> lis
             cut = next(islice(matches, cursor.at - start - 1, None)).end()
         elif output.frame.blank_line == "between" and number > 1:
             line_ends -= 1  # That blank line went to the answer before.
-        for _ in range(line_ends + (output.frame.blank_line == "between")):
+        if output.frame.blank_line == "between":
+            line_ends += 1
+        for _ in range(line_ends):
             if not (match := _LINE_END.match(data, cut)):
                 break
             cut = match.end()
@@ -64,7 +69,7 @@ def _label_pattern(label: Label) -> bytes:
 
 
 def join_answers(output: Contract, pieces: list[bytes]) -> bytes:
-    """The answer file of just the cases whose slices these are."""
+    """Join some slices from `split_answer` into the answer file of just their cases, labelled anew."""
     frame, joined = output.frame, []
     for number, piece in enumerate(pieces, 1):
         if frame.label and (match := re.match(rb"\s*" + _label_pattern(frame.label), piece)):
@@ -80,7 +85,7 @@ def join_answers(output: Contract, pieces: list[bytes]) -> bytes:
 
 
 def explain_output(output: Contract, cases: Sequence[Case], data: bytes) -> str | None:
-    """Why the output does not fit its contract, whitespace aside."""
+    """Why the output does not fit its contract, whitespace aside. None if it fits."""
     if not output.has_layout:
         return None
     cursor, read_case = Cursor(data, reads_by_line(output)), case_reader(output, Depth.RULES)

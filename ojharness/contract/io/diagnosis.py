@@ -8,7 +8,7 @@ from ojharness.base.text import count_of
 from ojharness.contract.language.cursor import TOKEN, count_tokens, line_and_column
 from ojharness.contract.language.faults import InputError, quote
 
-_LONGEST_SLICE = 1 << 20
+_LONGEST_SLICE = 1 << 20  # Slices are copies, so a large file is compared in pieces.
 _WORD = re.compile(rb"\S*")
 _NUMBER = re.compile(rb"[+-]?[0-9.]+")
 _SPACES = {b"\t": "a tab", b"\v": "a vertical tab", b"\f": "a form feed"}
@@ -26,7 +26,10 @@ def refuse_encoding(data: bytes) -> None:
 
 
 def first_difference(data: bytes, clean: bytes) -> int:
-    """By bisection, since comparing slices is far faster than a loop over bytes."""
+    """The offset of the first byte that differs, or the shorter length.
+
+    It bisects, since comparing slices is far faster than a loop over bytes.
+    """
     low, high = 0, min(len(data), len(clean))
     while low < high:
         middle = min((low + high + 1) // 2, low + _LONGEST_SLICE)
@@ -80,7 +83,7 @@ def _word_at(text: bytes, at: int) -> bytes:
 
 
 def _misspelling(written: bytes, proper: bytes) -> str:
-    """In a word of joined values, it is the first number that differs."""
+    """Name what is wrong with a number's spelling. Of joined values, the first that differs counts."""
     pairs = zip(_NUMBER.findall(written), _NUMBER.findall(proper), strict=False)
     number, right = next(((a, b) for a, b in pairs if a != b), (written, proper))
     if b"." not in right and number.lstrip(b"-").isdigit() and len(number) < len(right):

@@ -30,6 +30,7 @@ from ojharness.contract.language.tree import (
 )
 
 ReadPart = Callable[[Cursor, Case, Env], None]
+# A fast path for a whole list. It gives None on anything unusual, and then has not moved the cursor.
 AtOnce = Callable[[Cursor, Env], list[Any] | None]
 
 
@@ -44,6 +45,7 @@ def header_reader(contract: Contract, depth: Depth) -> ReadPart:
 
 
 def read_words(cursor: Cursor, words: Sequence[bytes], insist: bool = True) -> None:
+    """Step over fixed words. Without `insist`, any tokens may stand in their place."""
     cursor.template.append(b"%s " * len(words))
     for word in words:
         if cursor.at >= len(cursor.tokens):
@@ -77,18 +79,19 @@ def _in_turn(steps: list[ReadPart]) -> ReadPart:
 
 
 class ReaderBuilder:
-    """A maker of readers for the nodes of one contract."""
+    """Builds a reader for each node of one contract. The streaming reader overrides those of lists."""
 
     def __init__(self, contract: Contract, depth: Depth) -> None:
         self.depth = depth
         inventory = Inventory(contract.body)
-        self.steering = inventory.steering_names
+        self.layout_names = inventory.steering_names
         for node in inventory.lists:
-            if node.name in self.steering and node.single:
-                self.steering.add(node.single)
+            if node.name in self.layout_names and node.single:
+                self.layout_names.add(node.single)
 
     def depth_for(self, name: str) -> Depth:
-        return max(self.depth, Depth.SYNTAX) if name in self.steering else self.depth
+        """How deeply to check a name. One on which the layout depends is always parsed."""
+        return max(self.depth, Depth.SYNTAX) if name in self.layout_names else self.depth
 
     def body(self, items: tuple[Item, ...]) -> ReadPart:
         return _in_turn([self.item(item) for item in items])
@@ -96,9 +99,9 @@ class ReaderBuilder:
     def item(self, item: Item) -> ReadPart:
         match item:
             case Line():
-                return self.guarded(self.line(item), item.conditions)
+                return self.with_conditions(self.line(item), item.conditions)
             case Repeat():
-                return self.guarded(self.repeat(item), item.conditions)
+                return self.with_conditions(self.repeat(item), item.conditions)
             case Tagged():
                 return self.tagged(item)
             case Conditional():
@@ -107,7 +110,8 @@ class ReaderBuilder:
             case _:
                 assert_never(item)
 
-    def guarded(self, step: ReadPart, conditions: tuple[Expr, ...]) -> ReadPart:
+    def with_conditions(self, step: ReadPart, conditions: tuple[Expr, ...]) -> ReadPart:
+        """Wrap a reader so that it tests the conditions after it has read."""
         if not conditions or self.depth < Depth.RULES:
             return step
         tests = [(condition, evaluator(condition)) for condition in conditions]
@@ -122,6 +126,7 @@ class ReaderBuilder:
         return read
 
     def failure(self, condition: Expr, env: Env) -> str:
+        """The message for a condition that does not hold."""
         return show_failure(condition, env)
 
     def line(self, line: Line) -> ReadPart:
@@ -148,6 +153,7 @@ class ReaderBuilder:
         return lambda cursor, record, env: read_words(cursor, words, insist)
 
     def fields(self, fields: list[Field], ending: bytes) -> ReadPart:
+        """A reader of single values in a row. `ending` follows them in the clean layout."""
         template = b" ".join([b"%s"] * len(fields)) + ending
         plan = [
             (
@@ -170,6 +176,7 @@ class ReaderBuilder:
         return read
 
     def joined(self, word: tuple[Part, ...]) -> ReadPart:
+        """A reader of one token that joins several values, such as `h:m`."""
         fields = [part for part in word if isinstance(part, Field)]
         texts, picture, read_values = texts_around(word), picture_of(word), self.fields(fields, b"")
         template = "%s".join(text.replace("%", "%%") for text in texts).encode()
@@ -197,6 +204,7 @@ class ReaderBuilder:
         return read
 
     def text(self, name: str, domain: Domain) -> ReadPart:
+        """A reader of a value that takes the rest of its line."""
         complain = domain.complaint_function() if self.depth >= Depth.DOMAINS else None
         may_be_empty, keep_indent = domain.may_be_empty, domain.holds_spaces
 
@@ -238,7 +246,8 @@ class ReaderBuilder:
             if len(tokens) < count:
                 raise array_ends_early(name, len(tokens), count, cursor.at)
             if breach and (found := breach(values, env)):
-                raise InputFault("rule", found[1], start + found[0], f"{name}[{found[0]}]")
+                index, cause = found
+                raise InputFault("rule", cause, start + index, f"{name}[{index}]")
             record[name] = env[name] = values
 
         return read
@@ -252,8 +261,10 @@ class ReaderBuilder:
             at = cursor.at
             cursor.template.append(b"%s ")
             tag: Any = tags.get(cursor.tokens[at]) if at < len(cursor.tokens) else None
-            if tag is None and (tag := convert(cursor, at, env)) not in variants:
-                raise InputFault("syntax", f"{show(tag)} is not one of {listed}", at, TAG)
+            if tag is None:
+                tag = convert(cursor, at, env)
+                if tag not in variants:
+                    raise InputFault("syntax", f"{show(tag)} is not one of {listed}", at, TAG)
             record[TAG] = tag
             cursor.at += 1
             variants[tag](cursor, record, env)
@@ -265,6 +276,7 @@ class ReaderBuilder:
         return _in_turn([read, self.words(closing), _end_line]) if closing else read
 
     def rows(self, repeat: Repeat) -> ReadPart:
+        """A reader of a list's rows, without its closing line."""
         name, single, positions = repeat.name, repeat.single, repeat.extent.row_counter(repeat.name)
         position, body = position_name(name), self.body(repeat.body)
         at_once = self.table(repeat) or self.grid(repeat)
@@ -296,6 +308,7 @@ class ReaderBuilder:
                 index, cause = found
                 if index < 0:
                     raise InputFault("rule", cause, start, name)
+                # A fast path notes no starts, but its rows are all equally wide.
                 token = starts[index] if starts else start + index * (cursor.at - start) // len(rows)
                 raise InputFault("rule", cause, token, f"{name}[{index}]")
             record[name] = env[name] = rows
@@ -303,12 +316,13 @@ class ReaderBuilder:
         return read
 
     def table(self, repeat: Repeat) -> AtOnce | None:
+        """The fast path for rows of single values, which converts a column at a time."""
         if not (fields := table_columns(repeat)):
             return None
         names, width = [field.name for field in fields], len(fields)
         converts = list(enumerate(column_converter(f.domain, self.depth_for(f.name)) for f in fields))
         template = b" ".join([b"%s"] * width) + b"\n"
-        wanted = self.depth >= Depth.DOMAINS or repeat.name in self.steering
+        wanted = self.depth >= Depth.DOMAINS or repeat.name in self.layout_names
         measure = repeat.extent.measurer(repeat.name, width)
 
         def read(cursor: Cursor, env: Env) -> list[Any] | None:
@@ -328,6 +342,7 @@ class ReaderBuilder:
         return read
 
     def grid(self, repeat: Repeat) -> AtOnce | None:
+        """The fast path for rows that are arrays of one length, which converts all cells at once."""
         if not (grid := grid_of(repeat)):
             return None
         height_of, width_of = evaluator(grid.height), evaluator(grid.width)

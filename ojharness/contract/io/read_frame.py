@@ -18,7 +18,7 @@ _read_count = converter("the number of cases", Choices((0,)), Depth.SYNTAX)
 
 
 def read_framed(cursor: Cursor, frame: Frame, number: int, read_case: ReadPart, env: Env) -> Case:
-    """One case with its label and its blank line."""
+    """Read one case, with its label and its blank line."""
     case: Case = {}
     cursor.starts.append(cursor.at)
     if frame.blank_line and frame.blank_before(number):
@@ -34,6 +34,7 @@ def read_framed(cursor: Cursor, frame: Frame, number: int, read_case: ReadPart, 
 
 
 def refuse_leftover(cursor: Cursor) -> None:
+    """Raise if any token is still unread."""
     if cursor.at < len(cursor.tokens):
         token = cursor.tokens[cursor.at]
         raise InputFault("syntax", f"text after the end: {quote(token)}{stray_in(token)}", cursor.at)
@@ -79,14 +80,17 @@ class FileReader:
         number = self.count + 1
         try:
             case = read_framed(self.cursor, self.frame, number, self.read_case, self.header.copy())
-            if self.cursor.at == (start := self.cursor.starts[-1]):
+            start = self.cursor.starts[-1]
+            if self.cursor.at == start:
                 self.cursor.spend_empty_line()
         except InputFault as fault:
             fault.case = number if self.contract.multi_case else None
             raise
         if self.count == self.frame.max_cases:
             self.first_too_many = start
-        self.count, case = number, self.header | case if self.header else case
+        self.count = number
+        if self.header:
+            case = self.header | case
         for total in self.totals:
             total.add(case, number, start)
         self.keep(case)
@@ -95,13 +99,14 @@ class FileReader:
         self.cases.append(case)
 
     def between_cases(self) -> None:
-        """Nothing returns to the cases before this point."""
+        """Called before each case, so that a subclass can let go of all that has been read."""
 
     def next_cases(self, most: int) -> None:
-        """One case, or more if a subclass can read them at once."""
+        """Read one case, or up to `most` if a subclass can read them at once."""
         self.next_case()
 
     def counted(self) -> None:
+        """Read the number of cases, and then so many."""
         at = self.cursor.at
         if self.frame.counter:
             count = self.header[self.frame.counter.name]
@@ -116,18 +121,23 @@ class FileReader:
             self.next_cases(count - self.count)
 
     def until_the_end(self) -> None:
+        """Read cases up to the closing line, or to the end of the file if there is none."""
         cursor, closing = self.cursor, self.frame.closing.encode().split()
         tokens, width = cursor.tokens, len(closing)
         empty_cases = cursor.by_line and self.may_start_blank()
-        start, is_alike = cursor.at, False
+        start, starts_like_closing = cursor.at, False
 
         def may_be_closing() -> bool:
-            return is_alike or cursor.at < start + width or tokens[start : start + width] == closing
+            """Whether the tokens at `start` may be looked at again, so that a stream must keep them."""
+            return (
+                starts_like_closing or cursor.at < start + width or tokens[start : start + width] == closing
+            )
 
-        cursor.looking_back += [may_be_closing] if closing else []
+        if closing:
+            cursor.looking_back.append(may_be_closing)
         while True:
             self.between_cases()
-            start, is_alike = cursor.at, False
+            start, starts_like_closing = cursor.at, False
             if empty_cases and cursor.blank_ahead(self.frame.blank_before(self.count + 1)):
                 self.next_case()
             elif start >= len(tokens) - width and tokens[start:] == closing:
@@ -135,7 +145,7 @@ class FileReader:
             elif start == len(tokens):
                 raise InputFault("syntax", f"the closing line {quote(self.frame.closing)} is missing", start)
             elif width and tokens[start : start + width] == closing:
-                is_alike = True
+                starts_like_closing = True
                 self.case_that_starts_like(closing)
             else:
                 self.next_cases(len(tokens))
@@ -152,7 +162,11 @@ class FileReader:
         return may_be_blank(part)
 
     def case_that_starts_like(self, closing: list[bytes]) -> None:
-        """Tokens follow, so this is a case whose first line is longer or shorter, or else an early end."""
+        """Read a case whose first tokens are those of the closing line, with more after them.
+
+        It is a case if its first line is longer or shorter than the closing line. Otherwise the file ends too
+        early.
+        """
         cursor = self.cursor
         start, pieces = cursor.at, len(cursor.template)
         try:
@@ -191,7 +205,7 @@ class FileReader:
 
 
 class _RunningTotal:
-    """One of a file's totals. Its fault waits for the end of the file, since any other comes first."""
+    """The sum so far for one of a file's totals. Its fault is raised last, since any other comes first."""
 
     def __init__(self, total: Total) -> None:
         self.total = total

@@ -14,36 +14,40 @@ from ojharness.contract.language.tree import Case, Check, Contract, ends_line
 from ojharness.errors import UsageError
 
 LARGE_BYTES = 1 << 20  # From here on, a file whose values are not asked for is read a block at a time.
+_LONGEST_CAUSE = 300  # Characters of what a problem's `check` returns.
 
 
 def read(contract: Contract, data: bytes, *, strict: bool, check: Check | None = None) -> list[Case]:
-    """The cases of a file. Faults are reported in this order: syntax, domains, rules, `check`."""
+    """Read the cases of a file. Raises InputError, for faults in this order: syntax, domains, rules, `check`.
+
+    With `strict`, the whitespace and the spelling of numbers must be exactly those that `write` gives.
+    """
     cursor = Cursor(_decoded(data, strict), reads_by_line(contract))
-    cases = _finish(FileReader(contract, cursor, Depth.RULES), strict).cases
+    cases = _read_to_end(FileReader(contract, cursor, Depth.RULES), strict).cases
     if check:
         for index, case in enumerate(cases):
-            _put_to(check, contract, cursor, case, index + 1, cursor.starts[index])
+            _run_check(check, contract, cursor, case, index + 1, cursor.starts[index])
     return cases
 
 
 def require_legal(contract: Contract, data: bytes, *, strict: bool, check: Check | None = None) -> int:
-    """The number of cases. It raises as `read` does, but takes little memory beyond the file's own."""
+    """Check a file as `read` does, in little memory beyond its own. Returns the number of cases."""
     if len(data) < LARGE_BYTES:
         return len(read(contract, data, strict=strict, check=check))
     data = _decoded(data, strict)
-    count = _finish(_scanner(contract, data, Depth.RULES, _needed_layout(strict)), strict).count
+    count = _read_to_end(_scanner(contract, data, Depth.RULES, _needed_layout(strict)), strict).count
     if check:
         from ojharness.contract.io.streaming.cursor import StreamingCursor
         from ojharness.contract.io.streaming.read_file import StreamingReader
 
         cursor = StreamingCursor(data, reads_by_line(contract), Layout.NONE)
-        StreamingReader(contract, cursor, Depth.DOMAINS, partial(_put_to, check, contract, cursor)).read()
+        StreamingReader(contract, cursor, Depth.DOMAINS, partial(_run_check, check, contract, cursor)).read()
     return count
 
 
 def clean(contract: Contract, data: bytes) -> bytes:
-    """The file in the strict layout. Domains and rules are not checked."""
-    return _finish(_scanner(contract, to_unix(data), Depth.SYNTAX, Layout.WHOLE), False).cursor.clean()
+    """Rewrite a file in the strict layout. Domains and rules are not checked."""
+    return _read_to_end(_scanner(contract, to_unix(data), Depth.SYNTAX, Layout.WHOLE), False).cursor.clean()
 
 
 def require_layout(contract: Contract) -> None:
@@ -53,6 +57,7 @@ def require_layout(contract: Contract) -> None:
 
 @lru_cache(maxsize=64)
 def reads_by_line(contract: Contract) -> bool:
+    """Whether line breaks decide how the tokens are read, as with a value that takes a whole line."""
     inventory = Inventory(contract.body)
     return any(map(ends_line, inventory.fields)) or any(node.extent.needs_lines for node in inventory.lists)
 
@@ -77,7 +82,8 @@ def _scanner(contract: Contract, data: bytes, depth: Depth, layout: Layout) -> F
     return StreamingReader(contract, StreamingCursor(data, reads_by_line(contract), layout), depth)
 
 
-def _finish(reader: FileReader, strict: bool) -> FileReader:
+def _read_to_end(reader: FileReader, strict: bool) -> FileReader:
+    """Run a reader over its whole file, and raise the error that is to be reported, if any."""
     require_layout(reader.contract)
     cursor = reader.cursor
     try:
@@ -85,14 +91,16 @@ def _finish(reader: FileReader, strict: bool) -> FileReader:
     except InputFault as fault:
         fault.__traceback__ = None  # It holds the values, while the file may be read again.
         raise _first_error(reader.contract, cursor, fault, reader.depth, strict) from None
-    if strict and (layout := cursor.clean()) != cursor.data:
-        raise _layout_error(cursor.data, layout, first_difference(cursor.data, layout))
+    if strict:
+        layout = cursor.clean()
+        if layout != cursor.data:
+            raise _layout_error(cursor.data, layout, first_difference(cursor.data, layout))
     return reader
 
 
-def _put_to(check: Check, contract: Contract, cursor: Cursor, case: Case, number: int, start: int) -> None:
+def _run_check(check: Check, contract: Contract, cursor: Cursor, case: Case, number: int, start: int) -> None:
     if (cause := check(case)) is not None:
-        fault = InputFault("check", printable(clip(str(cause), 300), keep=""), start)
+        fault = InputFault("check", printable(clip(str(cause), _LONGEST_CAUSE), keep=""), start)
         fault.case = number if contract.multi_case else None
         raise _located(fault, cursor)
 
@@ -102,8 +110,9 @@ def _first_error(
 ) -> InputError:
     """The error to report. A fault of an earlier stage wins, even if it lies further on in the file."""
     if fault.stage == "rule" and depth == Depth.RULES:
-        _finish(_scanner(contract, cursor.data, Depth.DOMAINS, _needed_layout(strict)), strict)
+        _read_to_end(_scanner(contract, cursor.data, Depth.DOMAINS, _needed_layout(strict)), strict)
     if strict:
+        # A difference from the clean layout is the error if it lies before the offset `reach`.
         layout, reach = None, cursor.offset(_token_of(fault, cursor))
         if fault.stage == "domain":
             whole = _scanner(contract, cursor.data, Depth.SYNTAX, Layout.TO_FIRST_DIFFERENCE)
@@ -115,7 +124,8 @@ def _first_error(
                 layout, reach = whole.cursor.clean(), len(cursor.data) + 1
         layout = cursor.clean_so_far() if layout is None else layout
         at = first_difference(cursor.data, layout)
-        if at < reach and layout != cursor.data and (at < len(layout) or reach > len(cursor.data)):
+        is_whole = reach > len(cursor.data)  # The end of a partial layout is no difference.
+        if at < reach and layout != cursor.data and (at < len(layout) or is_whole):
             return _layout_error(cursor.data, layout, at)
     return _located(fault, cursor)
 

@@ -39,7 +39,7 @@ _ROWS_AT_ONCE = 1000  # So few stay in the processor's cache.
 
 @remembering_lists()
 def write(contract: Contract, cases: Sequence[Case]) -> bytes:
-    """The file that holds these cases. Their shape is checked, but not their domains or rules."""
+    """Write cases as a file in the strict layout. Their shape is checked, but not their domains or rules."""
     require_layout(contract)
     frame, write_case = contract.frame, case_writer(contract)
     if not isinstance(cases, list | tuple):
@@ -63,9 +63,8 @@ def write(contract: Contract, cases: Sequence[Case]) -> bytes:
                 raise InputFault("rule", f"a case cannot begin with the closing line {quote(frame.closing)}")
         except InputFault as fault:
             fault.case = number if contract.multi_case else None
-            raise InputError(
-                sum(line.count("\n") + 1 for line in lines[:first]) + 1, 1, fault.message, fault.stage
-            ) from None
+            lines_before = sum(line.count("\n") + 1 for line in lines[:first])
+            raise InputError(lines_before + 1, 1, fault.message, fault.stage) from None
         if frame.blank_line == "after":
             lines.append("")
     if frame.closing:
@@ -74,13 +73,17 @@ def write(contract: Contract, cases: Sequence[Case]) -> bytes:
 
 
 def write_header(contract: Contract, cases: Sequence[Case], lines: list[str]) -> Env:
-    """Write it from the first case, and give its values. The counter is not taken from there, but counted."""
+    """Append the header to `lines`, from the values of the first case, and return its values.
+
+    The number of cases is not taken from that case, but counted.
+    """
     env: Env = {}
     if not contract.header:
         return env
     if not cases:
         raise InputError(1, 1, "a file with a header needs a case, which holds its values", "domain")
-    counted = {counter.name: len(cases)} if (counter := contract.frame.counter) else {}
+    counter = contract.frame.counter
+    counted = {counter.name: len(cases)} if counter else {}
     try:
         _body(contract.header, contract.body)(_record(cases[0]) | counted, env, lines)
     except InputFault as fault:
@@ -89,7 +92,10 @@ def write_header(contract: Contract, cases: Sequence[Case], lines: list[str]) ->
 
 
 def foreign_key(contract: Contract, header: Env, first: Case, case: Case) -> str | None:
-    """A value of the header on which a case differs from the first. A later case may leave them all out."""
+    """The name of a header value on which a case differs from the first, if any.
+
+    A later case may leave out the header's values.
+    """
     for name in contract.shared:
         # Inside a tuple, a list that is the very same one is not compared by its elements.
         if name in case and case[name] not in (first.get(name), header.get(name)):
@@ -111,7 +117,7 @@ def _opening(frame: Frame, cases: int) -> list[str]:
 
 @lru_cache(maxsize=64)
 def case_writer(contract: Contract) -> WritePart:
-    """It leaves the values of the case's names in the environment, with the counts that it filled in."""
+    """The writer of one case. It leaves the case's values in the environment, with any implied counts."""
     return _body(contract.own_lines, contract.own_lines)
 
 
@@ -183,7 +189,7 @@ def _string_length(name: str, domain: Domain, value: Any) -> int | None:
 
 
 def _body(items: tuple[Item, ...], siblings: tuple[Item, ...]) -> WritePart:
-    """`siblings` are all the items that fill the same record."""
+    """The writer of some items. `siblings` are all the items that fill the same record."""
     steps = [_item(item, siblings) for item in items]
     if len(steps) == 1:
         return steps[0]
@@ -238,11 +244,18 @@ def _field(field: Field, siblings: tuple[Item, ...]) -> Callable[[Case, Env], st
     name, spell = field.name, field.domain.spell
 
     def write_field(record: Case, env: Env) -> str:
-        if (value := record.get(name)) is None and (value := _implied_count(name, siblings, record)) is None:
-            raise InputFault("syntax", f"the key '{name}' is missing")
+        value = record.get(name)
+        if value is None:
+            value = _implied_count(name, siblings, record)
+            if value is None:
+                raise InputFault("syntax", f"the key '{name}' is missing")
         text = spell(value, name)
-        plain = isinstance(value, int | str | Decimal)
-        env[name] = value if plain else int(value) if isinstance(value, numbers.Integral) else Decimal(text)
+        if isinstance(value, int | str | Decimal):
+            env[name] = value
+        elif isinstance(value, numbers.Integral):  # Such as numpy's.
+            env[name] = int(value)
+        else:
+            env[name] = Decimal(text)
         return text
 
     return write_field
@@ -309,20 +322,24 @@ def _repeat(repeat: Repeat) -> WritePart:
 
 
 def _integer_lines(columns: list[list[Any]]) -> str | None:
-    """JSON spells integers as we do, and this encoder is far faster than str()."""
+    """Write columns of plain integers as lines. None if they hold anything else.
+
+    JSON spells integers as we do, and this encoder is far faster than str().
+    """
     if any(set(map(type, column)) != {int} for column in columns):
         return None
     rows, parts = zip(*columns, strict=True), []
     try:
         while some := list(islice(rows, _ROWS_AT_ONCE)):
-            parts.append(msgspec.json.encode(some)[2:-2].replace(b"],[", b"\n").replace(b",", b" ").decode())
+            inner = msgspec.json.encode(some)[2:-2]  # `[[1,2],[3,4]]` without its outer brackets.
+            parts.append(inner.replace(b"],[", b"\n").replace(b",", b" ").decode())
     except ValueError:
         return None
     return "\n".join(parts)
 
 
 def _all_rows(repeat: Repeat) -> Callable[[Sequence[Any], Env], str | None]:
-    """The lines of a table or a grid in one step. It gives None on anything unusual."""
+    """The fast path that writes a whole table or grid in one step. It gives None on anything unusual."""
     fields = table_columns(repeat)
     spellers = [field.domain.column_speller() for field in fields]
     are_integers = all(type(field.domain) is Integers for field in fields)

@@ -83,7 +83,9 @@ _CHOICE = """\
 def validator_source(
     contract: Contract, check: tuple[str, str] | None, groups: Mapping[str, Contract | None] | None = None
 ) -> str:
-    """With `check=(module, function)`, the validator imports that function and calls it on each case.
+    """The source of a validator for the contract.
+
+    With `check=(module, function)`, the validator imports that function and calls it on each case.
 
     Given `--group NAME`, it also demands the narrower contract that `groups` has for that name, if any.
     """
@@ -95,7 +97,9 @@ def validator_source(
         digits=MAX_DIGITS,
         tag=TAG,
     )
-    parts, readers, needed = _readers(contract, "", check is not None), [], [*_helpers(contract)]
+    parts = _readers(contract, "", check is not None)
+    needed = list(_helpers(contract))
+    readers = []  # The entries of the validator's table of groups.
     for number, (name, narrowed) in enumerate((groups or {}).items(), 1):
         readers.append(f"{name!r}: {f'read_file_{number}' if narrowed else None}")
         if narrowed:
@@ -176,10 +180,13 @@ def _loop_head(frame: Frame) -> list[str]:
 
 
 def _file(frame: Frame, read_case: str, has_check: bool) -> list[str]:
+    """The statements that read the cases of a file, and check their number and totals."""
     head, loop = _loop_head(frame), []
     lines = ["cases = []", *head]
-    if frame.blank_line in ("before", "between"):
-        loop += ["file.end_line()"] if frame.blank_line == "before" else ["if cases:", "    file.end_line()"]
+    if frame.blank_line == "before":
+        loop += ["file.end_line()"]
+    elif frame.blank_line == "between":
+        loop += ["if cases:", "    file.end_line()"]
     if frame.closing:
         words = frame.closing.split()
         loop += [f"file.require((file.peek() or '').split() != {words!r}, 'a misplaced closing line')"]
@@ -213,6 +220,7 @@ def _body(nodes: Iterable[Item | Part], record: str, depth: int) -> list[str]:
 
 
 def _node(node: Item | Part, record: str, depth: int) -> list[str]:
+    """The statements that read one node into the dict called `record`. `depth` keeps nested names apart."""
     match node:
         case Word():
             return [f"file.literal({node.text!r})"]
@@ -255,6 +263,7 @@ def _conditions(item: Line | Repeat) -> list[str]:
 
 
 def _list(node: Array | Repeat, record: str, depth: int, reading: list[str], element: str) -> list[str]:
+    """The statements that read a list and check its rules. `reading` comes before each `element`."""
     name, position, rows = node.name, position_name(node.name), f"list{depth}"
     lines = [f"{rows} = []", f"for v[{position!r}] in {node.extent.validator_positions(name)}:"]
     lines += _indent([*reading, f"{rows}.append({element})"])

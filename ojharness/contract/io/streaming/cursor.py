@@ -20,7 +20,7 @@ class StreamingCursor(Cursor):
         super().__init__(data, by_line, cast(list[bytes], self.blocks))
         self._wanted = wanted
         self._settled = 0  # The token at which the template starts.
-        self._due = 0
+        self._due = 0  # The token from which `settle` acts again.
         self._agreed = 0  # So many bytes of the layout are those of the file.
         self._layout: BytesIO | None = None
 
@@ -28,7 +28,10 @@ class StreamingCursor(Cursor):
         return self.blocks.end_of_block(self.at) - self.at
 
     def settle(self) -> None:
-        """To be called between elements or cases. It acts about once for each block."""
+        """Move the template so far into the layout, and forget its tokens.
+
+        Call it between elements or cases. It acts about once for each block.
+        """
         if self.at < self._due and len(self.template) < MOST_PIECES:
             return
         if any(looks_back() for looks_back in self.looking_back):
@@ -68,7 +71,7 @@ class StreamingCursor(Cursor):
         return self._layout.getvalue() if self._layout else self.data[: self._agreed]
 
     def clean_so_far(self) -> bytes:
-        """Where nothing has differed, the file stands for its own beginning, which spares a copy."""
+        """The clean layout of what has been read. If nothing differs it is the file, to spare a copy."""
         self._fill_template()
         return self._layout.getvalue() if self._layout else self.data
 

@@ -18,6 +18,7 @@ from ojharness.contract.language.rules.rule import Columns
 from ojharness.contract.language.tree import Array, Field, Item, Line, ends_line
 
 _WIDEST = 256  # Tokens of a row. A longer one is read as fast alone.
+_MOST_COUNT_DIGITS = 8  # A longer token is not worth converting: it counts no row that is read here.
 
 
 class _Shape(NamedTuple):
@@ -35,7 +36,7 @@ class RaggedRun(Run):
     def of(
         cls, body: tuple[Item, ...], position: str, depth: Depth, depth_for: DepthFor, closing: str = ""
     ) -> RaggedRun | None:
-        """The run stops at a row that starts as the `closing` line does."""
+        """A run for these rows, or None if they allow none. It stops at a row that starts like `closing`."""
         lines = [item for item in body if isinstance(item, Line) and item.parts]
         if len(lines) < len(body) or not all(_is_regular(part) for line in lines for part in line.parts):
             return None
@@ -83,13 +84,15 @@ class RaggedRun(Run):
         if not columns:
             return 0, {}
         cursor.template.append(b"".join([shape.template for _, shape in rows]))
-        cursor.at += rows[-1][0] + rows[-1][1].width
+        last_start, last_shape = rows[-1]
+        cursor.at += last_start + last_shape.width
         return len(rows), columns
 
     def _rows(self, tokens: list[bytes], env: Env, most: int) -> list[tuple[int, _Shape]]:
-        """The first token and the shape of each."""
+        """Find up to `most` rows among the tokens: the first token and the shape of each."""
         shapes: dict[tuple[bytes, ...], _Shape | None] = {}
-        rows, at, last, offsets = [], 0, len(tokens) - len(self.parts), list(self.counts)
+        rows, at = [], 0
+        last, offsets = len(tokens) - len(self.parts), list(self.counts)
         for _ in range(most):
             if at > last or tokens[at] == self.closing_word:
                 break
@@ -105,7 +108,7 @@ class RaggedRun(Run):
         return rows
 
     def _shape(self, counts: tuple[bytes, ...], env: Env) -> _Shape | None:
-        if not all(len(count) < 9 and count.isdigit() for count in counts):
+        if not all(len(count) <= _MOST_COUNT_DIGITS and count.isdigit() for count in counts):
             return None
         known, lengths = env | dict(zip(self.counts.values(), map(int, counts), strict=True)), []
         for part in self.parts:
@@ -122,8 +125,10 @@ class RaggedRun(Run):
     def _columns(
         self, tokens: list[bytes], rows: list[tuple[int, _Shape]], positions: Sequence[int], env: Env
     ) -> Columns | None:
+        """Parse and check the rows, as a column for each name. None on anything unusual."""
         texts = [[tokens[at + shape.starts[index]] for at, shape in rows] for index in self.fields]
-        if not self.parse_fields or (columns := self.parse_fields(texts, positions, env, {})) is None:
+        columns = self.parse_fields(texts, positions, env, {}) if self.parse_fields else None
+        if columns is None:
             return None
         given: dict[str, Sequence[Any]] = {self.position: positions, **columns}
         for index, array in self.arrays.items():
@@ -131,8 +136,10 @@ class RaggedRun(Run):
             if (values := self._arrays(index, runs, given, env)) is None:
                 return None
             given[array.name] = columns[array.name] = values
-        if not all(truth and all(truth(given, len(rows), env) or [False]) for truth in self.truths):
-            return None
+        for truth in self.truths:
+            holds = truth(given, len(rows), env) if truth else None
+            if not holds or not all(holds):
+                return None
         local = env.copy()
         for row in zip(*given.values(), strict=True) if self.breaches else ():
             local.update(zip(given, row, strict=True))
@@ -143,7 +150,7 @@ class RaggedRun(Run):
     def _arrays(
         self, index: int, runs: list[list[bytes]], given: dict[str, Sequence[Any]], env: Env
     ) -> list[list[Any]] | None:
-        """The elements of all rows are parsed as one column, beside the values that bound them."""
+        """Parse one array of every row. All elements go as one column, beside the values that bound them."""
         array, parse, lengths = self.arrays[index], self.parse_arrays[index], list(map(len, runs))
         beside = {
             name: [*chain.from_iterable(map(repeat, given[name], lengths))] for name in self.bounding[index]

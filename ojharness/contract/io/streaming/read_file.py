@@ -44,7 +44,10 @@ class StreamingReader(FileReader):
             self.next_case()
 
     def read_run(self, run: Run, most: int) -> bool:
-        """A case that a fault may have to point at is left to be read alone."""
+        """Read up to `most` cases at once. Returns whether it read any.
+
+        A case that a fault may have to point at is left to be read alone.
+        """
         cursor, limit = self.cursor, self.frame.max_cases
         start, room = cursor.at, cursor.left_in_block()
         self.retry = start + room
@@ -71,11 +74,10 @@ class StreamingReader(FileReader):
         """How many cases of `width` tokens come before any that begins like the closing line."""
         tokens, at, closing = self.cursor.tokens, self.cursor.at, self.frame.closing.encode().split()
         for index, token in enumerate(tokens[at : at + room : width]):
-            if (
-                token == closing[0]
-                and tokens[(start := at + index * width) : start + len(closing)] == closing
-            ):
-                return index
+            if token == closing[0]:
+                start = at + index * width
+                if tokens[start : start + len(closing)] == closing:
+                    return index
         return room // width
 
 

@@ -22,11 +22,12 @@ from ojharness.contract.language.tables import grid_of, rows_from
 from ojharness.contract.language.tree import Array, Case, Contract, Repeat, Tagged
 
 SHORTEST_RUN = 16  # Fewer rows are read faster one by one.
+_LOOK_AHEAD = 8  # Tokens searched for the end of a list, for each row that it has so far.
 
 
 @lru_cache(maxsize=32)
 def streaming_readers(contract: Contract, depth: Depth, plain: bool) -> tuple[ReadPart, ReadPart]:
-    """One for the header and one for a case. With `plain`, no list is packed."""
+    """The reader of the header and that of a case. With `plain`, no list is packed."""
     builder = _StreamingBuilder(contract, depth, plain)
     return builder.body(contract.header), builder.body(contract.own_lines)
 
@@ -49,7 +50,7 @@ class _StreamingBuilder(ReaderBuilder):
         return super().failure(condition, shown)
 
     def kept_names(self, node: Array | Repeat) -> tuple[str, ...] | None:
-        """None if the list must stay plain."""
+        """The columns that a packed list keeps for its rules. None if the list must stay plain."""
         if node.name in self.plain:
             return None
         names = names_for_rules(node) if self.depth == Depth.RULES else ()
@@ -74,10 +75,10 @@ class _StreamingBuilder(ReaderBuilder):
         def part(cursor: Cursor, env: Env, positions: range) -> list[Any]:
             start, values = cursor.at, []
             cursor.template.append(b"%s " * len(positions))
-            if parse and (
-                columns := parse([cursor.tokens[start : start + len(positions)]], positions, env, {})
-            ):
-                return columns[name]
+            if parse:
+                columns = parse([cursor.tokens[start : start + len(positions)]], positions, env, {})
+                if columns:
+                    return columns[name]
             for at, env[position] in enumerate(positions, start):
                 try:
                     values.append(convert(cursor, at, env))
@@ -91,21 +92,23 @@ class _StreamingBuilder(ReaderBuilder):
             if count <= cursor.left_in_block():
                 read_short(cursor, record, env, count)
                 return
-            values = _Collector(array, kept)
-            while size := min(count - (done := cursor.at - start), cursor.left_in_block()):
+            values, done = _Collector(array, kept), 0
+            while size := min(count - done, cursor.left_in_block()):
                 try:
                     values.add_columns(size, {name: part(cursor, env, range(done + 1, done + size + 1))})
                 except InputFault:
                     cursor.at = start  # Where a fault with no token of its own is shown.
                     raise
                 cursor.at += size
+                done += size
                 cursor.settle()
             if done < count:
                 cursor.template.append(b"%s ")
                 raise array_ends_early(name, done, count, cursor.at)
             record[name] = elements = values.finish()
             if found := self.breach(array, elements, env):
-                raise InputFault("rule", found[1], start + found[0], f"{name}[{found[0]}]")
+                index, cause = found
+                raise InputFault("rule", cause, start + index, f"{name}[{index}]")
             env[name] = elements
 
         return read
@@ -122,31 +125,34 @@ class _StreamingBuilder(ReaderBuilder):
         name, single, extent, run = repeat.name, repeat.single, repeat.extent, self.run(repeat)
         position, body, positions = position_name(name), self.body(repeat.body), extent.row_counter(name)
         length = evaluator(extent.count) if extent.count else None
-        read_short, kept = super().rows(repeat) if run and length else None, self.kept_names(repeat)
+        read_short = super().rows(repeat) if run and length else None
+        kept = self.kept_names(repeat)
         has_starts = bool(repeat.rules) and not run  # In a run they follow from the width.
 
         def read_run(cursor: StreamingCursor, env: Env, rows: _Collector, numbers: Iterator[int]) -> int:
-            """It gives the token up to which rows are to be read one by one, or 0 if it has read some."""
+            """Read many rows at once. Returns 0, or on failure the token up to which to go row by row."""
             assert run
             room = cursor.left_in_block()
             if length:
                 most = length(env) - rows.length
             else:  # A short list must not pay for a search through the whole block.
-                room = min(room, 8 * rows.length)
+                room = min(room, _LOOK_AHEAD * rows.length)
                 most = extent.rows_ahead(cursor, run.width(env), room) if rows.length >= SHORTEST_RUN else 0
             count, columns = run.read(cursor, env, rows.length + 1, most, room) if most else (0, {})
             if not count:
                 return cursor.at + max(room, 1)
             rows.add_columns(count, columns)
             if length:
-                next(islice(numbers, count - 1, count - 1), None)
+                next(islice(numbers, count - 1, count - 1), None)  # Skip the positions of those rows.
             return 0
 
         def read(cursor: Any, record: Case, env: Env) -> None:
             if read_short and run and length:
                 count = length(env)
                 width = run.width(env) if count > 0 else 0
-                if count < SHORTEST_RUN if width is None else count * width <= cursor.left_in_block():
+                is_too_short_for_a_run = width is None and count < SHORTEST_RUN
+                fits_the_block = width is not None and count * width <= cursor.left_in_block()
+                if is_too_short_for_a_run or fits_the_block:
                     read_short(cursor, record, env)
                     return
             start = retry = cursor.at
@@ -155,7 +161,11 @@ class _StreamingBuilder(ReaderBuilder):
             try:
                 for _ in numbers:
                     at = cursor.at
-                    if not run or at < retry or (retry := read_run(cursor, env, rows, numbers)):
+                    is_alone = not run or at < retry
+                    if not is_alone:
+                        retry = read_run(cursor, env, rows, numbers)
+                        is_alone = retry != 0
+                    if is_alone:
                         row: Case = {}
                         env[position] = rows.length + 1
                         body(cursor, row, env)

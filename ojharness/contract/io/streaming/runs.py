@@ -29,9 +29,13 @@ def columns_parser(
     depth_for: DepthFor,
     others: Iterable[str] = (),
 ) -> ParseColumns | None:
-    """A field's bounds may depend on the fields before it and on the position, as those of `r: l..n` do."""
-    own, converts, tests = {position, *others, *(field.name for field in fields)}, [], list(conditions)
-    ranges = []
+    """Build a function that parses and checks some fields, a column at a time. None if it cannot.
+
+    A field's bounds may depend on the fields before it and on the position, as those of `r: l..n` do.
+    """
+    own = {position, *others, *(field.name for field in fields)}  # The names that vary from row to row.
+    tests = list(conditions)
+    converts, ranges = [], []
     for field in fields:
         domain, depth = field.domain, depth_for(field.name)
         if depth >= Depth.DOMAINS and any(own.intersection(bound.names) for bound in domain.bounds):
@@ -63,7 +67,11 @@ def columns_parser(
                 lows and highs and all(map(le, lows, columns[name])) and all(map(le, columns[name], highs))
             ):
                 return None
-        return columns if all(all(truth(*given) or [False]) for truth in truths) else None
+        for truth in truths:
+            holds = truth(*given)
+            if not holds or not all(holds):
+                return None
+        return columns
 
     return parse
 
@@ -76,7 +84,10 @@ class Run:
         return None
 
     def read(self, cursor: Cursor, env: Env, first: int, most: int, room: int) -> tuple[int, Columns]:
-        """Up to `most` rows from position `first`, within `room` tokens: how many, and their columns."""
+        """Read up to `most` rows from position `first`, within `room` tokens.
+
+        Returns how many were read, and their columns. With none, the cursor has not moved.
+        """
         raise NotImplementedError
 
 
@@ -94,7 +105,8 @@ class _TableRun(Run):
         width, start = self.fields, cursor.at
         count = min(most, room // width)
         tokens = [cursor.tokens[start + offset : start + count * width : width] for offset in range(width)]
-        if not count or not (columns := self.parse(tokens, range(first, first + count), env, {})):
+        columns = self.parse(tokens, range(first, first + count), env, {}) if count else None
+        if not columns:
             return 0, {}
         cursor.template.append(_line_template(width) * count)
         cursor.at += count * width
@@ -115,9 +127,8 @@ class GridRun(Run):
     def read(self, cursor: Cursor, env: Env, first: int, most: int, room: int) -> tuple[int, Columns]:
         width = self.width(env)
         count = min(most, room // width) if width > 0 else 0
-        if not count or not (
-            cells := self.convert(cursor.tokens[cursor.at : cursor.at + count * width], env)
-        ):
+        cells = self.convert(cursor.tokens[cursor.at : cursor.at + count * width], env) if count else None
+        if not cells:
             return 0, {}
         cursor.template.append(_line_template(width) * count)
         cursor.at += count * width
@@ -138,7 +149,10 @@ class _TaggedRun(Run):
         tokens, widths = cursor.tokens[cursor.at : cursor.at + room], self.widths
         starts, at = [], 0
         for _ in range(most):
-            if at == room or (stop := at + widths.get(tokens[at], room + 1)) > room:
+            if at == room:
+                break
+            stop = at + widths.get(tokens[at], room + 1)  # An unknown tag never fits.
+            if stop > room:
                 break
             starts.append(at)
             at = stop
@@ -157,7 +171,7 @@ class _TaggedRun(Run):
 
 
 def run_of(body: tuple[Item, ...], position: str, depth: Depth, depth_for: DepthFor) -> Run | None:
-    """For rows or cases of one line that holds nothing but single values, after a tag if it has one."""
+    """A run for rows or cases of one line of single values, perhaps after a tag. None for any others."""
 
     def table(line: Line) -> tuple[int, ParseColumns] | None:
         fields = [part for part in line.parts if isinstance(part, Field) and not ends_line(part)]

@@ -23,12 +23,13 @@ class TokenBlocks:
         while offsets[-1] < len(data):
             space = _SPACE.search(data, offsets[-1] + BLOCK_BYTES)
             offsets.append(space.end() if space else len(data))
+        # The first token of each block, and then the number of tokens.
         self._firsts = [0, *accumulate(count_tokens(data, *ends) for ends in pairwise(offsets))]
         self._length = self._firsts[-1]
         self._recent: dict[int, list[bytes]] = {}
         self._respelled: dict[int, list[bytes]] = {}
         self._recent_breaks: dict[int, tuple[list[int], list[int]]] = {}
-        self._block, self._first, self._stop = 0, 0, 0
+        self._block, self._first, self._stop = 0, 0, 0  # The current block, and the range of its tokens.
         self._tokens: list[bytes] = []
 
     def __len__(self) -> int:
@@ -37,14 +38,14 @@ class TokenBlocks:
     def __getitem__(self, at: Any) -> Any:
         if type(at) is int:
             if not self._first <= at < self._stop:
-                self._turn_to(at)
+                self._load_block_of(at)
             return self._tokens[at - self._first]
         start, stop, step = at.indices(self._length)
         if self._first <= start <= stop <= self._stop:
             return self._tokens[start - self._first : stop - self._first : step]
         found: list[bytes] = []
         while (at := start + len(found) * step) < stop:
-            self._turn_to(at)
+            self._load_block_of(at)
             found += self._tokens[at - self._first : stop - self._first : step]
         return found
 
@@ -67,6 +68,7 @@ class TokenBlocks:
             del self._respelled[block]
 
     def offset(self, at: int) -> int:
+        """The byte at which a token starts."""
         if at >= self._length:
             return len(self.data)
         block = self._block_of(at)
@@ -79,7 +81,7 @@ class TokenBlocks:
     def _text(self, block: int) -> bytes:
         return self.data[self._offsets[block] : self._offsets[block + 1]]
 
-    def _turn_to(self, at: int) -> None:
+    def _load_block_of(self, at: int) -> None:
         if not 0 <= at < self._length:
             raise IndexError(at)
         self._block = block = self._block_of(at)
