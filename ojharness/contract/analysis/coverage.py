@@ -18,7 +18,8 @@ from ojharness.contract.mend.implied import Narrowed, narrowed_values
 @remembering_lists()
 def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[str]:
     """One line for each bound, choice or tag that no legal file among `files` has."""
-    frame, by_name, narrowed = contract.frame, {}, narrowed_values(contract)
+    frame, narrowed = contract.frame, narrowed_values(contract)
+    by_name = {}
     for node in Inventory(contract.body).values_and_tags:
         by_name[node.name, node.domain] = _Unreached(node.name, node.domain, narrowed.get(node.name))
     for outer in Inventory(contract.body).lists:
@@ -45,14 +46,14 @@ def unreached_bounds(contract: Contract, files: Iterable[list[Case]]) -> list[st
                 if isinstance(part, Field) or is_uniform(part):
                     unreached.see([value] if isinstance(part, Field) else value, env)
                 else:
-                    for env[position_name(part.name)], element in enumerate(value, 1):
+                    for position, element in enumerate(value, 1):
+                        env[position_name(part.name)] = position
                         unreached.see([element], env)
-    lines = [
-        f"the number of cases never reaches its {side} bound {bound}"
-        for side, bound in (("lower", frame.min_cases), ("upper", frame.max_cases))
-        if bound is not None and bound not in counts and frame.min_cases != frame.max_cases
-        if not frame.counter  # That is reported by its name.
-    ]
+    lines = []
+    if frame.min_cases != frame.max_cases and not frame.counter:  # A counter is reported by its name.
+        for side, bound in (("lower", frame.min_cases), ("upper", frame.max_cases)):
+            if bound is not None and bound not in counts:
+                lines.append(f"the number of cases never reaches its {side} bound {bound}")
     lines += [
         f"the total of {total.term.text} never reaches its upper bound {total.limit}"
         for total in frame.totals
@@ -86,6 +87,7 @@ class _UnreachedLength:
 
 
 def _tightest(function: str, bounds: tuple[Expr, ...], constant: int) -> str:
+    """The text of the tightest of some bounds: the constant, if none of them is a formula."""
     if not any(bound.names for bound in bounds):
         return show(constant)
     return bounds[0].text if len(bounds) == 1 else f"{function}({', '.join(bound.text for bound in bounds)})"
@@ -106,7 +108,7 @@ class _Unreached:
             self.bounds = dict(zip(("lower", "upper"), domain.bounds, strict=True))
 
     def forget(self, is_sentinel: Callable[[str], bool]) -> None:
-        """No file can reach the value that ends its list."""
+        """Stop waiting for the value that ends the list, which no element can have."""
         if not self.domain.length:
             self.unseen = {value for value in self.unseen if not is_sentinel(str(value))}
             self.bounds = {
@@ -116,6 +118,7 @@ class _Unreached:
             }
 
     def see(self, values: list[Any], env: Env) -> None:
+        """Strike off the bounds and the notable values that these values reach."""
         if not values:
             return
         self.occurs = True
@@ -137,11 +140,12 @@ class _Unreached:
         if not self.occurs:
             return [f"{name} never occurs"]
         subject = f"the length of {name}" if domain.length else name
-        return [
-            f"{subject} never reaches its {side} bound {end.text if end.names else show(end.term[1])}"
-            for side, end in self.bounds.items()
-        ] + [
-            f"{name} never holds the character '{value}'" if domain.length else f"{name} is never {value}"
-            for value in domain.notable
-            if value in self.unseen
-        ]
+        lines = []
+        for side, end in self.bounds.items():
+            bound = end.text if end.names else show(end.term[1])
+            lines.append(f"{subject} never reaches its {side} bound {bound}")
+        for value in domain.notable:
+            if value in self.unseen:
+                lack = f"never holds the character '{value}'" if domain.length else f"is never {value}"
+                lines.append(f"{name} {lack}")
+        return lines

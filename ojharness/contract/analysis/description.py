@@ -21,7 +21,7 @@ from ojharness.contract.language.tree import (
 
 
 def describe(contract: Contract) -> list[str]:
-    """The header and the framing, then the layout, the domains and the rules, each under a heading."""
+    """Describe a contract in lines: header, framing, layout, domains and rules, each under a heading."""
     names: dict[str, dict[str, None]] = {}
     inventory = Inventory(contract.body)
     for node in inventory.values:
@@ -38,7 +38,11 @@ def describe(contract: Contract) -> list[str]:
     }
     if not contract.has_layout:
         return []
-    return [line for title, lines in sections.items() if lines for line in [f"{title}:", *_indent(lines)]]
+    described = []
+    for title, lines in sections.items():
+        if lines:
+            described += [f"{title}:", *_indent(lines)]
+    return described
 
 
 def _indent(lines: list[str]) -> list[str]:
@@ -47,9 +51,12 @@ def _indent(lines: list[str]) -> list[str]:
 
 def _framing(frame: Frame, has_header: bool) -> list[str]:
     least, most = frame.min_cases, frame.max_cases
-    count = (
-        f"{least:,} or more" if most is None else f"{most:,}" if least == most else f"{least:,} to {most:,}"
-    )
+    if most is None:
+        count = f"{least:,} or more"
+    elif least == most:
+        count = f"{most:,}"
+    else:
+        count = f"{least:,} to {most:,}"
     match frame.kind:
         case Framing.SINGLE:
             lines = ["one in each file"]
@@ -92,7 +99,8 @@ def _item(item: Item) -> list[str]:
 
 
 def _block(head: str, items: tuple[Item, ...]) -> list[str]:
-    body, tail = _layout(items), ", each one of" if isinstance(items[0], Tagged) else ""
+    body = _layout(items)
+    tail = ", each one of" if isinstance(items[0], Tagged) else ""
     return [f"{head}: {body[0]}"] if len(body) == 1 else [f"{head}{tail}:", *_indent(body)]
 
 

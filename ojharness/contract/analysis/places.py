@@ -18,7 +18,8 @@ from ojharness.contract.language.tree import (
     Word,
 )
 
-# A value is `holder[key]`. The last member holds all the items that fill the same record.
+# (node, holder, key, siblings): the node's value is `holder[key]`, and the siblings are all the items that
+# fill the same record. It is a plain tuple because a large case has millions of them.
 Place = tuple[Field | Array | Repeat, Any, str | int, tuple[Item, ...]]
 
 
@@ -33,7 +34,7 @@ def places(items: tuple[Item, ...], record: Case, env: Env, enter_tables: bool =
 def _places(
     items: tuple[Item, ...], siblings: tuple[Item, ...], holder: Any, index: int | None, env: Env, enter: bool
 ) -> Iterator[Place]:
-    """With `index`, the record is a row of a single value, which is `holder[index]`."""
+    """Walk one record. With `index`, the record is a row of a single value, which is `holder[index]`."""
     for item in items:
         match item:
             case Line():
@@ -69,7 +70,8 @@ def lists_in(nodes: Iterable[Item | Part], record: Case) -> Iterator[Array | Rep
     for node in nodes:
         match node:
             case Array() | Repeat():
-                yield from [node] if node.name in record else []
+                if node.name in record:
+                    yield node
             case Line():
                 yield from lists_in(node.parts, record)
             case Tagged():

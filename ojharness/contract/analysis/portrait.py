@@ -14,7 +14,10 @@ _LONG = 20  # A shorter list or word is seen at a glance.
 
 
 def sizes_in(contract: Contract, cases: Sequence[Case]) -> dict[str, int]:
-    """The most that each count and length is in any case. Without any, the single numbers."""
+    """The largest value of each size in any case, and the number of cases if there are several.
+
+    A contract without sizes gives its single numbers, and the lengths of its long words and lists.
+    """
     names, sizes = sizes_of(contract).names, Counter[str]()
     for case in cases:
         for name, value in case.items():
@@ -22,10 +25,13 @@ def sizes_in(contract: Contract, cases: Sequence[Case]) -> dict[str, int]:
                 sizes[name] = max(sizes.get(name, value), value)
             elif isinstance(value, str | list) and len(value) > _LONG and not names:
                 sizes[f"len({name})"] = max(sizes[f"len({name})"], len(value))
-    return ({"cases": len(cases)} if len(cases) > 1 and not contract.frame.counter else {}) | sizes
+    if len(cases) > 1 and not contract.frame.counter:
+        return {"cases": len(cases), **sizes}
+    return dict(sizes)
 
 
 def shapes_in(contract: Contract, case: Case) -> Iterator[tuple[str, str]]:
+    """Each long word or list that has a plain shape, as its name and a shape such as `path`."""
     for name, value in case.items():
         if isinstance(value, str) and len(value) > _LONG and (shape := _of_values(value)):
             yield name, shape
@@ -38,9 +44,10 @@ def _of_list(node: Array | Repeat, rows: list[Any]) -> Iterator[tuple[str, str]]
     ends = next((rule.key_names for rule in node.rules if isinstance(rule, GraphRule)), [])
     if ends:
         degree = Counter(row[end] for row in rows for end in ends).most_common(1)[0][1]
-        yield from (
-            [(node.name, "path" if degree <= 2 else "star")] if degree <= 2 or degree == len(rows) else []
-        )
+        if degree <= 2:
+            yield node.name, "path"
+        elif degree == len(rows):
+            yield node.name, "star"
     for name in dict.fromkeys(part.name for part in scalars_of(node) if part.name not in ends):
         column = rows if node.single else [row[name] for row in rows if name in row]
         if len(column) > _LONG and not isinstance(column[0], list) and (shape := _of_values(column)):
@@ -48,9 +55,12 @@ def _of_list(node: Array | Repeat, rows: list[Any]) -> Iterator[tuple[str, str]]
 
 
 def _of_values(values: Sequence[Any]) -> str:
+    """The name of the shape that these values have, or ""."""
     different, ordered = len(set(values)), sorted(values)
     if different > 1 and list(values) in (ordered, ordered[::-1]):
         return "increasing" if values[0] < values[-1] else "decreasing"
-    return (
-        "equal" if different == 1 else "two-values" if different == 2 and not isinstance(values, str) else ""
-    )
+    if different == 1:
+        return "equal"
+    if different == 2 and not isinstance(values, str):
+        return "two-values"
+    return ""

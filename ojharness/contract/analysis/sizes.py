@@ -22,6 +22,11 @@ class Sizes(Struct, frozen=True):
 
 @lru_cache(maxsize=64)
 def sizes_of(contract: Contract) -> Sizes:
+    """Find the sizes of a contract, and the indices into them.
+
+    A size is a single integer that counts a list, bounds a word's length, is named as a size by a rule, or is
+    a modest upper bound of the values in a list.
+    """
     inventory = Inventory(contract.body)
     values, lists = inventory.values, inventory.lists
     numbers = {node.name: node.domain for node in values if isinstance(node.domain, Integers)}
