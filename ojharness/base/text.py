@@ -4,6 +4,8 @@ import re
 
 _TRAILING_SPACE = re.compile(rb"(?<![ \t])[ \t]+(?=\n)")
 _ESCAPES = {"\0": "\\0", "\b": "\\b", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
+# The exponents that a bound is likely to have lost in copying, where 10^5 has become 105. For a pattern.
+FLAT_EXPONENT = "[3-9]|1[0-8]"
 
 
 def strip_line_ends(data: bytes) -> bytes:

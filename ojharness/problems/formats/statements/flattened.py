@@ -2,13 +2,14 @@
 
 import re
 
+from ojharness.base.text import FLAT_EXPONENT
 from ojharness.problems.formats.statements.pieces import Piece
 
 _SHOWS_POWERS = re.compile(r"\d\}? ?(\^|\*\*) ?[-−{(]*\d|\b\de\d|\\le")
 _SHOWS_SUBSCRIPTS = re.compile(r"\b[A-Za-z]_[{\w]|\b[A-Za-z]\[i\]")
 _WHOLE = r"(?<![0-9A-Za-z])(?<!\d[.,])"
 _END = r"(?![0-9A-Za-z]|[.,]\d{3}|\.\d| ?%)"
-_POWER = re.compile(rf"{_WHOLE}10(?:(?P<usual>[3-9]|1[0-8])|2|100|[125]0{{3,6}}){_END}")
+_POWER = re.compile(rf"{_WHOLE}10(?:(?P<usual>{FLAT_EXPONENT})|2|100|[125]0{{3,6}}){_END}")
 # A person who types a statement has none of these, and writes exponents out.
 _OF_A_COPY = re.compile(r"[≤≦⩽≥≧⩾×⋅·−]")
 _AFTER_BOUND = re.compile(r"(?:[≤≦⩽<⋅·×]|<=) ?$")
