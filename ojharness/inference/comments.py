@@ -20,7 +20,7 @@ def rule_comment(rule: Rule) -> str:
 
 
 def domain_comment(group: Sequence[Domain]) -> str:
-    """For the names of one line, which all have the same `provenance`."""
+    """The comment for the names of one line, which all have the same `provenance`."""
     origins, guessed = provenance(group[0])
     if not origins:
         return f"guess: {_evidence(group)}"
@@ -30,6 +30,7 @@ def domain_comment(group: Sequence[Domain]) -> str:
 
 
 def cases_comment(count: Domain, totals: Sequence[Total]) -> str:
+    """The comment for the `cases` line, which has both their number and the totals."""
     origins, guessed = provenance(count)
     stated = [total.origin for total in totals if total.origin.source.is_stated]
     if not origins and not stated:

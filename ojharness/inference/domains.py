@@ -80,6 +80,7 @@ class Domain(Struct, frozen=True):
 
 
 def kind_of(spelling: Spelling, *, is_size: bool = False) -> Kind:
+    """The kind of range that values of this spelling have."""
     match spelling:
         case Integers():
             return Kind.SIZE if is_size else Kind.INTEGER

@@ -54,7 +54,7 @@ class Draft(Struct, frozen=True):
         return replace(self, facts=tuple(fact for fact in self.facts if fact not in facts))
 
     def with_guessed_constant(self, old: Bound, limit: Number, source: Source) -> Draft:
-        """Move a guessed constant to another value, on the word of a new source."""
+        """Replace the guessed constant on one side of a range by `limit`, from another source."""
         rivals = [
             one
             for one in self.guesses(Bound)

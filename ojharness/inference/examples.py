@@ -23,18 +23,20 @@ class Example(NamedTuple):
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """It changes with the files, and takes no reading of them."""
+        """A key that changes with the files, and is computed without reading them."""
         return self.name, self.is_required, *map(_identity, filter(None, (self.blob, self.answer)))
 
     def lines(self) -> list[bytes]:
         return lines_of(to_unix(self.blob.read()))
 
     def answer_lines(self) -> int | None:
+        """How many lines of the answer are not blank. None if there is no answer, or it is too large."""
         if self.answer is None or self.answer.size > _LARGEST_ANSWER:
             return None
         return sum(bool(line.strip()) for line in to_unix(self.answer.read()).split(b"\n"))
 
     def first_line(self) -> bytes | None:
+        """The first line, without reading the rest. None if it is very long or has no end."""
         with self.blob.open() as stream:
             line = stream.readline(_LONGEST_FIRST_LINE)
         return line.rstrip() if line.endswith(b"\n") else None

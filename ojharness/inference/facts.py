@@ -57,14 +57,16 @@ class Letters(Struct, frozen=True):
 
     @classmethod
     def of(cls, characters: Iterable[str], *, is_text: bool = False) -> Self:
-        """The first character is the one that the shrinker prefers, and a plain hyphen must be last."""
+        """The alphabet of these characters, with whole runs written as `a-z`.
+
+        The first character is the one that the shrinker prefers, and a plain hyphen must be last.
+        """
         rest, alphabet = set(characters) - {" "}, ""
         for run in (ascii_lowercase, ascii_uppercase, digits):
             if rest >= set(run):
                 rest, alphabet = rest - set(run), f"{alphabet}{run[0]}-{run[-1]}"
-        return cls(
-            alphabet + "".join(sorted(rest, key=lambda char: (char != ".", char == "-", char))), is_text
-        )
+        others = sorted(rest, key=lambda char: (char != ".", char == "-", char))  # A dot goes first.
+        return cls(alphabet + "".join(others), is_text)
 
 
 class Choices(Struct, frozen=True):

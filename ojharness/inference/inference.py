@@ -1,4 +1,4 @@
-"""A draft for some examples: a layout from a few of them, which then has to stand up to the others."""
+"""Inference from examples alone. A layout is sought for a few of them, and then tried on the others."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -21,11 +21,12 @@ from ojharness.inference.sources.tests.survey import Survey
 # How much is read, in bytes of plain rows. The first takes a fraction of a second.
 QUICK, THOROUGH = 2_000_000, 400_000_000
 
-_FIRST_EXAMPLES, _MOST_ROUNDS = 6, 8
+_FIRST_EXAMPLES = 6  # The search for a layout starts with so many,
+_MOST_ROUNDS = 8  # and is repeated at most so often, each time with one more that did not fit.
 _SMALL = 3000  # Bytes: a layout is tried on all such files before anything is gathered.
 _MOST_SMALL = 200
 _DOUBTFUL_BYTES = 3000  # More examples than that leave no room for a rival layout.
-_FILE_COST = 5000
+_FILE_COST = 5000  # What any file takes from the budget, beside its bytes and lines.
 
 
 class NoLayout(UsageError):
@@ -45,9 +46,10 @@ class Inferred(NamedTuple):
 def infer_drafts(
     examples: Sequence[Example], budget: int = QUICK, are_tests: bool = True, *, is_hasty: bool = False
 ) -> Inferred:
-    """Raises NoLayout. Tests go to the bounds of a problem, as the files of one generator do not.
+    """Infer the likeliest drafts for some legal inputs. Raises NoLayout.
 
-    A hasty search for the layout gives up after about a second's work.
+    `budget` limits how much is read. `are_tests` says that the examples go to the bounds of the problem, as
+    the files of one generator do not. A hasty search for the layout gives up after about a second's work.
     """
     ordered = _smallest_first(examples)
     if ordered[0].size > LARGEST_READ:
@@ -61,9 +63,12 @@ def infer_drafts(
         layouts = _layouts_for(chosen, [lines[one] for one in chosen], is_hasty)
         if not layouts:
             break
-        misfit = next((one for one in small if not _fits(layouts[0][0], lines[one])), None)
-        survey = Survey(layouts[0][0], len(ordered), are_tests)
-        if not (misfit := misfit or _gather(survey, ordered, budget)):
+        best, _ = layouts[0]
+        misfit = next((one for one in small if not _fits(best, lines[one])), None)
+        survey = Survey(best, len(ordered), are_tests)
+        if misfit is None:
+            misfit = _gather(survey, ordered, budget)
+        if misfit is None:
             return _conclude(survey, layouts[1:], ordered, [(one, lines[one]) for one in small])
         chosen.append(misfit)
         lines[misfit] = misfit.lines()
@@ -90,7 +95,7 @@ def draft_for(
 
 
 def _smallest_first(examples: Sequence[Example]) -> list[Example]:
-    """Without repeats: a package may hold one test in several groups, and that is no further evidence."""
+    """Sort by size, without repeats: one test in several groups is no further evidence."""
     distinct = {one.blob.read() if one.size <= _SMALL else one: one for one in examples}
     return sorted(distinct.values(), key=lambda one: one.size)
 
@@ -99,14 +104,14 @@ def _in_words(chosen: Sequence[Example]) -> str:
     names = [one.name for one in chosen]
     if len(names) == 1:
         return names[0]
-    return f"both {names[-1]} and " + (
-        names[0] if len(names) == 2 else f"the other inputs, such as {names[0]}"
-    )
+    others = names[0] if len(names) == 2 else f"the other inputs, such as {names[0]}"
+    return f"both {names[-1]} and {others}"
 
 
 def _layouts_for(
     examples: Sequence[Example], lines: list[list[bytes]], is_hasty: bool
 ) -> list[tuple[Layout, bool]]:
+    """The layouts that fit, the best first, each with whether it is about as likely as the best."""
     found = [(cost, layout) for cost, layout in cheapest_layouts(lines, is_hasty=is_hasty) if layout]
     answers = [one.answer_lines() for one in examples]
     ranked = best_layouts(found, lines, answers) if found else []
@@ -147,18 +152,21 @@ def _conclude(
     ordered: Sequence[Example],
     small: Sequence[tuple[Example, list[bytes]]],
 ) -> Inferred:
+    """Make the drafts of a finished survey: its own, and if the examples are few, those of rival layouts."""
     files = [one.blob.read() for one, _ in small if one.size <= _SMALL]
     try:
-        drafts, close = [sound(draft_of(survey, has_cases=_has_cases(survey.layout, small)), files)], 1
+        drafts = [sound(draft_of(survey, has_cases=_has_cases(survey.layout, small)), files)]
     except UsageError as error:
         raise NoLayout(f"a contract cannot describe the inputs ({error})") from None
+    close = 1
     leaves_doubt = sum(one.size for one in ordered) <= _DOUBTFUL_BYTES and len(small) == len(ordered)
     for layout, is_close in rivals if leaves_doubt else ():
         rival = Survey(layout, len(ordered), survey.shows_bounds)
         if not _gather(rival, ordered, QUICK):
             with suppress(UsageError):
                 drafts.append(sound(draft_of(rival, has_cases=_has_cases(layout, small)), files))
-                close += is_close
+                if is_close:
+                    close += 1
     notes = []
     if survey.files < len(ordered):
         skipped = count_of(len(ordered) - survey.files, "large input")
@@ -169,11 +177,13 @@ def _conclude(
 
 
 def _has_cases(layout: Layout, small: Sequence[tuple[Example, list[bytes]]]) -> bool:
-    """Rows are cases if each seems to get an answer of its own."""
-    if not (framed := as_cases(layout)):
+    """Whether the file's one list is its cases. It is, if each row seems to get an answer of its own."""
+    framed = as_cases(layout)
+    if not framed:
         return False
-    rows, is_telling = framed[0].rows, False
-    if rows.row and framed[0].counter:
+    cases, _ = framed
+    rows, is_telling = cases.rows, False
+    if rows.row and cases.counter:
         return False
     for example, lines in small:
         tables: list[Table] = []
@@ -187,6 +197,7 @@ def _has_cases(layout: Layout, small: Sequence[tuple[Example, list[bytes]]]) -> 
 
 
 def _is_plain_text(survey: Survey) -> bool:
+    """Whether the layout ends in a list of lines of free text, which would fit any file."""
     lines = [node for node in nodes_in(survey.layout) if isinstance(node, LineShape)]
     texts = [line.run for line in lines if line.run and isinstance(line.run.extent, Rest)]
     is_listed = isinstance(survey.layout[-1], ListShape) and survey.layout[-1].row == lines[-1]

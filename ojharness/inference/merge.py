@@ -71,6 +71,7 @@ class Merged(Struct, frozen=True):
 
 
 def merge(draft: Draft) -> Merged:
+    """Decide which of a draft's facts hold, and gather them into a domain for each name."""
     merger = _Merger(draft)
     values = {name: merger.domain_of(place) for name, place in merger.places.items()}
     lengths = {
@@ -123,6 +124,7 @@ class _Merger:
         )
 
     def _can_stand(self, fact: Fact) -> bool:
+        """Whether a fact survives the choice of Forms. A guess about a value of another type does not."""
         return fact.origin.source.is_stated or self._retyped.isdisjoint(_names_used(fact))
 
     def domain_of(self, place: Place) -> Domain:
@@ -143,6 +145,7 @@ class _Merger:
         return self._ranged(Form(cases.counter, Integers(), FROM_TESTS), Kind.SIZE, Name(cases.counter))
 
     def _ranged(self, form: Form, kind: Kind, subject: Term) -> Domain:
+        """Build a domain from the bounds on a subject, with a fallback for each side that has no constant."""
         given = [fact for fact in self._facts if isinstance(fact, Bound) and fact.subject == subject]
         if kind is not Kind.DECIMAL:
             given = [_rounded_inward(bound) for bound in given]
@@ -188,7 +191,7 @@ class _Merger:
 
 
 def _default_spellings(place: Place) -> list[Spelling]:
-    """For a name that no source gives a Form, the likeliest first."""
+    """The spellings of a name that no source gives a Form, the likeliest first."""
     if place.run and not place.run.is_array:
         return [Letters("a-z", is_text=place.run.extent is Rest.TEXT)]
     return [Integers(), Letters("a-z")]
@@ -243,11 +246,13 @@ def _modest(low: Bound | None, high: Bound | None) -> tuple[Number, Number]:
     most = value_of(high.limit, {}) if high else max(least - 1, 0) + _MODEST_SPAN
     if most >= 1:
         return 1, most
-    return (0 if most >= 0 else most - _MODEST_SPAN), most
+    if most >= 0:
+        return 0, most
+    return most - _MODEST_SPAN, most
 
 
 def _without_repeats(facts: Sequence[_F]) -> tuple[_F, ...]:
-    """Of facts that say the same, the surest stays, in the place of the first."""
+    """Keep one of the facts that say the same: the surest, in the place of the first."""
     surest: dict[Term, _F] = {}
     for fact in facts:
         said = fact.limit if isinstance(fact, Bound) else fact.condition

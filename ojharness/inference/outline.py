@@ -41,11 +41,12 @@ class Place(NamedTuple):
 
     @property
     def own_counts(self) -> tuple[str, ...]:
+        """The names that count the list which holds it."""
         return self.holder.extent.names if self.holder and isinstance(self.holder.extent, Formula) else ()
 
 
 def places_in(layout: Layout, table: str = FILE, holder: ListShape | None = None) -> Iterator[Place]:
-    """In reading order."""
+    """The place of each value of a layout, in reading order."""
     for shape in layout:
         if isinstance(shape, ListShape):
             yield from places_in(shape.body, shape.name, shape)
@@ -54,12 +55,11 @@ def places_in(layout: Layout, table: str = FILE, holder: ListShape | None = None
                 yield from places_in((line,), variant_name(table, tag), holder)
         else:
             yield from (Place(name, table, holder) for name in shape.head)
-            if run := shape.run:
-                yield (
-                    Place(run.name, run.name, run, run)
-                    if run.is_array
-                    else Place(run.name, table, holder, run)
-                )
+            run = shape.run
+            if run and run.is_array:
+                yield Place(run.name, run.name, run, run)
+            elif run:
+                yield Place(run.name, table, holder, run)
             yield from (Place(name, table, holder) for name in shape.tail)
 
 
@@ -80,7 +80,6 @@ def as_cases(layout: Layout) -> tuple[Cases, Layout] | None:
     if rows.body[0] == BLANK and rows.body[1:]:
         return Cases(rows, count, "before"), rows.body[1:]
     if rows.body[-1] == BLANK and rows.body[1:]:
-        return Cases(
-            rows, count, "after" if opening == () and rows.extent != Until() else "between"
-        ), rows.body[:-1]
+        has_closing_line = opening == () and rows.extent != Until()
+        return Cases(rows, count, "after" if has_closing_line else "between"), rows.body[:-1]
     return Cases(rows, count), rows.body

@@ -54,7 +54,7 @@ class _Ranges:
         self._bounds: list[Bound] = []
 
     def take(self, fact: Fact) -> bool:
-        """Whether the fact has become bounds."""
+        """Turn a fact into bounds, if it can be. Returns whether it was."""
         if isinstance(fact, Bound) and names_in(fact.subject)[0] in self._samples.positions:
             self._bounds.append(fact)
             return True
@@ -65,16 +65,15 @@ class _Ranges:
         return bool(bounds)
 
     def _bounds_of(self, condition: Term, origin: Origin) -> list[Bound]:
+        """The bounds that say the same as a condition. Empty if there are none."""
         match condition:
             case Call(">" | ">=" as sign, (left, right)):
                 return self._bounds_of(call(sign.replace(">", "<"), right, left), origin)
             case Call("<" | "<=" as sign, (Call("abs", (Name() as value,)), limit)):
                 opposite = -limit if isinstance(limit, int | Decimal) else call("neg", limit)
-                ends = [
-                    self._bounds_of(one, origin)
-                    for one in (call(sign, value, limit), call(sign, opposite, value))
-                ]
-                return ends[0] + ends[1] if all(ends) and ends[0][0].subject == value else []
+                highs = self._bounds_of(call(sign, value, limit), origin)
+                lows = self._bounds_of(call(sign, opposite, value), origin)
+                return highs + lows if highs and lows and highs[0].subject == value else []
             case Call("<" | "<=" as sign, (left, right)):
                 gap = self._step(condition) if sign == "<" else 0
                 found = self._bound(left, "high", shifted(right, -gap), origin)
@@ -84,11 +83,13 @@ class _Ranges:
                     is_plain = not names_in(limit) or (
                         isinstance(subject, Call) and subject.function == "len"
                     )
-                    if is_plain and (low := self._bound(subject, "low", limit, origin)):
+                    low = self._bound(subject, "low", limit, origin) if is_plain else []
+                    if low:
                         return low + self._bound(subject, "high", limit, origin)
         return []
 
     def _bound(self, subject: Term, side: Side, limit: Term, origin: Origin) -> list[Bound]:
+        """Solve a comparison for one value, by moving the rest over to the limit. Empty if that fails."""
         match subject:
             case Call("+" | "-" as sign, (inner, int(number))):
                 return self._bound(inner, side, shifted(limit, -number if sign == "+" else number), origin)
@@ -108,38 +109,40 @@ class _Ranges:
         return []
 
     def _is_subject(self, part: Term) -> bool:
+        """Whether a term can have a range: it is a number of the input, or a length."""
         match part:
-            case Name(mark):
-                return mark in self._samples.positions and self._samples.is_number(mark)
-            case Call("len", (Name(mark),)):
-                return mark in self._samples.positions
+            case Name(slot):
+                return slot in self._samples.positions and self._samples.is_number(slot)
+            case Call("len", (Name(slot),)):
+                return slot in self._samples.positions
         return False
 
     def _is_known(self, limit: Term, subject: Term) -> bool:
         """Whether the limit can be computed when the subject is read."""
-        samples, [mark] = self._samples, names_in(subject)
+        samples = self._samples
+        [slot] = names_in(subject)
         match limit:
             case Call("index", (Name(rows),)):
-                return any(holder.name == rows for holder in samples.positions[mark].lists)
+                return any(holder.name == rows for holder in samples.positions[slot].lists)
             case Call("cell", (Name(whole), position)) if whole in samples.positions:
-                is_earlier = samples.positions[whole].order < samples.positions[mark].order
-                is_outside = samples.positions[whole].holder not in samples.positions[mark].lists
+                is_earlier = samples.positions[whole].order < samples.positions[slot].order
+                is_outside = samples.positions[whole].holder not in samples.positions[slot].lists
                 return is_earlier and is_outside and self._is_known(position, subject)
             case Call("sum" | "count" | "cell", _) | Call("min" | "max" | "gcd", (_,)):
                 return False
             case Call(_, operands):
                 return all(self._is_known(operand, subject) for operand in operands)
             case Name(other):
-                return other in samples.positions and samples.is_known_at(other, mark)
+                return other in samples.positions and samples.is_known_at(other, slot)
         return True
 
     def _step(self, condition: Term) -> Number:
-        """The least difference between its two sides."""
+        """The least difference between a condition's sides: 1, or a unit of the last decimal place."""
         places = [0]
-        for mark in names_in(condition):
-            if mark in self._samples.positions and self._samples.is_number(mark):
-                spelling = self._forms[mark].spelling if mark in self._forms else None
-                seen = [len(token.partition(b".")[2]) for token in self._samples.tokens(mark)]
+        for slot in names_in(condition):
+            if slot in self._samples.positions and self._samples.is_number(slot):
+                spelling = self._forms[slot].spelling if slot in self._forms else None
+                seen = [len(token.partition(b".")[2]) for token in self._samples.tokens(slot)]
                 places += [spelling.most_places] if isinstance(spelling, Decimals) else seen
         places += [
             -int(part.as_tuple().exponent) for part in parts_of(condition) if isinstance(part, Decimal)
@@ -150,7 +153,7 @@ class _Ranges:
         return [bound for bound in self._bounds if bound.subject == subject and bound.side == side]
 
     def cap_parts(self, fact: Fact) -> None:
-        """A limit on a sum or a product bounds each of its parts that has no bound of its own."""
+        """Give the limit on a sum or a product to each of its parts that has no upper bound of its own."""
         match fact:
             case Total(amount, limit) | Rule(Call("<=" | "<" | "==", (amount, limit))):
                 for part in _positive_parts(amount):
@@ -162,7 +165,10 @@ class _Ranges:
                         self._bounds += self._bound(part, "high", limit, fact.origin)
 
     def span_options(self, fact: Fact) -> None:
-        """`p == -1 or 1 <= p <= n` gives p the range -1..n. `u == s or u == t` gives u that of s and t."""
+        """Give a value the range that spans all the options of an `or`.
+
+        `p == -1 or 1 <= p <= n` gives p the range -1..n. `u == s or u == t` gives u that of s and t.
+        """
         if not (
             isinstance(fact, Rule) and isinstance(fact.condition, Call) and fact.condition.function == "or"
         ):
@@ -195,7 +201,11 @@ class _Ranges:
         return self._bounds_of(option, origin)
 
     def leave_room(self) -> None:
-        """From the last value to the first: each of a value's lower bounds must be within each upper one."""
+        """Bound earlier values so that no later range is empty.
+
+        It goes from the last value to the first. Each of a value's lower bounds must be within each upper
+        one.
+        """
         positions = self._samples.positions
         done: set[Term] = set()
         while waiting := {bound.subject for bound in self._bounds} - done:
@@ -208,9 +218,8 @@ class _Ranges:
                     for bound in self._bounds_of(call("<=", low.limit, high.limit), origin):
                         # A list may be empty, and then what bounds its values bounds nothing else.
                         is_beside = positions[names_in(bound.subject)[0]].table == position.table
-                        if (is_beside or not self._of(bound.subject, bound.side)) and not self._is_implied(
-                            bound
-                        ):
+                        is_open = not self._of(bound.subject, bound.side)
+                        if (is_beside or is_open) and not self._is_implied(bound):
                             self._bounds.append(bound)
 
     def _is_implied(self, bound: Bound) -> bool:
@@ -218,9 +227,8 @@ class _Ranges:
         base, offset = _split(bound.limit)
         for other in self._of(bound.subject, bound.side):
             other_base, other_offset = _split(other.limit)
-            if other_base == base and (
-                other_offset >= offset if bound.side == "low" else other_offset <= offset
-            ):
+            is_as_tight = other_offset >= offset if bound.side == "low" else other_offset <= offset
+            if other_base == base and is_as_tight:
                 return True
         is_open = not self._of(bound.subject, bound.side)
         return (
@@ -230,6 +238,7 @@ class _Ranges:
         )
 
     def facts(self) -> Iterator[Fact]:
+        """The tightest bounds of each subject. A number too large to compute becomes a pattern of digits."""
         for subject in dict.fromkeys(bound.subject for bound in self._bounds):
             bounds = [*_tightest(self._of(subject, "low")), *_tightest(self._of(subject, "high"))]
             if not isinstance(subject, Name) or subject.name in self._forms:
@@ -238,7 +247,8 @@ class _Ranges:
                 may_be_zero = not any(
                     one.side == "low" and one.is_constant and one.limit != 0 for one in bounds
                 )
-                regex = "0|" * may_be_zero + f"[1-9][0-9]{{0,{digits - 1}}}"
+                positive = f"[1-9][0-9]{{0,{digits - 1}}}"
+                regex = f"0|{positive}" if may_be_zero else positive
                 yield Form(subject.name, Pattern(regex), bounds[-1].origin)
             else:
                 yield from bounds
@@ -269,12 +279,14 @@ def _split(limit: Term) -> tuple[Term | None, Number]:
 
 
 def _tightest(bounds: list[Bound]) -> list[Bound]:
-    """Of the bounds of one side that differ only by a number, the tightest. Constants are the merger's."""
+    """Keep the tightest of one side's bounds that differ only by a number, for each source."""
     best: dict[object, Bound] = {}
     for bound in bounds:
         base, offset = _split(bound.limit)
         key = (base, bound.origin.source)
-        if key not in best or (offset - _split(best[key].limit)[1]) * (1 if bound.side == "low" else -1) > 0:
+        _, best_offset = _split(best.setdefault(key, bound).limit)
+        is_tighter = offset > best_offset if bound.side == "low" else offset < best_offset
+        if is_tighter:
             best[key] = bound
     return list(best.values())
 

@@ -33,7 +33,7 @@ class Position(NamedTuple):
 
 
 class Samples:
-    """`positions` has each value of the layout by its mark, in reading order."""
+    """Small examples as read by one layout. `positions` has each value by its slot, in reading order."""
 
     def __init__(self, layout: Layout, has_cases: bool, files: Sequence[list[bytes]]) -> None:
         self.layout, self.has_cases = layout, has_cases
@@ -55,70 +55,71 @@ class Samples:
                     self._place((line,), variant_name(table, tag), lists)
             else:
                 run = shape.run
-                for mark in (*shape.head, *([run.name] if run else []), *shape.tail):
-                    if run and run.is_array and mark == run.name:
-                        self.positions[mark] = Position(len(self.positions), mark, (*lists, run))
+                for slot in (*shape.head, *([run.name] if run else []), *shape.tail):
+                    if run and run.is_array and slot == run.name:
+                        self.positions[slot] = Position(len(self.positions), slot, (*lists, run))
                     else:
-                        self.positions[mark] = Position(len(self.positions), table, lists)
+                        self.positions[slot] = Position(len(self.positions), table, lists)
 
     @property
-    def lack_a_value(self) -> bool:
+    def has_empty_value(self) -> bool:
         """Whether some word of the layout is empty wherever it stands, and so is no part of the input."""
-        return any(set(self.tokens(mark)) == {b""} for mark in self.positions)
+        return any(set(self.tokens(slot)) == {b""} for slot in self.positions)
 
-    def columns(self, mark: str) -> list[list[bytes]]:
-        """Its tokens, in each occurrence of the list that holds it."""
+    def columns(self, slot: str) -> list[list[bytes]]:
+        """The tokens of a value, as one list for each occurrence of the list that holds it."""
         return [
-            table.columns[mark] for table in self.tables[self.positions[mark].table] if mark in table.columns
+            table.columns[slot] for table in self.tables[self.positions[slot].table] if slot in table.columns
         ]
 
-    def tokens(self, mark: str) -> list[bytes]:
-        return [token for column in self.columns(mark) for token in column]
+    def tokens(self, slot: str) -> list[bytes]:
+        return [token for column in self.columns(slot) for token in column]
 
-    def integers(self, mark: str) -> list[int] | None:
+    def integers(self, slot: str) -> list[int] | None:
         """Its values, if all are plainly integers."""
-        tokens = self.tokens(mark)
+        tokens = self.tokens(slot)
         is_plain = all(
             token.removeprefix(b"-").isdigit() and not (token[:1] == b"0" and token[1:]) for token in tokens
         )
         return [as_integer(token) or 0 for token in tokens] if is_plain else None
 
-    def is_number(self, mark: str) -> bool:
+    def is_number(self, slot: str) -> bool:
         """Whether each of its tokens could be a number."""
-        return all(token.removeprefix(b"-").replace(b".", b"", 1).isdigit() for token in self.tokens(mark))
+        return all(token.removeprefix(b"-").replace(b".", b"", 1).isdigit() for token in self.tokens(slot))
 
-    def is_text(self, mark: str) -> bool:
+    def is_text(self, slot: str) -> bool:
         """Whether it is the rest of its line, spaces included."""
         return any(
-            isinstance(node, LineShape) and node.run == Run(mark, Rest.TEXT) for node in nodes_in(self.layout)
+            isinstance(node, LineShape) and node.run == Run(slot, Rest.TEXT) for node in nodes_in(self.layout)
         )
 
     def fields(self, holder: Run | ListShape) -> list[str]:
-        return [mark for mark, position in self.positions.items() if position.holder == holder]
+        """The slots of the values that a list holds directly."""
+        return [slot for slot, position in self.positions.items() if position.holder == holder]
 
-    def is_known_at(self, mark: str, other: str) -> bool:
-        """Whether it has one value wherever the other is read."""
-        first, second = self.positions[mark], self.positions[other]
+    def is_known_at(self, slot: str, other: str) -> bool:
+        """Whether `slot` has been read, and has just one value, wherever `other` is read."""
+        first, second = self.positions[slot], self.positions[other]
         is_around = second.lists[: len(first.lists)] == first.lists
         is_same_kind = ":" not in first.table or second.table == first.table or isinstance(second.holder, Run)
-        return first.order < second.order and is_around and is_same_kind and mark != self.counter
+        return first.order < second.order and is_around and is_same_kind and slot != self.counter
 
-    def keep(self, condition: Term) -> bool:
+    def satisfy(self, condition: Term) -> bool:
         """Whether no row breaks a condition on single values. What cannot be computed is not broken."""
-        marks = names_in(condition)
-        if not marks or not all(mark in self.positions for mark in marks):
+        slots = names_in(condition)
+        if not slots or not all(slot in self.positions for slot in slots):
             return True
-        last = max(marks, key=lambda mark: self.positions[mark].order)
+        last = max(slots, key=lambda slot: self.positions[slot].order)
         tables = self.tables[self.positions[last].table][:_MOST_TABLES]
         return all(
-            value_of(condition, row) is not False for table in tables for row in _rows_of(table, marks)
+            value_of(condition, row) is not False for table in tables for row in _rows_of(table, slots)
         )
 
 
-def _rows_of(table: Table, marks: list[str]) -> Iterator[dict[Term, Any]]:
+def _rows_of(table: Table, slots: list[str]) -> Iterator[dict[Term, Any]]:
     for at in range(min(table.rows, _MOST_ROWS)):
-        row: dict[Term, Any] = {Name(mark): table.outer[mark] for mark in marks if mark in table.outer}
-        for mark in marks:
-            for token in table.columns.get(mark, [])[at : at + 1]:
-                row[Name(mark)], row[call("len", Name(mark))] = as_integer(token), len(token)
+        row: dict[Term, Any] = {Name(slot): table.outer[slot] for slot in slots if slot in table.outer}
+        for slot in slots:
+            for token in table.columns.get(slot, [])[at : at + 1]:
+                row[Name(slot)], row[call("len", Name(slot))] = as_integer(token), len(token)
         yield row

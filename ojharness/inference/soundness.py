@@ -11,7 +11,11 @@ from ojharness.inference.spec_text import contract_of
 
 
 def sound(draft: Draft, examples: Sequence[bytes]) -> Draft:
-    """The draft, less its guessed rules and then its guessed formulas if it fails. Raises UsageError."""
+    """Check that a draft's contract compiles and reads the examples, and return a draft that does.
+
+    If it fails, its guessed rules are dropped, and then its guessed formulas. Raises UsageError if it still
+    does.
+    """
     without_rules = draft.without(draft.guesses(Rule))
     formulas = [bound for bound in draft.guesses(Bound) if not bound.is_constant]
     for candidate in (draft, without_rules, without_rules.without(formulas)):

@@ -32,12 +32,14 @@ _COMMENT_COLUMN = 40
 
 
 def contract_of(draft: Draft) -> Contract:
+    """Compile a draft, by way of the spec that it prints as."""
     text = "".join(f"{line}\n" for line, _ in _Printer(draft).block())
     contract = compile_input(parse_yaml(text.encode(), "the inferred contract", known_good=True))
     return replace(contract, constructs_first=any(source.is_stated for source in draft.sources))
 
 
 def spec_text(draft: Draft) -> str:
+    """Print a draft as the `input` block of a spec, with a comment on where each line comes from."""
     lines = ["input:"]
     for line, comment in _Printer(draft).block():
         lines.append(f"  {line:<{_COMMENT_COLUMN - 4}}  # {comment}" if comment else f"  {line}")
@@ -50,7 +52,7 @@ def layout_text(draft: Draft) -> str:
 
 
 def named(draft: Draft, part: Term) -> str:
-    """A term as the draft's spec has it."""
+    """Print a term with the names that the draft's spec has."""
     return text_of(part, _printed_names(draft, merge(draft)))
 
 
@@ -63,7 +65,10 @@ def guessed_parts(draft: Draft) -> Iterator[str]:
         name = "the number of cases" if domain is merged.case_count else names[domain.name]
         if isinstance(domain.form.spelling, Joined):
             continue
-        yield from (f"{part} of {name}" for part in guessed) if origins else [f"all of {name}"]
+        if origins:
+            yield from (f"{part} of {name}" for part in guessed)
+        else:
+            yield f"all of {name}"
 
 
 def _printed_names(draft: Draft, merged: Merged) -> dict[str, str]:
@@ -189,7 +194,7 @@ class _Printer:
 
 
 def _choices(choices: Choices) -> str:
-    """As `A | B` where the language allows that, and otherwise as a range or a pattern."""
+    """Print choices as `A | B` where the language allows that, and otherwise as a range or a pattern."""
     options = list(dict.fromkeys(choices.options))
     if len(options) == 1 and is_integer(choices):
         return f"{options[0]}..{options[0]}"

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ojharness.base.encodings import to_unix
+from ojharness.base.text import FLAT_EXPONENT
 from ojharness.inference.alignment import tied_facts
 from ojharness.inference.documents import Documents
 from ojharness.inference.draft import Draft
@@ -25,7 +26,7 @@ from ojharness.inference.outline import as_cases
 from ojharness.inference.reading import Reading
 from ojharness.inference.samples import Samples
 from ojharness.inference.sources.statement.names import Declared
-from ojharness.inference.sources.statement.reader import Statement, Told
+from ojharness.inference.sources.statement.reader import Statement, TextFacts
 from ojharness.inference.sources.statement.sketch import Described
 from ojharness.inference.sources.statement.typed import passages_typed
 from ojharness.inference.spec_text import layout_text
@@ -34,7 +35,7 @@ from ojharness.inference.veto import vetted
 
 _MOST_SAMPLES, _SAMPLE_BYTES = 40, 50_000  # The examples that are read again and again.
 _MOST_RIVALS = 4
-_FLAT_POWER = re.compile(r"≤ ?(?:[1-9][·⋅×])?(10)([3-9]|1[0-8])\b")  # As a browser copies 10^5.
+_FLAT_POWER = re.compile(rf"≤ ?(?:[1-9][·⋅×])?(10)({FLAT_EXPONENT})\b")  # As a browser copies 10^5.
 _RIVALS_HANDICAP = 1.2  # By so much a layout that the examples find less likely must suit the names better.
 _FOR_EACH_VALUE = 0.4  # A layout with more values has room for more names, which proves little.
 _MANY_EXAMPLES = 8  # What so many all keep is no accident.
@@ -75,31 +76,33 @@ class _Examples:
         self.files = [(one.name, to_unix(one.blob.read())) for one in small + required]
 
     def start_from(self, described: Described) -> _Start | None:
-        """None if the examples do not fit the layout."""
+        """Draft the layout that a text describes. None if the examples do not fit it."""
         has_cases = described.has_cases and as_cases(described.layout) is not None
         try:
             samples = Samples(described.layout, has_cases, self.lines)
         except Misfit:
             return None
-        if samples.lack_a_value:
+        if samples.has_empty_value:
             return None
         inferred = self._drafted(described.layout, has_cases)
         return _Start(inferred, described, samples) if inferred else None
 
     def aligned_start(self, text: Statement | None, *, is_hasty: bool) -> _Start:
-        """Of the layouts that the examples allow, the one that suits the text's names best."""
+        """Infer layouts from the examples, and take the one that suits the text's names best."""
         if not self._all:
             raise NoLayout("there is no input to learn from, and the statement does not draw its format")
         inferred = infer_drafts(self._all, self._budget, self._are_tests, is_hasty=is_hasty)
         starts = []
         for rank, draft in enumerate(inferred.drafts[: _MOST_RIVALS if text else 1]):
             layout = draft.file_layout
-            if text and text.says_cases and not draft.cases and (framed := self._drafted(layout, True)):
-                draft = framed.drafts[0]
+            if text and text.says_cases and not draft.cases:
+                framed = self._drafted(layout, has_cases=True)
+                draft = framed.drafts[0] if framed else draft
             samples = Samples(layout, draft.cases is not None, self.lines)
             score = text.variables.align(samples, {})[0] if text else 0.0
             rivals = [one for one in inferred.drafts if one is not inferred.drafts[rank]]
-            score -= _RIVALS_HANDICAP * (rank >= inferred.close) + _FOR_EACH_VALUE * len(samples.positions)
+            handicap = _RIVALS_HANDICAP if rank >= inferred.close else 0.0
+            score -= handicap + _FOR_EACH_VALUE * len(samples.positions)
             starts.append((score, [draft, *rivals], layout, samples))
         _, drafts, layout, samples = max(starts, key=lambda one: one[0])
         declared = text.variables.align(samples, drafts[0].names)[1] if text else ()
@@ -110,7 +113,10 @@ class _Examples:
 
 
 def infer_with(documents: Documents, examples: Sequence[Example], budget: int, are_tests: bool) -> Inferred:
-    """Raises NoLayout."""
+    """Infer a draft from the examples together with a statement, validators and typed constraints.
+
+    Raises NoLayout.
+    """
     given = _Examples(examples, budget, are_tests)
     statement = Statement(documents.statement.passages) if documents.statement else None
     typed = passages_typed(documents.constraints)
@@ -118,29 +124,30 @@ def infer_with(documents: Documents, examples: Sequence[Example], budget: int, a
     validators = _read_validators(documents)
     inferred, described, samples = _start(given, statement, constraints, validators)
     draft = _with_names(inferred.drafts[0], described.declared)
-    told = [statement.read(described, samples)] if statement else []
+    texts = [statement.read(described, samples)] if statement else []
     notes = list(inferred.notes)
     if constraints:
         declared = described.declared
         if statement and not constraints.variables.are_among(declared):
             _, declared = constraints.variables.align(samples, draft.names)
-        told.append(constraints.read(Described(described.layout, declared), samples))
-        notes += [] if statement else [f"--constraints was applied to an input of `{layout_text(draft)}`"]
+        texts.append(constraints.read(Described(described.layout, declared), samples))
+        if not statement:
+            notes.append(f"--constraints was applied to an input of `{layout_text(draft)}`")
         if flat := _FLAT_POWER.search(documents.constraints):
             notes.append(
                 f"--constraints has {flat[1]}{flat[2]}; if you meant a power, write {flat[1]}^{flat[2]}"
             )
     for reading in validators:
         facts = tied_facts(reading, samples, draft.names)
-        told.append(Told(facts, [], {fact.origin for fact in facts}))
-    facts = [fact for one in told for fact in one.facts]
+        texts.append(TextFacts(facts, [], {fact.origin for fact in facts}))
+    facts = [fact for one in texts for fact in one.facts]
     if len(examples) < _MANY_EXAMPLES and facts:
         draft = draft.without(list(_chance_rules(draft, statement, facts)))
     draft, refused = vetted(draft, facts, samples, given.files)
     refused = {
-        origin: cause for origin, cause in refused.items() if not any(origin in one.hints for one in told)
+        origin: cause for origin, cause in refused.items() if not any(origin in one.hints for one in texts)
     }
-    unread = [*(quote for one in told for quote in one.unread), *(origin.quote for origin in refused)]
+    unread = [*(quote for one in texts for quote in one.unread), *(origin.quote for origin in refused)]
     notes += _notes_on(refused)
     unnamed = sum(not one.letter for one in described.declared)
     if documents.statement and Source.STATEMENT not in draft.sources:
@@ -163,6 +170,7 @@ def _read_validators(documents: Documents) -> list[Reading]:
 def _start(
     given: _Examples, statement: Statement | None, constraints: Statement | None, validators: list[Reading]
 ) -> _Start:
+    """Choose the layout: the statement's, or else a validator's, or else one inferred from the examples."""
     for described in statement.layouts(given.lines) if statement else ():
         if start := given.start_from(described):
             return start
@@ -171,29 +179,27 @@ def _start(
         declared = tuple(Declared(one.name, one.name) for one in reading.variables)
         for layout in reading.layouts:
             if start := given.start_from(Described(layout, declared, has_cases=bool(reading.case_counter))):
-                names = (
-                    text.variables.align(start.samples, {one.mark: one.letter for one in declared})[1]
-                    if text
-                    else declared
-                )
+                names = declared
+                if text:
+                    _, names = text.variables.align(start.samples, {one.slot: one.letter for one in declared})
                 return start._replace(described=Described(layout, names))
     return given.aligned_start(text, is_hasty=statement is not None)
 
 
 def _with_names(draft: Draft, declared: Sequence[Declared]) -> Draft:
-    """With the text's names. What it leaves unnamed gets a name that cannot be mistaken for one of them."""
+    """Give a draft the text's names. Any other value gets a name that cannot be mistaken for those."""
     names: dict[str, str] = {}
     for one in declared:
         if one.letter and one.letter.isascii():
             wanted = chain([one.title], (f"{one.title}_{number}" for number in count(2)))
-            names[one.mark] = next(name for name in wanted if name not in names.values())
+            names[one.slot] = next(name for name in wanted if name not in names.values())
     rows = {node.name for node in lists_in(draft.layout) if isinstance(node, ListShape)}
-    for mark, usual in draft.names.items():
-        if mark not in names:
+    for slot, usual in draft.names.items():
+        if slot not in names:
             taken = {name.lower() for name in names.values()}
-            others = ("rows", "items") if mark in rows else "xyzwabcdefgh"
+            others = ("rows", "items") if slot in rows else "xyzwabcdefgh"
             wanted = chain([usual], others, (f"{usual}{number}" for number in count(2)))
-            names[mark] = next(name for name in wanted if name not in taken)
+            names[slot] = next(name for name in wanted if name not in taken)
     return replace(draft, names=names)
 
 

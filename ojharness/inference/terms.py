@@ -38,6 +38,7 @@ Term = int | Decimal | Name | Word | Call
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
+# The precedence of each operator: a higher one binds more tightly.
 _BINDING = {
     "or": 1,
     "and": 2,
@@ -59,7 +60,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "and": lambda *truths: all(truths),
     "or": lambda *truths: any(truths),
 }
-_PYTHONS = {
+_AST_OPERATORS = {
     ast.Add: "+",
     ast.Sub: "-",
     ast.Mult: "*",
@@ -97,11 +98,11 @@ def term(template: str, **terms: Term) -> Term:
             case ast.Name(id=name):
                 return terms.get(name, Name(name))
             case ast.UnaryOp(op=sign, operand=operand):
-                return call(_PYTHONS[type(sign)], convert(operand))
+                return call(_AST_OPERATORS[type(sign)], convert(operand))
             case ast.BinOp(left, infix, right) | ast.Compare(left, [infix], [right]):
-                return call(_PYTHONS[type(infix)], convert(left), convert(right))
-            case ast.BoolOp(op=joint, values=values):
-                return call(_PYTHONS[type(joint)], *map(convert, values))
+                return call(_AST_OPERATORS[type(infix)], convert(left), convert(right))
+            case ast.BoolOp(op=connective, values=values):
+                return call(_AST_OPERATORS[type(connective)], *map(convert, values))
             case ast.Subscript(value=whole, slice=position):
                 return call("cell", convert(whole), convert(position))
             case ast.Call(func=ast.Name(id=function), args=arguments):
@@ -131,8 +132,10 @@ def text_of(whole: Term, names: Mapping[str, str] | None = None) -> str:
             return f"{within(base, _TIGHTEST)}**{within(exponent, _TIGHTEST)}"
         case Call(infix, (first, *others)) if infix in _BINDING:
             binding = _BINDING[infix]
-            joint = f" {infix} " if binding < _BINDING["+"] or infix == "%" else infix
-            return joint.join([within(first, binding), *(within(other, binding + 1) for other in others)])
+            operator_text = f" {infix} " if binding < _BINDING["+"] or infix == "%" else infix
+            return operator_text.join(
+                [within(first, binding), *(within(other, binding + 1) for other in others)]
+            )
         case Call(function, operands):
             return f"{function}({', '.join(text_of(operand, names) for operand in operands)})"
         case _:
@@ -157,10 +160,12 @@ def parts_of(whole: Term) -> Iterator[Term]:
 
 
 def names_in(whole: Term) -> list[str]:
+    """The names that a term uses, each once, in their order."""
     return list(dict.fromkeys(part.name for part in parts_of(whole) if isinstance(part, Name)))
 
 
 def substituted(whole: Term, replacements: Mapping[Term, Term]) -> Term:
+    """The term with some of its parts replaced. A replacement is not searched again."""
     if whole in replacements:
         return replacements[whole]
     if isinstance(whole, Call):

@@ -14,7 +14,7 @@ from ojharness.inference.samples import Samples
 from ojharness.inference.spec_text import contract_of, named
 from ojharness.inference.terms import value_of
 
-_MOST_FACTS = 150
+_MOST_FACTS = 150  # Further ones are refused untried, since each try compiles a contract.
 
 Files = Sequence[tuple[str, bytes]]
 
@@ -22,13 +22,17 @@ Files = Sequence[tuple[str, bytes]]
 def vetted(
     draft: Draft, facts: Sequence[Fact], samples: Samples, files: Files
 ) -> tuple[Draft, dict[Origin, str]]:
-    """The draft with the facts that stand; and for the origin of each other, how an example breaks it."""
+    """Add to a draft those stated facts that the examples keep.
+
+    Also returns, for the origin of each other fact, how an example breaks it; or "" if it was refused for
+    another reason.
+    """
     draft, facts = _with_alphabets_guessed(draft, facts, samples)
     refused = {fact.origin: "" for fact in facts[_MOST_FACTS:]}
     standing: list[Fact] = []
 
     def admit(group: Sequence[Fact]) -> None:
-        """Most statements are read rightly, so all facts are tried at once, and halved only if that fails."""
+        """Admit what holds of a group. Most facts do, so all are tried at once, and halved on failure."""
         cause = _objection(draft.adding(*as_ranges([*standing, *group], samples)), files)
         if cause is None:
             standing.extend(group)
@@ -45,7 +49,7 @@ def vetted(
 def _with_alphabets_guessed(
     draft: Draft, facts: Sequence[Fact], samples: Samples
 ) -> tuple[Draft, list[Fact]]:
-    """Digits that are only said to be a word are a word of the digits that the examples have."""
+    """Give digits that are only said to be a word the alphabet that the examples show."""
     vague = [fact for fact in facts if isinstance(fact, Form) and fact.spelling == Letters("")]
     for form in vague:
         alphabet = "".join(sorted({*b"".join(samples.tokens(form.name)).decode()})) or "a-z"
@@ -60,7 +64,7 @@ def _with_alphabets_guessed(
 
 
 def _objection(draft: Draft, files: Files) -> str | None:
-    """Which example breaks the draft, and how; or "" if it is no contract at all."""
+    """Which example breaks the draft, and how; "" if it does not compile, and None if all is well."""
     try:
         contract = contract_of(draft)
     except UsageError:
@@ -74,9 +78,13 @@ def _objection(draft: Draft, files: Files) -> str | None:
 
 
 def _bound_passed(draft: Draft) -> str | None:
-    """A stated bound that some example passes. This covers those that are too large to be read again."""
+    """Describe an example that passes a stated bound, if any. This covers those too large to reread."""
     for bound in (fact for fact in draft.facts if isinstance(fact, Bound) and fact.origin.source.is_stated):
         limit, seen = value_of(bound.limit, {}), draft.seen.get(bound.subject)
-        if limit is not None and seen and (seen[0] < limit if bound.side == "low" else seen[1] > limit):
-            return f"a test has {named(draft, bound.subject)} = {seen[bound.side == 'high']}"
+        if limit is None or not seen:
+            continue
+        furthest = seen[0] if bound.side == "low" else seen[1]
+        is_passed = furthest < limit if bound.side == "low" else furthest > limit
+        if is_passed:
+            return f"a test has {named(draft, bound.subject)} = {furthest}"
     return None

@@ -271,6 +271,11 @@ def test_typed_constraints(typed, values):
     assert (read.brief, read.unread) == (f"n k; a[n]; {values}", [])
 
 
+def test_a_typed_power_that_lost_its_exponent_is_noted():
+    read = Read("", "3\n1 2 3\n", constraints="1 ≤ n ≤ 105")
+    assert "--constraints has 105; if you meant a power, write 10^5" in read.notes
+
+
 def test_typed_constraints_give_totals_and_graphs():
     read = Read("", "2\n3 2\n1 5 2\n1 1\n4\n", constraints="1<=k<=n<=2e5, 1<=a_i<=1e9, sum n<=2e5")
     assert read.brief.endswith("total: {n: 2e5}}; n k; a[n]; n: 1..2e5; k: 1..n; a: 1..1e9")

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from ojharness.inference.terms import Call, Name, Term, call, names_in, substituted, term, value_of
 
-MARK = "§"  # The search for a layout calls each value by this and its place. No identifier has it.
+SLOT_PREFIX = "§"  # The search names each value by this and its place. No identifier has it.
 
 Numbers = Mapping[str, int]  # The integers that have been read, by name.
 
@@ -42,7 +42,7 @@ class Formula(Struct, frozen=True):
 
     @classmethod
     def of(cls, whole: Term) -> Formula:
-        """Any expression over integers and positions in lists."""
+        """The formula for any term over integers and positions in lists."""
         names = tuple(dict.fromkeys(_inputs_of(whole)))
         blanks = dict(zip(map(_term_for, names), _blanks(len(names)), strict=True))
         return cls(_template(substituted(whole, blanks)), names)
@@ -57,7 +57,7 @@ class Formula(Struct, frozen=True):
         return self.template is NAME
 
     def value(self, numbers: Numbers) -> int | None:
-        """None if one of its names holds no integer, or it has no value."""
+        """Compute it. None if one of its names holds no integer, or it has no value."""
         try:
             value: int | None = self.template.compute(*[numbers[name] for name in self.names])
         except KeyError:
@@ -87,6 +87,7 @@ def _term_for(name: str) -> Term:
 
 
 def _power_of_two(exponent: int) -> int:
+    """2 to that power, or -1, which counts nothing, if the exponent is absurd."""
     return 1 << exponent if 0 <= exponent < 64 else -1
 
 
@@ -132,12 +133,14 @@ def _template(blank: Term) -> Template:
 
 
 def formulas(templates: Sequence[Template], names: Sequence[str]) -> Iterator[Formula]:
+    """Every way to fill these templates with these names."""
     for template in templates:
         choose = permutations if template.ordered else combinations
         yield from (Formula(template, chosen) for chosen in choose(names, template.names))
 
 
 def position_in(list_name: str) -> str:
+    """The name under which the position of the current row of a list is known."""
     return f"index({list_name})"
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 
 from ojharness.inference.layout.moves import lists_for, moves_from
-from ojharness.inference.layout.partial_layouts import Move, Partial, Position, Rows
+from ojharness.inference.layout.partial_layouts import Move, Partial, PendingList, Progress
 from ojharness.inference.layout.shapes import (
     Layout,
     ListShape,
@@ -34,76 +34,92 @@ _MOST_PAIRS, _MOST_NAMES = 15_000, 8
 def cheapest_layouts(
     examples: Sequence[list[bytes]], *, is_hasty: bool = False
 ) -> list[tuple[float, Layout]]:
-    """With their costs. Nothing if none was found within a fixed amount of work."""
-    start = Partial((), tuple(Position(lines, 0, {}) for lines in examples))
+    """Find layouts that read all the examples, with their costs.
+
+    The list is empty if none was found within a fixed amount of work.
+    """
+    start = Partial((), tuple(Progress(lines, 0, {}) for lines in examples))
     order = count()
     frontier: list[tuple[float, int, Move]] = [(0.0, next(order), (0.0, start, None))]
     visits: Counter[object] = Counter()
     found: list[tuple[float, Layout]] = []
     work, most_work, unread = 0, _MOST_WORK, _UNREAD
-    bar = math.inf  # What costs more is of no interest.
+    cost_limit = math.inf  # What costs more is of no interest.
     work_of_a_list = sum(map(len, examples)) // _LINES_PER_WORK
     pairs, most_pairs = 0, _MOST_PAIRS if is_hasty else math.inf
     while frontier and work < most_work and pairs < most_pairs and len(found) < _MOST_LAYOUTS:
-        promise, _, (cost, before, addition) = heapq.heappop(frontier)
-        if promise > bar:
+        priority, _, (cost, before, addition) = heapq.heappop(frontier)
+        if priority > cost_limit:
             break
         moves: Iterable[Move] = ()
-        work += 1 + work_of_a_list * isinstance(addition, ListShape | Rows)
-        if isinstance(addition, Rows):
+        work += 1
+        if isinstance(addition, ListShape | PendingList):
+            work += work_of_a_list
+        if isinstance(addition, PendingList):
             work += _WORK_OF_MOVES
-            pairs += min(len(before.places[0].numbers) + 1, _MOST_NAMES) ** 2
+            pairs += min(len(before.examples[0].numbers) + 1, _MOST_NAMES) ** 2
             moves = lists_for(before, addition)
         elif (partial := _extended(before, addition) if addition else before) is None:
             continue
-        elif partial.outside is None and not any(place.left for place in partial.places):
+        elif partial.outside is None and not any(example.left for example in partial.examples):
             found.append((cost, partial.items))
             doubt = _DOUBT if _takes_any_lines(partial.items) else 1
-            bar, most_work = (
-                min(bar, cost + _SLACK * doubt),
-                min(most_work, work + _WORK_FOR_RIVALS * doubt**2),
-            )
-            if unread != (unread := _UNREAD_LATER):
-                frontier = sorted((_promise(move, unread), at, move) for _, at, move in frontier)
+            cost_limit = min(cost_limit, cost + _SLACK * doubt)
+            most_work = min(most_work, work + _WORK_FOR_RIVALS * doubt**2)
+            if unread != _UNREAD_LATER:
+                unread = _UNREAD_LATER
+                frontier = sorted((_priority(move, unread), at, move) for _, at, move in frontier)
         else:
-            visits[position := partial.position] += 1
+            position = partial.position
+            visits[position] += 1
             if visits[position] <= _WAYS_TO_A_PLACE:
                 work += _WORK_OF_MOVES
                 moves = moves_from(partial)
         for more, following, next_addition in moves:
             move = cost + more, following, next_addition
-            heapq.heappush(frontier, (_promise(move, unread), next(order), move))
+            heapq.heappush(frontier, (_priority(move, unread), next(order), move))
     return found
 
 
 def _takes_any_lines(layout: Layout) -> bool:
+    """Whether the layout is a catch-all: it has a list whose rows may hold anything."""
     rows = [node.row for node in lists_in(layout) if isinstance(node, ListShape) and node.row]
     return any(row.run and row.run.extent in (Rest.TEXT, Rest.VALUES) for row in rows)
 
 
-def _promise(move: Move, unread: float) -> float:
-    return move[0] + unread * _share_unread(*move[1:])
+def _priority(move: Move, unread: float) -> float:
+    """The cost so far, plus an estimate for the lines that are left. The least is tried first."""
+    cost, partial, addition = move
+    return cost + unread * _share_unread(partial, addition)
 
 
-def _share_unread(partial: Partial, addition: Shape | Rows | None) -> float:
-    """Of all lines, roughly, after a move. The other rows of a block are taken to be like its first."""
+def _share_unread(partial: Partial, addition: Shape | PendingList | None) -> float:
+    """Roughly what share of all lines is unread after a move.
+
+    The other rows of a block are taken to be like its first.
+    """
     if isinstance(addition, ListShape):
-        return 0.0  # Its `Rows` has waited for its turn already.
-    lines = sum(len(place.lines) for place in partial.places) or 1
-    ahead = sum(addition.lengths) if isinstance(addition, Rows) else len(partial.places) * bool(addition)
-    unread = sum(place.left for place in partial.places) - ahead
+        return 0.0  # Its `PendingList` has waited for its turn already.
+    lines = sum(len(example.lines) for example in partial.examples) or 1
+    ahead = 0  # The lines that the addition reads.
+    if isinstance(addition, PendingList):
+        ahead = sum(addition.lengths)
+    elif addition:
+        ahead = len(partial.examples)
+    unread = sum(example.left for example in partial.examples) - ahead
     if partial.outside:
-        unread -= (sum(place.left for place in partial.outside.places) - unread) * (partial.rows - 1)
+        unread -= (sum(example.left for example in partial.outside.examples) - unread) * (partial.rows - 1)
     return max(unread, 0) / lines
 
 
 def _extended(partial: Partial, shape: Shape) -> Partial | None:
-    places = []
-    for lines, at, numbers in partial.places:
+    """Append a shape, and read it in each example. None if one does not fit."""
+    examples = []
+    for lines, at, numbers in partial.examples:
         walker, known = Walker(lines, at), dict(numbers)
         try:
             walker.read((shape,), known, {})
         except Misfit:
             return None
-        places.append(Position(lines, walker.at, known))
-    return partial._replace(items=(*partial.items, shape), places=tuple(places))
+        examples.append(Progress(lines, walker.at, known))
+    return partial._replace(items=(*partial.items, shape), examples=tuple(examples))

@@ -16,12 +16,23 @@ FIXED_COUNT = 2.0
 CHEAPEST_LINE = 0.7
 
 _CLOSING = re.compile(rb"0|-1|0\.0+|[#*$.]+|END|end|End|STOP|QUIT|EXIT")
-_LINE, _VALUE, _ARRAY = 0.4, 0.3, 0.4
+_LINE, _VALUE, _ARRAY = 0.4, 0.3, 0.4  # The costs of a line, and of each thing on it.
+_FIXED_ARRAY = 0.6  # For an array of constant length, beside FIXED_COUNT.
+# For each name in a count: by its place among the names, if it is a position, and if it is used already.
+_LATER_NAME, _POSITION_NAME, _USED_NAME = 0.01, 0.8, 0.1
+# For each single value before an open end. Values of one kind are all one list, but a number before a text is
+# a value of its own.
+_BEFORE_VALUES, _BEFORE_TEXT = 0.3, -0.1
+_USUAL_TAG, _ODD_TAG = 0.2, 1.0  # For each kind of tagged line.
+_NUMERIC_TEXT = 0.3  # The largest share of lines of text that may be nothing but numbers.
 _USUAL_WIDTH = 4  # Each further single value costs double.
-_WIDEST = 12
-_MOST_HEAD, _MOST_TAIL = 5, 2
+_WIDEST = 12  # A line of more tokens is not taken for single values.
+_MOST_HEAD, _MOST_TAIL = 5, 2  # Single values before an array, and after it.
 _MOST_TAGS = 12
+LONGEST_TAG = 20  # Characters.
+_LONGEST_CLOSING = 8  # Tokens, as in `0 0 0`.
 _COUNTING_NAMES = 4  # Of the names so far, the first and the last so many may be in a count.
+# For an array: after its own count, after other values, and for each value that follows it.
 _SAME_LINE, _AFTER_OTHERS, _BEFORE_OTHERS = 0.5, 1.0, 0.9
 _REST_COSTS = {Rest.WORD: 1.0, Rest.TEXT: 2.2, Rest.VALUES: 3.4}
 _SENTINEL, _TAGS = 1.6, 0.6
@@ -45,7 +56,9 @@ class _Count(NamedTuple):
 
 def is_closing(tokens: Sequence[bytes]) -> bool:
     """Whether these look like the words that end a list."""
-    return 0 < len(tokens) <= 8 and len(set(tokens)) == 1 and bool(_CLOSING.fullmatch(tokens[0]))
+    return (
+        0 < len(tokens) <= _LONGEST_CLOSING and len(set(tokens)) == 1 and bool(_CLOSING.fullmatch(tokens[0]))
+    )
 
 
 def counts_over(
@@ -57,19 +70,22 @@ def counts_over(
     """
     names = [name for name in all_numbers[0] if all(name in numbers for numbers in all_numbers[1:])]
     names = list(dict.fromkeys(names[:_COUNTING_NAMES] + names[-_COUNTING_NAMES:]))
-    costs = [
-        0.01 * order + (0.8 if is_position(name) else 0.1 if name in used else 0)
-        for order, name in enumerate(names)
-    ]
+    costs = [_LATER_NAME * order + _name_cost(name, used) for order, name in enumerate(names)]
     values, counts = _counts_by_value(tuple(all_numbers[0][name] for name in names))
     fitting = counts[bisect_left(values, lengths.start) : bisect_left(values, lengths.stop)]
     priced = sorted((one.template.cost + sum(costs[at] for at in one.places), one) for one in fitting)
     return [(cost, Formula(one.template, tuple(names[at] for at in one.places))) for cost, one in priced]
 
 
+def _name_cost(name: str, used: frozenset[str]) -> float:
+    if is_position(name):
+        return _POSITION_NAME
+    return _USED_NAME if name in used else 0.0
+
+
 @lru_cache(maxsize=2048)
 def _counts_by_value(numbers: tuple[int, ...]) -> tuple[list[int], list[_Count]]:
-    """Every count over some numbers, and before those their values, in the order of the values."""
+    """Compute every count over some numbers. Returns the values, sorted, and the count of each."""
     counts = _counts_over_places(len(numbers))
     valued = sorted((one.template.compute(*[numbers[at] for at in one.places]), one) for one in counts)
     return [value for value, _ in valued], [one for _, one in valued]
@@ -84,14 +100,18 @@ def _counts_over_places(places: int) -> list[_Count]:
 def line_shapes(
     samples: Sequence[Sample], place: str, used: frozenset[str]
 ) -> Iterator[tuple[float, LineShape]]:
-    """The values of a shape are named after `place`. `used` are the names that count something already."""
+    """Each shape that all these lines could have, with its cost.
+
+    The values of a shape are named after `place`. `used` are the names that count something already.
+    """
     widths = {len(sample.tokens) for sample in samples}
     least, most = min(widths), max(widths)
     names = tuple(f"{place}_{index}" for index in range(min(most, _WIDEST)))
-    if least == most <= _WIDEST:
+    has_one_width = least == most
+    if has_one_width and most <= _WIDEST:
         yield _singles_cost(samples, most), LineShape(names)
-    if least == most > _USUAL_WIDTH:
-        yield _LINE + FIXED_COUNT + 0.6, LineShape((), Run(f"{place}r", Formula.of(most)))
+    if has_one_width and most > _USUAL_WIDTH:
+        yield _LINE + FIXED_COUNT + _FIXED_ARRAY, LineShape((), Run(f"{place}r", Formula.of(most)))
     if most == 0:
         return
     for head in range(min(least, _MOST_HEAD) + 1):
@@ -102,8 +122,8 @@ def line_shapes(
             yield cost + _ARRAY + count_cost + _BEFORE_OTHERS * tail, shape
         for rest_cost, extent in _open_ends([sample.tokens[head:] for sample in samples]):
             is_explained = extent is Rest.WORD or isinstance(extent, Until)
-            # Values of one kind are all one list, but a number before a text is a value of its own.
-            cost_of_head = cost if is_explained else _LINE + head * (-0.1 if extent is Rest.TEXT else 0.3)
+            for_each = _BEFORE_TEXT if extent is Rest.TEXT else _BEFORE_VALUES
+            cost_of_head = cost if is_explained else _LINE + head * for_each
             if extent is not Rest.TEXT or _are_numbers(samples, head):
                 yield cost_of_head + rest_cost, LineShape(names[:head], Run(run, extent))
 
@@ -111,14 +131,14 @@ def line_shapes(
 def tagged_shape(
     samples: Sequence[Sample], place: str, used: frozenset[str]
 ) -> tuple[float, TaggedShape] | None:
-    """For lines whose first tokens are few, and tell how they go on."""
+    """The shape and cost of lines whose first token picks what follows. None if they are not such."""
     by_tag: dict[bytes, list[Sample]] = {}
     for tokens, numbers in samples:
         by_tag.setdefault(tokens[0] if tokens else b"", []).append(Sample(tokens[1:], numbers))
     if (
         not 2 <= len(by_tag) <= _MOST_TAGS
         or b"" in by_tag
-        or max(len(tag.decode(errors="replace")) for tag in by_tag) > 20
+        or max(len(tag.decode(errors="replace")) for tag in by_tag) > LONGEST_TAG
     ):
         return None
     if not all(is_utf8(tag) and tag.decode().isprintable() for tag in by_tag):
@@ -126,15 +146,17 @@ def tagged_shape(
     if len({_outline(group) for group in by_tag.values()}) == 1:
         return None
     costs, variants = [], []
-    for index, tag in enumerate(sorted(by_tag, key=lambda tag: (len(tag) * tag.isdigit(), tag))):
-        if not (shapes := [*line_shapes(by_tag[tag], f"{place}v{index}", used)]):
+    ordered = sorted(by_tag, key=lambda tag: (len(tag) if tag.isdigit() else 0, tag))  # Words, then numbers.
+    for index, tag in enumerate(ordered):
+        shapes = list(line_shapes(by_tag[tag], f"{place}v{index}", used))
+        if not shapes:
             return None
         cost, shape = min(shapes, key=lambda pair: pair[0])
         costs.append(cost)
         variants.append((tag, shape))
     # Numbers are tags only if they are the first few: other lines may be two lists, or have counts.
     is_usual = all(not NUMBER.fullmatch(tag) or tag in b"0123456789" for tag in by_tag)
-    cost = _TAGS + max(costs) + len(costs) * (0.2 if is_usual else 1.0)
+    cost = _TAGS + max(costs) + len(costs) * (_USUAL_TAG if is_usual else _ODD_TAG)
     return cost, TaggedShape(tuple(variants))
 
 
@@ -149,6 +171,7 @@ def _are_numbers(samples: Sequence[Sample], width: int) -> bool:
 
 
 def _singles_cost(samples: Sequence[Sample], width: int) -> float:
+    """The cost of a line of so many single values. More than two words are likelier a text."""
     words = sum(not NUMBER.fullmatch(token) for token in samples[0].tokens[:width])
     return _LINE + _VALUE * (width + max(width - _USUAL_WIDTH, 0) + 3 * max(words - 2, 0))
 
@@ -168,14 +191,23 @@ def _counts(
     counts = counts_over([numbers], used, range(max(room - _MOST_TAIL, 1), room + 1))
     standing = [(cost, count, room - (count.value(numbers) or 0)) for cost, count in counts]
     for spare, known in map(room_and_numbers, samples):
-        if not (standing := [one for one in standing if one[1].value(known) == spare - one[2] >= 0]):
+        standing = [
+            (cost, count, tail)
+            for cost, count, tail in standing
+            if tail <= spare and count.value(known) == spare - tail
+        ]
+        if not standing:
             return
     for cost, count, tail in standing[:_MOST_COUNTS]:
-        is_own = not set(head).isdisjoint(count.names)
-        yield cost + (_SAME_LINE if is_own else _AFTER_OTHERS * bool(head)), count, tail
+        if not set(head).isdisjoint(count.names):
+            cost += _SAME_LINE
+        elif head:
+            cost += _AFTER_OTHERS
+        yield cost, count, tail
 
 
 def _open_ends(rests: list[list[bytes]]) -> Iterator[tuple[float, Until | Rest]]:
+    """The ways in which these ends of lines could be a run without a count, each with its cost."""
     filled = [rest for rest in rests if rest]
     if not filled:
         return
@@ -187,5 +219,5 @@ def _open_ends(rests: list[list[bytes]]) -> Iterator[tuple[float, Until | Rest]]
         yield _REST_COSTS[Rest.WORD], Rest.WORD
     if all(numeric):
         yield _REST_COSTS[Rest.VALUES], Rest.VALUES
-    elif sum(numeric) <= 0.3 * len(numeric):
+    elif sum(numeric) <= _NUMERIC_TEXT * len(numeric):
         yield _REST_COSTS[Rest.TEXT], Rest.TEXT

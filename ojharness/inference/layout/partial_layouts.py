@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ojharness.inference.layout.formulas import MARK, Formula
+from ojharness.inference.layout.formulas import SLOT_PREFIX, Formula
 from ojharness.inference.layout.shapes import (
     Layout,
     Shape,
@@ -14,7 +14,7 @@ from ojharness.inference.layout.shapes import (
 )
 
 
-class Position(NamedTuple):
+class Progress(NamedTuple):
     """How far one example has been read."""
 
     lines: list[bytes]
@@ -22,10 +22,12 @@ class Position(NamedTuple):
     numbers: dict[str, int]
 
     def tokens(self, ahead: int = 0) -> list[bytes]:
+        """The tokens of the next line, or of the one so many lines further on."""
         return self.lines[self.at + ahead].split() if ahead < self.left else []
 
     @property
     def left(self) -> int:
+        """How many lines are unread."""
         return len(self.lines) - self.at
 
 
@@ -33,15 +35,16 @@ class Partial(NamedTuple):
     """The start of a layout. Inside a block, it has read the first row of each example's block."""
 
     items: Layout
-    places: tuple[Position, ...]
+    examples: tuple[Progress, ...]
     outside: Partial | None = None  # What came before the block.
     extent: Formula | Until | None = None  # Of the block.
-    rows: int = 1  # The most that it may have.
+    rows: int = 1  # The most that the block may have.
     is_cases: bool = False  # Whether its rows are cases, which know nothing of how many they are.
 
     @property
     def next_name(self) -> str:
-        return f"{self.outside.next_name + '_' if self.outside else MARK}{len(self.items)}"
+        """The slot of the next line or list."""
+        return f"{self.outside.next_name + '_' if self.outside else SLOT_PREFIX}{len(self.items)}"
 
     @property
     def depth(self) -> int:
@@ -49,21 +52,24 @@ class Partial(NamedTuple):
 
     @property
     def used(self) -> frozenset[str]:
+        """The names that count something already."""
         own = [*counts_in(self.items), *([self.extent] if isinstance(self.extent, Formula) else [])]
         outer = self.outside.used if self.outside else frozenset()
         return outer.union(name for formula in own for name in formula.names)
 
     @property
     def position(self) -> object:
+        """A key that is equal for partial layouts which have read the same lines, in the same blocks."""
         opened = self.outside and self.extent and (self.outside.position, self.extent, self.is_cases)
-        return opened, tuple(place.at for place in self.places)
+        return opened, tuple(example.at for example in self.examples)
 
 
-class Rows(NamedTuple):
-    """A list whose rows have not been looked at, since most lists never come within reach."""
+class PendingList(NamedTuple):
+    """A list whose rows have not been looked at yet, since the search never comes to most lists."""
 
     extent: Formula | Until
     lengths: Sequence[int]
 
 
-Move = tuple[float, Partial, Shape | Rows | None]  # A cost, and what to append, which may not fit.
+# A cost, the partial layout to go on from, and what to append to it. That may turn out not to fit.
+Move = tuple[float, Partial, Shape | PendingList | None]

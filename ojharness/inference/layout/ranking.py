@@ -16,7 +16,9 @@ _PER_LENGTH, _MOST_LENGTHS = 0.3, 6  # For each length of a list that no count g
 _NEVER_VARIES = 1.0  # For such a list that has the same length in every file.
 _ANSWERED = 1.2  # For a list with as many rows as the answer has lines.
 _LANDING, _MOST_LANDINGS = 0.8, 3  # For each file in which counts lead from block to block, right to the end.
-_CLOSE, _NEAR = 0.15, 1.5
+_CLOSE, _NEAR = 0.15, 1.5  # Within so much of the best, a layout is as likely, or at least a rival.
+_FILES_TO_VARY = 3  # In fewer files, a length may well stay the same.
+_MOST_DIGITS = 10  # A longer token counts for no more bits.
 _MOST_RIVALS = 12
 _LOOKED_AT = 200  # Tokens of one column in one table.
 
@@ -70,24 +72,28 @@ class _ValueCost:
         for lines, answer_lines in zip(examples, answers, strict=True):
             walk_file(layout, lines, self._see)
             self._answered = {name for name in self._answered if self._rows[name] == answer_lines}
-            self._landings += any(self._rows[shape.name] > 1 for shape in open_blocks)
+            if any(self._rows[shape.name] > 1 for shape in open_blocks):
+                self._landings += 1
 
     @property
     def total(self) -> float:
-        return (
-            _MIXED * sum(len(kinds) > 1 for kinds in self._kinds.values())
-            + _PER_LENGTH * sum(min(len(lengths), _MOST_LENGTHS) for lengths in self._unexplained.values())
-            + _NEVER_VARIES
-            * (self._files >= 3 and any(len(lengths) == 1 for lengths in self._unexplained.values()))
-            - _ANSWERED * bool(self._answered)
-            - _LANDING * min(self._landings, _MOST_LANDINGS)
-            - _GRID * any(self._lengths_given.values())
-            - _EDGES * any(self._are_edges.values())
-            + _PER_BIT * self._bits / self._tokens
-        )
+        open_lengths = self._unexplained.values()
+        cost = _MIXED * sum(len(kinds) > 1 for kinds in self._kinds.values())
+        cost += _PER_LENGTH * sum(min(len(lengths), _MOST_LENGTHS) for lengths in open_lengths)
+        if self._files >= _FILES_TO_VARY and any(len(lengths) == 1 for lengths in open_lengths):
+            cost += _NEVER_VARIES
+        if self._answered:
+            cost -= _ANSWERED
+        cost -= _LANDING * min(self._landings, _MOST_LANDINGS)
+        if any(self._lengths_given.values()):
+            cost -= _GRID
+        if any(self._are_edges.values()):
+            cost -= _EDGES
+        return cost + _PER_BIT * self._bits / self._tokens
 
     def _see(self, table: Table) -> None:
-        self._unexplained.get(table.name, set()).add(table.rows)
+        if table.name in self._unexplained:
+            self._unexplained[table.name].add(table.rows)
         self._rows[table.name] = table.rows
         if not table.rows:
             return
@@ -97,6 +103,7 @@ class _ValueCost:
             tokens = column[:_LOOKED_AT]
             self._kinds.setdefault(name, set()).update(bool(NUMBER.fullmatch(token)) for token in tokens)
             lengths = set(map(len, tokens))
+            # The length of a word may be given by an earlier number, or by another column of its row.
             is_given = len(lengths) == 1 and max(lengths) > 1 and max(lengths) in others
             spelled = [b"%d" % len(token) for token in tokens]
             is_given |= max(lengths) > 2 and any(
@@ -104,7 +111,7 @@ class _ValueCost:
             )
             is_given &= len(tokens) > 1 or not tokens[0].isdigit() or are_spelled(tokens)
             self._lengths_given[name] = self._lengths_given.get(name, True) and is_given
-            self._bits += len(column) * math.log2(10) * min(max(lengths), 10)
+            self._bits += len(column) * math.log2(10) * min(max(lengths), _MOST_DIGITS)
             self._tokens += len(column)
         if counts:
             self._are_edges[table.name] = self._are_edges.get(table.name, True) and _are_edges(table, counts)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ojharness.base.encodings import is_utf8
 from ojharness.inference.layout.formulas import LESS_ONE, Formula
+from ojharness.inference.layout.line_shapes import LONGEST_TAG
 from ojharness.inference.layout.shapes import (
     Layout,
     LineShape,
@@ -20,10 +21,11 @@ from ojharness.inference.layout.shapes import (
 from ojharness.inference.layout.walk import Table, as_integer, walk_file
 
 _MOST_KINDS = 4
-_MANY_ROWS = 12
+_MANY_ROWS = 12  # So many rows with few first values are queries, even with no data before them.
 
 
 def refined(layout: Layout, examples: Sequence[list[bytes]]) -> Layout:
+    """Adjust a layout by its values: rows may be kinds of query, and a text may be a list of words."""
     columns: dict[str, list[bytes]] = defaultdict(list)
 
     def see(table: Table) -> None:
@@ -48,12 +50,12 @@ def _refined(layout: Layout, columns: dict[str, list[bytes]]) -> Layout:
 
 
 def _is_words(run: Run, columns: dict[str, list[bytes]]) -> bool:
-    """A list of words never starts with a space or has two in a row, as random text would."""
+    """Whether a text is a list of words: it never starts with a space or has two in a row."""
     return run.extent is Rest.TEXT and all(b" ".join(text.split()) == text for text in columns[run.name])
 
 
 def _as_queries(rows: ListShape, columns: dict[str, list[bytes]], follows_data: bool) -> TaggedShape | None:
-    """Rows such as `1 i x` and `2 l r` look alike, but each kind has bounds of its own."""
+    """Split rows such as `1 i x` and `2 l r` into kinds, each with its own bounds, if they have any."""
     row = rows.row
     if not row or row.run or len(row.head) < 2:
         return None
@@ -80,4 +82,6 @@ def _as_queries(rows: ListShape, columns: dict[str, list[bytes]], follows_data: 
 
 
 def _is_word_tag(tag: bytes) -> bool:
-    return is_utf8(tag) and tag.decode().isprintable() and len(tag.decode()) <= 20 and not tag[-1:].isdigit()
+    if not is_utf8(tag) or tag[-1:].isdigit():
+        return False
+    return tag.decode().isprintable() and len(tag.decode()) <= LONGEST_TAG

@@ -78,7 +78,7 @@ BLANK = LineShape()
 
 
 def nodes_in(layout: Layout) -> Iterator[LineShape | ListShape]:
-    """At any depth, in reading order."""
+    """Every line and list of a layout, at any depth, in reading order."""
     for shape in layout:
         if isinstance(shape, TaggedShape):
             yield from (line for _, line in shape.variants)
@@ -88,6 +88,7 @@ def nodes_in(layout: Layout) -> Iterator[LineShape | ListShape]:
 
 
 def lists_in(layout: Layout) -> Iterator[Run | ListShape]:
+    """Every array and list of rows, at any depth."""
     for node in nodes_in(layout):
         if isinstance(node, ListShape):
             yield node
@@ -96,4 +97,5 @@ def lists_in(layout: Layout) -> Iterator[Run | ListShape]:
 
 
 def counts_in(layout: Layout) -> list[Formula]:
+    """The count of each list that has one."""
     return [node.extent for node in lists_in(layout) if isinstance(node.extent, Formula)]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from ojharness.inference.layout.formulas import MARK, Formula, position_in
+from ojharness.inference.layout.formulas import SLOT_PREFIX, Formula, position_in
 from ojharness.inference.layout.shapes import (
     BLANK,
     Layout,
@@ -16,9 +16,10 @@ from ojharness.inference.layout.shapes import (
     Until,
 )
 
-FILE = f"{MARK}file"  # The name of the table whose one row is a whole file.
+FILE = f"{SLOT_PREFIX}file"  # The name of the table whose one row is a whole file.
 
-_COUNT_DIGITS = 30
+_COUNT_DIGITS = 30  # A longer token is not taken for an integer.
+_LOST_LINES = 3  # So many rows may be blank lines that were lost at the end of the file.
 
 Columns = dict[str, list[bytes]]
 
@@ -46,13 +47,17 @@ def as_integer(token: bytes) -> int | None:
 
 
 def note_integers(names: Sequence[str], tokens: Sequence[bytes], numbers: dict[str, int]) -> None:
+    """Record in `numbers` each token that is an integer, under its name."""
     for name, token in zip(names, tokens, strict=False):
         if (value := as_integer(token)) is not None:
             numbers[name] = value
 
 
 def walk_file(layout: Layout, lines: list[bytes], see: Callable[[Table], object] | None = None) -> None:
-    """Raises Misfit. `see` gets each table when it ends, so inner ones come first."""
+    """Read a whole example by a layout. Raises Misfit.
+
+    `see` gets each table when it ends, so inner ones come first.
+    """
     walker, columns = Walker(lines, 0, see), Columns()
     walker.read(layout, {}, columns)
     if walker.at < len(lines):
@@ -68,6 +73,7 @@ class Walker:
         self.lines, self.at, self._see = lines, at, see
 
     def read(self, layout: Layout, numbers: dict[str, int], columns: Columns) -> None:
+        """Read on by a layout, adding integers to `numbers` and tokens to `columns`. Raises Misfit."""
         for shape in layout:
             if isinstance(shape, ListShape):
                 self._list(shape, numbers)
@@ -87,7 +93,8 @@ class Walker:
         run = shape.run
         if run and not (head or shape.tail or skip) and _length(run, numbers) == 0:
             tokens, stop = [], 0  # People leave out the line of an empty list.
-            self.at -= bool(line.strip())
+            if line.strip():
+                self.at -= 1  # So this line is read again, by what follows.
         if stop < head or (run is None and stop > head):
             raise Misfit
         self.at = min(self.at + 1, len(self.lines))
@@ -96,7 +103,12 @@ class Walker:
         elif run:
             if run.extent is Rest.WORD and stop > head + 1:
                 raise Misfit
-            text = line.split(None, skip + head)[-1] if stop > head and skip + head else line * (stop > head)
+            if stop == head:
+                text = b""
+            elif skip + head:
+                text = line.split(None, skip + head)[-1]
+            else:
+                text = line  # With its indent.
             columns.setdefault(run.name, []).append(text.rstrip())
         note_integers(shape.tail, tokens[stop:], numbers)
         for name, token in zip(shape.head + shape.tail, tokens[:head] + tokens[stop:], strict=True):
@@ -125,7 +137,7 @@ class Walker:
             self._see(Table(shape.name, rows, columns, numbers))
 
     def _plain_rows(self, names: tuple[str, ...], rows: int) -> Columns:
-        """Most of a large file is such rows, so they are read in bulk."""
+        """Read rows of single values in bulk, since most of a large file is such rows."""
         lines, width = self.lines[self.at : self.at + rows], len(names)
         if len(lines) < rows or set(map(len, map(bytes.split, lines))) - {width}:
             raise Misfit
@@ -138,7 +150,8 @@ class Walker:
         columns: dict[bytes, Columns] = {tag: {} for tag in variants}
         for _ in self._positions(shape.extent, numbers):
             line = self._next_line()
-            tags.append(tag := b"".join(line.split(None, 1)[:1]))
+            tag = b"".join(line.split(None, 1)[:1])  # Empty for a blank line.
+            tags.append(tag)
             self._line(variants.get(tag, BLANK), line, dict(numbers), columns.get(tag, {}), tag in variants)
         if b"" in tags:
             raise Misfit
@@ -149,8 +162,7 @@ class Walker:
 
     def _count(self, extent: Formula, numbers: dict[str, int]) -> int:
         rows = extent.value(numbers)
-        # A few rows may be blank lines that were lost at the end of the file.
-        if rows is None or not 0 <= rows <= len(self.lines) - self.at + 3:
+        if rows is None or not 0 <= rows <= len(self.lines) - self.at + _LOST_LINES:
             raise Misfit
         return rows
 
@@ -172,6 +184,7 @@ class Walker:
 
 
 def variant_name(list_name: str, tag: bytes) -> str:
+    """The name of the table that holds those rows of a list which have this tag."""
     return f"{list_name}:{tag.decode()}"
 
 

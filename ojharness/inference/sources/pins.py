@@ -16,7 +16,9 @@ def widen_to_include_pins(draft: Draft, pins: Mapping[str, object]) -> Draft:
     """Stretch each guessed range to hold its pin. A stated bound stays as it is."""
     draft = _named_as_pinned(draft, pins)
     for domain in merge(draft).ranges if pins else ():
-        if not (span := parse_span(str(pins.get(named(draft, domain.pin), "")), ("integer",))):
+        pin = pins.get(named(draft, domain.pin), "")
+        span = parse_span(str(pin), ("integer",))
+        if not span:
             continue
         low, high = domain.ends["low"], domain.ends["high"]
         if span[0] < low.number and not low.is_stated:
@@ -27,7 +29,7 @@ def widen_to_include_pins(draft: Draft, pins: Mapping[str, object]) -> Draft:
 
 
 def _named_as_pinned(draft: Draft, pins: Mapping[str, object]) -> Draft:
-    """A pin on `n` means the statement's `N`, unless there is an `n` too."""
+    """Rename values to the case of their pins: `n` means the statement's `N`, unless it has an `n`."""
     unknown = {name for pin in pins for name in re.findall(r"\w+", pin)} - set(draft.names.values())
     pinned = {name.lower(): name for name in unknown}
-    return replace(draft, names={mark: pinned.get(name.lower(), name) for mark, name in draft.names.items()})
+    return replace(draft, names={slot: pinned.get(name.lower(), name) for slot, name in draft.names.items()})

@@ -27,8 +27,8 @@ _BEYOND = {Kind.SIZE: 10**6 + 1, Kind.LIST: 10**6 + 1, Kind.WORD: 10**7 + 1, Kin
 _ROUND_SIZES = (2000, 5000, 10**4, 5 * 10**4, 10**5, 2 * 10**5, 10**6)
 _NUMBER = re.compile(r"(?<![\w.])(\d[\d_']{0,30}(?:\.\d{1,9})?(?:[eE]\+?\d\d?)?)[uUlL]*(?![\w.])")
 _POWER = re.compile(r"(?:(\d{1,3})\s*\*\s*)?\(?(?:(\d{1,2})\s*(?:\*\*|\^)|1[uUlL]*\s*<<)\s*(\d{1,2})\b")
-_MANY = 20_000
-_TRIAL_SIZE, _TRIAL_RECIPES = 30, 12
+_MANY = 20_000  # From this size on, a witness is slow to make and to check.
+_TRIAL_SIZE, _TRIAL_RECIPES = 30, 12  # For the small inputs that show which recipes are legal.
 _OTHERS_TIMES = 4  # How much larger than the size in question the others get.
 
 
@@ -47,12 +47,15 @@ def with_true_ceilings(draft: Draft, hints: Collection[int], accepts: Accepts, s
         domain = climber.range_of(first.subject)
         high = domain.ends["high"]
         is_open = not high.is_stated and high.constant in high.bounds
-        if domain.kind in _BEYOND and is_open and not (high.number in hints and high.number in domain.seen):
+        is_found = high.number in hints and high.number in domain.seen
+        if domain.kind in _BEYOND and is_open and not is_found:
             climber.climb(domain, sorted(hint for hint in hints if high.number < hint < _BEYOND[domain.kind]))
     return climber.draft
 
 
 class _Climber(Prober):
+    """Raises ceilings step by step, for as long as the validator accepts a witness."""
+
     def __init__(self, draft: Draft, accepts: Accepts, seconds: float) -> None:
         super().__init__(draft, accepts, seconds)
         self._sizes = [domain.subject for domain in merge(draft).ranges if domain.kind is Kind.SIZE]
@@ -77,20 +80,24 @@ class _Climber(Prober):
                 ways = [way]
 
     def _other_sizes(self, domain: Domain) -> tuple[str, ...]:
-        """How to pin them. They may have to grow with it, as edges with nodes, or be large from the start."""
+        """The pins to try for the other sizes.
+
+        They may have to grow with this one, as edges do with nodes, or be large from the start.
+        """
         if domain.kind is Kind.INTEGER:
             return ("small",)
         return ("min", "max") if set(self._sizes) - {domain.subject} else ("min",)
 
     def _witnessed(self, subject: Term, ceiling: int, others: str, shapes: Shapes) -> Draft | None:
-        """The draft that holds an accepted input in which the subject is so large."""
+        """A wider draft, if the validator accepts an input in which the subject is `ceiling`. Else None."""
         if self.is_out_of_time:
             return None
         draft = roomy = with_constant(self.draft, subject, "high", ceiling)
         for size in self._sizes:
             if others == "min" and size != subject:
                 roomy = with_constant(roomy, size, "high", 2 * ceiling)
-        if not (cases := self._accepted(roomy, shapes, others, subject, ceiling)):
+        cases = self._accepted(roomy, shapes, others, subject, ceiling)
+        if not cases:
             return None
         for size in self._sizes:
             draft = with_constant(draft, size, "high", cases[0].get(self.pin_for(size), 0))
@@ -124,7 +131,10 @@ class _Climber(Prober):
 
 
 def _steps(domain: Domain, hints: list[int]) -> list[int]:
-    """A bound is most often a hint, and then one more is refused. Otherwise it is a round number."""
+    """The ceilings to try, in rising order.
+
+    A bound is most often a hint, and then one more is refused. Otherwise it is a round number.
+    """
     steps = [int(domain.ends["high"].number) + 1]
     for hint in hints:
         steps += [hint, hint + 1]

@@ -26,9 +26,11 @@ from ojharness.inference.terms import Call, Term, names_in
 
 _WITNESSES_OF_A_RULE, _WITNESSES_OF_A_CONSTANT = 6, 3
 _ATTEMPTS = 8  # At making an input, for each witness that is wanted.
-_SEEDS = 6
+_SEEDS = 6  # The examples that are mutated into witnesses.
+_ATTEMPTS_PER_EDIT = 16  # After so many attempts, each mutant gets one more edit.
 _LARGEST_SIZE = 1000  # That is probed: larger witnesses take too long.
 _LARGEST_WITNESS = 50_000  # Bytes.
+# The round numbers that are tried as bounds.
 _LADDER = sorted({20, 50, 200, 500, 200_000, *(10**power for power in range(1, 19))})
 _ABSURD = 10**30  # A validator that accepts this does not check the value, so it cannot vouch for it.
 _CONFIRMED = Origin(Source.PROBES)
@@ -59,6 +61,8 @@ class _Target(NamedTuple):
 
 
 class _Loosener(Prober):
+    """Questions one guess after another, and adopts each looser draft that the validator agrees to."""
+
     def __init__(self, draft: Draft, examples: Sequence[bytes], accepts: Accepts, seconds: float) -> None:
         super().__init__(draft, accepts, seconds)
         self._contract = contract_of(draft)
@@ -70,7 +74,7 @@ class _Loosener(Prober):
                 self._seeds += filter(None, [read(self._contract, data, strict=False)])
 
     def question_rule(self, rule: Rule) -> None:
-        """Withdraw a rule for its weaker ones, which are questioned in turn; or mark it as confirmed."""
+        """Withdraw a rule for its weaker ones, which are questioned in turn; or else confirm it."""
         stated = {one.condition for one in merge(self.draft).rules if one.origin.source.is_stated}
         weaker = [Rule(condition, FROM_TESTS) for condition in rule.weaker if condition not in stated]
         looser = self.draft.without([rule]).adding(*weaker)
@@ -91,7 +95,7 @@ class _Loosener(Prober):
             equals = [one for one in merge(draft).rules if one.condition in rule.weaker]
             names = {name for one in equals for name in names_in(one.condition)} & now.values.keys()
             if len(equals) == len(rule.weaker) and all(
-                _shape_of(before.values[name]) == _shape_of(now.values[name]) for name in names
+                _without_ceiling(before.values[name]) == _without_ceiling(now.values[name]) for name in names
             ):
                 guessed = [one for one in equals if not one.origin.source.is_stated]
                 is_confirmed = any(one.origin == _CONFIRMED for one in guessed)
@@ -100,6 +104,7 @@ class _Loosener(Prober):
         return draft
 
     def question_formulas(self, subject: Term) -> None:
+        """Withdraw each guessed formula that bounds a subject, or let a strict one allow equality."""
         domain = self.range_of(subject)
         if domain.is_exact:
             return  # An exact length is a part of the layout.
@@ -114,7 +119,10 @@ class _Loosener(Prober):
                 self._try(self.draft.without([bound]))
 
     def question_constant(self, subject: Term, side: Side) -> None:
-        """Bisect for the furthest step that is legal. The nearest is first: it is usually refused."""
+        """Move a guessed constant outward, by bisecting for the furthest step that is legal.
+
+        The nearest step is tried first, since it is usually refused.
+        """
         domain = self.range_of(subject)
         end = domain.ends[side]
         if end.is_stated or end.constant not in end.bounds:
@@ -167,17 +175,22 @@ class _Loosener(Prober):
                 yield data
 
     def _candidate(self, contract: Contract, attempt: int, target: _Target | None) -> list[Case] | None:
-        """Changed examples and draws in turn: either kind may break a promise that the other keeps."""
+        """Make an input that may be a witness, by mutating an example and by drawing in turn.
+
+        Either way may break a promise that the other keeps.
+        """
         rng = self._rng
         if target and self.counts_cases(target.domain.subject):
             return self._draw(contract, target.limit, {})
         pin = self.pin_for(target.domain.subject) if target else ""
         if attempt % 2 or not self._seeds:
-            pins = {pin: "max" if target.side == "high" else "min"} if target else {}
+            pins = {}
+            if target:
+                pins[pin] = "max" if target.side == "high" else "min"
             return self._draw(contract, max(contract.min_cases, 1), pins)
         if target and target.domain.kind in (Kind.INTEGER, Kind.SIZE):
             return with_value(contract, rng.choice(self._seeds), rng, pin, target.limit)
-        return mutated(contract, rng.choice(self._seeds), rng, 1 + attempt // 16)
+        return mutated(contract, rng.choice(self._seeds), rng, 1 + attempt // _ATTEMPTS_PER_EDIT)
 
     def _draw(self, contract: Contract, cases: int, pins: dict[str, str]) -> list[Case] | None:
         size, magnitude = self._rng.choice((2, 3, 5, 8)), self._rng.choice((10, 100, None))
@@ -200,13 +213,13 @@ def _swapped(draft: Draft, old: Fact, new: Fact) -> Draft:
     return replace(draft, facts=tuple(new if fact == old else fact for fact in draft.facts))
 
 
-def _shape_of(domain: Domain) -> object:
+def _without_ceiling(domain: Domain) -> object:
     """All of a range but its ceiling, on which no rule's meaning depends."""
     return domain.ends and (domain.ends["low"].limits, domain.ends["high"].formulas)
 
 
 def _inclusive(bound: Bound) -> Bound | None:
-    """For a strict order, such as `x <= n-1`, the bound that allows equality."""
+    """The bound that allows equality, if this one is a strict order such as `x <= n-1`."""
     match bound.side, bound.limit:
         case ("high", Call("-", (rest, 1))) | ("low", Call("+", (rest, 1))):
             return replace(bound, limit=rest, origin=_CONFIRMED)
@@ -222,5 +235,7 @@ def _steps_down(domain: Domain) -> list[int]:
 
 def _steps_up(domain: Domain) -> list[int]:
     ceiling = domain.ends["high"].number
-    steps = sorted(step for step in {*_LADDER, round_up(ceiling)} if step > ceiling > 0)
+    if ceiling <= 0:
+        return []
+    steps = sorted(step for step in {*_LADDER, round_up(ceiling)} if step > ceiling)
     return steps if domain.kind is Kind.INTEGER else [step for step in steps if step <= _LARGEST_SIZE]

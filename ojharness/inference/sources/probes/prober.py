@@ -14,7 +14,7 @@ Accepts = Callable[[bytes], bool]
 
 
 class Prober:
-    """`draft` is the loosest that the validator has agreed to so far."""
+    """The base of both kinds of probing. `draft` is the loosest that the validator has agreed to so far."""
 
     def __init__(self, draft: Draft, accepts: Accepts, seconds: float) -> None:
         self.draft, self.accepts = draft, accepts
@@ -31,6 +31,7 @@ class Prober:
         return merge(self.draft).range_of(subject)
 
     def counts_cases(self, subject: Term | None) -> bool:
+        """Whether the subject is the number of cases."""
         return subject is not None and subject == self._case_count
 
     def pin_for(self, subject: Term) -> str:

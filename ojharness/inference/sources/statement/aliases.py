@@ -12,10 +12,10 @@ from ojharness.inference.terms import Call, Name, Term, call, substituted
 
 def without_aliases(sentences: Sequence[Sentence], names: Names, samples: Samples) -> list[Sentence]:
     """The sentences with the length itself in place of each such name."""
-    words = [mark for mark in samples.positions if not samples.is_number(mark)] or list(samples.positions)
+    words = [slot for slot in samples.positions if not samples.is_number(slot)] or list(samples.positions)
     lengths: dict[Term, Term] = {}
     for sentence in sentences:
-        for alias, word in _definitions(sentence, [unnamed(mark) for mark in words]):
+        for alias, word in _definitions(sentence, [unnamed(slot) for slot in words]):
             if isinstance(alias, Name) and not names.find(alias) and len(names.find(word)) == 1:
                 lengths.setdefault(alias, call("len", word))
     return [
@@ -25,13 +25,16 @@ def without_aliases(sentences: Sequence[Sentence], names: Names, samples: Sample
 
 
 def _definitions(sentence: Sentence, words: list[Term]) -> Iterator[tuple[Term, Term]]:
+    """Each name that a sentence gives to a length, with the word that has that length."""
     for match in (match for saying in ALIASES for match in saying.matches(sentence.text)):
         meant = sentence.terms_in(match["x"])[:1] if "x" in match.groupdict() else words
         if len(meant) == 1:
             yield sentence.terms_in(match["alias"])[0], meant[0]
     for chain in sentence.formulas.values():
         for left, sign, right in zip(chain.groups, chain.relations, chain.groups[1:], strict=False):
-            for alias, bars in ((left[0], right[0]), (right[0], left[0])) if sign == "==" else ():
+            if sign != "==":
+                continue
+            for alias, bars in ((left[0], right[0]), (right[0], left[0])):
                 if isinstance(bars, Call) and bars.function == "bars" and base_of(bars.operands[0]):
                     yield alias, bars.operands[0]
 

@@ -20,7 +20,10 @@ class Listed(NamedTuple):
 
 
 def listed_in(sentence: Sentence, text: str, *, has_digits: bool) -> Listed | None:
-    """`has_digits` says that a bare 0 or 1 here is a character."""
+    """Find the characters or words that a piece of a sentence lists. None if there are none.
+
+    `has_digits` says that a bare 0 or 1 here is a character.
+    """
     options: list[str] = []
     matches: list[re.Match[str]] = []
 
@@ -37,7 +40,8 @@ def listed_in(sentence: Sentence, text: str, *, has_digits: bool) -> Listed | No
         are_characters = re.search(LITERAL, match[0]) or (
             has_digits and re.search(r"digits? $", text[: match.start()])
         )
-        if are_characters and len(first) == len(last) == 1 and (first + last).isalnum() and first < last:
+        are_single = len(first) == 1 and len(last) == 1
+        if are_characters and are_single and (first + last).isalnum() and first < last:
             return take(_from_to(first, last), match)
         return match[0]
 

@@ -6,28 +6,13 @@ from fractions import Fraction
 
 from ojharness.inference.terms import Call, Name, Term, Word, call, shifted, value_of
 
+# The functions that are passed on as they are: operators, the contract's functions, and those of claims.
 _KEPT = (
-    *(
-        "+",
-        "-",
-        "*",
-        "//",
-        "%",
-        "**",
-        "neg",
-        "min",
-        "max",
-        "abs",
-        "gcd",
-        "len",
-        "sum",
-        "cell",
-        "index",
-        "count",
-    ),
+    *("+", "-", "*", "//", "%", "**", "neg"),
+    *("min", "max", "abs", "gcd", "len", "sum", "cell", "index", "count"),
     *("bars", "total", "letter", "char"),
 )
-_LARGEST_EXPONENT = 1000
+_LARGEST_BASE, _LARGEST_EXPONENT = 10**4, 1000  # Of a power that is computed.
 
 
 class NotUnderstood(Exception):
@@ -50,12 +35,10 @@ def simplified(term: Term, *, rounds_up: bool = False) -> Term:
             return simplified(call("/", call("*", whole, shifted(whole, -1)), 2))
         case Call("/", (above, below)):
             above, below = simplified(above), simplified(below)
-            if rounds_up:
-                above = (
-                    shifted(above, below - 1)
-                    if isinstance(below, int)
-                    else shifted(call("+", above, below), -1)
-                )
+            if rounds_up and isinstance(below, int):
+                above = shifted(above, below - 1)
+            elif rounds_up:
+                above = shifted(call("+", above, below), -1)
             return call("//", above, below)
         case Call("+" | "-" as sign, (rest, int(number))):
             return shifted(simplified(rest, rounds_up=rounds_up), number if sign == "+" else -number)
@@ -77,8 +60,8 @@ def _exact(term: Term) -> Fraction | None:
         case "/", [above, below]:
             return above / below if below else None
         case "**", [base, exponent]:
-            is_small = abs(exponent) <= _LARGEST_EXPONENT and abs(base) <= 10**4 and exponent.denominator == 1
-            return base ** int(exponent) if is_small and base else None
+            is_small = abs(exponent) <= _LARGEST_EXPONENT and abs(base) <= _LARGEST_BASE
+            return base ** int(exponent) if is_small and exponent.denominator == 1 and base else None
         case "floor" | "ceil", [value]:
             return Fraction(math.floor(value) if term.function == "floor" else math.ceil(value))
         case "sqrt", [value]:

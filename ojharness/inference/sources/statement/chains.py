@@ -18,7 +18,7 @@ _I = Name("i")
 
 
 def collapsed(terms: Sequence[Term]) -> list[Term]:
-    """With `a_1, a_2, ..., a_n` as `a_i`, and `a_1 + ... + a_n` as `sum(a_i)`."""
+    """Rewrite `a_1, a_2, ..., a_n` as `a_i`, and `a_1 + ... + a_n` as `sum(a_i)`."""
     if ELLIPSIS in terms:
         return list(dict.fromkeys(_typical(one) for one in terms if one != ELLIPSIS))
     return [_collapsed(one) for one in terms]
@@ -43,7 +43,10 @@ def _typical(element: Term) -> Term:
 
 
 def links_of(chain: Chain, is_read: Callable[[Term], bool]) -> Iterator[Call]:
-    """Raises NotUnderstood. `is_read` says whether a name is one of the input's."""
+    """Split a chain such as `1 <= a, b <= n` into comparisons of two terms. Raises NotUnderstood.
+
+    `is_read` says whether a name is one of the input's.
+    """
     groups, relations = [collapsed(group) for group in chain.groups], list(chain.relations)
     if [] in groups:
         yield from _links_along_list(groups, relations, is_read)
@@ -63,7 +66,10 @@ def links_of(chain: Chain, is_read: Callable[[Term], bool]) -> Iterator[Call]:
 def _links_along_list(
     groups: list[list[Term]], relations: list[str], is_read: Callable[[Term], bool]
 ) -> Iterator[Call]:
-    """As in `1 <= a_1 < ... < a_n <= m`, or `l_1 <= r_1 < l_2 <= ...`. The ellipsis is an empty group."""
+    """The links of `1 <= a_1 < ... < a_n <= m`, or of `l_1 <= r_1 < l_2 <= ...`.
+
+    The ellipsis is an empty group.
+    """
 
     def is_element(group: list[Term]) -> bool:
         return not group or any(map(subscripts_of, variables_in(group[0])))

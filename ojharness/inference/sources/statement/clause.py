@@ -29,7 +29,7 @@ class Taken(NamedTuple):
 
 
 class Clause:
-    """`text` loses each part that is understood."""
+    """A sentence being read. Each part that is understood leaves `text`, and adds to `taken`."""
 
     def __init__(
         self, sentence: Sentence, text: str, names: Names, samples: Samples, topic: Sequence[Term]
@@ -47,7 +47,7 @@ class Clause:
 
     def is_qualified(self, position: int) -> bool:
         """Whether the words before it may deny it, suppose it, or say it of only some values."""
-        start = max(self.text.rfind(mark, 0, position) for mark in "(;") + 1
+        start = max(self.text.rfind(sign, 0, position) for sign in "(;") + 1
         return bool(cue("qualifier").search(self.text, start, position))
 
     def is_alternative(self, match: re.Match[str]) -> bool:
@@ -72,7 +72,8 @@ class Clause:
         if conditions is None:
             return None
         if self.is_alternative(match):
-            self.has_failed |= not re.search(LITERAL, match[0])  # Those are the characters of an alphabet.
+            if not re.search(LITERAL, match[0]):  # Literals are the characters of an alphabet.
+                self.has_failed = True
             return None
         is_safe = (self.subjects.was_named or kind == "harmless") and not self.is_qualified(match.start())
         self.taken += [Taken(one, kind == "formula", is_safe) for one in conditions]
@@ -80,11 +81,12 @@ class Clause:
         return match.start("taken" if "taken" in match.groupdict() else 0), (gloss or match).end()
 
     def remove(self, spans: Sequence[tuple[int, int]]) -> None:
+        """Take these spans out of the text."""
         text = self.text
         for start, end in spans:
             text = text[:start] + " " * (end - start) + text[end:]
         self.text = " ".join(text.split())
 
     def resolved(self, conditions: Iterable[Term]) -> list[Term]:
-        """Conditions in the statement's names, as conditions on marks."""
+        """Restate conditions in the statement's names as conditions on slots."""
         return [one for condition in conditions for one in resolved(self.scope, condition)]

@@ -1,4 +1,4 @@
-"""A condition in a statement's names, as conditions on the marks of a layout."""
+"""A condition in a statement's names, as conditions on the slots of a layout."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ _MIRRORED = {">": "<", ">=": "<="}
 
 
 def resolved(scope: Scope, condition: Term) -> list[Term]:
-    """Raises NotUnderstood for what a contract cannot say."""
+    """Restate a condition as conditions on slots. Raises NotUnderstood if a contract cannot say it."""
     match condition:
         case Call(">" | ">=" as sign, (left, right)):
             return resolved(scope, call(_MIRRORED[sign], right, left))
@@ -29,10 +29,10 @@ def resolved(scope: Scope, condition: Term) -> list[Term]:
             if promises := promises_of(scope, sign, left, right):
                 return promises
             lefts, rights = members_of(left), members_of(right)
-            if len(lefts) == len(rights) > 1 and sign in ("==", "!="):
+            if len(lefts) > 1 and len(lefts) == len(rights) and sign in ("==", "!="):
                 parts = tuple(call(sign, *pair) for pair in zip(lefts, rights, strict=True))
                 return resolved(scope, Call("and" if sign == "==" else "or", parts))
-    return [_rounded(one) for one in scope.marked(condition)]
+    return [_rounded(one) for one in scope.in_slots(condition)]
 
 
 def _membership(scope: Scope, value: Term, members: Sequence[Term]) -> list[Term]:
@@ -41,13 +41,14 @@ def _membership(scope: Scope, value: Term, members: Sequence[Term]) -> list[Term
     if scope.is_cell(value) or not all(map(is_constant, members)):
         options = tuple(call("==", value, one) for one in members)
         return resolved(scope, Call("or", options) if options[1:] else options[0])
-    if not base_of(value) or not (marks := scope.marks([value])):
+    slots = scope.slots([value]) if base_of(value) else []
+    if not slots:
         raise NotUnderstood
-    return [call("one_of", Name(mark), *map(simplified, members)) for mark in marks]
+    return [call("one_of", Name(slot), *map(simplified, members)) for slot in slots]
 
 
 def _rounded(condition: Term) -> Term:
-    """With its arithmetic simplified. A division rounds so that the same integers keep the condition."""
+    """Simplify a condition's arithmetic. A division rounds so that the same integers keep it."""
     match condition:
         case Call(">" | ">=" as sign, (left, right)):
             return _rounded(call(_MIRRORED[sign], right, left))
@@ -56,8 +57,8 @@ def _rounded(condition: Term) -> Term:
             return call(
                 sign, simplified(left, rounds_up=not is_strict), simplified(right, rounds_up=is_strict)
             )
-        case Call("and" | "or" | "not" as joint, parts):
-            return Call(joint, tuple(map(_rounded, parts)))
+        case Call("and" | "or" | "not" as connective, parts):
+            return Call(connective, tuple(map(_rounded, parts)))
         case Call(function, operands):
             return Call(function, tuple(map(simplified, operands)))
     raise NotUnderstood

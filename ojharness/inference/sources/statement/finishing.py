@@ -27,13 +27,15 @@ def facts_of(claims: Sequence[Claim], samples: Samples) -> tuple[list[Fact], lis
             facts += list(translator.facts(claim.condition, claim.origin))
         except NotUnderstood:
             failed.append(claim)
-    for mark in samples.positions:
-        about = [claim for claim in claims if mark in names_in(claim.condition)]
-        listed = form_listed(mark, mark in words, about, samples)
-        facts += listed or []
-        failed += [claim for claim in about if listed is None and _is_a_list(claim.condition)]
-        if not listed and mark in words and about and samples.is_number(mark):
-            facts.append(Form(mark, Letters(""), about[0].origin))
+    for slot in samples.positions:
+        about = [claim for claim in claims if slot in names_in(claim.condition)]
+        listed = form_listed(slot, slot in words, about, samples)
+        if listed is None:
+            failed += [claim for claim in about if _is_a_list(claim.condition)]
+        else:
+            facts += listed
+        if not listed and slot in words and about and samples.is_number(slot):
+            facts.append(Form(slot, Letters(""), about[0].origin))
     return facts, failed
 
 
@@ -56,7 +58,7 @@ def _as_choice(condition: Term) -> Term:
 
 
 class _Translator:
-    """Each method raises NotUnderstood for what the contract language cannot say."""
+    """Turns the notation of claims into the contract language, or raises NotUnderstood."""
 
     def __init__(self, samples: Samples, words: set[str], conditions: list[Term]) -> None:
         self._samples, self._words, self._conditions = samples, words, conditions
@@ -67,11 +69,12 @@ class _Translator:
         match condition:
             case Call("word" | "one_of" | "letters"):
                 return
-            case Call("places", (Name(mark), int(least), int(most))):
-                if any(b"." in token for token in self._samples.tokens(mark)):
-                    yield Form(mark, Decimals(min(least, _MOST_PLACES), min(most, _MOST_PLACES)), origin)
+            case Call("places", (Name(slot), int(least), int(most))):
+                if any(b"." in token for token in self._samples.tokens(slot)):
+                    yield Form(slot, Decimals(min(least, _MOST_PLACES), min(most, _MOST_PLACES)), origin)
             case Call("<=" | "<" as sign, (Call("total" | "sum" as kind, (amount,)), int(limit))):
-                yield self._limit_on_sum(kind, self._plain(amount), limit - (sign == "<"), origin)
+                most = limit - 1 if sign == "<" else limit
+                yield self._limit_on_sum(kind, self._plain(amount), most, origin)
             case _:
                 yield from (Rule(one, origin) for one in self._rules(condition))
 
@@ -81,28 +84,28 @@ class _Translator:
                 return graph_conditions(kind, self._samples, self._conditions)
             case Call("prefix", (word, Word(text))):
                 return [call("==", call("cell", word, at), Word(char)) for at, char in enumerate(text, 1)]
-            case Call("unpadded", (Name(mark),)) if mark in self._words:
-                return [term('len(s) == 1 or s[1] != "0"', s=Name(mark))]
+            case Call("unpadded", (Name(slot),)) if slot in self._words:
+                return [term('len(s) == 1 or s[1] != "0"', s=Name(slot))]
             case Call("unpadded"):
                 return []  # A number has no leading zeros anyway.
-            case Call("!=", (Call("char", (Name(mark), 1)), Word("0") | 0)) if mark not in self._words:
+            case Call("!=", (Call("char", (Name(slot), 1)), Word("0") | 0)) if slot not in self._words:
                 return []
             case Call("diagonal", (grid, int(digit))) if self._is_text(grid):
                 return [call("diagonal", grid, Word(str(digit)))]
-            case Call("==", (Call("len" | "bars", (Name(mark),)), length)) if self._is_count(mark, length):
+            case Call("==", (Call("len" | "bars", (Name(slot),)), length)) if self._is_count(slot, length):
                 return []
             case Call("==", (left, right)) if self._plain(left) == self._plain(right):
                 return []
         return [self._plain(condition)]
 
-    def _is_count(self, mark: str, length: Term) -> bool:
+    def _is_count(self, slot: str, length: Term) -> bool:
         """Whether the length is what counts the list of these values."""
-        holder = self._samples.positions[mark].holder
-        extent = holder.extent if holder and mark not in self._words else None
+        holder = self._samples.positions[slot].holder
+        extent = holder.extent if holder and slot not in self._words else None
         return isinstance(extent, Formula) and extent.term == length
 
     def _limit_on_sum(self, kind: str, amount: Term, limit: int, origin: Origin) -> Fact:
-        if any(self._samples.positions[mark].lists for mark in names_in(amount)):
+        if any(self._samples.positions[slot].lists for slot in names_in(amount)):
             if isinstance(amount, Call) and amount.function != "len":
                 raise NotUnderstood
             amount = call("sum", amount)
@@ -113,32 +116,36 @@ class _Translator:
         return Rule(call("<=", amount, limit), origin)
 
     def _plain(self, whole: Term) -> Term:
+        """Translate one term, now that it is known which values are words."""
         match whole:
-            case Call("bars", (Name(mark),)) if mark in self._words:
-                return call("len", Name(mark))
+            case Call("bars", (Name(slot),)) if slot in self._words:
+                return call("len", Name(slot))
             case Call("bars", (amount,)):
                 return call("abs", self._plain(amount))
             case Call("char", (word, position)):
                 return call("cell", word, self._plain(position))
-            case Call("count", (Name(mark), wanted)):
-                return self._count(mark, wanted)
-            case Call("len", (Name(mark),)) if mark not in self._words:
-                if not self._samples.positions[mark].lists:
+            case Call("count", (Name(slot), wanted)):
+                return self._count(slot, wanted)
+            case Call("len", (Name(slot),)) if slot not in self._words:
+                if not self._samples.positions[slot].lists:
                     raise NotUnderstood
             case Call("total" | "letter"):
                 raise NotUnderstood
             case Call(sign, (left, right)) if sign in COMPARISONS:
                 return call(sign, self._compared(left, right), self._compared(right, left))
-            case Call("%", (Name(mark), modulus)) if mark in self._words:
-                return call("%", call("len", Name(mark)), modulus)
+            case Call("%", (Name(slot), modulus)) if slot in self._words:
+                return call("%", call("len", Name(slot)), modulus)
             case Call(function, operands):
                 return Call(function, tuple(map(self._plain, operands)))
         return whole
 
     def _compared(self, side: Term, other: Term) -> Term:
-        """A word beside a number stands for its length, and a number beside a character for its digit."""
+        """Translate one side of a comparison to suit the other.
+
+        A word beside a number stands for its length, and a number beside a character for its digit.
+        """
         match side:
-            case Name(mark) if mark in self._words and not self._is_text(other):
+            case Name(slot) if slot in self._words and not self._is_text(other):
                 return call("len", side)
             case int() if isinstance(other, Call) and self._is_text(other):
                 return Word(str(side))
@@ -148,18 +155,18 @@ class _Translator:
 
     def _is_text(self, side: Term) -> bool:
         match side:
-            case Name(mark):
-                return mark in self._words or mark in self._lists_of_words
+            case Name(slot):
+                return slot in self._words or slot in self._lists_of_words
             case Call("char" | "cell", (whole, _)):
                 return self._is_text(whole)
         return isinstance(side, Word)
 
-    def _count(self, mark: str, wanted: Term) -> Term:
-        """In a grid, the count is over all its rows."""
-        holder = self._samples.positions[mark].holder
-        is_grid = isinstance(holder, ListShape) and self._samples.fields(holder) == [mark]
-        if mark in self._words:
+    def _count(self, slot: str, wanted: Term) -> Term:
+        """The term that counts a value in a list or word. In a grid, the count is over all its rows."""
+        holder = self._samples.positions[slot].holder
+        is_grid = isinstance(holder, ListShape) and self._samples.fields(holder) == [slot]
+        if slot in self._words:
             wanted = Word(spelled(wanted))
         elif isinstance(wanted, Word) and wanted.text.isdecimal():
             wanted = int(wanted.text)
-        return call("count", Name(holder.name if holder and is_grid else mark), wanted)
+        return call("count", Name(holder.name if holder and is_grid else slot), wanted)

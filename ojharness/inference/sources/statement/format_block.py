@@ -42,22 +42,23 @@ def layouts_drawn(blocks: Sequence[str], kinds: Kinds | None) -> Iterator[Descri
 
 
 def _with_words(item: Item) -> Item:
-    """A row of characters is often drawn with spaces that it does not have."""
+    """Read each lone array as one word, since a row of characters is often drawn with spaces."""
     if isinstance(item, Rows):
         return item._replace(body=tuple(map(_with_words, item.body)))
-    if (
-        isinstance(item, Line)
-        and len(item.values) == 1
-        and not isinstance(count := item.values[0].size, Rest | None)
-    ):
-        return Line((item.values[0]._replace(size=None, length=count),))
+    if isinstance(item, Line) and len(item.values) == 1:
+        [value] = item.values
+        if not isinstance(value.size, Rest | None):
+            return Line((value._replace(size=None, length=value.size),))
     return item
 
 
 def _combinations(
     drawn: list[tuple[Item, ...]], kinds: Kinds | None
 ) -> Iterator[tuple[tuple[Item, ...], bool]]:
-    """A later block may spell out a row of the first, such as `case_i` or `query_i`."""
+    """The ways to put the blocks together, each with whether it is a file of cases.
+
+    A later block may spell out a row of the first, such as `case_i` or `query_i`.
+    """
     first, *others = drawn
     *opening, last = first
     if isinstance(last, Rows) and kinds and _is_placeholder(last):
@@ -88,13 +89,16 @@ def _items_of(block: str) -> tuple[Item, ...]:
     if not 0 < len(lines) <= _MOST_LINES:
         raise NotUnderstood
     items: list[Item] = [_line_of(tokens) for tokens in lines]
-    items = [item for at, item in enumerate(items) if not (at and item == items[at - 1] == _GAP_LINE)]
+    # Several lines of dots in a row are one gap.
+    before = [None, *items]
+    items = [item for at, item in enumerate(items) if item != _GAP_LINE or before[at] != _GAP_LINE]
     while _GAP_LINE in items:
         items = _with_one_gap_closed(items)
     return tuple(items)
 
 
 def _line_of(tokens: list[Token]) -> Line:
+    """Read one line of a block, with each `a_1 ... a_n` as one array."""
     if all(token.is_sign(DOTS, ":", ".", "：", "*", "・") for token in tokens):
         return _GAP_LINE
     values = [_value_of(word) for word in _words_of(tokens)]
@@ -187,6 +191,7 @@ def _outline(item: Item) -> object:
 
 
 def _rows(first: Sequence[Item], last: Sequence[Item]) -> Rows:
+    """The list that has these lines as its first row and its last."""
     spans: list[_Span] = []
 
     def row_value(top: Value, bottom: Value) -> Value:
@@ -208,7 +213,10 @@ def _rows(first: Sequence[Item], last: Sequence[Item]) -> Rows:
 
 
 def _row_count(top: Value, bottom: Value) -> Term | None:
-    """The rows of a triangle grow or shrink by one."""
+    """The length of an array in row i, from the first row and the last.
+
+    The rows of a triangle grow or shrink by one.
+    """
     if top.size is None or isinstance(top.size, Rest):
         return None
     if isinstance(top.size, int) and not isinstance(bottom.size, int):

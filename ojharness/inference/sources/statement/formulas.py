@@ -39,7 +39,7 @@ class _NoFormula(Exception):
 class _Item(NamedTuple):
     """An expression in a run of them, with the comma or relation before it."""
 
-    joint: Token | None
+    separator: Token | None
     term: Term
     end: int
 
@@ -53,8 +53,8 @@ def formula_at(tokens: Sequence[Token], start: int) -> tuple[Chain, int] | None:
     groups: list[list[Term]] = [[]]
     relations = []
     for item in items:
-        if item.joint and item.joint.text in RELATIONS:
-            relations.append(item.joint.text)
+        if item.separator and item.separator.text in RELATIONS:
+            relations.append(item.separator.text)
             groups.append([])
         groups[-1].append(item.term)
     return Chain(tuple(map(tuple, groups)), tuple(relations)), items[-1].end
@@ -97,7 +97,7 @@ def is_constant(term: Term) -> bool:
 
 def _length_of_first(items: list[_Item]) -> int:
     """How many items make the first formula. A comma may join two names, or part two formulas."""
-    relations = [at for at, item in enumerate(items) if item.joint and item.joint.text in RELATIONS]
+    relations = [at for at, item in enumerate(items) if item.separator and item.separator.text in RELATIONS]
     if not relations:
         return _length_of_list(items)
     if cut := _cut_before_relation(items, relations[0]):
@@ -118,9 +118,9 @@ def _length_of_list(items: list[_Item]) -> int:
 
 def _cut_before_relation(items: list[_Item], relation: int) -> int:
     """Where the left side of the first relation begins, as in `integers n, m, 1 <= n`."""
-    sign = items[relation].joint
+    sign = items[relation].separator
     for at in range(relation - 1, 0, -1):
-        comma, term = items[at].joint, items[at].term
+        comma, term = items[at].separator, items[at].term
         is_outside = comma and sign and sign.formula and comma.formula != sign.formula
         if is_outside or is_constant(term) or is_constant(items[at - 1].term):
             return at
@@ -128,10 +128,16 @@ def _cut_before_relation(items: list[_Item], relation: int) -> int:
 
 
 def _is_one_group(items: list[_Item], start: int, end: int, relations: list[int], before: int) -> bool:
-    """Whether the items from `start` to `end` all share the relations around them."""
-    signs = [joint for at in relations[:2] if (joint := items[at].joint)]
+    """Whether the items from `start` to `end` all share the relations around them.
+
+    `relations` are the places of the relation at `start` and of the later ones. `before` counts the earlier
+    ones.
+    """
+    signs = [separator for at in relations[:2] if (separator := items[at].separator)]
     terms = [item.term for item in items[start:end]]
-    is_inside = all(item.joint and item.joint.formula == signs[0].formula for item in items[start:end])
+    is_inside = all(
+        item.separator and item.separator.formula == signs[0].formula for item in items[start:end]
+    )
     if not signs[1:]:
         are_options = signs[0].text == "==" and (all(map(is_constant, terms)) or ELLIPSIS in terms)
         is_plain_list = signs[0].formula or signs[0].text != "=="
@@ -164,19 +170,26 @@ class _Parser:
         self._failed: set[int] = set()  # Where no value begins. Backtracking would try again and again.
 
     def items(self) -> list[_Item]:
+        """Parse expressions for as long as commas or relations join them."""
         items: list[_Item] = []
-        joint: Token | None = None
-        while (
-            term := self._attempt(self._member if joint and joint.text == "in" else self._item)
-        ) is not None:
-            items.append(_Item(joint, term, self._at))
-            if (joint := self._take(",", *RELATIONS) or self._unwritten_comma(term)) is None:
+        separator: Token | None = None
+        while True:
+            follows_in = separator is not None and separator.text == "in"
+            term = self._attempt(self._member if follows_in else self._item)
+            if term is None:
                 break
-            self._has_relation |= joint.text in RELATIONS
+            items.append(_Item(separator, term, self._at))
+            separator = self._take(",", *RELATIONS) or self._unwritten_comma(term)
+            if separator is None:
+                break
+            self._has_relation |= separator.text in RELATIONS
         return items
 
     def _unwritten_comma(self, previous: Term) -> Token | None:
-        """An ellipsis often lacks a comma, and the terms of a sequence may have only spaces between them."""
+        """A comma, where one is meant and not written.
+
+        An ellipsis often lacks a comma, and the terms of a sequence may have only spaces between them.
+        """
         if (token := self._peek()) is None:
             return None
         is_next = token.text == base_of(previous) and subscripts_of(previous) and not self._has_relation
@@ -202,6 +215,7 @@ class _Parser:
         return token
 
     def _attempt(self, parse: Callable[[], _T]) -> _T | None:
+        """Parse something optional. On failure the position is put back, and the result is None."""
         state = self._at, self._depth, self._is_in_bars
         try:
             return parse()
@@ -254,13 +268,12 @@ class _Parser:
         return whole
 
     def _is_factor_next(self, left: Term) -> bool:
-        """As in `2n` or `n(n-1)`, but not in `n (the size)` or `u v`."""
+        """Whether a factor follows without a sign, as in `2n` or `n(n-1)`, but not `n (the size)`."""
         token, previous = self._peek(), self._tokens[self._at - 1]
         if token is None or token.formula != previous.formula or left == ELLIPSIS:
             return False
-        if not (token.kind == "name" or token.is_sign("(", "frac", "min", "max")) or token.text == base_of(
-            left
-        ):
+        starts_a_value = token.kind == "name" or token.is_sign("(", "frac", "min", "max")
+        if not starts_a_value or token.text == base_of(left):
             return False
         is_plainly_product = self._has_relation or token.kind == "sign" or isinstance(left, int)
         return not token.is_spaced or bool(token.formula and is_plainly_product)
@@ -272,7 +285,8 @@ class _Parser:
             self._expect("^")
             return call("**", base, call("neg", self._value()) if self._take("-") else self._power())
 
-        return base if (whole := self._attempt(raised)) is None else whole
+        whole = self._attempt(raised)
+        return base if whole is None else whole
 
     def _value(self) -> Term:
         start, token = self._at, self._peek()
@@ -335,10 +349,14 @@ class _Parser:
 
     def _members(self, closing: str) -> tuple[Term, ...]:
         members = [self._sum()]
-        while self._take(",") or members[-1] == ELLIPSIS or ((token := self._peek()) and token.is_sign(DOTS)):
+        while self._take(",") or members[-1] == ELLIPSIS or self._is_ellipsis_next():
             members.append(self._sum())
         self._expect(closing)
         return tuple(members)
+
+    def _is_ellipsis_next(self) -> bool:
+        token = self._peek()
+        return token is not None and token.is_sign(DOTS)
 
     def _variable(self, token: Token) -> Term:
         subscripts: list[Term] = []

@@ -22,6 +22,7 @@ class _Graph(NamedTuple):
     first: int  # The number of the first node.
 
     def conditions(self, *templates: str) -> list[Term]:
+        """The ranges of both ends, then these templates filled in with the graph's names."""
         last = shifted(Name(self.nodes), self.first - 1)
         names = {"edges": Name(self.edges.name), "u": Name(self.u), "v": Name(self.v), "n": Name(self.nodes)}
         ranges = ("first <= u", "u <= last", "first <= v", "v <= last")
@@ -29,13 +30,16 @@ class _Graph(NamedTuple):
 
     @property
     def is_one_short(self) -> bool:
-        return isinstance(self.edges.extent, Formula) and self.edges.extent.term == shifted(
-            Name(self.nodes), -1
-        )
+        """Whether it has one edge fewer than nodes, as a tree does."""
+        extent = self.edges.extent
+        return isinstance(extent, Formula) and extent.term == shifted(Name(self.nodes), -1)
 
 
 def graph_conditions(kind: str, samples: Samples, stated: Sequence[Term]) -> list[Term]:
-    """Raises NotUnderstood if no list looks like the graph. `stated` are the statement's other conditions."""
+    """The rules for a promise about the graph, such as "connected".
+
+    Raises NotUnderstood if no list looks like the graph. `stated` are the statement's other conditions.
+    """
     graphs = list(_graphs(samples, stated))
     trees = [graph for graph in graphs if graph.is_one_short]
     if kind == "tree" and not trees:
@@ -62,6 +66,7 @@ def graph_conditions(kind: str, samples: Samples, stated: Sequence[Term]) -> lis
 
 
 def _graphs(samples: Samples, stated: Sequence[Term]) -> Iterator[_Graph]:
+    """Each list whose rows could be edges, with the value that counts its nodes."""
     for edges in dict.fromkeys(position.holder for position in samples.positions.values()):
         if not isinstance(edges, ListShape) or not edges.row or len(edges.row.head) < 2:
             continue
@@ -70,22 +75,22 @@ def _graphs(samples: Samples, stated: Sequence[Term]) -> Iterator[_Graph]:
         if us is None or vs is None:
             continue
         first = 0 if 0 in us + vs or any(call("<=", 0, Name(end)) in stated for end in (u, v)) else 1
-        singles = [mark for mark in samples.positions if samples.is_known_at(mark, u)]
+        singles = [slot for slot in samples.positions if samples.is_known_at(slot, u)]
         limits = [one for end in (u, v) for one in _limits(stated, end) if not {u, v} & set(names_in(one))]
         candidates = _node_counts(stated, u, v) if limits else singles
-        candidates = [mark for mark in candidates if mark in singles]
+        candidates = [slot for slot in candidates if slot in singles]
         graphs = [
             _Graph(edges, u, v, nodes, first) for nodes in candidates if samples.integers(nodes) is not None
         ]
-        fitting = [graph for graph in graphs if all(map(samples.keep, graph.conditions()))]
+        fitting = [graph for graph in graphs if all(map(samples.satisfy, graph.conditions()))]
         yield from sorted(fitting, key=lambda graph: not graph.is_one_short)[:1]
 
 
-def _limits(stated: Sequence[Term], mark: str) -> Iterator[Term]:
+def _limits(stated: Sequence[Term], slot: str) -> Iterator[Term]:
     """The upper bounds that the statement gives a value."""
     for condition in stated:
         match condition:
-            case Call("<" | "<=", (Name(name), limit)) if name == mark:
+            case Call("<" | "<=", (Name(name), limit)) if name == slot:
                 yield limit
 
 
@@ -95,23 +100,20 @@ def _node_counts(stated: Sequence[Term], u: str, v: str) -> list[str]:
 
 
 def _tree_of_parents(samples: Samples, stated: Sequence[Term]) -> list[Term]:
-    """A list of one parent for each node but the root."""
-    for mark, position in samples.positions.items():
+    """The rules for a tree that is given as one parent for each node but the root."""
+    for slot, position in samples.positions.items():
         extent = position.holder.extent if position.holder else None
-        values = samples.integers(mark)
-        if (
-            not isinstance(extent, Formula)
-            or not isinstance(nodes := shifted(extent.term, 1), Name)
-            or values is None
-        ):
+        values = samples.integers(slot)
+        nodes = shifted(extent.term, 1) if isinstance(extent, Formula) else None
+        if not isinstance(nodes, Name) or values is None:
             continue
-        limits = _limits(stated, mark)
+        limits = _limits(stated, slot)
         if any(
             isinstance(part, Call) and part.function == "index" for one in limits for part in parts_of(one)
         ):
             return []  # Each parent comes before its child, which makes a tree already.
         root = 0 if 0 in values else 1
-        if not any(check_parents([*map(int, column)], root) for column in samples.columns(mark)):
+        if not any(check_parents([*map(int, column)], root) for column in samples.columns(slot)):
             templates = ("root <= p", "p <= last", "parents(p)")
-            return [term(one, p=Name(mark), root=root, last=shifted(nodes, root - 1)) for one in templates]
+            return [term(one, p=Name(slot), root=root, last=shifted(nodes, root - 1)) for one in templates]
     raise NotUnderstood

@@ -29,7 +29,10 @@ def may_give_hints(sentence: Sentence) -> bool:
 
 
 def hints_of_story(conditions: Sequence[Term]) -> Iterator[Term]:
-    """What kind of thing a value is, and its constant bounds. Other formulas are likelier about the task."""
+    """Keep of a story's conditions those on the kind of a value, and its constant bounds.
+
+    Other formulas are likelier about the task.
+    """
     kinds = {one.function for one in conditions if isinstance(one, Call)}
     for condition in conditions:
         match condition:
@@ -44,18 +47,22 @@ def hints_of_story(conditions: Sequence[Term]) -> Iterator[Term]:
 def hints_of_numbering(
     sentence: Sentence, section: Sequence[Sentence], names: Names, samples: Samples
 ) -> Iterator[Term]:
-    """If rooms are numbered from 1 to n, so are the listed values of each sentence that speaks of rooms."""
+    """The ranges that a sentence such as "rooms are numbered from 1 to n" suggests.
+
+    They go to the listed values of each sentence of the input section that speaks of rooms.
+    """
     if not (match := cue("numbering").search(sentence.text)):
         return
     first, last = sentence.terms_in(match["first"])[0], sentence.terms_in(match["last"])[-1]
     noun = "vert|node" if match["noun"] in ("ver", "nod") else match["noun"]
     about = {one.number for one in section if re.search(rf"\b(?:{noun})", one.text)}
-    for mark in (one.mark for one in names.declared if one.sentence in about):
-        if samples.positions[mark].lists and samples.integers(mark) and mark not in samples.sizes:
+    for slot in (one.slot for one in names.declared if one.sentence in about):
+        if samples.positions[slot].lists and samples.integers(slot) and slot not in samples.sizes:
             with suppress(NotUnderstood):
-                within = term("a <= x and x <= b", x=unnamed(mark), a=first, b=last)
+                within = term("a <= x and x <= b", x=unnamed(slot), a=first, b=last)
                 conditions = resolved(Scope(names, samples, sentence.number), within)
-                yield from conditions if all(map(samples.keep, conditions)) else ()
+                if all(map(samples.satisfy, conditions)):
+                    yield from conditions
 
 
 def hints_beside(claims: Sequence[Claim], hints: Sequence[Claim]) -> list[Claim]:

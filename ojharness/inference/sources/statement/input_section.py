@@ -20,6 +20,23 @@ from ojharness.inference.terms import Name, Term, call
 
 _MOST_TRIES = 1500
 _WIDEST_LINE = 8
+_RECENT_SIZES = 4  # So many of the latest single values are tried as the length of a list.
+
+# The cost of each way in which a layout departs from the words. One below 0 is for what the words confirm.
+_MOST_COST = 4.0  # A layout further from the words than this is not theirs.
+_UNSAID_CASES, _IGNORED_CASES = 1.0, 0.5
+_CLOSING_LINE, _UNTIL_EOF = 0.3, 0.7
+_SKIPPED_VALUES, _SKIPPED_ROWS = 1.5, 0.6  # For a piece that gives no line.
+_KINDS_OF_ROW, _ROWS_AS_ONE, _ROWS_THEN_LINES = -0.2, 0.4, 0.1
+_DROPPED_LAST, _DROPPED_INNER = 0.5, 0.7  # For a name that is left out.
+_IN_PASSING, _EACH_IN_PASSING = 0.3, 0.05  # For taking names that are only mentioned.
+_SAID_AFTER, _UNSAID_AFTER, _AFTER_NAMED = -0.1, 0.6, 0.3  # For unnamed values that end a line,
+_SAID_BEFORE, _UNSAID_BEFORE = 0.2, 1.0  # or begin it.
+_INDEXED_ARRAY, _PLAIN_ARRAY, _UNNAMED_ARRAY = -0.1, 0.5, 1.0
+_OLDER_SIZE, _SIZE_NOT_N, _SIZE_LESS_ONE = 0.02, 0.05, 0.5
+_OPTIONAL_WORD, _SAID_TEXT, _UNSAID_TEXT = 0.4, 1.2, 3.5
+_WORD_AS_ARRAY, _ARRAY_AS_WORD = 0.2, 0.3
+_TWO_LINES, _THREE_LINES, _ARRAY_AS_ROWS = 0.3, 0.7, 0.4
 
 
 class _Choice(NamedTuple):
@@ -50,10 +67,11 @@ class _Search:
         self._pieces, self._sentences = pieces, sentences
         self._samples, self._says_cases = samples, says_cases
         self._tries = 0
-        self._least_cost = 4.0  # A layout further from the words than this is not theirs.
+        self._least_cost = _MOST_COST
         self.best: Described | None = None
 
     def extend(self, items: tuple[Item, ...], done: int, cost: float) -> None:
+        """Try each way to go on from `items`, which stand for the first `done` pieces."""
         if done == len(self._pieces):
             self._finish(items, cost)
             return
@@ -82,13 +100,13 @@ class _Search:
                     samples = Samples(found.layout, False, self._samples)
                 except (NotUnderstood, Misfit):
                     continue
-                if not samples.lack_a_value:
+                if not samples.has_empty_value:
                     self.best, self._least_cost = found, cost + more
 
     def _framings(self, items: tuple[Item, ...]) -> Iterator[tuple[tuple[Item, ...], bool, float]]:
-        """The lines as one case, or as one of many."""
+        """Take the lines as one case, or as one of many: the items, whether it has cases, and the cost."""
         first, *rest = items
-        unsaid = 0.0 if self._says_cases else 1.0
+        unsaid = 0.0 if self._says_cases else _UNSAID_CASES
         is_counted = isinstance(first, Line) and len(first.values) == 1 and first.values[0].size is None
         if isinstance(first, Line) and is_counted and rest:
             counter = first.values[0]._replace(letter=first.values[0].letter or "cases")
@@ -96,18 +114,21 @@ class _Search:
             if is_listed and self._says_cases:
                 yield items, True, 0.0
             yield (Line((counter,)), Rows(_variable(counter), tuple(rest))), True, unsaid
-        yield items, False, 0.5 - unsaid / 2
+        yield items, False, _IGNORED_CASES if self._says_cases else 0.0
         if isinstance(first, Line):
             for closing in {tuple(lines[-1].split()) for lines in self._samples if lines}:
                 if set(closing) <= {b"0", b"-1", b"#", b"END"}:
-                    yield (Rows(Until(closing), items),), True, 0.3 + unsaid
-            yield (Rows(Until(), items),), True, 0.7 + 2 * unsaid
+                    yield (Rows(Until(closing), items),), True, _CLOSING_LINE + unsaid
+            yield (Rows(Until(), items),), True, _UNTIL_EOF + 2 * unsaid
 
     def _choices(self, piece: Piece, before: tuple[Item, ...]) -> Iterator[_Choice]:
-        sizes = [_variable(value) for value in _singles(before) if value.letter][-4:]
-        yield _Choice((), 1.5 if piece.values else 0.6 if piece.rows is not None else 0.0)
+        sizes = [_variable(value) for value in _singles(before) if value.letter][-_RECENT_SIZES:]
+        if piece.values:
+            yield _Choice((), _SKIPPED_VALUES)
+        else:
+            yield _Choice((), 0.0 if piece.rows is None else _SKIPPED_ROWS)
         if piece.rows is not None:
-            yield from (_Choice((Rows(piece.rows, (kinds,)),), -0.2) for kinds in self._kinds(piece))
+            yield from (_Choice((Rows(piece.rows, (kinds,)),), _KINDS_OF_ROW) for kinds in self._kinds(piece))
         for values, cost in _value_lists(piece, sizes):
             for items, more in _broken_into_lines(values):
                 if piece.rows is None:
@@ -115,9 +136,9 @@ class _Search:
                     continue
                 yield _Choice((Rows(piece.rows, items),), cost + more)
                 if isinstance(piece.rows, int) or self._says_cases:
-                    yield _Choice(items, cost + more + 0.4)
+                    yield _Choice(items, cost + more + _ROWS_AS_ONE)
                 if len(items) > 1:  # What follows the rows was not given a line of its own.
-                    yield _Choice((Rows(piece.rows, items[:1]), *items[1:]), cost + more + 0.1)
+                    yield _Choice((Rows(piece.rows, items[:1]), *items[1:]), cost + more + _ROWS_THEN_LINES)
 
     def _kinds(self, piece: Piece) -> Iterator[Kinds]:
         later = [one for one in self._sentences if one.part == "input" and one.number >= piece.sentence]
@@ -140,43 +161,47 @@ def _value_lists(piece: Piece, sizes: list[Term]) -> Iterator[tuple[tuple[Value,
     unnamed = Value(sentence=piece.sentence)
     named = piece.values[:_WIDEST_LINE]
     for length in range(len(named), 0, -1):
-        yield named[:length], 0.5 * (len(named) - length)
+        yield named[:length], _DROPPED_LAST * (len(named) - length)
     for at in range(len(named) - 1):
-        yield named[:at] + named[at + 1 :], 0.7
+        yield named[:at] + named[at + 1 :], _DROPPED_INNER
     for length in range(1, len(piece.others) + 1):
-        yield named + piece.others[:length], 0.3 + 0.05 * length
+        yield named + piece.others[:length], _IN_PASSING + _EACH_IN_PASSING * length
     for more in range(1, _WIDEST_LINE - len(named)):
         is_said = len(named) + more == piece.width
-        yield named + (unnamed,) * more, -0.1 if is_said else 0.6 + 0.3 * bool(named)
+        unsaid = _UNSAID_AFTER + _AFTER_NAMED if named else _UNSAID_AFTER
+        yield named + (unnamed,) * more, _SAID_AFTER if is_said else unsaid
         if named:
-            yield (unnamed,) * more + named, 0.2 if is_said else 1.0
+            yield (unnamed,) * more + named, _SAID_BEFORE if is_said else _UNSAID_BEFORE
     *head, last = named or (unnamed,)
     if last.size is None and last.length is None:
         is_likely = last.letter in piece.indexed and piece.rows is None
         own = [_variable(value) for value in head if value.letter and value.size is None][-1:]
         for rank, size in enumerate(own + sizes[::-1]):
-            cost = (-0.1 if is_likely else 0.5) + 0.02 * rank + 0.05 * (size != Name("n"))
+            cost = (_INDEXED_ARRAY if is_likely else _PLAIN_ARRAY) + _OLDER_SIZE * rank
+            if size != Name("n"):
+                cost += _SIZE_NOT_N
             yield (*head, last._replace(size=size)), cost
-            yield (*head, last._replace(size=call("-", size, 1))), cost + 0.5
-        yield (*head, last._replace(size=Rest.WORD)), 0.4
-        yield (*head, last._replace(size=Rest.TEXT)), 1.2 if piece.has_text else 3.5
+            yield (*head, last._replace(size=call("-", size, 1))), cost + _SIZE_LESS_ONE
+        yield (*head, last._replace(size=Rest.WORD)), _OPTIONAL_WORD
+        yield (*head, last._replace(size=Rest.TEXT)), _SAID_TEXT if piece.has_text else _UNSAID_TEXT
     if last.length is not None:
-        yield (*head, last._replace(size=last.length, length=None)), 0.2
+        yield (*head, last._replace(size=last.length, length=None)), _WORD_AS_ARRAY
     elif last.size is not None and not isinstance(last.size, Rest):
-        yield (*head, last._replace(size=None, length=last.size)), 0.3
+        yield (*head, last._replace(size=None, length=last.size)), _ARRAY_AS_WORD
     if named and last.size is None:
-        yield (*named, unnamed._replace(size=_variable(last))), 1.0
+        yield (*named, unnamed._replace(size=_variable(last))), _UNNAMED_ARRAY
 
 
 def _broken_into_lines(values: tuple[Value, ...]) -> Iterator[tuple[tuple[Item, ...], float]]:
-    """On one line; on two or three; or with a list that has a line for each element."""
+    """Lay values out on one line, on two or three, or with a line for each element of a list."""
     yield (Line(values),), 0.0
     for cut in range(1, len(values)):
-        yield (Line(values[:cut]), Line(values[cut:])), 0.3
+        yield (Line(values[:cut]), Line(values[cut:])), _TWO_LINES
         for second in islice(range(cut + 1, len(values)), 2):
-            yield (Line(values[:cut]), Line(values[cut:second]), Line(values[second:])), 0.7
+            yield (Line(values[:cut]), Line(values[cut:second]), Line(values[second:])), _THREE_LINES
     for at, value in enumerate(values):
         if value.size is not None and not isinstance(value.size, Rest):
             row = Line((value._replace(size=None), *values[at + 1 :]))
-            yield (*([Line(values[:at])] if at else []), Rows(value.size, (row,), value.first_index)), 0.4
+            heading = [Line(values[:at])] if at else []
+            yield (*heading, Rows(value.size, (row,), value.first_index)), _ARRAY_AS_ROWS
             break

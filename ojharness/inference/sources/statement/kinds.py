@@ -13,7 +13,10 @@ _KIND = re.compile(
 
 
 def kinds_in(sentences: Sequence[Sentence], samples: Sequence[list[bytes]]) -> Kinds | None:
-    """A tag with nothing after it counts only if a line of a sample is just that."""
+    """Find the kinds of line that some sentences list. None unless there are several.
+
+    A tag with nothing after it counts only if a line of a sample is just that.
+    """
     variants: dict[str, Line] = {}
     for sentence in sentences:
         for match in _KIND.finditer(sentence.quote):

@@ -33,10 +33,12 @@ class Piece(NamedTuple):
 
 
 def says_cases(section: Sequence[Sentence]) -> bool:
+    """Whether an input section speaks of test cases."""
     return any(cue("cases").search(sentence.text) for sentence in section)
 
 
 def pieces_of(section: Sequence[Sentence]) -> list[Piece]:
+    """Cut an input section wherever it turns to a new line, and gather the values of each piece."""
     known: set[_Key] = set()
     collectors = [_Collector(sentence.number, None, known) for sentence in section[:1]]
     for sentence in section:
@@ -65,7 +67,7 @@ def _rows_in(sentence: Sentence, new_line: re.Match[str]) -> Term | None:
 
 
 def _is_bounded_next(sentence: Sentence, names: re.Match[str]) -> bool:
-    """As in "the parameter a (1 <= a <= 9)"."""
+    """Whether a name's bounds follow it in brackets, as in "the parameter a (1 <= a <= 9)"."""
     bounds = _BOUNDS_NEXT.match(names.string, names.end())
     return bounds is not None and sentence.terms_in(names[0])[-1] in sentence.terms_in(bounds[1])
 
@@ -94,6 +96,7 @@ class _Collector:
         return Piece(self._sentence, self.rows, values, others, self._width, indexed, self._has_text)
 
     def read(self, sentence: Sentence, text: str) -> None:
+        """Take in the values that a stretch of a sentence mentions."""
         if self._awaited is not None and self.values[self._awaited].size is None:
             self._awaited = None  # Only a list is named in a later sentence.
         self._has_text |= bool(cue("spaces_within").search(text))
@@ -111,7 +114,7 @@ class _Collector:
                 self._formula(sentence, chain, is_introduced and not is_promise, is_promise)
 
     def _counted(self, sentence: Sentence, match: re.Match[str]) -> None:
-        """As in "two integers", "n integers" or "m characters"."""
+        """Take in a phrase such as "two integers", "n integers" or "m characters"."""
         count = sentence.value_in(match["count"])
         if count is None or not all(map(self._may_count, names_in(count))):
             return
@@ -128,7 +131,7 @@ class _Collector:
                 self._await(word)
 
     def _may_count(self, name: str) -> bool:
-        """A name of two letters may be a product."""
+        """Whether a name could be a count: one that is known, an index, or two letters that are a product."""
         is_known = any(letter.lower() == name.lower() for letter, _ in self._known)
         return is_known or len(name) == 2 or is_index(Name(name))
 
@@ -168,7 +171,7 @@ class _Collector:
         return is_introduced and (letter == "k" or self._width > len(self.values))
 
     def _sequence(self, sentence: Sentence, elements: list[Term]) -> None:
-        """As in `a_1, a_2, ..., a_n`. It may spell out a name that has just been given."""
+        """Take in a list such as `a_1, a_2, ..., a_n`. It may spell out a name that has just been given."""
         if not elements or base_of(elements[0]) != base_of(elements[-1]):
             return
         first, last = subscripts_of(elements[0])[-1], subscripts_of(elements[-1])[-1]
@@ -185,7 +188,7 @@ class _Collector:
         self._add(value)
 
     def _is_new(self, value: Value, *, again: bool) -> bool:
-        """`again` allows a name that an earlier piece has used."""
+        """Whether a value is yet to be added. `again` allows a name that an earlier piece has used."""
         subscripts = {one.subscript for one in self.values if one.letter == value.letter}
         if subscripts & {"", value.subscript} or (subscripts and not value.subscript):
             return False

@@ -10,9 +10,9 @@ _INDEX = re.compile(r"[ijk]{1,3}")
 
 
 class Declared(NamedTuple):
-    """A value of the input as the statement calls it. One that it does not name has only its mark."""
+    """A value of the input as the statement calls it. One that it does not name has only its slot."""
 
-    mark: str  # Its name in the layout.
+    slot: str  # Its name in the layout.
     letter: str = ""
     subscript: str = ""  # The part that is no index, as in x_1 or D_{i,1}.
     is_listed: bool = False
@@ -23,8 +23,8 @@ class Declared(NamedTuple):
     @property
     def title(self) -> str:
         """Its name for a contract."""
-        joint = "_" if self.subscript[:1].isalpha() else ""
-        return self.letter + joint + re.sub(r"\W", "", self.subscript.replace(",", "_"))
+        separator = "_" if self.subscript[:1].isalpha() else ""
+        return self.letter + separator + re.sub(r"\W", "", self.subscript.replace(",", "_"))
 
 
 class Element(NamedTuple):
@@ -34,12 +34,13 @@ class Element(NamedTuple):
     indices: tuple[Term, ...] = ()
 
 
-def unnamed(mark: str) -> Term:
+def unnamed(slot: str) -> Term:
     """A variable for a value that the statement need not have named."""
-    return Name(f"#{mark}")
+    return Name(f"#{slot}")
 
 
 def is_index(subscript: Term) -> bool:
+    """Whether a subscript runs over a list, as `i` and `j+1` do."""
     names = names_in(subscript)
     return bool(names) and all(map(_INDEX.fullmatch, names))
 
@@ -68,7 +69,7 @@ class Names:
         if not letter:
             return []
         if letter.startswith("#"):
-            return [Element(one) for one in self.declared if one.mark == letter[1:]]
+            return [Element(one) for one in self.declared if one.slot == letter[1:]]
         found = [one for one in self.declared if one.letter == letter]
         if not found and not subscripts and len(letter) > 1 and _INDEX.fullmatch(letter[1:]):
             found = [one for one in self.declared if one.letter == letter[0] and one.is_listed]
@@ -88,7 +89,7 @@ class Names:
 
 
 def _apart(subscripts: tuple[Term, ...]) -> tuple[Term, ...]:
-    """`a_{ij}` has two indices."""
+    """Split a subscript of two letters, since `a_{ij}` has two indices."""
     match subscripts:
         case (Name(letters),) if len(letters) == 2 and letters[0] in "ij":
             return tuple(map(Name, letters))
@@ -96,6 +97,7 @@ def _apart(subscripts: tuple[Term, ...]) -> tuple[Term, ...]:
 
 
 def _with_subscripts(found: list[Declared], subscripts: tuple[Term, ...]) -> list[Element]:
+    """Choose, among the values with one letter, those that these subscripts mean."""
     written = [text_of(one) for one in subscripts]
     indices = tuple(one for one in subscripts if is_index(one))
     exact = [one for one in found if one.subscript and one.subscript.replace(",", "") == "".join(written)]

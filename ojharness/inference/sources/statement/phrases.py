@@ -26,13 +26,14 @@ _NOT_LITERAL = re.compile(r"\\.|\[[^\]]*\]|\{\w*,?\w*\}|\([^()\[\\]*\)|\w[?*]")
 
 
 class Saying:
-    """One way to say a thing."""
+    """One way to say a thing, as a regular expression that is compiled only when it is needed."""
 
     def __init__(self, pattern: str) -> None:
         self._pattern = pattern
 
     @cached_property
     def _needed_word(self) -> str:
+        """A word that every match has, or "". A text without it needs no search."""
         text, changes = self._pattern, 1
         while changes:
             text, changes = _NOT_LITERAL.subn("#", text)

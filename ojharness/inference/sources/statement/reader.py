@@ -30,13 +30,13 @@ from ojharness.inference.sources.statement.variables import Variables
 from ojharness.inference.terms import Name, Term, term
 from ojharness.model import Passage
 
-_BINDING = ("input", "constraints")
+_BINDING = ("input", "constraints")  # The parts whose sentences are constraints, and not mere hints.
 _MOST_CHARACTERS = 20_000  # Of those parts, and again of the rest. Real statements have far fewer.
 _ANNOUNCES_FORMAT = re.compile("following format|形式")
 _BOUND = re.compile(r"[≤≦]|<=|\\leq?\b")
 
 
-class Told(NamedTuple):
+class TextFacts(NamedTuple):
     """What a text says of the values of a layout."""
 
     facts: list[Fact]
@@ -51,9 +51,8 @@ class Statement:
         self._source = source
         passages = list(_sorted_out(passages))
         read = list(_within_limits(passages))
-        self._is_cut = sum(one.part in _BINDING for one in read) < sum(
-            one.part in _BINDING for one in passages
-        )
+        binding = sum(one.part in _BINDING for one in passages)
+        self._is_cut = sum(one.part in _BINDING for one in read) < binding
         self._blocks = [one.text for one in read if one.part == "input" and one.kind == "block"]
         self._sentences = sentences_of(
             [one for one in read if one.kind != "block" or one.part == "constraints"]
@@ -76,10 +75,11 @@ class Statement:
         block = sentences_of([Passage("input", text, "block") for text in self._blocks[:1]])
         return Variables(block, [one for one in self._sentences if one.part in _BINDING])
 
-    def read(self, described: Described, samples: Samples) -> Told:
+    def read(self, described: Described, samples: Samples) -> TextFacts:
+        """Read every sentence, as facts about the slots of a layout."""
         names = Names(described.declared)
         drawn = Origin(self._source, "the input's format")
-        hints = [Claim(term("len(s) == n", s=Name(mark), n=n), drawn, False) for mark, n in described.lengths]
+        hints = [Claim(term("len(s) == n", s=Name(slot), n=n), drawn, False) for slot, n in described.lengths]
         claims: list[Claim] = []
         unread = [f"all that follows the first {_MOST_CHARACTERS:,} characters"] if self._is_cut else []
         topic: list[Term] = []
@@ -91,11 +91,12 @@ class Statement:
                 conditions, suggested, is_whole, topic = meaning_of(sentence, names, samples, topic)
                 hinted += suggested if is_binding else hints_of_story(conditions + suggested)
                 claims += [Claim(one, origin, True) for one in conditions if is_binding]
-                unread += [sentence.quote] if is_binding and not is_whole else []
+                if is_binding and not is_whole:
+                    unread.append(sentence.quote)
             hints += [Claim(one, origin, False) for one in hinted]
         facts, failed = facts_of(claims + hints_beside(claims, hints), samples)
         unread += [claim.origin.quote for claim in failed if claim.is_binding]
-        return Told(facts, unread, {one.origin for one in hints} - {one.origin for one in claims})
+        return TextFacts(facts, unread, {one.origin for one in hints} - {one.origin for one in claims})
 
 
 def _sorted_out(passages: Sequence[Passage]) -> Iterator[Passage]:
@@ -113,7 +114,7 @@ def _sorted_out(passages: Sequence[Passage]) -> Iterator[Passage]:
 
 
 def _within_limits(passages: Sequence[Passage]) -> Iterator[Passage]:
-    lengths = {True: 0, False: 0}
+    lengths = {True: 0, False: 0}  # Of the binding parts so far, and of the others.
     for one in passages:
         lengths[one.part in _BINDING] += len(one.text)
         if lengths[one.part in _BINDING] <= _MOST_CHARACTERS:
@@ -121,7 +122,7 @@ def _within_limits(passages: Sequence[Passage]) -> Iterator[Passage]:
 
 
 def _for_all_tests(sentence: Sentence) -> Sentence:
-    """Without "for 100% of the data", and without what holds only for a smaller share of the tests."""
+    """Drop "for 100% of the data" from a sentence, and what holds only for a share of the tests."""
     if cue("partial_score").search(sentence.text):
         return sentence._replace(text="")
     opening, *rest = cue("share_of_tests").split(sentence.text)

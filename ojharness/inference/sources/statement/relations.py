@@ -46,7 +46,7 @@ def read_quantities(clause: Clause) -> bool:
             written = match.groupdict().get("x") or ""
             unnamed = clause.subjects.unnamed_numbers if kind == "sum" else clause.subjects.unnamed_words
             terms = collapsed(clause.sentence.terms_in(written)) or unnamed()
-            if clause.scope.marks(terms):
+            if clause.scope.slots(terms):
                 char = clause.sentence.stand_in(_quantities(clause, kind, terms, is_over_cases))
                 clause.text = clause.text[: match.start()] + char + clause.text[match.end() :]
     clause.remove([match.span() for match in cue("over_cases").finditer(clause.text)])
@@ -61,7 +61,7 @@ def _quantities(clause: Clause, kind: str, terms: list[Term], is_over_cases: boo
         return [call(adding, folded("+", [call("len", one) for one in terms]))]
     if kind != "sum":
         return [Call(kind, tuple(terms))]
-    is_listed = any(clause.samples.positions[mark].lists for mark in clause.scope.marks(terms))
+    is_listed = any(clause.samples.positions[slot].lists for slot in clause.scope.slots(terms))
     if is_over_cases and (is_listed or re.search(r"\b(?:sums|do not|don't|each|both)\b", clause.text)):
         return [call(adding, one) for one in terms]
     if is_listed:
@@ -70,6 +70,7 @@ def _quantities(clause: Clause, kind: str, terms: list[Term], is_over_cases: boo
 
 
 def read_relations(clause: Clause, *, is_over_cases: bool) -> None:
+    """Take out of a clause each formula that is a constraint, alone or joined by "if" or "or"."""
     formulas = clause.sentence.formulas
     relations = list(re.finditer(RELATION, clause.text))
     indices = {
@@ -99,7 +100,10 @@ def read_relations(clause: Clause, *, is_over_cases: bool) -> None:
 
 
 def _is_quantifier(clause: Clause, chain: Chain, indices: set[str]) -> bool:
-    """As `1 <= i <= n` and `i != j` are, which say which elements are meant. `indices` are in subscripts."""
+    """Whether a chain only says which elements are meant, as `1 <= i <= n` and `i != j` do.
+
+    `indices` are the names that the sentence has in subscripts.
+    """
     inner = [one for group in chain.groups[1:-1] or chain.groups[:1] for one in group]
     variables = [one for whole in inner for one in variables_in(whole)]
     are_indices = all(base_of(one) in {"i", "j", *indices} for one in variables)
@@ -110,7 +114,7 @@ def _is_about_tags(clause: Clause, link: Term) -> bool:
     """Whether it bounds only a name such as `t` or `type`, where a line begins with its kind."""
     unread = [base_of(one).lower() for one in variables_in(link) if not clause.scope.is_read(one)]
     has_kinds = any(one.tag for one in clause.scope.names.declared)
-    return has_kinds and not clause.scope.marks([link]) and len(unread) == 1 and unread[0] in _TAG_NAMES
+    return has_kinds and not clause.scope.slots([link]) and len(unread) == 1 and unread[0] in _TAG_NAMES
 
 
 def _is_range(chain: Chain) -> bool:
@@ -118,12 +122,12 @@ def _is_range(chain: Chain) -> bool:
 
 
 def _is_constraint(clause: Clause, chain: Chain, position: int) -> bool:
-    """In a description, "if t = 1" says nothing of what the input may be."""
+    """Whether a chain constrains the input. In a description, "if t = 1" does not."""
     before = clause.text[:position]
     is_bracketed = before.count("(") > before.count(")")
     if clause.is_claimed(position):
         return True
-    if not clause.scope.marks(chain.terms):
+    if not clause.scope.slots(chain.terms):
         return _is_range(chain) and is_bracketed and clause.sentence.part == "input"
     if _is_range(chain):
         return True
@@ -131,6 +135,7 @@ def _is_constraint(clause: Clause, chain: Chain, position: int) -> bool:
 
 
 def _take(clause: Clause, chain: Chain, position: int, is_over_cases: bool, is_off_diagonal: bool) -> None:
+    """Add the links of a chain to the clause's conditions, and note any that is not understood."""
     is_safe = _is_range(chain) or not clause.is_qualified(position)
     if quantity := _QUANTITY_BEFORE.search(clause.text, 0, position):
         if quantity["kind"] != "sum" or len(chain.relations) > 1:
@@ -160,11 +165,11 @@ def _as_total(link: Term) -> Term:
 
 
 def _off_the_diagonal(clause: Clause, condition: Term) -> Term:
-    """A bound on the cells of a grid that is given for `i != j`, where the diagonal breaks it."""
+    """Exempt a grid's diagonal from a bound that is given for `i != j`, if the samples need it."""
     positions = clause.samples.positions
-    for mark in names_in(condition):
-        if mark in positions and len(positions[mark].lists) == 2 and not clause.samples.keep(condition):
-            row, column = (call("index", Name(one.name)) for one in positions[mark].lists)
+    for slot in names_in(condition):
+        if slot in positions and len(positions[slot].lists) == 2 and not clause.samples.satisfy(condition):
+            row, column = (call("index", Name(one.name)) for one in positions[slot].lists)
             return call("or", call("==", row, column), condition)
     return condition
 
@@ -176,8 +181,8 @@ def _as_one(clause: Clause, text: str) -> Term:
     return _joined("or" if re.search("or|least|または|或", text) else "and", parts)
 
 
-def _joined(joint: str, parts: list[Term]) -> Term:
-    return parts[0] if len(parts) == 1 else Call(joint, tuple(parts))
+def _joined(connective: str, parts: list[Term]) -> Term:
+    return parts[0] if len(parts) == 1 else Call(connective, tuple(parts))
 
 
 def _conditional(clause: Clause, match: re.Match[str]) -> list[Term]:
@@ -193,7 +198,7 @@ def _either(clause: Clause, match: re.Match[str]) -> list[Term] | None:
 
 
 def _more_options(clause: Clause, match: re.Match[str]) -> list[Term] | None:
-    """As in `t = 1 or 2`."""
+    """Read a choice such as `t = 1 or 2`."""
     chain = clause.sentence.formulas[match["relation"]]
     if chain.relations != ("==",) or not all(map(is_constant, chain.groups[1])):
         return None

@@ -16,11 +16,12 @@ _MOST_EXPANSIONS = 32
 
 
 def folded(sign: str, terms: Sequence[Term]) -> Term:
+    """Join terms by one operator, from the left."""
     return reduce(lambda left, right: call(sign, left, right), terms)
 
 
 class Scope:
-    """Its methods raise NotUnderstood for what a contract cannot refer to."""
+    """Resolves variables to slots. Its methods raise NotUnderstood for what a contract cannot refer to."""
 
     def __init__(self, names: Names, samples: Samples, sentence: int | None) -> None:
         """Without the number of a sentence, a name means every value that has it."""
@@ -32,14 +33,14 @@ class Scope:
     def is_read(self, variable: Term) -> bool:
         return bool(self.elements(variable))
 
-    def marks(self, terms: Sequence[Term]) -> list[str]:
-        """Those of the input's values that the terms mention."""
+    def slots(self, terms: Sequence[Term]) -> list[str]:
+        """The slots of the values that the terms mention."""
         variables = [one for whole in terms for one in variables_in(whole)]
         elements = [one for variable in variables for one in self.elements(variable)]
-        return list(dict.fromkeys(one.declared.mark for one in elements))
+        return list(dict.fromkeys(one.declared.slot for one in elements))
 
-    def holder(self, mark: str) -> Run | ListShape:
-        if (holder := self.samples.positions[mark].holder) is None:
+    def holder(self, slot: str) -> Run | ListShape:
+        if (holder := self.samples.positions[slot].holder) is None:
             raise NotUnderstood
         return holder
 
@@ -51,19 +52,19 @@ class Scope:
         declared, indices = element
         positions = self.samples.positions
         for variable in (one for index in indices for one in variables_in(index)):
-            if all(positions[mark].lists for mark in self.marks([variable])):
+            if all(positions[slot].lists for slot in self.slots([variable])):
                 return None
         if not indices:
             return None
-        lists = positions[declared.mark].lists
-        cell: Term = Name(lists[0].name if lists and indices[1:] else declared.mark)
+        lists = positions[declared.slot].lists
+        cell: Term = Name(lists[0].name if lists and indices[1:] else declared.slot)
         for index in indices:
-            position = self.marked(index)[0] if names_in(index) else index
+            position = self.in_slots(index)[0] if names_in(index) else index
             cell = call("cell", cell, shifted(position, 1 - declared.first_index))
         return cell
 
-    def marked(self, whole: Term) -> list[Term]:
-        """The term in marks, once for each value that its variables stand for."""
+    def in_slots(self, whole: Term) -> list[Term]:
+        """Restate a term in slots, once for each value that its variables stand for."""
         whole = substituted(whole, self._products(whole) | self._sums(whole))
         found = {variable: self.elements(variable) for variable in variables_in(whole)}
         known = {variable: elements for variable, elements in found.items() if elements}
@@ -76,28 +77,29 @@ class Scope:
             turns = range(max(counts, default=1))
             choices = [tuple(one[at % len(one)] for one in known.values()) for at in turns]
         free = [variable for variable in found if variable not in known]
-        return [self._in_marks(whole, dict(zip(known, choice, strict=True)), free) for choice in choices]
+        return [self._substituted(whole, dict(zip(known, choice, strict=True)), free) for choice in choices]
 
     def _products(self, whole: Term) -> dict[Term, Term]:
-        """`nm` is a product, unless a value has that name."""
+        """Replacements that read `nm` as a product, unless a value has that name."""
         products: dict[Term, Term] = {}
         for variable in variables_in(whole):
             if isinstance(variable, Name) and len(variable.name) in (2, 3) and not self.is_read(variable):
                 factors = [*map(Name, variable.name)]
-                products |= {variable: folded("*", factors)} if all(map(self.is_read, factors)) else {}
+                if all(map(self.is_read, factors)):
+                    products[variable] = folded("*", factors)
         return products
 
     def _sums(self, whole: Term) -> dict[Term, Term]:
-        """The sum of `x_i`, where those are x_1, x_2 and x_3, is spelled out."""
+        """Replacements that spell out the sum of `x_i`, where those are x_1, x_2 and x_3."""
         sums: dict[Term, Term] = {}
         for part in parts_of(whole):
             match part:
                 case Call("sum" | "total" as kind, (variable,)) if len(self.elements(variable)) > 1:
-                    added = folded("+", [*map(unnamed, self.marks([variable]))])
+                    added = folded("+", [*map(unnamed, self.slots([variable]))])
                     sums[part] = call(kind, added) if kind == "total" else added
         return sums
 
-    def _in_marks(self, whole: Term, elements: dict[Term, Element], free: list[Term]) -> Term:
+    def _substituted(self, whole: Term, elements: dict[Term, Element], free: list[Term]) -> Term:
         summed = {
             variable
             for part in parts_of(whole)
@@ -106,7 +108,7 @@ class Scope:
         }
         running = [one for variable, one in elements.items() if variable not in summed and not self.cell(one)]
         last = max(
-            running or elements.values(), key=lambda one: self.samples.positions[one.declared.mark].order
+            running or elements.values(), key=lambda one: self.samples.positions[one.declared.slot].order
         )
         replacements = {variable: self._index(variable, running) for variable in free}
         for variable, element in elements.items():
@@ -115,26 +117,26 @@ class Scope:
 
     def _reference(self, element: Element, last: Element, *, is_summed: bool) -> Term:
         """How a contract refers to an element, where the last of a condition's values is read."""
-        mark, last_mark = element.declared.mark, last.declared.mark
-        lists = self.samples.positions[mark].lists
+        slot, last_slot = element.declared.slot, last.declared.slot
+        lists = self.samples.positions[slot].lists
         if element.indices and not lists and all(map(is_index, element.indices)):
-            return call("letter", Name(mark))
+            return call("letter", Name(slot))
         if is_summed:
-            return Name(mark)
+            return Name(slot)
         if cell := self.cell(element):
             return cell
-        if not lists or self.samples.is_known_at(mark, last_mark):
-            return Name(mark)
-        if element.indices != last.indices or (mark != last_mark and len(lists) > 1):
+        if not lists or self.samples.is_known_at(slot, last_slot):
+            return Name(slot)
+        if element.indices != last.indices or (slot != last_slot and len(lists) > 1):
             raise NotUnderstood
-        if mark == last_mark:
-            return Name(mark)
-        return call("cell", Name(mark), call("index", Name(self.holder(last_mark).name)))
+        if slot == last_slot:
+            return Name(slot)
+        return call("cell", Name(slot), call("index", Name(self.holder(last_slot).name)))
 
     def _index(self, variable: Term, elements: list[Element]) -> Term:
-        """The `i` of `p_i < i`."""
+        """Translate an index, such as the `i` of `p_i < i`, into a position in its list."""
         for declared, indices in elements:
-            if not (lists := self.samples.positions[declared.mark].lists):
+            if not (lists := self.samples.positions[declared.slot].lists):
                 continue
             if indices == (shifted(variable, 1),):  # As in "the j-th line has p_{j+1}".
                 return call("index", Name(lists[-1].name))

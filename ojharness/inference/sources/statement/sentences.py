@@ -78,7 +78,7 @@ class Sentence(NamedTuple):
         return terms[0] if len(terms) == 1 else NUMBER_WORDS.get(text.strip())
 
     def stand_in(self, terms: Sequence[Term]) -> str:
-        """A new character, for terms that were written in words."""
+        """Register terms that were written in words, and return the character that stands for them."""
         char = chr(_EXPRESSION + min(len(self.formulas), _MOST_FORMULAS - 1))
         self.formulas[char] = Chain((tuple(terms),))
         return char
@@ -119,6 +119,7 @@ def _split(tokens: list[Token]) -> Iterator[list[Token]]:
 
 
 def _template(tokens: list[Token]) -> tuple[str, dict[str, Chain]]:
+    """Replace each formula by one character. Returns the text, and the formulas by their characters."""
     pieces: list[str] = []
     formulas: dict[str, Chain] = {}
     at = 0
@@ -129,13 +130,16 @@ def _template(tokens: list[Token]) -> tuple[str, dict[str, Chain]]:
             pieces.append(DOTS if token.is_sign(DOTS) else token.text.lower().replace("’", "'"))
             at += 1
             continue
-        chain, start, at = found[0], at, found[1]
-        if chain.relations and (_is_joined(tokens, start, -1) or _is_joined(tokens, at - 1, 1)):
+        start = at
+        chain, at = found
+        is_left_torn, is_right_torn = _is_joined(tokens, start, -1), _is_joined(tokens, at - 1, 1)
+        if chain.relations and (is_left_torn or is_right_torn):
             pieces.append(PICTURE)
-            chain = _without_torn_ends(chain, _is_joined(tokens, start, -1), _is_joined(tokens, at - 1, 1))
+            chain = _without_torn_ends(chain, is_left_torn, is_right_torn)
             if not chain.relations:
                 continue
-        pieces.append(char := chr(_kind_of(chain) + len(formulas)))
+        char = chr(_kind_of(chain) + len(formulas))
+        pieces.append(char)
         formulas[char] = chain
     text = " ".join(pieces).rstrip(" .。．")
     text = re.sub(r"(?<=[a-z]) - (?=[a-z])", " ", _ORDINAL.sub("nth", text))
@@ -154,14 +158,13 @@ def _is_joined(tokens: list[Token], end: int, step: int) -> bool:
 
 
 def _without_torn_ends(chain: Chain, is_left_torn: bool, is_right_torn: bool) -> Chain:
-    return Chain(
-        chain.groups[is_left_torn : len(chain.groups) - is_right_torn],
-        chain.relations[is_left_torn : len(chain.relations) - is_right_torn],
-    )
+    """Drop each end of a chain that is only a part of its expression."""
+    kept = slice(1 if is_left_torn else 0, -1 if is_right_torn else None)
+    return Chain(chain.groups[kept], chain.relations[kept])
 
 
 def _is_a_dash(tokens: list[Token], at: int) -> bool:
-    """A hyphen that only sets off what follows, as in "`a`-`z`" or "the size - n"."""
+    """Whether a hyphen only sets off what follows, as in "`a`-`z`" or "the size - n"."""
     if not tokens[at].is_sign("-") or tokens[at].formula or not at:
         return False
     is_joining = not tokens[at].is_spaced and tokens[at - 1].kind != "sign"

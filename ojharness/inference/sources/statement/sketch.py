@@ -62,26 +62,29 @@ class Described(NamedTuple):
 
     layout: Layout
     declared: tuple[Declared, ...]
-    lengths: tuple[tuple[str, Term], ...] = ()  # Of words, by their marks.
+    lengths: tuple[tuple[str, Term], ...] = ()  # Of words, by their slots.
     has_cases: bool = False
 
 
 def described(items: Sequence[Item], *, has_cases: bool = False) -> Described:
-    """Raises NotUnderstood if a count uses a name that has not been read, or a line has two lists."""
+    """Translate a sketch into a layout, with the names of its values.
+
+    Raises NotUnderstood if a count uses a name that has not been read, or a line has two lists.
+    """
     builder = _Builder()
     layout = builder.shapes(items)
     return Described(layout, tuple(builder.names.declared), tuple(builder.lengths), has_cases)
 
 
 class _Builder:
-    """Gives each value and list a mark, in reading order."""
+    """Gives each value and list a slot, in reading order."""
 
     def __init__(self) -> None:
         self.names = Names()
         self.lengths: list[tuple[str, Term]] = []
-        self._marks = (f"v{number}" for number in count())
+        self._slots = (f"v{number}" for number in count())
         self._open: list[tuple[str, int]] = []  # The lists around the present line, with their first indices.
-        self._readable: set[str] = set()  # The marks that a count may use here.
+        self._readable: set[str] = set()  # The slots that a count may use here.
 
     def shapes(self, items: Sequence[Item]) -> Layout:
         return tuple(map(self._shape, items))
@@ -92,58 +95,56 @@ class _Builder:
         if isinstance(item, Kinds):
             return TaggedShape(tuple((tag.encode(), self._line(line, tag)) for tag, line in item.variants))
         extent = item.size if isinstance(item.size, Until) else Formula.of(self._amount(item.size))
-        mark, outside = next(self._marks), set(self._readable)
-        self._open.append((mark, item.first_index))
+        slot, outside = next(self._slots), set(self._readable)
+        self._open.append((slot, item.first_index))
         body = self.shapes(item.body)
         self._open.pop()
         self._readable = outside
-        return ListShape(mark, extent, body)
+        return ListShape(slot, extent, body)
 
     def _line(self, line: Line, tag: str = "") -> LineShape:
         head: list[str] = []
         tail: list[str] = []
         run = None
         for value in line.values:
-            mark = next(self._marks)
+            slot = next(self._slots)
             if value.length is not None:
-                self.lengths.append((mark, self._amount(value.length)))
+                self.lengths.append((slot, self._amount(value.length)))
             if value.size is None:
-                (tail if run else head).append(mark)
-                self._readable.add(mark)
+                (tail if run else head).append(slot)
+                self._readable.add(slot)
             elif run:
                 raise NotUnderstood
             else:
                 run = Run(
-                    mark,
+                    slot,
                     value.size if isinstance(value.size, Rest) else Formula.of(self._amount(value.size)),
                 )
             is_array = value.size not in (None, Rest.TEXT, Rest.WORD)
-            first = (
-                value.first_index
-                if is_array or value.length is not None or not self._open
-                else self._open[-1][1]
-            )
+            first = value.first_index
+            if self._open and not is_array and value.length is None:
+                _, first = self._open[-1]
             is_listed = is_array or bool(self._open) or value.length is not None
             self.names.declared.append(
-                Declared(mark, value.letter, value.subscript, is_listed, value.sentence, first, tag)
+                Declared(slot, value.letter, value.subscript, is_listed, value.sentence, first, tag)
             )
         return LineShape(tuple(head), run, tuple(tail))
 
     def _amount(self, term: Term) -> Term:
-        return simplified(self._marked(term))
+        return simplified(self._in_slots(term))
 
-    def _marked(self, term: Term) -> Term:
-        if not (letter := base_of(term)):
-            return (
-                Call(term.function, tuple(map(self._marked, term.operands)))
-                if isinstance(term, Call)
-                else term
-            )
-        if found := [one for one in self.names.find(term) if one.declared.mark in self._readable]:
-            return Name(found[-1].declared.mark)
+    def _in_slots(self, term: Term) -> Term:
+        """Restate a count in slots. Raises NotUnderstood for a name that is not known here."""
+        letter = base_of(term)
+        if not letter and isinstance(term, Call):
+            return Call(term.function, tuple(map(self._in_slots, term.operands)))
+        if not letter:
+            return term
+        if found := [one for one in self.names.find(term) if one.declared.slot in self._readable]:
+            return Name(found[-1].declared.slot)
         if is_index(term) and self._open and len(letter) == 1:
-            mark, first = self._open[-1]
-            return call("+", Name(position_in(mark)), first - 1)
+            slot, first = self._open[-1]
+            return call("+", Name(position_in(slot)), first - 1)
         if len(letter) == 2 and not subscripts_of(term):
-            return call("*", *(self._marked(Name(one)) for one in letter))
+            return call("*", *(self._in_slots(Name(one)) for one in letter))
         raise NotUnderstood

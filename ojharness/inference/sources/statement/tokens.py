@@ -98,9 +98,8 @@ def without_fonts(text: str) -> str:
     text = re.sub(r"(?<=[0-9])\$[ ,]\$(?=[0-9]{3}\b)", ",", text)  # A number that is set in pieces.
     if not _OF_DECIMALS.search(text):
         text = re.sub(r"(?<=[0-9]{2})\.(?=000\b)|(?<=[0-9])\.(?=[0-9]{3}\.000\b)", ",", text)  # As in 10.000.
-    text = re.sub(
-        r"(?<=[0-9])[?\ufffd]([A-Za-z_]{1,3})[?\ufffd](?=[0-9])", r"≤\1≤", text
-    )  # Signs lost in saving.
+    # Signs that were lost in saving.
+    text = re.sub(r"(?<=[0-9])[?\ufffd]([A-Za-z_]{1,3})[?\ufffd](?=[0-9])", r"≤\1≤", text)
     text = re.sub(r"(?<![\w`$])(a|A)[-–](z|Z)\b(?![`$])", r"`\1`-`\2`", text)
     text = re.sub(r"\\(?=[≤≥≠])", "", text)
     text = re.sub(r"\{\s*(?:\\rm\s*)?(\\Sigma|\\sum|Σ)\s*\}", r"\1 ", text)
@@ -145,7 +144,8 @@ def _scanned(text: str) -> Iterator[Token]:
         piece = match[group]
         if group == "dollar":
             opening = piece.removeprefix(opening) if len(piece) >= len(opening) else ""  # As in `$a$$b$`.
-            formulas += bool(opening)
+            if opening:
+                formulas += 1
             continue
         if group == "space":
             is_spaced |= piece != "{}"
@@ -165,7 +165,7 @@ def _scanned(text: str) -> Iterator[Token]:
 
 
 def _classified(word: Token, before: Token | None, after: Token | None, names: frozenset[str]) -> Token:
-    """A word as the name of a value, as a function, or as it is."""
+    """Decide whether a word is the name of a value, a function, or just a word."""
     text = word.text
     if text.lower() in FUNCTIONS and after and (after.is_sign("(", "\\{", "{") or _sums(word, after)):
         return word._replace(kind="sign", text=text.lower())
@@ -197,11 +197,12 @@ def _classified(word: Token, before: Token | None, after: Token | None, names: f
 
 
 def _sums(word: Token, after: Token) -> bool:
-    """As in the typed `sum n <= 2e5`."""
+    """Whether the word is a sum without brackets, as in the typed `sum n <= 2e5`."""
     return word.text == "sum" and (after.is_sign("|") or (after.kind == "word" and len(after.text) == 1))
 
 
 def _ends_a_noun(after: Token) -> bool:
+    """Whether an "a" before this token is a name, and not an article."""
     if after.kind == "word" and not after.formula:
         return bool(_NOT_AN_ARTICLE.fullmatch(after.text)) or len(after.text) == 1 or not after.text.isascii()
     return after.kind == "sign" and not after.formula

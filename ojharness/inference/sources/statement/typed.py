@@ -37,7 +37,7 @@ _SHORTHANDS = tuple(
 
 
 def passages_typed(text: str) -> list[Passage]:
-    """One for each rule."""
+    """Split typed constraints into one passage for each rule, worded as a statement would."""
     for typed, usual in _SPELLINGS:
         text = re.sub(typed, usual, text)
     rules = [rule for line in re.split(r"[\n;；]|&&", text) for rule in _rules_in(line)]

@@ -31,7 +31,7 @@ _NUMBERING = re.compile(r"\b(?:numbered|indexed|labell?ed|enumerated)\b")
 
 
 class Meaning(NamedTuple):
-    """Conditions on marks. Some are still in the reader's own notation, which `claims` explains."""
+    """Conditions on slots. Some are still in the reader's own notation, which `claims` explains."""
 
     conditions: list[Term]
     hints: list[Term]  # What the words suggest, and do not plainly promise.
@@ -40,7 +40,7 @@ class Meaning(NamedTuple):
 
 
 def meaning_of(sentence: Sentence, names: Names, samples: Samples, topic: Sequence[Term]) -> Meaning:
-    """`topic` is what the sentence before was about."""
+    """Read one sentence. `topic` is what the sentence before was about."""
     text = _without_permissions(cue("aside").sub("", sentence.text), sentence)
     gloss = cue("gloss").search(text)
     meaning = _read(Clause(sentence, text[: gloss.start()] if gloss else text, names, samples, topic))
@@ -54,9 +54,12 @@ def meaning_of(sentence: Sentence, names: Names, samples: Samples, topic: Sequen
 
 
 def _without_permissions(text: str, sentence: Sentence) -> str:
-    """Less what merely allows something, as "there may be loops" does. A constraint loses its subject too."""
+    """Drop what merely allows something, as "there may be loops" does.
+
+    In a constraint, its subject goes too.
+    """
     while match := cue("permission").search(text):
-        start = max(text.rfind(mark, 0, match.start()) for mark in "(;.") + 1
+        start = max(text.rfind(sign, 0, match.start()) for sign in "(;.") + 1
         has_rule = re.search(rf"{RELATION} ,", text[start : match.start()]) and "necessar" not in match[0]
         start = match.start() if has_rule or sentence.part != "constraints" else start
         text = f"{text[:start]} {text[match.end() :]}"
@@ -64,6 +67,7 @@ def _without_permissions(text: str, sentence: Sentence) -> str:
 
 
 def _read(clause: Clause) -> Meaning:
+    """Run each reader over a clause, then sort what they took into conditions and hints."""
     is_promise = clause.is_constraint or bool(cue("promise").search(clause.text))
     is_over_cases = read_quantities(clause)
     read_structures(clause)
@@ -91,12 +95,18 @@ def _read(clause: Clause) -> Meaning:
 
 
 def _has_only_formulas_left(clause: Clause) -> bool:
-    """As "if a = 0, then b is even" has: it describes nothing, so it must be a promise."""
+    """Whether only formulas and filler are left, as of "if a = 0, then b is even".
+
+    Such a sentence describes nothing, so it must be a promise.
+    """
     return all(word in FILLER or word in clause.sentence.formulas for word in clause.text.split())
 
 
 def _is_exhausted(clause: Clause) -> bool:
-    """Of a constraint or a guarantee, only empty words may be left. A description may go on as it likes."""
+    """Whether the words that are left promise nothing more.
+
+    Of a constraint or a guarantee, only empty words may be left. A description may go on as it likes.
+    """
     opening = cue("guarantee").search(clause.text)
     if not (clause.is_constraint or opening):
         return not cue("promise").search(clause.text)
@@ -118,6 +128,7 @@ def _is_a_subject(clause: Clause, word: str) -> bool:
 
 
 def _phrase(clause: Clause, phrase: Phrase, match: re.Match[str]) -> list[Term] | None:
+    """Read a match of a phrase of phrases.toml, as its conditions on each of its subjects."""
     sentence, groups = clause.sentence, match.groupdict()
     amounts = [sentence.value_in(groups[key]) for key in "ab" if groups.get(key)]
     arguments = dict(zip("ab", (one for one in amounts if one is not None), strict=False))
@@ -155,7 +166,7 @@ def _phrase(clause: Clause, phrase: Phrase, match: re.Match[str]) -> list[Term] 
 
 
 def _either_is(clause: Clause, match: re.Match[str]) -> list[Term]:
-    """As in "n or m is even"."""
+    """Read a phrase such as "n or m is even"."""
     said = f"is {match['quality']}"
     phrase = next(one for one in OF_NUMBERS if any(any(saying.matches(said)) for saying in one.sayings))
     subjects = clause.sentence.terms_in(match["x"])
@@ -191,13 +202,10 @@ def _read_alphabet(clause: Clause) -> None:
             options = Call("set", tuple(map(Word, listed.options)))
             conditions = clause.resolved(call("in", one, options) for one in subjects)
         else:
-            kind = (
-                "letters"
-                if listed.is_class or (cue("made_of").search(clause.text) and is_of_characters)
-                else "one_of"
-            )
-            marks = clause.scope.marks(subjects)
-            conditions = [Call(kind, (Name(mark), *map(Word, listed.options))) for mark in marks]
+            is_made_of = cue("made_of").search(clause.text) and is_of_characters
+            kind = "letters" if listed.is_class or is_made_of else "one_of"
+            slots = clause.scope.slots(subjects)
+            conditions = [Call(kind, (Name(slot), *map(Word, listed.options))) for slot in slots]
     except NotUnderstood:
         return
     clause.taken += [Taken(one, False, True) for one in conditions]
@@ -205,10 +213,10 @@ def _read_alphabet(clause: Clause) -> None:
 
 
 def _called_strings(clause: Clause) -> list[Term]:
-    """A word of digits is told from a number only by being called a string."""
+    """Hint that each value called a string is a word. Nothing else tells digits from a number."""
     called = [
         one
         for noun in cue("a_string").finditer(clause.text)
         for one in clause.subjects.called(clause.text, noun)
     ]
-    return [call("word", Name(mark)) for mark in clause.scope.marks(called)]
+    return [call("word", Name(slot)) for slot in clause.scope.slots(called)]

@@ -1,8 +1,16 @@
 """A problem's tests and samples as a source of facts. All of them are guesses.
 
-A `Survey` reads the tests by one layout and keeps small summaries: of each name's tokens (`columns`), of
-how they compare with earlier values (`relations`), of their characters (`marks`), and of the `claims` that
-each list has kept, with the `evidence` for them. The guessers then pick what is unlikely to be chance:
-`value_guesses` the domains, and `promise_guesses` and `rule_guesses` the rules, which may refine a domain.
-`drafting` runs them in that order and returns their facts in a `Draft`.
+A `Survey` reads the tests by one layout, and keeps small summaries of them:
+
+- `columns`: what each name's tokens have in common;
+- `relations`: how they compare with formulas over earlier values;
+- `char_counts`: how often each character occurs in a word or a grid;
+- `invariants`: the candidate rules that no occurrence of a list has broken, with the `evidence` for each.
+
+The guessers then pick what is unlikely to be chance. `value_guesses` picks the domains, helped by `bounds`
+and `words`. `promise_guesses` and `rule_guesses` pick the rules, and may refine a domain. `drafting` runs
+them in that order, has `naming` name the values, and returns their facts in a `Draft`.
+
+The examples are *scarce* if there are only a few files, as with samples. Those are small and typed by hand,
+so ranges are widened beyond what they show, and a coincidence counts for less.
 """

@@ -12,14 +12,16 @@ SIGN = "."  # In an outline, one character that is neither a letter nor a digit.
 
 _LONGEST_INTEGER = 1200  # Digits: a bound on it must fit in an expression.
 _LONGEST_OUTLINED, _MOST_SEGMENTS = 40, 11
-_LONGEST_USUAL, _TELLING_DIGITS = 9, 6
+_LONGEST_USUAL = 9  # A longer run of digits looks like a word.
+_TELLING_DIGITS = 6  # So many digits of only two kinds do too.
+_LONGEST_PRIME = 19  # Digits. Longer numbers are not tested.
 _ODD_INTEGER = re.compile(r"^(?:-?0[0-9]|-0)", re.MULTILINE)
 _NOT_A_DECIMAL = re.compile(r"^(?!-?(?:0|[1-9][0-9]{0,29})(?:\.[0-9]{1,18})?$)", re.MULTILINE)
 _SEGMENT = re.compile(r"[0-9]+|[a-z]+|[A-Z]+|.")
 
 
 class Column:
-    """A summary that stays small, however many tokens it has seen."""
+    """A summary of the tokens under one name. It stays small, however many it has seen."""
 
     def __init__(self, *, is_segment: bool = False) -> None:
         self.tokens = self.characters = 0
@@ -33,7 +35,7 @@ class Column:
         self.has_zero, self.are_primes = False, True
         self.outline: tuple[str, ...] | None = None if is_segment else ()  # As ("0", SIGN, "0") for 12:30.
         self.segments: list[Column] = []
-        self._known = b"\n"
+        self._known = b"\n"  # Bytes that add nothing to the alphabet.
 
     @property
     def is_digits(self) -> bool:
@@ -45,7 +47,7 @@ class Column:
         return self.is_number or (self.is_digits and self.lengths[1] <= _LONGEST_OUTLINED)
 
     def see(self, tokens: list[bytes]) -> tuple[list[int] | None, list[int]]:
-        """The values, while all are plain integers, and the lengths."""
+        """Take in more tokens. Returns their values, if all so far are plain integers, and their lengths."""
         joined = b"\n".join(tokens)
         text = joined.decode(errors="replace")
         lengths = [*map(len, tokens if joined.isascii() else text.split("\n"))]
@@ -76,7 +78,9 @@ class Column:
         self.numbers, self.places = _span(self.numbers, min(integers), max(integers)), (0, 0)
         self.outline = None
         self.has_zero = self.has_zero or 0 in integers
-        self.are_primes = self.are_primes and self.lengths[1] < 20 and all(map(prime, set(integers)))
+        self.are_primes = (
+            self.are_primes and self.lengths[1] <= _LONGEST_PRIME and all(map(prime, set(integers)))
+        )
         if len(self.parities) < 2:
             self.parities |= {value & 1 for value in integers}
         return integers
@@ -94,9 +98,9 @@ class Column:
             self._see_outlines([_SEGMENT.findall(word) for word in set(words)])
 
     def _see_outlines(self, words: list[list[str]]) -> None:
-        outlines = {tuple(map(_class_of, word)) for word in words} | (
-            {self.outline} if self.outline else set()
-        )
+        outlines = {tuple(map(_class_of, word)) for word in words}
+        if self.outline:
+            outlines.add(self.outline)
         self.outline = outlines.pop()
         if outlines or not 1 < len(self.outline) <= _MOST_SEGMENTS:
             self.outline = None
@@ -112,7 +116,7 @@ def are_spelled(tokens: Collection[bytes]) -> bool:
     if longest > _LONGEST_USUAL or any(len(token) > 1 and token.startswith(b"0") for token in tokens):
         return True
     letters = set(b"".join(tokens))
-    if not len(letters) <= 2 < longest or all(len(token.rstrip(b"0")) <= 1 for token in tokens):
+    if len(letters) > 2 or longest <= 2 or all(len(token.rstrip(b"0")) <= 1 for token in tokens):
         return False
     return letters <= set(b"01") or sum(map(len, tokens)) >= _TELLING_DIGITS
 
@@ -120,7 +124,9 @@ def are_spelled(tokens: Collection[bytes]) -> bool:
 def _class_of(segment: str) -> str:
     if not (segment.isascii() and segment.isalnum()):
         return SIGN
-    return "0" if segment.isdigit() else "a" if segment.islower() else "A"
+    if segment.isdigit():
+        return "0"
+    return "a" if segment.islower() else "A"
 
 
 def _span(old: tuple[Any, ...], low: Any, high: Any) -> tuple[Any, ...]:

@@ -17,10 +17,13 @@ from ojharness.inference.sources.tests.survey import Survey
 from ojharness.inference.sources.tests.value_guesses import ValueGuesses
 from ojharness.inference.terms import Name
 
+_TOTAL_SHORTFALL = 10  # A total is guessed if it is so many times less than the bounds would allow.
+
 
 def draft_of(survey: Survey, *, has_cases: bool) -> Draft:
-    """`has_cases` says that a layout which could be a file of cases is one."""
-    cases, layout = (has_cases and as_cases(survey.layout)) or (None, survey.layout)
+    """Run the guessers on a survey. With `has_cases`, a layout that could be a file of cases is one."""
+    framed = as_cases(survey.layout) if has_cases else None
+    cases, layout = framed or (None, survey.layout)
     places = [*places_in(layout, cases.rows.name if cases else FILE)]
     counter = [Place(cases.counter, FILE, None)] if cases and cases.counter else []
     hidden = [cases.counter, position_in(cases.rows.name)] if cases else []
@@ -42,11 +45,11 @@ def draft_of(survey: Survey, *, has_cases: bool) -> Draft:
 def _totals(
     cases: Cases, survey: Survey, places: Sequence[Place], values: dict[str, Guess]
 ) -> Iterator[Total]:
-    """Where many cases and a large one never come together, their sum is bounded."""
+    """Guess a limit on the sum of a size, where many cases and a large one never come together."""
     _, most_cases = survey.rows.get(cases.rows.name, (0, 0))
     for place in places:
         guess, total = values.get(place.name), survey.totals[place.name]
         if place.holder or not guess or guess.kind is not Kind.SIZE:
             continue
-        if 10 * total <= most_cases * (guess.high.constant or 0):
+        if _TOTAL_SHORTFALL * total <= most_cases * (guess.high.constant or 0):
             yield Total(Name(place.name), int(nearly_round(total)), FROM_TESTS)

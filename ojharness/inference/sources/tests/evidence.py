@@ -1,4 +1,4 @@
-"""The engine for claims: it weighs each against every occurrence of its list, and drops those that fail."""
+"""Weighs each invariant against every occurrence of its list, and drops those that fail."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -8,26 +8,26 @@ from typing import NamedTuple
 
 from ojharness.inference.layout.shapes import Layout, LineShape, ListShape
 from ojharness.inference.layout.walk import FILE, Table
-from ojharness.inference.sources.tests.claims import Claim, Occurrence, claims_about
+from ojharness.inference.sources.tests.invariants import Invariant, Occurrence, invariants_about
 
 _SINGLES_BESIDE = 10  # Of a record's values, so many are set against each of its lists.
 
 
 class Evidence(NamedTuple):
-    """How unlikely it is that a claim held by chance, and on how many occasions that showed."""
+    """How unlikely it is that an invariant held by chance, and on how many occasions that showed."""
 
     bits: float = 0.0
     occasions: int = 0
 
-    def supports(self, claim: Claim) -> bool:
-        return self.bits >= claim.BITS and self.occasions >= claim.OCCASIONS
+    def supports(self, invariant: Invariant) -> bool:
+        return self.bits >= invariant.BITS and self.occasions >= invariant.OCCASIONS
 
 
-class Claims:
-    """For each table of a layout, the claims that no example has refuted."""
+class Invariants:
+    """For each table of a layout, the invariants that no example has refuted."""
 
     def __init__(self, layout: Layout) -> None:
-        self._standing: dict[str, dict[Claim, Evidence]] = {}
+        self._standing: dict[str, dict[Invariant, Evidence]] = {}
         self._empties: dict[str, dict[str, set[int]]] = {}
         self._inner: dict[str, list[str]] = defaultdict(list)  # The lists in the rows of each table.
         self._waiting: dict[str, list[Occurrence]] = {}  # Until the record around each has been read.
@@ -57,9 +57,12 @@ class Claims:
         else:
             self._weigh(table.name, seen)
 
-    def standing(self, table: str) -> dict[Claim, Evidence]:
-        claims, empties = self._standing.get(table, {}), self._empties.get(table)
-        return {one: claims[one] for one in claims if empties is None or one.holds_when_empty(empties)}
+    def standing(self, table: str) -> dict[Invariant, Evidence]:
+        """The invariants of a table that nothing has refuted, with the evidence for each."""
+        invariants, empties = self._standing.get(table, {}), self._empties.get(table)
+        return {
+            one: invariants[one] for one in invariants if empties is None or one.holds_when_empty(empties)
+        }
 
     def _weigh(self, table: str, seen: Occurrence) -> None:
         if not seen.rows:
@@ -68,10 +71,11 @@ class Claims:
                 empties.setdefault(name, set()).add(max(-1, min(value, 2)))  # Only 0 and 1 are told apart.
             return
         if table not in self._standing:
-            self._standing[table] = dict.fromkeys(claims_about(seen), Evidence())
+            self._standing[table] = dict.fromkeys(invariants_about(seen), Evidence())
         kept = {}
-        for claim, old in self._standing[table].items():
+        for invariant, old in self._standing[table].items():
             with suppress(KeyError):
-                if (bits := claim.weigh(seen)) is not None:
-                    kept[claim] = Evidence(old.bits + bits, old.occasions + (bits > 0))
+                if (bits := invariant.weigh(seen)) is not None:
+                    occasions = old.occasions + 1 if bits > 0 else old.occasions
+                    kept[invariant] = Evidence(old.bits + bits, occasions)
         self._standing[table] = kept

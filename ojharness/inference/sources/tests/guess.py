@@ -55,6 +55,7 @@ class Guess(Struct):
 
 
 def guessed_rule(condition: Term, *weaker: Term) -> Rule:
+    """A rule from the tests, with what may still hold if it is withdrawn."""
     return Rule(condition, FROM_TESTS, weaker)
 
 

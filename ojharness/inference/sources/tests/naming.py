@@ -13,7 +13,7 @@ from ojharness.inference.terms import Name
 
 
 class Namer:
-    """`names` has a name of its own for each mark."""
+    """Chooses a different name for each slot of a layout. They are in `names`."""
 
     def __init__(
         self,
@@ -47,28 +47,29 @@ class Namer:
             self._name_rows(rows)
         for place in places:
             self._give(place.name, self._single_names(place))
-        for mark in values:
-            self._give(mark, "abcdefgh")
+        for slot in values:
+            self._give(slot, "abcdefgh")
 
-    def _kind(self, mark: str) -> Kind:
-        if (guess := self._values.get(mark)) is None:
+    def _kind(self, slot: str) -> Kind:
+        if (guess := self._values.get(slot)) is None:
             return Kind.INTEGER
         return Kind.INTEGER if guess.kind is Kind.FIXED and is_integer(guess.spelling) else guess.kind
 
-    def _give(self, mark: str, candidates: Iterable[str]) -> None:
-        if mark not in self.names:
+    def _give(self, slot: str, candidates: Iterable[str]) -> None:
+        """Give a slot the first free candidate, unless it has a name already."""
+        if slot not in self.names:
             wanted = list(candidates)
             taken = set(self.names.values())
             numbered = (f"{wanted[0]}{number}" for number in count(2))
-            self.names[mark] = next(name for name in chain(wanted, numbered) if name not in taken)
+            self.names[slot] = next(name for name in chain(wanted, numbered) if name not in taken)
 
-    def _give_all(self, marks: Sequence[str], groups: Sequence[Sequence[str]]) -> None:
-        """Names that belong together are given together."""
+    def _give_all(self, slots: Sequence[str], groups: Sequence[Sequence[str]]) -> None:
+        """Name several slots from the first group of names that is wholly free, such as `u v`."""
         taken = set(self.names.values())
-        fitting = [group for group in groups if len(group) >= len(marks)]
-        free = next((group for group in fitting if taken.isdisjoint(group[: len(marks)])), fitting[0])
-        for mark, name in zip(marks, free, strict=False):
-            self._give(mark, [name])
+        fitting = [group for group in groups if len(group) >= len(slots)]
+        free = next((group for group in fitting if taken.isdisjoint(group[: len(slots)])), fitting[0])
+        for slot, name in zip(slots, free, strict=False):
+            self._give(slot, [name])
 
     def _array_names(self, place: Place, lists: Sequence[ListShape]) -> Sequence[str]:
         if place.name in self._permutations:
@@ -82,8 +83,8 @@ class Namer:
         row = rows.row
         if rows.name in self._edges:
             self._give(rows.name, ("edges", "pairs"))
-            for mark in row.head[2:] if row else ():
-                self._give(mark, "wcd")
+            for slot in row.head[2:] if row else ():
+                self._give(slot, "wcd")
         elif row is None:
             self._give(rows.name, ["queries" if _is_tagged(rows) else "blocks"])
         elif row.run and row.run.is_array:
@@ -93,7 +94,7 @@ class Namer:
             )
         elif len(row.singles) == 1:
             self._name_column(rows, row.singles[0])
-        elif not all(self._kind(mark) in (Kind.INTEGER, Kind.DECIMAL) for mark in row.singles):
+        elif not all(self._kind(slot) in (Kind.INTEGER, Kind.DECIMAL) for slot in row.singles):
             self._give(rows.name, ("rows", "items"))
         elif len(row.head) == 2 and (last := self._values.get(row.head[1])) and last.low.using(row.head[0]):
             self._give(rows.name, ("ranges", "pairs"))
@@ -102,13 +103,13 @@ class Namer:
             self._give(rows.name, ("rows", "items"))
             self._give_all(row.head, ("xyz", "abcdefghijop", "uvw"))
 
-    def _name_column(self, rows: ListShape, mark: str) -> None:
-        values = self._values.get(mark)
+    def _name_column(self, rows: ListShape, slot: str) -> None:
+        values = self._values.get(slot)
         if values and values.kind is Kind.WORD and values.is_exact and values.seen[1] > 1:
             self._give(rows.name, ("grid", "table"))
-            self._give(mark, ("row", "line"))
+            self._give(slot, ("row", "line"))
         elif values and values.kind in (Kind.INTEGER, Kind.DECIMAL):
-            self._give(rows.name, "pab" if mark in self._permutations else "abcd")
+            self._give(rows.name, "pab" if slot in self._permutations else "abcd")
         else:
             self._give(rows.name, ("words", "names"))
 

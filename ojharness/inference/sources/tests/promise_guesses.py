@@ -10,22 +10,25 @@ from ojharness.inference.layout.formulas import Formula
 from ojharness.inference.layout.shapes import LineShape, ListShape, Run, TaggedShape, lists_in
 from ojharness.inference.outline import Place, places_in
 from ojharness.inference.rounding import round_up
-from ojharness.inference.sources.tests.claims import (
+from ojharness.inference.sources.tests.evidence import Evidence
+from ojharness.inference.sources.tests.guess import Guess, guessed_rule, uses_position
+from ojharness.inference.sources.tests.invariants import (
     Balanced,
-    Claim,
     Computed,
     Convex,
     CornerIs,
     EndIs,
+    Invariant,
     Link,
     Linked,
 )
-from ojharness.inference.sources.tests.evidence import Evidence
-from ojharness.inference.sources.tests.guess import Guess, guessed_rule, uses_position
 from ojharness.inference.sources.tests.survey import Survey
 from ojharness.inference.terms import Name, Term, Word, call, names_in, term
 
 _BITS_FOR_BOTH_CORNERS = 10
+_LEAST_WORD_TOTAL = 50  # Characters. A smaller total length is no sign of a limit.
+# A total length is a limit if the bounds allow far more; or some more, and two lists nearly meet it.
+_FAR_MORE, _SOME_MORE, _NEARLY = 20, 3, 0.98
 _POLYGONS = {0: "convex", 1: "convex_ccw", -1: "convex_cw"}
 _LINKS: dict[Link, str] = {
     "sum": "sum(a) == k",
@@ -61,44 +64,49 @@ class PromiseGuesses:
         return name in self._known and self._values[name].kind is Kind.WORD
 
     def _of_table(self, table: str, holder: Run | ListShape | None) -> Iterator[Term]:
-        standing = self._survey.claims.standing(table)
-        strong = [claim for claim, evidence in standing.items() if evidence.supports(claim)]
-        for claim in strong:
-            names, are_integers = [*map(Name, claim.columns)], self._are_integers(claim.columns)
-            match claim:
+        standing = self._survey.invariants.standing(table)
+        strong = [invariant for invariant, evidence in standing.items() if evidence.supports(invariant)]
+        for invariant in strong:
+            names, are_integers = [*map(Name, invariant.columns)], self._are_integers(invariant.columns)
+            match invariant:
                 case Balanced(columns=[word]) if self._is_word(word):
                     self.explained.add(word)
                     yield call("balanced", *names)
                 case Computed(sign=sign) if are_integers:
-                    self._untie(claim.columns)
+                    self._untie(invariant.columns)
                     yield call("==", names[0], call(sign, *names[1:]))
                 case Convex(direction=direction) if holder and are_integers:
                     self.explained.add(table)
-                    self._untie(claim.columns, from_all=True)
+                    self._untie(invariant.columns, from_all=True)
                     yield call(_POLYGONS[direction], Name(table))
         if holder:
             yield from self._links(strong)
             yield from self._ends(holder, strong)
             yield from self._of_grid(holder)
 
-    def _links(self, strong: list[Claim]) -> Iterator[Term]:
-        for claim in strong:
-            if not isinstance(claim, Linked) or not self._are_integers([claim.single]):
+    def _links(self, strong: list[Invariant]) -> Iterator[Term]:
+        for invariant in strong:
+            if not isinstance(invariant, Linked) or not self._are_integers([invariant.single]):
                 continue
-            if claim.link not in ("sum", "lengths") and self._values[claim.single].kind is Kind.SIZE:
+            if invariant.link not in ("sum", "lengths") and self._values[invariant.single].kind is Kind.SIZE:
                 continue  # A permutation, or any list of indices, holds its n.
-            if any(replace(claim, link=link) in strong for link in _EXPLAINED_BY.get(claim.link, ())):
+            if any(replace(invariant, link=link) in strong for link in _EXPLAINED_BY.get(invariant.link, ())):
                 continue
-            [name] = claim.columns
-            if self._is_word(name) if claim.link == "lengths" else self._are_integers([name]):
-                yield term(_LINKS[claim.link], a=Name(name), k=Name(claim.single))
+            [name] = invariant.columns
+            has_right_type = (
+                self._is_word(name) if invariant.link == "lengths" else self._are_integers([name])
+            )
+            if has_right_type:
+                yield term(_LINKS[invariant.link], a=Name(name), k=Name(invariant.single))
 
-    def _ends(self, holder: Run | ListShape, strong: list[Claim]) -> Iterator[Term]:
-        for claim in strong:
-            if isinstance(claim, EndIs) and self._are_integers(claim.columns):
-                [name] = claim.columns
+    def _ends(self, holder: Run | ListShape, strong: list[Invariant]) -> Iterator[Term]:
+        for invariant in strong:
+            if isinstance(invariant, EndIs) and self._are_integers(invariant.columns):
+                [name] = invariant.columns
                 if not uses_position(*self._values[name].high.formulas):
-                    yield term("a[i] == k", a=Name(name), i=_position(holder, claim.position), k=claim.value)
+                    yield term(
+                        "a[i] == k", a=Name(name), i=_position(holder, invariant.position), k=invariant.value
+                    )
 
     def _of_grid(self, holder: Run | ListShape) -> Iterator[Term]:
         """The fixed corners of a list of words, or of the list whose rows are this array."""
@@ -111,11 +119,12 @@ class PromiseGuesses:
             width = holder.extent.term
         else:
             grid, word = holder, next(places_in(holder.body)).name
-            if not (self._is_word(word) and (length := self._values[word]).is_exact):
+            if not (self._is_word(word) and self._values[word].is_exact):
                 return
+            length = self._values[word]
             width = length.high.formulas[0] if length.high.formulas else length.seen[1]
         if grid.name != self._cases and not uses_position(width):
-            for corner in _fixed_corners(self._survey.claims.standing(grid.name)):
+            for corner in _fixed_corners(self._survey.invariants.standing(grid.name)):
                 value = Word(chr(corner.value)) if corner.columns else corner.value
                 row, column = _position(grid, corner.row), width if corner.column else 1
                 yield term("g[i][j] == k", g=Name(grid.name), i=row, j=column, k=value)
@@ -126,14 +135,18 @@ class PromiseGuesses:
         if not survey.shows_bounds or survey.is_partial or not place.holder or not self._is_word(place.name):
             return
         word = self._values[place.name]
-        if place.table != place.holder.name or word.is_exact or len(totals) < 2 or totals[1] < 50:
+        if place.table != place.holder.name or word.is_exact or len(totals) < 2:
             return
-        limit, room = int(round_up(totals[1])), survey.rows[place.table][1] * word.seen[1]
-        if room >= 20 * limit or (room >= 3 * limit and totals[0] >= 0.98 * limit):
+        second_largest, largest = totals
+        if largest < _LEAST_WORD_TOTAL:
+            return
+        _, most_rows = survey.rows[place.table]
+        limit, room = int(round_up(largest)), most_rows * word.seen[1]
+        if room >= _FAR_MORE * limit or (room >= _SOME_MORE * limit and second_largest >= _NEARLY * limit):
             yield term("sum(len(s)) <= limit", s=Name(place.name), limit=limit)
 
     def _untie(self, names: Sequence[str], from_all: bool = False) -> None:
-        """Take out the bounds that they give each other."""
+        """Take out the bounds that these values give each other, or with `from_all` all their formulas."""
         for name in names:
             for end in (self._values[name].low, self._values[name].high):
                 end.formulas = tuple(
@@ -148,9 +161,9 @@ def _position(holder: Run | ListShape, end: int) -> Term:
     return holder.extent.term if isinstance(holder.extent, Formula) else length_of(holder.name)
 
 
-def _fixed_corners(standing: dict[Claim, Evidence]) -> Iterator[CornerIs]:
-    """Those with enough evidence. A start and a goal in opposite corners speak for each other."""
-    corners = [claim for claim in standing if isinstance(claim, CornerIs)]
+def _fixed_corners(standing: dict[Invariant, Evidence]) -> Iterator[CornerIs]:
+    """The corners with enough evidence. A start and a goal in opposite corners support each other."""
+    corners = [invariant for invariant in standing if isinstance(invariant, CornerIs)]
     for corner in corners:
         evidence = standing[corner]
         opposite = [standing[one] for one in corners if one.row != corner.row and one.column != corner.column]

@@ -19,6 +19,7 @@ class Reach:
         self.met_at: set[int] = set()  # A few values of the formula.
 
     def see(self, offset: int, formula_values: set[int]) -> None:
+        """Note that a value lay `offset` beyond the formula, where that had these values."""
         if self.offset is None or offset > self.offset:
             self.offset, self.met_at = offset, set()
         if offset == self.offset:
@@ -45,6 +46,7 @@ class Comparison:
         self.comes_near = False  # Whether some value was at least half of it.
 
     def see(self, differences: Sequence[int], bounds: Sequence[int], values: int) -> None:
+        """Note some differences of value less formula. `bounds` has the formula's value for each."""
         most, least = max(differences), min(differences)
         nearest = set(compress(bounds, map(most.__eq__, differences)))
         self.above.see(most, nearest)
@@ -59,6 +61,7 @@ class Comparison:
         return self.above.is_met and self.above.offset == -(self.below.offset or 0)
 
     def is_hopeless(self, coming: int) -> bool:
+        """Whether it is no bound, or nothing has reached it for so long that it is given up."""
         if not (self.above.holds or self.below.holds):
             return True
         is_met = self.above.is_met or self.below.is_met
@@ -78,15 +81,17 @@ class Relations:
     def see(
         self, values: list[int], outer: Numbers, row: Mapping[str, Sequence[int]], is_record: bool
     ) -> None:
-        """`row` holds the earlier columns of the same list. In a record, few formulas are tried."""
+        """Compare more values with each formula, and drop the formulas that they refute.
+
+        `row` holds the earlier columns of the same list. In a record, few formulas are tried.
+        """
         if self._comparisons is None:
             names = [*outer, *row]
-            self._comparisons = [
-                Comparison(formula, by_row=by_row)
-                for formula in formulas(BOUNDS, [*dict.fromkeys(names[:_NAMES] + names[-_NAMES:])])
-                for by_row in [not row.keys().isdisjoint(formula.names)]
-                if formula.is_name or not (by_row and is_record) or _is_room_left(formula, outer)
-            ]
+            self._comparisons = []
+            for formula in formulas(BOUNDS, [*dict.fromkeys(names[:_NAMES] + names[-_NAMES:])]):
+                by_row = not row.keys().isdisjoint(formula.names)
+                if formula.is_name or not (by_row and is_record) or _is_room_left(formula, outer):
+                    self._comparisons.append(Comparison(formula, by_row=by_row))
         ends = min(values), max(values)
         self._comparisons = [one for one in self._comparisons if _compare(one, values, ends, outer, row)]
 
@@ -95,7 +100,7 @@ class Relations:
 
 
 def _is_room_left(formula: Formula, outer: Numbers) -> bool:
-    """As for a length that must fit after a start."""
+    """Whether it is like `n - start`, which bounds a length that must fit after a start."""
     return formula.template is DIFFERENCE and formula.names[0] in outer
 
 
@@ -106,7 +111,7 @@ def _compare(
     outer: Numbers,
     row: Mapping[str, Sequence[int]],
 ) -> bool:
-    """Whether it is worth keeping."""
+    """Compare the values with one formula. Returns whether that is still worth keeping."""
     formula = one.formula
     if not all(name in outer or name in row for name in formula.names):
         return False
@@ -115,13 +120,15 @@ def _compare(
         one.see([ends[0] - bound, ends[1] - bound], [bound, bound], len(values))
         return not one.is_hopeless(0)
     # The first rows rule out nearly every formula, and cost little.
-    for part in (slice(_PATIENCE), slice(_PATIENCE, None))[: 1 + (len(values) > _PATIENCE)]:
+    is_long = len(values) > _PATIENCE
+    parts = [slice(_PATIENCE), slice(_PATIENCE, None)] if is_long else [slice(_PATIENCE)]
+    for part in parts:
         own = values[part]
         arguments = [row[name][part] if name in row else repeat(outer[name]) for name in formula.names]
         bounds = (
             row[formula.names[0]][part] if formula.is_name else [*map(formula.template.compute, *arguments)]
         )
         one.see([*map(sub, own, bounds)], bounds, len(own))
-        if one.is_hopeless(len(values) > _PATIENCE):
+        if one.is_hopeless(coming=1 if is_long else 0):
             return False
     return True

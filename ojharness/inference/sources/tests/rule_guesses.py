@@ -8,12 +8,14 @@ from ojharness.inference.facts import Joined, Rule
 from ojharness.inference.layout.formulas import LESS_ONE, Formula
 from ojharness.inference.layout.shapes import ListShape, Rest, Run
 from ojharness.inference.outline import Place
-from ojharness.inference.sources.tests.claims import (
+from ojharness.inference.sources.tests.char_counts import MOST_COUNTED_CHARS
+from ojharness.inference.sources.tests.guess import Guess, Limit, guessed_rule, uses_position
+from ojharness.inference.sources.tests.invariants import (
     Acyclic,
-    Claim,
     Connected,
     Differ,
     Distinct,
+    Invariant,
     Parents,
     Permutation,
     Simple,
@@ -21,12 +23,15 @@ from ojharness.inference.sources.tests.claims import (
     SumIs,
     SumWithin,
 )
-from ojharness.inference.sources.tests.guess import Guess, Limit, guessed_rule, uses_position
-from ojharness.inference.sources.tests.marks import MOST_MARKS
 from ojharness.inference.sources.tests.survey import Survey
 from ojharness.inference.terms import Name, Term, Word, call, shifted, term
 
-_RAREST = 4  # A character that is always there so many times, or fewer, is a mark such as a start.
+_RAREST = 4  # A character that is always there so many times, or fewer, has a role, such as a start.
+_SHORTEST_TEXT = 4  # In shorter ones, any count of a character is chance.
+_TEXTS_FOR_EXACTLY, _TEXTS_FOR_AT_MOST = 3, 10  # The texts that must agree on such a count.
+# The different values that must share a parity. Sizes need fewer, and tests, which have many, need more.
+_PARITY_OF_SIZES, _PARITY_OF_VALUES, _PARITY_MORE_IN_TESTS = 3, 6, 2
+_FEWEST_PRIMES, _LARGEST_CHANCE_PRIME = 4, 7
 
 
 class RuleGuesses:
@@ -51,56 +56,59 @@ class RuleGuesses:
             if self._is_integer(place.name):
                 self.rules += map(guessed_rule, self._of_integers(place))
             elif place.name in values and values[place.name].kind is Kind.WORD:
-                self.rules += self._of_marks(place)
+                self.rules += self._of_char_counts(place)
 
     def _is_integer(self, name: str) -> bool:
         one = self._values.get(name)
         return one is not None and one.is_plain_integer
 
-    def _fits_the_values(self, claim: Claim) -> bool:
-        """Whether the names of a claim have been guessed to hold what it needs."""
-        spellings = [self._values[name].spelling for name in claim.columns if name in self._values]
-        match claim:
+    def _fits_the_values(self, invariant: Invariant) -> bool:
+        """Whether the names of an invariant have been guessed to hold what it needs."""
+        spellings = [self._values[name].spelling for name in invariant.columns if name in self._values]
+        match invariant:
             case Distinct():
-                return len(spellings) == len(claim.columns) and not any(
+                return len(spellings) == len(invariant.columns) and not any(
                     isinstance(one, Joined) for one in spellings
                 )
             case SumIs(total=other) | SumWithin(limit=other):
                 return any(map(is_integer, spellings)) and (isinstance(other, int) or self._is_integer(other))
             case Connected(nodes=nodes) if not self._is_integer(nodes):
                 return False
-        return all(map(self._is_integer, claim.columns))
+        return all(map(self._is_integer, invariant.columns))
 
     def _of_table(self, table: str, holder: Run | ListShape | None) -> Iterator[Rule]:
-        standing = self._survey.claims.standing(table)
-        claims = [claim for claim in standing if self._fits_the_values(claim)]
-        strong = [claim for claim in claims if standing[claim].supports(claim)]
-        graph = [*self._graph(holder, claims, strong)] if isinstance(holder, ListShape) else []
+        standing = self._survey.invariants.standing(table)
+        invariants = [invariant for invariant in standing if self._fits_the_values(invariant)]
+        strong = [invariant for invariant in invariants if standing[invariant].supports(invariant)]
+        graph = [*self._graph(holder, invariants, strong)] if isinstance(holder, ListShape) else []
         yield from graph
         ends = self.edges.get(table, ())
-        for claim in claims:
-            if isinstance(claim, Differ) and not (claim.columns == ends and table in self._loopless):
-                yield from self._differing(claim, claim in strong)
+        for invariant in invariants:
+            if isinstance(invariant, Differ) and not (invariant.columns == ends and table in self._loopless):
+                yield from self._differing(invariant, invariant in strong)
         if holder and holder.name == table and not (self._is_scarce and holder.extent is Rest.VALUES):
             if self._is_scarce:  # Whoever types a graph lists its edges in order.
-                strong = [claim for claim in strong if set(claim.columns).isdisjoint(ends)]
-            for claim in strong:
-                yield from self._of_column(claim, holder, strong)
+                strong = [invariant for invariant in strong if set(invariant.columns).isdisjoint(ends)]
+            for invariant in strong:
+                yield from self._of_column(invariant, holder, strong)
             yield from self._distinct(strong, ends if graph else ())
 
-    def _graph(self, edges: ListShape, claims: list[Claim], strong: list[Claim]) -> Iterator[Rule]:
+    def _graph(
+        self, edges: ListShape, invariants: list[Invariant], strong: list[Invariant]
+    ) -> Iterator[Rule]:
+        """Guess the rules of a list whose rows begin with two nodes, if they do."""
         ends = edges.row.head[:2] if edges.row else ()
         if len(ends) < 2 or not all(map(self._is_integer, ends)):
             return
         u, v = ends
         first, second = self._values[u], self._values[v]
         base = int(min(first.seen[0], second.seen[0], 1))
-        spanned = [one.nodes for one in claims if isinstance(one, Connected) and one.base == base]
+        spanned = [one.nodes for one in invariants if isinstance(one, Connected) and one.base == base]
         bounding = second.high.bounding_names + first.high.bounding_names
         tops = [name for name in spanned + bounding if self._is_integer(name) and name not in ends]
         if not tops or base < 0 or not (spanned or (first.high.formulas and second.high.formulas)):
             return
-        nodes, rows, is_simple = tops[0], Name(edges.name), Simple(ends) in claims
+        nodes, rows, is_simple = tops[0], Name(edges.name), Simple(ends) in invariants
         if spanned:
             self._span(ends, nodes, base)
         elif (self._is_scarce and not self._could_count_nodes(nodes, edges)) or (
@@ -141,8 +149,8 @@ class RuleGuesses:
         count.kind = Kind.SIZE
         count.low.constant = max(count.low.constant or 0, min(2, count.seen[0]))
 
-    def _differing(self, claim: Differ, is_strong: bool) -> Iterator[Rule]:
-        first, second = claim.columns
+    def _differing(self, invariant: Differ, is_strong: bool) -> Iterator[Rule]:
+        first, second = invariant.columns
         one, other = self._values[first], self._values[second]
         if any(formula != Name(first) for formula in other.low.using(first) + other.high.using(first)):
             return
@@ -151,21 +159,22 @@ class RuleGuesses:
         if is_strong or (are_indices and Kind.SIZE not in (one.kind, other.kind)):
             yield guessed_rule(call("!=", Name(first), Name(second)))
 
-    def _of_column(self, claim: Claim, holder: Run | ListShape, strong: list[Claim]) -> Iterator[Rule]:
-        if len(claim.columns) != 1:
+    def _of_column(
+        self, invariant: Invariant, holder: Run | ListShape, strong: list[Invariant]
+    ) -> Iterator[Rule]:
+        if len(invariant.columns) != 1:
             return
-        [name], count = claim.columns, holder.extent
+        [name] = invariant.columns
+        count = holder.extent
         guess, values, seen = self._values[name], Name(name), self._survey.columns[name].numbers
-        match claim:
+        match invariant:
             case Permutation(base=base) if isinstance(count, Formula):
                 self._number_positions(name, count.term, base)
                 yield guessed_rule(call("permutation", values), call("distinct", values))
             case Parents(root=root) if isinstance(count, Formula) and count.template is LESS_ONE:
                 if not uses_position(*guess.high.formulas):
-                    guess.low, guess.high = (
-                        Limit(root),
-                        Limit(guess.high.constant, (shifted(count.term, root),)),
-                    )
+                    guess.low = Limit(root)
+                    guess.high = Limit(guess.high.constant, (shifted(count.term, root),))
                     yield guessed_rule(call("parents", values))
             case Sorted(is_descending=is_descending) if seen[0] != seen[1]:
                 yield guessed_rule(call("sorted", call("neg", values) if is_descending else values))
@@ -173,18 +182,19 @@ class RuleGuesses:
                 yield guessed_rule(
                     call("==", call("sum", values), Name(total) if isinstance(total, str) else total)
                 )
-            case SumWithin(limit=limit) if seen[1] > 1 and SumIs(claim.columns, limit) not in strong:
+            case SumWithin(limit=limit) if seen[1] > 1 and SumIs(invariant.columns, limit) not in strong:
                 yield guessed_rule(call("<=", call("sum", values), Name(limit)))
 
-    def _distinct(self, strong: list[Claim], ends: Sequence[str]) -> Iterator[Rule]:
+    def _distinct(self, strong: list[Invariant], ends: Sequence[str]) -> Iterator[Rule]:
         """The keys that never repeat, less those that a shorter key, a permutation or a graph implies."""
-        keys = [claim.columns for claim in strong if isinstance(claim, Distinct)]
+        keys = [invariant.columns for invariant in strong if isinstance(invariant, Distinct)]
         for key in keys:
             is_implied = any(set(other) < set(key) for other in keys) or set(key) & self.permutations
             if not is_implied and not (ends and set(ends) <= set(key)):
                 yield guessed_rule(call("distinct", *map(Name, key)))
 
     def _number_positions(self, name: str, count: Term, base: int) -> None:
+        """Give a permutation the range of its own positions."""
         guess = self._values[name]
         top = shifted(count, base - 1)
         guess.low = Limit(base)
@@ -192,16 +202,17 @@ class RuleGuesses:
         self.permutations.add(name)
 
     def _of_integers(self, place: Place) -> Iterator[Term]:
+        """Guess that a name's values are prime, have one parity, or are never 0."""
         name, column = place.name, self._survey.columns[place.name]
         values = {*map(int, column.distinct)}
         if len(values) < 2:
             return
         low, high = column.numbers
-        needed_for_parity = 3 if self._values[name].kind is Kind.SIZE else 6
+        needed_for_parity = _PARITY_OF_SIZES if self._values[name].kind is Kind.SIZE else _PARITY_OF_VALUES
         if not self._is_scarce:
-            needed_for_parity += 2
+            needed_for_parity += _PARITY_MORE_IN_TESTS
         would_show_zero = column.tokens >= 3 * (high - low) or ({-1, 1} <= values and not self._is_scarce)
-        if len(values) >= 4 and column.are_primes and high > 7:
+        if len(values) >= _FEWEST_PRIMES and column.are_primes and high > _LARGEST_CHANCE_PRIME:
             yield call("prime", Name(name))
         elif len(values) >= needed_for_parity and len(column.parities) == 1:
             if math.gcd(*values) % 5:  # Round numbers are even by the way.
@@ -209,24 +220,33 @@ class RuleGuesses:
         elif low < 0 < high and not column.has_zero and would_show_zero:
             yield call("!=", Name(name), 0)
 
-    def _of_marks(self, place: Place) -> Iterator[Rule]:
+    def _of_char_counts(self, place: Place) -> Iterator[Rule]:
+        """Guess how often a character occurs in a word or a grid."""
         word, holder = self._values[place.name], place.holder
-        is_grid = isinstance(holder, ListShape) and holder.name in self._survey.marks
+        is_grid = isinstance(holder, ListShape) and holder.name in self._survey.char_counts
         counted = holder.name if holder and is_grid else place.name
-        marks, column = self._survey.marks[counted], self._survey.columns[place.name]
-        if (is_grid and not word.is_exact) or not 1 < len(column.alphabet) <= MOST_MARKS or column.is_integer:
+        char_counts, column = self._survey.char_counts[counted], self._survey.columns[place.name]
+        if (
+            (is_grid and not word.is_exact)
+            or not 1 < len(column.alphabet) <= MOST_COUNTED_CHARS
+            or column.is_integer
+        ):
             return
-        for mark, (least, most) in sorted(marks.counts.items()):
-            count = call("count", Name(counted), Word(mark))
-            names = sorted(filter(self._is_integer, marks.equal[mark]))
-            is_repeated = marks.texts >= 3
-            if mark == " " or not mark.isascii() or marks.longest < 4:
+        for char, (least, most) in sorted(char_counts.counts.items()):
+            count = call("count", Name(counted), Word(char))
+            names = sorted(filter(self._is_integer, char_counts.equal[char]))
+            is_repeated = char_counts.texts >= _TEXTS_FOR_EXACTLY
+            if char == " " or not char.isascii() or char_counts.longest < _SHORTEST_TEXT:
                 continue
             if names and least < most:
                 yield guessed_rule(call("==", count, Name(names[0])))
             elif least == most and ((is_repeated and most <= _RAREST) or (is_grid and most == 1)):
                 yield guessed_rule(call("==", count, most), call(">=", count, 1))
-            elif most == 1 and marks.texts >= 10 and (is_grid or len(column.alphabet) <= _RAREST):
+            elif (
+                most == 1
+                and char_counts.texts >= _TEXTS_FOR_AT_MOST
+                and (is_grid or len(column.alphabet) <= _RAREST)
+            ):
                 yield guessed_rule(call("<=", count, 1))
-            elif least >= 1 and is_grid and (not self._is_scarce or mark.isupper()):
+            elif least >= 1 and is_grid and (not self._is_scarce or char.isupper()):
                 yield guessed_rule(call(">=", count, 1))

@@ -7,15 +7,15 @@ from contextlib import suppress
 from ojharness.inference.layout.formulas import Formula, position_in
 from ojharness.inference.layout.shapes import Layout, LineShape, ListShape, lists_in, nodes_in
 from ojharness.inference.layout.walk import FILE, Misfit, Table, walk_file
+from ojharness.inference.sources.tests.char_counts import MOST_COUNTED_CHARS, CharCounts
 from ojharness.inference.sources.tests.columns import Column
-from ojharness.inference.sources.tests.evidence import Claims
-from ojharness.inference.sources.tests.marks import MOST_MARKS, Marks
+from ojharness.inference.sources.tests.evidence import Invariants
 from ojharness.inference.sources.tests.relations import Relations
 
 # What a line costs, in bytes of plain rows: if it is one of those, if it is read by itself, if it is a list.
 _PLAIN_LINE, _SINGLE_LINE, _LIST_LINE = 8, 80, 1200
-_FEW_FILES = 8
-_WORDS_COUNTED = 2000
+_FEW_FILES = 8  # With fewer, the examples are scarce.
+_WORDS_COUNTED = 2000  # Of one column, so many words have their characters counted.
 
 
 def rows_of(name: str) -> str:
@@ -29,7 +29,7 @@ def width_of(name: str) -> str:
 
 
 class Survey:
-    """Its tables are keyed by the name of a value, of a list, or of the length of either."""
+    """The summaries of some examples, keyed by the name of a value, of a list, or of either's length."""
 
     def __init__(self, layout: Layout, examples: int, are_tests: bool) -> None:
         self.layout = layout
@@ -39,8 +39,8 @@ class Survey:
         self.is_partial = False  # Whether some files were too large to read.
         self.columns: dict[str, Column] = defaultdict(Column)
         self.relations: dict[str, Relations] = defaultdict(Relations)
-        self.marks: dict[str, Marks] = defaultdict(Marks)
-        self.claims = Claims(layout)
+        self.char_counts: dict[str, CharCounts] = defaultdict(CharCounts)
+        self.invariants = Invariants(layout)
         self.rows: dict[str, tuple[int, int]] = {}  # The fewest and the most of a list.
         self.totals: dict[str, int] = defaultdict(int)  # The most that a name has added up to in one list.
         self.word_totals: dict[str, list[int]] = defaultdict(list)  # The two largest sums of their lengths.
@@ -53,12 +53,12 @@ class Survey:
         self.line_cost = max(map(_line_cost, layout), default=_PLAIN_LINE)
 
     def see_file(self, lines: list[bytes]) -> None:
-        """Raises Misfit."""
+        """Add a whole example to the summaries. Raises Misfit."""
         walk_file(self.layout, lines, self._see)
         self.files += 1
 
     def see_first_line(self, line: bytes) -> None:
-        """Of a file that is too large to read: that line has the sizes."""
+        """Add only the first line of a file that is too large to read, since it has the sizes."""
         self.is_partial = True
         if isinstance(first := self.layout[0], LineShape) and not first.run:
             with suppress(Misfit):
@@ -69,7 +69,7 @@ class Survey:
         self.rows[table.name] = min(least, table.rows), max(most, table.rows)
         if table.name in self._open:
             self.relations[rows_of(table.name)].see([table.rows], table.outer, {}, False)
-        self.claims.see(table, self._see_values(table) if table.rows else {})
+        self.invariants.see(table, self._see_values(table) if table.rows else {})
 
     def _see_values(self, table: Table) -> dict[str, list[int]]:
         integers: dict[str, list[int]] = {}
@@ -84,8 +84,10 @@ class Survey:
                 self.relations[width_of(name)].see(lengths, table.outer, earlier, is_record)
                 if values is not None:
                     self.relations[width_of(name)].keep_equalities()
-                if len(column.alphabet) <= MOST_MARKS and (values is None or len(column.alphabet) <= 3):
-                    self._see_marks(table, name, integers)
+                if len(column.alphabet) <= MOST_COUNTED_CHARS and (
+                    values is None or len(column.alphabet) <= 3
+                ):
+                    self._count_chars(table, name, integers)
             if values is None:
                 self.word_totals[name] = sorted([*self.word_totals[name], sum(lengths)])[-2:]
             else:
@@ -94,14 +96,14 @@ class Survey:
                 integers[name] = earlier[name] = values
         return integers
 
-    def _see_marks(self, table: Table, name: str, integers: dict[str, list[int]]) -> None:
+    def _count_chars(self, table: Table, name: str, integers: dict[str, list[int]]) -> None:
         tokens, alphabet = table.columns[name], self.columns[name].alphabet
         if table.name in self._lists - self._arrays and len(table.columns) == 1:
-            self.marks[table.name].see(b"".join(tokens), alphabet, table.outer)
+            self.char_counts[table.name].see(b"".join(tokens), alphabet, table.outer)
         elif table.name not in self._arrays:
             for row, token in enumerate(tokens[:_WORDS_COUNTED]):
                 numbers = table.outer | {other: values[row] for other, values in integers.items()}
-                self.marks[name].see(token, alphabet, numbers)
+                self.char_counts[name].see(token, alphabet, numbers)
 
 
 def _line_cost(shape: object) -> int:

@@ -19,11 +19,17 @@ from ojharness.inference.facts import (
     Spelling,
     length_of,
 )
-from ojharness.inference.layout.formulas import GROWING, MARK, Formula
+from ojharness.inference.layout.formulas import GROWING, SLOT_PREFIX, Formula
 from ojharness.inference.layout.shapes import Rest, counts_in, lists_in
 from ojharness.inference.outline import Place
 from ojharness.inference.rounding import Number, nearly_round, round_up
-from ojharness.inference.sources.tests.bounds import Chosen, Setting, exact_length, lower_bounds, upper_bounds
+from ojharness.inference.sources.tests.bounds import (
+    BoundContext,
+    ChosenBound,
+    exact_length,
+    lower_bounds,
+    upper_bounds,
+)
 from ojharness.inference.sources.tests.columns import Column, are_spelled
 from ojharness.inference.sources.tests.guess import Guess, Limit
 from ojharness.inference.sources.tests.relations import Comparison
@@ -31,10 +37,10 @@ from ojharness.inference.sources.tests.survey import Survey, rows_of, width_of
 from ojharness.inference.sources.tests.words import alphabet_of, choices_of, pattern_of
 from ojharness.inference.terms import Name, Term, Word
 
-_LEAST_CEILING = 10
-_JOINTS = frozenset(":/-,.()")
-_LONGEST_PADDED = 4
-_FEW_CHOICES, _REPEATS = 8, 6
+_LEAST_CEILING = 10  # A widened range goes at least so far.
+_SEPARATORS = frozenset(":/-,.()")
+_LONGEST_PADDED = 4  # Digits of a number with leading zeros.
+_FEW_CHOICES, _REPEATS = 8, 6  # Integers are choices if they are so few, and each comes so often on average.
 
 
 class ValueGuesses:
@@ -93,9 +99,9 @@ class ValueGuesses:
         comparisons = self._survey.relations[key].comparisons
         return [one for one in comparisons if self._hidden.isdisjoint(one.formula.names)]
 
-    def _setting(self, place: Place, seen: Sequence[Number]) -> Setting:
+    def _context(self, place: Place, seen: Sequence[Number]) -> BoundContext:
         span, is_size = (int(seen[0]), int(seen[1])), place.name in self.sizes
-        return Setting(
+        return BoundContext(
             span,
             self.sizes,
             place.own_counts,
@@ -104,7 +110,7 @@ class ValueGuesses:
             self._is_scarce,
         )
 
-    def _exact_length(self, place: Place) -> Chosen | None:
+    def _exact_length(self, place: Place) -> ChosenBound | None:
         column = self._survey.columns[place.name]
         if not column.tokens or place.name in self.sizes or (column.is_number and not column.is_digits):
             return None
@@ -112,7 +118,7 @@ class ValueGuesses:
         is_odd = are_spelled(column.distinct)
         if column.is_integer and not is_odd and (self._is_scarce or column.lengths[0] == column.lengths[1]):
             return None
-        return exact_length(self._comparisons(width_of(place.name)), self._setting(place, column.lengths))
+        return exact_length(self._comparisons(width_of(place.name)), self._context(place, column.lengths))
 
     def _guess(self, place: Place) -> None:
         column = self._survey.columns[place.name]
@@ -120,6 +126,7 @@ class ValueGuesses:
             self.values[place.name] = self._likeliest(place, column)
 
     def _likeliest(self, place: Place, column: Column) -> Guess:
+        """Guess the domain of one column, trying the most telling types first."""
         name = place.name
         if exact := self._lengths[name]:
             low, high = Limit(None, (exact.term,)), Limit(None, (exact.term,))
@@ -130,12 +137,15 @@ class ValueGuesses:
             return self._decimals(column)
         if _is_padded(column):
             return _as_seen(column, Integers(column.lengths[1]))
-        if not place.in_array and (word := _fixed_word(column)):
+        word = None if place.in_array else _fixed_word(column)
+        if word:
             return _rangeless(Joined((word,)))
         if not place.run and column.outline and _is_joined(column):
             return _rangeless(self._join(name, column))
-        if not column.is_digits and column.lengths[0] and (few := choices_of(column) or pattern_of(column)):
-            return _rangeless(few)
+        if not column.is_digits and column.lengths[0] > 0:
+            spelling = choices_of(column) or pattern_of(column)
+            if spelling:
+                return _rangeless(spelling)
         if column.is_number and column.lengths[0] < column.lengths[1] and not _is_binary_word(column):
             return _rangeless(Pattern(f"[1-9][0-9]{{0,{math.ceil(nearly_round(column.lengths[1])) - 1}}}"))
         return self._ranged(Kind.WORD, _letters(column, place), width_of(name), column.lengths, place)
@@ -164,13 +174,14 @@ class ValueGuesses:
             if kind != "0":
                 parts.append(Word(min(segment.alphabet)))
                 continue
-            parts.append(part := Name(f"{name}{MARK}{index}"))
+            part = Name(f"{name}{SLOT_PREFIX}{index}")
+            parts.append(part)
             width = segment.lengths[0]
             is_plain = segment.is_integer and (width == 1 or width < segment.lengths[1])
             self.values[part.name] = _as_seen(segment, Integers(0 if is_plain else width))
         return Joined(tuple(parts))
 
-    def _is_below(self, first: Chosen, second: Chosen) -> bool:
+    def _is_below(self, first: ChosenBound, second: ChosenBound) -> bool:
         """Whether the earlier domains say that the first is the tighter of two bounds."""
         low, high = first.comparison.formula, second.comparison.formula
         if first is second or not high.is_name or not {*low.names, *high.names} <= self.values.keys():
@@ -193,23 +204,24 @@ class ValueGuesses:
         place: Place,
         is_code: bool = False,
     ) -> Guess:
-        setting = self._setting(place, seen)._replace(is_size=kind is not Kind.INTEGER)
+        """Guess both ends of a range: the likely formulas, and constants from what was seen."""
+        context = self._context(place, seen)._replace(is_size=kind is not Kind.INTEGER)
         comparisons = (
-            [] if is_code and kind is Kind.INTEGER and setting.seen[1] <= 1 else self._comparisons(key)
+            [] if is_code and kind is Kind.INTEGER and context.seen[1] <= 1 else self._comparisons(key)
         )
         if kind is Kind.WORD:  # Lengths are small, so they lie below any number by chance.
             comparisons = [one for one in comparisons if len(one.above.met_at) > 2 and one.above.is_met]
-        uppers = upper_bounds(comparisons, setting)
-        lowers = lower_bounds(comparisons, setting, is_index=bool(uppers and place.holder))
+        uppers = upper_bounds(comparisons, context)
+        lowers = lower_bounds(comparisons, context, is_index=bool(uppers and place.holder))
         uppers = [one for one in uppers if not any(self._is_below(other, one) for other in uppers)] or uppers
-        low, high = setting.seen
+        low, high = context.seen
         is_constant = low == high and self._survey.columns[place.name].tokens >= 3 and kind is Kind.WORD
-        if not self._survey.shows_bounds and not (
-            is_constant or (is_code and kind is Kind.INTEGER and not uppers)
-        ):
+        is_complete = is_constant or (is_code and kind is Kind.INTEGER and not uppers)
+        if not self._survey.shows_bounds and not is_complete:
             low, high = _widened(low, high)
         else:
-            low, high = int(nearly_round(low)) if low < 0 else low, int(nearly_round(high))
+            low = int(nearly_round(low)) if low < 0 else low
+            high = int(nearly_round(high))
             if kind is not Kind.INTEGER and low > _LEAST_CEILING and not is_constant:
                 low = 2  # Such tests were all made large, and say nothing of the least size.
         caps_high = self._has_seen_all and all(one.span[1] > 2 * max(high, 1) for one in uppers)
@@ -220,7 +232,7 @@ class ValueGuesses:
         return Guess(kind, spelling, bottom, top, tuple(seen))
 
 
-def _limit(constant: int, chosen: Sequence[Chosen], caps: bool) -> Limit:
+def _limit(constant: int, chosen: Sequence[ChosenBound], caps: bool) -> Limit:
     return Limit(constant, tuple(one.term for one in chosen), caps and bool(chosen))
 
 
@@ -239,10 +251,12 @@ def _whole_if_possible(number: Number) -> Number:
 
 def _is_padded(column: Column) -> bool:
     shortest, longest = column.lengths
-    return column.is_digits and 1 < shortest == longest <= _LONGEST_PADDED and len(column.alphabet) > 2
+    has_one_width = shortest == longest and 1 < longest <= _LONGEST_PADDED
+    return column.is_digits and has_one_width and len(column.alphabet) > 2
 
 
 def _widened(low: int, high: int) -> tuple[int, int]:
+    """Stretch the range that a few examples show to round ends."""
     ceiling = max(round_up(max(high, -low)), _LEAST_CEILING)
     return (-ceiling if low < 0 else min(low, 1)), (ceiling if high > 0 or low >= 0 else high)
 
@@ -250,20 +264,28 @@ def _widened(low: int, high: int) -> tuple[int, int]:
 def _is_a_code(column: Column) -> bool:
     """Whether a few small values come so often that there seem to be no others, as with 0 and 1."""
     values = len(column.distinct)
-    return 1 < values <= 3 and column.tokens >= 2 * values and 0 <= column.numbers[0] < column.numbers[1] <= 3
+    if values not in (2, 3) or column.tokens < 2 * values:
+        return False
+    low, high = column.numbers
+    return low >= 0 and high <= 3
 
 
 def _is_binary_word(column: Column) -> bool:
-    """Powers of ten are numbers."""
+    """Whether tokens of 0s and 1s are words. Powers of ten are numbers."""
     is_mixed = any(token.rstrip(b"0").count(b"1") > 1 for token in column.distinct)
     return column.alphabet <= {"0", "1"} and column.lengths[1] > 2 and is_mixed
 
 
 def _is_joined(column: Column) -> bool:
+    """Whether the tokens are numbers with fixed separators between them, such as `12:30`."""
     numbers = [one for kind, one in zip(column.outline or (), column.segments, strict=True) if kind == "0"]
     fits = all(one.numbers and (one.is_integer or one.lengths[0] == one.lengths[1]) for one in numbers)
-    joints = [one.alphabet for one in column.segments if one not in numbers]
-    return len(numbers) > 1 and fits and all(len(joint) == 1 and joint <= _JOINTS for joint in joints)
+    separators = [one.alphabet for one in column.segments if one not in numbers]
+    return (
+        len(numbers) > 1
+        and fits
+        and all(len(separator) == 1 and separator <= _SEPARATORS for separator in separators)
+    )
 
 
 def _fixed_word(column: Column) -> Word | None:

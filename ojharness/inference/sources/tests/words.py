@@ -7,6 +7,7 @@ from itertools import groupby
 from ojharness.inference.facts import Choices, Pattern
 from ojharness.inference.sources.tests.columns import MOST_DISTINCT, SIGN, Column
 
+# Each class of characters, with how many of them must be seen for all to be assumed.
 _CLASSES = ((string.ascii_lowercase, 7), (string.ascii_uppercase, 7), (string.digits, 5))
 _WELL_SEEN = 2000  # Characters, after which one that has not come is taken to be barred.
 _WELL_MEASURED = 50  # Words, after which the same goes for a shorter one.
@@ -15,9 +16,15 @@ _FEW_CHOICES = 8
 
 
 def choices_of(column: Column) -> Choices | None:
-    """For a few words that come again and again."""
+    """The choices of a column, if it has a few words that come again and again."""
     options = sorted(token.decode(errors="replace") for token in column.distinct)
-    repeats = 1.5 if len(options) <= _FEW_CHOICES // 2 else 3 if len(options) <= _FEW_CHOICES else 10
+    repeats: float  # How often each must come on average.
+    if len(options) <= _FEW_CHOICES // 2:
+        repeats = 1.5
+    elif len(options) <= _FEW_CHOICES:
+        repeats = 3
+    else:
+        repeats = 10
     if not 2 <= len(options) <= min(MOST_DISTINCT, column.tokens / repeats) or column.lengths[1] == 1:
         return None
     if not all(_PLAIN_CHOICE.fullmatch(option) and ".." not in option for option in options):
@@ -26,7 +33,7 @@ def choices_of(column: Column) -> Choices | None:
 
 
 def pattern_of(column: Column) -> Pattern | None:
-    """For words that share an outline, such as `Alice` or `e4`."""
+    """A pattern for a column, if its words share an outline, as `Alice` and `Bob` or `e4` and `a1` do."""
     if not column.outline or column.tokens < 2 or not all(map(str.isascii, column.alphabet)):
         return None
     if set(column.outline) == {SIGN}:
@@ -35,7 +42,12 @@ def pattern_of(column: Column) -> Pattern | None:
     for kind, segment in zip(column.outline, column.segments, strict=True):
         least, most = segment.lengths
         least = 1 if least < most and column.tokens < _WELL_MEASURED else least
-        repeat = "" if most == 1 else f"{{{most}}}" if least == most else f"{{{least},{most}}}"
+        if most == 1:
+            repeat = ""
+        elif least == most:
+            repeat = f"{{{most}}}"
+        else:
+            repeat = f"{{{least},{most}}}"
         if kind == "0" and segment.is_integer and most > 1 and segment.numbers[0] > 0:
             pieces.append(f"[1-9][0-9]{{{least - 1},{most - 1}}}")
         elif kind == SIGN:
@@ -46,17 +58,21 @@ def pattern_of(column: Column) -> Pattern | None:
     return Pattern("".join(pieces))
 
 
+def _run_key(numbered: tuple[int, str]) -> int | None:
+    """A key that letters or digits share while their codes rise by one, and that all signs share."""
+    at, char = numbered
+    return ord(char) - at if char.isalnum() else None
+
+
 def alphabet_of(column: Column) -> str:
-    """As a spec writes it. The first character is the one that the shrinker prefers."""
+    """Guess a column's alphabet, as a spec writes it. The shrinker prefers its first character."""
     letters = column.alphabet - {" "}
     for members, enough in _CLASSES:
         if column.characters < _WELL_SEEN and len(letters.intersection(members)) >= enough:
             letters |= set(members)
     ordered = sorted(letters, key=lambda c: (c != ".", c == "-", not c.islower(), not c.isalnum(), c))
     text = ""
-    for _, run in groupby(
-        enumerate(ordered), lambda pair: (pair[1].isalnum() and ord(pair[1]) - pair[0]) or 0.5
-    ):
+    for _, run in groupby(enumerate(ordered), _run_key):
         chars = "".join(char for _, char in run)
         text += f"{chars[0]}-{chars[-1]}" if len(chars) > 3 and chars.isalnum() else chars
     return text or "a"

@@ -20,15 +20,17 @@ _ANY_INTEGER = Symbol("integer", -HUGE, HUGE)
 
 
 class Algebra:
-    """It applies functions to terms. Where the contract language would differ, the result is UNKNOWN."""
+    """Applies functions to terms. Where the contract language would differ, the result is UNKNOWN."""
 
     def __init__(self) -> None:
         self._symbols: dict[str, Symbol] = {}
 
     def declare(self, name: str, kind: Kind, low: Term = UNKNOWN, high: Term = UNKNOWN) -> None:
-        self._symbols[name] = Symbol(kind, self._reach(low).least, self._reach(high).most)
+        """Note the type and the bounds of a value that has been read."""
+        self._symbols[name] = Symbol(kind, self._range_of(low).least, self._range_of(high).most)
 
     def kind(self, term: Term) -> Kind | None:
+        """The type of a term, or None if it is not known."""
         match term:
             case int():
                 return "integer"
@@ -49,13 +51,15 @@ class Algebra:
         return None
 
     def apply(self, function: str, *operands: Term) -> Term:
+        """Apply a function and simplify. The result is UNKNOWN if it cannot be stated, or is too large."""
         try:
             result = self._apply(function, operands)
         except (ArithmeticError, ValueError):
             return UNKNOWN
         if isinstance(result, int | Decimal):
             return result if abs(result) < 2**MAX_BITS else UNKNOWN
-        return UNKNOWN if any(True for _ in islice(parts_of(result), _MOST_PARTS, None)) else result
+        parts = list(islice(parts_of(result), _MOST_PARTS + 1))
+        return UNKNOWN if len(parts) > _MOST_PARTS else result
 
     def truth(self, term: Term) -> Term:
         """The term as a condition: a number is true unless it is 0."""
@@ -98,7 +102,7 @@ class Algebra:
             case "int" | "real", [value]:
                 return value if are_integers == (function == "int") else UNKNOWN
             case "div" | "rem", [top, bottom] if are_integers:
-                if self._reach(top).least >= 0 and self._reach(bottom).least > 0:
+                if self._range_of(top).least >= 0 and self._range_of(bottom).least > 0:
                     return call("//" if function == "div" else "%", top, bottom)
                 return call("rem", top, bottom) if function == "rem" else UNKNOWN
             case "**" | "gcd", [_, _] if are_integers:
@@ -111,13 +115,13 @@ class Algebra:
         match condition:
             case Call(sign, operands) if sign in _NEGATED:
                 return call(_NEGATED[sign], *operands)
-            case Call("and" | "or" as joint, operands):
-                return call("or" if joint == "and" else "and", *map(self._negated, operands))
+            case Call("and" | "or" as connective, operands):
+                return call("or" if connective == "and" else "and", *map(self._negated, operands))
             case Call("in", operands):
                 return call("not in", *operands)
         return UNKNOWN
 
-    def _reach(self, term: Term) -> Symbol:
+    def _range_of(self, term: Term) -> Symbol:
         """Bounds on a number, which may be wide."""
         match term:
             case int() | Decimal():
@@ -129,11 +133,14 @@ class Algebra:
             case Call("*", (first, Call("-", (same, 1)))) if first == same:
                 return Symbol("integer", 0, HUGE)
             case Call("+" | "-" | "*" | "//" | "%" | "min" | "max" as function, (left, right)):
-                return Symbol("integer", *combined_bounds(function, self._reach(left), self._reach(right)))
+                return Symbol(
+                    "integer", *combined_bounds(function, self._range_of(left), self._range_of(right))
+                )
         return _ANY_INTEGER
 
 
 def _computed(function: str, numbers: list[int | Decimal]) -> Term:
+    """Compute a function of constants as C++ does, whose division rounds toward zero."""
     match function, numbers:
         case "int", [number]:
             return int(number)

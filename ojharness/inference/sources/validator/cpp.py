@@ -42,7 +42,7 @@ class _Definition(NamedTuple):
 
 
 def cpp_script(source: str) -> tuple[Step, ...]:
-    """Raises Unreadable."""
+    """Translate a C++ validator into the steps of its `main`. Raises Unreadable."""
     text = expanded(source)
     if re.search(r"\bgoto\b", text):
         raise Unreadable
@@ -78,19 +78,23 @@ class _Translator(Expressions):
             self._hidden_code(node)
 
     def _hidden_code(self, node: Node) -> None:
-        """A class, or what stands under an `#if`, may read input and set globals at any time."""
+        """Allow for code that is not translated: a class, or what stands under an `#if`.
+
+        It may read input and set globals at any time.
+        """
         text = source_of(node)
-        self.steps += [Skip()] if _READS.search(text) else []
+        if _READS.search(text):
+            self.steps.append(Skip())
         named = (self.scope[name] for name in re.findall(r"\w+", text) if name in self.scope)
         self.untracked.update(variable for variable in named if variable not in self.constants)
 
     def _define(self, name: str, node: Node, result_type: str) -> None:
         declarator, body = node.child_by_field_name("declarator"), node.child_by_field_name("body")
         if not body or not name.isidentifier():
-            return self._hidden_code(node)
+            self._hidden_code(node)
+            return
         parameters = operands_of(declarator and declarator.child_by_field_name("parameters"))
         self._functions.setdefault(name, []).append(_Definition(parameters, body, self.scope, result_type))
-        return None
 
     def own_call(self, function: str, arguments: list[Node]) -> Term | None:
         if not (definitions := self._functions.get(function)):
@@ -102,7 +106,8 @@ class _Translator(Expressions):
             self.steps += [
                 Assign(variable) for variable in self.scope.values() if variable not in self.constants
             ]
-            self.steps += [Skip()] if any(_READS.search(source_of(one.body)) for one in definitions) else []
+            if any(_READS.search(source_of(one.body)) for one in definitions):
+                self.steps.append(Skip())
             return UNKNOWN
         self._calls.append((function, result))
         calls = [self._inlined(definition, arguments, values, result) for definition in definitions]
@@ -111,8 +116,9 @@ class _Translator(Expressions):
         return converted(Name(result), definitions[0].result_type)
 
     def _inlined(self, definition: _Definition, nodes: list[Node], values: list[Term], result: str) -> Step:
+        """Translate one call of a function. An argument that it changes by reference becomes unknown."""
         roots = [self.root_of(node) for node in nodes]
-        with self.apart() as steps:
+        with self.own_block() as steps:
             self.scope, shared = definition.scope.new_child(), {}
             steps.append(Assign(result))
             for at, parameter in enumerate(definition.parameters):
@@ -152,13 +158,13 @@ class _Translator(Expressions):
             case "declaration":
                 self._declaration(node)
             case "if_statement":
-                with self.apart() as steps:
+                with self.own_block() as steps:
                     condition, quote = self._condition(field("condition")), source_of(field("condition"))
                     then, otherwise = (self._block([field(way)]) for way in ("consequence", "alternative"))
                     steps.append(Branch(condition, then, otherwise, " ".join(["if", *quote.split()])))
                 self.steps += steps
             case "for_statement" | "while_statement" | "for_range_loop":
-                with self.apart() as steps:
+                with self.own_block() as steps:
                     steps.append(
                         self._range_loop(node) if node.type == "for_range_loop" else self._loop(node)
                     )
@@ -174,7 +180,7 @@ class _Translator(Expressions):
             case "function_definition":  # As a macro of a header looks, in `forn(i, n) { ... }`.
                 self.steps += [Skip(), Jump.PROGRAM]
             case "switch_statement":
-                with self.apart() as steps:
+                with self.own_block() as steps:
                     self.pass_over(node)
                 is_continued = "continue" in source_of(node)  # Only a `break` ends with the switch.
                 self.steps += steps if is_continued else perhaps([Loop(UNKNOWN, tuple(steps))])
@@ -184,7 +190,7 @@ class _Translator(Expressions):
                 self.value(node)
 
     def _block(self, nodes: list[Node] | list[Node | None]) -> tuple[Step, ...]:
-        with self.apart() as steps:
+        with self.own_block() as steps:
             for node in filter(None, nodes):
                 self.statement(node)
                 if steps and isinstance(steps[-1], Jump):
@@ -251,12 +257,13 @@ class _Translator(Expressions):
         return converted(values[0], type_name) if len(values) == 1 else UNKNOWN
 
     def _loop(self, node: Node) -> Loop:
+        """Translate a `for` or a `while`. Its count is known if it counts down, or up by one to a limit."""
         field = node.child_by_field_name
         if initializer := field("initializer"):
             self.statement(initializer)
-        with self.apart() as before_each:
+        with self.own_block() as before_each:
             test = self.value(field("condition"))
-        with self.apart() as after_each:
+        with self.own_block() as after_each:
             self.value(field("update"))
         body, is_of_cases = self._block([field("body")]), "setTestCase" in source_of(field("body"))
         countdown = re.fullmatch(r"\(?(\w+)--(?:>0)?\)?", "".join(source_of(field("condition")).split()))
@@ -285,7 +292,8 @@ class _Translator(Expressions):
         self.steps.append(Assign(count, call("len", self.value(field("right")))))
         element = self.new_variable(_declared_name(field("declarator")), source_of(field("type")))
         body = self._block([field("body")])
-        self.steps += [Assign(whole)] if element in variables_set_by(body) else []
+        if element in variables_set_by(body):
+            self.steps.append(Assign(whole))
         return Loop(Name(count), (Assign(element), *body))
 
 

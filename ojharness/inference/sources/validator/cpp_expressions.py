@@ -62,9 +62,11 @@ class Expressions(ABC):
         """Translate a call of a function of the source. None if it has no such function."""
 
     @abstractmethod
-    def statement(self, node: Node) -> None: ...
+    def statement(self, node: Node) -> None:
+        """Translate a statement, and append its steps."""
 
     def spend(self, nodes: int = 1) -> None:
+        """Count work, and raise Unreadable once there has been too much."""
         self._spent += nodes
         if self._spent > _MOST_NODES:
             raise Unreadable
@@ -77,15 +79,18 @@ class Expressions(ABC):
         return variable
 
     @contextmanager
-    def apart(self) -> Iterator[list[Step]]:
-        """Collects the steps of a block, whose declarations end with it."""
+    def own_block(self) -> Iterator[list[Step]]:
+        """Collect the steps of a block apart from the others. Its declarations end with it."""
         outer = self.steps, self.scope
         self.steps, self.scope = [], self.scope.new_child()
         yield self.steps
         self.steps, self.scope = outer
 
     def value(self, node: Node | None, title: str = "") -> Term:
-        """`title` is the name of the variable that is to hold the value."""
+        """Translate an expression into a term, and append the steps that it takes on the way.
+
+        `title` is the name of the variable that is to hold the value.
+        """
         self.spend()
         if node is None:
             return UNKNOWN
@@ -97,10 +102,13 @@ class Expressions(ABC):
             case "identifier" | "qualified_identifier":
                 return self._named(source_of(node).rpartition("::")[2] if "<" not in source_of(node) else "")
             case "parenthesized_expression" | "condition_clause" | "comma_expression":
-                return [UNKNOWN, *(self.value(operand, title) for operand in operands)][-1]
+                values = [self.value(operand, title) for operand in operands]
+                return values[-1] if values else UNKNOWN
             case "unary_expression" if operator in ("-", "+", "!", "not"):
                 operand = self.value(field("argument"))
-                return operand if operator == "+" else call("neg" if operator == "-" else "not", operand)
+                if operator == "+":
+                    return operand
+                return call("neg" if operator == "-" else "not", operand)
             case "binary_expression":
                 return self._binary(node, operator, title)
             case "cast_expression":
@@ -128,7 +136,7 @@ class Expressions(ABC):
         """Translate what is inside a construct that is not understood. It may or may not run."""
         if node.type == "pointer_expression":
             self.untracked.add(self.root_of(node.child_by_field_name("argument")))
-        with self.apart() as steps:
+        with self.own_block() as steps:
             for inner in operands_of(node):
                 self.statement(inner)
         self.steps += perhaps([Function(tuple(steps))] if node.type == "lambda_expression" else steps)
@@ -149,8 +157,8 @@ class Expressions(ABC):
         return [self.value(node) for node in nodes]
 
     def _arguments(self, nodes: list[Node]) -> list[Term]:
-        """C++ evaluates them in any order, so nothing is learnt where several read input."""
-        with self.apart() as steps:
+        """Translate arguments. C++ evaluates them in any order, so nothing is learnt if several read."""
+        with self.own_block() as steps:
             values = self._all(nodes)
         is_ordered = sum(reads_input([step]) for step in steps) < 2
         self.steps += steps if is_ordered else perhaps(steps)
@@ -160,7 +168,7 @@ class Expressions(ABC):
         first, second = node.child_by_field_name("left"), node.child_by_field_name("right")
         left = self.value(first, title)
         if (function := _OPERATORS.get(operator)) in ("and", "or"):
-            with self.apart() as steps:
+            with self.own_block() as steps:
                 right = self.value(second)
             self.steps += perhaps(steps)
         else:
@@ -175,10 +183,11 @@ class Expressions(ABC):
         field = node.child_by_field_name
         condition, ways = self.value(field("condition")), []
         for way in ("consequence", "alternative"):
-            with self.apart() as steps:
+            with self.own_block() as steps:
                 self.value(field(way))
             ways.append(tuple(steps))
-        self.steps += [Branch(condition, ways[0], ways[1])] if any(ways) else []
+        if any(ways):
+            self.steps.append(Branch(condition, ways[0], ways[1]))
         return UNKNOWN
 
     def _assignment(self, node: Node, operator: str) -> Term:
@@ -200,10 +209,8 @@ class Expressions(ABC):
         return UNKNOWN
 
     def _call(self, node: Node, title: str) -> Term:
-        callee, nodes = (
-            node.child_by_field_name("function"),
-            operands_of(node.child_by_field_name("arguments")),
-        )
+        callee = node.child_by_field_name("function")
+        nodes = operands_of(node.child_by_field_name("arguments"))
         quote, name = " ".join(source_of(node).split()), source_of(callee).removeprefix("std::")
         if callee and callee.type == "field_expression":
             return self._method(callee, nodes, title, quote)
@@ -232,7 +239,7 @@ class Expressions(ABC):
         self.steps.append(REFUSAL if value == 0 else Require(value, quote))
 
     def _unknown_call(self, name: str, nodes: list[Node]) -> None:
-        """It may change whatever it is given, and read from any stream."""
+        """Allow for a function that is not known: it may change its arguments, and read any stream."""
         self.steps += [Assign(variable) for node in nodes if (variable := self.root_of(node))]
         if re.search("read|scan|^getline|^getc", name, re.IGNORECASE) or any(map(self._is_stream, nodes)):
             self.steps.append(Skip())
@@ -259,7 +266,10 @@ class Expressions(ABC):
         return UNKNOWN
 
     def _set_method(self, method: str, whole: Term, key: Sequence[Term]) -> Term:
-        """To demand that a set lacks a key, and then to insert it, is to demand that the key is fresh."""
+        """Translate a look-up in a set, or an insertion.
+
+        To demand that a set lacks a key, and then to insert it, is to demand that the key is fresh.
+        """
         match key:
             case [Call("tuple", fields)]:
                 key = fields

@@ -34,7 +34,7 @@ _FUNCTIONS = {
 
 
 def literal(node: Node) -> Term | None:
-    """None if the node is no literal."""
+    """The value of a literal. None if the node is no literal."""
     text = source_of(node)
     match node.type:
         case "number_literal":
@@ -57,7 +57,8 @@ def _number(text: str) -> Term:
         if not is_octal and re.fullmatch(r"0[0-9]+", match[2]):
             return UNKNOWN
         return int(match[1] + match[2], 8 if is_octal else 0)
-    return Decimal(match[1]) if (match := _REAL.fullmatch(text)) else UNKNOWN
+    match = _REAL.fullmatch(text)
+    return Decimal(match[1]) if match else UNKNOWN
 
 
 def converted(value: Term, type_name: str) -> Term:
@@ -71,7 +72,7 @@ def converted(value: Term, type_name: str) -> Term:
 
 
 def pure_call(function: str, arguments: Sequence[Term]) -> Term | None:
-    """None unless the function is known to leave its arguments as they are."""
+    """The term for a call of a library function. None unless it is known to change nothing."""
     match function, arguments:
         case "min" | "max", [Call("tuple", operands)]:
             return call(function, *operands)

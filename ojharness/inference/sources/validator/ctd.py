@@ -56,7 +56,7 @@ class _Token(NamedTuple):
 
 
 def ctd_script(text: str) -> tuple[Step, ...]:
-    """Raises Unreadable."""
+    """Translate a Checktestdata script into steps. Raises Unreadable."""
     parser = _Parser(text)
     steps = parser.block(0)
     parser.expect("")
@@ -86,7 +86,8 @@ class _Parser:
 
     def _take(self) -> _Token:
         token = self._next
-        self._at += token.kind != "end"
+        if token.kind != "end":
+            self._at += 1
         return token
 
     def _accept(self, text: str) -> bool:
@@ -178,9 +179,12 @@ class _Parser:
 
     def _expression(self, binding: int = 0) -> Term:
         left = self._operand()
-        while (infix := _INFIXES.get(self._next.text)) and infix[0] >= binding:
+        while self._next.text in _INFIXES:
+            precedence, function = _INFIXES[self._next.text]
+            if precedence < binding:
+                break
             self._take()
-            left = call(infix[1], left, self._expression(infix[0] + 1))
+            left = call(function, left, self._expression(precedence + 1))
         return left
 
     def _operand(self) -> Term:
@@ -230,7 +234,7 @@ def _assignment(target: Term, value: Term) -> Assign:
 
 
 def _read(token: NumberToken | WordToken, rest: list[Term], quote: str) -> list[Step]:
-    """`rest` begins with the variable, if there is one."""
+    """The steps that read a token. `rest` begins with the variable that gets it, if there is one."""
     if not rest:
         return [Read("", "", token, quote)]
     stored = _assignment(rest[0], Name("%read"))

@@ -28,12 +28,12 @@ _UNSTATABLE = {"unknown", "before", "previous", "rem", "text", "sized"}
 
 
 @dataclass(eq=False)
-class Rows:
+class LoopList:
     """A loop of the validator, as the list that it reads."""
 
     name: str
     count: Term | None  # None if it runs to the end of the file.
-    outer: Rows | None
+    outer: LoopList | None
     is_of_cases: bool
     changed: Counter[str]  # The variables that its body sets.
     values: list[str] = field(default_factory=list)  # Those read in it, at any depth.
@@ -50,18 +50,22 @@ def is_statable(term: Term) -> bool:
 
 
 class Findings:
-    """Terms here may use `index(list)`, and `total(amount, list)` for a sum over the rows of a list."""
+    """The values, lists and facts that a walk has found so far.
+
+    Terms here may use `index(list)`, and `total(amount, list)` for a sum over the rows of a list.
+    """
 
     def __init__(self) -> None:
-        self.holders: dict[str, Rows | None] = {}  # For each value, in reading order, its innermost list.
-        self._lists: dict[str, Rows] = {}
+        self.holders: dict[str, LoopList | None] = {}  # For each value, in reading order, its innermost list.
+        self._lists: dict[str, LoopList] = {}
         self._facts: list[Fact] = []
 
-    def new_value(self, title: str, holder: Rows | None) -> str:
-        """Its name: the validator's own, without a subscript, if that is fit for a contract."""
+    def new_value(self, title: str, holder: LoopList | None) -> str:
+        """Register a value, and return its name: the validator's own if that is fit for a contract."""
         if len(self.holders) >= _MOST_VALUES:
             raise Unreadable
-        stem = match[1] if (match := _TITLE.match(title)) else ""
+        match = _TITLE.match(title)
+        stem = match[1] if match else ""
         numbered = (f"{stem or 'v'}{number}" for number in count(2 if stem else 1))
         name = self._first_free(chain([stem] if stem else [], numbered))
         self.holders[name] = holder
@@ -71,10 +75,10 @@ class Findings:
         return name
 
     def new_list(
-        self, length: Term | None, outer: Rows | None, is_of_cases: bool, changed: Counter[str]
-    ) -> Rows:
+        self, length: Term | None, outer: LoopList | None, is_of_cases: bool, changed: Counter[str]
+    ) -> LoopList:
         name = self._first_free(f"rows{number}" for number in count(len(self._lists) + 1))
-        self._lists[name] = Rows(name, length, outer, is_of_cases, changed)
+        self._lists[name] = LoopList(name, length, outer, is_of_cases, changed)
         return self._lists[name]
 
     def _first_free(self, names: Iterator[str]) -> str:
@@ -94,6 +98,7 @@ class Findings:
             self._facts.append(Rule(condition, _origin(quote)))
 
     def reading(self, layout: Layout | None) -> Reading:
+        """Finish the findings as a Reading. Facts that it cannot express are dropped."""
         cases = self._cases()
         facts = [fact for found in self._facts if (fact := self._finished(found, cases))]
         return Reading(
@@ -103,7 +108,7 @@ class Findings:
             case_counter=next(iter(self.holders)) if cases else "",
         )
 
-    def _cases(self) -> Rows | None:
+    def _cases(self) -> LoopList | None:
         """The list that is the cases of a file: all but the first value, which counts it and nothing else."""
         counter, *others = [*self.holders] or [""]
         rows = next((one for one in self._lists.values() if one.values == others and not one.outer), None)
@@ -122,8 +127,8 @@ class Findings:
             return None
         return rows if rows.is_of_cases or _COUNTS_CASES.fullmatch(counter) else None
 
-    def _finished(self, fact: Fact, cases: Rows | None) -> Fact | None:
-        """In the terms of a Reading; None if it cannot be put in those."""
+    def _finished(self, fact: Fact, cases: LoopList | None) -> Fact | None:
+        """Restate a fact in the terms of a Reading. None if it cannot be put in those."""
         match fact:
             case Bound(subject, side, limit, origin) if (end := self._stated(limit, cases)) is not None:
                 if isinstance(subject, Call) and self._is_in_array(subject.operands[0]):
@@ -132,18 +137,20 @@ class Findings:
             case Rule(Call("<" | "<=" as sign, (Call("total", (amount, Name(name))), limit)), origin) if (
                 cases and name == cases.name
             ):
-                share, most = self._stated(amount, cases), self._stated(shifted(limit, -(sign == "<")), cases)
+                share = self._stated(amount, cases)
+                most = self._stated(shifted(limit, -1 if sign == "<" else 0), cases)
                 return Total(share, most, origin) if share is not None and isinstance(most, int) else None
             case Rule(condition, origin) if (stated := self._stated(condition, cases)) is not None:
                 return Rule(stated, origin)
         return fact if isinstance(fact, Form) else None
 
-    def _stated(self, term: Term, cases: Rows | None) -> Term | None:
+    def _stated(self, term: Term, cases: LoopList | None) -> Term | None:
         match term:
             case Decimal() if term == int(term):
                 return int(term)
             case Call("index", (Name(name),)):
-                return (rows := self._as_rows(self._lists[name])) and call("index", rows)
+                rows = self._as_rows(self._lists[name])
+                return call("index", rows) if rows else None
             case Call("total", (amount, Name(name))):
                 return self._as_sum(amount, self._lists[name]) if self._lists[name] is not cases else None
             case Call("len", (word,)) if self._is_in_array(word):
@@ -153,14 +160,15 @@ class Findings:
                 return call(function, *stated) if len(stated) == len(operands) else None
         return term
 
-    def _as_rows(self, rows: Rows) -> Term | None:
+    def _as_rows(self, rows: LoopList) -> Term | None:
         own = next((name for name in rows.values if self.holders[name] is rows), None)
         return call("rows", Name(own)) if own else None
 
-    def _as_sum(self, amount: Term, rows: Rows) -> Term | None:
+    def _as_sum(self, amount: Term, rows: LoopList) -> Term | None:
         match amount:
             case 1:
-                return (whole := self._as_rows(rows)) and call("len", whole)
+                whole = self._as_rows(rows)
+                return call("len", whole) if whole else None
             case Name(name) | Call("len", (Name(name),)) if self.holders[name] is rows:
                 return call("sum", amount)
         return None

@@ -47,6 +47,7 @@ class LibraryCall(NamedTuple):
 
 
 def steps_of(call: LibraryCall) -> list[Step]:
+    """The steps that a call of the input stream takes. One that is not known gives a `Skip`."""
     if call.method in _GAPS:
         return [_GAPS[call.method]]
     if call.method in _IDLE:
@@ -69,7 +70,10 @@ def steps_of(call: LibraryCall) -> list[Step]:
 def _read(
     call: LibraryCall, token: NumberToken | WordToken, names: Sequence[Term], tags: Sequence[Term] = ()
 ) -> Read:
-    """`names` has the argument that names the value, if there is one. It may be a formatted string."""
+    """The step that reads one value.
+
+    `names` has the argument that names the value, if there is one. It may be a formatted string.
+    """
     given = next((part.text for name in names for part in parts_of(name) if isinstance(part, Word)), "")
     promises = tuple(promise for tag in tags for promise in _PROMISES.get(tag, ()))
     return Read(call.variable, given or call.title, token, call.quote, promises)

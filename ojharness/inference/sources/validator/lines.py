@@ -36,7 +36,7 @@ def loop_pieces(name: str, extent: Formula | Until | None, body: Sequence[Piece]
 
 
 def layout_of(pieces: Sequence[Piece]) -> Layout | None:
-    """None unless they are whole lines, with one space between values."""
+    """The layout that these pieces make. None unless they are whole lines, with single spaces."""
     shapes: list[Shape] = []
     line: list[Piece] = []
     for piece in pieces:

@@ -23,20 +23,29 @@ class _Macro(NamedTuple):
 
 
 def expanded(source: str) -> str:
-    """Without comments and definitions. A macro that is defined under an `#if` is left as a name."""
+    """Expand a source's macros, and drop its comments and definitions.
+
+    A macro that is defined under an `#if` is left as a name.
+    """
     expander, depth = _Expander(), 0
     done: list[str] = []
     code: list[str] = []
     for line in _lines(source):
-        if not (directive := _DIRECTIVE.match(text := "".join(line).strip())):
+        text = "".join(line).strip()
+        directive = _DIRECTIVE.match(text)
+        if not directive:
             code += [*line, "\n"]
             continue
         done += expander.expand(code, frozenset())
         code = []
-        depth += directive[1].startswith("if") - (directive[1] == "endif")
+        if directive[1].startswith("if"):
+            depth += 1
+        elif directive[1] == "endif":
+            depth -= 1
         if directive[1] in ("define", "undef"):
             expander.macros.pop(directive[2], None)
-            if not depth and (definition := _DEFINITION.match(text)) and "#" not in definition[3]:
+            definition = _DEFINITION.match(text)
+            if not depth and definition and "#" not in definition[3]:
                 parameters = re.findall(r"\w+|\.\.\.", definition[2]) if definition[2] else None
                 expander.macros[definition[1]] = _Macro(parameters, _TOKEN.findall(definition[3].strip()))
         elif directive[1].startswith(("if", "el", "endif")):
@@ -68,12 +77,13 @@ class _Expander:
             raise Unreadable
 
     def expand(self, tokens: list[str], active: frozenset[str]) -> list[str]:
-        """A macro is not expanded inside itself, which is what `active` is for."""
+        """Expand the macros in some tokens, but not the `active` ones, whose bodies these tokens are in."""
         self._spend(len(tokens) + 1)
         done, at = [], 0
         while at < len(tokens):
             name, at = tokens[at], at + 1
-            if not (macro := self.macros.get(name)) or name in active:
+            macro = self.macros.get(name)
+            if not macro or name in active:
                 done.append(name)
             elif macro.parameters is None:
                 done += self.expand(macro.body, active | {name})
@@ -90,7 +100,7 @@ class _Expander:
         return done
 
     def _arguments(self, tokens: list[str], start: int) -> tuple[list[list[str]], int] | None:
-        """Those of a call whose bracket is next, and the position after it."""
+        """The arguments of a call whose bracket is next, and the position after it. None if there is none."""
         arguments: list[list[str]] = []
         depth = 0
         for at in range(start, len(tokens)):

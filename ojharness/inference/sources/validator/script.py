@@ -150,15 +150,16 @@ def inner_steps(step: Step) -> tuple[Step, ...]:
 
 
 def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
-    """At any depth, in no particular order."""
+    """These steps and all those inside them, in no particular order."""
     waiting = list(steps)
     while waiting:
-        yield (step := waiting.pop())
+        step = waiting.pop()
+        yield step
         waiting += inner_steps(step)
 
 
 def variables_set_by(steps: Sequence[Step]) -> Counter[str]:
-    """With the number of steps that set each."""
+    """The variables that these steps set, with the number of steps that set each."""
     setters = [step for step in all_steps(steps) if isinstance(step, Read | Assign | Loop)]
     return Counter(
         filter(None, (step.counter if isinstance(step, Loop) else step.variable for step in setters))

@@ -1,14 +1,14 @@
 """Conditions that tell the turns of a loop apart, or that compare a row with the one before it."""
 
 from ojharness.inference.sources.validator.algebra import Algebra
-from ojharness.inference.sources.validator.findings import Rows
+from ojharness.inference.sources.validator.findings import LoopList
 from ojharness.inference.terms import Call, Name, Term, call, names_in, value_of
 
 _TRIAL_VALUES = (5, 11)  # Each name of a count gets these.
 _MOST_TURNS = 30
 
 
-def truth_by_turn(condition: Term, rows: Rows | None) -> tuple[bool, bool, bool] | None:
+def truth_by_turn(condition: Term, rows: LoopList | None) -> tuple[bool, bool, bool] | None:
     """Whether a condition such as `i + 1 < n` holds in the first turn, in those between, and in the last."""
     if not rows:
         return None
@@ -16,7 +16,8 @@ def truth_by_turn(condition: Term, rows: Rows | None) -> tuple[bool, bool, bool]
     patterns = set()
     for trial in _TRIAL_VALUES:
         known: dict[Term, int] = {Name(name): trial for name in names_in(count)}
-        if not isinstance(last := value_of(count, known), int) or last < 2:
+        last = value_of(count, known)
+        if not isinstance(last, int) or last < 2:
             return None
         turns = [1, *range(2, min(last, _MOST_TURNS)), last]
         truths = [value_of(condition, known | {rows.position: turn}) for turn in turns]

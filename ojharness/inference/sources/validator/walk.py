@@ -13,7 +13,7 @@ from ojharness.inference.layout.formulas import Formula
 from ojharness.inference.layout.shapes import Rest, Run, Until
 from ojharness.inference.reading import Reading
 from ojharness.inference.sources.validator.algebra import Algebra
-from ojharness.inference.sources.validator.findings import Findings, Rows, is_statable
+from ojharness.inference.sources.validator.findings import Findings, LoopList, is_statable
 from ojharness.inference.sources.validator.lines import ByTurn, Piece, layout_of, loop_pieces
 from ojharness.inference.sources.validator.script import (
     REFUSAL,
@@ -46,11 +46,12 @@ class _Column(NamedTuple):
     """An array of the validator that holds one value of each row of a list."""
 
     value: Name
-    rows: Rows
+    rows: LoopList
     position: Term  # Of the row that is being read, as the validator counts.
 
 
 def reading_of(script: Sequence[Step]) -> Reading:
+    """Follow a script once, and return what every input that it accepts must keep."""
     walk = _Walk()
     walk.follow(script)
     pieces = walk.pieces if walk.pieces[-1:] == [Gap.NEWLINE] else [*walk.pieces, Gap.NEWLINE]
@@ -64,7 +65,7 @@ class _Walk:
         self.findings, self.pieces = Findings(), list[Piece]()
         self._algebra = Algebra()
         self._variables: dict[str, Term | _Column] = {}
-        self._rows: Rows | None = None  # The innermost loop.
+        self._rows: LoopList | None = None  # The innermost loop.
         self._waiting: list[Require] = []  # Its conditions that use a variable from the turn before.
 
     def follow(self, steps: Sequence[Step]) -> None:
@@ -93,6 +94,7 @@ class _Walk:
         return None
 
     def _pass_over(self, steps: Sequence[Step]) -> None:
+        """Allow for steps that are not followed: what they set, and what they read, is unknown."""
         self._variables.update(dict.fromkeys(variables_set_by(steps), UNKNOWN))
         if reads_input(steps):
             self.pieces.append(Skip())
@@ -105,7 +107,7 @@ class _Walk:
                 return UNKNOWN if isinstance(held, _Column) else held
             case Call("cell", (whole, position)):
                 return self._cell(whole, self._value(position))
-            case Call("in", (wanted, whole)) if (column := self._column(whole)) and self._is_over(
+            case Call("in", (wanted, whole)) if (column := self._column(whole)) and self._has_ended(
                 column.rows
             ):
                 value = self._value(wanted)
@@ -123,20 +125,22 @@ class _Walk:
         held = self._variables.get(variable.name) if isinstance(variable, Name) else None
         return held if isinstance(held, _Column) else None
 
-    def _is_over(self, rows: Rows) -> bool:
+    def _has_ended(self, rows: LoopList) -> bool:
+        """Whether a loop lies behind, so that its arrays are complete."""
         inner = self._rows
         while inner and inner is not rows:
             inner = inner.outer
         return inner is None
 
     def _cell(self, whole: Term, position: Term) -> Term:
+        """The value of `whole[position]`: a character of a word, or the present or previous row's value."""
         apply = self._algebra.apply
         if not (column := self._column(whole)):
             word = self._value(whole)
             is_character = isinstance(word, Name) and self._algebra.kind(word) == "word"
             is_fixed = isinstance(position, int) and position >= 0
             return call("cell", word, apply("+", position, 1)) if is_character and is_fixed else UNKNOWN
-        if self._is_over(column.rows):
+        if self._has_ended(column.rows):
             return UNKNOWN
         is_set_once = column.rows.changed[names_in(whole)[0]] == 1
         if is_set_once and position == apply("-", column.position, 1):
@@ -210,7 +214,7 @@ class _Walk:
                 self._demand(call(sign, subject, limit), quote)
 
     def _require(self, condition: Term, quote: str) -> None:
-        """The condition is over the validator's variables."""
+        """Note a condition over the validator's variables."""
         match condition:
             case Call("and", conjuncts):
                 for conjunct in conjuncts:
@@ -229,7 +233,7 @@ class _Walk:
                 self._demand(self._algebra.truth(self._value(condition)), quote)
 
     def _demand(self, condition: Term, quote: str) -> None:
-        """The condition is over the values of the input."""
+        """Note a condition over the values of the input."""
         match condition:
             case Call("and", conjuncts):
                 for conjunct in conjuncts:
@@ -264,7 +268,7 @@ class _Walk:
             self._pass_over([step])
 
     def _require_if(self, guard: Term, step: Require, is_after_first: bool) -> None:
-        """A demand on a list holds in spite of a guard that only spares an empty list, or its first row."""
+        """Note a guarded demand on a list, if the guard only spares an empty list or its first row."""
         if is_after_first:
             for rule in order_rules(self._value(step.condition), self._algebra):
                 self.findings.add_rule(rule, step.quote)
@@ -303,13 +307,17 @@ class _Walk:
         )
         return is_statable(count) and not is_sum and self._algebra.kind(count) == "integer"
 
-    def _add_list(self, rows: Rows, body: list[Piece], between: tuple[Gap, ...]) -> None:
-        extent = Until() if rows.count is None else None if rows.count == UNKNOWN else Formula.of(rows.count)
+    def _add_list(self, rows: LoopList, body: list[Piece], between: tuple[Gap, ...]) -> None:
+        extent: Formula | Until | None = None
+        if rows.count is None:
+            extent = Until()
+        elif rows.count != UNKNOWN:
+            extent = Formula.of(rows.count)
         pieces = loop_pieces(rows.name, extent, [*body, ByTurn(between, between, ())])
         rows.is_array = any(isinstance(piece, Run) for piece in pieces)
         self.pieces += pieces
 
-    def _leave(self, rows: Rows, initial: dict[str, Term], waiting: list[Require]) -> None:
+    def _leave(self, rows: LoopList, initial: dict[str, Term], waiting: list[Require]) -> None:
         """Give the variables that a loop sets their values after it, and settle the conditions on them."""
         for variable, start in initial.items():
             before, final = self._before(variable), self._variables[variable]
@@ -330,7 +338,7 @@ class _Walk:
                         self._limits_total(one, before, amount, total)
 
     def _follows_previous(self, condition: Term, start: Term, quote: str) -> None:
-        """As in `ensure(last < x); last = x;`. The first value of `last` then bounds every x."""
+        """Note the order that `ensure(last < x); last = x;` demands, and the first `last` as a bound."""
         for rule in order_rules(condition, self._algebra):
             self.findings.add_rule(rule, quote)
             if isinstance(start, int) and isinstance(rule, Call) and rule.function == "sorted":
@@ -339,11 +347,10 @@ class _Walk:
                 self.findings.add_rule(substituted(condition, firsts), quote)
 
     def _limits_total(self, step: Require, before: Term, amount: Term, total: Term) -> None:
-        """A limit on the running sum in each turn holds in the last turn too."""
+        """Note a limit on a running sum as one on the total, since it holds in the last turn too."""
+        running = call("+", before, amount)
         match step.condition:
-            case Call("<" | "<=" as sign, (running, int() | Decimal() as limit)) if running == call(
-                "+", before, amount
-            ):
+            case Call("<" | "<=" as sign, (left, int() | Decimal() as limit)) if left == running:
                 self._demand(call(sign, total, limit), step.quote)
             case Call("<" | "<=" as sign, (share, Call("-", (int() | Decimal() as limit, spent)))):
                 if (share, spent) == (amount, before):

@@ -43,7 +43,7 @@ def is_one_character(regex: str) -> bool:
 
 
 def word_form(pattern: Term, dialect: Dialect) -> WordForm:
-    """The pattern is a `Word`, or the `text` of words and numbers."""
+    """Work out what a pattern says of a word. It is a `Word`, or the `text` of words and numbers."""
     parts = pattern.operands if isinstance(pattern, Call) and pattern.function == "text" else (pattern,)
     blanks: list[Term] = [part for part in parts if not isinstance(part, Word)]
     text = "".join(part.text if isinstance(part, Word) else _BLANK for part in parts)
@@ -71,7 +71,7 @@ def word_form(pattern: Term, dialect: Dialect) -> WordForm:
 
 
 def _from_testlib(pattern: str) -> str:
-    """testlib drops plain spaces, and has no wildcards, anchors or classes such as \\d."""
+    """Translate a testlib pattern. It drops plain spaces, and has no wildcards, anchors or classes."""
 
     def translate(piece: re.Match[str]) -> str:
         if piece[0] == " ":
@@ -91,6 +91,7 @@ def _options(regex: str) -> tuple[str, ...]:
 
 
 def _repeated_class(repeated: re.Match[str], blanks: list[Term]) -> WordForm:
+    """The form of a pattern that repeats one class of characters, such as `[a-z]{1,100}`."""
     characters, shorthand, least, comma, most = repeated.groups()
     try:
         with warnings.catch_warnings(action="error"):

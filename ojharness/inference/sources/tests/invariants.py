@@ -1,4 +1,7 @@
-"""The rules that a list may keep. Each can weigh one occurrence of the list as evidence for itself."""
+"""Candidate invariants of a list. Each can weigh one occurrence of the list as evidence for itself.
+
+Evidence is in bits: an occurrence that would keep the invariant by chance once in 2**k tries gives about k.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -19,6 +22,10 @@ from ojharness.inference.layout.walk import Table
 _PAIRED_COLUMNS, _COMPARED_COLUMNS = 4, 5  # Of a wide table, only the first are set against others.
 _LEAST_FOR_DISTINCT = 0.5  # Bits. Setters like repeats, so even huge values say something by having none.
 _MOST_BITS = 4.0  # That one coincidence may count for.
+_MOST_BITS_IF_COMMON = 3.0  # The same, for a kind that hand-made examples often have.
+_LEAST_RANGE = 10  # Values are taken to come from at least so many, however few the examples show.
+_MOST_ORDERED = 20  # The orders of so many values are evidence enough.
+_PROGRESSION_CHECKED = 50  # Elements.
 
 Empties = Mapping[str, set[int]]  # The values that each name had where a list was empty.
 Link = Literal["sum", "max", "min", "member", "pair sum", "lengths"]
@@ -54,12 +61,12 @@ class Occurrence:
         return rows if all(rows) and len(set(map(len, rows))) == 1 else []
 
 
-class Claim(Struct, frozen=True):
+class Invariant(Struct, frozen=True):
     """A rule about some columns of a list."""
 
     columns: tuple[str, ...]
 
-    # The evidence that makes it a guess. Claims of which many are tried need more.
+    # The evidence that makes it a guess. Invariants of which many are tried need more.
     BITS: ClassVar[float] = 3
     OCCASIONS: ClassVar[int] = 1
 
@@ -71,10 +78,13 @@ class Claim(Struct, frozen=True):
         raise NotImplementedError
 
     def holds_when_empty(self, empties: Empties) -> bool:
+        """Whether it also held where the list had no rows."""
         return True
 
 
-class Distinct(Claim, frozen=True):
+class Distinct(Invariant, frozen=True):
+    """No two rows agree in all the columns."""
+
     def weigh(self, seen: Occurrence) -> float | None:
         columns: list[Sequence[Any]] = [seen.integers.get(name, seen.tokens[name]) for name in self.columns]
         if len(set(zip(*columns, strict=True) if len(columns) > 1 else columns[0])) < seen.rows:
@@ -82,12 +92,14 @@ class Distinct(Claim, frozen=True):
         if all(map(_is_arithmetic_progression, columns)):
             return 0.0
         if not all(name in seen.integers for name in self.columns):  # Names usually are distinct.
-            return min(seen.rows - 1.0, 3.0) if len(columns) == 1 else _LEAST_FOR_DISTINCT
-        room = math.prod(max(max(column) - min(column) + 1, 10) for column in columns)
+            return min(seen.rows - 1.0, _MOST_BITS_IF_COMMON) if len(columns) == 1 else _LEAST_FOR_DISTINCT
+        room = math.prod(max(max(column) - min(column) + 1, _LEAST_RANGE) for column in columns)
         return max(_LEAST_FOR_DISTINCT, math.comb(seen.rows, 2) / min(room, 10**18) / math.log(2))
 
 
-class Sorted(Claim, frozen=True):
+class Sorted(Invariant, frozen=True):
+    """A column never falls, or never rises."""
+
     is_descending: bool
 
     def weigh(self, seen: Occurrence) -> float | None:
@@ -96,10 +108,12 @@ class Sorted(Claim, frozen=True):
             return None
         if _is_arithmetic_progression(values):
             return 0.0
-        return math.log2(math.factorial(min(len(set(values)), 20))) / 2
+        return math.log2(math.factorial(min(len(set(values)), _MOST_ORDERED))) / 2
 
 
-class Permutation(Claim, frozen=True):
+class Permutation(Invariant, frozen=True):
+    """A column has each number from `base` on exactly once."""
+
     base: int
 
     def weigh(self, seen: Occurrence) -> float | None:
@@ -113,15 +127,17 @@ class Permutation(Claim, frozen=True):
         return 0.0 if _is_arithmetic_progression(values) else seen.rows - 1.0
 
 
-class Parents(Claim, frozen=True):
+class Parents(Invariant, frozen=True):
+    """A column gives the parent of each node of a tree but the root."""
+
     root: int
 
     def weigh(self, seen: Occurrence) -> float | None:
-        """Random parents form a tree once in as many tries as there are nodes."""
+        # Random parents form a tree once in as many tries as there are nodes.
         return None if check_parents(seen.integers[self.columns[0]], self.root) else math.log2(seen.rows + 1)
 
 
-class Differ(Claim, frozen=True):
+class Differ(Invariant, frozen=True):
     """Two fields are never equal in a row."""
 
     def weigh(self, seen: Occurrence) -> float | None:
@@ -131,23 +147,29 @@ class Differ(Claim, frozen=True):
         lows, highs = (min(first), min(second)), (max(first), max(second))
         if min(highs) <= max(lows):
             return 0.0
-        return seen.rows / min(max(highs[0] - lows[0], highs[1] - lows[1], 10), 10**18)
+        return seen.rows / min(max(highs[0] - lows[0], highs[1] - lows[1], _LEAST_RANGE), 10**18)
 
 
-class SumIs(Claim, frozen=True):
+class SumIs(Invariant, frozen=True):
+    """A column always has the same sum."""
+
     total: int | str  # A constant, or an earlier name.
 
     def weigh(self, seen: Occurrence) -> float | None:
         total = sum(seen.integers[self.columns[0]])
         if isinstance(self.total, int):
             return 1.0 if total == self.total else None
-        return min(math.log2(abs(total) + 1), 3.0) if total == seen.before[self.total] else None
+        return (
+            min(math.log2(abs(total) + 1), _MOST_BITS_IF_COMMON) if total == seen.before[self.total] else None
+        )
 
     def holds_when_empty(self, empties: Empties) -> bool:
         return isinstance(self.total, str) and empties.get(self.total) == {0}
 
 
-class SumWithin(Claim, frozen=True):
+class SumWithin(Invariant, frozen=True):
+    """The sum of a column is at most an earlier value."""
+
     limit: str
 
     def weigh(self, seen: Occurrence) -> float | None:
@@ -155,21 +177,27 @@ class SumWithin(Claim, frozen=True):
         return float(total == limit) if total <= limit else None
 
 
-class Simple(Claim, frozen=True):
+class Simple(Invariant, frozen=True):
+    """Two columns are the edges of a graph without loops or repeats."""
+
     def weigh(self, seen: Occurrence) -> float | None:
         return None if check_simple(seen.pairs(self.columns)) else seen.rows
 
 
-class Acyclic(Claim, frozen=True):
+class Acyclic(Invariant, frozen=True):
+    """Two columns are the edges of a directed graph without cycles."""
+
     def weigh(self, seen: Occurrence) -> float | None:
-        """Each edge beyond those of a tree had a chance to close a cycle."""
+        # Each edge beyond those of a tree had a chance to close a cycle.
         if check_acyclic(seen.pairs(self.columns)):
             return None
         nodes = {*seen.integers[self.columns[0]], *seen.integers[self.columns[1]]}
         return max(seen.rows - len(nodes) + 1, 0)
 
 
-class Connected(Claim, frozen=True):
+class Connected(Invariant, frozen=True):
+    """Two columns are edges that connect as many nodes as an earlier value says."""
+
     nodes: str
     base: int
 
@@ -181,7 +209,9 @@ class Connected(Claim, frozen=True):
         return self.nodes in empties and empties[self.nodes] <= {0, 1}
 
 
-class Balanced(Claim, frozen=True):
+class Balanced(Invariant, frozen=True):
+    """Each word of a column is a balanced sequence of brackets."""
+
     BITS = 5
 
     def weigh(self, seen: Occurrence) -> float | None:
@@ -191,7 +221,7 @@ class Balanced(Claim, frozen=True):
         return sum(1.5 * math.log2(len(word)) for word in words if word)
 
 
-class Computed(Claim, frozen=True):
+class Computed(Invariant, frozen=True):
     """The first field is the sum or the product of the other two."""
 
     sign: Literal["+", "*"]
@@ -205,20 +235,22 @@ class Computed(Claim, frozen=True):
         return sum(map(_bits_of, telling))
 
 
-class _NeedsRows(Claim, frozen=True):
+class _NeedsRows(Invariant, frozen=True):
     def holds_when_empty(self, empties: Empties) -> bool:
         return False
 
 
 class Convex(_NeedsRows, frozen=True):
+    """Two columns are the corners of a convex polygon, in order."""
+
     direction: int  # 1 is counterclockwise, -1 clockwise, and 0 either.
     BITS = 6
 
     def weigh(self, seen: Occurrence) -> float | None:
-        """Even points in convex position have just two orders that go round."""
+        # Even points in convex position have just two orders that go round.
         if check_convex(seen.pairs(self.columns), self.direction):
             return None
-        return math.log2(math.factorial(min(seen.rows, 20) - 1) / 2) + (seen.rows - 3) / 2
+        return math.log2(math.factorial(min(seen.rows, _MOST_ORDERED) - 1) / 2) + (seen.rows - 3) / 2
 
 
 class EndIs(_NeedsRows, frozen=True):
@@ -246,12 +278,13 @@ class CornerIs(_NeedsRows, frozen=True):
     OCCASIONS = 3
 
     def weigh(self, seen: Occurrence) -> float | None:
-        if not (grid := seen.grid) or grid[self.row][self.column] != self.value:
+        grid = seen.grid
+        if not grid or grid[self.row][self.column] != self.value:
             return None
         return _surprise(sum(row.count(self.value) for row in grid), len(grid) * len(grid[0]))
 
 
-class Linked(Claim, frozen=True):
+class Linked(Invariant, frozen=True):
     """A single value beside the list follows from it."""
 
     link: Link
@@ -269,7 +302,7 @@ class Linked(Claim, frozen=True):
         if not _LINKS[self.link](values, number):
             return None
         if self.link == "sum":
-            return _bits_of(number) if 1 < seen.rows != number else 0.0
+            return _bits_of(number) if seen.rows > 1 and seen.rows != number else 0.0
         # How seldom a number in the range of the list is one of those that would do.
         hits = seen.rows if self.link in ("max", "min") else len(set(values))
         hits = max(math.comb(hits, 2), 1) if self.link == "pair sum" else hits
@@ -288,21 +321,24 @@ _LINKS: dict[Link, Callable[[list[int], int], bool]] = {
 }
 
 
-def claims_about(seen: Occurrence) -> Iterator[Claim]:
-    """All the claims worth weighing for a list, given the first occurrence that has rows."""
+def invariants_about(seen: Occurrence) -> Iterator[Invariant]:
+    """All the invariants worth weighing for a list, given the first occurrence that has rows."""
     names, integers = tuple(seen.tokens), tuple(seen.integers)
-    for key in [*zip(names), names[:2], names] if names else ():
-        yield Distinct(key)
+    if names:
+        yield from (Distinct((name,)) for name in names)
+        yield from (Distinct(names[:2]), Distinct(names))
     for name in integers:
         yield from (Sorted((name,), is_descending) for is_descending in (False, True))
         for base in (0, 1):
             yield from (Permutation((name,), base), Parents((name,), base))
     yield from map(Differ, combinations(integers[:_PAIRED_COLUMNS], 2))
     yield from (Balanced((name,)) for name in seen.words)
-    for result in (compared := integers[:_COMPARED_COLUMNS]):
+    compared = integers[:_COMPARED_COLUMNS]
+    for result in compared:
         for operands in combinations([name for name in compared if name != result], 2):
             yield from (Computed((result, *operands), "+"), Computed((result, *operands), "*"))
-    if len(ends := integers[:2]) == 2 and ends == names[:2]:
+    ends = integers[:2]
+    if len(ends) == 2 and ends == names[:2]:
         yield from (Simple(ends), Acyclic(ends))
         yield from (Connected(ends, nodes, base) for nodes in seen.before for base in (0, 1))
         yield from (Convex(ends, direction) for direction in (0, 1, -1))
@@ -320,11 +356,11 @@ def claims_about(seen: Occurrence) -> Iterator[Claim]:
 
 
 def _is_arithmetic_progression(values: Sequence[Any]) -> bool:
-    """Samples are full of `1 2 3 4 5`, which keeps many rules and promises none."""
+    """Whether the values are like `1 2 3 4 5`, which keeps many rules and promises none."""
     if not isinstance(values[0], int) or len(values) < 3:
         return len(values) < 2
     step = values[1] - values[0]
-    return all(value == values[0] + step * at for at, value in enumerate(values[:50]))
+    return all(value == values[0] + step * at for at, value in enumerate(values[:_PROGRESSION_CHECKED]))
 
 
 def _bits_of(number: int) -> float:
@@ -334,4 +370,4 @@ def _bits_of(number: int) -> float:
 
 def _surprise(alike: int, cells: int) -> float:
     """The evidence in one cell having a value that so many of the cells have."""
-    return min(math.log2(cells / alike), 3.0)
+    return min(math.log2(cells / alike), _MOST_BITS_IF_COMMON)
