@@ -1,0 +1,11 @@
+# edge: the binary search never tries n rows, which one can needs
+for _ in range(int(input())):
+    n = int(input())
+    lo, hi = 0, n
+    while hi - lo > 1:
+        mid = (lo + hi) // 2
+        if mid * (mid + 1) // 2 <= n:
+            lo = mid
+        else:
+            hi = mid
+    print(lo, n - lo * (lo + 1) // 2)

@@ -1,0 +1,18 @@
+#include <cstdio>
+#include <map>
+
+int main() {
+    int n, m;
+    scanf("%d %d", &n, &m);
+    std::map<long long, int> seen;
+    seen[0] = 1;
+    long long sum = 0;
+    long long answer = 0;
+    for (int i = 0; i < n; i++) {
+        int x;
+        scanf("%d", &x);
+        sum += x;
+        answer += seen[(sum % m + m) % m]++;
+    }
+    printf("%lld\n", answer);
+}

@@ -1,0 +1,24 @@
+// state: clears the counts of artists 0 to n - 1, so that of artist n survives
+#include <algorithm>
+#include <cstdio>
+
+int a[200005], seen[200005];
+
+int main() {
+    int t;
+    scanf("%d", &t);
+    while (t--) {
+        int n, k;
+        scanf("%d %d", &n, &k);
+        for (int i = 0; i < n; i++) scanf("%d", &a[i]);
+        for (int v = 0; v < n; v++) seen[v] = 0;
+        int left = 0, kinds = 0, best = 0;
+        for (int i = 0; i < n; i++) {
+            if (seen[a[i]]++ == 0) kinds++;
+            while (kinds > k)
+                if (--seen[a[left++]] == 0) kinds--;
+            best = std::max(best, i - left + 1);
+        }
+        printf("%d\n", best);
+    }
+}

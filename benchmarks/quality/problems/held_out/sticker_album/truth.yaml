@@ -1,0 +1,5 @@
+input:
+  lines:
+    - n m
+  values:
+    n m: 1..1e12

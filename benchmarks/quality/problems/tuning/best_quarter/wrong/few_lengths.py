@@ -1,0 +1,10 @@
+# logic: tries only stretches of up to k + 5 days
+n, k = map(int, input().split())
+prefix = [0]
+for x in map(int, input().split()):
+    prefix.append(prefix[-1] + x)
+best = -1e18
+for size in range(k, min(n, k + 5) + 1):
+    top = max(prefix[i + size] - prefix[i] for i in range(n - size + 1))
+    best = max(best, top / size)
+print(f"{best:.8f}")

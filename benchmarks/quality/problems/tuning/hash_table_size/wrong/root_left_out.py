@@ -1,0 +1,17 @@
+# rare_value: trial division stops before the root, so the square of a prime passes
+import math
+
+
+def is_prime(x):
+    if x < 2:
+        return False
+    return all(x % d for d in range(2, math.ceil(math.sqrt(x))))
+
+
+while True:
+    n = int(input())
+    if n == 0:
+        break
+    while not is_prime(n):
+        n += 1
+    print(n)
