@@ -8,7 +8,7 @@ JUDGE := $(BIN)/python judge.py
 XIANGQI := solutions/uva1589
 GAME := solutions/poj1970
 
-.PHONY: demo test test-lowest lint verify bench
+.PHONY: demo test test-lowest lint verify bench quality quality-quick
 
 # The judge exits with 1 when a submission fails, which is the point here. FLAGS=--no-sandbox is for macOS.
 demo: .venv/has-core
@@ -39,6 +39,13 @@ verify: .venv/has-core
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks
+
+# For example FLAGS='--against before.json'. docs/quality.md has the others.
+quality: .venv/has-core
+	$(BIN)/python -m benchmarks.quality $(FLAGS)
+
+quality-quick: .venv/has-core
+	$(BIN)/python -m benchmarks.quality --quick $(FLAGS)
 
 .venv/has-core: pyproject.toml
 	$(PYTHON) -m venv .venv
