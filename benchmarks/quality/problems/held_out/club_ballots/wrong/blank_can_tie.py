@@ -1,0 +1,15 @@
+# literal: blank cannot win, but it still takes first place from a name
+from collections import Counter
+
+while True:
+    n = int(input())
+    if n == 0:
+        break
+    votes = Counter()
+    for _ in range(n):
+        votes[input()] += 1
+    top = votes.most_common(2)
+    if top[0][0] == "blank" or (len(top) == 2 and top[0][1] == top[1][1]):
+        print("No winner")
+    else:
+        print(*top[0])

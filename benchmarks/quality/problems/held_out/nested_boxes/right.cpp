@@ -1,0 +1,17 @@
+#include <iostream>
+#include <string>
+int main() {
+    std::string s;
+    std::cin >> s;
+    long long total = 0;
+    int depth = 0;
+    for (size_t i = 0; i < s.size(); i++) {
+        if (s[i] == '(') {
+            depth++;
+        } else {
+            depth--;
+            if (s[i - 1] == '(') total += 1LL << depth;
+        }
+    }
+    std::cout << total << "\n";
+}

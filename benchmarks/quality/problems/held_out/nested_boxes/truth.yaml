@@ -1,0 +1,7 @@
+input:
+  lines:
+    - s
+  values:
+    s: {chars: "()", length: 2..120}
+  rules:
+    - balanced(s)

@@ -1,0 +1,13 @@
+for _ in range(int(input())):
+    n = int(input())
+    a = input()
+    b = input()
+    coins = 0
+    waiting = None
+    for i in range(n):
+        if a[i] == b[i] or waiting == b[i]:
+            waiting = None
+        else:
+            coins += 1
+            waiting = a[i]
+    print(coins)

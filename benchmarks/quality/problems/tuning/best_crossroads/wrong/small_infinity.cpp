@@ -1,0 +1,19 @@
+// edge: starts the best score at -2e9, which a score can be below
+#include <algorithm>
+#include <cstdio>
+int a[105][205];
+long long row[105], col[205];
+int main() {
+    int h, w;
+    scanf("%d %d", &h, &w);
+    for (int i = 0; i < h; i++)
+        for (int j = 0; j < w; j++) {
+            scanf("%d", &a[i][j]);
+            row[i] += a[i][j];
+            col[j] += a[i][j];
+        }
+    long long best = -2e9;
+    for (int i = 0; i < h; i++)
+        for (int j = 0; j < w; j++) best = std::max(best, row[i] + col[j] - a[i][j]);
+    printf("%lld\n", best);
+}

@@ -1,0 +1,12 @@
+# literal: leaves sheep out of the special words
+special = {"man": "men", "child": "children", "mouse": "mice"}
+for _ in range(int(input())):
+    w = input()
+    if w in special:
+        print(special[w])
+    elif w.endswith(("s", "x", "ch", "sh")):
+        print(w + "es")
+    elif len(w) > 1 and w[-1] == "y" and w[-2] not in "aeiou":
+        print(w[:-1] + "ies")
+    else:
+        print(w + "s")

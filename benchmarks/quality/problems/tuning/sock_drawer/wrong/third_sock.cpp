@@ -1,0 +1,20 @@
+// logic: a colour stays marked after its pair has gone
+#include <cstdio>
+bool on[200005];
+int main() {
+    int t;
+    scanf("%d", &t);
+    while (t--) {
+        int n, now = 0, best = 0;
+        scanf("%d", &n);
+        for (int i = 1; i <= n; i++) on[i] = false;
+        for (int i = 0; i < n; i++) {
+            int c;
+            scanf("%d", &c);
+            now += on[c] ? -1 : 1;
+            on[c] = true;
+            if (now > best) best = now;
+        }
+        printf("%d\n", best);
+    }
+}
