@@ -1,0 +1,16 @@
+# state: the counts of cycles are not cleared between test cases
+cycles = [0] * 5001
+for _ in range(int(input())):
+    n = int(input())
+    p = [0, *map(int, input().split())]
+    seen = [False] * (n + 1)
+    for start in range(1, n + 1):
+        length = 0
+        v = start
+        while not seen[v]:
+            seen[v] = True
+            v = p[v]
+            length += 1
+        cycles[length] += 1
+    ok = all(c % 2 == 0 for c in cycles[2::2])
+    print("YES" if ok else "NO")

@@ -1,0 +1,14 @@
+# rare_logic: goes back to an earlier well only when the last stop brought no new one in reach
+from heapq import heappop, heappush
+
+n, goal, reach = map(int, input().split())
+wells = sorted(tuple(map(int, input().split())) for _ in range(n))
+passed = []
+stops = i = 0
+while reach < goal:
+    while i < n and wells[i][0] <= reach:
+        heappush(passed, (-stops, -wells[i][1]))
+        i += 1
+    reach -= heappop(passed)[1]
+    stops += 1
+print(stops)

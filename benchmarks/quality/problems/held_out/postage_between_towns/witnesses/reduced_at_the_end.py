@@ -1,0 +1,4 @@
+n = 100000
+print(n)
+for v in range(1, n):
+    print(v, v + 1, 10**9)

@@ -1,0 +1,16 @@
+# edge: wants the next keeper to arrive by the day on which the last one leaves
+import sys
+
+m, n, *rest = map(int, sys.stdin.read().split())
+spans = sorted((rest[2 * i], rest[2 * i + 1]) for i in range(n))
+covered = used = i = 0
+while covered < m:
+    reach = covered
+    while i < n and spans[i][0] <= max(covered, 1):
+        reach = max(reach, spans[i][1])
+        i += 1
+    if reach == covered:
+        break
+    covered = reach
+    used += 1
+print(used if covered == m else "impossible")

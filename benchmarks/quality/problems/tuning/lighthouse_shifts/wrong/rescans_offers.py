@@ -1,0 +1,17 @@
+# slow: goes through the offers from the start for each keeper hired
+import sys
+
+m, n, *rest = map(int, sys.stdin.read().split())
+spans = sorted((rest[2 * i], rest[2 * i + 1]) for i in range(n))
+covered = used = 0
+while covered < m:
+    reach = covered
+    i = 0
+    while i < n and spans[i][0] <= covered + 1:
+        reach = max(reach, spans[i][1])
+        i += 1
+    if reach == covered:
+        break
+    covered = reach
+    used += 1
+print(used if covered == m else "impossible")

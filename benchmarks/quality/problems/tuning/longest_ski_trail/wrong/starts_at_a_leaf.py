@@ -1,0 +1,20 @@
+# logic: takes the two sweeps to be needed only when hut 1 is not a leaf
+n = int(input())
+adj = [[] for _ in range(n + 1)]
+for _ in range(n - 1):
+    a, b, c = map(int, input().split())
+    adj[a].append((b, c))
+    adj[b].append((a, c))
+
+
+def sweep(start):
+    found = [(0, start, 0)]
+    for d, v, p in found:
+        for u, c in adj[v]:
+            if u != p:
+                found.append((d + c, u, v))
+    return found
+
+
+far = 1 if len(adj[1]) == 1 else max(sweep(1))[1]
+print(max(sweep(far))[0])

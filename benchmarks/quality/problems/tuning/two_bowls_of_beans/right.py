@@ -1,0 +1,7 @@
+import sys
+from math import isqrt
+
+for line in sys.stdin:
+    a, b = sorted(map(int, line.split()))
+    k = b - a
+    print("Second" if a == (k + isqrt(5 * k * k)) // 2 else "First")
