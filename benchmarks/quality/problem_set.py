@@ -31,7 +31,8 @@ UNLABELLED, ALSO_RIGHT = "unlabelled", "also_right"
 _SOURCES = (".py", ".cpp")
 _STATEMENTS = (".md", ".txt", ".html")
 _LABEL = re.compile(r"(?:#|//)\s*(\w+):")
-_QUICK_ONE_IN = 6
+_QUICK_WRONG_ONE_IN, _QUICK_RIGHT_ONE_IN = 6, 12  # A right program uses up all the files of each search.
+_COSTLY_KINDS = ("slow", "crash")  # They need large inputs, which take long to shrink.
 
 
 class BenchmarkError(Exception):
@@ -80,9 +81,13 @@ def matching(programs: Iterable[Program], pattern: str) -> list[Program]:
 
 
 def quick_subset(programs: Iterable[Program]) -> list[Program]:
-    """A fixed share, chosen by name so that new problems displace none. A timeout takes too long to show."""
-    affordable = [one for one in programs if one.kind != "slow"]
-    return [one for one in affordable if zlib.crc32(one.name.encode()) % _QUICK_ONE_IN == 0]
+    """A fixed share, chosen by name so that new problems displace none."""
+    chosen = []
+    for program in programs:
+        one_in = _QUICK_RIGHT_ONE_IN if program.kind == ALSO_RIGHT else _QUICK_WRONG_ONE_IN
+        if program.kind not in _COSTLY_KINDS and zlib.crc32(program.name.encode()) % one_in == 0:
+            chosen.append(program)
+    return chosen
 
 
 def digest_of(folder: Path) -> str:

@@ -53,7 +53,7 @@ def _become(command: dict[str, Any], out: IO[str], err: IO[str]) -> None:
 
 
 def _list_modules(listing: IO[str]) -> None:
-    print(*(name for name in list(sys.modules) if name.startswith("ojharness.")), file=listing, flush=True)
+    print(*sys.modules, file=listing, flush=True)
 
 
 def _wait(pid: int, timeout_s: float) -> int | None:

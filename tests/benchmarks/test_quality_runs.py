@@ -85,7 +85,7 @@ def test_a_run_is_saved_and_resumed(problem, here, capsys):
 
 def test_another_tree_is_measured_and_this_one_says_what_is_legal(problem, here):
     write(here / "other" / "ojharness", {"__init__.py": "", "cli.py": OTHER_JUDGE})
-    words = ["set", "--tree", "other", "--ways", "samples", "--seeds", "2", "--timeout", "2"]
+    words = ["set", "--tree", "other", "--ways", "samples", "--seeds", "2", "--timeout", "1"]
     assert main([*words, "--jobs", "2", "--save", "saved.json"]) == 0
     found, hung = sorted(records.load(here / "saved.json").records, key=lambda one: one.search.seed)
     assert (found.outcome, found.files, found.size, hung.outcome) == ("illegal", 8, 5, "hung")
