@@ -38,3 +38,19 @@ def here(tmp_path, monkeypatch):
     """An empty current folder."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def tune():
+    """A function that changes thresholds of the search until the test ends."""
+    from msgspec.structs import asdict, force_setattr
+
+    from ojharness.search.tuning import TUNING
+
+    def change(**values):
+        for name, value in values.items():
+            force_setattr(TUNING, name, value)
+
+    usual = asdict(TUNING)
+    yield change
+    change(**usual)

@@ -84,13 +84,14 @@ class Observation(Struct):
 
     @property
     def was_judged(self) -> bool:
-        return self.outcome in (Outcome.PASSED, Outcome.FAILED)
+        return self.outcome in (Outcome.PASSED, Outcome.FAILED, Outcome.MADE)
 
 
 class InputSource(ABC):
     """A way to choose inputs. It lives in the main process, and runs nothing itself."""
 
     share = 1.0  # Of the runs, beside the other sources, while all that it proposes is new, legal and small.
+    delay = 0.0  # Its first turn comes once a source with a share of 1 has had so many.
 
     @abstractmethod
     def propose(self) -> Candidate | None:

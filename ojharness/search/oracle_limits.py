@@ -104,5 +104,7 @@ class OracleLimits:
         if is_longest:
             # Lengths just below would each cost another timeout.
             least_tokens = max(tokens * 3 // 4, self._most_tokens_answered + 1)
-            return _Limit(Extent(least_tokens, 0, 1), f"from {least_tokens:,} values a case, {unchecked}")
+            return _Limit(
+                Extent(least_tokens, 0, 1), f"on cases of {least_tokens:,} values or more, {unchecked}"
+            )
         return _Limit(Extent(tokens, width, 1), f"on some cases of {tokens:,} values, {unchecked}", tokens)

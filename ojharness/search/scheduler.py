@@ -74,7 +74,7 @@ class Scheduler:
         now = min((account.turn for account in self._accounts.values()), default=0.0)
         for source in sources:
             self.sources.append(source)
-            self._accounts[source] = _Account(source, now)
+            self._accounts[source] = _Account(source, now + source.delay)
 
     def next_report(self, matchup: Matchup | None, budget: Budget) -> tuple[Candidate, Observation] | None:
         """The next candidate on which something went wrong, or None once the budget or the sources end.

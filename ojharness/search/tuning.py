@@ -26,8 +26,9 @@ class Tuning(Struct, frozen=True, kw_only=True):
     examples_s: float = 1.5
 
     # Shares of the runs. Small inputs have 1 between them.
-    draws_share: float = 0.75  # A written contract and its generators know best.
     guessed_draws_share: float = 0.2  # Changed tests keep promises that an inferred contract lacks.
+    draws_share: float = 0.75  # A written contract and its generators know best.
+    variations_delay: float = 250  # Their small draws go first, since a brute force never chokes on them.
     shapes_share: float = 0.08  # For each size below the full one.
     full_size_share: float = 0.25  # Timeouts, overflows and short arrays show nowhere else.
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from ojharness.search import stages
 from tests.support import judge, needs, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -24,9 +23,9 @@ C_READ = (
 
 
 @pytest.fixture(autouse=True)
-def short_first_look(monkeypatch):
+def short_first_look(tune):
     """So that it is a shape, and no lucky draw, that finds each fault."""
-    monkeypatch.setattr(stages, "_FIRST_LOOK_FILES", 20)
+    tune(first_look_files=20)
 
 
 def stress(spec, name, code, *flags, brute=None):

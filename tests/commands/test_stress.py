@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ojharness.search.strategies.draws import Draws
+from ojharness.search.sources.draws import Draws
 from tests.support import (
     ROOT,
     SUM,
@@ -165,7 +165,7 @@ def test_the_search_stays_below_a_slow_brute_force():
     brute = READ + "while n > 6: pass\nprint(sum(a))\n"
     outcome = stress(SUM, "--files", 260, "--time-limit", 0.25, brute=brute)
     assert outcome.code == 0
-    assert "brute.py is too slow at size 8" in outcome.err
+    assert "brute.py is too slow on cases of 8 values or more" in outcome.err
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,13 @@
+from operator import methodcaller
+
 import pytest
 
 from ojharness.judging.context import WorkerSetup
 from ojharness.model import Problem
 from ojharness.scheduling.local import LocalPool
 from ojharness.scheduling.pool import InlinePool
-from ojharness.search.batch import try_batch
-from ojharness.search.strategy import Outcome, Round
+from ojharness.search.candidate import Outcome
+from ojharness.search.jobs import make_inputs
 from tests.scheduling.shuffled import ShuffledPool
 
 SETUP = WorkerSetup(Problem("p"), None, ())
@@ -14,8 +16,8 @@ SETUP = WorkerSetup(Problem("p"), None, ())
 @pytest.mark.parametrize("open_pool", [lambda: InlinePool(SETUP.open_here()), lambda: LocalPool(SETUP, 1)])
 def test_a_job_gets_its_keywords(open_pool):
     with open_pool() as pool:
-        seen = pool.call(try_batch, Round(range(3), {}.get), None, seconds=60, most_bytes=1)
-    assert [(one.number, one.outcome) for one in seen] == [(number, Outcome.SKIPPED) for number in range(3)]
+        seen = pool.call(make_inputs, [methodcaller("close")], seconds=60, matchup=None)
+    assert [one.outcome for one in seen] == [Outcome.NO_MORE]
 
 
 def test_map_keeps_the_order_in_which_jobs_were_given():

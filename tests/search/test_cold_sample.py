@@ -4,7 +4,8 @@ import pytest
 
 from ojharness.execution.launchers.launcher import ColdShares
 from ojharness.execution.launchers.resident import JavaLauncher
-from ojharness.search.cold_sample import OPENING_FILES, ColdSample
+from ojharness.search.cold_sample import is_sampled
+from ojharness.search.tuning import TUNING
 from tests.execution.harness import source_of
 from tests.support import judge, write
 
@@ -19,8 +20,7 @@ def stress(program, *flags):
 
 
 def test_a_short_search_has_many_cold_runs_and_a_long_one_a_small_share():
-    sample = ColdSample(1, OPENING_FILES)
-    chosen = [number for number in range(100_000) if sample.includes(number, ColdShares(1 / 1000))]
+    chosen = [number for number in range(100_000) if is_sampled(number, ColdShares(1 / 1000))]
     assert sum(number < 150 for number in chosen) >= 20
     assert 110 <= len(chosen) <= 130
     for turns in (2, 3, 4, 5):  # Generators and sizes take turns.
@@ -53,4 +53,4 @@ def test_a_warm_run_near_a_limit_is_repeated_cold(here, mib, verdict):
 )
 def test_java_gets_more_cold_runs_where_each_jvm_has_its_own_order(value, runs):
     shares = JavaLauncher().cold_shares(source_of("java", f"class Main {{ Object o = {value}; }}"))
-    assert round(shares.opening * OPENING_FILES) == runs
+    assert round(shares.opening * TUNING.opening_files) == runs

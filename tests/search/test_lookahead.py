@@ -9,7 +9,7 @@ from ojharness.execution.runner import Runner
 from ojharness.options import Options
 from ojharness.problems.formats.load import load_problem
 from ojharness.reports.terminal.progress import _input_lines
-from ojharness.search import lookahead
+from ojharness.search.reduction.lookahead import Lookahead
 from tests.support import SUM, SUM_SPEC, needs_sandbox, write
 
 # Many inputs are minimal for it, so the order of the tries decides which one is reached.
@@ -36,8 +36,7 @@ def shrunk(here):
 
 
 def test_every_step_is_the_same_whatever_the_jobs(shrunk, monkeypatch):
-    for threshold in ("WORTH_SHARING_S", "_TIMES_THE_MAKING", "ALONE_S"):
-        monkeypatch.setattr(lookahead, threshold, 0)
+    monkeypatch.setattr(Lookahead, "_is_worth_sharing", lambda self: self._workers and self._noes > 1)
     scouts, fork = [], os.fork
     monkeypatch.setattr(os, "fork", lambda: scouts.append(fork()) or scouts[-1])
     seen = {}

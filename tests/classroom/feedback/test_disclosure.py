@@ -63,7 +63,7 @@ def brief(monkeypatch):
     from ojharness.classroom.feedback import small_inputs
     from ojharness.search.tally import Budget
 
-    monkeypatch.setattr(small_inputs, "_SEARCH", Budget(20, 300, 65536))
+    monkeypatch.setattr(small_inputs, "_SEARCH", Budget(20, 300))
 
 
 @pytest.mark.parametrize("contract", [True, False], ids=["written", "inferred"])

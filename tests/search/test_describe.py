@@ -3,7 +3,7 @@
 import pytest
 
 from ojharness.contract import read
-from ojharness.search.portrayal import shape_of
+from ojharness.search.describe import shape_of
 from tests.contract.specs import contract_of
 from tests.support import judge, write
 
