@@ -422,6 +422,7 @@ class Problem(Struct, frozen=True):
     script: Script | None = None  # While it is set, tests may lack their files: see `with_scripted_tests`.
     scoring: Group | None = None
     plan: tuple[PlanEntry, ...] = ()
+    written_input: str = ""  # The spec's `input` block, less its layout and comments.
     reference: Source | None = None
     solutions: tuple[Solution, ...] = ()
     included: tuple[tuple[str, Files], ...] = ()  # By Kattis language code: files laid over each submission.

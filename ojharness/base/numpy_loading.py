@@ -1,4 +1,4 @@
-"""Loading numpy, which only makes large inputs faster. Whatever uses it has another way."""
+"""Loading numpy, which is slow to import and so is loaded only for large inputs."""
 
 import mmap
 import os

@@ -42,6 +42,12 @@ class Node(Struct, frozen=True):
     def error(self, message: str) -> UsageError:
         return UsageError(f"{self.where}: {message}")
 
+    def plain(self) -> object:
+        """The tree as strings, lists and dicts, without its positions."""
+        if isinstance(self.value, dict):
+            return {name: value.plain() for name, (_, value) in self.value.items()}
+        return [item.plain() for item in self.value] if isinstance(self.value, list) else self.value
+
     def text(self) -> str:
         if not isinstance(self.value, str):
             raise self._expected("a single value")

@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from msgspec.structs import replace
-
 from ojharness.base.yamlnodes import parse_yaml
 from ojharness.contract.compile.compiler import compile_input
 from ojharness.contract.language.expressions import TAG
@@ -33,8 +31,7 @@ _COMMENT_COLUMN = 40
 
 def contract_of(draft: Draft) -> Contract:
     text = "".join(f"{line}\n" for line, _ in _Printer(draft).block())
-    contract = compile_input(parse_yaml(text.encode(), "the inferred contract", known_good=True))
-    return replace(contract, constructs_first=any(source.is_stated for source in draft.sources))
+    return compile_input(parse_yaml(text.encode(), "the inferred contract", known_good=True))
 
 
 def spec_text(draft: Draft) -> str:

@@ -3,7 +3,6 @@
 from random import Random
 
 import pytest
-from msgspec.structs import replace
 
 from ojharness.contract import InputError, describe, read, write
 from ojharness.contract.edit.shrink.shrinker import shrink
@@ -142,9 +141,9 @@ def test_the_largest_case_is_found_though_its_bounds_are_not_written(text, n, m)
     assert (case["n"], case["m"]) == (n, m)
 
 
-def test_a_contract_that_constructs_first_leaves_nothing_to_chance():
+def test_a_contract_leaves_nothing_to_chance():
     def cases(text):
-        contract = replace(contract_of(text), constructs_first=True)
+        contract = contract_of(text)
         return [legal(contract, generate(contract, Random(seed)))[0] for seed in range(12)]
 
     words = cases(spec("s t u", "s t u: {chars: a-z, length: 9..9}", "u == s or u == t", "s != t"))

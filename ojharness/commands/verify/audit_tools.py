@@ -1,5 +1,6 @@
 """`verify` on a problem's own code: is the build current, do generators repeat, is junk refused?"""
 
+import contextlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,7 +19,9 @@ from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import Test, Verdict
 from ojharness.problems.formats.native.plan import group_of
 from ojharness.session import Session
-from ojharness.suites.build.manifest import NAME, read_manifest
+from ojharness.suites.build.build_history import BuildHistory
+from ojharness.suites.build.manifest import NAME, Manifest, read_manifest
+from ojharness.suites.build.older_inputs import OlderInputs
 from ojharness.suites.build.planned import make_inputs, named, orders_of
 from ojharness.suites.inputs.generators import GeneratorCall, default_mix, group_generator
 from ojharness.suites.inputs.make_file import make_file
@@ -39,17 +42,14 @@ def audit_build(session: Session, findings: Findings) -> None:
     if problem.kind != "native":
         return
     folder = Path(problem.tests_folder or problem.folders[-1])
-    listed = read_manifest(folder)
+    manifest = read_manifest(folder)
+    listed = manifest.files
     stale = [
         f"{folder / name} " + (f"differs from {NAME}" if os.path.isfile(folder / name) else "is missing")
         for name, digest in listed.items()
         if not os.path.isfile(folder / name) or Blob.file(folder / name).digest != digest
     ]
-    orders = orders_of(problem)
-    digests: list[list[str]] = [[] for _ in orders]
-    for at, data in make_inputs(session, orders, set()):
-        digests[at].append(Blob.of(data).digest)
-    planned = {f"{name}.in": digest for name, digest in named(orders, digests).items()}
+    planned = _planned_digests(session, manifest)
     stale += [
         f"{folder / name} "
         + ("is not what its generator makes now" if name in listed else f"is planned, but not in {NAME}")
@@ -71,6 +71,30 @@ def audit_build(session: Session, findings: Findings) -> None:
             findings.warning(f"the group {name} has no generator and no stored tests")
         elif not scored[name].needs:
             findings.error(f"the group {name} has points, but no generator, no stored tests and no `needs`")
+
+
+def _planned_digests(session: Session, manifest: Manifest) -> dict[str, str]:
+    """The digest that each planned input should have: as it is made today, or as an older judge listed it."""
+    problem, orders = session.problem, orders_of(session.problem)
+    with contextlib.closing(BuildHistory(problem, manifest.files, session.options, reuse=True)) as history:
+        older = OlderInputs(problem, manifest, orders, history.plans_seen(manifest.files))
+    digests: list[list[str]] = [[] for _ in orders]
+
+    def make(wanted: list[int]) -> None:
+        for at, data in make_inputs(session, [orders[at] for at in wanted], set()):
+            digests[wanted[at]].append(Blob.of(data).digest)
+
+    make([at for at, order in enumerate(orders) if not older.may_keep(order)])
+    kept = older.kept(session, digests)
+    make([at for at, order in enumerate(orders) if older.may_keep(order) and (at, 0) not in kept])
+    for (at, index), file in kept.items():
+        digests[at][index : index + 1] = [older.listed_digest(file)]
+    if older.kept_groups:
+        session.note(
+            f"another version of the generator drew the inputs of {', '.join(older.kept_groups)}, so they "
+            "were checked by their hashes; `judge build --fresh` draws them again"
+        )
+    return {f"{name}.in": digest for name, digest in named(orders, digests).items()}
 
 
 def audit_generators(session: Session, findings: Findings) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ojharness.contract.analysis.places import places
+from ojharness.contract.bounds.drawing import Narrowed, narrowed_values
 from ojharness.contract.language.domains.domain import Domain
 from ojharness.contract.language.expressions import Env, Expr, evaluator, position_name
 from ojharness.contract.language.extents.open import OpenExtent
@@ -12,7 +13,6 @@ from ojharness.contract.language.inventory import Inventory
 from ojharness.contract.language.list_memory import remembering_lists
 from ojharness.contract.language.tables import is_uniform, table_columns
 from ojharness.contract.language.tree import Array, Case, Contract, Field, Repeat
-from ojharness.contract.mend.implied import Narrowed, narrowed_values
 
 
 @remembering_lists()

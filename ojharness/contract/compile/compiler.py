@@ -8,10 +8,10 @@ from ojharness.contract.compile.open_lists import takes_rest_of_file
 from ojharness.contract.compile.parse_domain import NAME, Declarations
 from ojharness.contract.compile.parse_layout import LayoutParser, keys_of
 from ojharness.contract.compile.parse_rules import RuleBook
-from ojharness.contract.compile.scopes import scope_after
 from ojharness.contract.language.faults import quote
 from ojharness.contract.language.inventory import Inventory, first_part
 from ojharness.contract.language.parse_expression import constant_range, parse_expression
+from ojharness.contract.language.scopes import scope_after
 from ojharness.contract.language.symbols import Scope
 from ojharness.contract.language.tree import Contract, Field, Frame, Framing, Item, Label, Line, Total
 

@@ -9,7 +9,6 @@ from ojharness.contract.compile.joined_words import joined_pieces, refuse_torn_l
 from ojharness.contract.compile.open_lists import extent_of_array, extent_of_rows, takes_rest_of_file
 from ojharness.contract.compile.parse_domain import NAME, Declarations
 from ojharness.contract.compile.parse_rules import RuleBook
-from ojharness.contract.compile.scopes import list_symbol, scope_after
 from ojharness.contract.language.domains.choices import Choices
 from ojharness.contract.language.domains.domain import Domain
 from ojharness.contract.language.expressions import TAG, Expr, position_name
@@ -20,6 +19,7 @@ from ojharness.contract.language.extents.open import OpenExtent
 from ojharness.contract.language.faults import quote
 from ojharness.contract.language.form import Declaration
 from ojharness.contract.language.parse_expression import parse_expression
+from ojharness.contract.language.scopes import list_symbol, scope_after
 from ojharness.contract.language.symbols import Scope, Symbol
 from ojharness.contract.language.tree import (
     Array,

@@ -4,7 +4,7 @@ import ast
 from itertools import takewhile
 
 from ojharness.base.yamlnodes import Node
-from ojharness.contract.compile.length_bounds import conjuncts, length_comparisons
+from ojharness.contract.bounds.list_lengths import conjuncts, length_bounds, length_comparisons
 from ojharness.contract.language.domains import NARROWINGS
 from ojharness.contract.language.domains.brackets import Brackets, NeverBalanced
 from ojharness.contract.language.domains.domain import Domain
@@ -17,7 +17,7 @@ from ojharness.contract.language.rules.distinct import Distinct
 from ojharness.contract.language.rules.each import Each
 from ojharness.contract.language.rules.rule import Rule, RuleSite
 from ojharness.contract.language.symbols import Need, Scope, meets, rows_with
-from ojharness.errors import UsageError, did_you_mean
+from ojharness.errors import did_you_mean
 
 
 class _Written:
@@ -148,19 +148,14 @@ class RuleBook:
 
     def length_bounds(self, name: str, scope: Scope) -> tuple[tuple[Expr, ...], tuple[Expr, ...]]:
         """The lower and the upper bounds that the rules give a list's length, by names read before it."""
-        lows, highs = [], []
+        found: dict[str, list[Expr]] = {"low": [], "high": []}
         for rule in self.written:
             comparisons = list(length_comparisons(rule.text, rule.tree, name))
             if rule.arguments[0] == name:
                 comparisons += rule.form.implied_lengths(rule.arguments)
-            for sign, text in comparisons:
-                try:
-                    bound = parse_expression(text + {"<": "-1", ">": "+1"}.get(sign, ""), rule.node, scope)
-                except UsageError:
-                    continue  # It uses a later name, or its fault is named where the rule attaches.
-                lows += [bound] if sign in ("==", ">", ">=") else []
-                highs += [bound] if sign in ("==", "<", "<=") else []
-        return tuple(lows), tuple(highs)
+            for side, bound in length_bounds(comparisons, rule.node, scope):
+                found[side].append(bound)
+        return tuple(found["low"]), tuple(found["high"])
 
     def on_array(self, name: str, scope: Scope) -> tuple[Rule, ...]:
         """In `scope`, the array's name stands for one element."""

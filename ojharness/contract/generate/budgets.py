@@ -1,7 +1,9 @@
 """Sums of sizes, such as `sum(len(word)) <= 1e5`. Drawn freely, such a list might not fit in memory."""
 
+from collections import Counter
 from collections.abc import Callable
 
+from ojharness.contract.bounds.sums import Budget, range_of_limit
 from ojharness.contract.generate.draw_list import DrawPart
 from ojharness.contract.language.domains.integers import Integers
 from ojharness.contract.language.expressions import (
@@ -15,14 +17,13 @@ from ojharness.contract.language.expressions import (
 from ojharness.contract.language.inventory import Inventory
 from ojharness.contract.language.sampling.numbers import between
 from ojharness.contract.language.sampling.state import DrawState
+from ojharness.contract.language.series import Series
 from ojharness.contract.language.tree import Array, Case, Contract, Field, Repeat, Tagged
-from ojharness.contract.mend.implied import Budget, reach_of
-from ojharness.contract.mend.series import DrawerOf, Series
+from ojharness.contract.mend.scale import DrawerOf
 from ojharness.contract.mend.spreading import Room, with_sum
 
-_SURPLUS = (
-    4  # So many times a budget may be drawn and then cut, which keeps some words far longer than others.
-)
+# So many times a budget may be drawn and then cut, which keeps some words far longer than others.
+_SURPLUS = 4
 
 MakeList = Callable[[DrawPart], DrawPart]  # From the drawer of a row to that of the list.
 
@@ -42,22 +43,22 @@ class BudgetedList:
                 self.lengths.append(budget)
 
     def around(self, make_list: MakeList, row: DrawPart) -> DrawPart:
+        """The drawer of the list, which plans the sizes of its rows and caps the lengths of its words."""
+        if not (self.sizes or self.lengths):
+            return make_list(row)
         position, extent = position_name(self.node.name), self.node.extent
-
         foreign = self.sizes_by_other_kinds()
 
         def draw_row(draw: DrawState, record: Case, env: Env) -> None:
-            for size in self.sizes if draw.plants_all_counts else ():
+            for size in self.sizes:
                 record[size.name] = draw.planned[size.name][env[position] - 1]
             row(draw, record, env)
-            for name in foreign[record[TAG]] if foreign and draw.plants_all_counts else ():
+            for name in foreign[record[TAG]] if foreign else ():
                 del record[name]
 
         draw_rows = make_list(draw_row if self.sizes else row)
 
         def draw_list(draw: DrawState, record: Case, env: Env) -> None:
-            if not draw.plants_all_counts:
-                return draw_rows(draw, record, env)
             count = max(evaluator(extent.count)(env) if extent.count else extent.most, 1)
             for size, budgets in self.sizes.items():
                 draw.spend(count)
@@ -85,7 +86,7 @@ class BudgetedList:
         }
 
     def plan(self, size: Field, budgets: list[Budget], count: int, draw: DrawState, env: Env) -> list[int]:
-        """A size cannot change once its row is drawn, so all are chosen first."""
+        """The size of each row. A size cannot change once its row is drawn, so all are chosen first."""
         drawer = self.drawer(size)
         values, room = drawer.many(draw, env, count), Room(*drawer.bounds(env))
         total = sum(values)
@@ -103,9 +104,11 @@ class BudgetedList:
 
 
 def _limit_function(budget: Budget, contract: Contract) -> Callable[[Env], tuple[int, int]]:
-    """Its value twice, or its bounds if it is read after the list."""
+    """A function that gives the least and the most that the limit can be, given the values so far."""
     compute, names = term_function(budget.limit), names_in(budget.limit)
-    reach = reach_of(budget.limit, contract)
+    fields = Inventory(contract.body).fields
+    uses = Counter(field.name for field in fields)
+    reach = range_of_limit(budget, {one.name: one.domain.symbol for one in fields if uses[one.name] == 1})
 
     def limits(env: Env) -> tuple[int, int]:
         try:

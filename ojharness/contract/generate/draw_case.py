@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import assert_never
-
-from msgspec.structs import replace
+from typing import NamedTuple, assert_never
 
 from ojharness.contract.analysis.sizes import sizes_of
+from ojharness.contract.bounds.drawing import tightened_for_drawing
+from ojharness.contract.bounds.sums import budgets_in
 from ojharness.contract.generate.budgets import BudgetedList
 from ojharness.contract.generate.draw_list import DrawPart, ListDrawer
 from ojharness.contract.generate.fitted_columns import constant_names
 from ojharness.contract.generate.pins import length_name, parse_pins
-from ojharness.contract.generate.plant_counts import with_counts
-from ojharness.contract.generate.plant_values import with_values
+from ojharness.contract.generate.plant_counts import count_repair
+from ojharness.contract.generate.plant_values import value_repair
 from ojharness.contract.language.domains.drawer import Role, ValueDrawer
-from ojharness.contract.language.expressions import TAG, Env, Expr, evaluator
+from ojharness.contract.language.domains.integers import Integers
+from ojharness.contract.language.domains.multiples import Multiples
+from ojharness.contract.language.expressions import TAG, Env, Expr, evaluator, holds, names_in, term_function
 from ojharness.contract.language.faults import InputFault
 from ojharness.contract.language.inventory import Inventory
 from ojharness.contract.language.sampling.state import DeadEnd, DrawState
@@ -31,27 +33,47 @@ from ojharness.contract.language.tree import (
     Tagged,
     Word,
 )
-from ojharness.contract.mend.implied import budgets_in, narrowed_values
-from ojharness.contract.mend.sites import sites_of
+from ojharness.contract.mend.sites import Site, sites_of
 
 _LINE_TRIES = 20
+_LINE_WORK = 1000  # After so many values in vain, the whole case is drawn again.
+
+
+class CaseDrawers(NamedTuple):
+    """The functions that draw the parts of a file, and the tightened contract that they follow."""
+
+    contract: Contract
+    header: DrawPart
+    case: DrawPart
+    least_shares: list[int]  # Of each total, the least that a case takes.
 
 
 @lru_cache(maxsize=64)
-def case_drawers(contract: Contract, pins: tuple[tuple[str, str], ...]) -> tuple[DrawPart, DrawPart]:
-    """One for the header, and one for the lines of a case."""
-    builder = DrawerBuilder(contract, pins)
-    return builder.body(contract.header), builder.body(contract.own_lines)
+def case_drawers(contract: Contract, pins: tuple[tuple[str, str], ...]) -> CaseDrawers:
+    return DrawerBuilder(contract, pins).build()
 
 
 class DrawerBuilder:
-    """A maker of drawers for the nodes of one contract."""
+    """Makes a drawing function for each node of a contract, within the bounds that its rules imply."""
 
-    def __init__(self, contract: Contract, pins: tuple[tuple[str, str], ...]) -> None:
-        self.sizes = sizes_of(contract)
-        self.pins = parse_pins(contract, pins)
-        self.contract, self.sites = contract, sites_of(contract)
-        self.narrowed = narrowed_values(contract, tuple(self.pins.items()))
+    def __init__(self, written: Contract, pins: tuple[tuple[str, str], ...]) -> None:
+        # A bound that comes from a rule makes no name a size, and a pin speaks of the declared domain.
+        self.sizes = sizes_of(written)
+        self.pins = parse_pins(written, pins)
+        self.contract, self.reasons = tightened_for_drawing(written, tuple(self.pins.items()))
+        self.sites = sites_of(self.contract)
+
+    def build(self) -> CaseDrawers:
+        contract = self.contract
+        shares = [self.least_share(total.term) for total in contract.frame.totals]
+        return CaseDrawers(contract, self.body(contract.header), self.body(contract.own_lines), shares)
+
+    def least_share(self, term: Expr) -> int:
+        domains = [field.domain for field in Inventory(self.contract.body).fields if field.name == term.name]
+        if len(domains) != 1:
+            return term.least
+        least = max(domains[0].symbol.least, term.least)
+        return domains[0].rounded_up(least) if isinstance(domains[0], Multiples) else least
 
     def drawer(self, node: Field | Array) -> ValueDrawer:
         name, sizes = node.name, self.sizes
@@ -69,20 +91,21 @@ class DrawerBuilder:
             case Tagged():
                 return self.tagged(item)
             case Conditional():
-                holds, body = evaluator(item.condition), self.body(item.body)
-                return lambda draw, record, env: body(draw, record, env) if holds(env) else None
+                is_there, body = evaluator(item.condition), self.body(item.body)
+                return lambda draw, record, env: body(draw, record, env) if is_there(env) else None
             case _:
                 assert_never(item)
 
     def guarded(self, step: DrawPart, item: Line | Repeat) -> DrawPart:
-        if item.conditions:
-            step = with_counts(step, item, self.drawer)
+        """`step`, followed by what it takes to meet the conditions of its item."""
         if site := self.sites.get(item):
-            step = with_values(step, site, self.drawer)
-        return self.until_true(step, item.conditions) if item.conditions else step
+            repairs = [count_repair(item, self.drawer), value_repair(site, self.drawer)]
+            if any(repairs):
+                step = _repaired(step, site, [repair for repair in repairs if repair])
+        return self.until_true(step, item) if item.conditions else step
 
-    def until_true(self, step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
-        return _until_true(step, conditions)
+    def until_true(self, step: DrawPart, item: Line | Repeat) -> DrawPart:
+        return _until_true(step, item)
 
     def part(self, part: Part) -> DrawPart | None:
         match part:
@@ -96,7 +119,7 @@ class DrawerBuilder:
                 assert_never(part)
 
     def list_drawer(self, node: Array | Repeat, row: DrawPart) -> ListDrawer:
-        return ListDrawer(node, row, self.drawer, self.length_role(node))
+        return ListDrawer(node, row, self.drawer, self.length_role(node), constant_names(self.contract))
 
     def length_role(self, node: Array | Repeat) -> Role:
         return Role(node.name, is_size=True, is_index=False, pin=self.pins.get(length_name(node.name)))
@@ -104,9 +127,6 @@ class DrawerBuilder:
     def elements(self, node: Array | Repeat, row: DrawPart) -> DrawPart:
         def make_list(row: DrawPart) -> DrawPart:
             drawer = self.list_drawer(node, row)
-            if self.contract.is_narrowed:
-                drawer.is_fitted, drawer.constant = True, constant_names(self.contract)
-            drawer.fills_crowds = self.contract.constructs_first
             return _blaming(drawer.draw, [rule.text for rule in node.rules]) if node.rules else drawer.draw
 
         sites = [site for site in self.sites.values() if any(node == one for _, one in site.nodes().values())]
@@ -122,19 +142,13 @@ class DrawerBuilder:
         return _blaming(step, texts) if texts else step
 
     def field(self, field: Field | Array) -> DrawPart:
-        plain = self.value(field)
-        if not (narrowed := self.narrowed.get(field.name)):
-            return plain
-        low, high = narrowed.domain.reach
-        note = (
-            f", which leaves {field.name} in {low}..{high}"
-            if narrowed.domain.bounds != field.domain.bounds
-            else ""
-        )
-        within = _blaming(
-            self.value(replace(field, domain=narrowed.domain)), narrowed.rules, note * (low <= high)
-        )
-        return lambda draw, record, env: (within if draw.plants_all_counts else plain)(draw, record, env)
+        step = self.value(field)
+        if not (rules := self.reasons.get(field.name)):
+            return step
+        note = ""
+        if isinstance(domain := field.domain, Integers) and not (domain.low.names or domain.high.names):
+            note = f", which leaves {field.name} in {domain.low.least}..{domain.high.most}"
+        return _blaming(step, rules, note)
 
     def value(self, field: Field | Array) -> DrawPart:
         name, drawer = field.name, self.drawer(field)
@@ -168,7 +182,7 @@ def _in_turn(steps: list[DrawPart]) -> DrawPart:
 
 
 def _blaming(step: DrawPart, rules: Sequence[str], note: str = "") -> DrawPart:
-    """Its dead ends name the rules."""
+    """`step`, with these rules named in the message of any dead end."""
 
     def draw_or_blame(draw: DrawState, record: Case, env: Env) -> None:
         try:
@@ -181,30 +195,53 @@ def _blaming(step: DrawPart, rules: Sequence[str], note: str = "") -> DrawPart:
     return draw_or_blame
 
 
-def _until_true(step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
-    tests = [(evaluator(condition), f"{condition.text} does not hold") for condition in conditions]
+def _repaired(step: DrawPart, site: Site, repairs: list[DrawPart]) -> DrawPart:
+    """`step`, followed by the repairs if it leaves one of the site's conditions false."""
+    tests = [term_function(term) for term in site.terms]
+    used = {name for term in site.terms for name in names_in(term)}
+    earlier = [name for name, (at, _) in site.nodes().items() if at < len(site.items) - 1 and name in used]
 
-    def objection(draw: DrawState, env: Env) -> str:
-        try:
-            for holds, cause in tests:
-                if not holds(env):
-                    return cause
-        except InputFault as fault:
-            if not draw.plants_all_counts:  # To go on would change the files that chance gives.
-                raise
-            return fault.message
-        return ""
+    def draw_and_repair(draw: DrawState, record: Case, env: Env) -> None:
+        for name in earlier:  # An attempt that was given up may have changed them.
+            env[name] = record[name]
+        if site.totals:
+            env.update(draw.shares)
+        step(draw, record, env)
+        for test in tests:
+            if not holds(test, env):
+                for repair in repairs:
+                    repair(draw, record, env)
+                return
+
+    return draw_and_repair
+
+
+def _until_true(step: DrawPart, item: Line | Repeat) -> DrawPart:
+    """`step`, repeated where it leaves a condition false that no bound or mending could meet."""
+    tests = [(evaluator(condition), f"{condition.text} does not hold") for condition in item.conditions]
+    is_line = isinstance(item, Line)
 
     def draw_again(draw: DrawState, record: Case, env: Env) -> None:
         spent = draw.spent
         for _ in range(_LINE_TRIES):
             draw.spend(1)
             attempt = dict(record)
-            step(draw, attempt, env)
-            if not (cause := objection(draw, env)):
-                record.update(attempt)
-                return
-            if draw.spent > spent + 1000:
+            try:
+                step(draw, attempt, env)
+                for test, failure in tests:
+                    if not test(env):
+                        cause = failure
+                        break
+                else:
+                    record.update(attempt)
+                    return
+            except InputFault as fault:
+                cause = fault.message
+            except DeadEnd as dead_end:
+                if not is_line:  # A list has tried its rows again already.
+                    raise
+                cause = str(dead_end)
+            if draw.spent > spent + _LINE_WORK:
                 break
         raise DeadEnd(cause)
 

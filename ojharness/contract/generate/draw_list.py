@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
 
-from ojharness.contract.generate.crowded_columns import crowded_columns
-from ojharness.contract.generate.fitted_columns import fitted_columns, is_settled
+from ojharness.contract.generate.crowded_columns import CrowdedColumns
+from ojharness.contract.generate.fitted_columns import ColumnFitter
 from ojharness.contract.generate.unseen_tables import UNSEEN
 from ojharness.contract.io.writer import row_writer
 from ojharness.contract.language.domains.drawer import Role, ValueDrawer
@@ -34,7 +34,9 @@ class ListDrawer:
         row: DrawPart,
         drawer: Callable[[Field | Array], ValueDrawer],
         length: Role,
+        constant: frozenset[str],
     ) -> None:
+        """`row` draws one element. The `constant` names have one value in all rows."""
         self.node = node
         self.row = row
         self.length = node.extent.length_drawer(length)
@@ -54,9 +56,9 @@ class ListDrawer:
         # Rows that depend on their positions cannot be moved, so they are in order only by chance.
         movable = self.plan.position not in inside.names_used
         self.arrangers = [(rule, keys_function(node, rule)) for rule in node.rules if movable]
-        self.is_fitted = False  # Whether what the rules build may break a group's constraints.
-        self.fills_crowds = False  # Whether different values are built even where rows have conditions.
-        self.constant: frozenset[str] = frozenset()  # The names that have one value in all rows.
+        self.constant = [name for name in self.plan.drawers if name in constant and name in self.plan.free]
+        self.crowded = CrowdedColumns.of(node, self.plan)
+        self.fitter = ColumnFitter(node, self.plan)
         # Sentinels are replaced in place, and a subclass may do the like.
         self.may_keep_columns = type(self) is ListDrawer and not node.single and not self.first_line
 
@@ -112,15 +114,12 @@ class ListDrawer:
             cells = self.grid[1].many(draw, env, count * width) if width else []
             return [cells[row * width : (row + 1) * width] for row in range(count)]
         drawers, built = self.plan.drawers, self.built_columns(draw, env, count)
-        if self.is_fitted and isinstance(self.node, Repeat) and is_settled(self.node, self.plan, built):
+        screens = [rule for rule in self.node.rules if rule.screens_rows(built)]
+        if not self.columns and built and not screens and self.fitter.settles_rows(built):
+            assert isinstance(self.node, Repeat)
             settled = [built.get(name) or drawer.many(draw, env, count) for name, drawer in drawers.items()]
             return rows_from(self.node, list(drawers), settled)
-        screens = [rule for rule in self.node.rules if rule.screens_rows(built)]
-        if (
-            not self.columns
-            or screens
-            or not all(drawers[name].allows_all(built[name], env) for name in built)
-        ):
+        if not self.columns or screens:
             return self.row_by_row(draw, env, count, built, screens)
         columns = [built.get(name) or drawers[name].many(draw, env, count) for name in self.columns]
         if self.may_keep_columns and count >= LONG_LIST and self.node.name in UNSEEN.get():
@@ -128,19 +127,16 @@ class ListDrawer:
         return columns[0] if isinstance(self.node, Array) else rows_from(self.node, self.columns, columns)
 
     def built_columns(self, draw: DrawState, env: Env, count: int) -> Columns:
-        built: Columns = {
-            name: [drawer.one(draw, env)] * count
-            for name, drawer in self.plan.drawers.items()
-            if name in self.constant and name in self.plan.free
-        }
-        if self.fills_crowds and not built:
-            built = crowded_columns(self.node, self.plan, draw, env, count)
+        """The columns that the list's rules construct. The others are left to be drawn."""
+        built: Columns = {}
+        for name in self.constant:
+            built[name] = [self.plan.drawers[name].one(draw, env)] * count
+        if self.crowded and not built:
+            built = self.crowded.build(draw, env, count)
         for rule in self.builders:
             if all(name in self.plan.drawers and name not in built for name in rule.key_names):
                 built |= rule.build(self.plan, draw, env, count)
-        if built and self.is_fitted:
-            return fitted_columns(self.node, self.plan, built, draw, env, count)
-        return built
+        return self.fitter.fitted(built, draw, env, count) if built else built
 
     def row_by_row(
         self, draw: DrawState, env: Env, count: int, built: Columns, screens: list[Rule]

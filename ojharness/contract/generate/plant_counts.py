@@ -9,7 +9,6 @@ from ojharness.contract.generate.draw_list import DrawPart
 from ojharness.contract.generate.read_back import as_contract, read_back
 from ojharness.contract.language.domains.drawer import ValueDrawer
 from ojharness.contract.language.expressions import Env, count_cells, evaluator
-from ojharness.contract.language.extents.open import OpenExtent
 from ojharness.contract.language.inventory import Inventory
 from ojharness.contract.language.sampling.numbers import pick
 from ojharness.contract.language.sampling.state import DeadEnd, DrawState
@@ -17,10 +16,8 @@ from ojharness.contract.language.tallies import Quotas, Tally, comparisons_in, t
 from ojharness.contract.language.tree import Array, Case, Field, Line, Repeat
 
 
-def with_counts(
-    step: DrawPart, item: Line | Repeat, drawer: Callable[[Field | Array], ValueDrawer]
-) -> DrawPart:
-    """`step`, which draws the item, followed by the changes that its counts call for."""
+def count_repair(item: Line | Repeat, drawer: Callable[[Field | Array], ValueDrawer]) -> DrawPart | None:
+    """A step that changes a drawn item as its counts call for. None if it has no such condition."""
     inventory = Inventory([item])
     fields = {field.name: drawer(field) for field in inventory.fields if isinstance(item, Line)}
     # A count that is read after its grid follows the grid.
@@ -30,30 +27,26 @@ def with_counts(
         if one.of_grid and one.sign == "==" and (name := one.limit.name or "") in fields
         if all(tally.name != one.name for tally in tallies_of(item))
     ]
-    uncounted = {node.name for node in inventory.lists if isinstance(node.extent, OpenExtent)}
-    plans = [
-        (tally, drawer(tally.cell), tally.of_grid or tally.name in uncounted) for tally in tallies_of(item)
-    ]
+    plans = [(tally, drawer(tally.cell)) for tally in tallies_of(item)]
     if not plans and not follows:
-        return step
+        return None
     alone = as_contract((item,))
 
-    def draw_and_plant(draw: DrawState, record: Case, env: Env) -> None:
-        step(draw, record, env)
+    def plant(draw: DrawState, record: Case, env: Env) -> None:
         changes = {name: count_cells(env[one.name], evaluator(one.wanted)(env)) for one, name in follows}
         if not all(fields[name].allows(value, env) for name, value in changes.items()):
             raise DeadEnd(f"the count in the grid is no value for {' and '.join(changes)}")
-        for tally, cells, at_once in plans:
-            if at_once or draw.plants_all_counts:
-                changes[tally.name] = _planted(tally, cells, draw, env)
+        for tally, cells in plans:
+            changes[tally.name] = _planted(tally, cells, draw, env)
         if any(record[name] != value for name, value in changes.items()):
             record.update(changes)
             read_back(alone, record, env)
 
-    return draw_and_plant
+    return plant
 
 
 def _planted(tally: Tally, drawer: ValueDrawer, draw: DrawState, env: Env) -> Any:
+    """The word, array or grid with as many of each counted value as its conditions allow."""
     value, rng = env[tally.name], draw.rng
     cells = tally.cells(value)
     quotas, present = tally.quotas(env, len(cells)), Counter(cells)

@@ -2,42 +2,58 @@
 
 from ojharness.contract.generate.draw_list import DrawPart
 from ojharness.contract.generate.read_back import as_contract, read_back
+from ojharness.contract.language.domains.integers import Integers
 from ojharness.contract.language.expressions import Env, Term
 from ojharness.contract.language.sampling.state import DrawState
-from ojharness.contract.language.tree import Case, Field
+from ojharness.contract.language.tables import is_uniform
+from ojharness.contract.language.tree import Array, Case, Field, Repeat
 from ojharness.contract.mend.mender import Mender
-from ojharness.contract.mend.series import DrawerOf
+from ojharness.contract.mend.scale import DrawerOf
 from ojharness.contract.mend.sites import Site
 
 
-def with_values(step: DrawPart, site: Site, drawer: DrawerOf) -> DrawPart:
-    """`step`, which draws the site's item, followed by the changes that its conditions call for."""
+def value_repair(site: Site, drawer: DrawerOf) -> DrawPart | None:
+    """A step that changes drawn values as the site's conditions call for. None if none can change."""
     mender = Mender(site, drawer, [term for term in site.terms if not _is_left_to_chance(term)])
     nodes = {name: found for name, found in site.nodes().items() if name in mender.names}
     if not nodes:
-        return step
-    earlier = [name for name, (at, _) in nodes.items() if at < len(site.items) - 1]
+        return None
     # A single number is put to its domain when it is set, and nothing here relies on it.
-    to_read = {
+    to_check = {
         name: at for name, (at, node) in nodes.items() if not isinstance(node, Field) or node.domain.length
     }
-    since = {at: as_contract(site.items[at:]) for at in to_read.values()}
+    since = {at: as_contract(site.items[at:]) for at in to_check.values()}
+    relied_on = site.relied_on()
+    # For these, a look at their bounds shows all that reading them back would.
+    plain_arrays = {
+        name: drawer(node)
+        for name, (_, node) in nodes.items()
+        if _is_plain_array(node) and isinstance(node, Array) and name not in relied_on
+    }
 
-    def draw_and_mend(draw: DrawState, record: Case, env: Env) -> None:
-        if not draw.plants_all_counts:
-            return step(draw, record, env)
-        for name in earlier:  # An attempt that was given up may have changed them.
-            env[name] = record[name]
-        if site.totals:
-            env.update(draw.shares)
-        step(draw, record, env)
-        if changed := mender.mend(record, env, draw) & to_read.keys():
-            read_back(since[min(to_read[name] for name in changed)], record, env)
-        return None
+    def mend(draw: DrawState, record: Case, env: Env) -> None:
+        if not (changed := mender.mend(record, env, draw)):
+            return
+        doubtful = [name for name in to_check if name in changed and not is_within_bounds(name, env)]
+        if doubtful:
+            read_back(since[min(to_check[name] for name in doubtful)], record, env)
 
-    return draw_and_mend
+    def is_within_bounds(name: str, env: Env) -> bool:
+        return name in plain_arrays and bool(env[name]) and plain_arrays[name].allows_all(env[name], env)
+
+    return mend
+
+
+def _is_plain_array(node: Field | Array | Repeat) -> bool:
+    """Whether it has a count, and its integers need keep nothing but one range."""
+    if not isinstance(node, Array) or node.rules or not node.extent.count:
+        return False
+    return type(node.domain) is Integers and is_uniform(node)
 
 
 def _is_left_to_chance(term: Term) -> bool:
-    """Mending would make neighbours of all values that must differ."""
-    return bool(term[0] == "!=" and term[1][0] == term[2][0] == "name")
+    """Whether it is like `u != v`. A new draw meets that, where mending would make the two neighbours."""
+    match term:
+        case "!=", ("name", _), ("name", _):
+            return True
+    return False

@@ -51,13 +51,14 @@ def subterms(term: Term) -> Iterator[Term]:
 
 def conjuncts_of(term: Term) -> list[Term]:
     """The parts of a condition that must all hold."""
-    return conjuncts_of(term[1]) + conjuncts_of(term[2]) if term[0] == "and" else [term]
+    return leaves_of(term, ("and",))
 
 
-def uses_later_functions(expr: Expr) -> bool:
-    """Whether it uses what release 1.0 lacked, so that no stored file depends on meeting it by chance."""
-    later = (*_LIST_FUNCTIONS, "count_cells", "gcd", "power_of")
-    return any(term[0] in later for term in subterms(expr.term))
+def leaves_of(term: Term, operators: tuple[str, ...]) -> list[Term]:
+    """The operands of nested uses of these operators: a, b and c for `a or (b or c)`."""
+    if term[0] not in operators:
+        return [term]
+    return [leaf for operand in term[1:] for leaf in leaves_of(operand, operators)]
 
 
 def position_name(list_name: str) -> str:
@@ -85,6 +86,8 @@ def power_of(number: int, base: int) -> bool:
 
 def count(values: Any, wanted: Any) -> int:
     """How many elements, characters or tags equal `wanted`."""
+    if isinstance(values, str) and isinstance(wanted, str) and len(wanted) == 1:
+        return values.count(wanted)
     return sum((value[TAG] if isinstance(value, dict) else value) == wanted for value in values)
 
 
@@ -137,6 +140,14 @@ def evaluator(expr: Expr) -> Evaluator:
             raise InputFault("domain", f"{expr.text} cannot be computed: {failure_of(error)}") from None
 
     return guarded
+
+
+def holds(test: Evaluator, env: Env) -> bool:
+    """Whether a condition is true. One that has no value, as after a division by zero, is not."""
+    try:
+        return bool(test(env))
+    except ArithmeticError:
+        return False
 
 
 def failure_of(error: ArithmeticError) -> str:

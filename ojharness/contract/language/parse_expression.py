@@ -16,9 +16,12 @@ from ojharness.contract.language.expressions import (
     Term,
     failure_of,
     position_name,
-    uses_later_functions,
+    subterms,
 )
 from ojharness.contract.language.faults import quote
+from ojharness.contract.language.list_functions import (
+    LIST_FUNCTIONS,
+)
 from ojharness.contract.language.symbols import HUGE, Kind, Need, Scope, Symbol, combined_bounds, rows_with
 from ojharness.errors import UsageError, did_you_mean
 
@@ -71,9 +74,18 @@ def parse_expression(
     term, symbol = parser.expect(syntax_tree(text, node), kinds, 0)
     most = 1 if symbol.kind == "truth" else symbol.most
     expr = Expr(text, term, tuple(dict.fromkeys(parser.names)), symbol.least, most)
-    if is_rule and not symbol.most and uses_later_functions(expr):
+    if is_rule and not symbol.most and _is_checked_when_compiled(term):
         raise node.error(f"no input can keep {quote(text)}, given the ranges of its values")
     return expr
+
+
+def _is_checked_when_compiled(rule: Term) -> bool:
+    """Whether a spec is refused if this rule can never hold.
+
+    Format 1 admits a rule of plain arithmetic that is never true, so such a spec must keep opening.
+    """
+    checked = {"count_cells", "gcd", "power_of", *(function.__name__ for function in LIST_FUNCTIONS)}
+    return any(term[0] in checked for term in subterms(rule))
 
 
 def may_hold(condition: Expr, node: Node, scope: Scope) -> bool:

@@ -156,8 +156,6 @@ class Contract(Struct, frozen=True, cache_hash=True):
     largest_size: int = 0  # A bound on the biggest count or length that can vary.
     header: tuple[Item, ...] = ()
     shared: tuple[str, ...] = ()  # The keys that the header may give a case, but for the counter.
-    is_narrowed: bool = False  # A group's. No stored file of format 1 depends on how it is drawn.
-    constructs_first: bool = False  # No stored file at all does, so it is always drawn with tightened bounds.
 
     @property
     def own_lines(self) -> tuple[Item, ...]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ojharness.contract.language.expressions import Env, Term, term_function
+from ojharness.contract.language.expressions import Env, Term, leaves_of, term_function
 from ojharness.contract.language.sampling.numbers import between
 from ojharness.contract.mend.mending import FAILURES, Mending
-from ojharness.contract.mend.operands import Nodes, Operand, leaves_of
-from ojharness.contract.mend.series import DrawerOf
+from ojharness.contract.mend.operands import Nodes, Operand
+from ojharness.contract.mend.scale import DrawerOf
 from ojharness.contract.mend.spreading import pushed_apart
 
 GCDS = ("gcd", "gcd_of")

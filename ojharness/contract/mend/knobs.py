@@ -8,8 +8,9 @@ from typing import Any
 
 from ojharness.contract.language.expressions import TAG, Env, Term, position_name, term_function
 from ojharness.contract.language.sampling.state import DeadEnd, DrawState
+from ojharness.contract.language.series import Series, list_and_field
 from ojharness.contract.language.tree import Array, Field, Repeat, Tagged
-from ojharness.contract.mend.series import DrawerOf, Scale, Series, list_and_field
+from ojharness.contract.mend.scale import DrawerOf, Scale
 from ojharness.contract.mend.spreading import Room, with_largest, with_smallest, with_sum
 
 _OTHER_VALUES = 12

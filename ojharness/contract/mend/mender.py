@@ -13,6 +13,8 @@ from ojharness.contract.language.expressions import (
     Env,
     Evaluator,
     Term,
+    holds,
+    leaves_of,
     names_in,
     subterms,
     term_function,
@@ -22,11 +24,10 @@ from ojharness.contract.language.sampling.state import DeadEnd, DrawState
 from ojharness.contract.language.tree import Case, Field
 from ojharness.contract.mend.divisors import GCDS, CommonDivisor
 from ojharness.contract.mend.knobs import Cell, Knob, Single, Summary, knob_for
-from ojharness.contract.mend.mending import FAILURES, Fix, Mending, holds
+from ojharness.contract.mend.mending import FAILURES, Fix, Mending
 from ojharness.contract.mend.neighbours import Neighbours
-from ojharness.contract.mend.operands import leaves_of
 from ojharness.contract.mend.repeats import Repeats
-from ojharness.contract.mend.series import DrawerOf
+from ojharness.contract.mend.scale import DrawerOf
 from ojharness.contract.mend.sites import Site
 from ojharness.contract.mend.solving import nearest_element, nearest_pair, nearest_setting
 from ojharness.contract.mend.squares import square_fix
@@ -194,6 +195,8 @@ class _Comparison:
 
     def __init__(self, term: Term, knobs: list[Knob]) -> None:
         self.sign, self.goal, self.knobs = term[0], term_function(term), knobs
+        # So many of the first parts are single values that share a limit, and any of them may give way.
+        self.peers = 0 if self.sign == "==" else sum(knob.term[0] == "name" for knob in knobs)
         self.differences = {
             knob: term_function(_with_trial(("-", term[1], term[2]), knob.term)) for knob in knobs
         }
@@ -204,8 +207,13 @@ class _Comparison:
         }
 
     def fix(self, mending: Mending) -> bool:
-        if any(self.turn(knob, mending, self.goal) for knob in self.knobs):
-            return True
+        knobs = self.knobs
+        if mending.draw and self.peers > 1:  # Or under `n*m <= 1e5` it would always be m that is small.
+            first = mending.draw.rng.randrange(self.peers)
+            knobs = [knobs[first], *knobs[:first], *knobs[first + 1 :]]
+        for knob in knobs:
+            if self.turn(knob, mending, self.goal):
+                return True
         # No one knob goes far enough, so each goes as far as it can, and the others try again.
         for knob in reversed(self.knobs) if len(self.knobs) > 1 and self.sign != "!=" else ():
             if self.turn(knob, mending, None) and (
@@ -218,10 +226,12 @@ class _Comparison:
     def turn(self, knob: Knob, mending: Mending, goal: Evaluator | None) -> bool:
         """Without a goal, coming closer will do."""
         try:
-            proposals = self.proposals(knob, mending, goal)
-            return any(mending.attempt({knob.name: new}, goal) for new in proposals)
+            for new in self.proposals(knob, mending, goal):
+                if mending.attempt({knob.name: new}, goal):
+                    return True
         except FAILURES:
-            return False
+            pass
+        return False
 
     def proposals(self, knob: Knob, mending: Mending, goal: Evaluator | None) -> Iterator[Any]:
         env, draw, sign = mending.env, mending.draw, self.sign
@@ -249,11 +259,10 @@ class _Comparison:
         if steps == present or (goal and not OPERATIONS[sign](difference_at(steps), 0)):
             return
         # Half go beyond, or every limit would be just met.
-        if goal and draw and sign != "==" and not draw.meets_limits and draw.rng.random() < 0.5:
+        if goal and draw and sign != "==" and not draw.stops_at_limits and draw.rng.random() < 0.5:
             beyond = between(draw.rng, 0, min(abs(steps - present), abs(steps)))
-            yield knob.turned(
-                min(max(steps + (beyond if steps > present else -beyond), low), high), env, draw
-            )
+            farther = steps + beyond if steps > present else steps - beyond
+            yield knob.turned(min(max(farther, low), high), env, draw)
         yield knob.turned(steps, env, draw)
 
 
@@ -264,7 +273,7 @@ def _are_options(term: Term) -> bool:
 
 
 def _meet_one(fixes: list[Fix], mending: Mending) -> bool:
-    if mending.draw and mending.draw.meets_any_option:
+    if mending.draw:
         return any(fix(mending) for fix in mending.draw.rng.sample(fixes, len(fixes)))
     return fixes[-1](mending)
 

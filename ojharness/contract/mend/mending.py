@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ojharness.contract.language.expressions import Env, Evaluator
+from ojharness.contract.language.expressions import Env, Evaluator, holds
 from ojharness.contract.language.faults import InputFault
 from ojharness.contract.language.sampling.state import DeadEnd, DrawState
 from ojharness.contract.language.tree import Case
@@ -26,19 +26,13 @@ class Mending:
         env = self.env
         old = {name: env[name] for name in changes}
         env.update(changes)
-        if (goal and not holds(goal, env)) or not all(holds(test, env) for test in self.kept):
-            env.update(old)
-            return False
+        for test in [goal, *self.kept] if goal else self.kept:
+            if not holds(test, env):
+                env.update(old)
+                return False
         self.record.update(changes)
         self.changed.update(changes)
         return True
 
 
 Fix = Callable[[Mending], bool]  # It tries to make one condition true.
-
-
-def holds(test: Evaluator, env: Env) -> bool:
-    try:
-        return bool(test(env))
-    except ArithmeticError:
-        return False

@@ -7,7 +7,7 @@ from ojharness.contract.language.expressions import Env, Term, term_function
 from ojharness.contract.language.sampling.state import DeadEnd, DrawState
 from ojharness.contract.mend.mending import FAILURES, Mending
 from ojharness.contract.mend.operands import Nodes, Operand
-from ojharness.contract.mend.series import DrawerOf
+from ojharness.contract.mend.scale import DrawerOf
 
 _SPARES = 8
 

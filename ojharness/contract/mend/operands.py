@@ -4,8 +4,9 @@ from typing import Any
 
 from ojharness.contract.language.expressions import Env, Term, evaluator, position_name, term_function
 from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.series import Series, list_and_field
 from ojharness.contract.language.tree import Array, Field, Repeat
-from ojharness.contract.mend.series import DrawerOf, Scale, Series, list_and_field
+from ojharness.contract.mend.scale import DrawerOf, Scale
 
 Nodes = dict[str, Field | Array | Repeat]  # Those that may change, by name.
 
@@ -52,10 +53,3 @@ class Operand:
             changes[self.name] = self.series.with_values(rows, values)
         else:
             changes[self.name] = values[0]
-
-
-def leaves_of(term: Term, joints: tuple[str, ...]) -> list[Term]:
-    """The operands of nested calls of these functions."""
-    if term[0] not in joints:
-        return [term]
-    return [leaf for operand in term[1:] for leaf in leaves_of(operand, joints)]

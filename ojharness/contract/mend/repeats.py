@@ -3,11 +3,11 @@
 from itertools import islice
 from typing import Any
 
-from ojharness.contract.language.expressions import Env, Term, term_function
+from ojharness.contract.language.expressions import Env, Term, leaves_of, term_function
 from ojharness.contract.language.sampling.state import DeadEnd, DrawState
 from ojharness.contract.mend.mending import FAILURES, Mending
-from ojharness.contract.mend.operands import Nodes, Operand, leaves_of
-from ojharness.contract.mend.series import DrawerOf
+from ojharness.contract.mend.operands import Nodes, Operand
+from ojharness.contract.mend.scale import DrawerOf
 from ojharness.contract.mend.spreading import pushed_apart
 
 _TRIES = 60  # For one value that is drawn again.

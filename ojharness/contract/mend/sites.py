@@ -6,7 +6,7 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from ojharness.contract.language.expressions import Expr, Term, conjuncts_of, names_in, uses_later_functions
+from ojharness.contract.language.expressions import Expr, Term, conjuncts_of, names_in
 from ojharness.contract.language.inventory import Inventory
 from ojharness.contract.language.tree import (
     Array,
@@ -73,17 +73,6 @@ def sites_of(contract: Contract) -> Mapping[Line | Repeat, Site]:
         # Equal items in two places can rely only on what they have in common.
         sites[item] = Site((item,)) if item in sites else site
     return sites
-
-
-@lru_cache(maxsize=64)
-def is_mended_at_once(contract: Contract) -> bool:
-    """Whether it is sure that no stored file depends on what chance gives for this contract."""
-    inventory = Inventory(contract.body)
-    used = [total.term for total in contract.frame.totals]
-    used += [one for one in inventory.promises if isinstance(one, Expr)]
-    used += [key for node in inventory.lists for rule in node.rules for key in rule.keys]
-    rules = [rule for node in inventory.lists for rule in node.rules]
-    return any(map(uses_later_functions, used)) or any(rule.KEYWORD.startswith("convex") for rule in rules)
 
 
 def _sites(items: tuple[Item, ...], site: Site, sums: list[Expr]) -> Iterator[tuple[Line | Repeat, Site]]:

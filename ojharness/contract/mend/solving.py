@@ -13,19 +13,27 @@ def nearest_setting(difference: Callable[[int], Any], sign: str, span: tuple[int
 
     The difference is taken to be monotonic. For `==`, it is where it reaches or passes zero.
     """
-    low, bad, high = span
+    low, bad, high = span  # The search keeps a `bad` setting and a `good` one, and closes the gap.
     start = difference(bad)
-    falls = start > 0 if sign == "==" else sign[0] == "<"
-    reached = OPERATIONS[("<=" if falls else ">=") if sign == "==" else sign]
-    at_end, good = (min if falls else max)((difference(end), end) for end in (low, high))
-    if not reached(at_end, 0) or at_end == start:
-        return bad if at_end == start else good
+    must_fall = start > 0 if sign == "==" else sign[0] == "<"
+    if sign == "==":
+        sign = "<=" if must_fall else ">="
+    reached = OPERATIONS[sign]
+    ends = (difference(low), low), (difference(high), high)
+    at_end, good = min(ends) if must_fall else max(ends)
+    if at_end == start:
+        return bad
+    if not reached(at_end, 0):
+        return good
     guess = bad + int((good - bad) * start // (start - at_end))  # Most differences are linear.
     probes = [guess + 1, guess - 1, guess]
     while abs(good - bad) > 1:
         middle = probes.pop() if probes else (good + bad) // 2
-        if min(good, bad) < middle < max(good, bad):
-            good, bad = (middle, bad) if reached(difference(middle), 0) else (good, middle)
+        if good < middle < bad or bad < middle < good:
+            if reached(difference(middle), 0):
+                good = middle
+            else:
+                bad = middle
     return good
 
 

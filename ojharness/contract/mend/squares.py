@@ -3,10 +3,10 @@
 from typing import Any
 
 from ojharness.contract.language.expressions import Term, term_function
+from ojharness.contract.language.series import Series, list_and_field
 from ojharness.contract.language.tree import Array, Repeat
 from ojharness.contract.mend.mending import FAILURES, Fix, Mending
 from ojharness.contract.mend.operands import Nodes
-from ojharness.contract.mend.series import Series, list_and_field
 
 
 def square_fix(term: Term, nodes: Nodes) -> Fix:

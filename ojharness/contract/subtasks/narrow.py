@@ -6,13 +6,12 @@ from msgspec.structs import replace
 
 from ojharness.base.text import clip
 from ojharness.base.yamlnodes import Node
+from ojharness.contract.bounds.arithmetic import reach
+from ojharness.contract.bounds.rewrite import Rewrite
+from ojharness.contract.bounds.tighten import Contradiction, TightenForGroup
 from ojharness.contract.compile.case_counter import counter_in
 from ojharness.contract.compile.compiler import compile_input, totals_of
 from ojharness.contract.compile.parse_domain import Declarations
-from ojharness.contract.compile.scopes import scope_after
-from ojharness.contract.compile.tightening.bounds import reach
-from ojharness.contract.compile.tightening.rewrite import Rewrite
-from ojharness.contract.compile.tightening.tighten import Contradiction, Tighten
 from ojharness.contract.language.domains.choices import Choices
 from ojharness.contract.language.domains.domain import Domain
 from ojharness.contract.language.domains.integers import Integers
@@ -20,6 +19,7 @@ from ojharness.contract.language.expressions import TAG
 from ojharness.contract.language.form import Declaration
 from ojharness.contract.language.inventory import Inventory
 from ojharness.contract.language.parse_expression import constant_range, may_hold
+from ojharness.contract.language.scopes import scope_after
 from ojharness.contract.language.symbols import Scope
 from ojharness.contract.language.tree import (
     Array,
@@ -38,7 +38,7 @@ from ojharness.errors import UsageError, did_you_mean
 
 
 def narrow(source: Node, group: Node, fields: dict[str, Node]) -> Contract:
-    """`group` is its name. Every input that the result admits keeps the contract of `source` too."""
+    """The contract of the group whose name is `group`. Every input that it admits keeps `source` too."""
     rules = fields["rules"].one_or_more() if "rules" in fields else []
     try:
         wide = compile_input(_with_rules(source, rules))
@@ -47,10 +47,9 @@ def narrow(source: Node, group: Node, fields: dict[str, Node]) -> Contract:
     values = _OwnValues(group, Declarations(fields.get("values")), wide)
     body, size = values.body(wide.body, {}), len(wide.header)
     frame = _frame(wide.frame, group, fields.get("cases"), body[:size], body)
-    tighten = Tighten([" ".join(rule.text().split()) for rule in rules], frame.totals)
+    tighten = TightenForGroup(frame.totals, [" ".join(rule.text().split()) for rule in rules])
     try:
-        # Twice, since what a later value's rules leave of it may narrow an earlier one.
-        body = tighten.body(tighten.body(body, {}), {})
+        body = tighten.tightened(body)
         _require_possible(body, group)
     except Contradiction as cause:
         demands = ", ".join(constraints_of(fields))
@@ -59,11 +58,11 @@ def narrow(source: Node, group: Node, fields: dict[str, Node]) -> Contract:
         frame, totals=tuple(one for one in frame.totals if _may_bind(one, frame, scope_after(body)))
     )
     largest = Inventory(body).largest_size
-    return replace(wide, frame=frame, body=body, header=body[:size], largest_size=largest, is_narrowed=True)
+    return replace(wide, frame=frame, body=body, header=body[:size], largest_size=largest)
 
 
 def constraints_of(fields: dict[str, Node]) -> tuple[str, ...]:
-    """As they are written."""
+    """The group's constraints as they are written, for messages."""
     values = fields["values"].pairs() if "values" in fields else []
     cases = fields["cases"].fields() if "cases" in fields else {}
     return (
@@ -110,19 +109,19 @@ class _OwnValues(Rewrite):
 
 
 def _may_bind(total: Total, frame: Frame, scope: Scope) -> bool:
-    """One that the group's cases cannot add up to would be a bound that no test reaches."""
+    """Whether the cases of a file can add up to the total. If not, it is a bound that no test reaches."""
     each = reach(total.term.term, scope)
     return each is None or frame.max_cases is None or max(each.most, 0) * frame.max_cases >= total.limit
 
 
 def _require_possible(body: tuple[Item, ...], group: Node) -> None:
-    """Of the conditions that give no bounds, such as those on sums."""
+    """Raises Contradiction if a condition that gives no bounds, such as one on a sum, can never hold."""
     scope = scope_after(body)
     for condition in (one for item in body if isinstance(item, Line | Repeat) for one in item.conditions):
         if not may_hold(condition, group, scope):
             values = [one for one in Inventory(body).values if one.name in condition.names]
             domains = ", ".join(f"{one.name}: {one.domain.describe()}" for one in values)
-            raise Contradiction(f"no input keeps {condition.text}" + f" with {domains}" * bool(domains))
+            raise Contradiction(f"no input keeps {condition.text}" + (f" with {domains}" if domains else ""))
 
 
 def _with_rules(source: Node, rules: list[Node]) -> Node:

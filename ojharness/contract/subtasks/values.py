@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from ojharness.base.yamlnodes import Node
-from ojharness.contract.compile.tightening.bounds import least_gap, tightest
+from ojharness.contract.bounds.arithmetic import least_gap, tightest
 from ojharness.contract.language.domains.brackets import Brackets, NeverBalanced
 from ojharness.contract.language.domains.choices import Choices
 from ojharness.contract.language.domains.decimals import Decimals

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob, fingerprint
+from ojharness.contract.generate.version import GENERATOR_VERSION
 from ojharness.execution.builds import build_state
 from ojharness.execution.isolation.levels import requested_level
 from ojharness.judging.legality import Legality
@@ -54,6 +55,16 @@ class BuildHistory:
             [(self._key_of_state(manifest), self._state()), (self._key_of_paths, sorted(self.paths_read))]
         )
 
+    def plans_seen(self, manifest: dict[str, str]) -> dict[str, str]:
+        """The digest of each group's plan, when a build here last left the tests with this manifest."""
+        return self._kept.get(self._key_of_plans(manifest), dict[str, str]) or {}
+
+    def record_plans(self, manifest: dict[str, str], plans: dict[str, str]) -> None:
+        self._kept.put([(self._key_of_plans(manifest), plans)])
+
+    def _key_of_plans(self, manifest: dict[str, str]) -> str:
+        return fingerprint("plans", os.path.realpath(self._folder), sorted(manifest.items()))
+
     def has_changed_since(self, manifest: dict[str, str]) -> bool:
         """Since the build that wrote this manifest, if that was here."""
         return (
@@ -61,7 +72,9 @@ class BuildHistory:
         ) is not None and then != self._state()
 
     def _key_of_state(self, manifest: dict[str, str]) -> str:
-        return fingerprint("state", os.path.realpath(self._folder), sorted(manifest.items()))
+        return fingerprint(
+            "state", GENERATOR_VERSION, os.path.realpath(self._folder), sorted(manifest.items())
+        )
 
     def _state(self) -> str:
         reference = reference_of(self._problem)
@@ -78,7 +91,7 @@ class BuildHistory:
             makers = call.program and self._state_of(call.program), self._state_of_hooks(call)
             plain = replace(call, name=os.path.basename(call.name), program=None, legality=_NO_DEMANDS)
             self._memo[id(call)] = call, fingerprint(plain, makers, self._demands(call.legality))
-        return fingerprint("inputs", self._memo[id(call)][1], order.seed, order.most)
+        return fingerprint("inputs", GENERATOR_VERSION, self._memo[id(call)][1], order.seed, order.most)
 
     def key_of_answer(self, reference: Source, data: Blob, stored_under: Legality | None = None) -> str:
         """A stored input is checked, and put in the clean layout, on its way to the reference."""
@@ -125,7 +138,7 @@ def notes_on_staleness(problem: Problem, options: Options) -> list[str]:
     """What can be told without running anything."""
     if problem.kind != "native" or problem.tests_folder is None:
         return []
-    manifest, present = read_manifest(Path(problem.tests_folder)), set(map(group_of, problem.tests))
+    manifest, present = read_manifest(Path(problem.tests_folder)).files, set(map(group_of, problem.tests))
     if unbuilt := [entry.name for entry in problem.plan if entry.generator and entry.name not in present]:
         return [f"the group {unbuilt[0]} is planned, and has no tests; run `judge build` first"]
     with contextlib.closing(BuildHistory(problem, manifest, options, reuse=True)) as history:

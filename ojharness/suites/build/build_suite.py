@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ojharness.base.atomic_files import AtomicFiles, keep_input
 from ojharness.base.blobs import Blob
+from ojharness.contract.generate.version import GENERATOR_VERSION
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
@@ -20,7 +21,8 @@ from ojharness.results import FilesWritten
 from ojharness.session import Session
 from ojharness.suites.build import manifest
 from ojharness.suites.build.build_history import BuildHistory
-from ojharness.suites.build.planned import make_inputs, named, orders_of
+from ojharness.suites.build.older_inputs import OlderInputs
+from ojharness.suites.build.planned import Order, make_inputs, named, orders_of
 from ojharness.suites.run.submissions import reference_of
 from ojharness.suites.run.suite import answer_to, prepare_tests
 
@@ -32,7 +34,8 @@ class NothingToBuild(UsageError):
 def build_suite(problem: Problem, options: Options, *, fresh: bool = False) -> FilesWritten:
     assert problem.tests_folder is not None
     folder = Path(problem.tests_folder)
-    before, is_planned = manifest.read_manifest(folder), any(entry.generator for entry in problem.plan)
+    stored = manifest.read_manifest(folder)
+    before, is_planned = stored.files, any(entry.generator for entry in problem.plan)
     if not (before or is_planned or _without_own_answer(problem, before, {})):
         raise NothingToBuild(f"{problem.id} has nothing to build: no group under `tests` names a generator")
     if problem.reference is None and type_of(problem).has_answers:
@@ -45,7 +48,9 @@ def build_suite(problem: Problem, options: Options, *, fresh: bool = False) -> F
         )
         atomic = stack.enter_context(AtomicFiles(folder))
         build = _Build(with_limits(problem, options), options, history, atomic, stack)
-        inputs = build.inputs()
+        orders = orders_of(problem)
+        older = OlderInputs(problem, stored, orders, history.plans_seen(before), keeps=not fresh)
+        inputs = build.inputs(orders, older)
         unanswered = _without_own_answer(problem, before, inputs)
         answers = build.answers([Test(name, data) for name, data in inputs.items()], unanswered)
         for ending, files in ((".in", inputs), (".ans", answers)):
@@ -59,9 +64,14 @@ def build_suite(problem: Problem, options: Options, *, fresh: bool = False) -> F
         ]
         removed = _make_room(atomic, before, notes)
         listed = dict(atomic.digests)
-        atomic.add(manifest.NAME, manifest.manifest_bytes(listed))
+        if listed == before and stored.generator != GENERATOR_VERSION and not fresh:
+            # An upgrade of the judge alone changes no file.
+            atomic.add_blob(manifest.NAME, Blob.file(folder / manifest.NAME))
+        else:
+            atomic.add(manifest.NAME, manifest.manifest_bytes(listed, older.records()))
         written = atomic.commit(removed)
         history.record_state(listed)
+        history.record_plans(listed, older.plans)
         return FilesWritten(
             problem=problem.id,
             folder=str(folder),
@@ -97,16 +107,33 @@ class _Build:
     def has_worked(self) -> bool:
         return "session" in vars(self)
 
-    def inputs(self) -> dict[str, Blob]:
-        history, orders = self._history, orders_of(self._problem)
-        known = [history.files_for(history.key_of_inputs(order)) for order in orders]
-        files = [own or [] for own in known]
-        if missing := [at for at, own in enumerate(known) if own is None]:
+    def inputs(self, orders: list[Order], older: OlderInputs) -> dict[str, Blob]:
+        """Each planned input by the name of its test."""
+        waiting = [at for at, order in enumerate(orders) if older.may_keep(order)]
+        files: list[list[Blob]] = [[] for _ in orders]
+        self._fill(files, orders, sorted({*range(len(orders))} - {*waiting}))
+        digests = [[file.digest for file in own] for own in files]
+        kept = older.kept(self.session, digests) if older.has_doubts(digests) else {}
+        whole = {place: file for place, file in kept.items() if older.is_whole(file)}
+        self._fill(files, orders, [at for at in waiting if (at, 0) not in whole])
+        for (at, index), file in whole.items():
+            files[at][index : index + 1] = [file]
+        return named(orders, files)
+
+    def _fill(self, files: list[list[Blob]], orders: list[Order], wanted: list[int]) -> None:
+        """Gives the orders at the `wanted` positions their files, from an earlier build or else new."""
+        history, missing = self._history, []
+        for at in wanted:
+            known = history.files_for(history.key_of_inputs(orders[at]))
+            if known is None:
+                missing.append(at)
+            else:
+                files[at] = known
+        if missing:
             for at, data in make_inputs(self.session, [orders[at] for at in missing], history.paths_read):
                 files[missing[at]].append(self._hold(data))
             history.programs_were_built()
-            history.record(zip(map(history.key_of_inputs, orders), files, strict=True))
-        return named(orders, files)
+            history.record((history.key_of_inputs(orders[at]), files[at]) for at in wanted)
 
     def answers(self, generated: list[Test], stored: list[Test]) -> dict[str, Blob]:
         problem, history = self._problem, self._history

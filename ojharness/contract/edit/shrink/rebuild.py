@@ -5,6 +5,7 @@ from typing import Any, assert_never
 
 from msgspec import Struct
 
+from ojharness.contract.bounds.drawing import narrowed_values
 from ojharness.contract.edit.shrink.mend_counts import with_counts_mended
 from ojharness.contract.edit.shrink.mend_values import menders_of
 from ojharness.contract.language.domains.integers import Integers
@@ -27,7 +28,6 @@ from ojharness.contract.language.tree import (
     Tagged,
     Word,
 )
-from ojharness.contract.mend.implied import narrowed_values
 
 
 class Drop(Struct, frozen=True):

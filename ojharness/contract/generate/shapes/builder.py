@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from ojharness.contract.generate.draw_case import DrawerBuilder
 from ojharness.contract.generate.draw_list import DrawPart
+from ojharness.contract.generate.fitted_columns import constant_names
 from ojharness.contract.generate.shapes.lists import ListShaper
 from ojharness.contract.generate.shapes.shaping import Shaping
 from ojharness.contract.generate.shapes.values import ValueShaper
@@ -25,9 +24,6 @@ class ShapeBuilder(DrawerBuilder):
         self.shaping = shaping
 
     def shaper(self, node: Field | Array) -> ValueShaper:
-        """Within what the rules leave of its domain."""
-        if narrowed := self.narrowed.get(node.name):
-            node = replace(node, domain=narrowed.domain)
         return ValueShaper(node, self.drawer(node), self.shaping)
 
     def value(self, field: Field | Array) -> DrawPart:
@@ -44,7 +40,8 @@ class ShapeBuilder(DrawerBuilder):
     def list_drawer(self, node: Array | Repeat, row: DrawPart) -> ListShaper:
         first = node.body[0] if isinstance(node, Repeat) else None
         tags = first.tags.allowed_by(self.pins.get(TAG)) if isinstance(first, Tagged) else ()
-        return ListShaper(node, row, self.length_role(node), self.shaper, self.shaping, tags)
+        constant = constant_names(self.contract)
+        return ListShaper(node, row, self.length_role(node), self.shaper, self.shaping, tags, constant)
 
     def guarded(self, step: DrawPart, item: Line | Repeat) -> DrawPart:
         """Under a limit such as `n*m <= 1e5` all numbers give way alike. Mending would flatten the last."""
@@ -54,8 +51,8 @@ class ShapeBuilder(DrawerBuilder):
         even = self._near_shapes(step, item.conditions, mended)
         return lambda draw, record, env: (even if len(shaping.lists) == 1 else mended)(draw, record, env)
 
-    def until_true(self, step: DrawPart, conditions: tuple[Expr, ...]) -> DrawPart:
-        return self._near_shapes(step, conditions, super().until_true(step, conditions))
+    def until_true(self, step: DrawPart, item: Line | Repeat) -> DrawPart:
+        return self._near_shapes(step, item.conditions, super().until_true(step, item))
 
     def _near_shapes(self, step: DrawPart, conditions: tuple[Expr, ...], as_usual: DrawPart) -> DrawPart:
         """Numbers that break a condition come as near to their shapes as it allows."""

@@ -5,8 +5,8 @@ from random import Random
 
 from msgspec.structs import replace
 
-from ojharness.contract.compile.tightening.for_drawing import forms_to_draw
-from ojharness.contract.generate.generator import MAX_VALUES, FileDrawer, require_room_for
+from ojharness.contract.generate.draw_file import MAX_VALUES, FileDrawer, Policy
+from ojharness.contract.generate.generator import require_room_for
 from ojharness.contract.generate.shapes.budget import fitting_size
 from ojharness.contract.generate.shapes.builder import ShapeBuilder
 from ojharness.contract.generate.shapes.graphs import ORDERED_TREES, without_labelling
@@ -40,40 +40,22 @@ def generate_shaped(
     require_layout(contract)
     if cases is not None:
         require_room_for(contract, cases)
-    refusals = []
-    for form in forms_to_draw(contract, divides_products=False):
-        try:
-            return _shaped(form, rng, recipe, cases, pins, check)
-        except UsageError as refusal:
-            refusals.append(refusal)
-    raise refusals[0]
-
-
-def _shaped(
-    contract: Contract,
-    rng: Random,
-    recipe: Recipe,
-    cases: int | None,
-    pins: Mapping[str, str],
-    check: Check | None,
-) -> list[Case]:
     plain = {name: text for name, text in pins.items() if not is_shape_pin(contract, name)}
     pinned = pinned_shapes(contract, pins)
     shapes = _sizes_for(contract, pinned, plain) | dict(recipe.shapes) | pinned
     shaping = Shaping(contract, replace(recipe, shapes=tuple(shapes.items())), rng)
     builder = ShapeBuilder(contract, tuple(plain.items()), shaping)
-    drawers = builder.body(contract.header), builder.body(contract.own_lines)
+    drawers = builder.build()
 
     style = shaping.shapes.get(CASES, "one")
     count = cases or _case_count(contract, shaping, style)
     counter = contract.frame.counter
     room = min(recipe.room or MAX_VALUES, MAX_VALUES if count == 1 else _ROOM_OF_MANY_CASES)
     size = _TINY if style == "many" else recipe.size
-    size = fitting_size(contract, builder, size, 1 if style == "large-first" else count, room)
-    file = FileDrawer(contract, drawers, rng, size, None, check)
-    file.plants_all_counts = file.meets_limits = True
-    file.count_is_pinned = cases is None and counter is not None and counter.name in plain
-    file.needed = count if cases or not counter else max(contract.min_cases, 1)
+    size = fitting_size(drawers.contract, builder, size, 1 if style == "large-first" else count, room)
+    count_is_pinned = cases is None and counter is not None and counter.name in plain
+    needed = count if cases or not counter else max(contract.min_cases, 1)
+    file = FileDrawer(drawers, rng, Policy(size, None, check, needed, count_is_pinned, stops_at_limits=True))
     # Each further try has smaller sizes, unless they are pinned.
     tries = _TRIES_AT_ONE_SIZE if builder.sizes.names & plain.keys() else _TRIES
     while len(file.cases) < count:
@@ -85,13 +67,10 @@ def _shaped(
                 break
             asked = " ".join(filter(None, [str(recipe), *map("=".join, pins.items())]))
             raise UsageError(f"cannot generate a legal case with {asked}: {cause}")
-        count = file.needed if file.count_is_pinned else min(count, file.most or count)
+        count = file.needed if count_is_pinned else min(count, file.most or count)
         if style == "large-first":
-            file.size = _TINY
-    for case in file.cases if counter else ():
-        assert counter
-        case[counter.name] = len(file.cases)
-    return file.cases
+            file.cap_later_cases(_TINY)
+    return file.finished()
 
 
 def _case_count(contract: Contract, shaping: Shaping, style: str) -> int:

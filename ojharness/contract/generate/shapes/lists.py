@@ -35,9 +35,10 @@ class ListShaper(ListDrawer):
         shaper: MakeShaper,
         shaping: Shaping,
         tags: Sequence[Any],
+        constant: frozenset[str],
     ) -> None:
         """`tags` are the kinds of row that the pins allow."""
-        super().__init__(node, row, lambda part: shaper(part).drawer, length)
+        super().__init__(node, row, lambda part: shaper(part).drawer, length, constant)
         self._shaping, self._shaper, self._tags = shaping, shaper, tags
         self._shape = shaping.shapes.get(node.name, "random")
         self._cell = (

@@ -67,13 +67,14 @@ class RowShaper:
             for one in self.shapers
         ]
         free = [one for one in self.shapers if one.name in built and one.name not in self.tied]
-        if not all(one.is_word or one.drawer.allows_all(built[one.name], env) for one in free):
+        is_checked = bool(self._tests or self.tied & built.keys())  # Whether each row is, further down.
+        in_bounds = all(one.is_word or one.drawer.allows_all(built[one.name], env) for one in free)
+        if not (in_bounds or is_checked):
             raise DeadEnd(f"a rule needs a value of {' or '.join(built)} that its domain lacks")
         if not (self.tied or self._tests):
             return wished
         rows, last_wish, row = [], None, ()
         loose = [(at, one) for at, one in enumerate(self.shapers) if one.name in self.tied - built.keys()]
-        is_checked = bool(self._tests or self.tied & built.keys())
         for env[self._position], wish in zip(positions, zip(*wished, strict=True), strict=True):
             if wish != last_wish or self._minds_position or None in wish:
                 last_wish, fitted = wish, self._fitted(wish, loose, draw, env)

@@ -104,8 +104,7 @@ class Choices(Domain, frozen=True):
             return Pin(words=tuple(by_text[word] for word in wanted))
         numbers = [option for option in self.options if isinstance(option, int)]
         if text in ("min", "max"):
-            ordered = sorted(numbers) or self.options
-            return Pin(words=(ordered[0 if text == "min" else -1],))
+            return Pin(end=text, words=(self._at_end(text),))
         span = parse_span(text, ("integer",))
         within = tuple(number for number in numbers if span and span[0] <= number <= span[1])
         return Pin(words=within) if within else None
@@ -114,7 +113,13 @@ class Choices(Domain, frozen=True):
         return _ChoiceDrawer(role, self.allowed_by(role.pin))
 
     def allowed_by(self, pin: Pin | None) -> tuple[Any, ...]:
+        if pin and pin.end and pin.words:  # The rules may have taken away the option that was at that end.
+            return (self._at_end(pin.end),)
         return tuple(option for option in self.options if pin and option in pin.words) or self.options
+
+    def _at_end(self, end: str) -> Any:
+        ordered = sorted(self.options) if self.are_integers else self.options
+        return ordered[0] if end == "min" else ordered[-1]
 
     def to_steps(self, value: Any) -> int:
         return self.options.index(value)

@@ -1,4 +1,4 @@
 """Random numbers, lists and graphs, which know nothing of contracts.
 
-The order of the calls to `rng` is a stored format: with it a seed gives the same file in every release.
+The order of the calls to `rng` decides the bytes that a seed gives: see `generate/version.py`.
 """

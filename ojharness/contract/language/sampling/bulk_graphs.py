@@ -1,88 +1,88 @@
-"""Large random graphs with numpy. Step for step they are those of `graphs.py`, from the same draws."""
+"""Large random graphs, drawn with numpy. They come in the same kinds as the small ones of `graphs.py`."""
 
 from random import Random
 
 import numpy as np
+from numpy.random import RandomState
+from numpy.typing import NDArray
 
-from ojharness.contract.language.sampling.bulk_numbers import (
-    Integers,
-    below,
-    randoms,
-    sample,
-    scaled,
-    shuffled,
-)
-from ojharness.contract.language.sampling.graph_shapes import pick_shape
+from ojharness.contract.language.sampling.bulk import bulk_generator
+from ojharness.contract.language.sampling.graph_shapes import IN_ORDER, pick_shape
 
+Integers = NDArray[np.int64]
 Ends = tuple[Integers, Integers]
 
 
-def random_graph(rng: Random, nodes: int, count: int, connected: bool, simple: bool) -> Ends:
+def random_graph(
+    rng: Random, nodes: int, count: int, *, connected: bool, simple: bool, acyclic: bool
+) -> Ends:
+    """The first and the second ends of `count` edges on the nodes 0..nodes-1, which must have room."""
+    bulk = bulk_generator(rng)
     u = v = np.empty(0, np.int64)
     if connected:
         v = np.arange(1, nodes, dtype=np.int64)
-        u = _parents(rng, nodes, v)
+        u = _parents(rng, bulk, v)
     if missing := count - len(u):
         if simple:
-            dense = count * 3 > nodes * (nodes - 1) // 2
-            codes = (_sampled_pairs if dense else _new_pairs)(rng, nodes, missing, u * nodes + v)
-            more_u, more_v = np.divmod(codes, nodes)
+            is_dense = count * 3 > nodes * (nodes - 1) // 2
+            draw_pairs = _sampled_pairs if is_dense else _new_pairs
+            more_u, more_v = np.divmod(draw_pairs(bulk, nodes, missing, u * nodes + v), nodes)
         else:
-            more_u, more_v = below(rng, nodes, 2 * missing).reshape(-1, 2).T
+            more_u, more_v = bulk.randint(nodes, size=(2, missing), dtype=np.int64)
         u, v = np.concatenate([u, more_u]), np.concatenate([v, more_v])
-    if connected and rng.random() < 0.15:
-        return u, v
-    if connected:
-        labels = shuffled(rng, nodes)
-        u, v = labels[u], labels[v]
-    order = shuffled(rng, count)
-    u, v, stays = u[order], v[order], randoms(rng, count) < 0.5
-    return np.where(stays, u, v), np.where(stays, v, u)
+    if not connected or rng.random() >= IN_ORDER:
+        if connected:
+            labels = _permutation(bulk, nodes)
+            u, v = labels[u], labels[v]
+        order = _permutation(bulk, count)
+        u, v = _turned(u[order], v[order], bulk.random_sample(count) < 0.5)
+    if acyclic:  # Each edge leads from the lower to the higher of two random ranks.
+        used, places = np.unique(np.concatenate([u, v]), return_inverse=True)
+        ranks = _permutation(bulk, len(used))[places]
+        u, v = _turned(u, v, ranks[:count] > ranks[count:])
+    return u, v
 
 
-def directed_without_cycles(rng: Random, u: Integers, v: Integers) -> Ends:
-    # A node gets a new rank each time that it is met, and keeps the last.
-    met, ranks = np.column_stack([u, v]).ravel()[::-1], randoms(rng, 2 * len(u))[::-1]
-    _, last, node = np.unique(met, return_index=True, return_inverse=True)
-    rank = ranks[last][node][::-1]
-    stays = rank[::2] < rank[1::2]
-    return np.where(stays, u, v), np.where(stays, v, u)
+def _permutation(bulk: RandomState, size: int) -> Integers:
+    return bulk.permutation(np.arange(size, dtype=np.int64))
 
 
-def _parents(rng: Random, nodes: int, children: Integers) -> Integers:
-    shape, spine = pick_shape(rng, nodes)
+def _turned(u: Integers, v: Integers, which: NDArray[np.bool_]) -> Ends:
+    return np.where(which, v, u), np.where(which, u, v)
+
+
+def _parents(rng: Random, bulk: RandomState, children: Integers) -> Integers:
+    """An earlier node for each node but the first."""
+    count = len(children)
+    shape, spine = pick_shape(rng, count + 1)
     match shape:
         case "random":
-            return scaled(rng, children, len(children))
+            return (bulk.random_sample(count) * children).astype(np.int64)
         case "deep":
-            return (children - 1 - scaled(rng, 3, len(children))).clip(min=0)
+            return (children - 1 - bulk.randint(3, size=count, dtype=np.int64)).clip(min=0)
         case "path":
             return children - 1
         case "star":
             return np.zeros_like(children)
         case "caterpillar":
-            return np.concatenate([children[:spine] - 1, scaled(rng, spine, len(children[spine:]))])
+            return np.where(children <= spine, children - 1, bulk.randint(spine, size=count, dtype=np.int64))
         case "binary":
             return (children - 1) // 2
 
 
-def _sampled_pairs(rng: Random, nodes: int, count: int, taken: Integers) -> Integers:
-    """A pair of nodes u < v has the code `u * nodes + v`."""
+def _sampled_pairs(bulk: RandomState, nodes: int, count: int, taken: Integers) -> Integers:
+    """So many of all the pairs that are not `taken`. A pair of nodes u < v has the code `u * nodes + v`."""
     is_free = np.triu(np.ones((nodes, nodes), bool), 1).ravel()
     is_free[taken] = False
-    free = np.flatnonzero(is_free).astype(np.int64)
-    return free[sample(rng, len(free), count)]
+    return bulk.permutation(np.flatnonzero(is_free).astype(np.int64))[:count]
 
 
-def _new_pairs(rng: Random, nodes: int, count: int, taken: Integers) -> Integers:
-    found, taken = [], np.sort(np.append(taken, nodes * nodes))  # The last is past every search.
-    while count:
-        u, v = scaled(rng, nodes, 2 * count).reshape(-1, 2).T
-        codes = (np.minimum(u, v) * nodes + np.maximum(u, v))[u != v]
-        different, first = np.unique(codes, return_index=True)
-        places = np.searchsorted(taken, different)
-        is_new = taken[places] != different
-        found.append(codes[np.sort(first[is_new])])
-        taken = np.insert(taken, places[is_new], different[is_new])
-        count -= len(found[-1])
-    return np.concatenate(found)
+def _new_pairs(bulk: RandomState, nodes: int, count: int, taken: Integers) -> Integers:
+    """As `_sampled_pairs`, where there are too many pairs to list and few draws repeat."""
+    codes, wanted = taken, len(taken) + count
+    while (missing := wanted - len(codes)) > 0:
+        u, v = bulk.randint(nodes, size=(2, 3 * missing // 2 + 8), dtype=np.int64)
+        codes = np.concatenate([codes, (np.minimum(u, v) * nodes + np.maximum(u, v))[u != v]])
+        _, first_places = np.unique(codes, return_index=True)
+        codes = codes[np.sort(first_places)]
+    return codes[len(taken) : wanted]

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from ojharness.contract.language.sampling.graph_shapes import Shape, pick_shape
-from ojharness.contract.language.sampling.numbers import between, draws_in_bulk, pick_different
+from ojharness.contract.language.sampling.bulk import BULK, require_numpy
+from ojharness.contract.language.sampling.graph_shapes import IN_ORDER, Shape, pick_shape
+from ojharness.contract.language.sampling.numbers import between, pick_different
 from ojharness.contract.language.sampling.state import DeadEnd
 
 if TYPE_CHECKING:
@@ -34,13 +35,14 @@ def random_ends(
     rng: Random, base: int, nodes: int, count: int, *, connected: bool, simple: bool, acyclic: bool
 ) -> tuple[list[int], list[int]]:
     """The first and the second ends of the edges of a graph whose nodes count from `base`."""
-    if nodes < 2**31 and abs(base) < 2**62 and draws_in_bulk(rng, count):
+    if count >= BULK and nodes < 2**31 and abs(base) < 2**62:
+        _require_room(nodes, count, connected, simple)
+        require_numpy()
         from ojharness.contract.language.sampling import bulk_graphs
 
-        _require_room(nodes, count, connected, simple)
-        u, v = bulk_graphs.random_graph(rng, nodes, count, connected, simple)
-        if acyclic:
-            u, v = bulk_graphs.directed_without_cycles(rng, u, v)
+        u, v = bulk_graphs.random_graph(
+            rng, nodes, count, connected=connected, simple=simple, acyclic=acyclic
+        )
         return (u + base).tolist(), (v + base).tolist()
     edges = random_graph(rng, nodes, count, connected, simple)
     if acyclic:
@@ -77,8 +79,8 @@ def random_graph(rng: Random, nodes: int, count: int, connected: bool, simple: b
         edges += [(rng.randrange(nodes), rng.randrange(nodes)) for _ in range(count - len(edges))]
     elif count > len(edges):
         edges += _new_edges(rng, nodes, count - len(edges), set(edges), dense=count * 3 > pairs)
-    if connected and rng.random() < 0.15:
-        return edges  # In order and with their own labels: a path from node 1 is a recursion's worst case.
+    if connected and rng.random() < IN_ORDER:
+        return edges
     if connected:
         labels = list(range(nodes))
         rng.shuffle(labels)

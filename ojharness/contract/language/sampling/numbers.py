@@ -4,33 +4,23 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ojharness.contract.language.sampling.bulk import BULK, bulk_generator
+
 if TYPE_CHECKING:
     from random import Random
 
-BULK = 50_000  # From so many draws on, loading numpy takes less time than it saves.
-
-
-def draws_in_bulk(rng: Random, count: int) -> bool:
-    if count < BULK:
-        return False
-    import random
-
-    from ojharness.base.numpy_loading import load_numpy
-
-    return type(rng) is random.Random and load_numpy()  # A subclass may draw in its own way.
-
 
 def between(rng: Random, low: int, high: int) -> int:
+    """A uniform integer. Scaling a float is fastest, and is even enough for all but the widest ranges."""
     width = high - low + 1
     return low + (int(rng.random() * width) if width < 2**40 else rng.randrange(width))
 
 
 def uniform(rng: Random, low: int, high: int, count: int) -> list[int]:
     width, random = high - low + 1, rng.random
-    if width < 2**40 and abs(low) < 2**62 and draws_in_bulk(rng, count):
-        from ojharness.contract.language.sampling.bulk_numbers import scaled
-
-        return list((scaled(rng, width, count) + low).tolist())
+    if count >= BULK and width < 2**40 and abs(low) < 2**62:
+        drawn: list[int] = bulk_generator(rng).randint(low, high + 1, count, dtype="int64").tolist()
+        return drawn
     if width < 2**40:
         return [low + int(random() * width) for _ in range(count)]
     bits, getrandbits = width.bit_length() + 16, rng.getrandbits
@@ -45,6 +35,7 @@ def _any_scale(rng: Random, low: int, high: int) -> int:
 
 
 def pick(rng: Random, low: int, high: int) -> int:
+    """A value: mostly uniform, often at or beside a bound, and sometimes of any order of magnitude."""
     chance = rng.random()
     if chance < 0.6 or high - low < 4:
         return between(rng, low, high)
@@ -56,6 +47,7 @@ def pick(rng: Random, low: int, high: int) -> int:
 
 
 def pick_size(rng: Random, low: int, high: int, capped: bool) -> int:
+    """A count or a length. It leans toward `high`, and more so if the caller has `capped` that."""
     chance = rng.random()
     if chance < (0.4 if capped else 0.25):
         return high

@@ -94,11 +94,14 @@ def _stretched(rng: Random, directions: list[Point], width: int, height: int) ->
 def _scattered(rng: Random, width: int, height: int, corners: int) -> list[Point]:
     if corners < 8 and rng.random() < 0.6:
         return [(pick(rng, 0, width), pick(rng, 0, height)) for _ in range(3 * corners)]
-    angles, one = [rng.random() * math.tau for _ in range(2 * corners)], 2**52
-    return [
-        (width * int((1 + math.cos(angle)) * one) >> 53, height * int((1 + math.sin(angle)) * one) >> 53)
-        for angle in angles
-    ]
+    points, one = [], 2**52
+    for _ in range(2 * corners):
+        # A point of the unit circle, by arithmetic alone: `cos` may round otherwise on another machine.
+        slope = 2 * rng.random() - 1
+        x = rng.choice((1, -1)) * (1 - slope * slope) / (1 + slope * slope)
+        y = 2 * slope / (1 + slope * slope)
+        points.append((width * int((1 + x) * one) >> 53, height * int((1 + y) * one) >> 53))
+    return points
 
 
 def _hull(points: list[Point]) -> list[Point]:

@@ -15,32 +15,18 @@ class DeadEnd(Exception):
 class DrawState:
     """The state of one attempt at a case."""
 
-    __slots__ = (
-        "caps",
-        "magnitude",
-        "meets_any_option",
-        "meets_limits",
-        "planned",
-        "plants_all_counts",
-        "rng",
-        "room",
-        "shares",
-        "size",
-        "spent",
-    )
+    __slots__ = ("caps", "magnitude", "planned", "rng", "room", "shares", "size", "spent", "stops_at_limits")
 
-    def __init__(self, rng: Random, room: int) -> None:
+    def __init__(self, rng: Random, room: int, *, stops_at_limits: bool = False) -> None:
         self.rng = rng
-        self.room = room
+        self.room = room  # The most values that the case may have.
+        self.stops_at_limits = stops_at_limits  # A value that breaks a limit is put right on it.
         self.size: int | None = None
         self.magnitude: int | None = None
         self.caps: dict[str, int] = {}  # What the file's totals leave for a name.
         self.shares: dict[str, int] = {}  # What they leave for a sum over a list.
         self.planned: dict[str, list[int]] = {}  # For a size in the rows of a list, its value in each.
-        self.plants_all_counts = False  # Every condition is met by construction, not only counts on grids.
-        self.meets_limits = False  # A value that breaks a limit is put right on it, as a shape wants.
-        self.meets_any_option = False  # Of `u == s or u == t` either side is met, not only the last.
-        self.spent = 0
+        self.spent = 0  # Values drawn so far.
 
     def spend(self, values: int) -> None:
         if self.spent + values > self.room:

@@ -264,6 +264,8 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
 
     tests, notes, faults = find_tests(places.tests) if places.tests.is_dir() else ([], [], [])
     plan = read_plan(fields.get("tests"), fields["input"] if parts.get("input") else None, generator)
+    if "input" in fields:
+        parts["written_input"] = repr(fields["input"].plain())
     _require_no_link_out(places, [group.entry.name for group in plan])
     has_checker = bool(parts.keys() & {"checkers", "check_function", "interactor"})
     tests, scoring = arrange_tests(tests, plan, parts.get("validators", ()), has_checker)

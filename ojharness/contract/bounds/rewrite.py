@@ -6,19 +6,22 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from ojharness.contract.compile.scopes import scope_after
-from ojharness.contract.compile.tightening.bounds import reach
+from ojharness.contract.bounds.arithmetic import reach
 from ojharness.contract.language.domains.choices import Choices
 from ojharness.contract.language.domains.domain import Domain, Ranged
 from ojharness.contract.language.expressions import Expr, position_name
 from ojharness.contract.language.extents.counted import Counted
 from ojharness.contract.language.extents.extent import Extent
+from ojharness.contract.language.scopes import scope_after
 from ojharness.contract.language.symbols import Scope, Symbol
 from ojharness.contract.language.tree import Array, Conditional, Field, Item, Line, Repeat, Tagged, Word
 
 
 class Rewrite(ABC):
-    """Rules stay as they are: `tree` and `permutation` take their meaning from the contract's own domains."""
+    """Copies a layout in reading order, and asks for the new domain of each value.
+
+    Rules stay as they are: `tree` and `permutation` take their meaning from the contract's own domains.
+    """
 
     @abstractmethod
     def domain(self, node: Field | Array, scope: Scope, rest: Sequence[Item]) -> Domain:
@@ -68,12 +71,17 @@ class Rewrite(ABC):
         return replace(line, parts=tuple(parts))
 
 
+def is_in_list(scope: Scope) -> bool:
+    """Whether the value that is read next belongs to a row or an array, whose position is then in scope."""
+    return any(name.startswith("#") for name in scope)
+
+
 def _inside(name: str, extent: Extent, scope: Scope) -> Scope:
     return scope | {position_name(name): Symbol("integer", 1, max(extent.most, 1))}
 
 
 def _refreshed(bound: Expr, scope: Scope) -> Expr:
-    """With what is known of its value now that the names in it are narrower."""
+    """The bound with its range computed again, since the names in it may have been narrowed."""
     symbol = reach(bound.term, scope)
     return replace(bound, least=symbol.least, most=symbol.most) if symbol else bound
 
