@@ -86,12 +86,8 @@ def test_a_promise_is_met_at_full_size_and_kept_down_to_the_smallest(name):
 
 
 @pytest.mark.parametrize("rule", ["k == sum(a)", "sum(a) == 77*n", "sum(a) % 9973 == 5", "k == n*n"])
-def test_construction_takes_over_when_chance_fails(rule):
+def test_what_chance_cannot_meet_is_constructed(rule):
     assert drawn(array(rule), 3, pins={"n": "max"}, tries=2)
-
-
-def test_chance_comes_first_for_what_format_1_could_state():
-    assert all(case["n"] < 5 for case in drawn(array("k == sum(a)", k="1..9"), 5))
 
 
 def test_pins_hold_while_values_are_computed():

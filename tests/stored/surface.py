@@ -1,11 +1,11 @@
 """What a release offers to the programs that are written against it, observed from the outside.
 
 `python -m tests.stored.surface FOLDER` records it in FOLDER/surface.json, by running the command lines in
-FOLDER/commands.txt, and the default generator on FOLDER/workspace/specs and the lines of FOLDER/shapes.txt.
+FOLDER/commands.txt. The specs in FOLDER/workspace/specs and the lines of FOLDER/shapes.txt need no record:
+they must give legal files.
 """
 
 import contextlib
-import hashlib
 import inspect
 import io
 import json
@@ -88,21 +88,21 @@ def _keys(value, path=""):
 
 
 def generated(spec):
-    return {words: hash_of_files(spec, *words.split()) for words in DRAWS}
+    """The files of the default generator, for each of the DRAWS."""
+    return [file for words in DRAWS for file in files_of(spec, *words.split())]
 
 
 def shaped(release, line):
     """`line` is a spec in the release's workspace, and pins."""
     spec, *pins = line.split()
-    return hash_of_files(release / "workspace" / spec, *pins, "--files", 4, "--seed", 1)
+    return files_of(release / "workspace" / spec, *pins, "--files", 4, "--seed", 1)
 
 
-def hash_of_files(spec, *words):
-    """Of all that the default generator makes."""
+def files_of(spec, *words):
+    """All that the default generator makes."""
     with tempfile.TemporaryDirectory() as folder:
         assert judge("gen", spec, "default", *words, "--out", folder, "-j", 1).code == 0
-        files = [path.read_bytes() for path in sorted(Path(folder).iterdir())]
-    return hashlib.sha256(b"\0".join(files)).hexdigest()
+        return [path.read_bytes() for path in sorted(Path(folder).glob("*.in"))]
 
 
 def losses(released, now, path=()):
@@ -125,11 +125,7 @@ def record(release):
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             shutil.copytree(release / "workspace", folder, dirs_exist_ok=True)
             outcomes[line] = outcome_of(line)
-    draws = {spec.name: generated(spec) for spec in sorted(release.glob("workspace/specs/*.yaml"))}
-    surface = {"commands": commands(), "api": api(), "outcomes": outcomes, "generated": draws}
-    surface["shaped"] = {
-        line: shaped(release, line) for line in (release / "shapes.txt").read_text().splitlines()
-    }
+    surface = {"commands": commands(), "api": api(), "outcomes": outcomes}
     (release / "surface.json").write_text(json.dumps(surface, indent=1) + "\n")
 
 

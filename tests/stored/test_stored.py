@@ -31,5 +31,5 @@ def test_a_workspace_with_subtasks_shapes_and_a_header_opens_whole_and_is_not_st
     assert outcome.code == 0
     assert [one for check in checks.values() for one in check["findings"] if one["level"] != "note"] == []
     assert [one["score"] for one in checks["tolls"]["run"]["submissions"]] == [100, 30]
-    assert [judge("build", name, "--fresh", "--json").json["written"] for name in checks] == [[], []]
+    assert [judge("build", name, "--json").json["written"] for name in checks] == [[], []]
     assert snapshot(here / "testcases") == before

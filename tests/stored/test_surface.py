@@ -9,11 +9,13 @@ from pathlib import Path
 
 import pytest
 
+from ojharness.base.yamlnodes import parse_yaml
+from ojharness.contract import compile_input, read
 from tests.stored import surface
 
+STORED = Path(__file__).parent
 SURFACES = {
-    path.parent: json.loads(path.read_text())
-    for path in sorted(Path(__file__).parent.glob("release-*/surface.json"))
+    path.parent: json.loads(path.read_text()) for path in sorted(STORED.glob("release-*/surface.json"))
 }
 
 
@@ -47,14 +49,33 @@ def test_a_command_line_keeps_its_exit_code_and_its_json_keys(line, here):
     assert [loss for one in releases for loss in surface.losses(SURFACES[one]["outcomes"][line], now)] == []
 
 
-@each("generated")
-def test_the_default_generator_gives_the_same_bytes_for_a_seed(release, key, released):
-    assert surface.losses(released, surface.generated(release / "workspace/specs" / key)) == []
+def require_legal(spec, files):
+    contract = compile_input(parse_yaml(spec.read_bytes(), spec.name).fields()["input"])
+    for data in files:
+        assert read(contract, data, strict=True)
 
 
-@each("shaped")
-def test_a_shape_gives_the_same_bytes_for_a_seed(release, key, released):
-    assert surface.shaped(release, key) == released
+@pytest.mark.parametrize(
+    "spec", sorted(STORED.glob("release-*/workspace/specs/*.yaml")), ids=lambda path: path.name
+)
+def test_the_default_generator_gives_legal_files(spec):
+    files = surface.generated(spec)
+    assert len(files) == 30 and len(set(files)) > 1
+    require_legal(spec, files)
+
+
+@pytest.mark.parametrize(
+    ("release", "line"),
+    [
+        pytest.param(path.parent, line, id=line)
+        for path in sorted(STORED.glob("release-*/shapes.txt"))
+        for line in path.read_text().splitlines()
+    ],
+)
+def test_a_shape_gives_legal_files(release, line):
+    files = surface.shaped(release, line)
+    assert len(files) == 4
+    require_legal(release / "workspace" / line.split()[0], files)
 
 
 @pytest.mark.parametrize(

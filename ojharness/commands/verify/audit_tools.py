@@ -62,7 +62,7 @@ def audit_build(session: Session, findings: Findings) -> None:
         if name.endswith(".in") and name not in planned
     ]
     # A build cannot see everything that a function reads.
-    advice = "run `judge build`" + ", with --fresh if that changes nothing" * bool(problem.generators)
+    advice = "run `judge build`" + (", with --fresh if that changes nothing" if problem.generators else "")
     findings.each("error", [f"{message}; {advice}" for message in stale])
     present = set(map(group_of, problem.tests))
     scored = {group.name: group for group in walk(problem.scoring)} if problem.scoring else {}

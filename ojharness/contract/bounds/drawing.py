@@ -130,7 +130,7 @@ class _TightenForDrawing(Tighten):
         if type(domain) is Integers and not is_in_list(scope):
             domain = self._with_remainder(node.name, domain, own)
         if own and not domain.high.names:
-            high = _highest_that_holds(subject, own, domain.high)
+            high = _highest_that_holds(subject, tuple(own), domain.high)
             for fact in own if high != domain.high else ():
                 self.note(node.name, fact.rule)
             domain = replace(domain, high=high)
@@ -163,7 +163,8 @@ def _is_only_about(subject: Term, condition: Term) -> bool:
     return uses > 0 and uses == len(names_in(condition))
 
 
-def _highest_that_holds(subject: Term, facts: list[Fact], high: Expr) -> Expr:
+@lru_cache(maxsize=256)
+def _highest_that_holds(subject: Term, facts: tuple[Fact, ...], high: Expr) -> Expr:
     """The bound lowered to a value that keeps conditions such as `len(s) % 2 == 1`, if one is near."""
     [name], is_length = names_in(subject), subject[0] == "len"
     tests = [term_function(fact.term) for fact in facts]

@@ -32,7 +32,7 @@ def joined_pieces(text: str) -> list[str | Word]:
 
 
 def refuse_unclear_cuts(word: Sequence[Part], node: Node) -> None:
-    """A reader cuts where the next fixed text first occurs, so no value before the last may hold that."""
+    """Refuses a value that may hold the fixed text after it, since a reader cuts where that first occurs."""
     fields = [(at, part) for at, part in enumerate(word) if isinstance(part, Field)]
     for at, field in fields:
         if ends_line(field):
@@ -43,7 +43,7 @@ def refuse_unclear_cuts(word: Sequence[Part], node: Node) -> None:
 
 
 def refuse_torn_line(line: Line, node: Node) -> None:
-    """YAML reads `[(x,y)]` as the two lines `(x` and `y)`."""
+    """Refuses half a bracketed word: YAML reads `[(x,y)]` as the two lines `(x` and `y)`."""
     joined = [part for word in line.words if len(word) > 1 for part in word]
     every = [part.text for part in line.parts if isinstance(part, Word)]
     opens = any(isinstance(part, Word) and "(" in part.text for part in joined)

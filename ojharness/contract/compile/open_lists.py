@@ -40,7 +40,7 @@ def extent_of_rows(extent: Extent, body: tuple[Item, ...], node: Node) -> Extent
         raise node.error("without a count, each row must begin with a line of values")
     first = body[0]
     on_first_line = Inventory([first]).values_and_tags
-    is_plain = not isinstance(first, Repeat) and not (isinstance(first, Line) and 1 in first.joints)
+    is_plain = not isinstance(first, Repeat) and not (isinstance(first, Line) and 1 in first.unspaced)
     opening = Opening(
         is_row=True,
         width=_width(first),
@@ -68,7 +68,7 @@ def _may_begin_with(part: Part, word: str) -> bool:
 
 
 def _may_hold(domain: Domain, word: str) -> bool:
-    """It errs toward yes."""
+    """Whether a value of the domain may be spelled as this word. It errs toward yes."""
     symbol = domain.symbol
     if symbol.kind not in NUMBERS:
         return not symbol.options or word in symbol.options

@@ -104,7 +104,7 @@ class LayoutParser:
 
     def line(self, node: Node, scope: Scope) -> Line:
         parts: list[Part] = []
-        joints: list[int] = []
+        unspaced: list[int] = []
         for piece in _PIECE.findall(node.text()):
             if parts and ends_line(parts[-1]):
                 raise node.error(
@@ -113,11 +113,11 @@ class LayoutParser:
             if parts and isinstance(last := parts[-1], Array) and isinstance(last.extent, LineEnd):
                 raise node.error(f"{last.name}[] takes the rest of its line, so nothing can follow it there")
             if word := self.joined(piece, node, scope):
-                joints += range(len(parts) + 1, len(parts) + len(word))
+                unspaced += range(len(parts) + 1, len(parts) + len(word))
             parts += word or self.parts(piece, node, scope)
         fresh = [part.name for part in parts if not isinstance(part, Word)]
         arrays = [part.name for part in parts if isinstance(part, Array)]
-        line = Line(tuple(parts), self.rules.conditions(scope, fresh, arrays), tuple(joints))
+        line = Line(tuple(parts), self.rules.conditions(scope, fresh, arrays), tuple(unspaced))
         refuse_torn_line(line, node)
         return line
 
@@ -221,7 +221,9 @@ def _refuse_after_the_end(item: Item, earlier: list[Item], node: Node) -> None:
 
 
 def _exclusive(first: Expr, second: Expr) -> bool:
-    a, b = first.term, second.term
-    if a[0] == b[0] == "==" and a[1] == b[1] and a[2][0] == b[2][0] == "const":
-        return bool(a[2] != b[2])
-    return a[1:] == b[1:] and {a[0], b[0]} in _OPPOSITES
+    """Whether two conditions plainly cannot both hold."""
+    match first.term, second.term:
+        case ("==", left, ("const", one)), ("==", other_left, ("const", other)) if left == other_left:
+            return bool(one != other)
+    (sign, *operands), (other_sign, *other_operands) = first.term, second.term
+    return operands == other_operands and {sign, other_sign} in _OPPOSITES

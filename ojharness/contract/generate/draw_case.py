@@ -11,8 +11,8 @@ from ojharness.contract.generate.budgets import BudgetedList
 from ojharness.contract.generate.draw_list import DrawPart, ListDrawer
 from ojharness.contract.generate.fitted_columns import constant_names
 from ojharness.contract.generate.pins import length_name, parse_pins
-from ojharness.contract.generate.plant_counts import count_repair
-from ojharness.contract.generate.plant_values import value_repair
+from ojharness.contract.generate.repair_counts import count_repair
+from ojharness.contract.generate.repair_values import value_repair
 from ojharness.contract.language.domains.drawer import Role, ValueDrawer
 from ojharness.contract.language.domains.integers import Integers
 from ojharness.contract.language.domains.multiples import Multiples
@@ -207,7 +207,7 @@ def _repaired(step: DrawPart, site: Site, repairs: list[DrawPart]) -> DrawPart:
         if site.totals:
             env.update(draw.shares)
         step(draw, record, env)
-        for test in tests:
+        for test in tests if draw.may_repair else ():
             if not holds(test, env):
                 for repair in repairs:
                     repair(draw, record, env)

@@ -23,6 +23,9 @@ _MAX_WORK = 500_000  # Values drawn in vain for one case.
 _MAX_WORK_FOR_A_CHECK = 8_000_000  # A check may pass a fair share of the draws, however large they are.
 _TRIES_FOR_A_CHECK = 40
 _TRIES_AT_FULL_SIZE = 4
+# A repair that keeps failing costs far more than a draw. So after this many attempts at one case, only one
+# in each period is repaired. The period is a prime, so that it meets every step of a round of caps.
+_TRIES_WITH_REPAIRS, _REPAIR_PERIOD = 160, 61
 _CHECK_SAID = "the check said: "
 _CHECK_ADVICE = (
     "state the promise under `rules` if one fits, since those are met by construction "
@@ -106,6 +109,7 @@ class FileDrawer:
         opening = self.new_draw(to_go) if self.tries_a_header else None
         for attempt, (size, magnitude, last_resort) in enumerate(self.caps(), 1):
             draw.size, draw.magnitude, draw.spent = size, magnitude, 0
+            draw.may_repair = attempt <= _TRIES_WITH_REPAIRS or attempt % _REPAIR_PERIOD == 0
             try:
                 if opening:
                     opening.size, opening.magnitude = size, magnitude

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from ojharness.contract.generate.crowded_columns import CrowdedColumns
 from ojharness.contract.generate.fitted_columns import ColumnFitter
-from ojharness.contract.generate.unseen_tables import UNSEEN
+from ojharness.contract.generate.write_only_tables import WRITE_ONLY
 from ojharness.contract.io.writer import row_writer
 from ojharness.contract.language.domains.drawer import Role, ValueDrawer
 from ojharness.contract.language.domains.integers import Integers
@@ -102,7 +102,8 @@ class ListDrawer:
     def recheck(self, array: Array, values: list[Any], env: Env) -> None:
         """Check the bounds of values that have moved, where those depend on their positions."""
         complain = array.domain.complaint_function()
-        for env[self.plan.position], value in enumerate(values, 1):
+        for position, value in enumerate(values, 1):
+            env[self.plan.position] = position
             if complain(value, env):
                 raise DeadEnd(f"{array.name} cannot be sorted within its bounds")
 
@@ -122,7 +123,7 @@ class ListDrawer:
         if not self.columns or screens:
             return self.row_by_row(draw, env, count, built, screens)
         columns = [built.get(name) or drawers[name].many(draw, env, count) for name in self.columns]
-        if self.may_keep_columns and count >= LONG_LIST and self.node.name in UNSEEN.get():
+        if self.may_keep_columns and count >= LONG_LIST and self.node.name in WRITE_ONLY.get():
             return cast(list[Any], RowsInColumns(dict(zip(self.columns, columns, strict=True))))
         return columns[0] if isinstance(self.node, Array) else rows_from(self.node, self.columns, columns)
 
@@ -150,7 +151,7 @@ class ListDrawer:
         """A row that the screens admit. Its keys are added to those `seen`."""
         single, ends = self.node.single, self.ends
         for attempt in range(_ROW_TRIES):
-            draw.spend(attempt > 0)
+            draw.spend(1 if attempt else 0)
             env[self.plan.position] = index + 1
             row = {name: column[index] for name, column in built.items()}
             if ends and attempt % 2:  # An edge may be legal the other way round.

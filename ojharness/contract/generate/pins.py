@@ -1,4 +1,4 @@
-"""Pins: a user's wish that a name take one value, a narrower range, or one of its bounds."""
+"""Pins: a user's demand that a name take one value, a narrower range, or one of its bounds."""
 
 from collections.abc import Iterable
 
@@ -12,6 +12,7 @@ from ojharness.errors import UsageError, did_you_mean
 
 
 def parse_pins(contract: Contract, pins: Iterable[tuple[str, str]]) -> dict[str, Pin]:
+    """The pin of each name, from `name=text` pairs. Raises UsageError for one that its domain rules out."""
     domains: dict[str, list[Domain]] = {}
     inventory = Inventory(contract.body)
     for node in inventory.values_and_tags:
@@ -48,7 +49,7 @@ def length_name(list_name: str) -> str:
 
 
 def _word_length_pin(domains: list[Domain], text: str, problem: str) -> Pin:
-    """Unlike `s=101`, this is a length even where it could be the word."""
+    """The pin `len(s)=101`. Unlike `s=101`, it is a length even where it could be the word."""
     for domain in domains:
         if isinstance(domain, Ranged) and (pin := Ranged.pin(domain, text)):
             return pin

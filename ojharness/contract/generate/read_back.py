@@ -14,14 +14,14 @@ from ojharness.contract.language.tree import Case, Contract, Frame, Item, Line, 
 
 
 def as_contract(items: tuple[Item, ...]) -> Contract:
-    """The last item's conditions are left out: more changes may follow, and its drawer tests them anyway."""
+    """A contract of just these items, less the last one's conditions, which its drawer tests itself."""
     *earlier, last = items
     assert isinstance(last, Line | Repeat)
     return Contract(Frame(), (*earlier, replace(last, conditions=())))
 
 
 def read_back(alone: Contract, record: Case, env: Env) -> None:
-    """A changed cell may break any other promise. Reading also brings `env` up to date."""
+    """Writes and reads the record, and raises DeadEnd if it is illegal. This also brings `env` up to date."""
     lines: list[str] = []
     try:
         case_writer(alone)(record, env, lines)

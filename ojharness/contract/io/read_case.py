@@ -11,7 +11,7 @@ from ojharness.contract.language.domains.domain import Domain
 from ojharness.contract.language.expressions import TAG, Env, Expr, evaluator, position_name, show_failure
 from ojharness.contract.language.faults import InputFault, quote, show, stray_in
 from ojharness.contract.language.inventory import Inventory
-from ojharness.contract.language.joints import cut_joined, picture_of, texts_around
+from ojharness.contract.language.joined_values import cut_joined, picture_of, texts_around
 from ojharness.contract.language.rule_checks import breach_function
 from ojharness.contract.language.tables import grid_of, is_uniform, rows_from, table_columns
 from ojharness.contract.language.tree import (

@@ -1,4 +1,4 @@
-"""A list put to its rules."""
+"""Checking a list against its rules."""
 
 from __future__ import annotations
 
@@ -38,7 +38,8 @@ def keys_function(node: Array | Repeat, rule: Rule, first: int = 1) -> Keys:
 
     def keys(rows: list[Any], env: Env) -> list[Any]:
         local, found = dict(env), []
-        for local[position], row in enumerate(rows, first):
+        for at, row in enumerate(rows, first):
+            local[position] = at
             local.update({single: row} if single else row)
             values = [compute(local) for compute in computes]
             key = tuple(tuple(value) if isinstance(value, list) else value for value in values)

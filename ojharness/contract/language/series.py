@@ -29,7 +29,11 @@ class Series:
         self.is_distinct = any(isinstance(rule, Distinct | Permutation) for rule in rules)
         keys = [rule.keys[0].term for rule in node.rules if isinstance(rule, Sorted)]
         name = ("name", self.name)
-        self.direction = 1 if name in keys else -1 if ("-", ("const", 0), name) in keys else 0
+        self.direction = 0  # 1 if it is sorted upward, and -1 if downward.
+        if name in keys:
+            self.direction = 1
+        elif ("-", ("const", 0), name) in keys:
+            self.direction = -1
 
     def values(self, rows: list[Any]) -> list[Any]:
         return [row[self.field] for row in rows if self.field in row] if self.field else rows
@@ -42,10 +46,13 @@ class Series:
 
 
 def list_and_field(term: Term) -> tuple[str, str | None]:
-    """For a term that is a list or a column. The name is empty for any other."""
-    if term[0] == "column":
-        return term[1][1], term[2][1]
-    return term[1] if term[0] == "name" else "", None
+    """The name of the list that a term stands for, and its field if it is a column. Else an empty name."""
+    match term:
+        case "column", (_, rows), (_, field):
+            return rows, field
+        case "name", name:
+            return name, None
+    return "", None
 
 
 def _named(name: str, nodes: list[Field | Array | Repeat]) -> Field | Array | Repeat | None:

@@ -50,7 +50,9 @@ def meets(symbol: Symbol, need: Need) -> bool:
 
 def rows_with(name: str, need: Need, scope: Scope) -> str | None:
     """The latest list whose rows have this field, if one row's value alone cannot meet the need."""
-    for rows, symbol in reversed(scope.items() if name not in scope else {}.items()):
+    if name in scope:
+        return None
+    for rows, symbol in reversed(scope.items()):
         if (field := dict(symbol.fields).get(name)) and not meets(field, need):
             return rows
     return None

@@ -60,12 +60,12 @@ class Line(Struct, frozen=True):
 
     parts: tuple[Part, ...]
     conditions: tuple[Expr, ...] = ()
-    joints: tuple[int, ...] = ()  # The positions of the parts that have no space in front, as in `h:m`.
+    unspaced: tuple[int, ...] = ()  # The positions of the parts that have no space in front, as in `h:m`.
 
     @property
     def words(self) -> list[tuple[Part, ...]]:
         """The parts as spaces group them. In a group of several, fields and fixed words alternate."""
-        starts = [at for at in range(len(self.parts)) if at not in self.joints]
+        starts = [at for at in range(len(self.parts)) if at not in self.unspaced]
         return [self.parts[start:stop] for start, stop in pairwise([*starts, len(self.parts)])]
 
 

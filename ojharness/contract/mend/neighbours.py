@@ -13,7 +13,7 @@ _SPARES = 8
 
 
 class Neighbours:
-    """The replacements are few, so a list of equal values becomes one that alternates."""
+    """Meets `neighbours_differ`. The replacements are few, so a list of equal values comes to alternate."""
 
     def __init__(self, term: Term, nodes: Nodes, drawer: DrawerOf) -> None:
         self._goal, self._operand = term_function(term), Operand(term[1], nodes, drawer)

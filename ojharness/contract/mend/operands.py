@@ -36,7 +36,7 @@ class Operand:
         return list(value) if isinstance(value, list) else [value]
 
     def bounds(self, env: Env) -> tuple[int, int]:
-        """Of any one value. A bound that differs from row to row is taken at its widest."""
+        """The bounds of any one value. A bound that differs from row to row is taken at its widest."""
         assert self.scale
         if not self.series or self.series.is_uniform:
             return self.scale.bounds(env)

@@ -14,7 +14,7 @@ _TRIES = 60  # For one value that is drawn again.
 
 
 class Repeats:
-    """Integers move apart and keep their order, so `l < r` and `sorted` stay true. Others are drawn again."""
+    """Meets `all_distinct`. Integers move apart in their order, so `l < r` stays true. Others are redrawn."""
 
     def __init__(self, term: Term, nodes: Nodes, drawer: DrawerOf) -> None:
         self._goal = term_function(term)

@@ -28,7 +28,7 @@ class Scale:
             self.to_steps, self.from_steps = self.options.index, self.options.__getitem__
 
     def bounds(self, env: Env) -> tuple[int, int]:
-        """Of the steps, or of a word's length."""
+        """The bounds of the steps, or of a word's length."""
         return (0, len(self.options) - 1) if self.options else self.drawer.bounds(env)
 
     def allows(self, value: Any, env: Env) -> bool:

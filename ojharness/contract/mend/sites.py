@@ -66,7 +66,7 @@ def share_name(total: Expr) -> str:
 
 @lru_cache(maxsize=64)
 def sites_of(contract: Contract) -> Mapping[Line | Repeat, Site]:
-    """A case cannot change its header, so each is a record of its own here."""
+    """The site of each item with conditions. A case cannot change its header, so the two are apart."""
     sums = [total.term for total in contract.frame.totals if total.term.term[0] == "sum"]
     sites: dict[Line | Repeat, Site] = {}
     for item, site in [*_sites(contract.header, Site(()), []), *_sites(contract.own_lines, Site(()), sums)]:

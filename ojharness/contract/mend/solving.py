@@ -1,4 +1,4 @@
-"""The setting of one knob at which a comparison comes true."""
+"""The setting of one part at which a comparison comes true."""
 
 from collections.abc import Callable
 from typing import Any

@@ -21,7 +21,7 @@ class Room(NamedTuple):
 
 
 def with_sum(values: list[int], total: int, room: Room, evenly: bool) -> list[int]:
-    """All change in proportion if `evenly`, and otherwise as few as can."""
+    """The values brought to this total. All change in proportion if `evenly`, or else as few as can."""
     if total > sum(values):
         # The list is reversed too, so that of equal values the last one grows.
         flipped = with_sum([-value for value in reversed(values)], -total, room.mirrored, evenly)

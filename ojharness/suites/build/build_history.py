@@ -66,10 +66,9 @@ class BuildHistory:
         return fingerprint("plans", os.path.realpath(self._folder), sorted(manifest.items()))
 
     def has_changed_since(self, manifest: dict[str, str]) -> bool:
-        """Since the build that wrote this manifest, if that was here."""
-        return (
-            then := self._kept.get(self._key_of_state(manifest), str)
-        ) is not None and then != self._state()
+        """Whether the plan or a program has changed since a build here wrote this manifest."""
+        then = self._kept.get(self._key_of_state(manifest), str)
+        return then is not None and then != self._state()
 
     def _key_of_state(self, manifest: dict[str, str]) -> str:
         return fingerprint(
@@ -115,7 +114,7 @@ class BuildHistory:
         return self._memo[id(module)][1]
 
     def _demands(self, legality: Legality) -> str:
-        """Less the places of files and of lines in the spec, which no input depends on."""
+        """A fingerprint of what makes an input legal, less the places of files and of lines in the spec."""
         validators = [(self._state_of(one.source), one.protocol, one.name) for one in legality.validators]
         contract = legality.contract and replace(legality.contract, check=None)
         return fingerprint(contract, legality.check_hook, validators, legality.groups)
@@ -135,7 +134,7 @@ _NO_DEMANDS = Legality(None, None, (), ())
 
 
 def notes_on_staleness(problem: Problem, options: Options) -> list[str]:
-    """What can be told without running anything."""
+    """Why the built tests are out of date, as far as that can be told without running anything."""
     if problem.kind != "native" or problem.tests_folder is None:
         return []
     manifest, present = read_manifest(Path(problem.tests_folder)).files, set(map(group_of, problem.tests))

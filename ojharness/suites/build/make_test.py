@@ -62,7 +62,7 @@ def make_test(
 def _drawing(call: GeneratorCall) -> AbstractContextManager[None]:
     if not call.is_blind or call.legality.check_hook or not call.legality.contract:
         return nullcontext()
-    from ojharness.contract.generate.unseen_tables import drawing_only_to_write
+    from ojharness.contract.generate.write_only_tables import drawing_only_to_write
 
     return drawing_only_to_write(call.legality.contract)
 

@@ -70,7 +70,7 @@ def _built(problem: Problem, options: Options, tests: Sequence[Test]) -> tuple[T
 
 
 class _Builder:
-    """It starts workers only once something is missing from the cache."""
+    """Makes a script's inputs and answers. It starts workers only if the cache lacks something."""
 
     def __init__(self, problem: Problem, options: Options, stack: contextlib.ExitStack) -> None:
         assert problem.script
@@ -169,7 +169,7 @@ class _Builder:
         return [entries[step.key] for step in steps]
 
     def _with_compiled(self, programs: Iterable[Source]) -> Session:
-        """Side by side, and so that one which does not compile is tried once, and not for every test."""
+        """The session, with these programs compiled. One that does not compile is so tried only once."""
         if self._session is None:
             session = Session(self._problem, self._options, units=len(self._problem.tests) + 3)
             self._session = self._stack.enter_context(session)

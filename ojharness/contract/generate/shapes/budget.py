@@ -61,7 +61,7 @@ def _largest(top: int, fits: Callable[[int], bool]) -> int:
 
 
 class _Walk:
-    """It draws only single numbers, and takes every row of a list to be like its last."""
+    """Estimates a case's values. It draws only single numbers, and takes each row to be like the last."""
 
     def __init__(self, builder: ShapeBuilder) -> None:
         self._builder = builder

@@ -27,11 +27,11 @@ class ShapeBuilder(DrawerBuilder):
         return ValueShaper(node, self.drawer(node), self.shaping)
 
     def value(self, field: Field | Array) -> DrawPart:
-        name, shaper, as_usual, shaping = field.name, self.shaper(field), super().value(field), self.shaping
+        name, shaper, unshaped, shaping = field.name, self.shaper(field), super().value(field), self.shaping
 
         def draw_field(draw: DrawState, record: Case, env: Env) -> None:
-            if name in record or shaping.gives_way:
-                as_usual(draw, record, env)
+            if name in record or shaping.is_suspended:
+                unshaped(draw, record, env)
             else:
                 record[name] = env[name] = shaper.one(draw, env)
 
@@ -54,7 +54,7 @@ class ShapeBuilder(DrawerBuilder):
     def until_true(self, step: DrawPart, item: Line | Repeat) -> DrawPart:
         return self._near_shapes(step, item.conditions, super().until_true(step, item))
 
-    def _near_shapes(self, step: DrawPart, conditions: tuple[Expr, ...], as_usual: DrawPart) -> DrawPart:
+    def _near_shapes(self, step: DrawPart, conditions: tuple[Expr, ...], unshaped: DrawPart) -> DrawPart:
         """Numbers that break a condition come as near to their shapes as it allows."""
         shaping = self.shaping
         names = {name for condition in conditions for name in condition.names}
@@ -71,24 +71,24 @@ class ShapeBuilder(DrawerBuilder):
                 except (DeadEnd, InputFault):
                     return drawn, False
 
-            if shaping.gives_way:
-                return as_usual(draw, record, env)
-            wish, holds = attempt({})
+            if shaping.is_suspended:
+                return unshaped(draw, record, env)
+            wanted, holds = attempt({})
             if holds:
-                return record.update(wish)
+                return record.update(wanted)
             if any(isinstance(value := env.get(name), list | str) and len(value) > _LONG for name in names):
-                with shaping.giving_way():  # Each try may rework a long list, so there is only one more.
+                with shaping.suspended():  # Each try may rework a long list, so there is only one more.
                     drawn, holds = attempt({})
                 if not holds:
                     raise DeadEnd(f"{' and '.join(condition.text for condition in conditions)} does not hold")
                 return record.update(drawn)
-            are_numbers = all(type(value) is int for name, value in wish.items() if name not in record)
-            numbers = {name: wish[name] for name in wish if name not in record} if are_numbers else {}
+            are_numbers = all(type(value) is int for name, value in wanted.items() if name not in record)
+            numbers = {name: wanted[name] for name in wanted if name not in record} if are_numbers else {}
             if len(shaping.lists) == 1 and (near := _nearest(numbers, lambda given: attempt(given)[1], draw)):
                 return record.update(attempt(near)[0])
             draw.spent = spent
-            with shaping.giving_way():
-                return as_usual(draw, record, env)
+            with shaping.suspended():
+                return unshaped(draw, record, env)
 
         return draw_nearest
 
@@ -99,8 +99,8 @@ def _only_limits_single_values(item: Line | Repeat) -> bool:
     return is_single and bool(signs) and signs <= {"<", "<=", ">", ">="}
 
 
-def _nearest(wish: dict[str, int], holds: Callable[[Case], bool], draw: DrawState) -> Case | None:
-    """Any values that hold, which then move toward the wish: all together, and each by itself."""
+def _nearest(wanted: dict[str, int], holds: Callable[[Case], bool], draw: DrawState) -> Case | None:
+    """Any values that hold, which then move toward the wanted ones: all together, and each by itself."""
     rng = draw.rng
 
     def lowered(effort: int) -> Case:
@@ -108,22 +108,34 @@ def _nearest(wish: dict[str, int], holds: Callable[[Case], bool], draw: DrawStat
         factor = rng.randint(1, 2 ** (effort // 3)) if effort > 10 else 1
         return {
             name: value // rng.choice((1, factor, factor)) + rng.randint(-2, 2)
-            for name, value in wish.items()
+            for name, value in wanted.items()
         }
 
-    best = next(filter(holds, map(lowered, range(_TRIES if wish else 0))), None)
-    for names in [list(wish), *([name] for name in wish)] if best else ():
-        assert best
-        far = wish
-        while (
-            middle := best
-            | {name: (best[name] + far[name] + (far[name] > best[name])) // 2 for name in names}
-        ) != best:
-            beside = middle | {name: middle[name] - 1 for name in names if middle[name] - 1 > best[name]}
-            if reached := next(filter(holds, (middle, beside)), None):
-                best = reached
-            elif all(middle[name] == far[name] for name in names):
-                break
-            else:
-                far = middle
+    best = next(filter(holds, map(lowered, range(_TRIES if wanted else 0))), None)
+    if not best:
+        return None
+    for names in [list(wanted), *([name] for name in wanted)]:
+        best = _moved_toward(best, wanted, names, holds)
     return best
+
+
+def _moved_toward(best: Case, wanted: Case, names: list[str], holds: Callable[[Case], bool]) -> Case:
+    """Bisects between values that hold and the wanted ones, changing only these names."""
+    far = wanted
+    while True:
+        middle = best | {name: _halfway(best[name], far[name]) for name in names}
+        if middle == best:
+            return best
+        # The neighbour gets past a condition on parity.
+        beside = middle | {name: middle[name] - 1 for name in names if middle[name] - 1 > best[name]}
+        if reached := next(filter(holds, (middle, beside)), None):
+            best = reached
+        elif all(middle[name] == far[name] for name in names):
+            return best
+        else:
+            far = middle
+
+
+def _halfway(near: int, far: int) -> int:
+    """The middle, rounded toward `far`."""
+    return (near + far + 1) // 2 if far > near else (near + far) // 2

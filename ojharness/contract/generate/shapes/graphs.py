@@ -111,11 +111,13 @@ def _cliques(nodes: int, count: int, largest: int) -> list[Edge]:
 
 
 def parents_in(shape: str, rng: Random, nodes: int) -> list[int]:
-    """Of the nodes from 1 on, in a tree whose root is 0."""
+    """The parents of the nodes from 1 on, in a tree whose root is 0."""
     parents, labels = _SHAPES[without_labelling(shape)][0](rng, nodes), list(range(1, nodes))
     if shape.startswith("shuffled-"):
         rng.shuffle(labels)
     elif shape.startswith("reversed-"):
         labels.reverse()
-    by_label = {label: parent and labels[parent - 1] for label, parent in zip(labels, parents, strict=True)}
+    by_label = {
+        label: labels[parent - 1] if parent else 0 for label, parent in zip(labels, parents, strict=True)
+    }
     return [by_label[label] for label in range(1, nodes)]

@@ -48,7 +48,7 @@ GRIDS: dict[str, Shape] = {
 
 
 def open_and_wall(rng: Random, letters: str) -> str:
-    """By the usual meaning of the characters. Where they have none, any two will do."""
+    """The characters for an open cell and a wall: the usual ones if the alphabet has them, or any two."""
     if len(letters) < 3 and "." not in letters:
         return letters[0] + letters[-1]
     floor = "." if "." in letters else rng.choice(letters)

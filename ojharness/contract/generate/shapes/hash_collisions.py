@@ -10,9 +10,8 @@ from ojharness.contract.generate.shapes.span import Span
 
 # The numbers of buckets through which the unordered containers of libstdc++ grow.
 _BUCKETS = (1, 13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10273, 20753, 42043, 85229, 172933, 351061)
-_DICT_SLOTS = tuple(
-    4**power for power in range(2, 11)
-)  # Those that the tables of CPython and PyPy both have.
+# The numbers of slots that the dicts of CPython and PyPy both have.
+_DICT_SLOTS = tuple(4**power for power in range(2, 11))
 _SET_SLOTS = (8, 32, 128, 512, 2048, 8192, 32768, 131072, 262144, 524288, 1048576)
 _SET_RUN = 10  # A set looks at so many neighbouring slots before it jumps.
 
@@ -58,10 +57,9 @@ def _blocking(span: Span, tables: list[tuple[int, int]], run: int) -> list[int]:
     victim = base + slots + 1
     blockers: dict[int, None] = {}
     # PyPy shifts the hash one step later than CPython, and has no runs. Each gets half of a dict's keys.
-    walks = [
-        _probes(victim, victim >> 5, slots - 1, run),
-        *[_probes(victim, victim, slots - 1, run)] * (run == 1),
-    ]
+    walks = [_probes(victim, victim >> 5, slots - 1, run)]
+    if run == 1:
+        walks.append(_probes(victim, victim, slots - 1, run))
     for slot in chain.from_iterable(zip(*walks, strict=True)):
         blockers[base + slot] = None
         if len(blockers) == keys - 1:

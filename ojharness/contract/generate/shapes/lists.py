@@ -25,7 +25,7 @@ MakeShaper = Callable[[Field | Array], ValueShaper]
 
 
 class ListShaper(ListDrawer):
-    """Where the shape cannot keep the list's rules, the list is drawn as usual."""
+    """Draws a list in its shape, or as usual where the shape cannot keep the list's rules."""
 
     def __init__(
         self,
@@ -55,14 +55,14 @@ class ListShaper(ListDrawer):
         try:
             super().draw(draw, record, env)
         except DeadEnd:
-            if self._shaping.gives_way:
+            if self._shaping.is_suspended:
                 raise
             draw.spent = spent
-            with self._shaping.giving_way():
+            with self._shaping.suspended():
                 super().draw(draw, record, env)
 
     def rows(self, draw: DrawState, env: Env, count: int) -> list[Any]:
-        if self._shaping.gives_way:
+        if self._shaping.is_suspended:
             return super().rows(draw, env, count)
         if self._cell and not self.node.rules and (width := self._width(self._cell, env)) > 0:
             draw.spend(0 if self._cell.is_word else count * (width - 1))
@@ -94,7 +94,7 @@ class ListShaper(ListDrawer):
         return int(self.grid[0](env) if self.grid else evaluator(cell.domain.bounds[0])(env))
 
     def _plain_lines(self) -> dict[Any, Line]:
-        """By tag, or under None. There are none if a row holds a list, or has several lines."""
+        """The line of each kind of row, by tag or under None. None if a row has a list or several lines."""
         node = self.node
         if isinstance(node, Array):
             tests = tuple(rule.keys[0] for rule in node.rules if isinstance(rule, Each))
@@ -137,7 +137,7 @@ class ListShaper(ListDrawer):
         self, line: Line, names: list[str], draw: DrawState, env: Env, index: int, built: Columns
     ) -> Row:
         screens = [rule for rule in self.node.rules if isinstance(rule, Each)]
-        with self._shaping.giving_way():
+        with self._shaping.suspended():
             for _ in range(20 * len(self._lines)):
                 row = self.one_row(draw, env, index, built, [*screens], [set() for _ in screens])
                 if self.node.single:

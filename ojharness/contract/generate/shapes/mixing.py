@@ -33,15 +33,18 @@ _EXTREME_VALUES = ("max", "max", "large", "random")
 
 
 def classics(contract: Contract, *, against_hashes: bool) -> list[Shapes]:
-    """No two are the same. Those that find most come first."""
+    """The classic worst cases of this contract, all different. Those that find most come first."""
     subjects = subjects_of(contract)
     themed = [_themed(subjects, value, others.split()) for value, others in _THEMES]
     sizes = [one.name for one in subjects if one.kind is Kind.SIZE]
     # One size at its bound and the others not, which also gets past a bound on their product.
     lopsided = [
-        dict.fromkeys([other for other in sizes if other != name], "small") for name in sizes if sizes[1:]
+        dict.fromkeys([other for other in sizes if other != name], "small")
+        for name in sizes
+        if len(sizes) > 1
     ]
-    if (outer := [one.name for one in subjects if one.kind is Kind.SIZE and not one.lists])[1:]:
+    outer = [one.name for one in subjects if one.kind is Kind.SIZE and not one.lists]
+    if len(outer) > 1:
         lopsided += [{outer[0]: "root", outer[1]: "complete"}, {outer[1]: "sparse"}]
     lopsided += [{one.name: "min"} for one in subjects if one.kind is Kind.SIZE and one.lists]
     kinds = [{one.name: shape} for one in subjects for shape in one.shapes if shape.startswith(ONLY)]
@@ -56,7 +59,7 @@ def classics(contract: Contract, *, against_hashes: bool) -> list[Shapes]:
         *themed[9:],
         *(themed[number] | sizing for number in (0, 4) for sizing in lopsided),
     ]
-    return list(dict.fromkeys(_plainest(subjects, recipe) for recipe in recipes))
+    return list(dict.fromkeys(_without_defaults(subjects, recipe) for recipe in recipes))
 
 
 def mixed(contract: Contract, rng: Random, *, against_hashes: bool) -> Shapes:
@@ -67,22 +70,22 @@ def mixed(contract: Contract, rng: Random, *, against_hashes: bool) -> Shapes:
     for one in subjects:
         if rng.random() < (share / 3 if one.kind in (Kind.SIZE, Kind.CASES) else share):
             shapes[one.name] = _any_shape(one, rng, against_hashes)
-    return _plainest(subjects, shapes)
+    return _without_defaults(subjects, shapes)
 
 
 def changed(contract: Contract, shapes: Shapes, rng: Random, *, against_hashes: bool) -> Shapes:
-    """With another shape for one subject."""
+    """These shapes, with another one for one subject."""
     subjects = subjects_of(contract)
     [one] = rng.choices(subjects, [len(one.shapes) for one in subjects])
-    return _plainest(subjects, dict(shapes) | {one.name: _any_shape(one, rng, against_hashes)})
+    return _without_defaults(subjects, dict(shapes) | {one.name: _any_shape(one, rng, against_hashes)})
 
 
 def _themed(subjects: tuple[Subject, ...], value: str, others: list[str]) -> dict[str, str]:
-    wishes = {Kind.SIZE: [], Kind.VALUE: [value]}
+    by_kind = {Kind.SIZE: [], Kind.VALUE: [value]}
     shapes = {}
     for one in subjects:
         shapes[one.name] = next(
-            (shape for shape in wishes.get(one.kind, others) if shape in one.shapes), one.shapes[0]
+            (shape for shape in by_kind.get(one.kind, others) if shape in one.shapes), one.shapes[0]
         )
     return shapes
 
@@ -95,8 +98,8 @@ def _any_shape(subject: Subject, rng: Random, against_hashes: bool) -> str:
     return rng.choice([shape for shape in subject.shapes if against_hashes or shape not in AGAINST_HASHES])
 
 
-def _plainest(subjects: tuple[Subject, ...], shapes: dict[str, str]) -> Shapes:
-    """Without those that a subject has anyway, and those that have no effect."""
+def _without_defaults(subjects: tuple[Subject, ...], shapes: dict[str, str]) -> Shapes:
+    """The shapes, less those that a subject has anyway and those that have no effect."""
     chosen = {
         one: shapes[one.name] for one in subjects if shapes.get(one.name, one.shapes[0]) != one.shapes[0]
     }

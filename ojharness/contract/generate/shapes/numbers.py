@@ -27,7 +27,7 @@ def _cycle(span: Span) -> list[int]:
 
 def _zigzag(span: Span) -> list[int]:
     values = span.rising(span.count)
-    return [values[~(at // 2) if at % 2 else at // 2] for at in range(span.count)]
+    return [values[-1 - at // 2] if at % 2 else values[at // 2] for at in range(span.count)]
 
 
 def _organ_pipe(span: Span) -> list[int]:
@@ -114,7 +114,7 @@ def within(values: list[int], low: int, high: int) -> list[int]:
 
 
 def made_distinct(values: list[int], high: int) -> list[int]:
-    """Each moved as little as keeps their order. There must be room below `high`."""
+    """Different values in the same order, each moved as little as can be. There must be room below `high`."""
     order = sorted(range(len(values)), key=values.__getitem__)
     moved, floor, ceiling = values.copy(), min(values), high - len(values) + 1
     for at in order:

@@ -41,14 +41,14 @@ def pinned_shapes(contract: Contract, pins: Mapping[str, str]) -> dict[str, str]
     shapes: dict[str, str] = {}
     for pin in sorted((name for name in pins if is_shape_pin(contract, name)), key=lambda name: name != _PIN):
         problem = f"cannot pin {quote(f'{pin}={pins[pin]}')}"
-        meant = _meant_by(contract, pin.removesuffix(_PIN).removesuffix("."), problem)
+        meant = _subjects_named(contract, pin.removesuffix(_PIN).removesuffix("."), problem)
         for word in pins[pin].split(","):
             shape = "-".join(word.lower().replace("_", " ").split())
-            shapes |= _takers(meant, word.strip(), shape, problem)
+            shapes |= _shapes_for_word(meant, word.strip(), shape, problem)
     return shapes
 
 
-def _meant_by(contract: Contract, name: str, problem: str) -> list[Subject]:
+def _subjects_named(contract: Contract, name: str, problem: str) -> list[Subject]:
     subjects = subjects_of(contract)
     meant = [
         one
@@ -63,7 +63,7 @@ def _meant_by(contract: Contract, name: str, problem: str) -> list[Subject]:
     raise UsageError(f"{problem}: unknown name{did_you_mean(name, [one.name for one in subjects])}")
 
 
-def _takers(meant: list[Subject], word: str, shape: str, problem: str) -> dict[str, str]:
+def _shapes_for_word(meant: list[Subject], word: str, shape: str, problem: str) -> dict[str, str]:
     """A single value takes a shape only where no list does."""
     shape = word if any(word in one.shapes for one in meant) else shape  # A tag keeps its case.
     takers = [one for one in meant if shape in one.shapes]

@@ -15,7 +15,7 @@ Row = tuple[Any, ...]
 
 
 class RowShaper:
-    """A value is *tied* if its bounds differ from row to row, as those of `r` in `r: l..n` do."""
+    """Shapes the rows of one line. A value is *tied* if its bounds differ by row, as in `r: l..n`."""
 
     def __init__(self, shapers: Sequence[ValueShaper], conditions: Sequence[Expr], position: str) -> None:
         self.shapers, self.names, self._position = shapers, [one.name for one in shapers], position
@@ -27,7 +27,7 @@ class RowShaper:
 
     @property
     def is_possible(self) -> bool:
-        """Only for a number does a step tell whether the value is within its bounds."""
+        """Whether the rows can be shaped by column: a tied value must be a plain number."""
         return not any(
             one.name in self.tied and (one.is_word or one.drawer.is_sparse) for one in self.shapers
         )
@@ -60,7 +60,7 @@ class RowShaper:
         redraw: Callable[[int], Row],
     ) -> list[list[Any]]:
         """Each name has `built` values, or `steps`, or is tied and random. `redraw` is the last resort."""
-        wished = [
+        wanted_columns = [
             built.get(one.name)
             or (steps.get(one.name) if one.name in self.tied else one.values(steps[one.name], draw, env))
             or [None] * len(positions)
@@ -72,25 +72,26 @@ class RowShaper:
         if not (in_bounds or is_checked):
             raise DeadEnd(f"a rule needs a value of {' or '.join(built)} that its domain lacks")
         if not (self.tied or self._tests):
-            return wished
-        rows, last_wish, row = [], None, ()
+            return wanted_columns
+        rows, last_wanted, row = [], None, ()
         loose = [(at, one) for at, one in enumerate(self.shapers) if one.name in self.tied - built.keys()]
-        for env[self._position], wish in zip(positions, zip(*wished, strict=True), strict=True):
-            if wish != last_wish or self._minds_position or None in wish:
-                last_wish, fitted = wish, self._fitted(wish, loose, draw, env)
+        for position, wanted in zip(positions, zip(*wanted_columns, strict=True), strict=True):
+            env[self._position] = position
+            if wanted != last_wanted or self._minds_position or None in wanted:
+                last_wanted, fitted = wanted, self._fitted(wanted, loose, draw, env)
                 if fitted is None or (is_checked and not self._is_legal(fitted, env)):
-                    edits = (self._fitted(edit, loose, draw, env) for edit in self._edits(wish, built))
+                    edits = (self._fitted(edit, loose, draw, env) for edit in self._edits(wanted, built))
                     fitted = next((edit for edit in edits if edit and self._is_legal(edit, env)), None)
                 row = fitted or redraw(env[self._position] - 1)
             rows.append(row)
         return [list(column) for column in zip(*rows, strict=True)]
 
     def _fitted(
-        self, wish: Row, loose: list[tuple[int, ValueShaper]], draw: DrawState, env: Env
+        self, wanted: Row, loose: list[tuple[int, ValueShaper]], draw: DrawState, env: Env
     ) -> Row | None:
-        """With each tied value moved into its bounds."""
-        row = list(wish)
-        env.update(zip(self.names, wish, strict=True))
+        """The row with each tied value moved into its bounds."""
+        row = list(wanted)
+        env.update(zip(self.names, wanted, strict=True))
         for at, one in loose:
             try:
                 low, high = one.drawer.window(draw, env)
@@ -102,20 +103,21 @@ class RowShaper:
 
     def _is_legal(self, row: Row, env: Env) -> bool:
         try:
-            for one, env[one.name] in zip(self.shapers, row, strict=True):
-                if not (one.is_word or one.drawer.allows(env[one.name], env)):
+            for one, value in zip(self.shapers, row, strict=True):
+                env[one.name] = value
+                if not (one.is_word or one.drawer.allows(value, env)):
                     return False
         except DeadEnd:
             return False
         return all(holds(env) for holds in self._tests)
 
-    def _edits(self, wish: Row, built: Columns) -> Iterator[Row]:
-        """Small ones, which keep the shape: an edge the other way round, or a number one more or less."""
+    def _edits(self, wanted: Row, built: Columns) -> Iterator[Row]:
+        """Small changes that keep the shape: an edge the other way round, or a number one more or less."""
         ends = [at for at, name in enumerate(self.names) if name in built]
         if len(ends) == 2:
-            swapped = list(wish)
-            swapped[ends[0]], swapped[ends[1]] = wish[ends[1]], wish[ends[0]]
+            swapped = list(wanted)
+            swapped[ends[0]], swapped[ends[1]] = wanted[ends[1]], wanted[ends[0]]
             yield tuple(swapped)
-        for at in reversed(range(len(wish))):
-            for change in (1, -1) if isinstance(wish[at], int) and at not in ends else ():
-                yield (*wish[:at], wish[at] + change, *wish[at + 1 :])
+        for at in reversed(range(len(wanted))):
+            for change in (1, -1) if isinstance(wanted[at], int) and at not in ends else ():
+                yield (*wanted[:at], wanted[at] + change, *wanted[at + 1 :])

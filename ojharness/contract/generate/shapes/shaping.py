@@ -25,7 +25,9 @@ class Shaping:
         self.shapes = {one.name: one.shapes[0] for one in subjects} | dict(recipe.shapes)
         self.scale = round(_LARGEST_SCALE ** rng.uniform(0.1, 1))
         self.landmarks: Landmarks | None = None
-        self.gives_way = False  # A shape broke a rule, so for now values are drawn as usual.
+        self.is_suspended = (
+            False  # A shape broke a rule, so values are drawn as usual until that part is done.
+        )
         self.inner_size: int | None = None  # The most for a count or a length inside a list.
         self.vocabularies: dict[object, list[str]] = {}
         self.case = 0
@@ -59,9 +61,9 @@ class Shaping:
         return steps
 
     @contextmanager
-    def giving_way(self) -> Iterator[None]:
-        before, self.gives_way = self.gives_way, True
+    def suspended(self) -> Iterator[None]:
+        before, self.is_suspended = self.is_suspended, True
         try:
             yield
         finally:
-            self.gives_way = before
+            self.is_suspended = before

@@ -62,18 +62,18 @@ class Structures:
         for rule in sorted(self._node.rules, key=lambda rule: (rule.BUILD_ORDER, len(rule.keys))):
             if not all(name in by_name and name not in built and name not in more for name in rule.key_names):
                 continue
-            if isinstance(rule, Permutation) and (wished := steps.get(rule.key_names[0])):
-                more |= self._ranks(rule, wished)
+            if isinstance(rule, Permutation) and (wanted := steps.get(rule.key_names[0])):
+                more |= self._ranks(rule, wanted)
             elif isinstance(rule, Distinct) and all(name in steps for name in rule.key_names):
                 more |= self._distinct(rule, [by_name[name] for name in rule.key_names], steps, reaches)
             else:
                 more |= rule.build(self._plan, self._draw, self._env, self._count)
         return more
 
-    def _ranks(self, rule: Permutation, wished: list[int]) -> Columns:
+    def _ranks(self, rule: Permutation, wanted: list[int]) -> Columns:
         base = rule.base if isinstance(rule.base, int) else evaluator(rule.base)(self._env)
-        ranks = wished.copy()
-        for rank, at in enumerate(sorted(range(len(wished)), key=wished.__getitem__), base):
+        ranks = wanted.copy()
+        for rank, at in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__), base):
             ranks[at] = rank
         return {rule.key_names[0]: ranks}
 

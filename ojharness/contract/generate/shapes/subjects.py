@@ -68,7 +68,10 @@ def subjects_of(contract: Contract) -> tuple[Subject, ...]:
     styles = OF_CASES[::-1] if contract.header else OF_CASES  # Under a header, cases are mostly queries.
     found = [Subject(CASES, Kind.CASES, styles)] if contract.multi_case else []
     found += _Finder(contract).among(contract.body, ())
-    return tuple({subject.name: subject for subject in reversed(found)}.values())[::-1]
+    by_name: dict[str, Subject] = {}
+    for subject in found:  # A name that is read in several places is one subject.
+        by_name.setdefault(subject.name, subject)
+    return tuple(by_name.values())
 
 
 def graph_rule(node: Array | Repeat) -> GraphRule | None:
@@ -184,7 +187,7 @@ class _Finder:
             shapes += (*BRACKETS,) if isinstance(domain, Brackets) else ()
             if lists and not any(bound.names for bound in domain.length):
                 shapes += (*VOCABULARIES,)
-            if shapes[1:]:
+            if len(shapes) > 1:
                 yield Subject(name, Kind.ELEMENTS, shapes, _names(lists))
         elif name in self.sizes.names:
             yield _size(name, lists)

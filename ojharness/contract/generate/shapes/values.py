@@ -18,7 +18,7 @@ _CANDIDATES = 4  # For each word of a vocabulary. A pattern often gives `aaaa`, 
 
 
 class ValueShaper:
-    """It chooses steps, and leaves bounds, pins and the making of values to the name's usual drawer."""
+    """Chooses the steps of one name, and leaves bounds, pins and making values to its usual drawer."""
 
     def __init__(self, node: Field | Array, drawer: ValueDrawer, shaping: Shaping) -> None:
         self.name, self.domain, self.drawer, self._shaping = node.name, node.domain, drawer, shaping
@@ -56,7 +56,7 @@ class ValueShaper:
         return words_of(self.shape, draw.rng, self.letters, steps)
 
     def _vocabulary(self, draw: DrawState, env: Env) -> list[str]:
-        """Names with one domain share it, so that a query asks for a word that is there."""
+        """The words that recur. Names with one domain share them, so a query asks for one that is there."""
         known, key = self._shaping.vocabularies, (self.domain, self.drawer.pin, self.shape)
         if key not in known:
             wanted, bounds = VOCABULARIES[self.shape], self.drawer.window(draw, env)

@@ -63,7 +63,7 @@ _DIFFERENT_EACH_TIME = ("random", "two-letters", "palindrome")
 
 
 def words_of(shape: str, rng: Random, letters: str, lengths: list[int]) -> list[str]:
-    """Most shapes give prefixes of one word, or all equal words, which is the hard case for a list."""
+    """Words of these lengths. Most shapes give equal words or prefixes of one, a list's hard case."""
     if shape == "palindrome":
         return [_palindrome(rng, letters, length) for length in lengths]
     if shape not in _DIFFERENT_EACH_TIME:
@@ -78,7 +78,7 @@ def words_of(shape: str, rng: Random, letters: str, lengths: list[int]) -> list[
 
 
 def brackets_of(shape: str, kinds: list[str], filler: str, length: int) -> str:
-    """The kinds take turns. An odd length has a `filler` at its end, if there is one."""
+    """A balanced word in which the kinds take turns. An odd length ends in the `filler`, if any."""
 
     def group(depth: int) -> str:
         openers, closers = (_repeated("".join(side), depth) for side in zip(*kinds, strict=True))
@@ -90,7 +90,7 @@ def brackets_of(shape: str, kinds: list[str], filler: str, length: int) -> str:
 
 
 def numbered(words: list[str], letters: str) -> list[str]:
-    """Made different by their last letters, as far as they are long enough."""
+    """The words, made different by their last letters as far as they are long enough."""
     endings = [""]
     while len(endings) < len(words) and len(letters) > 1:
         endings = [start + letter for start in endings for letter in letters][: len(words)]

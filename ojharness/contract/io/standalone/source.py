@@ -8,7 +8,7 @@ from typing import Any, assert_never
 from ojharness.contract.analysis.description import describe, describe_line
 from ojharness.contract.io.reader import require_layout
 from ojharness.contract.io.standalone import strict_file
-from ojharness.contract.language import expressions, joints, primality
+from ojharness.contract.language import expressions, joined_values, primality
 from ojharness.contract.language.domains.spelling import MAX_DIGITS
 from ojharness.contract.language.expressions import TAG, position_name, python_source
 from ojharness.contract.language.inventory import Inventory
@@ -109,7 +109,7 @@ def validator_source(
         expressions.count,
         expressions.count_cells,
         primality.prime,
-        joints.cut_joined,
+        joined_values.cut_joined,
         *LIST_FUNCTIONS,
         recall,
         *filter(None, WHOLE_LIST_OPERATIONS.values()),
@@ -243,8 +243,8 @@ def _node(node: Item | Part, record: str, depth: int) -> list[str]:
 def _word(word: tuple[Part, ...], record: str, depth: int) -> list[str]:
     if len(word) == 1:
         return _node(word[0], record, depth)
-    picture, fields = joints.picture_of(word), [part for part in word if isinstance(part, Field)]
-    cut = f"cut_joined(file.word({picture!r}), {joints.texts_around(word)!r})"
+    picture, fields = joined_values.picture_of(word), [part for part in word if isinstance(part, Field)]
+    cut = f"cut_joined(file.word({picture!r}), {joined_values.texts_around(word)!r})"
     return [f"file.put_back({picture!r}, {cut})", *_body(fields, record, depth)]
 
 

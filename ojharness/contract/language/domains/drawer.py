@@ -16,7 +16,7 @@ from ojharness.errors import UsageError
 
 
 class Pin(Struct, frozen=True):
-    """A user's wish for a name: an end of its domain, a range of numbers or lengths, or a list of values."""
+    """What a user demands of a name: an end of its domain, a range of numbers or lengths, or some values."""
 
     end: str | None = None
     span: tuple[int | Decimal, int | Decimal] | None = None

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from ojharness.contract.language.expressions import Env, Expr, evaluator
 from ojharness.contract.language.rules.distinct import check_distinct
 from ojharness.contract.language.rules.rule import Breach, Columns, ListPlan, Rule, RuleSite
 from ojharness.contract.language.sampling.graphs import random_ends, random_forest
-from ojharness.contract.language.sampling.state import DrawState
+from ojharness.contract.language.sampling.state import DeadEnd, DrawState
 
 
 def check_no_loops(edges: Any) -> Breach:
@@ -127,8 +128,12 @@ class GraphRule(Rule, frozen=True):
     def _reachable_nodes(self, plan: ListPlan, env: Env, count: int) -> int:
         """How many nodes the domains of the ends allow. One may depend on the other, as in `v: u+1..n`."""
         u, v = self.key_names
-        env = plan.with_last_row(env, count) | {u: self.base}
-        return max(plan.drawers[u].bounds(env)[1], plan.drawers[v].bounds(env)[1]) - self.base + 1
+        env = plan.with_last_row(env, count)
+        lowest, last = plan.drawers[u].bounds(env)
+        for first_end in (lowest, last):
+            with suppress(DeadEnd):
+                last = max(last, plan.drawers[v].bounds(env | {u: first_end})[1])
+        return last - self.base + 1
 
 
 class Simple(GraphRule, frozen=True):

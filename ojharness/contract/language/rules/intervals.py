@@ -77,7 +77,8 @@ class IntervalRule(Rule, frozen=True):
         starts = [low + at * (length + self.gap) for at in range(count)]
         lefts = [start + shift for start, shift in zip(starts, shifts[::2], strict=True)]
         rights = []
-        for env[left.name], start, shift in zip(lefts, starts, shifts[1::2], strict=True):
+        for begin, start, shift in zip(lefts, starts, shifts[1::2], strict=True):
+            env[left.name] = begin
             rights.append(min(start + length + shift, right.bounds(env)[1]))
         return {left.name: lefts, right.name: rights}
 

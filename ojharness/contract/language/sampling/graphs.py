@@ -91,7 +91,7 @@ def random_graph(rng: Random, nodes: int, count: int, connected: bool, simple: b
 
 
 def random_parents(rng: Random, nodes: int) -> list[int]:
-    """Of the nodes from 1 on, in a tree whose root is 0."""
+    """The parents of the nodes from 1 on, in a tree whose root is 0."""
     parent, labels = _parent_rule(rng, nodes), [0, *rng.sample(range(1, nodes), nodes - 1)]
     by_label = {labels[node]: labels[parent(node)] for node in range(1, nodes)}
     return [by_label[label] for label in range(1, nodes)]

@@ -15,7 +15,18 @@ class DeadEnd(Exception):
 class DrawState:
     """The state of one attempt at a case."""
 
-    __slots__ = ("caps", "magnitude", "planned", "rng", "room", "shares", "size", "spent", "stops_at_limits")
+    __slots__ = (
+        "caps",
+        "magnitude",
+        "may_repair",
+        "planned",
+        "rng",
+        "room",
+        "shares",
+        "size",
+        "spent",
+        "stops_at_limits",
+    )
 
     def __init__(self, rng: Random, room: int, *, stops_at_limits: bool = False) -> None:
         self.rng = rng
@@ -23,6 +34,7 @@ class DrawState:
         self.stops_at_limits = stops_at_limits  # A value that breaks a limit is put right on it.
         self.size: int | None = None
         self.magnitude: int | None = None
+        self.may_repair = True  # Whether values that break a condition are changed to meet it.
         self.caps: dict[str, int] = {}  # What the file's totals leave for a name.
         self.shares: dict[str, int] = {}  # What they leave for a sum over a list.
         self.planned: dict[str, list[int]] = {}  # For a size in the rows of a list, its value in each.

@@ -9,17 +9,17 @@ from ojharness.contract.language.inventory import Inventory
 from ojharness.contract.language.packed.list_uses import ListUses
 from ojharness.contract.language.tree import Contract
 
-UNSEEN: ContextVar[frozenset[str]] = ContextVar("unseen tables", default=frozenset())
+WRITE_ONLY: ContextVar[frozenset[str]] = ContextVar("write-only tables", default=frozenset())
 
 
 @contextmanager
 def drawing_only_to_write(contract: Contract) -> Iterator[None]:
     """Within it, generated cases are fit for `write` and for nothing else."""
-    token = UNSEEN.set(_lists_in_no_expression(contract))
+    token = WRITE_ONLY.set(_lists_in_no_expression(contract))
     try:
         yield
     finally:
-        UNSEEN.reset(token)
+        WRITE_ONLY.reset(token)
 
 
 @lru_cache(maxsize=64)

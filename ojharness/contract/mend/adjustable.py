@@ -14,15 +14,17 @@ from ojharness.contract.mend.scale import DrawerOf, Scale
 from ojharness.contract.mend.spreading import Room, with_largest, with_smallest, with_sum
 
 _OTHER_VALUES = 12
+_MISSES_AT_ONE_LENGTH = 20  # Repeats after which the words of a length count as used up.
 
 
-class Knob(ABC):
+class Adjustable(ABC):
     """A term whose value can be set by replacing the value of `name`. Nothing is changed in place.
 
     With a `draw`, a change is random and keeps the look of a list. Without, it is the simplest.
     """
 
     is_number = True
+    is_size = False  # Whether it is a count that the cap on sizes holds for.
 
     def __init__(self, term: Term, name: str) -> None:
         self.term, self.name, self.present = term, name, term_function(term)
@@ -35,16 +37,17 @@ class Knob(ABC):
     def value_at(self, steps: int, env: Env) -> Any: ...
 
     @abstractmethod
-    def turned(self, steps: int, env: Env, draw: DrawState | None) -> Any:
-        """What `name` must become. It raises DeadEnd if nothing will do."""
+    def adjusted(self, steps: int, env: Env, draw: DrawState | None) -> Any:
+        """What `name` must become for the term to have so many steps. Raises DeadEnd if nothing will do."""
 
 
-class Single(Knob):
-    """A knob that is one value, which may be a word."""
+class SingleValue(Adjustable):
+    """One value, which may be a word."""
 
     def __init__(self, term: Term, name: str, scale: Scale) -> None:
         super().__init__(term, name)
         self.scale, self.is_number = scale, scale.is_number
+        self.is_size = term[0] == "name" and scale.is_plain and scale.drawer.is_size and not scale.drawer.pin
 
     def span(self, env: Env) -> tuple[int, int, int]:
         low, high = self.scale.bounds(env)
@@ -53,16 +56,16 @@ class Single(Knob):
     def value_at(self, steps: int, env: Env) -> Any:
         return self.scale.from_steps(steps)
 
-    def turned(self, steps: int, env: Env, draw: DrawState | None) -> Any:
-        return self.holding(self.scale.from_steps(steps), env, draw)
+    def adjusted(self, steps: int, env: Env, draw: DrawState | None) -> Any:
+        return self.with_value(self.scale.from_steps(steps), env, draw)
 
-    def holding(self, value: Any, env: Env, draw: DrawState | None) -> Any:
+    def with_value(self, value: Any, env: Env, draw: DrawState | None) -> Any:
         if not self.scale.allows(value, env):
             raise DeadEnd
         return value
 
     def other_words(self, draw: DrawState | None) -> list[Any]:
-        """Some choices or characters."""
+        """A few choices or characters to try in place of the present one."""
         if self.scale.options:
             words = self.scale.options[:_OTHER_VALUES]
         else:
@@ -71,7 +74,7 @@ class Single(Knob):
         return draw.rng.sample(words, len(words)) if draw else words
 
 
-class Cell(Single):
+class Cell(SingleValue):
     """`a[i]`, `w[i]`, `s[i]` or `grid[i][j]`. A value that must not repeat trades places instead."""
 
     def __init__(self, term: Term, name: str, scale: Scale, series: Series | None, path: list[Term]) -> None:
@@ -93,7 +96,7 @@ class Cell(Single):
         row = env[self.name][at] if self.series.field else {}
         return env | row | {position_name(self.name): at + 1}
 
-    def holding(self, value: Any, env: Env, draw: DrawState | None) -> Any:
+    def with_value(self, value: Any, env: Env, draw: DrawState | None) -> Any:
         old, place, series = self.present(env), self.place(env), self.series
         whole = series.values(env[self.name]) if series else env[self.name]
         if isinstance(_at(whole, place[:-1]), str):
@@ -101,7 +104,7 @@ class Cell(Single):
             if len(value) != 1 or (pin and pin.words) or value not in self.scale.domain.symbol.letters:
                 raise DeadEnd
         else:
-            super().holding(value, self._in_row(env), draw)
+            super().with_value(value, self._in_row(env), draw)
         if series and series.direction and len(place) == 1 and self.scale.is_plain:
             whole = _sorted_around(whole, place[0], value, series)
         elif self.is_counted or (series and series.is_distinct and len(place) == 1):
@@ -115,7 +118,7 @@ class Cell(Single):
 class Tag(Cell):
     """`type[i]`. Another tag needs other fields, so the row trades places with one that has it."""
 
-    def holding(self, value: Any, env: Env, draw: DrawState | None) -> Any:
+    def with_value(self, value: Any, env: Env, draw: DrawState | None) -> Any:
         rows, (at,), taken = list(env[self.name]), self.place(env), places_of(self.peers, env)
         others = [other for other, row in enumerate(rows) if row[TAG] == value and (other,) not in taken]
         if not others:
@@ -125,7 +128,7 @@ class Tag(Cell):
         return rows
 
 
-class Summary(Knob):
+class Summary(Adjustable):
     """`sum`, `max` or `min` over numbers."""
 
     def __init__(self, term: Term, series: Series, scale: Scale) -> None:
@@ -161,16 +164,17 @@ class Summary(Knob):
         count = len(self.series.values(env[self.name]))  # It is exact for evenly spaced choices.
         return count * options[0] + steps * (options[-1] - options[0]) // max(len(options) - 1, 1)
 
-    def turned(self, steps: int, env: Env, draw: DrawState | None) -> Any:
+    def adjusted(self, steps: int, env: Env, draw: DrawState | None) -> Any:
         new, fixed = list(self.steps(env)), self._fixed(env)
         free = [at for at in range(len(new)) if at not in fixed]
         if draw and not self.series.direction:
             draw.rng.shuffle(free)  # Or what is left over would always go to the same end.
         spread = {"sum": with_sum, "largest": with_largest, "smallest": with_smallest}[self.kind]
-        free, steps = free[:: self.series.direction or 1], steps - sum(new[at] for at in fixed)
-        for at, step in zip(
-            free, spread([new[at] for at in free], steps, self.room(env), bool(draw)), strict=True
-        ):
+        if self.series.direction < 0:
+            free.reverse()
+        wanted = steps - sum(new[at] for at in fixed)
+        moved = spread([new[at] for at in free], wanted, self.room(env), draw is not None)
+        for at, step in zip(free, moved, strict=True):
             new[at] = step
         return self.series.with_values(env[self.name], self.values_at(new, env, draw))
 
@@ -219,20 +223,23 @@ class Lengths(Summary):
             shortest = shortest if done else was
             word = self._resized(words[at], max(was + (-debt // (len(words) - done)), shortest), draw)
             while word in seen:
-                if (misses := misses + 1) > 20 and len(word) >= longest:
-                    raise DeadEnd
-                if misses > 20:
+                misses += 1
+                if misses > _MISSES_AT_ONE_LENGTH:
+                    if len(word) >= longest:
+                        raise DeadEnd
                     shortest, misses = len(word) + 1, 0
                 word = "".join(rng.choices(letters, k=max(len(word), shortest)))
             seen.add(word)
             words[at], debt, misses = word, debt + len(word) - was, 0
 
 
-def knob_for(term: Term, nodes: dict[str, Field | Array | Repeat], drawer: DrawerOf) -> Knob | None:
-    """`nodes` are those that may change."""
+def adjustable_part(
+    term: Term, nodes: dict[str, Field | Array | Repeat], drawer: DrawerOf
+) -> Adjustable | None:
+    """The term as an adjustable part, if it is one and lies in one of the `nodes`, which may change."""
     if term[0] == "name":
         node = nodes.get(term[1])
-        return Single(term, node.name, Scale(node, drawer)) if isinstance(node, Field) else None
+        return SingleValue(term, node.name, Scale(node, drawer)) if isinstance(node, Field) else None
     if term[0] in ("cell", "field_of"):
         return _cell(term, nodes, drawer)
     if term[0] not in ("sum", "largest", "smallest"):
@@ -252,7 +259,7 @@ def knob_for(term: Term, nodes: dict[str, Field | Array | Repeat], drawer: Drawe
 
 
 def places_of(cells: Iterable[Cell], env: Env) -> set[tuple[int, ...]]:
-    """Of those that are inside their list."""
+    """The positions of these cells, but for those that lie outside their list."""
     places = set()
     for cell in cells:
         try:
@@ -310,7 +317,7 @@ def _spots(whole: Any, value: Any, depth: int) -> list[tuple[int, ...]]:
 
 
 def _sorted_around(values: list[int], at: int, value: int, series: Series) -> list[int]:
-    """The others give way to a new value at one position."""
-    step = series.direction * series.is_distinct
+    """A sorted list with a new value at one position, and the others moved as little as keeps the order."""
+    step = series.direction if series.is_distinct else 0
     before, after = (min, max) if series.direction > 0 else (max, min)
     return [(before if k < at else after)(old, value + (k - at) * step) for k, old in enumerate(values)]
