@@ -12,7 +12,7 @@ from ojharness.contract.io.writer import write
 from ojharness.contract.language.expressions import Env, evaluator
 from ojharness.contract.language.faults import InputError, InputFault
 from ojharness.contract.language.sampling.state import DeadEnd, DrawState
-from ojharness.contract.language.tree import Case, Check, Contract, Field, Line
+from ojharness.contract.language.tree import Case, Check, Contract, Field, Line, Total
 from ojharness.contract.mend.sites import share_name
 
 FILE_BUDGET = 20_000  # Values after which a file gets no more cases, unless their number is given.
@@ -129,7 +129,8 @@ class FileDrawer:
                     self.cases.append(case)
                     self.reserves = shares if opening else self.reserves
                     self.spent += draw.spent + len(case) - len(self.header) + 1
-                    self.left = [left - share for left, share in zip(self.left, shares, strict=True)]
+                    if shares:
+                        self.left = [left - share for left, share in zip(self.left, shares, strict=True)]
                     return None
             work += draw.spent + (opening.spent if opening else 0)
             causes[cause] = causes.get(cause, 0) + 1
@@ -167,8 +168,9 @@ class FileDrawer:
     def allot(self, draw: DrawState, to_go: int) -> None:
         """Give a case its share of the file's values and totals."""
         draw.room = max((MAX_VALUES - self.spent) // to_go, 1000)
-        allowed = self.allowance(to_go) if self.totals else []
-        for total, share, left in zip(self.totals, allowed, self.left, strict=True):
+        if not self.totals:
+            return
+        for total, share, left in zip(self.totals, self.allowance(to_go), self.left, strict=True):
             # Nothing says how little of a sum the other cases can do with, so it gets no more than they do.
             draw.shares[share_name(total.term)] = min(share, left // to_go)
             if total.term.name or total.term.term[0] == "len":
@@ -198,15 +200,21 @@ class FileDrawer:
 
     def objection(self, case: Case, shares: list[int], to_go: int) -> str:
         """Why a case that keeps its own rules cannot join the file; empty if it can."""
-        reserves = shares if self.tries_a_header else self.reserves
-        for total, share, left, reserve in zip(self.totals, shares, self.left, reserves, strict=True):
-            if share > (left - reserve * (to_go - 1)) or share * to_go > 2 * left > 0:
-                return f"the total of {total.term.text} would pass {total.limit:,}"
+        if shares and (total := self.overdrawn_total(shares, to_go)):
+            return f"the total of {total.term.text} would pass {total.limit:,}"
         if self.contract.frame.closing and self.looks_closing(case):
             return "it began with the closing line"
         if self.policy.check and (cause := self.policy.check(case)) is not None:
             return f"{_CHECK_SAID}{cause}"
         return ""
+
+    def overdrawn_total(self, shares: list[int], to_go: int) -> Total | None:
+        """A total of which these shares leave too little for the cases to come."""
+        reserves = shares if self.tries_a_header else self.reserves
+        for total, share, left, reserve in zip(self.totals, shares, self.left, reserves, strict=True):
+            if share > (left - reserve * (to_go - 1)) or share * to_go > 2 * left > 0:
+                return total
+        return None
 
     def looks_closing(self, case: Case) -> bool:
         """Whether a reader would take the case's first line for the end of the file."""
