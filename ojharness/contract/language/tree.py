@@ -60,12 +60,12 @@ class Line(Struct, frozen=True):
 
     parts: tuple[Part, ...]
     conditions: tuple[Expr, ...] = ()
-    joints: tuple[int, ...] = ()  # The positions of the parts that have no space in front, as in `h:m`.
+    unspaced: tuple[int, ...] = ()  # The positions of the parts that have no space in front, as in `h:m`.
 
     @property
     def words(self) -> list[tuple[Part, ...]]:
         """The parts as spaces group them. In a group of several, fields and fixed words alternate."""
-        starts = [at for at in range(len(self.parts)) if at not in self.joints]
+        starts = [at for at in range(len(self.parts)) if at not in self.unspaced]
         return [self.parts[start:stop] for start, stop in pairwise([*starts, len(self.parts)])]
 
 
@@ -156,8 +156,6 @@ class Contract(Struct, frozen=True, cache_hash=True):
     largest_size: int = 0  # A bound on the biggest count or length that can vary.
     header: tuple[Item, ...] = ()
     shared: tuple[str, ...] = ()  # The keys that the header may give a case, but for the counter.
-    is_narrowed: bool = False  # A group's. No stored file of format 1 depends on how it is drawn.
-    constructs_first: bool = False  # No stored file at all does, so it is always drawn with tightened bounds.
 
     @property
     def own_lines(self) -> tuple[Item, ...]:

@@ -7,13 +7,13 @@ from ojharness.contract.language.expressions import Env, Term, term_function
 from ojharness.contract.language.sampling.state import DeadEnd, DrawState
 from ojharness.contract.mend.mending import FAILURES, Mending
 from ojharness.contract.mend.operands import Nodes, Operand
-from ojharness.contract.mend.series import DrawerOf
+from ojharness.contract.mend.scale import DrawerOf
 
 _SPARES = 8
 
 
 class Neighbours:
-    """The replacements are few, so a list of equal values becomes one that alternates."""
+    """Meets `neighbours_differ`. The replacements are few, so a list of equal values comes to alternate."""
 
     def __init__(self, term: Term, nodes: Nodes, drawer: DrawerOf) -> None:
         self._goal, self._operand = term_function(term), Operand(term[1], nodes, drawer)

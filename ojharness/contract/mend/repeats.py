@@ -3,18 +3,18 @@
 from itertools import islice
 from typing import Any
 
-from ojharness.contract.language.expressions import Env, Term, term_function
+from ojharness.contract.language.expressions import Env, Term, leaves_of, term_function
 from ojharness.contract.language.sampling.state import DeadEnd, DrawState
 from ojharness.contract.mend.mending import FAILURES, Mending
-from ojharness.contract.mend.operands import Nodes, Operand, leaves_of
-from ojharness.contract.mend.series import DrawerOf
+from ojharness.contract.mend.operands import Nodes, Operand
+from ojharness.contract.mend.scale import DrawerOf
 from ojharness.contract.mend.spreading import pushed_apart
 
 _TRIES = 60  # For one value that is drawn again.
 
 
 class Repeats:
-    """Integers move apart and keep their order, so `l < r` and `sorted` stay true. Others are drawn again."""
+    """Meets `all_distinct`. Integers move apart in their order, so `l < r` stays true. Others are redrawn."""
 
     def __init__(self, term: Term, nodes: Nodes, drawer: DrawerOf) -> None:
         self._goal = term_function(term)
