@@ -10,9 +10,9 @@ from ojharness.base.blobs import PathName
 from ojharness.commands import gen as generating
 from ojharness.commands import infer as inferring
 from ojharness.commands import run as running
-from ojharness.commands import shrink as shrinking
-from ojharness.commands import stress as stressing
 from ojharness.commands.compare import command as comparing
+from ojharness.commands.stress import command as stressing
+from ojharness.commands.stress import shrink as shrinking
 from ojharness.commands.verify import command as verifying
 from ojharness.errors import UsageError
 from ojharness.model import CaseCount, Problem

@@ -172,7 +172,7 @@ def _shrinking(given: Namespace) -> dict[str, Any]:
 
 
 def _stress(call: Invocation, given: Namespace) -> Report:
-    from ojharness.commands.stress import stress
+    from ojharness.commands.stress.command import stress
 
     search = {"generator": given.generator, "seed": given.seed, "seconds": given.time, "files": given.files}
     return stress(
@@ -187,7 +187,7 @@ def _stress(call: Invocation, given: Namespace) -> Report:
 
 
 def _shrink(call: Invocation, given: Namespace) -> Report:
-    from ojharness.commands.shrink import shrink
+    from ojharness.commands.stress.shrink import shrink
 
     return shrink(call.problem(), given.submission, given.input, call.options, **_shrinking(given))
 

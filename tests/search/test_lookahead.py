@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from ojharness.commands.shrink import shrink
+from ojharness.commands.stress.shrink import shrink
 from ojharness.execution.runner import Runner
 from ojharness.options import Options
 from ojharness.problems.formats.load import load_problem

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from ojharness.base.blobs import fingerprint
+from ojharness.classroom.fault_groups import manner_of_failing
 from ojharness.classroom.feedback.disclosure import (
     Feedback,
     ShownFailure,
@@ -22,7 +23,6 @@ from ojharness.judging.evidence import Evidence
 from ojharness.judging.testdata import blank_test, is_public
 from ojharness.model import Problem, Source, Test, Verdict
 from ojharness.results import SubmissionResult
-from ojharness.search.fault_groups import manner_of_failing
 from ojharness.session import Session
 from ojharness.suites.run.failing_lines import with_failing_line
 from ojharness.suites.run.jobs import judge_tests

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from ojharness.base.blobs import PathName
 from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import count_of
+from ojharness.classroom.fault_groups import group_by_fault
 from ojharness.commands.compare.disagreements import find_disagreements
 from ojharness.commands.compare.timing import time_solutions
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.model import Problem, Test
 from ojharness.options import Options
 from ojharness.results import CompareResult
-from ojharness.search.fault_groups import group_by_fault
 from ojharness.search.sources.draws import Draws, drawn_files
 from ojharness.search.tally import Budget
 from ojharness.session import Session

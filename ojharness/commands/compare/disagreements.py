@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
 from ojharness.base.text import decode
+from ojharness.classroom.fault_groups import SHRINK_EACH_S
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import KEPT_BYTES
 from ojharness.judging.judged_program import JudgedProgram
@@ -13,7 +14,6 @@ from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import Disagreement, Side
 from ojharness.search import FailingInput, SearchSetup, reduce_each
-from ojharness.search.fault_groups import SHRINK_EACH_S
 from ojharness.session import Session
 from ojharness.suites.run.grader import grade
 from ojharness.suites.run.progress import EVERY_TEST, SubmissionProgress

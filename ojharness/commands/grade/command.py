@@ -12,6 +12,7 @@ from ojharness.base.blobs import PathName
 from ojharness.base.diagnostics import Diagnostics
 from ojharness.classroom.class_list import Student
 from ojharness.classroom.download import open_download
+from ojharness.classroom.fault_groups import group_by_fault
 from ojharness.classroom.feedback.advisor import Advisor, without_program
 from ojharness.classroom.feedback.disclosure import Feedback
 from ojharness.classroom.hand_in import HandIn
@@ -26,7 +27,6 @@ from ojharness.judging.problem_types import type_of
 from ojharness.model import Problem, Source, Verdict
 from ojharness.options import Options
 from ojharness.results import ClassLayout, GradeResult, SharedFault, StudentResult, Unmatched
-from ojharness.search.fault_groups import group_by_fault
 from ojharness.search.right_solutions import candidates_of, starts_quickly
 from ojharness.search.tuning import TUNING
 from ojharness.session import Session

@@ -11,10 +11,10 @@ from ojharness.judging.testdata import answer_of, input_of, legal_tests
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import MissedMutant, Mutants
 from ojharness.search import Budget, Counterexample, Plan, SearchSetup, SearchState, find
-from ojharness.search.report import require_a_search
-from ojharness.search.saving import save_counterexample
+from ojharness.search.shortfall import require_a_search
 from ojharness.search.sources.stored import AnsweredInputs
 from ojharness.session import Session
+from ojharness.suites.build.saving import save_counterexample
 from ojharness.suites.inputs.generators import default_mix, needs_inference
 from ojharness.suites.run.submissions import adapt
 

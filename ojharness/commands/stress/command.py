@@ -7,6 +7,7 @@ from functools import partial
 from ojharness.base.blobs import PathName
 from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.text import count_of
+from ojharness.commands.stress.result import figures_of, result_of
 from ojharness.errors import UsageError
 from ojharness.judging.cases import situation_names
 from ojharness.judging.testdata import legal_tests
@@ -16,8 +17,8 @@ from ojharness.problems.overrides import with_own_statement
 from ojharness.results import StressResult
 from ojharness.search import SHRINK_S, Budget, Goal, Plan, SearchSetup, SearchState, find
 from ojharness.search.candidate import ENDLESS, Outcome
-from ojharness.search.report import figures_of, notes_on, require_a_search, result_of, what_is_lacking
 from ojharness.search.setup import right_programs, with_time_limit
+from ojharness.search.shortfall import notes_on, require_a_search, what_is_lacking
 from ojharness.search.tally import Tally
 from ojharness.session import Session
 from ojharness.suites.inputs.generators import default_mix, find_generator, needs_inference, new_seed
@@ -87,7 +88,7 @@ def stress(
         with state.outlasting_interrupt(setup, source):
             find(setup, source, plan, state)
             if slowest and state.scheduler:
-                from ojharness.search.slowest import slowest_of
+                from ojharness.commands.stress.slowest import slowest_of
 
                 timed = slowest_of(setup, source, state, save)
             state.find_line(setup, source)

@@ -2,6 +2,7 @@
 
 from ojharness.base.blobs import Blob, PathName
 from ojharness.base.diagnostics import Diagnostics
+from ojharness.commands.stress.result import result_of
 from ojharness.errors import UsageError
 from ojharness.judging.cases import cases_in
 from ojharness.judging.legality import Legality, objection_to
@@ -11,7 +12,6 @@ from ojharness.options import Options, require_within
 from ojharness.problems.overrides import with_own_statement
 from ojharness.results import StressResult
 from ojharness.search import SHRINK_S, FailingInput, SearchSetup, SearchState, reduce
-from ojharness.search.report import result_of
 from ojharness.search.setup import right_programs, with_time_limit
 from ojharness.session import Session
 from ojharness.suites.run.submissions import load_program

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from ojharness.base.text import decode
+from ojharness.commands.stress.describe import shape_of
+from ojharness.commands.stress.growth import Growth, growth_of, time_alone
+from ojharness.commands.stress.result import in_cache, shape_of_counterexample
 from ojharness.model import Source, Verdict
 from ojharness.results import Slowest
 from ojharness.search.counterexample import SearchState
-from ojharness.search.describe import shape_of
-from ojharness.search.growth import Growth, growth_of, time_alone
-from ojharness.search.report import in_cache, shape_of_counterexample
-from ojharness.search.saving import save_slowest
 from ojharness.search.setup import SearchSetup
+from ojharness.suites.build.saving import save_slowest
 
 
 def slowest_of(setup: SearchSetup, submission: Source, state: SearchState, save: bool) -> Slowest | None:

@@ -1,8 +1,8 @@
 import pytest
 
+from ojharness.commands.stress.growth import exponent_of
 from ojharness.inference.sources.probes.ceilings import numbers_in
 from ojharness.results import TimeAtSize
-from ojharness.search.growth import exponent_of
 
 
 def times(cost):

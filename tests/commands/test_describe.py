@@ -2,8 +2,8 @@
 
 import pytest
 
+from ojharness.commands.stress.describe import shape_of
 from ojharness.contract import read
-from ojharness.search.describe import shape_of
 from tests.contract.specs import contract_of
 from tests.support import judge, write
 

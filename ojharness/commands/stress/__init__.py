@@ -1,0 +1,1 @@
+"""`stress` and `shrink`, which share their result, and the timing of the slowest input."""
