@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import signal
 from pathlib import Path
@@ -419,3 +420,46 @@ def test_a_stray_answer_stops_no_search():
     write({"p/left over.ans": "1\n"})
     assert stress(SUM_OF_POSITIVES).found["input"] == "1\n-1\n"
     assert "an answer without an input" in judge("run", "p.yaml", "s.py").err
+
+
+@pytest.mark.parametrize("spec", [SUM_SPEC.replace("1000", "20"), "name: P\n"], ids=["written", "inferred"])
+def test_a_search_with_all_its_sources_repeats_whatever_the_jobs(spec, tune):
+    tune(first_look_files=30, variations_delay=10)
+    write({"p/1.in": "3\n4 -1 7\n", "p/1.ans": "10\n"})
+
+    def figures(jobs):
+        result = stress(SUM, "--files", 90, "-j", jobs, spec=spec).json
+        return {key: value for key, value in result.items() if key != "seconds"}
+
+    alone = figures(1)
+    assert (alone["files"], alone["distinct"]) == (90, 90)
+    assert alone == figures(3)
+
+
+def test_a_problem_whose_every_input_is_a_stored_test_has_nothing_to_find():
+    write({f"p/{x}.{ending}": f"{x}\n" for x in (1, 2) for ending in ("in", "ans")})
+    echo = "print(input())\n"
+    outcome = stress(echo, "--files", 5, spec="input: {lines: [x], values: {x: 1..2}}\n", brute=echo)
+    assert (outcome.code, outcome.json["replayed"], outcome.json["files"]) == (0, 2, 0)
+
+
+def test_a_failure_met_in_a_stored_test_shrinks_as_far_as_one_that_was_drawn():
+    submission = ROOT / "solutions/uva1589/wrong_answer/blockers_kept_between_cases.py"
+    outcome = judge("stress", "uva1589", submission, "--seed", 1, "--json")
+    pieces = [line for line in outcome.found["input"].splitlines() if line[:1].isalpha()]
+    assert (len(pieces), outcome.json["minimal"]) == (4, True)
+
+
+def test_a_stored_test_at_a_local_minimum_gives_way_to_a_smaller_input():
+    needle = [311, 977, 45, 602, 138, 502, 719, 864, 230]
+    write({"p/1.in": "9\n" + " ".join(map(str, needle)) + "\n", "p/1.ans": f"{sum(needle)}\n"})
+    result = stress(READ + f"print(sum(a) + (a == {needle} or a == [1]))\n", "--files", 500).json
+    assert (result["counterexample"]["input"], result["origin"]) == ("1\n1\n", None)
+
+
+def test_the_manuals_example_works_as_written():
+    text = (ROOT / "docs/stress.md").read_text()
+    spec, brute, fast, command, shown = re.findall(r"```\w+\n(.*?)```", text, re.DOTALL)
+    write({"best.yaml": spec, "brute.py": brute, "fast.py": fast})
+    outcome = judge(*shlex.split(command)[1:], "--json")
+    assert (outcome.code, *map(outcome.found.get, ("input", "expected", "got"))) == (1, shown, "-1\n", "0\n")

@@ -151,3 +151,33 @@ def test_a_group_without_tests_scores_by_its_needs_or_is_an_error():
     write({"p/problem.yaml": "tests: {a: {}, all: {points: 100}}\n"})
     assert "the group all has points, but no" in judge("verify", "p", "--json").findings("error")
     assert "nothing earns its 100 points" in judge("run", "p", "s.py").err
+
+
+def mutated_sum(spec, reference):
+    write(
+        {
+            "problems/sum/problem.yaml": spec,
+            "solutions/sum/reference.py": reference,
+            "testcases/sum/sample/01.in": "3\n1 2 4\n",
+            "testcases/sum/sample/01.ans": "3\n",
+        }
+    )
+    outcome = judge("verify", "--mutants", "--save", "--json")
+    return outcome, outcome.json["problems"][0]["mutants"]
+
+
+def test_a_mutant_that_only_a_shape_exposes_is_a_hole(monkeypatch):
+    monkeypatch.setattr("ojharness.commands.verify.mutants.SEARCH_FILES", 30)
+    spec = "input: {lines: [n, 'a[n]'], values: {n: 1..1000, a: 1..9}}\n"
+    outcome, mutants = mutated_sum(spec, "print(min(int(input()), 1000))\n")
+    [hole] = [hole for hole in mutants["holes"] if "999" in hole["diff"]]
+    assert (outcome.code, hole["counterexample"]["expected"]) == (1, "1000\n")
+
+
+def test_a_hole_on_a_guessed_input_is_a_warning_and_is_not_saved(monkeypatch):
+    monkeypatch.setattr("ojharness.commands.verify.mutants.SEARCH_FILES", 20)
+    outcome, mutants = mutated_sum("name: Sum\n", "print(max(int(input()), 2))\n")
+    assert mutants["missed"] > 0
+    assert "if their inputs are legal" in outcome.findings("warning")
+    assert "mutants" not in outcome.findings("error")
+    assert os.listdir("testcases/sum") == ["sample"]

@@ -1,4 +1,4 @@
-"""The scheduler, with scripted sources and two real programs. A file is one number, unless it is given whole."""
+"""The scheduler, with scripted sources and two real programs. A file is one number, or given whole."""
 
 from itertools import count
 from random import Random

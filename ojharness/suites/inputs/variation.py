@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from enum import Enum
 from random import Random
 
+from msgspec.structs import replace
+
 from ojharness.base.blobs import Blob
 from ojharness.base.encodings import to_unix
-from ojharness.contract import Case, Contract, InputError, read
+from ojharness.contract import Case, Contract, InputError, read, require_legal, write
 from ojharness.contract.analysis.sizes import sizes_of
-from ojharness.contract.edit.mutate.cuts import Window, as_legal_file, cut
+from ojharness.contract.edit.mutate.cuts import Window, cut
 from ojharness.contract.edit.mutate.edits import mutated
 from ojharness.contract.generate.generator import generate
 from ojharness.contract.language.inventory import Inventory
@@ -50,13 +52,26 @@ def vary(
     refusals = 0
     for _ in range(_ATTEMPTS):
         cases = _varied(context, contract, way, parent, rng) if parent else _scaled(contract, rng)
-        if not cases or not (data := as_legal_file(contract, cases)):
+        try:
+            if cases:
+                return replace(checked_file(legality, write(contract, cases)), refusals=refusals)
+        except Refused as refusal:
+            refusals += bool(refusal.by)
+        except InputError:
             continue
-        if legality.check_hook and legality.contracts_objection(data, strict=False):
-            refusals += 1
-        else:
-            return GeneratedFile(data, len(cases), refusals=refusals)
     raise Refused("the check" if refusals else "")
+
+
+def checked_file(legality: Legality, data: bytes) -> GeneratedFile:
+    """An input of our own making. Raises Refused unless it keeps the contract and its check."""
+    assert legality.contract
+    try:
+        cases = require_legal(legality.contract, data, strict=True)
+    except InputError:
+        raise Refused() from None
+    if legality.check_hook and legality.contracts_objection(data, strict=False):
+        raise Refused("the check")
+    return GeneratedFile(data, cases)
 
 
 def _scaled(contract: Contract, rng: Random) -> list[Case]:
