@@ -1,18 +1,19 @@
 """Validating and building large files"""
 
 import os
+import shlex
 import shutil
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
 
-from benchmarks.tools import JUDGE, MB, ROOT, Figure, call
+from benchmarks.tools import JUDGE, MB, Figure, call, judge, race
 
 SIZES = (20 * MB, 200 * MB)
-BASELINE = "22069c3"  # The last commit that drew, wrote and checked a graph one edge at a time.
+GRAPHS = 30
 
 Shape = tuple[str, Iterable[str]]  # The `input` block of a spec, and a file in pieces.
 
@@ -89,13 +90,44 @@ SHAPES = {
     "a grid of digits": digit_grid,
     "a grid of characters": character_grid,
 }
+# What a setter writes. The arguments are the seed, the nodes, the edges and any of `connected` and `weights`.
+SCRIPT = """\
+import random, sys
+seed, n, m = map(int, sys.argv[1:4])
+random.seed(seed)
+edges = {(random.randrange(v), v) for v in range(1, n)} if "connected" in sys.argv else set()
+while len(edges) < m:
+    u, v = random.randrange(n), random.randrange(n)
+    if u != v:
+        edges.add((min(u, v), max(u, v)))
+labels = random.sample(range(1, n + 1), n)
+lines = [f"{labels[u]} {labels[v]}" for u, v in edges]
+random.shuffle(lines)
+if "weights" in sys.argv:
+    lines = [f"{line} {random.randint(1, 10**9)}" for line in lines]
+print(n if m == n - 1 else f"{n} {m}")
+print("\\n".join(lines))
+"""
+LOOP = """
+for i in $(seq {files}); do
+    {python} script.py $i {arguments} > $i.in && ./reference < $i.in > $i.ans || exit 2
+done
+"""
+# The `input` block of a spec, and the arguments with which the script makes the same kind of graph.
 PLANS = {
     "simple, connected graphs with weights": (
         "{lines: [n m, 'e[m]': u v w], values: {n: 1e5, m: 2e5, u v: 1..n, w: 1..1e9}, "
-        "rules: [simple(e), 'connected(e, n)']}"
+        "rules: [simple(e), 'connected(e, n)']}",
+        "100000 200000 connected weights",
     ),
-    "simple graphs": "{lines: [n m, 'e[m]': u v], values: {n: 1e5, m: 2e5, u v: 1..n}, rules: [simple(e)]}",
-    "trees": "{lines: [n, 'e[n-1]': u v], values: {n: 200001, u v: 1..n}, rules: ['tree(e, n)']}",
+    "simple graphs": (
+        "{lines: [n m, 'e[m]': u v], values: {n: 1e5, m: 2e5, u v: 1..n}, rules: [simple(e)]}",
+        "100000 200000",
+    ),
+    "trees": (
+        "{lines: [n, 'e[n-1]': u v], values: {n: 200001, u v: 1..n}, rules: ['tree(e, n)']}",
+        "200001 200000 connected",
+    ),
 }
 REFERENCE = '#include <cstdio>\nint main() { long n; scanf("%ld", &n); printf("%ld\\n", n); }\n'
 
@@ -113,27 +145,13 @@ def validated(spec: str, pieces: Iterable[str]) -> tuple[float, float]:
     return int(kibibytes) * 1024 / size, seconds / size
 
 
-def built(judge: list[str], spec: str, files: int) -> tuple[float, bytes]:
-    """The seconds, and the manifest, which has the hash of each file."""
+def write_problem(spec: str) -> None:
     shutil.rmtree("graphs", ignore_errors=True)
     Path("graphs").mkdir()
     Path("graphs/problem.yaml").write_text(
-        f"input: {spec}\nreference: reference.cpp\ntests:\n  large: {{generator: default, files: {files}}}\n"
+        f"input: {spec}\nreference: reference.cpp\ntests:\n  large: {{generator: default, files: {GRAPHS}}}\n"
     )
     Path("graphs/reference.cpp").write_text(REFERENCE)
-    started = time.perf_counter()
-    call(*judge, "build", "graphs")
-    return time.perf_counter() - started, next(Path("graphs").rglob("manifest.json")).read_bytes()
-
-
-def baseline_judge() -> list[str] | None:
-    archive = subprocess.run(["git", "-C", ROOT, "archive", BASELINE], capture_output=True, check=False)
-    if archive.returncode:
-        return None
-    Path("baseline").mkdir()
-    subprocess.run(["tar", "-x", "-C", "baseline"], input=archive.stdout, check=True)
-    call(sys.executable, "-m", "compileall", "-q", "baseline/ojharness")
-    return [sys.executable, "baseline/judge.py"]
 
 
 def validating() -> Iterator[Figure]:
@@ -148,16 +166,21 @@ def validating() -> Iterator[Figure]:
 
 
 def building() -> Iterator[Figure]:
-    if not (baseline := shutil.which("git") and baseline_judge()):
-        print(f"  skipped building: this copy lacks the history that holds commit {BASELINE}")
-        return
-    for judge in (baseline, JUDGE):
-        built(judge, PLANS["trees"], 1)  # The reference is compiled.
-    for name, spec in PLANS.items():
-        (before, expected), (now, manifest) = built(baseline, spec, 30), built(JUDGE, spec, 30)
-        assert manifest == expected, f"the {name} differ from those of {BASELINE}"
-        detail = f"{now:.1f} s against {before:.1f} s"
-        yield Figure(f"building 30 {name}", now / before, f"of the time at {BASELINE}", detail, most=1 / 3)
+    """`judge build`, against a bash loop of a Python generator and the same reference."""
+    Path("script.py").write_text(SCRIPT)
+    Path("reference.cpp").write_text(REFERENCE)
+    call("g++", "-O2", "-o", "reference", "reference.cpp")
+    for name, (spec, arguments) in PLANS.items():
+        write_problem(spec)
+        loop = LOOP.format(files=GRAPHS, python=shlex.quote(sys.executable), arguments=arguments)
+        runners = {
+            "judge": partial(judge, "build", "graphs", "--fresh"),
+            "loop": partial(call, "bash", "-c", loop),
+        }
+        ours, theirs = race(1, runners).values()
+        assert judge("validate", "graphs", "1.in")["ok"], f"the script's {name} break the contract"
+        detail = f"{ours:.1f} s against {theirs:.1f} s"
+        yield Figure(f"building {GRAPHS} {name}", ours / theirs, "of the loop's time", detail)
 
 
 def figures() -> Iterator[Figure]:
