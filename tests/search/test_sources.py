@@ -121,7 +121,7 @@ def test_the_source_in_the_explanation_finds_a_fault(here, monkeypatch):
     monkeypatch.setattr(finding, "small_sources", only_the_example)
     write(
         {
-            "p.yaml": "input: {cases: {until: eof}, lines: [x], values: {x: 0..1e9}}\n",
+            "p.yaml": "input: {cases: {until: EOF}, lines: [x], values: {x: 0..1e9}}\n",
             "p/1.in": "5\n7\n",
             "p/1.ans": "2\n",
             "right.py": "print(len(open(0).readlines()))",
