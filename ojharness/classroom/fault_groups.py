@@ -17,6 +17,7 @@ from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import FaultGroup
+from ojharness.search.differential import PLAIN_FAILURES
 from ojharness.search.reducing import FailingInput, prepare_to_reduce, reduce_each
 from ojharness.search.setup import SearchSetup
 from ojharness.search.tuning import TUNING
@@ -27,7 +28,6 @@ from ojharness.suites.run.progress import SubmissionProgress
 from ojharness.suites.run.submissions import reference_of
 
 SHRINK_EACH_S = 10.0
-_SHRINKABLE = (Verdict.WA, Verdict.RTE)
 
 
 def group_by_fault(
@@ -96,7 +96,7 @@ def _shrink_all(
 ) -> tuple[dict[SubmissionProgress, Evidence], Legality | None]:
     """Each failure as small as it can be made, and what vouches for the new inputs."""
     problem = session.problem
-    failing = [progress for progress, evidence in failures.items() if evidence.verdict in _SHRINKABLE]
+    failing = [progress for progress, evidence in failures.items() if evidence.verdict in PLAIN_FAILURES]
     if not failing:
         return {}, None
     setup = SearchSetup(session, right, accused=failing[0].source)
@@ -143,7 +143,7 @@ def _starts(progress: SubmissionProgress, evidence: Evidence, whole: bytes) -> l
 def _is_replayable(evidence: Evidence) -> bool:
     """Whether it is an input with its answer that is not simply a test of the suite."""
     is_new = evidence.test is None or evidence.case is not None
-    return is_new and evidence.verdict in _SHRINKABLE and not evidence.truncated
+    return is_new and evidence.verdict in PLAIN_FAILURES and not evidence.truncated
 
 
 def _as_test(progress: SubmissionProgress, evidence: Evidence) -> Test:

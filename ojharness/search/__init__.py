@@ -1,8 +1,9 @@
 """Finding an input on which a program fails, and making it small.
 
 There are two ways in. `find` searches for a counterexample, and `reduce` shrinks a known one. Both take a
-`SearchSetup`: the oracle that gives the answers, the witnesses that must agree with it, and the legality that
-says which inputs count. Where no contract is written, the setup infers one on first use.
+`SearchSetup`. It holds the *oracle*, the program that gives the answers; the *witnesses*, further right
+solutions that must agree with it; and the *legality*, which says what inputs count. That is a contract, with
+its Python `check` and the problem's validator programs. Where no contract is written, the setup infers one.
 
 How an input travels
 --------------------
@@ -11,22 +12,22 @@ How an input travels
       ^                                                                             |
       +----------- corpus <-- the scheduler takes each Observation in order <-------+
                                            | a failure
-                              upheld by cold runs --> reduced --> Counterexample
+                              run again, cold   --> reduced --> Counterexample
 
 - A *source* (`sources/`) proposes candidates. A *candidate* is a function that makes one input, and its
   `Origin`, which says how such inputs are treated.
 - The *scheduler* gives each source its `share` of the runs, and less while its inputs are large, illegal or
   repeats. It screens out an input that has been tried, or that the `OracleLimits` say is too much.
-- The *corpus* is what all sources share: the stored tests, small inputs that passed, and the shapes that
-  were legal or slow. So what one source finds can seed another.
-- `finding.py` has the order: small stored tests, a first look with the small sources, large stored tests,
-  and then all sources together. `reduction/` explains shrinking, and `tuning.py` has every threshold.
+- The *corpus* is what all sources share: the stored tests, small inputs that passed, and the *shapes* (such
+  as a path or a sorted list, at any size) that were legal or slow. So one source can build on another's.
+- `finding.py` has the order: small stored tests, a first look with the small sources alone, large stored
+  tests, and then all sources. `reduction/` explains shrinking, and `tuning.py` has every threshold.
 
 What always holds
 -----------------
 
-- A counterexample is confirmed by a cold run, and is legal as far as the setup's legality can tell.
-- No input is run twice, apart from stored tests and a finite generator's files.
+- A counterexample is confirmed by a *cold* run, in a fresh process, and is legal as far as can be told.
+- No input is run twice, apart from stored tests and those of a generator that lists its inputs.
 - Workers only report what they saw. The main process decides, in the order of the proposals. So the same seed
   and number of files give the same search, however many workers there are.
 
@@ -34,6 +35,17 @@ Adding a source
 ---------------
 
 1. Subclass `InputSource` in a new file of `sources/`. This one doubles a line of a known input:
+
+       from functools import partial
+       from random import Random
+
+       from ojharness.base.blobs import Blob
+       from ojharness.judging.context import WorkerContext
+       from ojharness.judging.legality import Legality
+       from ojharness.search.candidate import Candidate, InputSource, Origin
+       from ojharness.search.corpus import Corpus
+       from ojharness.suites.inputs.generators import GeneratedFile
+       from ojharness.suites.inputs.variation import checked_file
 
        class DoubledLines(InputSource):
            share = 0.1  # The small sources have about 1 between them.
@@ -43,7 +55,7 @@ Adding a source
                self._rng = Random(f"{seed} doubled")
 
            def propose(self) -> Candidate | None:
-               parent = self._corpus.pick_seed(self._rng) or self._corpus.pick_test(self._rng)
+               parent = self._corpus.pick_passed(self._rng) or self._corpus.pick_test(self._rng)
                if parent is None:
                    return None  # It is asked again later.
                make = partial(_doubled, self._origin.legality, parent, self._rng.getrandbits(32))
@@ -54,18 +66,21 @@ Adding a source
            at = Random(seed).randrange(len(lines))
            return checked_file(legality, b"".join(lines[: at + 1] + lines[at:]))
 
-   `InputSource`, `Candidate` and `Origin` are in `candidate.py`. `propose` runs in the main process: keep it
-   quick, and let it depend only on its seed, the corpus and what it has observed. The work goes into `make`,
-   which a worker calls with its context, so it must pickle.
-2. Let `make` end in `checked_file`, of `suites/inputs/variation.py`. It raises `Refused` for an input that
-   breaks the contract or its check, and the search drops that input. The validators are asked for you. To
-   work on parsed cases, `read` and `write` them with `ojharness.contract` and `legality.contract`.
-3. To learn from results, override `observe`. It gets each of the source's own candidates back, with its
-   `tag`, the input, the answer and the outcome.
-4. List it at the end of `small_sources` in `sources/__init__.py`. One whose inputs are large goes in
-   `large_sources`, with `needs_answer=False` in its origin.
-5. Test it as `tests/search/test_sources.py` does, and see whether it earns its share:
-   `make quality FLAGS='--against ../a-checkout-without-it'`.
+   `propose` runs in the main process: keep it quick, and let it depend only on its seed, the corpus and
+   what it has observed. The work goes into `make`, which a worker calls with its context, so it must pickle.
+2. Let `make` end in `checked_file`, which raises `Refused` for an input that breaks the contract or its
+   check. Raise that yourself if there is nothing to make; it is beside `GeneratedFile`. The search runs the
+   validators itself. Refusals cost a source most of its turns, so keep to `legality.contract` where you can:
+   `read` and `write` of `ojharness.contract` turn bytes into parsed cases and back.
+3. To learn from results, propose `Candidate(make, origin, tag=...)`, and override
+   `observe(self, candidate, seen)`. It gets each of its own candidates back in order, some proposals later.
+   `seen.was_judged` says that the input was new and legal, and `seen.data` and `seen.answer` then hold it.
+   Otherwise `seen.outcome` says why not, such as `Outcome.REPEAT`, and only `candidate.tag` tells what it was.
+4. List it at the end of `small_sources` in `sources/__init__.py`. Searches get that far with an oracle and a
+   contract, written or inferred, unless they have `--generator`, a pin or `--slowest`. A source of large
+   inputs goes in `large_sources`, with `needs_answer=False` in its origin.
+5. Try it alone on a planted fault, as the last test of `tests/search/test_sources.py` does. Then see whether
+   it earns its share: `make quality FLAGS='--against ../a-checkout-without-it'`.
 """
 
 from ojharness.search.counterexample import Counterexample, SearchState

@@ -20,9 +20,8 @@ if TYPE_CHECKING:
 
 ENDLESS = 1 << 62
 
-Make = Callable[
-    [WorkerContext], GeneratedFile | None
-]  # It raises Refused, or gives None after its last file.
+# It raises Refused if it cannot make its file, and gives None after its last.
+Make = Callable[[WorkerContext], GeneratedFile | None]
 
 
 class Origin(Struct, frozen=True):
@@ -37,6 +36,11 @@ class Origin(Struct, frozen=True):
     test: Test | None = None  # The stored test that it is, with its answer and its flags.
     validates_all: bool = False  # Otherwise the contract reads an input only if the submission fails on it.
     counts_situations: bool = False
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether its inputs may be illegal for all we know, so that a right solution may fail on them."""
+        return self.is_ours and self.legality.is_inferred
 
 
 class Candidate(Struct, frozen=True):
@@ -70,7 +74,7 @@ class Observation(Struct):
 
     outcome: Outcome = Outcome.PENDING
     data: bytes = b""
-    cases: int = 1
+    cases: int = 0  # At least 1, if an input was made.
     answer: bytes | None = None  # None if the output was not checked. A very long one is cut.
     evidence: Evidence | None = None  # For whatever went wrong, with the whole input.
     cpu_s: float | None = None  # The submission's, if it ran.

@@ -43,11 +43,11 @@ class Corpus:
         self.slowest: list[Run] = []  # The slowest first.
 
     def __contains__(self, data: bytes) -> bool:
-        return hash(data) in self._tried
+        return _key_of(data) in self._tried
 
     def add(self, candidate: Candidate, seen: Observation) -> None:
-        if seen.data:
-            self._tried.add(hash(seen.data))
+        if seen.cases:
+            self._tried.add(_key_of(seen.data))
         if candidate.shaped and seen.outcome is Outcome.REFUSED:
             self.refused_shapes.append(candidate.shaped.recipe.shapes)
         if seen.outcome is not Outcome.PASSED or seen.cpu_s is None:
@@ -65,7 +65,7 @@ class Corpus:
         """A stored test's input. The small ones cost least to change, and are picked most often."""
         return self._tests[int(len(self._tests) * rng.random() ** 2)] if self._tests else None
 
-    def pick_seed(self, rng: Random) -> Blob | None:
+    def pick_passed(self, rng: Random) -> Blob | None:
         """A small new input that passed, from any source. Each kind of answer is as likely as another."""
         return Blob.of(rng.choice(rng.choice([*self._seeds.values()]))) if self._seeds else None
 
@@ -90,6 +90,10 @@ class Corpus:
                 times.append(run.cpu_s)
 
 
+def _key_of(data: bytes) -> int:
+    return hash(data) or 1
+
+
 def _slowest_first(run: Run) -> float:
     return -run.cpu_s
 
@@ -101,7 +105,7 @@ def _kind_of(answer: bytes) -> bytes:
 
 
 class _HashSet:
-    """A set of hashes in a table of fixed size, which takes no more once it is full."""
+    """A set of hashes other than 0, in a table of fixed size, which takes no more once it is full."""
 
     def __init__(self, capacity: int) -> None:
         self._room = capacity

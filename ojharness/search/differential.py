@@ -21,6 +21,7 @@ from ojharness.model import Source, Test, Verdict
 from ojharness.search.matchup import Matchup
 
 ENDINGS = (Verdict.RTE, Verdict.TLE, Verdict.MLE, Verdict.OLE)  # The verdicts that need no answer.
+PLAIN_FAILURES = (Verdict.WA, Verdict.RTE)  # Those that are quick to try for again.
 
 
 class DifferentialTest:
@@ -118,7 +119,7 @@ class DifferentialTest:
                 verdicts.append(theirs := self._verdict_of(witness, data, answer))
             except JudgeFault as fault:
                 return str(fault)
-            if theirs in (Verdict.WA, Verdict.RTE):
+            if theirs in PLAIN_FAILURES:
                 oracle = self.oracle.source.path if self.oracle else "the interactor"
                 return f"{witness.path} gets {theirs} against {oracle} on `{_start_of(data)}`"
         is_doubtful = verdict in (Verdict.TLE, Verdict.MLE) and self.is_inferred and not self.trust.is_brute

@@ -15,6 +15,7 @@ from ojharness.search.compiling import Compiling
 from ojharness.search.confirm import confirm
 from ojharness.search.corpus import Corpus
 from ojharness.search.counterexample import Counterexample, SearchState
+from ojharness.search.differential import PLAIN_FAILURES
 from ojharness.search.matchup import Goal
 from ojharness.search.plan import Plan
 from ojharness.search.reducing import shrunk
@@ -26,8 +27,6 @@ from ojharness.search.sources.stored import StoredTests
 from ojharness.search.tally import Budget, Tally
 from ojharness.search.tuning import TUNING
 from ojharness.search.upholding import upheld
-
-_PLAIN_FAILURES = (Verdict.WA, Verdict.RTE)
 
 
 def find(
@@ -70,17 +69,25 @@ class _Search:
         )
 
     def run(self) -> None:
+        self._state.scheduler = self._new
+        self._find_first()
+        if self._state.best and self._state.best.blames_submission:
+            self._state.best = best = self._shrunk(self._state.best)
+            if best.is_generated and not self._setup.legality.can_vouch:
+                self._look_for_smaller_file(best)
+            elif files := self._files_for_second_look(best):
+                self._take_second_look(best, files)
+
+    def _find_first(self) -> None:
         state, goal = self._state, self._plan.goal
-        state.scheduler = self._new
         for scheduler, budget in self._phases():
             while found := self._next_counterexample(scheduler, budget, goal):
                 is_final = not goal.is_slowest or found.evidence.verdict in (Verdict.TLE, Verdict.JE)
                 if state.best is None or found.blames_submission:
                     state.best = found
                 if is_final:
-                    return self._make_smallest()
+                    return
                 goal = replace(goal, only_timeouts=True)  # The crash is reported if no timeout follows.
-        return self._make_smallest()
 
     def _phases(self) -> Iterator[tuple[Scheduler, Budget]]:
         """The small tests, a first look at small new inputs, the large tests, and new inputs of all sizes."""
@@ -89,10 +96,12 @@ class _Search:
         tests = [] if plan.passes_tests else sorted(tests, key=lambda test: test.input.size)
         small = sum(test.input.size <= TUNING.small_test_bytes for test in tests)
         self._state.untried_tests = len(tests)
-        # Most wrong programs fail a small test. This process shrinks, so it must start them anyway.
-        yield from self._replay(tests[: min(small, TUNING.least_lead)], setup.session.here)
-        yield from self._replay(tests[min(small, TUNING.least_lead) : small], setup.session.pool)
-        files = TUNING.least_lead if plan.goal.is_slowest else TUNING.first_look_files
+        here = min(
+            small, TUNING.tests_run_here
+        )  # This process shrinks, so it must start the programs anyway.
+        yield from self._replay(tests[:here], setup.session.here)
+        yield from self._replay(tests[here:small], setup.session.pool)
+        files = 0 if plan.goal.is_slowest else TUNING.first_look_files
         seconds = budget.seconds * TUNING.first_look_share
         yield self._new, self._new.tally.further(budget, min(files, math.ceil(budget.files / 2)), seconds)
         yield from self._replay(tests[small:], setup.session.pool)
@@ -123,9 +132,13 @@ class _Search:
         """The next failure that holds up, or the judge's own. None once the budget is spent."""
         setup, state = self._setup, self._state
         while report := scheduler.next_report(setup.matchup(self._submission, goal), budget):
-            (candidate, seen), origin = report, report[0].origin
+            candidate, seen = report
+            origin = candidate.origin
             assert seen.evidence
-            if seen.evidence.verdict == Verdict.JE and not seen.evidence.input:
+            if seen.evidence.verdict == Verdict.JE and state.best:
+                state.diagnostics.note(f"the search ended early: {seen.evidence.message}")
+                return None
+            if not seen.cases:
                 raise JudgeFault(f"{seen.evidence.message} (seed {self._plan.seed})")
             is_generated = not (origin.is_ours or origin.test)
             met = Counterexample(
@@ -140,23 +153,13 @@ class _Search:
                 return replace(met, evidence=found)
         return None
 
-    def _make_smallest(self) -> None:
-        state, goal = self._state, self._plan.goal
-        if state.best is None or not state.best.blames_submission:
-            return
-        state.best = best = self._shrunk(state.best)
-        if best.is_generated and not self._setup.legality.can_vouch:
-            self._look_for_smaller_file(best)
-        elif files := self._files_for_second_look(best):
-            most_bytes = min(len(best.evidence.input) - 1, READABLE_BYTES)
-            budget = self._new.tally.further(self._budget, files)
-            found = self._next_counterexample(self._new, budget, replace(goal, most_case_bytes=most_bytes))
-            if (
-                found
-                and found.evidence.verdict in _PLAIN_FAILURES
-                and (other := self._shrunk(found)).blames_submission
-            ):
-                state.keep_if_shorter(other)
+    def _take_second_look(self, best: Counterexample, files: int) -> None:
+        goal = replace(self._plan.goal, most_case_bytes=min(len(best.evidence.input) - 1, READABLE_BYTES))
+        found = self._next_counterexample(self._new, self._new.tally.further(self._budget, files), goal)
+        if found and found.evidence.verdict in PLAIN_FAILURES:
+            other = self._shrunk(found)
+            if other.blames_submission:
+                self._state.keep_if_shorter(other)
 
     def _shrunk(self, found: Counterexample) -> Counterexample:
         plan = self._plan
@@ -166,10 +169,8 @@ class _Search:
         )
 
     def _generated_files(self) -> Iterator[bytes]:
-        draws, budget = (
-            Draws(self._state.generators, self._plan.seed),
-            Budget(TUNING.examples_s, TUNING.example_files),
-        )
+        draws = Draws(self._state.generators, self._plan.seed)
+        budget = Budget(TUNING.examples_s, TUNING.example_files)
         for made in drawn_files(self._setup.session, draws, budget):
             if not made.evidence:
                 yield made.data
@@ -182,17 +183,14 @@ class _Search:
         from ojharness.search.reduction.passes import shortest_length
 
         setup, length = self._setup, len(best.evidence.input)
-        if not best.test or best.evidence.verdict not in _PLAIN_FAILURES or self._plan.goal.is_slowest:
+        if not best.test or best.evidence.verdict not in PLAIN_FAILURES or self._plan.goal.is_slowest:
             return 0
         is_readable = length <= READABLE_BYTES
         if length <= TUNING.glance_bytes or (is_readable and setup.legality.is_guess):
             return 0  # A part of a test is likelier to be legal than a new input.
         contract = (setup.without_guessed_rules() or setup.legality).contract
-        if (
-            best.is_minimal
-            and contract
-            and shortest_length(contract, best.evidence.input) > min(length - 1, READABLE_BYTES)
-        ):
+        shortest = shortest_length(contract, best.evidence.input) if best.is_minimal and contract else 0
+        if shortest >= length or shortest > READABLE_BYTES:
             return 0
         return TUNING.second_look_files if is_readable else TUNING.long_look_files
 
@@ -200,15 +198,13 @@ class _Search:
         """Where nothing can be shrunk, go on drawing, and keep the smallest file that fails alike."""
         state, verdict = self._state, best.evidence.verdict
         state.diagnostics.note("nothing is shrunk: this is the smallest failing input that was met")
-        files = TUNING.smaller_files if verdict in _PLAIN_FAILURES else TUNING.trial_files
+        files = TUNING.smaller_files if verdict in PLAIN_FAILURES else TUNING.timeouts_waited_for
         budget = self._new.tally.further(self._budget, files, self._plan.shrink_seconds)
-        while found := self._next_counterexample(
-            self._new, budget, replace(self._plan.goal, most_bytes=len(best.evidence.input) - 1)
-        ):
+        goal = replace(self._plan.goal, most_bytes=len(best.evidence.input) - 1)
+        while found := self._next_counterexample(self._new, budget, goal):
             if found.evidence.verdict == verdict:
                 state.best = best = found
-        matchup = self._setup.matchup(self._submission)
-        if diagnosed := self._setup.session.here.call(
-            confirm, matchup, best.evidence.input, verdict, diagnoses=True
-        ):
+                goal = replace(goal, most_bytes=len(best.evidence.input) - 1)
+        matchup, here = self._setup.matchup(self._submission), self._setup.session.here
+        if diagnosed := here.call(confirm, matchup, best.evidence.input, verdict, diagnoses=True):
             state.best = replace(best, evidence=diagnosed)

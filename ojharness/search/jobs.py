@@ -115,11 +115,10 @@ def _try_input(
 
 
 def _judge(differential: DifferentialTest, origin: Origin, seen: Observation, is_in_sample: bool) -> None:
-    is_guess = origin.is_ours and origin.legality.is_inferred
     try:
-        attempt = _attempt(differential, origin, seen, is_guess)
+        attempt = _attempt(differential, origin, seen)
     except JudgeFault as fault:
-        if (ending := _despite_fault(differential, origin, seen, fault, is_guess)) is None:
+        if (ending := _despite_fault(differential, origin, seen, fault)) is None:
             return
         attempt = ending
     seen.cpu_s = attempt.stats.cpu_s
@@ -127,7 +126,7 @@ def _judge(differential: DifferentialTest, origin: Origin, seen: Observation, is
     if attempt.verdict == Verdict.AC and needs_cold_run(differential.program, attempt.stats, is_in_sample):
         differential = differential.cold()
         attempt = differential.judge(seen.data, attempt.answer)
-    if attempt.verdict == Verdict.JE and is_guess:
+    if attempt.verdict == Verdict.JE and origin.is_guess:
         raise Refused(RIGHT_SOLUTIONS, attempt.ruling.message)  # The checker doubts their answer.
     if attempt.verdict == Verdict.AC:
         seen.outcome = Outcome.PASSED
@@ -139,16 +138,16 @@ def _judge(differential: DifferentialTest, origin: Origin, seen: Observation, is
         _record_failure(differential, origin, seen, attempt)
 
 
-def _attempt(differential: DifferentialTest, origin: Origin, seen: Observation, is_guess: bool) -> Attempt:
+def _attempt(differential: DifferentialTest, origin: Origin, seen: Observation) -> Attempt:
     """Run both programs, in the order that costs least. Raises JudgeFault if the oracle had to answer."""
     data, is_brute = seen.data, differential.trust.is_brute
-    is_tiny_guess = is_guess and len(data) < TUNING.quick_bytes
+    is_tiny_guess = origin.is_guess and len(data) < TUNING.quick_bytes
     if seen.answer is not None:
         return differential.judge(data, Output(seen.answer))
     if origin.needs_answer and not differential.goal.is_slowest:
         hasty = is_tiny_guess or (is_brute and seen.cases > origin.least_cases)
         return differential.judge(data, differential.answer(data, hasty=hasty))
-    if is_guess and not is_brute:
+    if origin.is_guess and not is_brute:
         # The right solution is quick on a legal input, and spares a timeout on one that is not.
         answer = differential.answer(data, hasty=True, is_tiny=is_tiny_guess)
         return differential.judge(data, None if differential.goal.is_slowest else answer)
@@ -162,7 +161,7 @@ def _attempt(differential: DifferentialTest, origin: Origin, seen: Observation, 
 
 
 def _despite_fault(
-    differential: DifferentialTest, origin: Origin, seen: Observation, fault: JudgeFault, is_guess: bool
+    differential: DifferentialTest, origin: Origin, seen: Observation, fault: JudgeFault
 ) -> Attempt | None:
     """Where the judge's own side failed: the submission's crash or timeout, if that counts all the same.
 
@@ -175,7 +174,7 @@ def _despite_fault(
             return attempt
     is_too_much = isinstance(fault, OracleOverwhelmed)
     shows_limit = is_too_much and origin.needs_answer and not differential.goal.is_slowest
-    if is_guess and not (shows_limit or isinstance(fault, MachineFault)):
+    if origin.is_guess and not (shows_limit or isinstance(fault, MachineFault)):
         raise Refused(RIGHT_SOLUTIONS if isinstance(fault, OracleFailed) else "the checker", str(fault))
     seen.outcome = Outcome.BEYOND_ORACLE if is_too_much else Outcome.FAULT
     seen.evidence, seen.overwhelmed_oracle = Evidence.of_fault(fault, seen.data), is_too_much

@@ -94,8 +94,7 @@ class OracleLimits:
         if cases > origin.least_cases:  # Fewer cases lose no kind of case.
             least = extent._replace(cases=fewer_cases(cases, origin.least_cases) + 1)
             return _Limit(least, "on some full files, so those got fewer cases")
-        is_guess = origin.is_ours and origin.legality.is_inferred
-        if origin.is_listed or not (self._answers or is_guess):
+        if origin.is_listed or not (self._answers or origin.is_guess):
             return None  # It may be slow on everything, which must come to light.
         is_longest = tokens > self._most_tokens_answered > 0
         unchecked = "so no output was checked there"

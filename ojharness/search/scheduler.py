@@ -46,7 +46,7 @@ class _Account(Struct):
 class Scheduler:
     """Shares the runs out among some sources, and decides in order what each observation means.
 
-    No choice depends on the clock or on the number of workers, so a search repeats from its seed.
+    None of its choices depends on the clock or on the number of workers.
     """
 
     def __init__(
@@ -82,6 +82,8 @@ class Scheduler:
         Without a matchup, inputs are only made, and each is reported. The workers are idle when it returns,
         so that the caller can time a run. The time between two calls does not count.
         """
+        if matchup != self._matchup:
+            self._workload.forget_runs()  # One worker would not have made them yet.
         self._matchup, tally = matchup, self.tally
         started, report = time.monotonic() - tally.seconds, None
 
@@ -140,7 +142,7 @@ class Scheduler:
         """Tell everybody what came of a candidate. Says whether the caller must hear of it."""
         if source not in self._accounts:
             return False
-        if seen.data:
+        if seen.cases:
             self._screen_again(candidate, seen)
         source.observe(candidate, seen)
         if seen.outcome in (Outcome.NO_MORE, Outcome.STARVED):
@@ -177,7 +179,7 @@ class Scheduler:
             return seen.outcome in (Outcome.ILLEGAL, Outcome.BEYOND_ORACLE)
         if seen.outcome is not Outcome.BEYOND_ORACLE:
             return False
-        if origin.is_ours and origin.legality.is_inferred:
+        if origin.is_guess:
             return True
         return self._is_brute and not self.oracle_limits.is_broken
 

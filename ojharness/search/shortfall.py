@@ -31,7 +31,7 @@ def notes_on(setup: SearchSetup, state: SearchState) -> list[str]:
             f"the check refused all larger draws: it let cases of about {tally.largest_case_bytes:,} bytes "
             f"pass, and up to {tally.largest_refused_bytes:,} were drawn; write a generator for large ones"
         )
-    is_narrow = tally.misses[Outcome.REPEAT] > TUNING.checked_files * tally.files
+    is_narrow = tally.misses[Outcome.REPEAT] > TUNING.many_repeats * tally.files
     if is_narrow and setup.legality.is_inferred and tally.discarded.total() > tally.files > 0:
         notes.append(
             f"most new inputs were refused, which left {count_of(tally.files, 'different file')}, so "
@@ -65,7 +65,7 @@ def require_a_search(setup: SearchSetup, state: SearchState, *, needs_answers: b
         raise UsageError(lacks + passed)
     if not tally.files and tally.starvation:
         raise UsageError(tally.starvation)
-    if not tally.files and replays.answered and set(tally.misses) == {Outcome.REPEAT}:
+    if not tally.files and tally.spent and replays.answered and set(tally.misses) == {Outcome.REPEAT}:
         return  # Every input that could be made is a stored test.
     if not tally.files:
         raise UsageError(f"no new input was judged{passed}: {_why_nothing_was_judged(setup, state, tally)}")
@@ -79,6 +79,8 @@ def require_a_search(setup: SearchSetup, state: SearchState, *, needs_answers: b
 
 
 def _why_nothing_was_judged(setup: SearchSetup, state: SearchState, tally: Tally) -> str:
+    if not tally.discarded and tally.misses[Outcome.REFUSED]:
+        return "no legal input could be made; name a generator program"
     if not tally.discarded:
         return "; ".join(notes_on(setup, state)) or "the time was up; allow more with --time"
     [(refuser, count)] = tally.discarded.most_common(1)

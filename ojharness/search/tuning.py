@@ -11,6 +11,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
 
     # The order of a search.
     small_test_bytes: int = 4096  # A failure on a larger test is slow to shrink, so new inputs go first.
+    tests_run_here: int = 16  # Most wrong programs fail one of the first, so no worker need start them.
     first_look_files: int = 300  # Most faults show by then, before any large file has been paid for.
     first_look_share: float = 0.25  # Of the time. Slow programs must still get to the full size.
     replay_share: float = 3  # Of the time. Stored tests are the surest evidence, so they get their own.
@@ -65,15 +66,13 @@ class Tuning(Struct, frozen=True, kw_only=True):
     turns_per_size: int = 24  # At the start, for files of one case: four at each magnitude.
     turns_per_size_of_many: int = 3  # A file of many cases explores a size by itself.
     checked_files: int = 8  # A generator program's first files are validated even if they pass.
+    many_repeats: int = 9  # For each new file. A generator with more is probably seeded by the clock.
     situations_every: int = 32  # Naming a case's situations costs more than judging it.
 
     # Shapes.
-    shape_sizes: tuple[int, ...] = (
-        24,
-        1000,
-    )  # Sorting changes its method at 16; a quadratic oracle does 1,000.
+    # Sorting changes its method at 16, and a quadratic brute force can do 1,000.
+    shape_sizes: tuple[int, ...] = (24, 1000)
     trial_divisor: int = 8  # At this part of the full size a file costs little, and quadratic time shows.
-    unbounded_cases: int = 10_000  # The full size of a file whose contract does not bound its cases.
     values_per_size: int = 100  # Below the full size, a grid must not square the cost.
     most_refusals: int = 40  # In a row. The problem then has promises that no shape keeps.
 
@@ -102,19 +101,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
 
     # Reduction.
     huge_bytes: int = 2000  # Above this, trying small parts first is quicker than removing halves.
-    regrown_sizes: tuple[int, ...] = (
-        2,
-        5,
-        12,
-        40,
-        100,
-        300,
-        1000,
-        3000,
-        10_000,
-        30_000,
-        100_000,
-    )  # Cheap first.
+    growth_factor: int = 3  # Between the sizes at which a shape is made again, so the last costs most.
     unreadable_bytes: int = 10_000  # An input of ours that stays larger needs its size. Nobody reads it,
     stall_s: float = 4  # so it gets only so long to make `real_gain`, and likewise each stage of a timeout.
     real_gain: float = 0.9

@@ -22,7 +22,8 @@ class Entry(Struct):
 
     source: InputSource
     candidate: Candidate
-    seen: Observation | None = None  # None until it is made.
+    made: Observation | None = None  # As its maker gave it.
+    seen: Observation | None = None  # The same, or what has come of it since.
 
     @property
     def is_done(self) -> bool:
@@ -32,7 +33,9 @@ class Entry(Struct):
     def is_large(self) -> bool:
         """Whether making it may take long. It then gets a job of its own, and nothing waits for that."""
         shaped = self.candidate.shaped
-        return shaped is not None and (shaped.recipe.size or TUNING.huge_bytes + 1) > TUNING.huge_bytes
+        if shaped is None:
+            return False
+        return shaped.recipe.size is None or shaped.recipe.size > max(TUNING.shape_sizes)
 
 
 class _Queue(Struct):
@@ -85,10 +88,22 @@ class Workload:
         self.wait_for_jobs()
         for entry in self._entries.values():
             if entry.source is source:
-                entry.seen = replace(entry.seen or Observation(), outcome=Outcome.NO_MORE, evidence=None)
+                entry.made = entry.seen = replace(entry.made or Observation(), outcome=Outcome.NO_MORE)
             elif entry.seen and entry.seen.outcome is Outcome.REPEAT:
                 entry.seen.outcome = Outcome.PENDING  # It may have repeated one of those.
+        self._queue_again()
+
+    def forget_runs(self) -> None:
+        """Have the inputs that were tried ahead tried again. The workers must be idle."""
+        for entry in self._entries.values():
+            entry.seen = entry.made and replace(entry.made)
+        self._queue_again()
+
+    def _queue_again(self) -> None:
         self._first_places.clear()
+        self._batch_ends = {
+            at for at, entry in self._entries.items() if entry.seen and ends_batch(entry.seen)
+        }
         waiting = {place: entry for place, entry in self._entries.items() if not entry.is_done}
         self._to_make.places = [place for place, entry in waiting.items() if entry.seen is None]
         self._to_try.places = [place for place, entry in waiting.items() if entry.seen]
@@ -108,7 +123,7 @@ class Workload:
                 on_wait()
                 self._collect()
                 self._start_jobs(matchup, self._next + most, deadline)  # They work while we observe.
-            elif not self._skip_to_batch_end():
+            elif not self._skip_to_failure():
                 return None
         return self._pop() if self._entries else None
 
@@ -182,6 +197,7 @@ class Workload:
             if entry.seen:
                 seen.data = entry.seen.data
             else:
+                entry.made = replace(seen)
                 self._held_bytes += len(seen.data)
             entry.seen = seen
             if not entry.is_done:
@@ -191,13 +207,11 @@ class Workload:
         for place in job.places[done:]:
             heapq.heappush(job.queue.places, place)
 
-    def _skip_to_batch_end(self) -> bool:
+    def _skip_to_failure(self) -> bool:
         """When time runs out, candidates may be left undone before one that failed. Pass over those."""
-        if not self._batch_ends:
-            return False
-        self.has_holes, end = True, min(self._batch_ends)
-        while self._next < end:
+        failed = [at for at, one in self._entries.items() if one.seen and one.seen.outcome is Outcome.FAILED]
+        while failed and self._next < failed[0]:
+            self.has_holes = True
             self._pop()
-        for queue in (self._to_make, self._to_try):
-            queue.places = sorted(place for place in queue.places if place > end)
-        return True
+        self._queue_again()
+        return bool(failed)

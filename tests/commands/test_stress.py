@@ -463,3 +463,33 @@ def test_the_manuals_example_works_as_written():
     write({"best.yaml": spec, "brute.py": brute, "fast.py": fast})
     outcome = judge(*shlex.split(command)[1:], "--json")
     assert (outcome.code, *map(outcome.found.get, ("input", "expected", "got"))) == (1, shown, "-1\n", "0\n")
+
+
+def test_the_end_of_the_first_look_loses_no_file_of_a_finite_generator(tune):
+    tune(first_look_share=0.003)
+    write({"solutions/p/generators.py": "def every():\n    yield from ({'x': x} for x in range(8))\n"})
+    slow = "import time\ntime.sleep(0.1)\nprint(int(input()) % 7)\n"
+    spec = "input: {lines: [x], values: {x: 0..50}}\n"
+    assert (
+        stress(slow, "--generator", "every", "--time", 100, spec=spec, brute="print(input())").found["input"]
+        == "7\n"
+    )
+
+
+def test_a_generator_that_fails_later_costs_no_counterexample():
+    values = " ".join(map(str, range(900, 912)))
+    write(
+        {
+            "p/1.in": f"12\n{values}\n",
+            "p/1.ans": "10866\n",
+            "solutions/p/generators.py": "def random(rng):\n    {}[0]\n",
+        }
+    )
+    outcome = stress(READ + "print(sum(a) + (min(a) >= 900 and n > 9))\n")
+    assert (outcome.code, outcome.found["verdict"], "KeyError" in outcome.err) == (1, "WA", True)
+
+
+def test_an_empty_input_is_not_run_twice_either():
+    write({"gen.py": ""})
+    outcome = stress("print(1)", "--generator", "gen.py", "--files", 5, spec="name: P\n", brute="print(1)")
+    assert (outcome.json["files"], "ignore its seed" in outcome.err) == (1, True)

@@ -148,7 +148,7 @@ def test_what_one_source_finds_seeds_another_in_the_same_way_whatever_the_pool(p
             self.corpus, self.rng = corpus, Random(1)
 
         def propose(self):
-            seed = self.corpus.pick_seed(self.rng)
+            seed = self.corpus.pick_passed(self.rng)
             self.values = iter([int(seed.read()) + 1] if seed else [])
             return super().propose()
 
@@ -215,3 +215,14 @@ def test_without_programs_files_are_made_and_validated(pool):
     made, illegal = reports_of(Scheduler(pool, [Listed([7, 1000])], Corpus()), None)
     assert (made.outcome, made.data, illegal.outcome) == (Outcome.MADE, b"7\n", Outcome.ILLEGAL)
     assert "the list made an illegal input" in illegal.evidence.message
+
+
+def test_what_was_run_ahead_is_run_again_once_the_matchup_changes(pool):
+    scheduler = Scheduler(pool, [Listed([1, 2, 3, 7, 4, 5, 6, 8])], Corpus())
+    assert scheduler.next_report(matchup_of(), Budget())[0].tag == 7
+    assert [seen.data for seen in reports_of(scheduler, matchup_of("print(0)"))] == [
+        b"4\n",
+        b"5\n",
+        b"6\n",
+        b"8\n",
+    ]

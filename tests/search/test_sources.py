@@ -2,25 +2,20 @@
 
 import textwrap
 from collections import Counter
-from functools import partial
-from random import Random
 
 import pytest
 
 from ojharness import search
-from ojharness.base.blobs import Blob
-from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem
 from ojharness.search import finding
-from ojharness.search.candidate import Candidate, InputSource, Observation, Origin, Outcome
+from ojharness.search.candidate import Observation, Outcome
 from ojharness.search.corpus import Corpus
 from ojharness.search.matchup import Goal
 from ojharness.search.sources.draws import Draws
 from ojharness.search.sources.shapes import shapes_at_each_size
 from ojharness.search.tuning import TUNING
-from ojharness.suites.inputs.generators import GeneratedFile, GeneratorCall
-from ojharness.suites.inputs.variation import checked_file
+from ojharness.suites.inputs.generators import GeneratorCall
 from tests.contract.specs import contract_of
 from tests.support import judge, write
 
@@ -102,7 +97,7 @@ def test_shapes_that_were_slow_go_to_the_full_size_and_refused_ones_do_not():
     tried = [small.propose() for _ in range(9)]
     for number, candidate in enumerate(tried):
         outcome = Outcome.REFUSED if number == 1 else Outcome.PASSED
-        corpus.add(candidate, Observation(outcome, b"%d" % number, cpu_s=1.0 if number == 8 else 0.001))
+        corpus.add(candidate, Observation(outcome, b"%d" % number, 1, cpu_s=1.0 if number == 8 else 0.001))
     proposed = [full.propose().shaped.recipe for _ in range(3)]
     assert [one.shapes for one in proposed] == [tried[number].shaped.recipe.shapes for number in (0, 8, 2)]
     assert {one.size for one in proposed} == {None}
@@ -110,13 +105,11 @@ def test_shapes_that_were_slow_go_to_the_full_size_and_refused_ones_do_not():
 
 def test_the_source_in_the_explanation_finds_a_fault(here, monkeypatch):
     """A new source can be tried alone in the same way."""
-    example = search.__doc__.partition("a known input:\n")[2].partition("\n   `InputSource`")[0]
-    needed = partial, Random, Blob, WorkerContext, Legality, Candidate, InputSource, Origin, GeneratedFile
-    assert all(one.__name__ in example for one in (*needed, checked_file))
-    exec(textwrap.dedent(example), globals())
+    example, names = search.__doc__.partition("a known input:\n")[2].partition("\n   `propose`")[0], globals()
+    exec(textwrap.dedent(example), names)  # In this module, so that its function pickles.
 
     def only_the_example(setup, plan, calls, corpus):
-        return [globals()["DoubledLines"](setup.legality, corpus, plan.seed)]
+        return [names["DoubledLines"](setup.legality, corpus, plan.seed)]
 
     monkeypatch.setattr(finding, "small_sources", only_the_example)
     write(

@@ -55,12 +55,14 @@ class SmallInputs:
                 hidden = self._hidden_inputs()
         if setup.lacks_oracle:
             session.note(f"a small input can show a student a crash, but not a wrong answer: {NO_ORACLE}")
+        setup.prefer_quicker_oracle()
         setup.call_witnesses(is_proven=False)
+        self._public = replace(problem, tests=tuple(filter(is_public, problem.tests)))
         self._plan = Plan(
             seed=_SEED,
             budget=_SEARCH,
             generators=calls,
-            tests=list(filter(is_public, legal_tests(problem))),
+            tests=legal_tests(self._public),
             goal=Goal(withheld=hidden, most_bytes=LARGEST_TRIED),
             shrink_seconds=_SHRINK_S,
         )
@@ -81,8 +83,9 @@ class SmallInputs:
             found = self._session.here.call(confirm, self.setup.matchup(source), data)
             if found and found.verdict != Verdict.JE:
                 return found
-        setup = copy.copy(self.setup)  # What one search infers from the hidden tests must not feed the next.
-        setup.session = self._session.in_silence()
+        setup = copy.copy(self.setup)
+        # A contract that it infers for itself must know nothing of the hidden tests.
+        setup.session = self._session.in_silence().seeing(self._public)
         plan = replace(self._plan, budget=_SECOND_SEARCH) if manner in self._fruitless else self._plan
         best = find(setup, source, plan)
         found = best.evidence if best else None
@@ -109,7 +112,8 @@ class SmallInputs:
 
         def repeats(call: GeneratorCall) -> bool:
             made = drawn_files(session, Draws([call], _SEED), _TRIAL)
-            return any(one.data in hidden or self._has_hidden_value(one.data) for one in made)
+            small = (one.data for one in made if len(one.data) <= LARGEST_TRIED)
+            return any(data in hidden or self._has_hidden_value(data) for data in small)
 
         if kept := [call for call in calls if call.is_blind or not repeats(call)]:
             return kept

@@ -93,6 +93,10 @@ def _generate_tests(session: Session) -> list[Test]:
             raise JudgeFault(made.evidence.message)
         name = f"generated/{numbered(len(tests), _GENERATED_FILES)}"
         tests.append(Test(name, keep(made.data, name)))
+    if not tests:
+        raise UsageError(
+            f"{session.problem.id} has no tests, and every input that was drawn for it was refused"
+        )
     session.note(f"{session.problem.id} has no tests, so {len(tests)} small ones were generated")
     return tests
 

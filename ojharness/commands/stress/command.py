@@ -16,7 +16,7 @@ from ojharness.options import Options, require_within
 from ojharness.problems.overrides import with_own_statement
 from ojharness.results import StressResult
 from ojharness.search import SHRINK_S, Budget, Goal, Plan, SearchSetup, SearchState, find
-from ojharness.search.candidate import ENDLESS, Outcome
+from ojharness.search.candidate import ENDLESS
 from ojharness.search.setup import right_programs, with_time_limit
 from ojharness.search.shortfall import notes_on, require_a_search, what_is_lacking
 from ojharness.search.tally import Tally
@@ -98,7 +98,7 @@ def stress(
         if not (state.best or state.was_interrupted):
             require_a_search(setup, state, needs_answers=not slowest)
         tally = state.scheduler.tally
-        has_gaps = state.best or slowest or tally.misses[Outcome.BEYOND_ORACLE]
+        has_gaps = state.best or slowest or tally.misses.total() or tally.discarded.total()
         complete = is_finite and state.scheduler.is_complete and not has_gaps
         tried = f"{count_of(tally.cases, 'case')} in {count_of(tally.files, 'file')}"
         return result_of(

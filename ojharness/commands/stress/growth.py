@@ -24,7 +24,7 @@ from ojharness.results import TimeAtSize
 from ojharness.search.differential import DifferentialTest
 from ojharness.search.matchup import Matchup
 from ojharness.search.tuning import TUNING
-from ojharness.suites.inputs.shaped import ShapedFile
+from ojharness.suites.inputs.shaped import UNBOUNDED_CASES, ShapedFile
 
 Ladder = Iterator[tuple[int, Callable[[], bytes | None]]]  # Ever larger sizes, each with a way to its input.
 
@@ -109,7 +109,7 @@ def _things_to_grow(slow: ShapedFile) -> Iterator[dict[str, int]]:
     most = {node.name: node.domain.widest_steps[1] for node in inventory.values}
     most |= {f"len({node.name})": node.extent.most for node in inventory.lists}
     most |= {f"len({node.name})": ends[1].most for node in inventory.values if (ends := node.domain.length)}
-    most[CASES] = contract.max_cases or TUNING.unbounded_cases
+    most[CASES] = contract.max_cases or UNBOUNDED_CASES
     subjects = subjects_of(contract)
     shaped = {one.name: shapes.get(one.name, one.shapes[0]) for one in subjects}
     sizes = [

@@ -21,7 +21,7 @@ from ojharness.search.reduction.predicate import Fails, Predicate
 from ojharness.search.tuning import TUNING
 
 _OPENED = "opened predicate"  # A key of a worker's memo.
-_SMOOTHING = 0.2
+_SMOOTHING, _SCOUT_PATIENCE_S = 0.2, 0.1  # Neither changes a result.
 
 
 class Lookahead:
@@ -113,7 +113,7 @@ class Lookahead:
     def _foresee(self) -> bytes | None:
         """The scout's next candidate, unless it has none or is slow to make it."""
         with contextlib.suppress(EOFError, OSError):
-            if self._scout and (line := self._scout[1]).poll(TUNING.batch_s):
+            if self._scout and (line := self._scout[1]).poll(_SCOUT_PATIENCE_S):
                 candidate = line.recv_bytes()
                 line.send_bytes(b"")
                 return candidate

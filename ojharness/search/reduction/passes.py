@@ -3,7 +3,7 @@
 import math
 import time
 from functools import partial
-from itertools import takewhile
+from itertools import count, takewhile
 from random import Random
 
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from ojharness.results import READABLE_BYTES
 from ojharness.search.reduction.reducer import Reducer
 from ojharness.search.tuning import TUNING
 from ojharness.suites.inputs.generators import Refused
-from ojharness.suites.inputs.shaped import ShapedFile
+from ojharness.suites.inputs.shaped import ShapedFile, full_size_of
 
 _WINDOWS = (Window(0.0), Window(1.0), Window(is_roomy=True), Window(), Window())
 
@@ -27,11 +27,11 @@ def regrow(reducer: Reducer, *, exact: bool = True) -> None:
     """Make a huge file's shape again, at the first of a few sizes that fails. If `exact`, then bisect."""
     if (shaped := reducer.shaped) is None or len(reducer.data) <= TUNING.huge_bytes:
         return
-    full = max(shaped.contract.largest_size, shaped.contract.max_cases or TUNING.regrown_sizes[-1])
+    full = full_size_of(shaped.contract)
     top = min(shaped.recipe.size or full, full) if exact else full
     deadline, tried = reducer.halfway, set[int]()
     good, bad = 0, top
-    sizes = [size for size in TUNING.regrown_sizes if size < top]
+    sizes = list(takewhile(lambda size: size < top, (TUNING.growth_factor**power for power in count(1))))
     for size in sizes if exact else [*sizes, top]:
         if _attempt_shaped(reducer, shaped.at_size(size), deadline, tried):
             bad = size

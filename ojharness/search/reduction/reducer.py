@@ -58,7 +58,8 @@ class Reducer:
     def run(self, passes: Iterable[Callable[["Reducer"], None]], deadline: float) -> None:
         """Run the passes in order, until the deadline."""
         self.deadline, alone = deadline, self._fails
-        with Lookahead(self._predicate, alone, self._workers) as self._fails, contextlib.suppress(OutOfTime):
+        with Lookahead(self._predicate, alone, self._workers) as shared, contextlib.suppress(OutOfTime):
+            self._fails = shared
             for one in passes:
                 one(self)
         self._fails = alone

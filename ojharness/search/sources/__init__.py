@@ -41,7 +41,7 @@ def small_sources(
 def large_sources(
     setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall], corpus: Corpus
 ) -> list[InputSource]:
-    """The sources that join after the first look. There are none beside a generator that the user chose."""
+    """The sources that join after the first look. They need a contract that we may draw from."""
     own_calls, written = [call for call in calls if call.is_blind], setup.problem.input
     is_large = written is not None and written.largest_size > TUNING.small_contract
     if not (own_calls or (is_large and not plan.is_chosen and _can_make_own_inputs(setup, calls))):

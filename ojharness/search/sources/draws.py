@@ -72,13 +72,13 @@ class Draws(InputSource):
         elif seen.was_judged:
             del self._misses[candidate.tag]
         else:
-            self._misses[candidate.tag] += 1
+            self._misses[candidate.tag] = min(self._misses[candidate.tag] + 1, TUNING.memory_files)
 
     def notes(self) -> list[str]:
         notes = []
         for call, outcomes in zip(self._calls, self._outcomes, strict=True):
             repeats, new = outcomes[Outcome.REPEAT], outcomes.total() - outcomes[Outcome.REPEAT]
-            if call.is_blind or repeats < TUNING.checked_files * new:
+            if call.is_blind or repeats < TUNING.many_repeats * new:
                 continue
             if new == 1:
                 how = ", which is its first argument" if call.program else ""
@@ -107,9 +107,7 @@ class Draws(InputSource):
         if not call.sized:
             return FULL_SCALE
         scale = self._opening_scale(call, turn) or self._random_scale(call)
-        while (misses := self._misses[which, scale]) and self._rng.random() * min(
-            misses, TUNING.free_misses
-        ) > 1:
+        while self._rng.random() * (1 + self._misses[which, scale]) >= 1:
             scale = self._random_scale(call)
         return scale
 

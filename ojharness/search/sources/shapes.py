@@ -3,7 +3,6 @@
 from collections import deque
 from random import Random
 
-from ojharness.contract import Contract
 from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.generate.shapes import mixing
 from ojharness.contract.generate.shapes.recipe import Recipe
@@ -12,11 +11,7 @@ from ojharness.search.corpus import Corpus, Shapes
 from ojharness.search.matchup import Goal
 from ojharness.search.tuning import TUNING
 from ojharness.suites.inputs.generators import GeneratorCall
-from ojharness.suites.inputs.shaped import ShapedFile
-
-
-def full_size_of(contract: Contract) -> int:
-    return max(contract.largest_size, contract.max_cases or TUNING.unbounded_cases)
+from ojharness.suites.inputs.shaped import ShapedFile, full_size_of
 
 
 def shapes_at_each_size(call: GeneratorCall, corpus: Corpus, seed: int, goal: Goal) -> list[InputSource]:

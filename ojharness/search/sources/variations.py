@@ -41,11 +41,11 @@ class Variations(InputSource):
         return Candidate(make, self._origin)
 
     def observe(self, candidate: Candidate, seen: Observation) -> None:
-        self._unmade = 0 if seen.data else self._unmade + 1
+        self._unmade = 0 if seen.cases else self._unmade + 1
 
     def _parent(self) -> Blob | None:
         if self._way is Way.SCALED:
             return None
         if self._way is Way.BRED or (self._way is Way.LOOSE and self._rng.getrandbits(1)):
-            return self._corpus.pick_seed(self._rng)
+            return self._corpus.pick_passed(self._rng)
         return self._corpus.pick_test(self._rng)

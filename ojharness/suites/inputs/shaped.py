@@ -9,6 +9,13 @@ from ojharness.judging.context import WorkerContext
 from ojharness.suites.inputs.generators import GeneratedFile, GeneratorCall, Refused, Scale
 from ojharness.suites.inputs.make_file import draw_file
 
+UNBOUNDED_CASES = 10_000  # What stands for the most cases in a file, where a contract does not say.
+
+
+def full_size_of(contract: Contract) -> int:
+    """The size from which a recipe is held back only by the contract."""
+    return max(contract.largest_size, contract.max_cases or UNBOUNDED_CASES)
+
 
 class ShapedFile(Struct, frozen=True):
     """All that decides one file of the contract's generator, in a shape."""

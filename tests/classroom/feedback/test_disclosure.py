@@ -277,3 +277,22 @@ def test_gradescope_is_told_when_there_is_no_program():
 )
 def test_a_hint_says_nothing_of_the_teachers_flags_or_machine(hint, kept):
     assert own_hint(hint) == kept
+
+
+def test_a_contract_that_is_inferred_to_shrink_knows_no_hidden_test(brief):
+    files = {
+        "sum/problem.yaml": "name: Twice\n",
+        "sum/generators.py": "def random(rng):\n    return '%s %d\\n' % (rng.choice(['yes', 'zed']), "
+        "rng.randint(600, 900))\n",
+        "sum/reference.py": "print(int(input().split()[1]) * 2)\n",
+        "sum/tests/sample/1.in": "yes 700\n",
+        "sum/tests/sample/1.ans": "1400\n",
+    }
+    for value in range(437, 445):
+        files |= {
+            f"sum/tests/secret/{value % 9}.in": f"QK {value}\n",
+            f"sum/tests/secret/{value % 9}.ans": f"{2 * value}\n",
+        }
+    write(files)
+    word, value = shown_input(pages({"ann": "print(1400)"})["ann"]).split()
+    assert word != "QK" and int(value) >= 600
