@@ -75,7 +75,7 @@ Adding a source
 3. To learn from results, propose `Candidate(make, origin, tag=...)`, and override
    `observe(self, candidate, seen)`. It gets each of its own candidates back in order, some proposals later.
    `seen.was_judged` says that the input was new and legal, and `seen.data` and `seen.answer` then hold it.
-   Otherwise `seen.outcome` says why not, such as `Outcome.REPEAT`, and only `candidate.tag` tells what it was.
+   Otherwise `seen.outcome` says why not, such as `Outcome.REPEAT`. Only `candidate.tag` tells what it was.
 4. List it at the end of `small_sources` in `sources/__init__.py`. Searches get that far with an oracle and a
    contract, written or inferred, unless they have `--generator`, a pin or `--slowest`. A source of large
    inputs goes in `large_sources`, with `needs_answer=False` in its origin.
