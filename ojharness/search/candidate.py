@@ -69,7 +69,7 @@ class Outcome(Enum):
     FAULT = auto()  # Its maker or the oracle failed in another way.
 
 
-class Observation(Struct):
+class Observation(Struct, gc=False):
     """A candidate's input, and what the workers saw of it."""
 
     outcome: Outcome = Outcome.PENDING

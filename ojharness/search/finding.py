@@ -10,7 +10,7 @@ from ojharness.judging.context import WorkerContext
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import READABLE_BYTES
 from ojharness.scheduling.pool import Pool
-from ojharness.search.candidate import Outcome
+from ojharness.search.candidate import InputSource, Outcome
 from ojharness.search.compiling import Compiling
 from ojharness.search.confirm import confirm
 from ojharness.search.corpus import Corpus
@@ -59,6 +59,7 @@ class _Search:
         self._is_remote = bool(setup.session.options.scheduler)
         minds_times = plan.goal.is_slowest or self._budget.seconds < math.inf
         self._corpus = state.corpus = Corpus(plan.tests, minds_times=minds_times)
+        self._large: list[InputSource] = []
         self._new = Scheduler(
             setup.session.pool,
             small_sources(setup, plan, state.generators, self._corpus) if state.generators else (),
@@ -106,7 +107,8 @@ class _Search:
         yield self._new, self._new.tally.further(budget, min(files, math.ceil(budget.files / 2)), seconds)
         yield from self._replay(tests[small:], setup.session.pool)
         if self._state.generators and self._new.tally.share_of(budget) < 1:
-            self._new.add(large_sources(setup, plan, self._state.generators, self._corpus))
+            self._large = large_sources(setup, plan, self._state.generators, self._corpus)
+            self._new.add(self._large)
         yield self._new, budget
 
     def _replay(self, tests: list[Test], pool: Pool[WorkerContext]) -> Iterator[tuple[Scheduler, Budget]]:
@@ -154,6 +156,8 @@ class _Search:
         return None
 
     def _take_second_look(self, best: Counterexample, files: int) -> None:
+        for source in self._large:
+            self._new.end(source)
         goal = replace(self._plan.goal, most_case_bytes=min(len(best.evidence.input) - 1, READABLE_BYTES))
         found = self._next_counterexample(self._new, self._new.tally.further(self._budget, files), goal)
         if found and found.evidence.verdict in PLAIN_FAILURES:
@@ -176,23 +180,26 @@ class _Search:
                 yield made.data
 
     def _files_for_second_look(self, best: Counterexample) -> int:
-        """How many new inputs to try for a better start than a stored test.
+        """How many new inputs to try for a better start than a stored test or a large shape.
 
-        Shrinking only goes downhill. A test that was built to be hard may stop far above an ordinary input.
+        Shrinking only goes downhill, so from such a start it may stop far above an ordinary small input.
         """
         from ojharness.search.reduction.passes import shortest_length
 
         setup, length = self._setup, len(best.evidence.input)
-        if not best.test or best.evidence.verdict not in PLAIN_FAILURES or self._plan.goal.is_slowest:
-            return 0
         is_readable = length <= READABLE_BYTES
+        is_after_test = best.test is not None and best.evidence.verdict in PLAIN_FAILURES
+        if self._plan.goal.is_slowest or not (is_after_test or (self._large and not is_readable)):
+            return 0
         if length <= TUNING.glance_bytes or (is_readable and setup.legality.is_guess):
             return 0  # A part of a test is likelier to be legal than a new input.
         contract = (setup.without_guessed_rules() or setup.legality).contract
         shortest = shortest_length(contract, best.evidence.input) if best.is_minimal and contract else 0
         if shortest >= length or shortest > READABLE_BYTES:
             return 0
-        return TUNING.second_look_files if is_readable else TUNING.long_look_files
+        if is_readable:
+            return TUNING.second_look_files
+        return TUNING.long_look_files if is_after_test else TUNING.first_look_files
 
     def _look_for_smaller_file(self, best: Counterexample) -> None:
         """Where nothing can be shrunk, go on drawing, and keep the smallest file that fails alike."""

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -16,6 +17,8 @@ from ojharness.search.tally import Budget, Tally
 from ojharness.search.tuning import TUNING
 from ojharness.search.workload import Workload
 
+_TURN = attrgetter("turn")
+
 OnProgress = Callable[[Tally, Budget], None]
 
 
@@ -29,12 +32,16 @@ class _Account(Struct):
     bytes_made: int = 0
     fruitful: float = 1.0  # The share of its recent candidates that were judged.
 
+    @property
+    def mean_bytes(self) -> float:
+        return self.bytes_made / max(self.observed, 1)
+
     def charge(self) -> None:
         """Put off its next turn: the more, the larger its files are and the fewer are new and legal."""
         self.proposed += 1
         cost = 1.0
         if self.proposed >= TUNING.trial_files:
-            cost += self.bytes_made / max(self.observed, 1) / TUNING.bytes_per_run
+            cost += self.mean_bytes / TUNING.bytes_per_run
         self.turn += cost / (self.source.share * max(self.fruitful, TUNING.least_yield))
 
     def add(self, seen: Observation) -> None:
@@ -76,6 +83,11 @@ class Scheduler:
             self.sources.append(source)
             self._accounts[source] = _Account(source, now + source.delay)
 
+    def end(self, source: InputSource) -> None:
+        """Take no more from a source, nor what it has proposed already."""
+        if self._accounts.pop(source, None):
+            self._workload.cancel(source)
+
     def next_report(self, matchup: Matchup | None, budget: Budget) -> tuple[Candidate, Observation] | None:
         """The next candidate on which something went wrong, or None once the budget or the sources end.
 
@@ -113,17 +125,20 @@ class Scheduler:
         lead = min(max(self._taken * TUNING.lead_share, TUNING.least_lead), TUNING.most_lead)
         while len(self._workload) < lead:
             passed_over = []
-            for account in sorted(self._accounts.values(), key=lambda one: one.turn):
+            for account in sorted(self._accounts.values(), key=_TURN):
                 is_unknown = account.proposed >= TUNING.trial_files and not account.observed
                 if not (is_unknown and self._taken) and (candidate := account.source.propose()):
                     break
                 passed_over.append(account)
             else:
                 return
-            for idle in passed_over:  # A source cannot save up its turns.
-                idle.turn = account.turn
+            for idle in passed_over:  # It has missed this turn, and cannot save it up.
+                idle.turn = account.turn + 1 / idle.source.share
             account.charge()
-            self._workload.add(account.source, candidate)
+            is_large = (
+                account.mean_bytes > TUNING.bytes_per_run if account.observed else bool(candidate.shaped)
+            )
+            self._workload.add(account.source, candidate, is_large=is_large)
 
     def _screen(self, candidate: Candidate, seen: Observation) -> None:
         """Give an input that should not be run its outcome, by all that has been observed so far."""
@@ -147,8 +162,7 @@ class Scheduler:
         source.observe(candidate, seen)
         if seen.outcome in (Outcome.NO_MORE, Outcome.STARVED):
             self.tally.starvation = self.tally.starvation or seen.reason
-            del self._accounts[source]
-            self._workload.cancel(source)
+            self.end(source)
             return False
         self._accounts[source].add(seen)
         self._corpus.add(candidate, seen)

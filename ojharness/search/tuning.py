@@ -40,7 +40,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     memory_files: int = 20  # A source's yield is a running mean over about so many files.
     free_misses: int = 20  # For each file that was judged. Further ones count, so that a starved search ends.
     least_lead: int = 16  # Candidates are proposed this far ahead, which keeps some cores busy at once.
-    most_lead: int = 4000  # Enough for full batches of the quickest programs.
+    most_lead: int = 2000  # Enough for full batches of the quickest programs.
     lead_share: float = 0.25  # Of the files so far. Sources learn that much late, and a find wastes as many.
     batch_s: float = 0.1  # A job's length: messages cost little, and a find does not wait long.
     remote_batch_s: float = 0.5  # A cluster's messages cost more.

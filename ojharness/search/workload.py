@@ -22,20 +22,13 @@ class Entry(Struct):
 
     source: InputSource
     candidate: Candidate
+    is_large: bool  # Whether it may take long. It then gets jobs of its own, and no other input waits for it.
     made: Observation | None = None  # As its maker gave it.
     seen: Observation | None = None  # The same, or what has come of it since.
 
     @property
     def is_done(self) -> bool:
         return self.seen is not None and self.seen.outcome is not Outcome.PENDING
-
-    @property
-    def is_large(self) -> bool:
-        """Whether making it may take long. It then gets a job of its own, and nothing waits for that."""
-        shaped = self.candidate.shaped
-        if shaped is None:
-            return False
-        return shaped.recipe.size is None or shaped.recipe.size > max(TUNING.shape_sizes)
 
 
 class _Queue(Struct):
@@ -78,9 +71,9 @@ class Workload:
     def __len__(self) -> int:
         return len(self._entries)
 
-    def add(self, source: InputSource, candidate: Candidate) -> None:
+    def add(self, source: InputSource, candidate: Candidate, *, is_large: bool) -> None:
         place = self._next + len(self._entries)
-        self._entries[place] = Entry(source, candidate)
+        self._entries[place] = Entry(source, candidate, is_large)
         heapq.heappush(self._to_make.places, place)
 
     def cancel(self, source: InputSource) -> None:
@@ -164,11 +157,12 @@ class Workload:
     def _batch(self, queue: _Queue, before: int, stop: int) -> list[int]:
         """Take the earliest places off a queue, and leave the other workers their share."""
         size = min(queue.batch_size, (stop - self._next) // self._pool.size)
-        places = [heapq.heappop(queue.places)]
-        while len(places) < size and queue.first(before) < before:
-            if self._entries[places[0]].is_large or self._entries[queue.places[0]].is_large:
-                break
-            places.append(heapq.heappop(queue.places))
+        places, large = [heapq.heappop(queue.places)], list[int]()
+        while len(places) < size and queue.first(before) < before and not self._entries[places[0]].is_large:
+            place = heapq.heappop(queue.places)
+            (large if self._entries[place].is_large else places).append(place)
+        for place in large:
+            heapq.heappush(queue.places, place)
         return places
 
     def _start_trying(self, places: list[int], matchup: Matchup | None, seconds: float) -> None:
