@@ -29,7 +29,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     # Shares of the runs. Small inputs have 1 between them.
     guessed_draws_share: float = 0.2  # Changed tests keep promises that an inferred contract lacks.
     draws_share: float = 0.75  # A written contract and its generators know best.
-    variations_delay: float = 250  # Their small draws go first, since a brute force never chokes on them.
+    small_draws_first: int = 200  # So many come before any larger input, on which a brute force may choke.
     shapes_share: float = 0.08  # For each size below the full one.
     full_size_share: float = 0.25  # Timeouts, overflows and short arrays show nowhere else.
 
@@ -63,8 +63,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     middle_share: float = 0.15  # They cost little more, but take longer to shrink.
     magnitudes: tuple[int | None, ...] = (2, 10, 100, 10_000, 10**6, None)  # Ties first, overflows last.
     function_sizes: tuple[float, ...] = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)  # The `size` of a generator function.
-    turns_per_size: int = 24  # At the start, for files of one case: four at each magnitude.
-    turns_per_size_of_many: int = 3  # A file of many cases explores a size by itself.
+    turns_per_size: int = 3  # At the start. A tiny failure needs little shrinking, but lingering finds less.
     checked_files: int = 8  # A generator program's first files are validated even if they pass.
     many_repeats: int = 9  # For each new file. A generator with more is probably seeded by the clock.
     situations_every: int = 32  # Naming a case's situations costs more than judging it.

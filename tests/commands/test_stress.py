@@ -424,7 +424,7 @@ def test_a_stray_answer_stops_no_search():
 
 @pytest.mark.parametrize("spec", [SUM_SPEC.replace("1000", "20"), "name: P\n"], ids=["written", "inferred"])
 def test_a_search_with_all_its_sources_repeats_whatever_the_jobs(spec, tune):
-    tune(first_look_files=30, variations_delay=10)
+    tune(first_look_files=30, small_draws_first=10)
     write({"p/1.in": "3\n4 -1 7\n", "p/1.ans": "10\n"})
 
     def figures(jobs):

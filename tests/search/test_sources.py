@@ -34,10 +34,10 @@ def scales(draws, count, outcome_of=lambda scale: Outcome.PASSED, cases=1):
     return found
 
 
-@pytest.mark.parametrize(("layout", "turns"), [("array", 24), ("arrays with a total", 3)])
-def test_draws_open_with_each_small_size_in_order(layout, turns):
-    opening = scales(Draws([call_of(layout)], 1), 8 * turns)
-    assert [scale.size for scale in opening] == [size for size in TUNING.small_sizes for _ in range(turns)]
+@pytest.mark.parametrize("layout", ["array", "arrays with a total"])
+def test_draws_open_with_each_small_size_in_order(layout):
+    opening = scales(Draws([call_of(layout)], 1), 24)
+    assert [scale.size for scale in opening] == [size for size in TUNING.small_sizes for _ in range(3)]
     assert opening[0].magnitude == 2
     assert {scale.magnitude for scale in opening} == {2, 10, 100, 10_000, 10**6, None}
 
@@ -65,7 +65,7 @@ def test_generators_take_turns_each_on_its_own_scale():
     found = scales(Draws(calls, 1), 18)
     assert [scale.share for scale in found[1::3]] == [0, 0.2, 0.4, 0.6, 0.8, 1]
     assert {(scale.size, scale.share) for scale in found[2::3]} == {(None, None)}
-    assert {scale.size for scale in found[::3]} == {1}
+    assert {scale.size for scale in found[::3]} == {1, 2}
 
 
 def test_draws_follow_their_seed():

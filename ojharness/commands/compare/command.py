@@ -87,7 +87,7 @@ def compare(
 
 
 def _generate_tests(session: Session) -> list[Test]:
-    draws, tests = Draws(default_mix(session.problem), 0, is_hurried=True), list[Test]()
+    draws, tests = Draws(default_mix(session.problem), 0), list[Test]()
     for made in drawn_files(session, draws, Budget(files=_GENERATED_FILES)):
         if made.evidence:
             raise JudgeFault(made.evidence.message)

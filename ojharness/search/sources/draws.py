@@ -23,16 +23,11 @@ from ojharness.suites.inputs.make_file import make_file
 class Draws(InputSource):
     """Calls the generators in turn. It goes through the small sizes in order, and then picks at random."""
 
-    def __init__(
-        self, calls: Sequence[GeneratorCall], seed: int, share: float = 1.0, *, is_hurried: bool = False
-    ) -> None:
-        """One that `is_hurried` has few files, and so does not linger at each small size."""
+    def __init__(self, calls: Sequence[GeneratorCall], seed: int, share: float = 1.0) -> None:
         contract = calls[0].legality.contract
         self.share, self._calls, self._seed, self._rng = share, calls, seed, Random(seed)
         self._largest = contract.largest_size if contract else 0
         self._least_cases = max(contract.min_cases, 1) if contract else 1
-        is_quick = is_hurried or (contract is not None and contract.multi_case)
-        self._turns_per_size = TUNING.turns_per_size_of_many if is_quick else TUNING.turns_per_size
         self._small_sizes = self._within_contract(TUNING.small_sizes)
         self._middle_sizes = self._within_contract(TUNING.middle_sizes)
         self._origins = [self._origin_of(call) for call in calls]
@@ -106,27 +101,28 @@ class Draws(InputSource):
         call = self._calls[which]
         if not call.sized:
             return FULL_SCALE
-        scale = self._opening_scale(call, turn) or self._random_scale(call)
+        scale = self._opening_scale(call, turn) or self._random_scale(call, turn)
         while self._rng.random() * (1 + self._misses[which, scale]) >= 1:
-            scale = self._random_scale(call)
+            scale = self._random_scale(call, turn)
         return scale
 
     def _opening_scale(self, call: GeneratorCall, turn: int) -> Scale | None:
         """Each small size in order, with the magnitudes in rotation. The first files keep small values."""
         if call.is_function:
             return Scale(share=TUNING.function_sizes[turn]) if turn < len(TUNING.function_sizes) else None
-        if (step := turn // self._turns_per_size) >= len(self._small_sizes):
+        if (step := turn // TUNING.turns_per_size) >= len(self._small_sizes):
             return None
         return Scale(
             self._small_sizes[step], TUNING.magnitudes[min(turn // 2, turn % len(TUNING.magnitudes))]
         )
 
-    def _random_scale(self, call: GeneratorCall) -> Scale:
-        """The full range of values is three times as likely as any other."""
+    def _random_scale(self, call: GeneratorCall, turn: int) -> Scale:
+        """A scale by chance. The full range of values is three times as likely as any other."""
         rng = self._rng
         if call.is_function:
             return Scale(share=rng.choice((*TUNING.function_sizes, 1.0, 1.0)))
-        sizes = self._middle_sizes if rng.random() < TUNING.middle_share else self._small_sizes
+        is_larger = turn >= TUNING.small_draws_first and rng.random() < TUNING.middle_share
+        sizes = self._middle_sizes if is_larger else self._small_sizes
         return Scale(rng.choice(sizes), rng.choice((*TUNING.magnitudes, None, None)))
 
 

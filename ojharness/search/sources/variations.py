@@ -26,7 +26,7 @@ class Variations(InputSource):
         """The inputs are made to keep `rules`, which may demand less than `legality` does."""
         self.share, self._way, self._corpus, self._rng = share, way, corpus, Random(f"{seed} {way.name}")
         self._origin, self._rules = Origin(way.value, legality), rules or legality
-        self.delay = 0 if legality.is_inferred else TUNING.variations_delay
+        self.delay = 0 if legality.is_inferred else TUNING.small_draws_first
         self._unmade = 0  # Candidates in a row of which no input could be made.
 
     def propose(self) -> Candidate | None:
