@@ -55,7 +55,8 @@ class OracleLimits:
     @property
     def is_broken(self) -> bool:
         """Whether the oracle gives up so often that no size can be to blame."""
-        return self.timeouts >= TUNING.most_timeouts and self.timeouts > self._answers
+        unexplained = self.timeouts - len(self._limits)
+        return unexplained >= TUNING.most_timeouts and unexplained > self._answers
 
     def rule_out(self, seen: Observation) -> bool:
         """Whether the oracle should not be asked about this input."""

@@ -31,7 +31,7 @@ def notes_on(setup: SearchSetup, state: SearchState) -> list[str]:
             f"the check refused all larger draws: it let cases of about {tally.largest_case_bytes:,} bytes "
             f"pass, and up to {tally.largest_refused_bytes:,} were drawn; write a generator for large ones"
         )
-    is_narrow = tally.misses[Outcome.REPEAT] > TUNING.many_repeats * tally.files
+    is_narrow = tally.misses.total() > TUNING.many_repeats * tally.files
     if is_narrow and setup.legality.is_inferred and tally.discarded.total() > tally.files > 0:
         notes.append(
             f"most new inputs were refused, which left {count_of(tally.files, 'different file')}, so "

@@ -175,10 +175,18 @@ def test_a_changed_test_keeps_a_promise_that_no_draw_meets():
 
 
 def test_a_search_that_the_validator_starves_says_so():
-    validator = NUMBERS + "assert rows == [[3], [700, 210, 90]] or rows == [[3], [90, 210, 700]]\n"
+    validator = NUMBERS + "assert rows[0] == [3] and set(rows[1]) <= {700, 210, 90}\n"
     package(Small(["3\n700 210 90\n"], SUM, SUM_OF_POSITIVES, validator))
     outcome = stress("p", "wrong.py", "--files", 40)
     assert (outcome.code, "most new inputs were refused" in outcome.err) == (0, True)
+
+
+def test_a_search_in_which_the_validator_accepts_only_the_sample_has_failed():
+    package(
+        Small(["3\n700 210 90\n"], SUM, SUM_OF_POSITIVES, NUMBERS + "assert rows == [[3], [700, 210, 90]]\n")
+    )
+    outcome = stress("p", "wrong.py", "--files", 5)
+    assert (outcome.code, "the validator refused" in outcome.err) == (2, True)
 
 
 def test_right_solutions_must_agree():

@@ -453,8 +453,8 @@ def test_a_failure_met_in_a_stored_test_shrinks_as_far_as_one_that_was_drawn():
 def test_a_stored_test_at_a_local_minimum_gives_way_to_a_smaller_input():
     needle = [311, 977, 45, 602, 138, 502, 719, 864, 230]
     write({"p/1.in": "9\n" + " ".join(map(str, needle)) + "\n", "p/1.ans": f"{sum(needle)}\n"})
-    result = stress(READ + f"print(sum(a) + (a == {needle} or a == [1]))\n", "--files", 500).json
-    assert (result["counterexample"]["input"], result["origin"]) == ("1\n1\n", None)
+    result = stress(READ + f"print(sum(a) + (a == {needle} or min(a) < 0))\n", "--files", 500).json
+    assert (result["counterexample"]["input"], result["origin"]) == ("1\n-1\n", None)
 
 
 def test_the_manuals_example_works_as_written():

@@ -61,6 +61,7 @@ def test_a_stored_test_is_shrunk_under_its_own_flags_and_arguments():
             "data/secret/1.yaml": "input_validator_args: ['7']\nargs: [x]\n",
             "data/secret/2.yaml": "input_validator_args: ['0']\n",
             "data/secret/1.in": "900\n",
+            "data/secret/1.ans": "900\n",
             "submissions/accepted/a.py": ECHO,
         },
         ("secret/1", "secret/2"),
