@@ -63,7 +63,7 @@ class Outcome(Enum):
     REFUSED = auto()  # It was ours, and could not be made or was found illegal.
     UNWANTED = auto()  # The goal excludes it.
     BEYOND_ORACLE = auto()  # The oracle ran out of time or memory on it, or would have.
-    STARVED = auto()  # The contract's generator found no legal case, which ends its source.
+    STARVED = auto()  # The contract's generator found no legal case in time, which ends its source.
     NO_MORE = auto()  # Its maker has run out, which ends its source.
     ILLEGAL = auto()
     FAULT = auto()  # Its maker or the oracle failed in another way.

@@ -17,7 +17,7 @@ from ojharness.search.cold_sample import cold_shares, is_sampled, needs_cold_run
 from ojharness.search.differential import ENDINGS, DifferentialTest
 from ojharness.search.matchup import Matchup
 from ojharness.search.tuning import TUNING
-from ojharness.suites.inputs.generators import Refused, Starved
+from ojharness.suites.inputs.generators import DrawTooSlow, Refused, Starved
 
 RIGHT_SOLUTIONS = "the right solutions"
 
@@ -48,7 +48,7 @@ def _made(context: WorkerContext, make: Make) -> Observation:
         file = make(context)
     except Refused as refusal:
         return Observation(Outcome.REFUSED, refuser=refusal.by, reason=refusal.reason)
-    except Starved as error:
+    except (Starved, DrawTooSlow) as error:
         return Observation(Outcome.STARVED, reason=str(error))
     except JudgeFault as fault:
         return Observation(Outcome.FAULT, evidence=Evidence.of_fault(fault, b""))

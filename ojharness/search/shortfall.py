@@ -17,7 +17,7 @@ def notes_on(setup: SearchSetup, state: SearchState) -> list[str]:
         return []
     tally = scheduler.tally
     notes = scheduler.oracle_limits.notes(setup.oracle.path) if setup.oracle else []
-    notes += [f"random draws were given up: {tally.starvation}"] if tally.starvation else []
+    notes += [f"some random draws were given up: {tally.starvation}"] if tally.starvation else []
     notes += [note for source in scheduler.sources for note in source.notes()]
     if setup.legality.validators and (reason := tally.reasons.get(RIGHT_SOLUTIONS)):
         notes.append(f"the right solutions fail or disagree on an input that the validator accepts: {reason}")

@@ -15,7 +15,7 @@ from ojharness.search.corpus import Corpus
 from ojharness.search.matchup import Goal, Matchup, Programs, Trust
 from ojharness.search.scheduler import Scheduler
 from ojharness.search.tally import Budget
-from ojharness.suites.inputs.generators import GeneratedFile, Refused
+from ojharness.suites.inputs.generators import DrawTooSlow, GeneratedFile, Refused
 from tests.contract.specs import contract_of
 from tests.execution.harness import sandbox_at, source_of
 from tests.scheduling.shuffled import ShuffledPool
@@ -50,6 +50,8 @@ class Listed(InputSource):
 def file_of(value):
     if value == "refused":
         raise Refused("the check", "no")
+    if value == "slow":
+        raise DrawTooSlow("the generator default took more than 30 s for one file")
     if value == "end":
         return None
     return GeneratedFile(value if isinstance(value, bytes) else b"%d\n" % value)
@@ -226,3 +228,9 @@ def test_what_was_run_ahead_is_run_again_once_the_matchup_changes(pool):
         b"6\n",
         b"8\n",
     ]
+
+
+def test_a_source_whose_file_takes_too_long_to_draw_ends_and_the_others_go_on(pool):
+    scheduler = Scheduler(pool, [Listed(["slow", 17]), Listed([1, 7])], Corpus())
+    assert [seen.data for seen in reports_of(scheduler, matchup_of())] == [b"7\n"]
+    assert "took more than 30 s" in scheduler.tally.starvation

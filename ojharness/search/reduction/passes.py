@@ -17,7 +17,7 @@ from ojharness.judging.cases import simpler_cases
 from ojharness.results import READABLE_BYTES
 from ojharness.search.reduction.reducer import Reducer
 from ojharness.search.tuning import TUNING
-from ojharness.suites.inputs.generators import Refused
+from ojharness.suites.inputs.generators import DrawTooSlow, Refused
 from ojharness.suites.inputs.shaped import ShapedFile, full_size_of
 
 _WINDOWS = (Window(0.0), Window(1.0), Window(is_roomy=True), Window(), Window())
@@ -72,7 +72,7 @@ def _attempt_shaped(reducer: Reducer, shaped: ShapedFile, deadline: float, tried
         return False
     try:
         data = shaped.make(reducer.context).data
-    except Refused:
+    except (Refused, DrawTooSlow):
         return False
     if hash(data) in tried:
         return data == reducer.data

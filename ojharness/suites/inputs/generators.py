@@ -105,6 +105,10 @@ class Starved(UsageError):
     """The generator of a written contract found no legal case."""
 
 
+class DrawTooSlow(JudgeFault):
+    """The contract's own generator ran out of time on one file."""
+
+
 FULL_SCALE = Scale()
 
 

@@ -16,6 +16,7 @@ from ojharness.model import Source
 from ojharness.problems.hooks.process import run_hook
 from ojharness.suites.inputs.generators import (
     FULL_SCALE,
+    DrawTooSlow,
     GeneratedFile,
     GeneratorCall,
     Refused,
@@ -78,7 +79,7 @@ def _within(seconds: float, title: str) -> Iterator[None]:
     try:
         yield
     except _TooSlow:
-        raise JudgeFault(f"{title} took more than {show_seconds(seconds)} for one file") from None
+        raise DrawTooSlow(f"{title} took more than {show_seconds(seconds)} for one file") from None
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
