@@ -33,6 +33,8 @@ class Draft(Struct, frozen=True):
     names: dict[str, str] = {}  # What a spec calls each name of the layout, if not by that name.
     seen: dict[Term, tuple[Number, ...]] = {}  # The least and the most of each subject in the tests.
     sizes: tuple[str, ...] = ()  # Names that the tests show to count something, such as a graph's nodes.
+    characters: dict[str, str] = {}  # Those that the tests have under each name, in the order of their codes.
+    habits: tuple[Term, ...] = ()  # Conditions that all tests keep, perhaps by chance. No spec has them.
 
     @property
     def file_layout(self) -> Layout:

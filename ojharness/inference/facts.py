@@ -125,6 +125,7 @@ class Rule(Struct, frozen=True):
     condition: Term
     origin: Origin
     weaker: tuple[Term, ...] = ()  # What may still hold if a guess does not.
+    is_sure: bool = False  # A guess that chance cannot explain, so that no search breaks it.
 
 
 class Total(Struct, frozen=True):

@@ -39,6 +39,7 @@ def draft_of(survey: Survey, *, has_cases: bool) -> Draft:
         names=Namer(layout, places, cases, values, rules.edges, rules.permutations).names,
         seen=guesses.seen(),
         sizes=tuple(name for name, guess in values.items() if guess.kind is Kind.SIZE),
+        characters={place.name: "".join(sorted(survey.columns[place.name].alphabet)) for place in places},
     )
 
 
