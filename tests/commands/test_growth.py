@@ -1,7 +1,7 @@
 import pytest
 
 from ojharness.commands.stress.growth import exponent_of
-from ojharness.inference.sources.probes.ceilings import numbers_in
+from ojharness.inference.sources.programs import numbers_in
 from ojharness.results import TimeAtSize
 
 

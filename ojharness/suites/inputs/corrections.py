@@ -51,7 +51,8 @@ def corrected(
 
 def widened(context: WorkerContext, draft: Draft, legality: Legality, seconds: float) -> Draft:
     """With its ceilings raised to the validators' own, which their sources usually spell out."""
-    from ojharness.inference.sources.probes.ceilings import numbers_in, with_true_ceilings
+    from ojharness.inference.sources.probes.ceilings import with_true_ceilings
+    from ojharness.inference.sources.programs import numbers_in
 
     hints = {number for _, text in sources_of_validators(legality) for number in numbers_in(text)}
     return with_true_ceilings(draft, hints, partial(_accepts, context.warm(), legality), seconds)

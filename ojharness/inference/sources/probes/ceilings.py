@@ -1,9 +1,7 @@
 """Probes with large witnesses, which find a validator's upper bounds where the examples are all smaller."""
 
-import re
 from collections.abc import Collection
 from contextlib import suppress
-from decimal import Decimal
 from itertools import islice
 from random import Random
 
@@ -25,19 +23,9 @@ from ojharness.inference.terms import Term
 # One more than the largest that is taken for a bound. A validator that accepts it checks nothing.
 _BEYOND = {Kind.SIZE: 10**6 + 1, Kind.LIST: 10**6 + 1, Kind.WORD: 10**7 + 1, Kind.INTEGER: 2**64 + 1}
 _ROUND_SIZES = (2000, 5000, 10**4, 5 * 10**4, 10**5, 2 * 10**5, 10**6)
-_NUMBER = re.compile(r"(?<![\w.])(\d[\d_']{0,30}(?:\.\d{1,9})?(?:[eE]\+?\d\d?)?)[uUlL]*(?![\w.])")
-_POWER = re.compile(r"(?:(\d{1,3})\s*\*\s*)?\(?(?:(\d{1,2})\s*(?:\*\*|\^)|1[uUlL]*\s*<<)\s*(\d{1,2})\b")
 _MANY = 20_000  # From this size on, a witness is slow to make and to check.
 _TRIAL_SIZE, _TRIAL_RECIPES = 30, 12  # For the small inputs that show which recipes are legal.
 _OTHERS_TIMES = 4  # How much larger than the size in question the others get.
-
-
-def numbers_in(source: str) -> set[int]:
-    """The numbers that a program's text has, as in `200'000`, `2e5`, `2 * 10**5` or `1 << 18`."""
-    plain = {int(Decimal(re.sub("[_']", "", text))) for text in _NUMBER.findall(source)}
-    return plain | {
-        int(times or 1) * int(base or 2) ** int(power) for times, base, power in _POWER.findall(source)
-    }
 
 
 def with_true_ceilings(draft: Draft, hints: Collection[int], accepts: Accepts, seconds: float) -> Draft:
