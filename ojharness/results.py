@@ -309,6 +309,7 @@ class StressResult(Report, frozen=True, kw_only=True):
     distinct: int = 0
     largest_bytes: int = 0
     largest_answered_bytes: int = 0
+    searched: dict[str, str] = {}  # The least and the most of each name in the inputs that were judged.
     shape: str | None = None  # The sizes and shapes of a counterexample that is too slow or too long to show.
     slowest: Slowest | None = None
 

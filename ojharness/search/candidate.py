@@ -16,6 +16,7 @@ from ojharness.model import Test
 from ojharness.suites.inputs.generators import GeneratedFile
 
 if TYPE_CHECKING:
+    from ojharness.contract.generate.spans import Spans
     from ojharness.suites.inputs.shaped import ShapedFile
 
 ENDLESS = 1 << 62
@@ -84,6 +85,7 @@ class Observation(Struct, gc=False):
     overwhelmed_oracle: bool = False  # Whether the oracle was asked, and ran out of time or memory.
     refusals: int = 0  # Cases that the check turned down while it was made.
     refused_bytes: int = 0  # The size of the first of those.
+    spans: Spans | None = None  # The least and the most of each name in it, if it was measured.
     skips_oracle: bool = False  # The scheduler's order to run it for a crash or a timeout alone.
 
     @property

@@ -18,6 +18,7 @@ from ojharness.search.differential import ENDINGS, DifferentialTest
 from ojharness.search.matchup import Matchup
 from ojharness.search.tuning import TUNING
 from ojharness.suites.inputs.generators import DrawTooSlow, Refused, Starved
+from ojharness.suites.inputs.measuring import is_worth_reading, spans_of_text
 
 RIGHT_SOLUTIONS = "the right solutions"
 
@@ -63,6 +64,7 @@ def _made(context: WorkerContext, make: Make) -> Observation:
         answer=file.answer,
         refusals=file.refusals,
         refused_bytes=file.refused_bytes,
+        spans=file.spans,
     )
 
 
@@ -81,11 +83,20 @@ def try_inputs(
     shares = cold_shares(differential.program) if differential else None
     for place, origin, seen in inputs:
         _try_input(context, differential, origin, seen, shares is not None and is_sampled(place, shares))
+        if matchup and seen.spans is None and seen.was_judged:
+            _measure(origin, matchup, seen, place)
         seen.data = b""  # The scheduler still has it.
         tried.append(seen)
         if ends_batch(seen) or time.monotonic() > deadline:
             break
     return tried
+
+
+def _measure(origin: Origin, matchup: Matchup, seen: Observation, place: int) -> None:
+    """Read an input whose maker had no cases in hand. A stored test knows nothing of an inferred contract."""
+    contract = origin.legality.contract or matchup.trust.legality.contract
+    if contract and is_worth_reading(seen.data, place, is_stored=origin.test is not None):
+        seen.spans = spans_of_text(contract, seen.data)
 
 
 def _try_input(

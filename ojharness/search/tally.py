@@ -5,6 +5,7 @@ from collections import Counter
 
 from msgspec import Struct, field
 
+from ojharness.contract.generate.spans import Spans, extend
 from ojharness.search.candidate import ENDLESS, Observation, Outcome
 from ojharness.search.tuning import TUNING
 
@@ -33,6 +34,8 @@ class Tally(Struct):
     largest_bytes: int = 0
     largest_answered_bytes: int = 0
     largest_case_bytes: int = 0  # On average over a file.
+    spans: Spans = {}  # The least and the most of each name in the files that were judged and measured.
+    largest_unmeasured: bytes = b""  # Of the other judged files. A report reads it.
     discarded: Counter[str] = field(default_factory=Counter)  # By who refused them.
     reasons: dict[str, str] = {}  # The first that each of those gave.
     largest_refused_bytes: int = 0  # Of the cases that the check refused.
@@ -66,6 +69,10 @@ class Tally(Struct):
         if seen.answer is not None:
             self.answered += 1
             self.largest_answered_bytes = max(self.largest_answered_bytes, len(seen.data))
+        if seen.spans is not None:
+            extend(self.spans, seen.spans)
+        elif len(seen.data) > len(self.largest_unmeasured):
+            self.largest_unmeasured = seen.data
         if seen.situations:
             self.situations.update(seen.situations)
 

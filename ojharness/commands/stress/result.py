@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ojharness.base.atomic_files import keep_input
+from ojharness.commands.stress.searched import ranges_of
 from ojharness.errors import MachineFault, UsageError
 from ojharness.model import Source, Verdict
 from ojharness.results import SHOWN_BYTES, SHOWN_LINES, StressResult
@@ -17,9 +18,18 @@ from ojharness.suites.build.saving import save_counterexample, save_original
 
 
 def result_of(
-    setup: SearchSetup, submission: Source, state: SearchState, save: bool, otherwise: str, **figures: Any
+    setup: SearchSetup,
+    submission: Source,
+    state: SearchState,
+    save: bool,
+    otherwise: str,
+    given: bytes = b"",
+    **figures: Any,
 ) -> StressResult:
-    """The record of a search, whose message is `otherwise` if it found nothing. This writes its files."""
+    """The record of a search, whose message is `otherwise` if it found nothing. This writes its files.
+
+    `given` is an input that was judged outside the search, as the file of `shrink` is.
+    """
     session, legality, best = setup.session, setup.legality, state.best
     session.diagnostics.extend(state.diagnostics)
     voucher = best.voucher(legality) if best else legality.voucher
@@ -52,6 +62,7 @@ def result_of(
         legality=voucher,
         unread=list(legality.unread),
         assumes=legality.assumptions if voucher == "statement" else [],
+        **ranges_of(setup, state, given),
         notes=session.notes,
         **figures,
     )

@@ -10,6 +10,8 @@ from ojharness.contract.language.inventory import Inventory
 from ojharness.contract.language.tree import Contract
 from ojharness.errors import UsageError, did_you_mean
 
+CASES = "cases"
+
 
 def parse_pins(contract: Contract, pins: Iterable[tuple[str, str]]) -> dict[str, Pin]:
     """The pin of each name, from `name=text` pairs. Raises UsageError for one that its domain rules out."""
@@ -46,6 +48,19 @@ def parse_pins(contract: Contract, pins: Iterable[tuple[str, str]]) -> dict[str,
 def length_name(list_name: str) -> str:
     """The name by which the length of a word, or of a list without a count, is pinned."""
     return f"len({list_name})"
+
+
+def count_name(contract: Contract) -> str | None:
+    """The name by which the number of cases is pinned. None if a value has taken it, or there is one case."""
+    if counter := contract.frame.counter:
+        return counter.name
+    return CASES if contract.multi_case and not declares(contract, CASES) else None
+
+
+def declares(contract: Contract, name: str) -> bool:
+    """Whether a value or a list has this name, which then has no other meaning in a pin."""
+    inventory = Inventory(contract.body)
+    return any(node.name == name for node in (*inventory.values, *inventory.lists))
 
 
 def _word_length_pin(domains: list[Domain], text: str, problem: str) -> Pin:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ojharness.contract import Case, Check, InputError, write
 from ojharness.contract.generate.generator import generate
 from ojharness.contract.generate.pins import parse_pins
+from ojharness.contract.generate.spans import spans_in, with_long_numbers_as_decimals
 from ojharness.contract.language.inventory import Inventory
 from ojharness.errors import UsageError
 from ojharness.model import Hook, PythonModule
@@ -79,7 +80,10 @@ def _drawn(
         raise Starved(str(error)) from None
     cases = cases[: scale.most_cases]
     size_refused = len(write(contract, refusals.first)) if refusals.first else 0
-    return GeneratedFile(write(contract, cases), len(cases), None, refusals.count, size_refused)
+    data, spans = write(contract, cases), spans_in(contract, cases)
+    if check:  # The file is then sent from a host.
+        spans = with_long_numbers_as_decimals(spans)
+    return GeneratedFile(data, len(cases), None, refusals.count, size_refused, spans)
 
 
 def require_pins(call: GeneratorCall) -> bool:

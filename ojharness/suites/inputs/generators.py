@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ojharness.contract.generate.spans import Spans
 from ojharness.errors import JudgeFault, UsageError, did_you_mean
 from ojharness.execution.programs.languages import load_languages
 from ojharness.execution.programs.sources import load_source
@@ -91,6 +92,7 @@ class GeneratedFile(Struct, frozen=True):
     answer: bytes | None = None  # Where it is known already.
     refusals: int = 0  # Cases that the check turned down on the way.
     refused_bytes: int = 0  # The size of the first.
+    spans: Spans | None = None  # Where its maker had its cases in hand.
 
 
 class Refused(Exception):

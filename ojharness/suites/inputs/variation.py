@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
 from ojharness.base.encodings import to_unix
-from ojharness.contract import Case, Contract, InputError, read, require_legal, write
+from ojharness.contract import Case, Contract, InputError, read, write
 from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.edit.mutate.cuts import Window, cut
 from ojharness.contract.edit.mutate.edits import mutated
 from ojharness.contract.generate.generator import generate
+from ojharness.contract.generate.spans import spans_in
 from ojharness.contract.language.inventory import Inventory
 from ojharness.errors import UsageError
 from ojharness.judging.context import WorkerContext
@@ -66,12 +67,12 @@ def checked_file(legality: Legality, data: bytes) -> GeneratedFile:
     """An input of our own making. Raises Refused unless it keeps the contract and its check."""
     assert legality.contract
     try:
-        cases = require_legal(legality.contract, data, strict=True)
+        cases = read(legality.contract, data, strict=True)
     except InputError:
         raise Refused() from None
     if legality.check_hook and legality.contracts_objection(data, strict=False):
         raise Refused("the check")
-    return GeneratedFile(data, cases)
+    return GeneratedFile(data, len(cases), spans=spans_in(legality.contract, cases))
 
 
 def _scaled(contract: Contract, rng: Random) -> list[Case]:
