@@ -34,6 +34,11 @@ class OutOfRange(Struct, frozen=True):
     side: Side
     value: Number
 
+    def covers(self, other: "Assumption") -> bool:
+        if not isinstance(other, OutOfRange) or (other.subject, other.side) != (self.subject, self.side):
+            return False
+        return self.value <= other.value if self.side == "low" else self.value >= other.value
+
 
 class NewCharacters(Struct, frozen=True):
     """A word has characters that no test has there."""
@@ -41,11 +46,19 @@ class NewCharacters(Struct, frozen=True):
     name: str
     characters: str
 
+    def covers(self, other: "Assumption") -> bool:
+        if not isinstance(other, NewCharacters) or other.name != self.name:
+            return False
+        return set(other.characters) <= set(self.characters)
+
 
 class BrokenGuess(Struct, frozen=True):
     """A relation or a promise that all the tests keep does not hold."""
 
     guess: Guess
+
+    def covers(self, other: "Assumption") -> bool:
+        return other == self
 
 
 Assumption = OutOfRange | NewCharacters | BrokenGuess

@@ -68,6 +68,10 @@ class Letters(Struct, frozen=True):
         others = sorted(rest, key=lambda char: (char != ".", char == "-", char))  # A dot goes first.
         return cls(alphabet + "".join(others), is_text)
 
+    @property
+    def characters(self) -> set[str]:
+        return set(expand_alphabet(self.alphabet))
+
 
 class Choices(Struct, frozen=True):
     """One of a few words or numbers."""

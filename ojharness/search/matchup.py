@@ -34,6 +34,13 @@ class Goal(Struct, frozen=True):
 ANY_FAILURE = Goal()
 
 
+class CrossChecks(Struct, frozen=True):
+    """The further runs that may show a guessed input to be illegal. `cross_checks.py` makes them."""
+
+    readers: tuple[Source, ...] = ()  # The programs that must not read past its end.
+    debugs_oracle: bool = False
+
+
 class Trust(Struct, frozen=True):
     """Whose word counts that an input is legal, and that a failure is the submission's."""
 
@@ -41,6 +48,8 @@ class Trust(Struct, frozen=True):
     is_brute: bool = False  # Whether the oracle may be too slow for a legal input.
     witnesses: tuple[Source, ...] = ()  # Right solutions that must agree with the oracle on a failure.
     warm: bool = True  # Whether warm launchers may be used. They are not, once one has misled us.
+    cross_checks: CrossChecks | None = None
+    is_unbounded: bool = False  # Whether nothing but the oracle can show that an input is not too large.
 
 
 class Matchup(Struct, frozen=True):

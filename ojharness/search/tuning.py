@@ -6,6 +6,39 @@ None of them is a promise to users. Judge a change by `make quality` and `python
 from msgspec import Struct
 
 
+class Reach(Struct, frozen=True, kw_only=True):
+    """How far one step of a search goes beyond what the tests show, and what it gets."""
+
+    is_near: bool = True  # Whether ranges and alphabets are rounded outward at all.
+    least_size: int = 2  # For a count or a length.
+    least_value: int = 2  # For any other number. Those in a list go down to 1 at once.
+    most_size: int = 0  # No more than the programs hint at, if they do.
+    most_value: int = 0
+    drops_habits: bool = True
+    drops_guesses: bool = False
+    has_whole_alphabets: bool = False
+    is_bold: bool = True  # If not, it is part of the first look, and is made even where the tests are many.
+    has_shapes: bool = False
+    share: float = 0.3  # Of the runs.
+    delay: float = 0.0  # As `InputSource.delay`, from the start of the search or the end of the first look.
+
+
+# The further down, the larger is the share of a step's counterexamples that are illegal.
+_STEPS = (
+    Reach(is_near=False, drops_habits=False, is_bold=False, share=0.4),
+    Reach(least_size=3, drops_habits=False, is_bold=False, share=0.4, delay=60),
+    Reach(is_bold=False, has_shapes=True, share=0.5, delay=160),
+    Reach(most_size=30, most_value=100),
+    Reach(most_value=10**9, has_shapes=True, delay=20),
+    Reach(most_size=10**9, most_value=100, has_shapes=True, delay=20),
+    Reach(most_size=10**9, most_value=10**9, has_shapes=True, delay=40),
+    Reach(least_size=1, least_value=1, delay=40),
+    Reach(least_value=0, has_whole_alphabets=True, delay=80),
+    Reach(drops_guesses=True, delay=100),
+    Reach(most_value=10**18, delay=120),
+)
+
+
 class Tuning(Struct, frozen=True, kw_only=True):
     """The thresholds, grouped by the part that reads them. Sizes are in bytes unless they count values."""
 
@@ -25,6 +58,20 @@ class Tuning(Struct, frozen=True, kw_only=True):
     smaller_files: int = 500  # Where nothing can shrink, the smallest failing file of so many is reported.
     example_files: int = 40  # Of a generator, to infer a contract to shrink by, within `examples_s`.
     examples_s: float = 1.5
+
+    # Steps beyond the tests, where legality is a guess.
+    steps: tuple[Reach, ...] = _STEPS
+    safer_files: int = 500  # To look for a counterexample of an earlier step, after one of a bold step,
+    nearer_files: int = 100  # and after one of any other.
+    round_bound: int = 10_000  # A sample with a round number from here on is there to show the bound.
+    narrow_factor: int = 100  # Large values that differ by less than this say nothing of small ones.
+    small_table: int = 60  # An array of no more is for bits, months or the like, if there is a larger one.
+    largest_size: int = 200_000  # A larger array is mostly a multiple of the bound, or a table of values.
+    unhinted_size: int = 1000  # Few problems allow less, where no array says so.
+    letters_for_class: int = 4
+    sample_bytes: int = 5000  # Tests with no more in all are samples, however many they are.
+    debug_run_s: float = 3  # For the right solution under the sanitizers. If it needs more, it has passed.
+    mending_tries: int = 12  # Edits of an input that is brought back into range, and then passes.
 
     # Shares of the runs. Small inputs have 1 between them.
     guessed_draws_share: float = 0.2  # Changed tests keep promises that an inferred contract lacks.

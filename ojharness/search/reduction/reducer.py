@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from ojharness.contract import Case
+from ojharness.contract import Case, Contract
 from ojharness.contract.edit.shrink.state import OutOfTime
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.cases import cases_in
 from ojharness.judging.context import WorkerContext
 from ojharness.scheduling.pool import Pool
 from ojharness.search.counterexample import Counterexample
+from ojharness.search.caution import Restraint
 from ojharness.search.reduction.lookahead import Lookahead
 from ojharness.search.reduction.predicate import Predicate
 from ojharness.search.tuning import TUNING
@@ -31,7 +32,9 @@ class Reducer:
         start: Counterexample,
         on_better: OnBetter | None = None,
         workers: Pool[WorkerContext] | None = None,
+        restraint: Restraint | None = None,
     ) -> None:
+        self.restraint = restraint
         self.context, self.legality, self.is_ours = context, predicate.matchup.trust.legality, start.is_ours
         self.data, self.shaped = start.evidence.input, start.shaped  # `shaped` makes these very bytes.
         self.steps = [self.data]  # Some of the inputs on the way, well apart.
@@ -63,6 +66,10 @@ class Reducer:
             for one in passes:
                 one(self)
         self._fails = alone
+
+    def keep_to(self, contract: Contract) -> None:
+        """Have the passes make their candidates by another contract, which reads the best input."""
+        self.legality, self._cases = replace(self.legality, contract=contract), None
 
     def watch_clock(self) -> None:
         if time.monotonic() > self.deadline:

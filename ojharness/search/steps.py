@@ -1,0 +1,127 @@
+"""The steps by which a search leaves what the tests show, the safest first.
+
+Each step is a list of assumptions, and so a contract. A step that allows nothing new is left out, so where a
+statement gives every bound there is only one.
+"""
+
+from collections.abc import Collection, Iterator
+from string import ascii_lowercase, ascii_uppercase, digits
+from typing import NamedTuple
+
+from ojharness.contract import Contract
+from ojharness.inference.assumptions import Assumption, BrokenGuess, NewCharacters, OutOfRange
+from ojharness.inference.domains import Domain, Kind
+from ojharness.inference.envelope import Envelope
+from ojharness.inference.facts import Decimals, Integers, Letters
+from ojharness.inference.outline import places_in
+from ojharness.inference.rounding import Number, nearly_round, round_up
+from ojharness.search.tuning import TUNING, Reach
+
+_SIZES = (Kind.SIZE, Kind.WORD, Kind.LIST)
+
+
+class Step(NamedTuple):
+    """How far some inputs may go. `rank` is its place in `TUNING.steps`."""
+
+    rank: int
+    reach: Reach
+    assumed: frozenset[Assumption]
+
+
+class Steps:
+    """The steps of one search."""
+
+    def __init__(self, envelope: Envelope, ceilings: Collection[int], *, are_samples: bool) -> None:
+        """`ceilings` are the programs' hints at the largest size. Unless the tests `are_samples`, they are
+        taken to reach the bounds, and no bold step is made.
+        """
+        self.envelope, self._ceiling = envelope, _size_ceiling(ceilings)
+        self._listed = {place.name for place in places_in(envelope.draft.layout) if place.holder}
+        self.all: list[Step] = []
+        for rank, reach in enumerate(TUNING.steps):
+            assumed = frozenset(self._assumptions(reach))
+            if (are_samples or not reach.is_bold) and not any(assumed <= step.assumed for step in self.all):
+                self.all.append(Step(rank, reach, assumed))
+
+    def contract(self, step: Step) -> Contract | None:
+        return self.envelope.contract(step.assumed)
+
+    def rank_of(self, assumed: Collection[Assumption]) -> int:
+        """The first step that allows the boldest of these."""
+        return max(map(self._rank_of_one, assumed), default=0)
+
+    def _rank_of_one(self, one: Assumption) -> int:
+        allowing = (step for step in self.all if any(other.covers(one) for other in step.assumed))
+        return next((step.rank for step in allowing), len(TUNING.steps))
+
+    def _assumptions(self, reach: Reach) -> Iterator[Assumption]:
+        envelope = self.envelope
+        for (subject, side), end in envelope.ends.items():
+            domain = envelope.domain_of(subject)
+            if side == "low" and (least := self._least(domain, reach)) < end:
+                yield OutOfRange(subject, side, least)
+            if side == "high" and (most := self._most(domain, reach)) > end:
+                yield OutOfRange(subject, side, most)
+        for name, letters in envelope.words.items() if reach.is_near else ():
+            seen = set(envelope.draft.characters[name])
+            wanted = letters.characters | (_classes_of(seen) if reach.has_whole_alphabets else set())
+            if new := wanted - seen:
+                yield NewCharacters(name, "".join(sorted(new)))
+        if reach.drops_habits:
+            yield from map(BrokenGuess, envelope.habits)
+        if reach.drops_guesses:
+            yield from map(BrokenGuess, envelope.guesses)
+
+    def _least(self, domain: Domain, reach: Reach) -> Number:
+        guessed, (seen, most_seen) = domain.ends["low"].number, domain.seen
+        if not reach.is_near:
+            return seen
+        if seen < 0:
+            return min(guessed, -self._most(domain, reach))
+        if domain.kind in _SIZES:
+            return max(guessed, reach.least_size)
+        if guessed > 1 and not isinstance(domain.form.spelling, Integers | Decimals):
+            return guessed
+        # Values that are all large, such as years or moduli, may be so by rule.
+        is_narrow = seen >= TUNING.round_bound // 10 and most_seen < TUNING.narrow_factor * seen
+        if is_narrow and reach.least_size > 1:
+            return seen
+        is_listed = domain.name in self._listed
+        return min(reach.least_value, 1) if is_listed else reach.least_value
+
+    def _most(self, domain: Domain, reach: Reach) -> Number:
+        guessed, seen = domain.ends["high"].number, domain.seen[1]
+        largest = max(seen, -domain.seen[0])
+        if not reach.is_near:
+            return seen
+        if not _is_open_ended(domain, largest):
+            return min(guessed, max(nearly_round(largest), seen))
+        if self.envelope.counts_cases(domain.subject):
+            return guessed
+        if domain.kind in _SIZES:
+            return min(max(guessed, reach.most_size), self._ceiling or max(guessed, TUNING.unhinted_size))
+        return max(guessed, reach.most_value)
+
+
+def _size_ceiling(hints: Collection[int]) -> int | None:
+    """The least hint that is no small table's, or else the largest. None if there is no hint."""
+    large = [hint for hint in hints if hint > TUNING.small_table]
+    if not hints:
+        return None
+    return min(*large, TUNING.largest_size) if large else max(hints)
+
+
+def _is_open_ended(domain: Domain, largest: Number) -> bool:
+    """Whether a range may go on far beyond the tests. A code does not, nor one that they show the end of."""
+    spelling = domain.form.spelling
+    if not (spelling == Integers() or isinstance(spelling, Letters | Decimals)) or domain.seen[1] <= 0:
+        return False
+    if largest >= TUNING.round_bound:
+        return round_up(largest) not in (nearly_round(largest), largest + 1)
+    return domain.ends["high"].number > domain.seen[1] or largest == round_up(largest) >= TUNING.small_sizes[-1]
+
+
+def _classes_of(seen: set[str]) -> set[str]:
+    """All letters or digits of each class of which several were seen. Two or three are often all there is."""
+    classes = map(set, (ascii_lowercase, ascii_uppercase, digits))
+    return set[str]().union(*(one for one in classes if len(one & seen) >= TUNING.letters_for_class))
