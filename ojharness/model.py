@@ -164,11 +164,28 @@ class Source(Struct, frozen=True):
         ]
 
 
+class Rounding(Struct, frozen=True):
+    """Lets two numbers differ in the last place of the one that is printed to fewer places."""
+
+    answer_places: int  # With fewer places than these, a number is taken to have dropped its last zeros.
+    output_places: int
+    exact_places: int = 0  # Two numbers with equally many places, and no more than these, must be the same.
+
+
 class Tolerance(Struct, frozen=True):
     """How far a number may be from the answer. Within either bound is enough."""
 
     absolute: float | None = None
     relative: float | None = None
+    rounding: Rounding | None = None  # Only where a search has worked the tolerance out from the samples.
+
+
+class FreeChoice(Struct, frozen=True):
+    """That an output which differs from the answer may be right, where nothing can check."""
+
+    reason: str
+    nones: tuple[bytes, ...] = ()  # The lines by which right outputs have said that no answer exists.
+    has_negatives: bool = False  # Whether they have held other negative numbers.
 
 
 class Comparison(Struct, frozen=True):
@@ -180,6 +197,7 @@ class Comparison(Struct, frozen=True):
     mode: Literal["tokens", "lines", "exact", "spaces", "white-diff"] = "tokens"
     ignore_case: bool = False
     tolerance: Tolerance | None = None
+    free_choice: FreeChoice | None = None
 
 
 class Helper(Struct, frozen=True):
@@ -406,7 +424,6 @@ class Problem(Struct, frozen=True):
     generators: PythonModule | None = None
 
     comparison: Comparison = Comparison()
-    free_choice: str = ""  # Why an output that differs from the answer may be right, where nothing can check.
     checkers: tuple[Helper, ...] = ()  # All must accept.
     check_function: Hook | None = None
     interactor: Helper | None = None
@@ -452,6 +469,16 @@ class Problem(Struct, frozen=True):
     def is_package(self) -> bool:
         """Whether it was made for another judge, whose rules then apply."""
         return self.kind not in ("native", "folder")
+
+    @property
+    def free_choice(self) -> str:
+        """Why an output that differs from the answer may be right, where nothing can check."""
+        return self.comparison.free_choice.reason if self.comparison.free_choice else ""
+
+    @property
+    def leaves_comparison_open(self) -> bool:
+        """Whether nobody has named its checker, so that a search may learn from the samples."""
+        return "checker" in self.unstated and not (self.interactor or self.checkers or self.check_function)
 
     @property
     def helpers(self) -> tuple[Helper, ...]:

@@ -99,7 +99,7 @@ def _shrink_all(
     failing = [progress for progress, evidence in failures.items() if evidence.verdict in PLAIN_FAILURES]
     if not failing:
         return {}, None
-    setup = SearchSetup(session, right, accused=failing[0].source)
+    setup = SearchSetup(session, right, accused=failing[0].source, explains_marks=True)
     inputs = {test: input_of(problem, test) for test in dict.fromkeys(map(_failing_test, failing))}
     if not prepare_to_reduce(setup, list(inputs.values())):
         return {}, None

@@ -5,7 +5,7 @@ from ojharness.judging.comparison import compare, name_of
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import call_check_function, run_checker
 from ojharness.judging.rulings import ACCEPTED, Ruling
-from ojharness.model import Problem, Test, Verdict
+from ojharness.model import FreeChoice, Problem, Test, Verdict
 
 
 def has_checker(problem: Problem) -> bool:
@@ -13,9 +13,9 @@ def has_checker(problem: Problem) -> bool:
     return bool(problem.checkers or problem.check_function)
 
 
-def lack_of_checker(problem: Problem) -> str:
+def lack_of_checker(choice: FreeChoice) -> str:
     """Why a problem with a free choice has no wrong answers, and what would give it some."""
-    return f"{problem.free_choice}; pass --checker PROGRAM, or --checker tokens to compare anyway"
+    return f"{choice.reason}; pass --checker PROGRAM, or --checker tokens to compare anyway"
 
 
 def check_output(
@@ -44,10 +44,22 @@ def check_output(
         mismatch = white_diff(comparison, answer, output)
     else:
         mismatch = compare(comparison, answer, output)
-    if mismatch and problem.free_choice:
+    if mismatch and (choice := comparison.free_choice):
+        if message := _beyond_choice(problem, choice, data, answer, output):
+            return Ruling(Verdict.WA, message)
         message = f"the output is not the answer ({mismatch.message}), and cannot be judged: "
-        return Ruling(Verdict.JE, message + lack_of_checker(problem))
+        return Ruling(Verdict.JE, message + lack_of_checker(choice), is_undecided=True)
     return Ruling(Verdict.WA, mismatch.message, mismatch=mismatch) if mismatch else ACCEPTED
+
+
+def _beyond_choice(problem: Problem, choice: FreeChoice, data: bytes, answer: Output, output: Output) -> str:
+    from ojharness.judging.cases import count_cases
+    from ojharness.problems.free_choice import MOST_BYTES, unexplained_difference
+
+    if max(answer.size, output.size) > MOST_BYTES:
+        return ""
+    cases = count_cases(problem.input, data) if problem.input and problem.input.multi_case else 1
+    return unexplained_difference(choice, data, answer.read(), output.read(), cases)
 
 
 def checker_name(problem: Problem) -> str:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from ojharness.base.blobs import CHUNK
 from ojharness.base.text import clip, decode, printable
 from ojharness.execution.streams import Output
+from ojharness.judging.rounding import is_exact, is_rounded
 from ojharness.model import Comparison, Tolerance
 
 # Stricter than float(), which also takes `nan`, `inf` and `1_0`.
@@ -166,6 +167,10 @@ def _first_unlike_token(
 def _is_close(expected: bytes, got: bytes, tolerance: Tolerance) -> bool:
     if not (_DECIMAL.fullmatch(expected) and _DECIMAL.fullmatch(got)):
         return False
+    if tolerance.rounding and is_exact(tolerance.rounding, expected, got):
+        return b"." in expected and float(expected) == float(got) == 0  # Zero may have a sign.
+    if tolerance.rounding and is_rounded(tolerance.rounding, expected, got):
+        return True
     absolute, relative = tolerance.absolute or 0.0, tolerance.relative or 0.0
     ours, theirs = float(expected), float(got)
     rounding = 1e-15 * (abs(ours) + abs(theirs)) + 1e-300

@@ -34,6 +34,7 @@ class Ruling(Struct, frozen=True):
     message: str = ""
     score: float | None = None  # Only where a checker gave one.
     mismatch: Mismatch | None = None
+    is_undecided: bool = False  # Of a JE: the output is not the answer, and may be right all the same.
 
 
 ACCEPTED = Ruling(Verdict.AC)

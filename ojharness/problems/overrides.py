@@ -139,6 +139,8 @@ def _with_checker(problem: Problem, options: Options) -> Problem:
     if problem.checkers or problem.check_function:
         note = f"the flags replace the checker of {problem.id}, which may know other right answers"
         problem = replace(problem, checkers=(), check_function=None, vets_checker=False).with_notes(note)
+    if options.checker is not None:
+        problem = replace(problem, unstated=tuple(one for one in problem.unstated if one != "checker"))
     tests = tuple(replace(test, checker="", checker_args=()) for test in problem.tests)
     name = "" if options.checker is None else os.fspath(options.checker)
     if options.checker is None or name in MODES:

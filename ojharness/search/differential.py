@@ -35,6 +35,8 @@ class DifferentialTest:
         context = context.warm() if self.trust.warm and not cold else context.cold()
         problem, self.is_inferred = context.problem, self.trust.legality.is_inferred
         contract = self.trust.legality.contract if self.is_inferred else problem.input
+        if problem.leaves_comparison_open:  # The setup may have learnt one from the samples.
+            problem = replace(problem, comparison=problem.comparison_for(programs.test))
         self.context = replace(context, problem=replace(problem, input=contract, limits=programs.limits))
         self.test, self._stored, oracle = programs.test, programs.stored, programs.oracle
         self._limits = replace(programs.limits, time_s=min(time_s or math.inf, programs.limits.time_s))
@@ -58,8 +60,6 @@ class DifferentialTest:
 
     def answer(self, data: bytes, *, hasty: bool = False, is_tiny: bool = False) -> Output | None:
         """The right answer to an input, or None if nothing knows it. Raises OracleFailed."""
-        if self.context.problem.free_choice:
-            return None
         if self._stored and self._has_stored_answer(data):
             return answer_of(self.context.problem, self._stored[0])
         if self.oracle:
@@ -94,7 +94,7 @@ class DifferentialTest:
         if answer is None and self.program.problem_type.has_answers:
             return self.program.judge_ending(self.test, data)
         # A helper that leads the run cannot do without a stored test's answer.
-        attempt = self.program.judge(self.test, data, answer or self.answer(data))
+        attempt = _unless_undecided(self.program.judge(self.test, data, answer or self.answer(data)))
         if attempt.verdict == Verdict.JE and self._lacks_answer_file(data):
             message = f"{attempt.ruling.message}; does it need an answer file? A new input's is empty"
             return replace(attempt, ruling=Ruling(Verdict.JE, message))
@@ -108,7 +108,7 @@ class DifferentialTest:
         """Judge in full an attempt that was judged without its answer."""
         if answer is None or attempt.answer is not None:
             return attempt
-        checked = self.program.check(replace(attempt, answer=answer))
+        checked = _unless_undecided(self.program.check(replace(attempt, answer=answer)))
         return self._with_full_marks_required(checked)
 
     def dispute(self, data: bytes, answer: Output | None, verdict: Verdict) -> str:
@@ -133,7 +133,7 @@ class DifferentialTest:
         program = JudgedProgram(self.context, source, is_right=True)
         if answer is None and program.problem_type.has_answers:
             return program.judge_ending(self.test, data).verdict
-        return program.judge(self.test, data, answer or self.answer(data)).verdict
+        return _unless_undecided(program.judge(self.test, data, answer or self.answer(data))).verdict
 
     def try_input(self, data: bytes) -> Attempt:
         return self.judge(data, self.answer(data))
@@ -141,7 +141,7 @@ class DifferentialTest:
     def try_side_by_side(self, data: bytes) -> Attempt:
         """Run both programs at the same time, for when a core is free. The oracle's failure is JE."""
         attempt = self.program.judge_meanwhile(self.test, data, lambda: self.answer(data))
-        return self._with_full_marks_required(attempt)
+        return self._with_full_marks_required(_unless_undecided(attempt))
 
     def require_oracle_to_pass(self, attempt: Attempt) -> None:
         """Raise OracleFailed if the reference would be rejected too, which says nothing of the submission."""
@@ -172,6 +172,11 @@ class DifferentialTest:
             return attempt
         message = f"it scores {score:g}, and the reference " + ("full marks" if best is None else f"{best:g}")
         return replace(attempt, ruling=Ruling(Verdict.WA, message, score))
+
+
+def _unless_undecided(attempt: Attempt) -> Attempt:
+    """An output that may be one of several right answers is no failure."""
+    return replace(attempt, ruling=ACCEPTED) if attempt.ruling.is_undecided else attempt
 
 
 def _start_of(data: bytes) -> str:

@@ -50,17 +50,22 @@ class Vetted(NamedTuple):
     source: Source
     fault: str = ""  # Why it cannot serve.
     seconds: float = 0.0  # Its mean CPU time.
+    verdict: Verdict | None = None  # On the test that it failed.
 
 
-def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Iterator[Vetted]:
-    """Try the candidates in order on a few small tests, until so many can serve."""
-    answered = [test for test in legal_tests(session.problem) if test.answer]
+def vetting_tests(problem: Problem) -> list[Test]:
+    """A few small tests that have answers."""
+    answered = [test for test in legal_tests(problem) if test.answer]
     small = sorted(
         (test for test in answered if test.input.size <= TUNING.vetting_bytes),
         key=lambda test: test.input.size,
     )
-    tests = small[:: math.ceil(len(small) / TUNING.vetting_tests) or 1]
-    waiting = list(candidates)
+    return small[:: math.ceil(len(small) / TUNING.vetting_tests) or 1]
+
+
+def vetted(session: Session, candidates: Sequence[Source], wanted: int) -> Iterator[Vetted]:
+    """Try the candidates in order on a few small tests, until so many can serve."""
+    tests, waiting = vetting_tests(session.problem), list(candidates)
     while waiting and wanted:
         batch, waiting = waiting[:wanted], waiting[wanted:]
         results = _vet_unless_known(session, batch, tests)
@@ -106,9 +111,8 @@ def _vet(context: WorkerContext, source: Source, tests: Sequence[Test]) -> Vette
         for test in tests:
             attempt = program.judge(test, input_of(context.problem, test), answer_of(context.problem, test))
             if attempt.verdict in (Verdict.WA, Verdict.RTE):  # A brute force may be slow even here.
-                return Vetted(
-                    source, f"{source.path} gets {attempt.verdict} on {test.name}: {attempt.ruling.message}"
-                )
+                fault = f"{source.path} gets {attempt.verdict} on {test.name}: {attempt.ruling.message}"
+                return Vetted(source, fault, verdict=attempt.verdict)
             times.append(attempt.stats.cpu_s)
     except CompileError:
         return Vetted(source, f"{source.path} does not compile")

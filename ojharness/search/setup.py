@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from ojharness.errors import UsageError
 from ojharness.judging.cases import cases_in
-from ojharness.judging.checkers import lack_of_checker
 from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import blank_test
 from ojharness.model import Problem, Source, Test
 from ojharness.options import Options, with_limits
 from ojharness.search.matchup import ANY_FAILURE, Goal, Matchup, Programs, Trust
-from ojharness.search.right_solutions import by_speed, candidates_of, starts_quickly, vetted
+from ojharness.search.right_solutions import Vetted, by_speed, candidates_of, starts_quickly, vetted
+from ojharness.search.sample_comparison import fit_to_samples, what_is_unchecked
 from ojharness.search.tuning import TUNING
 from ojharness.session import Session
 from ojharness.suites.inputs.generators import GeneratorCall, inferred_generator
@@ -39,8 +39,6 @@ def with_time_limit(problem: Problem, options: Options, *, for_now: bool) -> Pro
 
 def right_programs(problem: Problem, given: Sequence[Source], accused: Source | None) -> list[Source]:
     """The programs that a search may ask for answers: those `given`, and then the problem's own."""
-    if problem.free_choice:
-        return []  # Their answers could show no output to be wrong.
     if problem.input is None:
         return list(dict.fromkeys([*given, *candidates_of(problem, accused)]))
     return list(given) or list(filter(None, [reference_of(problem)]))
@@ -60,10 +58,12 @@ class SearchSetup:
         accused: Source | None = None,
         is_brute: bool = True,
         legality: Legality | None = None,
+        explains_marks: bool = False,
     ) -> None:
         """The first of `right` is the oracle, which may be a brute force. The others must agree with it.
 
         Without any, the problem's own are asked, but not the `accused` while there is another.
+        One that `explains_marks` compares as strictly as they were given, if the oracle allows.
         """
         self.session, self.problem = session, session.problem
         self.legality = legality or Legality.of_any_group(self.problem)
@@ -75,13 +75,15 @@ class SearchSetup:
         self.cold_only: set[Source] = set()  # Submissions about which a warm launcher has misled us.
         self._spare = programs[1 + len(self.witnesses) :]  # They have yet to be vetted.
         self._accused, self._is_given, self._has_chosen_oracle = accused, bool(right), False
-        self._has_widened = False
+        self._has_widened, self._explains_marks = False, explains_marks
 
     def matchup(
         self, submission: Source, goal: Goal = ANY_FAILURE, stored: tuple[Test, bytes] | None = None
     ) -> Matchup:
         """All that is known by now, for a job. `stored` is a test that is being tried, with its input."""
         test = blank_test(self.problem, stored[0] if stored else None)
+        if self.problem.leaves_comparison_open:  # Workers know only the comparison that they began with.
+            test = replace(test, comparison=self.problem.comparison)
         witnesses = tuple(one for one in self.witnesses if one.path != submission.path)
         return Matchup(
             Programs(submission, self.oracle, test, self.problem.limits, stored),
@@ -95,9 +97,9 @@ class SearchSetup:
 
     @property
     def why_no_answers(self) -> str:
-        """What the user must supply where it `lacks_oracle`."""
-        if self.problem.free_choice:
-            return lack_of_checker(self.problem)
+        """What the user must supply where it `lacks_oracle`, or where several answers are right."""
+        if choice := self.problem.comparison.free_choice:
+            return what_is_unchecked(choice)
         return f"{self.problem.id} has no reference solution: {NO_ORACLE}"
 
     @property
@@ -115,9 +117,11 @@ class SearchSetup:
         self._has_chosen_oracle = True
         candidates = [self.oracle] if self._is_given else [self.oracle, *self._spare]
         tried = by_speed(self.session, candidates)
+        if self.is_brute:
+            if fault := self._fit_comparison(tried[0]):
+                raise UsageError(f"{fault}; so it cannot give the answers")
+            return
         for one in tried:
-            if one.fault and self.is_brute:
-                raise UsageError(f"{one.fault}; so it cannot give the answers")
             if one.fault:
                 self.session.note(f"{one.fault}; so it is not asked for answers")
         sound = [one.source for one in tried if not one.fault]
@@ -125,8 +129,20 @@ class SearchSetup:
             self._spare = sound[1:] + candidates[len(tried) :]
         self.oracle = sound[0] if sound else None
 
+    def _fit_comparison(self, oracle: Vetted) -> str:
+        """Compare as the samples and the user's right solution call for. Gives its fault, if it has one."""
+        fit = fit_to_samples(self.session, oracle, explains_marks=self._explains_marks)
+        self.problem = replace(self.problem, comparison=fit.comparison)
+        self.session.note(*filter(None, [fit.note]))
+        return fit.fault
+
     def prefer_quicker_oracle(self) -> None:
-        """Take the quickest right solution of a Kattis package with a contract, which names no reference."""
+        """Take the quickest right solution of a Kattis package with a contract, which names no reference.
+
+        One that the user named is kept, and only tells how to compare.
+        """
+        if self.oracle and self.is_brute and self.problem.leaves_comparison_open and not self.problem.input:
+            self._fit_comparison(by_speed(self.session, [self.oracle])[0])
         is_open = self.problem.kind == "kattis" and not (self._is_given or self._spare)
         if self._has_chosen_oracle or self.oracle is None or not is_open:
             return

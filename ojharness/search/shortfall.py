@@ -22,7 +22,7 @@ def notes_on(setup: SearchSetup, state: SearchState) -> list[str]:
     if setup.legality.validators and (reason := tally.reasons.get(RIGHT_SOLUTIONS)):
         notes.append(f"the right solutions fail or disagree on an input that the validator accepts: {reason}")
     if state.best:
-        return notes
+        return notes + note_on_free_choice(setup)
     if state.untried_tests and not state.was_interrupted:
         untried = count_of(state.untried_tests, "largest test")
         notes.append(f"there was no time for the {untried}; `judge run` runs them all")
@@ -38,6 +38,18 @@ def notes_on(setup: SearchSetup, state: SearchState) -> list[str]:
             "this search shows little; `judge infer` prints the contract to correct"
         )
     return notes
+
+
+def note_on_free_choice(setup: SearchSetup) -> list[str]:
+    """For the report of a counterexample, which need not be the only kind of fault."""
+    return [unchecked_outputs(setup)] if setup.problem.free_choice else []
+
+
+def unchecked_outputs(setup: SearchSetup) -> str:
+    """For the refusal to call a search clean, where several answers are right."""
+    if setup.lacks_oracle:
+        return f"no output was checked: {setup.why_no_answers}"
+    return f"outputs were not fully checked, only for whether an answer exists: {setup.why_no_answers}"
 
 
 def what_is_lacking(setup: SearchSetup, *, needs_answers: bool, lacks_inputs: bool) -> str:
@@ -57,7 +69,8 @@ def require_a_search(setup: SearchSetup, state: SearchState, *, needs_answers: b
     """Raise UsageError for a search that judged no new file. It must not pass for one that found nothing."""
     assert state.scheduler
     tally, replays = state.scheduler.tally, state.replays
-    how = "does not crash or time out on" if replays.answered < replays.files else "passes"
+    has_choice = needs_answers and bool(setup.problem.free_choice)
+    how = "does not crash or time out on" if has_choice or replays.answered < replays.files else "passes"
     passed = f" (the submission {how} the {count_of(replays.files, 'stored test')} that it was run on)"
     passed = passed if replays.files else ""
     if not state.generators:
@@ -65,17 +78,24 @@ def require_a_search(setup: SearchSetup, state: SearchState, *, needs_answers: b
         raise UsageError(lacks + passed)
     if not tally.files and tally.starvation:
         raise UsageError(tally.starvation)
-    if not tally.files and tally.spent and replays.answered and set(tally.misses) == {Outcome.REPEAT}:
+    is_exhausted = tally.spent and replays.answered and set(tally.misses) == {Outcome.REPEAT}
+    if has_choice and (tally.files or is_exhausted):
+        raise UsageError(f"{_no_crash_in(tally)}{passed}, but {unchecked_outputs(setup)}")
+    if not tally.files and is_exhausted:
         return  # Every input that could be made is a stored test.
     if not tally.files:
         raise UsageError(f"no new input was judged{passed}: {_why_nothing_was_judged(setup, state, tally)}")
     if needs_answers and not tally.answered:
         lacks = what_is_lacking(setup, needs_answers=True, lacks_inputs=False)
         raise UsageError(
-            f"no crash or timeout showed in {count_of(tally.files, 'new file')} of up to "
-            f"{tally.largest_bytes:,} bytes{passed}, but no output was checked: "
+            f"{_no_crash_in(tally)}{passed}, but no output was checked: "
             + (lacks or "; ".join(notes_on(setup, state)))
         )
+
+
+def _no_crash_in(tally: Tally) -> str:
+    files = count_of(tally.files, "new file")
+    return f"no crash or timeout showed in {files} of up to {tally.largest_bytes:,} bytes"
 
 
 def _why_nothing_was_judged(setup: SearchSetup, state: SearchState, tally: Tally) -> str:

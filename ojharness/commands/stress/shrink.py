@@ -13,6 +13,7 @@ from ojharness.problems.overrides import with_own_statement
 from ojharness.results import StressResult
 from ojharness.search import SHRINK_S, FailingInput, SearchSetup, SearchState, reduce
 from ojharness.search.setup import right_programs, with_time_limit
+from ojharness.search.shortfall import note_on_free_choice, unchecked_outputs
 from ojharness.session import Session
 from ojharness.suites.run.submissions import load_program
 
@@ -59,11 +60,9 @@ def shrink(
         with state.outlasting_interrupt(setup, source):
             reduce(setup, FailingInput(source, data, stored[-1] if stored else None), shrink_seconds, state)
             state.find_line(setup, source)
-        if setup.lacks_oracle and not (state.best or state.was_interrupted):
-            raise UsageError(
-                f"no crash or timeout showed on {blob.name}, but its output was not checked: "
-                + setup.why_no_answers
-            )
+        if setup.problem.free_choice and not (state.best or state.was_interrupted):
+            raise UsageError(f"no crash or timeout showed on {blob.name}, but {unchecked_outputs(setup)}")
+        session.note(*note_on_free_choice(setup))
         if setup.obstacle and not setup.legality.can_vouch:
             raise UsageError(
                 f"nothing could vouch for a smaller input, since {setup.obstacle}: "

@@ -8,6 +8,7 @@ from ojharness.base.text import clip
 from ojharness.base.units import show_bytes, show_seconds
 from ojharness.model import Problem, Prose, Setting, UnreadSetting
 from ojharness.problems.formats.statements.output_rules import OutputRules, output_rules
+from ojharness.problems.free_choice import free_choice_in, small_answers
 
 
 def with_settings_of(prose: Prose, problem: Problem, unstated: Collection[Setting]) -> Problem:
@@ -30,12 +31,14 @@ def with_settings_of(prose: Prose, problem: Problem, unstated: Collection[Settin
         own = problem.comparison  # Flags may have changed it already.
         ignores_case, tolerance = own.ignore_case or rules.ignores_case, own.tolerance or rules.tolerance
         comparison = replace(own, ignore_case=ignores_case, tolerance=tolerance)
-        choice = f'{prose.name} says "{clip(rules.free_choice, 160)}"' if rules.free_choice else ""
-        problem = replace(problem, comparison=comparison, free_choice=choice)
+        if rules.free_choice:
+            reason = f'{prose.name} says "{clip(rules.free_choice, 160)}"'
+            comparison = replace(comparison, free_choice=free_choice_in(reason, small_answers(problem.tests)))
+        problem = replace(problem, comparison=comparison)
         taken += _in_words(rules)
     if taken:
         problem = problem.with_notes(f"taken from {prose.name}: {', '.join(taken)}")
-    return replace(problem, limits=limits, unstated=())
+    return replace(problem, limits=limits, unstated=("checker",) if "checker" in unstated else ())
 
 
 def _refused_as_interactive(problem: Problem, prose: Prose) -> Problem:
