@@ -1,5 +1,6 @@
 """What is known or guessed about the values of an input, and who says so."""
 
+import re
 from collections.abc import Iterable
 from enum import IntEnum
 from string import ascii_lowercase, ascii_uppercase, digits
@@ -70,7 +71,9 @@ class Letters(Struct, frozen=True):
 
     @property
     def characters(self) -> set[str]:
-        return set(expand_alphabet(self.alphabet))
+        ranges = re.findall(r"(.)-(.)|(.)", self.alphabet)
+        spans = (range(ord(first or alone), ord(last or alone) + 1) for first, last, alone in ranges)
+        return {chr(code) for span in spans for code in span}
 
 
 class Choices(Struct, frozen=True):

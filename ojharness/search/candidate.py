@@ -98,6 +98,7 @@ class InputSource(ABC):
 
     share = 1.0  # Of the runs, beside the other sources, while all that it proposes is new, legal and small.
     delay = 0.0  # Its first turn comes once a source with a share of 1 has had so many.
+    rank = 0  # Of the step beyond the tests that its inputs may take.
 
     @abstractmethod
     def propose(self) -> Candidate | None:

@@ -38,6 +38,7 @@ class DifferentialTest:
         if problem.leaves_comparison_open:  # The setup may have learnt one from the samples.
             problem = replace(problem, comparison=problem.comparison_for(programs.test))
         self.context = replace(context, problem=replace(problem, input=contract, limits=programs.limits))
+        self._programs = programs
         self.test, self._stored, oracle = programs.test, programs.stored, programs.oracle
         self._limits = replace(programs.limits, time_s=min(time_s or math.inf, programs.limits.time_s))
         self.program = JudgedProgram(self.context, programs.submission, self._limits)
@@ -49,6 +50,7 @@ class DifferentialTest:
             return self
         other = copy.copy(self)
         other.test, other._stored = blank_test(self.context.problem, stored), (stored, data)
+        other.trust = self.trust.of_known_input()
         return other
 
     def cold(self) -> DifferentialTest:
@@ -78,6 +80,8 @@ class DifferentialTest:
         is_overwhelmed = isinstance(fault, OracleOverwhelmed)
         if not self.is_inferred:
             return self.trust.is_brute or is_overwhelmed
+        if self.trust.needs_oracle:
+            return False
         return self.trust.is_brute and (is_overwhelmed or bool(self.context.problem.validators))
 
     def answer_if_any(self, data: bytes, *, hasty: bool = False) -> tuple[Output | None, OracleFailed | None]:
@@ -112,7 +116,12 @@ class DifferentialTest:
         return self._with_full_marks_required(checked)
 
     def dispute(self, data: bytes, answer: Output | None, verdict: Verdict) -> str:
-        """Why a failure may not be the submission's fault: a witness fails there too. Or nothing."""
+        """Why a failure may not be the submission's fault, such as that a witness fails too. Or nothing."""
+        if (checks := self.trust.cross_checks) and self.program.problem_type.has_answers:
+            from ojharness.search.cross_checks import objection
+
+            if reason := objection(self.context, self._programs, checks, data, verdict):
+                return f"{reason}, on `{_start_of(data)}`"
         verdicts = []
         for witness in self.trust.witnesses:
             try:
@@ -122,7 +131,9 @@ class DifferentialTest:
             if theirs in PLAIN_FAILURES:
                 oracle = self.oracle.source.path if self.oracle else "the interactor"
                 return f"{witness.path} gets {theirs} against {oracle} on `{_start_of(data)}`"
-        is_doubtful = verdict in (Verdict.TLE, Verdict.MLE) and self.is_inferred and not self.trust.is_brute
+        is_doubtful = (
+            verdict in (Verdict.TLE, Verdict.MLE) and self.is_inferred and self.trust.expects_quick_oracle
+        )
         if not (is_doubtful and self.oracle) or Verdict.AC in verdicts:
             return ""
         if self._verdict_of(self.oracle.source, data, answer) == Verdict.AC:

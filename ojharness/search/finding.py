@@ -1,7 +1,10 @@
 """`find`: search for an input on which a submission fails, and make it small."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -27,6 +30,9 @@ from ojharness.search.sources.stored import StoredTests
 from ojharness.search.tally import Budget, Tally
 from ojharness.search.tuning import TUNING
 from ojharness.search.upholding import upheld
+
+if TYPE_CHECKING:
+    from ojharness.search.caution import Caution
 
 
 def find(
@@ -74,6 +80,8 @@ class _Search:
         self._find_first()
         if self._state.best and self._state.best.blames_submission:
             self._state.best = best = self._shrunk(self._state.best)
+            if best.is_ours and self._setup.caution:
+                best = self._safest(best, self._setup.caution)
             if best.is_generated and not self._setup.legality.can_vouch:
                 self._look_for_smaller_file(best)
             elif files := self._files_for_second_look(best):
@@ -155,6 +163,26 @@ class _Search:
                 return replace(met, evidence=found)
         return None
 
+    def _safest(self, best: Counterexample, caution: Caution) -> Counterexample:
+        """Go on with the steps that assume less than a counterexample does, for as long as one gives another."""
+        while rank := caution.rank_of(best.evidence.input):
+            for source in self._new.sources:
+                if source.rank >= rank:
+                    self._new.end(source)
+            is_bold = rank >= len(TUNING.steps) or TUNING.steps[rank].is_bold
+            budget = self._new.tally.further(
+                self._budget, TUNING.safer_files if is_bold else TUNING.nearer_files
+            )
+            goal = replace(self._plan.goal, only_timeouts=self._plan.goal.is_slowest)
+            found = self._next_counterexample(self._new, budget, goal)
+            if not (found and found.blames_submission):
+                break
+            found = self._shrunk(found)
+            if not found.blames_submission or caution.rank_of(found.evidence.input) >= rank:
+                break
+            self._state.best = best = found
+        return best
+
     def _take_second_look(self, best: Counterexample, files: int) -> None:
         for source in self._large:
             self._new.end(source)
@@ -192,8 +220,11 @@ class _Search:
         if self._plan.goal.is_slowest or not (is_after_test or (self._large and not is_readable)):
             return 0
         if length <= TUNING.glance_bytes or (is_readable and setup.legality.is_guess):
+            return 0
+        if setup.caution and best.test:
             return 0  # A part of a test is likelier to be legal than a new input.
         contract = (setup.without_guessed_rules() or setup.legality).contract
+        contract = setup.caution.contract_for(best.evidence.input) if setup.caution else contract
         shortest = shortest_length(contract, best.evidence.input) if best.is_minimal and contract else 0
         if shortest >= length or shortest > READABLE_BYTES:
             return 0

@@ -156,9 +156,10 @@ def _attempt(differential: DifferentialTest, origin: Origin, seen: Observation) 
     if seen.answer is not None:
         return differential.judge(data, Output(seen.answer))
     if origin.needs_answer and not differential.goal.is_slowest:
-        hasty = is_tiny_guess or (is_brute and seen.cases > origin.least_cases)
+        has_spare_cases = is_brute and seen.cases > origin.least_cases
+        hasty = is_tiny_guess or has_spare_cases or differential.trust.needs_oracle
         return differential.judge(data, differential.answer(data, hasty=hasty))
-    if origin.is_guess and not is_brute:
+    if origin.is_guess and differential.trust.expects_quick_oracle:
         # The right solution is quick on a legal input, and spares a timeout on one that is not.
         answer = differential.answer(data, hasty=True, is_tiny=is_tiny_guess)
         return differential.judge(data, None if differential.goal.is_slowest else answer)

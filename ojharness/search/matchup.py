@@ -37,8 +37,8 @@ ANY_FAILURE = Goal()
 class CrossChecks(Struct, frozen=True):
     """The further runs that may show a guessed input to be illegal. `cross_checks.py` makes them."""
 
-    readers: tuple[Source, ...] = ()  # The programs that must not read past its end.
-    debugs_oracle: bool = False
+    samples: tuple[bytes, ...]  # Inputs that are known to be legal.
+    debugs_oracle: bool = False  # That takes a compilation, so it waits until a finding assumes something.
 
 
 class Trust(Struct, frozen=True):
@@ -49,7 +49,16 @@ class Trust(Struct, frozen=True):
     witnesses: tuple[Source, ...] = ()  # Right solutions that must agree with the oracle on a failure.
     warm: bool = True  # Whether warm launchers may be used. They are not, once one has misled us.
     cross_checks: CrossChecks | None = None
-    is_unbounded: bool = False  # Whether nothing but the oracle can show that an input is not too large.
+    needs_oracle: bool = False  # Whether only its answer shows that an input is not too large to be legal.
+
+    @property
+    def expects_quick_oracle(self) -> bool:
+        """Whether the oracle is taken to keep the limits on every input that counts."""
+        return self.needs_oracle or not self.is_brute
+
+    def of_known_input(self) -> "Trust":
+        """Without the doubts that are only for inputs of our own making."""
+        return replace(self, cross_checks=None, needs_oracle=False)
 
 
 class Matchup(Struct, frozen=True):

@@ -1,6 +1,9 @@
 """`reduce`: make an input that is known to fail as small as it can be."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +17,9 @@ from ojharness.search.counterexample import Counterexample, SearchState
 from ojharness.search.matchup import ANY_FAILURE, Goal, Matchup
 from ojharness.search.setup import NO_ORACLE, SearchSetup
 from ojharness.suites.run.failing_lines import compile_ahead
+
+if TYPE_CHECKING:
+    from ojharness.search.caution import Restraint
 
 
 class FailingInput(Struct, frozen=True):
@@ -42,7 +48,7 @@ def reduce(
         found = setup.session.here.call(confirm, matchup, failing.data, failing.verdict)
     if found:
         state.best = Counterexample(found, found.input, failing.test)
-        state.best = shrunk(setup, submission, state.best, seconds, state)
+        state.best = shrunk(setup, submission, state.best, seconds, state, is_asked_for=True)
     return state.best
 
 
@@ -59,7 +65,10 @@ def reduce_each(
             return matchup.trusting(legality=Legality.of_test(setup.problem, one.test))
         return matchup
 
-    return setup.session.pool.map(_confirm_and_shrink, ((matchup_of(one), one, seconds) for one in failing))
+    jobs = [
+        (matchup_of(one), one, seconds, _restraint(setup, one.data, is_asked_for=True)) for one in failing
+    ]
+    return setup.session.pool.map(_confirm_and_shrink, jobs)
 
 
 def prepare_to_reduce(setup: SearchSetup, inputs: Sequence[bytes]) -> bool:
@@ -72,8 +81,19 @@ def prepare_to_reduce(setup: SearchSetup, inputs: Sequence[bytes]) -> bool:
     return setup.legality.can_vouch
 
 
+def _restraint(
+    setup: SearchSetup, data: bytes, *, is_stored: bool = False, is_asked_for: bool
+) -> Restraint | None:
+    caution = setup.caution
+    return caution.restraint(data, is_stored=is_stored, is_asked_for=is_asked_for) if caution else None
+
+
 def _confirm_and_shrink(
-    context: WorkerContext, matchup: Matchup, failing: FailingInput, seconds: float
+    context: WorkerContext,
+    matchup: Matchup,
+    failing: FailingInput,
+    seconds: float,
+    restraint: Restraint | None,
 ) -> Counterexample | None:
     from ojharness.search.reduction.pipeline import minimize
 
@@ -82,7 +102,7 @@ def _confirm_and_shrink(
     found = confirm(context, matchup, failing.data, failing.verdict)
     if found is None or found.verdict == Verdict.JE:
         return None
-    best = minimize(context, matchup, Counterexample(found, found.input, failing.test), seconds)
+    best = minimize(context, matchup, Counterexample(found, found.input, failing.test), seconds, restraint)
     return best if best.blames_submission else None
 
 
@@ -94,10 +114,13 @@ def shrunk(
     state: SearchState,
     goal: Goal = ANY_FAILURE,
     examples: Iterable[bytes] = (),
+    *,
+    is_asked_for: bool = False,
 ) -> Counterexample:
     """A confirmed counterexample, made smaller if anything can vouch for a smaller one.
 
     `examples` are further legal inputs, which are looked at only if a contract must be inferred.
+    With `is_asked_for`, the user wants it small more than sure.
     """
     session, verdict = setup.session, found.evidence.verdict
     if not found.blames_submission:
@@ -120,7 +143,8 @@ def shrunk(
     if state.is_shown and session.failing is None:
         compile_ahead(session, submission, found.evidence)
     show(found.evidence.input)
-    setup.cover([found.evidence.input], examples)
+    if not found.is_ours:
+        setup.cover([found.evidence.input], examples)
     if not setup.legality.can_vouch:
         return found
     setup.call_witnesses(is_proven=found.test is not None)
@@ -128,8 +152,8 @@ def shrunk(
 
     show(found.evidence.input)
     listener, workers = (None, None) if session.options.scheduler else (on_better, session.pool)
-    best = session.here.call(
-        minimize, setup.matchup(submission, goal, found.stored), found, seconds, listener, workers
-    )
+    matchup, data = setup.matchup(submission, goal, found.stored), found.evidence.input
+    restraint = _restraint(setup, data, is_stored=found.test is not None, is_asked_for=is_asked_for)
+    best = session.here.call(minimize, matchup, found, seconds, restraint, listener, workers)
     state.unconfirmed = None
     return best

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.judging.cases import cases_in
 from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
-from ojharness.judging.testdata import blank_test
+from ojharness.judging.testdata import blank_test, legal_tests
 from ojharness.model import Problem, Source, Test
 from ojharness.options import Options, with_limits
-from ojharness.search.matchup import ANY_FAILURE, Goal, Matchup, Programs, Trust
+from ojharness.search.matchup import ANY_FAILURE, CrossChecks, Goal, Matchup, Programs, Trust
 from ojharness.search.right_solutions import Vetted, by_speed, candidates_of, starts_quickly, vetted
 from ojharness.search.sample_comparison import fit_to_samples, what_is_unchecked
 from ojharness.search.tuning import TUNING
@@ -24,6 +25,8 @@ from ojharness.suites.run.submissions import reference_of
 from ojharness.suites.run.time_limit import settle_limits
 
 if TYPE_CHECKING:
+    from ojharness.contract import Contract
+    from ojharness.search.caution import Caution
     from ojharness.suites.inputs.inference import Inference
 
 NO_ORACLE = "name a right program with --against"
@@ -75,6 +78,10 @@ class SearchSetup:
         self.cold_only: set[Source] = set()  # Submissions about which a warm launcher has misled us.
         self._spare = programs[1 + len(self.witnesses) :]  # They have yet to be vetted.
         self._accused, self._is_given, self._has_chosen_oracle = accused, bool(right), False
+        self.is_cautious = True  # Whether to keep near the tests. That would give hidden ones away.
+        self._caution: Caution | None = None
+        self._cross_checks: CrossChecks | None = None
+        self._needs_oracle = False
         self._has_widened, self._explains_marks = False, explains_marks
 
     def matchup(
@@ -85,11 +92,34 @@ class SearchSetup:
         if self.problem.leaves_comparison_open:  # Workers know only the comparison that they began with.
             test = replace(test, comparison=self.problem.comparison)
         witnesses = tuple(one for one in self.witnesses if one.path != submission.path)
-        return Matchup(
-            Programs(submission, self.oracle, test, self.problem.limits, stored),
-            Trust(self.legality, self.is_brute, witnesses, warm=submission not in self.cold_only),
-            goal,
+        is_warm = submission not in self.cold_only
+        trust = Trust(
+            self.legality, self.is_brute, witnesses, is_warm, self._cross_checks, self._needs_oracle
         )
+        programs = Programs(submission, self.oracle, test, self.problem.limits, stored)
+        return Matchup(programs, trust.of_known_input() if stored else trust, goal)
+
+    @property
+    def caution(self) -> Caution | None:
+        """What the tests show, if legality is in part a guess from them."""
+        if self._caution is None and self.is_cautious and self.inference and self.legality.is_guess:
+            from ojharness.search.caution import Caution
+
+            if envelope := self.inference.envelope():
+                programs = filter(None, (self.oracle, self._accused))
+                self._caution = Caution(envelope, self.legality, legal_tests(self.problem), programs)
+        return self._caution
+
+    def contract_for(self, data: bytes) -> Contract | None:
+        """The contract by which to read an input of this search, which may have gone beyond the inferred one."""
+        return (self.caution and self.caution.contract_for(data)) or self.legality.contract
+
+    def debug_oracle(self) -> bool:
+        """From now on, have the oracle pass the sanitizers on each failing input. Says whether that is new."""
+        if (checks := self._cross_checks) is None or checks.debugs_oracle:
+            return False
+        self._cross_checks = replace(checks, debugs_oracle=True)
+        return True
 
     @property
     def lacks_oracle(self) -> bool:
@@ -171,6 +201,15 @@ class SearchSetup:
         self.choose_oracle()
         if not self.legality.is_inferred:
             self._infer(pins)
+        if self.inference and self.caution:
+            small = [
+                one
+                for one in self.inference.smallest(TUNING.vetting_tests)
+                if one.size <= TUNING.small_test_bytes
+            ]
+            if small and self._cross_checks is None:
+                self._cross_checks = CrossChecks(tuple(to_unix(one.blob.read()) for one in small))
+            self._needs_oracle = self.legality.voucher == "guessed" and not pins
         return [inferred_generator(self.legality, pins)] if self.legality.contract else []
 
     def cover(self, failing: Sequence[bytes], others: Iterable[bytes] = ()) -> None:
@@ -202,6 +241,7 @@ class SearchSetup:
     def _infer(self, pins: Mapping[str, object]) -> None:
         right = (self.oracle, blank_test(self.problem)) if self.oracle else None
         self.legality = self.begin_inference().conclude(right, pins)
+        self._caution = None
         if self.obstacle:
             self.session.note(f"no contract could be inferred: {self.obstacle}")
 

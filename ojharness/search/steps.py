@@ -118,7 +118,9 @@ def _is_open_ended(domain: Domain, largest: Number) -> bool:
         return False
     if largest >= TUNING.round_bound:
         return round_up(largest) not in (nearly_round(largest), largest + 1)
-    return domain.ends["high"].number > domain.seen[1] or largest == round_up(largest) >= TUNING.small_sizes[-1]
+    return (
+        domain.ends["high"].number > domain.seen[1] or largest == round_up(largest) >= TUNING.small_sizes[-1]
+    )
 
 
 def _classes_of(seen: set[str]) -> set[str]:

@@ -70,6 +70,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     unhinted_size: int = 1000  # Few problems allow less, where no array says so.
     letters_for_class: int = 4
     sample_bytes: int = 5000  # Tests with no more in all are samples, however many they are.
+    first_debugged_step: int = 2  # An input of an earlier one is seldom illegal by a size or a value.
     debug_run_s: float = 3  # For the right solution under the sanitizers. If it needs more, it has passed.
     mending_tries: int = 12  # Edits of an input that is brought back into range, and then passes.
 

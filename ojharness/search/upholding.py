@@ -10,6 +10,7 @@ from ojharness.search.differential import ENDINGS
 from ojharness.search.jobs import RIGHT_SOLUTIONS
 from ojharness.search.setup import SearchSetup
 from ojharness.search.tally import Tally
+from ojharness.search.tuning import TUNING
 
 
 def upheld(
@@ -29,7 +30,10 @@ def upheld(
         return found
     setup.call_witnesses(is_proven=False)
     is_costly = seen.verdict in (Verdict.TLE, Verdict.MLE)
-    is_disputable = setup.witnesses or (is_costly and setup.legality.is_inferred and not setup.is_brute)
+    is_quick = setup.matchup(submission).trust.expects_quick_oracle
+    is_disputable = bool(setup.witnesses) or (is_costly and setup.legality.is_inferred and is_quick)
+    if met.is_ours and setup.caution and setup.caution.rank_of(seen.input) >= TUNING.first_debugged_step:
+        is_disputable |= setup.debug_oracle()
     if is_disputable and (reason := here.call(dispute, setup.matchup(submission), seen)):
         tally.discard(RIGHT_SOLUTIONS, reason)
         return None

@@ -45,6 +45,7 @@ class SmallInputs:
             raise UsageError("a new input would need the arguments or files of a hidden test")
         self._session = session
         self.setup = setup = SearchSetup(session, right, accused=first, explains_marks=True)
+        setup.is_cautious = False
         calls = self._inferred_calls() if needs_inference(problem, None) else default_mix(problem)
         self._values: HiddenValues | None = None  # Only a problem's own generators could know them.
         hidden = self._hidden_inputs()

@@ -53,6 +53,7 @@ def result_of(
         }
     if best and best.evidence.verdict != Verdict.CE:
         figures |= _write_files(setup, submission, best, save)
+    assumes = _assumptions(setup, best) if best and voucher in ("guessed", "statement") else []
     return StressResult(
         problem=setup.problem.id,
         isolation=session.isolation,
@@ -61,11 +62,19 @@ def result_of(
         interrupted=state.was_interrupted,
         legality=voucher,
         unread=list(legality.unread),
-        assumes=legality.assumptions if voucher == "statement" else [],
+        assumes=assumes,
         **ranges_of(setup, state, given),
         notes=session.notes,
         **figures,
     )
+
+
+def _assumptions(setup: SearchSetup, best: Counterexample) -> list[str]:
+    """What must be so for it to be legal. An input that was given to us, and not changed, assumes nothing."""
+    is_as_given = not best.is_ours and best.evidence.input == best.original
+    if is_as_given or not (setup.caution and best.blames_submission):
+        return []
+    return setup.caution.assumptions(best.evidence.input, is_new=best.test is None)
 
 
 def shape_of_counterexample(setup: SearchSetup, best: Counterexample) -> str:
@@ -75,7 +84,7 @@ def shape_of_counterexample(setup: SearchSetup, best: Counterexample) -> str:
         return ""
     from ojharness.commands.stress.describe import shape_of
 
-    return shape_of(setup.legality.contract, found.input, best.shaped)
+    return shape_of(setup.contract_for(found.input), found.input, best.shaped)
 
 
 def _write_files(setup: SearchSetup, submission: Source, best: Counterexample, save: bool) -> dict[str, Any]:

@@ -1,7 +1,10 @@
 """The passes for an input whose legality is a guess. They put fewer assumptions before fewer bytes."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from random import Random
+from typing import TYPE_CHECKING
 
 from ojharness.contract import Case, Contract
 from ojharness.contract.edit.mutate.cuts import as_legal_file
@@ -9,11 +12,13 @@ from ojharness.contract.edit.mutate.edits import mutated
 from ojharness.contract.edit.shrink.rebuild import rebuild
 from ojharness.contract.edit.shrink.removal_passes import drop_cases
 from ojharness.contract.edit.shrink.state import ShrinkState
-from ojharness.inference.assumptions import Assumption
 from ojharness.results import READABLE_BYTES
 from ojharness.search.reduction.passes import cut, shrink_cases
 from ojharness.search.reduction.reducer import Reducer
 from ojharness.search.tuning import TUNING
+
+if TYPE_CHECKING:
+    from ojharness.inference.assumptions import Assumption
 
 
 def shrink_within_envelope(reducer: Reducer) -> None:

@@ -1,8 +1,11 @@
 """The order of the passes, and the checks on what they end with."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,7 +16,6 @@ from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
 from ojharness.model import Verdict
 from ojharness.scheduling.pool import InlinePool, Pool
-from ojharness.search.caution import Restraint
 from ojharness.search.confirm import UNSTEADY, confirm, dispute
 from ojharness.search.counterexample import Counterexample
 from ojharness.search.differential import DifferentialTest
@@ -24,6 +26,9 @@ from ojharness.search.reduction.predicate import Predicate
 from ojharness.search.reduction.reducer import OnBetter, Reducer
 from ojharness.search.reduction.text import shrink_text
 from ojharness.search.tuning import TUNING
+
+if TYPE_CHECKING:
+    from ojharness.search.caution import Restraint
 
 _PASSES = (regrow, cut, shrink_cases, shrink_text)
 _PASSES_ON_A_GUESS = (regrow, shrink_within_envelope)
@@ -44,7 +49,9 @@ def minimize(
     """
     deadline, found = time.monotonic() + seconds, start.evidence
     if found.verdict == Verdict.TLE:
-        reducer = Reducer(context, Predicate(matchup, Verdict.TLE, cold=True), start, on_better, None, restraint)
+        reducer = Reducer(
+            context, Predicate(matchup, Verdict.TLE, cold=True), start, on_better, None, restraint
+        )
         _reduce_timeout(reducer, matchup, start, deadline, workers)
         best = _upheld_timeout(context, matchup, reducer) if reducer.data != found.input else found
         return (
@@ -56,7 +63,9 @@ def minimize(
         reducer = Reducer(context, predicate, start, on_better, workers, restraint)
         least_time = time.monotonic() + seconds / 2  # A retry is not left without any.
         reducer.run(_passes_of(reducer), max(deadline, least_time))
-        if best := _upheld(context, matchup.trusting(legality=reducer.legality), found, reducer.data, workers):
+        if best := _upheld(
+            context, matchup.trusting(legality=reducer.legality), found, reducer.data, workers
+        ):
             if found.diagnosis == UNSTEADY and not best.diagnosis:
                 best = replace(best, diagnosis=UNSTEADY)
             is_minimal = reducer.is_minimal and best.diagnosis != UNSTEADY
@@ -141,7 +150,12 @@ def _reduce_timeout(
         return
     start = replace(start, evidence=replace(start.evidence, input=slow.data), shaped=None)
     stuck = Reducer(
-        slow.context, Predicate(matchup, Verdict.TLE, time_s=TUNING.slack_s), start, None, workers, slow.restraint
+        slow.context,
+        Predicate(matchup, Verdict.TLE, time_s=TUNING.slack_s),
+        start,
+        None,
+        workers,
+        slow.restraint,
     )
     stuck.run(_passes_of(stuck), soon())
     if stuck.data == slow.data:

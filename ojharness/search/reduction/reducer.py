@@ -1,8 +1,11 @@
 """The state of one reduction, which every pass works on."""
 
+from __future__ import annotations
+
 import contextlib
 import time
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,11 +16,13 @@ from ojharness.judging.cases import cases_in
 from ojharness.judging.context import WorkerContext
 from ojharness.scheduling.pool import Pool
 from ojharness.search.counterexample import Counterexample
-from ojharness.search.caution import Restraint
 from ojharness.search.reduction.lookahead import Lookahead
 from ojharness.search.reduction.predicate import Predicate
 from ojharness.search.tuning import TUNING
 from ojharness.suites.inputs.shaped import ShapedFile
+
+if TYPE_CHECKING:
+    from ojharness.search.caution import Restraint
 
 OnBetter = Callable[[bytes], None]
 
@@ -58,7 +63,7 @@ class Reducer:
         """The deadline for a pass that must leave time for those after it."""
         return (time.monotonic() + self.deadline) / 2
 
-    def run(self, passes: Iterable[Callable[["Reducer"], None]], deadline: float) -> None:
+    def run(self, passes: Iterable[Callable[[Reducer], None]], deadline: float) -> None:
         """Run the passes in order, until the deadline."""
         self.deadline, alone = deadline, self._fails
         with Lookahead(self._predicate, alone, self._workers) as shared, contextlib.suppress(OutOfTime):

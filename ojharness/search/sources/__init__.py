@@ -1,6 +1,9 @@
 """The sources of new inputs, and which of them a search gets. A new source is listed here."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,6 +16,9 @@ from ojharness.search.sources.stored import EarlierInputs
 from ojharness.search.tuning import TUNING
 from ojharness.suites.inputs.generators import DEFAULT, GeneratorCall, generator_functions
 
+if TYPE_CHECKING:
+    from ojharness.search.steps import Steps
+
 
 def small_sources(
     setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall], corpus: Corpus
@@ -20,6 +26,10 @@ def small_sources(
     """The sources that a search begins with. `calls` are its generators."""
     legality = setup.legality
     sources: list[InputSource] = [EarlierInputs(plan.answered)] if plan.answered else []
+    if steps := _steps_of(setup, plan, calls):
+        from ojharness.search.sources.stepped import mild_sources
+
+        return [*sources, *mild_sources(steps, calls[0], corpus, plan)]
     if plan.goal.is_slowest:
         return [*sources, Draws(calls, plan.seed, TUNING.shapes_share)]
     if plan.is_chosen or setup.lacks_oracle or not _can_make_own_inputs(setup, calls):
@@ -42,6 +52,10 @@ def large_sources(
     setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall], corpus: Corpus
 ) -> list[InputSource]:
     """The sources that join after the first look. They need a contract that we may draw from."""
+    if steps := _steps_of(setup, plan, calls):
+        from ojharness.search.sources.stepped import bold_sources
+
+        return bold_sources(steps, calls[0], corpus, plan)
     own_calls, written = [call for call in calls if call.is_blind], setup.problem.input
     is_large = written is not None and written.largest_size > TUNING.small_contract
     if not (own_calls or (is_large and not plan.is_chosen and _can_make_own_inputs(setup, calls))):
@@ -55,6 +69,12 @@ def large_sources(
         else GeneratorCall(DEFAULT, setup.legality)
     )
     return shapes_at_each_size(call, corpus, plan.seed, plan.goal)
+
+
+def _steps_of(setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall]) -> Steps | None:
+    """The steps beyond the tests, if the choice of inputs is ours and their legality a guess."""
+    is_ours = not plan.is_chosen and all(call.is_blind for call in calls)
+    return setup.caution.steps if is_ours and setup.caution else None
 
 
 def _can_make_own_inputs(setup: SearchSetup, calls: Sequence[GeneratorCall]) -> bool:

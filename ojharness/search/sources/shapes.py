@@ -1,6 +1,7 @@
 """Files in shapes, up to the full size. They need no answer: a crash or a timeout shows by itself."""
 
 from collections import deque
+from functools import partial
 from random import Random
 
 from ojharness.contract.analysis.sizes import sizes_of
@@ -14,7 +15,9 @@ from ojharness.suites.inputs.generators import GeneratorCall
 from ojharness.suites.inputs.shaped import ShapedFile, full_size_of
 
 
-def shapes_at_each_size(call: GeneratorCall, corpus: Corpus, seed: int, goal: Goal) -> list[InputSource]:
+def shapes_at_each_size(
+    call: GeneratorCall, corpus: Corpus, seed: int, goal: Goal, *, needs_answer: bool = False
+) -> list[InputSource]:
     """A source for each of a few sizes, and one for the full size. A pinned size leaves only that one."""
     contract = call.legality.contract
     assert contract
@@ -23,21 +26,29 @@ def shapes_at_each_size(call: GeneratorCall, corpus: Corpus, seed: int, goal: Go
     sizes = [size for size in sizes if TUNING.shape_sizes[0] <= size <= min(full // 2, goal.most_bytes)]
     if not sizes_of(contract).names.isdisjoint(dict(call.args)):
         sizes = []
-    return [ShapedFiles(call, size, corpus, seed, seeks_slowest=goal.is_slowest) for size in (*sizes, None)]
+    source = partial(ShapedFiles, seeks_slowest=goal.is_slowest, needs_answer=needs_answer)
+    return [source(call, size, corpus, seed) for size in (*sizes, None)]
 
 
 class ShapedFiles(InputSource):
     """Shapes at one size: the classic worst cases, and then mixtures."""
 
     def __init__(
-        self, call: GeneratorCall, size: int | None, corpus: Corpus, seed: int, *, seeks_slowest: bool
+        self,
+        call: GeneratorCall,
+        size: int | None,
+        corpus: Corpus,
+        seed: int,
+        *,
+        seeks_slowest: bool,
+        needs_answer: bool = False,
     ) -> None:
         """A `size` of None is the full one."""
         assert call.legality.contract
         self._call, self._contract, self._size, self._corpus = call, call.legality.contract, size, corpus
         self.share = TUNING.full_size_share if size is None else TUNING.shapes_share
         self._rng, self._seeks_slowest = Random(f"{seed} {size}"), seeks_slowest
-        self._origin = Origin(call.title, call.legality, needs_answer=False)
+        self._origin = Origin(call.title, call.legality, needs_answer=needs_answer)
         self._classics = deque(mixing.classics(self._contract, against_hashes=seeks_slowest))
         self._to_halve: ShapedFile | None = None
         self._promoted: set[Shapes] = set()

@@ -58,6 +58,23 @@ def widened(context: WorkerContext, draft: Draft, legality: Legality, seconds: f
     return with_true_ceilings(draft, hints, partial(_accepts, context.warm(), legality), seconds)
 
 
+def answers_cases_apart(
+    context: WorkerContext, contract: Contract, right: tuple[Source, Test], examples: Sequence[bytes]
+) -> bool:
+    """Whether a right solution answers the first and the last case of an example alone as it does there."""
+    solve = partial(Oracle(context.warm(), right[0], brute=True).solve, right[1], hasty=True)
+    try:
+        for data in examples:
+            if len(cases := read(contract, data, strict=False)) > 1:
+                files = data, write(contract, cases[:1]), write(contract, cases[-1:])
+                whole, first, last = (solve(file).read().split() for file in files)
+                # The last answer may begin with the number of its case.
+                return bool(first) and whole[: len(first)] == first and whole[-1:] == last[-1:]
+    except (JudgeFault, MissingToolchain, InputError):
+        return False
+    return True
+
+
 def sources_of_validators(legality: Legality) -> list[tuple[str, str]]:
     """The name and the text of each of the validators' own files."""
     files = [file for one in legality.validators for file in one.source.files]

@@ -14,6 +14,7 @@ from ojharness.contract import InputError, read
 from ojharness.errors import UsageError
 from ojharness.inference.documents import Documents
 from ojharness.inference.draft import Draft
+from ojharness.inference.envelope import Envelope
 from ojharness.inference.examples import Example
 from ojharness.inference.facts import Rule
 from ojharness.inference.facts import Source as FactSource
@@ -25,7 +26,7 @@ from ojharness.judging.testdata import legal_tests
 from ojharness.model import Source, Test
 from ojharness.problems.formats.statements.prose import prose_of
 from ojharness.session import Session
-from ojharness.suites.inputs.corrections import corrected, sources_of_validators, widened
+from ojharness.suites.inputs.corrections import answers_cases_apart, corrected, sources_of_validators, widened
 from ojharness.suites.inputs.validator_trust import trusted_validators, with_general_group
 from ojharness.suites.run.jobs import compile_source
 from ojharness.suites.run.kept_results import KeptResults
@@ -54,6 +55,7 @@ class Inference:
         self.files = 0  # Those that it has read whole.
         self.obstacle = ""  # Why there is no contract.
         self._inferred: Inferred | None = None
+        self._right: tuple[Source, Test] | None = None
         self._key = ""  # Of the examples that it came from.
         self._is_vetted = not legality.validators
 
@@ -119,6 +121,7 @@ class Inference:
         if self._inferred is None and not self.obstacle:
             self.read_examples()
         self.vet_validators()
+        self._right = right
         if self._inferred is None:
             return self.legality
         drafts, close, self.files, notes, unread = self._inferred
@@ -145,6 +148,24 @@ class Inference:
             guessed=tuple(guessed_parts(self.draft)) if is_stated else (),
         )
         return self.legality
+
+    def envelope(self) -> Envelope | None:
+        """What the examples show of all that is not stated."""
+        if self.draft is None:
+            return None
+        is_all_read = self.legality.is_stated and not self.legality.unread
+        draft = replace(self.draft, habits=()) if is_all_read else self.draft
+        tests = len(legal_tests(self._session.problem))
+        noun = "known input" if tests < len(self.examples) else "sample" if tests < _MANY_FILES else "test"
+        return Envelope(draft, noun, may_drop_cases=self._has_separate_cases())
+
+    def _has_separate_cases(self) -> bool:
+        """Whether the cases are surely that. Single lines may be the rows of one list, with an answer each."""
+        draft, contract = self.draft, self.legality.contract
+        if not (draft and draft.cases and draft.cases.rows.row and contract and self._right):
+            return True
+        small = [to_unix(one.blob.read()) for one in self.smallest(_SMALL_FILES) if one.size < _SMALL_BYTES]
+        return self._session.here.call(answers_cases_apart, contract, self._right, small)
 
     def widen(self, seconds: float) -> Legality:
         """For large inputs: the tests may all be far below the bounds."""
