@@ -53,6 +53,10 @@ def _accusations(outcomes: Sequence[Outcome], records: Sequence[Record]) -> floa
     return sum(record.outcome in outcomes for record in of_right) if of_right else None
 
 
+def _unconditional(records: Sequence[Record]) -> float:
+    return sum(record.outcome == Outcome.ILLEGAL and not record.assumes for record in records)
+
+
 def _over_broken(name: str, field: str, average: Callable[[list[int]], float]) -> Figure:
     def of_one_seed(records: Sequence[Record]) -> float | None:
         # An empty input counts as one byte, since a geometric mean cannot take 0.
@@ -68,6 +72,7 @@ FIGURES = (
     Figure("illegal, %", partial(_percent_of_wrong, Outcome.ILLEGAL)),
     Figure("false accusations", partial(_accusations, (Outcome.LEGAL, Outcome.ILLEGAL))),
     Figure("false accusations, legal input", partial(_accusations, (Outcome.LEGAL,))),
+    Figure("illegal, with no assumption listed", _unconditional),
     Figure("searches refused", partial(_count, Outcome.REFUSED)),
     Figure("searches with an error", partial(_count, Outcome.ERROR)),
     Figure("searches that hung", partial(_count, Outcome.HUNG)),

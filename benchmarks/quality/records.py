@@ -39,6 +39,7 @@ class Record(msgspec.Struct, frozen=True):
     excerpt: str = ""  # The start of the counterexample.
     message: str = ""  # Why it is illegal, or why the search failed.
     seconds: float = 0.0
+    assumes: tuple[str, ...] = ()  # What the report said that its legality depends on.
 
 
 class Settings(msgspec.Struct, frozen=True):

@@ -49,6 +49,8 @@ def print_list(records: Sequence[Record]) -> None:
             print(f"    {first.verdict} on {first.excerpt!r}")
         if first.message:
             print(f"    {first.message}")
+        for assumption in first.assumes:
+            print(f"    legal if {assumption}")
 
 
 def print_comparison(before: Result, after: Result, pairs: Sequence[Pair]) -> bool:

@@ -87,6 +87,7 @@ def _run(
         minimal=result["minimal"],
         excerpt=data[:_EXCERPT_BYTES].decode(errors="replace"),
         message=objection or "",
+        assumes=tuple(result.get("assumes", ())),
     )
 
 

@@ -13,7 +13,6 @@ from ojharness.execution.streams import Output
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.judged_program import JudgedProgram
-from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import input_of
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import FaultGroup
@@ -39,7 +38,7 @@ def group_by_fault(
         for progress in graded
         if (evidence := progress.evidence()) and evidence.verdict not in (Verdict.CE, Verdict.JE)
     }
-    shrunk, legality = _shrink_all(session, failures, kept, right)
+    shrunk, setup = _shrink_all(session, failures, kept, right)
     examples = failures | shrunk
     groups: list[FaultGroup] = []
     for alike in _partition((progress, manner_of_failing(progress)) for progress in failures):
@@ -58,13 +57,15 @@ def group_by_fault(
             best = min(
                 (examples[progress] for progress in members), key=lambda one: (len(one.input), one.input)
             )
+            legality = setup.legality if setup and best.test is None else None
+            caution = setup.caution if setup and legality else None
             groups.append(
                 FaultGroup(
                     submissions=[progress.source.path for progress in members],
                     counterexample=best.as_failure(),
-                    legality=legality.voucher if legality and best.test is None else None,
-                    unread=list(legality.unread) if legality and best.test is None else [],
-                    assumes=legality.assumptions if legality and best.test is None else [],
+                    legality=legality.voucher if legality else None,
+                    unread=list(legality.unread) if legality else [],
+                    assumes=caution.assumptions(best.input, is_new=False) if caution else [],
                 )
             )
     return sorted(groups, key=lambda group: -len(group.submissions))
@@ -93,8 +94,8 @@ def _failing_test(progress: SubmissionProgress) -> Test:
 
 def _shrink_all(
     session: Session, failures: dict[SubmissionProgress, Evidence], kept: KeptResults, right: Sequence[Source]
-) -> tuple[dict[SubmissionProgress, Evidence], Legality | None]:
-    """Each failure as small as it can be made, and what vouches for the new inputs."""
+) -> tuple[dict[SubmissionProgress, Evidence], SearchSetup | None]:
+    """Each failure as small as it can be made, and the setup that vouches for the new inputs."""
     problem = session.problem
     failing = [progress for progress, evidence in failures.items() if evidence.verdict in PLAIN_FAILURES]
     if not failing:
@@ -126,7 +127,7 @@ def _shrink_all(
                 shrunk[key] = best.evidence if best and not is_as_stored else failures[pending[key]]
                 kept.put([(key, shrunk[key])])
                 del starts[key]
-    return {progress: shrunk[key] for progress, key in keys.items()}, setup.legality
+    return {progress: shrunk[key] for progress, key in keys.items()}, setup
 
 
 def _starts(progress: SubmissionProgress, evidence: Evidence, whole: bytes) -> list[FailingInput]:
