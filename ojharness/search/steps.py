@@ -98,9 +98,11 @@ class Steps:
             return min(guessed, max(nearly_round(largest), seen))
         if self.envelope.counts_cases(domain.subject):
             return guessed
+        most_size = min(max(guessed, reach.most_size), self._ceiling or max(guessed, TUNING.unhinted_size))
         if domain.kind in _SIZES:
-            return min(max(guessed, reach.most_size), self._ceiling or max(guessed, TUNING.unhinted_size))
-        return max(guessed, reach.most_value)
+            return most_size
+        # What a size bounds grows with it.
+        return max(guessed, reach.most_value, most_size if domain.ends["high"].formulas else 0)
 
 
 def _size_ceiling(hints: Collection[int]) -> int | None:

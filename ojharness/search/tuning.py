@@ -68,6 +68,8 @@ class Tuning(Struct, frozen=True, kw_only=True):
     small_table: int = 60  # An array of no more is for bits, months or the like, if there is a larger one.
     largest_size: int = 200_000  # A larger array is mostly a multiple of the bound, or a table of values.
     unhinted_size: int = 1000  # Few problems allow less, where no array says so.
+    guessed_room: int = 6  # Values in a file, for each of the largest size: a weighted graph fits.
+    least_guessed_room: int = 2500  # And so does a grid of 50 by 50.
     letters_for_class: int = 4
     sample_bytes: int = 5000  # Tests with no more in all are samples, however many they are.
     first_debugged_step: int = 2  # An input of an earlier one is seldom illegal by a size or a value.

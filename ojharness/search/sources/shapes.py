@@ -16,7 +16,7 @@ from ojharness.suites.inputs.shaped import ShapedFile, full_size_of
 
 
 def shapes_at_each_size(
-    call: GeneratorCall, corpus: Corpus, seed: int, goal: Goal, *, needs_answer: bool = False
+    call: GeneratorCall, corpus: Corpus, seed: int, goal: Goal, *, is_guess: bool = False
 ) -> list[InputSource]:
     """A source for each of a few sizes, and one for the full size. A pinned size leaves only that one."""
     contract = call.legality.contract
@@ -26,7 +26,7 @@ def shapes_at_each_size(
     sizes = [size for size in sizes if TUNING.shape_sizes[0] <= size <= min(full // 2, goal.most_bytes)]
     if not sizes_of(contract).names.isdisjoint(dict(call.args)):
         sizes = []
-    source = partial(ShapedFiles, seeks_slowest=goal.is_slowest, needs_answer=needs_answer)
+    source = partial(ShapedFiles, seeks_slowest=goal.is_slowest, is_guess=is_guess)
     return [source(call, size, corpus, seed) for size in (*sizes, None)]
 
 
@@ -41,14 +41,17 @@ class ShapedFiles(InputSource):
         seed: int,
         *,
         seeks_slowest: bool,
-        needs_answer: bool = False,
+        is_guess: bool = False,
     ) -> None:
-        """A `size` of None is the full one."""
+        """A `size` of None is the full one. With `is_guess`, only the oracle shows that it is legal."""
         assert call.legality.contract
         self._call, self._contract, self._size, self._corpus = call, call.legality.contract, size, corpus
         self.share = TUNING.full_size_share if size is None else TUNING.shapes_share
         self._rng, self._seeks_slowest = Random(f"{seed} {size}"), seeks_slowest
-        self._origin = Origin(call.title, call.legality, needs_answer=needs_answer)
+        self._origin = Origin(call.title, call.legality, needs_answer=is_guess and not seeks_slowest)
+        # Sizes that are only guessed seldom all reach their bounds at once, as the sides of a grid would.
+        most_values = max(TUNING.guessed_room * self._contract.largest_size, TUNING.least_guessed_room)
+        self._room = most_values if is_guess else None
         self._classics = deque(mixing.classics(self._contract, against_hashes=seeks_slowest))
         self._to_halve: ShapedFile | None = None
         self._promoted: set[Shapes] = set()
@@ -111,4 +114,5 @@ class ShapedFiles(InputSource):
 
     def _file(self, shapes: Shapes, seed: int) -> ShapedFile:
         room = self._size and self._size * min(self._size, TUNING.values_per_size)
+        room = min(filter(None, (room, self._room)), default=None)
         return ShapedFile(self._call, Recipe(shapes, self._size, room), seed)

@@ -49,8 +49,9 @@ def _shapes(steps: Steps, step: Step, call: GeneratorCall, corpus: Corpus, plan:
 
     if (own := _call_of(steps, step, call)) is None:
         return []
-    needs_answer = own.legality.voucher == "guessed" and not plan.goal.is_slowest
-    sources = shapes_at_each_size(own, corpus, plan.seed, plan.goal, needs_answer=needs_answer)
+    sources = shapes_at_each_size(
+        own, corpus, plan.seed, plan.goal, is_guess=own.legality.voucher == "guessed"
+    )
     return _of_step(sources, step) if step.reach.is_bold else [_ranked(one, step) for one in sources]
 
 
