@@ -10,6 +10,7 @@ from ojharness.inference.terms import Name, Term, shifted
 _ENOUGH = 3  # Occasions on which a relation must hold, where chance would break it half of the time.
 _MANY = 8  # The same, for one that no value has reached.
 _MOST_BOUNDS = 2
+_FOR_AN_INDEX = 4  # Values in a few examples that make it sure that they are indices.
 
 
 class BoundContext(NamedTuple):
@@ -18,7 +19,9 @@ class BoundContext(NamedTuple):
     seen: tuple[int, int]
     sizes: Collection[str]  # All names that count something.
     own_counts: Collection[str]  # Those that count the list that the values are in.
+    first: str  # The first name of a case.
     previous: str  # The name before this one.
+    is_listed: bool  # Whether the values are in a list.
     is_size: bool
     is_scarce: bool  # Whether there are only a few examples.
 
@@ -39,6 +42,22 @@ class ChosenBound(NamedTuple):
         return (
             _is_sure(self.comparison, self.comparison.above) and self.offset == self.comparison.above.offset
         )
+
+    def is_an_index(self, context: BoundContext) -> bool:
+        """Whether a few examples show, as an upper bound, that a list points into something else."""
+        one, name = self.comparison, self.comparison.formula.names[0]
+        if not (one.formula.is_name and context.is_listed and name == context.first) or one.by_row:
+            return False
+        if name in context.own_counts or context.seen[0] < 0 or one.values < _FOR_AN_INDEX:
+            return False
+        is_reached = one.above.offset == self.offset
+        return is_reached and (name in context.sizes or len(one.above.met_at) > 1)
+
+    @property
+    def is_plainly_a_length(self) -> bool:
+        """Whether, as an exact length, it is a name itself or was met at several of its values."""
+        one = self.comparison
+        return (one.formula.is_name and self.offset == 0) or len(one.above.met_at) >= _ENOUGH
 
     @property
     def span(self) -> tuple[int, int]:
@@ -102,11 +121,15 @@ def _upper_offset(one: Comparison, context: BoundContext) -> int | None:
         return None
     if not context.is_scarce and context.seen[1] <= one.span[0] + max(reach.offset, -1):
         return None  # The constant bounds say as much.
+    if context.is_scarce and any(map(is_position, one.formula.names)):
+        return None  # Whoever types a list starts with its small values.
     if not one.formula.is_name or reach.offset > 0:
         return reach.offset if _is_sure(one, reach) and one.formula.template is not NEGATED else None
     if is_position(name):
         return reach.offset if _is_met_often(reach) and one.values >= _ENOUGH + 1 else None
     is_index = name in context.sizes and not context.is_size
+    if context.is_scarce and name in context.own_counts and not _holds_at_several_counts(one):
+        return None
     if context.is_scarce and not one.by_row:
         is_likely = (one.comes_near or one.values < _ENOUGH) if is_index else one.comes_near
         if not is_likely or (one.values < _ENOUGH and not is_index):
@@ -116,16 +139,24 @@ def _upper_offset(one: Comparison, context: BoundContext) -> int | None:
         if one.values < needed:
             return None
     from_zero = context.seen[0] == 0 and not one.by_row
-    return -1 if reach.offset < 0 and (from_zero or one.occasions >= _ENOUGH) else 0
+    is_often_short = one.occasions >= (_MANY if context.is_scarce else _ENOUGH)
+    return -1 if reach.offset < 0 and (from_zero or is_often_short) else 0
+
+
+def _holds_at_several_counts(one: Comparison) -> bool:
+    """Whether enough values keep below the length of their own list, as small typed ones do by chance."""
+    return one.span[0] < one.span[1] and one.values >= _MANY
 
 
 def _lower_offset(one: Comparison, context: BoundContext, is_index: bool) -> int | None:
     """What to take from a formula to make it a lower bound. None if it is unlikely to be one."""
     reach = one.below
-    is_range = is_index and one.by_row and one.formula.term == Name(context.previous) and context.is_scarce
+    is_range = is_index and one.by_row and _is_previous(one, context) and context.is_scarce
     if is_range and reach.offset is not None and reach.offset <= 0 and one.occasions < _MANY:
         return 0  # Two indices in order are `l r` until a test says otherwise.
     if reach.offset is None or not reach.holds or context.seen[0] >= one.span[1] - max(reach.offset, -1):
+        return None
+    if context.is_scarce and (one.occasions < _MANY or not one.by_row or not _is_previous(one, context)):
         return None
     if not one.formula.is_name or reach.offset > 0:
         return reach.offset if _is_sure(one, reach) else None
@@ -135,6 +166,10 @@ def _lower_offset(one: Comparison, context: BoundContext, is_index: bool) -> int
     if one.occasions < (_ENOUGH if is_likely else _MANY):
         return None
     return max(reach.offset, -1)
+
+
+def _is_previous(one: Comparison, context: BoundContext) -> bool:
+    return one.formula.term == Name(context.previous)
 
 
 def _unlikeliness(one: ChosenBound, reach: Reach, context: BoundContext) -> tuple[object, ...]:

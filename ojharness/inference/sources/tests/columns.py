@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from decimal import Decimal
+from operator import ne
 from typing import Any
 
 from ojharness.contract.language.primality import prime
@@ -14,6 +15,9 @@ _LONGEST_INTEGER = 1200  # Digits: a bound on it must fit in an expression.
 _LONGEST_OUTLINED, _MOST_SEGMENTS = 40, 11
 _LONGEST_USUAL = 9  # A longer run of digits looks like a word.
 _TELLING_DIGITS = 6  # So many digits of only two kinds do too.
+_SHORTEST_TELLING = 4  # Digits. Many a shorter number has just two different ones.
+_TELLING_CHANGES = {2: 4, 3: 9, 4: 16}  # From digit to digit, that show an alphabet of so many digits.
+_FEW_TOKENS = 20
 _LONGEST_PRIME = 19  # Digits. Longer numbers are not tested.
 _ODD_INTEGER = re.compile(r"^(?:-?0[0-9]|-0)", re.MULTILINE)
 _NOT_A_DECIMAL = re.compile(r"^(?!-?(?:0|[1-9][0-9]{0,29})(?:\.[0-9]{1,18})?$)", re.MULTILINE)
@@ -45,6 +49,14 @@ class Column:
     def has_numbers(self) -> bool:
         """Whether `numbers` spans all the tokens."""
         return self.is_number or (self.is_digits and self.lengths[1] <= _LONGEST_OUTLINED)
+
+    @property
+    def may_be_words(self) -> bool:
+        """False once many integers have shown too many different digits for that."""
+        if not self.is_integer:
+            return True
+        is_open = len(self.alphabet) <= max(_TELLING_CHANGES) or self.tokens <= _FEW_TOKENS
+        return is_open and "-" not in self.alphabet
 
     def see(self, tokens: list[bytes]) -> tuple[list[int] | None, list[int]]:
         """Take in more tokens. Returns their values, if all so far are plain integers, and their lengths."""
@@ -119,6 +131,20 @@ def are_spelled(tokens: Collection[bytes]) -> bool:
     if len(letters) > 2 or longest <= 2 or all(len(token.rstrip(b"0")) <= 1 for token in tokens):
         return False
     return letters <= set(b"01") or sum(map(len, tokens)) >= _TELLING_DIGITS
+
+
+def is_digit_word(column: Column) -> bool:
+    """Whether integers are words over a few digits, such as `8338` and `38833`.
+
+    The evidence is in how often a digit differs from the one before, so `1000000` and `999998` are numbers.
+    """
+    if not column.is_digits or len(column.alphabet) > max(_TELLING_CHANGES):
+        return False
+    if column.alphabet <= {"0", "1"}:
+        return any(len(token) > 2 and token.rstrip(b"0").count(b"1") > 1 for token in column.distinct)
+    telling = [token.rstrip(b"0") for token in column.distinct]
+    changes = sum(sum(map(ne, token, token[1:])) for token in telling if len(token) >= _SHORTEST_TELLING)
+    return changes >= _TELLING_CHANGES[max(len(column.alphabet), 2)]
 
 
 def _class_of(segment: str) -> str:

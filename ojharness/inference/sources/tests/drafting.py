@@ -10,11 +10,13 @@ from ojharness.inference.layout.walk import FILE
 from ojharness.inference.outline import Place, as_cases, places_in
 from ojharness.inference.rounding import nearly_round
 from ojharness.inference.sources.tests.guess import Guess
+from ojharness.inference.sources.tests.habits import habits_of
 from ojharness.inference.sources.tests.naming import Namer
 from ojharness.inference.sources.tests.promise_guesses import PromiseGuesses
 from ojharness.inference.sources.tests.rule_guesses import RuleGuesses
 from ojharness.inference.sources.tests.survey import Survey
 from ojharness.inference.sources.tests.value_guesses import ValueGuesses
+from ojharness.inference.sources.tests.word_guesses import WordGuesses
 from ojharness.inference.terms import Name
 
 _TOTAL_SHORTFALL = 10  # A total is guessed if it is so many times less than the bounds would allow.
@@ -31,15 +33,18 @@ def draft_of(survey: Survey, *, has_cases: bool) -> Draft:
     values = guesses.values
     promises = PromiseGuesses(survey, places, values, cases.rows.name if cases else "")
     rules = RuleGuesses(survey, places, values, promises.explained)
+    words = WordGuesses(survey, places, values)
+    guessed = [*rules.rules, *promises.rules, *words.rules]
     totals = _totals(cases, survey, places, values) if cases and not survey.is_scarce else ()
     return Draft(
         layout,
         cases,
-        facts=(*guesses.facts(), *rules.rules, *promises.rules, *totals),
+        facts=(*guesses.facts(), *guessed, *totals),
         names=Namer(layout, places, cases, values, rules.edges, rules.permutations).names,
         seen=guesses.seen(),
         sizes=tuple(name for name, guess in values.items() if guess.kind is Kind.SIZE),
         characters={place.name: "".join(sorted(survey.columns[place.name].alphabet)) for place in places},
+        habits=habits_of(survey, places, values, guessed, rules.doubtful),
     )
 
 

@@ -16,7 +16,7 @@ class Limit(Struct):
     constant: Number | None = None
     formulas: tuple[Term, ...] = ()
     caps: bool = False  # Whether the constant counts beside the formulas.
-    is_sure: bool = False  # Whether many tests meet the formulas.
+    is_sure: bool = False  # Whether nearly every input that breaks the formulas is illegal.
 
     def using(self, name: str) -> tuple[Term, ...]:
         """The formulas that have this name in them."""
@@ -54,9 +54,9 @@ class Guess(Struct):
                 yield Bound(subject, side, end.constant, FROM_TESTS, is_spare=not end.caps)
 
 
-def guessed_rule(condition: Term, *weaker: Term) -> Rule:
+def guessed_rule(condition: Term, *weaker: Term, is_sure: bool = False) -> Rule:
     """A rule from the tests, with what may still hold if it is withdrawn."""
-    return Rule(condition, FROM_TESTS, weaker)
+    return Rule(condition, FROM_TESTS, weaker, is_sure)
 
 
 def uses_position(*formulas: Term) -> bool:

@@ -35,12 +35,18 @@ class Occurrence:
     """One occurrence of a list, with the integers around it."""
 
     def __init__(
-        self, table: Table, integers: Mapping[str, list[int]], inner: list[list["Occurrence"]]
+        self,
+        table: Table,
+        integers: Mapping[str, list[int]],
+        lengths: Mapping[str, list[int]],
+        inner: list[list["Occurrence"]],
     ) -> None:
         self.rows, self.tokens, self.integers = table.rows, table.columns, integers
+        self.lengths = lengths  # Of the columns that may be words.
         self.inner = inner  # For each list in its rows, the occurrence in each row.
         self.before = {name: value for name, value in table.outer.items() if not is_position(name)}
         self.beside: dict[str, int] = {}  # The single values of the record that holds it, earlier or later.
+        self.lengths_beside: dict[str, int] = {}  # Those of its words.
 
     @property
     def words(self) -> list[str]:

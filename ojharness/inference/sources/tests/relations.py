@@ -4,11 +4,22 @@ from collections.abc import Mapping, Sequence
 from itertools import compress, repeat
 from operator import sub
 
-from ojharness.inference.layout.formulas import BOUNDS, DIFFERENCE, Formula, Numbers, formulas
+from ojharness.inference.layout.formulas import (
+    BOUNDS,
+    DIFFERENCE,
+    Formula,
+    Numbers,
+    Template,
+    formulas,
+    is_position,
+)
+from ojharness.inference.terms import term
 
 _NAMES = 4  # Of the names in reach, the first and the last so many may be in a bound.
 _PATIENCE = 400  # Comparisons after which a formula that nothing has reached is given up.
 _ENOUGH_MEETINGS = 3
+# The lengths 1, 2, 4 and so on, by the position of a row.
+_DOUBLING = Template(term("2**(x0-1)"), lambda row: 1 << min(row - 1, 64), 1.6)
 
 
 class Reach:
@@ -29,6 +40,16 @@ class Reach:
     def holds(self) -> bool:
         """Whether the formula is a bound, or would be if it were moved by one."""
         return self.offset is not None and self.offset <= 1
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether the formula is a bound as it stands."""
+        return self.offset is not None and self.offset <= 0
+
+    @property
+    def is_touched(self) -> bool:
+        """Whether some value equals the formula, and none goes beyond."""
+        return self.offset == 0
 
     @property
     def is_met(self) -> bool:
@@ -71,7 +92,8 @@ class Comparison:
 class Relations:
     """The formulas that may still bound the values under one name."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, are_lengths: bool = False) -> None:
+        self._are_lengths = are_lengths
         self._comparisons: list[Comparison] | None = None
 
     @property
@@ -92,6 +114,8 @@ class Relations:
                 by_row = not row.keys().isdisjoint(formula.names)
                 if formula.is_name or not (by_row and is_record) or _is_room_left(formula, outer):
                     self._comparisons.append(Comparison(formula, by_row=by_row))
+            for name in filter(is_position, row) if self._are_lengths else ():
+                self._comparisons.append(Comparison(Formula(_DOUBLING, (name,)), by_row=True))
         ends = min(values), max(values)
         self._comparisons = [one for one in self._comparisons if _compare(one, values, ends, outer, row)]
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from ojharness.inference.layout.formulas import Formula, position_in
 from ojharness.inference.layout.shapes import Layout, LineShape, ListShape, lists_in, nodes_in
@@ -23,13 +24,8 @@ def rows_of(name: str) -> str:
     return f"len({name})"
 
 
-def width_of(name: str) -> str:
-    """The key for the lengths of the words under a name, which may be that of their list too."""
-    return f"width({name})"
-
-
 class Survey:
-    """The summaries of some examples, keyed by the name of a value, of a list, or of either's length."""
+    """The summaries of some examples, keyed by the name of a value, of a list, or of a list's length."""
 
     def __init__(self, layout: Layout, examples: int, are_tests: bool) -> None:
         self.layout = layout
@@ -39,6 +35,7 @@ class Survey:
         self.is_partial = False  # Whether some files were too large to read.
         self.columns: dict[str, Column] = defaultdict(Column)
         self.relations: dict[str, Relations] = defaultdict(Relations)
+        self.widths: dict[str, Relations] = defaultdict(partial(Relations, are_lengths=True))
         self.char_counts: dict[str, CharCounts] = defaultdict(CharCounts)
         self.invariants = Invariants(layout)
         self.rows: dict[str, tuple[int, int]] = {}  # The fewest and the most of a list.
@@ -69,10 +66,13 @@ class Survey:
         self.rows[table.name] = min(least, table.rows), max(most, table.rows)
         if table.name in self._open:
             self.relations[rows_of(table.name)].see([table.rows], table.outer, {}, False)
-        self.invariants.see(table, self._see_values(table) if table.rows else {})
+        integers, lengths = self._see_values(table) if table.rows else ({}, {})
+        self.invariants.see(table, integers, lengths)
 
-    def _see_values(self, table: Table) -> dict[str, list[int]]:
+    def _see_values(self, table: Table) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
+        """Returns the columns that hold integers, and the lengths in those that may hold words."""
         integers: dict[str, list[int]] = {}
+        word_lengths: dict[str, list[int]] = {}
         earlier: dict[str, Sequence[int]] = {}
         is_record = table.name not in self._blocks
         if table.name in self._lists:
@@ -81,20 +81,22 @@ class Survey:
             column = self.columns[name]
             values, lengths = column.see(tokens)
             if values is None or "-" not in column.alphabet:  # Digits may turn out to be a word.
-                self.relations[width_of(name)].see(lengths, table.outer, earlier, is_record)
+                self.widths[name].see(lengths, table.outer, earlier, is_record)
                 if values is not None:
-                    self.relations[width_of(name)].keep_equalities()
+                    self.widths[name].keep_equalities()
                 if len(column.alphabet) <= MOST_COUNTED_CHARS and (
                     values is None or len(column.alphabet) <= 3
                 ):
                     self._count_chars(table, name, integers)
+            if name not in self._arrays and column.may_be_words:
+                word_lengths[name] = lengths
             if values is None:
                 self.word_totals[name] = sorted([*self.word_totals[name], sum(lengths)])[-2:]
             else:
                 self.relations[name].see(values, table.outer, earlier, is_record)
                 self.totals[name] = max(self.totals[name], sum(values))
                 integers[name] = earlier[name] = values
-        return integers
+        return integers, word_lengths
 
     def _count_chars(self, table: Table, name: str, integers: dict[str, list[int]]) -> None:
         tokens, alphabet = table.columns[name], self.columns[name].alphabet

@@ -30,16 +30,17 @@ from ojharness.inference.sources.tests.bounds import (
     lower_bounds,
     upper_bounds,
 )
-from ojharness.inference.sources.tests.columns import Column, are_spelled
+from ojharness.inference.sources.tests.columns import Column, are_spelled, is_digit_word
 from ojharness.inference.sources.tests.guess import Guess, Limit
-from ojharness.inference.sources.tests.relations import Comparison
-from ojharness.inference.sources.tests.survey import Survey, rows_of, width_of
+from ojharness.inference.sources.tests.relations import Comparison, Relations
+from ojharness.inference.sources.tests.survey import Survey, rows_of
 from ojharness.inference.sources.tests.words import alphabet_of, choices_of, pattern_of
 from ojharness.inference.terms import Name, Term, Word
 
 _LEAST_CEILING = 10  # A widened range goes at least so far.
 _SEPARATORS = frozenset(":/-,.()")
 _LONGEST_PADDED = 4  # Digits of a number with leading zeros.
+_DIGITS_OF_A_WORD = 4  # Beyond the first two of each, in numbers that are as long as an earlier value says.
 _FEW_CHOICES, _REPEATS = 8, 6  # Integers are choices if they are so few, and each comes so often on average.
 
 
@@ -51,6 +52,7 @@ class ValueGuesses:
         self._survey, self._is_scarce = survey, survey.is_scarce
         self._has_seen_all = survey.shows_bounds and not survey.is_partial
         self._hidden = set(hidden)
+        self._first = next((place.name for place in places if place.name not in hidden), "")
         self._previous = {second.name: first.name for first, second in pairwise(places)}
         self.sizes = {name for formula in counts_in(survey.layout) for name in formula.names}
         self._places = {place.name: place for place in places}
@@ -62,10 +64,13 @@ class ValueGuesses:
             self._guess(place)
             if place.name not in self.values or not self.values[place.name].is_plain_integer:
                 self._hidden.add(place.name)
+        for first, second in pairwise(places) if self._is_scarce else ():
+            self._share_ceiling(first, second)
         for node in lists_in(survey.layout):
             if not isinstance(node.extent, Formula) and (seen := survey.rows.get(node.name)):
                 key = rows_of(node.name)
-                self._lists[node.name] = self._ranged(Kind.LIST, Integers(), key, seen, Place(key, "", None))
+                place = Place(key, "", None)
+                self._lists[node.name] = self._ranged(Kind.LIST, Integers(), seen, place)
 
     def facts(self) -> Iterator[Fact]:
         for name, guess in self.values.items():
@@ -95,9 +100,8 @@ class ValueGuesses:
         if column.tokens:
             yield _letters(column, self._places[name])
 
-    def _comparisons(self, key: str) -> list[Comparison]:
-        comparisons = self._survey.relations[key].comparisons
-        return [one for one in comparisons if self._hidden.isdisjoint(one.formula.names)]
+    def _comparisons(self, relations: Relations) -> list[Comparison]:
+        return [one for one in relations.comparisons if self._hidden.isdisjoint(one.formula.names)]
 
     def _context(self, place: Place, seen: Sequence[Number]) -> BoundContext:
         span, is_size = (int(seen[0]), int(seen[1])), place.name in self.sizes
@@ -105,7 +109,9 @@ class ValueGuesses:
             span,
             self.sizes,
             place.own_counts,
+            self._first,
             self._previous.get(place.name, ""),
+            place.holder is not None,
             is_size,
             self._is_scarce,
         )
@@ -114,28 +120,60 @@ class ValueGuesses:
         column = self._survey.columns[place.name]
         if not column.tokens or place.name in self.sizes or (column.is_number and not column.is_digits):
             return None
+        comparisons = self._comparisons(self._survey.widths[place.name])
+        exact = exact_length(comparisons, self._context(place, column.lengths))
+        if not exact or not column.is_integer or are_spelled(column.distinct):
+            return exact
         # A number of two digits after a 2 is no word, unless that goes on through other lengths.
-        is_odd = are_spelled(column.distinct)
-        if column.is_integer and not is_odd and (self._is_scarce or column.lengths[0] == column.lengths[1]):
-            return None
-        return exact_length(self._comparisons(width_of(place.name)), self._context(place, column.lengths))
+        if not self._is_scarce:
+            return exact if column.lengths[0] < column.lengths[1] else None
+        is_named = exact.comparison.formula.is_name and exact.offset == 0
+        digits = sum(len(token) - 2 for token in column.distinct if len(token.rstrip(b"0")) > 2)
+        return exact if is_named and digits >= _DIGITS_OF_A_WORD and not place.in_array else None
 
     def _guess(self, place: Place) -> None:
         column = self._survey.columns[place.name]
         if column.tokens:
             self.values[place.name] = self._likeliest(place, column)
 
+    def _share_ceiling(self, first: Place, second: Place) -> None:
+        """Give the first of two fields the ceiling of the second, if that is an index and both keep it.
+
+        In a few rows `l r`, the values of l are too small to show their own.
+        """
+        one, other = self.values.get(first.name), self.values.get(second.name)
+        if not (one and other and first.holder and first.table == second.table):
+            return
+        if one.kind is not Kind.INTEGER or not one.is_plain_integer or other.kind is not Kind.INTEGER:
+            return
+        if one.seen[0] < 0 or any(name not in first.own_counts for name in one.high.bounding_names):
+            return
+        tops = other.high.formulas
+        for comparison in self._survey.relations[first.name].comparisons:
+            formula = comparison.formula
+            is_outer = not comparison.by_row and formula.names[0] not in first.own_counts
+            if is_outer and tops == (formula.term,) and comparison.above.is_kept:
+                one.high = Limit(one.high.constant, tops, is_sure=other.high.is_sure)
+                if self._keeps_order(first, second):
+                    other.low.formulas = (Name(first.name),)
+
+    def _keeps_order(self, first: Place, second: Place) -> bool:
+        """Whether the second has no floor yet, and is never below the first."""
+        comparisons = self._survey.relations[second.name].comparisons
+        is_kept = any(one.formula.term == Name(first.name) and one.below.is_kept for one in comparisons)
+        return is_kept and not self.values[second.name].low.formulas
+
     def _likeliest(self, place: Place, column: Column) -> Guess:
         """Guess the domain of one column, trying the most telling types first."""
         name = place.name
         if exact := self._lengths[name]:
-            low, high = Limit(None, (exact.term,)), Limit(None, (exact.term,))
+            low, high = (Limit(None, (exact.term,), is_sure=exact.is_plainly_a_length) for _ in range(2))
             return Guess(Kind.WORD, _letters(column), low, high, column.lengths)
-        if column.is_integer and (name in self.sizes or not _is_binary_word(column)):
+        if column.is_integer and (name in self.sizes or not is_digit_word(column)):
             return self._integers(place, column)
         if column.is_number and not column.is_digits:
             return self._decimals(column)
-        if _is_padded(column):
+        if _is_padded(column) and not column.is_integer:
             return _as_seen(column, Integers(column.lengths[1]))
         word = None if place.in_array else _fixed_word(column)
         if word:
@@ -146,9 +184,9 @@ class ValueGuesses:
             spelling = choices_of(column) or pattern_of(column)
             if spelling:
                 return _rangeless(spelling)
-        if column.is_number and column.lengths[0] < column.lengths[1] and not _is_binary_word(column):
+        if column.is_number and column.lengths[0] < column.lengths[1] and not is_digit_word(column):
             return _rangeless(Pattern(f"[1-9][0-9]{{0,{math.ceil(nearly_round(column.lengths[1])) - 1}}}"))
-        return self._ranged(Kind.WORD, _letters(column, place), width_of(name), column.lengths, place)
+        return self._ranged(Kind.WORD, _letters(column, place), column.lengths, place)
 
     def _integers(self, place: Place, column: Column) -> Guess:
         options = sorted(map(int, column.distinct))
@@ -158,7 +196,7 @@ class ValueGuesses:
         if is_choice and options[-1] - options[0] >= len(options) and self._has_seen_all:
             return _rangeless(Choices(tuple(map(str, options))))
         kind = Kind.SIZE if place.name in self.sizes else Kind.INTEGER
-        return self._ranged(kind, Integers(), place.name, column.numbers, place, _is_a_code(column))
+        return self._ranged(kind, Integers(), column.numbers, place, _is_a_code(column))
 
     def _decimals(self, column: Column) -> Guess:
         low, high = column.numbers
@@ -199,16 +237,15 @@ class ValueGuesses:
         self,
         kind: Kind,
         spelling: Spelling,
-        key: str,
         seen: Sequence[Number],
         place: Place,
         is_code: bool = False,
     ) -> Guess:
         """Guess both ends of a range: the likely formulas, and constants from what was seen."""
         context = self._context(place, seen)._replace(is_size=kind is not Kind.INTEGER)
-        comparisons = (
-            [] if is_code and kind is Kind.INTEGER and context.seen[1] <= 1 else self._comparisons(key)
-        )
+        relations = (self._survey.widths if kind is Kind.WORD else self._survey.relations)[place.name]
+        is_flag = is_code and kind is Kind.INTEGER and context.seen[1] <= 1
+        comparisons = [] if is_flag else self._comparisons(relations)
         if kind is Kind.WORD:  # Lengths are small, so they lie below any number by chance.
             comparisons = [one for one in comparisons if len(one.above.met_at) > 2 and one.above.is_met]
         uppers = upper_bounds(comparisons, context)
@@ -226,7 +263,9 @@ class ValueGuesses:
                 low = 2  # Such tests were all made large, and say nothing of the least size.
         caps_high = self._has_seen_all and all(one.span[1] > 2 * max(high, 1) for one in uppers)
         caps_low = all(one.span[0] < low for one in lowers)
-        is_sure = bool(uppers) and not self._is_scarce and all(one.is_met_again_and_again for one in uppers)
+        is_sure = bool(uppers) and all(
+            one.is_an_index(context) if self._is_scarce else one.is_met_again_and_again for one in uppers
+        )
         bottom, top = _limit(low, lowers, caps_low), _limit(high, uppers, caps_high)
         top.is_sure = is_sure and kind is Kind.INTEGER
         return Guess(kind, spelling, bottom, top, tuple(seen))
@@ -268,12 +307,6 @@ def _is_a_code(column: Column) -> bool:
         return False
     low, high = column.numbers
     return low >= 0 and high <= 3
-
-
-def _is_binary_word(column: Column) -> bool:
-    """Whether tokens of 0s and 1s are words. Powers of ten are numbers."""
-    is_mixed = any(token.rstrip(b"0").count(b"1") > 1 for token in column.distinct)
-    return column.alphabet <= {"0", "1"} and column.lengths[1] > 2 and is_mixed
 
 
 def _is_joined(column: Column) -> bool:

@@ -64,12 +64,18 @@ def _run_key(numbered: tuple[int, str]) -> int | None:
     return ord(char) - at if char.isalnum() else None
 
 
-def alphabet_of(column: Column) -> str:
-    """Guess a column's alphabet, as a spec writes it. The shrinker prefers its first character."""
+def letters_of(column: Column) -> set[str]:
+    """Guess the characters of a column: those that it has, and the rest of each class that it has many of."""
     letters = column.alphabet - {" "}
     for members, enough in _CLASSES:
         if column.characters < _WELL_SEEN and len(letters.intersection(members)) >= enough:
             letters |= set(members)
+    return letters
+
+
+def alphabet_of(column: Column) -> str:
+    """Guess a column's alphabet, as a spec writes it. The shrinker prefers its first character."""
+    letters = letters_of(column)
     ordered = sorted(letters, key=lambda c: (c != ".", c == "-", not c.islower(), not c.isalnum(), c))
     text = ""
     for _, run in groupby(enumerate(ordered), _run_key):
