@@ -48,6 +48,7 @@ class Common(TypedDict, total=False):
     float: builtins.float | None
     ignore_case: bool
     checker: PathName | None
+    interactor: PathName | None
     input_file: str | None
     output_file: str | None
     include: PathName | Sequence[PathName]

@@ -207,6 +207,7 @@ class Helper(Struct, frozen=True):
     protocol: Literal["testlib", "kattis", "cms"]  # Only a checker has CMS's.
     name: str = ""  # What a package calls it, where arguments are given by name.
     is_on_request: bool = False  # A validator that runs only on the tests that give it arguments by name.
+    may_crash_at_end: bool = False  # An interactor that need not be ready for a program that ends too soon.
 
 
 class PythonModule(Struct, frozen=True):

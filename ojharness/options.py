@@ -36,6 +36,7 @@ class Options(Struct, frozen=True, kw_only=True):
     tolerance: float | None = None
     ignore_case: bool = False
     checker: PathName | None = None
+    interactor: PathName | None = None
     input_file: str | None = None
     output_file: str | None = None
     include: PathName | Sequence[PathName] = ()
@@ -49,10 +50,24 @@ class Options(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.statement is not None and self.no_statement:
             raise UsageError("--statement and --no-statement do not go together")
+        if self.interactor is not None and (flags := self._flags_for_outputs()):
+            raise UsageError(
+                f"--interactor talks to the program and judges it alone, so leave out {' and '.join(flags)}"
+            )
         require_within("jobs", self.jobs, MAX_JOBS)
         require_within("the time limit", self.time_limit, MAX_SECONDS)
         require_within("the memory limit", self.memory_limit, MAX_BYTES // MIB)
         require_within("the output limit", self.output_limit, MAX_BYTES // MIB)
+
+    def _flags_for_outputs(self) -> list[str]:
+        given = {
+            "--checker": self.checker,
+            "--float": self.tolerance,
+            "--ignore-case": self.ignore_case or None,
+            "--input-file": self.input_file,
+            "--output-file": self.output_file,
+        }
+        return [flag for flag, value in given.items() if value is not None]
 
 
 def require_within(name: str, value: float | None, most: float = math.inf) -> None:

@@ -124,6 +124,10 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "metavar": "PROGRAM",
         "help": "a testlib checker's source, FILE.py:FUNCTION, or tokens, lines or exact",
     },
+    "--interactor": {
+        "metavar": "PROGRAM",
+        "help": "it reads the test from its first argument, talks to the program, and exits with 0 or 1",
+    },
     "--input-file": {"metavar": "NAME", "help": "the program reads this file"},
     "--output-file": {"metavar": "NAME", "help": "the program writes this file"},
     "--include": {
@@ -208,7 +212,7 @@ _LIMITS = "--time-limit --memory-limit --output-limit"
 _SETUP = "--include --python"
 _FILES = "--input-file --output-file"
 _RULES = "--statement --no-statement --constraints"
-_WITHOUT_SPEC = f"--float --ignore-case --checker {_FILES} {_SETUP} --contract"
+_WITHOUT_SPEC = f"--float --ignore-case --checker --interactor {_FILES} {_SETUP} --contract"
 _JUDGES = f"{_WITHOUT_SPEC} --html --junit --csv {_LIMITS} {_RUNS}"
 
 _COMMANDS = {

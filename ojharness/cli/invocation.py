@@ -33,6 +33,7 @@ class Invocation:
             tolerance=arguments.float,
             ignore_case=bool(arguments.ignore_case),
             checker=arguments.checker,
+            interactor=arguments.interactor,
             input_file=arguments.input_file,
             output_file=arguments.output_file,
             include=arguments.include or (),

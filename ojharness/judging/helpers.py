@@ -110,7 +110,9 @@ def understand(
         case "points":
             return _rule_on_points(problem, test, said._replace(message=message), jurys_statement, culprit)
         case "failed":
-            raise JudgeFault(_with(f"{culprit} failed with {describe_exit(code)}", words))
+            raise JudgeFault(
+                _with(f"{culprit} failed with {describe_exit(code)}", runner.build.in_users_words(words))
+            )
 
 
 def _rule_on_points(

@@ -1,4 +1,4 @@
-"""A problem under the flags that stand in for a spec: statement, checker, files, libraries and Python."""
+"""A problem under the flags that stand in for a spec: statement, checker, interactor, files and set-up."""
 
 import math
 import os
@@ -17,10 +17,15 @@ from ojharness.execution.programs.sources import load_source
 from ojharness.model import Comparison, Helper, OwnSetup, Problem, Tolerance, UnreadSetting
 from ojharness.options import Options
 from ojharness.problems.formats.native.reader import MODES, file_name_fault, load_hook
+from ojharness.problems.own_interactor import with_interactor, with_interactor_settled
+
+_BLANK_BYTES = 16
 
 
 def customised(problem: Problem, options: Options, *, keeps_contract: bool = True) -> Problem:
     """Without `keeps_contract`, the command sets a written contract aside and infers one."""
+    if options.interactor is not None:
+        problem = with_interactor(problem, options.interactor)
     problem = _with_rules(problem, options, is_described=keeps_contract and problem.input is not None)
     if options.include or options.python is not None:
         folders = [options.include] if isinstance(options.include, str | os.PathLike) else options.include
@@ -29,7 +34,7 @@ def customised(problem: Problem, options: Options, *, keeps_contract: bool = Tru
         problem = _with_checker(problem, options)
     if options.input_file is not None or options.output_file is not None:
         problem = _with_files(problem, options.input_file, options.output_file)
-    return problem
+    return problem if options.interactor is None else with_interactor_settled(problem, options.time_limit)
 
 
 def with_own_statement(problem: Problem, options: Options) -> Problem:
@@ -38,7 +43,7 @@ def with_own_statement(problem: Problem, options: Options) -> Problem:
     A search goes on where the statement that was named could not be read.
     """
     binding = tuple(one for one in problem.unread_settings if one.stops_a_search)
-    problem = replace(problem, unread_settings=binding)
+    problem = _without_blank_answers(replace(problem, unread_settings=binding))
     if problem.prose or problem.input or not problem.unstated:
         return problem
     from ojharness.problems.formats.statements.prose import prose_of
@@ -47,6 +52,19 @@ def with_own_statement(problem: Problem, options: Options) -> Problem:
     prose = prose_of(problem, diagnostics)
     problem = replace(problem, prose=prose, reads_own_statement=False).with_diagnostics(diagnostics)
     return _with_statements_settings(problem, options)
+
+
+def _without_blank_answers(problem: Problem) -> Problem:
+    """Where every answer file of a plain folder is blank, nobody has filled them in."""
+    answers = [test.answer for test in problem.tests if test.answer]
+    if problem.kind != "folder" or problem.interactor or problem.checkers or problem.check_function:
+        return problem
+    if not answers or any(answer.size > _BLANK_BYTES or answer.read().strip() for answer in answers):
+        return problem
+    tests = tuple(replace(test, answer=None) for test in problem.tests)
+    return replace(problem, tests=tests).with_notes(
+        "every answer file is empty, so the search leaves them out"
+    )
 
 
 def _with_rules(problem: Problem, options: Options, *, is_described: bool) -> Problem:

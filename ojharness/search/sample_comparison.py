@@ -26,6 +26,7 @@ from ojharness.search.right_solutions import Vetted, vetting_tests
 from ojharness.session import Session
 
 _ERROR = 10.0**-FINE_PLACES
+_NO_BREAK_SPACE = "\xa0".encode()
 _STRICTLY = "--checker tokens compares to the letter"
 
 
@@ -95,12 +96,16 @@ def _for_decimals(problem: Problem) -> Fit:
     own, places = problem.comparison, most_places(small_answers(problem.tests))
     if own.tolerance or not places:
         return Fit(own)
-    rounding = Rounding(places, places, exact_places=FINE_PLACES - 1)
     return Fit(
-        replace(own, tolerance=Tolerance(_ERROR, _ERROR, rounding)),
+        replace(own, tolerance=_other_places(places)),
         "the answers have decimals, so the search lets a number be printed to other places, much as with "
         f"{_float_flag(places)}; {_STRICTLY}",
     )
+
+
+def _other_places(places: int) -> Tolerance | None:
+    """For samples with so many places, if nothing shows that right programs differ in the last of them."""
+    return Tolerance(_ERROR, _ERROR, Rounding(places, places, FINE_PLACES - 1)) if places else None
 
 
 def _with_other_printing(own: Comparison, oracle: Source, samples: Sequence[_Sample]) -> Fit | None:
@@ -111,18 +116,18 @@ def _with_other_printing(own: Comparison, oracle: Source, samples: Sequence[_Sam
     places = stated or FINE_PLACES
     rounding = Rounding(min(places, printed or FINE_PLACES), places)
     rounded = replace(own, tolerance=Tolerance(_ERROR, _ERROR, rounding))
-    # In this comparison the oracle gives the output, and the samples the answer.
-    turned = replace(own, tolerance=Tolerance(_ERROR, _ERROR, Rounding(places, rounding.answer_places)))
 
     def passes(comparison: Comparison) -> bool:
-        return not any(one.mismatch(comparison) for one in samples)
+        """As in the search, the oracle gives the answer."""
+        return not any(compare(comparison, Output(one.output), Output(one.answer)) for one in samples)
 
     differs_in_places = not passes(replace(own, ignore_case=True))
-    if differs_in_places and not ((stated or printed) and passes(replace(turned, ignore_case=True))):
+    if differs_in_places and not ((stated or printed) and passes(replace(rounded, ignore_case=True))):
         return None
-    differs_in_case = not passes(turned if differs_in_places else own)
+    differs_in_case = not passes(rounded if differs_in_places else own)
     allows_rounding = differs_in_places or (stated > 0 and not own.tolerance)
-    comparison = replace(rounded if allows_rounding else own, ignore_case=own.ignore_case or differs_in_case)
+    tolerance = rounded.tolerance if differs_in_places else own.tolerance or _other_places(stated)
+    comparison = replace(own, ignore_case=own.ignore_case or differs_in_case, tolerance=tolerance)
     ways = ["how it prints decimals"] * differs_in_places + ["letter case"] * differs_in_case
     flags = ["--ignore-case"] * differs_in_case
     if allows_rounding:
@@ -150,6 +155,9 @@ def _with_free_choice(problem: Problem, oracle: Vetted, samples: Sequence[_Sampl
     )
     choice = free_choice_in(reason, [*small_answers(problem.tests), *(one.output for one in samples)])
     for one in differing:
+        if one.answer.replace(_NO_BREAK_SPACE, b" ").split() == one.output.split():
+            cause = "its answer was copied with a no-break space, which must be replaced by a plain one"
+            return Fit(own, fault=f"{path} gets WA on {one.name}: {cause}")
         if is_yes_or_no(one.answer) or not one.output.strip():
             return Fit(own, fault=f"{path} gets WA on {one.name}: {one.mismatch(own)}")
         if message := unexplained_difference(

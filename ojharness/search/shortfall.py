@@ -21,6 +21,12 @@ def notes_on(setup: SearchSetup, state: SearchState) -> list[str]:
     notes += [note for source in scheduler.sources for note in source.notes()]
     if setup.legality.validators and (reason := tally.reasons.get(RIGHT_SOLUTIONS)):
         notes.append(f"the right solutions fail or disagree on an input that the validator accepts: {reason}")
+    elif (interactor := setup.problem.interactor) and (reason := tally.reasons.get(RIGHT_SOLUTIONS)):
+        refused = count_of(tally.discarded[RIGHT_SOLUTIONS], "input")
+        notes.append(
+            f"{refused} could not be judged, and counted as illegal: {_in_brief(reason)}; "
+            f"if it failed on what the program said, make {interactor.source.path} exit with 1 there"
+        )
     if state.best:
         return notes + note_on_free_choice(setup)
     if state.untried_tests and not state.was_interrupted:
@@ -38,6 +44,12 @@ def notes_on(setup: SearchSetup, state: SearchState) -> list[str]:
             "this search shows little; `judge infer` prints the contract to correct"
         )
     return notes
+
+
+def _in_brief(message: str) -> str:
+    """Its first line and its last, where a stack trace names the cause."""
+    first, *rest = message.splitlines()
+    return clip(" … ".join([first, *rest[-1:]]), 300)
 
 
 def note_on_free_choice(setup: SearchSetup) -> list[str]:

@@ -171,4 +171,4 @@ def test_the_contestants_page_works_as_written(listen):
     listener = listen("--once")
     listener.post(task("A. Pairs", tests=samples))
     assert "a-pairs: A. Pairs, 2 tests" in finish(listener.process).err
-    assert follow("contestants.md") == 4
+    assert follow("contestants.md") == 6

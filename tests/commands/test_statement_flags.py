@@ -135,11 +135,11 @@ def test_a_free_choice_is_never_a_wrong_answer(here):
     assert judge("run", "s.txt", "other.py", "--checker", "tokens").code == 1
 
 
-def test_a_search_with_a_free_choice_seeks_only_crashes(here):
+def test_a_search_with_a_free_choice_is_never_clean(here):
     write({**SAMPLE, "t/statement.txt": FREELY, "other.py": "print(0)\n", "brute.py": "print(0.5)\n"})
     outcome = judge("stress", "t", "other.py", "--against", "brute.py", "--files", "3", "--seed", "1")
     assert outcome.code == 2
-    assert "no output was checked" in outcome.err and "print any" in outcome.err
+    assert "outputs were not fully checked" in outcome.err and "print any" in outcome.err
     assert "passes" not in outcome.err
 
 

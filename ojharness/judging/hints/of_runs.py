@@ -52,6 +52,12 @@ def run_hint(problem: Problem, build: Build, attempt: Attempt, *, confined: bool
                 f"{name} is used without its header, so its result is taken for an int: "
                 f"add #include <{_NOT_INT[name]}>"
             )
+    is_unanswered = not attempt.conversation or attempt.conversation[-1].startswith(">")
+    if attempt.stats.stop == Stop.WALL and problem.interactor and is_unanswered:
+        return Hint(
+            "it was waiting, and so was the interactor: "
+            "is a flush missing in one of them, or a line break, or does one read too much?"
+        )
     if attempt.stats.stop == Stop.WALL and (problem.interactor or attempt.output.size == 0):
         return Hint("it was waiting, not computing: is it reading past the input, or is a flush missing?")
     if attempt.stats.exit_code == -signal.SIGSEGV and (hidden := re.search(_HIDDEN, build.messages())):

@@ -29,12 +29,24 @@ from ojharness.model import Helper, Test, Verdict
 _LOOK_S = 0.025
 _SETTLE_S = 0.25  # An interactor asleep for this long, with nothing left to read, is waiting for input.
 _NO_WALL_LIMIT_S = 1e6  # A supervisor takes waiting for the other side for sleep, so our clock rules.
+_ENDED_EARLY = Ruling(Verdict.WA, "the program ended while the interactor was waiting for more")
 
 
 class Conversation:
     """One solution and the interactor, side by side on one test."""
 
-    def __init__(self, context: WorkerContext, interactor: Helper, solution: Runner, test: Test) -> None:
+    def __init__(
+        self,
+        context: WorkerContext,
+        interactor: Helper,
+        solution: Runner,
+        test: Test,
+        *,
+        hides_end: bool = False,
+    ) -> None:
+        """If it `hides_end`, an interactor that waits for more from a solution that has ended gives WA."""
+        self._hides_end = hides_end
+        self.failed_at_end = False  # Whether the interactor failed, and only after its input had ended.
         self.problem, self.helper, self.test = context.problem, interactor, test
         self.solution = solution
         self.interactor_runner = context.helper(self.helper.source, "interactor")
@@ -105,7 +117,7 @@ class Conversation:
                 self.problem, self.helper, "interactor", runner, runner.jail.finish(), self.test
             )
         except JudgeFault as fault:
-            self._judgement = fault
+            self._judgement, self.failed_at_end = fault, self._relay.queries.has_hung_up
         self._relay.queries.hang_up()
 
     def _solution_ended(self, reason: Stop) -> None:
@@ -160,7 +172,7 @@ class Conversation:
         queries, replies = self._relay.queries, self._relay.replies
         if (replies.speaker_has_closed or self._judgement) and replies.is_delivered():
             replies.hang_up()
-        if queries.has_hung_up or self._failure:
+        if queries.has_hung_up or self._failure or self._hides_end:
             return
         if self._stats and queries.is_delivered():
             queries.hang_up()
@@ -181,8 +193,8 @@ class Conversation:
             return judgement
         if judgement:
             return (failure or judgement) if self._stats else None
-        if failure is None:
-            return None
         waits_for_more = self._clock.idle_s > _SETTLE_S and self._relay.queries.is_consumed()
+        if failure is None:
+            return _ENDED_EARLY if self._hides_end and self._stats and waits_for_more else None
         is_late = self._clock.interactor.own_s - self._interactors_time_at_end > self._longest_s
         return failure if waits_for_more or is_late else None

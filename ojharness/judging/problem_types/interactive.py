@@ -1,5 +1,6 @@
 """Problems with an interactor."""
 
+from ojharness.errors import JudgeFault
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Contents, Output
 from ojharness.judging.attempt import Attempt
@@ -31,7 +32,14 @@ class Interactive(HelperLed):
         context = context.cold()
         for _ in range(2):
             conversation = Conversation(context, self.interactor, runner, test)
-            ruling, stats = conversation.hold(data, answer or Output(), feedback)
+            try:
+                ruling, stats = conversation.hold(data, answer or Output(), feedback)
+            except JudgeFault:
+                if not (self.interactor.may_crash_at_end and conversation.failed_at_end):
+                    raise
+                # Either it failed on the last thing that was said, and does so again, or it wanted more.
+                conversation = Conversation(context, self.interactor, runner, test, hides_end=True)
+                ruling, stats = conversation.hold(data, answer or Output(), feedback)
             if not runner.was_killed_from_outside(stats):
                 break
         if ruling.verdict == Verdict.AC and has_checker(self.problem):

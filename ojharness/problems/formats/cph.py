@@ -50,7 +50,10 @@ def load_cph(path: Path) -> Problem:
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     if task.interactive:
-        raise UsageError(f"{path}: the problem is interactive, so it needs a spec that names an interactor")
+        raise UsageError(
+            f"{path}: the problem is interactive, so it needs a spec that names an interactor, "
+            "or a folder of hidden inputs with --interactor PROGRAM"
+        )
     unread = []
     if task.custom_checker_path:
         cause = f"{path} names the checker {task.custom_checker_path}, which we do not run: name it in a spec"

@@ -106,9 +106,8 @@ def unread_settings_in(folder: Path, diagnostics: Diagnostics) -> Iterator[Unrea
     for path in (folder / name for name in _names_in(folder)):
         name = path.name.lower()
         if _CHECKER.fullmatch(name) and _judges_outputs(path):
-            yield UnreadSetting(
-                f"{path} looks like the judge of these tests: name it in a spec", ("--checker",)
-            )
+            flag = "--interactor" if name.startswith("interactor") else "--checker"
+            yield UnreadSetting(f"{path} looks like the judge of these tests: name it in a spec", (flag,))
         elif _CHECKER.fullmatch(name):
             from ojharness.problems.formats.accounting import report_ignored
 

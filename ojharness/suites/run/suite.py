@@ -76,7 +76,7 @@ def account_for_missing_answers(session: Session, tests: Sequence[Test]) -> None
     if len(blind) == len(tests):
         raise UsageError(
             f"{blind[0].input.name}: no test has an answer, and there is no reference; "
-            "`judge compare` shows where solutions disagree"
+            "`judge compare` shows where solutions disagree, and --interactor judges an interactive problem"
         )
     if blind:
         session.note(

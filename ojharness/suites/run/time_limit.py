@@ -51,7 +51,9 @@ def _require_stated(problem: Problem, options: Options) -> None:
     stated = {
         "--time-limit": options.time_limit is not None,
         "--memory-limit": options.memory_limit is not None,
-        "--checker": options.checker is not None or options.tolerance is not None or options.ignore_case,
+        "--checker": bool(options.checker or options.interactor or options.ignore_case)
+        or options.tolerance is not None,
+        "--interactor": options.interactor is not None,
     }
     for unread in problem.unread_settings:
         if not unread.flags:

@@ -32,7 +32,7 @@ def default_comparison(words: list[Node], *, last_wins: bool = True) -> Comparis
     return Comparison(
         "spaces" if "space_change_sensitive" in switches else "tokens",
         ignore_case="case_sensitive" not in switches,
-        tolerance=Tolerance(**bounds) if bounds else None,
+        tolerance=Tolerance(bounds.get("absolute"), bounds.get("relative")) if bounds else None,
     )
 
 

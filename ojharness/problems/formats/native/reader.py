@@ -404,7 +404,9 @@ def _comparison(node: Node, keys: dict[str, Node]) -> Comparison:
     if absolute or relative:
         if mode != "tokens":
             raise node.error("a float tolerance goes with the mode 'tokens'")
-        tolerance = Tolerance(*(bound.number(least=0) if bound else None for bound in (absolute, relative)))
+        tolerance = Tolerance(
+            absolute.number(least=0) if absolute else None, relative.number(least=0) if relative else None
+        )
     return Comparison(mode, "ignore_case" in keys and keys["ignore_case"].flag(), tolerance)
 
 

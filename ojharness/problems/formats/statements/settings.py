@@ -43,7 +43,10 @@ def with_settings_of(prose: Prose, problem: Problem, unstated: Collection[Settin
 
 def _refused_as_interactive(problem: Problem, prose: Prose) -> Problem:
     """Its samples are two sides of a conversation. Judged as tests, they would fail right programs."""
-    cause = f"{prose.name} describes an interactive problem, which needs a spec that names an interactor"
+    cause = (
+        f"{prose.name} describes an interactive problem, which needs a spec that names an interactor, "
+        "or a folder of hidden inputs with --interactor PROGRAM"
+    )
     return replace(
         problem, test_faults=(cause,), unread_settings=(*problem.unread_settings, UnreadSetting(cause, ()))
     )
