@@ -37,7 +37,10 @@ while low < high:
     low, high = (low, middle - 1) if sys.stdin.readline() == "<\\n" else (middle, high)
 print("!", low)
 """
-STATEMENT = "This is an interactive problem.\nInput\nOne integer n (1 ≤ n ≤ 99).\nSample Input\n2\n<\nSample Output\n? 2\n! 1\n"
+STATEMENT = (
+    "This is an interactive problem.\nInput\nOne integer n (1 ≤ n ≤ 99).\n"
+    "Sample Input\n2\n<\nSample Output\n? 2\n! 1\n"
+)
 FLAG = ("--interactor", "i.py")
 
 

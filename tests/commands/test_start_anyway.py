@@ -8,6 +8,8 @@ import pytest
 
 from tests.support import judge, write
 
+pytestmark = pytest.mark.usefixtures("here")
+
 READ = "a, b = map(int, input().split())\n"
 SPLIT = {"t/1.in": "10\n", "t/1.out": "4 6\n", "t/2.in": "5\n", "t/2.out": "2 3\n"}
 SPLIT |= {"right.py": "n = int(input())\nprint(1, n - 1)\n"}
