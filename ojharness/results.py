@@ -154,6 +154,7 @@ class Disagreement(Record, frozen=True, kw_only=True):
     test: str
     input: str
     sides: list[Side]
+    assumes: list[str] = []  # What must be so for a shrunk input to be legal.
 
 
 class Timing(Record, frozen=True, kw_only=True):
@@ -279,6 +280,16 @@ class Slowest(Record, frozen=True, kw_only=True):
     file: str | None = None  # Where the input is kept.
 
 
+class Widening(Record, frozen=True, kw_only=True):
+    """The ranges of a search that were guesses, and the words to add to its command for wider ones."""
+
+    guessed: list[str]  # Names of `searched` with a bound that nobody stated.
+    sizes: list[str] = []  # Pins.
+    values: list[str] = []
+    cases: list[str] = []
+    constraints: str = ""  # For `--constraints`, with numbers that the user is to correct.
+
+
 class StressResult(Report, frozen=True, kw_only=True):
     """What `stress` and `shrink` return."""
 
@@ -310,6 +321,7 @@ class StressResult(Report, frozen=True, kw_only=True):
     largest_bytes: int = 0
     largest_answered_bytes: int = 0
     searched: dict[str, str] = {}  # The least and the most of each name in the inputs that were judged.
+    widen: Widening | None = None  # Only where nothing was found.
     shape: str | None = None  # The sizes and shapes of a counterexample that is too slow or too long to show.
     slowest: Slowest | None = None
 
@@ -330,6 +342,7 @@ class MissedMutant(Record, frozen=True, kw_only=True):
 
     diff: str
     counterexample: Failure
+    assumes: list[str] = []  # What must be so for its input to be legal.
 
 
 class Mutants(Record, frozen=True, kw_only=True):

@@ -41,6 +41,7 @@ def _rows(report: Report) -> Iterator[Row]:
             **{name: clip(getattr(found, name, ""), 1000) for name in ("input", "expected", "got")},
             "problem": report.problem,
             "isolation": report.isolation,
+            "assumes": "; ".join(report.assumes),
         }
 
 

@@ -1,14 +1,14 @@
 """JUnit XML, in which a failure is whatever makes the command fail."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from junitparser import Error, JUnitXml, Skipped, TestCase, TestSuite
 from junitparser import Failure as Failed
 
 from ojharness.base.text import clip, printable
 from ojharness.model import Verdict
-from ojharness.reports.wording import first_line, score_of
+from ojharness.reports.wording import condition, first_line, score_of
 from ojharness.results import (
     CompareResult,
     Failure,
@@ -58,7 +58,7 @@ def _suites(report: Report) -> Iterator[TestSuite]:
             report.submission,
             report.problem,
             report.seconds,
-            _outcome(found.verdict, found.message, found) if found else None,
+            _outcome(found.verdict, found.message, found, report.assumes) if found else None,
         )
         yield _suite(report.problem, report.isolation, [case])
 
@@ -78,12 +78,17 @@ def _case(name: str, group: str, seconds: float, outcome: Failed | Error | Skipp
     return case
 
 
-def _outcome(verdict: Verdict, message: str, failure: Failure | None) -> Failed | Error:
+def _outcome(
+    verdict: Verdict, message: str, failure: Failure | None, assumes: Sequence[str] = ()
+) -> Failed | Error:
+    headline = f"{verdict} {condition(assumes)}".rstrip()
     outcome = (Error if verdict == Verdict.JE else Failed)(
-        printable(f"{verdict}: {first_line(message)}"), str(verdict)
+        printable(f"{headline}: {first_line(message)}"), str(verdict)
     )
     names = ("input", "expected", "got", "explanation", "diagnosis", "hint", "stderr")
     details = [f"{name}:\n{clip(text, 4000)}" for name in names if (text := getattr(failure, name, ""))]
+    if assumes:
+        details.insert(1 if failure and failure.input else 0, "\n".join(["legal if:", *assumes]))
     places = filter(None, (failure.location, *failure.warnings)) if failure else ()
     lines = [f"{at.path}:{at.line}: {at.message}\n    {at.code}" for at in places]
     outcome.text = printable(

@@ -1,6 +1,7 @@
 """Words and figures that every format shows alike."""
 
 import os
+import shlex
 from collections.abc import Callable, Sequence
 
 from ojharness.base.text import clip, count_of, printable
@@ -24,7 +25,9 @@ Styles = Callable[[str], list[tuple[int, int, str]]]  # From a problem's drawing
 LETTERS = {verdict: "." if verdict == Verdict.AC else verdict[0] for verdict in Verdict}
 _POWERS = {0: "constant", 1: "linear", 2: "quadratic", 3: "cubic"}
 _TIMES_SHOWN = 5
-GUESS = "a guess, from the known inputs: check it against the statement"
+_RANGES_SHOWN = 16
+_PLAIN_DIGITS, _EXACT_DIGITS = 6, 10
+_GUESS = "a guess, from the known inputs: check it against the statement"
 
 
 def conditions(result: RunResult | GradeResult) -> str:
@@ -121,6 +124,60 @@ def refusals(result: StressResult) -> str:
     return ", ".join(f"{count:,} by {refuser}" for refuser, count in result.discarded_by.items())
 
 
+def ranges(result: StressResult) -> list[str]:
+    """Those that were searched, each as `n 1..200000`. Of very many, the first."""
+    shown = [f"{name} {_short_range(text)}" for name, text in result.searched.items()]
+    rest = len(shown) - _RANGES_SHOWN
+    return [*shown[:_RANGES_SHOWN], f"and {rest} more"] if rest > 1 else shown
+
+
+def _short_range(text: str) -> str:
+    low, _, high = text.partition("..")
+    return _short_number(low) if low == high else f"{_short_number(low)}..{_short_number(high)}"
+
+
+def _short_number(text: str) -> str:
+    """A long round number as `2e9`. A long one that is not round is cut toward zero, as `~9.9e17`."""
+    sign, digits = "-" * text.startswith("-"), text.lstrip("-")
+    if not digits.isdigit() or len(digits) <= _PLAIN_DIGITS:
+        return text
+    if len(digits.rstrip("0")) == 1:
+        return f"{sign}{digits[0]}e{len(digits) - 1}"
+    return text if len(digits) <= _EXACT_DIGITS else f"~{sign}{digits[0]}.{digits[1]}e{len(digits) - 1}"
+
+
+def guesses(result: StressResult) -> str:
+    """Which of the ranges nobody stated."""
+    if not result.widen:
+        return ""
+    *others, last = result.widen.guessed
+    names = f"ranges of {', '.join(others)} and {last}" if others else f"range of {last}"
+    return f"the {names}; `judge infer` shows every guess"
+
+
+def ways_to_widen(result: StressResult) -> list[tuple[str, str]]:
+    """Each as its purpose, and the words to add to the command."""
+    if not (widen := result.widen):
+        return []
+    ways = {
+        "for larger sizes add": widen.sizes,
+        "for larger values add": widen.values,
+        "for more cases add": widen.cases,
+        "or state the bounds": ["--constraints", widen.constraints or "TEXT"],
+    }
+    return [(purpose, shlex.join(words)) for purpose, words in ways.items() if words]
+
+
+def for_a_shell(description: str) -> str:
+    """The description of an input, with those of its pins quoted that a shell would misread."""
+    return " ".join(shlex.quote(word) if "=" in word else word for word in description.split(" "))
+
+
+def condition(assumes: Sequence[str]) -> str:
+    """What follows the verdict in the headline of a counterexample that may not be legal."""
+    return f"(conditional on {count_of(len(assumes), 'assumption')})" if assumes else ""
+
+
 def legality(result: StressResult) -> str:
     """Who vouches for the counterexample, or for the inputs that were tried."""
     found = result.counterexample
@@ -128,13 +185,15 @@ def legality(result: StressResult) -> str:
         return ""
     if found and found.test:
         return f"it is the stored test {found.test}"
+    if found and result.origin and not result.assumes and result.legality in ("guessed", "statement"):
+        return "it assumes nothing that the stored tests do not show"
     if result.legality == "guessed" and found:
-        return GUESS
+        return "" if result.assumes else "a guess, from the form of the known inputs"
     if result.legality == "guessed":
-        return "a guess, from the known inputs: `judge infer` shows what was assumed"
+        return "" if result.widen else "a guess, from the known inputs: `judge infer` shows what was assumed"
     if result.legality == "statement":
         but = ["but for those unread"] if result.unread else []
-        return ", ".join(["by the stated constraints", *but, *(f"if {one}" for one in result.assumes)])
+        return ", ".join([f"{'otherwise ' if result.assumes else ''}by the stated constraints", *but])
     return {
         "contract": "by the contract",
         "validator": "by the validator",
@@ -149,9 +208,9 @@ def unread(result: StressResult) -> list[str]:
 
 
 def doubts(group: FaultGroup) -> list[str]:
-    """Why the input of a group may not be legal."""
-    guess = [f"That this input is legal is {GUESS}."] if group.legality == "guessed" else []
-    guess += [f"This input is legal if {one}." for one in group.assumes]
+    """Why the input of a group may not be legal, apart from what it assumes."""
+    is_guess = group.legality == "guessed" and not group.assumes
+    guess = [f"That this input is legal is {_GUESS}."] if is_guess else []
     return guess + [f"Check this constraint, which was not understood: {quote}" for quote in group.unread]
 
 
@@ -174,7 +233,11 @@ def slowest_time(slowest: Slowest, result: StressResult) -> str:
     return f"{'over ' if is_stopped else ''}{show_seconds(slowest.cpu_s)} on {len(slowest.input):,} bytes"
 
 
-def growth(slowest: Slowest) -> str:
+def growth(slowest: Slowest, result: StressResult) -> str:
+    if slowest.exponent is None and (widen := result.widen) and (pins := widen.sizes or widen.values):
+        names = [pin.partition("=")[0] for pin in pins]
+        tops = [f"{name} stayed at most {result.searched[name].partition('..')[2]}" for name in names]
+        return f"unknown, since {' and '.join(tops)}: pass {shlex.join(pins)}"
     if slowest.exponent is None:
         return "unknown: " + (
             "the times are too short to tell" if slowest.times else "no smaller input like it could be made"
@@ -198,9 +261,11 @@ def growth(slowest: Slowest) -> str:
 
 
 def times(slowest: Slowest) -> list[tuple[str, str]]:
-    """The last few, each as a size and a time."""
+    """The last few, each as a pin and a time."""
     name = slowest.grows_with.partition(", ")[0]
-    return [(f"{name}={one.size:,}", show_seconds(one.cpu_s)) for one in slowest.times[-_TIMES_SHOWN:]]
+    return [
+        (shlex.quote(f"{name}={one.size}"), show_seconds(one.cpu_s)) for one in slowest.times[-_TIMES_SHOWN:]
+    ]
 
 
 def has_stderr(result: RunResult) -> bool:

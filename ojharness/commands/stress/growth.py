@@ -15,7 +15,9 @@ from ojharness.contract import Case, Contract, InputError, read
 from ojharness.contract.analysis.portrait import sizes_in
 from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.edit.mutate.cuts import Window, as_legal_file, halvings
+from ojharness.contract.generate.pins import length_name
 from ojharness.contract.generate.shapes.subjects import CASES, Kind, subjects_of
+from ojharness.contract.language.domains.drawer import parse_span
 from ojharness.contract.language.inventory import Inventory
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
@@ -106,17 +108,20 @@ def _things_to_grow(slow: ShapedFile) -> Iterator[dict[str, int]]:
     """Groups of names that grow together, each with the most that it can be."""
     contract, shapes = slow.contract, dict(slow.recipe.shapes)
     inventory, pinned = Inventory(contract.body), dict(slow.call.args)
-    most = {node.name: node.domain.widest_steps[1] for node in inventory.values}
-    most |= {f"len({node.name})": node.extent.most for node in inventory.lists}
-    most |= {f"len({node.name})": ends[1].most for node in inventory.values if (ends := node.domain.length)}
-    most[CASES] = contract.max_cases or UNBOUNDED_CASES
+    most = {name: high for name, (_, high) in _declared_spans(contract).items()}
+    pinned_spans = _pinned_spans(slow)
+    most |= {name: min(most[name], high) for name, (_, high) in pinned_spans.items() if name in most}
     subjects = subjects_of(contract)
     shaped = {one.name: shapes.get(one.name, one.shapes[0]) for one in subjects}
     sizes = [
-        one.name for one in subjects if one.kind is Kind.SIZE and shaped[one.name] not in ("min", "small")
+        one.name
+        for one in subjects
+        if one.kind is Kind.SIZE and (one.name in pinned_spans or shaped[one.name] not in ("min", "small"))
     ]
     if shaped.get(CASES) in ("many", "packed"):
-        sizes = [CASES, *(name for name in sizes if name in contract.shared)]
+        sizes = [CASES, *(name for name in sizes if name in contract.shared or name in pinned_spans)]
+    elif CASES in pinned_spans:
+        sizes.append(CASES)
     large = [
         name
         for name in sizes
@@ -125,23 +130,57 @@ def _things_to_grow(slow: ShapedFile) -> Iterator[dict[str, int]]:
     indices = sizes_of(contract).indexed
     numbers = {node.name for node in inventory.values if node.domain.symbol.kind != "word"} - indices.keys()
     values = [one.name for one in subjects if one.kind in (Kind.VALUE, Kind.ELEMENTS) and one.name in numbers]
-    for names in (large, values):
-        if spans := {
-            name: most[name] for name in names if most[name] > 4 and pinned.get(name, "max") == "max"
-        }:
+    free = [name for name in large if pinned.get(name, "max") == "max"]
+    ranges = [name for name, (low, high) in pinned_spans.items() if low < high]
+    free_values = [name for name in values if name in ranges or pinned.get(name, "max") == "max"]
+    for names in (free or [name for name in large if name in pinned_spans], free_values):
+        if spans := {name: most[name] for name in names if most[name] > 4}:
             yield spans
 
 
+def _pinned_spans(slow: ShapedFile) -> dict[str, tuple[int, int]]:
+    """The ends of each pin that is a whole number or a range of them."""
+    spans = {name: parse_span(text, ("integer",)) for name, text in slow.call.args}
+    return {name: (int(span[0]), int(span[1])) for name, span in spans.items() if span}
+
+
+def _declared_spans(contract: Contract) -> dict[str, tuple[int, int]]:
+    """The least and the most of each name, by the contract."""
+    inventory = Inventory(contract.body)
+    spans = {CASES: (max(contract.min_cases, 1), contract.max_cases or UNBOUNDED_CASES)}
+    spans |= {node.name: node.domain.widest_steps for node in inventory.values}
+    spans |= {length_name(node.name): (node.extent.least, node.extent.most) for node in inventory.lists}
+    for node in inventory.values:
+        if ends := node.domain.length:
+            spans[length_name(node.name)] = ends[0].least, ends[1].most
+    return spans
+
+
 def _halves(context: WorkerContext, slow: ShapedFile, spans: dict[str, int]) -> Ladder:
-    """A ladder on which each size is about half the next. The size is that of the first name."""
-    top = next(iter(spans.values()))
+    """A ladder on which each size is about half the next. The size is that of the first name.
+
+    A pinned name climbs up to its pin.
+    """
+    (first, top), *_ = spans.items()
+    declared, pinned = _declared_spans(slow.contract), _pinned_spans(slow).keys() & spans.keys()
     ratio = 2 if top > TUNING.short_range else math.sqrt(2)
-    call = replace(slow.call, args=tuple(pin for pin in slow.call.args if pin[0] not in spans))
+    held = [pin for pin in slow.call.args if pin[0] not in spans]
     shares = {round(top / ratio**step): ratio**-step for step in range(2 * top.bit_length(), -1, -1)}
     for size, share in shares.items():
-        recipe = replace(slow.recipe, size=None, room=None, scaled=frozenset(spans), share=share)
-        if size:
-            yield size, partial(ShapedFile(call, recipe, slow.seed).make_legal, context)
+        if size < max(declared[first][0], 1):
+            continue
+        pins = [(name, _rung(slow, name, declared[name][0], spans[name] * share)) for name in sorted(pinned)]
+        recipe = replace(
+            slow.recipe, size=None, room=None, scaled=frozenset(spans.keys() - pinned), share=share
+        )
+        file = ShapedFile(replace(slow.call, args=(*held, *pins)), recipe, slow.seed)
+        yield size, partial(file.make_legal, context)
+
+
+def _rung(slow: ShapedFile, name: str, least: int, size: float) -> str:
+    """A pin that ends at `size`. One that was a range stays a range."""
+    (low, high), top = _pinned_spans(slow)[name], max(round(size), least)
+    return f"{min(low, top) if low < high else top}..{top}"
 
 
 def _cut(context: WorkerContext, legality: Legality, data: bytes) -> Iterator[tuple[str, Ladder]]:

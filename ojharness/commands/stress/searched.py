@@ -1,9 +1,10 @@
-"""The ranges that a search really tried."""
+"""The ranges that a search really tried, and what would widen them."""
 
 from decimal import Decimal
 from typing import Any
 
 from ojharness.contract.generate.spans import Spans, extend
+from ojharness.results import Widening
 from ojharness.search.counterexample import SearchState
 from ojharness.search.setup import SearchSetup
 from ojharness.suites.inputs.measuring import spans_of_text
@@ -14,7 +15,19 @@ _MOST_BYTES = 8 << 20  # A larger input is not read for the sake of a report.
 def ranges_of(setup: SearchSetup, state: SearchState, given: bytes) -> dict[str, Any]:
     """The fields of a result that tell of them. `given` is an input that was judged outside any search."""
     spans = _spans_judged(setup, state, given)
-    return {"searched": {name: f"{Decimal(low):f}..{Decimal(high):f}" for name, (low, high) in spans.items()}}
+    searched = {name: f"{Decimal(low):f}..{Decimal(high):f}" for name, (low, high) in spans.items()}
+    return {"searched": searched, "widen": None if state.best else _widening(setup, state, spans)}
+
+
+def _widening(setup: SearchSetup, state: SearchState, spans: Spans) -> Widening | None:
+    """What to pass for wider ranges, where we made the inputs by a contract that nothing checks."""
+    draft = setup.inference.draft if setup.inference else None
+    own_calls = [call for call in state.generators if call.is_blind]
+    if not (draft and own_calls) or setup.legality.validators:
+        return None
+    from ojharness.commands.stress.widening import widening_of
+
+    return widening_of(draft, spans, dict(own_calls[0].args), setup.problem.constraints)
 
 
 def _spans_judged(setup: SearchSetup, state: SearchState, given: bytes) -> Spans:

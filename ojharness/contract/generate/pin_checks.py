@@ -9,8 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ojharness.contract.bounds.drawing import tightened_for_drawing
+from ojharness.contract.generate.case_counts import pinned_counts, value_pins
 from ojharness.contract.generate.pins import length_name, parse_pins
-from ojharness.contract.generate.shapes.recipe import is_shape_pin, pinned_shapes
+from ojharness.contract.generate.shapes.recipe import pinned_shapes
 from ojharness.contract.language.domains.drawer import Pin
 from ojharness.contract.language.domains.integers import Integers
 from ojharness.contract.language.domains.patterns import Patterns
@@ -25,10 +26,9 @@ def keeps_pins(contract: Contract, cases: Sequence[Case], pins: Mapping[str, str
     inventory = Inventory(contract.body)
     uses = Counter(node.name for node in inventory.values_and_tags)
     pinned_shapes(contract, pins)
-    plain = {name: text for name, text in pins.items() if not is_shape_pin(contract, name)}
-    if "size" not in uses:
-        plain.pop("size", None)
-    parsed = parse_pins(contract, plain.items())
+    parsed = parse_pins(contract, value_pins(contract, pins).items())
+    if (counts := pinned_counts(contract, pins)) and len(cases) not in counts:
+        return False
     for node in inventory.values_and_tags:
         pin = parsed.get(node.name) if uses[node.name] == 1 else None
         if pin and not _keeps_pin(contract, node, pin, list(_values_of(node.name, contract, cases))):

@@ -38,7 +38,8 @@ def parse_pins(contract: Contract, pins: Iterable[tuple[str, str]]) -> dict[str,
         if name in counts and name not in domains:
             raise UsageError(f"{problem}: it is a list of {counts[name]} rows; pin its count or a field")
         if name not in domains:
-            raise UsageError(f"{problem}: unknown name{did_you_mean(name, [*domains, *lengths, *words])}")
+            known = [*domains, *lengths, *words, *([CASES] if contract.multi_case else [])]
+            raise UsageError(f"{problem}: unknown name{did_you_mean(name, known)}")
         if not (pin := next(filter(None, (domain.pin(text.strip()) for domain in domains[name])), None)):
             raise UsageError(f"{problem}: {name} is {domains[name][0].describe()}")
         parsed[name] = pin
@@ -58,9 +59,8 @@ def count_name(contract: Contract) -> str | None:
 
 
 def declares(contract: Contract, name: str) -> bool:
-    """Whether a value or a list has this name, which then has no other meaning in a pin."""
-    inventory = Inventory(contract.body)
-    return any(node.name == name for node in (*inventory.values, *inventory.lists))
+    """Whether a value has this name, which then has no other meaning in a pin."""
+    return any(node.name == name for node in Inventory(contract.body).values)
 
 
 def _word_length_pin(domains: list[Domain], text: str, problem: str) -> Pin:

@@ -3,11 +3,11 @@
 from ojharness.base.text import clip, count_of
 from ojharness.base.units import show_seconds
 from ojharness.model import Verdict
-from ojharness.reports.terminal.failure import block, show_failure
+from ojharness.reports.terminal.failure import block, show_assumptions, show_failure
 from ojharness.reports.terminal.matrix import show_matrix
 from ojharness.reports.terminal.run import tally
 from ojharness.reports.terminal.screen import Screen, badge, table, text
-from ojharness.reports.wording import against_fastest, conditions, doubts, first_line, short_names
+from ojharness.reports.wording import against_fastest, condition, conditions, doubts, first_line, short_names
 from ojharness.results import CompareResult
 
 _LISTED = 12  # Names under one group or side.
@@ -81,7 +81,7 @@ def _show_groups(screen: Screen, result: CompareResult, names: dict[str, str]) -
             (f"fault {number} of {len(result.groups)}{size}: ", "bold"), _listed(group.submissions, names)
         )
         if group.counterexample:
-            show_failure(screen, result.problem, group.counterexample)
+            show_failure(screen, result.problem, group.counterexample, assumes=group.assumes)
         for doubt in doubts(group):
             screen.line((doubt, "yellow"))
         screen.line()
@@ -92,8 +92,10 @@ def _show_disagreements(screen: Screen, result: CompareResult, names: dict[str, 
         screen.line(
             (f"{split.test}: ", "bold"),
             "they split " + " to ".join(str(len(side.submissions)) for side in split.sides),
+            (f" {condition(split.assumes)}" if split.assumes else "", "bold yellow"),
         )
         screen.verbatim(block("input", split.input, 8))
+        show_assumptions(screen, split.assumes)
         screen.side_by_side([block(_listed(side.submissions, names), side.output, 8) for side in split.sides])
         screen.line()
     if rest := result.disagreements[_DISAGREEMENTS:]:

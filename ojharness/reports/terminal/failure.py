@@ -1,11 +1,13 @@
 """The evidence for one failure, in a terminal."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
 from ojharness.base.text import clip, count_of
 from ojharness.model import NOT_ADMITTED, Verdict
 from ojharness.reports.terminal.screen import Screen, badge, table, text
-from ojharness.reports.wording import left_out, visible
+from ojharness.reports.wording import condition, left_out, visible
 from ojharness.results import Diff, Failure, Location
 
 _TEST_LINES, _LINE_CHARS = 12, 200
@@ -17,6 +19,8 @@ def show_failure(
     failure: Failure,
     input_lines: int = _TEST_LINES,
     input_chars: int = _LINE_CHARS,
+    *,
+    assumes: Sequence[str] = (),
 ) -> None:
     first, _, rest = failure.message.partition("\n")
     if failure.verdict == Verdict.CE and not failure.message.startswith(NOT_ADMITTED):
@@ -24,12 +28,14 @@ def show_failure(
     place = ", ".join(
         filter(None, [failure.test, f"case {failure.case} of {failure.cases}" if failure.case else ""])
     )
-    screen.line(badge(failure.verdict), " ", (f"{place}: " if place else "", "bold"), first)
+    doubt = (f"{condition(assumes)} " if assumes else "", "bold yellow")
+    screen.line(badge(failure.verdict), " ", doubt, (f"{place}: " if place else "", "bold"), first)
     if rest:
         screen.verbatim(rest)
     if failure.drawings or failure.input:
         screen.line()
         _show_input(screen, problem, failure, input_lines, input_chars)
+    show_assumptions(screen, assumes)
     if failure.explanation:
         screen.line()
         screen.line(("why: ", "bold"), failure.explanation)
@@ -58,6 +64,13 @@ def show_failure(
         screen.line((failure.diagnosis, "bold yellow"))
     if failure.hint:
         screen.line(("hint: ", "bold cyan"), failure.hint)
+
+
+def show_assumptions(screen: Screen, assumes: Sequence[str]) -> None:
+    """What must be so for the input above to be legal."""
+    if assumes:
+        screen.line()
+        screen.labelled(("legal if", "bold yellow"), *assumes)
 
 
 def block(title: str, content: str, most: int, chars: int = _LINE_CHARS, *, from_end: bool = False) -> Text:

@@ -65,7 +65,7 @@ def _show_faults(screen: Screen, result: GradeResult) -> None:
             "; ".join(names[id] for id in group.students[:_LISTED]) + rest,
         )
         if group.counterexample:
-            show_failure(screen, result.problem, group.counterexample)
+            show_failure(screen, result.problem, group.counterexample, assumes=group.assumes)
         for doubt in doubts(group):
             screen.line((doubt, "yellow"))
         screen.line()

@@ -17,9 +17,12 @@ from ojharness.reports.wording import (
     effort,
     extent,
     first_line,
+    for_a_shell,
     growth,
+    guesses,
     legality,
     passed,
+    ranges,
     refusals,
     score_of,
     short_names,
@@ -27,6 +30,7 @@ from ojharness.reports.wording import (
     slowest_time,
     times,
     unread,
+    ways_to_widen,
 )
 from ojharness.results import (
     SHOWN_BYTES,
@@ -195,7 +199,8 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
     found = result.counterexample
     if found:
         is_whole = len(found.input) <= SHOWN_BYTES and found.input.count("\n") <= SHOWN_LINES
-        show_failure(screen, result.problem, found, *((SHOWN_LINES, SHOWN_BYTES) if is_whole else _GLIMPSE))
+        room = (SHOWN_LINES, SHOWN_BYTES) if is_whole else _GLIMPSE
+        show_failure(screen, result.problem, found, *room, assumes=result.assumes)
         screen.line()
     elif result.slowest:
         screen.verbatim(block("the slowest input", result.slowest.input, *_GLIMPSE))
@@ -213,7 +218,7 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
         "refused": refusals(result) if not found else "",
         "reached": _situations(result) if not found else "",
         "input": shrinkage(result) + (" (interrupted)" if found and result.interrupted else ""),
-        "shape": result.shape or "",
+        "shape": for_a_shell(result.shape or ""),
         **(_slowest(result.slowest, result) if result.slowest else {}),
         "legal": legality(result),
         "original": result.original or "",
@@ -223,17 +228,29 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
     }
     for label, words in details.items():
         if words:
-            screen.verbatim((f"{label:<9}", "dim"), words)
+            screen.labelled((label, "dim"), words, wraps=False)
         for quote in unread(result) if label == "legal" else ():
-            screen.verbatim((f"{'unread':<9}", "yellow"), quote)
+            screen.labelled(("unread", "yellow"), quote)
+    if result.seed is not None and (result.slowest or not found):
+        _show_ranges(screen, result)
+
+
+def _show_ranges(screen: Screen, result: StressResult) -> None:
+    """They come last, since the way to widen them is what the user does next."""
+    if result.searched:
+        screen.labelled(("searched", "dim"), ", ".join(ranges(result)))
+    if result.widen:
+        screen.labelled(("guessed", "yellow"), guesses(result))
+        ways = [f"{purpose:<21}  {words}" for purpose, words in ways_to_widen(result)]
+        screen.labelled(("widen", "yellow"), *ways, wraps=False)
 
 
 def _slowest(slowest: Slowest, result: StressResult) -> dict[str, str]:
     is_the_failure = result.counterexample and result.counterexample.input == slowest.input
     return {
         "slowest": slowest_time(slowest, result),
-        **({} if is_the_failure else {"made as": slowest.shape, "file": slowest.file or ""}),
-        "grows": growth(slowest),
+        **({} if is_the_failure else {"made as": for_a_shell(slowest.shape), "file": slowest.file or ""}),
+        "grows": growth(slowest, result),
         "times": ", ".join(map(" in ".join, times(slowest))),
     }
 

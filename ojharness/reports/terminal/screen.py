@@ -1,5 +1,6 @@
 """A rich console that takes all text literally."""
 
+import textwrap
 from collections.abc import Mapping
 from typing import IO
 
@@ -21,6 +22,8 @@ VERDICT_STYLES = {
     Verdict.CE: "cyan",
     Verdict.JE: "red reverse",
 }
+
+_LABEL_WIDTH = 9
 
 Styled = str | tuple[str, str] | Text
 
@@ -83,6 +86,18 @@ class Screen:
 
     def verbatim(self, *parts: Styled) -> None:
         self.console.print(text(*parts), soft_wrap=True)
+
+    def labelled(self, label: tuple[str, str], *items: str, wraps: bool = True) -> None:
+        """Items below each other, beside a label. In a pipe, or without `wraps`, each is one line."""
+        width = max(self.width - _LABEL_WIDTH, _LABEL_WIDTH)
+        words, style = label
+        for item in items:
+            lines = [item]
+            if wraps and self.console.is_terminal:
+                lines = textwrap.wrap(item, width, subsequent_indent="  ", break_on_hyphens=False)
+            for line in lines:
+                self.verbatim((words.ljust(_LABEL_WIDTH), style), line)
+                words = ""
 
     def show(self, renderable: RenderableType) -> None:
         self.console.print(renderable)

@@ -81,7 +81,7 @@ def _show_mutants(screen: Screen, check: ProblemCheck) -> None:
         diff.highlight_regex(r"(?m)^-.*", "green")
         diff.highlight_regex(r"(?m)^\+.*", "red")
         screen.verbatim(diff)
-        show_failure(screen, check.problem, hole.counterexample)
+        show_failure(screen, check.problem, hole.counterexample, assumes=hole.assumes)
     screen.line()
     screen.line(
         (f"{count_of(mutants.total, 'mutant')}: ", "bold"),

@@ -8,9 +8,8 @@ from msgspec.structs import replace
 
 from ojharness.contract import Case, Check, InputError, write
 from ojharness.contract.generate.generator import generate
-from ojharness.contract.generate.pins import parse_pins
+from ojharness.contract.generate.pins import CASES, declares, parse_pins
 from ojharness.contract.generate.spans import spans_in, with_long_numbers_as_decimals
-from ojharness.contract.language.inventory import Inventory
 from ojharness.errors import UsageError
 from ojharness.model import Hook, PythonModule
 from ojharness.problems.hooks.modules import function_of
@@ -49,24 +48,28 @@ def _drawn(
 ) -> GeneratedFile:
     contract, pins, size = call.legality.contract, dict(call.args), scale.size
     assert contract
-    if "size" in pins and all(node.name != "size" for node in Inventory(contract.body).values):
+    if "size" in pins and not declares(contract, "size"):
         wanted = typed_argument(pins.pop("size"))
         if not isinstance(wanted, int) or wanted < 0:
             raise UsageError(
                 f"size must be a whole number, the most for any count or length, and is {wanted}"
             )
         size = min(wanted, size or wanted)
-    count = call.cases or (max(contract.min_cases, 1) if scale.one_case else None)
+    is_shaped = require_pins(call)
+    wanted_cases, most_cases = call.cases, scale.most_cases
+    if CASES in pins and (pinned := _pinned_count(call, rng, recipe, most_cases)):
+        wanted_cases, most_cases = pinned, None
+        del pins[CASES]
+    count = wanted_cases or (max(contract.min_cases, 1) if scale.one_case else None)
     refusals = _Refusals()
     counted = check and partial(refusals.counting, check)
-    is_shaped = require_pins(call)
     try:
         if recipe or is_shaped:
             from ojharness.contract.generate.shapes.generator import generate_shaped
             from ojharness.contract.generate.shapes.recipe import Recipe
 
             wish = replace(recipe or Recipe(), size=size)
-            cases = generate_shaped(contract, rng, wish, cases=call.cases, pins=pins, check=counted)
+            cases = generate_shaped(contract, rng, wish, cases=wanted_cases, pins=pins, check=counted)
         else:
             draw = partial(
                 generate, contract, rng, size=size, magnitude=scale.magnitude, cases=count, pins=pins
@@ -78,12 +81,28 @@ def _drawn(
         if recipe:
             raise Refused("the check" if refusals.count else "the contract", str(error)) from None
         raise Starved(str(error)) from None
-    cases = cases[: scale.most_cases]
+    cases = cases[:most_cases]
     size_refused = len(write(contract, refusals.first)) if refusals.first else 0
     data, spans = write(contract, cases), spans_in(contract, cases)
     if check:  # The file is then sent from a host.
         spans = with_long_numbers_as_decimals(spans)
     return GeneratedFile(data, len(cases), None, refusals.count, size_refused, spans)
+
+
+def _pinned_count(call: GeneratorCall, rng: Random, recipe: "Recipe | None", most: int | None) -> int | None:
+    """The number of cases under the pin `cases`. A search's wish for at `most` so many gives way to it."""
+    from ojharness.contract.generate.case_counts import count_among, pinned_counts
+    from ojharness.contract.generate.shapes.recipe import pinned_shapes
+
+    contract, pins = call.legality.contract, dict(call.args)
+    assert contract
+    if (counts := pinned_counts(contract, pins)) is None:
+        return None
+    if call.cases and call.cases not in counts:
+        raise UsageError(f"{CASES}={pins[CASES]} contradicts the {call.cases:,} cases that are asked for")
+    shapes = dict(recipe.shapes if recipe else ()) | pinned_shapes(contract, pins)
+    count = call.cases or count_among(counts, rng, shapes.get(CASES))
+    return max(min(count, most or count), counts[0])
 
 
 def require_pins(call: GeneratorCall) -> bool:
@@ -92,13 +111,11 @@ def require_pins(call: GeneratorCall) -> bool:
     assert contract
     if not pins:
         return False
-    from ojharness.contract.generate.shapes.recipe import is_shape_pin, pinned_shapes
+    from ojharness.contract.generate.case_counts import pinned_counts, value_pins
+    from ojharness.contract.generate.shapes.recipe import pinned_shapes
 
-    names = {node.name for node in Inventory(contract.body).values}
-    plain = [
-        pin for pin in pins.items() if not is_shape_pin(contract, pin[0]) and pin[0] not in {"size"} - names
-    ]
-    parse_pins(contract, plain)
+    parse_pins(contract, value_pins(contract, pins).items())
+    pinned_counts(contract, pins)
     return bool(pinned_shapes(contract, pins))
 
 

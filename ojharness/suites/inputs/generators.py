@@ -7,7 +7,6 @@ import re
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,9 +20,6 @@ from ojharness.model import CaseCount, PlanEntry, Problem, PythonModule, Source
 from ojharness.problems.formats.native.generate_list import SEED
 from ojharness.problems.hooks.process import run_hook
 from ojharness.suites.inputs.signatures import GeneratorFunction, find_functions
-
-if TYPE_CHECKING:
-    from ojharness.contract.language.expressions import Expr
 
 DEFAULT = "default"
 WHAT_TO_SUPPLY = "name a generator program, or describe the input in a spec or with --contract"
@@ -234,22 +230,16 @@ def _own_generators(problem: Problem) -> list[GeneratorCall]:
 
 
 def _most_cases(problem: Problem, entry: PlanEntry) -> int:
+    from ojharness.contract.generate.case_counts import least_share
+
     contract = problem.input
     totals = contract.frame.totals if contract else ()
     pins = dict(entry.args) if entry.generator == DEFAULT else {}
-    leasts = [_least(total.term, pins.get(total.term.name or "", "")) for total in totals]
+    leasts = [least_share(total.term, pins) for total in totals]
     bounds = [max(total.limit // least, 1) for total, least in zip(totals, leasts, strict=True) if least > 0]
     if contract is None or not (bounds := bounds + list(filter(None, [contract.max_cases]))):
         raise UsageError(f"no contract of {problem.id} bounds the cases in a file, so 'max' must be a number")
     return min(bounds)
-
-
-def _least(term: "Expr", pin: str) -> int:
-    """Of a total, what each case takes under a pin on its name."""
-    from ojharness.contract.language.domains.drawer import parse_span
-
-    span = parse_span(pin, ("integer",))
-    return term.most if pin == "max" else max(term.least, int(span[0])) if span else term.least
 
 
 def _is_advisory(problem: Problem, name: str) -> bool:

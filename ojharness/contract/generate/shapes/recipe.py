@@ -42,7 +42,8 @@ def pinned_shapes(contract: Contract, pins: Mapping[str, str]) -> dict[str, str]
     for pin in sorted((name for name in pins if is_shape_pin(contract, name)), key=lambda name: name != _PIN):
         problem = f"cannot pin {quote(f'{pin}={pins[pin]}')}"
         meant = _subjects_named(contract, pin.removesuffix(_PIN).removesuffix("."), problem)
-        for word in pins[pin].split(","):
+        is_one = any(pins[pin] in one.shapes for one in meant)  # A tag may hold a comma.
+        for word in [pins[pin]] if is_one else pins[pin].split(","):
             shape = "-".join(word.lower().replace("_", " ").split())
             shapes |= _shapes_for_word(meant, word.strip(), shape, problem)
     return shapes
