@@ -34,9 +34,7 @@ CALLED_CASES = "cases: {count: 1..9}\nlines:\n- cases\n- a[cases]\nvalues: {case
 WRITTEN = {
     # Without a shape, no acyclic graph is drawn with more edges than it has pairs of nodes.
     **{name: name for name in FORMATS if name != "dependencies"},
-    "an acyclic graph": FORMATS["dependencies"][0].replace(
-        "acyclic(edges)", "acyclic(edges) and simple(edges)"
-    ),
+    "an acyclic graph": FORMATS["dependencies"][0] + "  - simple(edges)\n",
     "a tight total": WITH_TOTAL,
     "a value called cases": CALLED_CASES,
     "values called shape and size": "lines:\n- size shape\n- a[size]\nvalues: {size: 1..99, shape a: 1..5}",

@@ -46,8 +46,9 @@ def test_long_lines_wrap_beside_their_label():
     searched = {f"name{number}": "-1000000000..999999999999999989" for number in range(30)}
     out = drawn(CONDITIONAL, True) + drawn(replace(RESULT, counterexample=None, searched=searched), True)
     assert max(map(len, out.splitlines())) <= 80
-    assert "\n           long line to say\n" in out
-    assert "searched name0 -1e9..~9.9e17, name1" in out
+    assert "which takes\n           a long line to say\n" in out
+    assert "searched name0 -1e9..~9.9e17, name1 -1e9" in out
+    assert all(line.endswith((",", "more")) for line in out.splitlines() if "name" in line)
     assert "and 14 more" in out
 
 

@@ -10,7 +10,7 @@ from ojharness.base.text import clip, count_of
 from ojharness.base.units import show_bytes, show_seconds
 from ojharness.model import Verdict
 from ojharness.reports.terminal.failure import block, show_failure
-from ojharness.reports.terminal.screen import VERDICT_STYLES, Screen, badge, table, text
+from ojharness.reports.terminal.screen import UNBROKEN, VERDICT_STYLES, Screen, badge, table, text
 from ojharness.reports.wording import (
     LETTERS,
     conditions,
@@ -238,7 +238,8 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
 def _show_ranges(screen: Screen, result: StressResult) -> None:
     """They come last, since the way to widen them is what the user does next."""
     if result.searched:
-        screen.labelled(("searched", "dim"), ", ".join(ranges(result)))
+        items = [item.replace(" ", UNBROKEN) for item in ranges(result)]
+        screen.labelled(("searched", "dim"), ", ".join(items))
     if result.widen:
         screen.labelled(("guessed", "yellow"), guesses(result))
         ways = [f"{purpose:<21}  {words}" for purpose, words in ways_to_widen(result)]

@@ -24,6 +24,7 @@ VERDICT_STYLES = {
 }
 
 _LABEL_WIDTH = 9
+UNBROKEN = "\N{NO-BREAK SPACE}"  # A space at which `labelled` does not wrap.
 
 Styled = str | tuple[str, str] | Text
 
@@ -96,7 +97,7 @@ class Screen:
             if wraps and self.console.is_terminal:
                 lines = textwrap.wrap(item, width, subsequent_indent="  ", break_on_hyphens=False)
             for line in lines:
-                self.verbatim((words.ljust(_LABEL_WIDTH), style), line)
+                self.verbatim((words.ljust(_LABEL_WIDTH), style), line.replace(UNBROKEN, " "))
                 words = ""
 
     def show(self, renderable: RenderableType) -> None:
