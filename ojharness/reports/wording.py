@@ -185,15 +185,16 @@ def legality(result: StressResult) -> str:
         return ""
     if found and found.test:
         return f"it is the stored test {found.test}"
-    if found and result.origin and not result.assumes and result.legality in ("guessed", "statement"):
-        return "it assumes nothing that the stored tests do not show"
+    otherwise = "otherwise " if result.assumes else ""
+    if result.legality == "guessed" and found and result.origin and not result.assumes:
+        return "it assumes nothing beyond the stored tests, whose form is a guess"
     if result.legality == "guessed" and found:
-        return "" if result.assumes else "a guess, from the form of the known inputs"
+        return f"{otherwise}a guess, from the form of the known inputs"
     if result.legality == "guessed":
         return "" if result.widen else "a guess, from the known inputs: `judge infer` shows what was assumed"
     if result.legality == "statement":
         but = ["but for those unread"] if result.unread else []
-        return ", ".join([f"{'otherwise ' if result.assumes else ''}by the stated constraints", *but])
+        return ", ".join([f"{otherwise}by the stated constraints", *but])
     return {
         "contract": "by the contract",
         "validator": "by the validator",

@@ -39,7 +39,7 @@ def test_the_terminal_lists_each_assumption_once_below_the_input():
     out = drawn(CONDITIONAL)
     assert "WA (conditional on 2 assumptions) expected 5, got 0\n" in out
     assert f"2147483648\n\nlegal if {ASSUMES[0]}\n         {ASSUMES[1]}\n" in out
-    assert (out.count("legal"), out.count("guess")) == (1, 0)
+    assert (out.count(ASSUMES[0]), out.count("guess")) == (1, 1)
 
 
 def test_long_lines_wrap_beside_their_label():
@@ -74,7 +74,7 @@ def test_a_stored_test_is_not_conditional(test, words):
     for report in (drawn(result), render_html(result, {}).decode()):
         assert words in report
         assert "conditional" not in report
-        assert "a guess" not in report
+        assert "legal if" not in report.lower()
     assert b"conditional" not in render_junit(result)
 
 
