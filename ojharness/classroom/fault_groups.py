@@ -58,14 +58,13 @@ def group_by_fault(
                 (examples[progress] for progress in members), key=lambda one: (len(one.input), one.input)
             )
             legality = setup.legality if setup and best.test is None else None
-            caution = setup.caution if setup and legality else None
             groups.append(
                 FaultGroup(
                     submissions=[progress.source.path for progress in members],
                     counterexample=best.as_failure(),
                     legality=legality.voucher if legality else None,
                     unread=list(legality.unread) if legality else [],
-                    assumes=caution.assumptions(best.input, is_new=False) if caution else [],
+                    assumes=setup.assumptions_of(best.input, is_new=False) if setup and legality else [],
                 )
             )
     return sorted(groups, key=lambda group: -len(group.submissions))

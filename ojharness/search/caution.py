@@ -1,15 +1,15 @@
 """How a search treats a guessed contract: how far it may go, and what each of its findings assumes."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from msgspec import Struct
 
 from ojharness.contract import Contract
 from ojharness.inference.assumptions import Assumption, OutOfRange, no_promise_in_words
 from ojharness.inference.envelope import Envelope
-from ojharness.inference.sources.programs import ceilings_in
+from ojharness.inference.sources.programs import Hints
 from ojharness.judging.legality import Legality
-from ojharness.model import Source, Test
+from ojharness.model import Source, Test, Verdict
 from ojharness.results import READABLE_BYTES
 from ojharness.search.steps import Steps
 from ojharness.search.tuning import TUNING
@@ -26,14 +26,10 @@ class Restraint(Struct, frozen=True):
 class Caution:
     """The envelope of a problem's tests, and the steps that lead out of it."""
 
-    def __init__(
-        self, envelope: Envelope, legality: Legality, tests: Collection[Test], programs: Iterable[Source]
-    ) -> None:
-        """The first of the `programs` that hints at the largest size is believed."""
+    def __init__(self, envelope: Envelope, legality: Legality, tests: Collection[Test], hints: Hints) -> None:
         self.envelope, self._legality, self._has_tests = envelope, legality, bool(tests)
         is_little = sum(test.input.size for test in tests) <= TUNING.sample_bytes
         self._are_samples = is_little or envelope.noun == "sample"
-        hints = next(filter(None, map(_ceilings_of, programs)), set[int]())
         self.steps = Steps(envelope, hints, are_samples=self._are_samples)
 
     def assumptions(self, data: bytes, *, is_new: bool) -> list[str]:
@@ -46,6 +42,9 @@ class Caution:
     def rank_of(self, data: bytes) -> int:
         """The first step that allows all that an input assumes."""
         return self.steps.rank_of(self.envelope.assumptions_of(data) or ())
+
+    def is_far_fetched(self, data: bytes, verdict: Verdict) -> bool:
+        return self.steps.is_far_fetched(self.envelope.assumptions_of(data) or (), verdict)
 
     def contract_for(self, data: bytes) -> Contract | None:
         """The narrowest contract that reads both the tests and this input."""
@@ -71,6 +70,9 @@ class Caution:
         return Restraint(self.envelope, for_readability=smaller)
 
 
-def _ceilings_of(program: Source) -> set[int]:
-    texts = (blob.read().decode(errors="replace") for _, blob in program.files)
-    return {ceiling for text in texts for ceiling in ceilings_in(text)}
+def hints_of(right: Source | None, submission: Source | None) -> Hints:
+    def text_of(program: Source | None) -> str:
+        files = program.files if program else ()
+        return "\n".join(blob.read().decode(errors="replace") for _, blob in files)
+
+    return Hints.of(text_of(right), text_of(submission))

@@ -116,12 +116,20 @@ class DifferentialTest:
         return self._with_full_marks_required(checked)
 
     def dispute(self, data: bytes, answer: Output | None, verdict: Verdict) -> str:
-        """Why a failure may not be the submission's fault, such as that a witness fails too. Or nothing."""
-        if (checks := self.trust.cross_checks) and self.program.problem_type.has_answers:
-            from ojharness.search.cross_checks import objection
+        """Why a failure may not be the submission's fault, or nothing."""
+        return self.cross_check(data, verdict) or self.ask_witnesses(data, answer, verdict)
 
-            if reason := objection(self.context, self._programs, checks, data, verdict):
-                return f"{reason}, on `{_start_of(data)}`"
+    def cross_check(self, data: bytes, verdict: Verdict) -> str:
+        """A sign that an input of our own making is not legal, or nothing."""
+        if not (self.trust.cross_checks and self.program.problem_type.has_answers):
+            return ""
+        from ojharness.search.cross_checks import objection
+
+        reason = objection(self.context, self._programs, self.trust.cross_checks, data, verdict)
+        return reason and f"on `{start_of(data)}`, {reason}"
+
+    def ask_witnesses(self, data: bytes, answer: Output | None, verdict: Verdict) -> str:
+        """How a right solution fails on the input too, or nothing."""
         verdicts = []
         for witness in self.trust.witnesses:
             try:
@@ -130,7 +138,7 @@ class DifferentialTest:
                 return str(fault)
             if theirs in PLAIN_FAILURES:
                 oracle = self.oracle.source.path if self.oracle else "the interactor"
-                return f"{witness.path} gets {theirs} against {oracle} on `{_start_of(data)}`"
+                return f"{witness.path} gets {theirs} against {oracle} on `{start_of(data)}`"
         is_doubtful = (
             verdict in (Verdict.TLE, Verdict.MLE) and self.is_inferred and self.trust.expects_quick_oracle
         )
@@ -138,7 +146,7 @@ class DifferentialTest:
             return ""
         if self._verdict_of(self.oracle.source, data, answer) == Verdict.AC:
             return ""
-        return f"none of them keeps the limits on `{_start_of(data)}`"
+        return f"none of them keeps the limits on `{start_of(data)}`"
 
     def _verdict_of(self, source: Source, data: bytes, answer: Output | None) -> Verdict:
         program = JudgedProgram(self.context, source, is_right=True)
@@ -190,5 +198,6 @@ def _unless_undecided(attempt: Attempt) -> Attempt:
     return replace(attempt, ruling=ACCEPTED) if attempt.ruling.is_undecided else attempt
 
 
-def _start_of(data: bytes) -> str:
+def start_of(data: bytes) -> str:
+    """An input on one line, for a message."""
     return clip(" / ".join(decode(data[:200]).splitlines()), 80)

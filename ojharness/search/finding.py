@@ -159,16 +159,36 @@ class _Search:
             state.unconfirmed = met
             found = upheld(setup, self._submission, met, state, scheduler.tally)
             state.unconfirmed = None
-            if found:
-                return replace(met, evidence=found)
+            if found and (likely := self._unless_far_fetched(replace(met, evidence=found))):
+                return likely
         return None
+
+    def _unless_far_fetched(self, found: Counterexample) -> Counterexample | None:
+        """None for a failure that is probably illegal. That is told in a note, and ends its step."""
+        caution, verdict = self._setup.caution, found.evidence.verdict
+        if not (caution and found.is_ours and found.blames_submission) or self._plan.is_chosen:
+            return found
+        if self._plan.goal.is_slowest or not caution.is_far_fetched(found.evidence.input, verdict):
+            return found
+        if verdict in PLAIN_FAILURES:
+            seconds = min(self._plan.shrink_seconds, TUNING.doubt_s)
+            found = shrunk(self._setup, self._submission, found, seconds, SearchState(), self._plan.goal)
+            if found.blames_submission and not caution.is_far_fetched(found.evidence.input, verdict):
+                return found
+        self._state.leads.append(found)
+        assert self._new.reporter
+        self._end_steps(range(self._new.reporter.rank, self._new.reporter.rank + 1))
+        return None
+
+    def _end_steps(self, ranks: range) -> None:
+        for source in self._new.sources:
+            if source.rank in ranks:
+                self._new.end(source)
 
     def _safest(self, best: Counterexample, caution: Caution) -> Counterexample:
         """Go on with the steps that assume less than a counterexample does, for as long as one gives another."""
         while rank := caution.rank_of(best.evidence.input):
-            for source in self._new.sources:
-                if source.rank >= rank:
-                    self._new.end(source)
+            self._end_steps(range(rank, len(TUNING.steps)))
             is_bold = rank >= len(TUNING.steps) or TUNING.steps[rank].is_bold
             budget = self._new.tally.further(
                 self._budget, TUNING.safer_files if is_bold else TUNING.nearer_files

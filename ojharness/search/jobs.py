@@ -21,6 +21,7 @@ from ojharness.suites.inputs.generators import DrawTooSlow, Refused, Starved
 from ojharness.suites.inputs.measuring import is_worth_reading, spans_of_text
 
 RIGHT_SOLUTIONS = "the right solutions"
+CROSS_CHECKS = "the cross-checks"
 
 
 def ends_batch(seen: Observation) -> bool:
@@ -198,9 +199,11 @@ def _record_failure(
 ) -> None:
     from ojharness.judging.describe_failure import describe_failure
 
+    if doubt := differential.cross_check(seen.data, attempt.verdict):
+        raise Refused(CROSS_CHECKS, doubt)
     # The time limit may be provisional, so a timeout is disputed once that is settled.
     is_disputable = not origin.test and attempt.verdict != Verdict.TLE
-    if is_disputable and (dispute := differential.dispute(seen.data, attempt.answer, attempt.verdict)):
+    if is_disputable and (dispute := differential.ask_witnesses(seen.data, attempt.answer, attempt.verdict)):
         raise Refused(RIGHT_SOLUTIONS, dispute)
     seen.outcome = Outcome.FAILED
     seen.evidence = describe_failure(differential.program, attempt, whole_input=True, drawn=False)

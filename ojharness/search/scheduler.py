@@ -73,6 +73,7 @@ class Scheduler:
         self._accounts: dict[InputSource, _Account] = {}  # Of those that have not ended.
         self._matchup: Matchup | None = None
         self._taken = 0
+        self.reporter: InputSource | None = None  # The source of the latest report.
         self.is_complete = False  # Whether every input that the sources had was dealt with.
         self.add(sources)
 
@@ -114,7 +115,7 @@ class Scheduler:
                     break
                 self._taken += 1
                 if self._observe(entry.source, entry.candidate, entry.seen):
-                    report = entry.candidate, entry.seen
+                    report, self.reporter = (entry.candidate, entry.seen), entry.source
             self._workload.wait_for_jobs()
         finally:
             tally.seconds = time.monotonic() - started

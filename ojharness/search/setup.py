@@ -103,12 +103,16 @@ class SearchSetup:
     def caution(self) -> Caution | None:
         """What the tests show, if legality is in part a guess from them."""
         if self._caution is None and self.is_cautious and self.inference and self.legality.is_guess:
-            from ojharness.search.caution import Caution
+            from ojharness.search.caution import Caution, hints_of
 
             if envelope := self.inference.envelope():
-                programs = filter(None, (self.oracle, self._accused))
-                self._caution = Caution(envelope, self.legality, legal_tests(self.problem), programs)
+                hints = hints_of(self.oracle, self._accused)
+                self._caution = Caution(envelope, self.legality, legal_tests(self.problem), hints)
         return self._caution
+
+    def assumptions_of(self, data: bytes, *, is_new: bool) -> list[str]:
+        """What must be so for an input to be legal. One that `is_new` is no stored test, nor a part of one."""
+        return self.caution.assumptions(data, is_new=is_new) if self.caution else []
 
     def contract_for(self, data: bytes) -> Contract | None:
         """The contract by which to read an input of this search, which may have gone beyond the inferred one."""

@@ -15,6 +15,8 @@ from ojharness.inference.envelope import Envelope
 from ojharness.inference.facts import Decimals, Integers, Letters
 from ojharness.inference.outline import places_in
 from ojharness.inference.rounding import Number, nearly_round, round_up
+from ojharness.inference.sources.programs import Hints
+from ojharness.model import Verdict
 from ojharness.search.tuning import TUNING, Reach
 
 _SIZES = (Kind.SIZE, Kind.WORD, Kind.LIST)
@@ -31,11 +33,10 @@ class Step(NamedTuple):
 class Steps:
     """The steps of one search."""
 
-    def __init__(self, envelope: Envelope, ceilings: Collection[int], *, are_samples: bool) -> None:
-        """`ceilings` are the programs' hints at the largest size. Unless the tests `are_samples`, they are
-        taken to reach the bounds, and no bold step is made.
-        """
-        self.envelope, self._ceiling = envelope, _size_ceiling(ceilings)
+    def __init__(self, envelope: Envelope, hints: Hints, *, are_samples: bool) -> None:
+        """Unless the tests `are_samples`, they are taken to reach the bounds, and no bold step is made."""
+        self.envelope, self._ceiling = envelope, _size_ceiling(hints.ceilings)
+        self._reads_64_bits = hints.reads_64_bits
         self._listed = {place.name for place in places_in(envelope.draft.layout) if place.holder}
         self.all: list[Step] = []
         for rank, reach in enumerate(TUNING.steps):
@@ -49,6 +50,32 @@ class Steps:
     def rank_of(self, assumed: Collection[Assumption]) -> int:
         """The first step that allows the boldest of these."""
         return max(map(self._rank_of_one, assumed), default=0)
+
+    def is_far_fetched(self, assumed: Collection[Assumption], verdict: Verdict) -> bool:
+        """Whether a failure that needs these assumptions is more likely illegal than not.
+
+        A program is sized for the real bounds. So a crash or a timeout at large values mostly shows that those
+        are lower, and so does a timeout at a size that no array hints at.
+        """
+        ranges = [
+            (one, self.envelope.domain_of(one.subject)) for one in assumed if isinstance(one, OutOfRange)
+        ]
+        large = [
+            domain for one, domain in ranges if abs(one.value) > max(TUNING.modest, *map(abs, domain.seen))
+        ]
+        has_large_size = any(domain.kind in _SIZES for domain in large)
+        if verdict != Verdict.WA and large and not has_large_size:
+            return True
+        if verdict in (Verdict.TLE, Verdict.MLE) and has_large_size and self._ceiling is None:
+            return True
+        return any(map(self._is_far_fetched, assumed))
+
+    def _is_far_fetched(self, one: Assumption) -> bool:
+        rank = self._rank_of_one(one)
+        if rank == len(TUNING.steps):
+            return False  # No step made it, so it is the user's own.
+        reach = TUNING.steps[rank]
+        return reach.is_far_fetched and not (reach.most_value and self._reads_64_bits)
 
     def _rank_of_one(self, one: Assumption) -> int:
         allowing = (step for step in self.all if any(other.covers(one) for other in step.assumed))

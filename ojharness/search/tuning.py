@@ -18,6 +18,9 @@ class Reach(Struct, frozen=True, kw_only=True):
     drops_guesses: bool = False
     has_whole_alphabets: bool = False
     is_bold: bool = True  # If not, it is part of the first look, and is made even where the tests are many.
+    is_far_fetched: bool = (
+        False  # Most of its finds are illegal, so they are told in a note and not reported.
+    )
     has_shapes: bool = False
     share: float = 0.3  # Of the runs.
     delay: float = 0.0  # As `InputSource.delay`, from the start of the search or the end of the first look.
@@ -30,12 +33,13 @@ _STEPS = (
     Reach(is_bold=False, has_shapes=True, share=0.5, delay=160),
     Reach(most_size=30, most_value=100),
     Reach(most_value=10**9, has_shapes=True, delay=20),
-    Reach(most_size=10**9, most_value=100, has_shapes=True, delay=20),
-    Reach(most_size=10**9, most_value=10**9, has_shapes=True, delay=40),
-    Reach(least_size=1, least_value=1, delay=40),
-    Reach(least_value=0, has_whole_alphabets=True, delay=80),
-    Reach(drops_guesses=True, delay=100),
-    Reach(most_value=10**18, delay=120),
+    Reach(least_size=1, least_value=1, delay=20),
+    Reach(most_size=10**9, most_value=100, has_shapes=True, delay=40),
+    Reach(most_size=10**9, most_value=10**9, has_shapes=True, delay=60),
+    Reach(has_whole_alphabets=True, delay=60),
+    Reach(most_value=10**18, is_far_fetched=True, share=0.15, delay=80),
+    Reach(drops_guesses=True, is_far_fetched=True, share=0.15, delay=80),
+    Reach(least_value=0, is_far_fetched=True, share=0.15, delay=80),
 )
 
 
@@ -61,8 +65,10 @@ class Tuning(Struct, frozen=True, kw_only=True):
 
     # Steps beyond the tests, where legality is a guess.
     steps: tuple[Reach, ...] = _STEPS
-    safer_files: int = 500  # To look for a counterexample of an earlier step, after one of a bold step,
+    safer_files: int = 300  # To look for a counterexample of an earlier step, after one of a bold step,
     nearer_files: int = 100  # and after one of any other.
+    doubt_s: float = 2  # To shrink a far-fetched find, which may turn out to need no such assumption.
+    modest: int = 100  # No program is made for less, so a crash or a timeout up to here is its own fault.
     round_bound: int = 10_000  # A sample with a round number from here on is there to show the bound.
     narrow_factor: int = 100  # Large values that differ by less than this say nothing of small ones.
     small_table: int = 60  # An array of no more is for bits, months or the like, if there is a larger one.

@@ -25,7 +25,9 @@ def lists():
 
 def stress(wrong, right=RIGHT, *words, files=1500, names=("wrong.py", "right.py")):
     write(dict(zip(names, (wrong, right), strict=True)))
-    return judge("stress", "t", names[0], "--against", names[1], "--seed", 1, "--files", files, "--json", *words)
+    return judge(
+        "stress", "t", names[0], "--against", names[1], "--seed", 1, "--files", files, "--json", *words
+    )
 
 
 def numbers(outcome):

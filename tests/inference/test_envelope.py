@@ -10,7 +10,7 @@ from ojharness.contract.generate.generator import generate
 from ojharness.inference.envelope import Envelope
 from ojharness.inference.examples import Example
 from ojharness.inference.inference import infer_drafts
-from ojharness.inference.sources.programs import ceilings_in
+from ojharness.inference.sources.programs import Hints, ceilings_in
 from ojharness.search.steps import Steps
 
 LISTS = ["3\n40 9 40\n", "8\n15 7 97 20 7 31 64 12\n"]
@@ -61,7 +61,7 @@ def test_an_input_of_another_layout_has_no_list():
 def test_a_sample_assumes_nothing_and_a_draw_no_more_than_its_step(samples):
     envelope = envelope_of(samples)
     assert all(envelope.assumptions_of(text.encode()) == [] for text in samples)
-    steps, ranks = Steps(envelope, [], are_samples=True), set()
+    steps, ranks = Steps(envelope, Hints(), are_samples=True), set()
     for step in steps.all:
         contract = steps.contract(step)
         for seed in range(6):
@@ -74,7 +74,7 @@ def test_a_sample_assumes_nothing_and_a_draw_no_more_than_its_step(samples):
 def largest(samples, hints=(), are_samples=True):
     """The most that any step allows, for each name."""
     envelope, most = envelope_of(samples), {}
-    for step in Steps(envelope, hints, are_samples=are_samples).all:
+    for step in Steps(envelope, Hints(hints), are_samples=are_samples).all:
         for one in step.assumed:
             if getattr(one, "side", "") == "high":
                 name = envelope.in_words(one).split()[0]
@@ -97,7 +97,7 @@ def test_many_tests_are_taken_to_reach_the_bounds():
 
 def test_no_step_breaks_a_tree():
     envelope = envelope_of(TREES)
-    for step in Steps(envelope, [], are_samples=True).all:
+    for step in Steps(envelope, Hints(), are_samples=True).all:
         assert any(getattr(fact, "is_sure", False) for fact in envelope.draft_assuming(step.assumed).facts)
     assert envelope.assumptions_of(b"4\n1 2\n2 1\n3 4\n") is None
 

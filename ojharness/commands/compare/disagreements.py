@@ -29,6 +29,7 @@ def find_disagreements(
         for index, test in enumerate(tests)
         if has_no_verdict(session.problem, test) and len(sides := _sides(session, graded, test, index)) > 1
     ]
+    assumes: dict[Test, list[str]] = {}
     if splits:
         test, _, sides = splits[0]
         problem, (majority, minority) = session.problem, (side[0].source for side in sides[:2])
@@ -48,10 +49,12 @@ def find_disagreements(
             )
             if len(sides := _sides(session, again, small, 0)) > 1:
                 splits.insert(0, (small, 0, sides))
+                assumes[small] = setup.assumptions_of(best.evidence.input, is_new=False)
     return [
         Disagreement(
             test=test.name,
             input=decode(test.input.read()[:KEPT_BYTES]),
+            assumes=assumes.get(test, []),
             sides=[
                 Side(
                     submissions=[progress.source.path for progress in side],

@@ -72,9 +72,9 @@ def result_of(
 def _assumptions(setup: SearchSetup, best: Counterexample) -> list[str]:
     """What must be so for it to be legal. An input that was given to us, and not changed, assumes nothing."""
     is_as_given = not best.is_ours and best.evidence.input == best.original
-    if is_as_given or not (setup.caution and best.blames_submission):
+    if is_as_given or not best.blames_submission:
         return []
-    return setup.caution.assumptions(best.evidence.input, is_new=best.test is None)
+    return setup.assumptions_of(best.evidence.input, is_new=best.test is None)
 
 
 def shape_of_counterexample(setup: SearchSetup, best: Counterexample) -> str:

@@ -38,8 +38,7 @@ def _spans_judged(setup: SearchSetup, state: SearchState, given: bytes) -> Spans
     unmeasured = [given, *(tally.largest_unmeasured for tally in tallies)]
     if state.best and state.best.blames_submission:
         unmeasured += [state.best.evidence.input, *([] if state.scheduler else [state.best.original])]
-    if contract := setup.legality.contract:
-        for data in dict.fromkeys(unmeasured):
-            if 0 < len(data) <= _MOST_BYTES:
-                extend(spans, spans_of_text(contract, data))
+    for data in dict.fromkeys(unmeasured):
+        if 0 < len(data) <= _MOST_BYTES and (contract := setup.contract_for(data)):
+            extend(spans, spans_of_text(contract, data))
     return spans

@@ -74,6 +74,7 @@ def shrink(
             state,
             save,
             f"it passes on {blob.name}, so there is nothing to shrink",
+            given=data,
             seed=None,
             files=1,
             cases=len(cases_in(problem, data)) or 1,

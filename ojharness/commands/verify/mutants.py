@@ -46,7 +46,8 @@ def audit_mutants(
             if found is None:
                 continue
             diff = diff_of(reference, mutants[index])
-            holes.append(MissedMutant(diff=diff, counterexample=found.evidence.as_failure()))
+            assumes = setup.assumptions_of(found.evidence.input, is_new=True) if found.is_ours else []
+            holes.append(MissedMutant(diff=diff, counterexample=found.evidence.as_failure(), assumes=assumes))
             if found.voucher(setup.legality) in ("guessed", "statement"):
                 guesses += 1
             elif save:

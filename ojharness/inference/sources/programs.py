@@ -1,7 +1,9 @@
 """What the text of a program hints at, whatever its language. A hint is no fact: it only steers a search."""
 
 import re
+from collections.abc import Collection
 from decimal import Decimal
+from typing import NamedTuple
 
 _NUMBER = re.compile(r"(?<![\w.])(\d[\d_']{0,30}(?:\.\d{1,9})?(?:[eE]\+?\d\d?)?)[uUlL]*(?![\w.])")
 _POWER = re.compile(r"(?:(\d{1,3})\s*\*\s*)?\(?(?:(\d{1,2})\s*(?:\*\*|\^)|1[uUlL]*\s*<<)\s*(\d{1,2})\b")
@@ -18,9 +20,22 @@ _SIZE = re.compile(
     """,
     re.VERBOSE,
 )
+_WIDE_READ = re.compile(r"""scanf\s*\(\s*"[^"\n]{0,80}%(?:ll|I64)|nextLong|parseLong""")
 _SMALLEST_CAPACITY, _LARGEST_CAPACITY = 10, 10**7
 _TABLE_SIZES = (26, 27, 32, 64, 127, 128, 255, 256)  # Those of letters, bits and bytes.
 _LONGEST_SOURCE = 200_000  # Characters. No more of a program is looked at.
+
+
+class Hints(NamedTuple):
+    """What a right solution and a submission suggest of the real bounds."""
+
+    ceilings: Collection[int] = ()  # Of sizes.
+    reads_64_bits: bool = False  # Whether the right solution takes care to.
+
+    @classmethod
+    def of(cls, right: str, submission: str) -> "Hints":
+        """The submission's arrays count only where the right solution has none, since they may be its fault."""
+        return cls(ceilings_in(right) or ceilings_in(submission), bool(_WIDE_READ.search(right)))
 
 
 def numbers_in(source: str) -> set[int]:
