@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from ojharness.base.encodings import to_unix
 from ojharness.base.text import count_of
 from ojharness.errors import UsageError
+from ojharness.inference.domains import Kind
 from ojharness.inference.draft import Draft
 from ojharness.inference.examples import LARGEST_READ, Example
 from ojharness.inference.layout.layout_search import cheapest_layouts
@@ -13,9 +15,11 @@ from ojharness.inference.layout.ranking import best_layouts
 from ojharness.inference.layout.refinements import refined
 from ojharness.inference.layout.shapes import Layout, LineShape, ListShape, Rest, Until, nodes_in
 from ojharness.inference.layout.walk import Misfit, Table, walk_file
+from ojharness.inference.merge import merge
 from ojharness.inference.outline import as_cases
 from ojharness.inference.soundness import sound
 from ojharness.inference.sources.tests.drafting import draft_of
+from ojharness.inference.sources.tests.one_line_cases import Answered, are_cases
 from ojharness.inference.sources.tests.survey import Survey
 
 # How much is read, in bytes of plain rows. The first takes a fraction of a second.
@@ -26,6 +30,7 @@ _MOST_ROUNDS = 8  # and is repeated at most so often, each time with one more th
 _SMALL = 3000  # Bytes: a layout is tried on all such files before anything is gathered.
 _MOST_SMALL = 200
 _DOUBTFUL_BYTES = 3000  # More examples than that leave no room for a rival layout.
+_LARGEST_COMPARED = 50_000  # Bytes of an answer that is set against the rows of its input.
 _FILE_COST = 5000  # What any file takes from the budget, beside its bytes and lines.
 
 
@@ -167,6 +172,9 @@ def _conclude(
                 drafts.append(sound(draft_of(rival, has_cases=_has_cases(layout, small)), files))
                 if is_close:
                     close += 1
+    if better := _with_all_lengths(drafts):
+        close += drafts.index(better) >= close
+        drafts = [better, *(draft for draft in drafts if draft is not better)]
     notes = []
     if survey.files < len(ordered):
         skipped = count_of(len(ordered) - survey.files, "large input")
@@ -174,6 +182,25 @@ def _conclude(
     if _is_plain_text(survey):
         notes.append("no structure was found, so the input is taken for lines of text")
     return Inferred(drafts, close, survey.files, notes)
+
+
+def _with_all_lengths(drafts: Sequence[Draft]) -> Draft | None:
+    """A rival in which a formula gives the length of each word, where the first draft lacks some.
+
+    Two grids of n and m rows fit in either order, but only one order explains the widths of both.
+    """
+    if not drafts[1:]:
+        return None
+    words, measured = _words_in(drafts[0])
+    if not 0 < measured < words:
+        return None
+    return next((draft for draft in drafts[1:] if _words_in(draft) == (words, words)), None)
+
+
+def _words_in(draft: Draft) -> tuple[int, int]:
+    """How many names hold words, and how many of those have a formula for their exact length."""
+    words = [domain for domain in merge(draft).values.values() if domain.kind is Kind.WORD]
+    return len(words), sum(word.is_exact and bool(word.ends["high"].formulas) for word in words)
 
 
 def _has_cases(layout: Layout, small: Sequence[tuple[Example, list[bytes]]]) -> bool:
@@ -184,7 +211,7 @@ def _has_cases(layout: Layout, small: Sequence[tuple[Example, list[bytes]]]) -> 
     cases, _ = framed
     rows, is_telling = cases.rows, False
     if rows.row and cases.counter:
-        return False
+        return are_cases(_answered(small))
     for example, lines in small:
         tables: list[Table] = []
         walk_file(layout, lines, tables.append)
@@ -194,6 +221,15 @@ def _has_cases(layout: Layout, small: Sequence[tuple[Example, list[bytes]]]) -> 
                 return False
             is_telling = True
     return is_telling or (not rows.row and rows.extent != Until())
+
+
+def _answered(small: Sequence[tuple[Example, list[bytes]]]) -> list[Answered]:
+    """The rows that follow the count of each example, with its answer if that is known."""
+    return [
+        Answered.of(lines[1:], to_unix(example.answer.read()))
+        for example, lines in small
+        if example.answer and example.answer.size <= _LARGEST_COMPARED
+    ]
 
 
 def _is_plain_text(survey: Survey) -> bool:

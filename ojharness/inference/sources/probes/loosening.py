@@ -27,6 +27,7 @@ from ojharness.inference.terms import Call, Term, names_in
 _WITNESSES_OF_A_RULE, _WITNESSES_OF_A_CONSTANT = 6, 3
 _ATTEMPTS = 8  # At making an input, for each witness that is wanted.
 _SEEDS = 6  # The examples that are mutated into witnesses.
+_MANY_EXAMPLES = 6  # With more than a few samples, a sure bound outweighs a validator, which may be lax.
 _ATTEMPTS_PER_EDIT = 16  # After so many attempts, each mutant gets one more edit.
 _LARGEST_SIZE = 1000  # That is probed: larger witnesses take too long.
 _LARGEST_WITNESS = 50_000  # Bytes.
@@ -67,6 +68,7 @@ class _Loosener(Prober):
         super().__init__(draft, accepts, seconds)
         self._contract = contract_of(draft)
         self._rng = Random(0)
+        self._has_many_examples = len(examples) >= _MANY_EXAMPLES
         self._set_aside: list[Rule] = []
         self._seeds: list[list[Case]] = []
         for data in examples[:_SEEDS]:
@@ -109,7 +111,7 @@ class _Loosener(Prober):
         if domain.is_exact:
             return  # An exact length is a part of the layout.
         for bound in (*domain.ends["high"].formulas, *domain.ends["low"].formulas):
-            if bound.is_sure or bound.origin.source.is_stated:
+            if (bound.is_sure and self._has_many_examples) or bound.origin.source.is_stated:
                 continue
             if inclusive := _inclusive(bound):
                 if self._try(_swapped(self.draft, bound, inclusive)) is False:

@@ -19,6 +19,7 @@ class BoundContext(NamedTuple):
     seen: tuple[int, int]
     sizes: Collection[str]  # All names that count something.
     own_counts: Collection[str]  # Those that count the list that the values are in.
+    later_counts: Collection[str]  # Those that count a list after it.
     first: str  # The first name of a case.
     previous: str  # The name before this one.
     is_listed: bool  # Whether the values are in a list.
@@ -73,6 +74,10 @@ def exact_length(comparisons: Sequence[Comparison], context: BoundContext) -> Ch
         if len(one.above.met_at) > 1 or (one.formula.is_name and one.above.offset == 0)
         if one.span[0] < one.span[1] or context.is_scarce
     ]
+    if context.is_scarce:
+        equal = [
+            one for one in equal if one.is_plainly_a_length or context.first in one.comparison.formula.names
+        ]
     return min(equal, key=lambda one: _unlikeliness(one, one.comparison.above, context), default=None)
 
 
@@ -128,7 +133,7 @@ def _upper_offset(one: Comparison, context: BoundContext) -> int | None:
     if is_position(name):
         return reach.offset if _is_met_often(reach) and one.values >= _ENOUGH + 1 else None
     is_index = name in context.sizes and not context.is_size
-    if context.is_scarce and name in context.own_counts and not _holds_at_several_counts(one):
+    if context.is_scarce and _is_small_by_chance(one, context):
         return None
     if context.is_scarce and not one.by_row:
         is_likely = (one.comes_near or one.values < _ENOUGH) if is_index else one.comes_near
@@ -143,9 +148,15 @@ def _upper_offset(one: Comparison, context: BoundContext) -> int | None:
     return -1 if reach.offset < 0 and (from_zero or is_often_short) else 0
 
 
-def _holds_at_several_counts(one: Comparison) -> bool:
-    """Whether enough values keep below the length of their own list, as small typed ones do by chance."""
-    return one.span[0] < one.span[1] and one.values >= _MANY
+def _is_small_by_chance(one: Comparison, context: BoundContext) -> bool:
+    """Whether values keep below a name just because a typed list has small ones."""
+    name = one.formula.names[0]
+    is_beside = one.by_row and one.formula.is_name and context.is_listed and not context.is_size
+    if context.seen[0] < 0 or is_beside:
+        return True
+    if name in context.own_counts:
+        return one.span[0] == one.span[1] or one.values < _MANY
+    return context.is_listed and name in context.later_counts and name != context.first
 
 
 def _lower_offset(one: Comparison, context: BoundContext, is_index: bool) -> int | None:
@@ -156,7 +167,7 @@ def _lower_offset(one: Comparison, context: BoundContext, is_index: bool) -> int
         return 0  # Two indices in order are `l r` until a test says otherwise.
     if reach.offset is None or not reach.holds or context.seen[0] >= one.span[1] - max(reach.offset, -1):
         return None
-    if context.is_scarce and (one.occasions < _MANY or not one.by_row or not _is_previous(one, context)):
+    if context.is_scarce and not (is_range and reach.is_kept):
         return None
     if not one.formula.is_name or reach.offset > 0:
         return reach.offset if _is_sure(one, reach) else None
@@ -199,4 +210,4 @@ def _likeliest(found: list[tuple[ChosenBound, Reach]], context: BoundContext) ->
         if not kept or (_is_met_often(reach) and len(own) >= needed):
             kept.append(one)
             places |= own
-    return kept[:_MOST_BOUNDS]
+    return kept[: 1 if context.is_scarce else _MOST_BOUNDS]

@@ -15,8 +15,8 @@ _LONGEST_INTEGER = 1200  # Digits: a bound on it must fit in an expression.
 _LONGEST_OUTLINED, _MOST_SEGMENTS = 40, 11
 _LONGEST_USUAL = 9  # A longer run of digits looks like a word.
 _TELLING_DIGITS = 6  # So many digits of only two kinds do too.
-_SHORTEST_TELLING = 4  # Digits. Many a shorter number has just two different ones.
-_TELLING_CHANGES = {2: 4, 3: 9, 4: 16}  # From digit to digit, that show an alphabet of so many digits.
+_SHORTEST_ALONE, _SHORTEST_BESIDE = 3, 5  # Digits of a word, by whether its line has other values.
+_TELLING_CHANGES = {2: 4, 3: 8, 4: 14}  # From digit to digit, that show an alphabet of so many digits.
 _FEW_TOKENS = 20
 _LONGEST_PRIME = 19  # Digits. Longer numbers are not tested.
 _ODD_INTEGER = re.compile(r"^(?:-?0[0-9]|-0)", re.MULTILINE)
@@ -133,18 +133,21 @@ def are_spelled(tokens: Collection[bytes]) -> bool:
     return letters <= set(b"01") or sum(map(len, tokens)) >= _TELLING_DIGITS
 
 
-def is_digit_word(column: Column) -> bool:
+def is_digit_word(column: Column, *, is_alone: bool) -> bool:
     """Whether integers are words over a few digits, such as `8338` and `38833`.
 
     The evidence is in how often a digit differs from the one before, so `1000000` and `999998` are numbers.
+    Tokens that are not alone on their line must be longer.
     """
     if not column.is_digits or len(column.alphabet) > max(_TELLING_CHANGES):
         return False
+    shortest = _SHORTEST_ALONE if is_alone else _SHORTEST_BESIDE
     if column.alphabet <= {"0", "1"}:
-        return any(len(token) > 2 and token.rstrip(b"0").count(b"1") > 1 for token in column.distinct)
-    telling = [token.rstrip(b"0") for token in column.distinct]
-    changes = sum(sum(map(ne, token, token[1:])) for token in telling if len(token) >= _SHORTEST_TELLING)
-    return changes >= _TELLING_CHANGES[max(len(column.alphabet), 2)]
+        mixed = [token for token in column.distinct if len(token) > 2 and token.rstrip(b"0").count(b"1") > 1]
+        return sum(map(len, mixed)) >= shortest
+    tokens = [token.rstrip(b"0") for token in column.distinct]
+    changes = sum(sum(map(ne, token, token[1:])) for token in tokens)
+    return max(map(len, tokens)) >= shortest and changes >= _TELLING_CHANGES[max(len(column.alphabet), 2)]
 
 
 def _class_of(segment: str) -> str:

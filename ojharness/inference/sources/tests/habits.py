@@ -13,8 +13,8 @@ from ojharness.inference.layout.shapes import ListShape, Rest
 from ojharness.inference.outline import Place
 from ojharness.inference.sources.tests.evidence import Evidence
 from ojharness.inference.sources.tests.guess import Guess
-from ojharness.inference.sources.tests.invariants import Differ, Distinct, Invariant, Sorted
-from ojharness.inference.sources.tests.orders import Odds, Order, Orders, implies
+from ojharness.inference.sources.tests.invariants import Distinct, Invariant, Sorted
+from ojharness.inference.sources.tests.orders import Odds, Orders
 from ojharness.inference.sources.tests.survey import Survey
 from ojharness.inference.sources.tests.word_invariants import SameLength, StartsWith
 from ojharness.inference.terms import Call, Name, Term, Word, call, term
@@ -22,7 +22,6 @@ from ojharness.inference.terms import Call, Name, Term, Word, call, term
 _MOST_HABITS = 4
 _FOR_SORTED, _FOR_DISTINCT, _FOR_ONE_FIELD = 1.5, 1.0, 2.0  # Bits.
 _FOR_A_DIGIT = 2  # Different words, none with a leading zero.
-_KEYED_FIELDS = 3  # Longer rows are too seldom equal for that to be worth a word.
 
 
 class Habit(NamedTuple):
@@ -47,8 +46,8 @@ def habits_of(
         return ()
     orders = Orders(survey, places, values)
     found = [Habit(order.condition, order.odds) for order in orders.habits]
-    found += _Finder(survey, places, values, rules, [*orders.known, *orders.habits]).habits()
-    found += [Habit(condition, Odds.SELDOM) for condition in doubtful]
+    found += _Finder(survey, places, values, rules).habits()
+    found += [Habit(one, Odds.SELDOM) for one in doubtful if not orders.set_apart(one)]
     likeliest = dict.fromkeys(habit.condition for habit in sorted(found, key=lambda one: one.odds))
     return (*likeliest,)[:_MOST_HABITS]
 
@@ -57,14 +56,9 @@ class _Finder:
     """Finds the habits of lists and of words."""
 
     def __init__(
-        self,
-        survey: Survey,
-        places: Sequence[Place],
-        values: dict[str, Guess],
-        rules: Sequence[Rule],
-        orders: Sequence[Order],
+        self, survey: Survey, places: Sequence[Place], values: dict[str, Guess], rules: Sequence[Rule]
     ) -> None:
-        self._survey, self._values, self._orders = survey, values, orders
+        self._survey, self._values = survey, values
         self._places = {place.name: place for place in places if place.name in values}
         self._rules = [rule.condition for rule in rules if isinstance(rule.condition, Call)]
 
@@ -77,8 +71,6 @@ class _Finder:
             }
             is_graph = self._has_rule(table, "tree", "simple", "convex", "convex_cw", "convex_ccw")
             for invariant, evidence in standing.items():
-                if isinstance(invariant, Differ) and not is_graph:
-                    yield from self._differing(invariant, evidence)
                 yield from self._of_words(invariant, evidence)
             if holder and holder.name == table and holder.extent is not Rest.VALUES and not is_graph:
                 yield from self._sorted(table, standing)
@@ -98,23 +90,6 @@ class _Finder:
     def _fields(self, table: str) -> tuple[str, ...]:
         return tuple(name for name, place in self._places.items() if place.table == table)
 
-    def _differing(self, invariant: Differ, evidence: Evidence) -> Iterator[Habit]:
-        """Two neighbours that are alike in range, as the ends of an edge are, and never equal."""
-        first, second = invariant.columns
-        order = [*self._places]
-        if not evidence.bits or order.index(second) != order.index(first) + 1:
-            return
-        if not (self._is_integer(first) and self._is_integer(second)):
-            return
-        pair = Name(first), Name(second)
-        if call("!=", *pair) in self._rules:
-            return
-        if implies(self._orders, Order(*pair, True)) or implies(self._orders, Order(*pair[::-1], True)):
-            return
-        one, other = self._values[first].high, self._values[second].high
-        if (one.constant, one.formulas) == (other.constant, other.formulas):
-            yield Habit(call("!=", *pair), Odds.SOMETIMES if self._places[first].holder else Odds.SELDOM)
-
     def _sorted(self, table: str, standing: dict[Invariant, Evidence]) -> Iterator[Habit]:
         """The first column of a list never falls."""
         name = self._fields(table)[0]
@@ -125,7 +100,7 @@ class _Finder:
             yield Habit(call("sorted", Name(name)), Odds.SOMETIMES)
 
     def _distinct(self, table: str, standing: dict[Invariant, Evidence]) -> Iterator[Habit]:
-        """The likeliest key of a list: a field that plainly never repeats, or else its first fields."""
+        """The likeliest key of a list: a field that plainly never repeats, or else its first two."""
         fields = self._fields(table)
         if any(self._has_rule(name, "distinct", "permutation") for name in fields):
             return
@@ -133,11 +108,11 @@ class _Finder:
         if isinstance(holder, ListShape) and (not holder.row or holder.row.run):
             return
         keys = [(fields[:1], _FOR_ONE_FIELD if fields[1:] else self._bits_for_a_list(fields[0]))]
-        keys += [(fields[:width], 0.0) for width in range(2, min(len(fields), _KEYED_FIELDS) + 1)]
+        keys += [(fields[:2], 0.0)] if fields[1:] else []
         for key, needed in keys:
             evidence = standing.get(Distinct(key))
             if evidence and evidence.bits and evidence.bits >= needed and all(map(self._may_be_a_key, key)):
-                yield Habit(call("distinct", *map(Name, key)), Odds.OFTEN if key[1:] else Odds.SOMETIMES)
+                yield Habit(call("distinct", *map(Name, key)), Odds.OFTEN)
                 return
 
     def _bits_for_a_list(self, name: str) -> float:

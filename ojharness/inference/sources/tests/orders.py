@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ojharness.inference.domains import Kind
 from ojharness.inference.facts import length_of
 from ojharness.inference.layout.formulas import LESS_ONE, PRODUCT, Formula, position_in
-from ojharness.inference.outline import Place
+from ojharness.inference.layout.shapes import ListShape
+from ojharness.inference.outline import Place, places_in
 from ojharness.inference.sources.tests.guess import Guess
 from ojharness.inference.sources.tests.relations import Comparison
 from ojharness.inference.sources.tests.survey import Survey
@@ -40,7 +41,7 @@ class Order(NamedTuple):
         return call("<" if self.is_strict else "<=", self.less, self.more)
 
 
-def implies(orders: Iterable[Order], wanted: Order) -> bool:
+def _implies(orders: Iterable[Order], wanted: Order) -> bool:
     """Whether a chain of the orders leads to the wanted one."""
     links = list(orders)
     reached = [(wanted.less, False)]  # What it is at most, each with whether it is less.
@@ -53,22 +54,32 @@ def implies(orders: Iterable[Order], wanted: Order) -> bool:
 
 
 class Orders:
-    """`known` are the orders that the guessed bounds give. `habits` are others that every example keeps."""
+    """`habits` are the orders that every example keeps, and that the guessed bounds do not give."""
 
     def __init__(self, survey: Survey, places: Sequence[Place], values: dict[str, Guess]) -> None:
         self._survey, self._values = survey, values
         self._places = {place.name: place for place in places if place.name in values}
         self._first = next(iter(self._places), "")
         self._previous = {second: first for first, second in pairwise(self._places)}
-        self.known = [*self._of_bounds()]
+        known = [*self._of_bounds()]
         self.habits: list[Order] = []
         for order in sorted(self._candidates(), key=lambda one: one.odds):
-            standing = [*self.known, *self.habits]
-            if not implies(standing, order) and not implies(standing, Order(order.more, order.less)):
+            standing = [*known, *self.habits]
+            if not _implies(standing, order) and not _implies(standing, Order(order.more, order.less)):
                 self.habits.append(order)
         for order in self.habits[::-1]:
-            if implies([*self.known, *(other for other in self.habits if other != order)], order):
+            if _implies([*known, *(other for other in self.habits if other != order)], order):
                 self.habits.remove(order)
+
+    def set_apart(self, condition: Term) -> bool:
+        """Whether it is an `x != y` that follows from a strict order."""
+        match condition:
+            case Call("!=", (first, second)):
+                orders = [*self._of_bounds(), *self.habits]
+                return any(
+                    _implies(orders, Order(*pair, True)) for pair in ((first, second), (second, first))
+                )
+        return False
 
     def _of_bounds(self) -> Iterator[Order]:
         for name, place in self._places.items():
@@ -112,13 +123,16 @@ class Orders:
         formula, is_below = one.formula, one.above.is_kept
         if formula.is_name and self._is_integer(other := formula.names[0]):
             if is_below and (odds := self._odds_of_ceiling(place, other, one)):
-                is_strict = not one.above.is_touched and one.occasions >= _FOR_STRICT and one.above.is_met
+                is_strict = one.above.offset == -1 and one.occasions >= _FOR_STRICT
+                is_strict = is_strict and not self._is_size(place.name)
                 yield Order(Name(place.name), Name(other), is_strict, odds)
             if one.below.is_kept and (odds := self._odds_of_floor(place, other, one)):
                 is_strict = not one.below.is_touched and not self._is_size(place.name)
-                yield Order(Name(other), Name(place.name), is_strict, odds)
+                if self._values[place.name].seen[0] < one.span[1] + is_strict:
+                    yield Order(Name(other), Name(place.name), is_strict, odds)
         elif is_below and self._is_an_area(place, one):
-            yield Order(Name(place.name), formula.term)
+            are_sizes = self._is_size(place.name) or all(map(self._is_size, formula.names))
+            yield Order(Name(place.name), formula.term, odds=Odds.OFTEN if are_sizes else Odds.SELDOM)
         elif is_below and one.above.is_touched and self._lists_parents(place, formula):
             yield Order(Name(place.name), formula.term, odds=Odds.SOMETIMES)
 
@@ -128,22 +142,23 @@ class Orders:
         is_second = other == self._first == self._previous.get(place.name)
         if guess.seen[0] < 0 or self._values[other].seen[0] < 0:
             return None
-        if guess.seen[1] <= one.span[0] and not (is_second and is_single and not self._is_size(place.name)):
+        if guess.seen[1] <= one.span[0] and not (is_second and not self._is_size(place.name)):
             return None  # The ranges say as much. But `k <= n` is too common to go when n gets smaller.
         if not is_single and not one.by_row:
+            if guess.high.formulas and other not in guess.high.bounding_names:
+                return None  # It has a likelier ceiling.
             is_usual = other == self._first or self._is_size(other)
             return (Odds.OFTEN if is_usual else Odds.SOMETIMES) if one.comes_near else None
         if self._is_size(place.name):
             return Odds.SELDOM if one.occasions > 1 and other == self._first else None
         if is_single and (other == self._first or self._is_size(other)):
             return Odds.OFTEN
-        is_next = other == self._previous.get(place.name)
+        is_next = is_single and other == self._previous.get(place.name)
         return Odds.SELDOM if is_next and one.occasions >= _FOR_A_RARE_KIND else None
 
     def _odds_of_floor(self, place: Place, other: str, one: Comparison) -> Odds | None:
         """The same for a floor, as in `l <= r`."""
-        guess = self._values[place.name]
-        if not one.by_row or guess.seen[0] >= one.span[1] or self._is_size(other):
+        if not one.by_row or self._is_size(other):
             return None
         if other != self._previous.get(place.name) or one.occasions < 2:
             return None
@@ -169,6 +184,7 @@ class Orders:
         rows = place.holder
         return (
             rows is not None
+            and not (isinstance(rows, ListShape) and len([*places_in(rows.body)]) > 1)
             and formula.is_name
             and formula.names == (position_in(rows.name),)
             and isinstance(rows.extent, Formula)

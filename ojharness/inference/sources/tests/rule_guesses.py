@@ -191,9 +191,10 @@ class RuleGuesses:
             return
         are_indices = one.high.formulas and one.high.formulas == other.high.formulas
         are_indices = are_indices and Name(first) not in other.low.formulas
-        are_indices = are_indices and (is_listed or not self._is_scarce)
         if is_strong or (are_indices and Kind.SIZE not in (one.kind, other.kind)):
-            yield guessed_rule(call("!=", Name(first), Name(second)))
+            yield from self._rule_if(
+                is_strong or is_listed, guessed_rule(call("!=", Name(first), Name(second)))
+            )
 
     def _of_column(
         self, invariant: Invariant, holder: Run | ListShape, strong: list[Invariant]

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from ojharness.inference.domains import Kind
 from ojharness.inference.facts import (
@@ -20,7 +20,7 @@ from ojharness.inference.facts import (
     length_of,
 )
 from ojharness.inference.layout.formulas import GROWING, SLOT_PREFIX, Formula
-from ojharness.inference.layout.shapes import Rest, counts_in, lists_in
+from ojharness.inference.layout.shapes import LineShape, Rest, counts_in, lists_in, nodes_in
 from ojharness.inference.outline import Place
 from ojharness.inference.rounding import Number, nearly_round, round_up
 from ojharness.inference.sources.tests.bounds import (
@@ -35,7 +35,7 @@ from ojharness.inference.sources.tests.guess import Guess, Limit
 from ojharness.inference.sources.tests.relations import Comparison, Relations
 from ojharness.inference.sources.tests.survey import Survey, rows_of
 from ojharness.inference.sources.tests.words import alphabet_of, choices_of, pattern_of
-from ojharness.inference.terms import Name, Term, Word
+from ojharness.inference.terms import Name, Term, Word, shifted
 
 _LEAST_CEILING = 10  # A widened range goes at least so far.
 _SEPARATORS = frozenset(":/-,.()")
@@ -56,6 +56,8 @@ class ValueGuesses:
         self._previous = {second.name: first.name for first, second in pairwise(places)}
         self.sizes = {name for formula in counts_in(survey.layout) for name in formula.names}
         self._places = {place.name: place for place in places}
+        lines = [node for node in nodes_in(survey.layout) if isinstance(node, LineShape)]
+        self._alone = {line.head[0] for line in lines if len(line.head) == 1 and not (line.run or line.tail)}
         self.values: dict[str, Guess] = {}
         self._lists: dict[str, Guess] = {}  # The lengths of those that have no count.
         self._lengths = {place.name: self._exact_length(place) for place in places}
@@ -66,6 +68,8 @@ class ValueGuesses:
                 self._hidden.add(place.name)
         for first, second in pairwise(places) if self._is_scarce else ():
             self._share_ceiling(first, second)
+        for place in places if self._is_scarce else ():
+            self._count_from_zero(place)
         for node in lists_in(survey.layout):
             if not isinstance(node.extent, Formula) and (seen := survey.rows.get(node.name)):
                 key = rows_of(node.name)
@@ -109,12 +113,18 @@ class ValueGuesses:
             span,
             self.sizes,
             place.own_counts,
+            self._later_counts(place),
             self._first,
             self._previous.get(place.name, ""),
             place.holder is not None,
             is_size,
             self._is_scarce,
         )
+
+    def _later_counts(self, place: Place) -> set[str]:
+        """The names that count the lists after a place."""
+        later = [*dropwhile(place.__ne__, self._places.values())][1:]
+        return {name for other in later for name in other.own_counts}
 
     def _exact_length(self, place: Place) -> ChosenBound | None:
         column = self._survey.columns[place.name]
@@ -157,6 +167,18 @@ class ValueGuesses:
                 if self._keeps_order(first, second):
                     other.low.formulas = (Name(first.name),)
 
+    def _count_from_zero(self, place: Place) -> None:
+        """Let an index that never reaches n stop at n-1, if other indices below n show a 0."""
+        guess = self.values.get(place.name)
+        if not (guess and guess.kind is Kind.INTEGER and place.holder):
+            return
+        for one in self._survey.relations[place.name].comparisons:
+            if guess.high.formulas != (one.formula.term,) or one.above.is_touched or not one.above.is_kept:
+                continue
+            last = (shifted(one.formula.term, -1),)
+            if any(other.high.formulas == last and other.seen[0] == 0 for other in self.values.values()):
+                guess.high.formulas, guess.low.constant, guess.low.caps = last, 0, False
+
     def _keeps_order(self, first: Place, second: Place) -> bool:
         """Whether the second has no floor yet, and is never below the first."""
         comparisons = self._survey.relations[second.name].comparisons
@@ -165,11 +187,11 @@ class ValueGuesses:
 
     def _likeliest(self, place: Place, column: Column) -> Guess:
         """Guess the domain of one column, trying the most telling types first."""
-        name = place.name
+        name, is_word = place.name, is_digit_word(column, is_alone=place.name in self._alone)
         if exact := self._lengths[name]:
             low, high = (Limit(None, (exact.term,), is_sure=exact.is_plainly_a_length) for _ in range(2))
             return Guess(Kind.WORD, _letters(column), low, high, column.lengths)
-        if column.is_integer and (name in self.sizes or not is_digit_word(column)):
+        if column.is_integer and (name in self.sizes or not is_word):
             return self._integers(place, column)
         if column.is_number and not column.is_digits:
             return self._decimals(column)
@@ -184,7 +206,7 @@ class ValueGuesses:
             spelling = choices_of(column) or pattern_of(column)
             if spelling:
                 return _rangeless(spelling)
-        if column.is_number and column.lengths[0] < column.lengths[1] and not is_digit_word(column):
+        if column.is_number and column.lengths[0] < column.lengths[1] and not is_word:
             return _rangeless(Pattern(f"[1-9][0-9]{{0,{math.ceil(nearly_round(column.lengths[1])) - 1}}}"))
         return self._ranged(Kind.WORD, _letters(column, place), column.lengths, place)
 

@@ -57,8 +57,10 @@ class WordGuesses:
             return
         if not self._is_single_word(word) or self._values[word].is_exact:
             return
-        is_low_anyway = guess.seen[1] <= self._values[word].seen[0] and not self._places[name].holder
-        if order.index(word) < order.index(name) and guess.seen[0] >= 0 and not is_low_anyway:
+        is_likely = self._places[name].holder is not None or guess.seen[1] > self._values[word].seen[0]
+        if self._survey.is_scarce and not self._places[name].holder:
+            return  # A single value that is so small is a habit.
+        if order.index(word) < order.index(name) and guess.seen[0] >= 0 and is_likely:
             guess.high = Limit(guess.high.constant, (length_of(word),))
 
     def _no_letter_twice(self, name: str, *, is_sure: bool) -> Iterator[Rule]:
