@@ -9,6 +9,7 @@ from ojharness.contract.language.extents.file_end import FileEnd
 from ojharness.contract.language.extents.open import OpenExtent, Opening
 from ojharness.contract.language.inventory import Inventory, first_part
 from ojharness.contract.language.parse_expression import NUMBERS
+from ojharness.contract.language.pictured_lines import picture_in
 from ojharness.contract.language.tree import (
     Array,
     Field,
@@ -41,6 +42,7 @@ def extent_of_rows(extent: Extent, body: tuple[Item, ...], node: Node) -> Extent
     first = body[0]
     on_first_line = Inventory([first]).values_and_tags
     is_plain = not isinstance(first, Repeat) and not (isinstance(first, Line) and 1 in first.unspaced)
+    is_plain = is_plain and not picture_in(first)
     opening = Opening(
         is_row=True,
         width=_width(first),
@@ -56,7 +58,9 @@ def takes_rest_of_file(items: Sequence[Item]) -> bool:
 
 
 def _width(item: Item) -> int | None:
-    if not isinstance(item, Line) or any(isinstance(part, Array) or ends_line(part) for part in item.parts):
+    if not isinstance(item, Line) or item.picture:
+        return None
+    if any(isinstance(part, Array) or ends_line(part) for part in item.parts):
         return None
     return len(item.words)
 

@@ -1,6 +1,7 @@
 """The `lines` block."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -8,6 +9,7 @@ from ojharness.base.yamlnodes import Node
 from ojharness.contract.compile.joined_words import joined_pieces, refuse_torn_line, refuse_unclear_cuts
 from ojharness.contract.compile.open_lists import extent_of_array, extent_of_rows, takes_rest_of_file
 from ojharness.contract.compile.parse_domain import NAME, Declarations
+from ojharness.contract.compile.parse_pictures import has_punctuated_list, pieces_of, refuse_punctuation
 from ojharness.contract.compile.parse_rules import RuleBook
 from ojharness.contract.language.domains.choices import Choices
 from ojharness.contract.language.domains.domain import Domain
@@ -19,6 +21,7 @@ from ojharness.contract.language.extents.open import OpenExtent
 from ojharness.contract.language.faults import quote
 from ojharness.contract.language.form import Declaration
 from ojharness.contract.language.parse_expression import parse_expression
+from ojharness.contract.language.pictures import Picture
 from ojharness.contract.language.scopes import list_symbol, scope_after
 from ojharness.contract.language.symbols import Scope, Symbol
 from ojharness.contract.language.tree import (
@@ -34,7 +37,7 @@ from ojharness.contract.language.tree import (
     ends_line,
 )
 
-_PIECE = re.compile(r"""'[^']*'|"[^"]*"|[^\s\[]+\[[^\]]*\]\S*|\S+""")
+_PIECE = re.compile(r"""'[^'\s]*["=]'[A-Za-z_]\S*|'[^']*'|"[^"]*"|[^\s\[]+\[[^\]]*\]\S*|\S+""")
 _LIST = re.compile(rf"({NAME.pattern})\[([^\[\]]*)\]")
 _LIST_OF_JOINED = re.compile(r"\)\[[^\[\]]*\]$")  # As in (x,y)[n], where n is no value of the word.
 _BARE_WORD = re.compile(r"""[^A-Za-z_\[\]'",]+""")
@@ -60,11 +63,36 @@ class LayoutParser:
                 )
             pairs = entry.pairs() if isinstance(entry.value, dict) else [(entry, None)]
             for key, value in pairs:
-                item = self.line(key, scope) if value is None else self.nested(key, value, scope)
-                _refuse_clash(item, items, key)
-                _refuse_after_the_end(item, items, key)
-                items.append(item)
+                for item in self.entry(key, value, scope):
+                    _refuse_clash(item, items, key)
+                    _refuse_after_the_end(item, items, key)
+                    items.append(item)
         return tuple(items)
+
+    def entry(self, key: Node, value: Node | None, scope: Scope) -> Iterable[Item]:
+        if value is not None:
+            return [self.nested(key, value, scope)]
+        return self.pictured(key, scope) if has_punctuated_list(key.text()) else [self.line(key, scope)]
+
+    def pictured(self, node: Node, scope: Scope) -> Iterator[Item]:
+        """The items of a line with brackets or commas. A count that is not read yet gets one of its own."""
+        for piece in pieces_of(node):
+            for measures, count in piece.counts.items():
+                if count in self.values.names and count not in scope:
+                    line = self.line(replace(node, value=count), scope)
+                    if measures == "width":
+                        line = _with_one_empty_width(line, count, piece.row_count.strip(), node, scope)
+                    yield replace(line, picture=Picture(measures=measures))
+                elif re.match(r"until\b", count):
+                    raise node.error(f"a list with commas needs no `{count}`; give it a count or nothing")
+            plain = replace(node, value=piece.plain)
+            item: Line | Repeat
+            if piece.rows:
+                item = self.repeat(piece.rows, piece.row_count, node, plain, scope, piece.picture)
+            else:
+                item = replace(self.line(plain, scope), picture=piece.picture)
+            refuse_punctuation(item, piece.picture, node)
+            yield item
 
     def nested(self, key: Node, value: Node, scope: Scope) -> Item:
         head = key.text().strip()
@@ -76,17 +104,22 @@ class LayoutParser:
         if not (match := _LIST.fullmatch(head)):
             hint = '; a label is written cases: {label: "Case #k:"}' if head.startswith("Case") else ""
             raise key.error(f"expected name[count] or `if condition` before ':', found {quote(head)}{hint}")
-        name, extent = match[1], self.extent(match[1], match[2], key, scope)
+        return self.repeat(match[1], match[2], key, value, scope)
+
+    def repeat(
+        self, name: str, count: str, key: Node, value: Node, scope: Scope, picture: Picture | None = None
+    ) -> Repeat:
+        extent = self.extent(name, count, key, scope)
         self.claim(name, key, scope)
         inner = scope | {position_name(name): Symbol("integer", 1, extent.most)}
         tagged = isinstance(value.value, dict) and not any(map(_opens_block, value.fields()))
         body = (self.tagged(value, inner),) if tagged else self.body(value, inner)
-        extent, row = extent_of_rows(extent, body, key), scope_after(body)
+        extent, row = extent if picture else extent_of_rows(extent, body, key), scope_after(body)
         plain = all(isinstance(item, Line | Repeat) for item in body)
         rules = self.rules.on_rows(name, scope, row, plain)
         repeat = Repeat(name, extent, body, next(iter(row)) if plain and len(row) == 1 else None, rules)
         scope[name] = list_symbol(repeat)
-        return replace(repeat, conditions=self.rules.conditions(scope, [name], []))
+        return replace(repeat, conditions=self.rules.conditions(scope, [name], []), picture=picture)
 
     def tagged(self, node: Node, scope: Scope) -> Tagged:
         tags = Choices.of([key.text() for key, _ in node.pairs()], node)
@@ -103,6 +136,8 @@ class LayoutParser:
         return {} if is_taken else {TAG: replace(tags.symbol, constant=tags.options[at])}
 
     def line(self, node: Node, scope: Scope) -> Line:
+        if has_punctuated_list(node.text()):
+            raise node.error("a line that is picked by its first token cannot have a list with commas")
         parts: list[Part] = []
         unspaced: list[int] = []
         for piece in _PIECE.findall(node.text()):
@@ -178,6 +213,18 @@ class LayoutParser:
         hides_input = name in self.given and scope.get(name) is self.given[name] and not inside_list
         if (name in scope and not hides_input) or position_name(name) in scope:
             raise node.error(f"the name '{name}' is already taken; choose another")
+
+
+def _with_one_empty_width(line: Line, width: str, height: str, node: Node, scope: Scope) -> Line:
+    """Keep a width that is not written at its least where there are no rows, as a reader takes it to be."""
+    if not height:
+        raise node.error(f"'{width}' is the width of the rows, so give them a count too, as in grid[h]")
+    if scope[width].kind != "integer" or parse_expression(height, node, scope).least > 0:
+        return line
+    text = f"{height} > 0 or {width} == {max(scope[width].least, 0)}"
+    return replace(
+        line, conditions=(*line.conditions, parse_expression(text, node, scope, ("truth",), is_rule=True))
+    )
 
 
 def _hint(piece: str) -> str:

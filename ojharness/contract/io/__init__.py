@@ -23,6 +23,9 @@ Invariants
   which goes value by value, then names the fault. So speed never changes a message.
 - Inside, a fault is an `InputFault` at a token. It becomes an `InputError` on its way out.
 
+A line with brackets or commas is taken whole, like free text. `read_pictured` cuts it, reads each piece as a
+plain line, and puts the line's strict spelling in place of its first token.
+
 `streaming/` checks a large file in little memory, with the same findings. `standalone/` prints a contract as
 a validator program. `answers` uses the same readers on outputs, to split them by case.
 """

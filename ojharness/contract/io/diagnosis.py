@@ -85,7 +85,9 @@ def _word_at(text: bytes, at: int) -> bytes:
 def _misspelling(written: bytes, proper: bytes) -> str:
     """Name what is wrong with a number's spelling. Of joined values, the first that differs counts."""
     pairs = zip(_NUMBER.findall(written), _NUMBER.findall(proper), strict=False)
-    number, right = next(((a, b) for a, b in pairs if a != b), (written, proper))
+    number, right = next(((a, b) for a, b in pairs if a != b), (b"", b""))
+    if not number:
+        return "other spacing than the contract's"
     if b"." not in right and number.lstrip(b"-").isdigit() and len(number) < len(right):
         return "too few digits"
     if number.startswith(b"+"):

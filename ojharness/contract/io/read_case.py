@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, assert_never
 
 from ojharness.base.text import clip, count_of
+from ojharness.contract.io.read_pictured import pictured_reader
 from ojharness.contract.io.tokens import Depth, column_converter, converter
 from ojharness.contract.language.cursor import Cursor
 from ojharness.contract.language.domains.domain import Domain
@@ -12,6 +13,7 @@ from ojharness.contract.language.expressions import TAG, Env, Expr, evaluator, p
 from ojharness.contract.language.faults import InputFault, quote, show, stray_in
 from ojharness.contract.language.inventory import Inventory
 from ojharness.contract.language.joined_values import cut_joined, picture_of, texts_around
+from ojharness.contract.language.pictured_lines import PicturedLine, by_lines, has_pictured_line
 from ojharness.contract.language.rule_checks import breach_function
 from ojharness.contract.language.tables import grid_of, is_uniform, rows_from, table_columns
 from ojharness.contract.language.tree import (
@@ -94,7 +96,12 @@ class ReaderBuilder:
         return max(self.depth, Depth.SYNTAX) if name in self.layout_names else self.depth
 
     def body(self, items: tuple[Item, ...]) -> ReadPart:
-        return _in_turn([self.item(item) for item in items])
+        return _in_turn(
+            [
+                pictured_reader(self, one) if isinstance(one, PicturedLine) else self.item(one)
+                for one in by_lines(items)
+            ]
+        )
 
     def item(self, item: Item) -> ReadPart:
         match item:
@@ -279,7 +286,7 @@ class ReaderBuilder:
         """A reader of a list's rows, without its closing line."""
         name, single, positions = repeat.name, repeat.single, repeat.extent.row_counter(repeat.name)
         position, body = position_name(name), self.body(repeat.body)
-        at_once = self.table(repeat) or self.grid(repeat)
+        at_once = None if has_pictured_line(repeat.body) else self.table(repeat) or self.grid(repeat)
         breach = breach_function(repeat) if self.depth == Depth.RULES else None
 
         def row_by_row(cursor: Cursor, env: Env, starts: list[int]) -> list[Any]:

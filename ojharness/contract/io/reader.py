@@ -32,7 +32,7 @@ def read(contract: Contract, data: bytes, *, strict: bool, check: Check | None =
 
 def require_legal(contract: Contract, data: bytes, *, strict: bool, check: Check | None = None) -> int:
     """Check a file as `read` does, in little memory beyond its own. Returns the number of cases."""
-    if len(data) < LARGE_BYTES:
+    if not _is_streamed(contract, data):
         return len(read(contract, data, strict=strict, check=check))
     data = _decoded(data, strict)
     count = _read_to_end(_scanner(contract, data, Depth.RULES, _needed_layout(strict)), strict).count
@@ -59,7 +59,14 @@ def require_layout(contract: Contract) -> None:
 def reads_by_line(contract: Contract) -> bool:
     """Whether line breaks decide how the tokens are read, as with a value that takes a whole line."""
     inventory = Inventory(contract.body)
+    if inventory.has_pictures:
+        return True
     return any(map(ends_line, inventory.fields)) or any(node.extent.needs_lines for node in inventory.lists)
+
+
+def _is_streamed(contract: Contract, data: bytes) -> bool:
+    """Whether to read a block at a time. A list with commas is cut as a whole, so its file never is."""
+    return len(data) >= LARGE_BYTES and not Inventory(contract.body).has_pictures
 
 
 def _decoded(data: bytes, strict: bool) -> bytes:
@@ -74,7 +81,7 @@ def _needed_layout(strict: bool) -> Layout:
 
 def _scanner(contract: Contract, data: bytes, depth: Depth, layout: Layout) -> FileReader:
     """A reader that need not keep the cases."""
-    if len(data) < LARGE_BYTES:
+    if not _is_streamed(contract, data):
         return FileReader(contract, Cursor(data, reads_by_line(contract)), depth)
     from ojharness.contract.io.streaming.cursor import StreamingCursor
     from ojharness.contract.io.streaming.read_file import StreamingReader

@@ -15,6 +15,8 @@ from ojharness.contract.language.domains.integers import Integers
 from ojharness.contract.language.expressions import TAG, Env, evaluator, position_name
 from ojharness.contract.language.faults import InputError, InputFault, quote, show
 from ojharness.contract.language.list_memory import remembering_lists
+from ojharness.contract.language.pictured_lines import PicturedLine, by_lines, has_pictured_line, values_of
+from ojharness.contract.language.pictures import PUNCTUATION, Picture, join_line
 from ojharness.contract.language.tables import RowsInColumns, column_of, grid_of, table_columns
 from ojharness.contract.language.tree import (
     Array,
@@ -190,7 +192,10 @@ def _string_length(name: str, domain: Domain, value: Any) -> int | None:
 
 def _body(items: tuple[Item, ...], siblings: tuple[Item, ...]) -> WritePart:
     """The writer of some items. `siblings` are all the items that fill the same record."""
-    steps = [_item(item, siblings) for item in items]
+    steps = [
+        _pictured(one, siblings) if isinstance(one, PicturedLine) else _item(one, siblings)
+        for one in by_lines(items)
+    ]
     if len(steps) == 1:
         return steps[0]
 
@@ -221,6 +226,35 @@ def _line(line: Line, siblings: tuple[Item, ...]) -> WritePart:
     return lambda record, env, lines: lines.append(
         " ".join(filter(None, [part(record, env) for part in parts]))
     )
+
+
+def _pictured(line: PicturedLine, siblings: tuple[Item, ...]) -> WritePart:
+    """The writer of a line with brackets or commas. It punctuates what its items write as plain lines."""
+    steps = [(_item(item, siblings), item) for item in line.items]
+
+    def write_line(record: Case, env: Env, lines: list[str]) -> None:
+        values: list[Any] = []
+        for (step, item), picture in zip(steps, line.pictures, strict=True):
+            plain: list[str] = []
+            step(record, env, plain)
+            rows = [row.split() for block in plain for row in block.split("\n")]
+            _refuse_punctuation(item, picture, rows)
+            if isinstance(item, Repeat):
+                values.append(rows)
+            else:
+                values.append(rows[0] if picture.separators else rows[0][0])
+        lines.append(join_line(values, line.pictures))
+
+    return write_line
+
+
+def _refuse_punctuation(item: Line | Repeat, picture: Picture, rows: list[list[str]]) -> None:
+    """Refuse a word that would be read back as several, or not at all."""
+    for at, (value, is_quoted) in enumerate(zip(values_of(item), picture.quoted, strict=True)):
+        text = "".join(word for row in rows for word in row[at :: len(picture.quoted)])
+        for char in '"' if is_quoted else PUNCTUATION:
+            if char in text:
+                raise InputFault("syntax", f"{quote(char)} is punctuation on its line", path=value.name)
 
 
 def _word(word: tuple[Part, ...], siblings: tuple[Item, ...]) -> Callable[[Case, Env], str]:
@@ -340,6 +374,8 @@ def _integer_lines(columns: list[list[Any]]) -> str | None:
 
 def _all_rows(repeat: Repeat) -> Callable[[Sequence[Any], Env], str | None]:
     """The fast path that writes a whole table or grid in one step. It gives None on anything unusual."""
+    if has_pictured_line(repeat.body):
+        return lambda rows, env: None
     fields = table_columns(repeat)
     spellers = [field.domain.column_speller() for field in fields]
     are_integers = all(type(field.domain) is Integers for field in fields)

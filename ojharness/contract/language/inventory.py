@@ -55,6 +55,12 @@ class Inventory:
         self.values_and_tags.append(node)
 
     @property
+    def has_pictures(self) -> bool:
+        """Whether some line has a list in brackets or with commas."""
+        rows = [node for node in self.lists if isinstance(node, Repeat)]
+        return any(line.picture for line in self.lines) or any(node.picture for node in rows)
+
+    @property
     def bounding_names(self) -> set[str]:
         """The names on which some domain depends."""
         return {name for node in self.values for bound in node.domain.bounds for name in bound.names}
@@ -86,7 +92,13 @@ def scalars_of(node: Array | Repeat) -> Sequence[Field | Array]:
 
 def first_part(items: tuple[Item, ...]) -> Part | None:
     """What every case or row begins with, unless that may be missing with nothing to show for it."""
-    match item := items[0]:
+    item = items[0]
+    if isinstance(item, Line | Repeat) and (picture := item.picture):
+        if picture.measures and items[1:]:
+            return first_part(items[1:])
+        if opening := picture.before or ("[" if picture.separators and not picture.is_bare else ""):
+            return Word(opening)
+    match item:
         case Line():
             part = item.parts[0] if item.parts else None
             return None if isinstance(part, Array) and part.extent.count and part.extent.least < 1 else part

@@ -18,6 +18,7 @@ from ojharness.contract.language.domains.domain import Domain
 from ojharness.contract.language.expressions import Expr
 from ojharness.contract.language.extents.extent import Extent
 from ojharness.contract.language.extents.line_end import LineEnd
+from ojharness.contract.language.pictures import Picture
 from ojharness.contract.language.rules.rule import Rule
 
 Case = dict[str, Any]
@@ -61,6 +62,7 @@ class Line(Struct, frozen=True):
     parts: tuple[Part, ...]
     conditions: tuple[Expr, ...] = ()
     unspaced: tuple[int, ...] = ()  # The positions of the parts that have no space in front, as in `h:m`.
+    picture: Picture | None = None  # If it is one value or array on a line such as `a = [1,2], k = 3`.
 
     @property
     def words(self) -> list[tuple[Part, ...]]:
@@ -95,6 +97,7 @@ class Repeat(Struct, frozen=True, cache_hash=True):
     single: str | None
     rules: tuple[Rule, ...] = ()
     conditions: tuple[Expr, ...] = ()
+    picture: Picture | None = None  # If its rows are on one line, as in `[[1,2],[3,4]]`.
 
 
 Item = Line | Tagged | Conditional | Repeat

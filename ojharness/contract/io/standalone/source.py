@@ -8,12 +8,13 @@ from typing import Any, assert_never
 from ojharness.contract.analysis.description import describe, describe_line
 from ojharness.contract.io.reader import require_layout
 from ojharness.contract.io.standalone import strict_file
-from ojharness.contract.language import expressions, joined_values, primality
+from ojharness.contract.language import expressions, joined_values, pictures, primality
 from ojharness.contract.language.domains.spelling import MAX_DIGITS
 from ojharness.contract.language.expressions import TAG, position_name, python_source
 from ojharness.contract.language.inventory import Inventory
 from ojharness.contract.language.list_functions import LIST_FUNCTIONS
 from ojharness.contract.language.list_memory import WHOLE_LIST_OPERATIONS, recall
+from ojharness.contract.language.pictured_lines import PicturedLine, by_lines, values_of
 from ojharness.contract.language.tree import (
     Array,
     Conditional,
@@ -114,6 +115,8 @@ def validator_source(
         expressions.count_cells,
         primality.prime,
         joined_values.cut_joined,
+        pictures.cut_line,
+        pictures.join_line,
         *LIST_FUNCTIONS,
         recall,
         *filter(None, WHOLE_LIST_OPERATIONS.values()),
@@ -215,8 +218,41 @@ def _file(frame: Frame, read_case: str, has_check: bool) -> list[str]:
     return lines
 
 
-def _body(nodes: Iterable[Item | Part], record: str, depth: int) -> list[str]:
-    return [line for node in nodes for line in _node(node, record, depth)]
+def _body(items: Iterable[Item], record: str, depth: int) -> list[str]:
+    lines = []
+    for one in by_lines(items):
+        lines += _pictured(one, record, depth) if isinstance(one, PicturedLine) else _node(one, record, depth)
+    return lines
+
+
+def _parts(parts: Iterable[Part], record: str, depth: int) -> list[str]:
+    return [line for part in parts for line in _node(part, record, depth)]
+
+
+def _pictured(line: PicturedLine, record: str, depth: int) -> list[str]:
+    """The statements that cut a line with brackets or commas, and read each piece as a plain line."""
+    plain = [tuple(picture) for picture in line.pictures]
+    lines = [f"# {line.text}", f"pieces = file.cut(cut_line, join_line, {plain!r})"]
+    for at, item in enumerate(line.items):
+        piece, values = f"pieces[{at}]", values_of(item)
+        if isinstance(item, Repeat):
+            row, first = f"row{depth}", item.body[0]
+            assert isinstance(first, Line)
+            if count := item.extent.count:
+                wrong = f"{item.name}: it does not have {count.text} rows"
+                lines += [f"file.require(len({piece}) == {python_source(count)}, {wrong!r})"]
+            reading = [f"{row} = {{}}", f"file.take({piece}[v[{position_name(item.name)!r}] - 1])"]
+            reading += [*_parts(values, row, depth + 1), *_conditions(first)]
+            element = f"{row}[{item.single!r}]" if item.single else row
+            lines += _list(item, record, depth, reading, element, f"range(1, len({piece}) + 1)")
+        elif isinstance(values[0], Array):
+            lines += [f"file.take({piece})", *_parts(values, record, depth)]
+        else:
+            if line.pictures[at].measures == "width":  # A list without rows has the least.
+                piece += f" or '{max(values[0].domain.symbol.least, 0)}'"
+            lines += [f"file.take([{piece}])", *_parts(values, record, depth)]
+        lines += _conditions(item)
+    return [*lines, "file.take([])", "file.end_line()"]
 
 
 def _node(node: Item | Part, record: str, depth: int) -> list[str]:
@@ -253,7 +289,7 @@ def _word(word: tuple[Part, ...], record: str, depth: int) -> list[str]:
         return _node(word[0], record, depth)
     picture, fields = joined_values.picture_of(word), [part for part in word if isinstance(part, Field)]
     cut = f"cut_joined(file.word({picture!r}), {joined_values.texts_around(word)!r})"
-    return [f"file.put_back({picture!r}, {cut})", *_body(fields, record, depth)]
+    return [f"file.put_back({picture!r}, {cut})", *_parts(fields, record, depth)]
 
 
 def _conditions(item: Line | Repeat) -> list[str]:
@@ -262,10 +298,12 @@ def _conditions(item: Line | Repeat) -> list[str]:
     ]
 
 
-def _list(node: Array | Repeat, record: str, depth: int, reading: list[str], element: str) -> list[str]:
+def _list(
+    node: Array | Repeat, record: str, depth: int, reading: list[str], element: str, positions: str = ""
+) -> list[str]:
     """The statements that read a list and check its rules. `reading` comes before each `element`."""
     name, position, rows = node.name, position_name(node.name), f"list{depth}"
-    lines = [f"{rows} = []", f"for v[{position!r}] in {node.extent.validator_positions(name)}:"]
+    lines = [f"{rows} = []", f"for v[{position!r}] in {positions or node.extent.validator_positions(name)}:"]
     lines += _indent([*reading, f"{rows}.append({element})"])
     if node.extent.closing:
         lines += [f"file.literal({node.extent.closing!r})", *(["file.end_line()"] if reading else [])]

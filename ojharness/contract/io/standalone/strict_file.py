@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -60,6 +60,21 @@ class StrictFile:
         if values is None:
             raise Invalid(f"expected {picture}, found {self.words[self.at][:40]!r}")
         self.words[self.at : self.at + 1] = values
+
+    def cut(self, cut: Callable[..., list[Any]], join: Callable[..., str], pictures: list[Any]) -> list[Any]:
+        """Take the rest of a line with brackets or commas, as one piece for each picture."""
+        line = self.rest_of_line("the line")
+        try:
+            pieces = cut(line, pictures)
+        except ValueError as error:
+            raise Invalid(str(error)) from None
+        self.require(join(pieces, pictures) == line, "a space is missing or stray")
+        return pieces
+
+    def take(self, words: list[str]) -> None:
+        """Make these the words of the line, once all the others have been read."""
+        self.require(self.at == len(self.words), "a list has too many values")
+        self.words, self.at = words, 0
 
     def literal(self, text: str) -> None:
         for word in text.split(" "):
