@@ -66,7 +66,7 @@ def places_in(layout: Layout, table: str = FILE, holder: ListShape | None = None
 def as_cases(layout: Layout) -> tuple[Cases, Layout] | None:
     """The frame and the layout of one case, if the file is nothing but a list that could be cases."""
     rows = layout[-1] if layout else None
-    if not isinstance(rows, ListShape) or isinstance(rows.body[0], TaggedShape):
+    if not isinstance(rows, ListShape) or rows.picture or isinstance(rows.body[0], TaggedShape):
         return None
     if isinstance(rows.extent, Until):
         count, opening = "", Layout()

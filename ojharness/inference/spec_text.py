@@ -6,18 +6,33 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from ojharness.base.yamlnodes import parse_yaml
 from ojharness.contract.compile.compiler import compile_input
 from ojharness.contract.language.expressions import TAG
+from ojharness.contract.language.pictures import declaration
 from ojharness.contract.language.tree import Contract
 from ojharness.inference.comments import cases_comment, domain_comment, provenance, rule_comment
 from ojharness.inference.domains import Domain, End, Kind, is_integer
 from ojharness.inference.draft import Cases, Draft
 from ojharness.inference.facts import Choices, Decimals, Integers, Joined, Letters, Pattern
 from ojharness.inference.layout.formulas import Formula
-from ojharness.inference.layout.shapes import Layout, LineShape, Rest, Run, TaggedShape, Until, lists_in
+from ojharness.inference.layout.shapes import (
+    Layout,
+    LineShape,
+    ListShape,
+    Rest,
+    Run,
+    TaggedShape,
+    Until,
+    by_lines,
+    lists_in,
+    nodes_in,
+)
 from ojharness.inference.merge import Merged, merge
-from ojharness.inference.terms import Name, Term, call, text_of
+from ojharness.inference.rounding import Number
+from ojharness.inference.terms import Call, Name, Term, Word, call, names_in, text_of, value_of
 
 # What YAML takes for plain text: as a line of the layout, as a rule, inside braces, and as an alphabet.
 _PLAIN_LINE = re.compile(r"(?!.*: )[\w(][^#'\"]*(?<!:)")
@@ -27,6 +42,7 @@ _PLAIN_ALPHABET = re.compile(r"[a-zA-Z]-[a-zA-Z0-9-]*")
 _RESERVED = frozenset((*keyword.kwlist, TAG, "until"))
 _LONGEST_NAME = 40
 _COMMENT_COLUMN = 40
+_SPELLED_NUMBERS = 12  # Of a range within a pattern, which must stay short.
 
 
 def contract_of(draft: Draft) -> Contract:
@@ -93,17 +109,65 @@ class _Printer:
         yield "lines:", ""
         yield from ((line, "") for line in self.items(self._draft.layout, "  "))
         yield "values:", ""
-        declared = [one for one in merged.values.values() if not isinstance(one.form.spelling, Joined)]
+        declared = list(self._declared())
         for (text, _), alike in groupby(declared, lambda one: (self._domain(one), provenance(one))):
             group = list(alike)
             yield f"  {' '.join(self._names[one.name] for one in group)}: {text}", domain_comment(group)
-        if merged.rules or merged.lengths:
+        filled = list(dict.fromkeys(filter(None, map(self._filling_rule, declared))))
+        if merged.rules or merged.lengths or filled:
             yield "rules:", ""
         for length in merged.lengths.values():
             low, high = self._ends(length)
             yield f"  - {low} <= {self._text(length.subject)} <= {high}", domain_comment([length])
+        for condition in filled:
+            yield f"  - {condition}", "guess: no word of the tests is empty"
         for rule in merged.rules:
             yield f"  - {_scalar(self._text(rule.condition), _PLAIN_RULE)}", rule_comment(rule)
+
+    def _declared(self) -> Iterator[Domain]:
+        """The domains under `values`. A joined word has those of its parts, unless its line has a picture."""
+        whole = {
+            slot
+            for node in nodes_in(self._draft.layout)
+            if node.picture
+            for line in nodes_in((node,))
+            if isinstance(line, LineShape)
+            for slot in line.head
+        }
+        parts: list[Name | Word] = []
+        for domain in self._merged.values.values():
+            if not isinstance(spelling := domain.form.spelling, Joined):
+                if Name(domain.name) not in parts:
+                    yield domain
+            elif domain.name in whole:
+                parts += spelling.parts
+                pattern = Pattern("".join(map(self._regex, spelling.parts)))
+                yield replace(domain, form=replace(domain.form, spelling=pattern))
+
+    def _regex(self, part: Name | Word) -> str:
+        """A pattern for one part of a joined word: its text, or some numbers of its range."""
+        if isinstance(part, Word):
+            return re.escape(part.text)
+        domain = self._merged.values[part.name]
+        low, high = (int(end.number) for end in domain.ends.values())
+        digits = domain.form.spelling.digits if isinstance(domain.form.spelling, Integers) else 0
+        numbers = dict.fromkeys([*range(low, high, (high - low) // _SPELLED_NUMBERS + 1), high])
+        return f"({'|'.join(str(number).zfill(digits) for number in numbers)})"
+
+    def _filling_rule(self, domain: Domain) -> str | None:
+        """The rule that keeps a word from being empty, where a guessed length such as `n-1` would let it."""
+        if domain.kind is not Kind.WORD or not domain.seen or domain.seen[0] < 1:
+            return None
+        low, values = domain.ends["low"], self._merged.values
+        if low.is_stated or len(low.limits) > 1 or not isinstance(length := low.limits[0], Call):
+            return None
+        least: dict[Term, Number] = {
+            Name(name): values[name].ends["low"].number
+            for name in names_in(length)
+            if name in values and values[name].ends
+        }
+        shortest = value_of(length, least)
+        return f"{self._text(length)} >= 1" if shortest is not None and shortest < 1 else None
 
     def _text(self, part: Term) -> str:
         return text_of(part, self._names)
@@ -122,14 +186,20 @@ class _Printer:
             yield f"total: {{{', '.join(totals)}}}"
 
     def items(self, layout: Layout, indent: str) -> Iterator[str]:
-        for shape in layout:
+        for shape in by_lines(layout):
+            if isinstance(shape, list):
+                yield f"{indent}- {self._punctuated_line(shape)}"
+                continue
             if isinstance(shape, LineShape):
                 yield f"{indent}- {self._line(shape)}"
                 continue
             assert not isinstance(shape, TaggedShape)
             heading = f"{self._names[shape.name]}[{self._extent(shape.extent)}]"
             opening = f"{indent}- {_scalar(heading, _PLAIN_LINE)}:"
-            if shape.row:
+            first, *others = by_lines(shape.body)
+            if isinstance(first, list) and not others:
+                yield f"{opening} {self._punctuated_line(first)}"
+            elif shape.row:
                 yield f"{opening} {self._line(shape.row)}"
             elif isinstance(tagged := shape.body[0], TaggedShape):
                 yield opening
@@ -145,6 +215,24 @@ class _Printer:
         return _scalar(
             " ".join([*map(self._word, line.head), *run, *map(self._word, line.tail)]), _PLAIN_LINE
         )
+
+    def _punctuated_line(self, shapes: list[LineShape | ListShape]) -> str:
+        text = ""
+        for shape in shapes:
+            line = shape.row if isinstance(shape, ListShape) else shape
+            assert line and shape.picture
+            rows = (
+                f"{self._names[shape.name]}[{self._extent(shape.extent)}]"
+                if isinstance(shape, ListShape)
+                else ""
+            )
+            names = [self._names[slot] for slot in ([line.run.name] if line.run else line.head)]
+            text += declaration(
+                shape.picture, names, self._extent(line.run.extent) if line.run else None, rows
+            )
+        if not any(shape.picture and shape.picture.separators for shape in shapes):
+            text = _as_joined_words(text)
+        return _scalar(text, _PLAIN_LINE)
 
     def _word(self, name: str) -> str:
         spelling = self._merged.values[name].form.spelling
@@ -188,6 +276,12 @@ class _Printer:
     def _end(self, end: End, tightest: str) -> str:
         limits = end.limits
         return self._text(limits[0] if len(limits) == 1 else call(tightest, *limits))
+
+
+def _as_joined_words(line: str) -> str:
+    """Say a line such as `'s' = "s", 'k'=k` by joined words, since without a list `"s"` is a fixed word."""
+    quoted = re.sub(r'"(\w+)"', r"""'"'\1'"'""", line)
+    return re.sub(r"'=(?! )", "='", quoted).replace("''", "")
 
 
 def _choices(choices: Choices) -> str:

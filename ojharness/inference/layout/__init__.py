@@ -11,7 +11,8 @@ it costs. The costs are a heuristic, and have a meaning only beside one another.
 1. `layout_search` is a best-first search over `partial_layouts`. Each is the start of a layout, with how far
    it has read every example. All examples are read in step, so a wrong count is refuted early.
 2. `moves` lists how a partial layout can go on: by a line (`line_shapes`), by a list of one-line rows, or by
-   opening or closing a *block*, which is a list whose rows take several lines.
+   opening or closing a *block*, which is a list whose rows take several lines. A line with brackets or
+   commas (`punctuated_lines`) adds several shapes at once, one for each of its values and lists.
 3. `ranking` adds to the cost of each complete layout what its values say, such as that pairs look like edges.
 4. `refinements` adjusts the winners where the values tell more than the lines did, as with kinds of query.
 

@@ -111,7 +111,7 @@ COUNTS = (
     Template(term("x0*x0"), lambda n: n * n, 1.6),
     Template(term("2*x0-1"), lambda n: 2 * n - 1, 1.8),
     Template(term("2*x0+1"), lambda n: 2 * n + 1, 1.8),
-    Template(term("2*x0-2"), lambda n: 2 * n - 2, 2.2),
+    Template(term("2*x0-2"), lambda n: 2 * n - 2, 2.8),
     Template(term("2**x0-1"), lambda n: _power_of_two(n) - 1, 2.0),
     Template(term("x0-x1+1"), lambda n, m: n - m + 1, 2.0, ordered=True),
 )

@@ -6,10 +6,10 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import chain, count
 
-from ojharness.inference.layout.moves import lists_for, moves_from
-from ojharness.inference.layout.partial_layouts import Move, Partial, PendingList, Progress
+from ojharness.inference.layout.moves import closings_of, lists_for, moves_from
+from ojharness.inference.layout.partial_layouts import Move, Partial, PendingList, Progress, SharedLine
 from ojharness.inference.layout.shapes import (
     Layout,
     ListShape,
@@ -21,6 +21,7 @@ from ojharness.inference.layout.walk import Misfit, Walker
 
 _UNREAD = 6.0  # What the whole of the examples is expected to cost, so that progress is tried first.
 _UNREAD_LATER = 3.0  # The first layout to read everything is often a catch-all, and a better one is slower.
+_OPEN_BLOCK = 1.0  # Most blocks fail at their second row, so what is inside one waits behind plain lists.
 _SLACK = 2.5  # Layouts that cost so much more than the cheapest are still weighed against it.
 _DOUBT = 2  # How much harder to look while all that has been found is a catch-all.
 _MOST_LAYOUTS = 40
@@ -72,9 +73,11 @@ def cheapest_layouts(
         else:
             position = partial.position
             visits[position] += 1
+            # Only the later rows of a block tell apart the ways to read its first, so each gets its turn.
+            moves = closings_of(partial)
             if visits[position] <= _WAYS_TO_A_PLACE:
                 work += _WORK_OF_MOVES
-                moves = moves_from(partial)
+                moves = chain(moves, moves_from(partial))
         for more, following, next_addition in moves:
             move = cost + more, following, next_addition
             heapq.heappush(frontier, (_priority(move, unread), next(order), move))
@@ -90,10 +93,10 @@ def _takes_any_lines(layout: Layout) -> bool:
 def _priority(move: Move, unread: float) -> float:
     """The cost so far, plus an estimate for the lines that are left. The least is tried first."""
     cost, partial, addition = move
-    return cost + unread * _share_unread(partial, addition)
+    return cost + unread * _share_unread(partial, addition) + _OPEN_BLOCK * partial.doubtful_blocks
 
 
-def _share_unread(partial: Partial, addition: Shape | PendingList | None) -> float:
+def _share_unread(partial: Partial, addition: Shape | PendingList | SharedLine | None) -> float:
     """Roughly what share of all lines is unread after a move.
 
     The other rows of a block are taken to be like its first.
@@ -112,14 +115,15 @@ def _share_unread(partial: Partial, addition: Shape | PendingList | None) -> flo
     return max(unread, 0) / lines
 
 
-def _extended(partial: Partial, shape: Shape) -> Partial | None:
-    """Append a shape, and read it in each example. None if one does not fit."""
+def _extended(partial: Partial, addition: Shape | SharedLine) -> Partial | None:
+    """Append a line or a list, and read it in each example. None if one does not fit."""
+    shapes = addition.shapes if isinstance(addition, SharedLine) else (addition,)
     examples = []
     for lines, at, numbers in partial.examples:
         walker, known = Walker(lines, at), dict(numbers)
         try:
-            walker.read((shape,), known, {})
+            walker.read(shapes, known, {})
         except Misfit:
             return None
         examples.append(Progress(lines, walker.at, known))
-    return partial._replace(items=(*partial.items, shape), examples=tuple(examples))
+    return partial._replace(items=partial.items + shapes, examples=tuple(examples))

@@ -16,6 +16,7 @@ FIXED_COUNT = 2.0
 CHEAPEST_LINE = 0.7
 
 _CLOSING = re.compile(rb"0|-1|0\.0+|[#*$.]+|END|end|End|STOP|QUIT|EXIT")
+_GRID_ROW = re.compile(rb"(?=.*[.#].*[.#]).{3,}")  # Such a word is no tag.
 _LINE, _VALUE, _ARRAY = 0.4, 0.3, 0.4  # The costs of a line, and of each thing on it.
 _FIXED_ARRAY = 0.6  # For an array of constant length, beside FIXED_COUNT.
 # For each name in a count: by its place among the names, if it is a position, and if it is used already.
@@ -142,6 +143,8 @@ def tagged_shape(
     ):
         return None
     if not all(is_utf8(tag) and tag.decode().isprintable() for tag in by_tag):
+        return None
+    if any(_GRID_ROW.fullmatch(tag) for tag in by_tag):
         return None
     if len({_outline(group) for group in by_tag.values()}) == 1:
         return None

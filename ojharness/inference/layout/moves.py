@@ -15,7 +15,8 @@ from ojharness.inference.layout.line_shapes import (
     line_shapes,
     tagged_shape,
 )
-from ojharness.inference.layout.partial_layouts import Move, Partial, PendingList, Progress
+from ojharness.inference.layout.partial_layouts import Move, Partial, PendingList, Progress, SharedLine
+from ojharness.inference.layout.punctuated_lines import punctuated_layout
 from ojharness.inference.layout.shapes import (
     BLANK,
     Layout,
@@ -45,19 +46,28 @@ _SAMPLED_ROWS = 60
 _FEWEST_FIXED_ROWS = 4
 
 
-def moves_from(partial: Partial) -> Iterator[Move]:
-    """Each way to go on from a partial layout: close its block, add a line or a list, or open a block."""
+def closings_of(partial: Partial) -> Iterator[Move]:
+    """The move that closes the block of a partial layout, if it is in one that can end here."""
     items, outside = partial.items, partial.outside
     is_block = len(items) > 1 or (items and isinstance(items[0], ListShape))
     # Only a list of their own sets cases apart from rows that take several lines.
     if outside and partial.extent and is_block and (not partial.is_cases or any(lists_in(items))):
         closing_cost = _BARE_BLOCK if _is_bare(items) else 0.0
         yield closing_cost, outside, ListShape(outside.next_name, partial.extent, items)
-    if len(items) >= _MOST_ITEMS:
+
+
+def moves_from(partial: Partial) -> Iterator[Move]:
+    """Each way to go further from a partial layout: add a line or a list, or open a block."""
+    items, outside = partial.items, partial.outside
+    if len(items) >= _MOST_ITEMS or not partial.has_room:
         return
     name, used = partial.next_name, partial.used
     samples = [Sample(example.tokens(), example.numbers) for example in partial.examples]
     stray = _stray_cost(partial, samples)
+    lines, numbers = [b" ".join(one.tokens) for one in samples], [one.numbers for one in samples]
+    has_twin = b"," in lines[0] and _has_twin(partial.examples[0])
+    if shared := punctuated_layout(lines, numbers, name, is_repeated=outside is not None, has_twin=has_twin):
+        yield shared[0], partial, SharedLine(shared[1])
     yield from ((cost + stray, partial, line) for cost, line in line_shapes(samples, name, used))
     for cost, extents, lengths in _extents(partial):
         for extra, extent in extents:
@@ -75,6 +85,12 @@ def moves_from(partial: Partial) -> Iterator[Move]:
                     unaware = tuple(example._replace(numbers={}) for example in inside)
                     yield cost + extra, block._replace(examples=unaware, is_cases=True), None
                 yield _BLOCK + cost + extra, block, None
+
+
+def _has_twin(example: Progress) -> bool:
+    """Whether the next line has as many commas as one beside it."""
+    near = example.lines[max(example.at - 1, 0) : example.at + 2]
+    return [line.count(b",") for line in near].count(example.lines[example.at].count(b",")) > 1
 
 
 def _could_be_cases(partial: Partial, extent: Formula | Until) -> bool:
@@ -136,7 +152,8 @@ def _extents(partial: Partial) -> Iterator[tuple[float, _Extents, Sequence[int]]
         yield _SHARED_COUNT, [(0.0, Formula.of(rows))], [rows] * len(examples)
     ahead = (shortest.tokens(line) for line in range(shortest.left))
     closings = dict.fromkeys(tuple(tokens) for tokens in ahead if is_closing(tokens))
-    for words in list(closings)[:_MOST_RIVALS]:
+    # A row of a maze, such as `####`, looks like a closing line too.
+    for words in sorted(closings, key=lambda words: (words not in endings, len(words[0])))[:_MOST_RIVALS]:
         ends = [_lines_before(example, words) for example in examples]
         if min(ends) >= 0 and max(ends) > 0:
             yield _SENTINEL, [(0.0, Until(words))], ends
@@ -179,6 +196,9 @@ def lists_for(partial: Partial, pending: PendingList) -> Iterator[Move]:
     """Each way to read the rows as single lines. The cheapest line has been paid for."""
     name, extent, rows = partial.next_name, pending.extent, _rows(partial, pending.lengths)
     used = partial.used.union(extent.names if isinstance(extent, Formula) else ())
+    lines, numbers = [b" ".join(row.tokens) for row in rows], [row.numbers for row in rows]
+    if shared := punctuated_layout(lines, numbers, f"{name}_0", is_repeated=True):
+        yield shared[0] - CHEAPEST_LINE, partial, ListShape(name, extent, shared[1])
     shapes: list[tuple[float, Shape]] = [
         (cost + _coincidence(line, rows, used), line)
         for cost, line in line_shapes(rows, f"{name}_0", used)

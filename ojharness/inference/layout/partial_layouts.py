@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ojharness.inference.layout.formulas import SLOT_PREFIX, Formula
 from ojharness.inference.layout.shapes import (
     Layout,
+    LineShape,
     Shape,
     Until,
     counts_in,
@@ -51,6 +52,30 @@ class Partial(NamedTuple):
         return self.outside.depth + 1 if self.outside else 0
 
     @property
+    def doubtful_blocks(self) -> int:
+        """How many blocks are open, but for one that may be the whole file with its count or last line."""
+        if not self.outside:
+            return 0
+        if self.outside.outside:
+            return self.outside.doubtful_blocks + 1
+        if isinstance(self.extent, Formula):
+            return int(not self.extent.is_name or self.outside.items != (LineShape(self.extent.names),))
+        return int(bool(self.outside.items) or self.extent == Until())
+
+    @property
+    def has_room(self) -> bool:
+        """Whether each example has enough lines for all the rows of the block, were they a line longer."""
+        if not self.outside or not isinstance(self.extent, Formula):
+            return True
+        lines = 1 + sum(
+            isinstance(one, LineShape) and bool(one.head) and not one.picture for one in self.items
+        )
+        return all(
+            lines * (self.extent.value(example.numbers) or 0) <= example.left + 1
+            for example in self.outside.examples
+        )
+
+    @property
     def used(self) -> frozenset[str]:
         """The names that count something already."""
         own = [*counts_in(self.items), *([self.extent] if isinstance(self.extent, Formula) else [])]
@@ -71,5 +96,11 @@ class PendingList(NamedTuple):
     lengths: Sequence[int]
 
 
+class SharedLine(NamedTuple):
+    """The shapes of one line with brackets or commas."""
+
+    shapes: Layout
+
+
 # A cost, the partial layout to go on from, and what to append to it. That may turn out not to fit.
-Move = tuple[float, Partial, Shape | PendingList | None]
+Move = tuple[float, Partial, Shape | PendingList | SharedLine | None]

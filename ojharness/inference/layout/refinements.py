@@ -40,7 +40,7 @@ def refined(layout: Layout, examples: Sequence[list[bytes]]) -> Layout:
 def _refined(layout: Layout, columns: dict[str, list[bytes]]) -> Layout:
     shapes: list[Shape] = []
     for shape in layout:
-        if isinstance(shape, ListShape):
+        if isinstance(shape, ListShape) and not shape.picture:
             tagged = _as_queries(shape, columns, follows_data=any(lists_in(tuple(shapes))))
             shape = replace(shape, body=(tagged,) if tagged else _refined(shape.body, columns))
         elif isinstance(shape, LineShape) and shape.run and _is_words(shape.run, columns):

@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
+from ojharness.contract.language.pictures import Picture
 from ojharness.inference.layout.formulas import Formula
 
 
@@ -45,6 +46,7 @@ class LineShape(Struct, frozen=True):
     head: tuple[str, ...] = ()
     run: Run | None = None
     tail: tuple[str, ...] = ()
+    picture: Picture | None = None  # If it is one value or array on a line such as `a = [1,2], k = 3`.
 
     @property
     def singles(self) -> tuple[str, ...]:
@@ -64,6 +66,7 @@ class ListShape(Struct, frozen=True):
     name: str
     extent: Formula | Until
     body: tuple[Shape, ...]
+    picture: Picture | None = None  # If its rows are on one line, as in `[[1,2],[3,4]]`.
 
     @property
     def row(self) -> LineShape | None:
@@ -75,6 +78,19 @@ Shape = LineShape | TaggedShape | ListShape
 Layout = tuple[Shape, ...]
 
 BLANK = LineShape()
+
+
+def by_lines(layout: Layout) -> Iterator[Shape | list[LineShape | ListShape]]:
+    """The shapes of a layout, with those that share a line with brackets or commas as one list."""
+    shared: list[LineShape | ListShape] = []
+    for shape in layout:
+        if isinstance(shape, TaggedShape) or not shape.picture:
+            yield shape
+            continue
+        shared.append(shape)
+        if shape.picture.after is not None:
+            yield shared
+            shared = []
 
 
 def nodes_in(layout: Layout) -> Iterator[LineShape | ListShape]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from ojharness.contract.language.pictures import cut_line
 from ojharness.inference.layout.formulas import SLOT_PREFIX, Formula, position_in
 from ojharness.inference.layout.shapes import (
     BLANK,
@@ -14,6 +15,7 @@ from ojharness.inference.layout.shapes import (
     Run,
     TaggedShape,
     Until,
+    by_lines,
 )
 
 FILE = f"{SLOT_PREFIX}file"  # The name of the table whose one row is a whole file.
@@ -74,8 +76,10 @@ class Walker:
 
     def read(self, layout: Layout, numbers: dict[str, int], columns: Columns) -> None:
         """Read on by a layout, adding integers to `numbers` and tokens to `columns`. Raises Misfit."""
-        for shape in layout:
-            if isinstance(shape, ListShape):
+        for shape in by_lines(layout):
+            if isinstance(shape, list):
+                self._punctuated_line(shape, numbers, columns)
+            elif isinstance(shape, ListShape):
                 self._list(shape, numbers)
             else:
                 assert isinstance(shape, LineShape), "tagged lines are only ever the rows of a list"
@@ -83,6 +87,28 @@ class Walker:
 
     def _next_line(self) -> bytes:
         return self.lines[self.at] if self.at < len(self.lines) else b""
+
+    def _punctuated_line(
+        self, shapes: list[LineShape | ListShape], numbers: dict[str, int], columns: Columns
+    ) -> None:
+        """Read a line with brackets or commas, each piece as the plain lines that it stands for."""
+        pictures = [shape.picture for shape in shapes if shape.picture]
+        try:
+            pieces = cut_line(self._next_line().decode(), pictures)
+        except ValueError:
+            raise Misfit from None
+        self.at = min(self.at + 1, len(self.lines))
+        for shape, piece in zip(shapes, pieces, strict=True):
+            if isinstance(shape, ListShape):
+                if not isinstance(shape.extent, Formula) or shape.extent.value(numbers) != len(piece):
+                    raise Misfit
+                Walker([" ".join(row).encode() for row in piece], 0, self._see)._list(shape, numbers)
+            elif shape.run:
+                self._array(shape.run, [word.encode() for word in piece], numbers)
+            else:
+                token = (piece or "1").encode()  # A list without rows may have any width.
+                note_integers(shape.head, [token], numbers)
+                columns.setdefault(shape.head[0], []).append(token)
 
     def _line(
         self, shape: LineShape, line: bytes, numbers: dict[str, int], columns: Columns, skip: int = 0
@@ -125,7 +151,7 @@ class Walker:
 
     def _list(self, shape: ListShape, numbers: dict[str, int]) -> None:
         row, rows, columns = shape.row, 0, Columns()
-        if row and row.head and not row.run and isinstance(shape.extent, Formula):
+        if row and row.head and not (row.run or row.picture) and isinstance(shape.extent, Formula):
             rows = self._count(shape.extent, numbers)
             columns = self._plain_rows(row.head, rows)
         elif isinstance(tagged := shape.body[0], TaggedShape):
