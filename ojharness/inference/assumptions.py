@@ -102,6 +102,8 @@ def guess_in_words(guess: Guess, named: Namer, noun: str) -> str:
             return f"{named(values)} may have repeats (no {noun} has any)"
         case Call("distinct", fields):
             return f"two rows may have the same {' and '.join(map(named, fields))} (no {noun} has such)"
+        case Call("<=", (Call("count", (word, _)), 1)):
+            return f"{named(word)} may have a character twice that no {noun} repeats in it"
         case Call("==", (Call("%", (value, 2)), parity)):
             usual, other = ("odd", "even") if parity else ("even", "odd")
             return f"{named(value)} may be {other} (it is {usual} in every {noun})"

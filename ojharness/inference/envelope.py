@@ -1,8 +1,9 @@
 """What the tests show to be legal, and what an input assumes beyond that."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property, partial
+from types import MappingProxyType
 
 from ojharness.contract import Contract, InputError, require_legal
 from ojharness.errors import UsageError
@@ -23,9 +24,12 @@ from ojharness.inference.layout.formulas import SLOT_PREFIX
 from ojharness.inference.layout.walk import Misfit, Table, lines_of, walk_file
 from ojharness.inference.merge import merge
 from ojharness.inference.rounding import Number
+from ojharness.inference.sources.pins import pinned_spans
 from ojharness.inference.sources.tests.columns import Column
 from ojharness.inference.spec_text import contract_of, named
 from ojharness.inference.terms import Name, Term
+
+_NO_PINS: Mapping[str, object] = MappingProxyType({})
 
 _Spans = dict[Term, tuple[Number, ...]]
 
@@ -36,25 +40,28 @@ class Envelope:
     What is stated is taken as it stands. Only where a draft guesses is it narrowed to what was seen.
     """
 
-    def __init__(self, draft: Draft, noun: str, *, may_drop_cases: bool = True) -> None:
+    def __init__(
+        self, draft: Draft, noun: str, pins: Mapping[str, object] = _NO_PINS, may_drop_cases: bool = True
+    ) -> None:
         """`noun` is what a test is called. With `may_drop_cases`, fewer cases assume nothing."""
-        self.draft, self.noun, self._may_drop_cases = draft, noun, may_drop_cases
+        self.draft, self.noun, self._pins, self._may_drop_cases = draft, noun, dict(pins), may_drop_cases
         self._merged = merge(draft)
         self._contracts: dict[frozenset[Assumption], Contract | None] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
-        return partial(Envelope, may_drop_cases=self._may_drop_cases), (self.draft, self.noun)
+        return Envelope, (self.draft, self.noun, self._pins, self._may_drop_cases)
 
     @cached_property
     def ends(self) -> dict[tuple[Term, Side], Number]:
         """Each end of a range that is open to doubt, with the furthest that a test or a pin goes."""
-        ends = {}
+        ends, pinned = {}, pinned_spans(self.draft, self._pins) if self._pins else {}
         for domain in self._merged.ranges:
             for side, seen in zip(SIDES, domain.seen, strict=False):
                 if self._is_in_doubt(domain, side):
-                    constant = domain.ends[side].constant
-                    is_pinned = constant.origin.source is Source.PINS
-                    ends[domain.subject, side] = domain.ends[side].number if is_pinned else seen
+                    known, end = [seen, *pinned.get(domain.subject, ())], domain.ends[side]
+                    if end.constant.origin.source is Source.PINS:  # It was moved to make room for one.
+                        known.append(end.number)
+                    ends[domain.subject, side] = min(known) if side == "low" else max(known)
         return ends
 
     @cached_property
@@ -194,7 +201,9 @@ class Envelope:
         walk_file(self.draft.file_layout, lines_of(data), see)
         for name, column in list(columns.items()):  # The numbers of a word such as `12:30`.
             columns |= {f"{name}{SLOT_PREFIX}{index}": part for index, part in enumerate(column.segments)}
-        spans: _Spans = {}
+        spans: _NO_PINS: Mapping[str, object] = MappingProxyType({})
+
+_Spans = {}
         for domain in self._merged.ranges:
             if domain.kind is Kind.LIST and (lengths := rows[domain.name]):
                 spans[domain.subject] = min(lengths), max(lengths)

@@ -33,8 +33,8 @@ class Caution:
         self.steps = Steps(envelope, hints, are_samples=self._are_samples)
 
     def assumptions(self, data: bytes, *, is_new: bool) -> list[str]:
-        """What must be so for an input to be legal. One that `is_new` is no stored test, nor a part of one."""
-        words = [*map(self.envelope.in_words, self.envelope.assumptions_of(data) or ())]
+        """What must be so for an input to be legal. One that `is_new` is no part of a stored test."""
+        words = [*dict.fromkeys(map(self.envelope.in_words, self.envelope.assumptions_of(data) or ()))]
         if is_new and not words and self._legality.voucher == "guessed":
             return [no_promise_in_words(self.envelope.noun)]
         return words

@@ -103,11 +103,10 @@ class _Search:
         setup, plan, budget = self._setup, self._plan, self._budget
         tests = [test for test in plan.tests if test.answer or not setup.lacks_oracle]
         tests = [] if plan.passes_tests else sorted(tests, key=lambda test: test.input.size)
-        small = sum(test.input.size <= TUNING.small_test_bytes for test in tests)
+        # A test that fails is surer than any input whose legality is a guess.
+        small = sum(test.input.size <= TUNING.small_test_bytes or bool(setup.caution) for test in tests)
         self._state.untried_tests = len(tests)
-        here = min(
-            small, TUNING.tests_run_here
-        )  # This process shrinks, so it must start the programs anyway.
+        here = min(small, TUNING.tests_run_here)  # This process shrinks, so it starts the programs anyway.
         yield from self._replay(tests[:here], setup.session.here)
         yield from self._replay(tests[here:small], setup.session.pool)
         files = 0 if plan.goal.is_slowest else TUNING.first_look_files
@@ -186,7 +185,7 @@ class _Search:
                 self._new.end(source)
 
     def _safest(self, best: Counterexample, caution: Caution) -> Counterexample:
-        """Go on with the steps that assume less than a counterexample does, for as long as one gives another."""
+        """Go on with the steps that assume less than a counterexample, for as long as they give another."""
         while rank := caution.rank_of(best.evidence.input):
             self._end_steps(range(rank, len(TUNING.steps)))
             is_bold = rank >= len(TUNING.steps) or TUNING.steps[rank].is_bold

@@ -111,15 +111,15 @@ class SearchSetup:
         return self._caution
 
     def assumptions_of(self, data: bytes, *, is_new: bool) -> list[str]:
-        """What must be so for an input to be legal. One that `is_new` is no stored test, nor a part of one."""
+        """What must be so for an input to be legal. One that `is_new` is no part of a stored test."""
         return self.caution.assumptions(data, is_new=is_new) if self.caution else []
 
     def contract_for(self, data: bytes) -> Contract | None:
-        """The contract by which to read an input of this search, which may have gone beyond the inferred one."""
+        """The contract by which to read an input of this search, which may go beyond the inferred one."""
         return (self.caution and self.caution.contract_for(data)) or self.legality.contract
 
     def debug_oracle(self) -> bool:
-        """From now on, have the oracle pass the sanitizers on each failing input. Says whether that is new."""
+        """Have the oracle pass the sanitizers on each further failing input. Says whether that is new."""
         if (checks := self._cross_checks) is None or checks.debugs_oracle:
             return False
         self._cross_checks = replace(checks, debugs_oracle=True)

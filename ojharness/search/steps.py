@@ -54,14 +54,16 @@ class Steps:
     def is_far_fetched(self, assumed: Collection[Assumption], verdict: Verdict) -> bool:
         """Whether a failure that needs these assumptions is more likely illegal than not.
 
-        A program is sized for the real bounds. So a crash or a timeout at large values mostly shows that those
-        are lower, and so does a timeout at a size that no array hints at.
+        A program is sized for the real bounds. So a crash or a timeout at large values mostly shows that
+        those are lower, and so does a timeout at a size that no array hints at.
         """
         ranges = [
             (one, self.envelope.domain_of(one.subject)) for one in assumed if isinstance(one, OutOfRange)
         ]
         large = [
-            domain for one, domain in ranges if abs(one.value) > max(TUNING.modest, *map(abs, domain.seen))
+            domain
+            for one, domain in ranges
+            if abs(one.value) > max(TUNING.modest, -domain.seen[0], domain.seen[1])
         ]
         has_large_size = any(domain.kind in _SIZES for domain in large)
         if verdict != Verdict.WA and large and not has_large_size:

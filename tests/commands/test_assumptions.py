@@ -71,7 +71,12 @@ def test_a_failing_sample_is_shown_as_it_is():
 
 def test_a_failing_sample_loses_only_whole_cases():
     samples(("3\n2\n5 17\n4\n19 6 6 8\n3\n17 5 5\n", "22\n39\n27\n"))
-    each = "for _ in range(int(input())):\n    input()\n    a = list(map(int, input().split()))\n    print(sum(%s))\n"
+    each = """
+        for _ in range(int(input())):
+            input()
+            a = list(map(int, input().split()))
+            print(sum(%s))
+    """
     outcome = stress(each % "a[:3]", each % "a")
     assert (outcome.found["input"], outcome.json["assumes"]) == ("1\n4\n19 6 6 8\n", [])
 

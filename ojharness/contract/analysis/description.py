@@ -4,6 +4,7 @@ import re
 from typing import assert_never
 
 from ojharness.contract.language.inventory import Inventory
+from ojharness.contract.language.pictured_lines import PicturedLine, by_lines
 from ojharness.contract.language.tree import (
     Array,
     Conditional,
@@ -81,11 +82,13 @@ def _framing(frame: Frame, has_header: bool) -> list[str]:
 
 
 def _layout(items: tuple[Item, ...]) -> list[str]:
-    return [line for item in items for line in _item(item)]
+    return [line for item in by_lines(items) for line in _item(item)]
 
 
-def _item(item: Item) -> list[str]:
+def _item(item: Item | PicturedLine) -> list[str]:
     match item:
+        case PicturedLine():
+            return [item.text]
         case Line():
             return [describe_line(item) or "(a blank line)"]
         case Tagged():

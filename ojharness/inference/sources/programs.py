@@ -34,7 +34,7 @@ class Hints(NamedTuple):
 
     @classmethod
     def of(cls, right: str, submission: str) -> "Hints":
-        """The submission's arrays count only where the right solution has none, since they may be its fault."""
+        """The submission's arrays may be its fault, so they count only if the right solution has none."""
         return cls(ceilings_in(right) or ceilings_in(submission), bool(_WIDE_READ.search(right)))
 
 

@@ -56,6 +56,7 @@ class Inference:
         self.obstacle = ""  # Why there is no contract.
         self._inferred: Inferred | None = None
         self._right: tuple[Source, Test] | None = None
+        self._pins: Mapping[str, object] = {}
         self._key = ""  # Of the examples that it came from.
         self._is_vetted = not legality.validators
 
@@ -121,7 +122,7 @@ class Inference:
         if self._inferred is None and not self.obstacle:
             self.read_examples()
         self.vet_validators()
-        self._right = right
+        self._right, self._pins = right, pins
         if self._inferred is None:
             return self.legality
         drafts, close, self.files, notes, unread = self._inferred
@@ -157,10 +158,10 @@ class Inference:
         draft = replace(self.draft, habits=()) if is_all_read else self.draft
         tests = len(legal_tests(self._session.problem))
         noun = "known input" if tests < len(self.examples) else "sample" if tests < _MANY_FILES else "test"
-        return Envelope(draft, noun, may_drop_cases=self._has_separate_cases())
+        return Envelope(draft, noun, self._pins, self._has_separate_cases())
 
     def _has_separate_cases(self) -> bool:
-        """Whether the cases are surely that. Single lines may be the rows of one list, with an answer each."""
+        """Whether the cases are surely that. Single lines may be rows of one list, with an answer each."""
         draft, contract = self.draft, self.legality.contract
         if not (draft and draft.cases and draft.cases.rows.row and contract and self._right):
             return True

@@ -153,6 +153,8 @@ class Strings(Ranged, frozen=True):
 
     def nearest(self, value: str | None, env: Env) -> str:
         text = (value or "")[: max(evaluator(self.high)(env), 0)].rstrip(" ")
+        if foreign := set(text).difference(self.alphabet):
+            text = text.translate(dict.fromkeys(map(ord, foreign), self.alphabet[0]))
         return text + self.alphabet[0] * padding(evaluator(self.low)(env) - len(text))
 
 
