@@ -201,9 +201,7 @@ class Envelope:
         walk_file(self.draft.file_layout, lines_of(data), see)
         for name, column in list(columns.items()):  # The numbers of a word such as `12:30`.
             columns |= {f"{name}{SLOT_PREFIX}{index}": part for index, part in enumerate(column.segments)}
-        spans: _NO_PINS: Mapping[str, object] = MappingProxyType({})
-
-_Spans = {}
+        spans: _Spans = {}
         for domain in self._merged.ranges:
             if domain.kind is Kind.LIST and (lengths := rows[domain.name]):
                 spans[domain.subject] = min(lengths), max(lengths)

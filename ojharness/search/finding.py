@@ -103,10 +103,11 @@ class _Search:
         setup, plan, budget = self._setup, self._plan, self._budget
         tests = [test for test in plan.tests if test.answer or not setup.lacks_oracle]
         tests = [] if plan.passes_tests else sorted(tests, key=lambda test: test.input.size)
-        # A test that fails is surer than any input whose legality is a guess.
-        small = sum(test.input.size <= TUNING.small_test_bytes or bool(setup.caution) for test in tests)
+        small = sum(test.input.size <= TUNING.small_test_bytes for test in tests)
         self._state.untried_tests = len(tests)
         here = min(small, TUNING.tests_run_here)  # This process shrinks, so it starts the programs anyway.
+        if setup.caution:
+            small = len(tests)  # A test that fails is surer than any input whose legality is a guess.
         yield from self._replay(tests[:here], setup.session.here)
         yield from self._replay(tests[here:small], setup.session.pool)
         files = 0 if plan.goal.is_slowest else TUNING.first_look_files
