@@ -290,6 +290,15 @@ class Widening(Record, frozen=True, kw_only=True):
     constraints: str = ""  # For `--constraints`, with numbers that the user is to correct.
 
 
+class Lead(Record, frozen=True, kw_only=True):
+    """A failure that is no counterexample, since its input is probably not legal."""
+
+    verdict: Verdict
+    input: str  # Empty if it is too long to read.
+    file: str | None = None  # Where such an input is kept.
+    assumes: list[str]  # Those of its assumptions that seldom hold.
+
+
 class StressResult(Report, frozen=True, kw_only=True):
     """What `stress` and `shrink` return."""
 
@@ -321,7 +330,9 @@ class StressResult(Report, frozen=True, kw_only=True):
     largest_bytes: int = 0
     largest_answered_bytes: int = 0
     searched: dict[str, str] = {}  # The least and the most of each name in the inputs that were judged.
-    widen: Widening | None = None  # Only where nothing was found.
+    widen: Widening | None = None  # Only where nothing was found, like the next.
+    leads: list[Lead] = []
+    layout: str = ""  # With the names that `assumes` and `searched` use, where we chose those.
     shape: str | None = None  # The sizes and shapes of a counterexample that is too slow or too long to show.
     slowest: Slowest | None = None
 

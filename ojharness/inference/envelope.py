@@ -21,6 +21,7 @@ from ojharness.inference.domains import Domain, Kind
 from ojharness.inference.draft import Draft
 from ojharness.inference.facts import FROM_TESTS, SIDES, Bound, Form, Letters, Rule, Side, Source, Total
 from ojharness.inference.layout.formulas import SLOT_PREFIX
+from ojharness.inference.layout.shapes import counts_in
 from ojharness.inference.layout.walk import Misfit, Table, lines_of, walk_file
 from ojharness.inference.merge import merge
 from ojharness.inference.rounding import Number
@@ -95,6 +96,13 @@ class Envelope:
             if isinstance(form.spelling, Letters) and not form.origin.source.is_stated
             if self.draft.characters.get(form.name, "").strip()
         }
+
+    @cached_property
+    def lengths(self) -> list[Term]:
+        """The formulas that give the length of a list or of a word."""
+        words = [domain.ends["high"] for domain in self._merged.ranges if _has_exact_length(domain)]
+        counts = [count.term for count in counts_in(self.draft.layout)]
+        return [*counts, *(bound.limit for end in words for bound in end.formulas)]
 
     def domain_of(self, subject: Term) -> Domain:
         return self._merged.range_of(subject)

@@ -236,7 +236,8 @@ def _is_plain_text(survey: Survey) -> bool:
     """Whether the layout ends in a list of lines of free text, which would fit any file."""
     lines = [node for node in nodes_in(survey.layout) if isinstance(node, LineShape)]
     texts = [line.run for line in lines if line.run and isinstance(line.run.extent, Rest)]
-    is_listed = isinstance(survey.layout[-1], ListShape) and survey.layout[-1].row == lines[-1]
+    last = survey.layout[-1]
+    is_listed = isinstance(last, ListShape) and last.row == lines[-1] and not last.picture
     return (
         is_listed
         and lines[-1].run in texts

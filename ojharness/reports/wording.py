@@ -11,6 +11,7 @@ from ojharness.results import (
     Diff,
     FaultGroup,
     GradeResult,
+    Lead,
     RunResult,
     Slowest,
     StressResult,
@@ -176,6 +177,12 @@ def for_a_shell(description: str) -> str:
 def condition(assumes: Sequence[str]) -> str:
     """What follows the verdict in the headline of a counterexample that may not be legal."""
     return f"(conditional on {count_of(len(assumes), 'assumption')})" if assumes else ""
+
+
+def lead(one: Lead) -> list[str]:
+    """A failure that is probably not legal, and then a line for each thing that it would need."""
+    where = f"`{' / '.join(one.input.splitlines())}`" if one.input else one.file or "a long input"
+    return [f"{one.verdict} on {where}", *(f"legal only if {words}" for words in one.assumes)]
 
 
 def legality(result: StressResult) -> str:

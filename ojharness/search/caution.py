@@ -11,6 +11,7 @@ from ojharness.inference.sources.programs import Hints
 from ojharness.judging.legality import Legality
 from ojharness.model import Source, Test, Verdict
 from ojharness.results import READABLE_BYTES
+from ojharness.search.leads import Doubts, doubts_about
 from ojharness.search.steps import Steps
 from ojharness.search.tuning import TUNING
 
@@ -43,8 +44,8 @@ class Caution:
         """The first step that allows all that an input assumes."""
         return self.steps.rank_of(self.envelope.assumptions_of(data) or ())
 
-    def is_far_fetched(self, data: bytes, verdict: Verdict) -> bool:
-        return self.steps.is_far_fetched(self.envelope.assumptions_of(data) or (), verdict)
+    def doubts_about(self, data: bytes, verdict: Verdict) -> Doubts:
+        return doubts_about(self.steps, self.envelope.assumptions_of(data) or (), verdict)
 
     def contract_for(self, data: bytes) -> Contract | None:
         """The narrowest contract that reads both the tests and this input."""

@@ -126,7 +126,7 @@ class DifferentialTest:
         from ojharness.search.cross_checks import objection
 
         reason = objection(self.context, self._programs, self.trust.cross_checks, data, verdict)
-        return reason and f"on `{start_of(data)}`, {reason}"
+        return reason and f"on `{_start_of(data)}`, {reason}"
 
     def ask_witnesses(self, data: bytes, answer: Output | None, verdict: Verdict) -> str:
         """How a right solution fails on the input too, or nothing."""
@@ -138,7 +138,7 @@ class DifferentialTest:
                 return str(fault)
             if theirs in PLAIN_FAILURES:
                 oracle = self.oracle.source.path if self.oracle else "the interactor"
-                return f"{witness.path} gets {theirs} against {oracle} on `{start_of(data)}`"
+                return f"{witness.path} gets {theirs} against {oracle} on `{_start_of(data)}`"
         is_doubtful = (
             verdict in (Verdict.TLE, Verdict.MLE) and self.is_inferred and self.trust.expects_quick_oracle
         )
@@ -146,7 +146,7 @@ class DifferentialTest:
             return ""
         if self._verdict_of(self.oracle.source, data, answer) == Verdict.AC:
             return ""
-        return f"none of them keeps the limits on `{start_of(data)}`"
+        return f"none of them keeps the limits on `{_start_of(data)}`"
 
     def _verdict_of(self, source: Source, data: bytes, answer: Output | None) -> Verdict:
         program = JudgedProgram(self.context, source, is_right=True)
@@ -198,6 +198,6 @@ def _unless_undecided(attempt: Attempt) -> Attempt:
     return replace(attempt, ruling=ACCEPTED) if attempt.ruling.is_undecided else attempt
 
 
-def start_of(data: bytes) -> str:
+def _start_of(data: bytes) -> str:
     """An input on one line, for a message."""
     return clip(" / ".join(decode(data[:200]).splitlines()), 80)

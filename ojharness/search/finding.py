@@ -28,7 +28,7 @@ from ojharness.search.sources import large_sources, small_sources
 from ojharness.search.sources.draws import Draws, drawn_files
 from ojharness.search.sources.stored import StoredTests
 from ojharness.search.tally import Budget, Tally
-from ojharness.search.tuning import TUNING
+from ojharness.search.tuning import TUNING, Reach
 from ojharness.search.upholding import upheld
 
 if TYPE_CHECKING:
@@ -66,6 +66,7 @@ class _Search:
         minds_times = plan.goal.is_slowest or self._budget.seconds < math.inf
         self._corpus = state.corpus = Corpus(plan.tests, minds_times=minds_times)
         self._large: list[InputSource] = []
+        self._fully_shrunk: Counterexample | None = None
         self._new = Scheduler(
             setup.session.pool,
             small_sources(setup, plan, state.generators, self._corpus) if state.generators else (),
@@ -156,39 +157,58 @@ class _Search:
             )
             if seen.outcome is Outcome.ILLEGAL:
                 return met
+            if seen.evidence.verdict not in PLAIN_FAILURES and self._is_lead(met):
+                continue  # It would take long to confirm, and is not shrunk.
             state.unconfirmed = met
             found = upheld(setup, self._submission, met, state, scheduler.tally)
+            likely = found and self._unless_lead(replace(met, evidence=found))
             state.unconfirmed = None
-            if found and (likely := self._unless_far_fetched(replace(met, evidence=found))):
+            if likely:
                 return likely
         return None
 
-    def _unless_far_fetched(self, found: Counterexample) -> Counterexample | None:
-        """None for a failure that is probably illegal. That is told in a note, and ends its step."""
-        caution, verdict = self._setup.caution, found.evidence.verdict
-        if not (caution and found.is_ours and found.blames_submission) or self._plan.is_chosen:
+    def _bold_step_of(self, found: Counterexample) -> Reach | None:
+        """The step that a failure comes from, if that is a bold one."""
+        source, caution = self._new.reporter, self._setup.caution
+        if (
+            not (source and caution and found.is_ours and found.blames_submission)
+            or self._plan.goal.is_slowest
+        ):
+            return None
+        return TUNING.steps[source.rank] if TUNING.steps[source.rank].is_bold else None
+
+    def _unless_lead(self, found: Counterexample) -> Counterexample | None:
+        """A failure of a bold step is shrunk here, since only then does it show what it needs."""
+        reach = self._bold_step_of(found)
+        if reach is None or found.evidence.verdict not in PLAIN_FAILURES:
             return found
-        if self._plan.goal.is_slowest or not caution.is_far_fetched(found.evidence.input, verdict):
-            return found
-        if verdict in PLAIN_FAILURES:
-            seconds = min(self._plan.shrink_seconds, TUNING.doubt_s)
-            found = shrunk(self._setup, self._submission, found, seconds, SearchState(), self._plan.goal)
-            if found.blames_submission and not caution.is_far_fetched(found.evidence.input, verdict):
-                return found
-        self._state.leads.append(found)
-        assert self._new.reporter
-        self._end_steps(range(self._new.reporter.rank, self._new.reporter.rank + 1))
+        small = self._shrunk(found, TUNING.doubt_s if reach.is_far_fetched else math.inf)
+        if not self._is_lead(small):
+            return small
+        self._setup.session.failing = None
         return None
 
-    def _end_steps(self, ranks: range) -> None:
-        for source in self._new.sources:
-            if source.rank in ranks:
-                self._new.end(source)
+    def _is_lead(self, found: Counterexample) -> bool:
+        """Whether a failure is probably illegal. If so it is kept, and the steps that give such end."""
+        setup, caution, evidence = self._setup, self._setup.caution, found.evidence
+        if not (caution and self._new.reporter and self._bold_step_of(found)):
+            return False
+        from ojharness.search.leads import overflows
+
+        doubts = caution.doubts_about(evidence.input, evidence.verdict)
+        needs = doubts.always
+        if doubts.unless_overflow and not needs:
+            programs = setup.matchup(self._submission).programs
+            needs = [] if setup.session.here.call(overflows, programs, evidence) else doubts.unless_overflow
+        if needs:
+            self._state.leads.append((evidence, [*dict.fromkeys(map(caution.envelope.in_words, needs))]))
+            self._new.end_steps([self._new.reporter.rank, *caution.steps.allowing(needs)])
+        return bool(needs)
 
     def _safest(self, best: Counterexample, caution: Caution) -> Counterexample:
         """Go on with the steps that assume less than a counterexample, for as long as they give another."""
         while rank := caution.rank_of(best.evidence.input):
-            self._end_steps(range(rank, len(TUNING.steps)))
+            self._new.end_steps(range(rank, len(TUNING.steps)))
             is_bold = rank >= len(TUNING.steps) or TUNING.steps[rank].is_bold
             budget = self._new.tally.further(
                 self._budget, TUNING.safer_files if is_bold else TUNING.nearer_files
@@ -213,12 +233,16 @@ class _Search:
             if other.blames_submission:
                 self._state.keep_if_shorter(other)
 
-    def _shrunk(self, found: Counterexample) -> Counterexample:
-        plan = self._plan
+    def _shrunk(self, found: Counterexample, most_s: float = math.inf) -> Counterexample:
+        """One that has had its full time already is left as it is."""
+        if found is self._fully_shrunk:
+            return found
+        plan, seconds = self._plan, min(self._plan.shrink_seconds, most_s)
         examples = self._generated_files() if found.is_generated else ()
-        return shrunk(
-            self._setup, self._submission, found, plan.shrink_seconds, self._state, plan.goal, examples
-        )
+        found = shrunk(self._setup, self._submission, found, seconds, self._state, plan.goal, examples)
+        if seconds == plan.shrink_seconds or found.is_minimal:
+            self._fully_shrunk = found
+        return found
 
     def _generated_files(self) -> Iterator[bytes]:
         draws = Draws(self._state.generators, self._plan.seed)

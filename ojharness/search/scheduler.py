@@ -1,7 +1,8 @@
 """The one loop of every search: choose a source, have its candidate tried, and learn from what came of it."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Container, Iterable
 from operator import attrgetter
 
 from msgspec import Struct
@@ -72,7 +73,7 @@ class Scheduler:
         self._workload = Workload(pool, TUNING.remote_batch_s if is_remote else TUNING.batch_s, self._screen)
         self._accounts: dict[InputSource, _Account] = {}  # Of those that have not ended.
         self._matchup: Matchup | None = None
-        self._taken = 0
+        self._taken, self._timeouts = 0, Counter[int]()  # The oracle's, for each step.
         self.reporter: InputSource | None = None  # The source of the latest report.
         self.is_complete = False  # Whether every input that the sources had was dealt with.
         self.add(sources)
@@ -88,6 +89,12 @@ class Scheduler:
         """Take no more from a source, nor what it has proposed already."""
         if self._accounts.pop(source, None):
             self._workload.cancel(source)
+
+    def end_steps(self, ranks: Container[int]) -> None:
+        """End the sources of some steps beyond the tests."""
+        for source in self.sources:
+            if source.rank in ranks:
+                self.end(source)
 
     def next_report(self, matchup: Matchup | None, budget: Budget) -> tuple[Candidate, Observation] | None:
         """The next candidate on which something went wrong, or None once the budget or the sources end.
@@ -169,6 +176,10 @@ class Scheduler:
         self._corpus.add(candidate, seen)
         self.oracle_limits.learn(candidate.origin, seen)
         self.tally.add(seen)
+        if seen.overwhelmed_oracle and TUNING.steps[source.rank].is_bold:
+            self._timeouts[source.rank] += 1
+            if self._timeouts[source.rank] == TUNING.timeouts_of_a_step:
+                self.end_steps([source.rank])
         if self._on_pass and seen.outcome is Outcome.PASSED:
             self._on_pass(candidate, seen)
         if seen.evidence is None:

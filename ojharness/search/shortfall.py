@@ -4,7 +4,6 @@ from ojharness.base.text import clip, count_of
 from ojharness.errors import UsageError
 from ojharness.search.candidate import Outcome
 from ojharness.search.counterexample import SearchState
-from ojharness.search.differential import start_of
 from ojharness.search.jobs import CROSS_CHECKS, RIGHT_SOLUTIONS
 from ojharness.search.setup import SearchSetup
 from ojharness.search.tally import Tally
@@ -30,7 +29,9 @@ def notes_on(setup: SearchSetup, state: SearchState) -> list[str]:
         )
     if state.best:
         return notes + note_on_free_choice(setup)
-    notes += _on_failures_set_aside(setup, state, tally)
+    if reason := tally.reasons.get(CROSS_CHECKS):
+        failures = count_of(tally.discarded[CROSS_CHECKS], "input")
+        notes.append(f"the programs differ on {failures} that seemed illegal: {reason}")
     if state.untried_tests and not state.was_interrupted:
         untried = count_of(state.untried_tests, "largest test")
         notes.append(f"there was no time for the {untried}; `judge run` runs them all")
@@ -64,22 +65,6 @@ def unchecked_outputs(setup: SearchSetup) -> str:
     if setup.lacks_oracle:
         return f"no output was checked: {setup.why_no_answers}"
     return f"outputs were not fully checked, only for whether an answer exists: {setup.why_no_answers}"
-
-
-def _on_failures_set_aside(setup: SearchSetup, state: SearchState, tally: Tally) -> list[str]:
-    """The failures that were not reported, since their inputs are probably illegal."""
-    notes = []
-    for found in (lead.evidence for lead in state.leads):
-        needs = "; and if ".join(setup.assumptions_of(found.input, is_new=True))
-        notes.append(f"it gets {found.verdict} on `{start_of(found.input)}`, which is legal only if {needs}")
-    if reason := tally.reasons.get(CROSS_CHECKS):
-        failures = count_of(tally.discarded[CROSS_CHECKS], "input")
-        notes.append(f"it fails on {failures} that seemed illegal: {reason}")
-    if notes:
-        notes.append(
-            "such inputs are seldom legal; if one is, say so with --statement, --constraints or a pin"
-        )
-    return list(dict.fromkeys(notes))
 
 
 def what_is_lacking(setup: SearchSetup, *, needs_answers: bool, lacks_inputs: bool) -> str:

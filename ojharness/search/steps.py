@@ -10,16 +10,15 @@ from typing import NamedTuple
 
 from ojharness.contract import Contract
 from ojharness.inference.assumptions import Assumption, BrokenGuess, NewCharacters, OutOfRange
-from ojharness.inference.domains import Domain, Kind
+from ojharness.inference.domains import Domain
 from ojharness.inference.envelope import Envelope
 from ojharness.inference.facts import Decimals, Integers, Letters
 from ojharness.inference.outline import places_in
 from ojharness.inference.rounding import Number, nearly_round, round_up
+from ojharness.inference.sources.pins import SIZES
 from ojharness.inference.sources.programs import Hints
-from ojharness.model import Verdict
+from ojharness.inference.terms import Name, names_in, value_of
 from ojharness.search.tuning import TUNING, Reach
-
-_SIZES = (Kind.SIZE, Kind.WORD, Kind.LIST)
 
 
 class Step(NamedTuple):
@@ -29,14 +28,16 @@ class Step(NamedTuple):
     reach: Reach
     assumed: frozenset[Assumption]
 
+    def allows(self, one: Assumption) -> bool:
+        return any(own.covers(one) for own in self.assumed)
+
 
 class Steps:
     """The steps of one search."""
 
     def __init__(self, envelope: Envelope, hints: Hints, *, are_samples: bool) -> None:
         """Unless the tests `are_samples`, they are taken to reach the bounds, and no bold step is made."""
-        self.envelope, self._ceiling = envelope, _size_ceiling(hints.ceilings)
-        self._reads_64_bits = hints.reads_64_bits
+        self.envelope, self.hints, self._ceiling = envelope, hints, _size_ceiling(hints.ceilings)
         self._listed = {place.name for place in places_in(envelope.draft.layout) if place.holder}
         self.all: list[Step] = []
         for rank, reach in enumerate(TUNING.steps):
@@ -51,37 +52,17 @@ class Steps:
         """The first step that allows the boldest of these."""
         return max(map(self._rank_of_one, assumed), default=0)
 
-    def is_far_fetched(self, assumed: Collection[Assumption], verdict: Verdict) -> bool:
-        """Whether a failure that needs these assumptions is more likely illegal than not.
-
-        A program is sized for the real bounds. So a crash or a timeout at large values mostly shows that
-        those are lower, and so does a timeout at a size that no array hints at.
-        """
-        ranges = [
-            (one, self.envelope.domain_of(one.subject)) for one in assumed if isinstance(one, OutOfRange)
-        ]
-        large = [
-            domain
-            for one, domain in ranges
-            if abs(one.value) > max(TUNING.modest, -domain.seen[0], domain.seen[1])
-        ]
-        has_large_size = any(domain.kind in _SIZES for domain in large)
-        if verdict != Verdict.WA and large and not has_large_size:
-            return True
-        if verdict in (Verdict.TLE, Verdict.MLE) and has_large_size and self._ceiling is None:
-            return True
-        return any(map(self._is_far_fetched, assumed))
-
-    def _is_far_fetched(self, one: Assumption) -> bool:
+    def reach_of(self, one: Assumption) -> Reach | None:
+        """That of the first step that allows it. None if only the user could have made it."""
         rank = self._rank_of_one(one)
-        if rank == len(TUNING.steps):
-            return False  # No step made it, so it is the user's own.
-        reach = TUNING.steps[rank]
-        return reach.is_far_fetched and not (reach.most_value and self._reads_64_bits)
+        return TUNING.steps[rank] if rank < len(TUNING.steps) else None
+
+    def allowing(self, assumed: Collection[Assumption]) -> list[int]:
+        """The ranks of the steps that allow any of these."""
+        return [step.rank for step in self.all if any(step.allows(one) for one in assumed)]
 
     def _rank_of_one(self, one: Assumption) -> int:
-        allowing = (step for step in self.all if any(other.covers(one) for other in step.assumed))
-        return next((step.rank for step in allowing), len(TUNING.steps))
+        return next((step.rank for step in self.all if step.allows(one)), len(TUNING.steps))
 
     def _assumptions(self, reach: Reach) -> Iterator[Assumption]:
         envelope = self.envelope
@@ -107,13 +88,13 @@ class Steps:
             return seen
         if seen < 0:
             return min(guessed, -self._most(domain, reach))
-        if domain.kind in _SIZES:
+        if domain.kind in SIZES:
             return max(guessed, reach.least_size)
         if guessed > 1 and not isinstance(domain.form.spelling, Integers | Decimals):
             return guessed
         # Values that are all large, such as years or moduli, may be so by rule.
         is_narrow = seen >= TUNING.round_bound // 10 and most_seen < TUNING.narrow_factor * seen
-        if is_narrow and reach.least_size > 1:
+        if is_narrow and not reach.is_far_fetched:
             return seen
         is_listed = domain.name in self._listed
         return min(reach.least_value, 1) if is_listed else reach.least_value
@@ -127,11 +108,22 @@ class Steps:
             return min(guessed, max(nearly_round(largest), seen))
         if self.envelope.counts_cases(domain.subject):
             return guessed
-        most_size = min(max(guessed, reach.most_size), self._ceiling or max(guessed, TUNING.unhinted_size))
-        if domain.kind in _SIZES:
+        ceiling = self._ceiling_of(domain.name)
+        most_size = min(max(guessed, reach.most_size), ceiling if self._ceiling else max(guessed, ceiling))
+        if domain.kind in SIZES:
             return most_size
         # What a size bounds grows with it.
         return max(guessed, reach.most_value, most_size if domain.ends["high"].formulas else 0)
+
+    def _ceiling_of(self, name: str) -> int:
+        """The largest size at which the lengths that it is a part of, such as `n+m`, fit the arrays too."""
+        size = room = self._ceiling or TUNING.unhinted_size
+        for length in (one for one in self.envelope.lengths if name in names_in(one)):
+            while (
+                size > 1 and (value_of(length, {Name(one): size for one in names_in(length)}) or 0) > room + 1
+            ):
+                size //= 2
+        return size
 
 
 def _size_ceiling(hints: Collection[int]) -> int | None:

@@ -18,9 +18,7 @@ class Reach(Struct, frozen=True, kw_only=True):
     drops_guesses: bool = False
     has_whole_alphabets: bool = False
     is_bold: bool = True  # If not, it is part of the first look, and is made even where the tests are many.
-    is_far_fetched: bool = (
-        False  # Most of its finds are illegal, so they are told in a note and not reported.
-    )
+    is_far_fetched: bool = False  # Most of its finds are illegal, so they are only leads.
     has_shapes: bool = False
     share: float = 0.3  # Of the runs.
     delay: float = 0.0  # As `InputSource.delay`, from the start of the search or the end of the first look.
@@ -67,8 +65,10 @@ class Tuning(Struct, frozen=True, kw_only=True):
     steps: tuple[Reach, ...] = _STEPS
     safer_files: int = 300  # To look for a counterexample of an earlier step, after one of a bold step,
     nearer_files: int = 100  # and after one of any other.
-    doubt_s: float = 2  # To shrink a far-fetched find, which may turn out to need no such assumption.
-    modest: int = 100  # No program is made for less, so a crash or a timeout up to here is its own fault.
+    doubt_s: float = 2  # To shrink a find of a far-fetched step, which may need no such assumption after all.
+    modest: int = 100  # Few programs are made for less, so a failure up to here is the program's own fault.
+    near_usual_bound: int = 10**8  # A program that is right up to here was most likely meant for 1e9.
+    timeouts_of_a_step: int = 3  # A bold step ends once the right solution has run out of time so often.
     round_bound: int = 10_000  # A sample with a round number from here on is there to show the bound.
     narrow_factor: int = 100  # Large values that differ by less than this say nothing of small ones.
     small_table: int = 60  # An array of no more is for bits, months or the like, if there is a larger one.

@@ -6,10 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from ojharness.base.atomic_files import keep_input
+from ojharness.base.text import decode
 from ojharness.commands.stress.searched import ranges_of
 from ojharness.errors import MachineFault, UsageError
+from ojharness.judging.evidence import Evidence
 from ojharness.model import Source, Verdict
-from ojharness.results import SHOWN_BYTES, SHOWN_LINES, StressResult
+from ojharness.results import READABLE_BYTES, SHOWN_BYTES, SHOWN_LINES, Lead, StressResult
 from ojharness.search.counterexample import Counterexample, SearchState
 from ojharness.search.setup import SearchSetup
 from ojharness.search.tally import Tally
@@ -63,6 +65,8 @@ def result_of(
         legality=voucher,
         unread=list(legality.unread),
         assumes=assumes,
+        leads=[] if best else [_lead(session, found, needs) for found, needs in state.leads],
+        layout=_layout(setup) if voucher == "guessed" and (assumes or not best) else "",
         **ranges_of(setup, state, given),
         notes=session.notes,
         **figures,
@@ -75,6 +79,20 @@ def _assumptions(setup: SearchSetup, best: Counterexample) -> list[str]:
     if is_as_given or not best.blames_submission:
         return []
     return setup.assumptions_of(best.evidence.input, is_new=best.test is None)
+
+
+def _lead(session: Session, found: Evidence, assumes: list[str]) -> Lead:
+    if len(found.input) <= READABLE_BYTES:
+        return Lead(verdict=found.verdict, input=decode(found.input), assumes=assumes)
+    return Lead(verdict=found.verdict, input="", file=in_cache(session, found.input), assumes=assumes)
+
+
+def _layout(setup: SearchSetup) -> str:
+    if not (setup.inference and (draft := setup.inference.draft)):
+        return ""
+    from ojharness.inference.spec_text import layout_text
+
+    return ("cases of " if draft.cases else "") + layout_text(draft)
 
 
 def shape_of_counterexample(setup: SearchSetup, best: Counterexample) -> str:

@@ -11,7 +11,7 @@ from ojharness.inference.domains import Domain, Kind
 from ojharness.inference.draft import Draft
 from ojharness.inference.facts import Decimals, Integers, Joined
 from ojharness.inference.merge import merge
-from ojharness.inference.rounding import Number, number_text
+from ojharness.inference.rounding import Number, number_text, round_up
 from ojharness.inference.sources.pins import SIZES, pin_names, with_room_for
 from ojharness.inference.spec_text import contract_of
 from ojharness.results import Widening
@@ -58,10 +58,11 @@ def widening_of(draft: Draft, spans: Spans, pinned: Iterable[str], constraints: 
     values = {one.name: span for one in free if (span := _larger_values(one))}
     has_few_cases = any(one.is_free and one.high < _MANY_CASES for one in count)
     wider = {one.name: (one.low, sizes[one.name]) for one in free if one.name in sizes} | values
+    wider |= {one.name: _rounded(one) for one in free if one.name not in wider}
     # Typed constraints cannot tell the parts of a word such as `h:m` from the other values.
     has_parts = any(isinstance(domain.form.spelling, Joined) for domain in merged.values.values())
     typable = [] if has_parts else [one for one in free if _can_be_typed(one)]
-    bounds = [_as_constraint(one, *wider.get(one.name, (one.low, one.high))) for one in typable]
+    bounds = [_as_constraint(one, *wider[one.name]) for one in typable]
     return Widening(
         guessed=[name for name in spans if any(one.name == name for one in guesses)],
         sizes=[f"{name}={size}" for name, size in sizes.items()],
@@ -69,6 +70,12 @@ def widening_of(draft: Draft, spans: Spans, pinned: Iterable[str], constraints: 
         cases=[f"{CASES}={_MANY_CASES}"] if has_few_cases else [],
         constraints=", ".join(filter(None, [constraints.strip(), *bounds])) if bounds else "",
     )
+
+
+def _rounded(guess: _Guess) -> tuple[Number, Number]:
+    """The range that was searched, with a long end such as a random draw gives made round."""
+    low = -round_up(-guess.low) if guess.low < -_MOST_VALUES else guess.low
+    return low, round_up(guess.high) if guess.high > _MOST_VALUES else guess.high
 
 
 def _larger_values(guess: _Guess) -> tuple[Number, Number] | None:

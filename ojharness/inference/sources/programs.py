@@ -21,6 +21,7 @@ _SIZE = re.compile(
     re.VERBOSE,
 )
 _WIDE_READ = re.compile(r"""scanf\s*\(\s*"[^"\n]{0,80}%(?:ll|I64)|nextLong|parseLong""")
+_NARROW_READ = re.compile(r"""scanf\s*\(\s*"[^"\n]{0,80}%d|nextInt|parseInt""")
 _SMALLEST_CAPACITY, _LARGEST_CAPACITY = 10, 10**7
 _TABLE_SIZES = (26, 27, 32, 64, 127, 128, 255, 256)  # Those of letters, bits and bytes.
 _LONGEST_SOURCE = 200_000  # Characters. No more of a program is looked at.
@@ -30,12 +31,13 @@ class Hints(NamedTuple):
     """What a right solution and a submission suggest of the real bounds."""
 
     ceilings: Collection[int] = ()  # Of sizes.
-    reads_64_bits: bool = False  # Whether the right solution takes care to.
+    reads_64_bits: bool = False  # Whether the right solution takes care to, and does not for every number.
 
     @classmethod
     def of(cls, right: str, submission: str) -> "Hints":
         """The submission's arrays may be its fault, so they count only if the right solution has none."""
-        return cls(ceilings_in(right) or ceilings_in(submission), bool(_WIDE_READ.search(right)))
+        reads_both = bool(_WIDE_READ.search(right) and _NARROW_READ.search(right))
+        return cls(ceilings_in(right) or ceilings_in(submission), reads_both)
 
 
 def numbers_in(source: str) -> set[int]:

@@ -25,6 +25,7 @@ class Culprit(NamedTuple):
     location: FailingLine | None
     traits: tuple[Trait, ...] = ()
     is_idiom: bool = False  # Whether the library only objects to something that contestants rely on.
+    is_arithmetic: bool = False  # As a signed overflow is.
 
     @property
     def is_shortage(self) -> bool:
@@ -35,7 +36,9 @@ class Culprit(NamedTuple):
 def culprits_in(faults: Sequence[TracedFault], lines: OwnLines, stderr: str) -> list[Culprit]:
     """The first fault leads, unless it is arithmetic that the one that ended the run hardly follows from."""
     real = [fault for fault in faults if fault.kind != "deep"]
-    found = [_culprit(fault, lines, stderr) for fault in real]
+    found = [
+        _culprit(fault, lines, stderr)._replace(is_arithmetic=fault.kind == "arithmetic") for fault in real
+    ]
     if found and real[-1].kind not in _GOES_ON and Trait.NEAR_MISS in found[-1].traits:
         found.insert(0, found.pop())
     if not any(fault.kind == "overflow" for fault in faults):

@@ -20,6 +20,7 @@ from ojharness.reports.wording import (
     for_a_shell,
     growth,
     guesses,
+    lead,
     legality,
     passed,
     ranges,
@@ -210,8 +211,12 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
     else:
         outcome = "complete: every case passed" if result.complete else "nothing found"
         screen.line(
-            ("interrupted, with " if result.interrupted else "", "bold yellow"), (outcome, "bold green")
+            ("interrupted, with " if result.interrupted else "", "bold yellow"),
+            (outcome, "bold green"),
+            (", except on inputs that are probably not legal" if result.leads else "", "bold yellow"),
         )
+        for one in result.leads:
+            screen.labelled(("lead", "yellow"), *lead(one))
     details = {
         "tried": effort(result) if (result.files or result.replayed) and result.seed is not None else "",
         "covered": extent(result) if not found and result.seed is not None else "",
@@ -220,6 +225,7 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
         "input": shrinkage(result) + (" (interrupted)" if found and result.interrupted else ""),
         "shape": for_a_shell(result.shape or ""),
         **(_slowest(result.slowest, result) if result.slowest else {}),
+        "read as": result.layout,
         "legal": legality(result),
         "original": result.original or "",
         "kept": result.kept or "",
