@@ -12,6 +12,8 @@ Concepts
 - A *fact* (`facts`) is a `Form` (the type of a value), a `Bound`, a `Rule` or a `Total`. Each has a `Source`.
   It is *stated* if somebody wrote it down, and otherwise a *guess*.
 - A *draft* is a layout with all its facts, which may overlap or disagree.
+- A *habit* is a condition that the examples keep, with too little evidence to be a fact. An `Envelope` keeps
+  to the examples' own ranges and habits, and tells which *assumptions* an input makes beyond them.
 
 How data flows
 

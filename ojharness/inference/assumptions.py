@@ -116,7 +116,7 @@ def guess_in_words(guess: Guess, named: Namer, noun: str) -> str:
 
 def no_promise_in_words(noun: str) -> str:
     """What is still assumed of a new input that has all that the tests have in common."""
-    return f"the problem promises nothing that the {noun}s do not show, such as that an answer exists"
+    return f"the statement promises nothing more than the {noun}s show, such as that an answer exists"
 
 
 def _figure(number: Number) -> str:

@@ -23,6 +23,15 @@ How an input travels
 - `finding.py` has the order: small stored tests, a first look with the small sources alone, large stored
   tests, and then all sources. `reduction/` explains shrinking, and `tuning.py` has every threshold.
 
+Where legality is a guess
+-------------------------
+
+With no validator, and bounds that nobody stated, the setup has a `Caution`. Its *envelope* is all that the
+tests have in common, and an *assumption* is a way to go beyond that. `steps.py` makes ever bolder lists of
+assumptions. Each gives a contract, with sources of its own. A failure is then held to three things:
+`cross_checks.py` looks for signs that its input is illegal, `reduction/assuming.py` shrinks it toward fewer
+assumptions, and `leads.py` sets it aside if those that are left are far-fetched.
+
 What always holds
 -----------------
 
@@ -78,7 +87,8 @@ Adding a source
    Otherwise `seen.outcome` says why not, such as `Outcome.REPEAT`. Only `candidate.tag` tells what it was.
 4. List it at the end of `small_sources` in `sources/__init__.py`. Searches get that far with an oracle and a
    contract, written or inferred, unless they have `--generator`, a pin or `--slowest`. A source of large
-   inputs goes in `large_sources`, with `needs_answer=False` in its origin.
+   inputs goes in `large_sources`, with `needs_answer=False` in its origin. For a guessed contract, both
+   lists are in `sources/stepped.py`.
 5. Try it alone on a planted fault, as the last test of `tests/search/test_sources.py` does. Then see whether
    it earns its share: `make quality FLAGS='--against ../a-checkout-without-it'`.
 """

@@ -30,7 +30,8 @@ class Caution:
     def __init__(self, envelope: Envelope, legality: Legality, tests: Collection[Test], hints: Hints) -> None:
         self.envelope, self._legality, self._has_tests = envelope, legality, bool(tests)
         is_little = sum(test.input.size for test in tests) <= TUNING.sample_bytes
-        self._are_samples = is_little or envelope.noun == "sample"
+        self.has_few_tests = len(tests) < TUNING.many_tests
+        self._are_samples = is_little or self.has_few_tests
         self.steps = Steps(envelope, hints, are_samples=self._are_samples)
 
     def assumptions(self, data: bytes, *, is_new: bool) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -65,9 +66,10 @@ def reduce_each(
             return matchup.trusting(legality=Legality.of_test(setup.problem, one.test))
         return matchup
 
-    jobs = [
-        (matchup_of(one), one, seconds, _restraint(setup, one.data, is_asked_for=True)) for one in failing
-    ]
+    # Many tests show enough for an input within their envelope to be trusted. A sample stays as it is.
+    is_stored = bool(setup.caution and setup.caution.has_few_tests)
+    restraint_of = partial(_restraint, setup, is_stored=is_stored, is_asked_for=True)
+    jobs = [(matchup_of(one), one, seconds, restraint_of(one.data)) for one in failing]
     return setup.session.pool.map(_confirm_and_shrink, jobs)
 
 
@@ -81,9 +83,7 @@ def prepare_to_reduce(setup: SearchSetup, inputs: Sequence[bytes]) -> bool:
     return setup.legality.can_vouch
 
 
-def _restraint(
-    setup: SearchSetup, data: bytes, *, is_stored: bool = False, is_asked_for: bool
-) -> Restraint | None:
+def _restraint(setup: SearchSetup, data: bytes, *, is_stored: bool, is_asked_for: bool) -> Restraint | None:
     caution = setup.caution
     return caution.restraint(data, is_stored=is_stored, is_asked_for=is_asked_for) if caution else None
 

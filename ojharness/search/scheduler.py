@@ -81,6 +81,9 @@ class Scheduler:
     def add(self, sources: Iterable[InputSource]) -> None:
         """Let further sources take part from now on."""
         now = min((account.turn for account in self._accounts.values()), default=0.0)
+        for account in self._accounts.values():
+            if account.source.rank and not account.proposed:
+                account.turn = now  # A step must not wait for a bolder one.
         for source in sources:
             self.sources.append(source)
             self._accounts[source] = _Account(source, now + source.delay)

@@ -77,7 +77,8 @@ class Tuning(Struct, frozen=True, kw_only=True):
     guessed_room: int = 6  # Values in a file, for each of the largest size: a weighted graph fits.
     least_guessed_room: int = 2500  # And so does a grid of 50 by 50.
     letters_for_class: int = 4
-    sample_bytes: int = 5000  # Tests with no more in all are samples, however many they are.
+    many_tests: int = 8  # Fewer are samples, which seldom reach the bounds,
+    sample_bytes: int = 5000  # and so are any number with no more than this in all.
     first_debugged_step: int = 2  # An input of an earlier one is seldom illegal by a size or a value.
     debug_run_s: float = 3  # For the right solution under the sanitizers. If it needs more, it has passed.
     mending_tries: int = 12  # Edits of an input that is brought back into range, and then passes.

@@ -1,5 +1,7 @@
 """`stress` and `shrink` from samples alone: what a counterexample assumes, and what is no evidence."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.support import judge, needs, write
@@ -48,13 +50,55 @@ def test_a_fault_within_the_samples_is_not_shrunk_out_of_them():
     [
         ("n == 1", "n may be 1 (the samples have 3..8)"),
         ("n >= 25", "n may be as large as 25 (the samples reach 8)"),
-        ("max(a) > 10**6", "a may be as large as 1,000,001 (the samples reach 97)"),
+        ("max(a) > 5 * 10**8", "a may be as large as 500,000,001 (the samples reach 97)"),
         ("min(a) == 1", "a may be 1 (the samples have 7..97)"),
     ],
 )
 def test_only_what_the_fault_needs_is_assumed(condition, assumption):
     lists()
     assert stress(wrong_if(condition)).json["assumes"] == [assumption]
+
+
+@pytest.mark.parametrize(
+    ("condition", "assumption"),
+    [
+        ("max(a) > 5000", "a may be as large as 5,001 (the samples reach 97)"),
+        ("min(a) == 0", "a may be 0 (the samples have 7..97)"),
+        ("n > 500", "n may be as large as 501 (the samples reach 8)"),
+    ],
+)
+def test_a_failure_that_is_seldom_legal_is_a_lead_and_no_verdict(condition, assumption):
+    lists()
+    outcome = stress(wrong_if(condition), files=1200)
+    [lead] = outcome.json["leads"]
+    assert (outcome.code, lead["verdict"], lead["assumes"]) == (0, "WA", [assumption])
+    assert lead["input"] or Path(lead["file"]).read_text().startswith("501\n")
+
+
+def test_the_report_shows_a_lead_and_a_pin_makes_it_a_counterexample():
+    lists()
+    write({"wrong.py": wrong_if("max(a) > 5000"), "right.py": RIGHT})
+    words = "stress", "t", "wrong.py", "--against", "right.py", "--seed", 1, "--files", 500
+    shown = " ".join(judge(*words).out.split())
+    assert "except on inputs that are probably not legal" in shown and "read as n / a[n]" in shown
+    assert "legal only if a may be as large as 5,001" in shown
+    assert "5001" in judge(*words, "a=1..1e6", "--json").found["input"]
+
+
+def test_a_size_that_the_arrays_provide_for_is_no_lead():
+    lists()
+    outcome = stress(wrong_if("n > 500"), "table = [0] * 2005\n" + RIGHT)
+    assert outcome.json["assumes"] == ["n may be as large as 501 (the samples reach 8)"]
+
+
+@pytest.mark.parametrize("nothing", ["-1", "10**9", "float('inf')", "''"])
+def test_an_input_that_has_no_answer_is_no_evidence(nothing):
+    """The problem promises a value below 50, and the two programs differ where there is none."""
+    lists()
+    least = READ + "print(min([x for x in a if x < 50], default=%s))\n"
+    samples(("3\n40 9 40\n", "9\n"), ("8\n15 7 97 20 7 31 64 12\n", "7\n"))
+    outcome = stress(least % 0, least % nothing, files=200)
+    assert outcome.code == 0 and "seemed illegal" in outcome.err
 
 
 def test_the_safer_of_two_faults_is_reported():
@@ -115,8 +159,8 @@ def test_a_pin_is_no_assumption():
 
 def test_what_a_statement_leaves_open_is_assumed_and_the_rest_is_not():
     lists()
-    outcome = stress(wrong_if("n == 1 and a[0] > 5000"), RIGHT, "--constraints", "1<=n<=10")
-    assert outcome.json["assumes"] == ["a may be as large as 5,001 (the samples reach 97)"]
+    outcome = stress(wrong_if("n == 1 and a[0] > 98"), RIGHT, "--constraints", "1<=n<=10")
+    assert outcome.json["assumes"] == ["a may be as large as 99 (the samples reach 97)"]
 
 
 def test_an_input_that_ends_too_soon_for_the_submission_is_no_evidence():

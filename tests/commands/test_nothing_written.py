@@ -134,13 +134,13 @@ def test_a_right_program_is_not_accused_and_hears_how_far_the_search_went(name):
 
 
 def test_a_guess_is_called_one_and_its_original_is_kept_beside_it():
-    sums("4\n5 -30 8 2\n")
-    outcome = judge("stress", "t", "wrong.py", "--against", "right.py", "--save")
-    assert "a guess" in outcome.out
-    assert "cut from the test 1" in outcome.out
+    sums("2\n5 -30\n", "3\n9 8 2\n")
+    write({"big.in": "4\n5 -30 8 2\n"})
+    outcome = judge("shrink", "t", "wrong.py", "big.in", "--against", "right.py", "--save")
+    assert "a guess" in outcome.out and "conditional" in outcome.out
     saved = {path.suffix: path.read_text() for path in Path().glob("wrong-*")}
-    assert saved == {".in": "1\n-1\n", ".ans": "-1\n", ".original": "4\n5 -30 8 2\n"}
-    assert sorted(os.listdir("t")) == ["1.ans", "1.in"]
+    assert saved == {".in": "2\n0 -1\n", ".ans": "-1\n", ".original": "4\n5 -30 8 2\n"}
+    assert sorted(os.listdir("t")) == ["1.ans", "1.in", "2.ans", "2.in"]
 
 
 def test_a_guess_never_becomes_a_test_of_a_workspace():
@@ -151,8 +151,9 @@ def test_a_guess_never_becomes_a_test_of_a_workspace():
 
 def test_values_that_may_hide_a_promise_stay_as_the_test_has_them():
     right = NUMBERS + "print(sum(x * y * z for x, y, z in rows[1:]))\n"
-    samples(Small(["2\n30 40 50\n50 120 130\n"], right, "print(0)\n", ""))
-    result = stress("t", "wrong.py", "--against", "right.py").json
+    samples(Small(["1\n3 4 5\n"], right, "print(60)\n", ""))
+    write({"own.in": "2\n30 40 50\n50 120 130\n"})
+    result = judge("shrink", "t", "wrong.py", "own.in", "--against", "right.py", "--json").json
     assert result["counterexample"]["input"] in ("1\n30 40 50\n", "1\n50 120 130\n")
     assert not result["minimal"]
 
@@ -162,7 +163,7 @@ def test_a_huge_failing_test_is_cut_down():
     sums("2\n4 19\n", f"{len(values)}\n{' '.join(map(str, values))}\n")
     write({"wrong.py": "input()\nprint(sum(int(x) for x in input().split() if x != '777777'))\n"})
     result = stress("t", "wrong.py", "--against", "right.py", "--files", 1).json
-    assert (result["counterexample"]["input"], result["origin"]) == ("1\n777777\n", "2")
+    assert (result["counterexample"]["input"], result["origin"]) == ("2\n0 777777\n", "2")
 
 
 def test_a_changed_test_keeps_a_promise_that_no_draw_meets():
@@ -205,14 +206,17 @@ def test_right_solutions_must_agree():
 def test_an_input_on_which_the_right_program_fails_is_dropped():
     sums("3\n5 30 8\n")
     write({"picky.py": NUMBERS + "assert rows[0][0] > 1\nprint(sum(rows[1]))\n"})
-    outcome = stress("t", "right.py", "--against", "picky.py", "--files", 30)
+    outcome = stress("t", "right.py", "--against", "picky.py", "--files", 400)
     assert (outcome.code, outcome.json["discarded"] > 0) == (0, True)
 
 
-def test_an_oracle_that_fails_a_sample_is_refused():
+def test_an_oracle_that_fails_a_sample_gives_no_answers():
     sums("2\n5 -30\n")
-    outcome = stress("t", "right.py", "--against", "wrong.py")
-    assert (outcome.code, "wrong.py gets WA on 1" in outcome.err) == (2, True)
+    write({"crash.py": "assert False\n"})
+    outcome = stress("t", "right.py", "--against", "crash.py")
+    assert (outcome.code, "crash.py gets RTE on 1" in outcome.err) == (2, True)
+    outcome = stress("t", "right.py", "--against", "wrong.py", "--files", 50)
+    assert (outcome.code, "or wrong.py is wrong" in outcome.err) == (2, True)
 
 
 def test_a_broken_reference_gives_way_to_the_next_right_solution():
@@ -229,10 +233,10 @@ def test_a_validator_that_takes_anything_vouches_for_nothing():
     assert (outcome.json["legality"], "accepts nonsense" in outcome.err) == ("guessed", True)
 
 
-def test_without_a_right_solution_the_tests_are_still_replayed_and_a_crash_is_cut():
+def test_without_a_right_solution_the_tests_are_still_replayed():
     sums("4\n5 -30 8 2\n")
     write({"crash.py": NUMBERS + "assert min(rows[1]) > 0\n"})
-    assert stress("t", "crash.py").found["input"] == "1\n0\n"
+    assert stress("t", "crash.py").found["input"] == "4\n5 -30 8 2\n"
     outcome = stress("t", "wrong.py")
     assert (outcome.code, outcome.found["test"], "--against" in outcome.err) == (1, "1", True)
     outcome = stress("t", "right.py")
@@ -311,10 +315,14 @@ def test_shrink_and_compare_infer_too():
     package(Small(["4\n5 -30 8 2\n"], SUM, SUM_OF_POSITIVES, ""), validator=False)
     write({"big.in": "6\n100 200 300 -4000 5 6\n"})
     result = judge("shrink", "p", "wrong.py", "big.in", "--lang", "python", "--json").json
-    assert (result["counterexample"]["input"], result["legality"]) == ("1\n-1\n", "guessed")
+    assert (result["counterexample"]["input"], result["legality"]) == ("4\n0 1 -1 2\n", "guessed")
     [group] = judge("compare", "p", "wrong.py", "--lang", "python", "--json").json["groups"]
-    assert (group["counterexample"]["input"], group["legality"]) == ("1\n-1\n", "guessed")
-    assert "is a guess" in judge("compare", "p", "wrong.py", "--lang", "python").out
+    assert (group["counterexample"]["input"], group["legality"]) == ("4\n5 -30 8 2\n", None)
+    write({"p/data/sample/1.in": "99\n" + "100 " * 98 + "-7\n", "p/data/sample/1.ans": "9793\n"})
+    [group] = judge("compare", "p", "wrong.py", "--lang", "python", "--json").json["groups"]
+    assert (group["counterexample"]["input"], group["legality"]) == ("2\n0 -1\n", "guessed")
+    assert group["assumes"] == ["n may be 2 (the samples have only 99)"]
+    assert "n may be 2" in judge("compare", "p", "wrong.py", "--lang", "python").out
 
 
 def test_a_checktestdata_script_is_a_validator():

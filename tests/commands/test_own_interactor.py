@@ -71,7 +71,7 @@ def test_stress_finds_and_shrinks_without_a_right_solution(words):
 
 
 def test_inputs_that_the_interactor_fails_on_are_reported():
-    outcome = judge("stress", "t", "right.py", *FLAG, "--seed", "1", "--files", "30")
+    outcome = judge("stress", "t", "right.py", *FLAG, "--seed", "1", "--files", "400")
     assert (outcome.code, "AssertionError" in outcome.err) == (0, True)
 
 

@@ -58,7 +58,7 @@ def test_punctuated_lists_are_lists_and_the_printed_spec_reads_them(samples, lay
 
 def test_their_values_get_ranges_and_rules():
     text = spec_text(draft_of("n = 4, edges = [[0,1],[1,2],[1,3]]", "n = 3, edges = [[0,1],[0,2]]"))
-    assert "u: 0..n-1" in text and "tree(edges, n)" in text
+    assert "u v: 0..n-1" in text and "tree(edges, n)" in text
 
 
 @pytest.mark.parametrize("sample", ["3\n[1,2]\n[3,4,5]\n[9]", "[1,2]\n[3,4,5]\n[7]\n[1,1]"])
@@ -116,7 +116,7 @@ def test_brackets_sentences_and_records_are_no_lists(samples):
         ),
         pytest.param(["3 3\n12 30 1\n20 11 2\n2 60 3"], "n m / grid[n]: row[m]", id="counts in their order"),
         pytest.param(
-            ["2 9\n1\n10\n1101", "3 7\n0\n01\n1001\n01101110"], "n k / words[n+1]: s", id="words that double"
+            ["2 9\n1\n10\n1101", "3 7\n0\n01\n1001\n01101110"], "n k / grid[n+1]: row", id="words that double"
         ),
     ],
 )

@@ -7,6 +7,8 @@
 - `validator/` reads a validator's source code, without running it.
 - Constraints that a user types are surest of all. `statement/` reads them too.
 
+`programs` gives no facts, only hints for a search from the sizes of a solution's arrays.
+
 The first three are guesses. They speak of a layout's slots from the start, and give a `Draft`. The others are
 stated. They speak in a text's own names, and may describe a layout too. `inference.stated` ties those names
 to slots, and lets the examples veto each fact before it joins the draft.
