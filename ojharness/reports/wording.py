@@ -164,7 +164,8 @@ def ways_to_widen(result: StressResult) -> list[tuple[str, str]]:
         "for larger sizes add": widen.sizes,
         "for larger values add": widen.values,
         "for more cases add": widen.cases,
-        "or state the bounds": ["--constraints", widen.constraints or "TEXT"],
+        "or state the bounds": ["--constraints", widen.constraints] if widen.constraints else [],
+        "give the statement": [] if widen.constraints else ["--statement", "FILE"],
     }
     return [(purpose, shlex.join(words)) for purpose, words in ways.items() if words]
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
-from ojharness.model import Test
+from ojharness.model import Test, Verdict
 from ojharness.suites.inputs.generators import GeneratedFile
 
 if TYPE_CHECKING:
@@ -70,6 +70,14 @@ class Outcome(Enum):
     FAULT = auto()  # Its maker or the oracle failed in another way.
 
 
+class Doubt(Struct, frozen=True):
+    """Why a failure is no evidence: its input shows a sign of not being legal."""
+
+    verdict: Verdict
+    sign: str  # Its name.
+    assumption: str  # What would have to be so for the input to be legal all the same.
+
+
 class Observation(Struct, gc=False):
     """A candidate's input, and what the workers saw of it."""
 
@@ -82,6 +90,7 @@ class Observation(Struct, gc=False):
     situations: Sequence[str] = ()
     refuser: str = ""  # Who REFUSED it, if anybody did.
     reason: str = ""  # Why it was REFUSED or STARVED, or why the oracle gave no answer.
+    doubt: Doubt | None = None  # Of one that was REFUSED although the submission failed on it.
     overwhelmed_oracle: bool = False  # Whether the oracle was asked, and ran out of time or memory.
     refusals: int = 0  # Cases that the check turned down while it was made.
     refused_bytes: int = 0  # The size of the first of those.

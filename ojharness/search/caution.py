@@ -7,6 +7,7 @@ from msgspec import Struct
 from ojharness.contract import Contract
 from ojharness.inference.assumptions import Assumption, OutOfRange, no_promise_in_words
 from ojharness.inference.envelope import Envelope
+from ojharness.inference.facts import Source as FactSource
 from ojharness.inference.sources.programs import Hints
 from ojharness.judging.legality import Legality
 from ojharness.model import Source, Test, Verdict
@@ -28,7 +29,8 @@ class Caution:
     """The envelope of a problem's tests, and the steps that lead out of it."""
 
     def __init__(self, envelope: Envelope, legality: Legality, tests: Collection[Test], hints: Hints) -> None:
-        self.envelope, self._legality, self._has_tests = envelope, legality, bool(tests)
+        self.envelope, self._has_tests, self._has_unread = envelope, bool(tests), bool(legality.unread)
+        self._has_statement = FactSource.STATEMENT in envelope.draft.sources  # A few typed bounds are none.
         is_little = sum(test.input.size for test in tests) <= TUNING.sample_bytes
         self.has_few_tests = len(tests) < TUNING.many_tests
         self._are_samples = is_little or self.has_few_tests
@@ -37,7 +39,7 @@ class Caution:
     def assumptions(self, data: bytes, *, is_new: bool) -> list[str]:
         """What must be so for an input to be legal. One that `is_new` is no part of a stored test."""
         words = [*dict.fromkeys(map(self.envelope.in_words, self.envelope.assumptions_of(data) or ()))]
-        if is_new and not words and self._legality.voucher == "guessed":
+        if is_new and not words and not self._has_statement:
             return [no_promise_in_words(self.envelope.noun)]
         return words
 
@@ -61,7 +63,7 @@ class Caution:
         """
         if not self._has_tests:
             return None
-        may_hide_promise = self._legality.voucher == "guessed" or bool(self._legality.unread)
+        may_hide_promise = self._has_unread or not self._has_statement
         longest = TUNING.small_test_bytes if self._are_samples and not is_asked_for else READABLE_BYTES
         if is_stored and may_hide_promise and len(data) <= longest:
             return Restraint(self.envelope, only_drops_cases=True)

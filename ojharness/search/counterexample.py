@@ -60,7 +60,7 @@ class SearchState(Struct):
     is_shown: bool = False  # Whether the failing input may be shown in reports of progress.
     best: Counterexample | None = None
     unconfirmed: Counterexample | None = None  # What only warm runs have shown so far.
-    leads: list[tuple[Evidence, list[str]]] = []  # Failures that need these far-fetched assumptions.
+    leads: list[tuple[Verdict, bytes, list[str]]] = []  # Failures, each with its far-fetched assumptions.
     diagnostics: Diagnostics = field(default_factory=Diagnostics)
     generators: Sequence[GeneratorCall] = ()
     corpus: Corpus | None = None

@@ -5,17 +5,25 @@ if the right solution does something undefined on it, or prints what is no answe
 too means nothing.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
 
 from ojharness.base.text import decode
 from ojharness.errors import JudgeFault
 from ojharness.execution.debugging.variants import has_debug_build
-from ojharness.judging.context import WorkerContext
-from ojharness.judging.judged_program import JudgedProgram
-from ojharness.model import Source, Test, Verdict
-from ojharness.search.matchup import CrossChecks, Programs
+from ojharness.execution.streams import Output
+from ojharness.judging.oracle import OracleFailed
+from ojharness.model import Verdict
+from ojharness.search.candidate import Doubt
+from ojharness.search.matchup import CrossChecks
 from ojharness.search.tuning import TUNING
+
+if TYPE_CHECKING:
+    from ojharness.search.differential import DifferentialTest
 
 # Numbers for a program that reads a little too far, and a word to upset one that always reads to the end.
 _JUNK = b"3 1 2 1000003 1 2 3 1\n" * 8 + b"junk\n"
@@ -43,89 +51,100 @@ _INFINITIES = {
 }
 _LONG_NUMBER = re.compile(rb"[0-9]{5}")
 
-_Sign = Callable[[WorkerContext, Source, Test, bytes], str]
+# Given an input and its answer, it says what would have to be so for the input to be legal, or nothing.
+_Sign = Callable[[bytes, bytes], str]
 
 
-def objection(
-    context: WorkerContext, programs: Programs, checks: CrossChecks, data: bytes, verdict: Verdict
-) -> str:
-    """Why the submission's failure on this input is no evidence, or nothing."""
-    for source, sign in _signs(programs, checks, verdict):
-        key = "shown by a sample", sign, source, checks.samples
-        if not context.memo.get(key) and (reason := sign(context, source, programs.test, data)):
-            if key not in context.memo:
-                context.memo[key] = any(sign(context, source, programs.test, one) for one in checks.samples)
-            if not context.memo[key]:
-                return f"{source.path} {reason}"
-    return ""
+class CrossChecker:
+    """Looks for the signs with the programs of a differential test."""
 
+    def __init__(self, differential: DifferentialTest, checks: CrossChecks) -> None:
+        self._differential, self._checks = differential, checks
 
-def _signs(programs: Programs, checks: CrossChecks, verdict: Verdict) -> Iterator[tuple[Source, _Sign]]:
-    if verdict in (Verdict.WA, Verdict.RTE):  # Any other failure is too slow to repeat.
-        yield programs.submission, _reads_past_end
-    if programs.oracle:
-        yield programs.oracle, _reads_past_end
-        yield from (
-            (programs.oracle, sign) for sign in (_prints_no_answer, _prints_negative, _prints_infinity)
-        )
-        if checks.debugs_oracle and has_debug_build(programs.oracle):
-            yield programs.oracle, _is_undefined
+    def doubt(self, data: bytes, answer: Output | None, verdict: Verdict) -> Doubt | None:
+        """Why the submission's failure on this input is no evidence, if it is none."""
+        text = b"?" if answer is None else answer.read(TUNING.quick_bytes)
+        for name, sign in self._signs(data, answer is not None, verdict):
+            if (assumption := sign(data, text)) and not self._is_shown_by_a_sample(name, sign):
+                return Doubt(verdict, name, assumption)
+        return None
 
+    def _signs(self, data: bytes, has_answer: bool, verdict: Verdict) -> Iterator[tuple[str, _Sign]]:
+        """The cheap ones first. A misread layout shows on small inputs, so large ones are not run again."""
+        oracle, is_small = self._differential.oracle, len(data) < TUNING.quick_bytes
+        if has_answer:
+            yield from (("no value", _no_value), ("negative", _negative), ("infinity", _infinity))
+        if is_small and verdict in (Verdict.WA, Verdict.RTE):  # Any other failure is too slow to repeat.
+            path = self._differential.program.source.path
+            yield "submission reads on", partial(_reads_past_end, path, self._submissions_behaviour)
+        if oracle and is_small and has_answer:
+            yield "oracle reads on", partial(_reads_past_end, oracle.source.path, self._answer)
+        if oracle and self._checks.debugs_oracle and has_debug_build(oracle.source):
+            yield "undefined", self._undefined_behaviour
 
-def _reads_past_end(context: WorkerContext, source: Source, test: Test, data: bytes) -> str:
-    """It does if more text after the input changes what it does, and always in the same way."""
-    program = JudgedProgram(context, source)
+    def _is_shown_by_a_sample(self, name: str, sign: _Sign) -> bool:
+        differential, samples = self._differential, self._checks.samples
+        oracle = differential.oracle.source if differential.oracle else None
+        key, memo = (name, differential.program.source, oracle, samples), differential.context.memo
+        if key not in memo:
+            memo[key] = any(sign(data, self._answer(data)) for data in samples)
+        return bool(memo[key])
 
-    def behaviour(given: bytes) -> object:
-        attempt = program.judge_ending(test, given)
+    def _answer(self, data: bytes) -> bytes:
+        """What the oracle prints, or that it fails."""
+        oracle = self._differential.oracle
+        try:
+            return oracle.solve(self._differential.test, data, hasty=True).read() if oracle else b"?"
+        except OracleFailed:
+            return b"(a failure)"
+
+    def _submissions_behaviour(self, data: bytes) -> bytes:
+        """What it prints, or how it fails."""
+        program = self._differential.program
+        attempt = program.judge_ending(self._differential.test, data)
         if attempt.verdict == Verdict.AC:
             return attempt.output.read()
-        error = program.runner.build.last_words(attempt.stats.stderr)
-        return attempt.verdict, error.partition(":")[0]
+        error = program.runner.build.last_words(attempt.stats.stderr).partition(":")[0]
+        return f"({attempt.verdict} {error})".encode(errors="replace")
 
-    try:
-        plain, followed = behaviour(data), behaviour(data + _JUNK)
-        does = plain != followed and all(behaviour(data + _JUNK) == followed for _ in range(_REPEATS))
-        does = does and all(behaviour(data) != followed for _ in range(_REPEATS))
-    except JudgeFault:
-        return ""
-    return "reads past the end of the input" if does else ""
+    def _undefined_behaviour(self, data: bytes, _: bytes) -> str:
+        from ojharness.judging.failing_line.debug_runs import Debugger
+
+        differential = self._differential
+        assert differential.oracle
+        source = differential.oracle.source
+        try:
+            debugger = Debugger(differential.context, source)
+            run = debugger.run(differential.test, data, None, 0.0, TUNING.debug_run_s)
+        except JudgeFault:
+            return ""
+        culprits = run.culprits_behind(Verdict.AC) if run else []
+        return f"{source.path} is wrong there too ({culprits[0].cause})" if culprits else ""
 
 
-def _prints_no_answer(context: WorkerContext, source: Source, test: Test, data: bytes) -> str:
-    match = _NO_VALUE.search(_output(context, source, test, data))
+def _reads_past_end(path: str, behaviour: Callable[[bytes], bytes], data: bytes, _: bytes) -> str:
+    """A program does if more text after the input changes what it does, and always in the same way."""
+    followed = behaviour(data + _JUNK)
+    for _turn in range(_REPEATS):
+        if behaviour(data) == followed or behaviour(data + _JUNK) != followed:
+            return ""
+    return f"the input is complete ({path} reads past its end)"
+
+
+def _no_value(data: bytes, answer: bytes) -> str:
+    match = _NO_VALUE.search(answer)
     if not match or (match[0].strip() and match[0] in data):
         return ""
-    return f"prints {decode(match[0]).strip() or 'nothing'}, as it does for no sample"
+    return f"the answer may be {decode(match[0]).strip() or 'empty'} (it is in no sample)"
 
 
-def _prints_negative(context: WorkerContext, source: Source, test: Test, data: bytes) -> str:
+def _negative(data: bytes, answer: bytes) -> str:
     """Samples nearly always show the -1 of "no answer", where that can be."""
-    is_odd = b"-" not in data and _NEGATIVE.search(_output(context, source, test, data))
-    return "prints a negative number, as it does for no sample" if is_odd else ""
+    is_odd = b"-" not in data and _NEGATIVE.search(answer)
+    return "the answer may be negative (it is in no sample)" if is_odd else ""
 
 
-def _prints_infinity(context: WorkerContext, source: Source, test: Test, data: bytes) -> str:
-    if _LONG_NUMBER.search(data) or not (
-        odd := _INFINITIES & set(_output(context, source, test, data).split())
-    ):
+def _infinity(data: bytes, answer: bytes) -> str:
+    if _LONG_NUMBER.search(data) or not (odd := _INFINITIES.intersection(answer.split())):
         return ""
-    return f"prints {decode(min(odd))}, which seems to stand for no answer"
-
-
-def _output(context: WorkerContext, source: Source, test: Test, data: bytes) -> bytes:
-    try:
-        return JudgedProgram(context, source).judge_ending(test, data).output.read()
-    except JudgeFault:
-        return b"?"
-
-
-def _is_undefined(context: WorkerContext, source: Source, test: Test, data: bytes) -> str:
-    from ojharness.judging.failing_line.debug_runs import Debugger
-
-    try:
-        run = Debugger(context, source).run(test, data, None, 0.0, TUNING.debug_run_s)
-    except JudgeFault:
-        return ""
-    culprits = run.culprits_behind(Verdict.AC) if run else []
-    return f"fails under the sanitizers: {culprits[0].cause}" if culprits else ""
+    return f"the answer may be {decode(min(odd))} (it seems to stand for none)"

@@ -18,6 +18,7 @@ from ojharness.judging.rulings import ACCEPTED, Ruling
 from ojharness.judging.scoring import has_grader
 from ojharness.judging.testdata import answer_of, blank_test
 from ojharness.model import Source, Test, Verdict
+from ojharness.search.candidate import Doubt
 from ojharness.search.matchup import Matchup
 
 ENDINGS = (Verdict.RTE, Verdict.TLE, Verdict.MLE, Verdict.OLE)  # The verdicts that need no answer.
@@ -38,7 +39,6 @@ class DifferentialTest:
         if problem.leaves_comparison_open:  # The setup may have learnt one from the samples.
             problem = replace(problem, comparison=problem.comparison_for(programs.test))
         self.context = replace(context, problem=replace(problem, input=contract, limits=programs.limits))
-        self._programs = programs
         self.test, self._stored, oracle = programs.test, programs.stored, programs.oracle
         self._limits = replace(programs.limits, time_s=min(time_s or math.inf, programs.limits.time_s))
         self.program = JudgedProgram(self.context, programs.submission, self._limits)
@@ -117,16 +117,17 @@ class DifferentialTest:
 
     def dispute(self, data: bytes, answer: Output | None, verdict: Verdict) -> str:
         """Why a failure may not be the submission's fault, or nothing."""
-        return self.cross_check(data, verdict) or self.ask_witnesses(data, answer, verdict)
+        if doubt := self.cross_check(data, answer, verdict):
+            return f"it is legal only if {doubt.assumption}"
+        return self.ask_witnesses(data, answer, verdict)
 
-    def cross_check(self, data: bytes, verdict: Verdict) -> str:
-        """A sign that an input of our own making is not legal, or nothing."""
+    def cross_check(self, data: bytes, answer: Output | None, verdict: Verdict) -> Doubt | None:
+        """A sign that an input of our own making is not legal."""
         if not (self.trust.cross_checks and self.program.problem_type.has_answers):
-            return ""
-        from ojharness.search.cross_checks import objection
+            return None
+        from ojharness.search.cross_checks import CrossChecker
 
-        reason = objection(self.context, self._programs, self.trust.cross_checks, data, verdict)
-        return reason and f"on `{_start_of(data)}`, {reason}"
+        return CrossChecker(self, self.trust.cross_checks).doubt(data, answer, verdict)
 
     def ask_witnesses(self, data: bytes, answer: Output | None, verdict: Verdict) -> str:
         """How a right solution fails on the input too, or nothing."""

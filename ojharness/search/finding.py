@@ -113,7 +113,9 @@ class _Search:
         yield from self._replay(tests[here:small], setup.session.pool)
         files = 0 if plan.goal.is_slowest else TUNING.first_look_files
         seconds = budget.seconds * TUNING.first_look_share
-        yield self._new, self._new.tally.further(budget, min(files, math.ceil(budget.files / 2)), seconds)
+        look = self._new.tally.further(budget, min(files, math.ceil(budget.files / 2)), seconds)
+        # Few inputs may lie near the samples, and repeats of them must not hold up the bold steps.
+        yield self._new, replace(look, tries=TUNING.first_look_tries * look.files) if setup.caution else look
         yield from self._replay(tests[small:], setup.session.pool)
         if self._state.generators and self._new.tally.share_of(budget) < 1:
             self._large = large_sources(setup, plan, self._state.generators, self._corpus)
@@ -201,7 +203,8 @@ class _Search:
             programs = setup.matchup(self._submission).programs
             needs = [] if setup.session.here.call(overflows, programs, evidence) else doubts.unless_overflow
         if needs:
-            self._state.leads.append((evidence, [*dict.fromkeys(map(caution.envelope.in_words, needs))]))
+            words = [*dict.fromkeys(map(caution.envelope.in_words, needs))]
+            self._state.leads.append((evidence.verdict, evidence.input, words))
             self._new.end_steps([self._new.reporter.rank, *caution.steps.allowing(needs)])
         return bool(needs)
 

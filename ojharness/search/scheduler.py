@@ -116,7 +116,7 @@ class Scheduler:
                 self._on_progress(tally, budget)
 
         try:
-            while report is None and tally.spent < budget.files:
+            while report is None and tally.spent < budget.files and tally.tries < budget.tries:
                 self._propose()
                 deadline = started + tally.seconds_allowed(budget)
                 entry = self._workload.take(matchup, budget.files - tally.spent, deadline, show_progress)
@@ -195,7 +195,7 @@ class Scheduler:
         self._screen(candidate, fresh)
         is_ending = seen.evidence and seen.evidence.verdict in ENDINGS
         if fresh.outcome is not Outcome.PENDING:
-            seen.outcome, seen.cpu_s, seen.refuser = fresh.outcome, None, ""
+            seen.outcome, seen.cpu_s, seen.refuser, seen.doubt = fresh.outcome, None, "", None
         elif fresh.skips_oracle and seen.was_judged and not is_ending:
             seen.outcome = Outcome.PASSED
         else:

@@ -4,7 +4,7 @@ from ojharness.base.text import clip, count_of
 from ojharness.errors import UsageError
 from ojharness.search.candidate import Outcome
 from ojharness.search.counterexample import SearchState
-from ojharness.search.jobs import CROSS_CHECKS, RIGHT_SOLUTIONS
+from ojharness.search.jobs import RIGHT_SOLUTIONS
 from ojharness.search.setup import SearchSetup
 from ojharness.search.tally import Tally
 from ojharness.search.tuning import TUNING
@@ -29,9 +29,6 @@ def notes_on(setup: SearchSetup, state: SearchState) -> list[str]:
         )
     if state.best:
         return notes + note_on_free_choice(setup)
-    if reason := tally.reasons.get(CROSS_CHECKS):
-        failures = count_of(tally.discarded[CROSS_CHECKS], "input")
-        notes.append(f"the programs differ on {failures} that seemed illegal: {reason}")
     if state.untried_tests and not state.was_interrupted:
         untried = count_of(state.untried_tests, "largest test")
         notes.append(f"there was no time for the {untried}; `judge run` runs them all")

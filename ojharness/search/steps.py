@@ -90,7 +90,7 @@ class Steps:
             return min(guessed, -self._most(domain, reach))
         if domain.kind in SIZES:
             return max(guessed, reach.least_size)
-        if guessed > 1 and not isinstance(domain.form.spelling, Integers | Decimals):
+        if guessed < 1:  # The guess knows better, as of the minutes of a time.
             return guessed
         # Values that are all large, such as years or moduli, may be so by rule.
         is_narrow = seen >= TUNING.round_bound // 10 and most_seen < TUNING.narrow_factor * seen
@@ -105,7 +105,9 @@ class Steps:
         if not reach.is_near:
             return seen
         if not _is_open_ended(domain, largest):
-            return min(guessed, max(nearly_round(largest), seen))
+            return (
+                min(guessed, max(nearly_round(largest), seen)) if largest >= TUNING.round_bound else guessed
+            )
         if self.envelope.counts_cases(domain.subject):
             return guessed
         ceiling = self._ceiling_of(domain.name)

@@ -6,7 +6,7 @@ from collections import Counter
 from msgspec import Struct, field
 
 from ojharness.contract.generate.spans import Spans, extend
-from ojharness.search.candidate import ENDLESS, Observation, Outcome
+from ojharness.search.candidate import ENDLESS, Doubt, Observation, Outcome
 from ojharness.search.tuning import TUNING
 
 _MISSES = (Outcome.REPEAT, Outcome.REFUSED, Outcome.BEYOND_ORACLE)
@@ -18,6 +18,7 @@ class Budget(Struct, frozen=True):
     seconds: float = math.inf
     files: int = ENDLESS
     refunds: int = 0  # So many times, a timeout of the oracle adds a second.
+    tries: int = ENDLESS  # Candidates of any outcome, repeats included.
 
 
 class Tally(Struct):
@@ -25,6 +26,7 @@ class Tally(Struct):
 
     seconds: float = 0.0
     spent: int = 0  # The files that count against the budget.
+    tries: int = 0
     files: int = 0  # Those on which the submission was judged.
     cases: int = 0
     answered: int = 0  # Those whose output was checked.
@@ -38,10 +40,14 @@ class Tally(Struct):
     largest_unmeasured: bytes = b""  # Of the other judged files. A report reads it.
     discarded: Counter[str] = field(default_factory=Counter)  # By who refused them.
     reasons: dict[str, str] = {}  # The first that each of those gave.
+    doubted: dict[str, tuple[Doubt, bytes]] = {}  # For each sign of illegality, the shortest failing input.
     largest_refused_bytes: int = 0  # Of the cases that the check refused.
     starvation: str = ""  # Why the contract's generator was given up, if it was.
 
     def add(self, seen: Observation) -> None:
+        self.tries += 1
+        if seen.doubt:
+            self._add_doubted(seen.doubt, seen.data)
         self.oracle_timeouts += seen.overwhelmed_oracle
         if seen.refusals:
             self.discarded["the check"] += seen.refusals
@@ -52,7 +58,7 @@ class Tally(Struct):
             self.largest_bytes = max(self.largest_bytes, len(seen.data))
         if seen.was_judged:
             self._add_judged(seen)
-        if seen.outcome in _MISSES:
+        if seen.outcome in _MISSES and not seen.doubt:  # That one has cost its runs.
             self.misses[seen.outcome] += 1
             if self.misses.total() <= TUNING.free_misses * (self.files + TUNING.trial_files):
                 return
@@ -61,6 +67,11 @@ class Tally(Struct):
     def discard(self, refuser: str, reason: str) -> None:
         self.discarded[refuser] += 1
         self.reasons.setdefault(refuser, reason)
+
+    def _add_doubted(self, doubt: Doubt, data: bytes) -> None:
+        known = self.doubted.get(doubt.sign)
+        if known is None or len(data) < len(known[1]):
+            self.doubted[doubt.sign] = doubt, data
 
     def _add_judged(self, seen: Observation) -> None:
         self.files += 1

@@ -48,6 +48,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     small_test_bytes: int = 4096  # A failure on a larger test is slow to shrink, so new inputs go first.
     tests_run_here: int = 16  # Most wrong programs fail one of the first, so no worker need start them.
     first_look_files: int = 300  # Most faults show by then, before any large file has been paid for.
+    first_look_tries: int = 2  # For each of those, where few inputs may be within the guessed ranges.
     first_look_share: float = 0.25  # Of the time. Slow programs must still get to the full size.
     replay_share: float = 3  # Of the time. Stored tests are the surest evidence, so they get their own.
     widening_s: float = 5  # To ask validators how large an input may be. Twenty probes of 1 MB fit.

@@ -98,7 +98,8 @@ def test_an_input_that_has_no_answer_is_no_evidence(nothing):
     least = READ + "print(min([x for x in a if x < 50], default=%s))\n"
     samples(("3\n40 9 40\n", "9\n"), ("8\n15 7 97 20 7 31 64 12\n", "7\n"))
     outcome = stress(least % 0, least % nothing, files=200)
-    assert outcome.code == 0 and "seemed illegal" in outcome.err
+    [lead] = outcome.json["leads"]
+    assert outcome.code == 0 and lead["assumes"][0].startswith("the answer may be")
 
 
 def test_the_safer_of_two_faults_is_reported():
@@ -167,7 +168,27 @@ def test_an_input_that_ends_too_soon_for_the_submission_is_no_evidence():
     """The samples do not show that a list with a 50 in it is followed by a line."""
     lists()
     outcome = stress(READ + "if 50 in a:\n    input()\nprint(sum(a))\n", files=400)
-    assert outcome.code == 0 and outcome.json["discarded"] > 0
+    assert outcome.code == 0 and "wrong.py reads past its end" in outcome.json["leads"][0]["assumes"][0]
+
+
+def test_a_few_typed_bounds_are_no_statement():
+    lists()
+    typed = "--constraints", "1<=n<=10"
+    assert stress(wrong_if("n > 1"), RIGHT, *typed).found["input"] == "3\n40 9 40\n"
+    assert "promises nothing" in stress(wrong_if("50 in a"), RIGHT, *typed).json["assumes"][0]
+
+
+def test_few_inputs_near_the_samples_do_not_use_up_the_files():
+    samples(("5 3\n", "8\n"), ("9 2\n", "11\n"))
+    add = "a, b = map(int, input().split())\nprint(a + b%s)\n"
+    outcome = stress(add % " + (a > 5 * 10**8)", add % "", files=200)
+    assert outcome.found["input"] == "500000001 2\n"
+
+
+def test_a_time_goes_through_all_its_minutes():
+    samples(("09:30\n", "570\n"), ("17:05\n", "1025\n"))
+    minutes = "h, m = map(int, input().split(':'))\nprint(60 * h + m%s)\n"
+    assert stress(minutes % " % 59", minutes % "").found["input"] == "09:59\n"
 
 
 def test_a_program_that_always_reads_to_the_end_is_still_caught():

@@ -101,6 +101,15 @@ def test_a_false_denial_is_a_wrong_answer(statement):
     assert (found["input"], found["message"]) == ("7\n", "got -1, but an answer exists: 1 6")
 
 
+def test_minus_one_is_a_value_unless_the_statement_says_to_print_it():
+    rules = "Input\nOne square n (1 ≤ n ≤ 100).\nOutput\nPrint a root. If there are several, print any.\n"
+    write({"t/1.in": "1\n", "t/1.out": "-1\n", "t/2.in": "4\n", "t/2.out": "2\n"})
+    write({"a.py": "print(round(int(input()) ** 0.5))\n"})
+    for more, verdict in (("", "JE"), ("If there is none, print -1.\n", "WA")):
+        write({"s.txt": rules + more})
+        assert judge("run", "t", "a.py", "--statement", "s.txt", "--json").first["verdict"] == verdict
+
+
 def test_a_denial_is_found_in_a_file_of_cases():
     loop = "for _ in range(int(input())):\n    input()\n    a = input().split()\n    print({})\n"
     write({"t/1.in": "3\n2\n1 2\n1\n4\n3\n5 6 7\n", "t/1.out": "YES\n1\nNO\nYES\n6\n"})

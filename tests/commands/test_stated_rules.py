@@ -50,8 +50,7 @@ def test_what_was_not_understood_is_quoted_with_the_counterexample(here):
 def test_a_guess_beside_typed_constraints_is_named_with_the_counterexample(here):
     write(FILES)
     args = "t", "eight.py", "--against", "right.py", "--constraints", "3<=a<=9, b<=9"
-    assert searched(*args)["assumes"] == []
-    write({"eight.py": "a, b = map(int, input().split())\nprint(a + max(b, 5))\n"})
+    write({"eight.py": "a, b = map(int, input().split())\nprint(a + b + (b == 4))\n"})
     assert searched(*args)["assumes"] == ["b may be 4 (the samples have only 5)"]
     assert "legal if b may be" in judge("stress", *args).out
 

@@ -127,3 +127,19 @@ def test_the_true_layout_wins(samples, layout):
 def test_a_guessed_length_leaves_no_line_blank():
     files = draws(draft_of("cat bird\n3 4\ncat", "cat bird\n5 5\nbird"))
     assert all(len(data.split()) == 5 for data in files)
+
+
+def inferred(*pairs):
+    return spec_text(infer_drafts(examples(*zip(*pairs, strict=True))).drafts[0])
+
+
+def test_pairs_with_an_answer_each_run_to_the_end_of_the_file():
+    assert "until: EOF" in inferred(("1 2\n3 4\n10 20\n", "3\n7\n30\n"))
+
+
+def test_three_short_rows_whose_answers_occur_in_them_are_cases():
+    assert "cases:" in inferred(("3\n4 2\n7 3\n10 5\n", "2\n3\n2\n"))
+
+
+def test_words_of_two_digits_need_not_keep_changing():
+    assert "chars" in inferred(("4774\n", "2\n"), ("777\n", "0\n"), ("47\n", "1\n"))

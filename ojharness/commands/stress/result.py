@@ -9,7 +9,6 @@ from ojharness.base.atomic_files import keep_input
 from ojharness.base.text import decode
 from ojharness.commands.stress.searched import ranges_of
 from ojharness.errors import MachineFault, UsageError
-from ojharness.judging.evidence import Evidence
 from ojharness.model import Source, Verdict
 from ojharness.results import READABLE_BYTES, SHOWN_BYTES, SHOWN_LINES, Lead, StressResult
 from ojharness.search.counterexample import Counterexample, SearchState
@@ -65,7 +64,7 @@ def result_of(
         legality=voucher,
         unread=list(legality.unread),
         assumes=assumes,
-        leads=[] if best else [_lead(session, found, needs) for found, needs in state.leads],
+        leads=[] if best else _leads(session, state),
         layout=_layout(setup) if voucher == "guessed" and (assumes or not best) else "",
         **ranges_of(setup, state, given),
         notes=session.notes,
@@ -81,10 +80,17 @@ def _assumptions(setup: SearchSetup, best: Counterexample) -> list[str]:
     return setup.assumptions_of(best.evidence.input, is_new=best.test is None)
 
 
-def _lead(session: Session, found: Evidence, assumes: list[str]) -> Lead:
-    if len(found.input) <= READABLE_BYTES:
-        return Lead(verdict=found.verdict, input=decode(found.input), assumes=assumes)
-    return Lead(verdict=found.verdict, input="", file=in_cache(session, found.input), assumes=assumes)
+def _leads(session: Session, state: SearchState) -> list[Lead]:
+    """The failures that were set aside, for a far-fetched assumption or for a sign of not being legal."""
+    doubted = state.scheduler.tally.doubted.values() if state.scheduler else ()
+    failures = [*state.leads, *((one.verdict, data, [one.assumption]) for one, data in doubted)]
+    leads = []
+    for verdict, data, assumes in failures:
+        if len(data) <= READABLE_BYTES:
+            leads.append(Lead(verdict=verdict, input=decode(data), assumes=assumes))
+        else:
+            leads.append(Lead(verdict=verdict, input="", file=in_cache(session, data), assumes=assumes))
+    return leads
 
 
 def _layout(setup: SearchSetup) -> str:

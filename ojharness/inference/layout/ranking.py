@@ -25,6 +25,7 @@ _PER_BIT = 0.1  # For each bit that an average token needs, given the longest in
 _PER_LENGTH, _MOST_LENGTHS = 0.3, 6  # For each length of a list that no count gives.
 _NEVER_VARIES = 1.0  # For such a list that has the same length in every file.
 _ANSWERED = 1.2  # For a list with as many rows as the answer has lines.
+_ANSWERED_RECORDS, _FEWEST_RECORDS = 0.7, 3  # More, if the file is just so many rows of several values.
 _LANDING, _MOST_LANDINGS = 0.8, 3  # For each file in which counts lead from block to block, right to the end.
 _OUT_OF_ORDER = 0.03  # For each pair of lists that come in another order than their counts. It breaks ties.
 _SAME_COUNT, _MOST_SAME, _SHORT_LIST = 0.25, 3, 3  # For each further file in which a short list is as long.
@@ -85,6 +86,7 @@ class _ValueCost:
         }
         self._lengths: dict[str, list[int]] = {}  # Of the latest words under each name.
         self._stray_rows = set(_lines_beside_columns(layout))
+        self._is_records = _is_records(layout)
         self._landings, self._files = 0, len(examples)
         for lines, answer_lines in zip(examples, answers, strict=True):
             self._lengths.clear()
@@ -110,6 +112,8 @@ class _ValueCost:
             cost += _SAME_COUNT * min(self._files - 1, _MOST_SAME)
         if self._answered:
             cost -= _ANSWERED
+        if self._answered and self._is_records and max(self._rows.values()) >= _FEWEST_RECORDS:
+            cost -= _ANSWERED_RECORDS
         cost -= _LANDING * min(self._landings, _MOST_LANDINGS)
         if any(self._lengths_given.values()):
             cost -= _GRID
@@ -144,6 +148,14 @@ class _ValueCost:
             self._tokens += len(column)
         if counts:
             self._are_edges[table.name] = self._are_edges.get(table.name, True) and _are_edges(table, counts)
+
+
+def _is_records(layout: Layout) -> bool:
+    """Whether a file is nothing but lines of several values, up to its end."""
+    rows = layout[0]
+    if layout[1:] or not isinstance(rows, ListShape) or rows.extent != Until() or rows.row is None:
+        return False
+    return len(rows.row.head) > 1 and rows.row.run is None
 
 
 def _has_own_count(block: ListShape) -> bool:

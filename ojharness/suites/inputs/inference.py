@@ -154,7 +154,7 @@ class Inference:
         """What the examples show of all that is not stated."""
         if self.draft is None:
             return None
-        is_all_read = self.legality.is_stated and not self.legality.unread
+        is_all_read = FactSource.STATEMENT in self.draft.sources and not self.legality.unread
         draft = replace(self.draft, habits=()) if is_all_read else self.draft
         tests = len(legal_tests(self._session.problem))
         noun = "known input" if tests < len(self.examples) else "sample" if tests < _MANY_FILES else "test"

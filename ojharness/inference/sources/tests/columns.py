@@ -16,6 +16,7 @@ _LONGEST_OUTLINED, _MOST_SEGMENTS = 40, 11
 _LONGEST_USUAL = 9  # A longer run of digits looks like a word.
 _TELLING_DIGITS = 6  # So many digits of only two kinds do too.
 _SHORTEST_ALONE, _SHORTEST_BESIDE = 3, 5  # Digits of a word, by whether its line has other values.
+_TELLING_LENGTH = 8  # So many digits in all of the same two kinds are no chance either.
 _TELLING_CHANGES = {2: 4, 3: 8, 4: 14}  # From digit to digit, that show an alphabet of so many digits.
 _FEW_TOKENS = 20
 _LONGEST_PRIME = 19  # Digits. Longer numbers are not tested.
@@ -146,6 +147,9 @@ def is_digit_word(column: Column, *, is_alone: bool) -> bool:
         mixed = [token for token in column.distinct if len(token) > 2 and token.rstrip(b"0").count(b"1") > 1]
         return sum(map(len, mixed)) >= shortest
     tokens = [token.rstrip(b"0") for token in column.distinct]
+    mixed = [token for token in tokens if len(set(token)) > 1]
+    if len(column.alphabet) == 2 and len(mixed) > 1 and sum(map(len, tokens)) >= _TELLING_LENGTH and is_alone:
+        return True
     changes = sum(sum(map(ne, token, token[1:])) for token in tokens)
     return max(map(len, tokens)) >= shortest and changes >= _TELLING_CHANGES[max(len(column.alphabet), 2)]
 

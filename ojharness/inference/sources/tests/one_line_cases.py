@@ -87,7 +87,9 @@ def _quotes_other_rows(one: Answered) -> bool:
     """Whether the answers are all taken from the input, as in sorting. Small numbers are so by chance."""
     tokens = {token for row in one.rows for token in row}
     quoted = {token for answer in one.answers for token in answer}
-    if not quoted <= tokens or (quoted <= {b"0", b"1", b"2", b"-1"} and quoted != tokens):
+    is_few = len(one.rows) < _FOR_RANKS and len(one.rows[0]) > 1
+    are_small = quoted <= {b"0", b"1", b"2", b"-1"} or (is_few and all(len(token) == 1 for token in quoted))
+    if not quoted <= tokens or (are_small and quoted != tokens):
         return False
     pairs = zip(one.rows, one.answers, strict=True)
     return any(not set(answer) <= set(row) for row, answer in pairs)

@@ -39,6 +39,7 @@ from ojharness.inference.terms import Name, Term, Word, shifted
 
 _LEAST_CEILING = 10  # A widened range goes at least so far.
 _SEPARATORS = frozenset(":/-,.()")
+_NOON, _LAST_HOUR, _LAST_MINUTE = 12, 23, 59
 _LONGEST_PADDED = 4  # Digits of a number with leading zeros.
 _DIGITS_OF_A_WORD = 4  # Beyond the first two of each, in numbers that are as long as an earlier value says.
 _FEW_CHOICES, _REPEATS = 8, 6  # Integers are choices if they are so few, and each comes so often on average.
@@ -239,6 +240,8 @@ class ValueGuesses:
             width = segment.lengths[0]
             is_plain = segment.is_integer and (width == 1 or width < segment.lengths[1])
             self.values[part.name] = _as_seen(segment, Integers(0 if is_plain else width))
+        if self._is_scarce and all(part == Word(":") for part in parts if isinstance(part, Word)):
+            _widen_to_clock([self.values[part.name] for part in parts if isinstance(part, Name)])
         return Joined(tuple(parts))
 
     def _is_below(self, first: ChosenBound, second: ChosenBound) -> bool:
@@ -291,6 +294,17 @@ class ValueGuesses:
         bottom, top = _limit(low, lowers, caps_low), _limit(high, uppers, caps_high)
         top.is_sure = is_sure and kind is Kind.INTEGER
         return Guess(kind, spelling, bottom, top, tuple(seen))
+
+
+def _widen_to_clock(parts: Sequence[Guess]) -> None:
+    """Let a few words such as `09:30` go through all the minutes, and all the hours if they are such."""
+    first, *others = parts
+    if not all(one.spelling == Integers(2) and one.seen[1] <= _LAST_MINUTE for one in others):
+        return
+    for one in others:
+        one.low, one.high = Limit(0), Limit(_LAST_MINUTE)
+    if _NOON < first.seen[1] <= _LAST_HOUR:
+        first.low, first.high = Limit(0), Limit(_LAST_HOUR)
 
 
 def _limit(constant: int, chosen: Sequence[ChosenBound], caps: bool) -> Limit:

@@ -1,5 +1,6 @@
 """Gives a problem the limits and the comparison that its statement states, where nothing else does."""
 
+import re
 from collections.abc import Collection
 
 from msgspec.structs import replace
@@ -9,6 +10,9 @@ from ojharness.base.units import show_bytes, show_seconds
 from ojharness.model import Problem, Prose, Setting, UnreadSetting
 from ojharness.problems.formats.statements.output_rules import OutputRules, output_rules
 from ojharness.problems.free_choice import free_choice_in, small_answers
+
+# Unless a statement says to print it, a -1 in an answer is a value like any other.
+_PRINT_MINUS_ONE = re.compile(r"(?i)(?:print|output|输出)[^.]{0,60}[-\u2212] ?1\b|[-\u2212]1\W{0,3}[をと]")
 
 
 def with_settings_of(prose: Prose, problem: Problem, unstated: Collection[Setting]) -> Problem:
@@ -33,7 +37,10 @@ def with_settings_of(prose: Prose, problem: Problem, unstated: Collection[Settin
         comparison = replace(own, ignore_case=ignores_case, tolerance=tolerance)
         if rules.free_choice:
             reason = f'{prose.name} says "{clip(rules.free_choice, 160)}"'
-            comparison = replace(comparison, free_choice=free_choice_in(reason, small_answers(problem.tests)))
+            choice = free_choice_in(reason, small_answers(problem.tests))
+            if not any(_PRINT_MINUS_ONE.search(passage.text) for passage in prose.passages):
+                choice = replace(choice, nones=tuple(word for word in choice.nones if word != b"-1"))
+            comparison = replace(comparison, free_choice=choice)
         problem = replace(problem, comparison=comparison)
         taken += _in_words(rules)
     if taken:
