@@ -60,7 +60,8 @@ class Envelope:
             for side, seen in zip(SIDES, domain.seen, strict=False):
                 if self._is_in_doubt(domain, side):
                     known, end = [seen, *pinned.get(domain.subject, ())], domain.ends[side]
-                    if end.constant.origin.source is Source.PINS:  # It was moved to make room for one.
+                    # An index starts where the guess has it, and a bound may have made room for a pin.
+                    if is_index(domain) or end.constant.origin.source is Source.PINS:
                         known.append(end.number)
                     ends[domain.subject, side] = min(known) if side == "low" else max(known)
         return ends
@@ -174,8 +175,7 @@ class Envelope:
             return False
         if self.counts_cases(domain.subject):
             return side == "high" or not self._may_drop_cases
-        is_index = any(bound.is_sure for bound in domain.ends["high"].formulas)
-        return not is_index
+        return side == "low" or not is_index(domain)
 
     def _alphabet(self, name: str, characters: str) -> Letters:
         return Letters.of(characters, is_text=self.words[name].is_text)
@@ -221,6 +221,11 @@ class Envelope:
                     int(end) if is_whole else end for end in columns[domain.name].numbers
                 )
         return spans, {name: column.alphabet for name, column in columns.items()}
+
+
+def is_index(domain: Domain) -> bool:
+    """Whether its values surely point into something, so that all positions are legal and no others."""
+    return any(bound.is_sure for bound in domain.ends["high"].formulas)
 
 
 def _has_exact_length(domain: Domain) -> bool:

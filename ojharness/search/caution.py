@@ -79,4 +79,6 @@ def hints_of(right: Source | None, submission: Source | None) -> Hints:
         files = program.files if program else ()
         return "\n".join(blob.read().decode(errors="replace") for _, blob in files)
 
-    return Hints.of(text_of(right), text_of(submission))
+    # Python's lists grow as they are read, so one of a fixed size is a table of values.
+    is_python = submission is not None and submission.language.family == "python"
+    return Hints.of(text_of(right), "" if is_python else text_of(submission))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ojharness.contract import Contract
 from ojharness.inference.assumptions import Assumption, BrokenGuess, NewCharacters, OutOfRange
 from ojharness.inference.domains import Domain
-from ojharness.inference.envelope import Envelope
+from ojharness.inference.envelope import Envelope, is_index
 from ojharness.inference.facts import Decimals, Integers, Letters
 from ojharness.inference.outline import places_in
 from ojharness.inference.rounding import Number, nearly_round, round_up
@@ -84,7 +84,7 @@ class Steps:
 
     def _least(self, domain: Domain, reach: Reach) -> Number:
         guessed, (seen, most_seen) = domain.ends["low"].number, domain.seen
-        if not reach.is_near:
+        if not reach.is_near or is_index(domain):
             return seen
         if seen < 0:
             return min(guessed, -self._most(domain, reach))

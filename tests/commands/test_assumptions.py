@@ -98,8 +98,7 @@ def test_an_input_that_has_no_answer_is_no_evidence(nothing):
     least = READ + "print(min([x for x in a if x < 50], default=%s))\n"
     samples(("3\n40 9 40\n", "9\n"), ("8\n15 7 97 20 7 31 64 12\n", "7\n"))
     outcome = stress(least % 0, least % nothing, files=200)
-    [lead] = outcome.json["leads"]
-    assert outcome.code == 0 and lead["assumes"][0].startswith("the answer may be")
+    assert outcome.code == 0 and outcome.json["leads"][-1]["assumes"][0].startswith("the answer may be")
 
 
 def test_the_safer_of_two_faults_is_reported():

@@ -115,3 +115,11 @@ def test_no_step_breaks_a_tree():
 )
 def test_array_sizes_are_hints(source, ceilings):
     assert ceilings_in(source) == ceilings
+
+
+def test_a_rectangle_and_a_triangle_that_turn_one_way_are_kept_to():
+    polygons = ["4\n0 0\n4 0\n4 3\n0 3\n", "3\n1 1\n7 1\n1 5\n"]
+    assert assumed(polygons, "3\n0 0\n2 0\n0 1\n") == []
+    assert assumed(polygons, "3\n0 0\n0 1\n2 0\n") == [
+        "convex_ccw(rows) need not hold (it does in every sample)"
+    ]

@@ -13,7 +13,7 @@ from ojharness.inference.layout.shapes import ListShape, Rest
 from ojharness.inference.outline import Place
 from ojharness.inference.sources.tests.evidence import Evidence
 from ojharness.inference.sources.tests.guess import Guess
-from ojharness.inference.sources.tests.invariants import Distinct, Invariant, Sorted
+from ojharness.inference.sources.tests.invariants import Convex, Distinct, Invariant, Sorted
 from ojharness.inference.sources.tests.orders import Odds, Orders
 from ojharness.inference.sources.tests.survey import Survey
 from ojharness.inference.sources.tests.word_invariants import SameLength, StartsWith
@@ -21,6 +21,7 @@ from ojharness.inference.terms import Call, Name, Term, Word, call, term
 
 _MOST_HABITS = 4
 _FOR_SORTED, _FOR_DISTINCT, _FOR_ONE_FIELD = 1.5, 1.0, 2.0  # Bits.
+_FOR_A_POLYGON = 2.0  # Bits: one of four corners.
 _FOR_A_DIGIT = 2  # Different words, none with a leading zero.
 
 
@@ -74,6 +75,7 @@ class _Finder:
                 yield from self._of_words(invariant, evidence)
             if holder and holder.name == table and holder.extent is not Rest.VALUES and not is_graph:
                 yield from self._sorted(table, standing)
+                yield from self._polygon(table, standing)
                 yield from self._distinct(table, standing)
         yield from self._without_leading_zeros()
 
@@ -98,6 +100,15 @@ class _Finder:
             return
         if not self._has_rule(name, "sorted", "permutation", "parents"):
             yield Habit(call("sorted", Name(name)), Odds.SOMETIMES)
+
+    def _polygon(self, table: str, standing: dict[Invariant, Evidence]) -> Iterator[Habit]:
+        """Rows of two integers go round a convex polygon, all in one direction. Any triangle does."""
+        fields = self._fields(table)
+        if len(fields) != 2 or not all(map(self._is_integer, fields)):
+            return
+        for direction, function in ((1, "convex_ccw"), (-1, "convex_cw")):
+            if (evidence := standing.get(Convex(fields, direction))) and evidence.bits >= _FOR_A_POLYGON:
+                yield Habit(call(function, Name(table)), Odds.OFTEN)
 
     def _distinct(self, table: str, standing: dict[Invariant, Evidence]) -> Iterator[Habit]:
         """The likeliest key of a list: a field that plainly never repeats, or else its first two."""
