@@ -67,7 +67,7 @@ class Envelope:
         return ends
 
     @cached_property
-    def habits(self) -> list[Guess]:
+    def habits(self) -> list[Rule]:
         return [Rule(condition, FROM_TESTS) for condition in self.draft.habits]
 
     @cached_property

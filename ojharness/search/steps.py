@@ -4,6 +4,7 @@ Each step is a list of assumptions, and so a contract. A step that allows nothin
 statement gives every bound there is only one.
 """
 
+import re
 from collections.abc import Collection, Iterator
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
@@ -17,8 +18,12 @@ from ojharness.inference.outline import places_in
 from ojharness.inference.rounding import Number, nearly_round, round_up
 from ojharness.inference.sources.pins import SIZES
 from ojharness.inference.sources.programs import Hints
-from ojharness.inference.terms import Name, names_in, value_of
+from ojharness.inference.terms import Call, Name, names_in, value_of
 from ojharness.search.tuning import TUNING, Reach
+
+_NINES = re.compile(r"9+\.?9+")
+# These habits are meant as often as a guessed rule is, so they are dropped as late.
+_FIRM_HABITS = ("convex_ccw", "convex_cw")
 
 
 class Step(NamedTuple):
@@ -77,8 +82,10 @@ class Steps:
             wanted = letters.characters | (_classes_of(seen) if reach.has_whole_alphabets else set())
             if new := wanted - seen:
                 yield NewCharacters(name, "".join(sorted(new)))
-        if reach.drops_habits:
-            yield from map(BrokenGuess, envelope.habits)
+        for habit in envelope.habits:
+            is_firm = isinstance(habit.condition, Call) and habit.condition.function in _FIRM_HABITS
+            if reach.drops_guesses if is_firm else reach.drops_habits:
+                yield BrokenGuess(habit)
         if reach.drops_guesses:
             yield from map(BrokenGuess, envelope.guesses)
 
@@ -104,10 +111,10 @@ class Steps:
         largest = max(seen, -domain.seen[0])
         if not reach.is_near:
             return seen
+        if _is_at_bound(largest):
+            return min(guessed, max(nearly_round(largest), seen))
         if not _is_open_ended(domain, largest):
-            return (
-                min(guessed, max(nearly_round(largest), seen)) if largest >= TUNING.round_bound else guessed
-            )
+            return guessed
         if self.envelope.counts_cases(domain.subject):
             return guessed
         ceiling = self._ceiling_of(domain.name)
@@ -136,13 +143,18 @@ def _size_ceiling(hints: Collection[int]) -> int | None:
     return min(*large, TUNING.largest_size) if large else max(hints)
 
 
+def _is_at_bound(largest: Number) -> bool:
+    """Whether a sample's largest value is there to show the bound, as 100000 and 9.99 are."""
+    if _NINES.fullmatch(str(largest)):
+        return True
+    return largest >= TUNING.round_bound and round_up(largest) == nearly_round(largest)
+
+
 def _is_open_ended(domain: Domain, largest: Number) -> bool:
-    """Whether a range may go on far beyond the tests. A code does not, nor one that they show the end of."""
+    """Whether a range may go on far beyond the tests. A code does not, nor a number of fixed width."""
     spelling = domain.form.spelling
     if not (spelling == Integers() or isinstance(spelling, Letters | Decimals)) or domain.seen[1] <= 0:
         return False
-    if largest >= TUNING.round_bound:
-        return round_up(largest) not in (nearly_round(largest), largest + 1)
     return (
         domain.ends["high"].number > domain.seen[1] or largest == round_up(largest) >= TUNING.small_sizes[-1]
     )

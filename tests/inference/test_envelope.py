@@ -91,6 +91,10 @@ def test_a_sample_at_a_round_bound_is_not_passed():
     assert "a" not in largest(["3\n40 9 40\n", "3\n1000000000 7 97\n"])
 
 
+def test_nor_is_one_of_all_nines():
+    assert largest(["3 1.25\n", "40 9.99\n"]).keys() == {"n"}
+
+
 def test_many_tests_are_taken_to_reach_the_bounds():
     assert max(largest(LISTS, [5000], are_samples=False).values()) <= 100
 
@@ -119,6 +123,9 @@ def test_array_sizes_are_hints(source, ceilings):
 
 def test_a_rectangle_and_a_triangle_that_turn_one_way_are_kept_to():
     polygons = ["4\n0 0\n4 0\n4 3\n0 3\n", "3\n1 1\n7 1\n1 5\n"]
+    envelope = envelope_of(polygons)
+    steps = Steps(envelope, Hints(), are_samples=True)
+    assert steps.reach_of(*envelope.assumptions_of(b"3\n0 0\n0 1\n2 0\n")).is_far_fetched
     assert assumed(polygons, "3\n0 0\n2 0\n0 1\n") == []
     assert assumed(polygons, "3\n0 0\n0 1\n2 0\n") == [
         "convex_ccw(rows) need not hold (it does in every sample)"
