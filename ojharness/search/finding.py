@@ -213,9 +213,8 @@ class _Search:
         while rank := caution.rank_of(best.evidence.input):
             self._new.end_steps(range(rank, len(TUNING.steps)))
             is_bold = rank >= len(TUNING.steps) or TUNING.steps[rank].is_bold
-            budget = self._new.tally.further(
-                self._budget, TUNING.safer_files if is_bold else TUNING.nearer_files
-            )
+            files = TUNING.safer_files if is_bold else TUNING.nearer_files
+            budget = self._new.tally.further(self._budget, files, self._budget.seconds * TUNING.safer_share)
             goal = replace(self._plan.goal, only_timeouts=self._plan.goal.is_slowest)
             found = self._next_counterexample(self._new, budget, goal)
             if not (found and found.blames_submission):

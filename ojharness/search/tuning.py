@@ -70,6 +70,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     modest: int = 100  # Few programs are made for less, so a failure up to here is the program's own fault.
     near_usual_bound: int = 10**8  # A program that is right up to here was most likely meant for 1e9.
     timeouts_of_a_step: int = 3  # A bold step ends once the right solution has run out of time so often.
+    safer_share: float = 0.1  # Of the time, for either. The user is waiting for a find that is in hand.
     round_bound: int = 10_000  # A sample with a round number from here on is there to show the bound.
     narrow_factor: int = 100  # Large values that differ by less than this say nothing of small ones.
     small_table: int = 60  # An array of no more is for bits, months or the like, if there is a larger one.
