@@ -48,6 +48,8 @@ class Envelope:
         self.draft, self.noun, self._pins, self._may_drop_cases = draft, noun, dict(pins), may_drop_cases
         self._merged = merge(draft)
         self._contracts: dict[frozenset[Assumption], Contract | None] = {}
+        # A search and its report ask about the same input several times, and it may have megabytes.
+        self._latest: tuple[bytes, list[Assumption] | None] | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
         return Envelope, (self.draft, self.noun, self._pins, self._may_drop_cases)
@@ -142,6 +144,12 @@ class Envelope:
 
     def assumptions_of(self, data: bytes) -> list[Assumption] | None:
         """Each way in which an input goes beyond the tests. None if it does not have their layout."""
+        if self._latest is None or self._latest[0] != data:
+            self._latest = data, self._find_assumptions(data)
+        assumed = self._latest[1]
+        return None if assumed is None else list(assumed)
+
+    def _find_assumptions(self, data: bytes) -> list[Assumption] | None:
         try:
             spans, characters = self._measure(data)
         except Misfit:

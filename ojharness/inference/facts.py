@@ -1,6 +1,5 @@
 """What is known or guessed about the values of an input, and who says so."""
 
-import re
 from collections.abc import Iterable
 from enum import IntEnum
 from string import ascii_lowercase, ascii_uppercase, digits
@@ -8,6 +7,7 @@ from typing import Literal, Self
 
 from msgspec import Struct
 
+from ojharness.contract.language.domains.strings import code_ranges
 from ojharness.inference.terms import Name, Term, Word, call, value_of
 
 
@@ -71,9 +71,7 @@ class Letters(Struct, frozen=True):
 
     @property
     def characters(self) -> set[str]:
-        ranges = re.findall(r"(.)-(.)|(.)", self.alphabet)
-        spans = (range(ord(first or alone), ord(last or alone) + 1) for first, last, alone in ranges)
-        return {chr(code) for span in spans for code in span}
+        return {chr(code) for span in code_ranges(self.alphabet) for code in span}
 
 
 class Choices(Struct, frozen=True):

@@ -113,7 +113,8 @@ class _Printer:
         for (text, _), alike in groupby(declared, lambda one: (self._domain(one), provenance(one))):
             group = list(alike)
             yield f"  {' '.join(self._names[one.name] for one in group)}: {text}", domain_comment(group)
-        filled = list(dict.fromkeys(filter(None, map(self._filling_rule, declared))))
+        said = [None, *(self._text(rule.condition) for rule in merged.rules)]
+        filled = [one for one in dict.fromkeys(map(self._filling_rule, declared)) if one not in said]
         if merged.rules or merged.lengths or filled:
             yield "rules:", ""
         for length in merged.lengths.values():

@@ -77,6 +77,10 @@ class Doubt(Struct, frozen=True):
     sign: str  # Its name.
     assumption: str  # What would have to be so for the input to be legal all the same.
 
+    @property
+    def reason(self) -> str:
+        return f"it is legal only if {self.assumption}"
+
 
 class Observation(Struct, gc=False):
     """A candidate's input, and what the workers saw of it."""

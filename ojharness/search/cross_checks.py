@@ -16,13 +16,15 @@ from ojharness.base.text import decode
 from ojharness.errors import JudgeFault
 from ojharness.execution.debugging.variants import has_debug_build
 from ojharness.execution.streams import Output
+from ojharness.judging.context import WorkerContext
 from ojharness.judging.oracle import OracleFailed
-from ojharness.model import Verdict
+from ojharness.model import Source, Test, Verdict
 from ojharness.search.candidate import Doubt
 from ojharness.search.matchup import CrossChecks
 from ojharness.search.tuning import TUNING
 
 if TYPE_CHECKING:
+    from ojharness.judging.failing_line.culprit import Culprit
     from ojharness.search.differential import DifferentialTest
 
 # Numbers for a program that reads a little too far, and a word to upset one that always reads to the end.
@@ -108,18 +110,22 @@ class CrossChecker:
         return f"({attempt.verdict} {error})".encode(errors="replace")
 
     def _undefined_behaviour(self, data: bytes, _: bytes) -> str:
-        from ojharness.judging.failing_line.debug_runs import Debugger
-
         differential = self._differential
         assert differential.oracle
         source = differential.oracle.source
-        try:
-            debugger = Debugger(differential.context, source)
-            run = debugger.run(differential.test, data, None, 0.0, TUNING.debug_run_s)
-        except JudgeFault:
-            return ""
-        culprits = run.culprits_behind(Verdict.AC) if run else []
+        culprits = debug_culprits(differential.context, source, differential.test, data)
         return f"{source.path} is wrong there too ({culprits[0].cause})" if culprits else ""
+
+
+def debug_culprits(context: WorkerContext, source: Source, test: Test, data: bytes) -> list[Culprit]:
+    """The faults that a program's debug build shows on an input. There are none if that cannot be run."""
+    from ojharness.judging.failing_line.debug_runs import Debugger
+
+    try:
+        run = Debugger(context, source).run(test, data, None, 0.0, TUNING.debug_run_s)
+    except JudgeFault:
+        return []
+    return run.culprits_behind(Verdict.AC) if run else []
 
 
 def _reads_past_end(path: str, behaviour: Callable[[bytes], bytes], data: bytes, _: bytes) -> str:

@@ -118,7 +118,7 @@ class DifferentialTest:
     def dispute(self, data: bytes, answer: Output | None, verdict: Verdict) -> str:
         """Why a failure may not be the submission's fault, or nothing."""
         if doubt := self.cross_check(data, answer, verdict):
-            return f"it is legal only if {doubt.assumption}"
+            return doubt.reason
         return self.ask_witnesses(data, answer, verdict)
 
     def cross_check(self, data: bytes, answer: Output | None, verdict: Verdict) -> Doubt | None:

@@ -201,7 +201,7 @@ def _record_failure(
 
     if doubt := differential.cross_check(seen.data, attempt.answer, attempt.verdict):
         seen.doubt = doubt
-        raise Refused(CROSS_CHECKS, f"it is legal only if {doubt.assumption}")
+        raise Refused(CROSS_CHECKS, doubt.reason)
     # The time limit may be provisional, so a timeout is disputed once that is settled.
     is_disputable = not origin.test and attempt.verdict != Verdict.TLE
     if is_disputable and (dispute := differential.ask_witnesses(seen.data, attempt.answer, attempt.verdict)):

@@ -9,13 +9,13 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from ojharness.errors import JudgeFault
 from ojharness.execution.debugging.variants import has_debug_build
 from ojharness.inference.assumptions import Assumption, OutOfRange
 from ojharness.inference.sources.pins import SIZES
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.model import Verdict
+from ojharness.search.cross_checks import debug_culprits
 from ojharness.search.matchup import Programs
 from ojharness.search.steps import Steps
 from ojharness.search.tuning import TUNING
@@ -61,11 +61,7 @@ def overflows(context: WorkerContext, programs: Programs, found: Evidence) -> bo
     is_wide = any(word.isdigit() and (len(word) > 10 or int(word) >= _INT_LIMIT) for word in words)
     if not has_debug_build(programs.submission):
         return is_wide and programs.submission.language.family != "python"
-    from ojharness.judging.failing_line.debug_runs import Debugger
-
-    try:
-        debugger = Debugger(context, programs.submission)
-        run = debugger.run(programs.test, found.input, None, 0.0, TUNING.debug_run_s)
-    except JudgeFault:
-        return is_wide
-    return is_wide or any(culprit.is_arithmetic for culprit in (run.culprits if run else ()))
+    if is_wide:
+        return True
+    culprits = debug_culprits(context, programs.submission, programs.test, found.input)
+    return any(culprit.is_arithmetic for culprit in culprits)

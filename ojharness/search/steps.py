@@ -113,9 +113,7 @@ class Steps:
             return seen
         if _is_at_bound(largest):
             return min(guessed, max(nearly_round(largest), seen))
-        if not _is_open_ended(domain, largest):
-            return guessed
-        if self.envelope.counts_cases(domain.subject):
+        if not _is_open_ended(domain, largest) or self.envelope.counts_cases(domain.subject):
             return guessed
         ceiling = self._ceiling_of(domain.name)
         most_size = min(max(guessed, reach.most_size), ceiling if self._ceiling else max(guessed, ceiling))

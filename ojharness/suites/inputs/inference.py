@@ -128,9 +128,7 @@ class Inference:
         drafts, close, self.files, notes, unread = self._inferred
         draft = drafts[0]
         if self.legality.validators or close > 1:
-            small = [
-                to_unix(one.blob.read()) for one in self.smallest(_SMALL_FILES) if one.size < _SMALL_BYTES
-            ]
+            small = self._small_inputs()
             correct = partial(
                 self._session.here.call, corrected, drafts, close, self.legality, small, right, seconds
             )
@@ -165,8 +163,10 @@ class Inference:
         draft, contract = self.draft, self.legality.contract
         if not (draft and draft.cases and draft.cases.rows.row and contract and self._right):
             return True
-        small = [to_unix(one.blob.read()) for one in self.smallest(_SMALL_FILES) if one.size < _SMALL_BYTES]
-        return self._session.here.call(answers_cases_apart, contract, self._right, small)
+        return self._session.here.call(answers_cases_apart, contract, self._right, self._small_inputs())
+
+    def _small_inputs(self) -> list[bytes]:
+        return [to_unix(one.blob.read()) for one in self.smallest(_SMALL_FILES) if one.size < _SMALL_BYTES]
 
     def widen(self, seconds: float) -> Legality:
         """For large inputs: the tests may all be far below the bounds."""

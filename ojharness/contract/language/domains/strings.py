@@ -192,12 +192,18 @@ class StringDrawer(RangeDrawer):
         return strings
 
 
+def code_ranges(alphabet: str) -> list[range]:
+    """The codes of each range and single character of an alphabet as a spec writes it, such as `a-z.#`."""
+    parts = _CHARACTER_RANGE.findall(alphabet)
+    return [range(ord(first or alone), ord(last or alone) + 1) for first, last, alone in parts]
+
+
 def _alphabet(node: Node) -> str:
     codes: dict[int, None] = {}
-    for first, last, alone in _CHARACTER_RANGE.findall(node.text()):
-        span = range(ord(first or alone), ord(last or alone) + 1)
+    for span in code_ranges(node.text()):
         if not span:
-            raise node.error(f"the range {quote(f'{first}-{last}')} is empty; put a plain - first or last")
+            written = f"{chr(span.start)}-{chr(span.stop - 1)}"
+            raise node.error(f"the range {quote(written)} is empty; put a plain - first or last")
         if len(codes) + len(span) > MAX_ALPHABET:
             raise node.error(f"more characters than the limit of {MAX_ALPHABET:,}")
         codes.update(dict.fromkeys(span))
