@@ -13,8 +13,11 @@ from ojharness.commands import run as running
 from ojharness.commands.compare import command as comparing
 from ojharness.commands.stress import command as stressing
 from ojharness.commands.stress import shrink as shrinking
+from ojharness.commands.stress.watching import Watcher, watched_paths
 from ojharness.commands.verify import command as verifying
 from ojharness.errors import UsageError
+from ojharness.execution.programs.languages import load_languages
+from ojharness.execution.programs.saves import Saves
 from ojharness.model import CaseCount, Problem
 from ojharness.options import Options
 from ojharness.problems.formats import load
@@ -219,24 +222,47 @@ def stress(
     lang: str | None = None,
     save: bool = False,
     slowest: bool = False,
+    fresh: bool = False,
+    watch: Callable[[StressResult], object] | None = None,
     **common: Unpack[Common],
 ) -> StressResult:
-    """Search for a failing input, and shrink it. With `slowest`, for the input that takes longest."""
-    return stressing.stress(
-        _loaded(problem, common, submission),
-        submission,
-        _options(common),
-        against=against,
-        generator=None if generator is None else os.fspath(generator),
-        args=args,
-        seed=seed,
-        seconds=time,
-        files=files,
-        slowest=slowest,
-        shrink_seconds=shrink_time,
-        lang=lang,
-        save=save,
-    )
+    """Search for a failing input, and shrink it. With `slowest`, for the input that takes longest.
+
+    With `watch` it searches again on each save, and calls that with each result, until it returns true.
+    """
+    options = _options(common)
+
+    def search(watcher: Watcher | None = None) -> StressResult:
+        return stressing.stress(
+            _loaded(problem, common, submission),
+            submission,
+            options,
+            against=against,
+            generator=None if generator is None else os.fspath(generator),
+            args=args,
+            seed=seed,
+            seconds=time,
+            files=files,
+            slowest=slowest,
+            shrink_seconds=shrink_time,
+            lang=lang,
+            save=save,
+            fresh=fresh,
+            watcher=watcher,
+        )
+
+    if watch is None:
+        return search()
+    paths = watched_paths(problem, submission, against, generator)
+    languages = load_languages(_loaded(problem, common, submission).own_setup)
+    included = [os.fspath(folder) for folder in _paths(options.include)]
+    with Watcher() as watcher:
+        while True:
+            saves = Saves(paths, included, languages)
+            result = watcher.until_saved(partial(search, watcher), saves)
+            if result and (watch(result) or result.interrupted):
+                return result
+            saves.wait()
 
 
 @_command

@@ -311,7 +311,7 @@ class StressResult(Report, frozen=True, kw_only=True):
     seconds: float = 0.0
     counterexample: Failure | None = None
     message: str = ""
-    complete: bool = False  # A finite generator ran to its end.
+    complete: bool = False  # Every legal input has passed, or all that a finite generator makes.
     minimal: bool = False  # Shrinking reached its fixed point.
     interrupted: bool = False
     original_bytes: int = 0  # Of the failing input before shrinking.

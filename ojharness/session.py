@@ -6,7 +6,7 @@ import contextlib
 import copy
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Self
 
 from msgspec.structs import replace
@@ -19,6 +19,8 @@ from ojharness.model import Problem, Source, Verdict
 from ojharness.options import MAX_JOBS, Options, Progress
 from ojharness.problems.hooks.process import close_hosts
 from ojharness.scheduling.pool import InlinePool, Pool, usable_cores
+
+_SETTLING_S = 0.15  # A job that takes longer costs its worker, which is quicker to replace than to wait for.
 
 
 @contextlib.contextmanager
@@ -51,18 +53,12 @@ class Session:
 
         Workers of one that `is_urgent` are forks, which start sooner but carry all that this process holds.
         """
-        self.problem, self.options = problem, options
-        self.diagnostics = Diagnostics(problem.diagnostics).without(Code.UNUSED)
-        for program in filter(None, (problem.reference, *(helper.source for helper in problem.helpers))):
-            self.note(*program.notes)
-        self.failing: tuple[Verdict, bytes] | None = None  # Every report of progress shows it.
-        self._sources = list(sources)
-        self._wants_precompiled = bool(self._sources and most_precompiled_bytes())
-        secrets = (*problem.folders, *problem.own_setup.hidden, *_folders_of(self._sources))
+        self._begin(problem, options, sources)
+        secrets = _secrets_of(problem, self._sources)
         level = requested_level(options.no_sandbox)
         runs_programs |= problem.has_hooks
         sandbox = find_sandbox(level, secrets) if runs_programs and not options.scheduler else None
-        self._setup = WorkerSetup(replace(problem, tests=(), solutions=()), level, secrets, sandbox)
+        self._setup = WorkerSetup(_for_workers(problem), level, secrets, sandbox)
         self._here: Pool[WorkerContext] | None = None
         self._aside: list[Pool[WorkerContext]] = []
         self._may_fork = options.owns_process and sys.platform == "linux" and not options.scheduler
@@ -80,17 +76,47 @@ class Session:
             self.pool = LocalPool(self._setup, size)
             self.pool.warm_up(usable_cores(), forked=is_urgent and self._may_fork)
 
+    def _begin(self, problem: Problem, options: Options, sources: Iterable[Source]) -> None:
+        self.problem, self.options = problem, options
+        self.diagnostics = Diagnostics(problem.diagnostics).without(Code.UNUSED)
+        for program in filter(None, (problem.reference, *(helper.source for helper in problem.helpers))):
+            self.note(*program.notes)
+        self.failing: tuple[Verdict, bytes] | None = None  # Every report of progress shows it.
+        self._sources = list(sources)
+        self._wants_precompiled = bool(self._sources and most_precompiled_bytes())
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
+        self.close()
+        if not error:
+            self._order_precompiled()
+
+    def close(self) -> None:
         try:
             for pool in (*self._aside, self.pool):
                 pool.close()
         finally:
             if self._here and self._here is not self.pool:
                 self._here.close()
-        if self._setup.sandbox and self._wants_precompiled and not error:
+
+    def rest(self) -> None:
+        """End one piece of work, and keep the workers for the next. Jobs under way are dropped."""
+        while self._aside:
+            self._aside.pop().close()
+        self.pool.settle(_SETTLING_S)
+        self._order_precompiled()
+
+    def begin_again(self, problem: Problem, options: Options, sources: Sequence[Source]) -> bool:
+        """Start another piece of work after a `rest`. Says False if the workers know another problem."""
+        known = self._setup.problem, self._setup.secrets
+        if is_same := known == (_for_workers(problem), _secrets_of(problem, sources)):
+            self._begin(problem, options, sources)
+        return is_same
+
+    def _order_precompiled(self) -> None:
+        if self._setup.sandbox and self._wants_precompiled:
             from ojharness.execution.precompiled.background import order_precompiled
 
             order_precompiled(self._sources, self._setup.sandbox)
@@ -137,7 +163,7 @@ class Session:
             self._aside.append(pool := LocalPool[WorkerContext](self._setup, 1))
             with contextlib.suppress(OSError):
                 pool.warm_up(1, forked=True)
-                pool.submit(job, *arguments)
+                pool.submit(_politely, job, *arguments)
 
     def builds_too(self, sources: Iterable[Source]) -> None:
         """Debug builds that were needed, and may be again after the next edit."""
@@ -154,6 +180,20 @@ class Session:
     def notes(self) -> list[str]:
         """The messages of its diagnostics so far, for a result record. Later ones do not join this list."""
         return self.diagnostics.messages()
+
+
+def _politely(context: WorkerContext, job: Callable[..., object], *arguments: object) -> None:
+    """Do a job at the lowest priority, which the process keeps."""
+    os.nice(19)
+    job(context, *arguments)
+
+
+def _for_workers(problem: Problem) -> Problem:
+    return replace(problem, tests=(), solutions=())
+
+
+def _secrets_of(problem: Problem, sources: Iterable[Source]) -> tuple[str, ...]:
+    return (*problem.folders, *problem.own_setup.hidden, *_folders_of(sources))
 
 
 def _folders_of(sources: Iterable[Source]) -> list[str]:

@@ -103,7 +103,7 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--time": {
         "metavar": "SECONDS",
         "type": float,
-        "help": "how long to search (default 10, unless --files is given)",
+        "help": "how long it may take to find nothing (default: a search of 10 s, unless --files is given)",
     },
     "--shrink-time": {"metavar": "SECONDS", "type": float, "help": "how long to shrink (default 20)"},
     "--save": {
@@ -183,6 +183,8 @@ _REWORDED: dict[tuple[str, str], dict[str, Any]] = {
     },
     ("show", "--html"): {"metavar": "FILE", "help": "write the statements as one page that prints well"},
     ("build", "--fresh"): {"action": "store_true", "help": "make every file again, changed or not"},
+    ("stress", "--fresh"): {"action": "store_true", "help": "try no counterexample of an earlier search"},
+    ("stress", "--watch"): {"action": "store_true", "help": "search again on each save, last failure first"},
     ("export", "--out"): {
         "metavar": "DIR|FILE.zip",
         "help": "the package; with several problems, what holds a package for each",
@@ -240,7 +242,7 @@ _COMMANDS = {
     "verify": ("check tests, generators and solutions", f"problems --mutants --save {_JUDGES}"),
     "stress": (
         "search for a failing input and shrink it",
-        "problem submission pins --against --generator --seed --time --files --slowest "
+        "problem submission pins --against --generator --seed --time --files --slowest --watch --fresh "
         f"--shrink-time --save --lang {_RULES} {_JUDGES} --scheduler",
     ),
     "shrink": (

@@ -7,16 +7,21 @@ import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ojharness.base.text import printable
 from ojharness.cli import tell
 from ojharness.cli.invocation import Invocation
-from ojharness.cli.output import check_destinations, deliver
+from ojharness.cli.output import check_destinations, deliver, show_ahead
 from ojharness.errors import UsageError
+from ojharness.model import Verdict
 from ojharness.results import Report, RunResult, StressResult
 from ojharness.session import one_command
+
+if TYPE_CHECKING:
+    from ojharness.commands.stress.watching import Watcher
 
 
 def dispatch(arguments: Namespace) -> int:
@@ -27,32 +32,52 @@ def dispatch(arguments: Namespace) -> int:
         if sys.stdin.isatty():
             tell("paste the statement, and end it with Ctrl-D")
     if arguments.watch:
-        from ojharness.cli.watch import watch
-        from ojharness.execution.programs.languages import load_languages
-        from ojharness.problems.formats.load import setup_for
-
-        if arguments.json:
-            raise UsageError("--watch prints many reports, and --json promises one")
-        languages = load_languages(setup_for(arguments.problem))
-        watch(arguments.submissions, arguments.include, languages, lambda: _once(arguments))
+        _watch(arguments)
     return _once(arguments)
 
 
-def _once(arguments: Namespace) -> int:
-    with one_command(no_sandbox=bool(arguments.no_sandbox)):
-        call, report = _report(arguments)
-        return deliver(report, arguments, call.problems, _replay(arguments, report))
+def _watch(arguments: Namespace) -> NoReturn:
+    from ojharness.cli.watch import watch
+    from ojharness.execution.programs.languages import load_languages
+    from ojharness.execution.programs.saves import Saves
+    from ojharness.problems.formats.load import setup_for
+
+    if arguments.json:
+        raise UsageError("--watch prints many reports, and --json promises one")
+    languages = load_languages(setup_for(arguments.problem))
+    if arguments.command == "run":
+        watch(partial(Saves, arguments.submissions, arguments.include, languages), lambda _: _once(arguments))
+    from ojharness.commands.stress.watching import Watcher, watched_paths
+
+    paths = watched_paths(arguments.problem, arguments.submission, arguments.against, arguments.generator)
+    with Watcher(_tell_of_last_failure) as watcher:
+        search = partial(_once, arguments, watcher)
+        watch(partial(Saves, paths, arguments.include, languages), partial(watcher.until_saved, search))
 
 
-def _report(arguments: Namespace) -> tuple[Invocation, Report]:
-    with contextlib.ExitStack() as stack:
+def _tell_of_last_failure(verdict: Verdict) -> None:
+    outcome = "now passes; searching on" if verdict == Verdict.AC else f"still fails, with {verdict}"
+    tell(f"the last failing input {outcome}")
+
+
+def _once(arguments: Namespace, watcher: Watcher | None = None) -> int:
+    with one_command(no_sandbox=bool(arguments.no_sandbox)), contextlib.ExitStack() as progress:
         listener = None
         if sys.stderr.isatty() and arguments.command != "listen":
             from ojharness.reports.terminal.progress import LiveProgress
 
-            listener = stack.enter_context(LiveProgress())
-        call = Invocation(arguments, listener)
-        return call, _COMMANDS[arguments.command](call, arguments)
+            listener = progress.enter_context(LiveProgress())
+        call, shown = Invocation(arguments, listener), list[StressResult]()
+
+        def show_early(result: StressResult) -> None:
+            progress.close()
+            show_ahead(result, call.problems, _replay(arguments, result))
+            shown.append(result)
+
+        call.on_found, call.watcher = None if arguments.json else show_early, watcher
+        report = _COMMANDS[arguments.command](call, arguments)
+        progress.close()
+        return deliver(report, arguments, call.problems, _replay(arguments, report), *shown)
 
 
 def _replay(arguments: Namespace, report: Report) -> str:
@@ -63,7 +88,15 @@ def _replay(arguments: Namespace, report: Report) -> str:
     for word in words:
         if word in ("--html", "--junit", "--csv", "--seed"):
             next(words, None)
-        elif word.partition("=")[0] not in ("--html", "--junit", "--csv", "--seed", "--json", "--save"):
+        elif word.partition("=")[0] not in (
+            "--html",
+            "--junit",
+            "--csv",
+            "--seed",
+            "--json",
+            "--save",
+            "--watch",
+        ):
             kept.append(word)
     program = ["python", sys.argv[0]] if sys.argv[0].endswith("judge.py") else ["judge"]
     return shlex.join([*program, *kept, "--seed", str(report.seed)])
@@ -166,9 +199,15 @@ def _infer(call: Invocation, given: Namespace) -> Report:
     return infer(call.problem(), call.options, given.out)
 
 
-def _shrinking(given: Namespace) -> dict[str, Any]:
+def _shrinking(call: Invocation, given: Namespace) -> dict[str, Any]:
     budget = {} if given.shrink_time is None else {"shrink_seconds": given.shrink_time}
-    return {"against": given.against, "lang": given.lang, "save": given.save, **budget}
+    return {
+        "against": given.against,
+        "lang": given.lang,
+        "save": given.save,
+        "on_found": call.on_found,
+        **budget,
+    }
 
 
 def _stress(call: Invocation, given: Namespace) -> Report:
@@ -181,15 +220,17 @@ def _stress(call: Invocation, given: Namespace) -> Report:
         call.options,
         args=_parameters(given.pins),
         slowest=given.slowest,
+        fresh=given.fresh,
+        watcher=call.watcher,
         **search,
-        **_shrinking(given),
+        **_shrinking(call, given),
     )
 
 
 def _shrink(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.stress.shrink import shrink
 
-    return shrink(call.problem(), given.submission, given.input, call.options, **_shrinking(given))
+    return shrink(call.problem(), given.submission, given.input, call.options, **_shrinking(call, given))
 
 
 def _listen(call: Invocation, given: Namespace) -> Report:

@@ -13,7 +13,9 @@ from ojharness.problems.overrides import customised
 from ojharness.suites.build.scripted import with_scripted_tests
 
 if TYPE_CHECKING:
+    from ojharness.commands.stress.watching import Watcher
     from ojharness.problems.contests import Named
+    from ojharness.results import StressResult
 
 
 class Invocation:
@@ -23,6 +25,8 @@ class Invocation:
         self.arguments = arguments
         self.problems: list[Problem] = []
         self.needs_only_samples = False  # A package's other tests may take minutes to build.
+        self.on_found: Callable[[StressResult], None] | None = None  # It shows a counterexample early.
+        self.watcher: Watcher | None = None
         self.options = Options(
             jobs=arguments.jobs,
             time_limit=arguments.time_limit,

@@ -1,5 +1,6 @@
 """Sending a record where the flags say, and the exit code that it stands for."""
 
+import contextlib
 import io
 import sys
 from argparse import Namespace
@@ -29,7 +30,27 @@ def check_destinations(arguments: Namespace) -> None:
             require_writable(kind, name)
 
 
-def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], replay: str) -> int:
+def show_ahead(result: results.StressResult, problems: Sequence[Problem], replay: str) -> None:
+    """Show a counterexample while its failing line is still being sought. A hint waits for that."""
+    from ojharness.reports.terminal.run import show_stress
+    from ojharness.reports.terminal.screen import Screen
+
+    assert result.counterexample
+    _tell_notes(result.notes)
+    bare = replace(result, counterexample=replace(result.counterexample, hint="", warnings=[]))
+    with contextlib.suppress(OSError, SystemExit):  # It shows again when the rest is written.
+        show_stress(Screen(sys.stdout, _styles_of(problems)), bare, replay)
+        sys.stdout.flush()
+
+
+def deliver(
+    report: Report,
+    arguments: Namespace,
+    problems: Sequence[Problem],
+    replay: str,
+    shown: results.StressResult | None = None,
+) -> int:
+    """`shown` is what `show_ahead` has been given of this report."""
     booklet = None
     if arguments.command == "show" and arguments.html and problems:
         from ojharness.reports.html.booklet import render_booklet
@@ -40,17 +61,17 @@ def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], r
     notes = [] if isinstance(report, results.Listened) else list(report.notes)  # It tells them as it goes.
     if isinstance(report, results.Generated) and arguments.seed is None and not arguments.json:
         notes.append(f"--seed {report.seed} gives this input again")
-    if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES:] = [f"and {len(notes) - _MOST_NOTES:,} more; --json has them all"]
-    for note in notes:
-        tell(f"note: {printable(note, keep='')}")
+    _tell_notes([note for note in notes if not (shown and note in shown.notes)])
     errors = list(report.write_errors)
     errors += _write(Path(arguments.html), booklet) if booklet else []
     for kind in _FILE_FORMATS if arguments.command not in ("show", "grade") else ():
         if (name := getattr(arguments, kind)) is not None:
             errors += _write(Path(name), _render(kind, report, problems, replay))
     try:
-        _print(replace(report, write_errors=errors), arguments, problems, replay)
+        if shown and isinstance(report, results.StressResult):
+            _show_rest(report)
+        else:
+            _print(replace(report, write_errors=errors), arguments, problems, replay)
     except (BrokenPipeError, SystemExit):  # rich answers a closed pipe with the latter.
         pass  # A reader that has seen enough changes no verdict.
     except OSError as error:
@@ -59,6 +80,22 @@ def deliver(report: Report, arguments: Namespace, problems: Sequence[Problem], r
         tell(f"judge: error: {printable(message)}")
     code = exit_code(report)
     return USAGE if errors and code != INTERRUPTED else code
+
+
+def _tell_notes(notes: Sequence[str]) -> None:
+    for note in notes[:_MOST_NOTES]:
+        tell(f"note: {printable(note, keep='')}")
+    if len(notes) > _MOST_NOTES:
+        tell(f"note: and {len(notes) - _MOST_NOTES:,} more; --json has them all")
+
+
+def _show_rest(result: results.StressResult) -> None:
+    from ojharness.reports.terminal.failure import show_causes
+    from ojharness.reports.terminal.screen import Screen
+
+    assert result.counterexample
+    show_causes(Screen(sys.stdout, {}), replace(result.counterexample, diagnosis=""))
+    sys.stdout.flush()
 
 
 def _print(report: Report, arguments: Namespace, problems: Sequence[Problem], replay: str) -> None:

@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Sequence
+from itertools import accumulate
 
 from msgspec.structs import replace
 
 from ojharness.execution.isolation.jail import Jail, SupervisorDied
 from ojharness.execution.streams import Contents, Output
-from ojharness.execution.supervisors.protocol import NEW_RESIDENT, Caps, RunStats
+from ojharness.execution.supervisors.protocol import LENGTH, NEW_RESIDENT, Caps, RunStats
 
 _MOST_BYTES = (
     1 << 16
@@ -39,9 +40,7 @@ class Residence:
         return not is_resting
 
     def start(self, jail: Jail, data: bytes | Output, caps: Caps) -> None:
-        assert self._call
-        args, flags = self._call
-        flags, self._is_new = flags | NEW_RESIDENT * self._is_new, False
+        args, flags = self._next_call()
         data = data if isinstance(data, bytes) else data.read()
         jail.start_resident(self._command + args, _well_within(caps, self._quick_s), data, flags)
 
@@ -51,12 +50,33 @@ class Residence:
             result = jail.finish_resident()
         except SupervisorDied:
             result = None
-        if result:
-            self.served += 1
-            self._next_rest //= 2
-        else:
-            self._rest, self._next_rest = self._next_rest, min(2 * self._next_rest + 1, _LONGEST_REST)
+        self._count(served=bool(result), has_declined=not result)
         return result
+
+    def run_series(self, jail: Jail, inputs: Sequence[bytes], caps: Caps) -> list[tuple[float, bytes]]:
+        """The CPU time and the output for some of the leading inputs. The program succeeded on each."""
+        args, flags = self._next_call()
+        fitting = sum(total <= _MOST_BYTES for total in accumulate(len(one) + LENGTH.size for one in inputs))
+        try:
+            runs, has_declined = jail.run_series(
+                self._command + args, _well_within(caps, self._quick_s), inputs[:fitting], flags
+            )
+        except SupervisorDied:
+            runs, has_declined = [], True
+        self._count(len(runs), has_declined=has_declined)
+        return runs
+
+    def _next_call(self) -> tuple[tuple[str, ...], int]:
+        assert self._call
+        args, flags = self._call
+        flags, self._is_new = flags | NEW_RESIDENT * self._is_new, False
+        return args, flags
+
+    def _count(self, served: int, *, has_declined: bool) -> None:
+        self.served += served
+        self._next_rest >>= served
+        if has_declined:
+            self._rest, self._next_rest = self._next_rest, min(2 * self._next_rest + 1, _LONGEST_REST)
 
 
 @functools.lru_cache(maxsize=64)

@@ -95,6 +95,17 @@ class Runner:
         else:
             self._start_process()
 
+    def run_series(self, inputs: Sequence[bytes], args: Sequence[str] = ()) -> list[tuple[float, bytes]]:
+        """Warm runs at far less cost for each: the CPU time and the output for some of the leading inputs.
+
+        On each of those the program succeeded, well within its limits. Only a resident gives any.
+        """
+        self.abandon()
+        if not (self.residence and self.residence.takes(b"", (), args, 0)):
+            return []
+        self.prepare()
+        return self.residence.run_series(self.jail, inputs, self.caps)
+
     def _start_process(self) -> None:
         self.last_run_was_warm = self._forks
         data, args, files, caps, flags = self._request

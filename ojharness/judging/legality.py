@@ -136,6 +136,11 @@ class Legality(Struct, frozen=True):
         )
 
     @property
+    def is_exact(self) -> bool:
+        """Whether its contract is known to allow every legal input."""
+        return not self.is_inferred or (self.voucher == "statement" and not self.is_guess)
+
+    @property
     def assumptions(self) -> list[str]:
         """What must be so, beside the stated rules, for an input that passes to be legal."""
         is_open = self.voucher == "statement" and self.guessed

@@ -36,6 +36,9 @@ class LocalPool(Pool[C]):
             self._running[worker] = self._queue.popleft()
             worker.send(self._running[worker][1])
 
+    def _has_result_within(self, seconds: float) -> bool:
+        return bool(wait([worker.connection for worker in self._running], max(seconds, 0)))
+
     def _collect(self) -> tuple[int, Any]:
         while True:
             ready = wait([worker.connection for worker in self._running])

@@ -6,17 +6,26 @@ context is whatever the process that runs it keeps from job to job.
 
 from __future__ import annotations
 
+import contextlib
 import itertools
+import math
 import os
+import time
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Concatenate, Generic, ParamSpec, Protocol, Self, TypeVar
 
+from ojharness.errors import JudgeError
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
 Job = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]  # A function, its arguments and keywords.
+
+
+class OutOfTime(Exception):
+    """A pool's deadline has passed while somebody waited for a job."""
 
 
 class Context(Protocol):
@@ -54,6 +63,7 @@ class Pool(ABC, Generic[C]):
     def __init__(self, size: int) -> None:
         self.size = size
         self.levels: set[str] = set()  # Of the sandboxes that jobs have used.
+        self.deadline = math.inf  # On the monotonic clock. No job is waited for beyond it.
         self._tickets = itertools.count()
         self._waiting: set[int] = set()
         self._finished: dict[int, Any] = {}
@@ -75,7 +85,7 @@ class Pool(ABC, Generic[C]):
     def next_done(self) -> tuple[int, Any]:
         """The ticket and result of any finished job. A job's exception is raised here."""
         while True:
-            ticket, result = self._finished.popitem() if self._finished else self._collect()
+            ticket, result = self._finished.popitem() if self._finished else self._collect_in_time()
             if ticket in self._waiting:
                 self._waiting.remove(ticket)
                 if isinstance(result, BaseException):
@@ -84,7 +94,7 @@ class Pool(ABC, Generic[C]):
 
     def result_of(self, ticket: int) -> Any:
         while ticket not in self._finished:
-            self._finished.update([self._collect()])
+            self._finished.update([self._collect_in_time()])
         self._waiting.remove(ticket)
         if isinstance(result := self._finished.pop(ticket), BaseException):
             raise result
@@ -116,11 +126,28 @@ class Pool(ABC, Generic[C]):
         while self._waiting:
             self.next_done()
 
+    def settle(self, seconds: float) -> None:
+        """Drop the jobs under way. Those that do not end within so long are stopped."""
+        self.deadline = time.monotonic() + seconds
+        with contextlib.suppress(OutOfTime, JudgeError):
+            self.drain()
+        self.deadline = math.inf
+        self.abandon()
+
     def abandon(self) -> None:
         """Drop every job whose result has not been taken."""
         self._waiting.clear()
         self._finished.clear()
         self._cancel()
+
+    def _collect_in_time(self) -> tuple[int, Any]:
+        if self.deadline < math.inf and not self._has_result_within(self.deadline - time.monotonic()):
+            raise OutOfTime
+        return self._collect()
+
+    def _has_result_within(self, seconds: float) -> bool:
+        """A pool that cannot wait for a while says whether there is any time left."""
+        return seconds > 0
 
     def _ran_under(self, level: str | None) -> None:
         self.levels.update([level] if level else [])

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ojharness.suites.inputs.shaped import ShapedFile
 
 ENDLESS = 1 << 62
+VALIDATOR = "the validator"  # As a refuser.
 
 # It raises Refused if it cannot make its file, and gives None after its last.
 Make = Callable[[WorkerContext], GeneratedFile | None]
@@ -100,10 +101,21 @@ class Observation(Struct, gc=False):
     refused_bytes: int = 0  # The size of the first of those.
     spans: Spans | None = None  # The least and the most of each name in it, if it was measured.
     skips_oracle: bool = False  # The scheduler's order to run it for a crash or a timeout alone.
+    skips_validators: bool = False  # The scheduler's order to ask them only if it does not pass.
+    sequels: tuple[bytes, ...] = ()  # As `GeneratedFile` has them, like the next.
+    extra_runs: int = 0
+    wall_s: float = 0.0  # What workers have spent on it.
+    busy_s: float = 0.0  # The CPU time of making it and of both programs, which is less noisy.
+    cost: float = 1.0  # In runs on a tiny input. The scheduler works it out.
 
     @property
     def was_judged(self) -> bool:
         return self.outcome in (Outcome.PASSED, Outcome.FAILED, Outcome.MADE)
+
+    def forget_run(self) -> None:
+        """Drop all that the programs have shown."""
+        self.evidence = self.answer = self.cpu_s = self.doubt = None
+        self.refuser, self.reason, self.overwhelmed_oracle = "", "", False
 
 
 class InputSource(ABC):
@@ -111,6 +123,7 @@ class InputSource(ABC):
 
     share = 1.0  # Of the runs, beside the other sources, while all that it proposes is new, legal and small.
     delay = 0.0  # Its first turn comes once a source with a share of 1 has had so many.
+    is_small = True  # Whether its first inputs can be expected to cost little.
     rank = 0  # Of the step beyond the tests that its inputs may take.
 
     @abstractmethod
@@ -119,6 +132,11 @@ class InputSource(ABC):
 
     def observe(self, candidate: Candidate, seen: Observation) -> None:  # noqa: B027
         """Learn what came of one of its own candidates. They come in order, but some proposals later."""
+
+    @property
+    def all_inputs(self) -> int:
+        """How many legal inputs there are, once it has seen each of them tried. Until then, 0."""
+        return 0
 
     def notes(self) -> list[str]:
         """What the user should know about how far it went."""

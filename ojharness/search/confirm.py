@@ -74,6 +74,17 @@ def confirm(
         return Evidence.of_fault(fault, data)
 
 
+def verdict_on(context: WorkerContext, matchup: Matchup, data: bytes) -> Verdict:
+    """The verdict of one cold run. It is JE if the output could not be checked."""
+    try:
+        differential = DifferentialTest(context, matchup, cold=True)
+        answer, _ = differential.answer_if_any(data)
+        verdict = differential.judge(data, answer).verdict
+    except JudgeFault:
+        return Verdict.JE
+    return Verdict.JE if answer is None and verdict == Verdict.AC else verdict
+
+
 def dispute(context: WorkerContext, matchup: Matchup, seen: Evidence) -> str:
     """`DifferentialTest.dispute` as a job."""
     differential = DifferentialTest(context, matchup)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ojharness.base.blobs import Blob
 from ojharness.model import Test
-from ojharness.search.candidate import Candidate, Observation, Outcome
+from ojharness.search.candidate import VALIDATOR, Candidate, Observation, Outcome
 from ojharness.search.tuning import TUNING
 
 Shapes = tuple[tuple[str, str], ...]
@@ -33,31 +33,42 @@ class Corpus:
         """Unless it `minds_times`, no recipe counts as slow, and so no noise can steer a search."""
         inputs = (test.input for test in tests if test.input.size <= TUNING.largest_test_seed)
         self._tests = sorted(inputs, key=lambda blob: blob.size)
-        self._minds_times = minds_times
+        self.minds_times = minds_times
         self._tried = _HashSet(TUNING.remembered_inputs)
         self._seeds: dict[bytes, deque[bytes]] = {}  # By their kind of answer.
         self._timed: dict[int | None, list[Run]] = {}  # Shaped files by size, the slowest first.
         self._first_times: dict[int | None, list[float]] = {}
         self.legal_shapes: deque[Shapes] = deque(maxlen=TUNING.kept_recipes)
         self.refused_shapes: deque[Shapes] = deque(maxlen=TUNING.kept_recipes)
+        self._refused: deque[bytes] = deque(maxlen=TUNING.kept_recipes)  # Small ones, by the validators.
+        self.refused_share = 0.0  # Of the recent small inputs, by the validators or the check.
+        self.passed = 0  # The different inputs, stored tests included.
+        self.has_unchecked = False  # Whether any input was neither found illegal nor passed with its answer.
         self.slowest: list[Run] = []  # The slowest first.
 
     def __contains__(self, data: bytes) -> bool:
         return _key_of(data) in self._tried
 
     def add(self, candidate: Candidate, seen: Observation) -> None:
-        if seen.cases:
-            self._tried.add(_key_of(seen.data))
+        if seen.cases and self._tried.add(_key_of(seen.data)):
+            is_checked = seen.outcome is Outcome.PASSED and seen.answer is not None
+            self.passed += is_checked
+            self.has_unchecked |= not (is_checked or seen.refuser == VALIDATOR)
         if candidate.shaped and seen.outcome is Outcome.REFUSED:
             self.refused_shapes.append(candidate.shaped.recipe.shapes)
+        if not candidate.shaped and seen.outcome is not Outcome.REPEAT:
+            is_refused = seen.refuser in (VALIDATOR, "the check") or seen.refusals > 0
+            self.refused_share += (is_refused - self.refused_share) / TUNING.usual_files
+            if seen.refuser == VALIDATOR and len(seen.data) <= TUNING.largest_seed:
+                self._refused.append(seen.data)
         if seen.outcome is not Outcome.PASSED or seen.cpu_s is None:
             return
         if candidate.shaped:
             self.legal_shapes.append(candidate.shaped.recipe.shapes)
-        if self._minds_times:
+        if self.minds_times:
             self._add_time(Run(seen.cpu_s, seen.data, candidate))
         if seen.answer is not None and len(seen.data) <= TUNING.largest_seed and not candidate.origin.test:
-            kind = _kind_of(seen.answer)
+            kind = kind_of_answer(seen.answer)
             if kind in self._seeds or len(self._seeds) < TUNING.most_kinds:
                 self._seeds.setdefault(kind, deque(maxlen=TUNING.seeds_of_a_kind)).append(seen.data)
 
@@ -68,6 +79,15 @@ class Corpus:
     def pick_passed(self, rng: Random) -> Blob | None:
         """A small new input that passed, from any source. Each kind of answer is as likely as another."""
         return Blob.of(rng.choice(rng.choice([*self._seeds.values()]))) if self._seeds else None
+
+    def pick_any(self, rng: Random) -> Blob | None:
+        """Mostly an input that passed, and sometimes a test. None, now and then, asks for a new one."""
+        chance = rng.random()
+        return self.pick_passed(rng) if chance < 0.5 else self.pick_test(rng) if chance < 0.7 else None
+
+    def pick_refused(self, rng: Random) -> Blob | None:
+        """A small input that keeps the contract, and that a validator has lately refused."""
+        return Blob.of(rng.choice(self._refused)) if self._refused else None
 
     def slow_shapes(self, *, is_greedy: bool) -> list[Run]:
         """Runs on shaped files that took strikingly long, or any if it `is_greedy`, the slowest first."""
@@ -98,7 +118,7 @@ def _slowest_first(run: Run) -> float:
     return -run.cpu_s
 
 
-def _kind_of(answer: bytes) -> bytes:
+def kind_of_answer(answer: bytes) -> bytes:
     """An answer's first words, with only the length of each number. 0, 1 and -1 are kinds of their own."""
     start = b" ".join(answer[:24].split()[:2])
     return _NUMBER_ABOVE_ONE.sub(lambda number: b"#" * len(number[0]), start)
@@ -114,11 +134,14 @@ class _HashSet:
     def __contains__(self, key: int) -> bool:
         return self._slots[self._slot_of(key)] != 0
 
-    def add(self, key: int) -> None:
+    def add(self, key: int) -> bool:
+        """Says whether it is new."""
         slot = self._slot_of(key)
-        if self._room and not self._slots[slot]:
+        is_new = not self._slots[slot]
+        if self._room and is_new:
             self._slots[slot] = key
             self._room -= 1
+        return is_new
 
     def _slot_of(self, key: int) -> int:
         slot = key % len(self._slots)

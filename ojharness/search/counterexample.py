@@ -16,7 +16,6 @@ from ojharness.model import Source, Test, Verdict
 from ojharness.results import Voucher
 from ojharness.search.confirm import confirm, dispute
 from ojharness.search.tally import Tally
-from ojharness.suites.run.failing_lines import with_failing_line
 
 if TYPE_CHECKING:
     from ojharness.search.corpus import Corpus
@@ -67,19 +66,12 @@ class SearchState(Struct):
     scheduler: Scheduler | None = None  # Of the new inputs, once the search has begun.
     replays: Tally = field(default_factory=Tally)  # Of the stored tests.
     untried_tests: int = 0
+    was_cut: bool = False  # Whether the run on one of them was stopped because time ran out.
     was_interrupted: bool = False
 
     def keep_if_shorter(self, found: Counterexample) -> None:
         if self.best is None or len(found.evidence.input) < len(self.best.evidence.input):
             self.best = found
-
-    def find_line(self, setup: SearchSetup, submission: Source) -> None:
-        """Add the failing line to the best counterexample."""
-        if best := self.best:
-            test = setup.matchup(submission, stored=best.stored).programs.test
-            self.best = replace(
-                best, evidence=with_failing_line(setup.session, submission, test, best.evidence)
-            )
 
     @contextlib.contextmanager
     def outlasting_interrupt(self, setup: SearchSetup, submission: Source) -> Iterator[None]:

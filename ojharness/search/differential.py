@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import copy
 import math
+from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.base.text import clip, decode
@@ -14,6 +16,7 @@ from ojharness.judging.attempt import Attempt
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.judged_program import JudgedProgram
 from ojharness.judging.oracle import Oracle, OracleFailed, OracleOverwhelmed
+from ojharness.judging.problem_types.batch import Batch
 from ojharness.judging.rulings import ACCEPTED, Ruling
 from ojharness.judging.scoring import has_grader
 from ojharness.judging.testdata import answer_of, blank_test
@@ -23,6 +26,14 @@ from ojharness.search.matchup import Matchup
 
 ENDINGS = (Verdict.RTE, Verdict.TLE, Verdict.MLE, Verdict.OLE)  # The verdicts that need no answer.
 PLAIN_FAILURES = (Verdict.WA, Verdict.RTE)  # Those that are quick to try for again.
+
+
+class Agreed(Struct, frozen=True, gc=False):
+    """What both programs have printed, and the CPU time that each took."""
+
+    output: bytes
+    submissions_s: float
+    oracles_s: float
 
 
 class DifferentialTest:
@@ -103,6 +114,26 @@ class DifferentialTest:
             message = f"{attempt.ruling.message}; does it need an answer file? A new input's is empty"
             return replace(attempt, ruling=Ruling(Verdict.JE, message))
         return self._with_full_marks_required(attempt)
+
+    @property
+    def runs_in_series(self) -> bool:
+        """Whether `agreements` can give any."""
+        is_plain = type(self.program.problem_type) is Batch and not any(self.context.problem.io_files)
+        are_resident = self.oracle and self.oracle.runner.residence and self.program.runner.residence
+        return bool(is_plain and are_resident and not (self.test.files or self.goal.is_slowest))
+
+    def agreements(self, inputs: Sequence[bytes]) -> list[Agreed | None]:
+        """For some of the leading inputs, the output if both programs print the very same. It is quick.
+
+        None leaves the verdict open.
+        """
+        assert self.oracle
+        answers = self.oracle.runner.run_series(inputs, self.test.args)
+        outputs = self.program.runner.run_series(inputs[: len(answers)], self.test.args) if answers else []
+        return [
+            Agreed(answer, cpu_s, oracles_s) if output == answer else None
+            for (oracles_s, answer), (cpu_s, output) in zip(answers, outputs, strict=False)
+        ]
 
     def _lacks_answer_file(self, data: bytes) -> bool:
         is_led = self.context.problem.kind == "kattis" and not self.program.problem_type.has_answers

@@ -15,7 +15,7 @@ from ojharness.results import READABLE_BYTES
 from ojharness.scheduling.pool import Pool
 from ojharness.search.candidate import InputSource, Outcome
 from ojharness.search.compiling import Compiling
-from ojharness.search.confirm import confirm
+from ojharness.search.confirm import confirm, verdict_on
 from ojharness.search.corpus import Corpus
 from ojharness.search.counterexample import Counterexample, SearchState
 from ojharness.search.differential import PLAIN_FAILURES
@@ -26,13 +26,15 @@ from ojharness.search.scheduler import Scheduler
 from ojharness.search.setup import SearchSetup
 from ojharness.search.sources import large_sources, small_sources
 from ojharness.search.sources.draws import Draws, drawn_files
-from ojharness.search.sources.stored import StoredTests
+from ojharness.search.sources.rare import RareSources
+from ojharness.search.sources.stored import EarlierCounterexample, StoredTests
 from ojharness.search.tally import Budget, Tally
 from ojharness.search.tuning import TUNING, Reach
 from ojharness.search.upholding import upheld
 
 if TYPE_CHECKING:
     from ojharness.search.caution import Caution
+    from ojharness.search.history import Earlier
 
 
 def find(
@@ -43,13 +45,16 @@ def find(
     compiling = Compiling(setup, submission, [call.program for call in plan.generators if call.program])
     if not plan.generators and setup.inference is None:
         setup.begin_inference().read_examples()  # It shares the cores with the compilers.
-    compiling.await_others(may_replace_oracle=not plan.generators)
+    with setup.time_allowed.paused():
+        compiling.await_others(may_replace_oracle=not plan.generators)
     if not compiling.has_failed:
         if plan.generators:
             setup.prefer_quicker_oracle()
         state.generators = plan.generators or setup.inferred_generators(plan.pins)
     search = _Search(setup, submission, plan, state)
-    if failure := compiling.submissions_failure():
+    with setup.time_allowed.paused():
+        failure = compiling.submissions_failure()
+    if failure:
         state.best = Counterexample(failure, b"")
     else:
         search.run()
@@ -67,9 +72,11 @@ class _Search:
         self._corpus = state.corpus = Corpus(plan.tests, minds_times=minds_times)
         self._large: list[InputSource] = []
         self._fully_shrunk: Counterexample | None = None
+        self._rare = rare = RareSources(setup, plan, self._corpus, submission)
+        self._reporter: InputSource | None = None  # The source of the latest failure.
         self._new = Scheduler(
             setup.session.pool,
-            small_sources(setup, plan, state.generators, self._corpus) if state.generators else (),
+            small_sources(setup, plan, state.generators, self._corpus, rare) if state.generators else (),
             self._corpus,
             is_remote=self._is_remote,
             on_progress=plan.on_progress,
@@ -78,6 +85,7 @@ class _Search:
 
     def run(self) -> None:
         self._state.scheduler = self._new
+        self._tell_of_last_failure()
         self._find_first()
         if self._state.best and self._state.best.blames_submission:
             self._state.best = best = self._shrunk(self._state.best)
@@ -87,6 +95,16 @@ class _Search:
                 self._look_for_smaller_file(best)
             elif files := self._files_for_second_look(best):
                 self._take_second_look(best, files)
+        if self._plan.history and self._state.best and self._state.best.blames_submission:
+            self._plan.history.add(self._submission, self._state.best)
+
+    def _tell_of_last_failure(self) -> None:
+        """Say at once how the submission does on the last counterexample, to whoever is watching."""
+        plan, setup = self._plan, self._setup
+        if plan.on_last_failure and plan.history and (data := plan.history.last):
+            verdict = setup.session.here.call(verdict_on, setup.matchup(self._submission), data)
+            if verdict != Verdict.JE:
+                plan.on_last_failure(verdict)
 
     def _find_first(self) -> None:
         state, goal = self._state, self._plan.goal
@@ -100,27 +118,45 @@ class _Search:
                 goal = replace(goal, only_timeouts=True)  # The crash is reported if no timeout follows.
 
     def _phases(self) -> Iterator[tuple[Scheduler, Budget]]:
-        """The small tests, a first look at small new inputs, the large tests, and new inputs of all sizes."""
+        """What is known to fail or is quick to try comes first, and new inputs of all sizes last."""
         setup, plan, budget = self._setup, self._plan, self._budget
         tests = [test for test in plan.tests if test.answer or not setup.lacks_oracle]
         tests = [] if plan.passes_tests else sorted(tests, key=lambda test: test.input.size)
         small = sum(test.input.size <= TUNING.small_test_bytes for test in tests)
         self._state.untried_tests = len(tests)
         here = min(small, TUNING.tests_run_here)  # This process shrinks, so it starts the programs anyway.
-        if setup.caution:
-            small = len(tests)  # A test that fails is surer than any input whose legality is a guess.
+        before, after = (
+            plan.history.to_try(self._submission, repeats=plan.repeats) if plan.history else ([], [])
+        )
+        if setup.caution:  # A test that fails is surer than any input whose legality is a guess.
+            small = len(tests)
+        else:
+            yield from self._try_again(before)
         yield from self._replay(tests[:here], setup.session.here)
         yield from self._replay(tests[here:small], setup.session.pool)
+        if setup.caution:
+            yield from self._try_again(before)
+        setup.time_allowed.leave_some()
         files = 0 if plan.goal.is_slowest else TUNING.first_look_files
         seconds = budget.seconds * TUNING.first_look_share
         look = self._new.tally.further(budget, min(files, math.ceil(budget.files / 2)), seconds)
         # Few inputs may lie near the samples, and repeats of them must not hold up the bold steps.
         yield self._new, replace(look, tries=TUNING.first_look_tries * look.files) if setup.caution else look
         yield from self._replay(tests[small:], setup.session.pool)
-        if self._state.generators and self._new.tally.share_of(budget) < 1:
-            self._large = large_sources(setup, plan, self._state.generators, self._corpus)
+        if self._state.generators and self._new.tally.share_of(budget) < 1 and not self._new.all_inputs:
+            self._large = large_sources(setup, plan, self._state.generators, self._corpus, self._rare)
             self._new.add(self._large)
         yield self._new, budget
+        if after:
+            setup.time_allowed.leave_some()
+            yield from self._try_again(after)
+
+    def _try_again(self, earlier: list[Earlier]) -> Iterator[tuple[Scheduler, Budget]]:
+        """A phase of earlier counterexamples. Those that pass are forgotten, so that they steer nothing."""
+        if earlier and self._state.generators:
+            sources = [EarlierCounterexample(self._setup, one) for one in earlier]
+            budget = Budget(self._budget.seconds * TUNING.stated_replay_share)
+            yield Scheduler(self._setup.session.here, sources, Corpus(), is_remote=self._is_remote), budget
 
     def _replay(self, tests: list[Test], pool: Pool[WorkerContext]) -> Iterator[tuple[Scheduler, Budget]]:
         """A phase of stored tests. They share a budget, and take nothing from that of the new inputs."""
@@ -138,14 +174,22 @@ class _Search:
                 is_remote=self._is_remote,
                 on_progress=show_progress,
             )
-            yield scheduler, Budget(self._budget.seconds * (TUNING.replay_share if state.generators else 1))
+            seconds = self._budget.seconds
+            if state.generators:
+                stated_s = self._setup.time_allowed.part(TUNING.stated_replay_share)
+                seconds = min(seconds * TUNING.replay_share, stated_s)
+            yield scheduler, Budget(seconds)
+            state.was_cut |= scheduler.was_cut
             state.untried_tests -= source.tried
 
     def _next_counterexample(self, scheduler: Scheduler, budget: Budget, goal: Goal) -> Counterexample | None:
         """The next failure that holds up, or the judge's own. None once the budget is spent."""
         setup, state = self._setup, self._state
-        while report := scheduler.next_report(setup.matchup(self._submission, goal), budget):
-            candidate, seen = report
+        allowed = setup.time_allowed
+        while report := scheduler.next_report(
+            setup.matchup(self._submission, goal), budget, allowed.deadline
+        ):
+            (candidate, seen), self._reporter = report, scheduler.reporter
             origin = candidate.origin
             assert seen.evidence
             if seen.evidence.verdict == Verdict.JE and state.best:
@@ -171,7 +215,7 @@ class _Search:
 
     def _bold_step_of(self, found: Counterexample) -> Reach | None:
         """The step that a failure comes from, if that is a bold one."""
-        source, caution = self._new.reporter, self._setup.caution
+        source, caution = self._reporter, self._setup.caution
         if (
             not (source and caution and found.is_ours and found.blames_submission)
             or self._plan.goal.is_slowest
@@ -193,7 +237,7 @@ class _Search:
     def _is_lead(self, found: Counterexample) -> bool:
         """Whether a failure is probably illegal. If so it is kept, and the steps that give such end."""
         setup, caution, evidence = self._setup, self._setup.caution, found.evidence
-        if not (caution and self._new.reporter and self._bold_step_of(found)):
+        if not (caution and self._reporter and self._bold_step_of(found)):
             return False
         from ojharness.search.leads import overflows
 
@@ -205,7 +249,7 @@ class _Search:
         if needs:
             words = [*dict.fromkeys(map(caution.envelope.in_words, needs))]
             self._state.leads.append((evidence.verdict, evidence.input, words))
-            self._new.end_steps([self._new.reporter.rank, *caution.steps.allowing(needs)])
+            self._new.end_steps([self._reporter.rank, *caution.steps.allowing(needs)])
         return bool(needs)
 
     def _safest(self, best: Counterexample, caution: Caution) -> Counterexample:
@@ -241,7 +285,8 @@ class _Search:
             return found
         plan, seconds = self._plan, min(self._plan.shrink_seconds, most_s)
         examples = self._generated_files() if found.is_generated else ()
-        found = shrunk(self._setup, self._submission, found, seconds, self._state, plan.goal, examples)
+        with self._setup.time_allowed.paused():
+            found = shrunk(self._setup, self._submission, found, seconds, self._state, plan.goal, examples)
         if seconds == plan.shrink_seconds or found.is_minimal:
             self._fully_shrunk = found
         return found

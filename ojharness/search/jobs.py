@@ -1,7 +1,9 @@
 """The two jobs that workers do for a search: make some inputs, and try the submission on some."""
 
 import time
+from collections import deque
 from collections.abc import Sequence
+from itertools import islice
 
 from ojharness.errors import JudgeFault, MachineFault
 from ojharness.execution.streams import Output
@@ -12,7 +14,7 @@ from ojharness.judging.evidence import KEPT_BYTES, Evidence
 from ojharness.judging.legality import IllegalInput
 from ojharness.judging.oracle import OracleFailed, OracleOverwhelmed
 from ojharness.model import Verdict
-from ojharness.search.candidate import Make, Observation, Origin, Outcome
+from ojharness.search.candidate import VALIDATOR, Make, Observation, Origin, Outcome
 from ojharness.search.cold_sample import cold_shares, is_sampled, needs_cold_run
 from ojharness.search.differential import ENDINGS, DifferentialTest
 from ojharness.search.matchup import Matchup
@@ -37,7 +39,9 @@ def make_inputs(
     deadline, made = time.monotonic() + seconds, []
     context = context.warm() if matchup and matchup.trust.warm else context
     for make in makes:
+        started, busy_s = time.monotonic(), time.process_time()
         made.append(seen := _made(context, make))
+        seen.wall_s, seen.busy_s = time.monotonic() - started, time.process_time() - busy_s
         if matchup and seen.outcome is Outcome.PENDING and seen.data in matchup.goal.withheld:
             seen.outcome = Outcome.UNWANTED
         if ends_batch(seen) or time.monotonic() > deadline:
@@ -66,6 +70,8 @@ def _made(context: WorkerContext, make: Make) -> Observation:
         refusals=file.refusals,
         refused_bytes=file.refused_bytes,
         spans=file.spans,
+        sequels=file.sequels,
+        extra_runs=file.extra_runs,
     )
 
 
@@ -82,8 +88,21 @@ def try_inputs(
     deadline, tried = time.monotonic() + seconds, []
     differential = DifferentialTest(context, matchup) if matchup else None
     shares = cold_shares(differential.program) if differential else None
-    for place, origin, seen in inputs:
-        _try_input(context, differential, origin, seen, shares is not None and is_sampled(place, shares))
+    in_sample = [shares is not None and is_sampled(place, shares) for place, _, _ in inputs]
+    plain = deque[Observation]()  # Those that a series of runs may settle.
+    if differential and differential.runs_in_series:
+        plain += (
+            seen
+            for (_, origin, seen), is_in in zip(inputs, in_sample, strict=True)
+            if not is_in and _is_plain(origin, seen)
+        )
+    for (place, origin, seen), is_in_sample in zip(inputs, in_sample, strict=True):
+        if differential and plain and plain[0] is seen:
+            _pass_agreed(differential, plain)
+        if seen.outcome is Outcome.PENDING:
+            started = time.monotonic()
+            _try_input(context, differential, origin, seen, is_in_sample)
+            seen.wall_s += time.monotonic() - started
         if matchup and seen.spans is None and seen.was_judged:
             _measure(origin, matchup, seen, place)
         seen.data = b""  # The scheduler still has it.
@@ -91,6 +110,29 @@ def try_inputs(
         if ends_batch(seen) or time.monotonic() > deadline:
             break
     return tried
+
+
+def _is_plain(origin: Origin, seen: Observation) -> bool:
+    """Whether nothing is wanted of an input but that both programs agree on it."""
+    needs_validators = origin.is_ours and origin.legality.validators and not seen.skips_validators
+    is_special = origin.test or origin.validates_all or origin.counts_situations or seen.skips_oracle
+    return (
+        not (needs_validators or is_special) and seen.answer is None and len(seen.data) <= TUNING.large_bytes
+    )
+
+
+def _pass_agreed(differential: DifferentialTest, waiting: deque[Observation]) -> None:
+    """Take at least one input off the queue, and pass those of them on which the programs agree."""
+    started = time.monotonic()
+    agreements = differential.agreements([seen.data for seen in islice(waiting, TUNING.series_files)])
+    each_s = (time.monotonic() - started) / max(len(agreements), 1)
+    for agreed in agreements or [None]:
+        seen = waiting.popleft()
+        seen.wall_s += each_s
+        if agreed:
+            seen.outcome, seen.answer = Outcome.PASSED, agreed.output[:KEPT_BYTES]
+            seen.cpu_s = agreed.submissions_s
+            seen.busy_s += agreed.submissions_s + agreed.oracles_s
 
 
 def _measure(origin: Origin, matchup: Matchup, seen: Observation, place: int) -> None:
@@ -109,14 +151,16 @@ def _try_input(
 ) -> None:
     legality = origin.legality
     try:
-        if origin.is_ours and (
-            objection := legality.validators_objection(context.warm(), seen.data, hasty=True)
-        ):
-            raise Refused("the validator", objection.message)
-        if differential:
-            _judge(differential.on_test(origin.test, seen.data), origin, seen, is_in_sample)
-        else:
-            seen.outcome = Outcome.MADE
+        if not seen.skips_validators:
+            _ask_validators(context, origin, seen)
+        try:
+            if differential:
+                _judge(differential.on_test(origin.test, seen.data), origin, seen, is_in_sample)
+            else:
+                seen.outcome = Outcome.MADE
+        finally:
+            if seen.skips_validators and (seen.outcome is not Outcome.PASSED or seen.reason):
+                _ask_validators(context, origin, seen)
         if seen.evidence or origin.validates_all or not differential:
             legality.require(context.warm() if origin.test else context, seen.data, origin.title)
     except Refused as refusal:
@@ -124,6 +168,15 @@ def _try_input(
     except JudgeFault as fault:
         seen.outcome = Outcome.ILLEGAL if isinstance(fault, IllegalInput) else Outcome.FAULT
         seen.evidence, seen.overwhelmed_oracle = Evidence.of_fault(fault, seen.data), False
+
+
+def _ask_validators(context: WorkerContext, origin: Origin, seen: Observation) -> None:
+    """Raise Refused for an input of ours that they refuse. Its runs then count for nothing."""
+    if not (origin.is_ours and origin.legality.validators):
+        return
+    if objection := origin.legality.validators_objection(context.warm(), seen.data, hasty=True):
+        seen.forget_run()
+        raise Refused(VALIDATOR, objection.message)
 
 
 def _judge(differential: DifferentialTest, origin: Origin, seen: Observation, is_in_sample: bool) -> None:
@@ -134,6 +187,7 @@ def _judge(differential: DifferentialTest, origin: Origin, seen: Observation, is
             return
         attempt = ending
     seen.cpu_s = attempt.stats.cpu_s
+    seen.busy_s += seen.cpu_s + (differential.oracle.latest_s if differential.oracle else 0)
     seen.answer = None if attempt.answer is None else attempt.answer.read(KEPT_BYTES)
     if attempt.verdict == Verdict.AC and needs_cold_run(differential.program, attempt.stats, is_in_sample):
         differential = differential.cold()
@@ -180,6 +234,7 @@ def _despite_fault(
 
     Otherwise the fault is recorded. On an input whose legality is a guess, it refuses the input.
     """
+    seen.busy_s += TUNING.forgiven_s * isinstance(fault, OracleOverwhelmed)
     if isinstance(fault, OracleOverwhelmed) and differential.excuses(fault):
         attempt = differential.judge(seen.data, None)
         seen.cpu_s = attempt.stats.cpu_s

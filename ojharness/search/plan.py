@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from ojharness.model import Test
+from ojharness.model import Test, Verdict
 from ojharness.search.matchup import ANY_FAILURE, Goal
 from ojharness.search.tally import Budget
 from ojharness.suites.inputs.generators import GeneratorCall
 
 if TYPE_CHECKING:
+    from ojharness.search.history import History
     from ojharness.search.scheduler import OnProgress
     from ojharness.search.sources.stored import AnsweredInputs
 
@@ -23,6 +24,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     """The inputs, the goal and the budget of a search."""
 
     seed: int
+    repeats: bool = False  # Whether the user chose the seed, and expects what it gave before.
     budget: Budget
     generators: Sequence[GeneratorCall] = ()  # Without any, the inferred contract's generator gets `pins`.
     pins: Mapping[str, object] = {}
@@ -33,4 +35,6 @@ class Plan(Struct, frozen=True, kw_only=True):
     shrink_seconds: float = SHRINK_S
     budget_without_oracle: Budget | None = None
     answered: AnsweredInputs | None = None  # Shared by searches against one oracle.
+    history: History | None = None  # Its counterexamples are tried too.
+    on_last_failure: Callable[[Verdict], None] | None = None  # It is told the verdict on the last of those.
     on_progress: OnProgress | None = None

@@ -1,22 +1,25 @@
 """The one loop of every search: choose a source, have its candidate tried, and learn from what came of it."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Container, Iterable
 from operator import attrgetter
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ojharness.judging.context import WorkerContext
 from ojharness.scheduling.pool import Pool
+from ojharness.search.agreement import Agreement
 from ojharness.search.candidate import Candidate, InputSource, Observation, Origin, Outcome
 from ojharness.search.corpus import Corpus
+from ojharness.search.costs import Costs
 from ojharness.search.differential import ENDINGS
 from ojharness.search.matchup import Matchup
 from ojharness.search.oracle_limits import OracleLimits
 from ojharness.search.tally import Budget, Tally
 from ojharness.search.tuning import TUNING
-from ojharness.search.workload import Workload
+from ojharness.search.workload import Entry, Workload
 
 _TURN = attrgetter("turn")
 
@@ -30,31 +33,33 @@ class _Account(Struct):
     turn: float
     proposed: int = 0
     observed: int = 0
-    bytes_made: int = 0
+    mean_cost: float = 1.0  # Of its recent candidates, in runs on a tiny input.
+    mean_bytes: float = 0.0
     fruitful: float = 1.0  # The share of its recent candidates that were judged.
+    agreement: Agreement = field(default_factory=Agreement)
 
-    @property
-    def mean_bytes(self) -> float:
-        return self.bytes_made / max(self.observed, 1)
-
-    def charge(self) -> None:
-        """Put off its next turn: the more, the larger its files are and the fewer are new and legal."""
-        self.proposed += 1
-        cost = 1.0
-        if self.proposed >= TUNING.trial_files:
-            cost += self.mean_bytes / TUNING.bytes_per_run
+    def charge(self, cost: float) -> None:
+        """Put off its next turn: the more, the fewer of its inputs are new and legal."""
         self.turn += cost / (self.source.share * max(self.fruitful, TUNING.least_yield))
 
     def add(self, seen: Observation) -> None:
         self.observed += 1
-        self.bytes_made += len(seen.data)
+        weight = 1 / min(self.observed, TUNING.memory_files)
+        self.mean_cost += weight * (seen.cost - self.mean_cost)
+        self.mean_bytes += weight * (len(seen.data) - self.mean_bytes)
         self.fruitful += (seen.was_judged - self.fruitful) / TUNING.memory_files
+        self.agreement.add(seen)
+
+    @property
+    def is_large(self) -> bool:
+        return self.mean_bytes > TUNING.large_bytes or self.mean_cost > TUNING.large_cost
 
 
 class Scheduler:
     """Shares the runs out among some sources, and decides in order what each observation means.
 
-    None of its choices depends on the clock or on the number of workers.
+    None of its choices depends on the number of workers. Nor does any depend on the clock, unless the corpus
+    minds times and some inputs are large or slow.
     """
 
     def __init__(
@@ -70,13 +75,21 @@ class Scheduler:
     ) -> None:
         self.tally, self.oracle_limits, self.sources = tally or Tally(), OracleLimits(), list[InputSource]()
         self._corpus, self._on_progress, self._on_pass = corpus, on_progress, on_pass
-        self._workload = Workload(pool, TUNING.remote_batch_s if is_remote else TUNING.batch_s, self._screen)
+        self._costs = Costs(minds_times=corpus.minds_times)
+        batch_s = TUNING.remote_batch_s if is_remote else TUNING.batch_s
+        self._workload = Workload(pool, batch_s, self._screen, overtakes=corpus.minds_times)
         self._accounts: dict[InputSource, _Account] = {}  # Of those that have not ended.
         self._matchup: Matchup | None = None
         self._taken, self._timeouts = 0, Counter[int]()  # The oracle's, for each step.
         self.reporter: InputSource | None = None  # The source of the latest report.
         self.is_complete = False  # Whether every input that the sources had was dealt with.
+        self.all_inputs = 0  # How many legal inputs there are, once each has passed. That ends the search.
         self.add(sources)
+
+    @property
+    def was_cut(self) -> bool:
+        """Whether a run was stopped at the deadline."""
+        return self._workload.was_cut
 
     def add(self, sources: Iterable[InputSource]) -> None:
         """Let further sources take part from now on."""
@@ -99,12 +112,16 @@ class Scheduler:
             if source.rank in ranks:
                 self.end(source)
 
-    def next_report(self, matchup: Matchup | None, budget: Budget) -> tuple[Candidate, Observation] | None:
+    def next_report(
+        self, matchup: Matchup | None, budget: Budget, deadline: float = math.inf
+    ) -> tuple[Candidate, Observation] | None:
         """The next candidate on which something went wrong, or None once the budget or the sources end.
 
         Without a matchup, inputs are only made, and each is reported. The workers are idle when it returns,
-        so that the caller can time a run. The time between two calls does not count.
+        so that the caller can time a run. The time between two calls does not count. Soon after the
+        `deadline`, on the monotonic clock, runs that are under way are stopped.
         """
+        self._workload.cutoff = deadline + TUNING.overrun_s
         if matchup != self._matchup:
             self._workload.forget_runs()  # One worker would not have made them yet.
         self._matchup, tally = matchup, self.tally
@@ -118,13 +135,15 @@ class Scheduler:
         try:
             while report is None and tally.spent < budget.files and tally.tries < budget.tries:
                 self._propose()
-                deadline = started + tally.seconds_allowed(budget)
-                entry = self._workload.take(matchup, budget.files - tally.spent, deadline, show_progress)
+                if self.all_inputs:
+                    break
+                end = min(started + tally.seconds_allowed(budget), deadline)
+                entry = self._workload.take(matchup, budget.files - tally.spent, end, show_progress)
                 if entry is None or entry.seen is None:
                     self.is_complete = not (self._workload or self._workload.has_holes)
                     break
                 self._taken += 1
-                if self._observe(entry.source, entry.candidate, entry.seen):
+                if self._observe(entry, entry.seen):
                     report, self.reporter = (entry.candidate, entry.seen), entry.source
             self._workload.wait_for_jobs()
         finally:
@@ -137,19 +156,34 @@ class Scheduler:
         while len(self._workload) < lead:
             passed_over = []
             for account in sorted(self._accounts.values(), key=_TURN):
-                is_unknown = account.proposed >= TUNING.trial_files and not account.observed
-                if not (is_unknown and self._taken) and (candidate := account.source.propose()):
+                if not self._must_wait(account) and (candidate := account.source.propose()):
                     break
                 passed_over.append(account)
             else:
                 return
             for idle in passed_over:  # It has missed this turn, and cannot save it up.
                 idle.turn = account.turn + 1 / idle.source.share
-            account.charge()
-            is_large = (
-                account.mean_bytes > TUNING.bytes_per_run if account.observed else bool(candidate.shaped)
-            )
-            self._workload.add(account.source, candidate, is_large=is_large)
+                if idle.source.all_inputs and not self._corpus.has_unchecked:
+                    self.all_inputs = idle.source.all_inputs
+            self._workload.add(self._entry(account, candidate))
+
+    def _must_wait(self, account: _Account) -> bool:
+        """Whether a source has had its first turns, and nothing is known yet of what they cost."""
+        is_timed = self._costs.minds_times and not account.source.is_small
+        return self._taken > 0 == account.observed and account.proposed >= (
+            1 if is_timed else TUNING.trial_files
+        )
+
+    def _entry(self, account: _Account, candidate: Candidate) -> Entry:
+        """Charge a candidate to its source, at what that source's candidates usually cost."""
+        account.proposed += 1
+        cost = account.mean_cost if self._costs.minds_times or account.proposed >= TUNING.trial_files else 1
+        account.charge(cost)
+        is_large = account.is_large if account.observed else not account.source.is_small
+        origin, matchup = candidate.origin, self._matchup
+        may_skip = origin.is_ours and origin.legality.validators and matchup and not matchup.goal.is_slowest
+        skips_validators = bool(may_skip) and account.agreement.passes_over_next()
+        return Entry(account.source, candidate, is_large, skips_validators, cost)
 
     def _screen(self, candidate: Candidate, seen: Observation) -> None:
         """Give an input that should not be run its outcome, by all that has been observed so far."""
@@ -164,18 +198,23 @@ class Scheduler:
             elif not origin.legality.is_inferred or self._is_brute:
                 seen.skips_oracle = True
 
-    def _observe(self, source: InputSource, candidate: Candidate, seen: Observation) -> bool:
+    def _observe(self, entry: Entry, seen: Observation) -> bool:
         """Tell everybody what came of a candidate. Says whether the caller must hear of it."""
+        source, candidate = entry.source, entry.candidate
         if source not in self._accounts:
             return False
         if seen.cases:
             self._screen_again(candidate, seen)
+        seen.cost = self._costs.of(seen)
         source.observe(candidate, seen)
         if seen.outcome in (Outcome.NO_MORE, Outcome.STARVED):
             self.tally.starvation = self.tally.starvation or seen.reason
             self.end(source)
             return False
-        self._accounts[source].add(seen)
+        account = self._accounts[source]
+        if self._costs.minds_times:
+            account.charge(seen.cost - entry.charged)
+        account.add(seen)
         self._corpus.add(candidate, seen)
         self.oracle_limits.learn(candidate.origin, seen)
         self.tally.add(seen)
@@ -195,12 +234,12 @@ class Scheduler:
         self._screen(candidate, fresh)
         is_ending = seen.evidence and seen.evidence.verdict in ENDINGS
         if fresh.outcome is not Outcome.PENDING:
-            seen.outcome, seen.cpu_s, seen.refuser, seen.doubt = fresh.outcome, None, "", None
+            seen.forget_run()
+            seen.outcome = fresh.outcome
         elif fresh.skips_oracle and seen.was_judged and not is_ending:
-            seen.outcome = Outcome.PASSED
-        else:
-            return
-        seen.evidence, seen.answer, seen.reason, seen.overwhelmed_oracle = None, None, "", False
+            cpu_s = seen.cpu_s
+            seen.forget_run()
+            seen.outcome, seen.cpu_s = Outcome.PASSED, cpu_s
 
     def _is_excused(self, origin: Origin, seen: Observation) -> bool:
         """Whether a search goes on after trouble that is not the submission's."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.errors import UsageError
 from ojharness.judging.cases import cases_in
@@ -18,10 +19,12 @@ from ojharness.options import Options, with_limits
 from ojharness.search.matchup import ANY_FAILURE, CrossChecks, Goal, Matchup, Programs, Trust
 from ojharness.search.right_solutions import Vetted, by_speed, candidates_of, starts_quickly, vetted
 from ojharness.search.sample_comparison import fit_to_samples, what_is_unchecked
+from ojharness.search.time_allowed import TimeAllowed
 from ojharness.search.tuning import TUNING
 from ojharness.session import Session
 from ojharness.suites.inputs.generators import GeneratorCall, inferred_generator
-from ojharness.suites.run.submissions import reference_of
+from ojharness.suites.run.jobs import compile_source
+from ojharness.suites.run.submissions import own_solutions, reference_of
 from ojharness.suites.run.time_limit import settle_limits
 
 if TYPE_CHECKING:
@@ -62,6 +65,7 @@ class SearchSetup:
         is_brute: bool = True,
         legality: Legality | None = None,
         explains_marks: bool = False,
+        time_allowed: TimeAllowed | None = None,
     ) -> None:
         """The first of `right` is the oracle, which may be a brute force. The others must agree with it.
 
@@ -69,6 +73,7 @@ class SearchSetup:
         One that `explains_marks` compares as strictly as they were given, if the oracle allows.
         """
         self.session, self.problem = session, session.problem
+        self.time_allowed = time_allowed or TimeAllowed()
         self.legality = legality or Legality.of_any_group(self.problem)
         self.is_brute = is_brute and bool(right)
         programs = right_programs(self.problem, right, accused)
@@ -237,27 +242,34 @@ class SearchSetup:
     def widen(self) -> None:
         """Ask the validators how large an input may be, since the tests may all be far below the bounds."""
         if self.inference and self.legality.is_inferred and not self._has_widened:
-            self.legality, self._has_widened = self.inference.widen(TUNING.widening_s), True
+            seconds = min(TUNING.widening_s, self.time_allowed.part(TUNING.stated_probing_share))
+            self.legality, self._has_widened = self.inference.widen(seconds), True
 
     def without_guessed_rules(self) -> Legality | None:
         return self.inference.without_rules() if self.inference else None
 
     def _infer(self, pins: Mapping[str, object]) -> None:
         right = (self.oracle, blank_test(self.problem)) if self.oracle else None
-        self.legality = self.begin_inference().conclude(right, pins)
+        seconds = min(TUNING.probing_s, self.time_allowed.part(TUNING.stated_probing_share))
+        self.legality = self.begin_inference().conclude(right, pins, seconds)
         self._caution = None
         if self.obstacle:
             self.session.note(f"no contract could be inferred: {self.obstacle}")
 
-    def raise_time_limit(self, test: Test) -> bool:
+    def raise_time_limit(self, test: Test | None) -> bool:
         """Raise a provisional limit to what the right solutions need on one test. Says whether it rose.
 
-        That is far quicker to find than the real limit.
+        That is far quicker to find than the real limit. Without a test it takes the largest.
+        Raises OutOfTime.
         """
-        if not self.problem.time_inference:
+        test = test or max(legal_tests(self.problem), key=lambda one: one.input.size, default=None)
+        if not (self.problem.time_inference and test):
             return False
-        alone = replace(self.problem, tests=(test,))
-        limits = settle_limits(alone, replace(self.session.options, listener=None)).limits
+        with self.time_allowed.paused():
+            timed = (one.source for one in own_solutions(self.problem, Diagnostics()) if one.sets_time_limit)
+            list(self.session.pool.map(compile_source, ((source,) for source in timed)))
+        alone, options = replace(self.problem, tests=(test,)), replace(self.session.options, listener=None)
+        limits = settle_limits(alone, options, self.time_allowed.deadline).limits
         has_risen = limits.time_s > self.problem.limits.time_s
         if has_risen:
             self.problem = replace(self.problem, limits=limits)

@@ -32,6 +32,8 @@ def notes_on(setup: SearchSetup, state: SearchState) -> list[str]:
     if state.untried_tests and not state.was_interrupted:
         untried = count_of(state.untried_tests, "largest test")
         notes.append(f"there was no time for the {untried}; `judge run` runs them all")
+    if state.was_cut or scheduler.was_cut:
+        notes.append("the time was up during a run, which was stopped and counts for nothing")
     if tally.largest_refused_bytes > 2 * tally.largest_case_bytes > 0:
         notes.append(
             f"the check refused all larger draws: it let cases of about {tally.largest_case_bytes:,} bytes "

@@ -20,6 +20,7 @@ class Reach(Struct, frozen=True, kw_only=True):
     is_bold: bool = True  # If not, it is part of the first look, and is made even where the tests are many.
     is_far_fetched: bool = False  # Most of its finds are illegal, so they are only leads.
     has_shapes: bool = False
+    seeks_rare: bool = False  # Whether it has the sources for rare faults, as the last mild step does.
     share: float = 0.3  # Of the runs.
     delay: float = 0.0  # As `InputSource.delay`, from the start of the search or the end of the first look.
 
@@ -30,11 +31,11 @@ _STEPS = (
     Reach(least_size=3, drops_habits=False, is_bold=False, share=0.4, delay=60),
     Reach(is_bold=False, has_shapes=True, share=0.5, delay=160),
     Reach(most_size=30, most_value=100),
-    Reach(most_value=10**9, has_shapes=True, delay=20),
+    Reach(most_value=10**9, has_shapes=True, seeks_rare=True, delay=20),
     Reach(least_size=1, least_value=1, delay=20),
     Reach(most_size=10**9, most_value=100, has_shapes=True, delay=40),
     Reach(most_size=10**9, most_value=10**9, has_shapes=True, delay=60),
-    Reach(has_whole_alphabets=True, delay=60),
+    Reach(has_whole_alphabets=True, seeks_rare=True, delay=60),
     Reach(most_value=10**18, is_far_fetched=True, share=0.15, delay=80),
     Reach(drops_guesses=True, is_far_fetched=True, share=0.15, delay=80),
     Reach(least_value=0, is_far_fetched=True, share=0.15, delay=80),
@@ -51,8 +52,22 @@ class Tuning(Struct, frozen=True, kw_only=True):
     first_look_tries: int = 2  # For each of those, where few inputs may be within the guessed ranges.
     first_look_share: float = 0.25  # Of the time. Slow programs must still get to the full size.
     replay_share: float = 3  # Of the time. Stored tests are the surest evidence, so they get their own.
+    probing_s: float = 4  # To ask validators about the guesses of an inferred contract.
     widening_s: float = 5  # To ask validators how large an input may be. Twenty probes of 1 MB fit.
     small_contract: int = 50  # Up to this size, a problem's own generators reach the bounds by themselves.
+
+    # A time that the user states holds for all of a search but compiling and the work on a failure.
+    free_start_s: float = 0.7  # So a short search is not all start-up, and still ends within 2 s of its time.
+    overrun_s: float = 0.2  # For the jobs that are under way when it is up.
+    least_search_s: float = 0.4  # For new inputs, whatever came before.
+    stated_replay_share: float = 0.3  # For the stored tests.
+    stated_probing_share: float = (
+        0.2  # For asking the validators about guesses, and as much for their bounds.
+    )
+
+    # Counterexamples of earlier searches.
+    earlier_kept: int = 20  # A session of debugging seldom has more, and each costs a run.
+    largest_earlier: int = 8 << 20
 
     # The second look, for a start that shrinks further than the first failure did.
     glance_bytes: int = 32  # Nobody gains from anything shorter.
@@ -91,8 +106,39 @@ class Tuning(Struct, frozen=True, kw_only=True):
     small_draws_first: int = 200  # So many come before any larger input, on which a brute force may choke.
     shapes_share: float = 0.08  # For each size below the full one.
     full_size_share: float = 0.25  # Timeouts, overflows and short arrays show nowhere else.
+    in_order_share: float = 0.3  # Its files cost least to make, and are never repeats.
+    one_number_share: float = 1.0  # Such a problem may be tried whole.
+    literals_share: float = 0.15
+    repeats_share: float = 0.1
+    bisections_share: float = 0.2  # Each takes dozens of runs.
+    repairs_share: float = 0.5
+    rare_delay: float = 30  # Most faults are not rare, and show by then.
+
+    # The sources for rare faults.
+    cases_in_order: int = 200  # In a file. With more, a failure would take long to shrink.
+    most_attempts: int = 400  # For one proposal, which holds up the main process.
+    attempts_per_run: int = 10  # So many at a case in order cost as much as a run.
+    largest_own_source: int = 40_000  # A larger file is a library, whose literals say nothing of the problem.
+    most_literals: int = 300  # With their names. Each must get its turn within a second.
+    further_literal: float = 0.35  # The chance of one more in the same input.
+    least_bisected: int = 50  # Draws meet each step of a narrower range by themselves.
+    bisection_s: float = 1.0  # An oracle that needs more is slow on large values,
+    bits_for_slow_oracle: int = 14  # and gets one more chance with those up to 2^14.
+    share_to_repair: float = 0.1  # Where fewer inputs are refused, the other sources do well enough.
+
+    # How seldom validators that agree with the contract are asked about a source's inputs.
+    agreeing_files: int = 8  # After so many that they accepted,
+    files_per_doubling: int = 4  # the gap between two doubles with so many more,
+    most_doublings: int = 8  # up to 256. A validator under PyPy costs about 30 runs in C++.
+    refusal_weight: int = 4  # One refusal in 50 then keeps them asked about every input.
 
     # The scheduler.
+    large_bytes: int = 10_000  # From here on an input gets a job of its own, and its cost is measured.
+    large_cost: float = 100  # So does one that takes as long as so many tiny ones.
+    usual_cost: float = 2  # Up to this, one scale of draws is as good as another.
+    usual_files: int = 100  # The usual time, and the share of refusals, are running means over so many.
+    costly_s: float = 0.002  # Less than this beyond the usual time is noise,
+    forgiven_s: float = 0.3  # and so is the first so much: imports, and runtimes that warm up.
     bytes_per_run: int = 32_000  # Making and reading so much costs about as much as one tiny run.
     trial_files: int = 8  # A source's first files are free of that cost, so that each is tried early.
     least_yield: float = 0.05  # A source that gives nothing new is still asked now and then.
@@ -102,6 +148,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     most_lead: int = 2000  # Enough for full batches of the quickest programs.
     lead_share: float = 0.25  # Of the files so far. Sources learn that much late, and a find wastes as many.
     batch_s: float = 0.1  # A job's length: messages cost little, and a find does not wait long.
+    series_files: int = 128  # For one message to a resident. More would save nothing further.
     remote_batch_s: float = 0.5  # A cluster's messages cost more.
     most_held_bytes: int = 64 << 20  # Of inputs that are made and not yet observed.
 

@@ -2,8 +2,10 @@
 
 from msgspec.structs import replace
 
+from ojharness.base.units import show_seconds
 from ojharness.judging.evidence import Evidence
 from ojharness.model import Source, Verdict
+from ojharness.scheduling.pool import OutOfTime
 from ojharness.search.confirm import UNSTEADY, confirm, dispute
 from ojharness.search.counterexample import Counterexample, SearchState
 from ojharness.search.differential import ENDINGS
@@ -17,11 +19,34 @@ def upheld(
     setup: SearchSetup, submission: Source, met: Counterexample, state: SearchState, tally: Tally
 ) -> Evidence | None:
     """The failure as it may be reported, or None if it does not hold up."""
-    seen, here = met.evidence, setup.session.here
-    if met.test and seen.verdict == Verdict.TLE and setup.raise_time_limit(met.test):
-        if not (again := here.call(confirm, setup.matchup(submission, stored=met.stored), seen.input)):
+    if met.evidence.verdict == Verdict.TLE and setup.problem.time_inference:
+        if not (again := _under_a_likely_limit(setup, submission, met, state)):
             return None
-        seen, met = again, replace(met, evidence=again)
+        met = replace(met, evidence=again)
+    return _under_the_real_limit(setup, submission, met, state, tally)
+
+
+def _under_a_likely_limit(
+    setup: SearchSetup, submission: Source, met: Counterexample, state: SearchState
+) -> Evidence | None:
+    """What is left of a timeout under a provisional limit, once that is raised by one test."""
+    try:
+        if not setup.raise_time_limit(met.test):
+            return met.evidence
+    except OutOfTime:
+        where = f"the test {met.test.name}" if met.test else "a new input"
+        state.diagnostics.note(
+            f"it took more than {show_seconds(setup.problem.limits.time_s)} on {where}, and there was no "
+            "time to measure whether the limit is higher; pass --time-limit, or allow more with --time"
+        )
+        return None
+    return setup.session.here.call(confirm, setup.matchup(submission, stored=met.stored), met.evidence.input)
+
+
+def _under_the_real_limit(
+    setup: SearchSetup, submission: Source, met: Counterexample, state: SearchState, tally: Tally
+) -> Evidence | None:
+    seen, here = met.evidence, setup.session.here
     if seen.verdict == Verdict.TLE:
         setup.settle_time_limit()
     # Many timeouts do not recur alone, and then no witness has to be compiled.

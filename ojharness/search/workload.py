@@ -1,6 +1,7 @@
 """Spreading candidates over the workers, and handing back what they saw in the candidates' own order."""
 
 import heapq
+import math
 import time
 from collections.abc import Callable
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.judging.context import WorkerContext
-from ojharness.scheduling.pool import Pool
+from ojharness.scheduling.pool import OutOfTime, Pool
 from ojharness.search.candidate import Candidate, InputSource, Observation, Outcome
 from ojharness.search.jobs import ends_batch, make_inputs, try_inputs
 from ojharness.search.matchup import Matchup
@@ -23,6 +24,8 @@ class Entry(Struct):
     source: InputSource
     candidate: Candidate
     is_large: bool  # Whether it may take long. It then gets jobs of its own, and no other input waits for it.
+    skips_validators: bool = False
+    charged: float = 0.0  # What its source has paid for it in advance.
     made: Observation | None = None  # As its maker gave it.
     seen: Observation | None = None  # The same, or what has come of it since.
 
@@ -45,6 +48,7 @@ class _Job(Struct):
     queue: _Queue
     places: list[int]
     started: float
+    is_large: bool
 
 
 class Workload:
@@ -55,11 +59,22 @@ class Workload:
     """
 
     def __init__(
-        self, pool: Pool[WorkerContext], batch_s: float, screen: Callable[[Candidate, Observation], None]
+        self,
+        pool: Pool[WorkerContext],
+        batch_s: float,
+        screen: Callable[[Candidate, Observation], None],
+        *,
+        overtakes: bool = False,
     ) -> None:
+        """If it `overtakes`, small inputs do not wait for a large one, which is taken whenever it is done."""
         self._pool, self._batch_s, self._screen = pool, batch_s, screen
         self._entries: dict[int, Entry] = {}
-        self._next = 0  # The place that is to be taken next.
+        self._next = self._end = 0  # The place that is to be taken next, and the one that is to be filled.
+        self._overtakes = overtakes
+        self._overtaken: list[int] = []
+        self._are_small_slow = False  # Whether a small input has taken long, and passed.
+        self.cutoff = math.inf  # On the monotonic clock: when jobs are stopped.
+        self.was_cut = False  # Whether a run was stopped because time ran out.
         self._to_make, self._to_try = _Queue(), _Queue()
         self._jobs: dict[int, _Job] = {}
         self._batch_ends: set[int] = set()  # Nothing after these is started until they have been taken.
@@ -71,10 +86,10 @@ class Workload:
     def __len__(self) -> int:
         return len(self._entries)
 
-    def add(self, source: InputSource, candidate: Candidate, *, is_large: bool) -> None:
-        place = self._next + len(self._entries)
-        self._entries[place] = Entry(source, candidate, is_large)
-        heapq.heappush(self._to_make.places, place)
+    def add(self, entry: Entry) -> None:
+        self._entries[self._end] = entry
+        heapq.heappush(self._to_make.places, self._end)
+        self._end += 1
 
     def cancel(self, source: InputSource) -> None:
         """Give up the waiting candidates of a source that has ended."""
@@ -108,49 +123,68 @@ class Workload:
 
         Only the first `most` are worked on meanwhile.
         """
-        while self._entries and not self._entries[self._next].is_done:
+        while self._entries:
+            if (place := self._done_place()) is not None:
+                return self._pop(place)
             self._start_jobs(matchup, self._next + most, deadline)
-            if self._entries[self._next].is_done:
-                break
-            if self._jobs:
+            if self._done_place() is not None:
+                continue
+            if self._may_overtake():
+                self._overtaken.append(self._next)
+                self._next += 1
+            elif self._jobs:
                 on_wait()
                 self._collect()
                 self._start_jobs(matchup, self._next + most, deadline)  # They work while we observe.
             elif not self._skip_to_failure():
-                return None
-        return self._pop() if self._entries else None
+                break
+        return None
 
     def wait_for_jobs(self) -> None:
         """Wait until the workers are idle. What they saw is kept."""
         while self._jobs:
             self._collect()
 
-    def _pop(self) -> Entry:
-        entry = self._entries.pop(self._next)
+    def _done_place(self) -> int | None:
+        for place in self._overtaken:
+            if self._entries[place].is_done:
+                return place
+        entry = self._entries.get(self._next)
+        return self._next if entry and entry.is_done else None
+
+    def _may_overtake(self) -> bool:
+        entry = self._entries.get(self._next)
+        return self._overtakes and entry is not None and entry.is_large and bool(self._jobs)
+
+    def _pop(self, place: int) -> Entry:
+        entry = self._entries.pop(place)
         if entry.seen:
             self._held_bytes -= len(entry.seen.data)
             self._first_places.pop(entry.seen.data, None)
-        self._batch_ends.discard(self._next)
-        self._next += 1
+        self._batch_ends.discard(place)
+        if place == self._next:
+            self._next += 1
+        else:
+            self._overtaken.remove(place)
         return entry
 
     def _start_jobs(self, matchup: Matchup | None, stop: int, deadline: float) -> None:
         """Give each idle worker the earliest work there is."""
-        stop = min([stop, self._next + len(self._entries), *self._batch_ends])
+        stop = min([stop, self._end, *self._batch_ends])
         while len(self._jobs) < self._pool.size:
             seconds = min(2 * self._batch_s, deadline - time.monotonic())
             # An input may repeat any before it, so it waits until those are made.
             making = [job.places[0] for job in self._jobs.values() if job.queue is self._to_make]
             unmade = [place for place in making if not self._entries[place].is_large]
             try_stop = min([stop, self._to_make.first(stop), *unmade])
-            has_room = self._held_bytes < TUNING.most_held_bytes or self._to_make.first(stop) == self._next
+            has_room = self._held_bytes < TUNING.most_held_bytes or self._to_make.first(stop) <= self._next
             if self._to_try.first(stop) < try_stop and (seconds > 0 or not self._has_tried):
                 self._start_trying(self._batch(self._to_try, try_stop, stop), matchup, seconds)
             elif self._to_make.first(stop) < stop and seconds > 0 and has_room:
                 places = self._batch(self._to_make, stop, stop)
                 makes = [self._entries[place].candidate.make for place in places]
                 ticket = self._pool.submit(make_inputs, makes, matchup, seconds)
-                self._jobs[ticket] = _Job(self._to_make, places, time.monotonic())
+                self._note_job(ticket, self._to_make, places)
             else:
                 return
 
@@ -168,8 +202,10 @@ class Workload:
     def _start_trying(self, places: list[int], matchup: Matchup | None, seconds: float) -> None:
         inputs = []
         for place in places:
-            candidate, seen = self._entries[place].candidate, self._entries[place].seen
+            entry = self._entries[place]
+            candidate, seen = entry.candidate, entry.seen
             assert seen
+            seen.skips_validators = entry.skips_validators
             if self._first_places.setdefault(seen.data, place) < place and not candidate.origin.is_listed:
                 seen.outcome = Outcome.REPEAT
             self._screen(candidate, seen)
@@ -178,12 +214,39 @@ class Workload:
         if inputs:
             self._has_tried = True
             ticket = self._pool.submit(try_inputs, inputs, matchup, seconds)
-            self._jobs[ticket] = _Job(self._to_try, [place for place, _, _ in inputs], time.monotonic())
+            self._note_job(ticket, self._to_try, [place for place, _, _ in inputs])
+
+    def _note_job(self, ticket: int, queue: _Queue, places: list[int]) -> None:
+        self._jobs[ticket] = _Job(queue, places, time.monotonic(), self._entries[places[0]].is_large)
+
+    def _next_done(self) -> tuple[int, list[Observation]] | None:
+        """None once the jobs have been stopped at the cutoff.
+
+        A small input that takes unusually long is waited for, since it is likely to be a counterexample.
+        """
+        tries_small = any(job.queue is self._to_try and not job.is_large for job in self._jobs.values())
+        is_patient = tries_small and not self._are_small_slow
+        self._pool.deadline = math.inf if is_patient else self.cutoff
+        try:
+            return self._pool.next_done()
+        except OutOfTime:
+            self._pool.abandon()
+            self.was_cut |= any(job.queue is self._to_try for job in self._jobs.values())
+            self._jobs.clear()
+            self._queue_again()
+            return None
+        finally:
+            self._pool.deadline = math.inf
 
     def _collect(self) -> None:
-        ticket, observations = self._pool.next_done()
+        if (result := self._next_done()) is None:
+            return
+        ticket, observations = result
         job, done = self._jobs.pop(ticket), len(observations)
-        if not self._entries[job.places[0]].is_large:
+        if not job.is_large:
+            self._are_small_slow |= any(
+                seen.outcome is Outcome.PASSED and seen.busy_s > TUNING.overrun_s for seen in observations
+            )
             fitting = int(self._batch_s * done / (time.monotonic() - job.started))
             job.queue.batch_size = max(1, min(fitting, _BATCH_GROWTH * max(done, job.queue.batch_size)))
         for place, seen in zip(job.places, observations, strict=False):
@@ -204,8 +267,8 @@ class Workload:
     def _skip_to_failure(self) -> bool:
         """When time runs out, candidates may be left undone before one that failed. Pass over those."""
         failed = [at for at, one in self._entries.items() if one.seen and one.seen.outcome is Outcome.FAILED]
-        while failed and self._next < failed[0]:
+        for place in [at for at in self._entries if failed and at < failed[0]]:
             self.has_holes = True
-            self._pop()
+            self._pop(place)
         self._queue_again()
         return bool(failed)

@@ -1,5 +1,6 @@
 """The result of `stress` or `shrink`: the counterexample with its files, and the figures of its search."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,13 @@ from ojharness.base.text import decode
 from ojharness.commands.stress.searched import ranges_of
 from ojharness.errors import MachineFault, UsageError
 from ojharness.model import Source, Verdict
-from ojharness.results import READABLE_BYTES, SHOWN_BYTES, SHOWN_LINES, Lead, StressResult
+from ojharness.results import READABLE_BYTES, SHOWN_BYTES, SHOWN_LINES, Failure, Lead, StressResult
 from ojharness.search.counterexample import Counterexample, SearchState
 from ojharness.search.setup import SearchSetup
 from ojharness.search.tally import Tally
 from ojharness.session import Session
 from ojharness.suites.build.saving import save_counterexample, save_original
+from ojharness.suites.run.failing_lines import may_show_line, with_failing_line
 
 
 def result_of(
@@ -44,12 +46,11 @@ def result_of(
             and (rule := setup.inference.unenforced_rule_violated_by(best.evidence.input))
         ):
             session.note(f"the validator accepts this input, but every test keeps {rule}, and it does not")
-        origin = best.test.name if best.test else None
         figures |= {
-            "counterexample": (best.evidence if is_cut else replace(best.evidence, test=origin)).as_failure(),
+            "counterexample": _failure_of(best),
             "minimal": best.is_minimal,
             "original_bytes": len(best.original),
-            "origin": origin,
+            "origin": best.test.name if best.test else None,
             "shape": shape_of_counterexample(setup, best) or None,
         }
     if best and best.evidence.verdict != Verdict.CE:
@@ -70,6 +71,33 @@ def result_of(
         notes=session.notes,
         **figures,
     )
+
+
+def with_line(
+    result: StressResult,
+    setup: SearchSetup,
+    submission: Source,
+    state: SearchState,
+    meanwhile: Callable[[StressResult], None] | None,
+) -> StressResult:
+    """Add the failing line, if further builds may show one. `meanwhile` first gets the result without it."""
+    best, session = state.best, setup.session
+    if best is None or state.was_interrupted or not may_show_line(submission, best.evidence):
+        return result
+    if meanwhile:
+        meanwhile(result)
+    with state.outlasting_interrupt(setup, submission):
+        test = setup.matchup(submission, stored=best.stored).programs.test
+        best = replace(best, evidence=with_failing_line(session, submission, test, best.evidence))
+    return replace(
+        result, counterexample=_failure_of(best), interrupted=state.was_interrupted, notes=session.notes
+    )
+
+
+def _failure_of(best: Counterexample) -> Failure:
+    if best.evidence.input != best.original:
+        return best.evidence.as_failure()
+    return replace(best.evidence, test=best.test.name if best.test else None).as_failure()
 
 
 def _assumptions(setup: SearchSetup, best: Counterexample) -> list[str]:

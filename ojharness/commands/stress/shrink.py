@@ -1,8 +1,10 @@
 """`shrink`: make an input that is known to fail as small as it can be."""
 
+from collections.abc import Callable
+
 from ojharness.base.blobs import Blob, PathName
 from ojharness.base.diagnostics import Diagnostics
-from ojharness.commands.stress.result import result_of
+from ojharness.commands.stress.result import result_of, with_line
 from ojharness.errors import UsageError
 from ojharness.judging.cases import cases_in
 from ojharness.judging.legality import Legality, objection_to
@@ -28,6 +30,7 @@ def shrink(
     shrink_seconds: float = SHRINK_S,
     lang: str | None = None,
     save: bool = False,
+    on_found: Callable[[StressResult], None] | None = None,
 ) -> StressResult:
     require_within("--shrink-time", shrink_seconds)
     problem = with_own_statement(problem, options)
@@ -59,7 +62,6 @@ def shrink(
             raise UsageError(objection.at(blob.name))
         with state.outlasting_interrupt(setup, source):
             reduce(setup, FailingInput(source, data, stored[-1] if stored else None), shrink_seconds, state)
-            state.find_line(setup, source)
         if setup.problem.free_choice and not (state.best or state.was_interrupted):
             raise UsageError(f"no crash or timeout showed on {blob.name}, but {unchecked_outputs(setup)}")
         session.note(*note_on_free_choice(setup))
@@ -68,7 +70,7 @@ def shrink(
                 f"nothing could vouch for a smaller input, since {setup.obstacle}: "
                 "describe the input in a spec or with --contract"
             )
-        return result_of(
+        result = result_of(
             setup,
             source,
             state,
@@ -82,3 +84,4 @@ def shrink(
             largest_bytes=len(data),
             largest_answered_bytes=len(data),
         )
+        return with_line(result, setup, source, state, on_found)

@@ -162,6 +162,25 @@ class Jail:
         stats, output = self._await_reply()
         return None if stats.stop else (stats, Output(output))
 
+    def run_series(
+        self, command: Sequence[str], caps: Caps, inputs: Sequence[bytes], flags: int
+    ) -> tuple[list[tuple[float, bytes]], bool]:
+        """The CPU time and output of a resident's runs on the leading inputs, and whether it then declined.
+
+        Those all succeeded. If any wrote a file, which the next would have seen, none counts.
+        """
+        data = b"".join([protocol.LENGTH.pack(len(one)) + one for one in inputs])
+        self.start_resident(command, caps, data, flags | protocol.SERIES)
+        stats, results = self._await_reply()
+        if stats.wrote_files:
+            return [], True
+        runs, at = [], 0
+        while at < len(results):
+            cpu_us, size = protocol.SERIAL.unpack_from(results, at)
+            at += protocol.SERIAL.size + size
+            runs.append((cpu_us / 1e6, results[at - size : at]))
+        return runs, stats.stop == Stop.DECLINED
+
     def _begin(self, command: Sequence[str], caps: Caps, flags: int) -> bytes:
         self.abandon()
         self._is_mid_message = True

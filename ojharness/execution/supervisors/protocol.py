@@ -5,7 +5,8 @@ sends REQUEST with the input and output descriptors, then the NUL-ended argument
 REPLY and the start and end of standard error. Any message during a run cancels it.
 
 Only the C supervisor knows RESIDENT. Such a request has no descriptors: the input follows the arguments,
-behind its LENGTH, and the output follows the reply. resident.h tells the rest.
+behind its LENGTH, and the output follows the reply. resident.h tells the rest. With SERIES too, that
+input is many, each behind its LENGTH, and the output is that of each run that succeeded, behind its SERIAL.
 """
 
 import struct
@@ -20,12 +21,14 @@ REQUEST = struct.Struct("=9Q")
 # Wait status, Stop; µs of CPU, wall clock and sleep; bytes of memory, memory that a `ulimit` refused, output,
 # stderr written and stderr kept.
 REPLY = struct.Struct("=10q")
+SERIAL = struct.Struct("=2q")  # µs of CPU, bytes of output
 UNWATCHED = -1  # In place of the refused bytes, where they are not known.
 
 CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES = 1, 2, 4, 8
 SWAP_STREAMS = 16  # Standard error is the output, and standard output is cut short as that usually is.
 RESIDENT, NEW_RESIDENT = 32, 64  # The second ends the one that is there first.
 LONG_LIVED = 128  # Its limits are checked a tenth as often, since watching would cost more than it does.
+SERIES = 256
 PID_PLACEHOLDER = 0x7EAD1D00  # In a filter, stands for the process that installs it.
 # A supervisor takes this off the names of its variables. So LD_PRELOAD, say, acts on the program alone, and
 # not on bubblewrap or the supervisor, which start unconfined.

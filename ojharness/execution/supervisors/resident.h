@@ -8,7 +8,7 @@
 enum { MOST_INLINE = 1 << 18, RETIRING = 1 << 16 }; /* RETIRING, added to a status, asks for a new process. */
 /* A new one now and then gives back what a runtime has gathered, and has other addresses. */
 enum { MOST_RUNS = 10000, LIFETIME_US = 30000000, START_UP_US = 2000000 };
-enum { IDLE_LOOK_MS = 50, TOO_SHORT_TO_GROW_US = 1000 };
+enum { SERIES_US = 30000, IDLE_LOOK_MS = 50, TOO_SHORT_TO_GROW_US = 1000 };
 
 static struct { int writer, reader; } shared_input = {-1, -1};
 
@@ -76,18 +76,27 @@ static void watch_idle_resident(void) {
     }
 }
 
-static void receive_shared_input(void) {
+/* Receives what follows a length. */
+static uint64_t receive_inline(char *buffer) {
     uint64_t size;
-    if (!receive(&size, sizeof size, NULL) || size > MOST_INLINE || !receive(inline_output, size, NULL)) _exit(0);
-    if (shared_input.reader < 0) return;
-    if (pwrite(shared_input.writer, inline_output, size, 0) != (ssize_t)size ||
-        ftruncate(shared_input.writer, size) || lseek(shared_input.reader, 0, SEEK_SET))
+    if (!receive(&size, sizeof size, NULL) || size > MOST_INLINE || !receive(buffer, size, NULL)) _exit(0);
+    return size;
+}
+
+static void share_input(const char *data, uint64_t size) {
+    if (pwrite(shared_input.writer, data, size, 0) != (ssize_t)size || ftruncate(shared_input.writer, size) ||
+        lseek(shared_input.reader, 0, SEEK_SET))
         die("storing the input");
 }
 
 /* The wait status of the run, or -1. */
-static int run_in_resident(void) {
+static int run_in_resident(const char *input, uint64_t size) {
+    memset(&reply.stats, 0, sizeof reply.stats);
+    if (shared_input.reader < 0) return -1;
+    share_input(input, size);
+    if (request.output > MOST_INLINE) request.output = MOST_INLINE;
     if (request.flags & NEW_RESIDENT) retire_resident();
+    request.flags &= ~NEW_RESIDENT;
     int is_sound = resident.pid || start_resident();
     int64_t started = microseconds(CLOCK_MONOTONIC);
     int32_t status = -1;
@@ -108,14 +117,34 @@ static int run_in_resident(void) {
     return is_sound && is_within && is_ending ? status & 0xffff : -1;
 }
 
+static void send_inline(char *output) {
+    struct iovec parts[] = {{&reply, sizeof reply.stats + reply.stats.stderr_bytes}, {output, reply.stats.output}};
+    if (sendmsg(0, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL) < 0) _exit(0);
+}
+
 /* The input comes with the request and the output goes with the reply, since files would cost more than a run. */
 static void serve_with_resident(void) {
-    receive_shared_input();
-    memset(&reply.stats, 0, sizeof reply.stats);
-    if (request.output > MOST_INLINE) request.output = MOST_INLINE;
-    int status = shared_input.reader < 0 ? -1 : run_in_resident();
+    int status = run_in_resident(inline_output, receive_inline(inline_output));
     if (status < 0) reply.stats = (struct reply){.reason = DECLINED};
     else reply.stats.status = status;
-    struct iovec parts[] = {{&reply, sizeof reply.stats + reply.stats.stderr_bytes}, {inline_output, reply.stats.output}};
-    if (sendmsg(0, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL) < 0) _exit(0);
+    send_inline(inline_output);
+}
+
+/* Many runs for one message. It ends before the first that does not exit with 0, or once it has taken long. */
+static void serve_series(void) {
+    static char inputs[MOST_INLINE], results[MOST_INLINE];
+    uint64_t end = receive_inline(inputs), used = 0, size;
+    int64_t until = microseconds(CLOCK_MONOTONIC) + SERIES_US;
+    int status = 0;
+    for (uint64_t at = 0; at < end && microseconds(CLOCK_MONOTONIC) < until; at += sizeof size + size) {
+        memcpy(&size, inputs + at, sizeof size);
+        if ((status = run_in_resident(inputs + at + sizeof size, size))) break;
+        int64_t figures[] = {reply.stats.cpu_us, reply.stats.output};
+        if (used + sizeof figures + reply.stats.output > sizeof results) break;
+        memcpy(results + used, figures, sizeof figures);
+        memcpy(results + used + sizeof figures, inline_output, reply.stats.output);
+        used += sizeof figures + reply.stats.output;
+    }
+    reply.stats = (struct reply){.reason = status < 0 ? DECLINED : EXITED, .output = used};
+    send_inline(results);
 }

@@ -28,7 +28,7 @@
 #include <unistd.h>
 
 enum { CANCEL = 1, DIRECT_OUTPUT = 2, MERGE_STDERR = 4, PROCESSES = 8, SWAP_STREAMS = 16 };
-enum { RESIDENT = 32, NEW_RESIDENT = 64, LONG_LIVED = 128 };
+enum { RESIDENT = 32, NEW_RESIDENT = 64, LONG_LIVED = 128, SERIES = 256 };
 enum { EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED, DECLINED = 11 };
 enum { GO = 200, DONE = 201 }; /* A resident's descriptors. */
 enum { UNWATCHED = -1 };       /* As `refused`. */
@@ -462,7 +462,8 @@ int main(int count, char **words) {
         if (!text || !command || !receive(text, request.argv_bytes, NULL)) break;
         for (size_t at = 0, count = 0; at < request.argv_bytes; at += strlen(text + at) + 1)
             command[count++] = text + at;
-        if (request.flags & RESIDENT) serve_with_resident();
+        if (request.flags & SERIES) serve_series();
+        else if (request.flags & RESIDENT) serve_with_resident();
         else run(fds[0], fds[1]);
         free(text);
         free(command);

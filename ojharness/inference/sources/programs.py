@@ -1,7 +1,7 @@
 """What the text of a program hints at, whatever its language. A hint is no fact: it only steers a search."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -22,6 +22,12 @@ _SIZE = re.compile(
 )
 _WIDE_READ = re.compile(r"""scanf\s*\(\s*"[^"\n]{0,80}%(?:ll|I64)|nextLong|parseLong""")
 _NARROW_READ = re.compile(r"""scanf\s*\(\s*"[^"\n]{0,80}%d|nextInt|parseInt""")
+_STRING = r""""(?:[^"\\\n]|\\.){0,200}"|(?<![\w'])'(?:[^'\\\n]|\\.){0,200}'"""
+_STRING_OR_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
+_STRING_OR_HASH_COMMENT = re.compile(rf"({_STRING})|#[^\n]*")
+_QUOTED = re.compile(r"""[`"“'‘]([^`"“”'‘’\n]{1,40})[`"”'’]|\\texttt\{([^{}]{1,40})\}""")
+_PLUS_A_LITTLE = re.compile(r"(\d+(?:[eE]|\s*(?:\*\*|\^|<<)\s*)\d\d?)\)?\s*([+-])\s*(\d{1,2})\b")
+_THOUSANDS = re.compile(r"(?<=\d)(?:\\?,|\\ )(?=\d{3}\b)")
 _SMALLEST_CAPACITY, _LARGEST_CAPACITY = 10, 10**7
 _TABLE_SIZES = (26, 27, 32, 64, 127, 128, 255, 256)  # Those of letters, bits and bytes.
 _LONGEST_SOURCE = 200_000  # Characters. No more of a program is looked at.
@@ -46,6 +52,29 @@ def numbers_in(source: str) -> set[int]:
     return plain | {
         int(times or 1) * int(base or 2) ** int(power) for times, base, power in _POWER.findall(source)
     }
+
+
+def literals_in_program(source: str, *, has_hash_comments: bool) -> list[int | str]:
+    """The strings and the numbers that a program spells out, its comments aside."""
+    pattern = _STRING_OR_HASH_COMMENT if has_hash_comments else _STRING_OR_COMMENT
+    code = pattern.sub(lambda found: found[1] or " ", source[:_LONGEST_SOURCE])
+    return _literals(code, [string[1:-1] for string in pattern.findall(code)])
+
+
+def literals_in_statement(text: str) -> list[int | str]:
+    """The words that a statement quotes, and its numbers, as in `998,244,353` or `10^{9}+7`."""
+    plain = _THOUSANDS.sub("", re.sub("[{}]", "", text[:_LONGEST_SOURCE]))
+    plain = re.sub(r"\\times|\\cdot", "*", plain)
+    return _literals(plain, map("".join, _QUOTED.findall(text[:_LONGEST_SOURCE])))
+
+
+def _literals(text: str, strings: Iterable[str]) -> list[int | str]:
+    words = [word for string in strings for word in (string, *string.split()) if word]
+    sums = {
+        max(numbers_in(power), default=0) + int(sign + little)
+        for power, sign, little in _PLUS_A_LITTLE.findall(text)
+    }
+    return [*dict.fromkeys(words), *sorted(numbers_in(text) | sums, reverse=True)]
 
 
 def ceilings_in(source: str) -> set[int]:

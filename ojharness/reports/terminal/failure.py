@@ -54,6 +54,11 @@ def show_failure(
     if failure.stderr:
         screen.line()
         screen.verbatim(block("stderr", failure.stderr, 15, from_end=True))
+    show_causes(screen, failure)
+
+
+def show_causes(screen: Screen, failure: Failure) -> None:
+    """Where in the program it fails, and what may be behind that."""
     if failure.location:
         _show_location(screen, failure.location, "", "bold red")
     for warning in failure.warnings:

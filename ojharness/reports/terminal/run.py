@@ -209,7 +209,7 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
     elif result.seed is None:
         screen.line((result.message, "green"))
     else:
-        outcome = "complete: every case passed" if result.complete else "nothing found"
+        outcome = f"complete: {result.message}" if result.complete else "nothing found"
         screen.line(
             ("interrupted, with " if result.interrupted else "", "bold yellow"),
             (outcome, "bold green"),

@@ -17,11 +17,12 @@ from ojharness.search.tuning import TUNING
 from ojharness.suites.inputs.generators import DEFAULT, GeneratorCall, generator_functions
 
 if TYPE_CHECKING:
+    from ojharness.search.sources.rare import RareSources
     from ojharness.search.steps import Steps
 
 
 def small_sources(
-    setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall], corpus: Corpus
+    setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall], corpus: Corpus, rare: RareSources
 ) -> list[InputSource]:
     """The sources that a search begins with. `calls` are its generators."""
     legality = setup.legality
@@ -29,7 +30,7 @@ def small_sources(
     if steps := _steps_of(setup, plan, calls):
         from ojharness.search.sources.stepped import mild_sources
 
-        return [*sources, *mild_sources(steps, calls[0], corpus, plan)]
+        return [*sources, *mild_sources(steps, calls[0], corpus, plan, rare)]
     if plan.goal.is_slowest:
         return [*sources, Draws(calls, plan.seed, TUNING.shapes_share)]
     if plan.is_chosen or setup.lacks_oracle or not _can_make_own_inputs(setup, calls):
@@ -45,17 +46,17 @@ def small_sources(
     sources += [Variations(way, legality, corpus, plan.seed, share) for way in ways]
     if loose := setup.without_guessed_rules():
         sources.append(Variations(Way.LOOSE, legality, corpus, plan.seed, share, loose))
-    return sources
+    return sources + rare.within(legality)
 
 
 def large_sources(
-    setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall], corpus: Corpus
+    setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall], corpus: Corpus, rare: RareSources
 ) -> list[InputSource]:
     """The sources that join after the first look. They need a contract that we may draw from."""
     if steps := _steps_of(setup, plan, calls):
         from ojharness.search.sources.stepped import bold_sources
 
-        return bold_sources(steps, calls[0], corpus, plan)
+        return bold_sources(steps, calls[0], corpus, plan, rare)
     own_calls, written = [call for call in calls if call.is_blind], setup.problem.input
     is_large = written is not None and written.largest_size > TUNING.small_contract
     if not (own_calls or (is_large and not plan.is_chosen and _can_make_own_inputs(setup, calls))):

@@ -33,6 +33,7 @@ class Draws(InputSource):
         self._origins = [self._origin_of(call) for call in calls]
         self._indices = count()
         self._misses = Counter[tuple[int, Scale]]()  # In a row, for each generator and scale.
+        self._costs: dict[tuple[int, Scale], float] = {}  # Of their recent files, beyond the usual.
         self._most_cases: dict[tuple[int, Scale] | None, int] = {}  # With None, for all that are ours.
         self._outcomes = [Counter[Outcome]() for _ in calls]
 
@@ -58,6 +59,8 @@ class Draws(InputSource):
 
     def observe(self, candidate: Candidate, seen: Observation) -> None:
         self._outcomes[candidate.tag[0]][seen.outcome] += 1
+        extra, usual = max(seen.cost - TUNING.usual_cost, 0), self._costs.get(candidate.tag, 0)
+        self._costs[candidate.tag] = (usual + extra) / 2
         has_spare_cases = seen.cases > candidate.origin.least_cases
         if has_spare_cases and seen.outcome in (Outcome.REFUSED, Outcome.BEYOND_ORACLE):
             # One illegal case spoils a file of any size. The oracle is slow only at some sizes.
@@ -97,12 +100,14 @@ class Draws(InputSource):
         return below if len(below) == len(sizes) else [*below, None]
 
     def _scale(self, which: int, turn: int) -> Scale:
-        """The scale of a generator's file. One that has lately given nothing new is mostly passed over."""
+        """The scale of a generator's file. One that is costly or gives nothing new is seldom taken."""
         call = self._calls[which]
         if not call.sized:
             return FULL_SCALE
         scale = self._opening_scale(call, turn) or self._random_scale(call, turn)
-        while self._rng.random() * (1 + self._misses[which, scale]) >= 1:
+        for _ in range(TUNING.most_attempts):
+            if self._rng.random() * (1 + self._misses[which, scale] + self._costs.get((which, scale), 0)) < 1:
+                break
             scale = self._random_scale(call, turn)
         return scale
 

@@ -47,6 +47,9 @@ class ShapedFiles(InputSource):
         assert call.legality.contract
         self._call, self._contract, self._size, self._corpus = call, call.legality.contract, size, corpus
         self.share = TUNING.full_size_share if size is None else TUNING.shapes_share
+        self.is_small = (size or self._contract.largest_size) <= TUNING.small_contract and not (
+            size is None and self._contract.multi_case
+        )
         self._rng, self._seeks_slowest = Random(f"{seed} {size}"), seeks_slowest
         self._origin = Origin(call.title, call.legality, needs_answer=is_guess and not seeks_slowest)
         # Sizes that are only guessed seldom all reach their bounds at once, as the sides of a grid would.

@@ -1,7 +1,12 @@
-"""Inputs that exist already: a problem's stored tests, and those that an earlier search has answered."""
+"""Inputs that exist already: a problem's stored tests, and those of earlier searches."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from ojharness.base.diagnostics import Code, Diagnostics
 from ojharness.judging.context import WorkerContext
@@ -12,6 +17,12 @@ from ojharness.model import Problem, Test
 from ojharness.search.candidate import Candidate, InputSource, Observation, Origin, Outcome
 from ojharness.search.tuning import TUNING
 from ojharness.suites.inputs.generators import GeneratedFile
+
+if TYPE_CHECKING:
+    from ojharness.search.history import Earlier
+    from ojharness.search.setup import SearchSetup
+
+_EARLIER = "an earlier counterexample"
 
 
 class StoredTests(InputSource):
@@ -69,6 +80,42 @@ class EarlierInputs(InputSource):
 
     def propose(self) -> Candidate | None:
         return next(self._candidates, None)
+
+
+class EarlierCounterexample(InputSource):
+    """An input that has broken a program before. It must be legal by what is known now."""
+
+    def __init__(self, setup: SearchSetup, earlier: Earlier) -> None:
+        legality, data = setup.legality, earlier.data
+        self._candidate: Candidate | None = None
+        if not legality.can_vouch:
+            if earlier.generated:
+                make = partial(_given_file, GeneratedFile(earlier.generated))
+                self._candidate = Candidate(make, Origin(_EARLIER, legality, is_ours=False))
+            return
+        if setup.caution:
+            self.rank = setup.caution.rank_of(data)
+            contract = setup.caution.contract_for(data)
+            if contract is None or self.rank >= len(TUNING.steps):
+                return
+            legality = replace(legality, contract=contract)
+        origin = Origin(
+            _EARLIER, legality, needs_answer=len(data) <= TUNING.large_bytes or bool(setup.caution)
+        )
+        self._candidate = Candidate(partial(_legal_file, legality, data), origin)
+
+    def propose(self) -> Candidate | None:
+        candidate, self._candidate = self._candidate, None
+        return candidate
+
+
+def _legal_file(legality: Legality, data: bytes, _: WorkerContext) -> GeneratedFile:
+    """Validators are asked later, and their word outweighs that of an inferred contract."""
+    if legality.voucher == "validator":
+        return GeneratedFile(data)
+    from ojharness.suites.inputs.variation import checked_file
+
+    return checked_file(legality, data)
 
 
 def _given_file(file: GeneratedFile, _: WorkerContext) -> GeneratedFile:

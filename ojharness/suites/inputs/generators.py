@@ -89,6 +89,8 @@ class GeneratedFile(Struct, frozen=True):
     refusals: int = 0  # Cases that the check turned down on the way.
     refused_bytes: int = 0  # The size of the first.
     spans: Spans | None = None  # Where its maker had its cases in hand.
+    sequels: tuple[bytes, ...] = ()  # Further inputs that its maker met, and that are worth a try.
+    extra_runs: int = 0  # What it cost to make, where that was as much as running it.
 
 
 class Refused(Exception):

@@ -1,7 +1,9 @@
 """A contract for a problem that has none, from inputs that are known to be legal and from its statement."""
 
 import contextlib
+import math
 import pickle
+import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar, cast
@@ -132,8 +134,8 @@ class Inference:
             correct = partial(
                 self._session.here.call, corrected, drafts, close, self.legality, small, right, seconds
             )
-            key = fingerprint(self._key, self.legality.validators, self.legality.groups, right, seconds)
-            draft, doubts = self._remembered(key, correct)
+            key = fingerprint(self._key, self.legality.validators, self.legality.groups, right)
+            draft, doubts = self._remembered(key, correct, seconds)
             notes = notes + doubts
         self._session.note(*notes)
         self.draft = widen_to_include_pins(draft, pins)
@@ -172,9 +174,9 @@ class Inference:
         """For large inputs: the tests may all be far below the bounds."""
         if self.draft and self.legality.validators:
             self._session.report("inferring", detail="how large an input may be")
-            key = fingerprint(self.draft, self.legality.validators, self.legality.groups, seconds)
+            key = fingerprint(self.draft, self.legality.validators, self.legality.groups)
             work_out = partial(self._session.here.call, widened, self.draft, self.legality, seconds)
-            self.draft = self._remembered(key, work_out)
+            self.draft = self._remembered(key, work_out, seconds)
             self.legality = replace(self.legality, contract=contract_of(self.draft))
         return self.legality
 
@@ -202,12 +204,17 @@ class Inference:
                 continue
         return ""
 
-    def _remembered(self, key: str, work_out: Callable[[], T]) -> T:
-        """Besides saving time, this makes a search repeat where the clock cut the probing short."""
+    def _remembered(self, key: str, work_out: Callable[[], T], seconds: float = math.inf) -> T:
+        """Besides saving time, this makes a search repeat where the clock cut the probing short.
+
+        Work that ran out of its `seconds` is done again only if it is given more.
+        """
         with contextlib.closing(KeptResults(self._session.problem, "inference", reuse=True)) as kept:
-            if known := kept.get(key, bytes):
-                return cast(T, pickle.loads(known))
-            kept.put([(key, pickle.dumps(result := work_out()))])
+            if (known := kept.get(key, tuple[float, bytes])) and known[0] >= seconds:
+                return cast(T, pickle.loads(known[1]))
+            started, result = time.monotonic(), work_out()
+            had_s = seconds if time.monotonic() - started >= seconds else math.inf
+            kept.put([(key, (had_s, pickle.dumps(result)))])
             return result
 
     def _one_of_each_group(self) -> list[bytes]:

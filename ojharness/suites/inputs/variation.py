@@ -1,7 +1,8 @@
 """Small inputs that the contract's usual draws seldom give. This runs in a worker."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
+from functools import partial
 from random import Random
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from ojharness.base.encodings import to_unix
 from ojharness.contract import Case, Contract, InputError, read, write
 from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.edit.mutate.cuts import Window, cut
+from ojharness.contract.edit.mutate.editor import REPEATING
 from ojharness.contract.edit.mutate.edits import mutated
 from ojharness.contract.generate.generator import generate
 from ojharness.contract.generate.spans import spans_in
@@ -41,6 +43,7 @@ class Way(Enum):
     EDITED = "a stored test with a few changes"
     CUT = "a part of a stored test"
     BRED = "an earlier input with a few changes"
+    REPEATED = "an input with repeated lines or tokens"
     LOOSE = "an input changed without regard to the guessed rules"
 
 
@@ -50,12 +53,20 @@ def vary(
     """A file that keeps the contract and its check. Raises Refused."""
     contract, rng = legality.contract, Random(seed)
     assert contract
+    if parent is None and way is not Way.REPEATED:
+        return first_legal(legality, partial(_scaled, contract, rng))
+    return first_legal(legality, partial(_varied, context, contract, way, parent, rng))
+
+
+def first_legal(legality: Legality, attempt: Callable[[], Sequence[Case]]) -> GeneratedFile:
+    """The first of a few attempts that keeps the contract and its check. Raises Refused."""
+    assert legality.contract
     refusals = 0
     for _ in range(_ATTEMPTS):
-        cases = _varied(context, contract, way, parent, rng) if parent else _scaled(contract, rng)
         try:
-            if cases:
-                return replace(checked_file(legality, write(contract, cases)), refusals=refusals)
+            if cases := attempt():
+                file = checked_file(legality, write(legality.contract, cases))
+                return replace(file, refusals=refusals) if refusals else file
         except Refused as refusal:
             refusals += bool(refusal.by)
         except InputError:
@@ -92,11 +103,25 @@ def _scaled(contract: Contract, rng: Random) -> list[Case]:
         return []
 
 
-def _varied(context: WorkerContext, contract: Contract, way: Way, parent: Blob, rng: Random) -> list[Case]:
+def small_cases(
+    context: WorkerContext, contract: Contract, parent: Blob | None, rng: Random, *, is_cut: bool = False
+) -> list[Case]:
+    """Cases that are small enough to edit: those of the parent or a part of it, or else new ones."""
+    if parent is None:
+        return _scaled(contract, rng)
     is_large = parent.size > _EDITABLE_BYTES
     cases = _cases_of(context, contract, parent, rng.choice(_FIRST_CUTS) if is_large else None)
-    if cases and (way is Way.CUT or is_large):
-        cases = cut(contract, cases, rng, rng.choice(_SIZES), Window(is_roomy=rng.random() < 0.5))
+    if cases and (is_cut or is_large):
+        return cut(contract, cases, rng, rng.choice(_SIZES), Window(is_roomy=rng.random() < 0.5))
+    return list(cases)
+
+
+def _varied(
+    context: WorkerContext, contract: Contract, way: Way, parent: Blob | None, rng: Random
+) -> list[Case]:
+    cases = small_cases(context, contract, parent, rng, is_cut=way is Way.CUT)
+    if way is Way.REPEATED:
+        return mutated(contract, cases, rng, rng.choice(_EDITS[:5]), REPEATING)
     return mutated(contract, cases, rng, rng.choice(_EDITS) * (way is not Way.CUT or rng.random() < 0.5))
 
 

@@ -65,10 +65,13 @@ def compile_ahead(session: Session, source: Source, found: Evidence) -> None:
             session.start_aside(find_doubts, source)
 
 
+def may_show_line(source: Source, found: Evidence) -> bool:
+    """Whether `with_failing_line` could add anything."""
+    return found.verdict in (*_CRASHES, Verdict.WA) and _is_worth_a_run(source, found)
+
+
 def with_failing_line(session: Session, source: Source, test: Test, found: Evidence) -> Evidence:
     """For a counterexample, which holds its whole input. A wrong answer gets what looks undefined."""
-    if found.verdict not in (*_CRASHES, Verdict.WA) or not _is_worth_a_run(source, found):
-        return found
     from ojharness.judging.failing_line.jobs import find_doubts, trace
 
     session.report("finding the failing line")

@@ -29,14 +29,17 @@ _BY_WALL = (Stop.WALL, Stop.ENDLESS)
 _ROUND_LIMITS = (0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 60)
 
 
-def settle_limits(problem: Problem, options: Options) -> Problem:
-    """The problem under the user's limits, and with a time limit even if its package states none."""
+def settle_limits(problem: Problem, options: Options, deadline: float = math.inf) -> Problem:
+    """The problem under the user's limits, and with a time limit even if its package states none.
+
+    Raises OutOfTime if that is still being measured at the `deadline`, on the monotonic clock.
+    """
     _require_stated(problem, options)
     problem = with_limits(problem, options)
     if (rule := problem.time_inference) is None:
         return problem
     measured = replace(problem, limits=replace(problem.limits, time_s=_MEASURING_LIMIT_S))
-    slowest = _slowest_right_time(measured, options, rule.resolution / rule.multiplier)
+    slowest = _slowest_right_time(measured, options, rule.resolution / rule.multiplier, deadline)
     seconds = max(1, math.ceil(slowest * rule.multiplier / rule.resolution)) * rule.resolution
     note = (
         f"the time limit of {show_seconds(seconds)} is inferred: "
@@ -62,7 +65,7 @@ def _require_stated(problem: Problem, options: Options) -> None:
             raise UsageError(f"{unread.cause}, or pass {' and '.join(missing)}")
 
 
-def _slowest_right_time(problem: Problem, options: Options, negligible_s: float) -> float:
+def _slowest_right_time(problem: Problem, options: Options, negligible_s: float, deadline: float) -> float:
     """Up to `negligible_s`, it gives the lowest limit that there is."""
     from ojharness.suites.run.kept_results import KeptResults
 
@@ -79,6 +82,7 @@ def _slowest_right_time(problem: Problem, options: Options, negligible_s: float)
         if (known := kept.get(key(), float)) is not None:
             return known
         with Session(problem, options) as session:
+            session.pool.deadline = deadline
             peaks = [peak for progress in _measure(session, solutions) if (peak := _peak(progress))]
             if not peaks:
                 raise UsageError(

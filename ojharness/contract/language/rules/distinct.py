@@ -24,7 +24,7 @@ class Distinct(Rule, frozen=True):
     """The rule that no two elements have the same keys."""
 
     KEYWORD = "distinct"
-    COMPARES_LISTS = True
+    COMPARES_LISTS = BLAMES_BY_PREFIX = True
 
     @property
     def check(self) -> Callable[..., Breach]:

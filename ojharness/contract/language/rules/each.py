@@ -15,6 +15,8 @@ def check_each(truths: list[Any]) -> Breach:
 class Each(Rule, frozen=True):
     """The rule that a condition, its only key, is true of every element."""
 
+    BLAMES_BY_PREFIX = True
+
     @classmethod
     def at(cls, site: RuleSite) -> Each:
         return cls(site.text, site.expressions(site.keys, ("truth",)))

@@ -87,6 +87,7 @@ class GraphRule(Rule, frozen=True):
     nodes: Expr | None  # How many there are, if the rule says so.
 
     TAKES_ROWS = True
+    BLAMES_BY_PREFIX = True
     BUILD_ORDER = 0
 
     @classmethod

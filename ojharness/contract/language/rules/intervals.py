@@ -40,6 +40,7 @@ class IntervalRule(Rule, frozen=True):
     overhang: int  # How far an interval reaches past its second key: -1 in `disjoint(l, r-1)`.
 
     PARAMETERS = ("l", "r")
+    BLAMES_BY_PREFIX = True
     BUILD_ORDER = 0
 
     @classmethod

@@ -24,6 +24,7 @@ class Parents(Rule, frozen=True):
     KEYWORD = "parents"
     PARAMETERS = ("p",)
     HELPERS = (check_connected,)
+    BLAMES_BY_PREFIX = True
     BUILD_ORDER = 1
 
     @classmethod

@@ -34,6 +34,7 @@ class Permutation(Rule, frozen=True):
     KEYWORD = "permutation"
     PARAMETERS = ("p",)
     HELPERS = (check_span, check_distinct)
+    BLAMES_BY_PREFIX = True
     BUILD_ORDER = 1
 
     @classmethod

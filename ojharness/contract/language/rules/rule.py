@@ -100,6 +100,8 @@ class Rule(Form, frozen=True):
 
     # Checking.
 
+    BLAMES_BY_PREFIX: ClassVar[bool] = False  # The element that it blames is at fault, whatever follows it.
+
     @property
     @abstractmethod
     def check(self) -> Callable[..., Breach]:

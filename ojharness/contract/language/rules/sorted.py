@@ -17,7 +17,7 @@ class Sorted(Rule, frozen=True):
     """The rule that the keys never decrease."""
 
     KEYWORD = "sorted"
-    COMPARES_LISTS = True
+    COMPARES_LISTS = BLAMES_BY_PREFIX = True
 
     @property
     def check(self) -> Callable[..., Breach]:

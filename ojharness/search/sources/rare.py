@@ -1,0 +1,52 @@
+"""The sources that seek rare faults, which random draws seldom meet."""
+
+from collections.abc import Sequence
+
+from ojharness.contract.edit.mutate.literals import Literal
+from ojharness.contract.language.inventory import Inventory
+from ojharness.judging.legality import Legality
+from ojharness.judging.problem_types import type_of
+from ojharness.judging.testdata import blank_test
+from ojharness.model import Source
+from ojharness.search.candidate import InputSource
+from ojharness.search.corpus import Corpus
+from ojharness.search.plan import Plan
+from ojharness.search.setup import SearchSetup
+from ojharness.search.sources.bisections import Bisections
+from ojharness.search.sources.in_order import InOrder
+from ojharness.search.sources.literals import Literals, literals_of
+from ojharness.search.sources.repairs import Repairs
+from ojharness.search.sources.variations import Variations
+from ojharness.search.tuning import TUNING
+from ojharness.suites.inputs.variation import Way
+
+
+class RareSources:
+    """Makes them for one search, for any of its contracts."""
+
+    def __init__(self, setup: SearchSetup, plan: Plan, corpus: Corpus, submission: Source) -> None:
+        self._corpus, self._seed = corpus, plan.seed
+        has_answers = type_of(setup.problem).has_answers
+        self._oracle = (setup.oracle, blank_test(setup.problem)) if setup.oracle and has_answers else None
+        # Whoever may not see some inputs may not learn the reference's constants either.
+        programs = [submission, *([setup.oracle] if setup.oracle and not plan.goal.withheld else [])]
+        statement = setup.inference.documents.statement if setup.inference else setup.problem.prose
+        self._literals: Sequence[Literal] = literals_of(programs, statement)
+
+    def within(self, legality: Legality, share: float = 1.0) -> list[InputSource]:
+        """`share` is what the usual small sources have between them."""
+        assert legality.contract
+        corpus, seed = self._corpus, self._seed
+        is_few = len(Inventory(legality.contract.body).values) == 1 and not legality.contract.largest_size
+        sources: list[InputSource] = [
+            InOrder(legality, corpus, share * (TUNING.one_number_share if is_few else TUNING.in_order_share)),
+            Literals(legality, self._literals, corpus, seed, share * TUNING.literals_share),
+            Variations(Way.REPEATED, legality, corpus, seed, share * TUNING.repeats_share),
+        ]
+        if self._oracle:
+            sources.append(Bisections(legality, self._oracle, corpus, seed, share * TUNING.bisections_share))
+        if legality.validators or legality.check_hook:
+            sources.append(Repairs(legality, corpus, seed, share * TUNING.repairs_share))
+        for source in sources:
+            source.delay = TUNING.rare_delay
+        return sources
