@@ -1,10 +1,11 @@
 """Running `judge stress` for each program, way and seed, and saying how each search ended."""
 
+import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from benchmarks.quality import records
@@ -63,13 +64,20 @@ def _up_to_date(saved: Sequence[Record], plan: Plan) -> list[Record]:
     return kept
 
 
+@cache
+def _fresh_start(tree: Path) -> list[str]:
+    """The flag that keeps a search from trying what another has found, for a checkout that would."""
+    usage = subprocess.check_output([sys.executable, tree / "judge.py", "stress", "--help"], text=True)
+    return ["--fresh"] if "--fresh" in usage else []
+
+
 def _run(
     judges: Judges, tree: Path, settings: Settings, search: Search, program: Program, staged: Stage
 ) -> Record:
     words = ["stress", staged.ways[search.way], program.path, "--against", program.problem.right]
     budget = ["--seed", search.seed, "--files", settings.files, "--shrink-time", settings.shrink_s]
     started = time.monotonic()
-    reply = judges.call(tree, staged.programs, *words, *budget, *program.problem.flags)
+    reply = judges.call(tree, staged.programs, *words, *budget, *_fresh_start(tree), *program.problem.flags)
     record = partial(Record, search, seconds=round(time.monotonic() - started, 3))
     result, found = reply.result, reply.result.get("counterexample")
     if failure := failure_of(reply):

@@ -18,7 +18,10 @@ class Costs:
         self._forgiven_s = 0.0
 
     def of(self, seen: Observation) -> float:
-        estimate = 1 + seen.extra_runs + len(seen.data) / TUNING.bytes_per_run
+        case_bytes = min(len(seen.data) / max(seen.cases, 1), TUNING.large_bytes)
+        estimate = (
+            1 + seen.extra_runs + len(seen.data) / TUNING.bytes_per_run + case_bytes / TUNING.tiny_bytes
+        )
         if not self.minds_times:
             return estimate
         if self._ordinary and self._is_striking(seen):

@@ -31,6 +31,7 @@ from ojharness.search.sources.stored import EarlierCounterexample, StoredTests
 from ojharness.search.tally import Budget, Tally
 from ojharness.search.tuning import TUNING, Reach
 from ojharness.search.upholding import upheld
+from ojharness.suites.run.twins import Twins
 
 if TYPE_CHECKING:
     from ojharness.search.caution import Caution
@@ -120,7 +121,7 @@ class _Search:
     def _phases(self) -> Iterator[tuple[Scheduler, Budget]]:
         """What is known to fail or is quick to try comes first, and new inputs of all sizes last."""
         setup, plan, budget = self._setup, self._plan, self._budget
-        tests = [test for test in plan.tests if test.answer or not setup.lacks_oracle]
+        tests = [test for test in Twins(plan.tests).first_of_each() if test.answer or not setup.lacks_oracle]
         tests = [] if plan.passes_tests else sorted(tests, key=lambda test: test.input.size)
         small = sum(test.input.size <= TUNING.small_test_bytes for test in tests)
         self._state.untried_tests = len(tests)

@@ -19,6 +19,7 @@ from ojharness.search.tuning import TUNING
 from ojharness.session import Session
 from ojharness.suites.run.submissions import own_solutions, reference_of
 
+_QUICKEST_TO_START = ("c", "rust")
 _SLOW_TO_START = ("java", "scala", *OPTIONAL_LANGUAGES)
 
 
@@ -33,6 +34,8 @@ def candidates_of(problem: Problem, submission: Source | None) -> list[Source]:
     rest = [
         source for source in dict.fromkeys(ordered) if not submission or _texts(source) != _texts(submission)
     ]
+    if problem.kind == "kattis":  # It names no reference, so ours is only the first of its solutions.
+        rest.sort(key=lambda source: source.language.family not in _QUICKEST_TO_START)
     return rest[: TUNING.most_right_solutions] or ordered[:1]
 
 

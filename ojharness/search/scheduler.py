@@ -205,6 +205,7 @@ class Scheduler:
             return False
         if seen.cases:
             self._screen_again(candidate, seen)
+        seen.extra_runs += TUNING.shaping_runs * bool(candidate.shaped)
         seen.cost = self._costs.of(seen)
         source.observe(candidate, seen)
         if seen.outcome in (Outcome.NO_MORE, Outcome.STARVED):

@@ -60,7 +60,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     free_start_s: float = 0.7  # So a short search is not all start-up, and still ends within 2 s of its time.
     overrun_s: float = 0.2  # For the jobs that are under way when it is up.
     least_search_s: float = 0.4  # For new inputs, whatever came before.
-    stated_replay_share: float = 0.3  # For the stored tests.
+    stated_replay_share: float = 0.4  # For the stored tests.
     stated_probing_share: float = (
         0.2  # For asking the validators about guesses, and as much for their bounds.
     )
@@ -110,7 +110,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     one_number_share: float = 1.0  # Such a problem may be tried whole.
     literals_share: float = 0.15
     repeats_share: float = 0.1
-    bisections_share: float = 0.2  # Each takes dozens of runs.
+    bisections_share: float = 0.12  # Each takes dozens of runs.
     repairs_share: float = 0.5
     rare_delay: float = 30  # Most faults are not rare, and show by then.
 
@@ -140,6 +140,8 @@ class Tuning(Struct, frozen=True, kw_only=True):
     costly_s: float = 0.002  # Less than this beyond the usual time is noise,
     forgiven_s: float = 0.3  # and so is the first so much: imports, and runtimes that warm up.
     bytes_per_run: int = 32_000  # Making and reading so much costs about as much as one tiny run.
+    tiny_bytes: int = 1000  # A case counts once more for so many, since smaller ones find as much.
+    shaping_runs: int = 4  # What it costs to make a file in a shape, however small.
     trial_files: int = 8  # A source's first files are free of that cost, so that each is tried early.
     least_yield: float = 0.05  # A source that gives nothing new is still asked now and then.
     memory_files: int = 20  # A source's yield is a running mean over about so many files.

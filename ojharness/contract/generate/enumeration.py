@@ -8,18 +8,18 @@ tree. It is walked in order of cost. A choice costs about its square, so that no
 import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from itertools import count
 from typing import Any, assert_never
 
 from ojharness.contract.language.domains.decimals import Decimals
 from ojharness.contract.language.domains.domain import Domain
+from ojharness.contract.language.domains.integers import Integers
 from ojharness.contract.language.domains.patterns import Patterns
-from ojharness.contract.language.expressions import TAG, Env, evaluator, holds, position_name
+from ojharness.contract.language.expressions import TAG, Env, Expr, evaluator, holds, position_name
 from ojharness.contract.language.extents.open import OpenExtent
 from ojharness.contract.language.faults import InputFault
 from ojharness.contract.language.inventory import Inventory
-from ojharness.contract.language.rule_checks import FindBreach, breach_function
+from ojharness.contract.language.rule_checks import breach_function
 from ojharness.contract.language.sampling.state import DeadEnd
 from ojharness.contract.language.tree import (
     Array,
@@ -45,7 +45,7 @@ class Enumeration:
     """The cases that keep a contract's domains and rules. Its frame and its check are left to the caller."""
 
     def __init__(self, contract: Contract) -> None:
-        self._contract = contract
+        self._choose_case = _record_chooser(contract.body)
         self._turns = count()
         # The cost, a tie-breaker, the choices, and the place before which the last one may move on.
         self._waiting: list[tuple[int, int, _Choices, int]] = [(0, next(self._turns), (), 0)]
@@ -62,7 +62,7 @@ class Enumeration:
             cost, _, choices, stop = heapq.heappop(self._waiting)
             walk, case = _Walk(dict(choices)), None
             try:
-                case = walk.record(self._contract.body, {})
+                case = self._choose_case(walk, {})
             except (DeadEnd, InputFault):
                 self._misses_some |= walk.values > _MOST_VALUES
             self._branch(cost, choices, stop, walk.widths)
@@ -91,88 +91,17 @@ def _is_listable(domain: Domain) -> bool:
     return not isinstance(domain, Patterns) or domain.is_bounded
 
 
-@lru_cache(maxsize=256)
-def _complaint_function(domain: Domain) -> Callable[[Any, Env], str | None]:
-    return domain.complaint_function()
-
-
-@lru_cache(maxsize=256)
-def _breach_function(node: Array | Repeat) -> FindBreach | None:
-    return breach_function(node)
-
-
 class _Walk:
-    """Builds the case that some choices stand for. Raises DeadEnd as soon as it breaks the contract."""
+    """The choices for one case, as they are used up."""
+
+    __slots__ = ("_choices", "values", "widths")
 
     def __init__(self, choices: dict[int, int]) -> None:
         self._choices = choices
         self.widths: list[float] = []  # How many ways there were, at each choice that could mend the case.
         self.values = 0
 
-    def record(self, items: tuple[Item, ...], env: Env) -> Case:
-        record: Case = {}
-        self._fill(items, record, env)
-        return record
-
-    def _fill(self, nodes: Iterable[Item | Part], record: Case, env: Env) -> None:
-        for node in nodes:
-            match node:
-                case Field():
-                    record[node.name] = env[node.name] = self._value(node.domain, env)
-                case Line():
-                    self._fill(node.parts, record, env)
-                case Array() | Repeat():
-                    record[node.name] = env[node.name] = self._list(node, env)
-                case Tagged():
-                    record[TAG] = self._value(node.tags, env)
-                    self._fill([node.variant(record[TAG])], record, env)
-                case Conditional():
-                    self._fill(node.body if evaluator(node.condition)(env) else (), record, env)
-                case Word():
-                    pass
-                case _:
-                    assert_never(node)
-            conditions = node.conditions if isinstance(node, Line | Repeat) else ()
-            if not all(holds(evaluator(condition), env) for condition in conditions):
-                raise DeadEnd
-
-    def _list(self, node: Array | Repeat, env: Env) -> list[Any]:
-        if isinstance(extent := node.extent, OpenExtent):
-            longest = extent.longest(env)
-            length = self._between(extent.shortest(env), math.inf if longest is None else longest)
-        else:
-            length = extent.nearest(0, env)
-        self._spend(length)
-        rows, ends, position = [], [], position_name(node.name)
-        for env[position] in range(1, length + 1):
-            if isinstance(node, Array):
-                rows.append(self._value(node.domain, env))
-            else:
-                row = self.record(node.body, env)
-                rows.append(row[node.single] if node.single else row)
-            ends.append(len(self.widths))
-        if (find_breach := _breach_function(node)) and (breach := find_breach(rows, env)):
-            if breach[0] >= 0 and all(rule.BLAMES_BY_PREFIX for rule in node.rules):
-                del self.widths[ends[breach[0]] :]  # No later choice can mend it.
-            raise DeadEnd
-        return rows
-
-    def _value(self, domain: Domain, env: Env) -> Any:
-        if domain.length:
-            shortest, longest = (evaluator(bound)(env) for bound in domain.length)
-            self._spend(length := self._between(max(shortest, 0), longest))
-            value = "".join(domain.from_steps(self._between(*domain.widest_steps)) for _ in range(length))
-        elif domain.bounds:
-            low, high = (evaluator(bound)(env) for bound in domain.bounds)
-            steps = domain.steps_within(low, high) if isinstance(domain, Decimals) else (low, high)
-            value = domain.from_steps(self._between(*steps))
-        else:
-            value = domain.from_steps(self._between(*domain.widest_steps))
-        if _complaint_function(domain)(value, env):
-            raise DeadEnd
-        return value
-
-    def _between(self, low: int, high: float) -> int:
+    def between(self, low: int, high: float) -> int:
         """The next choice, as a number of a range. They go outward from 0, as in 0, 1, -1, 2."""
         if low > high:
             raise DeadEnd
@@ -180,14 +109,135 @@ class _Walk:
             return low
         number = self._choices.get(len(self.widths), 0)
         self.widths.append(high - low + 1)
-        centre = int(min(max(0, low), high))
+        if low >= 0:
+            return low + number
+        centre = int(min(0, high))
         both_ways = min(centre - low, high - centre)
         if number <= 2 * both_ways:
             return centre + (number + 1) // 2 if number % 2 else centre - number // 2
         distance = number - int(both_ways)
         return centre + distance if centre + distance <= high else centre - distance
 
-    def _spend(self, values: int) -> None:
+    def spend(self, values: int) -> None:
         self.values += max(values, 0)
         if values < 0 or self.values > _MOST_VALUES:
             raise DeadEnd
+
+
+# Each raises DeadEnd as soon as what it has chosen breaks the contract.
+_Choose = Callable[[_Walk, Env], Any]
+_Fill = Callable[[_Walk, Case, Env], None]
+
+
+def _record_chooser(nodes: Iterable[Item | Part]) -> _Choose:
+    fill = _filler(nodes)
+
+    def choose_record(walk: _Walk, env: Env) -> Case:
+        record: Case = {}
+        fill(walk, record, env)
+        return record
+
+    return choose_record
+
+
+def _filler(nodes: Iterable[Item | Part]) -> _Fill:
+    steps = [step for node in nodes for step in _steps_for(node)]
+
+    def fill(walk: _Walk, record: Case, env: Env) -> None:
+        for step in steps:
+            step(walk, record, env)
+
+    return fill
+
+
+def _steps_for(node: Item | Part) -> list[_Fill]:
+    match node:
+        case Word():
+            return []
+        case Field():
+            return [_storing(node.name, _value_chooser(node.domain))]
+        case Array():
+            return [_storing(node.name, _list_chooser(node, _value_chooser(node.domain)))]
+        case Line():
+            return [
+                *(step for part in node.parts for step in _steps_for(part)),
+                *map(_testing, node.conditions),
+            ]
+        case Repeat():
+            choose, single = _record_chooser(node.body), node.single
+            choose_row = (lambda walk, env: choose(walk, env)[single]) if single else choose
+            return [_storing(node.name, _list_chooser(node, choose_row)), *map(_testing, node.conditions)]
+        case Tagged():
+            variants = {tag: _filler([node.variant(tag)]) for tag in node.tags.options}
+            choose_tag = _storing(TAG, _value_chooser(node.tags))
+            return [choose_tag, lambda walk, record, env: variants[record[TAG]](walk, record, env)]
+        case Conditional():
+            is_there, fill = evaluator(node.condition), _filler(node.body)
+            return [lambda walk, record, env: fill(walk, record, env) if is_there(env) else None]
+        case _:
+            assert_never(node)
+
+
+def _storing(name: str, choose: _Choose) -> _Fill:
+    def store(walk: _Walk, record: Case, env: Env) -> None:
+        record[name] = env[name] = choose(walk, env)
+
+    return store
+
+
+def _testing(condition: Expr) -> _Fill:
+    is_true = evaluator(condition)
+
+    def test(walk: _Walk, record: Case, env: Env) -> None:
+        if not holds(is_true, env):
+            raise DeadEnd
+
+    return test
+
+
+def _list_chooser(node: Array | Repeat, choose_row: _Choose) -> _Choose:
+    extent, position, find_breach = node.extent, position_name(node.name), breach_function(node)
+    blames_by_prefix = all(rule.BLAMES_BY_PREFIX for rule in node.rules)
+
+    def choose_list(walk: _Walk, env: Env) -> list[Any]:
+        if isinstance(extent, OpenExtent):
+            longest = extent.longest(env)
+            length = walk.between(extent.shortest(env), math.inf if longest is None else longest)
+        else:
+            length = extent.nearest(0, env)
+        walk.spend(length)
+        rows, ends = [], []
+        for number in range(1, length + 1):
+            env[position] = number
+            rows.append(choose_row(walk, env))
+            ends.append(len(walk.widths))
+        if find_breach and (breach := find_breach(rows, env)):
+            if breach[0] >= 0 and blames_by_prefix:
+                del walk.widths[ends[breach[0]] :]  # No later choice can mend it.
+            raise DeadEnd
+        return rows
+
+    return choose_list
+
+
+def _value_chooser(domain: Domain) -> _Choose:
+    complain, from_steps, widest = domain.complaint_function(), domain.from_steps, domain.widest_steps
+    if not domain.bounds:
+        return lambda walk, env: from_steps(walk.between(*widest))
+    low, high = map(evaluator, domain.bounds)
+    if type(domain) is Integers:
+        return lambda walk, env: walk.between(low(env), high(env))
+
+    def choose_value(walk: _Walk, env: Env) -> Any:
+        if domain.length:
+            walk.spend(length := walk.between(max(low(env), 0), high(env)))
+            value = "".join([from_steps(walk.between(*widest)) for _ in range(length)])
+        elif isinstance(domain, Decimals):
+            value = from_steps(walk.between(*domain.steps_within(low(env), high(env))))
+        else:
+            value = from_steps(walk.between(low(env), high(env)))
+        if complain(value, env):
+            raise DeadEnd
+        return value
+
+    return choose_value

@@ -93,7 +93,7 @@ def _at_a_step(
     if not files:
         raise Refused()
     sequels = tuple(dict.fromkeys(file.data for file in files[1:]))
-    return replace(files[0], sequels=sequels, extra_runs=line.runs // 2)
+    return replace(files[0], sequels=sequels, extra_runs=line.runs)
 
 
 def _far_values(cell: Cell, most_bits: int | None, rng: Random) -> list[int]:

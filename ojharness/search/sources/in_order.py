@@ -29,7 +29,7 @@ class InOrder(InputSource):
         self._waiting: list[Case] = []
         self._proposed = self._observed = self._unmade = 0
         self._most_cases = 1 if self._contract.header else self._contract.max_cases or TUNING.cases_in_order
-        self._has_ended = False
+        self._has_ended, self._is_guess = False, legality.is_guess
         self._listed = 0  # The cases that it has come to, less those that were refused.
 
     @property
@@ -44,8 +44,9 @@ class InOrder(InputSource):
         growing = min(1 + self._proposed // TUNING.trial_files, self._most_cases, TUNING.cases_in_order)
         wanted = max(growing, self._least_cases)
         attempts = self._gather(wanted)
-        cases = self._waiting[: max(fit(self._contract, self._waiting[:wanted]), 1)]
-        del self._waiting[: len(cases)]
+        count = max(fit(self._contract, self._waiting[:wanted]), 1) if wanted > 1 else 1
+        cases = self._waiting[:count]
+        del self._waiting[:count]
         if self._has_ended and not cases:
             return None
         self._proposed += 1
@@ -68,36 +69,43 @@ class InOrder(InputSource):
     def _gather(self, wanted: int) -> int:
         """Add new cases to those that wait. Returns the attempts that it took, which are bounded."""
         attempts = 0
-        while len(self._waiting) < wanted and attempts < TUNING.most_attempts and not self._has_ended:
+        for case in self._attempts if len(self._waiting) < wanted else ():
             attempts += 1
-            attempt = list(islice(self._attempts, 1))
-            self._has_ended = not attempt
-            if attempt and attempt[0] is not None and (data := self._written(attempt[0])):
+            if case is not None and self._is_worth_a_try(case):
                 self._listed += 1
-                if self._contract.multi_case or data not in self._corpus:
-                    self._waiting.append(attempt[0])
+                self._waiting.append(case)
+            if len(self._waiting) >= wanted or attempts >= TUNING.most_attempts:
+                return attempts
+        self._has_ended |= len(self._waiting) < wanted
         return attempts
 
-    def _written(self, case: Case) -> bytes | None:
-        """A file of this case alone. None if the frame does not allow it, as for a closing line."""
+    def _is_worth_a_try(self, case: Case) -> bool:
+        """A case that the frame does not allow, such as a closing line, would spoil a file of many.
+
+        And where a guessed contract is one of several, most of its first cases have been tried.
+        """
+        contract = self._contract
         try:
-            data = write(self._contract, [case])
-            if self._contract.multi_case and self._least_cases == 1:
-                read(self._contract, data, strict=True)
+            if contract.multi_case and self._least_cases == 1:
+                read(contract, write(contract, [case]), strict=True)
+            elif self._is_guess and not contract.multi_case:
+                return write(contract, [case]) not in self._corpus
         except InputError:
-            return None
-        return data
+            return False
+        return True
 
 
 def _file_of(legality: Legality, cases: Sequence[Case], extra_runs: int, _: WorkerContext) -> GeneratedFile:
     """A file of those of the cases that the check accepts."""
-    assert legality.contract
+    contract = legality.contract
+    assert contract
     legal = [case for case, cause in zip(cases, legality.causes(cases), strict=True) if cause is None]
     if not legal:
         raise Refused("the check" if cases else "")
     try:
-        data = write(legality.contract, legal)
-        cases = read(legality.contract, data, strict=True)
+        data = write(contract, legal)
+        if contract.multi_case:
+            legal = read(contract, data, strict=True)
     except InputError:
         raise Refused() from None
-    return GeneratedFile(data, len(cases), spans=spans_in(legality.contract, cases), extra_runs=extra_runs)
+    return GeneratedFile(data, len(legal), spans=spans_in(contract, legal), extra_runs=extra_runs)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import signal
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -70,11 +71,7 @@ def draw_file(
 @contextlib.contextmanager
 def _within(seconds: float, title: str) -> Iterator[None]:
     """Bounds the time of a generator in this process."""
-
-    def interrupt(*_: object) -> None:
-        raise _TooSlow
-
-    signal.signal(signal.SIGALRM, interrupt)
+    _handle_alarms()
     signal.setitimer(signal.ITIMER_REAL, seconds)
     try:
         yield
@@ -82,6 +79,16 @@ def _within(seconds: float, title: str) -> Iterator[None]:
         raise DrawTooSlow(f"{title} took more than {show_seconds(seconds)} for one file") from None
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+@functools.cache
+def _handle_alarms() -> None:
+    """Once, since setting a handler takes a tenth as long as a small draw."""
+
+    def interrupt(*_: object) -> None:
+        raise _TooSlow
+
+    signal.signal(signal.SIGALRM, interrupt)
 
 
 class _TooSlow(BaseException):

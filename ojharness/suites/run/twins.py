@@ -25,6 +25,12 @@ class Twins:
                 family.append(index)
                 self._families[index] = family
 
+    def first_of_each(self) -> list[Test]:
+        """The tests in their order, less each that has an earlier twin."""
+        return [
+            test for index, test in enumerate(self._tests) if self._families.get(index, [index])[0] == index
+        ]
+
     def sharing(self, index: int, outcome: TestOutcome) -> list[int]:
         """The other tests that have the same outcome. A checker's score depends on what a test is worth."""
         points = self._tests[index].points
