@@ -54,3 +54,9 @@ def tune():
     usual = asdict(TUNING)
     yield change
     change(**usual)
+
+
+@pytest.fixture(autouse=True)
+def own_history(request, monkeypatch):
+    """A test's searches in this process try no counterexample that another test has found."""
+    monkeypatch.setattr("ojharness.search.history._KEY", request.node.nodeid)

@@ -44,6 +44,7 @@ class Corpus:
         self.refused_share = 0.0  # Of the recent small inputs, by the validators or the check.
         self.passed = 0  # The different inputs, stored tests included.
         self.has_unchecked = False  # Whether any input was neither found illegal nor passed with its answer.
+        self._slow_seeds: list[Run] = []
         self.slowest: list[Run] = []  # The slowest first.
 
     def __contains__(self, data: bytes) -> bool:
@@ -72,9 +73,15 @@ class Corpus:
             if kind in self._seeds or len(self._seeds) < TUNING.most_kinds:
                 self._seeds.setdefault(kind, deque(maxlen=TUNING.seeds_of_a_kind)).append(seen.data)
 
-    def pick_test(self, rng: Random) -> Blob | None:
-        """A stored test's input. The small ones cost least to change, and are picked most often."""
-        return self._tests[int(len(self._tests) * rng.random() ** 2)] if self._tests else None
+    def pick_test(self, rng: Random, *, is_even: bool = False) -> Blob | None:
+        """A stored test's input. The small ones cost least to change, so as a rule those are picked most."""
+        place = rng.random() if is_even else rng.random() ** 2
+        return self._tests[int(len(self._tests) * place)] if self._tests else None
+
+    def pick_slow(self, rng: Random) -> Blob | None:
+        """One of the slowest inputs that are small enough to change, if they took long at all."""
+        slow = [run for run in self._slow_seeds if run.cpu_s > TUNING.striking_s]
+        return Blob.of(rng.choice(slow).data) if slow else None
 
     def pick_passed(self, rng: Random) -> Blob | None:
         """A small new input that passed, from any source. Each kind of answer is as likely as another."""
@@ -100,18 +107,24 @@ class Corpus:
         return sorted(slow, key=_slowest_first)
 
     def _add_time(self, run: Run) -> None:
-        if len(self.slowest) < TUNING.slowest_kept or run.cpu_s > self.slowest[-1].cpu_s:
-            self.slowest = sorted([*self.slowest, run], key=_slowest_first)[: TUNING.slowest_kept]
+        self.slowest = _slowest_of(self.slowest, run)
+        if len(run.data) <= TUNING.largest_slow_seed:
+            self._slow_seeds = _slowest_of(self._slow_seeds, run)
         if run.candidate.shaped:
             size = run.candidate.shaped.recipe.size
-            runs = [*self._timed.get(size, ()), run._replace(data=b"")]
-            self._timed[size] = sorted(runs, key=_slowest_first)[: TUNING.slowest_kept]
+            self._timed[size] = _slowest_of(self._timed.get(size, []), run._replace(data=b""))
             if len(times := self._first_times.setdefault(size, [])) < TUNING.kept_recipes:
                 times.append(run.cpu_s)
 
 
 def _key_of(data: bytes) -> int:
     return hash(data) or 1
+
+
+def _slowest_of(slowest: list[Run], run: Run) -> list[Run]:
+    if len(slowest) == TUNING.slowest_kept and run.cpu_s <= slowest[-1].cpu_s:
+        return slowest
+    return sorted([*slowest, run], key=_slowest_first)[: TUNING.slowest_kept]
 
 
 def _slowest_first(run: Run) -> float:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from ojharness.base.alarm import Alarm, alarm_after
 from ojharness.base.diagnostics import Diagnostics
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
@@ -16,6 +17,7 @@ from ojharness.model import Source, Test, Verdict
 from ojharness.results import Voucher
 from ojharness.search.confirm import confirm, dispute
 from ojharness.search.tally import Tally
+from ojharness.search.tuning import TUNING
 
 if TYPE_CHECKING:
     from ojharness.search.corpus import Corpus
@@ -75,14 +77,18 @@ class SearchState(Struct):
 
     @contextlib.contextmanager
     def outlasting_interrupt(self, setup: SearchSetup, submission: Source) -> Iterator[None]:
-        """End the block on Ctrl-C, and confirm the smallest failing input that was met."""
+        """End the block on Ctrl-C, and confirm the smallest failing input that was met if that is quick."""
         try:
             yield
         except KeyboardInterrupt:
             self.was_interrupted = True
             setup.session.stop_all()
-            if self.unconfirmed:
-                self._salvage(setup, submission, self.unconfirmed)
+            try:
+                if self.unconfirmed:
+                    with alarm_after(TUNING.salvage_s):
+                        self._salvage(setup, submission, self.unconfirmed)
+            except Alarm:
+                setup.session.stop_all()
 
     def _salvage(self, setup: SearchSetup, submission: Source, met: Counterexample) -> None:
         matchup, here = setup.matchup(submission, stored=met.stored), setup.session.here

@@ -219,6 +219,9 @@ class Scheduler:
         self._corpus.add(candidate, seen)
         self.oracle_limits.learn(candidate.origin, seen)
         self.tally.add(seen)
+        limit_s = self._matchup.programs.limits.time_s if self._matchup else math.inf
+        if seen.cpu_s and seen.cpu_s > TUNING.nearly_too_slow * limit_s:
+            self.tally.slow_s += seen.cpu_s
         if seen.overwhelmed_oracle and TUNING.steps[source.rank].is_bold:
             self._timeouts[source.rank] += 1
             if self._timeouts[source.rank] == TUNING.timeouts_of_a_step:

@@ -92,7 +92,8 @@ def require_a_search(setup: SearchSetup, state: SearchState, *, needs_answers: b
         raise UsageError(lacks + passed)
     if not tally.files and tally.starvation:
         raise UsageError(tally.starvation)
-    is_exhausted = tally.spent and replays.answered and set(tally.misses) == {Outcome.REPEAT}
+    has_only_repeats = tally.spent and replays.answered and set(tally.misses) == {Outcome.REPEAT}
+    is_exhausted = state.scheduler.all_inputs or has_only_repeats
     if has_choice and (tally.files or is_exhausted):
         raise UsageError(f"{_no_crash_in(tally)}{passed}, but {unchecked_outputs(setup)}")
     if not tally.files and is_exhausted:

@@ -17,7 +17,7 @@ class Budget(Struct, frozen=True):
 
     seconds: float = math.inf
     files: int = ENDLESS
-    refunds: int = 0  # So many times, a timeout of the oracle adds a second.
+    refunds: int = 0  # At most so many seconds are added: one for each timeout of the oracle, and `slow_s`.
     tries: int = ENDLESS  # Candidates of any outcome, repeats included.
 
 
@@ -32,6 +32,7 @@ class Tally(Struct):
     answered: int = 0  # Those whose output was checked.
     misses: Counter[Outcome] = field(default_factory=Counter)  # Those that were not run, or not judged.
     oracle_timeouts: int = 0
+    slow_s: float = 0.0  # What the submission has taken on inputs that brought it near its limit.
     situations: Counter[str] = field(default_factory=Counter)
     largest_bytes: int = 0
     largest_answered_bytes: int = 0
@@ -88,7 +89,7 @@ class Tally(Struct):
             self.situations.update(seen.situations)
 
     def seconds_allowed(self, budget: Budget) -> float:
-        return budget.seconds + min(self.oracle_timeouts, budget.refunds)
+        return budget.seconds + min(self.oracle_timeouts + self.slow_s, budget.refunds)
 
     def share_of(self, budget: Budget) -> float:
         """How much of the budget is used, from 0 to 1."""

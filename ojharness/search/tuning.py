@@ -106,6 +106,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     small_draws_first: int = 200  # So many come before any larger input, on which a brute force may choke.
     shapes_share: float = 0.08  # For each size below the full one.
     full_size_share: float = 0.25  # Timeouts, overflows and short arrays show nowhere else.
+    large_changes_share: float = 0.25  # Where validators refuse shapes, nothing else gets so large.
     in_order_share: float = 0.3  # Its files cost least to make, and are never repeats.
     one_number_share: float = 1.0  # Such a problem may be tried whole.
     literals_share: float = 0.15
@@ -142,6 +143,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     bytes_per_run: int = 32_000  # Making and reading so much costs about as much as one tiny run.
     tiny_bytes: int = 1000  # A case counts once more for so many, since smaller ones find as much.
     shaping_runs: int = 4  # What it costs to make a file in a shape, however small.
+    nearly_too_slow: float = 0.4  # Of the limit. A default search is given back the time of such runs.
     trial_files: int = 8  # A source's first files are free of that cost, so that each is tried early.
     least_yield: float = 0.05  # A source that gives nothing new is still asked now and then.
     memory_files: int = 20  # A source's yield is a running mean over about so many files.
@@ -157,6 +159,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     # The corpus.
     remembered_inputs: int = 250_000  # So memory stays flat. Those that are likely to recur come early.
     largest_test_seed: int = 100_000  # A larger test takes too long to parse and cut.
+    largest_slow_seed: int = 400_000  # A slow one is worth a second.
     largest_seed: int = 600  # Of a new input. Edits of a larger one seldom touch what matters.
     seeds_of_a_kind: int = 6  # The latest with each kind of answer, so that rare kinds are bred as often.
     most_kinds: int = 200  # Answers that are words would otherwise each be a kind.
@@ -205,6 +208,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     repeat_s: float = 0.3
     retries: int = 50  # Cold runs in which an unsteady failure must recur, within `retry_s`.
     retry_s: float = 2
+    salvage_s: float = 0.5  # After Ctrl-C, to confirm the smallest failing input so far.
 
     # Reduction.
     huge_bytes: int = 2000  # Above this, trying small parts first is quicker than removing halves.

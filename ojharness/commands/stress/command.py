@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from ojharness.commands.stress.watching import Watcher
 
 DEFAULT_S = 10.0
-_MOST_REFUNDS = 10
+_MOST_REFUNDS = 20
 _WITHOUT_ORACLE = Budget(6.0, 800)  # The user may only have forgotten --against, and should hear so soon.
 
 
@@ -153,7 +153,8 @@ def _files_of(tally: Tally) -> str:
 
 def _budget(seconds: float | None, files: int | None, is_finite: bool) -> Budget:
     if seconds is None and files is None and not is_finite:
-        # Nobody asked for this budget, so it need not pay for learning the brute force's limits.
+        # Nobody asked for this budget, so it need not pay for learning the brute force's limits,
+        # nor for runs that show a timeout to be near.
         return Budget(DEFAULT_S, refunds=_MOST_REFUNDS)
     return Budget(seconds or math.inf, files or ENDLESS)
 

@@ -10,6 +10,7 @@ from ojharness.search.setup import SearchSetup
 from ojharness.suites.inputs.measuring import spans_of_text
 
 _MOST_BYTES = 8 << 20  # A larger input is not read for the sake of a report.
+_HURRIED_BYTES = 1 << 20  # Nor, after Ctrl-C, is one larger than this.
 
 
 def ranges_of(setup: SearchSetup, state: SearchState, given: bytes) -> dict[str, Any]:
@@ -38,7 +39,8 @@ def _spans_judged(setup: SearchSetup, state: SearchState, given: bytes) -> Spans
     unmeasured = [given, *(tally.largest_unmeasured for tally in tallies)]
     if state.best and state.best.blames_submission:
         unmeasured += [state.best.evidence.input, *([] if state.scheduler else [state.best.original])]
+    most_bytes = _HURRIED_BYTES if state.was_interrupted else _MOST_BYTES
     for data in dict.fromkeys(unmeasured):
-        if 0 < len(data) <= _MOST_BYTES and (contract := setup.contract_for(data)):
+        if 0 < len(data) <= most_bytes and (contract := setup.contract_for(data)):
             extend(spans, spans_of_text(contract, data))
     return spans

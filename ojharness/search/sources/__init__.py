@@ -69,7 +69,8 @@ def large_sources(
         if own_calls
         else GeneratorCall(DEFAULT, setup.legality)
     )
-    return shapes_at_each_size(call, corpus, plan.seed, plan.goal)
+    shapes = shapes_at_each_size(call, corpus, plan.seed, plan.goal)
+    return shapes if plan.is_chosen or setup.legality.is_guess else shapes + rare.large()
 
 
 def _steps_of(setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall]) -> Steps | None:

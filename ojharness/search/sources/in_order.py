@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import islice
 
 from ojharness.contract import Case, InputError, read, write
 from ojharness.contract.generate.enumeration import Enumeration

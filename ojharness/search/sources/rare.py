@@ -13,9 +13,9 @@ from ojharness.search.corpus import Corpus
 from ojharness.search.plan import Plan
 from ojharness.search.setup import SearchSetup
 from ojharness.search.sources.bisections import Bisections
+from ojharness.search.sources.changes import LargeChanges, Repairs
 from ojharness.search.sources.in_order import InOrder
 from ojharness.search.sources.literals import Literals, literals_of
-from ojharness.search.sources.repairs import Repairs
 from ojharness.search.sources.variations import Variations
 from ojharness.search.tuning import TUNING
 from ojharness.suites.inputs.variation import Way
@@ -25,7 +25,7 @@ class RareSources:
     """Makes them for one search, for any of its contracts."""
 
     def __init__(self, setup: SearchSetup, plan: Plan, corpus: Corpus, submission: Source) -> None:
-        self._corpus, self._seed = corpus, plan.seed
+        self._setup, self._corpus, self._seed = setup, corpus, plan.seed
         has_answers = type_of(setup.problem).has_answers
         self._oracle = (setup.oracle, blank_test(setup.problem)) if setup.oracle and has_answers else None
         # Whoever may not see some inputs may not learn the reference's constants either.
@@ -46,7 +46,20 @@ class RareSources:
         if self._oracle:
             sources.append(Bisections(legality, self._oracle, corpus, seed, share * TUNING.bisections_share))
         if legality.validators or legality.check_hook:
-            sources.append(Repairs(legality, corpus, seed, share * TUNING.repairs_share))
+            sources.append(
+                Repairs(legality, self._loosened(legality), corpus, seed, share * TUNING.repairs_share)
+            )
         for source in sources:
             source.delay = TUNING.rare_delay
         return sources
+
+    def large(self) -> list[InputSource]:
+        """Only where more than the contract is known: tests, or something that refuses."""
+        legality = self._setup.legality
+        if not (legality.validators or legality.check_hook or self._setup.problem.tests):
+            return []
+        rules = self._loosened(legality)
+        return [LargeChanges(legality, rules, self._corpus, self._seed, TUNING.large_changes_share)]
+
+    def _loosened(self, legality: Legality) -> Legality:
+        return self._setup.without_guessed_rules() or legality

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
-import functools
-import signal
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ojharness.base.alarm import Alarm, alarm_after
 from ojharness.base.text import clip
 from ojharness.base.units import show_seconds
 from ojharness.errors import JudgeFault
@@ -64,35 +61,11 @@ def draw_file(
             raises=[Refused, Starved],
             seconds=seconds,
         )
-    with _within(seconds, call.title):
-        return contract_file(None, *arguments)
-
-
-@contextlib.contextmanager
-def _within(seconds: float, title: str) -> Iterator[None]:
-    """Bounds the time of a generator in this process."""
-    _handle_alarms()
-    signal.setitimer(signal.ITIMER_REAL, seconds)
     try:
-        yield
-    except _TooSlow:
-        raise DrawTooSlow(f"{title} took more than {show_seconds(seconds)} for one file") from None
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-
-
-@functools.cache
-def _handle_alarms() -> None:
-    """Once, since setting a handler takes a tenth as long as a small draw."""
-
-    def interrupt(*_: object) -> None:
-        raise _TooSlow
-
-    signal.signal(signal.SIGALRM, interrupt)
-
-
-class _TooSlow(BaseException):
-    """A generator's time is up. Not an Exception, so that no handler on the way can swallow it."""
+        with alarm_after(seconds):
+            return contract_file(None, *arguments)
+    except Alarm:
+        raise DrawTooSlow(f"{call.title} took more than {show_seconds(seconds)} for one file") from None
 
 
 def _run_program(context: WorkerContext, program: Source, args: list[str]) -> bytes:

@@ -58,11 +58,13 @@ def vary(
     return first_legal(legality, partial(_varied, context, contract, way, parent, rng))
 
 
-def first_legal(legality: Legality, attempt: Callable[[], Sequence[Case]]) -> GeneratedFile:
+def first_legal(
+    legality: Legality, attempt: Callable[[], Sequence[Case]], attempts: int = _ATTEMPTS
+) -> GeneratedFile:
     """The first of a few attempts that keeps the contract and its check. Raises Refused."""
     assert legality.contract
     refusals = 0
-    for _ in range(_ATTEMPTS):
+    for _ in range(attempts):
         try:
             if cases := attempt():
                 file = checked_file(legality, write(legality.contract, cases))
@@ -125,6 +127,14 @@ def _varied(
     return mutated(contract, cases, rng, rng.choice(_EDITS) * (way is not Way.CUT or rng.random() < 0.5))
 
 
+def whole_cases(contract: Contract, parent: Blob) -> list[Case]:
+    """None, if the contract does not read it."""
+    try:
+        return read(contract, to_unix(parent.read()), strict=False)
+    except InputError:
+        return []
+
+
 def _cases_of(
     context: WorkerContext, contract: Contract, parent: Blob, first: tuple[int, Window] | None
 ) -> Sequence[Case]:
@@ -132,9 +142,6 @@ def _cases_of(
     if len(known) > _REMEMBERED:
         known.clear()
     if (key := (parent.name or parent.digest, first)) not in known:
-        try:
-            cases = read(contract, to_unix(parent.read()), strict=False)
-        except InputError:
-            cases = []
+        cases = whole_cases(contract, parent)
         known[key] = cut(contract, cases, Random(0), *first) if cases and first else cases
     return known[key]

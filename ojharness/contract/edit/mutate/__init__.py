@@ -5,7 +5,7 @@ seldom meet. An input that is close to it often keeps them too.
 
 - `edits.mutated` applies a few random mutators. Each changes cells of a copy of one case, or the length or
   order of a list, and the copy is rebuilt to fit the layout.
-- `literals.with_literal` puts a given number or word in.
+- `literals.with_literal` puts a given number or word in, and `tiling.tile` makes a large case of copies.
 - `cuts.cut` keeps a `Window` of a large input: a few of its cases, and a stretch of each long list.
   `cuts.halvings` gives a series of ever smaller cuts.
 

@@ -10,6 +10,7 @@ from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.edit.mutate.cuts import without_positions
 from ojharness.contract.edit.shrink.dimensions import contents, dimensions_of
 from ojharness.contract.edit.shrink.order import Cell, cells_of
+from ojharness.contract.language.sampling.numbers import pick_many
 from ojharness.contract.language.tree import Case, Contract, Field
 
 _NARROW_RANGE = 30  # A range of so few values is covered well by uniform draws.
@@ -171,6 +172,18 @@ class Editor:
             rows[at:at] = rows[start:stop]
         holder[key] += max(stop - start, 1)
 
+    def redraw_all(self) -> None:
+        """Replace all values of a name, within the range that they have or the whole of theirs."""
+        peers = self._peers()
+        own = min(cell.steps for cell in peers), max(cell.steps for cell in peers)
+        low, high = self.rng.choice((own, own, peers[0].domain.widest_steps))
+        _set_cells(peers, pick_many(self.rng, low, high, len(peers)))
+
+    def shuffle(self) -> None:
+        """Put the values of a name in a random order."""
+        peers = self._peers()
+        _set_cells(peers, self.rng.sample([cell.steps for cell in peers], len(peers)))
+
     def repeat_row(self) -> None:
         """Put copies of one element of a list in place of some others."""
         if lists := [rows for rows in self._lists() if len(rows) > 1]:
@@ -260,7 +273,8 @@ REPEATING: tuple[Mutator, ...] = (
     *(Editor.repeat_piece, Editor.grow),
 )
 # These change one name and little else, so some of them are likely to keep a promise that nobody has stated.
-GENTLE: tuple[Mutator, ...] = (Editor.nudge, Editor.redraw, Editor.exchange, Editor.transfer, Editor.rescale)
+SWEEPING: tuple[Mutator, ...] = (Editor.redraw, Editor.rescale, Editor.redraw_all, Editor.shuffle)
+GENTLE: tuple[Mutator, ...] = (*SWEEPING, Editor.nudge, Editor.exchange, Editor.transfer)
 # Each makes a case keep one of the usual promises.
 MENDING: tuple[Mutator, ...] = (
     *(Editor.sort, Editor.sort_down, Editor.make_distinct, Editor.make_ascending),
