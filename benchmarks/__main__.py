@@ -17,6 +17,8 @@ NAMES = (
     "conversing",
     "checkmates",
     "searching",
+    "exploring",
+    "editing",
     "growth",
     "grading",
     "classes",

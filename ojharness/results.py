@@ -322,6 +322,7 @@ class StressResult(Report, frozen=True, kw_only=True):
     unread: list[str] = []  # Constraints of the statement that were not understood.
     assumes: list[str] = []  # What must be so for the counterexample to be legal, beside the stated rules.
     origin: str | None = None  # The stored test that the counterexample was cut from.
+    earlier: bool = False  # Whether it comes from the counterexample of an earlier search.
     original: str | None = None  # A file with the failing input before it was shrunk on a guess.
     replayed: int = 0  # Stored tests that were run. They are not among `files`.
     discarded: int = 0

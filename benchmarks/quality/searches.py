@@ -67,7 +67,8 @@ def _up_to_date(saved: Sequence[Record], plan: Plan) -> list[Record]:
 @cache
 def _fresh_start(tree: Path) -> list[str]:
     """The flag that keeps a search from trying what another has found, for a checkout that would."""
-    usage = subprocess.check_output([sys.executable, tree / "judge.py", "stress", "--help"], text=True)
+    command = [sys.executable, str(tree / "judge.py"), "stress", "--help"]
+    usage = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     return ["--fresh"] if "--fresh" in usage else []
 
 

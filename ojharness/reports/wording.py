@@ -110,6 +110,8 @@ def effort(result: StressResult) -> str:
     new = f"{count_of(result.cases, 'case')} in {count_of(result.files, 'file')}"
     new += f", in {show_seconds(result.seconds)}{rate}"
     stored = count_of(result.replayed, "stored test")
+    if result.earlier:
+        return "the counterexample of an earlier search; --fresh leaves it out"
     return f"{stored}, and {new}" if result.replayed and result.files else stored if result.replayed else new
 
 

@@ -16,12 +16,14 @@ How an input travels
 
 - A *source* (`sources/`) proposes candidates. A *candidate* is a function that makes one input, and its
   `Origin`, which says how such inputs are treated.
-- The *scheduler* gives each source its `share` of the runs, and less while its inputs are large, illegal or
-  repeats. It screens out an input that has been tried, or that the `OracleLimits` say is too much.
+- The *scheduler* gives each source its `share` of the time, and less while its inputs are illegal or repeats.
+  `Costs` says what an input took, and an `Agreement` how often the validators must see that source's. It
+  screens out an input that has been tried, or that the `OracleLimits` say is too much.
 - The *corpus* is what all sources share: the stored tests, small inputs that passed, and the *shapes* (such
   as a path or a sorted list, at any size) that were legal or slow. So one source can build on another's.
-- `finding.py` has the order: small stored tests, a first look with the small sources alone, large stored
-  tests, and then all sources. `reduction/` explains shrinking, and `tuning.py` has every threshold.
+- `finding.py` has the order: the counterexamples of the `History`, small stored tests, a first look with the
+  small sources alone, and then large stored tests in turn with all sources. `TimeAllowed` bounds it all.
+  `reduction/` explains shrinking, and `tuning.py` has every threshold.
 
 Where legality is a guess
 -------------------------
@@ -38,7 +40,8 @@ What always holds
 - A counterexample is confirmed by a *cold* run, in a fresh process, and is legal as far as can be told.
 - No input is run twice, apart from stored tests and those of a generator that lists its inputs.
 - Workers only report what they saw. The main process decides, in the order of the proposals. So the same seed
-  and number of files give the same search, however many workers there are.
+  and number of files give the same search, however many workers there are. Only under a budget of time are
+  the costs of large and slow inputs measured, and those inputs overtaken by small ones.
 
 Adding a source
 ---------------
@@ -88,7 +91,7 @@ Adding a source
 4. List it at the end of `small_sources` in `sources/__init__.py`. Searches get that far with an oracle and a
    contract, written or inferred, unless they have `--generator`, a pin or `--slowest`. A source of large
    inputs goes in `large_sources`, with `needs_answer=False` in its origin. For a guessed contract, both
-   lists are in `sources/stepped.py`.
+   lists are in `sources/stepped.py`. One that `sources/rare.py` lists gets to both kinds of search.
 5. Try it alone on a planted fault, as the last test of `tests/search/test_sources.py` does. Then see whether
    it earns its share: `make quality FLAGS='--against ../a-checkout-without-it'`.
 """

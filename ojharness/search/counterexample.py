@@ -36,6 +36,7 @@ class Counterexample(Struct, frozen=True):
     is_ours: bool = False  # Whether we made `original`.
     is_generated: bool = False  # Whether a generator of the user's did.
     shaped: ShapedFile | None = None  # What makes this very input, if a recipe does.
+    is_earlier: bool = False  # Whether an earlier search found `original`.
     is_minimal: bool = False  # Whether shrinking reached its fixed point.
 
     @property

@@ -143,14 +143,23 @@ class _Search:
         look = self._new.tally.further(budget, min(files, math.ceil(budget.files / 2)), seconds)
         # Few inputs may lie near the samples, and repeats of them must not hold up the bold steps.
         yield self._new, replace(look, tries=TUNING.first_look_tries * look.files) if setup.caution else look
-        yield from self._replay(tests[small:], setup.session.pool)
-        if self._state.generators and self._new.tally.share_of(budget) < 1 and not self._new.all_inputs:
-            self._large = large_sources(setup, plan, self._state.generators, self._corpus, self._rare)
-            self._new.add(self._large)
+        # Large tests may take long, so they take turns with new inputs.
+        for turn, phase in enumerate(self._replay(tests[small:], setup.session.pool, seconds)):
+            if turn:
+                self._add_large_sources()
+                yield self._new, self._new.tally.further(budget, budget.files, seconds)
+            yield phase
+        self._add_large_sources()
         yield self._new, budget
         if after:
             setup.time_allowed.leave_some()
             yield from self._try_again(after)
+
+    def _add_large_sources(self) -> None:
+        new, calls = self._new, self._state.generators
+        if calls and not (self._large or new.all_inputs) and new.tally.share_of(self._budget) < 1:
+            self._large = large_sources(self._setup, self._plan, calls, self._corpus, self._rare)
+            new.add(self._large)
 
     def _try_again(self, earlier: list[Earlier]) -> Iterator[tuple[Scheduler, Budget]]:
         """A phase of earlier counterexamples. Those that pass are forgotten, so that they steer nothing."""
@@ -159,29 +168,35 @@ class _Search:
             budget = Budget(self._budget.seconds * TUNING.stated_replay_share)
             yield Scheduler(self._setup.session.here, sources, Corpus(), is_remote=self._is_remote), budget
 
-    def _replay(self, tests: list[Test], pool: Pool[WorkerContext]) -> Iterator[tuple[Scheduler, Budget]]:
-        """A phase of stored tests. They share a budget, and take nothing from that of the new inputs."""
+    def _replay(
+        self, tests: list[Test], pool: Pool[WorkerContext], turn_s: float = math.inf
+    ) -> Iterator[tuple[Scheduler, Budget]]:
+        """Phases of stored tests, each of `turn_s` at most. All tests share one budget."""
+        if not tests:
+            return
         state, source = self._state, StoredTests(self._setup.problem, tests, self._state.diagnostics)
+        allowed, seconds = self._setup.time_allowed, self._budget.seconds
+        if state.generators:
+            seconds = min(seconds * TUNING.replay_share, allowed.part(TUNING.stated_replay_share))
 
         def show_progress(tally: Tally, _: Budget) -> None:
             self._setup.session.report("replaying", tally.spent, len(self._plan.tests))
 
-        if tests:
-            scheduler = Scheduler(
-                pool,
-                [source],
-                self._corpus,
-                tally=state.replays,
-                is_remote=self._is_remote,
-                on_progress=show_progress,
-            )
-            seconds = self._budget.seconds
-            if state.generators:
-                stated_s = self._setup.time_allowed.part(TUNING.stated_replay_share)
-                seconds = min(seconds * TUNING.replay_share, stated_s)
-            yield scheduler, Budget(seconds)
-            state.was_cut |= scheduler.was_cut
-            state.untried_tests -= source.tried
+        scheduler = Scheduler(
+            pool,
+            [source],
+            self._corpus,
+            tally=state.replays,
+            is_remote=self._is_remote,
+            on_progress=show_progress,
+        )
+        while True:
+            until = min(state.replays.seconds + turn_s, seconds)
+            yield scheduler, Budget(until)
+            if source.tried == len(tests) or state.replays.seconds < until or until == seconds:
+                break
+        state.was_cut |= scheduler.was_cut
+        state.untried_tests -= source.tried
 
     def _next_counterexample(self, scheduler: Scheduler, budget: Budget, goal: Goal) -> Counterexample | None:
         """The next failure that holds up, or the judge's own. None once the budget is spent."""
@@ -202,6 +217,7 @@ class _Search:
             met = Counterexample(
                 seen.evidence, seen.data, origin.test, origin.is_ours, is_generated, candidate.shaped
             )
+            met = replace(met, is_earlier=isinstance(self._reporter, EarlierCounterexample))
             if seen.outcome is Outcome.ILLEGAL:
                 return met
             if seen.evidence.verdict not in PLAIN_FAILURES and self._is_lead(met):

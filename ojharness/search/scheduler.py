@@ -47,7 +47,7 @@ class _Account(Struct):
         weight = 1 / min(self.observed, TUNING.memory_files)
         self.mean_cost += weight * (seen.cost - self.mean_cost)
         self.mean_bytes += weight * (len(seen.data) - self.mean_bytes)
-        self.fruitful += (seen.was_judged - self.fruitful) / TUNING.memory_files
+        self.fruitful += (seen.was_judged - self.fruitful) / min(self.observed + 4, TUNING.memory_files)
         self.agreement.add(seen)
 
     @property

@@ -29,7 +29,7 @@ def broken_before(here):
 @pytest.mark.parametrize("program", ["a.py", "b.py"])
 def test_an_earlier_counterexample_comes_before_any_new_file(broken_before, program):
     outcome = stress(program, "--seed", 2, *ONE_FILE)
-    assert (outcome.found["input"], outcome.json["files"]) == ("62615533\n", 0)
+    assert (outcome.found["input"], outcome.json["files"], outcome.json["earlier"]) == ("62615533\n", 0, True)
     assert stress(program, "--seed", 2, "--fresh", *ONE_FILE).found is None
 
 

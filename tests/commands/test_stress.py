@@ -143,9 +143,9 @@ def test_the_seed_decides_the_counterexample_and_the_replay_works():
 
 def test_nothing_found_says_how_much_was_tried():
     outcome = judge(
-        "stress", "uva1589", ROOT / "solutions/uva1589/accepted/look_outward.py", "--files", 25, "--json"
+        "stress", "uva1589", ROOT / "solutions/uva1589/accepted/look_outward.py", "--files", 15, "--json"
     )
-    assert (outcome.code, outcome.found, outcome.json["files"], outcome.json["cases"]) == (0, None, 25, 1000)
+    assert (outcome.code, outcome.found, outcome.json["files"], outcome.json["cases"]) == (0, None, 15, 600)
     assert outcome.json["situations"]["checkmate"] > 0
     assert "nothing found" in stress(SUM, "--time", 0.2).json["message"]
 

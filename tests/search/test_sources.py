@@ -108,7 +108,7 @@ def test_the_source_in_the_explanation_finds_a_fault(here, monkeypatch):
     example, names = search.__doc__.partition("a known input:\n")[2].partition("\n   `propose`")[0], globals()
     exec(textwrap.dedent(example), names)  # In this module, so that its function pickles.
 
-    def only_the_example(setup, plan, calls, corpus):
+    def only_the_example(setup, plan, calls, corpus, rare):
         return [names["DoubledLines"](setup.legality, corpus, plan.seed)]
 
     monkeypatch.setattr(finding, "small_sources", only_the_example)

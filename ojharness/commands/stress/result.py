@@ -48,6 +48,7 @@ def result_of(
             session.note(f"the validator accepts this input, but every test keeps {rule}, and it does not")
         figures |= {
             "counterexample": _failure_of(best),
+            "earlier": best.is_earlier,
             "minimal": best.is_minimal,
             "original_bytes": len(best.original),
             "origin": best.test.name if best.test else None,

@@ -222,9 +222,9 @@ def _list_chooser(node: Array | Repeat, choose_row: _Choose) -> _Choose:
 
 def _value_chooser(domain: Domain) -> _Choose:
     complain, from_steps, widest = domain.complaint_function(), domain.from_steps, domain.widest_steps
-    if not domain.bounds:
+    if not (bounds := domain.length or domain.bounds):
         return lambda walk, env: from_steps(walk.between(*widest))
-    low, high = map(evaluator, domain.bounds)
+    low, high = map(evaluator, bounds)
     if type(domain) is Integers:
         return lambda walk, env: walk.between(low(env), high(env))
 

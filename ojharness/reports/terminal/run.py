@@ -218,7 +218,9 @@ def show_stress(screen: Screen, result: StressResult, replay: str) -> None:
         for one in result.leads:
             screen.labelled(("lead", "yellow"), *lead(one))
     details = {
-        "tried": effort(result) if (result.files or result.replayed) and result.seed is not None else "",
+        "tried": effort(result)
+        if (result.files or result.replayed or result.earlier) and result.seed is not None
+        else "",
         "covered": extent(result) if not found and result.seed is not None else "",
         "refused": refusals(result) if not found else "",
         "reached": _situations(result) if not found else "",

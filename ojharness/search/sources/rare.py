@@ -28,8 +28,9 @@ class RareSources:
         self._setup, self._corpus, self._seed = setup, corpus, plan.seed
         has_answers = type_of(setup.problem).has_answers
         self._oracle = (setup.oracle, blank_test(setup.problem)) if setup.oracle and has_answers else None
-        # Whoever may not see some inputs may not learn the reference's constants either.
-        programs = [submission, *([setup.oracle] if setup.oracle and not plan.goal.withheld else [])]
+        # Where some inputs may not be shown, the reference's constants could give them away. And a submission
+        # must not get to choose inputs, and learn from the report which of them are hidden.
+        programs = [] if plan.goal.withheld else [submission, *filter(None, [setup.oracle])]
         statement = setup.inference.documents.statement if setup.inference else setup.problem.prose
         self._literals: Sequence[Literal] = literals_of(programs, statement)
 

@@ -81,7 +81,7 @@ def _slowest_right_time(problem: Problem, options: Options, negligible_s: float,
     with contextlib.closing(KeptResults(problem, "", reuse=True)) as kept:
         if (known := kept.get(key(), float)) is not None:
             return known
-        with Session(problem, options) as session:
+        with Session(problem, options, generates=deadline < math.inf) as session:  # Workers can be stopped.
             session.pool.deadline = deadline
             peaks = [peak for progress in _measure(session, solutions) if (peak := _peak(progress))]
             if not peaks:

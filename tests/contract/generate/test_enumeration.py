@@ -6,7 +6,7 @@ import pytest
 
 from ojharness.contract import InputError, read, write
 from ojharness.contract.generate.enumeration import Enumeration
-from tests.contract.specs import contract_of
+from tests.contract.specs import FORMATS, contract_of
 
 
 def files_of(contract, most=None):
@@ -47,6 +47,18 @@ def test_each_legal_case_comes_once(spec, tokens, longest):
     files, is_complete = files_of(contract)
     assert is_complete
     assert sorted(files) == sorted(all_that_read(contract, tokens, longest))
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_case_is_legal_in_any_format(name):
+    contract = contract_of(name)
+    for case in filter(None, islice(Enumeration(contract).attempts(), 150)):
+        try:
+            data = write(contract, [case] * max(contract.min_cases, 1))
+        except InputError:
+            continue  # It would be taken for the end of a list or of the file.
+        if not contract.multi_case:
+            read(contract, data, strict=True)
 
 
 def test_one_number_goes_outward_from_zero():

@@ -160,3 +160,25 @@ def test_without_the_c_supervisor_every_run_is_cold():
     with running(source_for("c"), sandbox_at(supervisor="python"), warm=True) as runner:
         assert runner.residence is None
         assert runner.run(b"rest 1")[1].read() == b" 1"
+
+
+@pytest.mark.parametrize("name", ["c", "java", "javascript"])
+def test_a_series_gives_the_runs_of_new_processes_up_to_the_first_that_fails(name):
+    inputs = [f"{word:20}1 2\n3\n".encode() for word in ("state", "state", "exit", "state")]
+    with (
+        running(source_for(name), limits=LIMITS) as cold,
+        running(source_for(name), limits=LIMITS, warm=True) as warm,
+    ):
+        wanted = cold.run(inputs[0])[1].read()
+        outputs = []
+        while runs := warm.run_series(inputs[len(outputs) :]):  # A series also ends once it has taken long.
+            outputs += [output for _, output in runs]
+        assert outputs == [wanted, wanted]
+
+
+def test_no_run_of_a_series_counts_if_one_has_left_a_file_for_the_next():
+    text = '#include <stdio.h>\nint main(void) { printf("%d", !!fopen("seen", "r")); fopen("seen", "w"); }'
+    source_for("c")
+    with running(source_of("c", text), limits=LIMITS, warm=True) as runner:
+        assert runner.run_series([b"1", b"2"]) == []
+        assert runner.run(b"3")[1].read() == b"0"

@@ -64,7 +64,7 @@ def _how_many(places: int, rng: Random) -> int:
 
 
 def _plant_number(editor: Editor, name: str, literal: Literal) -> None:
-    cells = [cell for cell in editor.cells if cell.name == name and cell.char is None]
+    cells = [cell for cell in editor.cells if cell.name == name and cell.char is None and cell.domain.bounds]
     for cell in editor.rng.sample(cells, _how_many(len(cells), editor.rng)):
         set_cell(cell, cell.domain.to_steps(literal))
 
@@ -79,7 +79,7 @@ def _plant_word(editor: Editor, name: str, literal: Literal) -> None:
         over = min(at, max(len(old) - len(piece), 0))
         inserted, overwritten = old[:at] + piece + old[at:], old[:over] + piece + old[over + len(piece) :]
         cell.holder[cell.key] = word = rng.choice((piece, piece, inserted, overwritten))
-        longest = cell.domain.bounds[1].name
+        longest = cell.domain.length and cell.domain.length[1].name
         for size in (one for one in editor.cells if one.name == longest and one.char is None):
             if len(starts) == 1 or len(word) > size.steps:
                 set_cell(size, len(word))

@@ -37,8 +37,9 @@ def tile(editor: Editor, column: int | None = None, *, renames: bool = False) ->
     most = min(most, _MOST_CELLS // len(editor.cells))
     pitches = {name: case[size] for name, size in bounds.items()}
     moved = {name for node in lists for name in _column_of(node, column)} - pitches.keys() - sizes.names
-    if cells := [cell for cell in editor.cells if cell.name in moved and cell.holder is not case]:
-        others = [cell for cell in editor.cells if cell.holder is not case and cell.name not in moved]
+    numbers = [cell for cell in editor.cells if cell.holder is not case and isinstance(cell.domain, Integers)]
+    if cells := [cell for cell in numbers if cell.name in moved]:
+        others = [cell for cell in numbers if cell.name not in moved]
         pitch, room = _make_room(cells, others if editor.rng.random() < 0.7 else [])
         most, pitches = min(most, room), pitches | dict.fromkeys(moved, pitch)
     if most < 2:
