@@ -60,7 +60,7 @@ class Corpus:
         if not candidate.shaped and seen.outcome is not Outcome.REPEAT:
             is_refused = seen.refuser in (VALIDATOR, "the check") or seen.refusals > 0
             self.refused_share += (is_refused - self.refused_share) / TUNING.usual_files
-            if seen.refuser == VALIDATOR and len(seen.data) <= TUNING.largest_seed:
+            if seen.refuser == VALIDATOR and len(seen.data) <= TUNING.vetting_bytes:
                 self._refused.append(seen.data)
         if seen.outcome is not Outcome.PASSED or seen.cpu_s is None:
             return

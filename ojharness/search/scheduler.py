@@ -169,10 +169,10 @@ class Scheduler:
 
     def _must_wait(self, account: _Account) -> bool:
         """Whether a source has had its first turns, and nothing is known yet of what they cost."""
+        if account.observed or not self._taken:
+            return False
         is_timed = self._costs.minds_times and not account.source.is_small
-        return self._taken > 0 == account.observed and account.proposed >= (
-            1 if is_timed else TUNING.trial_files
-        )
+        return account.proposed >= (1 if is_timed else TUNING.trial_files)
 
     def _entry(self, account: _Account, candidate: Candidate) -> Entry:
         """Charge a candidate to its source, at what that source's candidates usually cost."""

@@ -92,7 +92,8 @@ def require_a_search(setup: SearchSetup, state: SearchState, *, needs_answers: b
         raise UsageError(lacks + passed)
     if not tally.files and tally.starvation:
         raise UsageError(tally.starvation)
-    has_only_repeats = tally.spent and replays.answered and set(tally.misses) == {Outcome.REPEAT}
+    was_held_back = tally.discarded or tally.misses[Outcome.BEYOND_ORACLE]
+    has_only_repeats = tally.spent and replays.answered and tally.misses[Outcome.REPEAT] and not was_held_back
     is_exhausted = state.scheduler.all_inputs or has_only_repeats
     if has_choice and (tally.files or is_exhausted):
         raise UsageError(f"{_no_crash_in(tally)}{passed}, but {unchecked_outputs(setup)}")

@@ -125,6 +125,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     least_bisected: int = 50  # Draws meet each step of a narrower range by themselves.
     bisection_s: float = 1.0  # An oracle that needs more is slow on large values,
     bits_for_slow_oracle: int = 14  # and gets one more chance with those up to 2^14.
+    worth_of_mending: float = 6  # A mended input is unlike those before it, and a changed one is not.
     share_to_repair: float = 0.1  # Where fewer inputs are refused, the other sources do well enough.
 
     # How seldom validators that agree with the contract are asked about a source's inputs.

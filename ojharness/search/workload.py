@@ -153,8 +153,11 @@ class Workload:
         return self._next if entry and entry.is_done else None
 
     def _may_overtake(self) -> bool:
+        """Listed inputs keep their order, so that the first of them to fail is the one that is reported."""
         entry = self._entries.get(self._next)
-        return self._overtakes and entry is not None and entry.is_large and bool(self._jobs)
+        if not (self._overtakes and self._jobs and entry):
+            return False
+        return entry.is_large and not entry.candidate.origin.is_listed
 
     def _pop(self, place: int) -> Entry:
         entry = self._entries.pop(place)
@@ -217,7 +220,9 @@ class Workload:
             self._note_job(ticket, self._to_try, [place for place, _, _ in inputs])
 
     def _note_job(self, ticket: int, queue: _Queue, places: list[int]) -> None:
-        self._jobs[ticket] = _Job(queue, places, time.monotonic(), self._entries[places[0]].is_large)
+        entry = self._entries[places[0]]
+        is_large = entry.is_large or (entry.seen is not None and len(entry.seen.data) > TUNING.large_bytes)
+        self._jobs[ticket] = _Job(queue, places, time.monotonic(), is_large)
 
     def _next_done(self) -> tuple[int, list[Observation]] | None:
         """None once the jobs have been stopped at the cutoff.

@@ -20,7 +20,7 @@ SCATTERED_COPIES = """
             copies += x[j] == x[i] && y[j] == y[i];
             others += x[j] != x[i] && y[j] != y[i];
         }
-        found |= copies >= 4 && others && x[i] > 20 && y[i] > 20;
+        found |= copies >= 4 && others >= 2 && x[i] > 20 && y[i] > 20;
     }
 """
 CROSSINGS = "for (int i = 1; i < n; i++) found += x[i] < x[i - 1] && y[i] > y[i - 1] && x[i] % 2;"
@@ -83,7 +83,7 @@ def test_a_planted_fault_is_found_at_five_seeds_and_needs_its_source(here, monke
     needs("c")
     source, contract, body, right, wrong = PLANTED[kind]
     validator = "validator: validator.c" if source == "Repairs" else ""
-    files = 120 if validator else 1500  # What is refused does not count.
+    files = 250 if validator else 1500  # What is refused does not count.
     write({"p.yaml": f"input: {{{contract}}}\n{validator}\n", "validator.c": in_c(EACH_RISES)})
     write({"right.c": in_c(body.replace("FAULT", right)), "wrong.c": in_c(body.replace("FAULT", wrong))})
 

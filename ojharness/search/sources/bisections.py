@@ -9,11 +9,13 @@ from random import Random
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
-from ojharness.contract import Case, InputError, write
+from ojharness.contract import Case, Contract, InputError, write
 from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.edit.mutate.editor import Editor, set_cell
 from ojharness.contract.edit.mutate.edits import edited
 from ojharness.contract.edit.shrink.order import Cell, cells_of
+from ojharness.contract.language.domains.domain import Domain
+from ojharness.contract.language.inventory import Inventory
 from ojharness.errors import JudgeFault
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
@@ -60,6 +62,17 @@ class Bisections(InputSource):
             self._most_bits = TUNING.bits_for_slow_oracle if self._most_bits is None else 0
 
 
+def wide_names(contract: Contract) -> set[str]:
+    """The numbers that are worth bisecting. A size is not, since a list would have to grow with it."""
+    values = Inventory(contract.body).values
+    return {node.name for node in values if _is_wide(node.domain)} - sizes_of(contract).names
+
+
+def _is_wide(domain: Domain) -> bool:
+    low, high = domain.widest_steps
+    return not domain.length and high - low >= TUNING.least_bisected
+
+
 def _sequel(legality: Legality, data: bytes, _: WorkerContext) -> GeneratedFile:
     return checked_file(legality, data)
 
@@ -76,12 +89,9 @@ def _at_a_step(
     contract, rng = legality.contract, Random(seed)
     assert contract
     cases = small_cases(context, contract, parent, rng)[: max(contract.min_cases, 1)]
-    sizes = sizes_of(contract).names
-    places = {}
-    for place, cell in enumerate(cells_of(contract, cases[:1])):
-        low, high = cell.domain.widest_steps
-        if cell.char is None and cell.name not in sizes and high - low >= TUNING.least_bisected:
-            places[place] = cell
+    names = wide_names(contract)
+    cells = enumerate(cells_of(contract, cases[:1]))
+    places = {place: cell for place, cell in cells if cell.name in names and _is_wide(cell.domain)}
     if not places:
         raise Refused()
     place = rng.choice(list(places))

@@ -62,7 +62,8 @@ class _Changes(InputSource):
 
     def _promise_of(self, change: _Change) -> float:
         """The square of how often it has worked. One that is new counts as working half of the time."""
-        return ((self._accepted[change] + 0.5) / (self._tried[change] + 1)) ** 2
+        worth = TUNING.worth_of_mending if change.mends else 1
+        return worth * ((self._accepted[change] + 0.5) / (self._tried[change] + 1)) ** 2
 
 
 class Repairs(_Changes):

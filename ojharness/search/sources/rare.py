@@ -12,7 +12,7 @@ from ojharness.search.candidate import InputSource
 from ojharness.search.corpus import Corpus
 from ojharness.search.plan import Plan
 from ojharness.search.setup import SearchSetup
-from ojharness.search.sources.bisections import Bisections
+from ojharness.search.sources.bisections import Bisections, wide_names
 from ojharness.search.sources.changes import LargeChanges, Repairs
 from ojharness.search.sources.in_order import InOrder
 from ojharness.search.sources.literals import Literals, literals_of
@@ -44,7 +44,7 @@ class RareSources:
             Literals(legality, self._literals, corpus, seed, share * TUNING.literals_share),
             Variations(Way.REPEATED, legality, corpus, seed, share * TUNING.repeats_share),
         ]
-        if self._oracle:
+        if self._oracle and wide_names(legality.contract):
             sources.append(Bisections(legality, self._oracle, corpus, seed, share * TUNING.bisections_share))
         if legality.validators or legality.check_hook:
             sources.append(
