@@ -47,7 +47,8 @@ def figures_of(searches: Sequence[tuple[Path, Sequence[object]]], begins_with: s
         for what, seconds in _timings(source, command):
             ratios.setdefault(what, []).append(seconds / compiling_s)
         ratios.setdefault("the compilation", []).append(compiling_s)
-    detail = f"{len(ratios['--watch'])} programs, compiled in {statistics.median(ratios.pop('the compilation')):.2f} s"
+    compilations = ratios.pop("the compilation")
+    detail = f"{len(compilations)} programs, compiled in {statistics.median(compilations):.2f} s"
     for what, taken in ratios.items():
         most = 1.2 if what == "--watch" else 1.4
         yield Figure(f"{what}, median", statistics.median(taken), "times the compilation", detail, most=most)

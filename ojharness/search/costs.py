@@ -17,16 +17,17 @@ class Costs:
         self._ordinary = 0
         self._forgiven_s = 0.0
 
-    def of(self, seen: Observation) -> float:
-        case_bytes = min(len(seen.data) / max(seen.cases, 1), TUNING.large_bytes)
-        estimate = (
-            1 + seen.extra_runs + len(seen.data) / TUNING.bytes_per_run + case_bytes / TUNING.tiny_bytes
-        )
+    def of(self, seen: Observation, *, is_shaped: bool = False) -> float:
+        estimate = 1 + seen.extra_runs + len(seen.data) / TUNING.bytes_per_run
+        if is_shaped:  # Under a budget of files, nothing is gained by sparing them.
+            estimate += TUNING.shaping_runs * self.minds_times
+        else:
+            estimate += min(len(seen.data) / max(seen.cases, 1), TUNING.large_bytes) / TUNING.tiny_bytes
         if not self.minds_times:
             return estimate
         if self._ordinary and self._is_striking(seen):
             return max(seen.wall_s / self._usual_s, 1)
-        if seen.cpu_s is not None and not seen.extra_runs:
+        if seen.cpu_s is not None and not (seen.extra_runs or is_shaped):
             self._ordinary += 1
             weight = 1 / min(self._ordinary, TUNING.usual_files)
             self._usual_s += weight * (seen.wall_s - self._usual_s)

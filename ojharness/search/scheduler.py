@@ -205,8 +205,7 @@ class Scheduler:
             return False
         if seen.cases:
             self._screen_again(candidate, seen)
-        seen.extra_runs += TUNING.shaping_runs * bool(candidate.shaped)
-        seen.cost = self._costs.of(seen)
+        seen.cost = self._costs.of(seen, is_shaped=bool(candidate.shaped))
         source.observe(candidate, seen)
         if seen.outcome in (Outcome.NO_MORE, Outcome.STARVED):
             self.tally.starvation = self.tally.starvation or seen.reason

@@ -111,7 +111,8 @@ class Tuning(Struct, frozen=True, kw_only=True):
     one_number_share: float = 1.0  # Such a problem may be tried whole.
     literals_share: float = 0.15
     repeats_share: float = 0.1
-    bisections_share: float = 0.12  # Each takes dozens of runs.
+    powers_share: float = 0.08
+    bisections_share: float = 0.15  # Each takes dozens of runs.
     repairs_share: float = 0.5
     rare_delay: float = 30  # Most faults are not rare, and show by then.
 

@@ -11,6 +11,7 @@ from ojharness.search.costs import Costs
 from tests.support import judge, needs, write
 
 ECHO = "print(input())\n"
+SLEEPS = "import time\nn = input()\ntime.sleep(50 * (n == '9'))\nprint(n)\n"
 
 
 def run_of(seconds, size=10):
@@ -62,11 +63,7 @@ def test_a_stated_time_stops_a_long_run_and_says_so(here):
 def test_measuring_a_limit_comes_out_of_a_stated_time(here, tune):
     tune(free_start_s=3)
     write({"p/problem.yaml": "name: P\n", "p/submissions/accepted/quick.py": ECHO})
-    write(
-        {
-            "p/submissions/accepted/slow.py": "import time\nn = input()\ntime.sleep(50 * (n == '9'))\nprint(n)\n"
-        }
-    )
+    write({"p/submissions/accepted/slow.py": SLEEPS})
     for name, number in (("sample/1", 1), ("secret/1", 9)):
         write({f"p/data/{name}.in": f"{number}\n", f"p/data/{name}.ans": f"{number}\n"})
     write({"a.py": "n = input()\nwhile n == '9': pass\nprint(n)\n"})

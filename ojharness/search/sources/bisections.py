@@ -95,7 +95,8 @@ def _at_a_step(
     if not places:
         raise Refused()
     place = rng.choice(list(places))
-    line = _Line(legality, Oracle(context, oracle[0], brute=True), oracle[1], cases, place)
+    solver = Oracle(context, oracle[0], brute=True)
+    line = _Line(legality, solver, oracle[1], cases, place)
     below, above = line.step_from(_far_values(places[place], most_bits, rng))
     outward = 1 if above > below else -1
     around = [above, below, above + outward, below - outward] if above != below else [below]
@@ -103,7 +104,8 @@ def _at_a_step(
     if not files:
         raise Refused()
     sequels = tuple(dict.fromkeys(file.data for file in files[1:]))
-    return replace(files[0], sequels=sequels, extra_runs=line.runs)
+    # A try is two runs, but beside those of a resident, making the input is what counts.
+    return replace(files[0], sequels=sequels, extra_runs=line.runs // (1 if solver.runner.residence else 2))
 
 
 def _far_values(cell: Cell, most_bits: int | None, rng: Random) -> list[int]:

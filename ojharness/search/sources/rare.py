@@ -44,8 +44,12 @@ class RareSources:
             Literals(legality, self._literals, corpus, seed, share * TUNING.literals_share),
             Variations(Way.REPEATED, legality, corpus, seed, share * TUNING.repeats_share),
         ]
-        if self._oracle and wide_names(legality.contract):
-            sources.append(Bisections(legality, self._oracle, corpus, seed, share * TUNING.bisections_share))
+        if wide_names(legality.contract):
+            sources.append(Variations(Way.POWER, legality, corpus, seed, share * TUNING.powers_share))
+            if self._oracle:
+                sources.append(
+                    Bisections(legality, self._oracle, corpus, seed, share * TUNING.bisections_share)
+                )
         if legality.validators or legality.check_hook:
             sources.append(
                 Repairs(legality, self._loosened(legality), corpus, seed, share * TUNING.repairs_share)

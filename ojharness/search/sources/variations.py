@@ -33,7 +33,7 @@ class Variations(InputSource):
         if self._unmade >= TUNING.most_refusals:
             return None
         parent = self._parent()
-        if parent is None and self._way not in (Way.SCALED, Way.LOOSE, Way.REPEATED):
+        if parent is None and self._way not in (Way.SCALED, Way.LOOSE, Way.REPEATED, Way.POWER):
             return None
         make = partial(
             vary, legality=self._rules, way=self._way, parent=parent, seed=self._rng.getrandbits(48)
@@ -46,7 +46,7 @@ class Variations(InputSource):
     def _parent(self) -> Blob | None:
         if self._way is Way.SCALED:
             return None
-        if self._way is Way.REPEATED:
+        if self._way in (Way.REPEATED, Way.POWER):
             return self._corpus.pick_any(self._rng)
         if self._way is Way.BRED or (self._way is Way.LOOSE and self._rng.getrandbits(1)):
             return self._corpus.pick_passed(self._rng)

@@ -12,7 +12,7 @@ from ojharness.base.encodings import to_unix
 from ojharness.contract import Case, Contract, InputError, read, write
 from ojharness.contract.analysis.sizes import sizes_of
 from ojharness.contract.edit.mutate.cuts import Window, cut
-from ojharness.contract.edit.mutate.editor import REPEATING
+from ojharness.contract.edit.mutate.editor import REPEATING, Editor
 from ojharness.contract.edit.mutate.edits import mutated
 from ojharness.contract.generate.generator import generate
 from ojharness.contract.generate.spans import spans_in
@@ -44,6 +44,7 @@ class Way(Enum):
     CUT = "a part of a stored test"
     BRED = "an earlier input with a few changes"
     REPEATED = "an input with repeated lines or tokens"
+    POWER = "an input with a perfect power"
     LOOSE = "an input changed without regard to the guessed rules"
 
 
@@ -53,7 +54,7 @@ def vary(
     """A file that keeps the contract and its check. Raises Refused."""
     contract, rng = legality.contract, Random(seed)
     assert contract
-    if parent is None and way is not Way.REPEATED:
+    if parent is None and way not in (Way.REPEATED, Way.POWER):
         return first_legal(legality, partial(_scaled, contract, rng))
     return first_legal(legality, partial(_varied, context, contract, way, parent, rng))
 
@@ -124,6 +125,8 @@ def _varied(
     cases = small_cases(context, contract, parent, rng, is_cut=way is Way.CUT)
     if way is Way.REPEATED:
         return mutated(contract, cases, rng, rng.choice(_EDITS[:5]), REPEATING)
+    if way is Way.POWER:
+        return mutated(contract, cases, rng, rng.choice(_EDITS[:4]), [Editor.make_power])
     return mutated(contract, cases, rng, rng.choice(_EDITS) * (way is not Way.CUT or rng.random() < 0.5))
 
 

@@ -184,6 +184,20 @@ class Editor:
         peers = self._peers()
         _set_cells(peers, self.rng.sample([cell.steps for cell in peers], len(peers)))
 
+    def make_power(self) -> None:
+        """Make a number a perfect power or its neighbour, where roots and logarithms round the wrong way."""
+        cell, rng = self.rng.choice(self._peers()), self.rng
+        high = cell.domain.widest_steps[1]
+        bases = [one.steps for one in self.cells if one.char is None and 1 < one.steps * one.steps <= high]
+        if high < _NARROW_RANGE or cell.char is not None:
+            return
+        root = rng.randint(2, max(int(min(high, 2**128) ** (1 / rng.choice((2, 2, 3)))), 2))
+        base = abs(rng.choice((rng.choice(bases or [2]), rng.choice((2, 3, 5, 10)), root)))
+        powers = [base]
+        while powers[-1] * base <= high + 1:
+            powers.append(powers[-1] * base)
+        set_cell(cell, rng.choice((powers[-1], rng.choice(powers))) + rng.choice((0, 0, -1, -1, 1)))
+
     def repeat_row(self) -> None:
         """Put copies of one element of a list in place of some others."""
         if lists := [rows for rows in self._lists() if len(rows) > 1]:

@@ -45,7 +45,7 @@ def test_every_mutator_takes_every_format_and_leaves_its_parent_alone(name):
     cases = read(contract, sample_of(name), strict=True)
     tilings = partial(tile, column=0), partial(tile, renames=True)
     with mock.patch("ojharness.contract.edit.mutate.tiling._MOST_CELLS", 300):
-        for seed, mutator in enumerate((*REPEATING, *GENTLE, *MENDING, *tilings)):
+        for seed, mutator in enumerate((*REPEATING, *GENTLE, *MENDING, Editor.make_power, *tilings)):
             as_legal_file(contract, edited(contract, cases, 0, Random(seed), mutator))
     for held_by, literal in placings(contract, [5, 17, "ab", "#"]):
         as_legal_file(contract, with_literal(contract, cases, Random(1), held_by, literal))
