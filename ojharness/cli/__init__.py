@@ -96,7 +96,7 @@ def execute(words: Sequence[str], *, owns_process: bool = False) -> int:
 
         arguments = parse(words)
         arguments.owns_process = owns_process
-        with building_early(arguments):
+        with contextlib.nullcontext() if arguments.watch else building_early(arguments):  # Each round does.
             from ojharness.cli.dispatch import dispatch
 
             return dispatch(arguments)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
 import shlex
 import sys
 from argparse import Namespace
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from ojharness.base.text import printable
 from ojharness.cli import tell
+from ojharness.cli.early_build import building_early
 from ojharness.cli.invocation import Invocation
 from ojharness.cli.output import check_destinations, deliver, show_ahead
 from ojharness.errors import UsageError
@@ -50,14 +52,18 @@ def _watch(arguments: Namespace) -> NoReturn:
     from ojharness.commands.stress.watching import Watcher, watched_paths
 
     paths = watched_paths(arguments.problem, arguments.submission, arguments.against, arguments.generator)
-    with Watcher(_tell_of_last_failure) as watcher:
-        search = partial(_once, arguments, watcher)
+    with Watcher() as watcher:
+
+        def search() -> int:
+            with building_early(arguments):
+                return _once(arguments, watcher)
+
         watch(partial(Saves, paths, arguments.include, languages), partial(watcher.until_saved, search))
 
 
-def _tell_of_last_failure(verdict: Verdict) -> None:
+def _tell_of_last_failure(say: Callable[[str], None], verdict: Verdict) -> None:
     outcome = "now passes; searching on" if verdict == Verdict.AC else f"still fails, with {verdict}"
-    tell(f"the last failing input {outcome}")
+    say(f"the last failing input {outcome}")
 
 
 def _once(arguments: Namespace, watcher: Watcher | None = None) -> int:
@@ -67,6 +73,8 @@ def _once(arguments: Namespace, watcher: Watcher | None = None) -> int:
             from ojharness.reports.terminal.progress import LiveProgress
 
             listener = progress.enter_context(LiveProgress())
+        if watcher:
+            watcher.on_last_failure = partial(_tell_of_last_failure, listener.say if listener else tell)
         call, shown = Invocation(arguments, listener), list[StressResult]()
 
         def show_early(result: StressResult) -> None:
@@ -213,6 +221,8 @@ def _shrinking(call: Invocation, given: Namespace) -> dict[str, Any]:
 def _stress(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.stress.command import stress
 
+    if call.on_found:  # The submission is compiling meanwhile.
+        importlib.import_module("ojharness.reports.terminal.run")
     search = {"generator": given.generator, "seed": given.seed, "seconds": given.time, "files": given.files}
     return stress(
         call.problem(),

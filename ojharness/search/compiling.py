@@ -9,7 +9,7 @@ from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.oracle import Oracle
 from ojharness.judging.testdata import input_of, legal_tests
-from ojharness.model import Source, Test
+from ojharness.model import Limits, Source, Test
 from ojharness.search.matchup import Matchup
 from ojharness.search.setup import SearchSetup
 from ojharness.search.tuning import TUNING
@@ -59,7 +59,16 @@ class Compiling:
         compiled: CompileOutcome = self._pool.result_of(self._submission)
         if compiled.missing:
             raise UsageError(f"{self._source.path}: {compiled.message}")
+        if compiled.verdict is None and not session.options.scheduler:
+            session.here.call(_open_jails, self._source, setup.problem.limits)
         return compiled.evidence()
+
+
+def _open_jails(context: WorkerContext, submission: Source, limits: Limits) -> None:
+    """A failure needs a warm run and a cold one. Their jails open side by side."""
+    with contextlib.suppress(JudgeError):
+        for starting in (context.warm(), context.cold()):
+            starting.runner(submission, limits).jail.open()
 
 
 def _start_helpers(context: WorkerContext, matchup: Matchup, test: Test) -> None:

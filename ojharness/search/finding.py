@@ -96,8 +96,6 @@ class _Search:
                 self._look_for_smaller_file(best)
             elif files := self._files_for_second_look(best):
                 self._take_second_look(best, files)
-        if self._plan.history and self._state.best and self._state.best.blames_submission:
-            self._plan.history.add(self._submission, self._state.best)
 
     def _tell_of_last_failure(self) -> None:
         """Say at once how the submission does on the last counterexample, to whoever is watching."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -17,6 +19,7 @@ from ojharness.search.confirm import confirm
 from ojharness.search.counterexample import Counterexample, SearchState
 from ojharness.search.matchup import ANY_FAILURE, Goal, Matchup
 from ojharness.search.setup import NO_ORACLE, SearchSetup
+from ojharness.search.tuning import TUNING
 from ojharness.suites.run.failing_lines import compile_ahead
 
 if TYPE_CHECKING:
@@ -136,12 +139,19 @@ def shrunk(
             session.failing = verdict, data
         session.report("shrinking", detail=f"{len(found.original):,} to {len(data):,} bytes")
 
+    # Debug builds would slow a short shrink down, and after a long one they should be ready.
+    compile_at = (
+        time.monotonic() + TUNING.compile_ahead_s if state.is_shown and not session.failing else math.inf
+    )
+
     def on_better(data: bytes) -> None:
+        nonlocal compile_at
+        if time.monotonic() >= compile_at:
+            compile_at = math.inf
+            compile_ahead(session, submission, found.evidence)
         state.unconfirmed = replace(found, evidence=replace(found.evidence, input=data))
         show(data)
 
-    if state.is_shown and session.failing is None:
-        compile_ahead(session, submission, found.evidence)
     show(found.evidence.input)
     if not found.is_ours:
         setup.cover([found.evidence.input], examples)

@@ -224,6 +224,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     timeouts_waited_for: int = 5  # Under the real limit, where each failing try costs all of it.
     worth_sharing_s: float = 0.003  # A cheaper try is not worth the messages to another core.
     alone_s: float = 0.4  # Workers must first start the programs, which a short shrink would not repay.
+    compile_ahead_s: float = 0.15  # A shrink that has taken so long will leave time for the debug builds.
     counts_tried: int = 6  # Without a layout: so many numbers before a removed block may be its count.
     cross_examples: int = 24  # To tell apart programs that fail the same tests. Each is run on all.
 

@@ -129,7 +129,11 @@ def stress(
                 situations=dict.fromkeys(situations, 0) | tally.situations,
                 **figures_of(tally, state.replays),
             )
-        return with_line(result, setup, source, state, on_found)
+        try:
+            return with_line(result, setup, source, state, on_found)
+        finally:  # Writing it down takes longer than showing it.
+            if plan.history and state.best and state.best.blames_submission:
+                plan.history.add(source, state.best)
 
 
 def _all_that_has_passed(state: SearchState, is_finite: bool) -> str:

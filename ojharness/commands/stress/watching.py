@@ -23,8 +23,8 @@ class _Saved(Exception):
 class Watcher:
     """Lends each search the session of the last one, for as long as the problem stays the same."""
 
-    def __init__(self, on_last_failure: Callable[[Verdict], None] | None = None) -> None:
-        self.on_last_failure = on_last_failure
+    def __init__(self) -> None:
+        self.on_last_failure: Callable[[Verdict], None] | None = None  # As `Plan` has it.
         self._session: Session | None = None
         self._saves: Saves | None = None
 

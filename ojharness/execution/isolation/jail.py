@@ -108,6 +108,13 @@ class Jail:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def open(self) -> None:
+        """Start the supervisor ahead of the first run, and return at once."""
+        if self._process is None:
+            self._is_mid_message = True
+            self._launch()
+            self._is_mid_message = False
+
     def clean(self) -> None:
         """Empty the scratch folder and /tmp. Their time stamps stay zero until someone writes in them."""
         if not (self._is_furnished or self._was_written_in()):

@@ -12,7 +12,7 @@ from ojharness.execution.programs.languages import Languages
 from ojharness.execution.programs.source_files import visible_files
 from ojharness.execution.programs.sources import load_source
 
-_POLL_S = 0.015
+_POLL_S = 0.008
 _REST_FACTOR = 20  # Times what a look took, so that watching a large folder keeps no core busy.
 
 _Stamps = dict[Path, tuple[int, int]]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import threading
 from typing import TYPE_CHECKING, Self
 
@@ -10,6 +11,7 @@ from ojharness.base.text import count_of, decode, printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+    from rich.live import Live
 
     from ojharness.options import Progress
 
@@ -29,6 +31,7 @@ class LiveProgress:
 
     def __init__(self) -> None:
         self._latest: Progress | None = None
+        self._live: Live | None = None  # While it is on the screen.
         self._over = threading.Event()
         self._painter = threading.Thread(target=self._paint, daemon=True)
 
@@ -43,6 +46,14 @@ class LiveProgress:
     def __call__(self, event: Progress) -> None:
         self._latest = event
 
+    def say(self, line: str) -> None:
+        """Print a line that stays, above the progress."""
+        with _DRAWING:
+            if self._live:
+                self._live.console.print(line, markup=False, highlight=False)
+            else:
+                print(line, file=sys.stderr)
+
     def _paint(self) -> None:
         if self._over.wait(_DELAY_S):
             return
@@ -51,7 +62,7 @@ class LiveProgress:
             from rich.live import Live
 
             console = Console(stderr=True)
-            live = Live(
+            live = self._live = Live(
                 console=console,
                 auto_refresh=False,
                 transient=True,
@@ -66,6 +77,7 @@ class LiveProgress:
                         live.update(_drawn(event, console.width, console.height), refresh=True)
                 self._over.wait(_REFRESH_S)
         finally:
+            self._live = None
             live.stop()
 
 
