@@ -23,6 +23,8 @@ NEXT_PASS = "feedback/nextpass.in"
 STUCK = "stuck validator"  # With its path, a key of a worker's memo.
 _MARKED_EXCERPT = r"\n.*\n *\^~*$"  # Checktestdata prints one after the cause.
 _HASTY_S, _HASTY_BYTES_PER_S = 1.5, 200_000
+# On a tiny input, one is stuck that takes far longer than it has on any other.
+_TINY_BYTES, _TINY_S, _TINY_FACTOR = 2000, 0.25, 10
 _MESSAGE_BYTES = 2000
 _LAST_WORDS_BYTES = 1 << 16  # More than testlib's longest message, so that its verdict is among them.
 
@@ -161,9 +163,16 @@ def run_validator(
 ) -> str | None:
     """Why the validator refuses an input, or None. If it is `hasty`, getting stuck counts as a refusal."""
     runner = context.helper(helper.source, "validator")
-    hasty_s = _HASTY_S + helper.source.language.extra_time + len(data) / _HASTY_BYTES_PER_S
+    times: dict[str, float] = context.memo.setdefault("times of validators", {})
+    slowest_s = times.get(helper.source.path)
+    start_s = _HASTY_S + helper.source.language.extra_time
+    if slowest_s is not None and len(data) < _TINY_BYTES:
+        start_s = min(start_s, _TINY_S + _TINY_FACTOR * slowest_s + helper.source.language.extra_time)
+    hasty_s = start_s + len(data) / _HASTY_BYTES_PER_S
     caps = replace(runner.caps, cpu_s=min(hasty_s, runner.caps.cpu_s)) if hasty else None
     stats, printed = runner.run(data, args, files, caps, MERGE_STDERR)
+    if stats.stop == Stop.EXITED and len(data) < _TINY_BYTES:
+        times[helper.source.path] = max(stats.cpu_s, slowest_s or 0)
     stats = replace(stats, stderr=printed.read(None, max(0, printed.size - _MESSAGE_BYTES)))
     words = _last_words(stats.stderr)
     culprit = f"the validator {helper.source.path}"

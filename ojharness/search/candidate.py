@@ -124,6 +124,7 @@ class InputSource(ABC):
     share = 1.0  # Of the runs, beside the other sources, while all that it proposes is new, legal and small.
     delay = 0.0  # Its first turn comes once a source with a share of 1 has had so many.
     is_small = True  # Whether its first inputs can be expected to cost little.
+    first_cost = 1.0  # Of each of those, in runs on a tiny input.
     rank = 0  # Of the step beyond the tests that its inputs may take.
 
     @abstractmethod

@@ -37,8 +37,11 @@ class Costs:
     def _is_striking(self, seen: Observation) -> bool:
         if len(seen.data) > TUNING.large_bytes:
             return True
-        usual_s = (1 + seen.extra_runs) * self._usual_cpu_s
-        if seen.busy_s < TUNING.costly_s + TUNING.striking_factor * usual_s:
+        # Where no run was timed, a validator or an oracle that got stuck shows on the clock alone.
+        seconds, usual_s = (
+            (seen.wall_s, self._usual_s) if seen.cpu_s is None else (seen.busy_s, self._usual_cpu_s)
+        )
+        if seconds < TUNING.costly_s + TUNING.costly_factor * (1 + seen.extra_runs) * usual_s:
             return False
-        self._forgiven_s += seen.busy_s
+        self._forgiven_s += seconds
         return self._forgiven_s > TUNING.forgiven_s

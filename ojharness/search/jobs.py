@@ -125,14 +125,15 @@ def _pass_agreed(differential: DifferentialTest, waiting: deque[Observation]) ->
     """Take at least one input off the queue, and pass those of them on which the programs agree."""
     started = time.monotonic()
     agreements = differential.agreements([seen.data for seen in islice(waiting, TUNING.series_files)])
-    each_s = (time.monotonic() - started) / max(len(agreements), 1)
+    programs_s = sum(one.submissions_s + one.oracles_s for one in agreements if one)
+    other_s = max(time.monotonic() - started - programs_s, 0) / max(len(agreements), 1)
     for agreed in agreements or [None]:
         seen = waiting.popleft()
-        seen.wall_s += each_s
+        seen.wall_s += other_s
         if agreed:
             seen.outcome, seen.answer = Outcome.PASSED, agreed.output[:KEPT_BYTES]
-            seen.cpu_s = agreed.submissions_s
-            seen.busy_s += agreed.submissions_s + agreed.oracles_s
+            seen.cpu_s, both_s = agreed.submissions_s, agreed.submissions_s + agreed.oracles_s
+            seen.wall_s, seen.busy_s = seen.wall_s + both_s, seen.busy_s + both_s
 
 
 def _measure(origin: Origin, matchup: Matchup, seen: Observation, place: int) -> None:
@@ -234,7 +235,6 @@ def _despite_fault(
 
     Otherwise the fault is recorded. On an input whose legality is a guess, it refuses the input.
     """
-    seen.busy_s += TUNING.forgiven_s * isinstance(fault, OracleOverwhelmed)
     if isinstance(fault, OracleOverwhelmed) and differential.excuses(fault):
         attempt = differential.judge(seen.data, None)
         seen.cpu_s = attempt.stats.cpu_s

@@ -99,7 +99,7 @@ class Scheduler:
                 account.turn = now  # A step must not wait for a bolder one.
         for source in sources:
             self.sources.append(source)
-            self._accounts[source] = _Account(source, now + source.delay)
+            self._accounts[source] = _Account(source, now + source.delay, mean_cost=source.first_cost)
 
     def end(self, source: InputSource) -> None:
         """Take no more from a source, nor what it has proposed already."""
@@ -177,7 +177,8 @@ class Scheduler:
     def _entry(self, account: _Account, candidate: Candidate) -> Entry:
         """Charge a candidate to its source, at what that source's candidates usually cost."""
         account.proposed += 1
-        cost = account.mean_cost if self._costs.minds_times or account.proposed >= TUNING.trial_files else 1
+        is_on_trial = account.proposed < TUNING.trial_files and not self._costs.minds_times
+        cost = account.source.first_cost if is_on_trial else account.mean_cost
         account.charge(cost)
         is_large = account.is_large if account.observed else not account.source.is_small
         origin, matchup = candidate.origin, self._matchup

@@ -108,6 +108,8 @@ class Tuning(Struct, frozen=True, kw_only=True):
     full_size_share: float = 0.25  # Timeouts, overflows and short arrays show nowhere else.
     large_changes_share: float = 0.25  # Where validators refuse shapes, nothing else gets so large.
     in_order_share: float = 0.3  # Its files cost least to make, and are never repeats.
+    in_order_growth: int = 500  # After each so many it gets as much again, since draws find ever less,
+    most_growth: int = 5  # but no more than so many times its share.
     one_number_share: float = 1.0  # Such a problem may be tried whole.
     literals_share: float = 0.15
     repeats_share: float = 0.1
@@ -123,6 +125,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     largest_own_source: int = 40_000  # A larger file is a library, whose literals say nothing of the problem.
     most_literals: int = 300  # With their names. Each must get its turn within a second.
     further_literal: float = 0.35  # The chance of one more in the same input.
+    bisection_cost: float = 30  # In runs, until it is known.
     least_bisected: int = 50  # Draws meet each step of a narrower range by themselves.
     bisection_s: float = 1.0  # An oracle that needs more is slow on large values,
     bits_for_slow_oracle: int = 14  # and gets one more chance with those up to 2^14.
@@ -140,7 +143,8 @@ class Tuning(Struct, frozen=True, kw_only=True):
     large_cost: float = 100  # So does one that takes as long as so many tiny ones.
     usual_cost: float = 2  # Up to this, one scale of draws is as good as another.
     usual_files: int = 100  # The usual time, and the share of refusals, are running means over so many.
-    costly_s: float = 0.002  # Less than this beyond the usual time is noise,
+    costly_factor: float = 2.5  # Less than so many times the usual time is noise,
+    costly_s: float = 0.0003  # with this on top,
     forgiven_s: float = 0.3  # and so is the first so much: imports, and runtimes that warm up.
     bytes_per_run: int = 32_000  # Making and reading so much costs about as much as one tiny run.
     tiny_bytes: int = 1000  # A case counts once more for so many, since smaller ones find as much.

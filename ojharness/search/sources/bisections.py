@@ -35,6 +35,8 @@ _UNUSED = Random(0)  # Moving a cell leaves nothing to chance.
 class Bisections(InputSource):
     """Moves one number of a small input until the answer changes, and proposes the inputs around there."""
 
+    first_cost = TUNING.bisection_cost
+
     def __init__(
         self, legality: Legality, oracle: tuple[Source, Test], corpus: Corpus, seed: int, share: float
     ) -> None:

@@ -21,6 +21,7 @@ class InOrder(InputSource):
     def __init__(self, legality: Legality, corpus: Corpus, share: float) -> None:
         assert legality.contract
         self._contract, self._corpus, self.share = legality.contract, corpus, share
+        self._first_share = share
         self._least_cases = max(self._contract.min_cases, 1)
         self._origin = Origin("the inputs in order", legality, least_cases=self._least_cases)
         self._enumeration = Enumeration(self._contract)
@@ -49,6 +50,7 @@ class InOrder(InputSource):
         if self._has_ended and not cases:
             return None
         self._proposed += 1
+        self.share = self._first_share * min(1 + self._proposed / TUNING.in_order_growth, TUNING.most_growth)
         cases += cases[:1] * (self._least_cases - len(cases))
         make = partial(_file_of, self._origin.legality, cases, attempts // TUNING.attempts_per_run)
         return Candidate(make, self._origin, tag=len(cases))
