@@ -168,11 +168,12 @@ class Scheduler:
             self._workload.add(self._entry(account, candidate))
 
     def _must_wait(self, account: _Account) -> bool:
-        """Whether a source has had its first turns, and nothing is known yet of what they cost."""
-        if account.observed or not self._taken:
+        """Whether too little is known yet of what a source's candidates cost, to give it another."""
+        if not self._taken:
             return False
-        is_timed = self._costs.minds_times and not account.source.is_small
-        return account.proposed >= (1 if is_timed else TUNING.trial_files)
+        if self._costs.minds_times and not account.source.is_small:
+            return account.proposed - account.observed > account.observed // 2
+        return not account.observed and account.proposed >= TUNING.trial_files
 
     def _entry(self, account: _Account, candidate: Candidate) -> Entry:
         """Charge a candidate to its source, at what that source's candidates usually cost."""
