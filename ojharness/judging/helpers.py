@@ -23,7 +23,7 @@ NEXT_PASS = "feedback/nextpass.in"
 STUCK = "stuck validator"  # With its path, a key of a worker's memo.
 _MARKED_EXCERPT = r"\n.*\n *\^~*$"  # Checktestdata prints one after the cause.
 _HASTY_S, _HASTY_BYTES_PER_S = 1.5, 200_000
-# On a tiny input, one is stuck that takes far longer than it has on any other.
+# One that has got stuck before is given up on a tiny input once it takes far longer than on any other.
 _TINY_BYTES, _TINY_S, _TINY_FACTOR = 2000, 0.25, 10
 _MESSAGE_BYTES = 2000
 _LAST_WORDS_BYTES = 1 << 16  # More than testlib's longest message, so that its verdict is among them.
@@ -166,7 +166,7 @@ def run_validator(
     times: dict[str, float] = context.memo.setdefault("times of validators", {})
     slowest_s = times.get(helper.source.path)
     start_s = _HASTY_S + helper.source.language.extra_time
-    if slowest_s is not None and len(data) < _TINY_BYTES:
+    if (STUCK, helper.source.path) in context.memo and slowest_s is not None and len(data) < _TINY_BYTES:
         start_s = min(start_s, _TINY_S + _TINY_FACTOR * slowest_s + helper.source.language.extra_time)
     hasty_s = start_s + len(data) / _HASTY_BYTES_PER_S
     caps = replace(runner.caps, cpu_s=min(hasty_s, runner.caps.cpu_s)) if hasty else None

@@ -21,7 +21,7 @@ How an input travels
   screens out an input that has been tried, or that the `OracleLimits` say is too much.
 - The *corpus* is what all sources share: the stored tests, small inputs that passed, and the *shapes* (such
   as a path or a sorted list, at any size) that were legal or slow. So one source can build on another's.
-- `finding.py` has the order: the counterexamples of the `History`, small stored tests, a first look with the
+- `phases.py` has the order: the counterexamples of the `History`, small stored tests, a first look with the
   small sources alone, and then large stored tests in turn with all sources. `TimeAllowed` bounds it all.
   `reduction/` explains shrinking, and `tuning.py` has every threshold.
 

@@ -9,33 +9,27 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ojharness.errors import JudgeFault
-from ojharness.judging.context import WorkerContext
-from ojharness.model import Source, Test, Verdict
+from ojharness.model import Source, Verdict
 from ojharness.results import READABLE_BYTES
-from ojharness.scheduling.pool import Pool
 from ojharness.search.candidate import InputSource, Outcome
 from ojharness.search.compiling import Compiling
 from ojharness.search.confirm import confirm, verdict_on
-from ojharness.search.corpus import Corpus
 from ojharness.search.counterexample import Counterexample, SearchState
 from ojharness.search.differential import PLAIN_FAILURES
 from ojharness.search.matchup import Goal
+from ojharness.search.phases import Phases
 from ojharness.search.plan import Plan
 from ojharness.search.reducing import shrunk
 from ojharness.search.scheduler import Scheduler
 from ojharness.search.setup import SearchSetup
-from ojharness.search.sources import large_sources, small_sources
 from ojharness.search.sources.draws import Draws, drawn_files
-from ojharness.search.sources.rare import RareSources
-from ojharness.search.sources.stored import EarlierCounterexample, StoredTests
-from ojharness.search.tally import Budget, Tally
+from ojharness.search.sources.stored import EarlierCounterexample
+from ojharness.search.tally import Budget
 from ojharness.search.tuning import TUNING, Reach
 from ojharness.search.upholding import upheld
-from ojharness.suites.run.twins import Twins
 
 if TYPE_CHECKING:
     from ojharness.search.caution import Caution
-    from ojharness.search.history import Earlier
 
 
 def find(
@@ -67,22 +61,10 @@ class _Search:
 
     def __init__(self, setup: SearchSetup, submission: Source, plan: Plan, state: SearchState) -> None:
         self._setup, self._submission, self._plan, self._state = setup, submission, plan, state
-        self._budget = (setup.lacks_oracle and plan.budget_without_oracle) or plan.budget
-        self._is_remote = bool(setup.session.options.scheduler)
-        minds_times = plan.goal.is_slowest or self._budget.seconds < math.inf
-        self._corpus = state.corpus = Corpus(plan.tests, minds_times=minds_times)
-        self._large: list[InputSource] = []
+        self._phases = Phases(setup, submission, plan, state)
+        self._new, self._budget = self._phases.new, self._phases.budget
         self._fully_shrunk: Counterexample | None = None
-        self._rare = rare = RareSources(setup, plan, self._corpus, submission)
         self._reporter: InputSource | None = None  # The source of the latest failure.
-        self._new = Scheduler(
-            setup.session.pool,
-            small_sources(setup, plan, state.generators, self._corpus, rare) if state.generators else (),
-            self._corpus,
-            is_remote=self._is_remote,
-            on_progress=plan.on_progress,
-            on_pass=plan.answered.add if plan.answered else None,
-        )
 
     def run(self) -> None:
         self._state.scheduler = self._new
@@ -107,7 +89,7 @@ class _Search:
 
     def _find_first(self) -> None:
         state, goal = self._state, self._plan.goal
-        for scheduler, budget in self._phases():
+        for scheduler, budget in self._phases:
             while found := self._next_counterexample(scheduler, budget, goal):
                 is_final = not goal.is_slowest or found.evidence.verdict in (Verdict.TLE, Verdict.JE)
                 if state.best is None or found.blames_submission:
@@ -115,86 +97,6 @@ class _Search:
                 if is_final:
                     return
                 goal = replace(goal, only_timeouts=True)  # The crash is reported if no timeout follows.
-
-    def _phases(self) -> Iterator[tuple[Scheduler, Budget]]:
-        """What is known to fail or is quick to try comes first, and new inputs of all sizes last."""
-        setup, plan, budget = self._setup, self._plan, self._budget
-        tests = [test for test in Twins(plan.tests).first_of_each() if test.answer or not setup.lacks_oracle]
-        tests = [] if plan.passes_tests else sorted(tests, key=lambda test: test.input.size)
-        small = sum(test.input.size <= TUNING.small_test_bytes for test in tests)
-        self._state.untried_tests = len(tests)
-        here = min(small, TUNING.tests_run_here)  # This process shrinks, so it starts the programs anyway.
-        before, after = (
-            plan.history.to_try(self._submission, repeats=plan.repeats) if plan.history else ([], [])
-        )
-        if setup.caution:  # A test that fails is surer than any input whose legality is a guess.
-            small = len(tests)
-        else:
-            yield from self._try_again(before)
-        yield from self._replay(tests[:here], setup.session.here)
-        yield from self._replay(tests[here:small], setup.session.pool)
-        if setup.caution:
-            yield from self._try_again(before)
-        setup.time_allowed.leave_some()
-        files = 0 if plan.goal.is_slowest else TUNING.first_look_files
-        seconds = budget.seconds * TUNING.first_look_share
-        look = self._new.tally.further(budget, min(files, math.ceil(budget.files / 2)), seconds)
-        # Few inputs may lie near the samples, and repeats of them must not hold up the bold steps.
-        yield self._new, replace(look, tries=TUNING.first_look_tries * look.files) if setup.caution else look
-        # Large tests may take long, so they take turns with new inputs.
-        for turn, phase in enumerate(self._replay(tests[small:], setup.session.pool, seconds)):
-            if turn:
-                self._add_large_sources()
-                yield self._new, self._new.tally.further(budget, budget.files, seconds)
-            yield phase
-        self._add_large_sources()
-        yield self._new, budget
-        if after:
-            setup.time_allowed.leave_some()
-            yield from self._try_again(after)
-
-    def _add_large_sources(self) -> None:
-        new, calls = self._new, self._state.generators
-        if calls and not (self._large or new.all_inputs) and new.tally.share_of(self._budget) < 1:
-            self._large = large_sources(self._setup, self._plan, calls, self._corpus, self._rare)
-            new.add(self._large)
-
-    def _try_again(self, earlier: list[Earlier]) -> Iterator[tuple[Scheduler, Budget]]:
-        """A phase of earlier counterexamples. Those that pass are forgotten, so that they steer nothing."""
-        if earlier and self._state.generators:
-            sources = [EarlierCounterexample(self._setup, one) for one in earlier]
-            budget = Budget(self._budget.seconds * TUNING.stated_replay_share)
-            yield Scheduler(self._setup.session.here, sources, Corpus(), is_remote=self._is_remote), budget
-
-    def _replay(
-        self, tests: list[Test], pool: Pool[WorkerContext], turn_s: float = math.inf
-    ) -> Iterator[tuple[Scheduler, Budget]]:
-        """Phases of stored tests, each of `turn_s` at most. All tests share one budget."""
-        if not tests:
-            return
-        state, source = self._state, StoredTests(self._setup.problem, tests, self._state.diagnostics)
-        allowed, seconds = self._setup.time_allowed, self._budget.seconds
-        if state.generators:
-            seconds = min(seconds * TUNING.replay_share, allowed.part(TUNING.stated_replay_share))
-
-        def show_progress(tally: Tally, _: Budget) -> None:
-            self._setup.session.report("replaying", tally.spent, len(self._plan.tests))
-
-        scheduler = Scheduler(
-            pool,
-            [source],
-            self._corpus,
-            tally=state.replays,
-            is_remote=self._is_remote,
-            on_progress=show_progress,
-        )
-        while True:
-            until = min(state.replays.seconds + turn_s, seconds)
-            yield scheduler, Budget(until)
-            if source.tried == len(tests) or state.replays.seconds < until or until == seconds:
-                break
-        state.was_cut |= scheduler.was_cut
-        state.untried_tests -= source.tried
 
     def _next_counterexample(self, scheduler: Scheduler, budget: Budget, goal: Goal) -> Counterexample | None:
         """The next failure that holds up, or the judge's own. None once the budget is spent."""
@@ -285,7 +187,7 @@ class _Search:
         return best
 
     def _take_second_look(self, best: Counterexample, files: int) -> None:
-        for source in self._large:
+        for source in self._phases.large:
             self._new.end(source)
         goal = replace(self._plan.goal, most_case_bytes=min(len(best.evidence.input) - 1, READABLE_BYTES))
         found = self._next_counterexample(self._new, self._new.tally.further(self._budget, files), goal)
@@ -323,7 +225,7 @@ class _Search:
         setup, length = self._setup, len(best.evidence.input)
         is_readable = length <= READABLE_BYTES
         is_after_test = best.test is not None and best.evidence.verdict in PLAIN_FAILURES
-        if self._plan.goal.is_slowest or not (is_after_test or (self._large and not is_readable)):
+        if self._plan.goal.is_slowest or not (is_after_test or (self._phases.large and not is_readable)):
             return 0
         if length <= TUNING.glance_bytes or (is_readable and setup.legality.is_guess):
             return 0

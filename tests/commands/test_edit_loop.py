@@ -122,3 +122,20 @@ def test_watch_in_the_api_follows_the_problem_too(here):
     last = ojharness.stress("p.yaml", "a.py", against="right.py", jobs=1, watch=on_result)
     assert seen == ["51\n", "601\n", "all 60 inputs pass"]
     assert last.complete
+
+
+def test_watch_builds_again_when_only_an_included_header_is_saved(here):
+    needs_sandbox()
+    needs("c")
+    text = '#include <stdio.h>\n#include <cap.h>\nint main(void) { int n; scanf("%d", &n); '
+    write({"p.yaml": SPEC, "right.py": RIGHT, "lib/cap.h": "#define CAP 50\n"})
+    write({"src/a.c": text + 'printf("%d\\n", n < CAP ? n : CAP); }'})
+    seen = []
+
+    def on_result(result):
+        seen.append(result.counterexample.input)
+        write({"lib/cap.h": "#define CAP 600\n"})
+        return len(seen) == 2
+
+    ojharness.stress("p.yaml", "src/a.c", against="right.py", include="lib", jobs=1, watch=on_result)
+    assert seen == ["51\n", "601\n"]

@@ -8,7 +8,7 @@ import pytest
 from ojharness import search
 from ojharness.judging.legality import Legality
 from ojharness.model import Problem
-from ojharness.search import finding
+from ojharness.search import phases
 from ojharness.search.candidate import Observation, Outcome
 from ojharness.search.corpus import Corpus
 from ojharness.search.matchup import Goal
@@ -111,7 +111,7 @@ def test_the_source_in_the_explanation_finds_a_fault(here, monkeypatch):
     def only_the_example(setup, plan, calls, corpus, rare):
         return [names["DoubledLines"](setup.legality, corpus, plan.seed)]
 
-    monkeypatch.setattr(finding, "small_sources", only_the_example)
+    monkeypatch.setattr(phases, "small_sources", only_the_example)
     write(
         {
             "p.yaml": "input: {cases: {until: EOF}, lines: [x], values: {x: 0..1e9}}\n",

@@ -7,7 +7,8 @@ from typing import Self, TypeVar
 
 from msgspec.structs import replace
 
-from ojharness.base.blobs import PathName
+from ojharness.base.blobs import PathName, fingerprint
+from ojharness.execution.builds import build_state
 from ojharness.execution.programs.saves import Saves
 from ojharness.model import Problem, Source, Verdict
 from ojharness.options import Options, Progress
@@ -26,14 +27,14 @@ class Watcher:
     def __init__(self) -> None:
         self.on_last_failure: Callable[[Verdict], None] | None = None  # As `Plan` has it.
         self._session: Session | None = None
+        self._builds: dict[str, str] = {}  # The state of each program that its workers may have open.
         self._saves: Saves | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._session:
-            self._session.close()
+        self._close()
 
     def until_saved(self, search: Callable[[], T], saves: Saves) -> T | None:
         """The result of a search that is given this watcher, or None if a save comes first."""
@@ -52,14 +53,34 @@ class Watcher:
                 options.listener(event)
 
         listening = replace(options, listener=listen)
-        if not (self._session and self._session.begin_again(problem, listening, sources)):
-            self.__exit__()
-            self._session = None
+        programs = [*sources, *(helper.source for helper in problem.helpers)]
+        if not (
+            self._session
+            and self._are_current(programs)
+            and self._session.begin_again(problem, listening, sources)
+        ):
+            self._close()
             self._session = Session(problem, listening, sources, generates=True, is_urgent=True)
         try:
             yield self._session
         finally:
             self._session.rest()
+            self._builds |= {fingerprint(program): self._build_of(program) for program in programs}
+
+    def _are_current(self, programs: Sequence[Source]) -> bool:
+        """Workers know a program by its own files, and would miss a change to a header from elsewhere."""
+        known = ((program, self._builds.get(fingerprint(program))) for program in programs)
+        return all(build == self._build_of(program) for program, build in known if build)
+
+    def _build_of(self, program: Source) -> str:
+        return build_state(
+            program, unconfined=self._session is not None and self._session.isolation == "none"
+        )
+
+    def _close(self) -> None:
+        session, self._session, self._builds = self._session, None, {}
+        if session:
+            session.close()
 
 
 def watched_paths(problem: Problem | PathName, *programs: PathName | None) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -70,7 +71,8 @@ def large_sources(
         else GeneratorCall(DEFAULT, setup.legality)
     )
     shapes = shapes_at_each_size(call, corpus, plan.seed, plan.goal)
-    return shapes if plan.is_chosen or setup.legality.is_guess else shapes + rare.large()
+    is_held_back = plan.is_chosen or setup.legality.is_guess or plan.goal.most_bytes < math.inf
+    return shapes if is_held_back else shapes + rare.large()
 
 
 def _steps_of(setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall]) -> Steps | None:
