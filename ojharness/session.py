@@ -6,7 +6,7 @@ import contextlib
 import copy
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Self
 
 from msgspec.structs import replace
@@ -53,12 +53,12 @@ class Session:
 
         Workers of one that `is_urgent` are forks, which start sooner but carry all that this process holds.
         """
-        self._begin(problem, options, sources)
-        secrets = _secrets_of(problem, self._sources)
+        self.begin(problem, options, sources)
+        for_workers, secrets = known_to_workers(problem, self._sources)
         level = requested_level(options.no_sandbox)
         runs_programs |= problem.has_hooks
         sandbox = find_sandbox(level, secrets) if runs_programs and not options.scheduler else None
-        self._setup = WorkerSetup(_for_workers(problem), level, secrets, sandbox)
+        self._setup = WorkerSetup(for_workers, level, secrets, sandbox)
         self._here: Pool[WorkerContext] | None = None
         self._aside: list[Pool[WorkerContext]] = []
         self._may_fork = options.owns_process and sys.platform == "linux" and not options.scheduler
@@ -76,7 +76,8 @@ class Session:
             self.pool = LocalPool(self._setup, size)
             self.pool.warm_up(usable_cores(), forked=is_urgent and self._may_fork)
 
-    def _begin(self, problem: Problem, options: Options, sources: Iterable[Source]) -> None:
+    def begin(self, problem: Problem, options: Options, sources: Iterable[Source]) -> None:
+        """Start a piece of work. After a `rest`, what is `known_to_workers` must be as it was."""
         self.problem, self.options = problem, options
         self.diagnostics = Diagnostics(problem.diagnostics).without(Code.UNUSED)
         for program in filter(None, (problem.reference, *(helper.source for helper in problem.helpers))):
@@ -107,13 +108,6 @@ class Session:
             self._aside.pop().close()
         self.pool.settle(_SETTLING_S)
         self._order_precompiled()
-
-    def begin_again(self, problem: Problem, options: Options, sources: Sequence[Source]) -> bool:
-        """Start another piece of work after a `rest`. Says False if the workers know another problem."""
-        known = self._setup.problem, self._setup.secrets
-        if is_same := known == (_for_workers(problem), _secrets_of(problem, sources)):
-            self._begin(problem, options, sources)
-        return is_same
 
     def _order_precompiled(self) -> None:
         if self._setup.sandbox and self._wants_precompiled:
@@ -188,12 +182,10 @@ def _politely(context: WorkerContext, job: Callable[..., object], *arguments: ob
     job(context, *arguments)
 
 
-def _for_workers(problem: Problem) -> Problem:
-    return replace(problem, tests=(), solutions=())
-
-
-def _secrets_of(problem: Problem, sources: Iterable[Source]) -> tuple[str, ...]:
-    return (*problem.folders, *problem.own_setup.hidden, *_folders_of(sources))
+def known_to_workers(problem: Problem, sources: Iterable[Source]) -> tuple[Problem, tuple[str, ...]]:
+    """The problem as each worker gets it when it starts, and the folders that it hides from programs."""
+    secrets = (*problem.folders, *problem.own_setup.hidden, *_folders_of(sources))
+    return replace(problem, tests=(), solutions=()), secrets
 
 
 def _folders_of(sources: Iterable[Source]) -> list[str]:

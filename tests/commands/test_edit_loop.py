@@ -6,7 +6,9 @@ import pytest
 
 import ojharness
 from ojharness.commands.stress import result as results
-from tests.support import finish, judge, needs, needs_sandbox, start, write
+from ojharness.commands.stress import watching
+from ojharness.session import Session
+from tests.support import ROOT, finish, judge, needs, needs_sandbox, start, write
 
 SPEC = "input: {lines: [n], values: {n: 1..1e9}}\n"
 RIGHT = "print(input())\n"
@@ -139,3 +141,20 @@ def test_watch_builds_again_when_only_an_included_header_is_saved(here):
 
     ojharness.stress("p.yaml", "src/a.c", against="right.py", include="lib", jobs=1, watch=on_result)
     assert seen == ["51\n", "601\n"]
+
+
+def test_watch_keeps_its_workers_while_only_the_program_changes(here, monkeypatch):
+    needs_sandbox()
+    write({"a.py": (ROOT / "solutions/uva1589/wrong_answer/cannon_never_fires_downward.py").read_text()})
+    sessions, seen = [], []
+    monkeypatch.setattr(
+        watching, "Session", lambda *given, **more: sessions.append(1) or Session(*given, **more)
+    )
+
+    def on_result(result):
+        seen.append(result.earlier)
+        write({"a.py": (here / "a.py").read_text() + "# edited\n"})
+        return len(seen) == 2
+
+    ojharness.stress("uva1589", "a.py", seed=3, jobs=1, watch=on_result)
+    assert (seen, sessions) == ([False, True], [1])

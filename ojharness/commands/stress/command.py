@@ -110,25 +110,17 @@ def stress(
                 from ojharness.commands.stress.slowest import slowest_of
 
                 timed = slowest_of(setup, source, state, save)
-        if state.scheduler is None:
-            result = result_of(setup, source, state, save, "nothing found in 0 cases in 0 files", seed=seed)
-        else:
-            state.diagnostics.note(*notes_on(setup, state))
-            if not (state.best or state.was_interrupted):
-                require_a_search(setup, state, needs_answers=not slowest)
-            tally, whole = state.scheduler.tally, _all_that_has_passed(state, is_finite and not slowest)
-            result = result_of(
-                setup,
-                source,
-                state,
-                save,
-                whole or f"nothing found in {_files_of(tally)}",
-                seed=seed,
-                complete=bool(whole),
-                slowest=timed,
-                situations=dict.fromkeys(situations, 0) | tally.situations,
-                **figures_of(tally, state.replays),
-            )
+        state.diagnostics.note(*notes_on(setup, state))
+        if state.scheduler and not (state.best or state.was_interrupted):
+            require_a_search(setup, state, needs_answers=not slowest)
+        tally = state.scheduler.tally if state.scheduler else Tally()
+        whole = _all_that_has_passed(state, is_finite and not slowest)
+        figures = figures_of(tally, state.replays) | {"seed": seed, "complete": bool(whole), "slowest": timed}
+        if state.scheduler:
+            figures["situations"] = dict.fromkeys(situations, 0) | tally.situations
+        result = result_of(
+            setup, source, state, save, whole or f"nothing found in {_files_of(tally)}", **figures
+        )
         try:
             return with_line(result, setup, source, state, on_found)
         finally:  # Writing it down takes longer than showing it.

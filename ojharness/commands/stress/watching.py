@@ -12,7 +12,7 @@ from ojharness.execution.builds import build_state
 from ojharness.execution.programs.saves import Saves
 from ojharness.model import Problem, Source, Verdict
 from ojharness.options import Options, Progress
-from ojharness.session import Session
+from ojharness.session import Session, known_to_workers
 
 T = TypeVar("T")
 
@@ -27,6 +27,7 @@ class Watcher:
     def __init__(self) -> None:
         self.on_last_failure: Callable[[Verdict], None] | None = None  # As `Plan` has it.
         self._session: Session | None = None
+        self._known = ""  # A fingerprint of what its workers know.
         self._builds: dict[str, str] = {}  # The state of each program that its workers may have open.
         self._saves: Saves | None = None
 
@@ -52,15 +53,14 @@ class Watcher:
             if options.listener:
                 options.listener(event)
 
-        listening = replace(options, listener=listen)
+        listening, known = replace(options, listener=listen), fingerprint(known_to_workers(problem, sources))
         programs = [*sources, *(helper.source for helper in problem.helpers)]
-        if not (
-            self._session
-            and self._are_current(programs)
-            and self._session.begin_again(problem, listening, sources)
-        ):
+        if self._session and known == self._known and self._are_current(programs):
+            self._session.begin(problem, listening, sources)
+        else:
             self._close()
             self._session = Session(problem, listening, sources, generates=True, is_urgent=True)
+            self._known = known
         try:
             yield self._session
         finally:
@@ -73,9 +73,8 @@ class Watcher:
         return all(build == self._build_of(program) for program, build in known if build)
 
     def _build_of(self, program: Source) -> str:
-        return build_state(
-            program, unconfined=self._session is not None and self._session.isolation == "none"
-        )
+        is_unconfined = self._session is not None and self._session.isolation == "none"
+        return build_state(program, unconfined=is_unconfined)
 
     def _close(self) -> None:
         session, self._session, self._builds = self._session, None, {}
