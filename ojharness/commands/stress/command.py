@@ -115,7 +115,8 @@ def stress(
             require_a_search(setup, state, needs_answers=not slowest)
         tally = state.scheduler.tally if state.scheduler else Tally()
         whole = _all_that_has_passed(state, is_finite and not slowest)
-        figures = figures_of(tally, state.replays) | {"seed": seed, "complete": bool(whole), "slowest": timed}
+        figures = figures_of(tally, state.replays)
+        figures |= {"seed": seed, "complete": bool(whole), "slowest": timed}
         if state.scheduler:
             figures["situations"] = dict.fromkeys(situations, 0) | tally.situations
         result = result_of(
