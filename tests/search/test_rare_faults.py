@@ -83,7 +83,7 @@ def test_a_planted_fault_is_found_at_five_seeds_and_needs_its_source(here, monke
     needs("c")
     source, contract, body, right, wrong = PLANTED[kind]
     validator = "validator: validator.c" if source == "Repairs" else ""
-    files = 250 if validator else 1500  # What is refused does not count.
+    files = {"Repairs": 450, "Bisections": 4000}.get(source, 1500)  # What is refused does not count.
     write({"p.yaml": f"input: {{{contract}}}\n{validator}\n", "validator.c": in_c(EACH_RISES)})
     write({"right.c": in_c(body.replace("FAULT", right)), "wrong.c": in_c(body.replace("FAULT", wrong))})
 
