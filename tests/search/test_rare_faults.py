@@ -23,7 +23,7 @@ SCATTERED_COPIES = """
         found |= copies >= 4 && others >= 2 && x[i] > 20 && y[i] > 20;
     }
 """
-CROSSINGS = "for (int i = 1; i < n; i++) found += x[i] < x[i - 1] && y[i] > y[i - 1] && x[i] % 2;"
+CROSSINGS = "for (int i = 1; i < n; i++) found += x[i] < x[i - 1] && y[i] > y[i - 1] && x[i] > 9;"
 EACH_RISES = ROWS + "for (int i = 0; i < n; i++) if (x[i] > y[i]) return 1;"
 PRINT = 'printf("%d\\n", FAULT);'
 
@@ -69,7 +69,7 @@ PLANTED = {
         PAIRS.replace("N", "26..30"),
         ROWS + CROSSINGS + PRINT,
         "n",
-        "n + (found > 3)",
+        "n + (found > 4)",
     ),
 }
 
