@@ -3,7 +3,18 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ojharness.api import compare, generate, grade, infer, load_problem, run, shrink, stress, verify
+    from ojharness.api import (
+        compare,
+        generate,
+        grade,
+        harden,
+        infer,
+        load_problem,
+        run,
+        shrink,
+        stress,
+        verify,
+    )
     from ojharness.errors import JudgeError
     from ojharness.model import Verdict
     from ojharness.results import (
@@ -11,6 +22,7 @@ if TYPE_CHECKING:
         Failure,
         Generated,
         GradeResult,
+        HardenResult,
         InferResult,
         RunResult,
         StressResult,
@@ -27,6 +39,7 @@ __all__ = [
     "Failure",
     "Generated",
     "GradeResult",
+    "HardenResult",
     "InferResult",
     "JudgeError",
     "RunResult",
@@ -39,6 +52,7 @@ __all__ = [
     "compare",
     "generate",
     "grade",
+    "harden",
     "infer",
     "load_problem",
     "run",

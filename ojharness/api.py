@@ -26,6 +26,7 @@ from ojharness.results import (
     CompareResult,
     Generated,
     GradeResult,
+    HardenResult,
     InferResult,
     RunResult,
     StressResult,
@@ -287,6 +288,38 @@ def shrink(
         shrink_seconds=shrink_time,
         lang=lang,
         save=save,
+    )
+
+
+@_command
+def harden(
+    problem: Problem | PathName,
+    programs: PathName | Iterable[PathName] = (),
+    *,
+    against: PathName | None = None,
+    time: float | None = None,
+    seed: int | None = None,
+    mutants: bool = False,
+    save: bool = False,
+    lang: str | None = None,
+    fresh: bool = False,
+    **common: Unpack[Common],
+) -> HardenResult:
+    """The wrong programs that the tests accept, and the fewest new tests that stop them."""
+    from ojharness.commands.harden import command as hardening
+
+    paths = _paths(programs)
+    return hardening.harden(
+        _loaded(problem, common, *paths[:1]),
+        paths,
+        _options(common),
+        against=against,
+        seconds=time,
+        seed=seed,
+        mutants=mutants,
+        save=save,
+        lang=lang,
+        fresh=fresh,
     )
 
 

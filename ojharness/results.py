@@ -19,6 +19,10 @@ ClassLayout = Literal["canvas", "moodle", "blackboard", "github", "plain"]
 WorkStatus = Literal["graded", "missing", "no program", "unreadable"]
 
 
+def is_too_long_to_show(data: bytes) -> bool:
+    return len(data) > SHOWN_BYTES or data.count(b"\n") > SHOWN_LINES
+
+
 class Record(Struct, frozen=True, kw_only=True):
     """The base of all results. They are built by keyword only, so a release can add a field anywhere."""
 
@@ -340,6 +344,63 @@ class StressResult(Report, frozen=True, kw_only=True):
     @property
     def ok(self) -> bool:
         return self.counterexample is None and not self.interrupted
+
+
+class HardenedProgram(Record, frozen=True, kw_only=True):
+    """What `harden` made of one program. One that is `skipped` could not be read or judged."""
+
+    path: str
+    outcome: Literal["broken", "caught", "survived", "skipped"]
+    killed_by: int | None = None  # The first of `tests` that it fails, from 0.
+    message: str = ""
+    verdict: Verdict | None = None  # On the stored tests, like `score`.
+    score: float | None = None
+    new_verdict: Verdict | None = None  # With the new tests too, like `new_score`.
+    new_score: float | None = None
+    tried: int = 0  # The new inputs that it passed.
+    diff: str = ""  # Of a mutant.
+
+
+class NewTest(Record, frozen=True, kw_only=True):
+    """A test that stops programs which the stored tests accept."""
+
+    input: str
+    answer: str | None  # None if no right program could give one.
+    kills: list[str]
+    saved: str | None = None  # The file of its input.
+    kept: str | None = None  # A file in the cache with an input that is long, or that must be checked.
+    group: str = ""  # Its subtask.
+    drawings: list[str] = []
+    legality: Voucher = "contract"
+    unread: list[str] = []
+    assumes: list[str] = []
+
+
+class Dispute(Record, frozen=True, kw_only=True):
+    """An input on which the reference is the suspect: `programs` agree against it, or it fails by itself."""
+
+    reference: str
+    programs: list[str]
+    counterexample: Failure
+    kept: str | None = None
+
+
+class HardenResult(Report, frozen=True, kw_only=True):
+    """What `harden` returns."""
+
+    problem: str
+    isolation: str
+    seed: int
+    stored_tests: int
+    programs: list[HardenedProgram]
+    tests: list[NewTest]
+    disputes: list[Dispute] = []
+    max_score: float | None = None
+    interrupted: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return not (self.tests or self.disputes or self.interrupted)
 
 
 class Finding(Record, frozen=True, kw_only=True):

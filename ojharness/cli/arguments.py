@@ -185,6 +185,17 @@ _REWORDED: dict[tuple[str, str], dict[str, Any]] = {
     ("build", "--fresh"): {"action": "store_true", "help": "make every file again, changed or not"},
     ("stress", "--fresh"): {"action": "store_true", "help": "try no counterexample of an earlier search"},
     ("stress", "--watch"): {"action": "store_true", "help": "search again on each save, last failure first"},
+    ("harden", "solutions"): {
+        **_ARGUMENTS["solutions"],
+        "metavar": "PROGRAM",
+        "help": "files, folders, zips or a class's download; by default the problem's own solutions",
+    },
+    ("harden", "--save"): {"action": "store_true", "help": "add the new tests to the problem's"},
+    ("harden", "--seed"): {**_ARGUMENTS["--seed"], "help": "the seed of the search (default: random)"},
+    ("harden", "--time"): {
+        **_ARGUMENTS["--time"],
+        "help": "how long to search, for all programs together (default: 10 s, and 0.5 s for each)",
+    },
     ("export", "--out"): {
         "metavar": "DIR|FILE.zip",
         "help": "the package; with several problems, what holds a package for each",
@@ -248,6 +259,11 @@ _COMMANDS = {
     "shrink": (
         "shrink a known failing input",
         f"problem submission input --against --shrink-time --save --lang {_RULES} {_JUDGES} --scheduler",
+    ),
+    "harden": (
+        "find wrong programs that the tests accept, and the fewest new tests that stop them",
+        f"problem solutions --mutants --save --against --time --seed --lang --fresh {_RULES} {_WITHOUT_SPEC} "
+        f"--html {_LIMITS} {_RUNS} --scheduler",
     ),
     "compare": (
         "solutions side by side, grouped by fault",

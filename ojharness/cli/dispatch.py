@@ -243,6 +243,13 @@ def _shrink(call: Invocation, given: Namespace) -> Report:
     return shrink(call.problem(), given.submission, given.input, call.options, **_shrinking(call, given))
 
 
+def _harden(call: Invocation, given: Namespace) -> Report:
+    from ojharness.commands.harden.command import harden
+
+    extras = {name: getattr(given, name) for name in ("against", "seed", "mutants", "save", "lang", "fresh")}
+    return harden(call.problem(), given.solutions, call.options, seconds=given.time, **extras)
+
+
 def _listen(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.listen.command import listen
 
@@ -276,6 +283,7 @@ _COMMANDS: dict[str, Callable[[Invocation, Namespace], Report]] = {
     "gen": _gen,
     "stress": _stress,
     "shrink": _shrink,
+    "harden": _harden,
     "compare": _compare,
     "grade": _grade,
     "listen": _listen,

@@ -121,12 +121,14 @@ def _print(report: Report, arguments: Namespace, problems: Sequence[Problem], re
 def exit_code(report: Report) -> int:
     if isinstance(report, results.Listened):
         return INTERRUPTED if report.interrupted else OK
+    if isinstance(report, results.StressResult | results.HardenResult) and report.interrupted:
+        return INTERRUPTED
     if isinstance(report, results.StressResult):
-        if report.interrupted:
-            return INTERRUPTED
         is_ours = report.counterexample is not None and report.counterexample.verdict == Verdict.JE
     elif isinstance(report, results.RunResult):
         is_ours = any(map(results.judge_errors, report.submissions))
+    elif isinstance(report, results.HardenResult):
+        is_ours = report.ok and any(program.verdict == Verdict.JE for program in report.programs)
     elif isinstance(report, results.GradeResult):
         is_ours = not report.ok
     elif isinstance(report, results.VerifyResult):
@@ -179,13 +181,15 @@ def _show(report: Report, arguments: Namespace, problems: Sequence[Problem], rep
         return run.show_stress(screen, report, replay)
     if type(report) is results.RunResult:
         return run.show_run(screen, report)
-    from ojharness.reports.terminal import compare, contest, grade, setter
+    from ojharness.reports.terminal import compare, contest, grade, harden, setter
 
     match report:
         case results.CompareResult():
             compare.show_compare(screen, report)
         case results.GradeResult():
             grade.show_grades(screen, report)
+        case results.HardenResult():
+            harden.show_harden(screen, report)
         case results.VerifyResult():
             setter.show_verify(screen, report)
             if len(report.problems) > 1:

@@ -12,6 +12,7 @@ from ojharness.results import (
     FaultGroup,
     GradeResult,
     Lead,
+    NewTest,
     RunResult,
     Slowest,
     StressResult,
@@ -218,8 +219,8 @@ def unread(result: StressResult) -> list[str]:
     return [] if found and (found.test or found.verdict in (Verdict.CE, Verdict.JE)) else result.unread
 
 
-def doubts(group: FaultGroup) -> list[str]:
-    """Why the input of a group may not be legal, apart from what it assumes."""
+def doubts(group: FaultGroup | NewTest) -> list[str]:
+    """Why the input of a group or a new test may not be legal, apart from what it assumes."""
     is_guess = group.legality == "guessed" and not group.assumes
     guess = [f"That this input is legal is {_GUESS}."] if is_guess else []
     return guess + [f"Check this constraint, which was not understood: {quote}" for quote in group.unread]

@@ -1,6 +1,7 @@
 """Finding an input on which a program fails, and making it small.
 
-There are two ways in. `find` searches for a counterexample, and `reduce` shrinks a known one. Both take a
+There are two ways in. `find` searches for a counterexample, and `reduce` shrinks a known one. A `Crowd`
+(`crowd.py`) and `reduce_each` do the same for many programs at once. All take a
 `SearchSetup`. It holds the *oracle*, the program that gives the answers; the *witnesses*, further right
 solutions that must agree with it; and the *legality*, which says what inputs count. That is a contract, with
 its Python `check` and the problem's validator programs. Where no contract is written, the setup infers one.

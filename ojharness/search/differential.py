@@ -116,11 +116,17 @@ class DifferentialTest:
         return self._with_full_marks_required(attempt)
 
     @property
+    def submission_runs_in_series(self) -> bool:
+        is_plain = type(self.program.problem_type) is Batch and not any(self.context.problem.io_files)
+        return bool(is_plain and self.program.runner.residence and not self.test.files)
+
+    @property
     def runs_in_series(self) -> bool:
         """Whether `agreements` can give any."""
-        is_plain = type(self.program.problem_type) is Batch and not any(self.context.problem.io_files)
-        are_resident = self.oracle and self.oracle.runner.residence and self.program.runner.residence
-        return bool(is_plain and are_resident and not (self.test.files or self.goal.is_slowest))
+        compares = not (self.goal.is_slowest or self.goal.only_answers)
+        return bool(
+            compares and self.submission_runs_in_series and self.oracle and self.oracle.runner.residence
+        )
 
     def agreements(self, inputs: Sequence[bytes]) -> list[Agreed | None]:
         """For some of the leading inputs, the output if both programs print the very same. It is quick.
@@ -179,6 +185,12 @@ class DifferentialTest:
         if self._verdict_of(self.oracle.source, data, answer) == Verdict.AC:
             return ""
         return f"none of them keeps the limits on `{_start_of(data)}`"
+
+    def fails_companions(self, data: bytes, answer: Output | None) -> bool:
+        """Whether each of the goal's companions gives a wrong answer or crashes."""
+        programs = (JudgedProgram(self.context, source) for source in self.goal.companions)
+        attempts = (program.judge(self.test, data, answer or self.answer(data)) for program in programs)
+        return all(attempt.verdict in PLAIN_FAILURES for attempt in attempts)
 
     def _verdict_of(self, source: Source, data: bytes, answer: Output | None) -> Verdict:
         program = JudgedProgram(self.context, source, is_right=True)

@@ -37,6 +37,19 @@ def find(
 ) -> Counterexample | None:
     """The smallest counterexample that the plan's budget finds. A failure to compile counts as one."""
     state = state or SearchState()
+    compiling = get_ready(setup, submission, plan, state)
+    search = _Search(setup, submission, plan, state)
+    with setup.time_allowed.paused():
+        failure = compiling.submissions_failure()
+    if failure:
+        state.best = Counterexample(failure, b"")
+    else:
+        search.run()
+    return state.best
+
+
+def get_ready(setup: SearchSetup, submission: Source, plan: Plan, state: SearchState) -> Compiling:
+    """Settle the oracle and the generators, while the submission compiles."""
     compiling = Compiling(setup, submission, [call.program for call in plan.generators if call.program])
     if not plan.generators and setup.inference is None:
         setup.begin_inference().read_examples()  # It shares the cores with the compilers.
@@ -46,14 +59,7 @@ def find(
         if plan.generators:
             setup.prefer_quicker_oracle()
         state.generators = plan.generators or setup.inferred_generators(plan.pins)
-    search = _Search(setup, submission, plan, state)
-    with setup.time_allowed.paused():
-        failure = compiling.submissions_failure()
-    if failure:
-        state.best = Counterexample(failure, b"")
-    else:
-        search.run()
-    return state.best
+    return compiling
 
 
 class _Search:

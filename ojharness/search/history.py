@@ -8,6 +8,7 @@ from ojharness.base.blobs import fingerprint
 from ojharness.base.store import Store
 from ojharness.model import Problem, Source
 from ojharness.search.counterexample import Counterexample
+from ojharness.search.right_solutions import texts_of
 from ojharness.search.tuning import TUNING
 
 _KEY = "counterexamples"
@@ -58,7 +59,7 @@ class History:
 
 
 def _text_of(program: Source) -> str:
-    return fingerprint([blob.digest for _, blob in program.files])
+    return fingerprint(texts_of(program))
 
 
 def _size_of(one: Earlier) -> int:

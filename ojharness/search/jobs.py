@@ -155,7 +155,9 @@ def _try_input(
         if not seen.skips_validators:
             _ask_validators(context, origin, seen)
         try:
-            if differential:
+            if differential and differential.goal.only_answers:
+                _answer(differential, origin, seen)
+            elif differential:
                 _judge(differential.on_test(origin.test, seen.data), origin, seen, is_in_sample)
             else:
                 seen.outcome = Outcome.MADE
@@ -178,6 +180,22 @@ def _ask_validators(context: WorkerContext, origin: Origin, seen: Observation) -
     if objection := origin.legality.validators_objection(context.warm(), seen.data, hasty=True):
         seen.forget_run()
         raise Refused(VALIDATOR, objection.message)
+
+
+def _answer(differential: DifferentialTest, origin: Origin, seen: Observation) -> None:
+    """Have the oracle alone run. The answer is kept whole."""
+    is_tiny = origin.is_guess and len(seen.data) < TUNING.quick_bytes
+    try:
+        answer = differential.answer(
+            seen.data, hasty=origin.is_guess or differential.trust.is_brute, is_tiny=is_tiny
+        )
+    except JudgeFault as fault:
+        _record_fault(differential, origin, seen, fault)
+        return
+    assert answer is not None
+    seen.outcome, seen.answer = Outcome.PASSED, answer.read()
+    seen.cpu_s = differential.oracle.latest_s if differential.oracle else 0.0
+    seen.busy_s += seen.cpu_s
 
 
 def _judge(differential: DifferentialTest, origin: Origin, seen: Observation, is_in_sample: bool) -> None:
@@ -233,20 +251,27 @@ def _despite_fault(
 ) -> Attempt | None:
     """Where the judge's own side failed: the submission's crash or timeout, if that counts all the same.
 
-    Otherwise the fault is recorded. On an input whose legality is a guess, it refuses the input.
+    Otherwise the fault is recorded.
     """
     if isinstance(fault, OracleOverwhelmed) and differential.excuses(fault):
         attempt = differential.judge(seen.data, None)
         seen.cpu_s = attempt.stats.cpu_s
         if attempt.verdict in ENDINGS:
             return attempt
+    _record_fault(differential, origin, seen, fault)
+    return None
+
+
+def _record_fault(
+    differential: DifferentialTest, origin: Origin, seen: Observation, fault: JudgeFault
+) -> None:
+    """On an input whose legality is a guess, a fault of the judge's own side refuses the input."""
     is_too_much = isinstance(fault, OracleOverwhelmed)
     shows_limit = is_too_much and origin.needs_answer and not differential.goal.is_slowest
     if origin.is_guess and not (shows_limit or isinstance(fault, MachineFault)):
         raise Refused(RIGHT_SOLUTIONS if isinstance(fault, OracleFailed) else "the checker", str(fault))
     seen.outcome = Outcome.BEYOND_ORACLE if is_too_much else Outcome.FAULT
     seen.evidence, seen.overwhelmed_oracle = Evidence.of_fault(fault, seen.data), is_too_much
-    return None
 
 
 def _record_failure(

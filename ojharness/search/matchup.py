@@ -26,6 +26,8 @@ class Goal(Struct, frozen=True):
 
     is_slowest: bool = False  # Whether it seeks slow inputs, and looks at no output.
     only_timeouts: bool = False  # Whether other failures are passed over, since one is known.
+    only_answers: bool = False  # Whether the oracle alone is run, since programs meet the inputs later.
+    companions: tuple[Source, ...] = ()  # Further programs that must go on failing while an input shrinks.
     withheld: Container[bytes] = ()  # Inputs that are never run, since they may not be shown.
     most_bytes: float = math.inf
     most_case_bytes: float = math.inf  # On average over a file.

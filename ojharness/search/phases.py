@@ -19,7 +19,7 @@ from ojharness.search.scheduler import Scheduler
 from ojharness.search.setup import SearchSetup
 from ojharness.search.sources import large_sources, small_sources
 from ojharness.search.sources.rare import RareSources
-from ojharness.search.sources.stored import EarlierCounterexample, StoredTests
+from ojharness.search.sources.stored import EarlierCounterexample, StoredTests, Suspect
 from ojharness.search.tally import Budget, Tally
 from ojharness.search.tuning import TUNING
 from ojharness.suites.run.twins import Twins
@@ -47,7 +47,7 @@ class Phases:
             self._corpus,
             is_remote=self._is_remote,
             on_progress=plan.on_progress,
-            on_pass=plan.answered.add if plan.answered else None,
+            on_pass=plan.on_pass,
         )
 
     def __iter__(self) -> Iterator[Phase]:
@@ -61,6 +61,9 @@ class Phases:
         before, after = (
             plan.history.to_try(self._submission, repeats=plan.repeats) if plan.history else ([], [])
         )
+        if plan.suspects:
+            suspects = map(Suspect, plan.suspects)
+            yield Scheduler(setup.session.here, suspects, Corpus(), is_remote=self._is_remote), Budget()
         if setup.caution:  # A test that fails is surer than any input whose legality is a guess.
             small = len(tests)
         else:

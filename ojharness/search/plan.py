@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from ojharness.model import Test, Verdict
+from ojharness.model import Source, Test, Verdict
 from ojharness.search.matchup import ANY_FAILURE, Goal
 from ojharness.search.tally import Budget
 from ojharness.suites.inputs.generators import GeneratorCall
 
 if TYPE_CHECKING:
     from ojharness.search.history import History
-    from ojharness.search.scheduler import OnProgress
-    from ojharness.search.sources.stored import AnsweredInputs
+    from ojharness.search.scheduler import OnPass, OnProgress
+    from ojharness.search.sources.stored import AnsweredInput
 
 SHRINK_S = 20.0
 
@@ -34,7 +34,9 @@ class Plan(Struct, frozen=True, kw_only=True):
     goal: Goal = ANY_FAILURE
     shrink_seconds: float = SHRINK_S
     budget_without_oracle: Budget | None = None
-    answered: AnsweredInputs | None = None  # Shared by searches against one oracle.
+    suspects: Sequence[AnsweredInput] = ()  # Inputs on which the submission seemed to fail. They come first.
+    peers: Sequence[Source] = ()  # Further programs that the inputs are for, whose constants count too.
     history: History | None = None  # Its counterexamples are tried too.
     on_last_failure: Callable[[Verdict], None] | None = None  # It is told the verdict on the last of those.
     on_progress: OnProgress | None = None
+    on_pass: OnPass | None = None

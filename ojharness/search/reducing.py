@@ -33,6 +33,7 @@ class FailingInput(Struct, frozen=True):
     data: bytes  # As programs get it.
     test: Test | None = None  # The stored test that it is. For a part of one, leave out the answer.
     verdict: Verdict | None = None  # With one, no other failure will do.
+    companions: tuple[Source, ...] = ()  # Further programs that fail on it, and must go on failing.
 
     @property
     def stored(self) -> tuple[Test, bytes] | None:
@@ -64,7 +65,7 @@ def reduce_each(
         return iter([None] * len(failing))
 
     def matchup_of(one: FailingInput) -> Matchup:
-        matchup = setup.matchup(one.submission, stored=one.stored)
+        matchup = setup.matchup(one.submission, Goal(companions=one.companions), one.stored)
         if one.test and setup.problem.input:  # It stays in that test's group.
             return matchup.trusting(legality=Legality.of_test(setup.problem, one.test))
         return matchup

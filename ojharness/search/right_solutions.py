@@ -27,12 +27,14 @@ def candidates_of(problem: Problem, submission: Source | None) -> list[Source]:
     """The reference first, then the other right solutions. No program is its own judge if another can be."""
     others = [one.source for one in own_solutions(problem, Diagnostics()) if one.is_meant_to_pass]
     others.sort(key=lambda source: not starts_quickly(source))
-    distinct = {_texts(source): source for source in reversed([reference_of(problem), *others]) if source}
+    distinct = {texts_of(source): source for source in reversed([reference_of(problem), *others]) if source}
     ordered = [
         source for source in (reference_of(problem), *others) if source and source in distinct.values()
     ]
     rest = [
-        source for source in dict.fromkeys(ordered) if not submission or _texts(source) != _texts(submission)
+        source
+        for source in dict.fromkeys(ordered)
+        if not submission or texts_of(source) != texts_of(submission)
     ]
     if problem.kind == "kattis":  # It names no reference, so ours is only the first of its solutions.
         rest.sort(key=lambda source: source.language.family not in _QUICKEST_TO_START)
@@ -43,7 +45,7 @@ def starts_quickly(source: Source) -> bool:
     return source.language.id not in _SLOW_TO_START
 
 
-def _texts(source: Source) -> tuple[str, ...]:
+def texts_of(source: Source) -> tuple[str, ...]:
     return tuple(blob.digest for _, blob in source.files)
 
 

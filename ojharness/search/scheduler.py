@@ -24,6 +24,7 @@ from ojharness.search.workload import Entry, Workload
 _TURN = attrgetter("turn")
 
 OnProgress = Callable[[Tally, Budget], None]
+OnPass = Callable[[InputSource, Candidate, Observation], None]
 
 
 class _Account(Struct):
@@ -71,7 +72,7 @@ class Scheduler:
         tally: Tally | None = None,
         is_remote: bool = False,
         on_progress: OnProgress | None = None,
-        on_pass: Callable[[Candidate, Observation], None] | None = None,
+        on_pass: OnPass | None = None,
     ) -> None:
         self.tally, self.oracle_limits, self.sources = tally or Tally(), OracleLimits(), list[InputSource]()
         self._corpus, self._on_progress, self._on_pass = corpus, on_progress, on_pass
@@ -228,7 +229,7 @@ class Scheduler:
             if self._timeouts[source.rank] == TUNING.timeouts_of_a_step:
                 self.end_steps([source.rank])
         if self._on_pass and seen.outcome is Outcome.PASSED:
-            self._on_pass(candidate, seen)
+            self._on_pass(source, candidate, seen)
         if seen.evidence is None:
             return seen.outcome is Outcome.MADE
         return not self._is_excused(candidate.origin, seen)

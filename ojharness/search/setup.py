@@ -199,6 +199,10 @@ class SearchSetup:
             self.witnesses += tuple(one.source for one in tried if not one.fault)
             self._spare = []
 
+    def sound_among(self, solutions: Sequence[Source]) -> list[Source]:
+        """Those of some right solutions that run here, and pass a few small tests."""
+        return [one.source for one in vetted(self.session, solutions, len(solutions)) if not one.fault]
+
     def begin_inference(self) -> Inference:
         from ojharness.suites.inputs.inference import Inference
 

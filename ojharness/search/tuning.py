@@ -69,6 +69,16 @@ class Tuning(Struct, frozen=True, kw_only=True):
     earlier_kept: int = 20  # A session of debugging seldom has more, and each costs a run.
     largest_earlier: int = 8 << 20
 
+    # Many programs in one search.
+    first_round_files: int = 64  # Most that will fall do so by then, and each stops at its first failure.
+    most_round_files: int = 4096
+    round_share: float = 0.125  # Of the time. Each round opens every program's jail again.
+    least_turn_s: float = 0.05  # For a program in a round, however many there are.
+    own_share: float = 0.35  # Of the time, for the survivors' own searches,
+    least_own_s: float = 0.4  # if each then gets so long.
+    follow_up_s: float = 1  # To look for a safer or smaller start, or for another if an alarm was false.
+    most_false_alarms: int = 3  # Each costs a search. A source is given up after as many faults.
+
     # The second look, for a start that shrinks further than the first failure did.
     glance_bytes: int = 32  # Nobody gains from anything shorter.
     second_look_files: int = 40  # For a readable counterexample. It must cost less than the first did.

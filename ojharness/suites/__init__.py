@@ -1,10 +1,11 @@
 """Works with a problem's *suite*, its tests as a whole, where `judging` sees one input at a time.
 
-There are three parts, and each uses only those above it:
+There are four parts, and each uses only those above it:
 
     run/      judges many programs on stored tests, and adds up their results
     inputs/   makes one new input from a generator and a seed
     build/    makes the stored tests: from a spec's plan, or from a package's script
+    mutants/  plants slips in a right solution, to see whether the suite rejects them
 
 So `build` has `inputs` make each file, has it validated and answered by the reference, and stores it with
 its hash in a manifest. `run` later judges programs on what was stored. The search also draws on `inputs`.

@@ -1,6 +1,6 @@
 import pytest
 
-from ojharness.commands.verify.c_mutation import mutate
+from ojharness.suites.mutants.c_mutation import mutate
 from tests.support import judge, needs, write
 
 SOURCE = """\

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from ojharness.commands.verify.python_mutation import mutate
+from ojharness.suites.mutants.python_mutation import mutate
 from tests.commands.workspace import GENERATORS, workspace
 from tests.support import ADD, ONLY_SMALL, SUM, SUM_OF_POSITIVES, additions, judge, write
 

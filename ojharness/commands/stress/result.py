@@ -11,7 +11,7 @@ from ojharness.base.text import decode
 from ojharness.commands.stress.searched import ranges_of
 from ojharness.errors import MachineFault, UsageError
 from ojharness.model import Source, Verdict
-from ojharness.results import READABLE_BYTES, SHOWN_BYTES, SHOWN_LINES, Failure, Lead, StressResult
+from ojharness.results import READABLE_BYTES, Failure, Lead, StressResult, is_too_long_to_show
 from ojharness.search.counterexample import Counterexample, SearchState
 from ojharness.search.setup import SearchSetup
 from ojharness.search.tally import Tally
@@ -133,7 +133,7 @@ def _layout(setup: SearchSetup) -> str:
 def shape_of_counterexample(setup: SearchSetup, best: Counterexample) -> str:
     """Its sizes and shapes, where they explain it or it is too long to show."""
     found = best.evidence
-    if not best.blames_submission or not (found.verdict == Verdict.TLE or _is_long(found.input)):
+    if not best.blames_submission or not (found.verdict == Verdict.TLE or is_too_long_to_show(found.input)):
         return ""
     from ojharness.commands.stress.describe import shape_of
 
@@ -154,15 +154,11 @@ def _write_files(setup: SearchSetup, submission: Source, best: Counterexample, s
         write_errors.append(str(error))
     if found.unanswered and setup.oracle:
         session.note(f"this input has no answer, since {found.unanswered}")
-    if not saved and (_is_long(found.input) or save or found.verdict == Verdict.JE):
+    if not saved and (is_too_long_to_show(found.input) or save or found.verdict == Verdict.JE):
         kept = in_cache(session, found.input)
     if keeps_original and not original:
         original = in_cache(session, best.original)
     return {"saved": saved, "kept": kept, "original": original, "write_errors": write_errors}
-
-
-def _is_long(data: bytes) -> bool:
-    return len(data) > SHOWN_BYTES or data.count(b"\n") > SHOWN_LINES
 
 
 def in_cache(session: Session, data: bytes) -> str | None:

@@ -33,6 +33,7 @@ class Collector:
         self.language = language
         self.sources: list[Source] = []
         self.diagnostics = Diagnostics()
+        self.unopened: dict[str, str] = {}  # Zips that were skipped, each with the reason.
         self._unpacked = 0
 
     def add(self, paths: Iterable[str | os.PathLike[str]]) -> None:
@@ -83,6 +84,8 @@ class Collector:
                     loaded[path] = replace(self._load(path, folder), path=str(name))
             except UsageError as error:
                 skipped[path] = "skipped " + str(error).replace(str(path), str(name))
+                if path.suffix.lower() == ".zip":
+                    self.unopened[str(name)] = str(error).removeprefix(f"{path}: ")
         uses = {
             (path, Path(os.path.normpath(path.absolute().parent / blob.name)))
             for path, source in loaded.items()

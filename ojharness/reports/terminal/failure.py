@@ -103,13 +103,24 @@ def _show_location(screen: Screen, location: Location, label: str, style: str) -
     screen.verbatim((f"{location.line:>5} | ", "dim"), location.code)
 
 
-def _show_input(screen: Screen, problem: str, failure: Failure, lines: int, chars: int) -> None:
-    blocks = [
-        text(
-            (f"case {number}\n" if len(failure.drawings) > 1 else "", "dim"), screen.drawing(problem, picture)
-        )
-        for number, picture in enumerate(failure.drawings, 1)
+def boards(screen: Screen, problem: str, drawings: Sequence[str]) -> list[Text]:
+    """A block for each case's drawing. Several have their numbers."""
+    return [
+        text((f"case {number}\n" if drawings[1:] else "", "dim"), screen.drawing(problem, picture))
+        for number, picture in enumerate(drawings, 1)
     ]
+
+
+def show_mutation(screen: Screen, diff: str) -> None:
+    """The right line in green, and the mutant's in red."""
+    lines = text("\n".join(diff.splitlines()[2:]))
+    lines.highlight_regex(r"(?m)^-.*", "green")
+    lines.highlight_regex(r"(?m)^\+.*", "red")
+    screen.verbatim(lines)
+
+
+def _show_input(screen: Screen, problem: str, failure: Failure, lines: int, chars: int) -> None:
+    blocks = boards(screen, problem, failure.drawings)
     # Under a drawing, the text is worth showing only if it is short enough to copy.
     if not blocks or len(failure.input) < 200:
         blocks.append(

@@ -106,6 +106,8 @@ def _failing(differential: DifferentialTest, verdict: Verdict, on_failure: OnFai
             # A time just over the limit would not be over it on every run.
             if attempt.verdict != verdict or (verdict == Verdict.TLE and attempt.stats.stop == Stop.EXITED):
                 return False
+            if not differential.fails_companions(data, attempt.answer):
+                return False
             differential.require_oracle_to_pass(attempt)
             if differential.dispute(data, attempt.answer, verdict):
                 return False

@@ -13,7 +13,6 @@ from ojharness.search.corpus import Corpus
 from ojharness.search.plan import Plan
 from ojharness.search.setup import SearchSetup
 from ojharness.search.sources.draws import Draws
-from ojharness.search.sources.stored import EarlierInputs
 from ojharness.search.tuning import TUNING
 from ojharness.suites.inputs.generators import DEFAULT, GeneratorCall, generator_functions
 
@@ -27,15 +26,14 @@ def small_sources(
 ) -> list[InputSource]:
     """The sources that a search begins with. `calls` are its generators."""
     legality = setup.legality
-    sources: list[InputSource] = [EarlierInputs(plan.answered)] if plan.answered else []
     if steps := _steps_of(setup, plan, calls):
         from ojharness.search.sources.stepped import mild_sources
 
-        return [*sources, *mild_sources(steps, calls[0], corpus, plan, rare)]
+        return mild_sources(steps, calls[0], corpus, plan, rare)
     if plan.goal.is_slowest:
-        return [*sources, Draws(calls, plan.seed, TUNING.shapes_share)]
+        return [Draws(calls, plan.seed, TUNING.shapes_share)]
     if plan.is_chosen or setup.lacks_oracle or not _can_make_own_inputs(setup, calls):
-        return [*sources, Draws(calls, plan.seed)]
+        return [Draws(calls, plan.seed)]
     # From here on there is a contract and an oracle, and the user has left the choice of inputs to us.
     from ojharness.search.sources.variations import Variations
     from ojharness.suites.inputs.variation import Way
@@ -43,7 +41,7 @@ def small_sources(
     draws_share = TUNING.guessed_draws_share if legality.is_inferred else TUNING.draws_share
     ways = Way.SCALED, Way.EDITED, Way.CUT, Way.BRED
     share = (1 - draws_share) / len(ways)
-    sources.append(Draws(calls, plan.seed, draws_share))
+    sources: list[InputSource] = [Draws(calls, plan.seed, draws_share)]
     sources += [Variations(way, legality, corpus, plan.seed, share) for way in ways]
     if loose := setup.without_guessed_rules():
         sources.append(Variations(Way.LOOSE, legality, corpus, plan.seed, share, loose))

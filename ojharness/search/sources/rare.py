@@ -30,7 +30,7 @@ class RareSources:
         self._oracle = (setup.oracle, blank_test(setup.problem)) if setup.oracle and has_answers else None
         # Where some inputs may not be shown, the reference's constants could give them away. And a submission
         # must not get to choose inputs, and learn from the report which of them are hidden.
-        programs = [] if plan.goal.withheld else [submission, *filter(None, [setup.oracle])]
+        programs = [] if plan.goal.withheld else [submission, *filter(None, [setup.oracle]), *plan.peers]
         statement = setup.inference.documents.statement if setup.inference else setup.problem.prose
         self._literals: Sequence[Literal] = literals_of(programs, statement)
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.base.diagnostics import Code, Diagnostics
 from ojharness.judging.context import WorkerContext
-from ojharness.judging.evidence import KEPT_BYTES
 from ojharness.judging.legality import Legality
 from ojharness.judging.testdata import input_of
 from ojharness.model import Problem, Test
@@ -54,32 +54,25 @@ def _stored_file(test: Test, legality: Legality, context: WorkerContext) -> Gene
     return GeneratedFile(legality.tidy(data) if legality.contract else data, cases=1)
 
 
-class AnsweredInputs:
-    """The new inputs that some searches against one oracle have made, so that the next need not make them."""
+class AnsweredInput(Struct, frozen=True):
+    """An input that a search has made, with its whole answer."""
 
-    def __init__(self) -> None:
-        self.candidates: dict[bytes, Candidate] = {}
-        self._room = TUNING.most_held_bytes
-
-    def add(self, candidate: Candidate, seen: Observation) -> None:
-        is_whole = seen.answer is not None and len(seen.answer) < KEPT_BYTES
-        if is_whole and seen.data not in self.candidates and len(seen.data) < self._room:
-            self._room -= len(seen.data) + len(seen.answer or b"")
-            make = partial(_given_file, GeneratedFile(seen.data, seen.cases, seen.answer))
-            origin = Origin(candidate.origin.title, candidate.origin.legality, candidate.origin.is_ours)
-            self.candidates[seen.data] = Candidate(make, origin, candidate.shaped)
+    data: bytes
+    answer: bytes
+    cases: int
+    candidate: Candidate
+    rank: int  # Of its source.
 
 
-class EarlierInputs(InputSource):
-    """The answered inputs, in their order and ahead of all others."""
+class Suspect(InputSource):
+    """An answered input on which the submission seemed to fail. It counts as made by its own source."""
 
-    share = 1e9
-
-    def __init__(self, answered: AnsweredInputs) -> None:
-        self._candidates = iter(list(answered.candidates.values()))
+    def __init__(self, answered: AnsweredInput) -> None:
+        self.rank, made = answered.rank, GeneratedFile(answered.data, answered.cases, answered.answer)
+        self._waiting = [replace(answered.candidate, make=partial(_given_file, made))]
 
     def propose(self) -> Candidate | None:
-        return next(self._candidates, None)
+        return self._waiting.pop() if self._waiting else None
 
 
 class EarlierCounterexample(InputSource):

@@ -136,7 +136,7 @@ class SubmissionProgress:
             language=self.source.language.id,
             verdict=failure.verdict if failure else Verdict.AC,
             score=scores[-1].score if scores else None,
-            message=_headline(failure) if failure else "",
+            message=headline(failure) if failure else "",
             tests=tests,
             advisories=advisories,
             failure=failure,
@@ -207,5 +207,5 @@ def _test_result(problem: Problem, test: Test, outcome: TestOutcome) -> TestResu
     )
 
 
-def _headline(failure: Failure) -> str:
+def headline(failure: Failure) -> str:
     return (f"case {failure.case} of {failure.cases}: " if failure.case else "") + failure.message

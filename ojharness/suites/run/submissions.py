@@ -23,9 +23,16 @@ _PYPY_NOTE = "Python runs under PyPy, as on Kattis; --lang python chooses CPytho
 
 
 def collect(
-    problem: Problem, paths: Sequence[PathName], lang: str | None, diagnostics: Diagnostics
+    problem: Problem,
+    paths: Sequence[PathName],
+    lang: str | None,
+    diagnostics: Diagnostics,
+    unopened: dict[str, str] | None = None,
 ) -> list[Solution]:
-    """Files, and the sources in folders and zips, each with the verdict that its folder expects."""
+    """Files, and the sources in folders and zips, each with the verdict that its folder expects.
+
+    `unopened` gets each zip in those that was skipped, with the reason.
+    """
     if not paths:
         raise UsageError("name at least one submission")
     languages = load_languages(problem.own_setup)
@@ -33,6 +40,8 @@ def collect(
     collector = Collector(languages, language)
     collector.add(paths)
     diagnostics.extend(collector.diagnostics)
+    if unopened is not None:
+        unopened |= collector.unopened
     own = {
         os.path.abspath(one.source.path): one.expectations for one in problem.solutions if not one.is_untagged
     }

@@ -14,6 +14,7 @@ from ojharness.problems.formats.native.generate_list import SOURCE_KEYS, FindPro
 
 GROUP_KEYS = (*SOURCE_KEYS, "generate", "values", "rules", "advisory", "points", "score", "needs")
 SAMPLE, REGRESSIONS = "sample", "regressions"
+HARDENED = "hardened-"  # How the file name of a test from `harden` begins.
 
 
 class PlannedGroup(Struct, frozen=True):

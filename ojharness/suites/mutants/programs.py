@@ -1,26 +1,72 @@
-"""Which right solution is mutated, and its mutants as programs."""
+"""Which right solution is mutated, its mutants as programs, and those of them that the tests accept."""
 
 import difflib
 import os
+from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
-from ojharness.errors import UsageError
+from ojharness.base.diagnostics import Diagnostics
+from ojharness.errors import JudgeFault, UsageError
 from ojharness.execution.builds import CompileError, build, prepared
 from ojharness.execution.precompiled import most_precompiled_bytes, store
 from ojharness.execution.precompiled.background import make
 from ojharness.execution.precompiled.kinds import precompilation_for
 from ojharness.judging.context import WorkerContext
-from ojharness.model import Problem, Source
+from ojharness.judging.judged_program import JudgedProgram
+from ojharness.judging.testdata import answer_of, input_of
+from ojharness.model import Problem, Source, Test, Verdict
 from ojharness.session import Session
+from ojharness.suites.run.submissions import adapt
 
 MOST_COMPILED = 300
 
 _FAMILIES = ("python", "c")
 
 
-def subject_of(problem: Problem) -> Source:
+class Mutation(Struct, frozen=True):
+    """A right solution and its mutants."""
+
+    subject: Source
+    mutants: list[Source]
+    accepted: list[Source]  # Those that pass every test.
+
+    def diff_of(self, mutant: Source) -> str:
+        before, after = (_text_of(source).splitlines() for source in (self.subject, mutant))
+        return (
+            "\n".join(difflib.unified_diff(before, after, self.subject.path, "mutant", n=1, lineterm=""))
+            + "\n"
+        )
+
+
+def mutate_reference(session: Session, tests: Sequence[Test]) -> Mutation | None:
+    """Make the mutants, and run them on the tests. None if the right solution itself fails those."""
+    subject = adapt(session.problem, _subject_of(session.problem), Diagnostics(), keep_language=True)
+    # An advisory test rejects nobody. Most mutants fail a small one, and soon.
+    binding = sorted((test for test in tests if not test.advisory), key=lambda test: test.input.size)
+    if not session.pool.call(_passes, subject, binding):
+        return None
+    mutants, accepted = _mutants_of(session, subject), []
+    for index, passes in enumerate(session.pool.map(_passes, ((mutant, binding) for mutant in mutants))):
+        session.report("running mutants", index, len(mutants))
+        accepted += [mutants[index]] if passes else []
+    return Mutation(subject, mutants, accepted)
+
+
+def _passes(context: WorkerContext, source: Source, tests: Sequence[Test]) -> bool:
+    problem, program = context.problem, JudgedProgram(context.warm(), source)
+    for test in tests:
+        ruling = program.judge(test, input_of(problem, test), answer_of(problem, test)).ruling
+        if ruling.verdict == Verdict.JE:
+            raise JudgeFault(f"on {test.name}, with a mutant's output: {ruling.message}")
+        if ruling.verdict != Verdict.AC:
+            return False
+    return True
+
+
+def _subject_of(problem: Problem) -> Source:
     """The reference if it can be mutated. A package has none of its own choosing, and Python is quicker."""
     right = [one.source for one in problem.solutions if one.is_meant_to_pass]
     by_family = [source for family in _FAMILIES for source in right if source.language.family == family]
@@ -32,10 +78,10 @@ def subject_of(problem: Problem) -> Source:
     return by_family[0]
 
 
-def mutants_of(session: Session, subject: Source) -> list[Source]:
+def _mutants_of(session: Session, subject: Source) -> list[Source]:
     if subject.language.family == "c":
         return _compiled_mutants(session, subject)
-    from ojharness.commands.verify.python_mutation import mutate
+    from ojharness.suites.mutants.python_mutation import mutate
 
     try:
         texts = mutate(_text_of(subject))
@@ -46,17 +92,9 @@ def mutants_of(session: Session, subject: Source) -> list[Source]:
     return [_with_text(plain, text) for text in texts]
 
 
-def diff_of(subject: Source, mutant: Source) -> str:
-    texts = (_text_of(source).splitlines() for source in (subject, mutant))
-    return (
-        "\n".join(difflib.unified_diff(next(texts), next(texts), subject.path, "mutant", n=1, lineterm=""))
-        + "\n"
-    )
-
-
 def _compiled_mutants(session: Session, subject: Source) -> list[Source]:
     """Less those that do not compile, and those that compile to the same code as another."""
-    from ojharness.commands.verify.c_mutation import mutate
+    from ojharness.suites.mutants.c_mutation import mutate
 
     texts = mutate(_text_of(subject))
     if (count := len(texts)) > MOST_COMPILED:

@@ -1,0 +1,196 @@
+"""From the finds of a search to the fewest small inputs on which all the broken programs fail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from ojharness.commands.harden.cover import fewest_covering
+from ojharness.commands.harden.votes import Voters
+from ojharness.contract import Case, InputError, read, write
+from ojharness.contract.generate.generator import fit
+from ojharness.errors import JudgeFault
+from ojharness.judging.context import WorkerContext
+from ojharness.judging.evidence import Evidence
+from ojharness.judging.problem_types import type_of
+from ojharness.model import Source, Verdict
+from ojharness.search import Counterexample, FailingInput, SearchSetup, reduce_each
+from ojharness.search.confirm import confirm
+from ojharness.search.crowd import Crowd
+from ojharness.search.differential import PLAIN_FAILURES, DifferentialTest
+from ojharness.search.matchup import Matchup
+from ojharness.search.trials import outcomes_on
+from ojharness.suites.run.jobs import TestOutcome
+
+_SMALL_BYTES = 10_000  # A larger test serves only the programs that no smaller one kills.
+_TRIAL_S = 2.0  # For one program on all the inputs.
+_SPARE_RUNS, _MOST_SPARES = 1000, 100  # To look for inputs that kill more programs at once than a find does.
+_MOST_COMPANIONS = 10  # Each keeps a jail open while an input shrinks.
+_SHRINK_S = 3.0
+
+
+class Killer(Struct, eq=False):
+    """A legal input, and the programs that fail on it."""
+
+    data: bytes
+    answer: bytes | None
+    kills: set[Source] = set()
+    outcomes: dict[Source, TestOutcome] = {}  # Of warm runs.
+    found: Counterexample | None = None  # If it is a find of the search.
+
+
+class Dispute(Struct, frozen=True):
+    """An input on which some programs have outvoted the reference."""
+
+    evidence: Evidence  # Against the first of them.
+    programs: list[Source]
+
+
+class Chooser:
+    """Chooses among the finds of one crowd. `chosen` is sound at any time, and gets better with each step."""
+
+    def __init__(self, setup: SearchSetup, crowd: Crowd, voters: Voters) -> None:
+        self._setup, self._crowd, self._voters = setup, crowd, voters
+        self._killers: dict[bytes, Killer] = {}
+        for program, found in crowd.broken.items():
+            data, answer = found.evidence.input, None if found.evidence.unanswered else found.evidence.answer
+            self._killers.setdefault(data, Killer(data, answer, found=found)).kills.add(program)
+        self.finds = list(self._killers.values())
+        # Each further timeout would cost a whole time limit.
+        self._quick = [one for one, found in crowd.broken.items() if found.evidence.verdict in PLAIN_FAILURES]
+        self.disputes: list[Dispute] = []
+
+    @property
+    def chosen(self) -> list[Killer]:
+        """The fewest small inputs, and then the fewest large ones for the programs that are left."""
+        small = [one for one in self._killers.values() if len(one.data) <= _SMALL_BYTES]
+        large = [one for one in self._killers.values() if len(one.data) > _SMALL_BYTES]
+        costs = {one: len(one.data) for one in self._killers.values()}
+        done = {program for one in small for program in one.kills}
+        return [
+            *fewest_covering({one: one.kills for one in small}, costs),
+            *fewest_covering({one: one.kills - done for one in large}, costs),
+        ]
+
+    def choose(self) -> list[Killer]:
+        self._try(self.finds, self._quick)
+        self._settle_disputes()
+        legality = self._setup.legality
+        if legality.voucher not in ("contract", "validator"):
+            return self.chosen  # Only a find has been through the checks on a guess.
+        if self.disputes or (self.chosen[1:] and not (legality.contract and legality.contract.multi_case)):
+            self._add_spares()
+            self._shrink_spares()
+        return self._packed(self.chosen)
+
+    def _try(self, killers: Sequence[Killer], programs: Sequence[Source]) -> None:
+        setup = self._setup
+        setup.session.report("choosing tests")
+        killers = sorted((one for one in killers if one.answer is not None), key=lambda one: len(one.data))
+        trials = [(one.data, one.answer) for one in killers]
+        jobs = ((setup.matchup(program), trials, _TRIAL_S) for program in programs)
+        for program, outcomes in zip(programs, setup.session.pool.map(outcomes_on, jobs), strict=True):
+            for killer, outcome in zip(killers, outcomes, strict=False):
+                killer.outcomes[program] = outcome
+                if outcome.verdict in PLAIN_FAILURES and program in self._crowd.broken:
+                    killer.kills.add(program)
+
+    def _settle_disputes(self) -> None:
+        """Withdraw the finds on which the reference is outvoted. Right solutions are asked only then."""
+        if not type_of(self._setup.problem).has_answers:
+            return
+        voters, setup = self._voters, self._setup
+        if not any(voters.against_reference(one.outcomes) for one in self.finds):
+            return
+        absent = [one for one in voters.trusted if one not in self._crowd.programs]
+        absent = setup.sound_among(absent)
+        voters.everyone.update(absent)
+        self._try(self.finds, absent)
+        for one in self.finds:
+            voters.dissenters.update(voters.against_reference(one.outcomes))
+        for one in sorted(self.finds, key=lambda one: len(one.data)):
+            if side := voters.against_reference(one.outcomes):
+                del self._killers[one.data]
+                assert one.found
+                evidence = setup.session.pool.call(confirm, setup.matchup(side[0]), one.data)
+                self.disputes.append(Dispute(evidence or one.found.evidence, side))
+        self.finds = list(self._killers.values())
+
+    def _add_spares(self) -> None:
+        """Try inputs that the search met on its way. One that is not shrunk often shows several faults."""
+        crowd, setup = self._crowd, self._setup
+        room = min(max(_SPARE_RUNS // max(len(self._quick), 1), 10), _MOST_SPARES)
+        alarms = {one.data: one for one in crowd.alarms if len(one.data) <= _SMALL_BYTES}
+        others = sorted(crowd.small_inputs, key=lambda one: -len(one.data))
+        spares = [*alarms.values()][: room // 2] + others[:: 2 * len(others) // room + 1]
+        fresh = [one for one in {one.data: one for one in spares}.values() if one.data not in self._killers]
+        answers = setup.session.pool.map(_answer_if_legal, ((self._matchup, one.data) for one in fresh))
+        self._add(Killer(one.data, answer) for one, answer in zip(fresh, answers, strict=True))
+
+    def _add(self, killers: Iterable[Killer]) -> None:
+        new = [one for one in killers if one.answer is not None and one.data not in self._killers]
+        self._try(new, self._quick)
+        self._killers |= {one.data: one for one in new if not self._voters.against_reference(one.outcomes)}
+
+    def _shrink_spares(self) -> None:
+        """Shrink each chosen input that is no find, while the programs that need it go on failing."""
+        chosen, failing = self.chosen, []
+        done = {program for one in chosen if one.found for program in one.kills}
+        for spare in (one for one in chosen if not one.found):
+            needy = [one for one in self._quick if one in spare.kills and one not in done]
+            done.update(needy)
+            # Programs that fail on the same inputs have the same fault, as far as can be told.
+            unlike = {tuple(one in other.kills for other in self._killers.values()): one for one in needy}
+            if unlike:
+                first, *others = unlike.values()
+                verdict, companions = spare.outcomes[first].verdict, tuple(others[:_MOST_COMPANIONS])
+                failing.append(FailingInput(first, spare.data, verdict=verdict, companions=companions))
+        reduced = filter(None, reduce_each(self._setup, failing, _SHRINK_S) if failing else ())
+        self._add([Killer(one.evidence.input, one.evidence.answer) for one in reduced])
+
+    def _packed(self, killers: Sequence[Killer]) -> list[Killer]:
+        """Where a file holds several cases, the same cases in fewer files."""
+        packed: list[Killer] = []
+        for killer in killers:
+            for at, earlier in enumerate(packed):
+                if joined := self._joined(earlier, killer):
+                    packed[at] = joined
+                    break
+            else:
+                packed.append(killer)
+        return packed
+
+    def _joined(self, first: Killer, second: Killer) -> Killer | None:
+        contract = self._setup.legality.contract
+        if not (contract and contract.multi_case) or len(first.data) + len(second.data) > _SMALL_BYTES:
+            return None
+        try:
+            cases: list[Case] = [
+                case for one in (first, second) for case in read(contract, one.data, strict=False)
+            ]
+            if fit(contract, cases) < len(cases):
+                return None
+            data = write(contract, cases)
+        except InputError:
+            return None
+        answer = self._setup.session.here.call(_answer_if_legal, self._matchup, data)
+        return None if answer is None else Killer(data, answer, first.kills | second.kills)
+
+    @property
+    def _matchup(self) -> Matchup:
+        return self._setup.matchup(self._crowd.programs[0])
+
+
+def _answer_if_legal(context: WorkerContext, matchup: Matchup, data: bytes) -> bytes | None:
+    """None if the input is refused, or if the oracle or a witness fails on it."""
+    try:
+        if matchup.trust.legality.objection(context.warm(), data):
+            return None
+        differential = DifferentialTest(context, matchup)
+        answer = differential.answer(data)
+        return (
+            None if answer is None or differential.ask_witnesses(data, answer, Verdict.WA) else answer.read()
+        )
+    except JudgeFault:
+        return None

@@ -1,0 +1,82 @@
+"""The words of `harden` that the terminal and the page share."""
+
+from collections import Counter
+
+from ojharness.base.text import clip, count_of
+from ojharness.reports.wording import first_line, score_of
+from ojharness.results import Dispute, HardenedProgram, HardenResult, NewTest
+
+HEADINGS = {"caught": "caught by the stored tests", "skipped": "not judged", "survived": "survived"}
+
+
+def conditions(result: HardenResult) -> str:
+    return (
+        f"{count_of(result.stored_tests, 'stored test')}, seed {result.seed}, isolation: {result.isolation}"
+    )
+
+
+def title(result: HardenResult, index: int) -> str:
+    test = result.tests[index]
+    earlier = sum(one.path in test.kills and one.killed_by != index for one in result.programs)
+    where = f", for {test.group}," if test.group else ""
+    also = f", {earlier} of them as an earlier test does" if earlier else ""
+    return (
+        f"test {index + 1} of {len(result.tests)}{where} kills {count_of(len(test.kills), 'program')}{also}"
+    )
+
+
+def place(test: NewTest) -> str:
+    return f"saved as {test.saved}" if test.saved else f"the input is in {test.kept}" if test.kept else ""
+
+
+def change(program: HardenedProgram, max_score: float | None) -> str:
+    """Its verdict and score, and what the new tests make of them."""
+    states = [
+        f"{verdict} {score_of(score, max_score)}".strip()
+        for verdict, score in ((program.verdict, program.score), (program.new_verdict, program.new_score))
+        if verdict
+    ]
+    return " → ".join(dict.fromkeys(states))
+
+
+def reason(program: HardenedProgram) -> str:
+    if program.message or program.outcome != "survived":
+        return clip(first_line(program.message), 160)
+    return f"it passes {count_of(program.tried, 'new input')}" if program.tried else "it met no new input"
+
+
+def suspicion(dispute: Dispute) -> str:
+    if not dispute.programs and not dispute.counterexample.expected:
+        message = clip(first_line(dispute.counterexample.message), 300)
+        return f"on this input {message}. Either that program is wrong, or the input should not be legal."
+    return (
+        f"most programs agree with each other against {dispute.reference}, so the reference or the validator "
+        "is the suspect, and this input is not saved. If they are all wrong, file them under wrong_answer/."
+    )
+
+
+def mutants(result: HardenResult) -> str:
+    counts = Counter(program.outcome for program in result.programs if program.diff)
+    parts = ", ".join(f"{counts[name]} {name}" for name in ("broken", "caught", "survived") if counts[name])
+    doubt = "; one that survives may be right" if counts["survived"] else ""
+    return f"{count_of(counts.total(), 'mutant')}: {parts}{doubt}" if counts else ""
+
+
+def conclusion(result: HardenResult) -> str:
+    broken, tests = sum(one.outcome == "broken" for one in result.programs), result.tests
+    stopped = "interrupted; so far " if result.interrupted else ""
+    if not tests:
+        if result.disputes:
+            return f"{stopped}no new test: settle what is suspect first"
+        if result.interrupted or any(one.tried for one in result.programs):
+            return f"{stopped}no wrong program was found that the tests accept"
+        return "the tests accept no program that could be searched"
+    saved = sum(bool(test.saved) for test in tests)
+    action = f"{count_of(len(tests), 'new test')} would stop {'them' if broken > 1 else 'it'}"
+    if saved:
+        action = f"{count_of(saved, 'new test')} saved" + (f", of {len(tests)}" if saved < len(tests) else "")
+    elif not result.interrupted and any(test.legality not in ("guessed", "statement") for test in tests):
+        action += ", and --save adds " + ("them" if tests[1:] else "it")
+    is_guess = all(test.legality in ("guessed", "statement") for test in tests)
+    doubt = ", if these inputs are legal" if is_guess else ""
+    return f"{stopped}the tests accept {count_of(broken, 'wrong program')}{doubt}; {action}"

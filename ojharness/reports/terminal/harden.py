@@ -1,0 +1,103 @@
+"""`harden` in a terminal: each new test with the programs that it kills, and then what became of the rest."""
+
+from collections import Counter
+
+from rich.text import Text
+
+from ojharness.base.text import clip, count_of
+from ojharness.reports import hardening_wording as words
+from ojharness.reports.terminal.failure import block, boards, show_assumptions, show_mutation
+from ojharness.reports.terminal.screen import Screen, table, text
+from ojharness.reports.wording import condition, doubts, short_names
+from ojharness.results import SHOWN_LINES, Dispute, HardenedProgram, HardenResult, NewTest
+
+_LISTED = 30  # Rows under one test, or of one outcome.
+_COPIED_BYTES = 200  # Under a drawing, the text is worth showing only if it is short enough to copy.
+_STYLES = {"broken": "bold red", "caught": "dim", "survived": "green", "skipped": "yellow"}
+
+
+def show_harden(screen: Screen, result: HardenResult) -> None:
+    names = short_names([program.path for program in result.programs])
+    screen.line((result.problem, "bold"), (f"  {words.conditions(result)}", "dim"))
+    for index, test in enumerate(result.tests):
+        screen.line()
+        _show_test(screen, result, index, test)
+        screen.line()
+        _show_killed(screen, result, index, names)
+    for dispute in result.disputes:
+        screen.line()
+        _show_dispute(screen, result, dispute, names)
+    _show_others(screen, result, names)
+    screen.line()
+    counts = Counter[str](program.outcome for program in result.programs)
+    tally = [text((f"{counts[name]:,} {name}", style)) for name, style in _STYLES.items() if counts[name]]
+    screen.line(f"{count_of(len(result.programs), 'program')}: ", Text(", ").join(tally))
+    screen.line((words.conclusion(result), "bold green" if result.ok else "bold red"))
+
+
+def _show_test(screen: Screen, result: HardenResult, index: int, test: NewTest) -> None:
+    doubt = f" {condition(test.assumes)}" if test.assumes else ""
+    screen.line((words.title(result, index), "bold"), (doubt, "bold yellow"))
+    screen.line()
+    blocks = boards(screen, result.problem, test.drawings)
+    if not blocks or len(test.input) < _COPIED_BYTES:
+        blocks.append(block("input", test.input, SHOWN_LINES if not test.kept else 12))
+    if test.answer:
+        blocks.append(block("answer", test.answer, 2 * len(test.drawings) + 12))
+    screen.side_by_side(blocks)
+    show_assumptions(screen, test.assumes)
+    for line in doubts(test):
+        screen.line((line, "yellow"))
+    if place := words.place(test):
+        screen.verbatim((place, "dim"))
+
+
+def _show_killed(screen: Screen, result: HardenResult, index: int, names: dict[str, str]) -> None:
+    """Those that an earlier test kills too stand under that one."""
+    killed = [program for program in result.programs if program.killed_by == index]
+    grid = table("", "", "")
+    for program in killed[:_LISTED]:
+        change = text((words.change(program, result.max_score), "bold"))
+        grid.add_row(text(names[program.path]), change, text(words.reason(program)))
+    screen.show(grid)
+    _show_rest(screen, killed)
+    for program in (one for one in killed[:_LISTED] if one.diff):
+        screen.line()
+        screen.line((names[program.path], "dim"))
+        show_mutation(screen, program.diff)
+
+
+def _show_dispute(screen: Screen, result: HardenResult, dispute: Dispute, names: dict[str, str]) -> None:
+    found = dispute.counterexample
+    screen.line(("suspect: ", "bold yellow"), words.suspicion(dispute))
+    screen.line()
+    blocks = [*boards(screen, result.problem, found.drawings), block("input", found.input, 12)]
+    if dispute.programs or found.expected:
+        blocks += [block("the reference", found.expected, 12), block("the others", found.got, 12)]
+    screen.side_by_side(blocks)
+    if dispute.programs:
+        screen.line(("they are ", "dim"), clip(", ".join(names[path] for path in dispute.programs), 600))
+    if dispute.kept:
+        screen.verbatim((f"the input is in {dispute.kept}", "dim"))
+
+
+def _show_others(screen: Screen, result: HardenResult, names: dict[str, str]) -> None:
+    for outcome in ("caught", "skipped", "survived"):
+        programs = [one for one in result.programs if one.outcome == outcome and not one.diff]
+        grid = table("", "", "")
+        for program in programs[:_LISTED]:
+            change = words.change(program, result.max_score)
+            grid.add_row(text(names[program.path]), text(change), text((words.reason(program), "dim")))
+        if programs:
+            screen.line()
+            screen.line((words.HEADINGS[outcome], "bold"))
+            screen.show(grid)
+            _show_rest(screen, programs)
+    if mutants := words.mutants(result):
+        screen.line()
+        screen.line(mutants)
+
+
+def _show_rest(screen: Screen, programs: list[HardenedProgram]) -> None:
+    if programs[_LISTED:]:
+        screen.line((f"and {len(programs) - _LISTED:,} more; --json and --html have them all", "dim"))

@@ -1,0 +1,217 @@
+"""`Crowd`: one search for many programs, in which each input is made and answered once."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ojharness.errors import JudgeFault
+from ojharness.judging.evidence import Evidence
+from ojharness.model import Source, Verdict
+from ojharness.search.candidate import ENDLESS, Candidate, InputSource, Observation, Outcome
+from ojharness.search.confirm import confirm
+from ojharness.search.counterexample import Counterexample, SearchState
+from ojharness.search.finding import find, get_ready
+from ojharness.search.matchup import Goal
+from ojharness.search.phases import Phases
+from ojharness.search.plan import Plan
+from ojharness.search.scheduler import Scheduler
+from ojharness.search.setup import SearchSetup
+from ojharness.search.sources.stored import AnsweredInput
+from ojharness.search.tally import Budget
+from ojharness.search.trials import first_failure
+from ojharness.search.tuning import TUNING
+
+_ANSWERS = Goal(only_answers=True)
+_FAR_FETCHED = [rank for rank, step in enumerate(TUNING.steps) if step.is_far_fetched]
+
+
+class Crowd:
+    """Programs that compile and pass the plan's tests, and what the search has found against them.
+
+    It goes in *rounds*. The usual sources make some inputs, and the oracle answers them. Then each program
+    that is still *standing* runs on them in one job, until it fails one. That is an *alarm*: the program is
+    tried on the finds so far, and if it passes those, `find` confirms and shrinks that input. If time is left
+    for it, each survivor ends with a search of its own, which its own constants and times can steer.
+
+    The budget's seconds are for all together, and its files for each. The fields hold after an interrupt.
+    """
+
+    def __init__(self, setup: SearchSetup, programs: Sequence[Source], plan: Plan) -> None:
+        self._setup, self.programs, self._plan = setup, list(programs), replace(plan, passes_tests=True)
+        self.broken: dict[Source, Counterexample] = {}  # A cold run has confirmed each.
+        self.finds: list[Counterexample] = []  # Several programs may have fallen to one.
+        self.tried = Counter[Source]()  # The new inputs that each has passed.
+        self.alarms: list[AnsweredInput] = []  # Like the next, they may not have met the validators yet.
+        self.small_inputs: list[AnsweredInput] = []  # The first few.
+        self.faults: list[Evidence] = []  # Legal inputs on which the oracle or the checker failed.
+        self.state = SearchState()  # Of the search that makes the inputs.
+        self._answered: list[AnsweredInput] = []  # Of the round.
+        self._false_alarms = Counter[Source]()
+        self._boldest: dict[Source, int] = {}  # The last step whose inputs a program still gets.
+        self._faults_of = Counter[InputSource | None]()
+        self._round_files = TUNING.first_round_files
+
+    @property
+    def standing(self) -> list[Source]:
+        return [one for one in self.programs if one not in self.broken]
+
+    def search(self) -> None:
+        setup, plan = self._setup, replace(self._plan, peers=self.programs, on_pass=self._keep)
+        get_ready(setup, self.programs[0], plan, self.state).submissions_failure()
+        phases = Phases(setup, self.programs[0], plan, self.state)
+        self.state.scheduler = phases.new
+        for scheduler, budget in phases:
+            scheduler.end_steps(_FAR_FETCHED)
+            while self._in_rounds() and self._round(scheduler, budget):
+                pass
+            if not self._in_rounds():
+                break
+        if self.state.generators and plan.budget.files == ENDLESS:
+            self._search_each()
+
+    def _in_rounds(self) -> list[Source]:
+        """The programs that get the next round, which are none once their own searches are due."""
+        standing, seconds = self.standing, self._plan.budget.seconds
+        is_due = len(standing) * TUNING.least_own_s <= self._seconds_left <= TUNING.own_share * seconds
+        if is_due and self._plan.budget.files == ENDLESS:
+            return []
+        return [one for one in standing if self._false_alarms[one] < TUNING.most_false_alarms]
+
+    @property
+    def _seconds_left(self) -> float:
+        assert self.state.scheduler
+        return self._plan.budget.seconds - self.state.scheduler.tally.seconds
+
+    def _keep(self, source: InputSource, candidate: Candidate, seen: Observation) -> None:
+        assert seen.answer is not None
+        answered = AnsweredInput(seen.data, seen.answer, seen.cases, candidate, source.rank)
+        self._answered.append(answered)
+        if len(seen.data) <= TUNING.vetting_bytes and len(self.small_inputs) < TUNING.first_look_files:
+            self.small_inputs.append(answered)
+
+    def _round(self, scheduler: Scheduler, budget: Budget) -> bool:
+        """Make some inputs, and try the programs on them. Says whether the phase has room for more."""
+        tally, programs, pool = scheduler.tally, self._in_rounds(), self._setup.session.pool
+        began_s, tries = tally.seconds, tally.tries
+        round_s = min(self._plan.budget.seconds * TUNING.round_share, self._seconds_left)
+        making_s = max(2 * round_s / (2 + len(programs)), TUNING.least_turn_s)
+        part = replace(tally.further(budget, self._round_files, making_s), tries=budget.tries)
+        inputs = self._answer(scheduler, part)
+        started = time.monotonic()
+        turn_s = max(round_s * min(2 * pool.size / len(programs), 1), TUNING.least_turn_s)
+        alarms = self._sweep(programs, inputs, turn_s) if inputs else {}
+        tally.seconds += time.monotonic() - started
+        fitting = len(inputs) * round_s / max(tally.seconds - began_s, 1e-3)
+        most = min(fitting, 4 * self._round_files, TUNING.most_round_files)
+        self._round_files = max(int(most), TUNING.least_lead)
+        self._follow_up(alarms)
+        is_over = scheduler.all_inputs or tally.tries >= budget.tries or tally.share_of(budget) >= 1
+        return not (is_over or (scheduler.is_complete and tally.tries == tries))
+
+    def _answer(self, scheduler: Scheduler, budget: Budget) -> list[AnsweredInput]:
+        """New inputs with their answers, the smallest first."""
+        matchup = self._setup.matchup(self.programs[0], _ANSWERS)
+        deadline = time.monotonic() + max(self._seconds_left, TUNING.least_search_s)
+        while report := scheduler.next_report(matchup, budget, deadline):
+            seen, source = report[1], scheduler.reporter
+            assert seen.evidence and source
+            if seen.outcome is Outcome.ILLEGAL or not seen.cases:
+                raise JudgeFault(f"{seen.evidence.message} (seed {self._plan.seed})")
+            self.faults.append(seen.evidence)
+            self._faults_of[source] += 1
+            if self._faults_of[source] >= TUNING.most_false_alarms:
+                scheduler.end(source)
+        inputs, self._answered = self._answered, []
+        return sorted(inputs, key=lambda one: len(one.data))
+
+    def _sweep(
+        self, programs: list[Source], inputs: list[AnsweredInput], seconds: float
+    ) -> dict[Source, AnsweredInput]:
+        """The first input that each program fails, if it fails one within so long."""
+        setup, alarms = self._setup, {}
+        shares = [
+            [one for one in inputs if one.rank <= self._boldest[program]]
+            if program in self._boldest
+            else inputs
+            for program in programs
+        ]
+        jobs = (
+            (setup.matchup(program), [(one.data, one.answer) for one in share], seconds)
+            for program, share in zip(programs, shares, strict=True)
+        )
+        results = setup.session.pool.map(first_failure, jobs)
+        for program, share, (passed, has_failed) in zip(programs, shares, results, strict=True):
+            self._report("searching")
+            self.tried[program] += passed
+            if has_failed:
+                alarms[program] = share[passed]
+        return alarms
+
+    def _follow_up(self, alarms: dict[Source, AnsweredInput]) -> None:
+        """Turn alarms into finds, the smallest first, and try the new finds on all that still stand."""
+        assert self.state.scheduler
+        known = len(self.finds)
+        for program, alarm in sorted(alarms.items(), key=lambda pair: len(pair[1].data)):
+            self.alarms.append(alarm)
+            self._report("shrinking")
+            self._try_finds([program], self.finds[known:])
+            if program in self.broken:
+                continue
+            started = time.monotonic()
+            budget = Budget(TUNING.follow_up_s, TUNING.first_look_files)
+            if not self._search_one(program, replace(self._plan, suspects=[alarm], budget=budget)):
+                self.state.scheduler.tally.seconds += time.monotonic() - started
+                if alarm.rank:
+                    self._boldest[program] = alarm.rank - 1
+                else:
+                    self._false_alarms[program] += 1
+        self._try_finds(self.standing, self.finds[known:])
+
+    def _search_each(self) -> None:
+        assert self.state.scheduler
+        if self.state.scheduler.all_inputs and not self._false_alarms:
+            return
+        waiting = self.standing
+        while waiting and (seconds := self._seconds_left / len(waiting)) >= TUNING.least_turn_s:
+            program = waiting.pop(0)
+            self._report("searching")
+            started = time.monotonic()
+            plan = replace(self._plan, seed=self._plan.seed + 1 + len(waiting), budget=Budget(seconds))
+            if self._search_one(program, plan):
+                self._try_finds(self.standing, self.finds[-1:])
+                waiting = [one for one in waiting if one not in self.broken]
+            self.state.scheduler.tally.seconds += min(time.monotonic() - started, seconds)
+
+    def _search_one(self, program: Source, plan: Plan) -> bool:
+        """Says whether the program fell."""
+        found = find(self._setup, program, plan, state := SearchState())
+        self.tried[program] += state.scheduler.tally.files if state.scheduler else 0
+        if found and found.blames_submission:
+            self.broken[program] = found
+            self.finds.append(found)
+        elif found:
+            self.faults.append(found.evidence)
+        return program in self.broken
+
+    def _try_finds(self, programs: Sequence[Source], finds: Sequence[Counterexample]) -> None:
+        setup, pool = self._setup, self._setup.session.pool
+        finds = [one for one in finds if not one.evidence.unanswered]
+        inputs = [(one.evidence.input, one.evidence.answer) for one in finds]
+        jobs = [(setup.matchup(program), inputs, math.inf) for program in programs] if finds else []
+        for (matchup, _, _), (passed, has_failed) in zip(jobs, [*pool.map(first_failure, jobs)], strict=True):
+            if not has_failed:
+                continue
+            evidence = pool.call(confirm, matchup, finds[passed].evidence.input)
+            if evidence and evidence.verdict != Verdict.JE:
+                self.broken[matchup.programs.submission] = replace(finds[passed], evidence=evidence)
+
+    def _report(self, stage: str) -> None:
+        assert self.state.scheduler
+        done, tally = len(self.broken), self.state.scheduler.tally
+        detail = f"{done} of {len(self.programs)} broken, {tally.files:,} inputs"
+        self._setup.session.report(stage, min(tally.share_of(self._plan.budget), 1), 1, detail)
