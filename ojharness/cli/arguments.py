@@ -181,7 +181,10 @@ _REWORDED: dict[tuple[str, str], dict[str, Any]] = {
         **_ARGUMENTS["problems"],
         "help": "problems (by default all in the workspace), or one and an input FILE whose cases to draw",
     },
-    ("show", "--html"): {"metavar": "FILE", "help": "write the statements as one page that prints well"},
+    ("show", "--html"): {
+        "metavar": "FILE",
+        "help": "write a page: of the statements, or of the FILE's cases",
+    },
     ("build", "--fresh"): {"action": "store_true", "help": "make every file again, changed or not"},
     ("stress", "--fresh"): {"action": "store_true", "help": "try no counterexample of an earlier search"},
     ("stress", "--watch"): {"action": "store_true", "help": "search again on each save, last failure first"},

@@ -51,8 +51,9 @@ def deliver(
     shown: results.StressResult | None = None,
 ) -> int:
     """`shown` is what `show_ahead` has been given of this report."""
-    booklet = None
-    if arguments.command == "show" and arguments.html and problems:
+    booklet, has_cases = None, isinstance(report, results.Description) and report.cases is not None
+    wants_booklet = arguments.command == "show" and not has_cases
+    if wants_booklet and arguments.html and problems:
         from ojharness.reports.html.booklet import render_booklet
 
         diagnostics = Diagnostics()
@@ -64,7 +65,7 @@ def deliver(
     _tell_notes([note for note in notes if not (shown and note in shown.notes)])
     errors = list(report.write_errors)
     errors += _write(Path(arguments.html), booklet) if booklet else []
-    for kind in _FILE_FORMATS if arguments.command not in ("show", "grade") else ():
+    for kind in _FILE_FORMATS if not wants_booklet and arguments.command != "grade" else ():
         if (name := getattr(arguments, kind)) is not None:
             errors += _write(Path(name), _render(kind, report, problems, replay))
     try:

@@ -28,8 +28,6 @@ def show(call: Invocation, given: Namespace) -> Report:
 
     call.needs_only_samples = True
     if len(given.problems) == 2 and _is_an_input(file := given.problems[1]):
-        if given.html:
-            raise UsageError(f"--html writes statements, and {file} is no problem")
         return describe_problem(call.problem(given.problems[0]), file)
     return _on_each(call, lambda problem, _: describe_problem(problem))
 

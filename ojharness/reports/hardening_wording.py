@@ -3,6 +3,7 @@
 from collections import Counter
 
 from ojharness.base.text import clip, count_of
+from ojharness.model import Verdict
 from ojharness.reports.wording import first_line, score_of
 from ojharness.results import Dispute, HardenedProgram, HardenResult, NewTest
 
@@ -46,7 +47,7 @@ def reason(program: HardenedProgram) -> str:
 
 
 def suspicion(dispute: Dispute) -> str:
-    if not dispute.programs and not dispute.counterexample.expected:
+    if dispute.counterexample.verdict == Verdict.JE:
         message = clip(first_line(dispute.counterexample.message), 300)
         return f"on this input {message}. Either that program is wrong, or the input should not be legal."
     return (

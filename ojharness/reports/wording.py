@@ -1,6 +1,7 @@
 """Words and figures that every format shows alike."""
 
 import os
+import re
 import shlex
 from collections.abc import Callable, Sequence
 
@@ -26,6 +27,7 @@ Styles = Callable[[str], list[tuple[int, int, str]]]  # From a problem's drawing
 
 LETTERS = {verdict: "." if verdict == Verdict.AC else verdict[0] for verdict in Verdict}
 _POWERS = {0: "constant", 1: "linear", 2: "quadratic", 3: "cubic"}
+_UNUSUAL_SPACES = re.compile(r"^ +| +$| {2,}")  # One between two words is just a space.
 _TIMES_SHOWN = 5
 _RANGES_SHOWN = 16
 _PLAIN_DIGITS, _EXACT_DIGITS = 6, 10
@@ -88,10 +90,11 @@ def against_fastest(timing: Timing, fastest: Timing) -> str:
 
 
 def visible(line: str | None) -> str:
-    """A line of a diff, with its spaces, its line break and its control characters showing."""
+    """A line of a diff, with its line break, its control characters and any unusual spaces showing."""
     if line is None:
         return ""
-    return printable(line.removesuffix("\n"), keep="").replace(" ", "·") + "↵" * line.endswith("\n")
+    shown = printable(line.removesuffix("\n"), keep="")
+    return _UNUSUAL_SPACES.sub(lambda spaces: "·" * len(spaces[0]), shown) + "↵" * line.endswith("\n")
 
 
 def left_out(diff: Diff) -> str:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
+from ojharness.judging.cases import drawing_styles
 from ojharness.model import Problem
 from ojharness.problems.formats.statements.display import prose_document
 from ojharness.problems.formats.statements.editions import Edition, find_editions
@@ -19,6 +20,7 @@ from ojharness.problems.formats.statements.headings import part_named
 from ojharness.problems.formats.statements.outline import outline
 from ojharness.problems.formats.statements.scoring import add_subtasks, place_of_samples, section_end
 from ojharness.problems.formats.statements.tree import DocNode, Document, text_node
+from ojharness.reports.html.render import styled_runs
 from ojharness.reports.html.samples import ShownSample, find_samples
 from ojharness.reports.html.statement import StatementWriter, as_text
 
@@ -71,6 +73,8 @@ def render_booklet(problems: Sequence[Problem], diagnostics: Diagnostics) -> byt
         lstrip_blocks=True,
         finalize=lambda value: value if isinstance(value, Markup) else Markup(as_text(str(value))),
     )
+    styles = {problem.id: drawing_styles(problem) for problem in problems}
+    environment.globals["runs_of"] = lambda problem, picture: styled_runs(picture, styles[problem])
     pages = []
     for index, problem in enumerate(problems):
         own = Diagnostics()

@@ -1,5 +1,6 @@
 """The samples that a statement's reader may see."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,6 +8,8 @@ from ojharness.base.blobs import Blob
 from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.encodings import to_unix
 from ojharness.base.text import decode, natural_key
+from ojharness.errors import JudgeFault
+from ojharness.judging.cases import MAX_DRAWINGS, cases_in, describe_cases
 from ojharness.judging.testdata import is_sample
 from ojharness.model import Problem, Test
 from ojharness.problems.formats.statements.files import is_within
@@ -25,6 +28,7 @@ class ShownSample(NamedTuple):
     input: str = ""
     output: str | None = None
     passes: tuple[list[Turn], ...] = ()
+    drawings: Sequence[str] = ()  # Of its cases, if the problem draws them.
 
     @property
     def is_wide(self) -> bool:
@@ -89,9 +93,18 @@ def _of_test(problem: Problem, test: Test, diagnostics: Diagnostics) -> list[Sho
         diagnostics.note(
             f"{test.name} has no answer to show" + "; `judge build` makes it" * bool(problem.reference)
         )
-    return [
-        ShownSample(_read(given or test.input, diagnostics), _read(answer, diagnostics) if answer else None)
-    ]
+    text, output = _read(given or test.input, diagnostics), _read(answer, diagnostics) if answer else None
+    return [ShownSample(text, output, drawings=_drawings(problem, text, diagnostics))]
+
+
+def _drawings(problem: Problem, text: str, diagnostics: Diagnostics) -> list[str]:
+    """Of the first few cases of the input as it is shown."""
+    cases = cases_in(problem, f"{text}\n".encode(errors="replace")) if problem.rules else []
+    try:
+        return describe_cases(problem, "draw", cases[:MAX_DRAWINGS])
+    except JudgeFault as fault:
+        diagnostics.note(f"the samples are not drawn: {fault}")
+        return []
 
 
 def _shown_instead(problem: Problem, test: Test, ending: str) -> Blob | None:

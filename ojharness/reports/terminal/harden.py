@@ -2,12 +2,14 @@
 
 from collections import Counter
 
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from ojharness.base.text import clip, count_of
+from ojharness.model import Verdict
 from ojharness.reports import hardening_wording as words
 from ojharness.reports.terminal.failure import block, boards, show_assumptions, show_mutation
-from ojharness.reports.terminal.screen import Screen, table, text
+from ojharness.reports.terminal.screen import Screen, text
 from ojharness.reports.wording import condition, doubts, short_names
 from ojharness.results import SHOWN_LINES, Dispute, HardenedProgram, HardenResult, NewTest
 
@@ -55,12 +57,7 @@ def _show_test(screen: Screen, result: HardenResult, index: int, test: NewTest) 
 def _show_killed(screen: Screen, result: HardenResult, index: int, names: dict[str, str]) -> None:
     """Those that an earlier test kills too stand under that one."""
     killed = [program for program in result.programs if program.killed_by == index]
-    grid = table("", "", "")
-    for program in killed[:_LISTED]:
-        change = text((words.change(program, result.max_score), "bold"))
-        grid.add_row(text(names[program.path]), change, text(words.reason(program)))
-    screen.show(grid)
-    _show_rest(screen, killed)
+    _show_rows(screen, result, killed, names)
     for program in (one for one in killed[:_LISTED] if one.diff):
         screen.line()
         screen.line((names[program.path], "dim"))
@@ -72,7 +69,7 @@ def _show_dispute(screen: Screen, result: HardenResult, dispute: Dispute, names:
     screen.line(("suspect: ", "bold yellow"), words.suspicion(dispute))
     screen.line()
     blocks = [*boards(screen, result.problem, found.drawings), block("input", found.input, 12)]
-    if dispute.programs or found.expected:
+    if found.verdict != Verdict.JE:
         blocks += [block("the reference", found.expected, 12), block("the others", found.got, 12)]
     screen.side_by_side(blocks)
     if dispute.programs:
@@ -84,20 +81,25 @@ def _show_dispute(screen: Screen, result: HardenResult, dispute: Dispute, names:
 def _show_others(screen: Screen, result: HardenResult, names: dict[str, str]) -> None:
     for outcome in ("caught", "skipped", "survived"):
         programs = [one for one in result.programs if one.outcome == outcome and not one.diff]
-        grid = table("", "", "")
-        for program in programs[:_LISTED]:
-            change = words.change(program, result.max_score)
-            grid.add_row(text(names[program.path]), text(change), text((words.reason(program), "dim")))
         if programs:
             screen.line()
             screen.line((words.HEADINGS[outcome], "bold"))
-            screen.show(grid)
-            _show_rest(screen, programs)
+            _show_rows(screen, result, programs, names)
     if mutants := words.mutants(result):
         screen.line()
         screen.line(mutants)
 
 
-def _show_rest(screen: Screen, programs: list[HardenedProgram]) -> None:
+def _show_rows(
+    screen: Screen, result: HardenResult, programs: list[HardenedProgram], names: dict[str, str]
+) -> None:
+    rows = [
+        (names[one.path], words.change(one, result.max_score), words.reason(one))
+        for one in programs[:_LISTED]
+    ]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for name, change, reason in rows:
+        name, change = set_cell_size(name, widths[0]), set_cell_size(change, widths[1])
+        screen.verbatim(f"  {name}  ", (change, "bold"), (f"  {reason}", "dim"))
     if programs[_LISTED:]:
         screen.line((f"and {len(programs) - _LISTED:,} more; --json and --html have them all", "dim"))

@@ -7,7 +7,7 @@ from rich.text import Text
 from ojharness.base.text import count_of
 from ojharness.base.units import show_bytes, show_seconds
 from ojharness.model import Problem
-from ojharness.reports.terminal.failure import block, show_failure, show_mutation
+from ojharness.reports.terminal.failure import block, boards, show_failure, show_mutation
 from ojharness.reports.terminal.matrix import show_figures, show_subtasks
 from ojharness.reports.terminal.screen import Screen, table, text
 from ojharness.reports.wording import judged_by
@@ -183,7 +183,7 @@ def _show_example(screen: Screen, problem: str, example: Example, with_text: boo
     screen.line((example.name, "bold"))
     blocks = [block("input", example.input, 60)] if with_text or not example.drawings else []
     blocks += [] if example.answer is None else [block("answer", example.answer, 60)]
-    drawings = [screen.drawing(problem, picture) for picture in example.drawings]
+    drawings = boards(screen, problem, example.drawings)
     screen.side_by_side(blocks + drawings if with_text else drawings + blocks)
     if example.explanation:
         screen.line(("why: ", "bold"), example.explanation)
