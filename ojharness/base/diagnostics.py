@@ -61,11 +61,11 @@ class Diagnostics:
     def error(self, *messages: str, code: Code | None = None) -> None:
         self.extend(Diagnostic("error", message, code) for message in messages)
 
-    def first_few(self, severity: Severity, messages: Sequence[str]) -> None:
+    def first_few(self, severity: Severity, messages: Sequence[str], most: int = _MOST_ALIKE) -> None:
         """Adds the first few of many like messages, with a count of the rest."""
-        shown = list(messages[:_MOST_ALIKE])
-        if len(messages) > _MOST_ALIKE:
-            shown[-1] += f" (and {len(messages) - _MOST_ALIKE:,} more like it)"
+        shown = list(messages[:most])
+        if len(messages) > most:
+            shown[-1] += f" (and {len(messages) - most:,} more like it)"
         self.extend(Diagnostic(severity, message) for message in shown)
 
     @contextlib.contextmanager

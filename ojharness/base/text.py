@@ -44,3 +44,8 @@ def natural_key(name: str) -> list[tuple[int, str]]:
     """A sort key under which `2` comes before `10`."""
     parts = re.split(r"([0-9]+)", name)
     return [(int(part), part) if index % 2 else (-1, part) for index, part in enumerate(parts)]
+
+
+def on_one_line(data: bytes) -> str:
+    """A short file's lines with slashes between them, for a message."""
+    return " / ".join(decode(data).splitlines())

@@ -61,6 +61,10 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "help": "a folder or zip: from Canvas, Moodle, Blackboard or GitHub, or with a folder per student",
     },
     "id": {"metavar": "ID", "help": "the new problem's id"},
+    "--kind": {
+        "choices": ("blank", "subtasks", "checker", "interactive"),
+        "help": "start from next to nothing, or from a problem with such parts (default: a plain example)",
+    },
     "--slowest": {
         "action": "store_true",
         "help": "seek the input that takes longest, and how the time grows",
@@ -279,7 +283,7 @@ _COMMANDS = {
         f"--lang --fresh --no-groups {_RULES} {_WITHOUT_SPEC} {_LIMITS} {_RUNS} --scheduler",
     ),
     "listen": ("receive problems from the Competitive Companion browser extension", "--port --out --once"),
-    "new": ("start a problem", f"id {_RUNS}"),
+    "new": ("start a problem", f"id --kind {_RUNS}"),
     "export": ("write Kattis packages", f"problems --out --format --contract {_LIMITS} {_RUNS}"),
     "doctor": ("show which languages and isolation work here", _RUNS),
 }

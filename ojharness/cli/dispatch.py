@@ -259,7 +259,7 @@ def _listen(call: Invocation, given: Namespace) -> Report:
 def _new(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.new import new_problem
 
-    return new_problem(given.id, call.options)
+    return new_problem(given.id, call.options, given.kind)
 
 
 def _several(call: Invocation, given: Namespace) -> Report:

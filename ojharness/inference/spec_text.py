@@ -84,6 +84,23 @@ def guessed_parts(draft: Draft) -> Iterator[str]:
             yield f"all of {name}"
 
 
+def stated_parts(draft: Draft) -> dict[tuple[str, str], str]:
+    """The words that each stated part of the printed spec was read from.
+
+    A key is a name with `low`, `high` or `spelling`, or a printed text with `rule` or `total`. The number of
+    cases has no name.
+    """
+    merged = merge(draft)
+    names = _printed_names(draft, merged)
+    origins = {(text_of(rule.condition, names), "rule"): rule.origin for rule in merged.rules}
+    origins |= {(text_of(total.amount, names), "total"): total.origin for total in merged.totals}
+    for domain in filter(None, (merged.case_count, *merged.values.values())):
+        name = "" if domain is merged.case_count else names[domain.name]
+        origins[name, "spelling"] = domain.form.origin
+        origins |= {(name, side): end.bounds[0].origin for side, end in domain.ends.items()}
+    return {key: " ".join(origin.quote.split()) for key, origin in origins.items() if origin.source.is_stated}
+
+
 def _printed_names(draft: Draft, merged: Merged) -> dict[str, str]:
     """The draft's names, changed where the language would refuse one or two would be the same."""
     names: dict[str, str] = {}

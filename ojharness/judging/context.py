@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -72,11 +73,24 @@ class WorkerContext(Struct, frozen=True):
         try:
             return self.runner(source, limits or self.problem.helper_limits, role)
         except CompileError as error:
-            lacks_testlib = re.search(r"fatal error: '?testlib\.h", str(error))
-            advice = "\nput testlib.h beside it, or pass its folder with --include" if lacks_testlib else ""
-            raise JudgeFault(f"the {role} {source.path} does not compile:\n{error}{advice}") from None
+            if lacks_testlib(str(error)):
+                raise JudgeFault(advice_on_testlib([source.path])) from None
+            raise JudgeFault(f"the {role} {source.path} does not compile:\n{error}") from None
 
     def close(self) -> None:
         self.runners.close()
         if self.owns_hosts:
             close_hosts()
+
+
+def lacks_testlib(compilers_words: str) -> bool:
+    return bool(re.search(r"fatal error: '?[\w./]*testlib\.h\b", compilers_words))
+
+
+def advice_on_testlib(paths: Sequence[str]) -> str:
+    """What to do about some programs that include a testlib.h which is not there."""
+    return (
+        f"testlib.h is missing, and {' and '.join(paths)} cannot be compiled without it: get it from "
+        f"github.com/MikeMirzayanov/testlib, and put it beside {'them' if paths[1:] else 'that file'}, "
+        "or pass its folder with --include"
+    )

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ojharness.base.text import clip, decode
+from ojharness.base.text import clip, on_one_line
 from ojharness.errors import JudgeFault
 from ojharness.execution.streams import Output
 from ojharness.judging.attempt import Attempt
@@ -244,4 +244,4 @@ def _unless_undecided(attempt: Attempt) -> Attempt:
 
 def _start_of(data: bytes) -> str:
     """An input on one line, for a message."""
-    return clip(" / ".join(decode(data[:200]).splitlines()), 80)
+    return clip(on_one_line(data[:200]), 80)

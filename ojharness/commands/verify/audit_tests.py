@@ -12,6 +12,7 @@ from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import answer_of, is_sample
 from ojharness.model import MIB, Test
+from ojharness.problems.formats.native.plan import HARDENED, group_of
 from ojharness.session import Session
 
 _LOPSIDED = 0.9
@@ -83,6 +84,8 @@ def _audit_variety(session: Session, answers: Counter[bytes], findings: Diagnost
             scope = test.name.rpartition("/")[0]
         else:
             scope = "sample" if problem.scoring and is_sample(test) else ""
+        if problem.scoring and HARDENED in test.name:  # Each subtask must stop a program by itself.
+            scope = group_of(test)
         # An interactor may take its secret from the answer file.
         secret = test.answer.digest if test.answer and not type_of(problem).has_answers else ""
         if (twin := first.setdefault((scope, test.input.digest, secret, test.args), test)) is not test:

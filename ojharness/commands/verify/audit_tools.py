@@ -1,22 +1,17 @@
-"""`verify` on a problem's own code: is the build current, do generators repeat, is junk refused?"""
+"""`verify` on a problem's own code: is the build current, do generators repeat, does it compile?"""
 
 import contextlib
 import os
-from collections.abc import Sequence
 from pathlib import Path
-from random import Random
 
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
 from ojharness.base.diagnostics import Diagnostics
-from ojharness.errors import JudgeFault
-from ojharness.judging.context import WorkerContext
+from ojharness.commands.verify.audit_checker import JUNK
+from ojharness.judging.context import WorkerContext, advice_on_testlib, lacks_testlib
 from ojharness.judging.legality import Legality, objection_to
-from ojharness.judging.problem_types import type_of
 from ojharness.judging.scoring import walk
-from ojharness.judging.testdata import answer_of, input_of
-from ojharness.model import Test, Verdict
 from ojharness.problems.formats.native.plan import group_of
 from ojharness.session import Session
 from ojharness.suites.build.build_history import BuildHistory
@@ -25,14 +20,8 @@ from ojharness.suites.build.older_inputs import OlderInputs
 from ojharness.suites.build.planned import make_inputs, named, orders_of
 from ojharness.suites.inputs.generators import GeneratorCall, default_mix, group_generator
 from ojharness.suites.inputs.make_file import make_file
-from ojharness.suites.run.suite import has_no_verdict
+from ojharness.suites.run.jobs import compile_source
 
-_JUNK = {
-    "an empty file": b"",
-    "a line of words": b"this is not the answer\n",
-    "random bytes": Random(0).randbytes(500),
-}
-_TESTS_TRIED = 3
 _SEEDS = 4
 
 
@@ -123,43 +112,29 @@ def audit_generators(session: Session, findings: Diagnostics) -> None:
                 )
 
 
-def audit_validators(session: Session, findings: Diagnostics) -> None:
+def audit_junk_inputs(session: Session, findings: Diagnostics) -> None:
     problem = session.problem
-    if problem.validators:
-        legality = Legality.of_tests(problem, problem.tests[:1])
-        validators_alone = replace(legality, contract=None)
-        for name, junk in _JUNK.items():
-            if session.pool.call(objection_to, validators_alone, junk) is None:
-                findings.warning(f"the validator accepts {name} as an input")
+    validators_alone = replace(Legality.of_tests(problem, problem.tests[:1]), contract=None)
+    for name, junk in JUNK.items():
+        if session.pool.call(objection_to, validators_alone, junk) is None:
+            findings.warning(f"the validator accepts {name} as an input")
 
 
-def audit_checker(session: Session, tests: Sequence[Test], findings: Diagnostics) -> None:
-    judged = [test for test in tests if not has_no_verdict(session.problem, test)]
-    chosen = judged[:: max(1, len(judged) // _TESTS_TRIED)][:_TESTS_TRIED]
-    role = type_of(session.problem).judged_by
-    for name, junk in _JUNK.items():
-        with findings.catching():
-            verdicts = list(session.pool.map(_judge_junk, ((test, name, junk) for test in chosen)))
-            accepted = [
-                test.name for test, verdict in zip(chosen, verdicts, strict=True) if verdict == Verdict.AC
-            ]
-            # Printing nothing is sometimes right.
-            if accepted and (junk or len(accepted) == len(chosen)):
-                findings.first_few(
-                    "error" if junk else "warning",
-                    [f"the {role} accepts {name} as the output for {accepted[0]}"],
-                )
+def lack_of_testlib(session: Session) -> str:
+    """Which of the problem's own programs cannot be compiled for want of testlib.h, or nothing."""
+    problem = session.problem
+    own = [
+        *(helper.source for helper in problem.helpers),
+        *(one.program for one in problem.plan if one.program),
+    ]
+    sources = list({source.path: source for source in own if source.language.family == "c"}.values())
+    builds = session.pool.map(compile_source, ((source,) for source in sources))
+    paths = [
+        source.path for source, built in zip(sources, builds, strict=True) if lacks_testlib(built.message)
+    ]
+    return advice_on_testlib(paths) if paths else ""
 
 
 def _digest_of(context: WorkerContext, call: GeneratorCall, seed: int) -> str:
     file = make_file(context, call, seed, 0)
     return Blob.of(file.data if file else b"").digest
-
-
-def _judge_junk(context: WorkerContext, test: Test, name: str, junk: bytes) -> Verdict:
-    problem = context.problem
-    data, answer = input_of(problem, test), answer_of(problem, test)
-    try:
-        return type_of(problem).rule_on_text(context, test, data, answer, junk).verdict
-    except JudgeFault as fault:
-        raise JudgeFault(f"given {name} as the output, {fault}") from None

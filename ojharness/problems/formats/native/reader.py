@@ -265,8 +265,6 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
     diagnostics = Diagnostics()
     tests, faults = find_tests(places.tests, diagnostics) if places.tests.is_dir() else ([], [])
     plan = read_plan(fields.get("tests"), fields["input"] if parts.get("input") else None, generator)
-    if "input" in fields:
-        parts["written_input"] = repr(fields["input"].plain())
     _require_no_link_out(places, [group.entry.name for group in plan])
     has_checker = bool(parts.keys() & {"checkers", "check_function", "interactor"})
     tests, scoring = arrange_tests(tests, plan, parts.get("validators", ()), has_checker)
@@ -342,6 +340,7 @@ def _contracts(fields: dict[str, Node], places: _Places) -> dict[str, Any]:
         )
     return {
         "input": source if source and source.has_layout else None,
+        "written_input": repr(fields["input"].plain()) if source else "",
         "output": output if output and output.has_layout else None,
         "check": places.hook(source.check) if source and source.check else None,
     }
