@@ -19,6 +19,7 @@ NAMES = (
     "searching",
     "exploring",
     "editing",
+    "hardening",
     "growth",
     "grading",
     "classes",

@@ -400,7 +400,11 @@ class HardenResult(Report, frozen=True, kw_only=True):
 
     @property
     def ok(self) -> bool:
-        return not (self.tests or self.disputes or self.interrupted)
+        return self.has_judged_any and not (self.tests or self.disputes or self.interrupted)
+
+    @property
+    def has_judged_any(self) -> bool:
+        return any(program.outcome != "skipped" for program in self.programs)
 
 
 class Finding(Record, frozen=True, kw_only=True):

@@ -129,7 +129,7 @@ def exit_code(report: Report) -> int:
     elif isinstance(report, results.RunResult):
         is_ours = any(map(results.judge_errors, report.submissions))
     elif isinstance(report, results.HardenResult):
-        is_ours = report.ok and any(program.verdict == Verdict.JE for program in report.programs)
+        is_ours = not report.has_judged_any
     elif isinstance(report, results.GradeResult):
         is_ours = not report.ok
     elif isinstance(report, results.VerifyResult):

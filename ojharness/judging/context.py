@@ -90,7 +90,7 @@ def lacks_testlib(compilers_words: str) -> bool:
 def advice_on_testlib(paths: Sequence[str]) -> str:
     """What to do about some programs that include a testlib.h which is not there."""
     return (
-        f"testlib.h is missing, and {' and '.join(paths)} cannot be compiled without it: get it from "
+        f"testlib.h is missing, and {', '.join(paths)} cannot be compiled without it: get it from "
         f"github.com/MikeMirzayanov/testlib, and put it beside {'them' if paths[1:] else 'that file'}, "
         "or pass its folder with --include"
     )

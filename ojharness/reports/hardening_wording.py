@@ -26,6 +26,11 @@ def title(result: HardenResult, index: int) -> str:
     )
 
 
+def changed_lines(diff: str) -> list[str]:
+    """Of a mutant: the right lines after a minus, and its own after a plus."""
+    return [line[0] + " " + line[1:].strip() for line in diff.splitlines()[2:] if line[:1] in "+-"]
+
+
 def place(test: NewTest) -> str:
     return f"saved as {test.saved}" if test.saved else f"the input is in {test.kept}" if test.kept else ""
 
@@ -71,7 +76,9 @@ def conclusion(result: HardenResult) -> str:
             return f"{stopped}no new test: settle what is suspect first"
         if result.interrupted or any(one.tried for one in result.programs):
             return f"{stopped}no wrong program was found that the tests accept"
-        return "the tests accept no program that could be searched"
+        return (
+            "the tests accept no program that could be wrong" if result.ok else "no program could be judged"
+        )
     saved = sum(bool(test.saved) for test in tests)
     action = f"{count_of(len(tests), 'new test')} would stop {'them' if broken > 1 else 'it'}"
     if saved:

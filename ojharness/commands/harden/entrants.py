@@ -114,7 +114,7 @@ def mutants(session: Session, tests: Sequence[Test]) -> list[Entrant]:
         raise UsageError(
             "--mutants needs a reference that passes the tests; `judge verify` shows where it fails"
         )
-    stem, ending = os.path.splitext(mutation.subject.main)
+    stem, ending = os.path.splitext(mutation.subject.path)
     accepted, entrants = set(mutation.accepted), []
     for number, mutant in enumerate(mutation.mutants, 1):
         path = f"{os.path.basename(stem)}-mutant-{number}{ending}"

@@ -1,4 +1,4 @@
-"""`verify` on a problem's own code: is the build current, do generators repeat, does it compile?"""
+"""`verify` on a problem's own code: is the build current, do generators repeat, is junk refused?"""
 
 import contextlib
 import os
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ojharness.base.blobs import Blob
 from ojharness.base.diagnostics import Diagnostics
 from ojharness.commands.verify.audit_checker import JUNK
-from ojharness.judging.context import WorkerContext, advice_on_testlib, lacks_testlib
+from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality, objection_to
 from ojharness.judging.scoring import walk
 from ojharness.problems.formats.native.plan import group_of
@@ -20,7 +20,6 @@ from ojharness.suites.build.older_inputs import OlderInputs
 from ojharness.suites.build.planned import make_inputs, named, orders_of
 from ojharness.suites.inputs.generators import GeneratorCall, default_mix, group_generator
 from ojharness.suites.inputs.make_file import make_file
-from ojharness.suites.run.jobs import compile_source
 
 _SEEDS = 4
 
@@ -118,21 +117,6 @@ def audit_junk_inputs(session: Session, findings: Diagnostics) -> None:
     for name, junk in JUNK.items():
         if session.pool.call(objection_to, validators_alone, junk) is None:
             findings.warning(f"the validator accepts {name} as an input")
-
-
-def lack_of_testlib(session: Session) -> str:
-    """Which of the problem's own programs cannot be compiled for want of testlib.h, or nothing."""
-    problem = session.problem
-    own = [
-        *(helper.source for helper in problem.helpers),
-        *(one.program for one in problem.plan if one.program),
-    ]
-    sources = list({source.path: source for source in own if source.language.family == "c"}.values())
-    builds = session.pool.map(compile_source, ((source,) for source in sources))
-    paths = [
-        source.path for source, built in zip(sources, builds, strict=True) if lacks_testlib(built.message)
-    ]
-    return advice_on_testlib(paths) if paths else ""
 
 
 def _digest_of(context: WorkerContext, call: GeneratorCall, seed: int) -> str:

@@ -13,7 +13,6 @@ from ojharness.commands.verify.audit_tools import (
     audit_build,
     audit_generators,
     audit_junk_inputs,
-    lack_of_testlib,
 )
 from ojharness.errors import UsageError
 from ojharness.execution.toolchains import MissingToolchain
@@ -26,6 +25,7 @@ from ojharness.session import Session
 from ojharness.suites.run.grader import grade
 from ojharness.suites.run.progress import best_score, timeouts
 from ojharness.suites.run.suite import prepare_tests, select_tests
+from ojharness.suites.run.testlib_header import require_testlib
 from ojharness.suites.run.time_limit import settle_limits
 
 
@@ -81,9 +81,8 @@ def _verify(problem: Problem, options: Options, mutants: bool, save: bool) -> tu
         findings.first_few("error", problem.test_faults)
         if not (problem.tests or problem.test_faults):
             findings.error("there are no tests" + ("; run `judge build`" if problem.plan else ""))
-        if lack := lack_of_testlib(session):  # Nearly every check would fail for that one reason.
-            findings.error(lack, code=Code.JUDGE_FAULT)
-        else:
+        with findings.catching():
+            require_testlib(session)  # Nearly every check would fail for that one reason.
             inputs = _audit_without_solutions(session, findings)
         if problem.tests and inputs.readable:
             with findings.catching():
@@ -118,6 +117,4 @@ def _audit_without_solutions(session: Session, findings: Diagnostics) -> InputSu
     for audit in audits:
         with findings.catching():
             audit(session, findings)
-    with findings.catching():
-        return audit_inputs(session, findings)
-    return InputSummary()
+    return audit_inputs(session, findings)

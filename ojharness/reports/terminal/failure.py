@@ -111,14 +111,6 @@ def boards(screen: Screen, problem: str, drawings: Sequence[str]) -> list[Text]:
     ]
 
 
-def show_mutation(screen: Screen, diff: str) -> None:
-    """The right line in green, and the mutant's in red."""
-    lines = text("\n".join(diff.splitlines()[2:]))
-    lines.highlight_regex(r"(?m)^-.*", "green")
-    lines.highlight_regex(r"(?m)^\+.*", "red")
-    screen.verbatim(lines)
-
-
 def _show_input(screen: Screen, problem: str, failure: Failure, lines: int, chars: int) -> None:
     blocks = boards(screen, problem, failure.drawings)
     # Under a drawing, the text is worth showing only if it is short enough to copy.

@@ -8,7 +8,7 @@ from rich.text import Text
 from ojharness.base.text import clip, count_of
 from ojharness.model import Verdict
 from ojharness.reports import hardening_wording as words
-from ojharness.reports.terminal.failure import block, boards, show_assumptions, show_mutation
+from ojharness.reports.terminal.failure import block, boards, show_assumptions
 from ojharness.reports.terminal.screen import Screen, text
 from ojharness.reports.wording import condition, doubts, short_names
 from ojharness.results import SHOWN_LINES, Dispute, HardenedProgram, HardenResult, NewTest
@@ -25,7 +25,7 @@ def show_harden(screen: Screen, result: HardenResult) -> None:
         screen.line()
         _show_test(screen, result, index, test)
         screen.line()
-        _show_killed(screen, result, index, names)
+        _show_rows(screen, result, [one for one in result.programs if one.killed_by == index], names)
     for dispute in result.disputes:
         screen.line()
         _show_dispute(screen, result, dispute, names)
@@ -52,16 +52,6 @@ def _show_test(screen: Screen, result: HardenResult, index: int, test: NewTest) 
         screen.line((line, "yellow"))
     if place := words.place(test):
         screen.verbatim((place, "dim"))
-
-
-def _show_killed(screen: Screen, result: HardenResult, index: int, names: dict[str, str]) -> None:
-    """Those that an earlier test kills too stand under that one."""
-    killed = [program for program in result.programs if program.killed_by == index]
-    _show_rows(screen, result, killed, names)
-    for program in (one for one in killed[:_LISTED] if one.diff):
-        screen.line()
-        screen.line((names[program.path], "dim"))
-        show_mutation(screen, program.diff)
 
 
 def _show_dispute(screen: Screen, result: HardenResult, dispute: Dispute, names: dict[str, str]) -> None:
@@ -98,8 +88,10 @@ def _show_rows(
         for one in programs[:_LISTED]
     ]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for name, change, reason in rows:
+    for program, (name, change, reason) in zip(programs, rows, strict=False):
         name, change = set_cell_size(name, widths[0]), set_cell_size(change, widths[1])
         screen.verbatim(f"  {name}  ", (change, "bold"), (f"  {reason}", "dim"))
+        for line in words.changed_lines(program.diff):
+            screen.verbatim((f"    {line}", "red" if line[0] == "+" else "green"))
     if programs[_LISTED:]:
         screen.line((f"and {len(programs) - _LISTED:,} more; --json and --html have them all", "dim"))

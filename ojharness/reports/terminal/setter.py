@@ -7,7 +7,7 @@ from rich.text import Text
 from ojharness.base.text import count_of
 from ojharness.base.units import show_bytes, show_seconds
 from ojharness.model import Problem
-from ojharness.reports.terminal.failure import block, boards, show_failure, show_mutation
+from ojharness.reports.terminal.failure import block, boards, show_failure
 from ojharness.reports.terminal.matrix import show_figures, show_subtasks
 from ojharness.reports.terminal.screen import Screen, table, text
 from ojharness.reports.wording import judged_by
@@ -77,7 +77,10 @@ def _show_mutants(screen: Screen, check: ProblemCheck) -> None:
     for hole in mutants.holes:
         screen.line()
         screen.line(("the suite misses this mutant", "bold red"))
-        show_mutation(screen, hole.diff)
+        diff = text("\n".join(hole.diff.splitlines()[2:]))
+        diff.highlight_regex(r"(?m)^-.*", "green")
+        diff.highlight_regex(r"(?m)^\+.*", "red")
+        screen.verbatim(diff)
         show_failure(screen, check.problem, hole.counterexample, assumes=hole.assumes)
     screen.line()
     screen.line(

@@ -18,6 +18,7 @@ from ojharness.session import Session
 from ojharness.suites.run.jobs import JOB_S, CompileOutcome, TestOutcome, compile_source, judge_tests
 from ojharness.suites.run.progress import SkipRule, SubmissionProgress
 from ojharness.suites.run.suite import warn_of_large_answer
+from ojharness.suites.run.testlib_header import require_testlib
 from ojharness.suites.run.twins import Twins
 
 if TYPE_CHECKING:
@@ -47,6 +48,8 @@ def grade(
         if hard_limit(flag) < session.problem.limits.memory_bytes:
             session.note(f"{describe_limit(flag)}, which is less than the problem's memory limit")
     _Grader(session, graded, tests, kept, explain, has_shares).finish()
+    if any(one.verdict == Verdict.JE for progress in graded for one in progress.outcomes.values()):
+        require_testlib(session)
     if scored and has_grader(session.problem.scoring):
         _ask_graders(session, graded)
     for progress in graded:
