@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import math
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,8 +13,8 @@ from ojharness.errors import JudgeFault
 from ojharness.judging.evidence import Evidence
 from ojharness.model import Source, Verdict
 from ojharness.search.candidate import ENDLESS, Candidate, InputSource, Observation, Outcome
-from ojharness.search.confirm import confirm
 from ojharness.search.counterexample import Counterexample, SearchState
+from ojharness.search.differential import PLAIN_FAILURES
 from ojharness.search.finding import find, get_ready
 from ojharness.search.matchup import Goal
 from ojharness.search.phases import Phases
@@ -23,11 +23,25 @@ from ojharness.search.scheduler import Scheduler
 from ojharness.search.setup import SearchSetup
 from ojharness.search.sources.stored import AnsweredInput
 from ojharness.search.tally import Budget
-from ojharness.search.trials import first_failure
+from ojharness.search.trials import fall_to_find, first_failure, follow_alarm
 from ojharness.search.tuning import TUNING
 
 _ANSWERS = Goal(only_answers=True)
 _FAR_FETCHED = [rank for rank, step in enumerate(TUNING.steps) if step.is_far_fetched]
+
+
+class _Alarm(NamedTuple):
+    """An input that a program has failed in a warm run."""
+
+    program: Source
+    input: AnsweredInput
+    verdict: Verdict
+
+    @property
+    def counterexample(self) -> Counterexample:
+        data, is_ours = self.input.data, self.input.candidate.origin.is_ours
+        evidence = Evidence(verdict=self.verdict, input=data)
+        return Counterexample(evidence, data, None, is_ours, not is_ours, self.input.candidate.shaped)
 
 
 class Crowd:
@@ -35,14 +49,15 @@ class Crowd:
 
     It goes in *rounds*. The usual sources make some inputs, and the oracle answers them. Then each program
     that is still *standing* runs on them in one job, until it fails one. That is an *alarm*: the program is
-    tried on the finds so far, and if it passes those, `find` confirms and shrinks that input. If time is left
+    tried on the finds so far, and if it passes those, that input is confirmed and shrunk. If time is left
     for it, each survivor ends with a search of its own, which its own constants and times can steer.
 
     The budget's seconds are for all together, and its files for each. The fields hold after an interrupt.
     """
 
     def __init__(self, setup: SearchSetup, programs: Sequence[Source], plan: Plan) -> None:
-        self._setup, self.programs, self._plan = setup, list(programs), replace(plan, passes_tests=True)
+        self._setup, self.programs = setup, list(programs)
+        self._plan = replace(plan, passes_tests=True, goal=Goal(is_for_suite=True))
         self.broken: dict[Source, Counterexample] = {}  # A cold run has confirmed each.
         self.finds: list[Counterexample] = []  # Several programs may have fallen to one.
         self.tried = Counter[Source]()  # The new inputs that each has passed.
@@ -50,7 +65,7 @@ class Crowd:
         self.small_inputs: list[AnsweredInput] = []  # The first few.
         self.faults: list[Evidence] = []  # Legal inputs on which the oracle or the checker failed.
         self.state = SearchState()  # Of the search that makes the inputs.
-        self._answered: list[AnsweredInput] = []  # Of the round.
+        self._new_inputs: list[AnsweredInput] = []  # Of the round.
         self._false_alarms = Counter[Source]()
         self._boldest: dict[Source, int] = {}  # The last step whose inputs a program still gets.
         self._faults_of = Counter[InputSource | None]()
@@ -90,7 +105,7 @@ class Crowd:
     def _keep(self, source: InputSource, candidate: Candidate, seen: Observation) -> None:
         assert seen.answer is not None
         answered = AnsweredInput(seen.data, seen.answer, seen.cases, candidate, source.rank)
-        self._answered.append(answered)
+        self._new_inputs.append(answered)
         if len(seen.data) <= TUNING.vetting_bytes and len(self.small_inputs) < TUNING.first_look_files:
             self.small_inputs.append(answered)
 
@@ -104,7 +119,7 @@ class Crowd:
         inputs = self._answer(scheduler, part)
         started = time.monotonic()
         turn_s = max(round_s * min(2 * pool.size / len(programs), 1), TUNING.least_turn_s)
-        alarms = self._sweep(programs, inputs, turn_s) if inputs else {}
+        alarms = self._sweep(programs, inputs, turn_s) if inputs else []
         tally.seconds += time.monotonic() - started
         fitting = len(inputs) * round_s / max(tally.seconds - began_s, 1e-3)
         most = min(fitting, 4 * self._round_files, TUNING.most_round_files)
@@ -126,14 +141,12 @@ class Crowd:
             self._faults_of[source] += 1
             if self._faults_of[source] >= TUNING.most_false_alarms:
                 scheduler.end(source)
-        inputs, self._answered = self._answered, []
+        inputs, self._new_inputs = self._new_inputs, []
         return sorted(inputs, key=lambda one: len(one.data))
 
-    def _sweep(
-        self, programs: list[Source], inputs: list[AnsweredInput], seconds: float
-    ) -> dict[Source, AnsweredInput]:
+    def _sweep(self, programs: list[Source], inputs: list[AnsweredInput], seconds: float) -> list[_Alarm]:
         """The first input that each program fails, if it fails one within so long."""
-        setup, alarms = self._setup, {}
+        setup, alarms = self._setup, []
         shares = [
             [one for one in inputs if one.rank <= self._boldest[program]]
             if program in self._boldest
@@ -145,32 +158,61 @@ class Crowd:
             for program, share in zip(programs, shares, strict=True)
         )
         results = setup.session.pool.map(first_failure, jobs)
-        for program, share, (passed, has_failed) in zip(programs, shares, results, strict=True):
+        for program, share, (passed, verdict) in zip(programs, shares, results, strict=True):
             self._report("searching")
             self.tried[program] += passed
-            if has_failed:
-                alarms[program] = share[passed]
+            if verdict != Verdict.AC:
+                alarms.append(_Alarm(program, share[passed], verdict))
         return alarms
 
-    def _follow_up(self, alarms: dict[Source, AnsweredInput]) -> None:
+    def _follow_up(self, alarms: list[_Alarm]) -> None:
         """Turn alarms into finds, the smallest first, and try the new finds on all that still stand."""
-        assert self.state.scheduler
+        alarms.sort(key=lambda alarm: len(alarm.input.data))
+        self.alarms += [alarm.input for alarm in alarms]
         known = len(self.finds)
-        for program, alarm in sorted(alarms.items(), key=lambda pair: len(pair[1].data)):
-            self.alarms.append(alarm)
-            self._report("shrinking")
-            self._try_finds([program], self.finds[known:])
-            if program in self.broken:
-                continue
-            started = time.monotonic()
-            budget = Budget(TUNING.follow_up_s, TUNING.first_look_files)
-            if not self._search_one(program, replace(self._plan, suspects=[alarm], budget=budget)):
-                self.state.scheduler.tally.seconds += time.monotonic() - started
-                if alarm.rank:
-                    self._boldest[program] = alarm.rank - 1
-                else:
-                    self._false_alarms[program] += 1
+        if alarms and not self._setup.legality.is_guess:
+            self._setup.call_witnesses(is_proven=False)
+            plain = [alarm for alarm in alarms if alarm.verdict in PLAIN_FAILURES]
+            self._follow_side_by_side(plain, known, self._setup.session.pool.size)
+            self._follow_side_by_side([alarm for alarm in alarms if alarm not in plain], known, 1)
+        for alarm in alarms:
+            if alarm.program not in self.broken:
+                self._try_finds([alarm.program], self.finds[known:])
+            if alarm.program not in self.broken:
+                self._follow_with_search(alarm)
         self._try_finds(self.standing, self.finds[known:])
+
+    def _follow_side_by_side(self, alarms: Sequence[_Alarm], known: int, cores: int) -> None:
+        """Each gets a core, and first meets the finds after the `known` ones. A timeout must run alone."""
+        pool, running = self._setup.session.pool, deque[tuple[Source, int]]()
+
+        def collect() -> None:
+            program, ticket = running.popleft()
+            self._record(program, pool.result_of(ticket), is_alone=cores == 1)
+
+        for alarm in alarms:
+            self._report("shrinking")
+            matchup = self._setup.matchup(alarm.program, self._plan.goal)
+            finds, seconds = _answered(self.finds[known:]), self._plan.shrink_seconds
+            running.append(
+                (alarm.program, pool.submit(follow_alarm, matchup, finds, alarm.counterexample, seconds))
+            )
+            if len(running) == cores:
+                collect()
+        while running:
+            collect()
+
+    def _follow_with_search(self, alarm: _Alarm) -> None:
+        """For what needs all of `find`: a guess, or a failure that did not hold up at once."""
+        assert self.state.scheduler
+        self._report("shrinking")
+        started, budget = time.monotonic(), Budget(TUNING.follow_up_s, TUNING.first_look_files)
+        if not self._search_one(alarm.program, replace(self._plan, suspects=[alarm.input], budget=budget)):
+            self.state.scheduler.tally.seconds += time.monotonic() - started
+            if alarm.input.rank:
+                self._boldest[alarm.program] = alarm.input.rank - 1
+            else:
+                self._false_alarms[alarm.program] += 1
 
     def _search_each(self) -> None:
         assert self.state.scheduler
@@ -183,7 +225,7 @@ class Crowd:
             started = time.monotonic()
             plan = replace(self._plan, seed=self._plan.seed + 1 + len(waiting), budget=Budget(seconds))
             if self._search_one(program, plan):
-                self._try_finds(self.standing, self.finds[-1:])
+                self._try_finds(self.standing, [self.broken[program]])
                 waiting = [one for one in waiting if one not in self.broken]
             self.state.scheduler.tally.seconds += min(time.monotonic() - started, seconds)
 
@@ -191,27 +233,34 @@ class Crowd:
         """Says whether the program fell."""
         found = find(self._setup, program, plan, state := SearchState())
         self.tried[program] += state.scheduler.tally.files if state.scheduler else 0
-        if found and found.blames_submission:
-            self.broken[program] = found
-            self.finds.append(found)
-        elif found:
-            self.faults.append(found.evidence)
+        self._record(program, found)
         return program in self.broken
 
     def _try_finds(self, programs: Sequence[Source], finds: Sequence[Counterexample]) -> None:
-        setup, pool = self._setup, self._setup.session.pool
-        finds = [one for one in finds if not one.evidence.unanswered]
-        inputs = [(one.evidence.input, one.evidence.answer) for one in finds]
-        jobs = [(setup.matchup(program), inputs, math.inf) for program in programs] if finds else []
-        for (matchup, _, _), (passed, has_failed) in zip(jobs, [*pool.map(first_failure, jobs)], strict=True):
-            if not has_failed:
-                continue
-            evidence = pool.call(confirm, matchup, finds[passed].evidence.input)
-            if evidence and evidence.verdict != Verdict.JE:
-                self.broken[matchup.programs.submission] = replace(finds[passed], evidence=evidence)
+        setup, finds = self._setup, _answered(finds)
+        jobs = [(setup.matchup(program), finds) for program in programs] if finds else []
+        for (matchup, _), found in zip(jobs, [*setup.session.pool.map(fall_to_find, jobs)], strict=True):
+            self._record(matchup.programs.submission, found, is_alone=not jobs[1:])
+
+    def _record(self, program: Source, found: Counterexample | None, *, is_alone: bool = True) -> None:
+        """A timeout among other runs is no proof, so unless it `is_alone` it is tried again."""
+        if found and found.evidence.verdict == Verdict.TLE and not is_alone:
+            found = self._setup.session.pool.call(fall_to_find, self._setup.matchup(program), [found])
+        if found is None:
+            return
+        if not found.blames_submission:
+            self.faults.append(found.evidence)
+            return
+        self.broken[program] = found
+        if all(one.evidence.input != found.evidence.input for one in self.finds):
+            self.finds.append(found)
 
     def _report(self, stage: str) -> None:
         assert self.state.scheduler
         done, tally = len(self.broken), self.state.scheduler.tally
         detail = f"{done} of {len(self.programs)} broken, {tally.files:,} inputs"
         self._setup.session.report(stage, min(tally.share_of(self._plan.budget), 1), 1, detail)
+
+
+def _answered(finds: Sequence[Counterexample]) -> list[Counterexample]:
+    return [one for one in finds if not one.evidence.unanswered]

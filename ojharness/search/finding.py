@@ -231,6 +231,8 @@ class _Search:
         setup, length = self._setup, len(best.evidence.input)
         is_readable = length <= READABLE_BYTES
         is_after_test = best.test is not None and best.evidence.verdict in PLAIN_FAILURES
+        if self._plan.goal.is_for_suite and best.evidence.verdict == Verdict.TLE:
+            return 0
         if self._plan.goal.is_slowest or not (is_after_test or (self._phases.large and not is_readable)):
             return 0
         if length <= TUNING.glance_bytes or (is_readable and setup.legality.is_guess):

@@ -27,6 +27,9 @@ class Goal(Struct, frozen=True):
     is_slowest: bool = False  # Whether it seeks slow inputs, and looks at no output.
     only_timeouts: bool = False  # Whether other failures are passed over, since one is known.
     only_answers: bool = False  # Whether the oracle alone is run, since programs meet the inputs later.
+    # Whether the input is to be a test. It then needs no diagnosis, and a timeout is not shrunk, since that
+    # would leave a test that a faster machine passes.
+    is_for_suite: bool = False
     companions: tuple[Source, ...] = ()  # Further programs that must go on failing while an input shrinks.
     withheld: Container[bytes] = ()  # Inputs that are never run, since they may not be shown.
     most_bytes: float = math.inf

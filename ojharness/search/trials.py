@@ -1,14 +1,20 @@
-"""Jobs that try one program on many inputs whose answers are known. They run warm, so they prove nothing."""
+"""Jobs that try one program on many inputs whose answers are known. A warm run proves nothing."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from ojharness.errors import JudgeFault
 from ojharness.execution.streams import Output
+from ojharness.execution.supervisors.protocol import Stop
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.context import WorkerContext
 from ojharness.model import Verdict
+from ojharness.search.confirm import confirm, dispute
+from ojharness.search.counterexample import Counterexample
 from ojharness.search.differential import DifferentialTest
 from ojharness.search.matchup import Matchup
 from ojharness.search.tuning import TUNING
@@ -20,15 +26,55 @@ _PASSED = TestOutcome(Verdict.AC)
 
 
 def first_failure(
-    context: WorkerContext, matchup: Matchup, trials: Sequence[Trial], seconds: float
-) -> tuple[int, bool]:
-    """How many of the leading inputs the program passes within so long, and whether it fails the next."""
+    context: WorkerContext, matchup: Matchup, trials: Sequence[Trial], seconds: float = math.inf
+) -> tuple[int, Verdict]:
+    """How many leading inputs the program passes within so long, and its verdict on the next, or AC.
+
+    A time just over the limit counts as a pass: it would not be over it on every run.
+    """
     passed = 0
     for outcome in _outcomes(DifferentialTest(context, matchup), trials, seconds):
-        if outcome.verdict != Verdict.AC:
-            return passed, True
+        is_marginal = outcome.verdict == Verdict.TLE and outcome.stop == Stop.EXITED
+        if outcome.verdict != Verdict.AC and not is_marginal:
+            return passed, outcome.verdict
         passed += 1
-    return passed, False
+    return passed, Verdict.AC
+
+
+def fall_to_find(
+    context: WorkerContext, matchup: Matchup, finds: Sequence[Counterexample]
+) -> Counterexample | None:
+    """The first of some finds that the program fails on, once a cold run has shown that."""
+    passed, verdict = first_failure(
+        context, matchup, [(one.evidence.input, one.evidence.answer) for one in finds]
+    )
+    if verdict == Verdict.AC:
+        return None
+    evidence = confirm(context, matchup, finds[passed].evidence.input)
+    return replace(finds[passed], evidence=evidence) if evidence and evidence.verdict != Verdict.JE else None
+
+
+def follow_alarm(
+    context: WorkerContext,
+    matchup: Matchup,
+    finds: Sequence[Counterexample],
+    alarm: Counterexample,
+    seconds: float,
+) -> Counterexample | None:
+    """A find that the program falls to, or else the alarm's own input, shrunk for so long, if it holds up."""
+    from ojharness.search.reduction.pipeline import minimize
+
+    if found := fall_to_find(context, matchup, finds):
+        return found
+    data = alarm.evidence.input
+    if matchup.trust.legality.objection(context.warm(), data) or dispute(context, matchup, alarm.evidence):
+        return None
+    evidence = confirm(context, matchup, data, alarm.evidence.verdict)
+    if evidence is None or evidence.verdict == Verdict.JE:
+        return None
+    found = replace(alarm, evidence=evidence)
+    best = minimize(context, matchup, found, seconds)
+    return best if best.blames_submission else found
 
 
 def outcomes_on(

@@ -79,7 +79,6 @@ class Chooser:
         legality = self._setup.legality
         if legality.voucher not in ("contract", "validator"):
             return self.chosen  # Only a find has been through the checks on a guess.
-        self._restore_slow_inputs()
         if self.disputes or (self.chosen[1:] and not (legality.contract and legality.contract.multi_case)):
             self._add_spares()
             self._shrink_spares()
@@ -117,20 +116,6 @@ class Chooser:
                 evidence = setup.session.pool.call(confirm, setup.matchup(side[0]), one.data)
                 self.disputes.append(Dispute(evidence or one.found.evidence, side))
         self.finds = list(self._killers.values())
-
-    def _restore_slow_inputs(self) -> None:
-        """Undo the shrinking of a timeout that needs its size. On a faster machine it would not be one."""
-        for killer in self.finds:
-            found = killer.found
-            if (
-                found
-                and found.evidence.verdict == Verdict.TLE
-                and _SMALL_BYTES < len(killer.data) < len(found.original)
-            ):
-                answer = self._setup.session.pool.call(_answer_if_legal, self._matchup, found.original)
-                if answer is not None:
-                    del self._killers[killer.data]
-                    self._killers[found.original] = Killer(found.original, answer, killer.kills, found=found)
 
     def _add_spares(self) -> None:
         """Try inputs that the search met on its way. One that is not shrunk often shows several faults."""

@@ -48,6 +48,8 @@ def minimize(
     `workers` must be idle. They change only how soon it is done.
     """
     deadline, found = time.monotonic() + seconds, start.evidence
+    if found.verdict == Verdict.TLE and matchup.goal.is_for_suite:
+        return start
     if found.verdict == Verdict.TLE:
         reducer = Reducer(
             context, Predicate(matchup, Verdict.TLE, cold=True), start, on_better, None, restraint
@@ -115,7 +117,7 @@ def _upheld(
         objections.append(helpers.submit(_is_refused, matchup.trust.legality, data))
     if data != found.input and (matchup.trust.witnesses or matchup.trust.cross_checks):
         objections.append(helpers.submit(dispute, matchup, replace(found, input=data)))
-    best = confirm(context, matchup, data, found.verdict, diagnoses=True)
+    best = confirm(context, matchup, data, found.verdict, diagnoses=not matchup.goal.is_for_suite)
     objected = [helpers.result_of(ticket) for ticket in objections]
     return None if any(objected) else best
 
