@@ -93,7 +93,7 @@ class Crowd:
         """The programs that get the next round, which are none once their own searches are due."""
         standing, seconds = self.standing, self._plan.budget.seconds
         is_due = len(standing) * TUNING.least_own_s <= self._seconds_left <= TUNING.own_share * seconds
-        if is_due and self._plan.budget.files == ENDLESS:
+        if is_due and self.tried and self._plan.budget.files == ENDLESS:
             return []
         return [one for one in standing if self._false_alarms[one] < TUNING.most_false_alarms]
 
@@ -114,11 +114,14 @@ class Crowd:
         tally, programs, pool = scheduler.tally, self._in_rounds(), self._setup.session.pool
         began_s, tries = tally.seconds, tally.tries
         round_s = min(self._plan.budget.seconds * TUNING.round_share, self._seconds_left)
-        making_s = max(2 * round_s / (2 + len(programs)), TUNING.least_turn_s)
-        part = replace(tally.further(budget, self._round_files, making_s), tries=budget.tries)
-        inputs = self._answer(scheduler, part)
+        # However short the time is, every program gets a first round.
+        least_s = TUNING.least_turn_s if tries else TUNING.first_turn_s
+        part = tally.further(budget, self._round_files, max(2 * round_s / (2 + len(programs)), least_s))
+        inputs = self._answer(
+            scheduler, replace(part, seconds=part.seconds if tries else least_s, tries=budget.tries)
+        )
         started = time.monotonic()
-        turn_s = max(round_s * min(2 * pool.size / len(programs), 1), TUNING.least_turn_s)
+        turn_s = max(round_s * min(2 * pool.size / len(programs), 1), least_s)
         alarms = self._sweep(programs, inputs, turn_s) if inputs else []
         tally.seconds += time.monotonic() - started
         fitting = len(inputs) * round_s / max(tally.seconds - began_s, 1e-3)
@@ -131,7 +134,7 @@ class Crowd:
     def _answer(self, scheduler: Scheduler, budget: Budget) -> list[AnsweredInput]:
         """New inputs with their answers, the smallest first."""
         matchup = self._setup.matchup(self.programs[0], _ANSWERS)
-        deadline = time.monotonic() + max(self._seconds_left, TUNING.least_search_s)
+        deadline = time.monotonic() + max(self._seconds_left, TUNING.first_turn_s)
         while report := scheduler.next_report(matchup, budget, deadline):
             seen, source = report[1], scheduler.reporter
             assert seen.evidence and source

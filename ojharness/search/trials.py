@@ -87,7 +87,7 @@ def outcomes_on(
 def _outcomes(
     differential: DifferentialTest, trials: Sequence[Trial], seconds: float
 ) -> Iterator[TestOutcome]:
-    deadline, done, in_series = time.monotonic() + seconds, 0, differential.submission_runs_in_series
+    deadline, done, in_series = math.inf, 0, differential.submission_runs_in_series
     while done < len(trials):
         if repeated := in_series and _repeated_answers(
             differential, trials[done : done + TUNING.series_files]
@@ -98,6 +98,7 @@ def _outcomes(
             in_series &= outcome.verdict != Verdict.AC  # It may spell its answers in another way.
             yield outcome
         done += repeated or 1
+        deadline = min(deadline, time.monotonic() + seconds)  # The first run has also opened the jail.
         if time.monotonic() > deadline:
             return
 

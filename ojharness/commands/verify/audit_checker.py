@@ -35,7 +35,6 @@ JUNK = {
 _JUNK_TESTS, _AUDITED_TESTS, _CONSIDERED = 3, 6, 60
 _SMALL_BYTES = 100_000
 _FOREIGN = "foreign"
-_NONE = (b"-1", b"no", b"impossible", b"none")  # How an output may say that there is no answer.
 
 
 class _Trial(NamedTuple):
@@ -78,7 +77,8 @@ def audit_checker(session: Session, tests: Sequence[Test], findings: Diagnostics
         findings.warning(
             f"on {failed.test.name}, given the wrong output `{given}`, {clip(failed.fault, 400)}"
         )
-    findings.warning(*_suspicions(trials))
+    # A checker mostly has a way of its own for a test without a solution.
+    findings.warning(*_suspicions([trial for trial in trials if not _is_none(trial.answer)] or trials))
     swaps = [trial for trial in trials if trial.kind == "swapped"]
     if _is_habit(swaps) and not _offers_choice(problem):
         findings.note(
@@ -90,19 +90,21 @@ def _suspicions(trials: Sequence[_Trial]) -> Iterator[str]:
     def of_kind(*kinds: str) -> list[_Trial]:
         return [trial for trial in trials if trial.kind in kinds]
 
-    foreign = of_kind(_FOREIGN)
+    foreign = [trial for trial in of_kind(_FOREIGN) if not _is_none(trial.output)]
     if _is_habit(foreign):
         first = foreign[0]
         yield f"the checker accepts another test's answer: {first.example}, that of {first.places[0]}"
-    elif _is_habit(nones := [trial for trial in foreign if trial.output.strip().lower() in _NONE]):
+    if _is_habit(nones := [trial for trial in of_kind(_FOREIGN) if _is_none(trial.output)]):
         yield f"the checker believes an output that says there is no answer: {nones[0].example}"
     # A number at the end of its range can move only one way, so of a token's nudges an accepted one counts.
     by_token = {(one.test, one.places): one for one in of_kind("nudged")}
-    nudges = [
-        *(by_token | {(one.test, one.places): one for one in of_kind("nudged") if one.is_accepted}).values()
-    ]
+    by_token |= {(one.test, one.places): one for one in of_kind("nudged") if one.is_accepted}
+    nudges = list(by_token.values())
+    later = [trial for trial in nudges if "token 1" not in trial.places]  # That is often a count, or YES.
     if _is_habit(nudges):
         yield f"the checker accepts the answer with any number or word changed: {nudges[0].example}"
+    elif _is_habit(later) and len(later) > len(nudges) - len(later):
+        yield f"the checker accepts the answer with any token but the first changed: {later[0].example}"
     else:
         yield from _ignored_tokens([*nudges, *of_kind("replaced")])
     if _is_habit(added := of_kind("added line")) or _is_habit(added := of_kind("added token")):
@@ -126,6 +128,11 @@ def _is_habit(trials: Sequence[_Trial]) -> bool:
     return len(trials) >= 2 and all(trial.is_accepted for trial in trials)
 
 
+def _is_none(output: bytes) -> bool:
+    """Whether it says that there is no solution."""
+    return output.strip().lower() in (b"-1", b"no", b"impossible", b"none", b"no solution")
+
+
 def _offers_choice(problem: Problem) -> bool:
     """Whether the statement says that several answers may be right."""
     prose = prose_of(problem, Diagnostics())
@@ -144,7 +151,7 @@ def _varied(problem: Problem, tests: Sequence[Test]) -> list[Test]:
     """A few tests with different answers, and among them one that has no solution, if any has none."""
     answers = {test: answer.read() if (answer := answer_of(problem, test)) else b"" for test in tests}
     different = {tuple(answer.split()) or test.name: test for test, answer in reversed(answers.items())}
-    nones = [test for test in different.values() if answers[test].strip().lower() in _NONE]
+    nones = [test for test in different.values() if _is_none(answers[test])]
     others = [test for test in tests if test in different.values() and test not in nones]
     return [*_spread(others, _AUDITED_TESTS), *nones[:1]]
 

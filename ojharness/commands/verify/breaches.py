@@ -1,8 +1,9 @@
 """Putting inputs that break one demand of a contract to the validators. This runs in a worker."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice
 from random import Random
 
 from msgspec import Struct
@@ -20,10 +21,11 @@ from ojharness.judging.context import WorkerContext
 from ojharness.judging.legality import Legality
 
 _DRAWS = 60  # From each looser contract.
+_MOST_FAILURES = 3  # In a row, for one way to draw. Such inputs then hardly exist.
 _TRIED = 16  # Of those that break the demand. A validator may catch some ways to break it, and miss others.
 _SMALL_BYTES, _LARGE_TRIED = 20_000, 3  # Of larger inputs, only so many are made.
 _DRAW_S = 5.0
-_SIZES = (3, 4, 2, 5, 6)
+_SIZES, _MAGNITUDES = (2, 3, 4, 5, 6), (9, 9, 100)
 _AT_A_VALUE = 12  # Small inputs, to see how the validators take one value.
 _MOST_LINES = 8  # Numbers of a validator that are tried as such a line.
 
@@ -71,9 +73,19 @@ def _breaches(
     contract: Contract, looser: Contract, demand: Demand, samples: Sequence[bytes]
 ) -> Iterator[tuple[bytes, str]]:
     """Different inputs that keep the looser contract and break the real one, each with how."""
-    seen, large = set(), 0
-    for turn in range(_DRAWS):
-        data = _written(looser, _near_breach(looser, demand, samples, turn))
+    ways: list[Callable[[Random], list[Case]]] = [
+        lambda rng: _pinned(looser, demand, rng),
+        lambda rng: _edited(looser, demand, _drawn(looser, rng), rng),
+    ]
+    if samples:  # A changed sample keeps promises that no draw knows of.
+        ways.append(lambda rng: _edited(looser, demand, _cases_of(looser, rng.choice(samples)), rng))
+    seen, large, failures = set(), 0, Counter[object]()
+    for turn, way in zip(range(_DRAWS), cycle(ways)):
+        if failures[way] >= _MOST_FAILURES:
+            continue
+        cases = way(Random(turn))
+        failures[way] = 0 if cases else failures[way] + 1
+        data = _written(looser, cases) if cases or demand.cases == 0 else None
         if data is not None and data not in seen and (cause := cause_against(contract, data)):
             seen.add(data)
             yield data, cause
@@ -82,18 +94,20 @@ def _breaches(
             return
 
 
-def _near_breach(looser: Contract, demand: Demand, samples: Sequence[bytes], turn: int) -> list[Case]:
-    """Cases that may break the demand. A changed sample keeps promises that no draw knows of."""
-    rng = Random(turn)
-    if turn % 3 == 0 or demand.cases is not None:
-        cases = _drawn(looser, rng, demand.pins, demand.cases)
-        if not cases and demand.pins and turn < 3 * _LARGE_TRIED:  # Many edges need many nodes, say.
-            return _drawn(looser, rng, demand.pins, demand.cases, is_small=False)
-        return cases
-    cases = _drawn(looser, rng) if turn % 3 == 1 or not samples else _cases_of(looser, rng.choice(samples))
+def _pinned(looser: Contract, demand: Demand, rng: Random) -> list[Case]:
+    cases = _drawn(looser, rng, demand.pins, demand.cases)
+    if not cases and demand.limit is not None and demand.part == "high":  # Many edges need many nodes, say.
+        return _drawn(looser, rng, demand.pins, demand.cases, is_small=False)
+    return cases
+
+
+def _edited(looser: Contract, demand: Demand, cases: list[Case], rng: Random) -> list[Case]:
+    """Legal cases, changed in a way that may break the demand."""
+    if demand.cases is not None:
+        return []
     if cases and demand.limit is not None:
         return _with_one(looser, cases, rng, demand.subject, demand.limit + demand.step)
-    return mutated(looser, cases, rng, turn % 3 - 1 + turn // 20)
+    return mutated(looser, cases, rng, rng.randint(0, 3))
 
 
 def _drawn(
@@ -108,11 +122,11 @@ def _drawn(
     counter, pins = contract.frame.counter, pins or {}
     if cases is None and not (counter and counter.name in pins):
         cases = max(contract.min_cases, 1)
+    # Modest values keep clear of any other bound that the validators draw differently.
+    size, magnitude = rng.choice(_SIZES) if is_small else None, rng.choice(_MAGNITUDES)
     try:
         with alarm_after(_DRAW_S), contextlib.suppress(UsageError):
-            return generate(
-                contract, rng, size=rng.choice(_SIZES) if is_small else None, cases=cases, pins=pins, tries=10
-            )
+            return generate(contract, rng, size=size, magnitude=magnitude, cases=cases, pins=pins, tries=10)
     except Alarm:
         raise UsageError("such an input takes too long to make") from None
     return []
