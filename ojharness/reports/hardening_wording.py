@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from ojharness.base.text import clip, count_of
 from ojharness.model import Verdict
 from ojharness.reports.wording import first_line, score_of
@@ -16,9 +18,17 @@ def conditions(result: HardenResult) -> str:
     )
 
 
+def fallen_to(result: HardenResult, index: int) -> list[HardenedProgram]:
+    """The programs that a test is the first in its subtask to kill. Only the first of all has a message."""
+    test = result.tests[index]
+    earlier = {path for other in result.tests[:index] if other.group == test.group for path in other.kills}
+    fallen = [one for one in result.programs if one.path in test.kills and one.path not in earlier]
+    return [one if one.killed_by == index else replace(one, message="", diff="") for one in fallen]
+
+
 def title(result: HardenResult, index: int) -> str:
     test = result.tests[index]
-    earlier = sum(one.path in test.kills and one.killed_by != index for one in result.programs)
+    earlier = len(test.kills) - len(fallen_to(result, index))
     where = f", for {test.group}," if test.group else ""
     also = f", {earlier} of them as an earlier test does" if earlier else ""
     return (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections import Counter, deque
 from collections.abc import Sequence
@@ -36,6 +37,7 @@ class _Alarm(NamedTuple):
     program: Source
     input: AnsweredInput
     verdict: Verdict
+    wall_s: float
 
     @property
     def counterexample(self) -> Counterexample:
@@ -68,6 +70,7 @@ class Crowd:
         self._new_inputs: list[AnsweredInput] = []  # Of the round.
         self._false_alarms = Counter[Source]()
         self._boldest: dict[Source, int] = {}  # The last step whose inputs a program still gets.
+        self._room: dict[Source, int] = {}  # How many inputs it may be expected to get through in a turn.
         self._faults_of = Counter[InputSource | None]()
         self._round_files = TUNING.first_round_files
 
@@ -112,7 +115,7 @@ class Crowd:
     def _round(self, scheduler: Scheduler, budget: Budget) -> bool:
         """Make some inputs, and try the programs on them. Says whether the phase has room for more."""
         tally, programs, pool = scheduler.tally, self._in_rounds(), self._setup.session.pool
-        began_s, tries = tally.seconds, tally.tries
+        tries = tally.tries
         round_s = min(self._plan.budget.seconds * TUNING.round_share, self._seconds_left)
         # However short the time is, every program gets a first round.
         least_s = TUNING.least_turn_s if tries else TUNING.first_turn_s
@@ -121,12 +124,11 @@ class Crowd:
             scheduler, replace(part, seconds=part.seconds if tries else least_s, tries=budget.tries)
         )
         started = time.monotonic()
-        turn_s = max(round_s * min(2 * pool.size / len(programs), 1), least_s)
+        turn_s = max(round_s * min(pool.size / len(programs), 1), least_s)
         alarms = self._sweep(programs, inputs, turn_s) if inputs else []
-        tally.seconds += time.monotonic() - started
-        fitting = len(inputs) * round_s / max(tally.seconds - began_s, 1e-3)
-        most = min(fitting, 4 * self._round_files, TUNING.most_round_files)
-        self._round_files = max(int(most), TUNING.least_lead)
+        failing_s = sum(alarm.wall_s for alarm in alarms) / min(pool.size, len(alarms) or 1)
+        tally.seconds += max(time.monotonic() - started - failing_s, 0)  # Failures cost the budget nothing.
+        self._round_files = min(4 * self._round_files, TUNING.most_round_files)
         self._follow_up(alarms)
         is_over = scheduler.all_inputs or tally.tries >= budget.tries or tally.share_of(budget) >= 1
         return not (is_over or (scheduler.is_complete and tally.tries == tries))
@@ -150,23 +152,28 @@ class Crowd:
     def _sweep(self, programs: list[Source], inputs: list[AnsweredInput], seconds: float) -> list[_Alarm]:
         """The first input that each program fails, if it fails one within so long."""
         setup, alarms = self._setup, []
-        shares = [
-            [one for one in inputs if one.rank <= self._boldest[program]]
-            if program in self._boldest
-            else inputs
-            for program in programs
-        ]
+        shares = [self._share_of(program, inputs) for program in programs]
         jobs = (
             (setup.matchup(program), [(one.data, one.answer) for one in share], seconds)
             for program, share in zip(programs, shares, strict=True)
         )
         results = setup.session.pool.map(first_failure, jobs)
-        for program, share, (passed, verdict) in zip(programs, shares, results, strict=True):
+        for program, share, (passed, failure) in zip(programs, shares, results, strict=True):
             self._report("searching")
             self.tried[program] += passed
-            if verdict != Verdict.AC:
-                alarms.append(_Alarm(program, share[passed], verdict))
+            if failure:
+                alarms.append(_Alarm(program, share[passed], failure.verdict, failure.wall_s))
+            else:
+                self._room[program] = (
+                    passed if passed < len(share) else 4 * max(passed, self._room.get(program, 0))
+                )
         return alarms
+
+    def _share_of(self, program: Source, inputs: list[AnsweredInput]) -> list[AnsweredInput]:
+        """The inputs that a program gets. One that is too slow for all gets some of each size."""
+        allowed = [one for one in inputs if one.rank <= self._boldest.get(program, one.rank)]
+        stride = math.ceil(len(allowed) / (self._room.get(program) or ENDLESS)) or 1
+        return allowed[(len(allowed) - 1) % stride :: stride]
 
     def _follow_up(self, alarms: list[_Alarm]) -> None:
         """Turn alarms into finds, the smallest first, and try the new finds on all that still stand."""
@@ -176,8 +183,9 @@ class Crowd:
         if alarms and not self._setup.legality.is_guess:
             self._setup.call_witnesses(is_proven=False)
             plain = [alarm for alarm in alarms if alarm.verdict in PLAIN_FAILURES]
-            self._follow_side_by_side(plain, known, self._setup.session.pool.size)
-            self._follow_side_by_side([alarm for alarm in alarms if alarm not in plain], known, 1)
+            # An input that is too much for the program that needs the largest is mostly so for the others.
+            costly = [alarm for alarm in reversed(alarms) if alarm.verdict not in PLAIN_FAILURES]
+            self._follow_side_by_side([*costly[:1], *plain, *costly[1:]], known)
         for alarm in alarms:
             if alarm.program not in self.broken:
                 self._try_finds([alarm.program], self.finds[known:])
@@ -185,13 +193,13 @@ class Crowd:
                 self._follow_with_search(alarm)
         self._try_finds(self.standing, self.finds[known:])
 
-    def _follow_side_by_side(self, alarms: Sequence[_Alarm], known: int, cores: int) -> None:
-        """Each gets a core, and first meets the finds after the `known` ones. A timeout must run alone."""
+    def _follow_side_by_side(self, alarms: Sequence[_Alarm], known: int) -> None:
+        """Each gets a core, and first meets the finds after the `known` ones."""
         pool, running = self._setup.session.pool, deque[tuple[Source, int]]()
 
         def collect() -> None:
             program, ticket = running.popleft()
-            self._record(program, pool.result_of(ticket), is_alone=cores == 1)
+            self._record(program, pool.result_of(ticket))
 
         for alarm in alarms:
             self._report("shrinking")
@@ -200,7 +208,7 @@ class Crowd:
             running.append(
                 (alarm.program, pool.submit(follow_alarm, matchup, finds, alarm.counterexample, seconds))
             )
-            if len(running) == cores:
+            if len(running) == pool.size:
                 collect()
         while running:
             collect()
@@ -240,15 +248,14 @@ class Crowd:
         return program in self.broken
 
     def _try_finds(self, programs: Sequence[Source], finds: Sequence[Counterexample]) -> None:
-        setup, finds = self._setup, _answered(finds)
-        jobs = [(setup.matchup(program), finds) for program in programs] if finds else []
-        for (matchup, _), found in zip(jobs, [*setup.session.pool.map(fall_to_find, jobs)], strict=True):
-            self._record(matchup.programs.submission, found, is_alone=not jobs[1:])
+        if finds := _answered(finds):
+            jobs = ((self._setup.matchup(program), finds) for program in programs)
+            for program, found in zip(
+                programs, self._setup.session.pool.map(fall_to_find, jobs), strict=True
+            ):
+                self._record(program, found)
 
-    def _record(self, program: Source, found: Counterexample | None, *, is_alone: bool = True) -> None:
-        """A timeout among other runs is no proof, so unless it `is_alone` it is tried again."""
-        if found and found.evidence.verdict == Verdict.TLE and not is_alone:
-            found = self._setup.session.pool.call(fall_to_find, self._setup.matchup(program), [found])
+    def _record(self, program: Source, found: Counterexample | None) -> None:
         if found is None:
             return
         if not found.blames_submission:

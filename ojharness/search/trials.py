@@ -15,7 +15,7 @@ from ojharness.judging.context import WorkerContext
 from ojharness.model import Verdict
 from ojharness.search.confirm import confirm, dispute
 from ojharness.search.counterexample import Counterexample
-from ojharness.search.differential import DifferentialTest
+from ojharness.search.differential import PLAIN_FAILURES, DifferentialTest
 from ojharness.search.matchup import Matchup
 from ojharness.search.tuning import TUNING
 from ojharness.suites.run.jobs import TestOutcome, outcome_of
@@ -27,8 +27,8 @@ _PASSED = TestOutcome(Verdict.AC)
 
 def first_failure(
     context: WorkerContext, matchup: Matchup, trials: Sequence[Trial], seconds: float = math.inf
-) -> tuple[int, Verdict]:
-    """How many leading inputs the program passes within so long, and its verdict on the next, or AC.
+) -> tuple[int, TestOutcome | None]:
+    """How many leading inputs the program passes within so long, and how it fails the next, if it does.
 
     A time just over the limit counts as a pass: it would not be over it on every run.
     """
@@ -36,22 +36,25 @@ def first_failure(
     for outcome in _outcomes(DifferentialTest(context, matchup), trials, seconds):
         is_marginal = outcome.verdict == Verdict.TLE and outcome.stop == Stop.EXITED
         if outcome.verdict != Verdict.AC and not is_marginal:
-            return passed, outcome.verdict
+            return passed, outcome
         passed += 1
-    return passed, Verdict.AC
+    return passed, None
 
 
 def fall_to_find(
     context: WorkerContext, matchup: Matchup, finds: Sequence[Counterexample]
 ) -> Counterexample | None:
     """The first of some finds that the program fails on, once a cold run has shown that."""
-    passed, verdict = first_failure(
+    passed, failure = first_failure(
         context, matchup, [(one.evidence.input, one.evidence.answer) for one in finds]
     )
-    if verdict == Verdict.AC:
-        return None
-    evidence = confirm(context, matchup, finds[passed].evidence.input)
-    return replace(finds[passed], evidence=evidence) if evidence and evidence.verdict != Verdict.JE else None
+    return _confirmed(context, matchup, finds[passed]) if failure else None
+
+
+def _confirmed(context: WorkerContext, matchup: Matchup, found: Counterexample) -> Counterexample | None:
+    """The same input as a counterexample for the matchup's program, if that fails on it in a cold run."""
+    evidence = confirm(context, matchup, found.evidence.input)
+    return replace(found, evidence=evidence) if evidence and evidence.verdict != Verdict.JE else None
 
 
 def follow_alarm(
@@ -64,15 +67,19 @@ def follow_alarm(
     """A find that the program falls to, or else the alarm's own input, shrunk for so long, if it holds up."""
     from ojharness.search.reduction.pipeline import minimize
 
-    if found := fall_to_find(context, matchup, finds):
+    if alarm.evidence.verdict in PLAIN_FAILURES:
+        found = fall_to_find(context, matchup, finds)
+    else:  # Each run may take the whole limit, so the likeliest find gets its cold run at once.
+        alike = [one for one in finds if one.evidence.verdict not in PLAIN_FAILURES]
+        found = _confirmed(context, matchup, alike[0]) if alike else None
+    if found:
         return found
-    data = alarm.evidence.input
-    if matchup.trust.legality.objection(context.warm(), data) or dispute(context, matchup, alarm.evidence):
+    if matchup.trust.legality.objection(context.warm(), alarm.evidence.input) or dispute(
+        context, matchup, alarm.evidence
+    ):
         return None
-    evidence = confirm(context, matchup, data, alarm.evidence.verdict)
-    if evidence is None or evidence.verdict == Verdict.JE:
+    if (found := _confirmed(context, matchup, alarm)) is None:
         return None
-    found = replace(alarm, evidence=evidence)
     best = minimize(context, matchup, found, seconds)
     return best if best.blames_submission else found
 

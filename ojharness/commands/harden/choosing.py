@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from ojharness.commands.harden.cover import fewest_covering
+from ojharness.commands.harden.cover import SMALL_BYTES, fewest_tests
 from ojharness.commands.harden.votes import Voters
 from ojharness.contract import Case, InputError, read, write
 from ojharness.contract.generate.generator import fit
@@ -23,7 +23,6 @@ from ojharness.search.matchup import Matchup
 from ojharness.search.trials import outcomes_on
 from ojharness.suites.run.jobs import TestOutcome
 
-_SMALL_BYTES = 10_000  # A larger test serves only the programs that no smaller one kills.
 _TRIAL_S = 2.0  # For one program on all the inputs.
 _SPARE_RUNS, _MOST_SPARES = 1000, 100  # To look for inputs that kill more programs at once than a find does.
 _MOST_COMPANIONS = 10  # Each keeps a jail open while an input shrinks.
@@ -63,15 +62,8 @@ class Chooser:
 
     @property
     def chosen(self) -> list[Killer]:
-        """The fewest small inputs, and then the fewest large ones for the programs that are left."""
-        small = [one for one in self._killers.values() if len(one.data) <= _SMALL_BYTES]
-        large = [one for one in self._killers.values() if len(one.data) > _SMALL_BYTES]
-        costs = {one: len(one.data) for one in self._killers.values()}
-        done = {program for one in small for program in one.kills}
-        return [
-            *fewest_covering({one: one.kills for one in small}, costs),
-            *fewest_covering({one: one.kills - done for one in large}, costs),
-        ]
+        killers = self._killers.values()
+        return fewest_tests({one: one.kills for one in killers}, {one: len(one.data) for one in killers})
 
     def choose(self) -> list[Killer]:
         self._try(self.finds, self._quick)
@@ -121,7 +113,7 @@ class Chooser:
         """Try inputs that the search met on its way. One that is not shrunk often shows several faults."""
         crowd, setup = self._crowd, self._setup
         room = min(max(_SPARE_RUNS // max(len(self._quick), 1), 10), _MOST_SPARES)
-        alarms = {one.data: one for one in crowd.alarms if len(one.data) <= _SMALL_BYTES}
+        alarms = {one.data: one for one in crowd.alarms if len(one.data) <= SMALL_BYTES}
         others = sorted(crowd.small_inputs, key=lambda one: -len(one.data))
         spares = [*alarms.values()][: room // 2] + others[:: 2 * len(others) // room + 1]
         fresh = [one for one in {one.data: one for one in spares}.values() if one.data not in self._killers]
@@ -163,7 +155,7 @@ class Chooser:
 
     def _joined(self, first: Killer, second: Killer) -> Killer | None:
         contract = self._setup.legality.contract
-        if not (contract and contract.multi_case) or len(first.data) + len(second.data) > _SMALL_BYTES:
+        if not (contract and contract.multi_case) or len(first.data) + len(second.data) > SMALL_BYTES:
             return None
         try:
             cases: list[Case] = [

@@ -1,11 +1,20 @@
-"""The fewest of some sets that hold all their members between them."""
+"""The fewest tests that kill all the programs: a set cover."""
 
 from collections.abc import Hashable, Mapping, Set
 from typing import TypeVar
 
 K = TypeVar("K", bound=Hashable)
 
+SMALL_BYTES = 10_000
 _MOST_STEPS = 20_000  # The search is exact for dozens of sets, and beyond that keeps the best so far.
+
+
+def fewest_tests(kills: Mapping[K, Set[object]], sizes: Mapping[K, int]) -> list[K]:
+    """The fewest small tests that kill all that small ones can, and then the fewest large ones for the rest."""
+    small = {test: killed for test, killed in kills.items() if sizes[test] <= SMALL_BYTES}
+    done = {program for killed in small.values() for program in killed}
+    large = {test: killed - done for test, killed in kills.items() if test not in small}
+    return [*fewest_covering(small, sizes), *fewest_covering(large, sizes)]
 
 
 def fewest_covering(sets: Mapping[K, Set[object]], costs: Mapping[K, int]) -> list[K]:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.commands.harden.choosing import Chooser, Dispute, Killer
+from ojharness.commands.harden.cover import fewest_tests
 from ojharness.commands.harden.entrants import Entrant
 from ojharness.commands.harden.scopes import Scope, scopes_of, with_tests
 from ojharness.commands.harden.votes import Voters
@@ -179,12 +180,12 @@ class Hardener:
             if spared and all(one.data != find.data for one in chosen):
                 new.append(self._hardening(scope, setup, find))
                 self._record_kills(new[-1:], alike)
-        return [one for one in new if one.kills]
+        return fewest_tests({one: one.kills.keys() for one in new}, {one: one.test.input.size for one in new})
 
     def _record_kills(self, new: Sequence[Hardening], alike: dict[Source, list[Entrant]]) -> None:
         solutions, tests = [_solution_of(copies[0]) for copies in alike.values()], [one.test for one in new]
-        graded = grade(self._session, solutions, tests, EVERY_TEST, self._kept, scored=False) if new else []
-        for progress in graded:
+        unscored = self._session.seeing(replace(self._problem, scoring=None))
+        for progress in grade(unscored, solutions, tests, EVERY_TEST, self._kept) if new else ():
             for index, outcome in progress.counted():
                 if outcome.verdict not in (Verdict.AC, Verdict.JE):
                     evidence = outcome.evidence or Evidence(verdict=outcome.verdict, message=outcome.message)

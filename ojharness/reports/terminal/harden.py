@@ -25,7 +25,7 @@ def show_harden(screen: Screen, result: HardenResult) -> None:
         screen.line()
         _show_test(screen, result, index, test)
         screen.line()
-        _show_rows(screen, result, [one for one in result.programs if one.killed_by == index], names)
+        _show_rows(screen, result, words.fallen_to(result, index), names)
     for dispute in result.disputes:
         screen.line()
         _show_dispute(screen, result, dispute, names)
