@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from random import Random
 
 from msgspec import Struct
 
 from ojharness.commands.harden.cover import SMALL_BYTES, fewest_tests
 from ojharness.commands.harden.votes import Voters
-from ojharness.contract import Case, InputError, read, write
+from ojharness.contract import Case, Contract, InputError, read, write
+from ojharness.contract.edit.mutate.cuts import as_legal_file
+from ojharness.contract.edit.mutate.edits import mutated
 from ojharness.contract.generate.generator import fit
 from ojharness.errors import JudgeFault
 from ojharness.judging.context import WorkerContext
@@ -20,11 +23,13 @@ from ojharness.search.confirm import confirm
 from ojharness.search.crowd import Crowd
 from ojharness.search.differential import PLAIN_FAILURES, DifferentialTest
 from ojharness.search.matchup import Matchup
+from ojharness.search.sources import can_make_own_inputs
 from ojharness.search.trials import outcomes_on
 from ojharness.suites.run.jobs import TestOutcome
 
 _TRIAL_S = 2.0  # For one program on all the inputs.
 _SPARE_RUNS, _MOST_SPARES = 1000, 100  # To look for inputs that kill more programs at once than a find does.
+_GENERATIONS = 3
 _MOST_COMPANIONS = 10  # Each keeps a jail open while an input shrinks.
 _SHRINK_S = 3.0
 
@@ -73,6 +78,7 @@ class Chooser:
             return self.chosen  # Only a find has been through the checks on a guess.
         if self.disputes or (self.chosen[1:] and not (legality.contract and legality.contract.multi_case)):
             self._add_spares()
+            self._add_variants()
             self._shrink_spares()
         return self._packed(self.chosen)
 
@@ -111,14 +117,35 @@ class Chooser:
 
     def _add_spares(self) -> None:
         """Try inputs that the search met on its way. One that is not shrunk often shows several faults."""
-        crowd, setup = self._crowd, self._setup
-        room = min(max(_SPARE_RUNS // max(len(self._quick), 1), 10), _MOST_SPARES)
+        crowd, room = self._crowd, self._room
         alarms = {one.data: one for one in crowd.alarms if len(one.data) <= SMALL_BYTES}
         others = sorted(crowd.small_inputs, key=lambda one: -len(one.data))
         spares = [*alarms.values()][: room // 2] + others[:: 2 * len(others) // room + 1]
-        fresh = [one for one in {one.data: one for one in spares}.values() if one.data not in self._killers]
-        answers = setup.session.pool.map(_answer_if_legal, ((self._matchup, one.data) for one in fresh))
-        self._add(Killer(one.data, answer) for one, answer in zip(fresh, answers, strict=True))
+        self._add_if_legal(one.data for one in spares)
+
+    def _add_variants(self) -> None:
+        """Try small changes to the chosen inputs, and to those that kill most. One may do the work of two."""
+        contract, rng = self._setup.legality.contract, Random(0)
+        if not (contract and can_make_own_inputs(self._setup, self._crowd.state.generators)):
+            return
+        for _ in range(_GENERATIONS):
+            chosen = [one for one in self.chosen if len(one.data) <= SMALL_BYTES]
+            if not chosen[1:]:
+                return
+            best = sorted(self._killers.values(), key=lambda one: (-len(one.kills), len(one.data)))
+            parents = [one.data for one in (*chosen, *best[: len(chosen)]) if len(one.data) <= SMALL_BYTES]
+            variants = (_variant(contract, rng.choice(parents), rng) for _ in range(self._room // 2))
+            self._add_if_legal(filter(None, variants))
+
+    @property
+    def _room(self) -> int:
+        """How many further inputs may be tried at a time."""
+        return min(max(_SPARE_RUNS // max(len(self._quick), 1), 10), _MOST_SPARES)
+
+    def _add_if_legal(self, inputs: Iterable[bytes]) -> None:
+        fresh = [data for data in dict.fromkeys(inputs) if data not in self._killers]
+        answers = self._setup.session.pool.map(_answer_if_legal, ((self._matchup, data) for data in fresh))
+        self._add(Killer(data, answer) for data, answer in zip(fresh, answers, strict=True))
 
     def _add(self, killers: Iterable[Killer]) -> None:
         new = [one for one in killers if one.answer is not None and one.data not in self._killers]
@@ -172,6 +199,15 @@ class Chooser:
     @property
     def _matchup(self) -> Matchup:
         return self._setup.matchup(self._crowd.programs[0])
+
+
+def _variant(contract: Contract, data: bytes, rng: Random) -> bytes | None:
+    try:
+        return as_legal_file(
+            contract, mutated(contract, read(contract, data, strict=False), rng, rng.randint(1, 3))
+        )
+    except InputError:
+        return None
 
 
 def _answer_if_legal(context: WorkerContext, matchup: Matchup, data: bytes) -> bytes | None:

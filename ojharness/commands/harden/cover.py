@@ -10,7 +10,7 @@ _MOST_STEPS = 20_000  # The search is exact for dozens of sets, and beyond that 
 
 
 def fewest_tests(kills: Mapping[K, Set[object]], sizes: Mapping[K, int]) -> list[K]:
-    """The fewest small tests that kill all that small ones can, and then the fewest large ones for the rest."""
+    """The fewest small tests that kill all that small ones can, then the fewest large ones for the rest."""
     small = {test: killed for test, killed in kills.items() if sizes[test] <= SMALL_BYTES}
     done = {program for killed in small.values() for program in killed}
     large = {test: killed - done for test, killed in kills.items() if test not in small}

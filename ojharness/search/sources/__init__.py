@@ -32,7 +32,7 @@ def small_sources(
         return mild_sources(steps, calls[0], corpus, plan, rare)
     if plan.goal.is_slowest:
         return [Draws(calls, plan.seed, TUNING.shapes_share)]
-    if plan.is_chosen or setup.lacks_oracle or not _can_make_own_inputs(setup, calls):
+    if plan.is_chosen or setup.lacks_oracle or not can_make_own_inputs(setup, calls):
         return [Draws(calls, plan.seed)]
     # From here on there is a contract and an oracle, and the user has left the choice of inputs to us.
     from ojharness.search.sources.variations import Variations
@@ -58,7 +58,7 @@ def large_sources(
         return bold_sources(steps, calls[0], corpus, plan, rare)
     own_calls, written = [call for call in calls if call.is_blind], setup.problem.input
     is_large = written is not None and written.largest_size > TUNING.small_contract
-    if not (own_calls or (is_large and not plan.is_chosen and _can_make_own_inputs(setup, calls))):
+    if not (own_calls or (is_large and not plan.is_chosen and can_make_own_inputs(setup, calls))):
         return []
     from ojharness.search.sources.shapes import shapes_at_each_size
 
@@ -79,7 +79,7 @@ def _steps_of(setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall]) ->
     return setup.caution.steps if is_ours and setup.caution else None
 
 
-def _can_make_own_inputs(setup: SearchSetup, calls: Sequence[GeneratorCall]) -> bool:
+def can_make_own_inputs(setup: SearchSetup, calls: Sequence[GeneratorCall]) -> bool:
     """Whether what keeps the contract can be taken for legal, or something will say if it is not.
 
     A problem that replaces the contract's generator, and has no check, has promises that we cannot see.
