@@ -1,12 +1,14 @@
 """The words of `harden` that the terminal and the page share."""
 
+import os
 from collections import Counter
 
 from msgspec.structs import replace
 
 from ojharness.base.text import clip, count_of
 from ojharness.model import Verdict
-from ojharness.reports.wording import first_line, score_of
+from ojharness.problems.formats.solutions import FOLDERS
+from ojharness.reports.wording import first_line, score_of, short_names
 from ojharness.results import Dispute, HardenedProgram, HardenResult, NewTest
 
 HEADINGS = {"caught": "caught by the stored tests", "skipped": "not judged", "survived": "survived"}
@@ -16,6 +18,15 @@ def conditions(result: HardenResult) -> str:
     return (
         f"{count_of(result.stored_tests, 'stored test')}, seed {result.seed}, isolation: {result.isolation}"
     )
+
+
+def names_of(result: HardenResult) -> dict[str, str]:
+    """A short name for each program's path. A student's folder is a part of it, and a verdict's is not."""
+    paths = [program.path for program in result.programs]
+    folders = {
+        os.path.dirname(path) for path in paths if os.path.basename(os.path.dirname(path)) not in FOLDERS
+    }
+    return short_names(paths, keeps_folders=len(folders - {""}) > 1)
 
 
 def fallen_to(result: HardenResult, index: int) -> list[HardenedProgram]:
@@ -65,6 +76,11 @@ def suspicion(dispute: Dispute) -> str:
     if dispute.counterexample.verdict == Verdict.JE:
         message = clip(first_line(dispute.counterexample.message), 300)
         return f"on this input {message}. Either that program is wrong, or the input should not be legal."
+    if not dispute.programs[1:]:
+        return (
+            f"another right solution differs from {dispute.reference}, so one of the two or the validator is "
+            "the suspect, and this input is not saved."
+        )
     return (
         f"most programs agree with each other against {dispute.reference}, so the reference or the validator "
         "is the suspect, and this input is not saved. If they are all wrong, file them under wrong_answer/."
@@ -87,7 +103,9 @@ def conclusion(result: HardenResult) -> str:
         if result.interrupted or any(one.tried for one in result.programs):
             return f"{stopped}no wrong program was found that the tests accept"
         return (
-            "the tests accept no program that could be wrong" if result.ok else "no program could be judged"
+            "nothing was searched: the stored tests reject every program but the reference"
+            if result.ok
+            else "no program could be judged"
         )
     saved = sum(bool(test.saved) for test in tests)
     action = f"{count_of(len(tests), 'new test')} would stop {'them' if broken > 1 else 'it'}"

@@ -44,10 +44,10 @@ def judged_by(name: str) -> str:
     return name.replace(" ", ": ", 1) if name.startswith("interactor ") else f"checker: {name}"
 
 
-def short_names(paths: Sequence[str]) -> dict[str, str]:
+def short_names(paths: Sequence[str], *, keeps_folders: bool = False) -> dict[str, str]:
     """The file names alone if they differ, and else the paths less the folders that all share."""
     names = [os.path.basename(path.rstrip("/")) for path in paths]
-    if len(set(names)) < len(names):
+    if keeps_folders or len(set(names)) < len(names):
         shared = os.path.commonpath(paths) if len(set(map(os.path.isabs, paths))) == 1 else ""
         names = [path.removeprefix(shared + "/") if shared else path for path in paths]
     return {path: printable(name, keep="") for path, name in zip(paths, names, strict=True)}

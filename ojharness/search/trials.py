@@ -18,7 +18,7 @@ from ojharness.search.counterexample import Counterexample
 from ojharness.search.differential import PLAIN_FAILURES, DifferentialTest
 from ojharness.search.matchup import Matchup
 from ojharness.search.tuning import TUNING
-from ojharness.suites.run.jobs import TestOutcome, outcome_of
+from ojharness.suites.run.jobs import SHOWN_OUTPUT, TestOutcome, outcome_of
 
 Trial = tuple[bytes, bytes]  # An input and its answer.
 
@@ -101,9 +101,11 @@ def _outcomes(
         ):
             yield from [_PASSED] * repeated
         else:
-            outcome = outcome_of(differential.program, _attempt(differential, *trials[done]))
+            attempt = _attempt(differential, *trials[done])
+            outcome = outcome_of(differential.program, attempt)
             in_series &= outcome.verdict != Verdict.AC  # It may spell its answers in another way.
-            yield outcome
+            is_wrong = outcome.verdict == Verdict.WA
+            yield replace(outcome, output=attempt.output.read(SHOWN_OUTPUT)) if is_wrong else outcome
         done += repeated or 1
         deadline = min(deadline, time.monotonic() + seconds)  # The first run has also opened the jail.
         if time.monotonic() > deadline:

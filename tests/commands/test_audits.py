@@ -1,10 +1,16 @@
 """Holes planted in validators and checkers, which `verify` must name."""
 
 import re
+import textwrap
+from unittest import mock
 
 import pytest
 
+from ojharness.base.yamlnodes import parse_yaml
+from ojharness.commands.verify.breaches import accepted_breach
 from ojharness.commands.verify.demands import compiled, demands_of
+from ojharness.judging.legality import Legality, ValidatorCall
+from tests.contract.specs import FORMATS
 from tests.support import ADD, additions, judge, needs, write
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -29,7 +35,7 @@ for line in lines[2 : n + 1]:
     u, v = int(u), int(v)
     assert 1 <= u <= n and 1 <= v <= n
     assert u < v
-    assert 0 <= float(w) <= 9.5
+    assert 0 <= float(w) <= 9.5 and len(w) == 4
     assert leader[u] != leader[v]
     leader = [leader[u] if one == leader[v] else one for one in leader]
 """
@@ -80,6 +86,12 @@ def test_a_sound_validator_gets_no_finding():
         ("{1,9}", "{1,10}", r"does not check len\(s\) <= 9,"),
         ("[a-z]", "[a-zA-Z]", r"does not check s has only the characters a-z,"),
         ("<= 9.5", "<= 10", r"does not check w <= 9.50, .*9\.51"),
+        ("len(w) == 4", "w", r"does not check w has at most 2 decimal places"),
+        (
+            'lines[0].split(" ")',
+            'lines[0].split(" ")[:2]',
+            r"does not notice a value too many: it accepts `2 1 1 /",
+        ),
         ("assert u < v", "pass", r"does not check u < v,"),
         ("assert leader[u] != leader[v]", "pass", r"does not check tree\(edges, n\), .*closes a cycle"),
         ('lines[n + 1 :] == [""]', "len(lines) > n + 1", r"does not notice more after the end of the input"),
@@ -166,7 +178,7 @@ def test_a_sound_checker_for_several_answers_gets_no_warning():
 @pytest.mark.parametrize(
     ("sound", "planted", "named"),
     [
-        ("count == 2 and ", "", "ignores token 1 of the output: on 99 it accepts `987654327 / 1 98`"),
+        ("count == 2 and ", "", "ignores token 1 of the output: on 99 it accepts `1987654327 / 1 98`"),
         (
             "len(words) != 3 or not all(word.isdecimal() for word in words)",
             "len(words) < 3 or not ''.join(words[:3]).isdecimal()",
@@ -233,3 +245,55 @@ def test_a_missing_testlib_is_reported_once():
         outcome = judge(*command)
         said = outcome.out + outcome.err
         assert (outcome.code, said.count("testlib.h"), "--include" in said) == (3, 1, True)
+
+
+@pytest.mark.parametrize(
+    ("domain", "sample", "validator", "named"),
+    [
+        ("1 | 3 | 5", "3", "assert 1 <= int(x) <= 5", "x is 1 | 3 | 5"),
+        (
+            "{pattern: '[A-Z][a-z]{0,3}'}",
+            "Ab",
+            "assert x.isalpha() and len(x) < 5",
+            "x matches [A-Z][a-z]{0,3}",
+        ),
+    ],
+)
+def test_choices_and_patterns_are_demands_too(domain, sample, validator, named):
+    validator = f"[x] = open(0).read().split()\n{validator}\n"
+    [warning] = warnings_on(validator, f"input: {{lines: [x], values: {{x: {domain}}}}}", f"{sample}\n")
+    assert f"does not check {named}" in warning
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_has_demands_and_inputs_that_break_them(name):
+    block = parse_yaml(textwrap.dedent(FORMATS[name][0]).encode(), name).plain()
+    contract, no_validator = compiled(block), Legality(None, None, (), (ValidatorCall(),))
+    small = [one for one in demands_of(block) if not (one.cases or abs(one.limit or 0) > 1000)]
+    assert any(
+        accepted_breach(mock.Mock(), no_validator, contract, one, []) for one in small + demands_of(block)
+    )
+
+
+def test_a_checker_that_accepts_nan_is_named():
+    check = "def check(given, output, answer):\n    words = output.split()\n"
+    check += "    is_number = len(words) == 1 and words[0][0] in '12n'\n"
+    check += "    return is_number and not abs(float(words[0]) - float(answer)) > 1e-6\n"
+    write({"p/problem.yaml": "checker: c.py:check\n", "p/c.py": check, "p/reference.py": "print(input())\n"})
+    write({"p/tests/a.in": "1.5\n", "p/tests/b.in": "2.25\n"})
+    assert "accepts nan for a number: on a" in judge("verify", "p", "--json").findings("warning")
+
+
+def test_room_around_the_answer_is_no_hole_where_the_statement_allows_any():
+    check = "def check(given, output, answer):\n    n = int(given)\n"
+    check += "    return output.strip() in map(str, range(n, 2 * n))\n"
+    write(
+        {
+            "p/problem.yaml": "checker: c.py:check\n",
+            "p/c.py": check,
+            "p/reference.py": "print(int(input()) * 3 // 2)\n",
+        }
+    )
+    write({"p/tests/a.in": "10\n", "p/tests/b.in": "100\n"})
+    write({"p/statement.md": "From n to 2n - 1. If there are several answers, print any.\n"})
+    assert "checker" not in judge("verify", "p", "--json").findings("warning")

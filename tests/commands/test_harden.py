@@ -4,6 +4,7 @@ import os
 import random
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -335,3 +336,75 @@ def test_the_cover_is_the_smallest_and_then_the_cheapest(seed):
     assert (len(chosen), sum(map(costs.get, chosen))) == min(
         (len(keys), sum(map(costs.get, keys))) for keys in covers
     )
+
+
+def right_programs(text=RIGHT, count=3):
+    return {
+        f"class/{number}.py": text.replace("N", str(7 + number)) + "#" * number for number in range(count)
+    }
+
+
+def test_programs_that_print_a_number_differently_still_agree():
+    others = right_programs(READ + "print(f'{a + b:.Nf}')\n")
+    weak_suite(
+        "checker: {float: 1e-6}\n" + SPEC, others | {"solutions/add/reference.py": WRONG["absolute.py"]}
+    )
+    outcome = judge("harden", "add", "class", "--save", *QUICK)
+    assert (outcome.json["tests"], outcome.json["disputes"][0]["programs"]) == ([], [*others])
+
+
+def test_cases_are_not_joined_where_the_reference_carries_something_over():
+    loop = "s = 0\nfor _ in range(int(input())):\n    " + READ + "    {}\n    print(s)\n"
+    wrong = {f"{value}.py": loop.format(f"s = a + b + (a == {value})") for value in (2, 3)}
+    others = right_programs(loop.format("s = a + b"))
+    weak_suite(
+        "input: {cases: {count: 1..2}, lines: [a b], values: {a: 1..3, b: 1..2}}\n",
+        filed_as_wrong(wrong) | others | {"solutions/add/reference.py": loop.format("s += a + b")},
+    )
+    write({"testcases/add/sample/1.in": "1\n1 2\n"})
+    outcome = judge("harden", "add", "class", "solutions/add/wrong_answer", "--save", *QUICK)
+    assert outcome.json["disputes"]
+    assert set(judge("run", "add", "class", "--json").verdicts.values()) == {"AC"}
+
+
+def test_the_vote_is_held_after_an_interrupt_too(monkeypatch):
+    weak_suite(files=right_programs() | {"solutions/add/reference.py": WRONG["absolute.py"]})
+    monkeypatch.setattr("ojharness.commands.harden.hardener._SALVAGE_S", 60)
+    monkeypatch.setattr(Crowd, "_search_each", mock.Mock(side_effect=KeyboardInterrupt))
+    outcome = judge("harden", "add", "class", *QUICK)
+    assert (outcome.code, outcome.json["tests"], len(outcome.json["disputes"])) == (130, [], 1)
+
+
+def test_the_new_verdict_is_that_of_the_first_new_test_on_disk():
+    mixed = {
+        f"c/mixed{x}.py": READ + f"print(a + b + (a == {x}) + 0 // (a - {y}))\n"
+        for x, y in ((-4, 4), (4, -4))
+    }
+    weak_suite(
+        files=mixed | filed_as_wrong({f"{x}.py": READ + f"print(a + b + (a == {x}))\n" for x in (-4, 4)})
+    )
+    programs = rows(judge("harden", "add", "c", "solutions/add/wrong_answer", "--save", *QUICK))
+    promised = [one["new_verdict"] for one in programs.values() if one["path"] in mixed]
+    judged = judge(
+        "run", "add", *(one["path"] for one in programs.values() if one["path"] in mixed), "--json"
+    )
+    assert [one["verdict"] for one in judged.json["submissions"]] == promised != []
+
+
+def test_a_subtask_without_constraints_gets_no_test_before_a_larger_one_that_has_some():
+    spec = SPEC + "tests:\n  small: {points: 30}\n  large: {points: 70, values: {a: 2..4}}\n"
+    stored = {"testcases/add/small/1.in": "1 1\n", "testcases/add/large/1.in": "3 3\n"}
+    weak_suite(spec, stored | {"ones.py": "print(2)\n"})
+    outcome = judge("harden", "add", "ones.py", "--save")
+    assert (outcome.code, "no program was searched" in outcome.err) == (2, True)
+
+
+def test_a_new_kattis_test_does_not_rest_on_the_settings_of_one_test():
+    own = {"p/data/secret/1.in": "3 -2\n", "p/data/secret/1.ans": "1\n"}
+    own |= {"p/data/secret/1.yaml": "output_validator_args: [float_tolerance, '0.1']\n"}
+    spec = {"p/problem.yaml": "problem_format_version: 2025-09\nname: Add\nlimits: {time_limit: 2}\n"}
+    package(own | spec | {"clamped.py": WRONG["clamped.py"]})
+    before = snapshot("p")
+    outcome = judge("harden", "p", "clamped.py", "--save", "--lang", "python", *QUICK)
+    assert (outcome.code, snapshot("p")) == (1, before)
+    assert "which flags a new one would get" in outcome.err

@@ -71,8 +71,7 @@ class Chooser:
         return fewest_tests({one: one.kills for one in killers}, {one: len(one.data) for one in killers})
 
     def choose(self) -> list[Killer]:
-        self._try(self.finds, self._quick)
-        self._settle_disputes()
+        self.settle_disputes()
         legality = self._setup.legality
         if legality.voucher not in ("contract", "validator"):
             return self.chosen  # Only a find has been through the checks on a guess.
@@ -80,7 +79,41 @@ class Chooser:
             self._add_spares()
             self._add_variants()
             self._shrink_spares()
-        return self._packed(self.chosen)
+        while outvoted := self._outvoted([one for one in self.chosen if not one.found]):
+            self._withdraw(outvoted)
+        packed = self._packed(self.chosen)
+        if outvoted := self._outvoted([one for one in packed if one.data not in self._killers]):
+            self._withdraw(outvoted)  # The reference may carry something over from one case to the next.
+            return self.chosen
+        return packed
+
+    def settle_disputes(self) -> None:
+        """Try the finds on all programs, and withdraw those on which the reference is outvoted."""
+        self._try(self.finds, self._quick)
+        for side in self._outvoted(self.finds).values():
+            self._voters.dissenters.update(side)
+        self._withdraw(self._outvoted(self.finds))
+        self.finds = list(self._killers.values())
+
+    def _outvoted(self, killers: Sequence[Killer]) -> dict[Killer, list[Source]]:
+        """Those on which the reference is, each with the programs that agree against it."""
+        if not (killers and type_of(self._setup.problem).has_answers):
+            return {}
+        is_slow = self._crowd.broken.keys() - self._quick
+        voters = [one for one in self._voters.everyone if one not in is_slow]
+        self._try(killers, [one for one in voters if any(one not in killer.outcomes for killer in killers)])
+        sides = {one: self._voters.against_reference(one.data, one.outcomes) for one in killers}
+        return {killer: side for killer, side in sides.items() if side}
+
+    def _withdraw(self, outvoted: dict[Killer, list[Source]]) -> None:
+        """Make disputes of them. Programs that have one already need no further one."""
+        setup = self._setup
+        for killer in sorted(outvoted, key=lambda one: len(one.data)):
+            self._killers.pop(killer.data, None)
+            side, known = outvoted[killer], {program for one in self.disputes for program in one.programs}
+            if not known.issuperset(side):
+                evidence = setup.session.pool.call(confirm, setup.matchup(side[0]), killer.data)
+                self.disputes += [Dispute(evidence, side)] if evidence else []
 
     def _try(self, killers: Sequence[Killer], programs: Sequence[Source]) -> None:
         setup = self._setup
@@ -93,27 +126,6 @@ class Chooser:
                 killer.outcomes[program] = outcome
                 if outcome.verdict in PLAIN_FAILURES and program in self._crowd.broken:
                     killer.kills.add(program)
-
-    def _settle_disputes(self) -> None:
-        """Withdraw the finds on which the reference is outvoted. Right solutions are asked only then."""
-        if not type_of(self._setup.problem).has_answers:
-            return
-        voters, setup = self._voters, self._setup
-        if not any(voters.against_reference(one.outcomes) for one in self.finds):
-            return
-        absent = [one for one in voters.trusted if one not in self._crowd.programs]
-        absent = setup.sound_among(absent)
-        voters.everyone.update(absent)
-        self._try(self.finds, absent)
-        for one in self.finds:
-            voters.dissenters.update(voters.against_reference(one.outcomes))
-        for one in sorted(self.finds, key=lambda one: len(one.data)):
-            if side := voters.against_reference(one.outcomes):
-                del self._killers[one.data]
-                assert one.found
-                evidence = setup.session.pool.call(confirm, setup.matchup(side[0]), one.data)
-                self.disputes.append(Dispute(evidence or one.found.evidence, side))
-        self.finds = list(self._killers.values())
 
     def _add_spares(self) -> None:
         """Try inputs that the search met on its way. One that is not shrunk often shows several faults."""
@@ -150,7 +162,9 @@ class Chooser:
     def _add(self, killers: Iterable[Killer]) -> None:
         new = [one for one in killers if one.answer is not None and one.data not in self._killers]
         self._try(new, self._quick)
-        self._killers |= {one.data: one for one in new if not self._voters.against_reference(one.outcomes)}
+        self._killers |= {
+            one.data: one for one in new if not self._voters.against_reference(one.data, one.outcomes)
+        }
 
     def _shrink_spares(self) -> None:
         """Shrink each chosen input that is no find, while the programs that need it go on failing."""

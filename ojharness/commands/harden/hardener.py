@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ojharness.base.alarm import Alarm, alarm_after
 from ojharness.commands.harden.choosing import Chooser, Dispute, Killer
 from ojharness.commands.harden.cover import fewest_tests
 from ojharness.commands.harden.entrants import Entrant
-from ojharness.commands.harden.scopes import Scope, scopes_of, with_tests
+from ojharness.commands.harden.scopes import Scope, place_on_disk, scopes_of, with_tests
 from ojharness.commands.harden.votes import Voters
 from ojharness.errors import UsageError
 from ojharness.judging.evidence import Evidence
@@ -29,7 +30,9 @@ from ojharness.suites.run.suite import keep
 
 # Without --time, for each scope.
 _BASE_S, _S_PER_PROGRAM, _MOST_S = 10.0, 0.5, 300.0
-_SHRINK_S = 5.0
+_SHRINK_S, _SALVAGE_S = 5.0, 1.5
+
+_Copies = dict[Source, list[Entrant]]  # For each program, all that have its text.
 
 
 class Hardening(Struct, eq=False):
@@ -64,13 +67,8 @@ class Hardener:
         seed: int,
     ) -> None:
         """The session's problem has its tests ready to run. Any `right` program gives the answers."""
-        self._session, self._entrants, self._right, self._kept, self._seed = (
-            session,
-            entrants,
-            right,
-            kept,
-            seed,
-        )
+        self._session, self._entrants, self._right = session, entrants, right
+        self._kept, self._seed = kept, seed
         self._problem = session.problem  # With the new tests so far.
         self.new: list[Hardening] = []
         self.disputed: list[Disputed] = []
@@ -91,8 +89,10 @@ class Hardener:
 
     def harden(self, seconds: float | None) -> None:
         """`seconds` are for all the searches together."""
-        scopes = scopes_of(self._problem, self._session.diagnostics)
-        scopes = [scope for scope in scopes if self._accepted_by(scope)]
+        accepting = [scope for scope in scopes_of(self._problem) if self._accepted_by(scope)]
+        scopes = [scope for scope in accepting if scope.takes_tests]
+        unsearched = ", ".join(scope.name for scope in accepting if not scope.takes_tests)
+        why = f"nothing says what keeps the inputs of {unsearched} apart from those of a larger group"
         for done, scope in enumerate(scopes):
             started = time.monotonic()
             if alike := self._accepted_by(scope):
@@ -100,19 +100,26 @@ class Hardener:
                 share = usual if seconds is None else seconds / (len(scopes) - done)
                 self._harden(scope, alike, share)
                 seconds = seconds and seconds - min(time.monotonic() - started, share)
+        if unsearched and not (self.new or self.disputed or any(one.tried for one in self._entrants)):
+            raise UsageError(f"no program was searched: {why}; state the constraints of each subtask")
+        if unsearched:
+            self._session.note(f"no new test goes in {unsearched}: {why}")
+        for one in self._entrants:
+            was_partial = one.before and one.before.as_expected and one.before.expected != "AC"
+            if was_partial and one.after and not one.after.as_expected:
+                self._session.note(f"with the new tests, {one.path} no longer gets what is expected of it")
 
-    def _accepted_by(self, scope: Scope) -> dict[Source, list[Entrant]]:
+    def _accepted_by(self, scope: Scope) -> _Copies:
         """The programs that pass it. One stands for all that have the same text."""
         alike: dict[object, list[Entrant]] = {}
         for one in self._entrants:
             if one.solution and one.latest and scope.accepts(one.latest) and not judge_errors(one.latest):
-                alike.setdefault((one.solution.source.language, texts_of(one.solution.source)), []).append(
-                    one
-                )
+                source = one.solution.source
+                alike.setdefault((source.language, texts_of(source)), []).append(one)
         return {_solution_of(copies[0]).source: copies for copies in alike.values()}
 
-    def _harden(self, scope: Scope, alike: dict[Source, list[Entrant]], seconds: float) -> None:
-        session = self._session.seeing(replace(self._session.problem, tests=scope.tests))
+    def _harden(self, scope: Scope, alike: _Copies, seconds: float) -> None:
+        session = self._session.seeing(replace(self._session.problem, tests=scope.examples))
         session.diagnostics = self._session.diagnostics
         setup = SearchSetup(session, self._right, legality=scope.legality)
         generators = scope.generators(self._session.problem)
@@ -125,49 +132,50 @@ class Hardener:
             seed=self._seed,
             budget=Budget(seconds),
             generators=generators,
-            tests=scope.tests,
+            tests=scope.examples,
             shrink_seconds=_SHRINK_S,
         )
-        crowd, voters = Crowd(setup, list(alike), plan), self._voters(setup, alike)
-        chooser = None
+        crowd, voters = Crowd(setup, list(alike), plan), _voters(setup, alike)
         try:
             crowd.search()
             chooser = Chooser(setup, crowd, voters)
             new = self._proven(scope, setup, alike, chooser.choose(), chooser.finds)
         except KeyboardInterrupt:
-            new = [self._hardening(scope, setup, one) for one in Chooser(setup, crowd, voters).chosen]
-            for one in new:
-                fallen = (it for it in crowd.broken.items() if it[1].evidence.input == one.test.input.read())
-                one.kills = {copy: found.evidence for program, found in fallen for copy in alike[program]}
-            self.new += new
+            self._salvage(scope, setup, alike, crowd, voters)
             raise
-        finally:
-            self._account(setup, crowd, alike, chooser.disputes if chooser else [])
+        self._account(setup, crowd, alike, chooser.disputes)
         if not (crowd.broken or crowd.faults):
             require_a_search(setup, crowd.state)
-        self.new += new
+        self.new += (new := sorted(new, key=lambda one: place_on_disk(self._problem, one.test)))
         if new:
             self._problem = with_tests(self._problem, scope, [one.test for one in new])
-            self.judge(
-                self._entrants if scope.group else [*{copy: 0 for one in new for copy in one.kills}],
-                self._kept,
-            )
+            killed = [entrant for entrant in self._entrants if any(entrant in one.kills for one in new)]
+            self.judge(self._entrants if scope.group else killed, self._kept)
 
-    def _voters(self, setup: SearchSetup, alike: dict[Source, list[Entrant]]) -> Voters:
-        by_text = {texts_of(program): program for program in alike}
-        own = [one for one in candidates_of(setup.problem, setup.oracle) if not _is_oracle(setup, one)]
-        everyone = {
-            program
-            for program, copies in alike.items()
-            if all(_solution_of(one).is_meant_to_pass for one in copies)
-        }
-        return Voters(everyone, [by_text.get(texts_of(one), one) for one in own])
+    def _salvage(
+        self, scope: Scope, setup: SearchSetup, alike: _Copies, crowd: Crowd, voters: Voters
+    ) -> None:
+        """After an interrupt, keep the finds so far. The vote on them is held if that is quick."""
+        session, chooser = setup.session, Chooser(setup, crowd, voters)
+        session.stop_all()
+        session.pool = session.here
+        try:
+            with alarm_after(_SALVAGE_S):
+                chooser.settle_disputes()
+        except Alarm:
+            session.note("the programs had no time to vote, so the reference may be the one that is wrong")
+        self._account(setup, crowd, alike, chooser.disputes)
+        for find in chooser.finds:
+            self.new.append(new := self._hardening(scope, setup, find))
+            for program, found in crowd.broken.items():
+                if found.evidence.input == find.data:
+                    new.kills |= dict.fromkeys(alike[program], found.evidence)
 
     def _proven(
         self,
         scope: Scope,
         setup: SearchSetup,
-        alike: dict[Source, list[Entrant]],
+        alike: _Copies,
         chosen: Sequence[Killer],
         finds: Sequence[Killer],
     ) -> list[Hardening]:
@@ -182,7 +190,7 @@ class Hardener:
                 self._record_kills(new[-1:], alike)
         return fewest_tests({one: one.kills.keys() for one in new}, {one: one.test.input.size for one in new})
 
-    def _record_kills(self, new: Sequence[Hardening], alike: dict[Source, list[Entrant]]) -> None:
+    def _record_kills(self, new: Sequence[Hardening], alike: _Copies) -> None:
         solutions, tests = [_solution_of(copies[0]) for copies in alike.values()], [one.test for one in new]
         unscored = self._session.seeing(replace(self._problem, scoring=None))
         for progress in grade(unscored, solutions, tests, EVERY_TEST, self._kept) if new else ():
@@ -204,7 +212,7 @@ class Hardener:
         self,
         setup: SearchSetup,
         crowd: Crowd,
-        alike: dict[Source, list[Entrant]],
+        alike: _Copies,
         disputes: Sequence[Dispute],
     ) -> None:
         """Keep what a search has shown besides its tests."""
@@ -218,6 +226,17 @@ class Hardener:
         if crowd.faults:
             self.disputed.append(Disputed(min(crowd.faults, key=lambda one: len(one.input)), [], reference))
         self._session.note(*notes_on(setup, crowd.state), *note_on_free_choice(setup))
+
+
+def _voters(setup: SearchSetup, alike: _Copies) -> Voters:
+    unlabelled = [
+        one for one, copies in alike.items() if all(_solution_of(copy).is_meant_to_pass for copy in copies)
+    ]
+    by_text = {texts_of(program): program for program in alike}
+    own = [one for one in candidates_of(setup.problem, setup.oracle) if not _is_oracle(setup, one)]
+    present = [by_text[texts_of(one)] for one in own if texts_of(one) in by_text]
+    absent = setup.sound_among([one for one in own if texts_of(one) not in by_text])
+    return Voters(setup, unlabelled, [*present, *absent])
 
 
 def _solution_of(entrant: Entrant) -> Solution:

@@ -48,7 +48,7 @@ def _program(entrant: Entrant, hardener: Hardener) -> HardenedProgram:
         test = f"{before.failure.test}: " if before.failure.test else ""
         return replace(row, outcome="caught", message=test + before.message)
     if any(entrant in one.programs for one in hardener.disputed):
-        return replace(row, outcome="survived", message="it differs from the reference, as most programs do")
+        return replace(row, outcome="survived", message="it differs from the reference, which is suspect")
     return replace(row, outcome="survived", message="it gives the answers" * (entrant in hardener.oracles))
 
 

@@ -28,6 +28,12 @@ def save_tests(session: Session, new: Sequence[Hardening]) -> None:
         )
     elif (folder.parent / "generators/generators.yaml").is_file():
         session.note("list the new tests in generators/generators.yaml, or `bt generate` will remove them")
+    for one in wanted if folder else ():
+        if one.scope.group and one.scope.group.aggregate in ("sum", "avg"):
+            session.note(
+                f"the tests of {one.scope.name} share its points, so the score of any program that passes "
+                "only some of them changes; `judge verify` shows those of the problem's own"
+            )
     with AtomicFiles(folder or _ELSEWHERE) as atomic:
         names = [
             _free_name(atomic.folder, one.test, is_flat=not (folder or one.scope.group)) for one in wanted
@@ -53,6 +59,8 @@ def _obstacle(problem: Problem, new: Hardening, is_among_tests: bool) -> str:
         return "no contract, validator or generator vouches for its input; check it, and add it yourself"
     if new.test.answer is None:
         return "no right solution could answer it"
+    if is_among_tests and new.scope.obstacle:
+        return new.scope.obstacle
     if is_among_tests and (new.test.args or new.test.files):
         return "it would need the arguments or the files of another test"
     if is_among_tests and adds_points(problem, new.scope):

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob
-from ojharness.base.diagnostics import Diagnostics
+from ojharness.base.text import natural_key
 from ojharness.judging.legality import Legality
 from ojharness.judging.scoring import walk
 from ojharness.judging.testdata import is_sample, legal_tests
 from ojharness.model import Group, Problem, Test, Verdict
+from ojharness.problems.formats.kattis.test_files import GROUP_FILES
 from ojharness.problems.formats.native.plan import HARDENED, REGRESSIONS
 from ojharness.results import SubmissionResult
 from ojharness.suites.inputs.generators import (
@@ -31,8 +34,18 @@ class Scope(Struct, frozen=True):
 
     group: Group | None  # None where the problem has no points.
     tests: tuple[Test, ...]
+    model: Test  # The one whose flags a new test gets.
     legality: Legality
     folder: str  # How the name of a new test begins.
+    takes_tests: bool = True  # If not, a new one could break a promise that nothing states.
+    obstacle: str = ""  # Why a new one cannot be saved there.
+
+    @property
+    def examples(self) -> tuple[Test, ...]:
+        """The tests that a new one must be like. The model comes last."""
+        calls = {call.flags for call in self.legality.groups}
+        alike = [test for test in self.tests if test.validator_args in calls or not self.legality.validators]
+        return (*(test for test in alike if test != self.model), self.model)
 
     @property
     def name(self) -> str:
@@ -58,49 +71,65 @@ class Scope(Struct, frozen=True):
 
     def new_test(self, like: Test, data: Blob, answer: Blob | None) -> Test:
         """`like` says how its outputs are compared."""
-        model = self.tests[-1] if self.group else like
+        model = self.model if self.group else like
         name = posixpath.join(self.folder, f"{HARDENED}{data.digest[:8]}")
         return replace(
             model, name=name, input=data, answer=answer, comparison=like.comparison, is_sample=False
         )
 
 
-def scopes_of(problem: Problem, diagnostics: Diagnostics) -> list[Scope]:
-    """In the order of the tests. Of groups that nothing tells apart, only the most general is among them."""
-    by_name, alike = {test.name: test for test in problem.tests}, dict[Legality, list[Scope]]()
+def scopes_of(problem: Problem) -> list[Scope]:
+    """In the order of the tests."""
+    by_name, scopes = {test.name: test for test in problem.tests}, []
     for group in walk(problem.scoring) if problem.scoring else ():
         tests = tuple(by_name[one] for one in group.members if isinstance(one, str) and one in by_name)
         has_points = group.points or any(test.points != 0 for test in tests)
         if tests and group.counts and has_points and not all(map(is_sample, tests)):
-            legality = Legality.of_tests(problem, tests)
-            scope = Scope(group, tests, legality, posixpath.dirname(tests[-1].name))
-            alike.setdefault(legality, []).append(scope)
-    if not alike:
-        return [_whole_suite(problem)]
-    chosen = [_most_general(scopes) for scopes in alike.values()]
-    if others := [one.name for scopes in alike.values() for one in scopes if one not in chosen]:
-        diagnostics.note(
-            f"no new test goes in {', '.join(others)}: nothing says what keeps "
-            f"{'their' if others[1:] else 'its'} inputs apart from those of a larger group"
-        )
-    return sorted(chosen, key=lambda scope: problem.tests.index(scope.tests[0]))
+            scopes.append(_beside_last(problem, group, tests))
+    if scopes:
+        return [replace(scope, takes_tests=_is_defined(scope, scopes)) for scope in scopes]
+    tests = tuple(legal_tests(problem)) or problem.tests
+    if problem.is_package:
+        return [_beside_last(problem, None, tests)]
+    return [Scope(None, tests, tests[-1], Legality.of_any_group(problem), REGRESSIONS)]
 
 
-def _whole_suite(problem: Problem) -> Scope:
-    """A package's new test goes beside its last, whose flags it then gets."""
-    tests = legal_tests(problem)
-    if not problem.is_package:
-        return Scope(None, tuple(tests), Legality.of_any_group(problem), REGRESSIONS)
-    last = problem.tests[-1]
-    alike = tuple(test for test in tests if test.validator_args == last.validator_args)
-    folder = "secret" if is_sample(last) else posixpath.dirname(last.name)
-    return Scope(None, alike, Legality.of_test(problem, last), folder)
+def _beside_last(problem: Problem, group: Group | None, tests: tuple[Test, ...]) -> Scope:
+    """A new test goes in the folder of the last, and gets the flags of that folder."""
+    folder, data = posixpath.dirname(tests[-1].name), Path(problem.folders[0], "data")
+    model, obstacle = tests[-1], ""
+    if problem.kind == "kattis":
+        plain = [test for test in tests if not (data / f"{test.name}.yaml").exists()]
+        beside = [test for test in plain if posixpath.dirname(test.name) == folder]
+        model = beside[-1] if beside else model
+        has_flags = any((data / top / name).exists() for top in ("sample", "secret") for name in GROUP_FILES)
+        if not beside or (is_sample(model) and has_flags):
+            obstacle = "no stored test shows which flags a new one would get"
+        folder = "secret" if is_sample(model) else folder
+    return Scope(group, tests, model, Legality.of_test(problem, model), folder, obstacle=obstacle)
 
 
-def _most_general(scopes: Sequence[Scope]) -> Scope:
-    """The last of those whose tests are about the largest. In any other, a new test may break a subtask."""
-    sizes = [max(test.input.size for test in scope.tests) for scope in scopes]
-    return [scope for scope, size in zip(scopes, sizes, strict=True) if 2 * size >= max(sizes)][-1]
+def _is_defined(scope: Scope, scopes: Sequence[Scope]) -> bool:
+    """Whether all that its legality allows can be taken to belong in it.
+
+    Where groups have the same constraints, or one has none, that holds only for the last of the largest.
+    """
+    is_narrowed = scope.legality.subtask or any(call.flags for call in scope.legality.groups)
+    at, size = scopes.index(scope), _largest(scope)
+    earlier = [one for one in scopes[:at] if one.legality == scope.legality]
+    later = [one for one in scopes[at + 1 :] if one.legality == scope.legality or not is_narrowed]
+    return all(_largest(one) <= 2 * size for one in earlier) and all(
+        2 * _largest(one) < size for one in later
+    )
+
+
+def _largest(scope: Scope) -> int:
+    return max(test.input.size for test in scope.tests)
+
+
+def place_on_disk(problem: Problem, test: Test) -> Any:
+    """A key that sorts the tests of one folder as they will be read."""
+    return test.name if problem.kind == "kattis" else natural_key(test.name)
 
 
 def adds_points(problem: Problem, scope: Scope) -> bool:
@@ -119,6 +148,8 @@ def with_tests(problem: Problem, scope: Scope, new: Sequence[Test]) -> Problem:
     ]
     if scope.group.aggregate == "sum" and scope.group.points and not adds_points(problem, scope):
         own = [replace(test, points=scope.group.points / len(own)) for test in own]
+    if problem.kind in ("native", "kattis"):
+        own.sort(key=lambda test: place_on_disk(problem, test))
     start = problem.tests.index(scope.tests[0])
     later = [test for test in problem.tests[start:] if test not in scope.tests]
 

@@ -11,7 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from ojharness.base.diagnostics import Code, Diagnostics
-from ojharness.base.text import clip, on_one_line
+from ojharness.base.text import clip, decode, on_one_line
 from ojharness.commands.verify.near_misses import near_misses
 from ojharness.errors import JudgeFault
 from ojharness.judging.checkers import has_checker
@@ -21,7 +21,7 @@ from ojharness.judging.problem_types import type_of
 from ojharness.judging.rulings import Ruling
 from ojharness.judging.testdata import answer_of, input_of
 from ojharness.model import Problem, Source, Test, Verdict
-from ojharness.problems.formats.statements.output_rules import output_rules
+from ojharness.problems.formats.statements.output_rules import allows_any_answer, output_rules
 from ojharness.problems.formats.statements.prose import prose_of
 from ojharness.session import Session
 from ojharness.suites.run.submissions import reference_of
@@ -78,15 +78,16 @@ def audit_checker(session: Session, tests: Sequence[Test], findings: Diagnostics
             f"on {failed.test.name}, given the wrong output `{given}`, {clip(failed.fault, 400)}"
         )
     # A checker mostly has a way of its own for a test without a solution.
-    findings.warning(*_suspicions([trial for trial in trials if not _is_none(trial.answer)] or trials))
+    usual, offers_choice = [trial for trial in trials if not _is_none(trial.answer)], _offers_choice(problem)
+    findings.warning(*_suspicions(usual or trials, offers_choice))
     swaps = [trial for trial in trials if trial.kind == "swapped"]
-    if _is_habit(swaps) and not _offers_choice(problem):
+    if _is_habit(swaps) and not offers_choice:
         findings.note(
             f"the checker takes tokens in any order, so the order had better be free: {swaps[0].example}"
         )
 
 
-def _suspicions(trials: Sequence[_Trial]) -> Iterator[str]:
+def _suspicions(trials: Sequence[_Trial], offers_choice: bool) -> Iterator[str]:
     def of_kind(*kinds: str) -> list[_Trial]:
         return [trial for trial in trials if trial.kind in kinds]
 
@@ -101,12 +102,18 @@ def _suspicions(trials: Sequence[_Trial]) -> Iterator[str]:
     by_token |= {(one.test, one.places): one for one in of_kind("nudged") if one.is_accepted}
     nudges = list(by_token.values())
     later = [trial for trial in nudges if "token 1" not in trial.places]  # That is often a count, or YES.
-    if _is_habit(nudges):
-        yield f"the checker accepts the answer with any number or word changed: {nudges[0].example}"
-    elif _is_habit(later) and len(later) > len(nudges) - len(later):
-        yield f"the checker accepts the answer with any token but the first changed: {later[0].example}"
+    is_loose = _is_habit(nudges) or (_is_habit(later) and len(later) > len(nudges) - len(later))
+    # Where any answer will do, it may have room around it. But not for an absurd number, nor another test's.
+    if is_loose and (not offers_choice or _is_habit(foreign) or _is_habit(of_kind("replaced"))):
+        what, first = (
+            ("any number or word", nudges[0]) if _is_habit(nudges) else ("any token but the first", later[0])
+        )
+        how = "" if any(trial.is_accepted for trial in of_kind("replaced")) else " a little, up or down"
+        yield f"the checker accepts the answer with {what} changed{how}: {first.example}"
     else:
         yield from _ignored_tokens([*nudges, *of_kind("replaced")])
+    if nan := next((trial for trial in of_kind("nan") if trial.is_accepted), None):
+        yield f"the checker accepts nan for a number: {nan.example}"
     if _is_habit(added := of_kind("added line")) or _is_habit(added := of_kind("added token")):
         yield f"the checker does not read the output to its end: {added[0].example}"
     if _is_habit(cut := [trial for trial in of_kind("dropped") if "the last token" in trial.places]):
@@ -135,8 +142,9 @@ def _is_none(output: bytes) -> bool:
 
 def _offers_choice(problem: Problem) -> bool:
     """Whether the statement says that several answers may be right."""
-    prose = prose_of(problem, Diagnostics())
-    return prose is not None and bool(output_rules(prose).free_choice)
+    if prose := prose_of(problem, Diagnostics()):
+        return bool(output_rules(prose).free_choice)
+    return problem.statement is not None and allows_any_answer(decode(problem.statement.read()))
 
 
 def _size_of(test: Test) -> int:

@@ -28,6 +28,7 @@ from ojharness.suites.inputs.corrections import sources_of_validators
 from ojharness.suites.inputs.inference import Inference
 
 _SMALL_BYTES, _SMALL_TESTS = 2000, 8
+_EDITED_TESTS, _EDITED_LINES = 3, 5
 _SHOWN_BYTES = 60
 _MOST_FINDINGS = 16
 _CHECKED_DRAWS, _TRIED = 100, 10
@@ -117,13 +118,18 @@ def _example(breach: Breach) -> str:
 def _layout_holes(
     session: Session, validators: Legality, standard: _Standard, samples: Sequence[bytes]
 ) -> Iterator[str]:
-    """Tests with a little too much or too little at the end. One example is enough for either."""
-    for fault, edits in {
-        "a missing line": (_less_a_line,),
-        "a missing value": (_less_a_value,),
-        "more after the end of the input": (_plus_a_line, _plus_a_value),
+    """Tests with a line or a value too few or too many. One example is enough for each."""
+    for fault, edit in {
+        "a missing line": _less_a_line,
+        "a missing value": _less_a_value,
+        "a value too many": _plus_a_value,
+        "more after the end of the input": _plus_a_line,
     }.items():
-        edited = [edit(data) for edit in edits for data in samples[:3]]
+        edited = (
+            b"".join(lines)
+            for data in samples[:_EDITED_TESTS]
+            for lines in edit(data.splitlines(keepends=True))
+        )
         for data in filter(bytes.strip, edited):
             cause = cause_against(standard.contract, data)
             if cause and not session.pool.call(_is_refused, validators, data):
@@ -131,22 +137,29 @@ def _layout_holes(
                 break
 
 
-def _less_a_line(data: bytes) -> bytes:
-    return b"".join(data.rstrip().splitlines(keepends=True)[:-1])
+def _less_a_line(lines: list[bytes]) -> Iterator[list[bytes]]:
+    yield lines[: max((at for at, line in enumerate(lines) if line.strip()), default=0)]
 
 
-def _less_a_value(data: bytes) -> bytes:
-    """Nothing, if that would leave a line empty."""
-    start, _, last = data.rstrip().rpartition(b" ")
-    return b"" if b"\n" in last else start + b"\n"
+def _plus_a_line(lines: list[bytes]) -> Iterator[list[bytes]]:
+    yield [*lines, *[line for line in lines if line.strip()][-1:]]
 
 
-def _plus_a_line(data: bytes) -> bytes:
-    return data + data.rstrip().rpartition(b"\n")[2] + b"\n"
+def _less_a_value(lines: list[bytes]) -> Iterator[list[bytes]]:
+    for at in _some_lines(lines):
+        if (words := lines[at].split())[1:]:
+            yield [*lines[:at], b" ".join(words[:-1]) + b"\n", *lines[at + 1 :]]
 
 
-def _plus_a_value(data: bytes) -> bytes:
-    return data.rstrip() + b" 1\n"
+def _plus_a_value(lines: list[bytes]) -> Iterator[list[bytes]]:
+    for at in _some_lines(lines):
+        if words := lines[at].split():
+            yield [*lines[:at], b" ".join([*words, words[-1]]) + b"\n", *lines[at + 1 :]]
+
+
+def _some_lines(lines: list[bytes]) -> list[int]:
+    """The places of the first few and the last."""
+    return [at for at in range(len(lines)) if at < _EDITED_LINES or at == len(lines) - 1]
 
 
 def _is_refused(context: WorkerContext, validators: Legality, data: bytes) -> bool:

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from ojharness.base.text import count_of
 from ojharness.base.yamlnodes import parse_yaml
 from ojharness.contract import Contract, compile_input
 from ojharness.contract.bounds.list_lengths import conjuncts
@@ -29,6 +30,7 @@ Block = dict[str, Any]  # An `input` block as strings, lists and dicts.
 
 CASES = "the number of cases"
 _RANGE_KEYS = ("length", "decimal", "integer")
+_MOST_OTHERS = 6  # Of the values next to some choices.
 _OUTSIDERS = "aA0#."  # Each is tried, if an alphabet lacks it.
 # What holds where a comparison just fails.
 _JUST_BROKEN = {
@@ -46,7 +48,7 @@ class Demand(Struct, frozen=True):
     title: str  # As in "n <= 50".
     loosened: tuple[Block, ...]  # Each lets some inputs break it, and asks nothing less otherwise.
     subject: str  # The name that it is about, or the whole rule that it is a part of.
-    part: Side | Literal["spelling", "rule", "total"]
+    part: Side | Literal["spelling", "places", "rule", "total"]
     limit: Number | None = None  # Of a bound that is a number.
     step: Number = 0  # From that to the nearest value beyond it.
     pins: dict[str, str] = {}  # They lead to an input that breaks it, like `cases`.
@@ -63,7 +65,9 @@ def compiled(block: Block) -> Contract:
 def demands_of(block: Block) -> list[Demand]:
     contract = compiled(block)
     values = {
-        name: text for names, text in block["values"].items() for name in names.replace(",", " ").split()
+        name: text
+        for names, text in block.get("values", {}).items()
+        for name in names.replace(",", " ").split()
     }
     rules = block.get("rules") or []
     block = block | {"values": values, "rules": [rules] if isinstance(rules, str) else rules}
@@ -103,20 +107,38 @@ def _of_domain(block: Block, name: str, domain: Domain) -> Iterator[Demand]:
         return block | {"values": block["values"] | {name: text}}
 
     if isinstance(domain, Choices):
-        other = max(map(int, domain.options)) + 1 if domain.are_integers else "?"
-        looser = (with_domain(f"{domain.describe()} | {other}"),)
-        yield Demand(f"{name} is {domain.describe()}", looser, name, "spelling")
-    if isinstance(domain, Strings):
-        key, outsiders = (
-            "text" if "text" in declared else "chars",
-            [c for c in _OUTSIDERS if c not in domain.alphabet],
+        numbers = sorted(map(int, domain.options)) if domain.are_integers else []
+        others = [
+            str(number + step) for number in numbers for step in (1, -1) if number + step not in numbers
+        ]
+        others = others or [f"{domain.options[0]}x", str(domain.options[0]).swapcase(), "?"]
+        looser = tuple(
+            with_domain(f"{domain.describe()} | {other}") for other in [*dict.fromkeys(others)][:_MOST_OTHERS]
         )
+        yield Demand(f"{name} is {domain.describe()}", looser, name, "spelling")
+    if isinstance(domain, Strings) and "pattern" in declared:
+        letters = "".join(char for char in domain.letters if char.isalnum()) or "a"
+        plain = (
+            {"chars": chars, "length": f"1..{domain.high.most + 1}"} for chars in (letters, letters + "#")
+        )
+        yield Demand(
+            f"{name} matches {declared['pattern']}", tuple(map(with_domain, plain)), name, "spelling"
+        )
+        return
+    if isinstance(domain, Strings):
+        key = "text" if "text" in declared else "chars"
+        outsiders = [char for char in _OUTSIDERS if char not in domain.alphabet]
         wider = tuple(with_domain(declared | {key: char + declared[key]}) for char in outsiders)
         yield Demand(f"{name} has only the characters {domain.declared_as}", wider, name, "spelling")
     if not isinstance(domain, Ranged):
         return
     if isinstance(domain, Decimals) and isinstance(declared, str):
         declared = {"decimal": declared, "places": str(domain.max_places)}
+    if isinstance(domain, Decimals):
+        finer = (with_domain(declared | {"places": str(domain.max_places + 1)}),)
+        yield Demand(
+            f"{name} has at most {count_of(domain.max_places, 'decimal place')}", finer, name, "places"
+        )
     subject = f"len({name})" if domain.length else name
     unit = Decimal(1).scaleb(-domain.max_places) if isinstance(domain, Decimals) else 1
     for side, step, relation in (("low", -unit, ">="), ("high", unit, "<=")):

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 _INTEGER = re.compile(rb"-?[0-9]{1,100}")
 _DECIMAL = re.compile(rb"-?[0-9]{0,100}\.[0-9]{1,100}([eE][-+]?[0-9]{1,2})?")
-_FAR = 987_654_321
+_FAR = 1_987_654_321  # Beyond the usual bound of an output, and within an `int`.
 _FIRST_PLACES = 4  # So many tokens at the start are edited, and the middle one and the last.
 
-Kind = Literal["nudged", "replaced", "dropped", "added token", "added line", "swapped"]
+Kind = Literal["nudged", "replaced", "nan", "dropped", "added token", "added line", "swapped"]
 
 
 class NearMiss(NamedTuple):
@@ -39,6 +39,8 @@ def near_misses(answer: bytes, words: Sequence[bytes]) -> Iterator[NearMiss]:
             NearMiss("nudged", places, edited({at: other})) for other in _nudged(token, [*tokens, *words])
         )
         yield NearMiss("replaced", places, edited({at: _replaced(token)}))
+        if _DECIMAL.fullmatch(token):
+            yield NearMiss("nan", places, edited({at: b"nan"}))
         if last:
             yield NearMiss("dropped", places, re.sub(rb" +(\n| )|(?m:^) ", rb"\1", edited({at: b""})))
         if other := next((other for other in range(last, at, -1) if tokens[other] != token), None):

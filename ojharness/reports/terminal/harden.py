@@ -10,7 +10,7 @@ from ojharness.model import Verdict
 from ojharness.reports import hardening_wording as words
 from ojharness.reports.terminal.failure import block, boards, show_assumptions
 from ojharness.reports.terminal.screen import Screen, text
-from ojharness.reports.wording import condition, doubts, short_names
+from ojharness.reports.wording import condition, doubts
 from ojharness.results import SHOWN_LINES, Dispute, HardenedProgram, HardenResult, NewTest
 
 _LISTED = 30  # Rows under one test, or of one outcome.
@@ -19,7 +19,7 @@ _STYLES = {"broken": "bold red", "caught": "dim", "survived": "green", "skipped"
 
 
 def show_harden(screen: Screen, result: HardenResult) -> None:
-    names = short_names([program.path for program in result.programs])
+    names = words.names_of(result)
     screen.line((result.problem, "bold"), (f"  {words.conditions(result)}", "dim"))
     for index, test in enumerate(result.tests):
         screen.line()
@@ -63,7 +63,7 @@ def _show_dispute(screen: Screen, result: HardenResult, dispute: Dispute, names:
         blocks += [block("the reference", found.expected, 12), block("the others", found.got, 12)]
     screen.side_by_side(blocks)
     if dispute.programs:
-        screen.line(("they are ", "dim"), clip(", ".join(names[path] for path in dispute.programs), 600))
+        screen.line(("against it: ", "dim"), clip(", ".join(names[path] for path in dispute.programs), 600))
     if dispute.kept:
         screen.verbatim((f"the input is in {dispute.kept}", "dim"))
 

@@ -56,7 +56,9 @@ class TestOutcome(Struct, frozen=True):
     stop: Stop = Stop.EXITED
     near_limit: bool = False  # Whether load on the machine could have changed the verdict.
     digest: str = ""  # Of a failure, or of an output that has no answer.
-    output: bytes = b""  # Its start, where there is no answer.
+    output: bytes = (
+        b""  # Its start, where there is no answer, or where programs are compared with each other.
+    )
     evidence: Evidence | None = None
     reused: bool = False
     was_crowded: bool = False
