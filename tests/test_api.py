@@ -14,6 +14,7 @@ pytestmark = pytest.mark.usefixtures("here")
 
 def test_the_public_names():
     functions = {"load_problem", "run", "generate", "infer", "stress", "shrink", "compare", "verify", "grade"}
+    functions |= {"harden"}
     assert {name for name in ojharness.__all__ if name.islower()} == functions
     assert all(getattr(ojharness, name).__name__ == name for name in ojharness.__all__)
 

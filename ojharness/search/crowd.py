@@ -65,6 +65,9 @@ class Crowd:
         self.tried = Counter[Source]()  # The new inputs that each has passed.
         self.alarms: list[AnsweredInput] = []  # Like the next, they may not have met the validators yet.
         self.small_inputs: list[AnsweredInput] = []  # The first few.
+        self.is_done = (
+            False  # Whether the search has ended by itself, so that all that stand pass every find.
+        )
         self.faults: list[Evidence] = []  # Legal inputs on which the oracle or the checker failed.
         self.state = SearchState()  # Of the search that makes the inputs.
         self._new_inputs: list[AnsweredInput] = []  # Of the round.
@@ -91,6 +94,7 @@ class Crowd:
                 break
         if self.state.generators and plan.budget.files == ENDLESS:
             self._search_each()
+        self.is_done = True
 
     def _in_rounds(self) -> list[Source]:
         """The programs that get the next round, which are none once their own searches are due."""
@@ -119,7 +123,7 @@ class Crowd:
         round_s = min(self._plan.budget.seconds * TUNING.round_share, self._seconds_left)
         # However short the time is, every program gets a first round.
         least_s = TUNING.least_turn_s if tries else TUNING.first_turn_s
-        part = tally.further(budget, self._round_files, max(2 * round_s / (2 + len(programs)), least_s))
+        part = tally.further(budget, self._round_files, max(2 * round_s / (2 + len(programs)), least_s / 4))
         inputs = self._answer(
             scheduler, replace(part, seconds=part.seconds if tries else least_s, tries=budget.tries)
         )

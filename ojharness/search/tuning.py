@@ -73,7 +73,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     first_round_files: int = 64  # Most that will fall do so by then, and each stops at its first failure.
     most_round_files: int = 4096
     round_share: float = 0.125  # Of the time. Each round opens every program's jail again.
-    least_turn_s: float = 0.05  # For a program in a round, however many there are,
+    least_turn_s: float = 0.2  # For a program in a round, since its jail costs a quarter of that,
     first_turn_s: float = 1  # and in the first, which also starts its runtime.
     own_share: float = 0.35  # Of the time, for the survivors' own searches,
     least_own_s: float = 0.4  # if each then gets so long.

@@ -68,7 +68,8 @@ def test_a_diff_shows_whitespace_and_emptiness():
     out = against(b"\n\n\n", "pass\n")
     assert "(empty)" in out
     assert out.count("↵") == 3
-    assert "1·2·↵" in against("1 2\n", "print('1 2 ')\n")
+    assert "1 2·↵" in against("1 2\n", "print('1 2 ')\n")
+    assert "·1··2↵" in against("1 2\n", "print(' 1  2')\n")
     assert "\\0" in against("3\n", "print(3, end='\\n\\0')\n")
 
 

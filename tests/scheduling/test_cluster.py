@@ -176,3 +176,10 @@ def test_ctrl_c_stops_the_programs_on_the_workers(shared, tmp_path_factory):
     process.send_signal(signal.SIGINT)
     assert finish(process).code == 130
     wait_until(lambda: not programs())
+
+
+def test_a_suite_is_hardened_as_it_is_here(shared):
+    write({"p/problem.yaml": "input: {lines: [a b], values: {a b: -4..4}}\n", "p/reference.py": ADD})
+    write({"p/tests/1.in": "1 2\n", "p/wrong_answer/a.py": "print(abs(sum(map(int, input().split()))))\n"})
+    outcome = judge("harden", "p", "--seed", 1, "--scheduler", shared, "--json")
+    assert [test["answer"] for test in outcome.json["tests"]] == ["-1\n"]

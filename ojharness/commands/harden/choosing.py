@@ -99,8 +99,10 @@ class Chooser:
         """Those on which the reference is, each with the programs that agree against it."""
         if not (killers and type_of(self._setup.problem).has_answers):
             return {}
-        is_slow = self._crowd.broken.keys() - self._quick
-        voters = [one for one in self._voters.everyone if one not in is_slow]
+        spared = self._crowd.broken.keys() - self._quick
+        if self._crowd.is_done and all(one.found for one in killers):
+            spared.update(self._crowd.standing)
+        voters = [one for one in self._voters.everyone if one not in spared]
         self._try(killers, [one for one in voters if any(one not in killer.outcomes for killer in killers)])
         sides = {one: self._voters.against_reference(one.data, one.outcomes) for one in killers}
         return {killer: side for killer, side in sides.items() if side}

@@ -1,8 +1,7 @@
 """The sources that seek rare faults, which random draws seldom meet."""
 
-from collections.abc import Sequence
+from collections import Counter
 
-from ojharness.contract.edit.mutate.literals import Literal
 from ojharness.contract.language.inventory import Inventory
 from ojharness.judging.legality import Legality
 from ojharness.judging.problem_types import type_of
@@ -30,9 +29,10 @@ class RareSources:
         self._oracle = (setup.oracle, blank_test(setup.problem)) if setup.oracle and has_answers else None
         # Where some inputs may not be shown, the reference's constants could give them away. And a submission
         # must not get to choose inputs, and learn from the report which of them are hidden.
-        programs = [] if plan.goal.withheld else [submission, *filter(None, [setup.oracle]), *plan.peers]
+        programs = [] if plan.goal.withheld else [submission, *filter(None, [setup.oracle])]
         statement = setup.inference.documents.statement if setup.inference else setup.problem.prose
-        self._literals: Sequence[Literal] = literals_of(programs, statement)
+        of_peers = Counter(literal for peer in plan.peers for literal in literals_of([peer], None))
+        self._literals = [*dict.fromkeys([*literals_of(programs, statement), *dict(of_peers.most_common())])]
 
     def within(self, legality: Legality, share: float = 1.0) -> list[InputSource]:
         """`share` is what the usual small sources have between them."""

@@ -127,7 +127,7 @@ def test_the_published_schema_is_current_and_has_the_loaders_keys():
 
 
 def test_the_schema_accepts_real_specs_and_refuses_slips():
-    files = [*ROOT.glob("problems/*/problem.yaml"), ROOT / "ojharness/template/problems/problem.yaml"]
+    files = [*ROOT.glob("problems/*/problem.yaml"), *ROOT.glob("ojharness/template/*/problems/problem.yaml")]
     specs = [yaml.safe_load(file.read_text()) for file in files] + [yaml.safe_load(SUM_SPEC)]
     specs += [{"input": yaml.safe_load(text)} for text, _ in FORMATS.values()]
     specs += [
