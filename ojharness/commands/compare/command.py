@@ -20,7 +20,7 @@ from ojharness.session import Session
 from ojharness.suites.build.make_test import numbered
 from ojharness.suites.inputs.generators import default_mix
 from ojharness.suites.run.grader import grade
-from ojharness.suites.run.kept_results import KeptResults
+from ojharness.suites.run.kept_results import kept_results
 from ojharness.suites.run.progress import EVERY_TEST, SubmissionProgress, timeouts
 from ojharness.suites.run.submissions import collect, own_solutions
 from ojharness.suites.run.suite import has_no_verdict, keep, prepare_tests, select_tests
@@ -57,9 +57,7 @@ def compare(
     problem = settle_limits(problem, options)
     with (
         Session(problem, options, [one.source for one in solutions], generates=generates) as session,
-        contextlib.closing(
-            KeptResults(problem, "" if options.scheduler else session.isolation, reuse=not fresh)
-        ) as kept,
+        contextlib.closing(kept_results(session, reuse=not fresh)) as kept,
     ):
         session.diagnostics.extend(diagnostics)
         tests = prepare_tests(session, _generate_tests(session) if generates else tests, strict=strict)

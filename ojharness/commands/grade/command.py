@@ -30,7 +30,7 @@ from ojharness.results import ClassLayout, GradeResult, SharedFault, StudentResu
 from ojharness.search.right_solutions import candidates_of, starts_quickly
 from ojharness.search.tuning import TUNING
 from ojharness.session import Session
-from ojharness.suites.run.kept_results import KeptResults
+from ojharness.suites.run.kept_results import KeptResults, kept_results
 from ojharness.suites.run.submissions import load_program
 from ojharness.suites.run.suite import account_for_missing_answers, prepare_tests, select_tests
 from ojharness.suites.run.time_limit import settle_limits
@@ -87,9 +87,7 @@ def grade_class(
         problem = replace(problem, folders=(*problem.folders, os.path.abspath(folder), *private))
         with (
             Session(problem, options, generates=bool(on_feedback)) as session,
-            contextlib.closing(
-                KeptResults(problem, "" if options.scheduler else session.isolation, reuse=not fresh)
-            ) as kept,
+            contextlib.closing(kept_results(session, reuse=not fresh)) as kept,
         ):
             session.diagnostics.extend(diagnostics)
             tests = prepare_tests(session, tests, strict=strict)

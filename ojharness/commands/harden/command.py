@@ -20,7 +20,7 @@ from ojharness.problems.overrides import with_own_statement
 from ojharness.results import HardenResult
 from ojharness.session import Session
 from ojharness.suites.inputs.generators import new_seed
-from ojharness.suites.run.kept_results import KeptResults
+from ojharness.suites.run.kept_results import kept_results
 from ojharness.suites.run.submissions import load_program
 from ojharness.suites.run.suite import account_for_missing_answers, prepare_tests, select_tests
 from ojharness.suites.run.time_limit import settle_limits
@@ -56,17 +56,12 @@ def harden(
         tests = prepare_tests(session, tests)
         account_for_missing_answers(session, tests)
         session.problem = replace(problem, tests=tuple(tests))
-        label = "" if options.scheduler else session.isolation
-        # Later judgements of this run reuse the first, even if that is fresh.
-        first, later = (
-            stack.enter_context(contextlib.closing(KeptResults(problem, label, reuse=reuse)))
-            for reuse in (not fresh, True)
-        )
-        hardener = Hardener(session, entrants, right, later, seed)
+        kept = stack.enter_context(contextlib.closing(kept_results(session, reuse=not fresh)))
+        hardener = Hardener(session, entrants, right, kept, seed)
         try:
-            entering.choose_programs(session, entrants, tests, lang, first)
+            entering.choose_programs(session, entrants, tests, lang, kept)
             entrants += entering.mutants(session, tests) if mutants else []
-            hardener.judge(entrants, first)
+            hardener.judge(entrants, kept)
             hardener.harden(seconds)
         except KeyboardInterrupt:
             is_interrupted = True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import time
 from collections.abc import Sequence
 
@@ -20,11 +21,11 @@ from ojharness.model import Solution, Source, Test, Verdict
 from ojharness.results import Voucher, judge_errors
 from ojharness.search import Budget, Plan, SearchSetup
 from ojharness.search.crowd import Crowd
-from ojharness.search.right_solutions import candidates_of, texts_of, vetted
+from ojharness.search.right_solutions import candidates_of, starts_quickly, texts_of, vetted
 from ojharness.search.shortfall import note_on_free_choice, notes_on, require_a_search
 from ojharness.session import Session
 from ojharness.suites.run.grader import grade
-from ojharness.suites.run.kept_results import KeptResults
+from ojharness.suites.run.kept_results import KeptResults, kept_results
 from ojharness.suites.run.progress import EVERY_TEST, FIRST_FAILURE, results_of
 from ojharness.suites.run.suite import keep
 
@@ -150,7 +151,9 @@ class Hardener:
         if new:
             self._problem = with_tests(self._problem, scope, [one.test for one in new])
             killed = [entrant for entrant in self._entrants if any(entrant in one.kills for one in new)]
-            self.judge(self._entrants if scope.group else killed, self._kept)
+            # It needs only results that this run has just kept, so even a fresh one reuses them.
+            with contextlib.closing(kept_results(self._session, reuse=True)) as kept:
+                self.judge(self._entrants if scope.group else killed, kept)
 
     def _salvage(
         self, scope: Scope, setup: SearchSetup, alike: _Copies, crowd: Crowd, voters: Voters
@@ -235,8 +238,9 @@ def _voters(setup: SearchSetup, alike: _Copies) -> Voters:
     by_text = {texts_of(program): program for program in alike}
     own = [one for one in candidates_of(setup.problem, setup.oracle) if not _is_oracle(setup, one)]
     present = [by_text[texts_of(one)] for one in own if texts_of(one) in by_text]
-    absent = setup.sound_among([one for one in own if texts_of(one) not in by_text])
-    return Voters(setup, unlabelled, [*present, *absent])
+    absent = [one for one in own if texts_of(one) not in by_text]
+    absent = [one for one in absent if starts_quickly(one)] or absent
+    return Voters(setup, unlabelled, [*present, *setup.sound_among(absent)])
 
 
 def _solution_of(entrant: Entrant) -> Solution:

@@ -6,6 +6,7 @@ from ojharness.base.blobs import fingerprint
 from ojharness.base.store import Store
 from ojharness.base.ulimits import hard_limit
 from ojharness.model import Problem
+from ojharness.session import Session
 
 
 class KeptResults(Store):
@@ -17,6 +18,11 @@ class KeptResults(Store):
     def __init__(self, problem: Problem, label: str, *, reuse: bool) -> None:
         ulimits = list(map(hard_limit, "vdsftn"))
         super().__init__(fingerprint(label, ulimits, _what_decides(problem)), reuse=reuse)
+
+
+def kept_results(session: Session, *, reuse: bool) -> KeptResults:
+    """The store for the results of a session's tests."""
+    return KeptResults(session.problem, "" if session.options.scheduler else session.isolation, reuse=reuse)
 
 
 def _what_decides(problem: Problem) -> Problem:
