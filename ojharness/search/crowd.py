@@ -15,7 +15,6 @@ from ojharness.judging.evidence import Evidence
 from ojharness.model import Source, Verdict
 from ojharness.search.candidate import ENDLESS, Candidate, InputSource, Observation, Outcome
 from ojharness.search.counterexample import Counterexample, SearchState
-from ojharness.search.differential import PLAIN_FAILURES
 from ojharness.search.finding import find, get_ready
 from ojharness.search.matchup import Goal
 from ojharness.search.phases import Phases
@@ -180,16 +179,16 @@ class Crowd:
         return allowed[(len(allowed) - 1) % stride :: stride]
 
     def _follow_up(self, alarms: list[_Alarm]) -> None:
-        """Turn alarms into finds, the smallest first, and try the new finds on all that still stand."""
-        alarms.sort(key=lambda alarm: len(alarm.input.data))
+        """Turn alarms into finds, and try the new finds on all that still stand.
+
+        The largest comes first: what shows a rare fault, or is too much for one, often serves for others.
+        """
+        alarms.sort(key=lambda alarm: -len(alarm.input.data))
         self.alarms += [alarm.input for alarm in alarms]
         known = len(self.finds)
         if alarms and not self._setup.legality.is_guess:
             self._setup.call_witnesses(is_proven=False)
-            plain = [alarm for alarm in alarms if alarm.verdict in PLAIN_FAILURES]
-            # An input that is too much for the program that needs the largest is mostly so for the others.
-            costly = [alarm for alarm in reversed(alarms) if alarm.verdict not in PLAIN_FAILURES]
-            self._follow_side_by_side([*costly[:1], *plain, *costly[1:]], known)
+            self._follow_side_by_side(alarms, known)
         for alarm in alarms:
             if alarm.program not in self.broken:
                 self._try_finds([alarm.program], self.finds[known:])

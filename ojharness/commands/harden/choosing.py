@@ -134,7 +134,7 @@ class Chooser:
         crowd, room = self._crowd, self._room
         alarms = {one.data: one for one in crowd.alarms if len(one.data) <= SMALL_BYTES}
         others = sorted(crowd.small_inputs, key=lambda one: -len(one.data))
-        spares = [*alarms.values()][: room // 2] + others[:: 2 * len(others) // room + 1]
+        spares = [*alarms.values()][-(room // 2) :] + others[:: 2 * len(others) // room + 1]
         self._add_if_legal(one.data for one in spares)
 
     def _add_variants(self) -> None:
