@@ -64,10 +64,10 @@ def test_a_windows_package_is_built_once_and_never_written_to(monkeypatch):
 
 
 def test_an_edit_or_a_damaged_cache_is_noticed():
-    package("gen 3 4")
+    package("gen 6 1")  # Not a line of another test, since they share the cache.
     Path(built().tests[1].answer.path).write_text("8\n")
-    assert pairs(built())[1] == ("3 4\n", "7\n")
-    package("gen 3 4", files={"files/Gen.py": "print(2, 2)\n"})
+    assert pairs(built())[1] == ("6 1\n", "7\n")
+    package("gen 6 1", files={"files/Gen.py": "print(2, 2)\n"})
     assert pairs(built())[1] == ("2 2\n", "4\n")
     package("gen 3 4", files={"solutions/add.py": "print(0)\n"})
     assert pairs(built())[1] == ("3 4\n", "0\n")
