@@ -15,6 +15,7 @@ SHOWN_LINES, SHOWN_BYTES = 45, 3000  # A longer counterexample is not shown whol
 
 # Who says that an input is legal.
 Voucher = Literal["contract", "validator", "statement", "generator", "guessed"]
+GUESSES: tuple[Voucher, ...] = ("guessed", "statement")  # What only these vouch for may be illegal.
 ClassLayout = Literal["canvas", "moodle", "blackboard", "github", "plain"]
 WorkStatus = Literal["graded", "missing", "no program", "unreadable"]
 

@@ -9,7 +9,7 @@ from ojharness.base.text import clip, count_of
 from ojharness.model import Verdict
 from ojharness.problems.formats.solutions import FOLDERS
 from ojharness.reports.wording import first_line, score_of, short_names
-from ojharness.results import Dispute, HardenedProgram, HardenResult, NewTest
+from ojharness.results import GUESSES, Dispute, HardenedProgram, HardenResult, NewTest
 
 HEADINGS = {"caught": "caught by the stored tests", "skipped": "not judged", "survived": "survived"}
 
@@ -111,8 +111,8 @@ def conclusion(result: HardenResult) -> str:
     action = f"{count_of(len(tests), 'new test')} would stop {'them' if broken > 1 else 'it'}"
     if saved:
         action = f"{count_of(saved, 'new test')} saved" + (f", of {len(tests)}" if saved < len(tests) else "")
-    elif not result.interrupted and any(test.legality not in ("guessed", "statement") for test in tests):
+    elif not result.interrupted and any(test.legality not in GUESSES for test in tests):
         action += ", and --save adds " + ("them" if tests[1:] else "it")
-    is_guess = all(test.legality in ("guessed", "statement") for test in tests)
+    is_guess = all(test.legality in GUESSES for test in tests)
     doubt = ", if these inputs are legal" if is_guess else ""
     return f"{stopped}the tests accept {count_of(broken, 'wrong program')}{doubt}; {action}"

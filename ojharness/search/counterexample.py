@@ -14,7 +14,7 @@ from ojharness.base.diagnostics import Diagnostics
 from ojharness.judging.evidence import Evidence
 from ojharness.judging.legality import Legality
 from ojharness.model import Source, Test, Verdict
-from ojharness.results import Voucher
+from ojharness.results import GUESSES, Voucher
 from ojharness.search.confirm import confirm, dispute
 from ojharness.search.tally import Tally
 from ojharness.search.tuning import TUNING
@@ -51,9 +51,7 @@ class Counterexample(Struct, frozen=True):
     def voucher(self, legality: Legality) -> Voucher:
         """Who answers for its legality. A generator does for its very own bytes, if nothing surer can."""
         is_as_made = self.is_generated and self.evidence.input == self.original
-        return (
-            "generator" if is_as_made and legality.voucher in ("guessed", "statement") else legality.voucher
-        )
+        return "generator" if is_as_made and legality.voucher in GUESSES else legality.voucher
 
 
 class SearchState(Struct):

@@ -18,7 +18,7 @@ from ojharness.commands.harden.votes import Voters
 from ojharness.errors import UsageError
 from ojharness.judging.evidence import Evidence
 from ojharness.model import Solution, Source, Test, Verdict
-from ojharness.results import Voucher, judge_errors
+from ojharness.results import GUESSES, Voucher, judge_errors
 from ojharness.search import Budget, Plan, SearchSetup
 from ojharness.search.crowd import Crowd
 from ojharness.search.right_solutions import candidates_of, starts_quickly, texts_of, vetted
@@ -207,7 +207,7 @@ class Hardener:
         answer = None if killer.answer is None else keep(killer.answer, "a new answer")
         test = scope.new_test(like, keep(killer.data, "a new input"), answer)
         legality = killer.found.voucher(setup.legality) if killer.found else setup.legality.voucher
-        is_guess = legality in ("guessed", "statement")
+        is_guess = legality in GUESSES
         assumes = setup.assumptions_of(killer.data, is_new=True) if is_guess else []
         return Hardening(scope, test, legality, assumes, list(setup.legality.unread) if is_guess else [])
 

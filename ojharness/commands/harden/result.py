@@ -11,6 +11,7 @@ from ojharness.commands.harden.hardener import Disputed, Hardener, Hardening
 from ojharness.judging.cases import cases_in, describe_cases
 from ojharness.model import Problem, Verdict
 from ojharness.results import (
+    GUESSES,
     SHOWN_BYTES,
     Dispute,
     HardenedProgram,
@@ -54,7 +55,7 @@ def _program(entrant: Entrant, hardener: Hardener) -> HardenedProgram:
 
 def test_of(problem: Problem, new: Hardening) -> NewTest:
     """An input that is not saved is kept in the cache, if it is long or its legality is a guess."""
-    data, is_guess = new.test.input.read(), new.legality in ("guessed", "statement")
+    data, is_guess = new.test.input.read(), new.legality in GUESSES
     return NewTest(
         input=decode(data),
         answer=decode(new.test.answer.read()) if new.test.answer else None,

@@ -9,6 +9,7 @@ from ojharness.base.atomic_files import AtomicFiles
 from ojharness.commands.harden.hardener import Hardening
 from ojharness.commands.harden.scopes import adds_points
 from ojharness.model import Problem, Test
+from ojharness.results import GUESSES
 from ojharness.session import Session
 
 _ELSEWHERE = Path("hardened")
@@ -55,7 +56,7 @@ def _own_folder(problem: Problem) -> Path | None:
 
 
 def _obstacle(problem: Problem, new: Hardening, is_among_tests: bool) -> str:
-    if new.legality in ("guessed", "statement"):
+    if new.legality in GUESSES:
         return "no contract, validator or generator vouches for its input; check it, and add it yourself"
     if new.test.answer is None:
         return "no right solution could answer it"

@@ -11,7 +11,7 @@ from ojharness.base.text import decode
 from ojharness.commands.stress.searched import ranges_of
 from ojharness.errors import MachineFault, UsageError
 from ojharness.model import Source, Verdict
-from ojharness.results import READABLE_BYTES, Failure, Lead, StressResult, is_too_long_to_show
+from ojharness.results import GUESSES, READABLE_BYTES, Failure, Lead, StressResult, is_too_long_to_show
 from ojharness.search.counterexample import Counterexample, SearchState
 from ojharness.search.setup import SearchSetup
 from ojharness.search.tally import Tally
@@ -56,7 +56,7 @@ def result_of(
         }
     if best and best.evidence.verdict != Verdict.CE:
         figures |= _write_files(setup, submission, best, save)
-    assumes = _assumptions(setup, best) if best and voucher in ("guessed", "statement") else []
+    assumes = _assumptions(setup, best) if best and voucher in GUESSES else []
     return StressResult(
         problem=setup.problem.id,
         isolation=session.isolation,
@@ -147,7 +147,7 @@ def _write_files(setup: SearchSetup, submission: Source, best: Counterexample, s
     keeps_original = setup.legality.is_guess and found.input != best.original and bool(best.original)
     try:
         if save:
-            is_guess = voucher in ("guessed", "statement")
+            is_guess = voucher in GUESSES
             saved = save_counterexample(setup.problem, Path(submission.path).stem, found, is_guess=is_guess)
             original = save_original(saved[0], best.original) if keeps_original else None
     except UsageError as error:

@@ -6,7 +6,7 @@ from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.judging.testdata import legal_tests
 from ojharness.model import Source, Test
-from ojharness.results import MissedMutant, Mutants
+from ojharness.results import GUESSES, MissedMutant, Mutants
 from ojharness.search import Budget, Counterexample, Plan, SearchSetup
 from ojharness.search.crowd import Crowd
 from ojharness.search.shortfall import require_a_search
@@ -39,7 +39,7 @@ def audit_mutants(
         found, diff = broken[mutant], mutation.diff_of(mutant)
         assumes = setup.assumptions_of(found.evidence.input, is_new=True) if found.is_ours else []
         holes.append(MissedMutant(diff=diff, counterexample=found.evidence.as_failure(), assumes=assumes))
-        if found.voucher(setup.legality) in ("guessed", "statement"):
+        if found.voucher(setup.legality) in GUESSES:
             guesses += 1
         elif save:
             with findings.catching():

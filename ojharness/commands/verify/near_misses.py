@@ -1,6 +1,5 @@
 """Outputs that are nearly right: an answer with one token changed, dropped, added or swapped."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -57,7 +56,7 @@ def _nudged(token: bytes, words: Sequence[bytes]) -> list[bytes]:
         return [b"%d" % (int(token) + step), b"%d" % (int(token) - step)]
     if _DECIMAL.fullmatch(token):
         change = max(abs(float(token)) / 10, 0.5)
-        return [b"%.6f" % (float(token) + math.copysign(change, sign)) for sign in (1, -1)]
+        return [b"%.6f" % (float(token) + sign * change) for sign in (1, -1)]
     others = (word for word in words if word.lower() != token.lower() and not _is_number(word))
     changed = [token[:-1] + bytes([char]) for char in token.lower() if char != token.lower()[-1]]
     return [*changed[:1], *filter(None, [next(others, None)])]
