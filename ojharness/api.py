@@ -53,6 +53,7 @@ class Common(TypedDict, total=False):
     ignore_case: bool
     checker: PathName | None
     interactor: PathName | None
+    function: str | None
     input_file: str | None
     output_file: str | None
     include: PathName | Sequence[PathName]

@@ -37,6 +37,7 @@ class Options(Struct, frozen=True, kw_only=True):
     ignore_case: bool = False
     checker: PathName | None = None
     interactor: PathName | None = None
+    function: str | None = None
     input_file: str | None = None
     output_file: str | None = None
     include: PathName | Sequence[PathName] = ()

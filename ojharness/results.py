@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -128,6 +128,34 @@ class SubmissionResult(Record, frozen=True, kw_only=True):
     @property
     def memory_bytes(self) -> int:
         return max((test.memory_bytes for test in self.tests), default=0)
+
+
+class TestWithOutput(TestResult, frozen=True, kw_only=True):
+    """A test of a request that asks for `outputs`."""
+
+    output: str
+    truncated: bool = False  # Whether the program printed more.
+
+
+class BatchResult(SubmissionResult, frozen=True, kw_only=True):
+    """What a `Runner` returns for one request."""
+
+    id: Any = None
+
+    @property
+    def error(self) -> None:
+        """Only a `BadRequest` has one."""
+
+
+class BadRequest(Record, frozen=True, kw_only=True):
+    """A request that could not be judged, and why."""
+
+    id: Any = None
+    error: str
+
+    @property
+    def verdict(self) -> None:
+        """Only a `BatchResult` has one."""
 
 
 def judge_errors(result: SubmissionResult) -> list[str]:

@@ -60,6 +60,11 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "metavar": "CLASS",
         "help": "a folder or zip: from Canvas, Moodle, Blackboard or GitHub, or with a folder per student",
     },
+    "requests": {
+        "metavar": "FILE",
+        "nargs": "?",
+        "help": "JSON Lines, each with a source and its tests (default: standard input)",
+    },
     "id": {"metavar": "ID", "help": "the new problem's id"},
     "--kind": {
         "choices": ("blank", "subtasks", "checker", "interactive"),
@@ -131,6 +136,10 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--interactor": {
         "metavar": "PROGRAM",
         "help": "it reads the test from its first argument, talks to the program, and exits with 0 or 1",
+    },
+    "--function": {
+        "metavar": "NAME",
+        "help": "call this Python function: a test is its arguments and its result, as JSON",
     },
     "--input-file": {"metavar": "NAME", "help": "the program reads this file"},
     "--output-file": {"metavar": "NAME", "help": "the program writes this file"},
@@ -224,6 +233,7 @@ _REWORDED: dict[tuple[str, str], dict[str, Any]] = {
         "metavar": "FILE|URL|-",
         "help": "take this statement's limits and comparison, and its samples if there are no tests",
     },
+    ("batch", "--json"): {"action": "store_true", "help": "changes nothing: every line is JSON"},
     ("infer", "--out"): {"metavar": "FILE", "help": "write it to this new file"},
     ("listen", "--out"): {"metavar": "DIR", "default": ".", "help": "where the folders go (default: here)"},
 }
@@ -232,7 +242,7 @@ _LIMITS = "--time-limit --memory-limit --output-limit"
 _SETUP = "--include --python"
 _FILES = "--input-file --output-file"
 _RULES = "--statement --no-statement --constraints"
-_WITHOUT_SPEC = f"--float --ignore-case --checker --interactor {_FILES} {_SETUP} --contract"
+_WITHOUT_SPEC = f"--float --ignore-case --checker --interactor --function {_FILES} {_SETUP} --contract"
 _JUDGES = f"{_WITHOUT_SPEC} --html --junit --csv {_LIMITS} {_RUNS}"
 
 _COMMANDS = {
@@ -281,6 +291,10 @@ _COMMANDS = {
         "a mark and feedback for each student of a class",
         "problem download --roster --csv --column --feedback --html --layout --against --strict --test "
         f"--lang --fresh --no-groups {_RULES} {_WITHOUT_SPEC} {_LIMITS} {_RUNS} --scheduler",
+    ),
+    "batch": (
+        "judge sources and tests that come as JSON Lines, and print a line for each",
+        f"requests {_SETUP} {_LIMITS} {_RUNS} --scheduler",
     ),
     "listen": ("receive problems from the Competitive Companion browser extension", "--port --out --once"),
     "new": ("start a problem", f"id --kind {_RUNS}"),

@@ -35,6 +35,10 @@ def dispatch(arguments: Namespace) -> int:
             tell("paste the statement, and end it with Ctrl-D")
     if arguments.watch:
         _watch(arguments)
+    if arguments.command == "batch":
+        from ojharness.cli.batch import batch
+
+        return batch(arguments)
     return _once(arguments)
 
 

@@ -38,6 +38,7 @@ class Invocation:
             ignore_case=bool(arguments.ignore_case),
             checker=arguments.checker,
             interactor=arguments.interactor,
+            function=arguments.function,
             input_file=arguments.input_file,
             output_file=arguments.output_file,
             include=arguments.include or (),
