@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from ojharness.errors import JudgeError
     from ojharness.model import Verdict
     from ojharness.results import (
+        BadRequest,
+        BatchResult,
         CompareResult,
         Failure,
         Generated,
@@ -31,10 +33,13 @@ if TYPE_CHECKING:
         TestResult,
         VerifyResult,
     )
+    from ojharness.runner import Runner
 
 __version__ = "1.0.0"
 
 __all__ = [
+    "BadRequest",
+    "BatchResult",
     "CompareResult",
     "Failure",
     "Generated",
@@ -43,6 +48,7 @@ __all__ = [
     "InferResult",
     "JudgeError",
     "RunResult",
+    "Runner",
     "StressResult",
     "StudentResult",
     "SubmissionResult",
@@ -68,7 +74,8 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'ojharness' has no attribute '{name}'")
     from importlib import import_module
 
-    home = {"JudgeError": "errors", "Verdict": "model"}.get(name, "api" if name.islower() else "results")
+    homes = {"JudgeError": "errors", "Runner": "runner", "Verdict": "model"}
+    home = homes.get(name, "api" if name.islower() else "results")
     return getattr(import_module(f"ojharness.{home}"), name)
 
 

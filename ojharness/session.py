@@ -176,6 +176,16 @@ class Session:
         return self.diagnostics.messages()
 
 
+class InlineSession(Session):
+    """For a job that takes a command's steps itself: they run in its process, and in its jails."""
+
+    def __init__(self, context: WorkerContext) -> None:
+        self.begin(context.problem, Options(), ())
+        self._setup = WorkerSetup(context.problem, None, (), context.sandbox)
+        self.pool = self._here = InlinePool(context)
+        self._aside, self._may_fork = [], False
+
+
 def _politely(context: WorkerContext, job: Callable[..., object], *arguments: object) -> None:
     """Do a job at the lowest priority, which the process keeps."""
     os.nice(19)

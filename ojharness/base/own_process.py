@@ -1,14 +1,20 @@
 """More processes of this very copy of the package: new interpreters, and forks."""
 
 import os
+import select
 import signal
 import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from typing import Any
 
 GRACE_S = 2.0  # For a child to clean up in.
+_LONGEST_POLL_MS = 2**31 - 1
+# Signals reach only the main thread. Work in another one has this pipe instead, and stops when it closes.
+LIFELINE: ContextVar[int | None] = ContextVar("lifeline", default=None)
 
 
 def python_calling(function: Callable[[], None], *arguments: str) -> list[str]:
@@ -33,7 +39,21 @@ def fork_keeping(*kept: int) -> int:
 
 
 class Dismissed(BaseException):
-    """Raised in a child whose parent has let go. Not an Exception, so that no job can swallow it."""
+    """Raised in a child whose parent has let go, or whose `LIFELINE` is cut.
+
+    Not an Exception, so that no job can swallow it.
+    """
+
+
+def await_readable(files: Sequence[Any], seconds: float | None = None) -> list[Any]:
+    """Those that are ready, after at most so long. Raises Dismissed if the `LIFELINE` is cut meanwhile."""
+    poller, lifeline = select.poll(), LIFELINE.get()
+    for file in files if lifeline is None else [*files, lifeline]:
+        poller.register(file, select.POLLIN)
+    ready = dict(poller.poll(None if seconds is None else min(max(seconds, 0) * 1000, _LONGEST_POLL_MS)))
+    if lifeline in ready:
+        raise Dismissed
+    return [file for file in files if file.fileno() in ready]
 
 
 def stop_with_parent(lifeline: int) -> None:

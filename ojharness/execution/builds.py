@@ -138,20 +138,13 @@ class Build(Struct, frozen=True):
 
 def build(source: Source, sandbox: Sandbox) -> Build:
     """Raises CompileError, or MachineFault where the machine is to blame. Failures are not cached."""
-    if source.refusal:
-        raise CompileError(NOT_ADMITTED + source.refusal)
-    source, toolchain, key = prepared(source, unconfined=sandbox.level == "none")
-    language = source.language
+    source, toolchain, key = admitted(source, sandbox)
     if secrets := secrets_inside(toolchain.roots, sandbox.secrets):  # Another build may have read them.
         key = fingerprint(key, secrets)
 
     def fill(folder: Path) -> str:
-        started, headers = folder.stat().st_ctime_ns, []  # Files keep time by a coarser clock than ours.
-        if language.compile:
-            headers = _compile(Build(source, toolchain, "."), sandbox, folder)
-        else:
-            _lay_out_source(source, folder)
-        inputs = build_inputs.inputs_of(source, headers)
+        started = folder.stat().st_ctime_ns  # Files keep time by a coarser clock than ours.
+        inputs = build_inputs.inputs_of(source, build_into(folder, Build(source, toolchain, "."), sandbox))
         build_inputs.remember_inputs(key, inputs)
         return build_inputs.build_key(key, inputs, started)
 
@@ -172,6 +165,21 @@ def build(source: Source, sandbox: Sandbox) -> Build:
             raise
 
 
+def build_into(folder: Path, draft: Build, sandbox: Sandbox) -> list[str]:
+    """Compile a prepared source, with no cache. Returns the outside headers that the compiler read."""
+    if draft.source.language.compile:
+        return _compile(draft, sandbox, folder)
+    lay_out_source(draft.source, folder)
+    return []
+
+
+def admitted(source: Source, sandbox: Sandbox) -> tuple[Source, Toolchain, str]:
+    """As `prepared`. Raises CompileError if its problem does not admit the source."""
+    if source.refusal:
+        raise CompileError(NOT_ADMITTED + source.refusal)
+    return prepared(source, unconfined=sandbox.level == "none")
+
+
 def build_state(source: Source, *, unconfined: bool) -> str:
     """It changes when `build` would compile again. Empty where the toolchain is missing."""
     try:
@@ -179,6 +187,14 @@ def build_state(source: Source, *, unconfined: bool) -> str:
     except MissingToolchain:
         return ""
     return build_inputs.build_key(key, build_inputs.last_inputs(key))
+
+
+def script_state(source: Source, sandbox: Sandbox) -> str:
+    """As `build_state`, for a Python program that runs without a build. What it depends on is noted."""
+    source, _, key = admitted(source, sandbox)
+    inputs = build_inputs.inputs_of(source, ())
+    build_inputs.remember_inputs(key, inputs)
+    return build_inputs.build_key(key, inputs)
 
 
 def prepared(source: Source, *, unconfined: bool) -> tuple[Source, Toolchain, str]:
@@ -194,7 +210,7 @@ def prepared(source: Source, *, unconfined: bool) -> tuple[Source, Toolchain, st
     return source, toolchain, fingerprint(source.files, source.units, commands, toolchain.stamp, unconfined)
 
 
-def _lay_out_source(source: Source, folder: Path) -> None:
+def lay_out_source(source: Source, folder: Path) -> None:
     try:
         lay_out(source.files, folder)
     except OSError as error:
@@ -253,7 +269,7 @@ def compile_in_jail(draft: Build, sandbox: Sandbox, target: Path, writable: Sequ
         processes=True,
         is_runtime=True,
     ) as jail:
-        _lay_out_source(draft.source, jail.scratch)
+        lay_out_source(draft.source, jail.scratch)
         _make_executable(jail.scratch)
         command, first_words = draft.command(language.compile, caps.memory_bytes), ""
         listing, untried = build_inputs.listing_flags(language, draft.toolchain), list(language.fallbacks)

@@ -1,14 +1,18 @@
 """The runners that one process keeps open."""
 
+from msgspec.structs import replace
+
 from ojharness.base.blobs import fingerprint
-from ojharness.execution.builds import build
+from ojharness.execution.builds import Build, admitted, build
 from ojharness.execution.isolation.jail import Level, Sandbox
 from ojharness.execution.isolation.levels import find_sandbox
+from ojharness.execution.launchers import COLD, PRISTINE
 from ojharness.execution.launchers.launcher import Launcher
 from ojharness.execution.runner import Runner
+from ojharness.execution.stage import Stage
 from ojharness.model import Limits, Source
 
-_OPEN_JAILS = 16
+_OPEN_JAILS, _OPEN_STAGES = 16, 8
 
 
 class OpenRunners:
@@ -17,7 +21,9 @@ class OpenRunners:
     def __init__(self, level: Level | None, secrets: tuple[str, ...], sandbox: Sandbox | None) -> None:
         self._level, self._secrets = level, secrets
         self.used_sandbox = sandbox
-        self._runners: dict[tuple[str, Limits, Launcher, str], Runner] = {}
+        self.keeps_builds = True  # Whether a program that is up for a verdict may be left in the cache.
+        self._runners: dict[tuple[str, Limits, Launcher, str, Sandbox], Runner] = {}
+        self._stages: dict[tuple[object, ...], Stage] = {}
         self._keys: dict[int, tuple[Source, str]] = {}
 
     @property
@@ -27,9 +33,13 @@ class OpenRunners:
             self.used_sandbox = find_sandbox(self._level, self._secrets)
         return self.used_sandbox
 
+    def hide(self, secrets: tuple[str, ...]) -> None:
+        """From now on, these are the folders that programs must not see."""
+        self.used_sandbox = replace(self.sandbox, secrets=secrets)
+
     def get(self, source: Source, limits: Limits, launcher: Launcher, role: str) -> Runner:
         """Raises CompileError. Each `role` has its own jail, so that two can run at the same time."""
-        key = self._key(source), limits, launcher, role
+        key = self._key(source), limits, launcher, role, self.sandbox
         runner = self._runners.pop(key, None)
         if runner is None:
             runner = Runner(build(launcher.variant.of(source), self.sandbox), self.sandbox, limits, launcher)
@@ -38,9 +48,40 @@ class OpenRunners:
         self._runners[key] = runner  # The most recently used come last.
         return runner
 
+    def staged(self, source: Source, limits: Limits, *, may_fork: bool) -> Runner | None:
+        """A runner that lasts until another program is staged. None if this one is to have its own jail.
+
+        Raises CompileError.
+        """
+        if may_fork and PRISTINE.takes(source) and (runner := self._on_stage(source, limits, PRISTINE)):
+            return runner
+        return None if self.keeps_builds else self._on_stage(source, limits, COLD)
+
+    def clear_stages(self) -> None:
+        for stage in self._stages.values():
+            stage.clear()
+
     def close(self) -> None:
         while self._runners:
             self._runners.popitem()[1].close()
+        while self._stages:
+            self._stages.popitem()[1].close()
+
+    def _on_stage(self, source: Source, limits: Limits, launcher: Launcher) -> Runner | None:
+        """Programs share a stage if their jails would be the same."""
+        prepared, toolchain, _ = admitted(source, self.sandbox)
+        draft = Build(prepared, toolchain, ".")
+        environment = draft.environment(limits.memory_bytes)
+        kind = source.language.id, source.language.processes, toolchain, *environment.items()
+        key = *kind, launcher, self.sandbox
+        stage = self._stages.pop(key, None)
+        if stage and not stage.is_whole:
+            stage.close()
+            stage = None
+        if len(self._stages) >= _OPEN_STAGES:
+            self._stages.pop(next(iter(self._stages))).close()
+        self._stages[key] = stage = stage or Stage(self.sandbox, forks=launcher is PRISTINE)
+        return stage.runner(draft, self._key(source), limits)
 
     def _key(self, source: Source) -> str:
         if id(source) not in self._keys:

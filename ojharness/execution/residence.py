@@ -4,8 +4,6 @@ import functools
 from collections.abc import Sequence
 from itertools import accumulate
 
-from msgspec.structs import replace
-
 from ojharness.execution.isolation.jail import Jail, SupervisorDied
 from ojharness.execution.streams import Contents, Output
 from ojharness.execution.supervisors.protocol import LENGTH, NEW_RESIDENT, Caps, RunStats
@@ -14,6 +12,7 @@ _MOST_BYTES = (
     1 << 16
 )  # On more, a cold start is the smaller part, and a warmed-up runtime may hide a timeout.
 _LONGEST_REST = 255
+_well_within = functools.lru_cache(maxsize=64)(Caps.well_within)
 
 
 class Residence:
@@ -77,11 +76,3 @@ class Residence:
         self._next_rest >>= served
         if has_declined:
             self._rest, self._next_rest = self._next_rest, min(2 * self._next_rest + 1, _LONGEST_REST)
-
-
-@functools.lru_cache(maxsize=64)
-def _well_within(caps: Caps, quick_s: float) -> Caps:
-    """A run that keeps these would keep `caps` in a new process too."""
-    cpu_s = min(quick_s, caps.cpu_s / 3)
-    wall_s = min(caps.wall_s / 2, 2 * quick_s)
-    return replace(caps, cpu_s=cpu_s, wall_s=wall_s, memory_bytes=caps.memory_bytes // 2)

@@ -16,7 +16,7 @@ from ojharness.execution.launchers import COLD
 from ojharness.execution.launchers.launcher import Launcher
 from ojharness.execution.residence import Residence
 from ojharness.execution.streams import Contents, Output, input_file, nameless_file
-from ojharness.execution.supervisors.protocol import Caps, RunStats, Stop
+from ojharness.execution.supervisors.protocol import NEW_INTERPRETER, Caps, RunStats, Stop
 from ojharness.model import MIB, Limits
 
 SCRATCH_BYTES = 64 * MIB
@@ -39,7 +39,15 @@ def caps_for(limits: Limits) -> Caps:
 class Runner:
     """Runs one build on input after input, under the limits that its language is allowed."""
 
-    def __init__(self, build: Build, sandbox: Sandbox, limits: Limits, launcher: Launcher = COLD) -> None:
+    def __init__(
+        self,
+        build: Build,
+        sandbox: Sandbox,
+        limits: Limits,
+        launcher: Launcher = COLD,
+        jail: Jail | None = None,
+    ) -> None:
+        """It takes over a `jail` that was opened for an earlier build in the same folder."""
         language = build.source.language
         self.build = build
         self.limits = language.allow(limits)
@@ -49,7 +57,7 @@ class Runner:
         supervisor = launcher.supervisor(self.command, sandbox)
         resident = launcher.resident(build, self.command, sandbox) if supervisor.keeps_residents else None
         self.residence = resident and Residence(resident.command, resident.quick_s)
-        self.jail = Jail(
+        self.jail = jail or Jail(
             sandbox,
             toolchain=build.toolchain.roots,
             own=[build.folder, *([resident.folder] if resident else [])],
@@ -58,6 +66,8 @@ class Runner:
             is_runtime=language.extra_memory > 0 and language.family != "python",
             supervisor=supervisor,
         )
+        if supervisor.forks:
+            self.jail.load(launcher.loading(build))
         self._streams: tuple[int, int] | None = None  # Of a cold run that is under way.
         self._is_resident_running = False
         self._forks = self.last_run_was_warm = supervisor.forks
@@ -109,6 +119,7 @@ class Runner:
     def _start_process(self) -> None:
         self.last_run_was_warm = self._forks
         data, args, files, caps, flags = self._request
+        flags |= 0 if self._forks else NEW_INTERPRETER
         self.prepare(files)
         self._streams = input_file(data), nameless_file()
         self.jail.start((*self.command, *args), caps, *self._streams, flags)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -16,7 +16,8 @@ from ojharness.execution.isolation.levels import COMMAND_LEVEL
 from ojharness.execution.launchers import COLD, warm_launcher
 from ojharness.execution.open_runners import OpenRunners
 from ojharness.execution.runner import Runner
-from ojharness.model import Limits, Problem, Source
+from ojharness.execution.streams import Output
+from ojharness.model import Limits, Problem, Source, Test
 from ojharness.problems.hooks.process import close_hosts
 
 
@@ -46,6 +47,7 @@ class WorkerContext(Struct, frozen=True):
     memo: dict[Any, Any]  # For jobs that carry work over to the next one.
     starts_warm: bool
     owns_hosts: bool = False  # Whether the hook hosts of its process end with it.
+    on_output: Callable[[Test, Output], None] | None = None  # It is shown each output on a stored test.
 
     def warm(self) -> WorkerContext:
         """The same, but each program that has a warm launcher is started by it."""

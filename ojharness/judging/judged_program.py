@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from itertools import zip_longest
 
 from ojharness.errors import JudgeFault
+from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Output
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.context import WorkerContext
@@ -18,13 +19,19 @@ class JudgedProgram:
     """A program that is built and confined, and gives an `Attempt` for each input."""
 
     def __init__(
-        self, context: WorkerContext, source: Source, limits: Limits | None = None, *, is_right: bool = False
+        self,
+        context: WorkerContext,
+        source: Source,
+        limits: Limits | None = None,
+        *,
+        is_right: bool = False,
+        runner: Runner | None = None,
     ) -> None:
         """One that `is_right` is only asked for its answers, and may print them. Raises CompileError."""
         self.context, self.problem, self.source = context, context.problem, source
         self.problem_type = type_of(context.problem)
         self.problem_type.takes_printed_output = is_right
-        self.runner = context.runner(source, limits)
+        self.runner = runner or context.runner(source, limits)
 
     def judge(self, test: Test, data: bytes, answer: Output | None) -> Attempt:
         """Without an answer, and with no checker to ask, only the ending is judged."""

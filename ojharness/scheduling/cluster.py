@@ -6,6 +6,7 @@ a worker. A Dask thread hands its job to one of our own worker processes, which 
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import io
 import os
@@ -18,6 +19,7 @@ from typing import Any
 import ojharness
 from ojharness.base.blobs import Blob
 from ojharness.base.cache import cache_folder, write_atomically
+from ojharness.base.own_process import await_readable
 from ojharness.errors import JudgeError, JudgeFault, UsageError
 from ojharness.scheduling.pool import C, Job, Pool, Setup
 from ojharness.scheduling.worker import Worker, WorkerDied
@@ -52,6 +54,13 @@ class ClusterPool(Pool[C]):
         except BaseException:
             self.close()
             raise
+
+    def lane(self) -> ClusterPool[C]:
+        """A pool on the same connection, for another thread. Closing one closes all."""
+        lane = copy.copy(self)
+        Pool.__init__(lane, 1)
+        lane._futures, lane._done = {}, queue.SimpleQueue()
+        return lane
 
     def _threads(self, patience: float) -> int:
         deadline = time.monotonic() + patience
@@ -102,6 +111,7 @@ class ClusterPool(Pool[C]):
             try:
                 ticket = self._done.get(timeout=2)
             except queue.Empty:
+                await_readable((), 0)  # Unless we are dismissed.
                 self._threads(patience=NO_WORKERS_S)
                 continue
             if (future := self._futures.get(ticket)) is None:

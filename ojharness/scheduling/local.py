@@ -1,9 +1,9 @@
 """A pool of worker processes on this machine."""
 
 from collections import deque
-from multiprocessing.connection import wait
 from typing import Any
 
+from ojharness.base.own_process import await_readable
 from ojharness.scheduling.pool import C, Job, Pool, Setup
 from ojharness.scheduling.worker import Worker, WorkerDied
 
@@ -37,11 +37,11 @@ class LocalPool(Pool[C]):
             worker.send(self._running[worker][1])
 
     def _has_result_within(self, seconds: float) -> bool:
-        return bool(wait([worker.connection for worker in self._running], max(seconds, 0)))
+        return bool(await_readable([worker.connection for worker in self._running], seconds))
 
     def _collect(self) -> tuple[int, Any]:
         while True:
-            ready = wait([worker.connection for worker in self._running])
+            ready = await_readable([worker.connection for worker in self._running])
             worker = next(worker for worker in self._running if worker.connection in ready)
             try:
                 result, level = worker.receive()

@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 Job = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]  # A function, its arguments and keywords.
 
+WORKER_START_S = 0.1  # About what a new worker needs to load. Less work than this is done without one.
+
 
 class OutOfTime(Exception):
     """A pool's deadline has passed while somebody waited for a job."""

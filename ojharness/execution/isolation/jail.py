@@ -18,6 +18,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.base.cache import cache_root, new_scratch, remove_tree, writing_to_cache
+from ojharness.base.own_process import LIFELINE, await_readable
 from ojharness.base.text import decode
 from ojharness.base.units import show_seconds
 from ojharness.errors import JudgeFault, MachineFault, describe_os_error
@@ -41,6 +42,7 @@ Level = Literal["bubblewrap", "landlock", "none"]
 _REPLY_GRACE_S = 30.0
 _LAST_WORDS_BYTES = 16384
 _STOPS = tuple(Stop)
+_LOAD_CAPS = Caps(10, 10, 0, 0, 0, 0)  # Only the wall clock counts.
 
 
 class Sandbox(Struct, frozen=True):
@@ -77,6 +79,9 @@ class Jail:
         self._socket: socket.socket
         self._pending = self._is_furnished = False
         self._is_mid_message = False  # It stays set where Ctrl-C cuts a request or a reply short.
+        self._to_load: Sequence[str] = ()  # A fork server's program.
+        self._is_loading = False
+        self._start_up: RunStats | None = None  # While a program is loaded.
         self._has_ulimits = has_ulimits()
         self._memory_kills = 0  # The machine's count, from before the run.
         self._supervisor = supervisor = supervisor or exec_supervisor(sandbox.native_supervisor)
@@ -114,6 +119,37 @@ class Jail:
             self._is_mid_message = True
             self._launch()
             self._is_mid_message = False
+
+    def load(self, words: Sequence[str]) -> None:
+        """Give a fork server its program, in place of the last. It loads when the jail opens."""
+        self.abandon()
+        self._to_load = words
+        if self._process:
+            self._is_mid_message = True
+            self._await_loading()
+            self._send(protocol.REQUEST.pack(protocol.UNLOAD, *[0] * 8))
+            self._begin_loading()
+            self._is_mid_message = False
+
+    def start_up(self) -> RunStats | None:
+        """What a new interpreter would have used by the point where forks begin. None if it did not load."""
+        self.open()
+        self._await_loading()
+        return self._start_up
+
+    def _begin_loading(self) -> None:
+        self._start_up, self._is_loading = None, bool(self._to_load)
+        if self._to_load:
+            self._socket.settimeout(_LOAD_CAPS.patience_s)
+            self._send(_request(tuple(self._to_load), _LOAD_CAPS, protocol.LOAD))
+
+    def _await_loading(self) -> None:
+        if not self._is_loading:
+            return
+        was_mid_message, self._is_mid_message = self._is_mid_message, True
+        _, stop, cpu_us, _, _, memory, *_ = protocol.REPLY.unpack(self._receive(b"", protocol.REPLY.size))
+        self._start_up = None if stop else RunStats(Stop.EXITED, 0, cpu_us / 1e6, 0.0, memory, 0, b"")
+        self._is_loading, self._is_mid_message = False, was_mid_message
 
     def clean(self) -> None:
         """Empty the scratch folder and /tmp. Their time stamps stay zero until someone writes in them."""
@@ -193,6 +229,7 @@ class Jail:
         self._is_mid_message = True
         if self._process is None:
             self._launch()
+        self._await_loading()
         self._pending, self._program, self._caps = True, command[0], caps
         self._is_inline = bool(flags & protocol.RESIDENT)
         if (timeout := caps.patience_s + _REPLY_GRACE_S) > (self._socket.gettimeout() or 0):
@@ -277,9 +314,10 @@ class Jail:
     @property
     def supervisor_pid(self) -> int | None:
         """None until it has started, or where there is no /proc to find it in."""
-        if self.pid is None or self._sandbox.level != "bubblewrap":
-            return self.pid
-        return next(iter(children_of(self.pid, self.pid)), None)
+        pid = self.pid
+        for _ in range((self._sandbox.level == "bubblewrap") + bool(self._start_up)):
+            pid = pid and next(iter(children_of(pid, pid)), None)
+        return pid
 
     def close(self) -> None:
         self._stop()
@@ -324,6 +362,7 @@ class Jail:
             setup = protocol.SETUP.pack(cookie, len(own_filters), len(child_filters))
             programs = (protocol.LENGTH.pack(len(code)) + code for code in own_filters + child_filters)
             self._send(setup + b"".join(programs), rulesets)
+            self._begin_loading()
         except OSError as error:
             self._socket.close()
             raise JudgeFault(f"cannot start {command[0]}: {describe_os_error(error)}") from None
@@ -342,7 +381,8 @@ class Jail:
     def _receive(self, data: bytes, size: int) -> bytes:
         while len(data) < size:
             try:
-                part = self._socket.recv(16384)
+                is_ready = LIFELINE.get() is None or await_readable([self], self._socket.gettimeout())
+                part = self._socket.recv(16384) if is_ready else b""
             except OSError:
                 part = b""
             if not part:
@@ -356,7 +396,8 @@ class Jail:
     def _stop(self, kill: bool = False) -> str:
         """End the supervisor, and return its last words."""
         process, self._process, self._pending = self._process, None, False
-        self._is_mid_message = False
+        self._is_mid_message = self._is_loading = False
+        self._start_up = None
         if process is None:
             return ""
         self._socket.close()

@@ -29,8 +29,8 @@ class ColdShares(NamedTuple):
 class Launcher(ABC):
     """One way to start a program, once for each input.
 
-    A cold launcher starts a new process from nothing, as a contest's judge does, and only its runs give
-    verdicts. A warm one saves time by keeping something between runs, and serves searches.
+    A cold launcher starts a new process from nothing, as a contest's judge does, and only its runs prove a
+    failure. A warm one saves time by keeping something between runs.
     """
 
     is_warm: ClassVar[bool]
@@ -51,6 +51,10 @@ class Launcher(ABC):
     def environment(self, wanted: dict[str, str]) -> dict[str, str]:
         """The supervisor's, if the program is to have `wanted`."""
         return wanted
+
+    def loading(self, built: Build) -> list[str]:
+        """For a supervisor that forks: the program's files, and the modules to import for it."""
+        return []
 
     def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:
         """The process that runs `command` again and again, if this launcher keeps one and can here."""

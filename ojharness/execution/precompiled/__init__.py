@@ -6,6 +6,7 @@ from ojharness.errors import UsageError
 from ojharness.model import MIB
 
 SETTING = "JUDGE_PRECOMPILED_MIB"
+PAYS_AT_ONCE = 6  # So many programs save more time than precompiling for them takes.
 
 _DEFAULT_MIB = 1024
 

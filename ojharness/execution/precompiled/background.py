@@ -13,15 +13,16 @@ from ojharness.base import detached
 from ojharness.base.cache import cache_folder, new_scratch, remove_tree, write_atomically
 from ojharness.base.own_process import python_calling
 from ojharness.errors import JudgeError
+from ojharness.execution.build_turns import turn_for
 from ojharness.execution.builds import Build, CompileError, compile_in_jail, prepared
 from ojharness.execution.isolation.jail import Sandbox
-from ojharness.execution.precompiled import most_precompiled_bytes, store
+from ojharness.execution.precompiled import PAYS_AT_ONCE, most_precompiled_bytes, store
 from ojharness.execution.precompiled.kinds import Precompilation, precompilation_for
 from ojharness.execution.toolchains import MissingToolchain, Toolchain
 from ojharness.model import Source
 
 _ORDERS = "precompile-orders"
-_FEW_SOURCES, _PAYS_AT_ONCE = 8, 6
+_FEW_SOURCES = 8
 
 
 def order_precompiled(sources: Sequence[Source], sandbox: Sandbox) -> None:
@@ -56,7 +57,7 @@ def order_precompiled(sources: Sequence[Source], sandbox: Sandbox) -> None:
             detached.start(python_calling(fill_orders))
 
 
-def make_shared(sources: Sequence[Source], sandbox: Sandbox) -> None:
+def make_shared(sources: Sequence[Source], sandbox: Sandbox, least_users: int = PAYS_AT_ONCE) -> None:
     """Precompiles at once whatever so many of the sources want that it pays for itself."""
     wanted: dict[str, list[tuple[Precompilation, Toolchain]]] = {}
     unconfined = sandbox.level == "none"
@@ -68,9 +69,10 @@ def make_shared(sources: Sequence[Source], sandbox: Sandbox) -> None:
                 wanted.setdefault(key, []).append((precompilation, toolchain))
     for key, users in wanted.items():
         precompilation, toolchain = users[0]
-        if len(users) >= _PAYS_AT_ONCE and not store.find(precompilation, key):
-            with contextlib.suppress(OSError, JudgeError):  # They compile without it too.
-                make(precompilation, key, toolchain, sandbox)
+        if len(users) >= least_users and not store.find(precompilation, key):
+            with contextlib.suppress(OSError, JudgeError), turn_for(key):  # They compile without it too.
+                if not store.find(precompilation, key):
+                    make(precompilation, key, toolchain, sandbox)
 
 
 def fill_orders() -> None:

@@ -1,14 +1,12 @@
 """Runs a Python program in a forked child so that it behaves as under a new interpreter, start to exit.
 
-It is imported by supervisor.py inside the jail. Nothing it finds is reported until a cold run agrees.
+It is imported by supervisor.py inside the jail. No failure of such a run is reported until a cold run agrees.
 """
 
 from __future__ import annotations
 
-import _ast
 import _signal  # type: ignore[import-not-found]
 import _thread
-import atexit
 import builtins
 import gc
 import io
@@ -16,56 +14,56 @@ import os
 import resource
 import sys
 
-# Importing these has no effect that a program could notice; `random` seeds itself again after a fork.
-PRELOADABLE = frozenset(
-    {"array", "bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions", "functools"}
-    | {"heapq", "itertools", "math", "operator", "random", "re", "string", "typing", "__future__"}
-)
-# Before Python 3.10 has the list, those that the preloadable ones import.
-LIBRARY_MODULES = getattr(
-    sys, "stdlib_module_names", PRELOADABLE | {"keyword", "numbers", "types", "inspect", "token", "warnings"}
-)
 IS_PYPY = sys.implementation.name == "pypy"
 LARGEST_STACK = 2 << 30
+_forgotten: list[object] = []  # The server's own modules, which it still uses.
+
+
+def prepare() -> None:
+    """What the server does once, before it is confined."""
+    if IS_PYPY:  # Compiling the server would make it larger, and so each fork slower.
+        __import__("pypyjit").set_param("off")
+    elif sys.version_info >= (3, 14):
+        _restart_with_large_stack()
+    # The server is not confined as its children are, so these folders have stayed off its sys.path.
+    if libraries := os.environ.pop("JUDGE_PYTHONPATH", ""):
+        os.environ["PYTHONPATH"] = libraries
+
+
+def forget_modules(keep: set[str]) -> None:
+    """A program that wants one of the others imports it anew, as it would in a new interpreter."""
+    _forgotten.extend([sys.modules.pop(name) for name in sys.modules.keys() - keep])
+    gc.collect()
 
 
 class Program:
     """A Python submission, compiled once so that each forked child only has to run it."""
 
-    def __init__(self, path: str) -> None:
-        if sys.version_info >= (3, 14) and not IS_PYPY:
-            _restart_with_large_stack()
-        self.path = path
-        stderr, sys.stderr = sys.stderr, None  # Warnings could fill a pipe that nobody reads yet.
-        with open(path, "rb") as source:
-            text = source.read()
-        self.code = compile(text, path, "exec", dont_inherit=True)
-        imports = _imported_by(text)
+    def __init__(self, words: list[str]) -> None:
+        """The words are its files, the main one first, and then the modules to import for it."""
+        files = [word for word in words if os.path.isabs(word)]
+        self.path = files[0]
+        stderr, sys.stderr = sys.stderr, None  # Warnings could fill a pipe that nobody reads.
+        for path in reversed(files):  # The others only have to compile.
+            with open(path, "rb") as source:
+                self.code = compile(source.read(), path, "exec", dont_inherit=True)
         sys.stderr = stderr
-        # The server is not confined as its children are, so these folders stay off its sys.path.
-        self.libraries = list(filter(None, os.environ.pop("JUDGE_PYTHONPATH", "").split(os.pathsep)))
-        folders = filter(os.path.isdir, (os.path.dirname(path), *self.libraries))
-        self.local = {name.removesuffix(".py") for folder in folders for name in os.listdir(folder)}
-        if self.libraries:
-            os.environ["PYTHONPATH"] = os.pathsep.join(self.libraries)
-        self._preload(imports)
+        self.libraries = list(filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)))
+        folders = filter(os.path.isdir, (os.path.dirname(self.path), *self.libraries))
+        self.local = {name.partition(".")[0] for folder in folders for name in os.listdir(folder)}
+        self._preload(words[len(files) :])
         self.encoding, self.errors = sys.stdin.encoding, sys.stdin.errors
-        gc.collect()
-        if IS_PYPY:  # Compiling the server would make it larger, and so each fork slower.
-            __import__("pypyjit").set_param("off")
 
-    def _preload(self, imports: set[str]) -> None:
-        """Imports those modules that the program would import anyway, and to the same effect."""
-        if self.local & LIBRARY_MODULES:
-            return  # A library would import the program's own module in place of ours.
-        for name in sorted(PRELOADABLE & imports):
-            __import__(name)
-        is_configured = "environ" in self.code.co_names  # numpy reads the environment as it loads.
-        if "numpy" in imports - self.local and not (IS_PYPY or is_configured):
-            try:  # noqa: SIM105
-                __import__("numpy")  # It takes as long as dozens of runs.
+    def _preload(self, modules: list[str]) -> None:
+        """Imports modules that the program would import anyway, if that is to the same effect."""
+        known = set(sys.modules)
+        for name in modules:
+            try:  # noqa: SIM105 - contextlib would stay loaded.
+                __import__(name)
             except Exception:
                 pass  # The program's own import will say why.
+        if self.local & (sys.modules.keys() - known):  # The program's own module of that name comes first.
+            forget_modules(keep=known)
 
     def run(self, command: list[bytes]) -> None:
         """Never returns."""
@@ -77,19 +75,18 @@ class Program:
             sys.modules["numpy.random"].seed()
         words = [os.fsdecode(word) for word in command]
         sys.argv = words[words.index(self.path) :]
+        if sys.version_info >= (3, 10):  # noqa: UP036 - The program's Python may be older than ours.
+            sys.orig_argv = words
         sys.path[:1] = [os.path.dirname(self.path), *self.libraries]
-        self._module = sys.modules.pop(__name__)
-        for name in self.local.intersection(sys.modules):
-            if getattr(sys.modules[name].__spec__, "has_location", False):
-                del sys.modules[name]  # The program's own module of that name comes first.
         if sys.platform == "linux":  # The C library takes a thread's stack size from the limit at start-up.
             _thread.stack_size(resource.getrlimit(resource.RLIMIT_STACK)[0])
         streams = {"stdin": self._stream(0), "stdout": self._stream(1), "stderr": self._stream(2)}
         vars(sys).update(streams | {f"__{name}__": stream for name, stream in streams.items()})
         self._server = sys.modules["__main__"]
         sys.modules["__main__"] = type(sys)("__main__")
+        loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", self.path)
         vars(sys.modules["__main__"]).update(
-            __file__=self.path, __builtins__=builtins, __cached__=None, __annotations__={}
+            __file__=self.path, __loader__=loader, __builtins__=builtins, __cached__=None, __annotations__={}
         )
         if sys.version_info >= (3, 14):
             del vars(sys.modules["__main__"])["__annotations__"]
@@ -138,18 +135,6 @@ def _restart_with_large_stack() -> None:
         os.execv(sys.executable, sys.orig_argv)
 
 
-def _imported_by(text: bytes) -> set[str]:
-    """The modules that a program imports unconditionally."""
-    tree, names = compile(text, "", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True), set()
-    assert isinstance(tree, _ast.Module)
-    for statement in tree.body:
-        if isinstance(statement, _ast.Import):
-            names |= {alias.name for alias in statement.names}
-        elif isinstance(statement, _ast.ImportFrom) and statement.module and not statement.level:
-            names.add(statement.module)
-    return names
-
-
 def _discount_frames(ours: int) -> None:
     """The server's frames lie under the program's, and must not count against its recursion limit."""
     get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
@@ -165,7 +150,8 @@ def _shut_down(local: set[str]) -> int:
     """The steps of the interpreter's exit that a program can notice. The real one takes 3 ms more."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
-    atexit._run_exitfuncs()
+    if "atexit" in sys.modules:
+        sys.modules["atexit"]._run_exitfuncs()
     flushed = _flush(sys.stdout)
     # A collection puts each file before its buffer, so that the last one flushes it before closing it.
     gc.collect()

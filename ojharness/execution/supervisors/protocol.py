@@ -7,12 +7,17 @@ REPLY and the start and end of standard error. Any message during a run cancels 
 Only the C supervisor knows RESIDENT. Such a request has no descriptors: the input follows the arguments,
 behind its LENGTH, and the output follows the reply. resident.h tells the rest. With SERIES too, that
 input is many, each behind its LENGTH, and the output is that of each run that succeeded, behind its SERIAL.
+
+Only the fork server knows LOAD, whose arguments are a program's files and the modules to import for it. Its
+reply has the CPU time and memory of a start-up, or is DECLINED. Until UNLOAD, which has no reply, each run is
+then a fork that holds this program, unless it asks for a NEW_INTERPRETER.
 """
 
 import struct
 from enum import IntEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 SETUP = struct.Struct("=3Q")  # cookie, filters for the supervisor, filters for each child
 LENGTH = struct.Struct("=Q")
@@ -29,6 +34,7 @@ SWAP_STREAMS = 16  # Standard error is the output, and standard output is cut sh
 RESIDENT, NEW_RESIDENT = 32, 64  # The second ends the one that is there first.
 LONG_LIVED = 128  # Its limits are checked a tenth as often, since watching would cost more than it does.
 SERIES = 256
+LOAD, UNLOAD, NEW_INTERPRETER = 512, 1024, 2048
 PID_PLACEHOLDER = 0x7EAD1D00  # In a filter, stands for the process that installs it.
 # A supervisor takes this off the names of its variables. So LD_PRELOAD, say, acts on the program alone, and
 # not on bubblewrap or the supervisor, which start unconfined.
@@ -51,7 +57,7 @@ class Stop(IntEnum):
     NOT_STARTED = 8
     STARVED = 9  # The machine gave it too little time to tell anything.
     ENDLESS = 10  # Not from a supervisor: its conversation ran out of time.
-    DECLINED = 11  # By a resident. Only a cold run can tell.
+    DECLINED = 11  # By a resident or the fork server. Only a cold run can tell.
 
 
 class Caps(Struct, frozen=True):
@@ -68,6 +74,12 @@ class Caps(Struct, frozen=True):
     def patience_s(self) -> float:
         """How long the run may take with all its waiting, before the machine counts as too busy."""
         return 20 * self.wall_s + 60
+
+    def well_within(self, quick_s: float) -> "Caps":
+        """For a warm run, which gains little beyond `quick_s`. One that keeps these would keep ours cold."""
+        cpu_s = min(quick_s, self.cpu_s / 3)
+        wall_s = min(self.wall_s / 2, 2 * quick_s)
+        return replace(self, cpu_s=cpu_s, wall_s=wall_s, memory_bytes=self.memory_bytes // 2)
 
 
 class RunStats(Struct, frozen=True):

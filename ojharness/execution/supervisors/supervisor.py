@@ -1,23 +1,34 @@
 """The portable supervisor: supervisor.c in Python, for machines without Linux or a C compiler.
 
 It is run as a script inside the jail, so it imports nothing from this package, and as little else as it can:
-its size is the floor of every memory figure. Given a Python program as its argument it is the fork server,
-and runs that program in each child instead of starting a new interpreter.
+its size is the floor of every memory figure.
+
+With the argument `forks` it is also the fork server. For each program that it is told to load, it forks a
+supervisor that compiles the program and runs it in forks of its own. So the first process never holds
+anything of a program, and the second nothing of an earlier run but its figures.
 """
 
 from __future__ import annotations
 
+import sys
+import time
+
+# What a new interpreter has loaded, and the CPU time that this takes.
+COLD_MODULES, START_UP_S = set(sys.modules) - {"__future__"}, time.process_time()
+
+# ruff: noqa: E402
 import _signal  # type: ignore[import-not-found]
 import _socket
 import gc
+import io
 import os
 import resource
 import select
 import struct
-import sys
-import time
 
 CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES, SWAP_STREAMS, LONG_LIVED = 1, 2, 4, 8, 16, 128
+LOAD, UNLOAD, NEW_INTERPRETER = 512, 1024, 2048
+DECLINED = 11
 EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED = range(10)
 HEAD, TAIL, TICK_S, REST_S, MAX_THREADS, MAX_DEPTH = 4096, 8192, 0.005, 0.001, 1024, 32
 # How often to look whether a program sleeps. A long gap between looks means that we were held up too.
@@ -28,6 +39,9 @@ COLLECT_EVERY = 256  # Runs. PyPy would gather 25 MB of garbage first, which slo
 PID_PLACEHOLDER = struct.pack("=I", 0x7EAD1D00)
 FOR_PROGRAM = "FOR_PROGRAM_"
 LINUX = sys.platform == "linux"
+CHUNK = 65536
+# All that a program prints passes through these. They are wiped after each run, or a fork could read them.
+OUTPUT_BUFFER, STDERR_BUFFER = memoryview(bytearray(CHUNK)), memoryview(bytearray(HEAD + TAIL + CHUNK))
 
 
 class Kernel:
@@ -207,8 +221,7 @@ class Run:
         self.asleep = self.elapsed = self.looked_at = self.cpu_then = 0.0
         self.memory, self.output, self.disk, self.stack = sizes
         self.fds = fds
-        self.written = self.stderr_total = self.peak = 0
-        self.stderr = b""
+        self.written = self.stderr_total = self.stderr_kept = self.peak = 0
 
     def open_streams(self) -> None:
         self.input, self.sink = self.fds
@@ -234,21 +247,24 @@ class Run:
             limit(resource.RLIMIT_DATA, self.memory)
 
     def drain(self, pipe: int) -> int:
-        moved = 0
+        moved, reader = 0, io.FileIO(pipe, closefd=False)
         while moved < 1 << 20:
-            try:
-                chunk = os.read(pipe, 65536)
-            except BlockingIOError:
+            size = reader.readinto(STDERR_BUFFER[self.stderr_kept :] if pipe == self.err else OUTPUT_BUFFER)
+            if not size:
                 break
-            moved += len(chunk)
+            moved += size
             if pipe == self.err:
-                self.stderr_total += len(chunk)
-                kept = self.stderr + chunk
-                self.stderr = kept[:HEAD] + kept[HEAD:][-TAIL:]
-            elif self.written <= self.output:
-                self.written += len(chunk)
-                while chunk:
-                    chunk = chunk[os.write(self.sink, chunk) :]
+                self.stderr_total += size
+                end = self.stderr_kept + size
+                self.stderr_kept = min(end, HEAD + TAIL)
+                if end > self.stderr_kept:
+                    STDERR_BUFFER[HEAD : HEAD + TAIL] = STDERR_BUFFER[end - TAIL : end]
+                continue
+            stored = 0
+            while stored < size and self.written <= self.output:
+                stored += os.write(self.sink, OUTPUT_BUFFER[stored:size])
+            self.written += stored
+            OUTPUT_BUFFER[:size] = bytes(size)
         return moved
 
     def passed_limit(self, pid: int, now: float) -> int:
@@ -312,12 +328,12 @@ class Run:
                     return reason, None
                 next_check = now + tick
 
-    def supervise(self, pid: int, judge: int, started: float) -> bytes:
+    def supervise(self, pid: int, judge: _socket.socket, started: float) -> None:
         if self.flags & DIRECT_OUTPUT:  # Its reader must notice when the program closes it.
             self.fds.remove(self.sink)
             os.close(self.sink)
         self.looked_at = started
-        reason, ending = self.watch(pid, judge, started)
+        reason, ending = self.watch(pid, judge.fileno(), started)
         wall = time.monotonic() - started
         if ending is None:
             os.kill(pid, 9)
@@ -338,66 +354,117 @@ class Run:
         for fd in self.fds:
             os.close(fd)
         cpu = usage.ru_utime + usage.ru_stime
-        peak = max(self.peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
         times = (int(seconds * 1e6) for seconds in (cpu, wall, self.asleep))
-        sizes = peak, UNWATCHED, self.written, self.stderr_total, len(self.stderr)
-        return struct.pack("=10q", status, reason, *times, *sizes) + self.stderr
+        sizes = max(self.peak, peak_of(usage)), UNWATCHED, self.written, self.stderr_total, self.stderr_kept
+        judge.sendall(struct.pack("=10q", status, reason, *times, *sizes))
+        if self.stderr_total:
+            judge.sendall(STDERR_BUFFER[: self.stderr_kept])
+            STDERR_BUFFER[:] = bytes(len(STDERR_BUFFER))
 
 
-def serve() -> list[bytes]:
-    """Answer requests for ever. Returns only in a child of the fork server, with its command line."""
-    judge = _socket.socket(fileno=0)
-    control = judge.fileno()
-    rulesets: list[int] = []
-    _, own_filters, child_filters = struct.unpack("=3Q", receive(judge, 24, rulesets))
-    filters = [
-        receive(judge, struct.unpack("=Q", receive(judge, 8, []))[0], [])
-        for _ in range(own_filters + child_filters)
-    ]
-    limit(resource.RLIMIT_CORE, 1)
-    limit(resource.RLIMIT_NOFILE, 256)
-    for name in ("AS", "DATA", "FSIZE", "CPU", "NPROC"):  # A shell's soft limits are not ours.
-        inherited = getattr(resource, f"RLIMIT_{name}")
-        limit(inherited, resource.getrlimit(inherited)[1])
-    shielded = {_signal.SIGINT, _signal.SIGTERM, _signal.SIGHUP, _signal.SIGQUIT}
-    _signal.pthread_sigmask(_signal.SIG_SETMASK, shielded)
-    _signal.signal(_signal.SIGINT, _signal.default_int_handler)
-    try:
-        kernel = Kernel() if LINUX else None
-    except ImportError:  # A Python that was built without ctypes.
-        if filters:
-            raise
-        kernel = None
-    if kernel:
-        kernel.option(36, 1)  # PR_SET_CHILD_SUBREAPER
-    if kernel and filters:
-        kernel.drop_privileges()
-        for program in filters[:own_filters]:
-            kernel.install(program)
-    served = 0
-    while True:
-        if (served := served + 1) % COLLECT_EVERY == 0:
-            gc.collect()
-        fds: list[int] = []
-        run = Run(receive(judge, 72, fds), fds)
-        if run.flags & CANCEL:
-            continue
-        command = receive(judge, run.argv_bytes, []).split(b"\0")[:-1]
-        run.open_streams()
-        started = time.monotonic()
-        if pid := os.fork():
-            judge.sendall(run.supervise(pid, control, started))
-            continue
+def peak_of(usage: resource.struct_rusage) -> int:
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+class Supervisor:
+    """The process that answers the judge."""
+
+    def __init__(self) -> None:
+        """Receives the setup, and confines itself."""
+        self.judge = judge = _socket.socket(fileno=0)
+        self.rulesets: list[int] = []
+        _, own_filters, child_filters = struct.unpack("=3Q", receive(judge, 24, self.rulesets))
+        filters = [
+            receive(judge, struct.unpack("=Q", receive(judge, 8, []))[0], [])
+            for _ in range(own_filters + child_filters)
+        ]
+        self.child_filters = filters[own_filters:]
+        limit(resource.RLIMIT_CORE, 1)
+        limit(resource.RLIMIT_NOFILE, 256)
+        for name in ("AS", "DATA", "FSIZE", "CPU", "NPROC"):  # A shell's soft limits are not ours.
+            inherited = getattr(resource, f"RLIMIT_{name}")
+            limit(inherited, resource.getrlimit(inherited)[1])
+        shielded = {_signal.SIGINT, _signal.SIGTERM, _signal.SIGHUP, _signal.SIGQUIT}
+        _signal.pthread_sigmask(_signal.SIG_SETMASK, shielded)
+        _signal.signal(_signal.SIGINT, _signal.default_int_handler)
         try:
-            judge.detach()
-            run.enter_child()
-            if kernel:
-                kernel.confine_child(rulesets[0] if rulesets else None, filters[own_filters:])
-            _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
-            if len(sys.argv) > 1:
-                os.closerange(3, 256)
+            self.kernel = Kernel() if LINUX else None
+        except ImportError:  # A Python that was built without ctypes.
+            if filters:
+                raise
+            self.kernel = None
+        if self.kernel:
+            self.kernel.option(36, 1)  # PR_SET_CHILD_SUBREAPER
+        if self.kernel and filters:
+            self.kernel.drop_privileges()
+            for program in filters[:own_filters]:
+                self.kernel.install(program)
+        self.program: forkserver.Program | None = None
+
+    def serve(self) -> list[bytes]:
+        """Answer requests for ever. Returns only in a fork that is to run the program, with its command."""
+        served = 0
+        while True:
+            if (served := served + 1) % COLLECT_EVERY == 0:
+                gc.collect()
+            fds: list[int] = []
+            run = Run(receive(self.judge, 72, fds), fds)
+            if run.flags & UNLOAD and self.program:
+                os._exit(0)
+            if run.flags & (CANCEL | UNLOAD):
+                continue
+            command = receive(self.judge, run.argv_bytes, []).split(b"\0")[:-1]
+            if run.flags & LOAD:
+                self.load(list(map(os.fsdecode, command)), run.wall_s)
+                continue
+            run.open_streams()
+            started = time.monotonic()
+            if pid := os.fork():
+                run.supervise(pid, self.judge, started)
+            else:
+                self.become_program(run, command)
                 return command
-            for fd in (run.input, run.sink, *rulesets):
+
+    def load(self, words: list[str], patience_s: float) -> None:
+        """Fork a supervisor that holds a program. Returns at once in that one, and here when it has gone."""
+        told, tell = os.pipe()
+        if not (pid := os.fork()):
+            try:
+                if self.kernel:
+                    self.kernel.option(1, 9)  # PR_SET_PDEATHSIG, SIGKILL
+                    self.kernel.option(36, 1)  # PR_SET_CHILD_SUBREAPER
+                self.program = forkserver.Program(words)
+            except BaseException:
+                os._exit(1)
+            usage = resource.getrusage(resource.RUSAGE_SELF)
+            cpu_us = int((START_UP_S + usage.ru_utime + usage.ru_stime) * 1e6)
+            os.write(tell, struct.pack("=10q", 0, EXITED, cpu_us, 0, 0, peak_of(usage), 0, 0, 0, 0))
+            os.close(told)
+            os.close(tell)
+            return
+        os.close(tell)
+        has_told = told in select.select([told, self.judge.fileno()], [], [], patience_s)[0]
+        reply = os.read(told, 80) if has_told else b""
+        os.close(told)
+        if not reply:
+            os.kill(pid, 9)
+            os.waitpid(pid, 0)
+        self.judge.sendall(reply or struct.pack("=10q", 0, DECLINED, *[0] * 8))
+        if reply and os.waitpid(pid, 0)[1]:
+            os._exit(1)  # It was killed, and the judge may be waiting for its answer.
+
+    def become_program(self, run: Run, command: list[bytes]) -> None:
+        """Confine this child, and start the command in it. Returns if it is to run the loaded program."""
+        try:
+            self.judge.detach()
+            run.enter_child()
+            if self.kernel:
+                self.kernel.confine_child(self.rulesets[0] if self.rulesets else None, self.child_filters)
+            _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
+            if self.program and not run.flags & NEW_INTERPRETER:
+                os.closerange(3, 256)
+                return
+            for fd in (run.input, run.sink, *self.rulesets):
                 os.close(fd)
             for number in (_signal.SIGPIPE, _signal.SIGXFSZ):  # Python ignores these, and exec keeps that.
                 _signal.signal(number, _signal.SIG_DFL)
@@ -408,12 +475,16 @@ def serve() -> list[bytes]:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 1:
+    if sys.argv[1:]:
         import forkserver  # type: ignore[import-not-found]
 
-        program = forkserver.Program(sys.argv[1])
-        program.run(serve())
+        forkserver.prepare()
+        supervisor = Supervisor()
+        forkserver.forget_modules(keep=COLD_MODULES)
     else:
         for name in [name for name in os.environ if name.startswith(FOR_PROGRAM)]:
             os.environ[name.removeprefix(FOR_PROGRAM)] = os.environ.pop(name)
-        serve()
+        supervisor = Supervisor()
+    words = supervisor.serve()
+    assert supervisor.program
+    supervisor.program.run(words)

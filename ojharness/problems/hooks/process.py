@@ -18,6 +18,7 @@ import msgspec
 
 import ojharness
 from ojharness.base.blobs import CHUNK, MAX_FILE_BYTES, Blob
+from ojharness.base.own_process import LIFELINE
 from ojharness.base.text import clip, decode, printable
 from ojharness.base.units import show_bytes, show_seconds
 from ojharness.errors import JudgeFault, UsageError
@@ -145,8 +146,12 @@ def _with_text(record: msgspec.Struct) -> msgspec.Struct:
 
 
 _Hosts = dict[tuple[tuple[str, ...], Level | None, str], _Host]
-# By process and thread, so that neither a fork nor another thread gets into a conversation.
 _hosts: dict[tuple[int, int], _Hosts] = {}
+
+
+def _owner() -> tuple[int, int]:
+    """The process and thread, so that no other gets into a conversation. Threads take turns at a lifeline."""
+    return os.getpid(), LIFELINE.get() or threading.get_ident()
 
 
 def run_hook(
@@ -162,7 +167,7 @@ def run_hook(
 
     A job may raise UsageError, JudgeFault and what `raises` lists. `title` names the hook in messages.
     """
-    hosts = _hosts.setdefault((os.getpid(), threading.get_ident()), {})
+    hosts = _hosts.setdefault(_owner(), {})
     key = module.folders, command_level(), os.getcwd()
     host = hosts.pop(key, None) or _Host(module.folders, command_level())
     try:
@@ -196,7 +201,7 @@ def paths_read_by(module: PythonModule) -> list[bytes]:
 
 def close_hosts() -> None:
     """Ends the hosts of this thread. A later job starts a new one."""
-    for host in _hosts.pop((os.getpid(), threading.get_ident()), {}).values():
+    for host in _hosts.pop(_owner(), {}).values():
         host.close()
 
 

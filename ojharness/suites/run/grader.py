@@ -105,7 +105,7 @@ class _Grader:
     def finish(self) -> None:
         if len(self.graded) == 1 and (only := self.graded[0]).left:  # Here, while the workers are loading.
             self.session.report("compiling", detail=only.source.path)
-            self._compiled(only, self.session.here.call(compile_source, only.source))
+            self._compiled(only, self.session.here.call(compile_source, only.source, True))
         while True:
             self._run_side_by_side()
             if not sum(map(self._recheck, self.graded)):
@@ -156,7 +156,7 @@ class _Grader:
                 if (progress in busy) != shared or (shared and progress.compiled is None):
                     continue
                 if progress.compiled is None:
-                    ticket, indices = self.pool.submit(compile_source, progress.source), []
+                    ticket, indices = self.pool.submit(compile_source, progress.source, True), []
                 elif indices := progress.take(min(self.batch[progress], -(-progress.left // self.pool.size))):
                     explain = self.explain and (
                         progress.first_failure is None or indices[0] < progress.first_failure

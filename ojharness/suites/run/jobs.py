@@ -11,15 +11,20 @@ from msgspec.structs import replace
 
 from ojharness.base.text import decode
 from ojharness.errors import JudgeFault
-from ojharness.execution.builds import CompileError, build
+from ojharness.execution.builds import CompileError, build, script_state
 from ojharness.execution.programs.legacy_text import guessed_encoding_doubt
+from ojharness.execution.runner import Runner
+from ojharness.execution.stage import PristineRunner
 from ojharness.execution.supervisors.protocol import RunStats, Stop
 from ojharness.execution.toolchains import MissingToolchain
 from ojharness.judging.attempt import Attempt
 from ojharness.judging.comparison import output_digest
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.evidence import Evidence, Hint
+from ojharness.judging.forked_program import ForkedProgram
 from ojharness.judging.judged_program import JudgedProgram
+from ojharness.judging.problem_types import type_of
+from ojharness.judging.problem_types.batch import Batch
 from ojharness.model import Source, Test, Verdict
 from ojharness.problems.hooks.process import paths_read_by
 
@@ -75,8 +80,13 @@ class TestOutcome(Struct, frozen=True):
         )
 
 
-def compile_source(context: WorkerContext, source: Source) -> CompileOutcome:
+def compile_source(context: WorkerContext, source: Source, for_tests: bool = False) -> CompileOutcome:
+    """`for_tests` makes it ready for `judge_tests` alone, which may not need a build in the cache."""
     try:
+        if for_tests and _staged(context, source):
+            return CompileOutcome(
+                script_state(source, context.sandbox) if context.runners.keeps_builds else ""
+            )
         return CompileOutcome(os.path.basename(build(source, context.sandbox).folder))
     except CompileError as error:
         from ojharness.judging.hints.of_builds import compile_hint
@@ -102,6 +112,8 @@ def judge_tests(
     with contextlib.closing(program.judge_each(tests)) as attempts:
         for attempt in attempts:
             outcomes.append(outcome_of(program, attempt))
+            if context.on_output:
+                context.on_output(attempt.test, attempt.output)
             counts = attempt.verdict != Verdict.AC and not attempt.test.advisory
             if counts and explain and first_failure is None:
                 first_failure = len(outcomes) - 1, attempt
@@ -129,7 +141,14 @@ def _program(context: WorkerContext, source: Source) -> JudgedProgram:
         from ojharness.judging.debugged_program import DebuggedProgram
 
         return DebuggedProgram(context, source)
-    return JudgedProgram(context, source)
+    runner = _staged(context, source)
+    kind = ForkedProgram if isinstance(runner, PristineRunner) else JudgedProgram
+    return kind(context, source, runner=runner)
+
+
+def _staged(context: WorkerContext, source: Source) -> Runner | None:
+    may_fork = isinstance(type_of(context.problem), Batch) and not source.is_debugged
+    return context.runners.staged(source, context.problem.limits, may_fork=may_fork)
 
 
 def _manner_of_failing(stats: RunStats) -> str:

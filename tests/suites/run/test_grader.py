@@ -32,7 +32,7 @@ class Script:
         self.pool = ShuffledPool(WorkerSetup(PROBLEM, None, ()).open_here(), size, seed)
         self.compiled, self.runs = [], []
 
-    def compile_source(self, context, source):
+    def compile_source(self, context, source, for_tests):
         self.compiled.append(source.path)
         return CompileOutcome(verdict=Verdict.CE, message="no") if source.path[0] == "C" else CompileOutcome()
 
