@@ -24,6 +24,8 @@ class OpenRunners:
         self.keeps_builds = True  # Whether a program that is up for a verdict may be left in the cache.
         self._runners: dict[tuple[str, Limits, Launcher, str, Sandbox], Runner] = {}
         self._stages: dict[tuple[object, ...], Stage] = {}
+        self._staged: Runner | None = None
+        self._staged_key: object = None
         self._keys: dict[int, tuple[Source, str]] = {}
 
     @property
@@ -53,15 +55,24 @@ class OpenRunners:
 
         Raises CompileError.
         """
-        if may_fork and PRISTINE.takes(source) and (runner := self._on_stage(source, limits, PRISTINE)):
-            return runner
-        return None if self.keeps_builds else self._on_stage(source, limits, COLD)
+        key = self._key(source), limits, may_fork, self.sandbox
+        if key != self._staged_key:
+            self._staged_key = self._staged = None
+            if may_fork and PRISTINE.takes(source):
+                self._staged = self._on_stage(source, limits, PRISTINE)
+            if not (self._staged or self.keeps_builds):
+                self._staged = self._on_stage(source, limits, COLD)
+            self._staged_key = key
+        return self._staged
 
-    def clear_stages(self) -> None:
-        for stage in self._stages.values():
-            stage.clear()
+    def clear_stage(self) -> None:
+        """Take off the program that was staged last."""
+        self._staged_key = self._staged = None
+        if self._stages:
+            next(reversed(self._stages.values())).clear()
 
     def close(self) -> None:
+        self._staged_key = self._staged = None
         while self._runners:
             self._runners.popitem()[1].close()
         while self._stages:
@@ -69,6 +80,7 @@ class OpenRunners:
 
     def _on_stage(self, source: Source, limits: Limits, launcher: Launcher) -> Runner | None:
         """Programs share a stage if their jails would be the same."""
+        self.clear_stage()
         prepared, toolchain, _ = admitted(source, self.sandbox)
         draft = Build(prepared, toolchain, ".")
         environment = draft.environment(limits.memory_bytes)
@@ -81,7 +93,7 @@ class OpenRunners:
         if len(self._stages) >= _OPEN_STAGES:
             self._stages.pop(next(iter(self._stages))).close()
         self._stages[key] = stage = stage or Stage(self.sandbox, forks=launcher is PRISTINE)
-        return stage.runner(draft, self._key(source), limits)
+        return stage.put(draft, limits)
 
     def _key(self, source: Source) -> str:
         if id(source) not in self._keys:

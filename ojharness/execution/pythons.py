@@ -1,5 +1,6 @@
 """The Python that runs submissions: our own, or one that the user names, with its packages."""
 
+import functools
 import os
 import shutil
 import site
@@ -33,11 +34,13 @@ print("\\n" + json.dumps({
 """
 
 
+@functools.cache
 def own_python() -> str:
     """The interpreter behind the judge's virtual environment, so that submissions see none of that."""
     return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 
 
+@functools.cache
 def own_installation() -> Python:
     packages = site.getsitepackages([sys.base_prefix, sys.base_exec_prefix])
     place = os.path.relpath(sysconfig.get_path("purelib", "venv", {"base": "/"}), "/")

@@ -54,7 +54,7 @@ class Runner:
         self.caps = caps_for(self.limits)
         self.command = tuple(build.command(language.run, limits.memory_bytes))
         self.warm = launcher.is_warm
-        supervisor = launcher.supervisor(self.command, sandbox)
+        supervisor = jail.supervisor if jail else launcher.supervisor(self.command, sandbox)
         resident = launcher.resident(build, self.command, sandbox) if supervisor.keeps_residents else None
         self.residence = resident and Residence(resident.command, resident.quick_s)
         self.jail = jail or Jail(

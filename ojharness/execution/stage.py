@@ -62,7 +62,6 @@ class Stage:
         self._folder = new_scratch()
         self._jail: Jail | None = None
         self._runner: Runner | None = None
-        self._key: object = None
         self._is_empty = True
         with writing_to_cache():
             (self._folder / INVENTORY).touch()
@@ -72,23 +71,17 @@ class Stage:
         """Not if a sweep of the cache has taken its folder."""
         return os.path.exists(f"{self._folder}/{INVENTORY}")
 
-    def runner(self, draft: Build, key: str, limits: Limits) -> Runner | None:
-        """Put a program on the stage, unless it is there. None if the fork server cannot load it.
-
-        Raises CompileError. The runner of the last program is of no more use.
-        """
-        if self._key != (key, limits):
-            self.clear()
-            self._is_empty = False
-            built = replace(draft, folder=str(self._folder))
-            if self._forks:
-                self._runner = self._loaded(built, limits)
-            else:
-                with writing_to_cache():
-                    build_into(self._folder, draft, self._sandbox)
-                self._runner = Runner(built, self._sandbox, limits, COLD, self._jail)
-                self._jail = self._runner.jail
-            self._key = key, limits
+    def put(self, draft: Build, limits: Limits) -> Runner | None:
+        """Put a program on the empty stage. None if the fork server cannot load it. Raises CompileError."""
+        self._is_empty = False
+        built = replace(draft, folder=str(self._folder))
+        if self._forks:
+            self._runner = self._loaded(built, limits)
+        else:
+            with writing_to_cache():
+                build_into(self._folder, draft, self._sandbox)
+            self._runner = Runner(built, self._sandbox, limits, COLD, self._jail)
+            self._jail = self._runner.jail
         return self._runner
 
     def _loaded(self, built: Build, limits: Limits) -> Runner | None:
@@ -105,7 +98,6 @@ class Stage:
         """Take the program off, with all that it has left behind."""
         if self._is_empty:
             return
-        self._key = None
         if self._runner:
             self._runner.abandon()
             self._runner.jail.clean()

@@ -84,7 +84,7 @@ class Jail:
         self._start_up: RunStats | None = None  # While a program is loaded.
         self._has_ulimits = has_ulimits()
         self._memory_kills = 0  # The machine's count, from before the run.
-        self._supervisor = supervisor = supervisor or exec_supervisor(sandbox.native_supervisor)
+        self.supervisor = supervisor = supervisor or exec_supervisor(sandbox.native_supervisor)
         self.scratch = new_scratch()
         self._scratch_name = str(self.scratch)
         cached = [path for path in toolchain if is_within(path, str(cache_root()))]  # The cache is a secret.
@@ -293,7 +293,7 @@ class Jail:
         exit_code = os.waitstatus_to_exitcode(status)
         figures = cpu_us / 1e6, wall_us / 1e6, memory, output, stderr, written, asleep_us / 1e6
         stats = RunStats(_STOPS[stop], exit_code, *figures, self._was_written_in())
-        if self._has_ulimits and not self._supervisor.forks:  # What a fork finds is repeated cold.
+        if self._has_ulimits and not self.supervisor.forks:  # What a fork finds is repeated cold.
             stats = replace(stats, shortage=limit_met(stats, self._caps, refused, self._program))
         return stats, reply[end:]
 
@@ -325,7 +325,7 @@ class Jail:
             remove_tree(Path(folder))
 
     def _launch(self) -> None:
-        sandbox, command = self._sandbox, list(self._supervisor.command)
+        sandbox, command = self._sandbox, list(self.supervisor.command)
         own_filters: list[bytes] = []
         child_filters: list[bytes] = []
         rulesets: list[int] = []
@@ -337,7 +337,7 @@ class Jail:
             own_filters, child_filters = seccomp.filters(
                 processes=self._processes,
                 scoped_signals=sandbox.landlock_abi >= landlock.SIGNAL_SCOPE_ABI,
-                cookie=cookie if self._supervisor.passes_cookie else None,
+                cookie=cookie if self.supervisor.passes_cookie else None,
             )
             if sandbox.landlock_abi:
                 view = replace(self._view, writable=(*self._view.writable, *self._folders))

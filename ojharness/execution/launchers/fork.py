@@ -13,7 +13,7 @@ from ojharness.execution.launchers.preloading import leading_imports, top_level_
 from ojharness.execution.machine_trouble import has_ulimits
 from ojharness.execution.programs.languages import built_in_languages
 from ojharness.execution.pythons import own_python
-from ojharness.execution.supervisors.install import Supervisor, python_scripts
+from ojharness.execution.supervisors.install import Supervisor, fork_loop, python_scripts
 from ojharness.model import Language, Source
 
 _MOST_SOURCE_BYTES = 1 << 17  # Nothing watches the memory that loading takes.
@@ -40,8 +40,9 @@ class ForkLauncher(Launcher):
         interpreter = command[:-1]
         # Byte code is only good for the interpreter that made it.
         script = "supervisor.pyc" if os.path.realpath(interpreter[0]) == own_python() else "supervisor.py"
-        folder = python_scripts()
-        return Supervisor((*interpreter, str(folder / script), "forks"), str(folder), forks=True)
+        folder, loop = python_scripts(), fork_loop() if sandbox.native_supervisor else None
+        command = (*interpreter, str(folder / script), str(loop or ""))
+        return Supervisor(command, str(folder), (str(loop),) if loop else (), forks=True)
 
     def loading(self, built: Build) -> list[str]:
         source = built.source

@@ -52,7 +52,9 @@ class Program:
         folders = filter(os.path.isdir, (os.path.dirname(self.path), *self.libraries))
         self.local = {name.partition(".")[0] for folder in folders for name in os.listdir(folder)}
         self._preload(words[len(files) :])
-        self.encoding, self.errors = sys.stdin.encoding, sys.stdin.errors
+        # Before numpy 2, its own is loaded and seeded with it.
+        self._random = [sys.modules[name] for name in ("random", "numpy.random") if name in sys.modules]
+        self._set_up_as_main()
 
     def _preload(self, modules: list[str]) -> None:
         """Imports modules that the program would import anyway, if that is to the same effect."""
@@ -65,24 +67,18 @@ class Program:
         if self.local & (sys.modules.keys() - known):  # The program's own module of that name comes first.
             forget_modules(keep=known)
 
-    def run(self, command: list[bytes]) -> None:
-        """Never returns."""
-        if IS_PYPY:
-            __import__("pypyjit").set_param("default")
-        else:
-            gc.freeze()  # Collections then skip the server's objects, and copy none of their pages.
-        if "numpy.random" in sys.modules:  # Before numpy 2, it is loaded and seeded with numpy.
-            sys.modules["numpy.random"].seed()
-        words = [os.fsdecode(word) for word in command]
-        sys.argv = words[words.index(self.path) :]
+    def _set_up_as_main(self) -> None:
+        """Does all that is the same for every run. In a fork, each page that it touched would be copied."""
+        sys.argv, self._path_bytes = [self.path], os.fsencode(self.path)
         if sys.version_info >= (3, 10):  # noqa: UP036 - The program's Python may be older than ours.
-            sys.orig_argv = words
-        sys.path[:1] = [os.path.dirname(self.path), *self.libraries]
-        if sys.platform == "linux":  # The C library takes a thread's stack size from the limit at start-up.
-            _thread.stack_size(resource.getrlimit(resource.RLIMIT_STACK)[0])
-        streams = {"stdin": self._stream(0), "stdout": self._stream(1), "stderr": self._stream(2)}
+            sys.orig_argv[-2:] = sys.argv
+        self._search_path = [os.path.dirname(self.path), *self.libraries, *sys.path[1:]]
+        streams = _standard_streams()
+        _forgotten.extend((sys.stdin, sys.stdout, sys.stderr))
         vars(sys).update(streams | {f"__{name}__": stream for name, stream in streams.items()})
-        self._server = sys.modules["__main__"]
+        _forgotten.append(sys.modules["__main__"])
+        if not IS_PYPY:
+            gc.freeze()  # Collections then skip the server's objects, and copy none of their pages.
         sys.modules["__main__"] = type(sys)("__main__")
         loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", self.path)
         vars(sys.modules["__main__"]).update(
@@ -90,11 +86,22 @@ class Program:
         )
         if sys.version_info >= (3, 14):
             del vars(sys.modules["__main__"])["__annotations__"]
-        if IS_PYPY:
-            # Its own exit is quick, and its recursion limit counts bytes of stack, of which ours are few.
+        if not IS_PYPY:  # Its recursion limit counts bytes of stack, of which ours are few.
+            _discount_frames(2 if sys.version_info >= (3, 12) else 3)  # Before 3.12, `exec` counts as one.
+
+    def run(self, command: list[bytes]) -> None:
+        """Never returns."""
+        sys.path = self._search_path  # Only now that we are confined.
+        for word in command[command.index(self._path_bytes) + 1 :]:
+            sys.argv.append(os.fsdecode(word))
+        for module in self._random:
+            module.seed()
+        if sys.platform == "linux":  # The C library takes a thread's stack size from the limit at start-up.
+            _thread.stack_size(resource.getrlimit(resource.RLIMIT_STACK)[0])
+        if IS_PYPY:  # Its own exit is quick.
+            __import__("pypyjit").set_param("default")
             exec(self.code, vars(sys.modules["__main__"]))
             sys.exit()
-        _discount_frames(2 if sys.version_info >= (3, 12) else 3)  # Before 3.12, `exec` counts as one.
         status, interrupted = 0, False
         try:
             exec(self.code, vars(sys.modules["__main__"]))
@@ -117,13 +124,23 @@ class Program:
         finally:
             os._exit(status & 0xFF)
 
-    def _stream(self, fd: int) -> io.TextIOWrapper:
+
+def _standard_streams() -> dict[str, io.TextIOWrapper]:
+    """For the descriptors of a run. As each opens, one of the same kind stands in: a file, and two pipes."""
+    judge, nothing = os.dup(0), os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.dup2(2, 1)
+    streams: dict[str, io.TextIOWrapper] = {}
+    for fd, name in enumerate(("stdin", "stdout", "stderr")):
         binary = open(fd, "wb" if fd else "rb", closefd=False)  # noqa: SIM115
-        binary.raw.name = ("<stdin>", "<stdout>", "<stderr>")[fd]  # type: ignore[attr-defined]
-        errors = "backslashreplace" if fd == 2 else self.errors
-        stream = io.TextIOWrapper(binary, self.encoding, errors, "\n", line_buffering=fd == 2)
-        stream.mode = "w" if fd else "r"  # type: ignore[misc]
-        return stream
+        binary.raw.name = f"<{name}>"  # type: ignore[attr-defined]
+        errors = "backslashreplace" if fd == 2 else sys.stdin.errors
+        streams[name] = io.TextIOWrapper(binary, sys.stdin.encoding, errors, "\n", line_buffering=fd == 2)
+        streams[name].mode = "w" if fd else "r"  # type: ignore[misc]
+    os.dup2(judge, 0)
+    os.close(judge)
+    os.close(nothing)
+    return streams
 
 
 def _restart_with_large_stack() -> None:

@@ -17,6 +17,7 @@ from ojharness.execution.pythons import own_python
 from ojharness.execution.toolchains import roots_of
 
 _HERE = Path(__file__).parent
+_IN_C = [_HERE / name for name in ("supervisor.c", "resident.h", "refusals.h")]
 
 
 class Supervisor(Struct, frozen=True):
@@ -56,9 +57,12 @@ def python_scripts() -> Path:
 
 def native_supervisor() -> Path | None:
     """The C supervisor; None without Linux or a working compiler."""
-    return own_c_program(
-        [_HERE / name for name in ("supervisor.c", "resident.h", "refusals.h")], [["-static"], []]
-    )
+    return own_c_program(_IN_C, [["-static"], []])
+
+
+def fork_loop() -> Path | None:
+    """The C supervisor as a library for the fork server; None as above."""
+    return own_c_program([_HERE / "fork_loop.c", *_IN_C], [["-shared", "-fPIC", "-Wl,-z,now"]])
 
 
 def own_c_program(files: Sequence[Path], flags: Sequence[Sequence[str]]) -> Path | None:

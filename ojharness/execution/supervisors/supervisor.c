@@ -28,7 +28,7 @@
 #include <unistd.h>
 
 enum { CANCEL = 1, DIRECT_OUTPUT = 2, MERGE_STDERR = 4, PROCESSES = 8, SWAP_STREAMS = 16 };
-enum { RESIDENT = 32, NEW_RESIDENT = 64, LONG_LIVED = 128, SERIES = 256 };
+enum { RESIDENT = 32, NEW_RESIDENT = 64, LONG_LIVED = 128, SERIES = 256, UNLOAD = 1024, NEW_INTERPRETER = 2048 };
 enum { EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED, DECLINED = 11 };
 enum { GO = 200, DONE = 201 }; /* A resident's descriptors. */
 enum { UNWATCHED = -1 };       /* As `refused`. */
@@ -40,6 +40,8 @@ enum { REWRITES = 4 }; /* A file that is deleted after it has reached the disk s
 #define PID_PLACEHOLDER 0x7ead1d00u
 #define FOR_PROGRAM "FOR_PROGRAM_"
 #define LANDLOCK_RESTRICT_SELF 446
+#define CLOSE_RANGE 436
+#define OPEN_FILES 256
 
 struct setup { uint64_t cookie, own_filters, child_filters; };
 struct request { uint64_t flags, argv_bytes, cpu_us, wall_us, patience_us, memory, output, disk, stack; };
@@ -56,7 +58,7 @@ static struct request request;
 static struct { struct reply stats; char text[HEAD + TAIL]; } reply;
 static char **command;
 static int streams[3];
-static volatile int start_error;
+static volatile int own_start_error, *start_error = &own_start_error;
 static struct { int64_t at_us, cpu_us, elapsed_us; } last_look;
 static int64_t cpu_before; /* What a resident had used when the run began. */
 static char inline_output[(1 << 18) + 65536];
@@ -123,8 +125,8 @@ static void limit(int resource, rlim_t value) {
     setrlimit(resource, &bounds);
 }
 
-static int become_program(void *unused) {
-    (void)unused;
+/* Gives this child its streams, limits and sandbox. Returns 0 unless that fails. */
+static int confine_child(void) {
     sigset_t none;
     sigemptyset(&none);
     for (int fd = 0; fd < 3; fd++) dup2(streams[fd], fd);
@@ -138,8 +140,13 @@ static int become_program(void *unused) {
     int failed = ruleset >= 0 && syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0);
     for (uint64_t i = 0; i < setup.child_filters && !failed; i++) failed = install(&child_filters[i]);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    if (!failed) execv(command[0], command);
-    start_error = errno;
+    return failed;
+}
+
+static int become_program(void *unused) {
+    (void)unused;
+    if (!confine_child()) execv(command[0], command);
+    *start_error = errno;
     _exit(127);
 }
 
@@ -302,6 +309,7 @@ static size_t drain(int pipe, int sink) {
                 if ((part = write(sink, chunk + stored, got - stored)) < 0) die("storing the output");
             reply.stats.output += got;
         }
+        memset(chunk, 0, got); /* A fork of ours must not find it. */
     }
     if (moved >= sizeof chunk / 2) fcntl(pipe, F_SETPIPE_SZ, 1 << 20);
     return moved;
@@ -371,7 +379,6 @@ static void choose_streams(int input, int output, int errors) {
 
 static pid_t start_program(void) {
     static char stack[65536] __attribute__((aligned(16)));
-    start_error = 0;
     /* The cookie rides in an argument that these flags leave unused. It lets us past the filter against new
      * processes, which programs then inherit; installing it in each child would cost as much as a small run. */
     pid_t pid = clone(become_program, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, NULL,
@@ -380,15 +387,15 @@ static pid_t start_program(void) {
     return pid;
 }
 
-static void run(int input, int sink) {
+static void run(pid_t (*start)(void), int input, int sink) {
     int output[2] = {-1, -1}, errors[2];
     if (!(request.flags & DIRECT_OUTPUT)) open_pipe(output);
     open_pipe(errors);
     choose_streams(input, request.flags & DIRECT_OUTPUT ? sink : output[1], errors[1]);
     memset(&reply.stats, 0, sizeof reply.stats);
-    cpu_before = 0;
+    cpu_before = *start_error = 0;
     int64_t started = microseconds(CLOCK_MONOTONIC);
-    pid_t pid = start_program();
+    pid_t pid = start();
     if (request.flags & DIRECT_OUTPUT) { /* Its reader must notice when the program closes it. */
         close(sink);
         sink = -1;
@@ -406,12 +413,13 @@ static void run(int input, int sink) {
     if (!reason && (uint64_t)reply.stats.output > request.output) reason = OUTPUT;
     if (!reason && status && stored_bytes() >= request.disk) reason = DISK;
 
-    reply.stats.status = start_error ? start_error : status;
-    reply.stats.reason = start_error ? NOT_STARTED : reason;
+    reply.stats.status = *start_error ? *start_error : status;
+    reply.stats.reason = *start_error ? NOT_STARTED : reason;
     reply.stats.cpu_us = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000LL + usage.ru_utime.tv_usec +
                          usage.ru_stime.tv_usec;
     if (usage.ru_maxrss * 1024LL > reply.stats.memory) reply.stats.memory = usage.ru_maxrss * 1024LL;
     if (send(0, &reply, sizeof reply.stats + reply.stats.stderr_bytes, MSG_NOSIGNAL) < 0) _exit(0);
+    memset(reply.text, 0, reply.stats.stderr_bytes);
     int used[] = {input, sink, output[0], output[1], errors[0], errors[1]};
     for (int i = 0; i < 6; i++)
         if (used[i] >= 0) close(used[i]);
@@ -435,27 +443,18 @@ static void confine_self(void) {
     for (uint64_t i = 0; i < setup.child_filters; i++) child_filters[i] = receive_filter();
 }
 
-int main(int count, char **words) {
-    if (count > 1 && !strcmp(words[1], "resident")) make_shared_input();
+static void watch_children(void) {
     sigset_t all, child;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
-    for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
     sigemptyset(&child);
     sigaddset(&child, SIGCHLD);
     if ((children = signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK)) < 0) die("signalfd");
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    limit(RLIMIT_CORE, 1); /* 1, unlike 0, also stops a dump that is piped to a crash reporter. */
-    limit(RLIMIT_NOFILE, 256);
-    int inherited[] = {RLIMIT_AS, RLIMIT_DATA, RLIMIT_FSIZE, RLIMIT_CPU, RLIMIT_NPROC};
-    for (int i = 0; i < 5; i++) limit(inherited[i], RLIM_INFINITY); /* A shell's soft limits are not ours. */
-    watch_mappings();
-    confine_self();
-    for (char **variable = environ; *variable; variable++)
-        if (!strncmp(*variable, FOR_PROGRAM, strlen(FOR_PROGRAM))) *variable += strlen(FOR_PROGRAM);
+}
 
+static void serve(pid_t (*start)(void)) {
     int fds[2];
-    while (watch_idle_resident(), receive(&request, sizeof request, fds)) {
+    while (watch_idle_resident(), receive(&request, sizeof request, fds) && !(request.flags & UNLOAD)) {
         if (request.flags & CANCEL) continue;
         char *text = malloc(request.argv_bytes);
         command = calloc(request.argv_bytes + 1, sizeof *command);
@@ -464,10 +463,26 @@ int main(int count, char **words) {
             command[count++] = text + at;
         if (request.flags & SERIES) serve_series();
         else if (request.flags & RESIDENT) serve_with_resident();
-        else run(fds[0], fds[1]);
+        else run(start, fds[0], fds[1]);
         free(text);
         free(command);
     }
+}
+
+int main(int count, char **words) {
+    if (count > 1 && !strcmp(words[1], "resident")) make_shared_input();
+    watch_children();
+    for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    limit(RLIMIT_CORE, 1); /* 1, unlike 0, also stops a dump that is piped to a crash reporter. */
+    limit(RLIMIT_NOFILE, OPEN_FILES);
+    int inherited[] = {RLIMIT_AS, RLIMIT_DATA, RLIMIT_FSIZE, RLIMIT_CPU, RLIMIT_NPROC};
+    for (int i = 0; i < 5; i++) limit(inherited[i], RLIM_INFINITY); /* A shell's soft limits are not ours. */
+    watch_mappings();
+    confine_self();
+    for (char **variable = environ; *variable; variable++)
+        if (!strncmp(*variable, FOR_PROGRAM, strlen(FOR_PROGRAM))) *variable += strlen(FOR_PROGRAM);
+    serve(start_program);
     retire_resident();
     return 0;
 }

@@ -3,9 +3,10 @@
 It is run as a script inside the jail, so it imports nothing from this package, and as little else as it can:
 its size is the floor of every memory figure.
 
-With the argument `forks` it is also the fork server. For each program that it is told to load, it forks a
-supervisor that compiles the program and runs it in forks of its own. So the first process never holds
-anything of a program, and the second nothing of an earlier run but its figures.
+With an argument it is also the fork server. For each program that it is told to load, it forks a supervisor
+that compiles the program and runs it in forks of its own. So the first process never holds anything of a
+program, and the second nothing of an earlier run but its figures. The argument is fork_loop.c as a library,
+or is empty.
 """
 
 from __future__ import annotations
@@ -25,6 +26,10 @@ import os
 import resource
 import select
 import struct
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import ctypes
 
 CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES, SWAP_STREAMS, LONG_LIVED = 1, 2, 4, 8, 16, 128
 LOAD, UNLOAD, NEW_INTERPRETER = 512, 1024, 2048
@@ -400,6 +405,30 @@ class Supervisor:
             for program in filters[:own_filters]:
                 self.kernel.install(program)
         self.program: forkserver.Program | None = None
+        self.loop = self.native_loop(sys.argv[1]) if any(sys.argv[1:]) and not forkserver.IS_PYPY else None
+
+    def native_loop(self, path: str) -> ctypes.CDLL | None:
+        if self.kernel is None:
+            return None
+        import ctypes
+
+        try:
+            library = ctypes.PyDLL(path)
+        except OSError:  # It was compiled for another C library than this Python's.
+            return None
+        for program in self.child_filters:
+            library.add_child_filter(program, len(program))
+        library.serve_forks.restype = ctypes.POINTER(ctypes.c_char_p)
+        return library
+
+    def serve_natively(self, loop: ctypes.CDLL) -> list[bytes]:
+        """As `serve`, once a program is loaded."""
+        self.judge.detach()
+        command = loop.serve_forks(self.rulesets[0] if self.rulesets else -1)
+        words: list[bytes] = []
+        while (word := command[len(words)]) is not None:
+            words.append(word)
+        return words
 
     def serve(self) -> list[bytes]:
         """Answer requests for ever. Returns only in a fork that is to run the program, with its command."""
@@ -416,6 +445,8 @@ class Supervisor:
             command = receive(self.judge, run.argv_bytes, []).split(b"\0")[:-1]
             if run.flags & LOAD:
                 self.load(list(map(os.fsdecode, command)), run.wall_s)
+                if self.program and self.loop:
+                    return self.serve_natively(self.loop)
                 continue
             run.open_streams()
             started = time.monotonic()
