@@ -136,15 +136,19 @@ class Build(Struct, frozen=True):
         return text
 
 
-def build(source: Source, sandbox: Sandbox) -> Build:
-    """Raises CompileError, or MachineFault where the machine is to blame. Failures are not cached."""
+def build(source: Source, sandbox: Sandbox, *, is_loaded: bool = False) -> Build:
+    """Raises CompileError, or MachineFault where the machine is to blame. Failures are not cached.
+
+    A Python program that `is_loaded` by the fork server needs no compiling.
+    """
     source, toolchain, key = admitted(source, sandbox)
     if secrets := secrets_inside(toolchain.roots, sandbox.secrets):  # Another build may have read them.
         key = fingerprint(key, secrets)
 
     def fill(folder: Path) -> str:
         started = folder.stat().st_ctime_ns  # Files keep time by a coarser clock than ours.
-        inputs = build_inputs.inputs_of(source, build_into(folder, Build(source, toolchain, "."), sandbox))
+        headers = build_into(folder, Build(source, toolchain, "."), sandbox, compiles=not is_loaded)
+        inputs = build_inputs.inputs_of(source, headers)
         build_inputs.remember_inputs(key, inputs)
         return build_inputs.build_key(key, inputs, started)
 
@@ -165,11 +169,11 @@ def build(source: Source, sandbox: Sandbox) -> Build:
             raise
 
 
-def build_into(folder: Path, draft: Build, sandbox: Sandbox) -> list[str]:
+def build_into(folder: Path, draft: Build, sandbox: Sandbox, *, compiles: bool) -> list[str]:
     """Compile a prepared source, with no cache. Returns the outside headers that the compiler read."""
-    if draft.source.language.compile:
+    if compiles and draft.source.language.compile:
         return _compile(draft, sandbox, folder)
-    lay_out_source(draft.source, folder)
+    _lay_out_source(draft.source, folder)
     return []
 
 
@@ -189,14 +193,6 @@ def build_state(source: Source, *, unconfined: bool) -> str:
     return build_inputs.build_key(key, build_inputs.last_inputs(key))
 
 
-def script_state(source: Source, sandbox: Sandbox) -> str:
-    """As `build_state`, for a Python program that runs without a build. What it depends on is noted."""
-    source, _, key = admitted(source, sandbox)
-    inputs = build_inputs.inputs_of(source, ())
-    build_inputs.remember_inputs(key, inputs)
-    return build_inputs.build_key(key, inputs)
-
-
 def prepared(source: Source, *, unconfined: bool) -> tuple[Source, Toolchain, str]:
     """The source as it is built here, its toolchain, and a key of both."""
     toolchain = find_toolchain(source.language)
@@ -210,7 +206,7 @@ def prepared(source: Source, *, unconfined: bool) -> tuple[Source, Toolchain, st
     return source, toolchain, fingerprint(source.files, source.units, commands, toolchain.stamp, unconfined)
 
 
-def lay_out_source(source: Source, folder: Path) -> None:
+def _lay_out_source(source: Source, folder: Path) -> None:
     try:
         lay_out(source.files, folder)
     except OSError as error:
@@ -269,7 +265,7 @@ def compile_in_jail(draft: Build, sandbox: Sandbox, target: Path, writable: Sequ
         processes=True,
         is_runtime=True,
     ) as jail:
-        lay_out_source(draft.source, jail.scratch)
+        _lay_out_source(draft.source, jail.scratch)
         _make_executable(jail.scratch)
         command, first_words = draft.command(language.compile, caps.memory_bytes), ""
         listing, untried = build_inputs.listing_flags(language, draft.toolchain), list(language.fallbacks)

@@ -1,32 +1,50 @@
-"""A jail that serves one program after another, so that a program costs no jail and no entry in the cache."""
+"""A jail that serves one program after another, and the runner that forks a pristine Python in one."""
 
 import contextlib
 import os
-from collections.abc import Iterator
+import weakref
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
 from ojharness.base.cache import INVENTORY, new_scratch, remove_tree, writing_to_cache
-from ojharness.execution.builds import Build, build_into, lay_out_source
-from ojharness.execution.isolation.jail import Jail, Sandbox, SupervisorDied
-from ojharness.execution.launchers import COLD, PRISTINE
+from ojharness.execution.builds import Build, build_into
+from ojharness.execution.isolation.jail import Jail, Sandbox
+from ojharness.execution.launchers import PRISTINE
+from ojharness.execution.launchers.launcher import Launcher
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import RunStats
 from ojharness.model import Limits
 
 _QUICK_S = 0.4  # A longer run gains little from a fork, and would lose much by being repeated.
+_MOST_FAILURES = 3
+
+
+class Outlook:
+    """Whether a program's next test is worth trying in a fork, by how the last ones went."""
+
+    def __init__(self) -> None:
+        self.was_quick = True
+        self.failures_in_a_row = 0
+        # A fork has failed a test that passes cold. A program that fails at random gets one such chance.
+        self.has_misled = False
+
+    @property
+    def is_good(self) -> bool:
+        return self.was_quick and self.failures_in_a_row < _MOST_FAILURES and not self.has_misled
 
 
 class PristineRunner(Runner):
     """Runs a Python program cold, or inside `forking` as a fork of a pristine interpreter."""
 
-    def __init__(self, build: Build, sandbox: Sandbox, limits: Limits, jail: Jail | None) -> None:
-        super().__init__(build, sandbox, limits, PRISTINE, jail)
+    def __init__(
+        self, build: Build, sandbox: Sandbox, limits: Limits, launcher: Launcher, jail: Jail | None
+    ) -> None:
+        super().__init__(build, sandbox, limits, launcher, jail)
         self._forks = False
         self._fork_caps = self.caps.well_within(_QUICK_S)
-        # Whether the next test is likely to pass as a fork, and whether a fork has failed one that passes.
-        self.is_promising, self.has_misled = True, False
+        self.outlook = Outlook()
 
     @contextlib.contextmanager
     def forking(self) -> Iterator[None]:
@@ -57,11 +75,12 @@ class PristineRunner(Runner):
 class Stage:
     """A jail, and a folder that it can only read. The folder holds the one program that is on the stage."""
 
-    def __init__(self, sandbox: Sandbox, *, forks: bool) -> None:
-        self._sandbox, self._forks = sandbox, forks
+    def __init__(self, kind: object, sandbox: Sandbox, launcher: Launcher) -> None:
+        """`kind` is equal for the programs that can share it."""
+        self.kind, self._sandbox, self._launcher = kind, sandbox, launcher
         self._folder = new_scratch()
         self._jail: Jail | None = None
-        self._runner: Runner | None = None
+        self._runner: Callable[[], Runner | None] = lambda: None  # The latest, while anybody holds it.
         self._is_empty = True
         with writing_to_cache():
             (self._folder / INVENTORY).touch()
@@ -71,43 +90,41 @@ class Stage:
         """Not if a sweep of the cache has taken its folder."""
         return os.path.exists(f"{self._folder}/{INVENTORY}")
 
-    def put(self, draft: Build, limits: Limits) -> Runner | None:
-        """Put a program on the empty stage. None if the fork server cannot load it. Raises CompileError."""
-        self._is_empty = False
-        built = replace(draft, folder=str(self._folder))
-        if self._forks:
-            self._runner = self._loaded(built, limits)
-        else:
-            with writing_to_cache():
-                build_into(self._folder, draft, self._sandbox)
-            self._runner = Runner(built, self._sandbox, limits, COLD, self._jail)
-            self._jail = self._runner.jail
-        return self._runner
+    @property
+    def is_free(self) -> bool:
+        return self._runner() is None
 
-    def _loaded(self, built: Build, limits: Limits) -> Runner | None:
+    def put(self, draft: Build, limits: Limits, *, compiles: bool) -> Runner:
+        """Put a program on the free stage, in place of the last. Raises CompileError."""
+        self.clear()
+        self._is_empty = False
         with writing_to_cache():
-            lay_out_source(built.source, self._folder)
-        with contextlib.suppress(SupervisorDied):
-            runner = PristineRunner(built, self._sandbox, limits, self._jail)
-            self._jail = runner.jail
-            if runner.jail.start_up():
-                return runner
-        return None
+            build_into(self._folder, draft, self._sandbox, compiles=compiles)
+        built = replace(draft, folder=str(self._folder))
+        make_runner = PristineRunner if self._launcher is PRISTINE else Runner
+        runner = make_runner(built, self._sandbox, limits, self._launcher, self._jail)
+        self._jail, self._runner = runner.jail, weakref.ref(runner)
+        return runner
 
     def clear(self) -> None:
-        """Take the program off, with all that it has left behind."""
+        """Take the program off, with all that it has left behind. Its runner must not be used again."""
+        if runner := self._runner():
+            runner.abandon()
+        self._runner = lambda: None
         if self._is_empty:
             return
-        if self._runner:
-            self._runner.abandon()
-            self._runner.jail.clean()
-        self._runner = None
+        if self._jail:
+            self._jail.clean()
         with contextlib.suppress(FileNotFoundError):
             for name in set(os.listdir(self._folder)) - {INVENTORY}:
                 remove_tree(self._folder / name)
         self._is_empty = True
 
+    def close_jail(self) -> None:
+        """It opens again if the program is run again."""
+        if jailer := self._runner() or self._jail:
+            jailer.close()
+
     def close(self) -> None:
-        if closable := self._runner or self._jail:
-            closable.close()
+        self.close_jail()
         remove_tree(self._folder)

@@ -22,17 +22,16 @@ class ForkedProgram(JudgedProgram):
     def _judge_stored(self, test: Test) -> Attempt:
         runner, data = self.runner, input_of(self.problem, test)
         judge = partial(self.judge_meanwhile, test, data, partial(answer_of, self.problem, test))
-        was_forked = runner.is_promising and not runner.has_misled
-        if was_forked:
+        outlook = runner.outlook
+        if was_forked := outlook.is_good:
             with runner.forking():
                 attempt = judge()
-            if self._is_plain_pass(attempt):
+            if attempt.verdict == Verdict.AC and runner.is_well_within_limits(attempt.stats):
+                outlook.failures_in_a_row = 0
                 return attempt
         attempt = judge()
-        runner.is_promising = self._is_plain_pass(attempt)
-        # Or a program that fails at random would get a second chance on every test.
-        runner.has_misled |= was_forked and runner.is_promising
+        has_passed = attempt.verdict == Verdict.AC
+        outlook.was_quick = runner.is_well_within_limits(attempt.stats)
+        outlook.failures_in_a_row = 0 if has_passed else outlook.failures_in_a_row + 1
+        outlook.has_misled |= was_forked and has_passed and outlook.was_quick
         return attempt
-
-    def _is_plain_pass(self, attempt: Attempt) -> bool:
-        return attempt.verdict == Verdict.AC and self.runner.is_well_within_limits(attempt.stats)

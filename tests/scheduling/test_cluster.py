@@ -170,7 +170,7 @@ def test_ctrl_c_stops_the_programs_on_the_workers(shared, tmp_path_factory):
 
     def programs():
         ours = set(processes_using(tmp_path_factory.getbasetemp() / "cluster"))
-        return ours.intersection(processes_using("-sB"))
+        return ours.intersection(processes_using("submission.py"))
 
     wait_until(programs)
     process.send_signal(signal.SIGINT)

@@ -78,7 +78,7 @@ def judge_request(
         skip_rule = EVERY_TEST if request.every_test else FIRST_FAILURE
         [progress] = grade(session, [Solution(source, (ACCEPTED,))], problem.tests, skip_rule)
     finally:
-        runners.clear_stage()
+        runners.end_verdicts()
     if progress.missing_toolchain:
         raise MissingToolchain(progress.missing_toolchain)
     result = BatchResult(**asdict(results_of(problem, [progress])[0]))

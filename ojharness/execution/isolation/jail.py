@@ -124,9 +124,12 @@ class Jail:
         """Give a fork server its program, in place of the last. It loads when the jail opens."""
         self.abandon()
         self._to_load = words
+        if self._process and self._is_loading:
+            self.start_up()
+        if self._process and self._process.poll() is not None:
+            self._stop()
         if self._process:
             self._is_mid_message = True
-            self._await_loading()
             self._send(protocol.REQUEST.pack(protocol.UNLOAD, *[0] * 8))
             self._begin_loading()
             self._is_mid_message = False
@@ -134,7 +137,8 @@ class Jail:
     def start_up(self) -> RunStats | None:
         """What a new interpreter would have used by the point where forks begin. None if it did not load."""
         self.open()
-        self._await_loading()
+        with contextlib.suppress(SupervisorDied):  # Not every Python can run the fork server.
+            self._await_loading()
         return self._start_up
 
     def _begin_loading(self) -> None:

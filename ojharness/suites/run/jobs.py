@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ojharness.base.text import decode
 from ojharness.errors import JudgeFault
-from ojharness.execution.builds import CompileError, build, script_state
+from ojharness.execution.builds import CompileError, build
 from ojharness.execution.programs.legacy_text import guessed_encoding_doubt
 from ojharness.execution.runner import Runner
 from ojharness.execution.stage import PristineRunner
@@ -83,11 +83,10 @@ class TestOutcome(Struct, frozen=True):
 def compile_source(context: WorkerContext, source: Source, for_tests: bool = False) -> CompileOutcome:
     """`for_tests` makes it ready for `judge_tests` alone, which may not need a build in the cache."""
     try:
-        if for_tests and _staged(context, source):
-            return CompileOutcome(
-                script_state(source, context.sandbox) if context.runners.keeps_builds else ""
-            )
-        return CompileOutcome(os.path.basename(build(source, context.sandbox).folder))
+        is_staged = for_tests and bool(_runner_for_verdicts(context, source))
+        if is_staged and not context.runners.keeps_builds:
+            return CompileOutcome()
+        return CompileOutcome(os.path.basename(build(source, context.sandbox, is_loaded=is_staged).folder))
     except CompileError as error:
         from ojharness.judging.hints.of_builds import compile_hint
 
@@ -141,14 +140,14 @@ def _program(context: WorkerContext, source: Source) -> JudgedProgram:
         from ojharness.judging.debugged_program import DebuggedProgram
 
         return DebuggedProgram(context, source)
-    runner = _staged(context, source)
+    runner = _runner_for_verdicts(context, source)
     kind = ForkedProgram if isinstance(runner, PristineRunner) else JudgedProgram
     return kind(context, source, runner=runner)
 
 
-def _staged(context: WorkerContext, source: Source) -> Runner | None:
+def _runner_for_verdicts(context: WorkerContext, source: Source) -> Runner | None:
     may_fork = isinstance(type_of(context.problem), Batch) and not source.is_debugged
-    return context.runners.staged(source, context.problem.limits, may_fork=may_fork)
+    return context.runners.for_verdicts(source, context.problem.limits, may_fork=may_fork)
 
 
 def _manner_of_failing(stats: RunStats) -> str:
