@@ -11,6 +11,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from ojharness.base.alarm import can_alarm
 from ojharness.base.diagnostics import Code, Diagnostics
 from ojharness.execution.isolation.levels import COMMAND_LEVEL, LEVELS, find_sandbox, requested_level
 from ojharness.execution.precompiled import most_precompiled_bytes
@@ -48,10 +49,11 @@ class Session:
         runs_programs: bool = True,
         is_urgent: bool = False,
     ) -> None:
-        """`units` bounds the jobs that can run at once. One that `generates` always has workers, whose
-        main thread can put a time limit on the contract's generator.
+        """`units` bounds the jobs that can run at once. The jobs of one that `generates` need a main
+        thread, which can put a time limit on the contract's generator, and can be left at a deadline.
 
-        Workers of one that `is_urgent` are forks, which start sooner but carry all that this process holds.
+        Workers start only once there has been enough work for them, unless it `is_urgent`. Then they are
+        forks if they can be, which start sooner but carry all that this process holds.
         """
         self.begin(problem, options, sources)
         for_workers, secrets = known_to_workers(problem, self._sources)
@@ -73,8 +75,12 @@ class Session:
         else:
             from ojharness.scheduling.local import LocalPool
 
-            self.pool = LocalPool(self._setup, size)
-            self.pool.warm_up(usable_cores(), forked=is_urgent and self._may_fork)
+            if is_urgent or (generates and not can_alarm()):
+                self.pool = LocalPool(self._setup, size)
+                self.pool.warm_up(usable_cores(), forked=is_urgent and self._may_fork)
+            else:
+                self._here = here = InlinePool(self._setup.open_here())
+                self.pool = LocalPool(self._setup, size, here)
 
     def begin(self, problem: Problem, options: Options, sources: Iterable[Source]) -> None:
         """Start a piece of work. After a `rest`, what is `known_to_workers` must be as it was."""

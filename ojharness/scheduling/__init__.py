@@ -8,10 +8,11 @@ A `Pool` (`pool`) is the one interface. `submit` gives a ticket, by which the re
 gives whichever finishes next; `call` and `map` cover the usual cases. There are three:
 
     InlinePool    this process, one job at a time, with nothing to start or copy
-    LocalPool     worker processes on this machine (`local`, `worker`)
+    LocalPool     worker processes on this machine (`local`, `worker`), which a small command never starts
     ClusterPool   Dask (`cluster`), whose workers share no files with us, so blobs travel by their hash
 
-A command's `Session` chooses the pool, and closes it.
+A command's `Session` chooses the pool, and closes it. A pool serves one thread; `Lanes` (`lanes`) shares
+pools among several.
 
 Invariants:
 

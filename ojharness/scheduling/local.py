@@ -1,19 +1,26 @@
 """A pool of worker processes on this machine."""
 
+import threading
+import time
 from collections import deque
 from typing import Any
 
 from ojharness.base.own_process import await_readable
-from ojharness.scheduling.pool import C, Job, Pool, Setup
+from ojharness.scheduling.pool import WORKER_START_S, C, InlinePool, Job, Pool, Setup
 from ojharness.scheduling.worker import Worker, WorkerDied
 
 
 class LocalPool(Pool[C]):
-    """Starts workers as they are needed. A job whose worker dies is tried once more."""
+    """Starts workers as they are needed. A job whose worker dies is tried once more.
 
-    def __init__(self, setup: Setup, size: int) -> None:
+    Given a pool `here`, it begins without workers, and runs its jobs there. Workers start once that has taken
+    about as long as they need to load, and take over when the first has answered.
+    """
+
+    def __init__(self, setup: Setup, size: int, here: InlinePool[C] | None = None) -> None:
         super().__init__(size)
-        self._setup = setup
+        self._setup, self._here = setup, here
+        self._patience_s = WORKER_START_S
         self._idle: list[Worker] = []
         self._running: dict[Worker, tuple[int, Job]] = {}
         self._queue: deque[tuple[int, Job]] = deque()
@@ -27,19 +34,51 @@ class LocalPool(Pool[C]):
 
     def _start(self, ticket: int, job: Job) -> None:
         self._queue.append((ticket, job))
-        self._dispatch()
+        if self._here is None:
+            self._dispatch()
 
     def _dispatch(self) -> None:
-        while self._queue and len(self._running) < self.size:
+        while self._queue and len(self._running) < self.size - bool(self._here):
             # The last to have worked comes first: its jails are the warm ones.
             worker = self._idle.pop() if self._idle else Worker(self._setup)
             self._running[worker] = self._queue.popleft()
             worker.send(self._running[worker][1])
 
-    def _has_result_within(self, seconds: float) -> bool:
+    def _hand_over(self) -> None:
+        """From now on, only workers run jobs."""
+        self._here = None
+        self._dispatch()
+
+    def _has_answer_within(self, seconds: float) -> bool:
         return bool(await_readable([worker.connection for worker in self._running], seconds))
 
+    def _has_result_within(self, seconds: float) -> bool:
+        self._hand_over()  # A job in this process could not be left at the deadline.
+        return self._has_answer_within(seconds)
+
+    def _run_here(self, here: InlinePool[C]) -> tuple[int, Any]:
+        """The next job. If it lasts beyond our patience, workers get the others meanwhile."""
+        ticket, (function, arguments, keywords) = self._queue.popleft()
+        started, timer = time.monotonic(), threading.Timer(self._patience_s, self._dispatch)
+        if self._patience_s <= 0:
+            self._dispatch()
+        elif self._queue and self.size > 1:
+            timer.start()
+        try:
+            return ticket, here.call(function, *arguments, **keywords)
+        except Exception as error:
+            return ticket, error
+        finally:
+            timer.cancel()
+            if timer.ident:
+                timer.join()
+            self._patience_s -= time.monotonic() - started
+            self.levels |= here.levels
+
     def _collect(self) -> tuple[int, Any]:
+        if self._here and self._queue and not (self._here.is_busy or self._has_answer_within(0)):
+            return self._run_here(self._here)
+        self._hand_over()
         while True:
             ready = await_readable([worker.connection for worker in self._running])
             worker = next(worker for worker in self._running if worker.connection in ready)

@@ -174,6 +174,7 @@ class InlinePool(Pool[C]):
     def __init__(self, context: C) -> None:
         super().__init__(1)
         self._context = context
+        self.is_busy = False  # Whether we are inside one of its jobs.
         self._queue: deque[tuple[int, Job]] = deque()
 
     def _start(self, ticket: int, job: Job) -> None:
@@ -181,11 +182,13 @@ class InlinePool(Pool[C]):
 
     def _collect(self) -> tuple[int, Any]:
         ticket, (function, arguments, keywords) = self._queue.popleft()
+        was_busy, self.is_busy = self.is_busy, True
         try:
             return ticket, function(self._context, *arguments, **keywords)
         except Exception as error:
             return ticket, error
         finally:
+            self.is_busy = was_busy
             self._ran_under(self._context.isolation)
 
     def _cancel(self) -> None:
