@@ -27,6 +27,7 @@ def check_output(
         return call_check_function(problem, problem.check_function, test, data, answer or Output(), output)
     ruling = ACCEPTED
     for checker in (one for one in problem.checkers if test.checker in ("", one.name)):
+        earlier = ruling
         if checker.protocol == "cms":
             from ojharness.judging.cms import run_cms_checker
 
@@ -35,6 +36,7 @@ def check_output(
             ruling = run_checker(context, checker, test, data, answer or Output(), output)
         if ruling.verdict != Verdict.AC:
             break
+        ruling = with_score_of(earlier, ruling)
     if problem.checkers or answer is None:
         return ruling
     comparison = problem.comparison_for(test)
@@ -50,6 +52,12 @@ def check_output(
         message = f"the output is not the answer ({mismatch.message}), and cannot be judged: "
         return Ruling(Verdict.JE, message + lack_of_checker(choice), is_undecided=True)
     return Ruling(Verdict.WA, mismatch.message, mismatch=mismatch) if mismatch else ACCEPTED
+
+
+def with_score_of(earlier: Ruling, ruling: Ruling) -> Ruling:
+    """A checker that merely accepts leaves the score of an earlier checker, or of the interactor."""
+    is_mere = ruling.verdict == Verdict.AC and ruling.score is None
+    return earlier if is_mere and earlier.score is not None else ruling
 
 
 def _beyond_choice(problem: Problem, choice: FreeChoice, data: bytes, answer: Output, output: Output) -> str:

@@ -11,8 +11,9 @@ from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Contents, Output
 from ojharness.execution.supervisors.protocol import MERGE_STDERR, SWAP_STREAMS, Caps, RunStats, Stop
 from ojharness.judging.context import WorkerContext
+from ojharness.judging.printed_scores import printed_score
 from ojharness.judging.rulings import Ruling, describe_exit, rule_on_ending
-from ojharness.judging.scores import as_number, has_full_marks, read_score, rule_on_score
+from ojharness.judging.scores import as_number, has_full_marks, read_score, rule_on_score, takes_any_score
 from ojharness.judging.testlib import CheckerVerdict, read_statement
 from ojharness.model import Files, Helper, Hook, Problem, Test, Verdict
 from ojharness.problems.hooks import jobs
@@ -22,6 +23,8 @@ KATTIS_ACCEPT, KATTIS_REJECT = 42, 43
 NEXT_PASS = "feedback/nextpass.in"
 STUCK = "stuck validator"  # With its path, a key of a worker's memo.
 _MARKED_EXCERPT = r"\n.*\n *\^~*$"  # Checktestdata prints one after the cause.
+_TAKES_TWO_FILES = "takes no answer file"  # With a checker's path, a key of a worker's memo.
+_MISCOUNTED_ARGUMENTS = r"(?i)\busage\b|values to unpack|unrecognized arguments|positional argument"
 _HASTY_S, _HASTY_BYTES_PER_S = 1.5, 200_000
 # One that has got stuck before is given up on a tiny input once it takes far longer than on any other.
 _TINY_BYTES, _TINY_S, _TINY_FACTOR = 2000, 0.25, 10
@@ -62,20 +65,50 @@ def run_checker(
 ) -> Ruling:
     runner = context.helper(helper.source, "checker")
 
-    def check(judged: Output) -> RunStats:
+    def check(judged: Output, names_answer: bool = True) -> RunStats:
         args, files, caps = invocation(helper, "checker", runner, test, data, answer, judged, feedback)
         given = judged if helper.protocol == "kattis" else b""
-        stats, stderr = runner.run(given, args, files, caps, SWAP_STREAMS)
-        # Its standard output counts only if it has nothing else to say.
-        return replace(
-            stats, stderr=stderr.read(None, max(0, stderr.size - _LAST_WORDS_BYTES)) or stats.stderr
-        )
+        stats, stderr = runner.run(given, args if names_answer else args[:2], files, caps, SWAP_STREAMS)
+        said, printed = stderr.read(None, max(0, stderr.size - _LAST_WORDS_BYTES)), stats.stderr
+        if stats.exit_code == 0 and printed and printed_score(decode(printed)):
+            return replace(stats, stderr=said + b"\n" + printed)
+        # Otherwise its standard output counts only if it has nothing else to say.
+        return replace(stats, stderr=said or printed)
 
     def jurys_statement() -> CheckerVerdict:
         stats = check(answer)
         return read_statement(stats.exit_code, decode(stats.stderr))
 
-    return understand(context.problem, helper, "checker", runner, check(output), test, jurys_statement)
+    if helper.protocol == "testlib" and takes_any_score(context.problem, test):
+        stats = _run_scorer(context, helper, test, lambda names_answer: check(output, names_answer))
+    else:
+        stats = check(output)
+    return understand(context.problem, helper, "checker", runner, stats, test, jurys_statement)
+
+
+def _run_scorer(
+    context: WorkerContext, helper: Helper, test: Test, check: Callable[[bool], RunStats]
+) -> RunStats:
+    """Runs a checker with the name of the answer file, or without it if it takes only two arguments."""
+
+    def miscounts(stats: RunStats) -> bool:
+        return bool(re.search(_MISCOUNTED_ARGUMENTS, decode(stats.stderr)))
+
+    def gives_a_score(stats: RunStats) -> bool:
+        words = decode(stats.stderr)
+        if stats.exit_code == 0:
+            return printed_score(words, is_expected=True) is not None
+        return read_statement(stats.exit_code, words).kind in ("points", "partial")
+
+    if (_TAKES_TWO_FILES, helper.source.path) in context.memo and test.answer is None:
+        return check(False)
+    first = check(True)
+    if gives_a_score(first) or first.stop != Stop.EXITED or not (test.answer is None or miscounts(first)):
+        return first
+    second = check(False)
+    if gives_a_score(second) and miscounts(first):
+        context.memo[_TAKES_TWO_FILES, helper.source.path] = True
+    return second if gives_a_score(second) or (miscounts(first) and not miscounts(second)) else first
 
 
 def understand(
@@ -102,9 +135,17 @@ def understand(
         )
     said = read_statement(code, decode(stats.stderr))
     message = clip(said.message, _MESSAGE_BYTES)
+    is_any = takes_any_score(problem, test)
     match said.kind:
         case "accepted":
-            return Ruling(Verdict.AC)
+            printed = printed_score(decode(stats.stderr), is_expected=is_any)
+            if printed and is_any:
+                return Ruling(Verdict.AC, words, read_score(printed, culprit))
+            return Ruling(Verdict.AC, f"Score = {printed}" if printed else "")
+        case "partial" if is_any:
+            return Ruling(Verdict.AC, message, int(said.value) * (test.points or 100) / 100)
+        case "points" if is_any:
+            return Ruling(Verdict.AC, message, read_score(said.value, culprit))
         case "rejected":
             return Ruling(Verdict.WA, message or f"rejected by the {role}")
         case "partial":
@@ -150,6 +191,8 @@ def call_check_function(
         return Ruling(Verdict.AC)
     if said is False or isinstance(said, str):
         return Ruling(Verdict.WA, clip(said or "rejected by the checker", _MESSAGE_BYTES))
+    if takes_any_score(problem, test):
+        return Ruling(Verdict.AC, score=read_score(str(said), culprit))
     return rule_on_score(test, read_score(str(said), culprit), "fraction", "", culprit)
 
 
@@ -224,6 +267,9 @@ def _kattis_ruling(
         return ruling
     if points is not None and multiplier is not None:
         raise JudgeFault(f"{culprit} wrote both score.txt and score_multiplier.txt")
+    if takes_any_score(problem, test):
+        worth = 1.0 if multiplier is None else test.points or 1.0
+        return ruling if given is None else replace(ruling, score=read_score(given, culprit) * worth)
     if points is None and test.score_file == "required":
         raise JudgeFault(f"{culprit} wrote no score.txt, which a test without a maximum score needs")
     if given is None:

@@ -5,7 +5,7 @@ import math
 from ojharness.base.text import clip
 from ojharness.errors import JudgeFault
 from ojharness.judging.rulings import Ruling
-from ojharness.model import Test, Verdict
+from ojharness.model import Problem, Test, Verdict
 
 _ROUNDING = 1e-9
 
@@ -23,6 +23,11 @@ def as_number(text: str) -> float | None:
         return None
 
 
+def takes_any_score(problem: Problem, test: Test) -> bool:
+    """Whether a score is demanded and has no bounds, as under `compare --score`. Any score is then AC."""
+    return problem.checker_scores == "unbounded" and test.score_file == "required"
+
+
 def has_full_marks(test: Test, unit: str) -> bool:
     """Whether the problem says what the best score on this test is."""
     return unit in ("fraction", "percent") or bool(test.points)
@@ -36,7 +41,8 @@ def rule_on_score(
         share = value / 100 if unit == "percent" else value
         if not 0 <= share <= 1:
             raise JudgeFault(
-                f"{culprit} gave a score of {value:g}, which is not a {unit} of the test's points"
+                f"{culprit} gave a score of {value:g}, which is not a {unit} of the test's points; "
+                "`judge compare --score` takes any number"
             )
         score, full = share * (1.0 if test.points is None else test.points), share == 1
     elif not test.points:

@@ -12,8 +12,10 @@ from ojharness.judging.attempt import Attempt
 from ojharness.judging.checkers import has_checker
 from ojharness.judging.comparison import compare
 from ojharness.judging.context import WorkerContext
+from ojharness.judging.printed_scores import printed_score
 from ojharness.judging.problem_types.problem_type import ProblemType
 from ojharness.judging.rulings import Ruling
+from ojharness.judging.scores import takes_any_score
 from ojharness.model import Comparison, Problem, Source, Verdict
 
 _NONSENSE = (b"-987654321 #?! nonsense \x01\n" * 3, b"")
@@ -21,13 +23,36 @@ _HAS_REJECTED = "the checker has rejected an output"
 
 
 def vetted(context: WorkerContext, problem_type: ProblemType, source: Source, attempt: Attempt) -> Attempt:
-    """The attempt as it is, or as JE."""
+    """The attempt as it is, as JE, or as WA if its score is only the checker's way to reject."""
+    if attempt.verdict == Verdict.AC and takes_any_score(context.problem, attempt.test):
+        rejection = _rejection_by_score(context, problem_type, attempt)
+        return replace(attempt, ruling=Ruling(Verdict.WA, rejection)) if rejection else attempt
     cause = ""
     if attempt.verdict == Verdict.AC:
         cause = _checker_fault(context, problem_type, attempt)
     elif attempt.verdict in (Verdict.WA, Verdict.RTE):
         cause = _encoding_fault(context.problem, source, attempt)
     return replace(attempt, ruling=Ruling(Verdict.JE, cause)) if cause else attempt
+
+
+def _rejection_by_score(context: WorkerContext, problem_type: ProblemType, attempt: Attempt) -> str:
+    """Why a score stands for an invalid output: contest scorers give those 0 or -1, and exit with 0."""
+    score, words = attempt.ruling.score, attempt.ruling.message
+    if score is None or score > 0:
+        return ""
+    complaint = "\n".join(line for line in words.splitlines() if not printed_score(line, is_expected=True))
+    if score == 0 and not (context.problem.lower_is_better or complaint):
+        return ""  # It gains nothing, and may be honestly earned.
+    try:
+        nonsense = problem_type.rule_on_text(
+            context, attempt.test, attempt.data, attempt.answer, _NONSENSE[0]
+        )
+    except JudgeFault:
+        return ""
+    if nonsense.score != score:
+        return ""
+    reason = f"the {problem_type.judged_by} gives it {score:g}, as it does nonsense"
+    return f"{reason}: {complaint}" if complaint else reason
 
 
 def _checker_fault(context: WorkerContext, problem_type: ProblemType, attempt: Attempt) -> str:
@@ -48,9 +73,10 @@ def _checker_fault(context: WorkerContext, problem_type: ProblemType, attempt: A
         context.memo[_HAS_REJECTED] = True
         return ""
     name = problem.interactor.source.path if problem.interactor else problem_type.judge_name()
-    return (
-        f"the {problem_type.judged_by} {name} accepts nonsense, and an empty output too; {_advice(problem)}"
-    )
+    advice = _advice(problem)
+    if printed_score(attempt.ruling.message):
+        advice += ". If its number is a score, use `judge compare` with --score max or --score min"
+    return f"the {problem_type.judged_by} {name} accepts nonsense, and an empty output too; {advice}"
 
 
 def _is_plausible(problem: Problem, attempt: Attempt) -> bool:

@@ -4,7 +4,7 @@ from ojharness.errors import JudgeFault
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Contents, Output
 from ojharness.judging.attempt import Attempt
-from ojharness.judging.checkers import check_output, has_checker
+from ojharness.judging.checkers import check_output, has_checker, with_score_of
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.problem_types.conversation import Conversation
 from ojharness.judging.problem_types.helper_led import HelperLed
@@ -44,7 +44,7 @@ class Interactive(HelperLed):
                 break
         if ruling.verdict == Verdict.AC and has_checker(self.problem):
             report = conversation.interactor_runner.left_behind("output") or Output()
-            ruling = check_output(context, test, data, answer, report)
+            ruling = with_score_of(ruling, check_output(context, test, data, answer, report))
         return Attempt(test, data, answer, ruling, stats, Output(), conversation.last_lines())
 
     def judge_name(self) -> str:

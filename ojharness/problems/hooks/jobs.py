@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, cast
 
 import msgspec
 
@@ -93,15 +94,33 @@ def _plain(value: object) -> object:
 
 
 def ruling(module: PythonModule, name: str, data: str, output: str, answer: str) -> bool | str | float:
-    """What a check function says: whether it accepts, why it does not, or a fraction of the points."""
-    said = function_of(Hook(module, name))(data, output, answer)
+    """What a check function says: whether it accepts, why it does not, or a score."""
+    function = function_of(Hook(module, name))
+    takes_answer = not _takes_only_two(getattr(load(module), name))
+    said = function(data, output, answer) if takes_answer else function(data, output)
     if said is None or isinstance(said, bool):
         return said is not False
     if isinstance(said, str):
         return as_text(said)
-    if isinstance(said, int | float):
-        return float(said)
+    if isinstance(said, numbers.Number) and not isinstance(said, complex):
+        try:
+            score = float(cast(float, said))
+        except OverflowError:
+            score = math.inf
+        if math.isfinite(score):
+            return score
+        raise JudgeFault(f"the checker {module.path}:{name} gave a score that is not a number: '{score}'")
     raise JudgeFault(
         f"the checker {module.path}:{name} returned {clip(repr(said), 60)}; "
         "it must return None, a reason or a fraction"
     )
+
+
+def _takes_only_two(function: Callable[..., object]) -> bool:
+    import inspect
+
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # A built-in may not say.
+        return False
+    return len(parameters) == 2 and all(one.kind != one.VAR_POSITIONAL for one in parameters)
