@@ -25,6 +25,7 @@ from ojharness.problems.overrides import customised
 from ojharness.results import (
     CompareResult,
     Generated,
+    Goal,
     GradeResult,
     HardenResult,
     InferResult,
@@ -168,9 +169,13 @@ def compare(
     fresh: bool = False,
     repeat: int | None = None,
     groups: bool = True,
+    score: Goal | None = None,
+    generator: PathName | None = None,
+    files: int | None = None,
+    seed: int | None = None,
     **common: Unpack[Common],
 ) -> CompareResult:
-    """Solutions side by side; the problem's own if none is named."""
+    """Solutions side by side; the problem's own if none is named. With `score`, ranked by their scores."""
     paths = _paths(solutions)
     return comparing.compare(
         _loaded(problem, common, *paths[:1]),
@@ -183,6 +188,10 @@ def compare(
         fresh=fresh,
         repeat=repeat,
         groups=groups,
+        score=score,
+        generator=None if generator is None else os.fspath(generator),
+        files=files,
+        seed=seed,
     )
 
 

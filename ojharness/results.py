@@ -17,6 +17,7 @@ SHOWN_LINES, SHOWN_BYTES = 45, 3000  # A longer counterexample is not shown whol
 Voucher = Literal["contract", "validator", "statement", "generator", "guessed"]
 GUESSES: tuple[Voucher, ...] = ("guessed", "statement")  # What only these vouch for may be illegal.
 ClassLayout = Literal["canvas", "moodle", "blackboard", "github", "plain"]
+Goal = Literal["max", "min"]  # Which scores are the better ones.
 WorkStatus = Literal["graded", "missing", "no program", "unreadable"]
 
 
@@ -202,6 +203,57 @@ class Timing(Record, frozen=True, kw_only=True):
     clearly_slower: bool
 
 
+class Standing(Record, frozen=True, kw_only=True):
+    """One program's scores beside the others'."""
+
+    path: str
+    rank: int | None  # By `relative`. None if it has no score, or a run that was not judged.
+    total: float | None  # None where a run without a score would flatter it.
+    shared_total: float | None  # On the tests on which all have a score.
+    relative: float | None  # The mean of `relatives`.
+    best_on: int  # Tests, with the ties.
+    failed: int
+    unjudged: int  # Runs that say nothing about it, such as JE.
+    scores: list[float | None]  # For each of the scoreboard's tests, like the next.
+    relatives: list[float | None]  # To the best, from 0 to 1. A failed run has 0, and an unjudged one None.
+
+
+class ScorePair(Record, frozen=True, kw_only=True):
+    """Two programs on the tests on which both were judged. The figures are the first one's."""
+
+    first: str
+    second: str
+    wins: int
+    losses: int
+    ties: int
+    lead: float  # The mean over the tests, from -1 to 1.
+    p_value: float  # Corrected for the number of pairs.
+    is_clear: bool
+    has_too_few: bool  # Whether they differ on so few tests that even winning them all could be chance.
+
+
+class ScoreGap(Record, frozen=True, kw_only=True):
+    """A test on which scores differ, with the programs that did best and worst."""
+
+    test: str
+    best: str
+    worst: str
+    gap: float  # From 0 to 1.
+    file: str = ""  # Its input.
+
+
+class Scoreboard(Record, frozen=True, kw_only=True):
+    """Programs compared by the scores that a checker gave them."""
+
+    goal: Goal
+    tests: list[str]
+    best: list[float | None]  # For each test.
+    shared_tests: int  # How many make up a `shared_total`.
+    standings: list[Standing]  # The best first.
+    pairs: list[ScorePair]
+    gaps: list[ScoreGap]  # The widest first, but only two failed runs come before the scores.
+
+
 class Report(Record, frozen=True, kw_only=True):
     """The base of what a command returns."""
 
@@ -237,6 +289,8 @@ class CompareResult(RunResult, frozen=True, kw_only=True):
     timed_tests: list[str] = []
     suggested_time_limit_s: float | None = None
     time_limit_advice: str = ""
+    scoreboard: Scoreboard | None = None
+    seed: int | None = None  # Where the inputs were generated.
 
     @property
     def ok(self) -> bool:

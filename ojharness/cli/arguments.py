@@ -92,6 +92,10 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "help": "rounds of timing (default 7, for up to 12 right solutions; 0 for none)",
     },
     "--no-groups": {"action": "store_true", "help": "do not shrink failures and group them by fault"},
+    "--score": {
+        "choices": ("max", "min"),
+        "help": "rank by the checker's number, of which more or less is better; no test needs an answer",
+    },
     "--fix": {"action": "store_true", "help": "rewrite files whose only fault is their layout"},
     "--seed": {"metavar": "N", "type": int, "help": "the same seed gives the same bytes (default: random)"},
     "--cases": {
@@ -212,6 +216,12 @@ _REWORDED: dict[tuple[str, str], dict[str, Any]] = {
         **_ARGUMENTS["--time"],
         "help": "how long to search, for all programs together (default: 10 s, and 0.5 s for each)",
     },
+    ("compare", "--generator"): {
+        **_ARGUMENTS["--generator"],
+        "help": "compare on new inputs, from this generator or program that takes a seed",
+    },
+    ("compare", "--files"): {**_ARGUMENTS["--files"], "help": "compare on so many new inputs (default 40)"},
+    ("compare", "--seed"): {**_ARGUMENTS["--seed"], "help": "the seed of the new inputs (default 0)"},
     ("export", "--out"): {
         "metavar": "DIR|FILE.zip",
         "help": "the package; with several problems, what holds a package for each",
@@ -283,9 +293,9 @@ _COMMANDS = {
         f"--html {_LIMITS} {_RUNS} --scheduler",
     ),
     "compare": (
-        "solutions side by side, grouped by fault",
+        "solutions side by side, grouped by fault or ranked by score",
         f"problem solutions --all --strict --test --lang --fresh --repeat --no-groups "
-        f"{_RULES} {_JUDGES} --scheduler",
+        f"--score --generator --files --seed {_RULES} {_JUDGES} --scheduler",
     ),
     "grade": (
         "a mark and feedback for each student of a class",

@@ -168,6 +168,7 @@ def _compare(call: Invocation, given: Namespace) -> Report:
     from ojharness.commands.compare.command import compare
 
     extras = {"fresh": given.fresh, "repeat": given.repeat, "groups": not given.no_groups}
+    extras |= {name: getattr(given, name) for name in ("score", "generator", "files", "seed")}
     return compare(call.problem(), given.solutions, call.options, **extras, **_selection(given))
 
 

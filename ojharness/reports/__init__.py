@@ -8,7 +8,7 @@ A command returns a record from `ojharness.results`, and each format here is a v
     gradebook, as_gradescope     a teacher's roster filled in, and Gradescope's results.json
 
 `cli.output` chooses the formats from the flags, and writes them. Words and figures that several formats show
-come from `wording`, `feedback_wording` and `class_figures`, so that the formats agree.
+come from `wording`, `score_wording`, `feedback_wording` and `class_figures`, so that the formats agree.
 
 Invariants:
 

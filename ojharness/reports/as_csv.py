@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ojharness.base.text import clip, printable
 from ojharness.reports.wording import first_line, passed
-from ojharness.results import CompareResult, Report, RunResult, StressResult, VerifyResult
+from ojharness.results import CompareResult, Report, RunResult, Scoreboard, StressResult, VerifyResult
 
 Row = dict[str, str | float | None]
 
@@ -48,6 +48,9 @@ def _rows(report: Report) -> Iterator[Row]:
 def _submissions(result: RunResult, with_tests: bool) -> Iterator[Row]:
     groups = result.groups if isinstance(result, CompareResult) else []
     faults = {path: number for number, group in enumerate(groups, 1) for path in group.submissions}
+    board = result.scoreboard if isinstance(result, CompareResult) else None
+    has_scores = any(test.score is not None for one in result.submissions for test in one.tests)
+    has_groups = any(one.scores for one in result.submissions)
     for one in result.submissions:
         row: Row = {
             "submission": one.path,
@@ -67,11 +70,28 @@ def _submissions(result: RunResult, with_tests: bool) -> Iterator[Row]:
             "problem": result.problem,
             "isolation": result.isolation,
         }
+        if board:
+            row |= _standing(board, one.path)
         if with_tests:
             verdicts = {test.name: test.verdict for test in one.tests + one.advisories}
             row |= {f"score {group.name}": group.score for group in one.scores[:-1]}
             row |= {f"test {name}": verdicts.get(name) for name in result.test_names}
+            if has_scores and not has_groups:
+                scores = {test.name: test.score for test in one.tests}
+                row |= {f"score {name}": scores.get(name) for name in result.test_names}
         yield row
+
+
+def _standing(board: Scoreboard, path: str) -> Row:
+    standing = next(one for one in board.standings if one.path == path)
+    names = ("rank", "relative", "best_on", "failed", "unjudged", "shared_total")
+    row: Row = {name: getattr(standing, name) for name in names}
+    row |= dict.fromkeys(("wins_against_leader", "losses_against_leader", "p_against_leader"))
+    for pair in board.pairs:
+        if (pair.first, pair.second) == (board.standings[0].path, path):
+            row["wins_against_leader"], row["losses_against_leader"] = pair.losses, pair.wins
+            row["p_against_leader"] = pair.p_value
+    return row
 
 
 def _cell(value: str | float | None) -> str | float | None:

@@ -31,6 +31,7 @@ _UNUSUAL_SPACES = re.compile(r"^ +| +$| {2,}")  # One between two words is just 
 _TIMES_SHOWN = 5
 _RANGES_SHOWN = 16
 _PLAIN_DIGITS, _EXACT_DIGITS = 6, 10
+_LARGE_SCORE = 1e5  # From here on, six digits would hide a difference.
 _GUESS = "a guess, from the known inputs: check it against the statement"
 
 
@@ -54,7 +55,10 @@ def short_names(paths: Sequence[str], *, keeps_folders: bool = False) -> dict[st
 
 
 def score_of(score: float | None, most: float | None) -> str:
-    return "" if score is None else f"{score:g}" + ("" if most is None else f"/{most:g}")
+    if score is None:
+        return ""
+    shown = f"{score:.15g}" if abs(score) >= _LARGE_SCORE else f"{score:g}"
+    return shown if most is None else f"{shown}/{score_of(most, None)}"
 
 
 def passed(submission: SubmissionResult) -> int:

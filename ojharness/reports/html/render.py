@@ -11,7 +11,8 @@ from markupsafe import Markup
 
 from ojharness.base.text import clip, count_of, printable
 from ojharness.base.units import show_bytes, show_seconds
-from ojharness.reports import hardening_wording, wording
+from ojharness.reports import hardening_wording, score_wording, wording
+from ojharness.reports.html import score_plot
 from ojharness.reports.wording import Styles
 from ojharness.results import (
     Description,
@@ -58,6 +59,8 @@ def new_environment(styles: Mapping[str, Styles]) -> jinja2.Environment:
     environment.globals |= {
         "words": wording,
         "hardening": hardening_wording,
+        "scoring": score_wording,
+        "score_plot": score_plot,
         "tests_in_tables": _tests_in_tables,
         "runs_of": lambda problem, picture: styled_runs(picture, styles.get(problem)),
     }

@@ -1,11 +1,13 @@
-"""`compare` in a terminal: the groups, the disagreements, the matrix and the speeds."""
+"""`compare` in a terminal: the groups, the disagreements, the matrix, the scores and the speeds."""
 
 from ojharness.base.text import clip, count_of
 from ojharness.base.units import show_seconds
 from ojharness.model import Verdict
+from ojharness.reports.score_wording import conclusion
 from ojharness.reports.terminal.failure import block, show_assumptions, show_failure
 from ojharness.reports.terminal.matrix import show_matrix
 from ojharness.reports.terminal.run import tally
+from ojharness.reports.terminal.scoreboard import show_scoreboard
 from ojharness.reports.terminal.screen import Screen, badge, table, text
 from ojharness.reports.wording import against_fastest, condition, conditions, doubts, first_line, short_names
 from ojharness.results import CompareResult
@@ -15,27 +17,51 @@ _DISAGREEMENTS = 3
 
 
 def show_compare(screen: Screen, result: CompareResult) -> None:
-    """The matrix comes last, so that it is what stays on the screen."""
+    """The matrix and the scores come last, so that they are what stays on the screen."""
     names = short_names([submission.path for submission in result.submissions])
     _show_groups(screen, result, names)
     _show_disagreements(screen, result, names)
     screen.line((result.problem, "bold"), (f"  {conditions(result)}", "dim"))
     screen.line()
-    show_matrix(screen, result, result.telling_tests)
+    if result.scoreboard is None:
+        show_matrix(screen, result, result.telling_tests)
+    else:
+        if any(
+            one.verdict != Verdict.AC or one.advisories or not one.as_expected for one in result.submissions
+        ):
+            show_matrix(screen, result, result.telling_tests)
+            screen.line()
+        show_scoreboard(screen, result, names)
     _show_timings(screen, result, names)
     screen.line()
-    for submission in result.submissions:
-        if submission.verdict in (Verdict.CE, Verdict.JE):
-            screen.line(
-                badge(submission.verdict),
-                f" {names[submission.path]}: ",
-                clip(first_line(submission.message), 200),
-            )
+    _show_unexplained(screen, result, names)
     missed = sum(not submission.as_expected for submission in result.submissions)
     outcome = (f"{missed} not as expected", "bold red") if missed else ("all as expected", "bold green")
     if result.disagreements:
         outcome = f"they disagree on {count_of(len(result.disagreements), 'input')}", "bold red"
     screen.line(tally(result.submissions), "; ", outcome)
+    if result.scoreboard:
+        screen.line((conclusion(result.scoreboard, names), "bold"))
+
+
+def _show_unexplained(screen: Screen, result: CompareResult, names: dict[str, str]) -> None:
+    """A line for each CE and JE. Beside a scoreboard, also for a failure that no group has shown."""
+    grouped = {path for group in result.groups for path in group.submissions}
+    for one in result.submissions:
+        failures = []
+        if result.scoreboard:
+            unshown = one.tests if one.path not in grouped else []
+            failed = [test for test in unshown if test.verdict not in (Verdict.AC, Verdict.JE)]
+            errors = [test for test in one.tests if test.verdict == Verdict.JE]
+            failures = failed[:1] + errors[:1]
+        for test in failures:
+            screen.line(badge(test.verdict), f" {names[one.path]} on {test.name}: ", _gist(test.message))
+        if not failures and one.verdict in (Verdict.CE, Verdict.JE):
+            screen.line(badge(one.verdict), f" {names[one.path]}: ", _gist(one.message))
+
+
+def _gist(message: str) -> str:
+    return clip(first_line(message), 200)
 
 
 def _show_timings(screen: Screen, result: CompareResult, names: dict[str, str]) -> None:

@@ -118,7 +118,7 @@ def _show(
         heading.rjust(width) for heading, width in widths.items()
     )
     digits = len(str(shown[-1] + 1)) if shown else 1
-    names, lines = _fitted(names, name_width), []
+    names, lines = fitted(names, name_width), []
     for place in range(digits):  # The tests' numbers read downward.
         line = Text((headings if place == digits - 1 else " " * len(headings)) + "  ", "dim")
         for index, name in zip(shown, tests, strict=True):
@@ -135,7 +135,7 @@ def _show(
     screen.verbatim(Text("\n").join(lines))
 
 
-def _fitted(names: list[str], width: int) -> list[str]:
+def fitted(names: list[str], width: int) -> list[str]:
     """Cut in the way that keeps the most of them apart: what differs may lie anywhere in a path."""
     folders = [name.rpartition("/")[0] or name for name in names]
     tails = (4, width // 2, width - 1)

@@ -146,7 +146,8 @@ def _show_tests(screen: Screen, result: RunResult, submission: SubmissionResult)
         ).append(test)
     if len(rows) > 2 * _ROWS:
         rows = {"all": tests}
-    grid = table("tests", "", "", ">cpu", ">memory")
+    is_scored = not submission.scores and any(test.score is not None for test in tests)
+    grid = table("tests", "", "", *[">score"] * is_scored, ">cpu", ">memory")
     for name, members in rows.items():
         worst = next((test.verdict for test in members if test.verdict != Verdict.AC), Verdict.AC)
         letters = strip([test.verdict for test in members] if len(order) > _ROWS else [])
@@ -158,7 +159,9 @@ def _show_tests(screen: Screen, result: RunResult, submission: SubmissionResult)
                 )
             )
         cpu, memory = max(test.cpu_s for test in members), max(test.memory_bytes for test in members)
-        grid.add_row(text(name), badge(worst), letters, show_seconds(cpu), show_bytes(memory))
+        scores = [test.score for test in members if test.score is not None]
+        score = [score_of(sum(scores) if len(scores) == len(members) else None, None)] * is_scored
+        grid.add_row(text(name), badge(worst), letters, *score, show_seconds(cpu), show_bytes(memory))
     screen.show(grid)
 
 
