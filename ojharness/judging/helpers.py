@@ -63,14 +63,14 @@ def run_checker(
     output: Output,
     feedback: Contents = (),
 ) -> Ruling:
-    runner = context.helper(helper.source, "checker")
+    runner, is_any = context.helper(helper.source, "checker"), takes_any_score(context.problem, test)
 
     def check(judged: Output, names_answer: bool = True) -> RunStats:
         args, files, caps = invocation(helper, "checker", runner, test, data, answer, judged, feedback)
         given = judged if helper.protocol == "kattis" else b""
         stats, stderr = runner.run(given, args if names_answer else args[:2], files, caps, SWAP_STREAMS)
         said, printed = stderr.read(None, max(0, stderr.size - _LAST_WORDS_BYTES)), stats.stderr
-        if stats.exit_code == 0 and printed and printed_score(decode(printed)):
+        if stats.exit_code == 0 and printed_score(decode(printed), is_expected=is_any):
             return replace(stats, stderr=said + b"\n" + printed)
         # Otherwise its standard output counts only if it has nothing else to say.
         return replace(stats, stderr=said or printed)
@@ -79,7 +79,7 @@ def run_checker(
         stats = check(answer)
         return read_statement(stats.exit_code, decode(stats.stderr))
 
-    if helper.protocol == "testlib" and takes_any_score(context.problem, test):
+    if helper.protocol == "testlib" and is_any:
         stats = _run_scorer(context, helper, test, lambda names_answer: check(output, names_answer))
     else:
         stats = check(output)

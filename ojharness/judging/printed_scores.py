@@ -14,17 +14,18 @@ _OPENING = r"^ (?:ok[ ])? (?:final[ ]|total[ ])?"
 def printed_score(words: str, *, is_expected: bool = False) -> str | None:
     """The number in the last line of the likeliest form, such as `Score = 5`, or a last line of `5`.
 
-    Only where a score `is_expected` is testlib's `ok 5` one, since checkers often echo the answer so.
+    Only where a score `is_expected` do `ok 5`, `points 5` and `cost 5` count: any checker may echo an answer so.
     """
     if not (lines := [line.strip() for line in words.strip().splitlines()]):
         return None
-    forms = (
+    forms = [
         (rf"{_OPENING} (?=score) {_LABELLED} $", lines),
         (rf"^ (?:ok[ ])? {_NUMBER} $" if is_expected else rf"^ {_NUMBER} $", lines[-1:]),
         (rf"{_OPENING} (?=score) {_LABELLED}", lines),
-        (rf"{_OPENING} {_LABELLED}", lines),
-        (_LABELLED, lines),
-    )
+        (rf"(?=score) {_LABELLED}", lines),
+    ]
+    if is_expected:
+        forms += [(rf"{_OPENING} {_LABELLED}", lines), (_LABELLED, lines)]
     for form, candidates in forms:
         for line in reversed(candidates):
             if found := re.search(form, line, _FLAGS):

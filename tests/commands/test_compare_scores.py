@@ -67,6 +67,14 @@ def test_scores_show_without_the_flag(source):
     assert "half.py  score 65" in judge("run", "p.yaml", "half.py").out
 
 
+def test_a_cms_outcome_is_a_score_and_zero_a_failure():
+    write({"c/task.yaml": "name: c\ntime_limit: 1\nmemory_limit: 64\ninfile: ''\noutfile: ''\n"})
+    write({"c/input/input0.txt": "1\n", "c/output/output0.txt": "1\n"})
+    write({"c/check/checker.py": "import sys\nprint(open(sys.argv[3]).read())\n"})
+    outcome = judge("compare", "c", *BOTH, "--score", "min", "--json")
+    assert totals(outcome) == [("whole.py", 1), ("half.py", None)]
+
+
 def test_kept_results_do_not_mix_the_two_ways_of_judging():
     write({"s.py": POINTS, "minus.py": "print(-int(input()))\n"})
     command = ("compare", "t", "minus.py", "--checker", "s.py", "--json")

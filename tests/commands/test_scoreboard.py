@@ -193,7 +193,6 @@ def test_files_have_every_score_and_keep_names_as_text():
         ("score: 7 (of 9)\nthe best score is 9", "7"),
         ("ok 3 moves, score 12.", "12"),
         ("Score = nan", "nan"),
-        ("ok 5", None),
         ("ok 3 numbers", None),
         ("score information", None),
         ("score = 12x", None),
@@ -201,3 +200,8 @@ def test_files_have_every_score_and_keep_names_as_text():
 )
 def test_a_score_is_found_among_a_scorers_words(words, score):
     assert printed_score(words) == score
+
+
+@pytest.mark.parametrize("words", ["ok 5", "ok cost = 5", "points: 5"])
+def test_an_echoed_answer_is_a_score_only_where_one_is_expected(words):
+    assert (printed_score(words), printed_score(words, is_expected=True)) == (None, "5")

@@ -156,6 +156,9 @@ def _grade(
         return graded
     again = grade(session, [one.solution for one in cut_short], tests, EVERY_TEST, kept)
     completed = dict(zip(cut_short, again, strict=True))
+    for earlier, later in completed.items():
+        for index in earlier.outcomes.keys() & later.outcomes.keys():  # Not reused, if they were just run.
+            later.outcomes[index] = replace(later.outcomes[index], reused=earlier.outcomes[index].reused)
     return [completed.get(one, one) for one in graded]
 
 

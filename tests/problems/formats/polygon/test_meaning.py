@@ -65,7 +65,7 @@ def test_a_checkers_score(code, judging, expected):
 def test_points_in_an_unscored_problem_are_measured_against_the_answers():
     package(says("'points', 100 // int(open(sys.argv[2]).read())", 7), tests="<test/>")
     write({"half.py": "print(2)\n"})
-    assert (result(), result("half.py")) == (("AC", None), ("WA", None))
+    assert (result(), result("half.py")) == (("AC", 100), ("WA", 50))
 
 
 @pytest.mark.parametrize(
