@@ -14,7 +14,7 @@ _OPENING = r"^ (?:ok[ ])? (?:final[ ]|total[ ])?"
 def printed_score(words: str, *, is_expected: bool = False) -> str | None:
     """The number in the last line of the likeliest form, such as `Score = 5`, or a last line of `5`.
 
-    Only where a score `is_expected` do `ok 5`, `points 5` and `cost 5` count: any checker may echo an answer so.
+    `ok 5`, `points 5` and `cost 5` count only where a score `is_expected`, since they may echo an answer.
     """
     if not (lines := [line.strip() for line in words.strip().splitlines()]):
         return None
