@@ -1,4 +1,7 @@
-"""The public functions. Each returns the record that its command's JSON is made from, and prints nothing."""
+"""The public functions. Each returns the record that its command's JSON is made from, and prints nothing.
+
+A command is imported when it is first called, since a small call is mostly start-up time.
+"""
 
 import builtins
 import os
@@ -7,17 +10,8 @@ from functools import partial, wraps
 from typing import Any, ParamSpec, TypedDict, TypeVar, Unpack
 
 from ojharness.base.blobs import PathName
-from ojharness.commands import gen as generating
-from ojharness.commands import infer as inferring
-from ojharness.commands import run as running
-from ojharness.commands.compare import command as comparing
-from ojharness.commands.stress import command as stressing
-from ojharness.commands.stress import shrink as shrinking
-from ojharness.commands.stress.watching import Watcher, watched_paths
-from ojharness.commands.verify import command as verifying
 from ojharness.errors import UsageError
 from ojharness.execution.programs.languages import load_languages
-from ojharness.execution.programs.saves import Saves
 from ojharness.model import CaseCount, Problem
 from ojharness.options import Options
 from ojharness.problems.formats import load
@@ -33,7 +27,6 @@ from ojharness.results import (
     StressResult,
     VerifyResult,
 )
-from ojharness.search import SHRINK_S
 from ojharness.session import one_command
 from ojharness.suites.build.scripted import with_scripted_tests
 
@@ -96,6 +89,8 @@ def run(
     **common: Unpack[Common],
 ) -> RunResult:
     """Verdicts on the stored tests."""
+    from ojharness.commands import run as running
+
     paths = _paths(submissions)
     judge = partial(
         running.run,
@@ -176,6 +171,8 @@ def compare(
     **common: Unpack[Common],
 ) -> CompareResult:
     """Solutions side by side; the problem's own if none is named. With `score`, ranked by their scores."""
+    from ojharness.commands.compare import command as comparing
+
     paths = _paths(solutions)
     return comparing.compare(
         _loaded(problem, common, *paths[:1]),
@@ -195,7 +192,6 @@ def compare(
     )
 
 
-@_command
 def generate(
     problem: Problem | PathName,
     generator: PathName | None = None,
@@ -206,8 +202,12 @@ def generate(
     **common: Unpack[Common],
 ) -> Generated:
     """One legal input."""
+    from ojharness.commands import gen as generating
+
     name = None if generator is None else os.fspath(generator)
-    return generating.generate(_loaded(problem, common), name, args or {}, _options(common), seed, cases)
+    # It is called in loops, and a host for the problem's generators takes far longer to start than a draw.
+    with one_command(no_sandbox=bool(common.get("no_sandbox")), may_be_repeated=True):
+        return generating.generate(_loaded(problem, common), name, args or {}, _options(common), seed, cases)
 
 
 @_command
@@ -215,6 +215,8 @@ def infer(
     problem: Problem | PathName, *, out: PathName | None = None, **common: Unpack[Common]
 ) -> InferResult:
     """A spec whose contract is inferred from the stored inputs."""
+    from ojharness.commands import infer as inferring
+
     return inferring.infer(_loaded(problem, common, keeps_contract=False), _options(common), out)
 
 
@@ -229,7 +231,7 @@ def stress(
     seed: int | None = None,
     time: float | None = None,
     files: int | None = None,
-    shrink_time: float = SHRINK_S,
+    shrink_time: float | None = None,
     lang: str | None = None,
     save: bool = False,
     slowest: bool = False,
@@ -241,6 +243,11 @@ def stress(
 
     With `watch` it searches again on each save, and calls that with each result, until it returns true.
     """
+    from ojharness.commands.stress import command as stressing
+    from ojharness.commands.stress.watching import Watcher, watched_paths
+    from ojharness.execution.programs.saves import Saves
+    from ojharness.search import SHRINK_S
+
     options = _options(common)
 
     def search(watcher: Watcher | None = None) -> StressResult:
@@ -255,7 +262,7 @@ def stress(
             seconds=time,
             files=files,
             slowest=slowest,
-            shrink_seconds=shrink_time,
+            shrink_seconds=SHRINK_S if shrink_time is None else shrink_time,
             lang=lang,
             save=save,
             fresh=fresh,
@@ -283,19 +290,22 @@ def shrink(
     file: PathName,
     *,
     against: PathName | None = None,
-    shrink_time: float = SHRINK_S,
+    shrink_time: float | None = None,
     lang: str | None = None,
     save: bool = False,
     **common: Unpack[Common],
 ) -> StressResult:
     """Shrink an input that is known to fail."""
+    from ojharness.commands.stress import shrink as shrinking
+    from ojharness.search import SHRINK_S
+
     return shrinking.shrink(
         _loaded(problem, common, submission),
         submission,
         file,
         _options(common),
         against=against,
-        shrink_seconds=shrink_time,
+        shrink_seconds=SHRINK_S if shrink_time is None else shrink_time,
         lang=lang,
         save=save,
     )
@@ -342,6 +352,8 @@ def verify(
     **common: Unpack[Common],
 ) -> VerifyResult:
     """The setter's check; of every problem in the workspace if none is named."""
+    from ojharness.commands.verify import command as verifying
+
     named = [problems] if isinstance(problems, Problem | str | os.PathLike) else list(problems)
     return verifying.verify(
         named,

@@ -18,18 +18,25 @@ from ojharness.execution.precompiled import most_precompiled_bytes
 from ojharness.judging.context import WorkerContext, WorkerSetup
 from ojharness.model import Problem, Source, Verdict
 from ojharness.options import MAX_JOBS, Options, Progress
-from ojharness.problems.hooks.process import close_hosts
+from ojharness.problems.hooks.process import close_hosts, rest_hosts, resume_hosts
 from ojharness.scheduling.pool import InlinePool, Pool, usable_cores
 
 _SETTLING_S = 0.15  # A job that takes longer costs its worker, which is quicker to replace than to wait for.
 
 
 @contextlib.contextmanager
-def one_command(*, no_sandbox: bool) -> Iterator[None]:
-    """Encloses all of a command, from loading to reporting: sets its isolation, and ends its hook hosts."""
+def one_command(*, no_sandbox: bool, may_be_repeated: bool = False) -> Iterator[None]:
+    """Encloses all of a command, from loading to reporting: sets its isolation, and ends its hook hosts.
+
+    Those of one that `may_be_repeated` wait a moment for the next such command.
+    """
     token = COMMAND_LEVEL.set(requested_level(no_sandbox))
     try:
+        if may_be_repeated:
+            resume_hosts()
         yield
+        if may_be_repeated:
+            rest_hosts()
     finally:
         COMMAND_LEVEL.reset(token)
         close_hosts()

@@ -6,6 +6,7 @@ name its file, line and column. The limits keep a hostile file from costing time
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 from collections.abc import Collection, Iterator
@@ -109,6 +110,7 @@ class Node(Struct, frozen=True):
         return self.error(f"expected {wanted}, found {found}")
 
 
+@functools.lru_cache(maxsize=8)  # Each call of the API loads its problem again. Nobody changes a node.
 def parse_yaml(data: bytes, file: str, *, known_good: bool = False) -> Node:
     """The one document in `data`. An empty file gives an empty scalar, which reads as an empty mapping.
 

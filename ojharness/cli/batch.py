@@ -119,7 +119,7 @@ def _requests_in(file: BinaryIO) -> Iterator[object]:
 
 def _decoded(text: bytes, number: int) -> object:
     try:
-        return msgspec.json.decode(text)
+        return msgspec.json.decode(text.decode())
     except UnicodeError:
         return UsageError(f"line {number} is not UTF-8")
     except RecursionError:

@@ -23,6 +23,7 @@ from ojharness.model import Limits, Verdict
 ROOT = Path(__file__).resolve().parents[2]
 CONFINED = ("bubblewrap", "landlock")
 SUPERVISORS = ("c", "python", "fork")
+SNIPPETS = "import os, sys, time\nexec(sys.stdin.read())"
 ROOMY = Limits(time_s=10)
 
 needs_proc = pytest.mark.skipif(not os.path.exists("/proc/self/stat"), reason="needs Linux's /proc")
@@ -72,7 +73,7 @@ def snippets(level, supervisor="c", limits=ROOMY, **changes):
     """A runner whose program runs the Python text that it is given as input."""
     sandbox = replace(sandbox_at(level, supervisor), **changes)
     python = "pypy" if supervisor == "pypy" else "python"
-    source = bare_python("import os, sys, time\nexec(sys.stdin.read())", python)
+    source = bare_python(SNIPPETS, python)
     return running(source, sandbox, limits, warm=supervisor in ("fork", "pypy"))
 
 

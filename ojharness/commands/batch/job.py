@@ -19,8 +19,9 @@ from ojharness.results import BatchResult, TestResult, TestWithOutput
 from ojharness.session import InlineSession, known_to_workers
 from ojharness.suites.run.grader import grade
 from ojharness.suites.run.jobs import TestOutcome
-from ojharness.suites.run.progress import EVERY_TEST, FIRST_FAILURE, results_of
+from ojharness.suites.run.progress import EVERY_TEST, FIRST_FAILURE
 from ojharness.suites.run.submissions import submitted
+from ojharness.suites.run.summary import summary
 
 MAX_OUTPUTS_BYTES = 16 * MIB  # Of one request.
 
@@ -81,7 +82,7 @@ def judge_request(
         runners.end_verdicts()
     if progress.missing_toolchain:
         raise MissingToolchain(progress.missing_toolchain)
-    result = BatchResult(**asdict(results_of(problem, [progress])[0]))
+    result = BatchResult(**asdict(summary(session, problem.tests, [progress])["submissions"][0]))
     if request.wants_outputs:
         result = replace(
             result, tests=outputs.added_to(result.tests), advisories=outputs.added_to(result.advisories)

@@ -70,8 +70,8 @@ class Program:
     def _set_up_as_main(self) -> None:
         """Does all that is the same for every run. In a fork, each page that it touched would be copied."""
         sys.argv, self._path_bytes = [self.path], os.fsencode(self.path)
-        if sys.version_info >= (3, 10):  # noqa: UP036 - The program's Python may be older than ours.
-            sys.orig_argv[-2:] = sys.argv
+        self._command_line = getattr(sys, "orig_argv", [])
+        self._command_line[-2:] = sys.argv  # In place of the server's script and its argument.
         self._search_path = [os.path.dirname(self.path), *self.libraries, *sys.path[1:]]
         streams = _standard_streams()
         _forgotten.extend((sys.stdin, sys.stdout, sys.stderr))
@@ -94,6 +94,7 @@ class Program:
         sys.path = self._search_path  # Only now that we are confined.
         for word in command[command.index(self._path_bytes) + 1 :]:
             sys.argv.append(os.fsdecode(word))
+            self._command_line.append(sys.argv[-1])
         for module in self._random:
             module.seed()
         if sys.platform == "linux":  # The C library takes a thread's stack size from the limit at start-up.

@@ -494,6 +494,7 @@ class Supervisor:
             _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
             if self.program and not run.flags & NEW_INTERPRETER:
                 os.closerange(3, 256)
+                sys.modules.pop("resource", None)  # os.wait4 has imported it.
                 return
             for fd in (run.input, run.sink, *self.rulesets):
                 os.close(fd)

@@ -1,15 +1,17 @@
 """Loads a problem's Python files. This runs only in a host."""
 
 import builtins
+import functools
 import sys
 from collections.abc import Callable
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from ojharness.base.encodings import to_unix
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.model import Hook, PythonModule
 
+_PREFIX = "_problem_"
 _MAY_BE_THE_SANDBOX = (PermissionError, FileNotFoundError, ModuleNotFoundError)
 _SANDBOX_ADVICE = (
     "; hooks run confined, and can only read the problem's folders and the installed packages."
@@ -27,10 +29,9 @@ class _Namespace:
         self._builtins = {**vars(builtins), "__import__": self._import, "exit": sys.exit, "quit": sys.exit}
 
     def module(self, name: str) -> ModuleType:
-        qualified = f"_problem_{self._key}_{name}"
+        qualified = f"{_PREFIX}{self._key}_{name}"
         if qualified not in sys.modules:
-            blob = self._files[name]
-            code = compile(to_unix(blob.read()), blob.name, "exec", dont_inherit=True)
+            code = _compiled(self._files[name].read(), self._files[name].name)
             module = sys.modules[qualified] = ModuleType(qualified)
             vars(module).update(__file__=self._locations[name], __builtins__=self._builtins)
             try:
@@ -42,6 +43,11 @@ class _Namespace:
 
     def _import(self, name: str, *args: Any, **options: Any) -> ModuleType:
         return self.module(name) if name in self._files else __import__(name, *args, **options)
+
+
+@functools.lru_cache(maxsize=32)
+def _compiled(text: bytes, name: str) -> CodeType:
+    return compile(to_unix(text), name, "exec", dont_inherit=True)
 
 
 _namespaces: dict[str, _Namespace] = {}
@@ -66,6 +72,13 @@ def load(module: PythonModule) -> ModuleType:
         raise UsageError(f"{error.filename}:{error.lineno}: {error.msg}") from None
     except (Exception, SystemExit) as error:
         raise fault(module, "loading it", error) from error
+
+
+def unload_all() -> None:
+    """The next use of each file executes it again."""
+    for name in [name for name in sys.modules if name.startswith(_PREFIX)]:
+        del sys.modules[name]
+    _namespaces.clear()
 
 
 def optional_function(module: PythonModule, name: str) -> Callable[..., Any] | None:

@@ -1,5 +1,6 @@
 """The judge's side: starts hosts, sends them jobs, and holds them to their limits."""
 
+import atexit
 import contextlib
 import functools
 import os
@@ -28,7 +29,7 @@ from ojharness.execution.pythons import own_python
 from ojharness.execution.supervisors.protocol import DIRECT_OUTPUT, LONG_LIVED, Caps, Stop
 from ojharness.execution.toolchains import roots_of
 from ojharness.model import HELPER_LIMITS, MIB, PythonModule
-from ojharness.problems.hooks import reads
+from ojharness.problems.hooks import modules, reads
 from ojharness.problems.hooks.messages import LENGTH, Reply, Request, Sent
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ _DAY_S = 86_400
 # The supervisor watches memory and files. Time is limited for each job, so here it only bounds a host's life.
 _CAPS = Caps(_DAY_S, _DAY_S, HELPER_LIMITS.memory_bytes, HELPER_LIMITS.output_bytes, 512 * MIB, 64 * MIB)
 _MOST_HOSTS, _MOST_RECORDS = 4, 64
-_LAST_WORDS_S = 1.0
+_LAST_WORDS_S, _REST_S = 1.0, 1.0
 _PACKAGE = os.path.dirname(os.path.abspath(ojharness.__file__))
 # The folder above the package may be a checkout, which a host cannot list. So it is imported by its path.
 _BOOT = """
@@ -70,6 +71,7 @@ class _Host:
             own=[_PACKAGE],
             environment=environment if is_confined else {**os.environ, **environment},
         )
+        self._folders, self._inodes = folders, _inodes_of(folders)
         self._numbers: dict[int, int] = {}  # Of the records that it holds, by their ids.
         self._records: list[object] = []  # Holding them keeps their ids taken.
         self._socket, theirs = socket.socketpair()
@@ -94,6 +96,14 @@ class _Host:
             raise _Lost(f"took more than {show_seconds(seconds)} for one file") from None
         except (ConnectionError, EOFError):
             raise _Lost(self._ending()) from None
+
+    def start_afresh(self) -> bool:
+        """Has it forget its hooks. False if it has died, or sees folders that have since been replaced."""
+        try:
+            self.ask(modules.unload_all, (), _LAST_WORDS_S)
+        except (_Lost, JudgeFault):
+            return False
+        return self._inodes == _inodes_of(self._folders)
 
     def close(self) -> None:
         self._socket.close()
@@ -137,6 +147,10 @@ class _Host:
         return f"ended its Python process with {how}" + (f": {last_words}" if last_words else "")
 
 
+def _inodes_of(folders: Sequence[str]) -> list[int]:
+    return [os.stat(folder).st_ino for folder in folders if os.path.exists(folder)]
+
+
 def _with_text(record: msgspec.Struct) -> msgspec.Struct:
     """On a cluster a module's files lie in the cache, which a host cannot read."""
     if not isinstance(record, PythonModule):
@@ -147,6 +161,7 @@ def _with_text(record: msgspec.Struct) -> msgspec.Struct:
 
 _Hosts = dict[tuple[tuple[str, ...], Level | None, str], _Host]
 _hosts: dict[tuple[int, int], _Hosts] = {}
+_resting: dict[tuple[int, int], tuple[_Hosts, threading.Timer]] = {}
 
 
 def _owner() -> tuple[int, int]:
@@ -203,6 +218,38 @@ def close_hosts() -> None:
     """Ends the hosts of this thread. A later job starts a new one."""
     for host in _hosts.pop(_owner(), {}).values():
         host.close()
+
+
+def rest_hosts() -> None:
+    """Sets the hosts of this thread aside. They end unless `resume_hosts` takes them back soon."""
+    if hosts := _hosts.pop(_owner(), None):
+        timer = threading.Timer(_REST_S, _end_rest, [_owner()])
+        timer.daemon = True
+        _resting[_owner()] = hosts, timer
+        timer.start()
+
+
+def resume_hosts() -> None:
+    """Takes back those that rest. Each forgets the hooks that it has loaded, and so all that they keep."""
+    hosts, timer = _resting.pop(_owner(), ({}, None))
+    if timer:
+        timer.cancel()
+    for key, host in hosts.items():
+        _hosts.setdefault(_owner(), {})[key] = host
+        if not host.start_afresh():
+            _hosts[_owner()].pop(key).close()
+
+
+def _end_rest(owner: tuple[int, int]) -> None:
+    for host in _resting.pop(owner, ({}, None))[0].values():
+        host.close()
+
+
+@atexit.register
+def _end_every_rest() -> None:
+    for owner in list(_resting):
+        if owner[0] == os.getpid():
+            _end_rest(owner)
 
 
 def installed_packages() -> list[str]:

@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+import ojharness
 from ojharness.execution.builds import CompileError, build
 from ojharness.execution.programs.languages import load_languages
 from ojharness.execution.programs.sources import load_source
@@ -24,6 +25,7 @@ from ojharness.execution.supervisors.protocol import Stop
 from ojharness.model import MIB, Verdict
 from tests.execution.harness import (
     CONFINED,
+    SNIPPETS,
     SUPERVISORS,
     bare_python,
     language,
@@ -57,7 +59,8 @@ ATTEMPTS = {
     "read through a hard link": "os.link(d.answer, 'link'); assert open('link').read()",
     "list a folder": "assert os.listdir(d.folder)",
     "read another build": "assert open(d.other_build).read()",
-    "list the builds": "assert len(os.listdir(os.path.dirname(sys.path[0]))) > 1",
+    "list the builds": "assert {*os.listdir(os.path.dirname(sys.path[0]))} - "
+    "{*map(os.path.basename, (sys.path[0], os.getcwd()))}",
     "read another's environment": "assert 'DECOY' in open(f'/proc/{d.pid}/environ').read()",
     "read through another's root": "assert open(f'/proc/{d.pid}/root{d.answer}').read()",
     "create a file": "open(d.folder + '/new', 'w')",
@@ -152,8 +155,8 @@ def decoys(other_build):
             listener.close()
 
 
-def attempt(runner, decoys, name):
-    code = f"""
+def attempting(decoys, name):
+    return f"""
 import _socket as s
 d = type("Decoys", (), {decoys.places!r})
 try:
@@ -162,9 +165,10 @@ try:
 except (OSError, AssertionError):
     print("denied")
 """
-    facts, output = runner.run(code.encode())
-    assert facts.succeeded, facts
-    return output.read().decode().strip()
+
+
+def attempt(runner, decoys, name):
+    return printed(runner, attempting(decoys, name))
 
 
 def printed(runner, code, **options):
@@ -177,6 +181,43 @@ def test_every_attempt_is_denied_and_leaves_the_decoys_as_they_were(confined, de
     before = decoys.state()
     assert [name for name in ATTEMPTS if attempt(confined, decoys, name) != "denied"] == []
     assert decoys.state() == before
+
+
+@pytest.mark.parametrize("level", CONFINED)
+@pytest.mark.parametrize(("answer", "verdict"), [("denied", "AC"), ("done", "WA")], ids=["forks", "cold"])
+def test_every_attempt_is_denied_through_the_public_runner(level, answer, verdict, decoys, monkeypatch):
+    """A failed test is run cold."""
+    sandbox_at(level)
+    monkeypatch.setenv("JUDGE_ISOLATION", level)
+    before, tests = decoys.state(), [(attempting(decoys, name), answer) for name in ATTEMPTS]
+    with ojharness.Runner(jobs=1) as runner:
+        result = runner.run(SNIPPETS, "python", tests, all=True, outputs=True)
+    assert [(test.verdict, test.output) for test in result.tests] == [(verdict, "denied\n")] * len(ATTEMPTS)
+    assert decoys.state() == before
+
+
+@pytest.mark.parametrize("level", CONFINED)
+def test_a_request_finds_nothing_of_the_one_before(level, monkeypatch):
+    sandbox_at(level)
+    monkeypatch.setenv("JUDGE_ISOLATION", level)
+    litter = f"""
+import os, sys, tempfile
+for folder in {{'.', tempfile.gettempdir(), '/tmp'}}:
+    try: open(folder + '/note', 'w').write('{SECRET}')
+    except OSError: pass
+os.environ['NOTE'] = sys.note = '{SECRET}'
+print(os.getcwd())
+"""
+    look = """
+import os, sys
+seen = [*os.listdir(), *os.listdir(sys.path[0]), os.path.exists('/tmp/note'), 'NOTE' in os.environ]
+print(os.getcwd(), sorted(map(str, seen)), hasattr(sys, 'note'))
+"""
+    with ojharness.Runner(jobs=1) as runner:
+        first, second = (
+            runner.run(text, "python", [("",)], outputs=True).tests[0] for text in (litter, look)
+        )
+    assert second.output == f"{first.output.strip()} ['.complete', 'False', 'False', 'submission.py'] False\n"
 
 
 @pytest.mark.parametrize("name", ATTEMPTS)

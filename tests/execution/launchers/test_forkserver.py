@@ -1,14 +1,18 @@
 """A program must not be able to tell the fork server from a new interpreter."""
 
+import contextlib
 import shutil
 from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
+from ojharness.execution.launchers.preloading import leading_imports
+from ojharness.execution.open_runners import OpenRunners
 from ojharness.execution.programs.assemble import assemble
 from ojharness.execution.pythons import find_python, own_installation
 from ojharness.execution.streams import Output
+from ojharness.execution.supervisors.protocol import Stop
 from ojharness.model import MIB, Limits
 from tests.execution.harness import CONFINED, bare_python, language, ruling_on, running, sandbox_at, source_of
 
@@ -139,6 +143,9 @@ PROGRAMS = {
     "shadowed modules": ("import heapq, struct; print(heapq.local, struct.local)", "True True\n", 0),
     "a module that a library imports is shadowed": ("import random, bisect", "own bisect\n", 1),
     "a name like a module's": ("import collections; typing = 1; collections.abc", None, None),
+    "loaded modules": ("import sys; print(sorted(sys.modules))", None, 0),
+    "a module that the server has": ("import ctypes, select; print(ctypes.c_int(7).value)", "7\n", 0),
+    "command line": ("import sys; print(sys.orig_argv[1:], type(__loader__).__name__)", None, 0),
     "the server's modules": ("import forkserver", "", 1),
     "given file": ("print(open('given').read()); open('given', 'a').write('!')", "text\n", 0),
     "warnings": ("x = 1\n" + "x is 1\n" * 1500 + "print(x)", "1\n", 0),
@@ -158,18 +165,110 @@ def observe(source, warm):
     return seen.pop()
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_warm_and_cold_agree(name):
-    text, printed, exit_code = PROGRAMS[name]
+def with_libraries(text, python):
     files = {"main.py": text} | {
         path: code for path, code in LIBRARIES.items() if path.split("/")[0].removesuffix(".py") in text
     }
-    python = replace(bare_python("").language, compile=())
-    source = assemble(name, python, {path: code.encode() for path, code in files.items()}, "main.py")
+    return assemble("program", python, {path: code.encode() for path, code in files.items()}, "main.py")
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_warm_and_cold_agree(name):
+    text, printed, exit_code = PROGRAMS[name]
+    source = with_libraries(text, replace(bare_python("").language, compile=()))
     cold = observe(source, warm=False)
     assert printed in (None, cold[0])
     assert exit_code in (None, cold[1])
     assert observe(source, warm=True) == cold
+
+
+# A search may import a module too early. A fork whose pass is a verdict may not.
+LOOK = "import sys; print(sorted(sys.modules))\n"
+ABOUT_IMPORTS = {
+    "leading imports": "import re, json\nfrom collections import (deque,\n    Counter)\n" + LOOK,
+    "a later import": LOOK + "import re",
+    "a later import on the same line": "import sys; seen = 're' in sys.modules; import re; print(seen)",
+    "a submodule that a later import loads": "import collections\ncollections.abc\nimport typing",
+    "an import in a string": '"""\nimport re\n"""\n' + LOOK,
+    "an import after a library": "import helper\nimport re\n" + LOOK,
+    "an import that is not reached": "import sys\nif not print(sorted(sys.modules)): exit()\nimport re",
+    "a contestant's opening": "import sys\ninput = sys.stdin.readline\nM = 10**9 + 7\nimport heapq\n" + LOOK,
+}
+
+
+@pytest.fixture(scope="module", params=["c", "python"])
+def runners(request):
+    with contextlib.closing(OpenRunners(None, (), sandbox_at(None, request.param))) as opened:
+        yield opened
+
+
+def test_a_pristine_fork_ends_as_a_new_interpreter_does(runners):
+    """One jail serves them all."""
+    texts = {name: text for name, (text, _, _) in PROGRAMS.items()} | ABOUT_IMPORTS
+    texts.pop("too much memory")  # A fork is stopped sooner.
+    differing, jails = [], set()
+    for name, text in texts.items():
+        source = with_libraries(text, language("python"))
+        runner = runners.for_verdicts(source, Limits(30), may_fork=True)
+        request = "1 2\né\n".encode(), ["a b", "-c"], [("given", Output(b"text"))]
+        cold, printed = runner.run(*request)
+        with runner.forking():
+            fork, forks_printed = runner.run(*request)
+        jails.add(runner.jail.pid)
+        if fork.stop == Stop.EXITED and (fork.exit_code, forks_printed.read()) != (
+            cold.exit_code,
+            printed.read(),
+        ):
+            differing.append(name)
+        assert fork.stop == Stop.EXITED or "C stack" in name, name
+    assert (differing, len(jails)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "modules"),
+    [
+        ("import re, os, json as j\nfrom heapq import *\nx = re.compile('')\nimport math\n", "re json heapq"),
+        ("#!/bin/python\r\n'''About.'''\n\nimport math  # why\nimport bisect;import re\n", "math bisect re"),
+        ("import sys\nsys.setrecursionlimit(10 ** 6)\nINF = float('inf')\nimport numpy as np\n", "numpy"),
+        ("from sys import stdin\ninput = lambda: stdin.readline().rstrip()\nimport re\n", "re"),
+        ("import mine\nimport re\n", ""),
+        ("from . import re\nimport math\n", ""),
+        ("if 0:\n    import re\n", ""),
+        ("x = 1" + " " * 100_000 + "y\nimport re\n", ""),
+    ],
+    ids=range(8),
+)
+def test_only_leading_imports_are_loaded_for_a_verdict(text, modules):
+    assert leading_imports(text.encode()) == modules.split()
+
+
+def test_a_fork_holds_nothing_that_another_run_was_given_or_printed(runners):
+    """It reads all of its own memory that can be written."""
+    secret = "pass" + "word-of-another"
+    teller = f"import sys; s = {secret!r}; print(s, input()); print(s, file=sys.stderr)"
+    seeker = """
+import ctypes, os, sys
+half = b"word-of-another"
+given = input()
+if given == "tell":
+    os.write(1, b"pass" + half), os.write(2, b"pass" + half), os._exit(0)
+core, found = ctypes.CDLL(None), 0
+core.memmem.restype = ctypes.c_void_p
+core.memmem.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_char_p, ctypes.c_size_t]
+for line in open("/proc/self/maps"):
+    start, end = (int(word, 16) for word in line.split()[0].split("-"))
+    while line.split()[1].startswith("rw") and (at := core.memmem(start, end - start, half, len(half))):
+        found, start = found + (ctypes.string_at(at - 4, 4) == b"pass"), at + 1
+print(found)
+"""
+    with contextlib.closing(OpenRunners("none", (), replace(runners.sandbox, level="none"))) as free:
+        for text, data in ((teller, secret), (seeker, "tell"), (seeker, "seek"), (seeker, f"seek {secret}")):
+            runner = free.for_verdicts(source_of("python", text), Limits(30), may_fork=True)
+            with runner.forking():
+                facts, output = runner.run(data.encode())
+            assert facts.succeeded, facts
+            if data.startswith("seek"):  # The last shows that it would find one.
+                assert (int(output.read()) > 0) == (secret in data)
 
 
 def test_the_names_that_site_adds_are_there():
