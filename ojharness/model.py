@@ -124,6 +124,13 @@ def room_above(names: Iterable[str]) -> str:
     return "_/" * max(name.count("../") for name in names)
 
 
+class Call(Struct, frozen=True):
+    """The function that a source's driver calls, and the user's file that holds it."""
+
+    function: str  # A name, or `Class.method`.
+    file: str
+
+
 class Source(Struct, frozen=True):
     """A program's text, under the file names that its compiler will see."""
 
@@ -138,6 +145,7 @@ class Source(Struct, frozen=True):
     compile_limits: Limits | None = None  # What a package promises its compiler.
     refusal: str = ""  # Why its problem does not admit it. That is CE.
     is_debugged: bool = False  # Whether it is judged under `--debug`.
+    call: Call | None = None  # Where it is called as a function. `main` is then the judge's driver.
 
     @classmethod
     def of(
@@ -150,6 +158,11 @@ class Source(Struct, frozen=True):
         )
         placed = tuple(posixpath.normpath(prefix + unit) for unit in units)
         return cls(path, language, blobs, placed[0], placed, entry)
+
+    @property
+    def own_main(self) -> str:
+        """The main file of those that the user wrote."""
+        return self.call.file if self.call else self.main
 
     @property
     def notes(self) -> list[str]:
@@ -191,10 +204,10 @@ class FreeChoice(Struct, frozen=True):
 class Comparison(Struct, frozen=True):
     """A built-in checker. `spaces` compares tokens and the whitespace between them.
 
-    CMS's `white-diff` compares the tokens of each line.
+    CMS's `white-diff` compares the tokens of each line, and `json` a function's results.
     """
 
-    mode: Literal["tokens", "lines", "exact", "spaces", "white-diff"] = "tokens"
+    mode: Literal["tokens", "lines", "exact", "spaces", "white-diff", "json"] = "tokens"
     ignore_case: bool = False
     tolerance: Tolerance | None = None
     free_choice: FreeChoice | None = None
@@ -424,6 +437,7 @@ class Problem(Struct, frozen=True):
     rules: PythonModule | None = None
     generators: PythonModule | None = None
 
+    function: str = ""  # What is called in a Python submission: a name, or `Class.method`.
     comparison: Comparison = Comparison()
     checkers: tuple[Helper, ...] = ()  # All must accept.
     check_function: Hook | None = None
@@ -482,6 +496,15 @@ class Problem(Struct, frozen=True):
         return "checker" in self.unstated and not (self.interactor or self.checkers or self.check_function)
 
     @property
+    def bar_to_calls(self) -> str:
+        """Why its programs cannot be called as functions, if they cannot."""
+        if self.interactor or self.passes > 1:
+            return "is interactive"
+        if any(self.io_files) and not self.io_files_are_optional:
+            return "has named files"
+        return "brings its own driver" if self.included else ""
+
+    @property
     def helpers(self) -> tuple[Helper, ...]:
         return (*self.validators, *self.checkers, *filter(None, [self.interactor]))
 
@@ -509,4 +532,5 @@ class Problem(Struct, frozen=True):
         return self.with_diagnostics(Diagnostic("note", message) for message in messages)
 
     def comparison_for(self, test: Test) -> Comparison:
-        return test.comparison or self.comparison
+        comparison = test.comparison or self.comparison
+        return replace(comparison, mode="json") if self.function else comparison

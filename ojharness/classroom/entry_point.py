@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,6 +46,13 @@ class Programs(NamedTuple):
     untried: Sequence[str] = ()  # Why other programs are no candidates: their language, or their number.
 
 
+class Calls(NamedTuple):
+    """Which Python files a problem would call as functions."""
+
+    is_offered_by: Callable[[bytes], bool]
+    is_required: bool  # Whether only those count as programs.
+
+
 class _Start(NamedTuple):
     """A file that a program may start in."""
 
@@ -63,10 +70,11 @@ def find_programs(
     languages: Languages,
     dialect: Language | None = None,
     starter: Collection[str] = (),
+    calls: Calls | None = None,
 ) -> Programs:
     """`folder` begins each program's path. `titles` are the names of the problem."""
     unknown: list[str] = []
-    starts = _starts(work, languages, dialect, starter, unknown)
+    starts = _starts(work, languages, dialect, starter, calls, unknown)
     unread = list(work.troubles)
     last_upload = max((work.uploads[name] for name in work.sources), default=(False, 0))
     for name, reason in _unsupported(work, languages):
@@ -121,7 +129,12 @@ def _ranked(starts: Sequence[_Start], work: Work, titles: Collection[str]) -> li
 
 
 def _starts(
-    work: Work, languages: Languages, dialect: Language | None, starter: Collection[str], unknown: list[str]
+    work: Work,
+    languages: Languages,
+    dialect: Language | None,
+    starter: Collection[str],
+    calls: Calls | None,
+    unknown: list[str],
 ) -> list[_Start]:
     projects: dict[str, Project] = {}
     given = {name for name, data in work.sources.items() if starter and digest_of(data) in starter}
@@ -139,6 +152,9 @@ def _starts(
         is_script = language.family in _SCRIPTS
         parts = set(project.parts(name)[0].values()) if is_script or project.is_program(name) else {name}
         runs = any(map(project.is_program, parts if is_script else [name]))
+        if calls:
+            is_called = language.family == "python" and calls.is_offered_by(project.text(name).data)
+            runs = is_called or (runs and not calls.is_required)
         starts.append(_Start(name, project, parts, runs, parts <= given))
     return starts
 

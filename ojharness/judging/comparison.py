@@ -42,6 +42,10 @@ def name_of(comparison: Comparison) -> str:
 def compare(comparison: Comparison, answer: Output, output: Output) -> Mismatch | None:
     if answer.size == output.size <= CHUNK and answer.read() == output.read():
         return None
+    if comparison.mode == "json":
+        from ojharness.judging.calls.results import compare_results
+
+        return compare_results(comparison, answer, output)
     left, right = answer.chunks(), output.chunks()
     if comparison.ignore_case:
         left, right = map(bytes.lower, left), map(bytes.lower, right)
@@ -69,6 +73,10 @@ def compare(comparison: Comparison, answer: Output, output: Output) -> Mismatch 
 def output_digest(comparison: Comparison, output: Output) -> str:
     """Equal for outputs that differ only in ways that the comparison ignores, tolerances aside."""
     digest = hashlib.blake2b(digest_size=8)
+    if comparison.mode == "json":
+        from ojharness.judging.calls.results import canonical_result
+
+        output = canonical_result(output)
     chunks = map(bytes.lower, output.chunks()) if comparison.ignore_case else output.chunks()
     canonical: dict[str, Callable[[Iterable[bytes]], Iterable[bytes]]] = {
         "tokens": _squeeze,
@@ -159,12 +167,13 @@ def _first_unlike_token(
     left: Iterator[bytes], right: Iterator[bytes], tolerance: Tolerance | None
 ) -> int | None:
     for index, (expected, got) in enumerate(zip_longest(left, right)):
-        if expected != got and not (expected and got and tolerance and _is_close(expected, got, tolerance)):
+        if expected != got and not (expected and got and tolerance and is_close(expected, got, tolerance)):
             return index
     return None
 
 
-def _is_close(expected: bytes, got: bytes, tolerance: Tolerance) -> bool:
+def is_close(expected: bytes, got: bytes, tolerance: Tolerance) -> bool:
+    """Whether two tokens are numbers within the tolerance."""
     if not (_DECIMAL.fullmatch(expected) and _DECIMAL.fullmatch(got)):
         return False
     if tolerance.rounding and is_exact(tolerance.rounding, expected, got):

@@ -14,6 +14,7 @@ from ojharness.judging.judged_program import JudgedProgram
 from ojharness.model import Verdict
 
 _STDERR_CHARS = 2000
+_SHORT_RESULT_BYTES = 60
 
 
 def describe_failure(
@@ -33,6 +34,11 @@ def describe_failure(
     if ruling.verdict == Verdict.WA and not mismatch and program.problem_type.has_answers:
         mismatch = Mismatch(0, 0, "")  # A checker program does not say where, so show both from the top.
     comparison = problem.comparison_for(attempt.test)
+    message = ruling.message
+    if ruling.mismatch and comparison.mode != "json":
+        message = _contrast(answer, attempt.output, message)
+    elif ruling.mismatch and max(answer.size, attempt.output.size) <= _SHORT_RESULT_BYTES:
+        mismatch = None  # The message holds both results whole.
     data = attempt.data if whole_input else attempt.data[:KEPT_BYTES]
     confined = program.context.sandbox.level != "none"
     hint = run_hint(problem, program.runner.build, attempt, confined=confined)
@@ -43,7 +49,7 @@ def describe_failure(
         output=attempt.output.read(KEPT_BYTES),
         truncated=attempt.output.size > KEPT_BYTES
         or (not whole_input and max(len(attempt.data), answer.size) > KEPT_BYTES),
-        message=_contrast(answer, attempt.output, ruling.message) if ruling.mismatch else ruling.message,
+        message=message,
         drawings=describe_cases(problem, "draw", cases),
         explanation="".join(describe_cases(problem, "explain", cases[-1:])),
         hint=hint,

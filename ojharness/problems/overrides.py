@@ -16,7 +16,7 @@ from ojharness.execution.programs.own_setup import read_setup
 from ojharness.execution.programs.sources import load_source
 from ojharness.model import Comparison, Helper, OwnSetup, Problem, Tolerance, UnreadSetting
 from ojharness.options import Options
-from ojharness.problems.formats.native.reader import MODES, file_name_fault, load_hook
+from ojharness.problems.formats.native.reader import MODES, file_name_fault, function_name_fault, load_hook
 from ojharness.problems.own_interactor import with_interactor, with_interactor_settled
 
 _BLANK_BYTES = 16
@@ -34,6 +34,8 @@ def customised(problem: Problem, options: Options, *, keeps_contract: bool = Tru
         problem = _with_checker(problem, options)
     if options.input_file is not None or options.output_file is not None:
         problem = _with_files(problem, options.input_file, options.output_file)
+    if options.function is not None or problem.function:
+        problem = _with_function(problem, options)
     return problem if options.interactor is None else with_interactor_settled(problem, options.time_limit)
 
 
@@ -191,6 +193,20 @@ def _comparison(own: Comparison, mode: str, options: Options) -> Comparison:
             raise UsageError(f"--float compares tokens, so it does not go with --checker {mode}")
         chosen = replace(chosen, mode="tokens", tolerance=Tolerance(error, error))
     return replace(chosen, ignore_case=chosen.ignore_case or options.ignore_case)
+
+
+def _with_function(problem: Problem, options: Options) -> Problem:
+    """Applies --function, and refuses what cannot go with a call, whether a flag or the spec asks for it."""
+    name = problem.function if options.function is None else options.function
+    if fault := function_name_fault(name):
+        raise UsageError(f"--function: {fault}")
+    if problem.bar_to_calls:
+        raise UsageError(f"{problem.id} {problem.bar_to_calls}, so its tests cannot call {name}")
+    if options.checker in ("lines", "exact"):
+        raise UsageError(
+            f"the results of {name} are compared as JSON, so leave out --checker {options.checker}"
+        )
+    return replace(problem, function=name)
 
 
 def _with_files(problem: Problem, reads: str | None, writes: str | None) -> Problem:

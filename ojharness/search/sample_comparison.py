@@ -54,7 +54,7 @@ class _Sample(NamedTuple):
 def fit_to_samples(session: Session, oracle: Vetted, *, explains_marks: bool) -> Fit:
     """A search that `explains_marks` keeps the comparison that gave them, unless the oracle fails it."""
     problem = session.problem
-    if not problem.leaves_comparison_open:
+    if not problem.leaves_comparison_open or oracle.source.call:
         return Fit(problem.comparison, fault=oracle.fault)
     if not (oracle.fault or problem.free_choice):
         return Fit(problem.comparison) if explains_marks else _for_decimals(problem)

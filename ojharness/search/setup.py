@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from ojharness.suites.inputs.inference import Inference
 
 NO_ORACLE = "name a right program with --against"
+_OF_CALLS = "the tests are a function's arguments, and nothing says which values are legal"
 
 
 def with_time_limit(problem: Problem, options: Options, *, for_now: bool) -> Problem:
@@ -87,6 +88,8 @@ class SearchSetup:
         self._caution: Caution | None = None
         self._cross_checks: CrossChecks | None = None
         self._needs_oracle = False
+        named = filter(None, (accused, *programs))
+        self._is_called = bool(self.problem.function) or any(one.call for one in named)
         self._has_widened, self._explains_marks = False, explains_marks
 
     def matchup(
@@ -144,7 +147,9 @@ class SearchSetup:
     @property
     def obstacle(self) -> str:
         """Why no contract could be inferred, if that was tried."""
-        return self.inference.obstacle if self.inference else ""
+        if self.inference is None:
+            return ""
+        return _OF_CALLS if self._is_called else self.inference.obstacle
 
     def choose_oracle(self) -> None:
         """Without a contract, take the first right solution that passes some small tests.
@@ -255,7 +260,10 @@ class SearchSetup:
     def _infer(self, pins: Mapping[str, object]) -> None:
         right = (self.oracle, blank_test(self.problem)) if self.oracle else None
         seconds = min(TUNING.probing_s, self.time_allowed.part(TUNING.stated_probing_share))
-        self.legality = self.begin_inference().conclude(right, pins, seconds)
+        inference = self.begin_inference()
+        self.legality = (
+            inference.vet_validators() if self._is_called else inference.conclude(right, pins, seconds)
+        )
         self._caution = None
         if self.obstacle:
             self.session.note(f"no contract could be inferred: {self.obstacle}")

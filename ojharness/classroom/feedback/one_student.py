@@ -19,7 +19,7 @@ from ojharness.errors import UsageError
 from ojharness.execution.isolation.view import is_within
 from ojharness.execution.programs.hidden_files import private_files, screened_for_students
 from ojharness.execution.programs.languages import Languages, load_languages
-from ojharness.execution.programs.sources import load_source
+from ojharness.execution.programs.sources import load_source, without_files
 from ojharness.model import Problem, Solution, Source, Test
 from ojharness.session import Session
 from ojharness.suites.run.kept_results import KeptResults
@@ -103,12 +103,12 @@ def _programs_in(problem: Problem, paths: list[Path], languages: Languages, lang
 def _without_private_files(source: Source, problem: Problem) -> Source:
     """A file that lies beside the problem could import its generators, or include a test."""
     private, home = private_files(problem), os.path.dirname(source.path)
-    files = tuple(
-        (name, blob)
+    names = [
+        name
         for name, blob in source.files
-        if name == source.main or os.path.realpath(os.path.join(home, blob.name)) not in private
-    )
-    return replace(source, files=files, units=tuple(unit for unit in source.units if unit in dict(files)))
+        if name != source.main and os.path.realpath(os.path.join(home, blob.name)) in private
+    ]
+    return without_files(source, names)
 
 
 def _is_the_problems(entry: Entry, file: File, problem: Problem) -> bool:

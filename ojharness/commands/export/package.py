@@ -25,6 +25,7 @@ from ojharness.problems.formats.kattis.writer_tests import (
 from ojharness.problems.formats.kattis.writer_validators import InputValidators
 from ojharness.problems.formats.statements.interactions import find_interactions
 from ojharness.results import SubmissionResult
+from ojharness.suites.run.submissions import own_solutions
 
 RenderPage = Callable[[Sequence[Problem], Diagnostics], bytes]  # Statements as HTML.
 
@@ -148,7 +149,9 @@ class Package:
 
 
 def _require_expressible(problem: Problem, tests: Sequence[Test]) -> None:
+    is_called = problem.function or any(one.source.call for one in own_solutions(problem, Diagnostics()))
     causes = {
+        "calls its solutions as functions, which a Kattis package cannot ask for": bool(is_called),
         "reads or writes named files, which a Kattis package cannot ask for": any(problem.io_files),
         "runs a solution several times on a test, which an export cannot ask for": bool(
             problem.passes > 1 or problem.second_run

@@ -22,6 +22,7 @@ from ojharness.classroom.matching import match
 from ojharness.classroom.roster import Roster
 from ojharness.commands.grade.marking import Marked, Marker
 from ojharness.errors import JudgeError, MachineFault, UsageError
+from ojharness.execution.programs.calls.wrapping import without_driver
 from ojharness.execution.programs.languages import load_languages
 from ojharness.judging.problem_types import type_of
 from ojharness.model import Problem, Source, Verdict
@@ -129,7 +130,11 @@ def grade_class(
                 counted_tests=sum(not test.advisory for test in tests),
                 notes=session.notes,
             )
-    sources = {one.progress.source.path: one.progress.source for one in marked.values() if one.progress}
+    sources = {
+        one.progress.source.path: without_driver(one.progress.source)
+        for one in marked.values()
+        if one.progress
+    }
     return GradedClass(result, [student.rows for student in students], sources)
 
 

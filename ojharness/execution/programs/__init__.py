@@ -12,6 +12,7 @@ languages in their source text, such as how one file refers to another, is in `f
 3. `assemble` gives the files the names that the compiler needs, and says what to compile and what to start.
 
 A `Collector` (`collector`) does so for everything in the files, folders and zips that a user names.
+`calls/` makes a program of a Python file that only defines a function.
 
 Invariants:
 

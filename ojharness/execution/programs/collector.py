@@ -1,7 +1,7 @@
 """Submissions as they arrive: files, a folder, a folder for each student, or a zip."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from ojharness.errors import UsageError
 from ojharness.execution.programs.families import is_program, is_unit
 from ojharness.execution.programs.languages import Languages
 from ojharness.execution.programs.source_files import is_litter, read_source, visible_files
-from ojharness.execution.programs.sources import UnknownLanguage, load_go_package, load_source
+from ojharness.execution.programs.sources import UnknownLanguage, load_go_package, load_source, without_files
 from ojharness.model import Language, Source
 
 _MAX_ZIP_DEPTH = 2  # A class's zip of students' zips.
@@ -28,7 +28,14 @@ class Collector:
     A file named outright must load; one met in a folder is skipped with a warning.
     """
 
-    def __init__(self, languages: Languages, language: Language | None = None) -> None:
+    def __init__(
+        self,
+        languages: Languages,
+        language: Language | None = None,
+        offers_function: Callable[[bytes], bool] | None = None,
+    ) -> None:
+        """A Python file that `offers_function` is a program, though it reads no input."""
+        self._offers_function = offers_function
         self.languages = languages
         self.language = language
         self.sources: list[Source] = []
@@ -106,6 +113,10 @@ class Collector:
         source = load_source(
             path, self.languages, self.language if fits else None, own_folder=path.parent != top
         )
+        if source.language.family == "python" and path.parent == top and (offers := self._offers_function):
+            # Loose files may be different people's, and one must not import another's function.
+            rivals = [name for name, blob in source.files if name != source.main and offers(blob.read())]
+            return without_files(source, rivals)
         if source.language.family == "go" and path.parent != top:
             # Go files never name each other: a student's folder with one `main` is one program.
             package = [

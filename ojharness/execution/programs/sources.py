@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -174,6 +174,12 @@ def load_go_package(main: Path, others: Sequence[Path], language: Language) -> S
     """Only these files, unlike a folder program: no scripts are run, and there is no data to embed."""
     files = {path.name: as_text(read_source(path), language) for path in (main, *others)}
     return _from_texts(main, language, files, main.name, rename=True)
+
+
+def without_files(source: Source, names: Collection[str]) -> Source:
+    """The source less some files that it must not have."""
+    files = tuple(file for file in source.files if file[0] not in names)
+    return replace(source, files=files, units=tuple(unit for unit in source.units if unit not in names))
 
 
 def with_included(source: Source, included: Files) -> Source:

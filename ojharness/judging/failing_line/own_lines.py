@@ -61,6 +61,6 @@ class OwnLines:
         if os.path.isdir(source.path):
             return os.path.join(source.path, written)
         is_renamed = posixpath.basename(name).startswith(f"{STEM}.") or not source.works_among_its_files
-        if name == source.main and is_renamed:
+        if name == source.own_main and is_renamed:
             return source.path
         return os.path.normpath(os.path.join(os.path.dirname(source.path), written))

@@ -32,7 +32,11 @@ class _Branch(NamedTuple):
 
 
 def main_text(source: Source) -> str:
-    return dict(source.files)[source.main].read()[: MIB // 4].decode(errors="replace") if source.units else ""
+    return (
+        dict(source.files)[source.own_main].read()[: MIB // 4].decode(errors="replace")
+        if source.units
+        else ""
+    )
 
 
 def active_code(source: Source) -> ActiveCode:

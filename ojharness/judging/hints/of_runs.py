@@ -13,7 +13,7 @@ from ojharness.judging.attempt import Attempt
 from ojharness.judging.evidence import FailingLine, Hint, Trait
 from ojharness.judging.failing_line.causes import hidden_function
 from ojharness.judging.failing_line.comparators import loose_comparators
-from ojharness.judging.hints.active_code import ActiveCode, active_code
+from ojharness.judging.hints.active_code import ActiveCode, active_code, main_text
 from ojharness.judging.hints.of_files import MISSING_FILE, file_hint
 from ojharness.judging.hints.of_outputs import output_hint
 from ojharness.model import Problem, Source, Verdict
@@ -44,7 +44,9 @@ _NO_MODULE = (
 
 def run_hint(problem: Problem, build: Build, attempt: Attempt, *, confined: bool) -> Hint:
     source, code = build.source, active_code(build.source)
-    if words := file_hint(problem, code, attempt):
+    if source.call:
+        return _hint_for_call(source, code, attempt, confined)
+    if words := file_hint(problem, code, attempt) or _hint_if_uncalled(problem, source, attempt):
         return Hint(words)
     for name in re.findall(r"implicit declaration of function \W(\w+)", build.messages()):
         if name in _NOT_INT:
@@ -74,6 +76,25 @@ def run_hint(problem: Problem, build: Build, attempt: Attempt, *, confined: bool
     return Hint(output_hint(problem, attempt))
 
 
+def _hint_for_call(source: Source, code: ActiveCode, attempt: Attempt, confined: bool) -> Hint:
+    """None of the hints about reading and printing applies."""
+    from ojharness.judging.hints.of_calls import call_hint
+
+    if (words := call_hint(attempt)) or attempt.verdict != Verdict.RTE:
+        return Hint(words)
+    return _crash_hint(source, code, attempt, confined)
+
+
+def _hint_if_uncalled(problem: Problem, source: Source, attempt: Attempt) -> str:
+    """As a script, a file that was meant to be called prints no answer, or lacks a name such as `List`."""
+    lacks_name = attempt.verdict == Verdict.RTE and b"\nNameError" in attempt.stats.stderr
+    if source.language.family != "python" or not (attempt.verdict == Verdict.WA or lacks_name):
+        return ""
+    from ojharness.judging.hints.of_calls import uncalled_hint
+
+    return uncalled_hint(problem, main_text(source), attempt)
+
+
 def is_refuted(hint: Hint, location: FailingLine) -> bool:
     """Whether it is a guess at why a program crashed that the failing line speaks against."""
     if hint.code == "denied call":
@@ -98,7 +119,7 @@ def _crash_hint(source: Source, code: ActiveCode, attempt: Attempt, confined: bo
         return Hint(_missing_file_hint(source, last_words, confined))
     if confined and _DENIAL.search(last_words):
         return Hint(f"the sandbox probably denied this: {_RULE}")
-    if "RecursionError" in stderr and "setrecursionlimit" not in code.text:
+    if "RecursionError" in stderr and "setrecursionlimit" not in code.text and not source.call:
         return Hint("Python stops at 1,000 nested calls unless sys.setrecursionlimit raises that")
     if source.language.family != "c":
         return Hint()
@@ -134,6 +155,8 @@ def _missing_file_hint(source: Source, words: str, confined: bool) -> str:
         return ""
     if os.path.isabs(name):
         return f"the sandbox hides {name}: {_RULE}" if confined and os.path.exists(name) else ""
+    if source.call:
+        return f"the function is called in an empty folder, so {name} is not there"
     if os.path.exists(os.path.join(os.path.dirname(source.path), name)):
         return f"the program runs in an empty folder, so {name} is not there; for the input, see --input-file"
     return f"there is no file {name}; if the problem has its input there, pass --input-file {name}"
@@ -147,6 +170,8 @@ def _module_hint(source: Source, module: str) -> str:
         return f"{module} is not installed for the judge: pass its folder with --include"
     if os.path.isfile(os.path.join(os.path.dirname(source.path), f"{top}.py")):
         home = os.path.dirname(source.path) or "."
+        if source.call:
+            return f"{top}.py counts as a program of its own, so it cannot be imported"
         return (
             f"{top}.py reads input, so it counts as a program of its own: pass --include {home} to import it"
         )

@@ -5,6 +5,7 @@ from itertools import product
 from msgspec.structs import replace
 
 from ojharness.base.units import show_bytes
+from ojharness.errors import JudgeFault
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Contents, Output
 from ojharness.execution.supervisors.protocol import Caps, RunStats
@@ -17,12 +18,19 @@ from ojharness.model import Source, Test, Verdict
 
 
 class Batch(ProblemType):
-    """The program reads a whole input and writes a whole output, on standard streams or in named files."""
+    """The program reads a whole input and writes a whole output, on standard streams or in named files.
+
+    For a function that is called, the input is its arguments and the output its result: see `judging/calls/`.
+    """
 
     has_answers = True
     judged_by = "checker"
+    _bad_input: JudgeFault | None = None  # Why the latest call was not started.
 
     def start(self, runner: Runner, test: Test, data: bytes, caps: Caps | None = None) -> None:
+        if runner.build.source.call:
+            self._start_call(runner, test, data, caps)
+            return
         names = self._spellings(self.problem.io_files[0])
         files: Contents = (*test.files, *((name, Output(data)) for name in names))
         runner.start(data, test.args, files, caps)
@@ -30,7 +38,7 @@ class Batch(ProblemType):
     def finish(
         self, context: WorkerContext, runner: Runner, test: Test, data: bytes, answer: Output | None
     ) -> Attempt:
-        stats, printed = runner.finish()
+        stats, printed = self._await_run(runner)
         may_print = (
             self.takes_printed_output or self.problem.io_files_are_optional or not self.problem.io_files[1]
         )
@@ -39,7 +47,12 @@ class Batch(ProblemType):
         if ending is None and output.size > runner.limits.output_bytes:
             limit = show_bytes(runner.limits.output_bytes)
             ending = Ruling(Verdict.OLE, f"wrote more than the output limit of {limit}")
-        if ending is None and self.problem.counts_stderr:
+        if call := runner.build.source.call:
+            from ojharness.judging.calls.endings import rule_on_call
+
+            ending, output = rule_on_call(call, ending, output)
+            test = replace(test, comparison=replace(self.problem.comparison_for(test), mode="json"))
+        elif ending is None and self.problem.counts_stderr:
             ending = rule_on_all_output(stats, runner.limits)
         return Attempt(test, data, answer, ending or ACCEPTED, stats, output)
 
@@ -50,6 +63,11 @@ class Batch(ProblemType):
                 return attempt
             attempt = replace(attempt, ruling=ruling)
         require_room(attempt)
+        is_json = self.problem.comparison_for(attempt.test).mode == "json"
+        if is_json and attempt.answer and not has_checker(self.problem):
+            from ojharness.judging.calls.endings import require_json_answer
+
+            require_json_answer(attempt.test, attempt.answer)
         return attempt
 
     @property
@@ -58,7 +76,7 @@ class Batch(ProblemType):
 
     def solve(self, runner: Runner, test: Test, data: bytes, caps: Caps | None) -> tuple[RunStats, Output]:
         self.start(runner, test, data, caps)
-        stats, printed = runner.finish()
+        stats, printed = self._await_run(runner)
         return stats, self._written(runner) or printed  # A brute force need not bother with the files.
 
     def rule_on_reference(self, context: WorkerContext, reference: Source, attempt: Attempt) -> Ruling:
@@ -73,6 +91,24 @@ class Batch(ProblemType):
 
     def judge_name(self) -> str:
         return checker_name(self.problem)
+
+    def _start_call(self, runner: Runner, test: Test, data: bytes, caps: Caps | None) -> None:
+        """A fault of the input waits for `finish`, since the test before it may not have been checked yet."""
+        from ojharness.judging.calls.endings import driver_input
+
+        self._bad_input = None
+        try:
+            arguments = driver_input(test, data)
+        except JudgeFault as fault:
+            self._bad_input = fault
+        else:
+            runner.start(arguments, test.args, test.files, caps)
+
+    def _await_run(self, runner: Runner) -> tuple[RunStats, Output]:
+        if fault := self._bad_input:
+            self._bad_input = None
+            raise fault
+        return runner.finish()
 
     def _written(self, runner: Runner) -> Output | None:
         return next(filter(None, map(runner.left_behind, self._spellings(self.problem.io_files[1]))), None)

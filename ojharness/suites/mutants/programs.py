@@ -132,11 +132,12 @@ def _code_of(context: WorkerContext, source: Source) -> str | None:
 
 
 def _text_of(source: Source) -> str:
-    return dict(source.files)[source.main].read().decode(errors="replace")
+    return dict(source.files)[source.own_main].read().decode(errors="replace")
 
 
 def _with_text(source: Source, text: str) -> Source:
     files = tuple(
-        (name, Blob.of(text.encode(), name) if name == source.main else blob) for name, blob in source.files
+        (name, Blob.of(text.encode(), name) if name == source.own_main else blob)
+        for name, blob in source.files
     )
     return replace(source, path="mutant" + os.path.splitext(source.main)[1], files=files)

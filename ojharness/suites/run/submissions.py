@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from ojharness.execution.variants import BuildVariant
 from ojharness.model import Files, Language, Problem, Solution, Source
 from ojharness.problems.formats.kattis.languages import code_of
 from ojharness.problems.formats.solutions import ACCEPTED, expectation_for
+from ojharness.suites.run.calling import as_called, offers_function
 
 _PYPY_NOTE = "Python runs under PyPy, as on Kattis; --lang python chooses CPython"
 
@@ -37,7 +39,7 @@ def collect(
         raise UsageError("name at least one submission")
     languages = load_languages(problem.own_setup)
     language = languages.named(lang) if lang else None
-    collector = Collector(languages, language)
+    collector = Collector(languages, language, partial(offers_function, problem))
     collector.add(paths)
     diagnostics.extend(collector.diagnostics)
     if unopened is not None:
@@ -118,7 +120,7 @@ def adapt(
         source = BuildVariant(added=problem.macros).of(source)
     if problem.is_package:  # Their judges give every language the same time.
         source = replace(source, language=replace(source.language, time_factor=1.0, extra_time=0.0))
-    return replace(source, compile_limits=problem.compile_limits)
+    return replace(as_called(problem, source, diagnostics), compile_limits=problem.compile_limits)
 
 
 def _with_included(problem: Problem, source: Source, files: Files) -> Source:
@@ -148,7 +150,8 @@ def submitted(
         )
     elif problem.code_bytes and size > problem.code_bytes:
         refusal = f"{size:,} bytes of code are over its limit of {show_bytes(problem.code_bytes)}"
-    return replace(adapt(problem, source, diagnostics, keep_language=keep_language), refusal=refusal)
+    adapted = adapt(problem, source, diagnostics, keep_language=keep_language)
+    return replace(adapted, refusal=refusal or adapted.refusal)
 
 
 def _without_tests(problem: Problem, source: Source) -> Source:

@@ -44,7 +44,7 @@ from ojharness.problems.formats.solutions import ACCEPTED, FOLDERS, entries_of, 
 FORMAT = 1
 KEYS = (
     *("format", "name", "source", "author", "license", "limits", "checker", "validator", "interactor"),
-    *("input", "output", "files", "tests", "expect", "reference", "testcases"),
+    *("input", "output", "files", "tests", "expect", "reference", "testcases", "function"),
 )
 CREDITS = ("author", "license")  # Many other files have these keys too.
 SPEC_NAMES = ("problem.yaml", "problem.yml")  # In any case.
@@ -259,6 +259,8 @@ def _load(id: str, places: _Places, languages: Languages) -> Problem:
         if interactor:
             raise files.error("an interactive problem has no named files")
         parts["io_files"] = _io_files(files)
+    if function := fields.get("function"):
+        parts["function"] = _function(function, parts)
     if "validator" in fields:
         parts["validators"] = tuple(map(_named_if_it_asks, map(helper, fields["validator"].one_or_more())))
 
@@ -355,6 +357,25 @@ def _io_files(node: Node) -> tuple[str, str]:
     if names["input"] and names["input"] == names["output"]:
         raise node.error(f"the input and the output cannot both be {names['input']}")
     return names["input"], names["output"]
+
+
+def _function(node: Node, parts: dict[str, Any]) -> str:
+    """`parts` are the problem's other settings."""
+    if fault := function_name_fault(node.text()):
+        raise node.error(fault)
+    if "interactor" in parts or any(parts.get("io_files", ())):
+        raise node.error("a function that is called has no interactor and no named files")
+    if (mode := parts.get("comparison", Comparison()).mode) != "tokens":
+        raise node.error(f"a function's results are compared as JSON, so the checker cannot be '{mode}'")
+    return node.text()
+
+
+def function_name_fault(name: str) -> str:
+    """Why a text cannot name the function that tests call, if it cannot."""
+    parts = name.split(".")
+    if len(parts) <= 2 and all(part.isidentifier() for part in parts):
+        return ""
+    return f"expected the name of a Python function, such as two_sum or Solution.twoSum, and not '{name}'"
 
 
 def _license(node: Node) -> str:

@@ -182,6 +182,9 @@ def schema() -> Schema:
             input=_text("The name that it reads, such as sum.in."),
             output=_text("The name that it writes, such as sum.out."),
         ),
+        function=_text(
+            "The Python function that is called: a test is its arguments and its result, as JSON."
+        ),
         tests=_value(
             "The test plan, in the order of judging.", "object", "null", additionalProperties=_group()
         ),
