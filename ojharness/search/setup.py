@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from ojharness.suites.inputs.inference import Inference
 
 NO_ORACLE = "name a right program with --against"
-_OF_CALLS = "the tests are a function's arguments, and nothing says which values are legal"
 
 
 def with_time_limit(problem: Problem, options: Options, *, for_now: bool) -> Problem:
@@ -88,8 +87,7 @@ class SearchSetup:
         self._caution: Caution | None = None
         self._cross_checks: CrossChecks | None = None
         self._needs_oracle = False
-        named = filter(None, (accused, *programs))
-        self._is_called = bool(self.problem.function) or any(one.call for one in named)
+        self._called = [one for one in (accused, *programs) if one and one.call]
         self._has_widened, self._explains_marks = False, explains_marks
 
     def matchup(
@@ -147,9 +145,7 @@ class SearchSetup:
     @property
     def obstacle(self) -> str:
         """Why no contract could be inferred, if that was tried."""
-        if self.inference is None:
-            return ""
-        return _OF_CALLS if self._is_called else self.inference.obstacle
+        return self.inference.obstacle if self.inference else ""
 
     def choose_oracle(self) -> None:
         """Without a contract, take the first right solution that passes some small tests.
@@ -261,9 +257,12 @@ class SearchSetup:
         right = (self.oracle, blank_test(self.problem)) if self.oracle else None
         seconds = min(TUNING.probing_s, self.time_allowed.part(TUNING.stated_probing_share))
         inference = self.begin_inference()
-        self.legality = (
-            inference.vet_validators() if self._is_called else inference.conclude(right, pins, seconds)
-        )
+        self.legality = inference.conclude(right, pins, seconds)
+        if self.legality.is_inferred and self.legality.contract and (self.problem.function or self._called):
+            from ojharness.search.called_inputs import obstacle_to_calls
+
+            if obstacle := obstacle_to_calls(self.legality.contract, self._called):
+                self.legality = inference.withdraw(obstacle)
         self._caution = None
         if self.obstacle:
             self.session.note(f"no contract could be inferred: {self.obstacle}")

@@ -240,13 +240,19 @@ def test_a_class_is_graded(flags):
     assert "CallFailed" not in page
 
 
-def test_a_search_needs_to_be_told_what_is_legal():
-    write({**TESTS, "right.py": RIGHT, "bad.py": method("return max(nums[:3])"), "long.in": "[1,2,3,4,5]\n"})
-    for words in (("stress", "t", "bad.py"), ("shrink", "t", "bad.py", "long.in")):
-        outcome = judge(*words, "--against", "right.py")
-        assert (outcome.code, "a function's arguments" in outcome.err) == (2, True)
-    write({"gen.py": "print([1, 2, 3, 4, 5])\n"})
-    found = judge(
-        "stress", "t", "bad.py", "--against", "right.py", "--generator", "gen.py", "--files", "1", "--json"
-    ).found
-    assert (json.loads(found["input"]), found["expected"], found["got"]) == ([1, 2, 3, 4, 5], "5\n", "3\n")
+def test_lists_of_numbers_are_shrunk():
+    one_test("[4,17,3]", "17")
+    write({"t/2.in": "[8,2]", "t/2.out": "8", "long.in": "[1,2,3,4,5]\n"})
+    write({"p/problem.yaml": "function: top\ntestcases: ../t\n", "p/reference.py": RIGHT})
+    write({"bad.py": method("return max(nums[:3])")})
+    found = judge("shrink", "p", "bad.py", "long.in", "--json").found
+    nums = json.loads(found["input"])
+    assert (len(nums), int(found["expected"]), int(found["got"])) == (4, max(nums), max(nums[:3]))
+
+
+@pytest.mark.parametrize(("arguments", "kind"), [('{"a": [1, null]}', "dict"), ("[2,1,3]", "TreeNode")])
+def test_a_search_refuses_arguments_that_it_cannot_draw(arguments, kind):
+    one_test(arguments, "1")
+    write({"sol.py": method("return 1", f"f(self, a: {kind})")})
+    outcome = judge("stress", "t", "sol.py", "--against", "sol.py")
+    assert (outcome.code, "a function's arguments" in outcome.err) == (2, True)

@@ -150,6 +150,14 @@ class Inference:
         )
         return self.legality
 
+    def withdraw(self, obstacle: str) -> Legality:
+        """Give up the contract that was concluded, for a reason that only the caller knows."""
+        self._inferred, self.draft, self.obstacle = None, None, obstacle
+        self.legality = replace(
+            self.legality, contract=None, is_inferred=False, is_stated=False, unread=(), guessed=()
+        )
+        return self.legality
+
     def envelope(self) -> Envelope | None:
         """What the examples show of all that is not stated."""
         if self.draft is None:

@@ -22,9 +22,11 @@ _COMMENT_OR_STRING = re.compile(
 )
 _READS = re.compile(
     r"stdin|\b(?:fileinput|argv|FileIO|fdopen)\b|\b(?:input|open|os\.read|loadtxt|fromfile)\s*+\("
+    r"|\b(?:iter|map)\(\s*+input\s*+,"
 )
 _NAMES_INPUT = re.compile(r"(?<![\w.])input\b")
 _DEFINES_INPUT = re.compile(r"[(,]\s*+input\s*+[:,)=]|\binput\s*+(?:=(?!=)|in\b)")
+_NO_PARAMETERS = re.compile(r"\(\s*+(?:self|cls)?\s*+\)\s*+(?:->|:)")
 _IMPORTED = re.compile(r"\bfrom\s++([\w.]++)\s++import\b|\bimport\s++([\w., ]++)")
 
 
@@ -77,7 +79,7 @@ def method_to_call(text: str, other_files: Sequence[str] = ()) -> str:
     if any(_MAIN_GUARD.match(block.head) for block in blocks):
         # The block only tries the method out, unless a library may read the input for it, or none is needed.
         libraries = _imported_packages(bare_code(text)) - sys.stdlib_module_names
-        if libraries or re.search(r"\(\s*+self\s*+\)", head):
+        if libraries or _NO_PARAMETERS.search(head):
             return ""
     return f"Solution.{name}"
 
@@ -116,11 +118,14 @@ def _entry_methods(blocks: Sequence[_Block]) -> dict[str, str]:
     """The first line of each, by its name. Of several classes with the name, the last one counts."""
     classes = [block for block in blocks if _CLASS.match(block.head)]
     members = _blocks(classes[-1].body) if classes else []
-    public: dict[str, str] = {}
+    methods = [one for one in members if one.name and not one.head.startswith("class")]
+    # Beside a method with parameters, a public one without any only tries it out.
+    taking = [one for one in methods if one.name.startswith("_") or not _NO_PARAMETERS.search(one.head)]
+    if not all(one.name.startswith("_") for one in taking):
+        methods = taking
+    public = {one.name: one.head for one in methods if not one.name.startswith("_")}
     helpers: set[str] = set()
-    for member in members:
-        if member.name and not member.name.startswith("_") and not member.head.startswith("class"):
-            public[member.name] = member.head
+    for member in methods:
         helpers |= set(re.findall(r"\b(?:self|cls|Solution)\.(\w+)", member.text)) - {member.name}
     return {name: head for name, head in public.items() if name not in helpers} or public
 

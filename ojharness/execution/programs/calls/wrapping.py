@@ -38,7 +38,7 @@ def with_driver(source: Source, function: str) -> Source:
     if has_nodes:
         added[_NODES] = _shipped("nodes.py")
     files = [(file if name == source.main else name, blob) for name, blob in source.files]
-    files += [(name, Blob.of(data, name)) for name, data in added.items()]
+    files += [(name, _blob(name, data)) for name, data in added.items()]
     units = tuple(file if unit == source.main else unit for unit in source.units)
     return replace(source, files=tuple(files), main=_DRIVER, units=units, call=Call(function, file))
 
@@ -60,6 +60,12 @@ def _name_in_tracebacks(source: Source) -> str:
     placed = posixpath.join(folder, own)
     hides_library = len(source.files) > 1 and Path(own).stem in sys.stdlib_module_names
     return source.main if hides_library or placed in dict(source.files) else placed
+
+
+@functools.lru_cache(maxsize=256)
+def _blob(name: str, data: bytes) -> Blob:
+    """Blobs are equal only if they are one object, and a source that is wrapped twice must equal itself."""
+    return Blob.of(data, name)
 
 
 @functools.cache
