@@ -87,6 +87,7 @@ class SearchSetup:
         self._caution: Caution | None = None
         self._cross_checks: CrossChecks | None = None
         self._needs_oracle = False
+        self._called = [one for one in (accused, *programs) if one and one.call]
         self._has_widened, self._explains_marks = False, explains_marks
 
     def matchup(
@@ -255,7 +256,13 @@ class SearchSetup:
     def _infer(self, pins: Mapping[str, object]) -> None:
         right = (self.oracle, blank_test(self.problem)) if self.oracle else None
         seconds = min(TUNING.probing_s, self.time_allowed.part(TUNING.stated_probing_share))
-        self.legality = self.begin_inference().conclude(right, pins, seconds)
+        inference = self.begin_inference()
+        self.legality = inference.conclude(right, pins, seconds)
+        if self.legality.is_inferred and self.legality.contract and (self.problem.function or self._called):
+            from ojharness.search.called_inputs import obstacle_to_calls
+
+            if obstacle := obstacle_to_calls(self.legality.contract, self._called):
+                self.legality = inference.withdraw(obstacle)
         self._caution = None
         if self.obstacle:
             self.session.note(f"no contract could be inferred: {self.obstacle}")
