@@ -448,6 +448,7 @@ class Problem(Struct, frozen=True):
     passes: int = 1  # How often a checker or an interactor may have the program run on one test.
     checker_scores: Literal["ignored", "points", "unbounded", "fraction", "percent"] = "points"
     lower_is_better: bool = False
+    compares_scores: bool = False  # Under `compare --score`: every run needs a score, and any score is AC.
     # Whether its own judge may count a test with partial points as passed, for the groups that need it.
     partial_may_pass: bool = False
     strict_scores: bool = False  # Whether a score outside its bounds, or for a rejected output, is JE.

@@ -11,7 +11,7 @@ from ojharness.execution.streams import Output
 from ojharness.judging.comparison import Mismatch, compare
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.rulings import Ruling, rule_on_ending
-from ojharness.judging.scores import read_score, rule_on_score, takes_any_score
+from ojharness.judging.scores import read_score, rule_on_score
 from ojharness.model import Comparison, Helper, Test, Verdict
 
 _BLANKS = bytes.maketrans(b"\t\v\f\r", b"    ")
@@ -39,7 +39,7 @@ def run_cms_checker(
     first, *others = [line.strip() for line in decode(stats.stderr).split("\n")]
     for_admins = [line.partition(":")[2].strip() for line in others if line.startswith("ADMIN_MESSAGE:")]
     message = clip("\n".join(filter(None, [_STOCK_MESSAGES.get(first, first), *for_admins])), _MESSAGE_BYTES)
-    if takes_any_score(context.problem, test):
+    if context.problem.compares_scores:
         ruling = _rule_on_cost(outcome, None, message)
         return replace(ruling, score=outcome) if ruling.verdict == Verdict.AC else ruling
     if context.problem.checker_scores == "ignored":

@@ -13,7 +13,7 @@ from ojharness.execution.supervisors.protocol import MERGE_STDERR, SWAP_STREAMS,
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.printed_scores import printed_score
 from ojharness.judging.rulings import Ruling, describe_exit, rule_on_ending
-from ojharness.judging.scores import as_number, has_full_marks, read_score, rule_on_score, takes_any_score
+from ojharness.judging.scores import as_number, has_full_marks, read_score, rule_on_score
 from ojharness.judging.testlib import CheckerVerdict, read_statement
 from ojharness.model import Files, Helper, Hook, Problem, Test, Verdict
 from ojharness.problems.hooks import jobs
@@ -63,7 +63,7 @@ def run_checker(
     output: Output,
     feedback: Contents = (),
 ) -> Ruling:
-    runner, is_any = context.helper(helper.source, "checker"), takes_any_score(context.problem, test)
+    runner, is_any = context.helper(helper.source, "checker"), context.problem.compares_scores
 
     def check(judged: Output, names_answer: bool = True) -> RunStats:
         args, files, caps = invocation(helper, "checker", runner, test, data, answer, judged, feedback)
@@ -135,7 +135,7 @@ def understand(
         )
     said = read_statement(code, decode(stats.stderr))
     message = clip(said.message, _MESSAGE_BYTES)
-    is_any = takes_any_score(problem, test)
+    is_any = problem.compares_scores
     match said.kind:
         case "accepted":
             printed = printed_score(decode(stats.stderr), is_expected=is_any)
@@ -191,7 +191,7 @@ def call_check_function(
         return Ruling(Verdict.AC)
     if said is False or isinstance(said, str):
         return Ruling(Verdict.WA, clip(said or "rejected by the checker", _MESSAGE_BYTES))
-    if takes_any_score(problem, test):
+    if problem.compares_scores:
         return Ruling(Verdict.AC, score=read_score(str(said), culprit))
     return rule_on_score(test, read_score(str(said), culprit), "fraction", "", culprit)
 
@@ -267,7 +267,7 @@ def _kattis_ruling(
         return ruling
     if points is not None and multiplier is not None:
         raise JudgeFault(f"{culprit} wrote both score.txt and score_multiplier.txt")
-    if takes_any_score(problem, test):
+    if problem.compares_scores:
         worth = 1.0 if multiplier is None else test.points or 1.0
         return ruling if given is None else replace(ruling, score=read_score(given, culprit) * worth)
     if points is None and test.score_file == "required":

@@ -5,7 +5,7 @@ import math
 from ojharness.base.text import clip
 from ojharness.errors import JudgeFault
 from ojharness.judging.rulings import Ruling
-from ojharness.model import Problem, Test, Verdict
+from ojharness.model import Test, Verdict
 
 _ROUNDING = 1e-9
 
@@ -21,11 +21,6 @@ def as_number(text: str) -> float | None:
         return value if math.isfinite(value := float(text)) else None
     except ValueError:
         return None
-
-
-def takes_any_score(problem: Problem, test: Test) -> bool:
-    """Whether a score is demanded and has no bounds, as under `compare --score`. Any score is then AC."""
-    return problem.checker_scores == "unbounded" and test.score_file == "required"
 
 
 def has_full_marks(test: Test, unit: str) -> bool:

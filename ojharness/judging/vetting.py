@@ -15,7 +15,6 @@ from ojharness.judging.context import WorkerContext
 from ojharness.judging.printed_scores import printed_score
 from ojharness.judging.problem_types.problem_type import ProblemType
 from ojharness.judging.rulings import Ruling
-from ojharness.judging.scores import takes_any_score
 from ojharness.model import Comparison, Problem, Source, Verdict
 
 _NONSENSE = (b"-987654321 #?! nonsense \x01\n" * 3, b"")
@@ -24,7 +23,7 @@ _HAS_REJECTED = "the checker has rejected an output"
 
 def vetted(context: WorkerContext, problem_type: ProblemType, source: Source, attempt: Attempt) -> Attempt:
     """The attempt as it is, as JE, or as WA if its score is only the checker's way to reject."""
-    if attempt.verdict == Verdict.AC and takes_any_score(context.problem, attempt.test):
+    if attempt.verdict == Verdict.AC and context.problem.compares_scores:
         rejection = _rejection_by_score(context, problem_type, attempt)
         return replace(attempt, ruling=Ruling(Verdict.WA, rejection)) if rejection else attempt
     cause = ""

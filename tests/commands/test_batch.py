@@ -99,6 +99,16 @@ def test_a_tolerance_holds_for_its_request_alone(runner):
     assert [one.verdict for one in runner.map([near | {"float": 0.01}, near])] == ["AC", "WA"]
 
 
+def test_a_function_is_called_by_name_or_as_a_lone_class(runner):
+    tests = [("[4,17,3]", "17"), ("[8, 2]\n", "8")]
+    lone = "class Solution:\n    def biggest(self, nums: List[int]) -> int:\n        return max(nums)\n"
+    assert runner.run(lone, "python", tests).verdict == "AC"
+    named = runner.run(
+        "def f(a):\n    print(17)\n    return a[1]\n", "python", tests, function="f", outputs=True
+    )
+    assert [(test.verdict, test.output) for test in named.tests] == [("AC", "17\n"), ("WA", "2\n")]
+
+
 def test_compiled_programs_share_a_jail_and_leave_no_build(runner):
     needs("c")
     texts = [f'#include <stdio.h>\nint main() {{ puts("{number}"); }}' for number in (3, 4)]

@@ -12,6 +12,7 @@ import zlib
 
 import pytest
 
+import ojharness
 from tests.support import ADD, ROOT, additions, finish, judge, processes_using, start, wait_until, write
 
 distributed = pytest.importorskip("distributed", reason="needs the extra [dask]")
@@ -176,6 +177,14 @@ def test_ctrl_c_stops_the_programs_on_the_workers(shared, tmp_path_factory):
     process.send_signal(signal.SIGINT)
     assert finish(process).code == 130
     wait_until(lambda: not programs())
+
+
+def test_a_runner_judges_on_the_workers(shared):
+    requests = [{"language": "python", "source": f"print({n})", "tests": [("", "3")]} for n in range(5)]
+    additions(2)
+    with ojharness.Runner(scheduler=shared) as runner:
+        assert [one.verdict for one in runner.map(requests)] == ["WA", "WA", "WA", "AC", "WA"]
+        assert runner.run(ADD, "python", problem="t", outputs=True).tests[1].output == "3\n"
 
 
 def test_a_suite_is_hardened_as_it_is_here(shared):

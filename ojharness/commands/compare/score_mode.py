@@ -30,9 +30,8 @@ def as_scored(problem: Problem, goal: Goal) -> Problem:
         problem = problem.with_notes(
             f"{problem.id} says that lower is better, and --score max overrides that"
         )
-    return replace(
-        problem, scoring=None, checker_scores="unbounded", strict_scores=False, lower_is_better=goal == "min"
-    )
+    unbounded = replace(problem, scoring=None, checker_scores="unbounded", strict_scores=False)
+    return replace(unbounded, compares_scores=True, lower_is_better=goal == "min")
 
 
 def scored_tests(session: Session, original: Problem, tests: Sequence[Test]) -> list[Test]:
