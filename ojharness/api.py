@@ -13,7 +13,7 @@ from ojharness.base.blobs import PathName
 from ojharness.errors import UsageError
 from ojharness.execution.programs.languages import load_languages
 from ojharness.model import CaseCount, Problem
-from ojharness.options import Options
+from ojharness.options import SHRINK_S, Options
 from ojharness.problems.formats import load
 from ojharness.problems.overrides import customised
 from ojharness.results import (
@@ -205,8 +205,8 @@ def generate(
     from ojharness.commands import gen as generating
 
     name = None if generator is None else os.fspath(generator)
-    # It is called in loops, and a host for the problem's generators takes far longer to start than a draw.
-    with one_command(no_sandbox=bool(common.get("no_sandbox")), may_be_repeated=True):
+    # A loaded problem is likely to be used again, and its hooks' host takes far longer to start than a draw.
+    with one_command(no_sandbox=bool(common.get("no_sandbox")), may_be_repeated=isinstance(problem, Problem)):
         return generating.generate(_loaded(problem, common), name, args or {}, _options(common), seed, cases)
 
 
@@ -231,7 +231,7 @@ def stress(
     seed: int | None = None,
     time: float | None = None,
     files: int | None = None,
-    shrink_time: float | None = None,
+    shrink_time: float = SHRINK_S,
     lang: str | None = None,
     save: bool = False,
     slowest: bool = False,
@@ -246,7 +246,6 @@ def stress(
     from ojharness.commands.stress import command as stressing
     from ojharness.commands.stress.watching import Watcher, watched_paths
     from ojharness.execution.programs.saves import Saves
-    from ojharness.search import SHRINK_S
 
     options = _options(common)
 
@@ -262,7 +261,7 @@ def stress(
             seconds=time,
             files=files,
             slowest=slowest,
-            shrink_seconds=SHRINK_S if shrink_time is None else shrink_time,
+            shrink_seconds=shrink_time,
             lang=lang,
             save=save,
             fresh=fresh,
@@ -290,14 +289,13 @@ def shrink(
     file: PathName,
     *,
     against: PathName | None = None,
-    shrink_time: float | None = None,
+    shrink_time: float = SHRINK_S,
     lang: str | None = None,
     save: bool = False,
     **common: Unpack[Common],
 ) -> StressResult:
     """Shrink an input that is known to fail."""
     from ojharness.commands.stress import shrink as shrinking
-    from ojharness.search import SHRINK_S
 
     return shrinking.shrink(
         _loaded(problem, common, submission),
@@ -305,7 +303,7 @@ def shrink(
         file,
         _options(common),
         against=against,
-        shrink_seconds=SHRINK_S if shrink_time is None else shrink_time,
+        shrink_seconds=shrink_time,
         lang=lang,
         save=save,
     )

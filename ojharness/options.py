@@ -12,6 +12,7 @@ from ojharness.errors import UsageError
 from ojharness.model import MIB, Problem, Verdict
 
 MAX_JOBS = 1024
+SHRINK_S = 20.0
 
 
 class Progress(Struct, frozen=True):

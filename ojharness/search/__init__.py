@@ -100,13 +100,12 @@ Adding a source
 from ojharness.search.counterexample import Counterexample, SearchState
 from ojharness.search.finding import find
 from ojharness.search.matchup import Goal
-from ojharness.search.plan import SHRINK_S, Plan
+from ojharness.search.plan import Plan
 from ojharness.search.reducing import FailingInput, reduce, reduce_each
 from ojharness.search.setup import SearchSetup
 from ojharness.search.tally import Budget
 
 __all__ = [
-    "SHRINK_S",
     "Budget",
     "Counterexample",
     "FailingInput",

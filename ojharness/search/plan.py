@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from ojharness.model import Source, Test, Verdict
+from ojharness.options import SHRINK_S
 from ojharness.search.matchup import ANY_FAILURE, Goal
 from ojharness.search.tally import Budget
 from ojharness.suites.inputs.generators import GeneratorCall
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     from ojharness.search.history import History
     from ojharness.search.scheduler import OnPass, OnProgress
     from ojharness.search.sources.stored import AnsweredInput
-
-SHRINK_S = 20.0
 
 
 class Plan(Struct, frozen=True, kw_only=True):

@@ -101,7 +101,7 @@ def test_an_ended_judge_leaves_no_process(here, number, jobs):
     process = start(
         "run", "t", "s.py", "-j", jobs, "--time-limit", 50, "--json", XDG_CACHE_HOME=str(here / "cache")
     )
-    wait_until(lambda: len(processes_using(here / "cache/judge/builds")) >= jobs)
+    wait_until(lambda: len({*processes_using(here / "cache")} & {*processes_using("submission.py")}) >= jobs)
     process.send_signal(number)
     outcome = finish(process)
     if number != signal.SIGKILL:

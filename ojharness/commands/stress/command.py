@@ -15,10 +15,10 @@ from ojharness.errors import UsageError
 from ojharness.judging.cases import situation_names
 from ojharness.judging.testdata import legal_tests
 from ojharness.model import Problem
-from ojharness.options import Options, require_within
+from ojharness.options import SHRINK_S, Options, require_within
 from ojharness.problems.overrides import with_own_statement
 from ojharness.results import StressResult
-from ojharness.search import SHRINK_S, Budget, Goal, Plan, SearchSetup, SearchState, find
+from ojharness.search import Budget, Goal, Plan, SearchSetup, SearchState, find
 from ojharness.search.candidate import ENDLESS
 from ojharness.search.history import History
 from ojharness.search.setup import right_programs, with_time_limit

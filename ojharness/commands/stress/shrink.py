@@ -10,10 +10,10 @@ from ojharness.judging.cases import cases_in
 from ojharness.judging.legality import Legality, objection_to
 from ojharness.judging.testdata import stored_as
 from ojharness.model import Problem
-from ojharness.options import Options, require_within
+from ojharness.options import SHRINK_S, Options, require_within
 from ojharness.problems.overrides import with_own_statement
 from ojharness.results import StressResult
-from ojharness.search import SHRINK_S, FailingInput, SearchSetup, SearchState, reduce
+from ojharness.search import FailingInput, SearchSetup, SearchState, reduce
 from ojharness.search.setup import right_programs, with_time_limit
 from ojharness.search.shortfall import note_on_free_choice, unchecked_outputs
 from ojharness.session import Session

@@ -14,7 +14,7 @@ from ojharness.model import MIB, Limits
 from ojharness.problems.formats.load import load_problem
 from ojharness.problems.hooks import modules, process
 from tests.execution.harness import CONFINED, sandbox_at
-from tests.support import judge, needs_sandbox, processes_using, write
+from tests.support import judge, needs_sandbox, processes_using, wait_until, write
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -113,6 +113,17 @@ def test_no_host_outlives_a_call_and_threads_have_their_own(here):
         inputs = list(threads.map(lambda seed: ojharness.generate("p", seed=seed).input, [1, 2, 1, 2]))
     assert inputs[:2] == inputs[2:] and inputs[0] != inputs[1]
     assert sys.platform != "linux" or not processes_using(here)
+
+
+def test_the_host_of_a_loaded_problem_serves_the_next_draw_afresh_and_then_ends(here, monkeypatch):
+    monkeypatch.setattr(process, "_REST_S", 60)
+    generator("globals().setdefault('calls', []).append(1); return {'n': len(calls)}")
+    problem = ojharness.load_problem("p")
+    first, hosts = ojharness.generate(problem, seed=1).input, processes_using(here)
+    monkeypatch.setattr(process, "_REST_S", 0.3)
+    assert ojharness.generate(problem, seed=1).input == first
+    assert set(processes_using(here)) <= set(hosts)
+    wait_until(lambda: not processes_using(here))
 
 
 def test_loading_a_problem_runs_nothing_and_the_judge_cannot_load_a_hook():
