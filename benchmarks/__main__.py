@@ -14,6 +14,8 @@ NAMES = (
     "compiling",
     "building",
     "running",
+    "batches",
+    "calls",
     "conversing",
     "checkmates",
     "searching",

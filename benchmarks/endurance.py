@@ -1,13 +1,10 @@
 """Memory over five-minute searches, and what they leave behind"""
 
-import contextlib
-import os
 import subprocess
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
-from benchmarks.tools import ADDERS, JUDGE, MB, ROOT, Figure, await_precompiled, judge, write_adders
+from benchmarks.tools import ADDERS, JUDGE, MB, ROOT, Figure, await_precompiled, family, judge, write_adders
 
 SECONDS = 300
 
@@ -26,9 +23,9 @@ def _endure(what: str, *words: object) -> Iterator[Figure]:
     samples, seen = [], set[tuple[int, str]]()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            family = dict(_family(process.pid))
-            samples.append(sum(family.values()))
-            seen.update(family)
+            processes = dict(family(process.pid))
+            samples.append(sum(processes.values()))
+            seen.update(processes)
             time.sleep(0.1)
     assert process.returncode == 0
     minute = len(samples) // 5
@@ -37,15 +34,5 @@ def _endure(what: str, *words: object) -> Iterator[Figure]:
     yield Figure(
         f"{what}, the peak of the last minute", last / first, "times that of the first", detail, most=1.05
     )
-    left = sum(one in dict(_family(one[0])) for one in seen)
+    left = sum(one in dict(family(one[0])) for one in seen)
     yield Figure(f"{what}, processes left", left, f"of {len(seen):,} seen", most=0)
-
-
-def _family(pid: int) -> Iterator[tuple[tuple[int, str], int]]:
-    """A process and all below it: each by its number and starting time, with its resident bytes."""
-    with contextlib.suppress(OSError):
-        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-        yield (pid, fields[19]), int(fields[21]) * os.sysconf("SC_PAGESIZE")
-        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-            for child in listing.read_text().split():
-                yield from _family(int(child))

@@ -2,27 +2,23 @@
 
 import json
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
-from benchmarks.tools import JUDGE, ROOT, Figure, await_precompiled, call
+from benchmarks.tools import JUDGE, ROOT, Figure, await_precompiled, call, unpack_release
 
-RELEASE, SECONDS = "e3f49d0", 5
+SECONDS = 5
 LARGE_BYTES = 50_000  # A problem has large bounds if a search reaches so many.
 
 
 def figures() -> Iterator[Figure]:
-    Path("release").mkdir()
-    archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE])
-    subprocess.run(["tar", "-x", "-C", "release"], input=archive, check=True)
+    release = unpack_release()
     ratios: dict[bool, list[float]] = {True: [], False: []}
     reached, overruns = [], []
     for right in sorted(ROOT.glob("benchmarks/quality/problems/tuning/*/right.cpp")):
         words = ["stress", right.with_name("truth.yaml"), right, "--against", right, "--seed", 1, "--json"]
-        theirs, _ = _search([sys.executable, "release/judge.py", *words])
+        theirs, _ = _search([sys.executable, release / "judge.py", *words])
         ours, seconds = _search([*JUDGE, *words])
         if not ours["complete"]:
             ratios[theirs["largest_bytes"] > LARGE_BYTES].append(ours["distinct"] / theirs["distinct"])

@@ -1,13 +1,15 @@
 """Timing commands, and watching the memory of a judge."""
 
+import compileall
 import contextlib
 import json
 import math
+import os
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,7 @@ from ojharness.execution.programs.sources import load_source
 ROOT = Path(__file__).resolve().parents[1]
 JUDGE = [sys.executable, str(ROOT / "judge.py")]
 MB = 10**6
+RELEASE = "e3f49d0"
 
 ADD_CPP = '#include <cstdio>\nint main() { long a, b; scanf("%ld %ld", &a, &b); printf("%ld\\n", a + b); }\n'
 ADD_PYTHON = "print(sum(map(int, input().split())))\n"
@@ -118,10 +121,29 @@ def bare_command(source: str | Path) -> list[str]:
     return built.command(built.source.language.run, 256 << 20)
 
 
-def memory_samples(*words: object) -> Iterator[int]:
+def unpack_release() -> Path:
+    """A checkout of release 1.0.0 in the current folder, with its byte code."""
+    Path("release").mkdir()
+    archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE])
+    subprocess.run(["tar", "-x", "-C", "release"], input=archive, check=True)
+    compileall.compile_dir("release/ojharness", quiet=1)
+    return Path("release").resolve()
+
+
+def family(pid: int) -> Iterator[tuple[tuple[int, str], int]]:
+    """A process and all below it: each by its number and starting time, with its resident bytes."""
+    with contextlib.suppress(OSError):
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+        yield (pid, fields[19]), int(fields[21]) * os.sysconf("SC_PAGESIZE")
+        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+            for child in listing.read_text().split():
+                yield from family(int(child))
+
+
+def memory_samples(*words: object, judge: Sequence[str] = JUDGE) -> Iterator[int]:
     """While the judge runs: the resident bytes of its own Python processes, workers included."""
     process = subprocess.Popen(
-        [*JUDGE, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        [*judge, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
     children: list[str] = []
     while process.poll() is None:

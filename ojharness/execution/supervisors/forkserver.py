@@ -66,6 +66,9 @@ class Program:
                 pass  # The program's own import will say why.
         if self.local & (sys.modules.keys() - known):  # The program's own module of that name comes first.
             forget_modules(keep=known)
+        for name in self.local & known if IS_PYPY else ():  # PyPy's server has not forgotten its modules.
+            if getattr(sys.modules[name].__spec__, "has_location", False):
+                del sys.modules[name]
 
     def _set_up_as_main(self) -> None:
         """Does all that is the same for every run. In a fork, each page that it touched would be copied."""

@@ -512,7 +512,8 @@ if __name__ == "__main__":
 
         forkserver.prepare()
         supervisor = Supervisor()
-        forkserver.forget_modules(keep=COLD_MODULES)
+        if not forkserver.IS_PYPY:  # It would make each of its forks five times as slow.
+            forkserver.forget_modules(keep=COLD_MODULES)
     else:
         for name in [name for name in os.environ if name.startswith(FOR_PROGRAM)]:
             os.environ[name.removeprefix(FOR_PROGRAM)] = os.environ.pop(name)
