@@ -27,6 +27,7 @@ from ojharness.suites.run.progress import SubmissionProgress
 from ojharness.suites.run.submissions import reference_of
 
 SHRINK_EACH_S = 10.0
+_TELLING_FAILURES, _REPRESENTATIVES = 10, 8
 
 
 def group_by_fault(
@@ -38,22 +39,20 @@ def group_by_fault(
         for progress in graded
         if (evidence := progress.evidence()) and evidence.verdict not in (Verdict.CE, Verdict.JE)
     }
-    shrunk, setup = _shrink_all(session, failures, kept, right)
+    classes = _partition((progress, manner_of_failing(progress)) for progress in failures)
+    first = {progress for alike in classes for progress in _first_to_shrink(alike)}
+    shrunk, setup = _shrink_all(
+        session, {one: failures[one] for one in failures if one in first}, kept, right
+    )
     examples = failures | shrunk
     groups: list[FaultGroup] = []
-    for alike in _partition((progress, manner_of_failing(progress)) for progress in failures):
+    for alike in classes:
         session.report("grouping", len(groups))
-        owners = {
-            examples[progress].input: progress for progress in alike if _is_replayable(examples[progress])
-        }
-        tests = [
-            _as_test(progress, examples[progress])
-            for progress in list(owners.values())[: TUNING.cross_examples]
-        ]
-        behaviours: Iterable[object] = [None] * len(alike)
-        if len(alike) > 1 and tests:
-            behaviours = session.pool.map(_behaviour, ((progress.source, tests) for progress in alike))
-        for members in _partition(zip(alike, behaviours, strict=True)):
+        parts = _by_behaviour(session, alike, examples)
+        if len(parts) > 1 and (rest := {one: failures[one] for one in alike if one not in first}):
+            examples |= _shrink_all(session, rest, kept, right)[0]
+            parts = _by_behaviour(session, alike, examples)
+        for members in parts:
             best = min(
                 (examples[progress] for progress in members), key=lambda one: (len(one.input), one.input)
             )
@@ -70,6 +69,24 @@ def group_by_fault(
     return sorted(groups, key=lambda group: -len(group.submissions))
 
 
+def _first_to_shrink(alike: list[SubmissionProgress]) -> list[SubmissionProgress]:
+    """Where many tests show one fault, a few programs stand for all, unless their examples part them."""
+    is_well_shown = len(manner_of_failing(alike[0])) >= _TELLING_FAILURES
+    return alike[:_REPRESENTATIVES] if is_well_shown else alike
+
+
+def _by_behaviour(
+    session: Session, alike: list[SubmissionProgress], examples: dict[SubmissionProgress, Evidence]
+) -> list[list[SubmissionProgress]]:
+    """Programs that fail the tests alike, parted by what they do on each other's counterexamples."""
+    owners = {examples[progress].input: progress for progress in alike if _is_replayable(examples[progress])}
+    tests = [_as_test(one, examples[one]) for one in list(owners.values())[: TUNING.cross_examples]]
+    if len(alike) == 1 or not tests:
+        return [alike]
+    behaviours = session.pool.map(_behaviour, ((progress.source, tests) for progress in alike))
+    return _partition(zip(alike, behaviours, strict=True))
+
+
 def _partition(labelled: Iterable[tuple[SubmissionProgress, object]]) -> list[list[SubmissionProgress]]:
     parts: dict[object, list[SubmissionProgress]] = {}
     for progress, label in labelled:
@@ -77,7 +94,7 @@ def _partition(labelled: Iterable[tuple[SubmissionProgress, object]]) -> list[li
     return list(parts.values())
 
 
-def manner_of_failing(progress: SubmissionProgress) -> object:
+def manner_of_failing(progress: SubmissionProgress) -> tuple[object, ...]:
     """A value that is equal for programs that fail the same tests with the same outputs."""
     return tuple(
         (index, outcome.verdict, outcome.digest)

@@ -99,7 +99,7 @@ class OpenRunners:
         """None if the fork server cannot load the program. Compiling it then tells why."""
         staged = self._on_stage(self._draft(source), limits, PRISTINE, compiles=False)
         self._for_verdicts = staged  # So that it is closed if we are interrupted.
-        if staged.runner.jail.start_up():
+        if staged.runner.jail.finish_loading():
             return staged
         self.end_verdicts()
         return None

@@ -14,11 +14,12 @@ from ojharness.execution.launchers import PRISTINE
 from ojharness.execution.launchers.launcher import Launcher
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Output
-from ojharness.execution.supervisors.protocol import RunStats
+from ojharness.execution.supervisors.protocol import NEW_INTERPRETER, RunStats
 from ojharness.model import Limits
 
 _QUICK_S = 0.4  # A longer run gains little from a fork, and would lose much by being repeated.
 _MOST_FAILURES = 3
+_bare_starts: dict[str, RunStats] = {}  # What each interpreter uses on an empty program.
 
 
 class Outlook:
@@ -49,6 +50,10 @@ class PristineRunner(Runner):
     @contextlib.contextmanager
     def forking(self) -> Iterator[None]:
         """Meanwhile each run is a fork, and is stopped well within the limits."""
+        if self.command[0] not in _bare_starts:
+            self.prepare()
+            bare = (*self.command[:-1], "-c", "")
+            _bare_starts[self.command[0]] = self.jail.run(bare, self.caps, flags=NEW_INTERPRETER)[0]
         caps, self.caps, self._forks = self.caps, self._fork_caps, True
         try:
             yield
@@ -56,16 +61,15 @@ class PristineRunner(Runner):
             self.caps, self._forks = caps, False
 
     def finish(self) -> tuple[RunStats, Output]:
-        """A fork's figures include the start-up that it was spared."""
+        """A fork's figures include what it was spared: an interpreter's start, and loading the program."""
         stats, output = super().finish()
-        if self._forks and (start := self.jail.start_up()):
-            stats = replace(
-                stats,
-                cpu_s=stats.cpu_s + start.cpu_s,
-                wall_s=stats.wall_s + start.cpu_s,
-                memory_bytes=max(stats.memory_bytes, start.memory_bytes),
-            )
-        return stats, output
+        if not (self._forks and (loading := self.jail.finish_loading())):
+            return stats, output
+        start = _bare_starts[self.command[0]]
+        spared_s = start.cpu_s + loading.cpu_s
+        memory = max(stats.memory_bytes, start.memory_bytes, loading.memory_bytes)
+        figures = {"cpu_s": stats.cpu_s + spared_s, "wall_s": stats.wall_s + spared_s, "memory_bytes": memory}
+        return replace(stats, **figures), output
 
     def is_well_within_limits(self, stats: RunStats) -> bool:
         caps = self._fork_caps

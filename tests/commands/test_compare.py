@@ -56,6 +56,19 @@ def test_programs_that_one_test_cannot_tell_apart_are_grouped_by_their_fault():
     assert "fault 1 of 2, shared by 2: a.py, c.py" in judge("compare", "p.yaml", "c").out
 
 
+def test_a_few_stand_for_many_that_fail_alike_until_an_example_parts_them(monkeypatch):
+    monkeypatch.setattr("ojharness.classroom.fault_groups._TELLING_FAILURES", 1)
+    monkeypatch.setattr("ojharness.classroom.fault_groups._REPRESENTATIVES", 1)
+    write(
+        {"p.yaml": SUM_SPEC + "    reference: r.py\n", "r.py": SUM, "p/1.in": "2\n5 -3\n", "p/1.ans": "2\n"}
+    )
+    write({"c/a.py": SUM_OF_POSITIVES, "c/b.py": SUM_OF_POSITIVES + "\n"})
+    assert groups_of(judge("compare", "p.yaml", "c", "--json")) == [(["a.py", "b.py"], "1\n-1\n")]
+    write({"c/c.py": "input()\nprint(5)\n"})
+    parted = groups_of(judge("compare", "p.yaml", "c", "--json"))
+    assert parted == [(["a.py", "b.py"], "1\n-1\n"), (["c.py"], "1\n0\n")]
+
+
 def test_crashes_on_the_same_tests_are_grouped_by_their_cause():
     additions(2)
     write({"c/a.py": "1 / 0\n", "c/b.py": "[][0]\n", "c/c.py": "\n2 / 0\n"})

@@ -1,7 +1,7 @@
 """From a judged program to its student's feedback."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -48,6 +48,7 @@ class Advisor:
         self._session, self._kept, self._right, self._are_students = session, kept, right, are_students
         self._search: SmallInputs | None = None
         self._can_search = True
+        self._to_come: dict[object, list[Source]] = {}  # By their manner of failing.
         self._is_confined = session.isolation != "none"
         if not any(map(is_public, session.problem.tests)):
             session.note("no test's name begins with 'sample' or 'example', so all are hidden from students")
@@ -56,6 +57,12 @@ class Advisor:
                 "unconfined programs can read the hidden tests and each other, "
                 "so the feedback leaves out all that they print"
             )
+
+    def expect(self, graded: Iterable[SubmissionProgress]) -> None:
+        """The programs that it will be asked about, in order. Wrong answers can then share the cores."""
+        for progress in graded:
+            if {one.verdict for _, one in progress.counted()} <= {Verdict.AC, Verdict.WA}:
+                self._to_come.setdefault(manner_of_failing(progress), []).append(progress.source)
 
     def feedback(
         self, progress: SubmissionProgress, result: SubmissionResult, score: float | None, name: str
@@ -107,6 +114,8 @@ class Advisor:
     def _small_input(self, progress: SubmissionProgress) -> tuple[ShownFailure | None, bool]:
         """With whether one was sought. A search that fails costs the feedback its example, and no more."""
         manner = manner_of_failing(progress)
+        classmates = [one for one in self._to_come.get(manner, ()) if one is not progress.source]
+        self._to_come[manner] = classmates
         try:
             if not (search := self._opened_search(progress.source)):
                 return None, False
@@ -115,7 +124,7 @@ class Advisor:
                 return None, False
 
             def find() -> Evidence | None:
-                found = search.find(progress.source, manner)
+                found = search.find(progress.source, manner, classmates)
                 return found and self._located(progress, blank_test(self._session.problem), found)
 
             found = self._remembered(progress, search.key, find)

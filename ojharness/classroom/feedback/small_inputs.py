@@ -33,6 +33,7 @@ _SECOND_SEARCH = Budget(seconds=1.0, files=600)
 _TRIAL = Budget(seconds=2.0, files=12)  # Of each generator.
 _SHRINK_S, _SEED = 10.0, 1
 _MOST_KNOWN = 8
+_AHEAD = 8  # Programs for each worker.
 
 
 class SmallInputs:
@@ -68,6 +69,7 @@ class SmallInputs:
             shrink_seconds=_SHRINK_S,
         )
         self._known: dict[object, list[bytes]] = {}
+        self._ahead: dict[str, Evidence | None] = {}  # By path: on the first input known for its manner.
         self._fruitless: set[object] = set()
         documents = setup.inference.documents if setup.inference else None
         self.key = fingerprint(
@@ -78,10 +80,16 @@ class SmallInputs:
     def is_guess(self) -> bool:
         return self.setup.legality.is_guess
 
-    def find(self, source: Source, manner: object) -> Evidence | None:
-        """`manner` is the same for programs that fail the same tests in the same way."""
-        for data in self._known.get(manner, ()):
-            found = self._session.here.call(confirm, self.setup.matchup(source), data)
+    def find(self, source: Source, manner: object, classmates: Sequence[Source] = ()) -> Evidence | None:
+        """`manner` is the same for programs that fail the same tests in the same way.
+
+        The `classmates` are such programs that will be asked about later.
+        """
+        for place, data in enumerate(self._known.get(manner, ())):
+            if place == 0 and classmates and source.path not in self._ahead:
+                self._confirm_ahead([source, *classmates], data)
+            found = self._ahead.pop(source.path, None) if place == 0 else None
+            found = found or self._session.here.call(confirm, self.setup.matchup(source), data)
             if found and found.verdict != Verdict.JE:
                 return found
         setup = copy.copy(self.setup)
@@ -100,6 +108,13 @@ class SmallInputs:
             self._fruitless.add(manner)
         elif found.input not in known and len(known) < _MOST_KNOWN:
             known.append(found.input)
+
+    def _confirm_ahead(self, sources: Sequence[Source], data: bytes) -> None:
+        """Tries some programs on all cores. Only a wrong answer is kept: a time must be taken alone."""
+        sources = sources[: _AHEAD * self._session.pool.size]
+        jobs = ((self.setup.matchup(source), data) for source in sources)
+        for source, found in zip(sources, self._session.pool.map(confirm, jobs), strict=True):
+            self._ahead[source.path] = found if found and found.verdict == Verdict.WA else None
 
     def _hidden_inputs(self) -> HiddenInputs:
         setup = self.setup

@@ -215,6 +215,7 @@ def _give_feedback(
     session: Session, advisor: Advisor, marked: dict[Student, Marked], on_feedback: OnFeedback
 ) -> dict[Student, str | None]:
     pages = {}
+    advisor.expect(one.progress for one in marked.values() if one.progress)
     for done, (student, one) in enumerate(marked.items()):
         session.report("writing feedback", done, len(marked), student.name)
         if one.progress and one.result:

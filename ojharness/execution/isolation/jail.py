@@ -81,7 +81,7 @@ class Jail:
         self._is_mid_message = False  # It stays set where Ctrl-C cuts a request or a reply short.
         self._to_load: Sequence[str] = ()  # A fork server's program.
         self._is_loading = False
-        self._start_up: RunStats | None = None  # While a program is loaded.
+        self._loaded: RunStats | None = None  # While a program is loaded.
         self._has_ulimits = has_ulimits()
         self._memory_kills = 0  # The machine's count, from before the run.
         self.supervisor = supervisor = supervisor or exec_supervisor(sandbox.native_supervisor)
@@ -125,7 +125,7 @@ class Jail:
         self.abandon()
         self._to_load = words
         if self._process and self._is_loading:
-            self.start_up()
+            self.finish_loading()
         if self._process and self._process.poll() is not None:
             self._stop()
         if self._process:
@@ -134,15 +134,15 @@ class Jail:
             self._begin_loading()
             self._is_mid_message = False
 
-    def start_up(self) -> RunStats | None:
-        """What a new interpreter would have used by the point where forks begin. None if it did not load."""
+    def finish_loading(self) -> RunStats | None:
+        """Wait for the program to load, and give what that used. None if it does not load."""
         self.open()
         with contextlib.suppress(SupervisorDied):  # Not every Python can run the fork server.
             self._await_loading()
-        return self._start_up
+        return self._loaded
 
     def _begin_loading(self) -> None:
-        self._start_up, self._is_loading = None, bool(self._to_load)
+        self._loaded, self._is_loading = None, bool(self._to_load)
         if self._to_load:
             self._socket.settimeout(_LOAD_CAPS.patience_s)
             self._send(_request(tuple(self._to_load), _LOAD_CAPS, protocol.LOAD))
@@ -152,7 +152,7 @@ class Jail:
             return
         was_mid_message, self._is_mid_message = self._is_mid_message, True
         _, stop, cpu_us, _, _, memory, *_ = protocol.REPLY.unpack(self._receive(b"", protocol.REPLY.size))
-        self._start_up = None if stop else RunStats(Stop.EXITED, 0, cpu_us / 1e6, 0.0, memory, 0, b"")
+        self._loaded = None if stop else RunStats(Stop.EXITED, 0, cpu_us / 1e6, 0.0, memory, 0, b"")
         self._is_loading, self._is_mid_message = False, was_mid_message
 
     def clean(self) -> None:
@@ -319,7 +319,7 @@ class Jail:
     def supervisor_pid(self) -> int | None:
         """None until it has started, or where there is no /proc to find it in."""
         pid = self.pid
-        for _ in range((self._sandbox.level == "bubblewrap") + bool(self._start_up)):
+        for _ in range((self._sandbox.level == "bubblewrap") + bool(self._loaded)):
             pid = pid and next(iter(children_of(pid, pid)), None)
         return pid
 
@@ -401,7 +401,7 @@ class Jail:
         """End the supervisor, and return its last words."""
         process, self._process, self._pending = self._process, None, False
         self._is_mid_message = self._is_loading = False
-        self._start_up = None
+        self._loaded = None
         if process is None:
             return ""
         self._socket.close()

@@ -7,26 +7,28 @@
 #include <setjmp.h>
 
 static sigjmp_buf into_python;
-static int *child_error; /* Shared with each child until its own code starts. */
+
+/* Python ignores these signals. A new program must not inherit that. */
+static void handle_failed_writes(void (*handler)(int)) {
+    signal(SIGPIPE, handler);
+    signal(SIGXFSZ, handler);
+}
 
 static pid_t fork_program(void) {
+    if (request.flags & NEW_INTERPRETER) return start_program();
     pid_t pid = fork();
     if (pid < 0) die("starting a process");
     if (pid) return pid;
     prctl(PR_SET_DUMPABLE, 1); /* So that its open files can be measured. */
-    if (!confine_child()) {
-        if (syscall(CLOSE_RANGE, 3, ~0u, 0))
-            for (int fd = 3; fd < OPEN_FILES; fd++) close(fd);
-        if (!(request.flags & NEW_INTERPRETER)) {
-            munmap(child_error, sizeof *child_error);
-            siglongjmp(into_python, 1);
-        }
-        signal(SIGPIPE, SIG_DFL); /* Python ignores these, and exec keeps that. */
-        signal(SIGXFSZ, SIG_DFL);
-        execv(command[0], command);
+    if (confine_child()) {
+        *start_error = errno;
+        _exit(127);
     }
-    *child_error = errno;
-    _exit(127);
+    munmap((void *)start_error, sizeof *start_error);
+    if (syscall(CLOSE_RANGE, 3, ~0u, 0))
+        for (int fd = 3; fd < OPEN_FILES; fd++) close(fd);
+    handle_failed_writes(SIG_IGN);
+    siglongjmp(into_python, 1);
 }
 
 void add_child_filter(const char *code, int size) {
@@ -40,10 +42,12 @@ void add_child_filter(const char *code, int size) {
 char **serve_forks(int its_ruleset) {
     if (sigsetjmp(into_python, 0)) return command;
     ruleset = its_ruleset;
-    child_error = mmap(NULL, sizeof *child_error, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (child_error == MAP_FAILED) die("mmap");
-    start_error = child_error;
+    if (ruleset >= 0) fcntl(ruleset, F_SETFD, FD_CLOEXEC);
+    /* Each child shares it until its own code starts. */
+    start_error = mmap(NULL, sizeof *start_error, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (start_error == MAP_FAILED) die("mmap");
     watch_children();
+    handle_failed_writes(SIG_DFL);
     serve(fork_program);
     _exit(0);
 }

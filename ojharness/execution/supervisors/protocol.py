@@ -9,7 +9,7 @@ behind its LENGTH, and the output follows the reply. resident.h tells the rest. 
 input is many, each behind its LENGTH, and the output is that of each run that succeeded, behind its SERIAL.
 
 Only the fork server knows LOAD, whose arguments are a program's files and the modules to import for it. Its
-reply has the CPU time and memory of a start-up, or is DECLINED. Until UNLOAD, which has no reply, each run is
+reply has the CPU time and memory of loading, or is DECLINED. Until UNLOAD, which has no reply, each run is
 then a fork that holds this program, unless it asks for a NEW_INTERPRETER.
 """
 

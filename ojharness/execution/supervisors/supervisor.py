@@ -12,10 +12,8 @@ or is empty.
 from __future__ import annotations
 
 import sys
-import time
 
-# What a new interpreter has loaded, and the CPU time that this takes.
-COLD_MODULES, START_UP_S = set(sys.modules) - {"__future__"}, time.process_time()
+COLD_MODULES = set(sys.modules) - {"__future__"}  # What a new interpreter has loaded.
 
 # ruff: noqa: E402
 import _signal  # type: ignore[import-not-found]
@@ -26,6 +24,7 @@ import os
 import resource
 import select
 import struct
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -468,7 +467,7 @@ class Supervisor:
             except BaseException:
                 os._exit(1)
             usage = resource.getrusage(resource.RUSAGE_SELF)
-            cpu_us = int((START_UP_S + usage.ru_utime + usage.ru_stime) * 1e6)
+            cpu_us = int((usage.ru_utime + usage.ru_stime) * 1e6)
             os.write(tell, struct.pack("=10q", 0, EXITED, cpu_us, 0, 0, peak_of(usage), 0, 0, 0, 0))
             os.close(told)
             os.close(tell)
