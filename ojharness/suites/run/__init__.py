@@ -8,6 +8,8 @@
    Its `SkipRule` says when the rest of a block of tests is not worth running.
 6. `failing_lines` adds the failing line to the evidence, and `summary` gives the fields of the result.
 
+A Python program is judged as a `ForkedProgram`, whose passes may come from forks.
+
 Two things spare runs. Tests that are links to the same files share one (`twins`), and `KeptResults`
 (`kept_results`) holds outcomes from one command to the next.
 
