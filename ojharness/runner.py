@@ -97,13 +97,18 @@ class Runner:
 
     def map(self, requests: Iterable[Mapping[str, Any]]) -> Iterator[Result]:
         """A result for each request, in order. Only a bounded number of them are read ahead."""
-        stream = Stream(self._judge)
+        stream, failure = Stream(self._judge), None
         try:
-            for request in requests:
-                stream.put(request)
-                while stream.has_result or not stream.has_room:
-                    yield from stream.wait()
+            try:
+                for request in requests:
+                    stream.put(request)
+                    while stream.has_result or not stream.has_room:
+                        yield from stream.wait()
+            except Exception as error:  # Of the caller's iterator. What it gave before is still judged.
+                failure = error
             while stream:
                 yield from stream.wait()
+            if failure:
+                raise failure
         finally:
             stream.drop()

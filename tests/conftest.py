@@ -1,5 +1,6 @@
 """Tests use a cache and settings of their own. Workers of one run share them, and so share their builds."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -18,6 +19,9 @@ def loaded_package():
     for module in pkgutil.walk_packages(ojharness.__path__, "ojharness."):
         if not module.name.startswith(_NOT_MODULES):
             importlib.import_module(module.name)
+    # As on the command line. Or each collection would go through the package and all the tests.
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -13,7 +13,7 @@ from typing import Any
 
 GRACE_S = 2.0  # For a child to clean up in.
 _LONGEST_POLL_MS = 2**31 - 1
-# Signals reach only the main thread. Work in another one has this pipe instead, and stops when it closes.
+# Signals reach only the main thread. Work in another one stops once this pipe is written to.
 LIFELINE: ContextVar[int | None] = ContextVar("lifeline", default=None)
 
 

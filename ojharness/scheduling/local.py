@@ -103,6 +103,8 @@ class LocalPool(Pool[C]):
         self._queue.clear()
         for worker in self._running:
             worker.dismiss()
+        while len(self._dismissed) > self.size:  # Those have long since ended.
+            self._dismissed.pop(0).close()
         self._dismissed += self._running
         self._running.clear()
 

@@ -87,6 +87,8 @@ class Worker:
 
     def dismiss(self) -> None:
         if self._lifeline >= 0:
+            with contextlib.suppress(OSError):  # A fork of our process may hold the pipe too.
+                os.write(self._lifeline, b".")
             os.close(self._lifeline)
             self._lifeline = -1
 

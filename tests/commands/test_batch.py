@@ -1,10 +1,12 @@
 """`ojharness.Runner` and `judge batch`."""
 
+import contextlib
 import itertools
 import json
 import os
 import signal
 import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -253,6 +255,57 @@ def test_closing_stops_a_program_that_is_running():
     thread.join()
     assert errors == ["the runner is closed"]
     assert set(descendants(os.getpid())) <= before
+
+
+def test_an_iterator_that_fails_loses_no_result(runner):
+    def requests():
+        yield from [request()] * 2
+        raise ValueError("ours")
+
+    verdicts = []
+    with pytest.raises(ValueError, match="ours"):
+        verdicts.extend(one.verdict for one in runner.map(requests()))
+    assert verdicts == ["AC", "AC"]
+
+
+def test_leaving_a_map_stops_its_requests(runner):
+    results = runner.map([request(), *[request(ASLEEP, time_limit=300)] * 2])
+    next(results)
+    wait_until(lambda: list(cache_folder("scratch").glob(f"{os.getpid()}-*/started")))
+    results.close()
+    assert runner.run(**request()).verdict == "AC"
+
+
+def test_a_relative_problem_is_that_of_the_current_folder(runner):
+    write({"a/t/1.in": "", "a/t/1.ans": "1", "b/t/1.in": "", "b/t/1.ans": "2"})
+    for folder, answer in ("a1", "b2"):
+        with contextlib.chdir(folder):
+            assert runner.run(f"print({answer})", "python", problem="t").verdict == "AC"
+
+
+def test_a_script_that_forks_and_forgets_to_close_still_ends_at_once():
+    needs_sandbox()
+    script = f"""
+        import os, time, ojharness
+        runner = ojharness.Runner(jobs=2)
+        results = runner.map([{request()!r}] + [{request(ASLEEP, time_limit=300)!r}] * 4)
+        print(next(results).verdict, flush=True)
+        time.sleep(0.5)
+        ended, ending = os.pipe()
+        if not os.fork():
+            try:
+                runner.run("", "python", [("",)])
+            except ojharness.JudgeError as error:
+                print(error, flush=True)
+            os.close(ending)
+            os.read(ended, 1)
+    """
+    write({"script.py": script})
+    done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=60)
+    assert (done.stdout.split(":")[0], done.stderr) == (
+        "AC\na runner cannot be used in a fork of its process",
+        "",
+    )
 
 
 def test_each_line_gets_a_line_in_order(monkeypatch):

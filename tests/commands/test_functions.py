@@ -57,6 +57,19 @@ def test_only_the_result_counts():
     assert "what it prints does not count" in results["printing"]["failure"]["hint"]
 
 
+def test_unusual_but_right_programs_pass():
+    one_test("[3,1,2]", "[[1],[2],[3]]")
+    deep = "@cache\ndef down(n): return n and down(n - 1)\n"
+    programs = {
+        "optional": method("return [[x] for x in sorted(nums)]", "top(self, nums) -> None | list"),
+        "lazy": deep + method("return ([x + down(100_000)] for x in sorted(nums))", "top(self, nums)"),
+        "sets": method("return {frozenset([x]) for x in nums}", "top(self, nums)"),
+        "opens": "def open(x): return [x]\n"
+        + method("return [open(x) for x in sorted(nums)]", "top(self, nums)"),
+    }
+    assert verdicts(run_each(programs)) == dict.fromkeys(programs, "AC")
+
+
 def test_failures_are_in_the_users_terms():
     write(TESTS)
     programs = {

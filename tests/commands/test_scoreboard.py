@@ -202,6 +202,12 @@ def test_a_score_is_found_among_a_scorers_words(words, score):
     assert printed_score(words) == score
 
 
+def test_a_score_is_not_mistaken_for_the_jurys():
+    for words in ("Your score: 5\nBest known score: 100", "jury score = 100, participant score = 5"):
+        assert printed_score(words, is_expected=True) is None
+    assert printed_score("cost: 7\ntime score: 5", is_expected=True) == "7"
+
+
 @pytest.mark.parametrize("words", ["ok 5", "ok cost = 5", "points: 5"])
 def test_an_echoed_answer_is_a_score_only_where_one_is_expected(words):
     assert (printed_score(words), printed_score(words, is_expected=True)) == (None, "5")

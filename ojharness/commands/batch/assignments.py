@@ -1,6 +1,7 @@
 """The problems that requests are judged under, each made ready once."""
 
 import functools
+import os
 import threading
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from ojharness.commands.batch.requests import Settings
 from ojharness.execution.programs.languages import Languages, load_languages
 from ojharness.model import Problem
 from ojharness.options import Options
-from ojharness.problems.formats.load import load_problem
+from ojharness.problems.formats.load import load_problem, problems_in_reach
 from ojharness.problems.overrides import customised
 from ojharness.session import Session, one_command
 from ojharness.suites.build.scripted import with_scripted_tests
@@ -28,17 +29,23 @@ class Assignment(Struct, frozen=True):
     languages: Languages
 
 
-class _Named:
+class Named:
     """What a request names as its problem, as a key. A loaded problem is too large to compare."""
 
     def __init__(self, given: Problem | str | None) -> None:
-        self.given, self._key = given, id(given) if isinstance(given, Problem) else given
+        """A path or an id means what it does in the current folder, now."""
+        self.given = given
+        self._key: object = id(given)
+        if isinstance(given, str):
+            is_path = os.path.exists(given) and (os.sep in given or given not in problems_in_reach())
+            self.given = os.path.abspath(given) if is_path else given
+            self._key = self.given, os.getcwd()
 
     def __hash__(self) -> int:
         return hash(self._key)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Named) and self._key == other._key
+        return isinstance(other, Named) and self._key == other._key
 
 
 class Assignments:
@@ -51,20 +58,20 @@ class Assignments:
         self._loaded = functools.lru_cache(_KEPT)(self._load)
         self._settled = functools.lru_cache(_KEPT)(self._settle)
 
-    def get(self, problem: Problem | str | None, settings: Settings) -> Assignment:
+    def get(self, named: Named, settings: Settings) -> Assignment:
         """Raises JudgeError."""
-        if problem is None:  # It runs nothing, and need not wait for one that does.
-            return self._settled(_Named(None), settings)
+        if named.given is None:  # It runs nothing, and need not wait for one that does.
+            return self._settled(named, settings)
         with self._lock:
-            return self._settled(_Named(problem), settings)
+            return self._settled(named, settings)
 
-    def _load(self, named: _Named) -> Assignment:
+    def _load(self, named: Named) -> Assignment:
         given = Problem("batch", kind="folder") if named.given is None else named.given
         problem = given if isinstance(given, Problem) else load_problem(given)
         problem = with_scripted_tests(customised(problem, self._options), self._options)
         return Assignment(problem, load_languages(problem.own_setup))
 
-    def _settle(self, named: _Named, settings: Settings) -> Assignment:
+    def _settle(self, named: Named, settings: Settings) -> Assignment:
         options = replace(
             self._options,
             time_limit=self._options.time_limit if settings.time_limit is None else settings.time_limit,

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import deque
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError
 
-from ojharness.commands.batch.assignments import Assignments
+from ojharness.commands.batch.assignments import Assignments, Named
 from ojharness.commands.batch.job import judge_request
 from ojharness.commands.batch.requests import Request, Settings, read_request, size_of
 from ojharness.errors import JudgeError, UsageError, unexpected
@@ -15,7 +15,7 @@ from ojharness.judging.context import WorkerContext, WorkerSetup
 from ojharness.model import Problem
 from ojharness.options import Options
 from ojharness.results import BatchResult
-from ojharness.scheduling.lanes import Lanes
+from ojharness.scheduling.lanes import Lanes, Task
 
 _RECENT = 256
 
@@ -26,7 +26,7 @@ class Judge:
     def __init__(self, options: Options) -> None:
         level = requested_level(options.no_sandbox)
         self._assignments = Assignments(options)
-        self._assignments.get(None, Settings())  # So that a wrong --python is one error, and at once.
+        self._assignments.get(Named(None), Settings())  # So that a wrong --python is one error, and at once.
         sandbox = None if options.scheduler else find_sandbox(level)
         setup = WorkerSetup(Problem("batch"), level, (), sandbox)
         self.lanes = Lanes[WorkerContext](setup, options.jobs, options.scheduler)
@@ -39,31 +39,36 @@ class Judge:
     def close(self) -> None:
         self.lanes.close()
 
-    def start(self, given: object) -> tuple[Future[BatchResult], int]:
+    def start(self, given: object) -> tuple[Task[BatchResult], int]:
         """The result to come, and the size of the request. Raises UsageError."""
         request, problem, settings = read_request(given)
         self._languages.append(request.language)
-        return self.lanes.start(self._judge, request, problem, settings), size_of(request)
+        return self.lanes.start(self._judge, request, Named(problem), settings), size_of(request)
 
-    def result_of(self, future: Future[BatchResult]) -> BatchResult:
+    def result_of(self, task: Task[BatchResult]) -> BatchResult:
         """Raises JudgeError."""
         try:
-            return future.result()
+            return task.result()
         except CancelledError:
             raise UsageError("the runner is closed") from None
         except JudgeError:
             raise
         except Exception as error:
             raise unexpected(error) from error
+        finally:
+            if not task.done():  # We were interrupted.
+                self.lanes.stop(task)
 
-    def _judge(self, request: Request, named: Problem | str | None, settings: Settings) -> BatchResult:
+    def _judge(
+        self, task: Task[BatchResult], request: Request, named: Named, settings: Settings
+    ) -> BatchResult:
         assignment = self._assignments.get(named, settings)
         language = assignment.languages.named(request.language)
         is_common = list(self._languages).count(request.language) >= PAYS_AT_ONCE
         precompiles = language.family in ("c", "java") and is_common
         arguments = assignment.problem, language, request, precompiles
-        judged = self.lanes.call(judge_request, *arguments)
+        judged = self.lanes.call(task, judge_request, *arguments)
         if judged.is_doubtful and self.lanes.opened > 1:
-            judged = self.lanes.call(judge_request, *arguments, alone=True)
+            judged = self.lanes.call(task, judge_request, *arguments, alone=True)
         self._assignments.diagnostics.note(*judged.notes)
         return judged.result

@@ -13,6 +13,7 @@ from ojharness.commands.batch.judge import Judge
 from ojharness.errors import JudgeError, UsageError
 from ojharness.model import MIB
 from ojharness.results import BadRequest, BatchResult, TestWithOutput
+from ojharness.scheduling.lanes import Task
 
 Result = BatchResult | BadRequest
 
@@ -27,9 +28,9 @@ class Stream:
 
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
-        self._in_order: deque[tuple[object, Future[BatchResult]]] = deque()
-        self._unfinished: set[Future[BatchResult]] = set()
-        self._sizes: dict[Future[BatchResult], int] = {}
+        self._in_order: deque[tuple[object, Task[BatchResult]]] = deque()
+        self._unfinished: set[Task[BatchResult]] = set()
+        self._sizes: dict[Task[BatchResult], int] = {}
         self._bytes = 0
 
     def __bool__(self) -> bool:
@@ -50,13 +51,13 @@ class Stream:
         try:
             if isinstance(request, UsageError):
                 raise request
-            future, size = self._judge.start(request)
+            task, size = self._judge.start(request)
         except UsageError as error:
-            future, size = Future(), 0
-            future.set_exception(UsageError(str(error)))  # Without its traceback, which holds the request.
-        self._in_order.append((request.get("id") if isinstance(request, Mapping) else None, future))
-        self._unfinished.add(future)
-        self._resize(future, size)
+            task, size = Task(), 0
+            task.set_exception(UsageError(str(error)))  # Without its traceback, which holds the request.
+        self._in_order.append((request.get("id") if isinstance(request, Mapping) else None, task))
+        self._unfinished.add(task)
+        self._resize(task, size)
 
     def wait(self, *others: Future[Any]) -> Iterator[Result]:
         """Until a request or one of the `others` has finished. Gives the results whose turn has come."""
@@ -64,29 +65,29 @@ class Stream:
             wait([*self._unfinished, *others], return_when=FIRST_COMPLETED)
         self._count_finished()
         while self.has_result:
-            id, future = self._in_order.popleft()
-            self._unfinished.discard(future)
-            self._bytes -= self._sizes.pop(future)
+            id, task = self._in_order.popleft()
+            self._unfinished.discard(task)
+            self._bytes -= self._sizes.pop(task)
             self._judge.lanes.require_open()
             try:
-                yield replace(self._judge.result_of(future), id=id)
+                yield replace(self._judge.result_of(task), id=id)
             except JudgeError as error:
                 yield BadRequest(id=id, error=str(error))
 
     def drop(self) -> None:
-        """Start none of the requests that still wait."""
-        for future in self._unfinished:
-            future.cancel()
+        """Stop the requests that are unfinished."""
+        for task in self._unfinished:
+            self._judge.lanes.stop(task)
 
     def _count_finished(self) -> None:
-        for future in [future for future in self._unfinished if future.done()]:
-            self._unfinished.remove(future)
-            has_failed = future.cancelled() or future.exception()
-            self._resize(future, 0 if has_failed else _bytes_held_by(future.result()))
+        for task in [task for task in self._unfinished if task.done()]:
+            self._unfinished.remove(task)
+            has_failed = task.cancelled() or task.exception()
+            self._resize(task, 0 if has_failed else _bytes_held_by(task.result()))
 
-    def _resize(self, future: Future[BatchResult], size: int) -> None:
-        self._bytes += size - self._sizes.get(future, 0)
-        self._sizes[future] = size
+    def _resize(self, task: Task[BatchResult], size: int) -> None:
+        self._bytes += size - self._sizes.get(task, 0)
+        self._sizes[task] = size
 
 
 def _bytes_held_by(result: BatchResult) -> int:

@@ -404,6 +404,8 @@ class Jail:
         self._loaded = None
         if process is None:
             return ""
+        with contextlib.suppress(OSError):  # A fork of our process may hold the socket too.
+            self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()
         for patience in (0.2 if kill else 5.0, 5.0):
             try:

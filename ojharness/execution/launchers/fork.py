@@ -17,6 +17,8 @@ from ojharness.execution.supervisors.install import Supervisor, fork_loop, pytho
 from ojharness.model import Language, Source
 
 _MOST_SOURCE_BYTES = 1 << 17  # Nothing watches the memory that loading takes.
+# What acts as an interpreter exits, where a fork cannot see it. That includes a tuple as an exit code.
+_UNSEEN_AT_EXIT = re.compile(rb"__del__|weakref|ctypes|cffi|gc\.freeze|exit\s*\(\s*\(")
 # Python decodes a file in another way than text that it is asked to compile.
 _OTHER_CODING = re.compile(rb"(?i)(?:.*\n)?[ \t\f]*#.*coding[:=][ \t]*+(?!utf-?8\b)")
 
@@ -46,7 +48,8 @@ class ForkLauncher(Launcher):
 
     def loading(self, built: Build) -> list[str]:
         source = built.source
-        return [f"{built.folder}/{source.main}", *top_level_imports(dict(source.files)[source.main].read())]
+        modules = top_level_imports(dict(source.files)[source.main].read())
+        return ["searches", f"{built.folder}/{source.main}", *modules]
 
 
 class PristineLauncher(ForkLauncher):
@@ -72,10 +75,12 @@ class PristineLauncher(ForkLauncher):
             return False
         if sum(file.size for _, file in source.files) > _MOST_SOURCE_BYTES:
             return False
+        if any(_UNSEEN_AT_EXIT.search(file.read()) for _, file in source.files):
+            return False
         text = dict(source.files)[source.main].read()
         return is_utf8(text) and not _OTHER_CODING.match(text)
 
     def loading(self, built: Build) -> list[str]:
         source = built.source
         files = [f"{built.folder}/{name}" for name in dict.fromkeys((source.main, *source.units))]
-        return [*files, *leading_imports(dict(source.files)[source.main].read())]
+        return ["verdicts", *files, *leading_imports(dict(source.files)[source.main].read())]

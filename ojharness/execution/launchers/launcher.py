@@ -53,7 +53,7 @@ class Launcher(ABC):
         return wanted
 
     def loading(self, built: Build) -> list[str]:
-        """For a supervisor that forks: the program's files, and the modules to import for it."""
+        """For a supervisor that forks: the words for `forkserver.Program`."""
         return []
 
     def resident(self, built: Build, command: Sequence[str], sandbox: Sandbox) -> Resident | None:

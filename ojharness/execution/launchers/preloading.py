@@ -16,7 +16,7 @@ _CONSTANT = r"""(?:[-+*/<() .\d]|e\d|float\(["']-?inf["']\))++"""
 _BLIND = (
     r'"""[^\\]*?"""|' + r"'''[^\\]*?'''"
     r"|\w++ *= *(?:lambda *: *)?(?:sys\.)?std(?:in|out)(?:\.\w++(?:\(\))?)*+"
-    rf"|(?:sys\.)?setrecursionlimit\({_CONSTANT}|\w++ *= *{_CONSTANT}"
+    rf"|(?:sys\.)?setrecursionlimit\((?!\d{{1,3}}\)){_CONSTANT}|\w++ *= *{_CONSTANT}"
 )
 _LEADING = re.compile(rf"(?:{_IMPORT}|(?>{_BLIND})|)[ \t]*+(?:; *|(?:#[^\r\n]*+)?\r?\n)")
 

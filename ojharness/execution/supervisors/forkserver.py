@@ -14,6 +14,12 @@ import os
 import resource
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+GENERATOR: Any = type(word for word in "")
+UNDECIDED = 125  # As any other failure, this exit code leaves the verdict to a new interpreter.
 IS_PYPY = sys.implementation.name == "pypy"
 LARGEST_STACK = 2 << 30
 _forgotten: list[object] = []  # The server's own modules, which it still uses.
@@ -40,13 +46,17 @@ class Program:
     """A Python submission, compiled once so that each forked child only has to run it."""
 
     def __init__(self, words: list[str]) -> None:
-        """The words are its files, the main one first, and then the modules to import for it."""
+        """The words are its purpose, its files with the main one first, and the modules to import for it."""
+        purpose, *words = words
+        self._gives_verdicts = purpose == "verdicts"
         files = [word for word in words if os.path.isabs(word)]
         self.path = files[0]
         stderr, sys.stderr = sys.stderr, None  # Warnings could fill a pipe that nobody reads.
         for path in reversed(files):  # The others only have to compile.
             with open(path, "rb") as source:
-                self.code = compile(source.read(), path, "exec", dont_inherit=True)
+                text = source.read()
+            self.code = compile(text, path, "exec", dont_inherit=True)
+        self._is_plain = b"try" not in text and b"with" not in text
         sys.stderr = stderr
         self.libraries = list(filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)))
         folders = filter(os.path.isdir, (os.path.dirname(self.path), *self.libraries))
@@ -77,6 +87,7 @@ class Program:
         self._command_line[-2:] = sys.argv  # In place of the server's script and its argument.
         self._search_path = [os.path.dirname(self.path), *self.libraries, *sys.path[1:]]
         streams = _standard_streams()
+        self._streams = [(name, streams[name]) for name in ("stdout", "stderr")]
         _forgotten.extend((sys.stdin, sys.stdout, sys.stderr))
         vars(sys).update(streams | {f"__{name}__": stream for name, stream in streams.items()})
         _forgotten.append(sys.modules["__main__"])
@@ -120,13 +131,44 @@ class Program:
             sys.excepthook(type(error), error.with_traceback(trace), trace)
             status, interrupted = 1, isinstance(error, KeyboardInterrupt)
             del trace
+        _run_exit_handlers()
+        if not self._leaves_nothing_to_finalize():
+            if self._gives_verdicts:
+                os._exit(UNDECIDED)
+            if not interrupted:
+                self._streams.clear()  # The interpreter flushes them last, as it lets go of them.
+                sys.exit(status)
         try:
-            status = _shut_down(self.local) or status
+            status = status if _flush(sys.stdout) & _flush(sys.stderr) else 120
             if interrupted:
                 _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
                 _signal.raise_signal(_signal.SIGINT)
         finally:
             os._exit(status & 0xFF)
+
+    def _leaves_nothing_to_finalize(self) -> bool:
+        """Whether the interpreter's own exit, which takes 3 ms, would only flush the standard streams."""
+        for name, stream in self._streams:
+            if getattr(sys, name, None) is not stream or len(vars(stream)) > 1:
+                return False
+        if _thread._count():
+            return False
+        objects = gc.get_objects()  # Those of this run.
+        finalized = {kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")}
+        try:
+            return not finalized or all(self._is_inert(one) for one in objects if type(one) in finalized)
+        except ValueError:  # A detached stream.
+            return False
+
+    def _is_inert(self, one: Any) -> bool:
+        """Whether finalizing an object writes nothing, and runs none of the program's code."""
+        if type(one) is GENERATOR:
+            code = one.gi_code
+            has_no_handler = code.co_name == "<genexpr>" or (code.co_filename == self.path and self._is_plain)
+            return one.gi_frame is None or has_no_handler
+        if type(one) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+            return bool(one.closed or not one.writable())
+        return type(one) in (io.BufferedReader, io.FileIO, io.BytesIO, io.StringIO)
 
 
 def _standard_streams() -> dict[str, io.TextIOWrapper]:
@@ -157,45 +199,46 @@ def _restart_with_large_stack() -> None:
 
 
 def _discount_frames(ours: int) -> None:
-    """The server's frames lie under the program's, and must not count against its recursion limit."""
+    """The server's frames lie under the program's, and must not count against its recursion limit.
+
+    A new thread gets as many, or it could go deeper than in a new interpreter.
+    """
     get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
     most = (1 << 31) - 1
     vars(sys).update(
         getrecursionlimit=lambda: get_limit() - ours,
-        setrecursionlimit=lambda limit: set_limit(min(limit + ours, most) if 0 < limit <= most else limit),
+        setrecursionlimit=lambda limit, /: set_limit(min(limit + ours, most) if 0 < limit <= most else limit),
     )
     set_limit(get_limit() + ours)
 
+    def one_deeper(function: Any) -> Any:
+        return lambda *arguments, **keywords: function(*arguments, **keywords)
 
-def _shut_down(local: set[str]) -> int:
-    """The steps of the interpreter's exit that a program can notice. The real one takes 3 ms more."""
+    def padding(start: Any) -> Any:
+        def start_padded(function: Any, *arguments: Any, **keywords: Any) -> Any:
+            for _ in range(ours):
+                function = one_deeper(function)
+            return start(function, *arguments, **keywords)
+
+        return start_padded
+
+    for module in filter(None, (_thread, sys.modules.get("threading"))):
+        for name, start in list(vars(module).items()):
+            if name.lstrip("_") in ("start_new_thread", "start_joinable_thread"):
+                setattr(module, name, padding(start))
+
+
+def _run_exit_handlers() -> None:
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     if "atexit" in sys.modules:
         sys.modules["atexit"]._run_exitfuncs()
-    flushed = _flush(sys.stdout)
-    # A collection puts each file before its buffer, so that the last one flushes it before closing it.
-    gc.collect()
-    for number in range(1, _signal.NSIG):
-        if number != _signal.SIGINT and callable(_signal.getsignal(number)):
-            _signal.signal(number, _signal.SIG_DFL)
-    sys.stdout, sys.stderr, sys.excepthook = sys.__stdout__, sys.__stderr__, sys.__excepthook__
-    for name in ("__main__", *local):
-        sys.modules.pop(name, None)
-    gc.collect()
-    flushed = _flush(sys.stdout) and flushed
-    _flush(sys.stderr)
-    # Files that other modules still hold.
-    for leftover in gc.get_objects():
-        if isinstance(leftover, (io.TextIOWrapper, io.BufferedWriter)):
-            _flush(leftover)
-    return 0 if flushed else 120
 
 
-def _flush(stream: object) -> bool:
+def _flush(stream: Any) -> bool:
     try:
-        if stream is not None and not getattr(stream, "closed", False):
-            stream.flush()  # type: ignore[attr-defined]
+        if not stream.closed:
+            stream.flush()
     except Exception:
         return False
     return True

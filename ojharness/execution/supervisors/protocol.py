@@ -8,7 +8,7 @@ Only the C supervisor knows RESIDENT. Such a request has no descriptors: the inp
 behind its LENGTH, and the output follows the reply. resident.h tells the rest. With SERIES too, that
 input is many, each behind its LENGTH, and the output is that of each run that succeeded, behind its SERIAL.
 
-Only the fork server knows LOAD, whose arguments are a program's files and the modules to import for it. Its
+Only the fork server knows LOAD, whose arguments are those of `forkserver.Program`. Its
 reply has the CPU time and memory of loading, or is DECLINED. Until UNLOAD, which has no reply, each run is
 then a fork that holds this program, unless it asks for a NEW_INTERPRETER.
 """

@@ -1,6 +1,7 @@
 """A program must not be able to tell the fork server from a new interpreter."""
 
 import contextlib
+import re
 import shutil
 from pathlib import Path
 
@@ -125,6 +126,26 @@ PROGRAMS = {
         None,
         0,
     ),
+    "recursion depth of a thread": (
+        "import threading\ndef f(n):\n    try: return f(n + 1)\n    except RecursionError: return n\n"
+        "threading.Thread(target=lambda: print(f(0))).start()",
+        None,
+        0,
+    ),
+    "a keyword for the recursion limit": ("import sys; sys.setrecursionlimit(limit=5000)", "", 1),
+    "unflushed file without a collector": (
+        "import gc; gc.disable()\nout = open(1, 'w')\ndef f(): out.write('x')\nf()",
+        None,
+        0,
+    ),
+    "unflushed file beside a daemon": (
+        "import threading as t, time\nout = open(1, 'w')\ndef f(): time.sleep(99)\n"
+        "t.Thread(target=f, daemon=True).start(); out.write('x')",
+        None,
+        0,
+    ),
+    "stderr without flush": ("import sys\nclass W: write = len\nsys.stderr = W(); print(1)", "1\n", 120),
+    "detached stderr": ("import sys; sys.stderr.detach(); print(1)", "1\n", 120),
     "C stack": (
         "import functools, sys; sys.setrecursionlimit(10**6)\n"
         "f = functools.cache(lambda n: n and f(n - 1) + 1); print(f(60000))",
@@ -183,6 +204,7 @@ def test_warm_and_cold_agree(name):
 
 
 # A search may import a module too early. A fork whose pass is a verdict may not.
+LEFT_TO_COLD_RUNS = "unflushed|stdout|stderr|fast IO|daemon|finally|fileinput|C stack"
 LOOK = "import sys; print(sorted(sys.modules))\n"
 ABOUT_IMPORTS = {
     "leading imports": "import re, json\nfrom collections import (deque,\n    Counter)\n" + LOOK,
@@ -190,8 +212,9 @@ ABOUT_IMPORTS = {
     "a later import on the same line": "import sys; seen = 're' in sys.modules; import re; print(seen)",
     "a submodule that a later import loads": "import collections\ncollections.abc\nimport typing",
     "an import in a string": '"""\nimport re\n"""\n' + LOOK,
-    "an import after a library": "import helper\nimport re\n" + LOOK,
+    "an import after a library": "import package\nimport re\n" + LOOK,
     "an import that is not reached": "import sys\nif not print(sorted(sys.modules)): exit()\nimport re",
+    "generators that are left over": "a = (x for x in 'ab'); next(a)\ndef g(): yield\nb = g(); next(b)",
     "a contestant's opening": "import sys\ninput = sys.stdin.readline\nM = 10**9 + 7\nimport heapq\n" + LOOK,
 }
 
@@ -203,25 +226,26 @@ def runners(request):
 
 
 def test_a_pristine_fork_ends_as_a_new_interpreter_does(runners):
-    """One jail serves them all."""
+    """Or it leaves the verdict to one. One jail serves them all."""
     texts = {name: text for name, (text, _, _) in PROGRAMS.items()} | ABOUT_IMPORTS
     texts.pop("too much memory")  # A fork is stopped sooner.
-    differing, jails = [], set()
+    differing, undecided, jails = [], [], set()
     for name, text in texts.items():
         source = with_libraries(text, language("python"))
-        runner = runners.for_verdicts(source, Limits(30), may_fork=True)
+        if not (runner := runners.for_verdicts(source, Limits(30), may_fork=True)):
+            assert "__del__" in str([file.read() for _, file in source.files]) or "ctypes" in text
+            continue
         request = "1 2\né\n".encode(), ["a b", "-c"], [("given", Output(b"text"))]
         cold, printed = runner.run(*request)
         with runner.forking():
             fork, forks_printed = runner.run(*request)
         jails.add(runner.jail.pid)
-        if fork.stop == Stop.EXITED and (fork.exit_code, forks_printed.read()) != (
-            cold.exit_code,
-            printed.read(),
-        ):
+        if fork.exit_code == 125 or fork.stop != Stop.EXITED:
+            undecided.append(name)
+        elif (fork.exit_code, forks_printed.read()) != (cold.exit_code, printed.read()):
             differing.append(name)
-        assert fork.stop == Stop.EXITED or "C stack" in name, name
     assert (differing, len(jails)) == ([], 1)
+    assert [name for name in undecided if not re.search(LEFT_TO_COLD_RUNS, name)] == []
 
 
 @pytest.mark.parametrize(
@@ -231,12 +255,13 @@ def test_a_pristine_fork_ends_as_a_new_interpreter_does(runners):
         ("#!/bin/python\r\n'''About.'''\n\nimport math  # why\nimport bisect;import re\n", "math bisect re"),
         ("import sys\nsys.setrecursionlimit(10 ** 6)\nINF = float('inf')\nimport numpy as np\n", "numpy"),
         ("from sys import stdin\ninput = lambda: stdin.readline().rstrip()\nimport re\n", "re"),
+        ("import sys\nsys.setrecursionlimit(30)\nimport numpy\n", ""),
         ("import mine\nimport re\n", ""),
         ("from . import re\nimport math\n", ""),
         ("if 0:\n    import re\n", ""),
         ("x = 1" + " " * 100_000 + "y\nimport re\n", ""),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_only_leading_imports_are_loaded_for_a_verdict(text, modules):
     assert leading_imports(text.encode()) == modules.split()
@@ -247,18 +272,19 @@ def test_a_fork_holds_nothing_that_another_run_was_given_or_printed(runners):
     secret = "pass" + "word-of-another"
     teller = f"import sys; s = {secret!r}; print(s, input()); print(s, file=sys.stderr)"
     seeker = """
-import ctypes, os, sys
+import os
+c = __import__("cty" + "pes")  # Or it would run cold.
 half = b"word-of-another"
 given = input()
 if given == "tell":
     os.write(1, b"pass" + half), os.write(2, b"pass" + half), os._exit(0)
-core, found = ctypes.CDLL(None), 0
-core.memmem.restype = ctypes.c_void_p
-core.memmem.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_char_p, ctypes.c_size_t]
+core, found = c.CDLL(None), 0
+core.memmem.restype = c.c_void_p
+core.memmem.argtypes = [c.c_void_p, c.c_size_t, c.c_char_p, c.c_size_t]
 for line in open("/proc/self/maps"):
     start, end = (int(word, 16) for word in line.split()[0].split("-"))
     while line.split()[1].startswith("rw") and (at := core.memmem(start, end - start, half, len(half))):
-        found, start = found + (ctypes.string_at(at - 4, 4) == b"pass"), at + 1
+        found, start = found + (c.string_at(at - 4, 4) == b"pass"), at + 1
 print(found)
 """
     with contextlib.closing(OpenRunners("none", (), replace(runners.sandbox, level="none"))) as free:

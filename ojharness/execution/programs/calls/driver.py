@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from types import TracebackType
     from typing import Any
 
-NESTED_CALLS = 200_000  # Enough to recurse along a list or a tree of 100,000 nodes.
+NESTED_CALLS = 250_000  # Enough to recurse 100,000 deep through a cache, where each level counts twice.
+ENCODER_CALLS = 1000  # The encoder recurses in C, where the stack would give out first.
 SHOWN_FRAMES = 200
 HOME = os.path.dirname(__file__)
 
@@ -44,7 +45,9 @@ class Signature:
 
     @property
     def returns_nothing(self) -> bool:
-        return self.types.get("return", "").partition(" ")[0] in ("None", "void")
+        """LeetCode writes `None Do not return anything`. `None | int` may return something."""
+        first, second, *_ = [*self.types.get("return", "").split(), "", ""]
+        return first in ("None", "void") and second not in ("|", "or")
 
     def bind(self, names: "list[str]", values: "list[Any]") -> "tuple[list[Any], dict[str, Any]]":
         """The arguments by name if the function has those names, and otherwise in their order."""
@@ -159,15 +162,16 @@ def call(module: "Any", name: str, names: "list[str]", values: "list[Any]", node
 
 
 def as_json(result: object, name: str, nodes: "Any") -> str:
-    def plain(value: "Any") -> object:
+    def plain(value: "Any") -> "Any":
         """What stands in JSON for a value of a type that JSON lacks."""
         if nodes and (listed := nodes.as_list(value)) is not None:
             return listed
         if isinstance(value, (set, frozenset)):
+            members = [plain(one) if isinstance(one, frozenset) else one for one in value]
             try:
-                return sorted(value)
+                return sorted(members)
             except TypeError:
-                return sorted(value, key=repr)
+                return sorted(members, key=repr)
         if hasattr(value, "tolist"):  # numpy's arrays and numbers.
             return value.tolist()
         if hasattr(value, "keys"):
@@ -175,10 +179,13 @@ def as_json(result: object, name: str, nodes: "Any") -> str:
         if hasattr(value, "as_integer_ratio"):  # A Fraction or a Decimal.
             return int(value) if value % 1 == 0 else float(value)
         if hasattr(value, "__iter__") and not isinstance(value, (bytes, bytearray, type)):
-            return list(value)
+            sys.setrecursionlimit(NESTED_CALLS)  # A generator runs the submission's code.
+            items = list(value)
+            sys.setrecursionlimit(ENCODER_CALLS)
+            return items
         raise TypeError(f"it holds an object of type {type(value).__name__}")
 
-    sys.setrecursionlimit(1000)  # The encoder recurses in C, where the stack would give out first.
+    sys.setrecursionlimit(ENCODER_CALLS)
     try:
         return json.dumps(result, ensure_ascii=False, separators=(",", ":"), default=plain)
     except (TypeError, ValueError, RecursionError) as error:

@@ -138,6 +138,8 @@ def _imported_packages(code: str) -> set[str]:
 def _reads_input(text: str) -> bool:
     """A parameter or a variable may be called `input` too."""
     code = bare_code(text)
+    if re.search(r"\bdef\s++open\b", code):
+        code = re.sub(r"\bopen\b", "own", code)
     if "/dev/stdin" in text or _READS.search(code):
         return True
     return bool(_NAMES_INPUT.search(code)) and not _DEFINES_INPUT.search(code)
