@@ -59,8 +59,8 @@ class Session:
         """`units` bounds the jobs that can run at once. The jobs of one that `generates` need a main
         thread, which can put a time limit on the contract's generator, and can be left at a deadline.
 
-        Workers start only once there has been enough work for them, unless it `is_urgent`. Then they are
-        forks if they can be, which start sooner but carry all that this process holds.
+        Workers start only once there has been enough work for them. Those of one that `is_urgent` start at
+        once if it generates, or if they can be forks, which are quick but carry all that this process holds.
         """
         self.begin(problem, options, sources)
         for_workers, secrets = known_to_workers(problem, self._sources)
@@ -82,7 +82,7 @@ class Session:
         else:
             from ojharness.scheduling.local import LocalPool
 
-            if is_urgent or (generates and not can_alarm()):
+            if (is_urgent and self._may_fork) or (generates and (is_urgent or not can_alarm())):
                 self.pool = LocalPool(self._setup, size)
                 self.pool.warm_up(usable_cores(), forked=is_urgent and self._may_fork)
             else:

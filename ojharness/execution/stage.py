@@ -68,8 +68,8 @@ class PristineRunner(Runner):
         start = _bare_starts[self.command[0]]
         spared_s = start.cpu_s + loading.cpu_s
         memory = max(stats.memory_bytes, start.memory_bytes, loading.memory_bytes)
-        figures = {"cpu_s": stats.cpu_s + spared_s, "wall_s": stats.wall_s + spared_s, "memory_bytes": memory}
-        return replace(stats, **figures), output
+        cpu_s, wall_s = (round(seconds + spared_s, 6) for seconds in (stats.cpu_s, stats.wall_s))
+        return replace(stats, cpu_s=cpu_s, wall_s=wall_s, memory_bytes=memory), output
 
     def is_well_within_limits(self, stats: RunStats) -> bool:
         caps = self._fork_caps
