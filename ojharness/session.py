@@ -87,7 +87,7 @@ class Session:
                 self.pool.warm_up(usable_cores(), forked=is_urgent and self._may_fork)
             else:
                 self._here = here = InlinePool(self._setup.open_here())
-                self.pool = LocalPool(self._setup, size, here)
+                self.pool = LocalPool(self._setup, size, here, may_fork=self._may_fork)
 
     def begin(self, problem: Problem, options: Options, sources: Iterable[Source]) -> None:
         """Start a piece of work. After a `rest`, what is `known_to_workers` must be as it was."""

@@ -6,20 +6,25 @@ from collections import deque
 from typing import Any
 
 from ojharness.base.own_process import await_readable
-from ojharness.scheduling.pool import WORKER_START_S, C, InlinePool, Job, Pool, Setup
+from ojharness.scheduling.pool import WORKER_START_S, C, InlinePool, Job, Pool, Setup, usable_cores
 from ojharness.scheduling.worker import Worker, WorkerDied
+
+_FORKS_S = 0.03  # About what a fork needs to open its jails.
 
 
 class LocalPool(Pool[C]):
     """Starts workers as they are needed. A job whose worker dies is tried once more.
 
     Given a pool `here`, it begins without workers, and runs its jobs there. Workers start once that has taken
-    about as long as they need to load, and take over when the first has answered.
+    about as long as they need to load, and take over when the first has answered. If they may be forks, which
+    need not load, they take over sooner.
     """
 
-    def __init__(self, setup: Setup, size: int, here: InlinePool[C] | None = None) -> None:
+    def __init__(
+        self, setup: Setup, size: int, here: InlinePool[C] | None = None, *, may_fork: bool = False
+    ) -> None:
         super().__init__(size)
-        self._setup, self._here = setup, here
+        self._setup, self._here, self._may_fork = setup, here, may_fork
         self._patience_s = WORKER_START_S
         self._idle: list[Worker] = []
         self._running: dict[Worker, tuple[int, Job]] = {}
@@ -76,6 +81,12 @@ class LocalPool(Pool[C]):
             self.levels |= here.levels
 
     def _collect(self) -> tuple[int, Any]:
+        is_worth_forks = (
+            len(self._queue) > 1 and self.size > 1 and self._patience_s < WORKER_START_S - _FORKS_S
+        )
+        if self._here and self._may_fork and is_worth_forks:
+            self.warm_up(usable_cores(), forked=True)
+            self._hand_over()
         if self._here and self._queue and not (self._here.is_busy or self._has_answer_within(0)):
             return self._run_here(self._here)
         self._hand_over()
