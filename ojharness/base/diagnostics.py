@@ -47,7 +47,7 @@ class Diagnostics:
         self._all = dict.fromkeys(initial)
 
     def __iter__(self) -> Iterator[Diagnostic]:
-        return iter(self._all)
+        return iter(list(self._all))  # Another thread of a runner may add one meanwhile.
 
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
         self._all.update(dict.fromkeys(diagnostics))

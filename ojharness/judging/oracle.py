@@ -13,7 +13,7 @@ from ojharness.judging.problem_types import type_of
 from ojharness.judging.rulings import rule_on_ending
 from ojharness.model import Limits, Source, Test, Verdict
 
-_HASTY_S = 0.5
+_HASTY_S, _LEAST_S = 0.5, 5.0
 _TINY_S, _TINY_FACTOR = 0.2, 4
 _LACKS = {Verdict.TLE: "is too slow for it", Verdict.MLE: "runs out of memory on it"}
 
@@ -34,7 +34,7 @@ class Oracle:
     def __init__(self, context: WorkerContext, source: Source, *, brute: bool = False) -> None:
         """A `brute` force is given up on early. A reference gets room: only its answers matter here."""
         limits, roomy = context.problem.limits, context.problem.helper_limits
-        seconds = max(limits.time_s, 1.0) if brute else max(5 * limits.time_s, 5.0)
+        seconds = max(limits.time_s, 1.0) if brute else max(5 * limits.time_s, _LEAST_S)
         memory = max(limits.memory_bytes, roomy.memory_bytes // 2)
         self._problem_type, self.source = type_of(context.problem), source
         allowed = Limits(seconds, memory, max(limits.output_bytes, roomy.output_bytes))

@@ -86,10 +86,12 @@ def test_a_program_that_ends_too_soon_is_wrong_though_the_interactor_crashes():
     [
         ("1 / 0\n", "ZeroDivisionError"),
         (INTERACTOR.replace("int(x) == secret", "__import__('time').sleep(0.4) or nothing"), "NameError"),
-        ("while True: pass\n", "used more than 5 s"),
+        ("while True: pass\n", "used more than 2 s"),
     ],
 )
-def test_a_broken_interactor_is_not_the_programs_fault(text, said):
+def test_a_broken_interactor_is_not_the_programs_fault(text, said, monkeypatch):
+    monkeypatch.setattr("ojharness.problems.own_interactor._LEAST_S", 2.0)  # How long it may loop.
+    monkeypatch.setattr("ojharness.problems.own_interactor._TIME_FACTOR", 2)
     write({"i.py": text})
     outcome = judge("run", "t", "right.py", *FLAG, "--time-limit", "1", "--test", "1")
     assert (outcome.code, "the interactor i.py" in outcome.out, said in outcome.out) == (3, True, True)

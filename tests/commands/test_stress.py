@@ -174,7 +174,8 @@ def test_the_search_stays_below_a_slow_brute_force():
     [READ + "assert n < 3\nprint(sum(a))\n", "import sys\nwhile True: print(1, file=sys.stderr)\n"],
     ids=["crashes", "loops"],
 )
-def test_a_failing_reference_is_a_judge_error_with_the_input_kept(brute):
+def test_a_failing_reference_is_a_judge_error_with_the_input_kept(brute, monkeypatch):
+    monkeypatch.setattr("ojharness.judging.oracle._LEAST_S", 1.0)  # How long it may loop.
     outcome = stress(SUM, "--time-limit", 0.25, "--time", 60, brute=brute)
     assert (outcome.code, outcome.found["verdict"]) == (3, "JE")
     assert "the reference brute.py failed" in outcome.found["message"]

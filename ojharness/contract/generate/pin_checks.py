@@ -75,7 +75,10 @@ def _values_of(name: str, contract: Contract, cases: Sequence[Case]) -> Iterator
     def within(value: Any, is_held: bool) -> Iterator[Any]:
         if isinstance(value, dict):
             for key, inner in value.items():
-                yield from within(inner, key in holders)
+                if isinstance(inner, (dict, list)):
+                    yield from within(inner, key in holders)
+                elif key in holders:
+                    yield inner
         elif isinstance(value, list):
             for inner in value:
                 yield from within(inner, is_held)
