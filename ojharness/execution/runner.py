@@ -119,7 +119,8 @@ class Runner:
     def _start_process(self) -> None:
         self.last_run_was_warm = self._forks
         data, args, files, caps, flags = self._request
-        flags |= 0 if self._forks else NEW_INTERPRETER
+        if not self._forks:
+            flags |= NEW_INTERPRETER
         self.prepare(files)
         self._streams = input_file(data), nameless_file()
         self.jail.start((*self.command, *args), caps, *self._streams, flags)

@@ -85,11 +85,13 @@ class SmallInputs:
 
         The `classmates` are such programs that will be asked about later.
         """
-        for place, data in enumerate(self._known.get(manner, ())):
-            if place == 0 and classmates and source.path not in self._ahead:
-                self._confirm_ahead([source, *classmates], data)
-            found = self._ahead.pop(source.path, None) if place == 0 else None
-            found = found or self._session.here.call(confirm, self.setup.matchup(source), data)
+        known = self._known.get(manner, [])
+        if known and classmates and source.path not in self._ahead:
+            self._confirm_ahead([source, *classmates], known[0])
+        if found := self._ahead.pop(source.path, None):
+            return found
+        for data in known:
+            found = self._session.here.call(confirm, self.setup.matchup(source), data)
             if found and found.verdict != Verdict.JE:
                 return found
         setup = copy.copy(self.setup)

@@ -6,14 +6,14 @@ from msgspec.structs import asdict, replace
 from ojharness.base.blobs import Blob
 from ojharness.base.text import decode
 from ojharness.commands.batch.requests import Request
-from ojharness.execution.programs.assemble import assemble
+from ojharness.execution.programs.assemble import STEM
 from ojharness.execution.programs.families import endings_of
-from ojharness.execution.programs.source_files import as_text
+from ojharness.execution.programs.sources import source_from_bytes
 from ojharness.execution.streams import Output
 from ojharness.execution.supervisors.protocol import Stop
 from ojharness.execution.toolchains import MissingToolchain
 from ojharness.judging.context import WorkerContext
-from ojharness.model import MIB, Language, Problem, Solution, Source, Test, Verdict
+from ojharness.model import MIB, Language, Problem, Solution, Test, Verdict
 from ojharness.problems.formats.solutions import ACCEPTED
 from ojharness.results import BatchResult, TestResult, TestWithOutput
 from ojharness.session import InlineSession, known_to_workers
@@ -70,7 +70,8 @@ def judge_request(
     runners.hide(known_to_workers(problem, ())[1])
     on_output = outputs.keep if request.wants_outputs else None
     session = InlineSession(replace(context, problem=problem, memo={}, on_output=on_output))
-    source = submitted(problem, _source_of(request, language), session.diagnostics)
+    name = STEM + next(iter(endings_of(language)), "")
+    source = submitted(problem, source_from_bytes(name, request.source, language), session.diagnostics)
     if precompiles:
         from ojharness.execution.precompiled.background import make_shared
 
@@ -92,13 +93,6 @@ def judge_request(
 
 def _answer(data: bytes | None, name: str) -> Blob | None:
     return None if data is None else Blob.of(data, f"the answer of test {name}")
-
-
-def _source_of(request: Request, language: Language) -> Source:
-    name = "submission" + next(iter(endings_of(language)), "")
-    text = as_text(request.source, language)
-    source = assemble(name, language, {name: text.data}, name, rename=True)
-    return replace(source, guesses=((name, text.guessed_encoding),)) if text.guessed_encoding else source
 
 
 def _is_doubtful(outcome: TestOutcome) -> bool:

@@ -170,6 +170,11 @@ def source_from_text(name: str, text: str, language: Language) -> Source:
     return assemble(name, language, {name: text.encode()}, name, rename=True)
 
 
+def source_from_bytes(name: str, data: bytes, language: Language) -> Source:
+    """As `load_source` reads a lone file of that name, however it was saved."""
+    return _from_texts(Path(name), language, {name: as_text(data, language)}, name, rename=True)
+
+
 def load_go_package(main: Path, others: Sequence[Path], language: Language) -> Source:
     """Only these files, unlike a folder program: no scripts are run, and there is no data to embed."""
     files = {path.name: as_text(read_source(path), language) for path in (main, *others)}
