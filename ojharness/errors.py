@@ -35,11 +35,11 @@ def describe_os_error(error: OSError) -> str:
     return f"{error.strerror or error}" + (f" ({behind})" if behind else "")
 
 
-def nearest_spelling(word: str, known: Iterable[str]) -> str:
+def nearest_spelling(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
     """The tail of an "unknown name" message that suggests a near spelling, or "" if there is none."""
     import difflib
 
-    nearest = difflib.get_close_matches(word, list(known), n=1)
+    nearest = difflib.get_close_matches(word, list(known), n=1, cutoff=likeness)
     return f"; did you mean '{nearest[0]}'?" if nearest else ""
 
 

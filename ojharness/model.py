@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
-from ojharness.base.blobs import Blob
+from ojharness.base.blobs import MAX_FILE_BYTES, Blob
 from ojharness.base.diagnostics import Code, Diagnostic, Diagnostics
+from ojharness.base.text import clip
+from ojharness.base.units import show_bytes, show_seconds
 
 if TYPE_CHECKING:
     from ojharness.contract import Contract
 
 MIB = 1 << 20
 NOT_ADMITTED = "the problem does not admit it: "  # How the message of such a CE begins.
+SEED = "{seed}"  # Among a generator's arguments, it stands for a number that is chosen for each run.
+SEEDS = 1 << 31  # Those below it fit an `int` in any language.
 _MOST_UNUSED = 60
 
 Files = tuple[tuple[str, Blob], ...]  # Relative paths with their content.
@@ -47,9 +52,11 @@ class Limits(Struct, frozen=True):
     time_s: float = 2.0
     memory_bytes: int = 256 * MIB
     output_bytes: int = 64 * MIB
+    counts_sleep: bool = False  # Whether `time_s` is by the clock, less any wait for a core.
 
 
 HELPER_LIMITS = Limits(30.0, 2048 * MIB, 64 * MIB)  # For a problem's own programs and hooks.
+GENERATOR_LIMITS = Limits(60.0, 2048 * MIB, MAX_FILE_BYTES)  # For those of a package's script.
 
 
 class Fallback(Struct, frozen=True):
@@ -112,10 +119,10 @@ class Language(Struct, frozen=True):
 
     def allow(self, limits: Limits) -> Limits:
         """The limits with this runtime's allowance added."""
-        return Limits(
-            limits.time_s * self.time_factor + self.extra_time,
-            int(limits.memory_bytes * self.memory_factor) + self.extra_memory,
-            limits.output_bytes,
+        return replace(
+            limits,
+            time_s=limits.time_s * self.time_factor + self.extra_time,
+            memory_bytes=int(limits.memory_bytes * self.memory_factor) + self.extra_memory,
         )
 
 
@@ -201,26 +208,45 @@ class FreeChoice(Struct, frozen=True):
     has_negatives: bool = False  # Whether they have held other negative numbers.
 
 
+# CMS's and DMOJ's compare the tokens of each line, and DMOJ's skips blank lines. Hydro's `strict` and
+# testlib's fcmp compare whole lines, however they end, and fcmp skips blank lines at the end.
+LINE_MODES = ("white-diff", "token-lines", "strict", "whole-lines")
+
+
 class Comparison(Struct, frozen=True):
     """A built-in checker. `spaces` compares tokens and the whitespace between them.
 
-    CMS's `white-diff` compares the tokens of each line, and `json` a function's results.
+    `json` compares a function's results. The others are those of other judges: see `LINE_MODES`.
     """
 
-    mode: Literal["tokens", "lines", "exact", "spaces", "white-diff", "json"] = "tokens"
+    mode: Literal[
+        "tokens", "lines", "exact", "spaces", "json", "white-diff", "token-lines", "strict", "whole-lines"
+    ] = "tokens"
     ignore_case: bool = False
     tolerance: Tolerance | None = None
     free_choice: FreeChoice | None = None
+    counts_lines_of_spaces: bool = (
+        False  # Under `lines`: only empty lines may be missing or extra at the end.
+    )
 
 
 class Helper(Struct, frozen=True):
     """A checker, validator or interactor program."""
 
     source: Source
-    protocol: Literal["testlib", "kattis", "cms"]  # Only a checker has CMS's.
+    protocol: str  # "testlib", "kattis", or a row of `judging/conventions/table`. No validator has a row.
     name: str = ""  # What a package calls it, where arguments are given by name.
     is_on_request: bool = False  # A validator that runs only on the tests that give it arguments by name.
     may_crash_at_end: bool = False  # An interactor that need not be ready for a program that ends too soon.
+    args: tuple[str, ...] | None = None  # In place of those that its row has.
+    scores_failed_runs: bool = (
+        False  # A checker that may give points for what a program printed before it failed.
+    )
+
+    @property
+    def has_convention(self) -> bool:
+        """Whether it is called and understood by a row of the table of conventions."""
+        return self.protocol not in ("testlib", "kattis")
 
 
 class PythonModule(Struct, frozen=True):
@@ -272,6 +298,8 @@ class Test(Struct, frozen=True):
     subtask: str = ""  # The group whose own constraints it must keep.
     # What a Kattis checker may do about its score here.
     score_file: Literal["optional", "ignored", "forbidden", "required"] = "optional"
+    limits: Limits | None = None  # In place of the problem's, which are then the highest of any test.
+    is_binary: bool = False  # Whether its files are used byte for byte, whatever their line ends.
 
 
 class Group(Struct, frozen=True):
@@ -290,6 +318,7 @@ class Group(Struct, frozen=True):
     grader: Source | None = None  # A package's own program, which gives its verdict and score.
     grader_flags: tuple[str, ...] = ()
     decimals: int | None = None  # How many its score is rounded to, where a package says so.
+    skipped_score_zero: bool = False  # Whether the members after a stop count as 0, and are not left out.
 
 
 class Subtask(Struct, frozen=True):
@@ -342,23 +371,38 @@ class PlanEntry(Struct, frozen=True):
 
 
 class ScriptLine(Struct, frozen=True):
-    """One run of a package's generator, with the inputs that it makes."""
+    """One run of a package's generator, with the tests that it makes.
+
+    A generator of BAPCtools may write `testcase.in` in place of printing, and the answer in `testcase.ans`.
+    One of DMOJ prints the answer on standard error. An answer that the test has already comes first.
+    """
 
     generator: Source
     args: tuple[str, ...]
-    # For each input: the name of its blob, and the file that it is written to. "" is standard output.
+    # For each test: its name, and the file that its input is written to. "" is standard output.
     makes: tuple[tuple[str, str], ...]
+    where: str = ""  # Its place in the package's configuration.
+    protocol: Literal["plain", "bapctools", "dmoj"] = "plain"
+    only_answers: bool = False  # Whether its test keeps the input that it has.
+    seed: int | None = None  # What SEED stands for in `args`, if the package says where the seed goes.
+    tries: int = 1  # How many seeds it gets, counting up, until it does not crash.
+    stdin: Blob | None = None
+    resources: Files = ()  # Laid in its working folder.
+    limits: Limits = GENERATOR_LIMITS
 
 
 class Script(Struct, frozen=True):
     """How a package makes the inputs and answers that it leaves out. Flags change nothing in it."""
 
-    lines: tuple[ScriptLine, ...] = ()
-    resources: Files = ()  # Laid in each generator's working folder.
+    lines: tuple[ScriptLine, ...] = ()  # The inputs of their tests are mere stand-ins until they have run.
     solution: Source | None = None  # It gives the missing answers,
     io_files: tuple[str, str] = ("", "")  # through these files,
     checkers: tuple[Helper, ...] = ()  # and these must accept them.
     tidies: bool = False  # Whether an input that is refused gets a second chance without its stray spaces.
+    own_solutions: tuple[tuple[str, Source | None], ...] = ()  # For some tests, in place of `solution`.
+    # What the package says of its tests: for each, the name and the SHA-256 of the input and the answer.
+    digests: tuple[tuple[str, str, str], ...] = ()
+    advice: str = ""  # It follows the cause of a test that cannot be built.
 
 
 class UnreadSetting(Struct, frozen=True):
@@ -406,6 +450,7 @@ class Prose(Struct, frozen=True):
     io_files: tuple[str, str] = ("", "")  # Files that stand for standard input and output.
 
 
+Format = Literal["native", "folder", "kattis", "polygon", "cms", "library-checker", "hydro", "luogu", "dmoj"]
 Setting = Literal["time", "memory", "files", "checker", "tolerance"]  # What a statement may give a problem.
 EVERY_SETTING: tuple[Setting, ...] = ("time", "memory", "files", "checker", "tolerance")
 
@@ -415,7 +460,7 @@ class Problem(Struct, frozen=True):
 
     id: str
     name: str = ""
-    kind: Literal["native", "folder", "kattis", "polygon", "cms"] = "native"
+    kind: Format = "native"
     origin: str = ""  # Where the problem comes from: the spec's `source`.
     author: str = ""
     license: str = ""  # As Kattis spells it.
@@ -461,15 +506,21 @@ class Problem(Struct, frozen=True):
     tests: tuple[Test, ...] = ()
     test_faults: tuple[str, ...] = ()  # They stop whatever uses the tests, and nothing else.
     script: Script | None = None  # While it is set, tests may lack their files: see `with_scripted_tests`.
+    script_lines: tuple[ScriptLine, ...] = ()  # Those that made the tests which have their files.
     scoring: Group | None = None
+    bar_to_marks: str = ""  # Why its points are unknown, where its own judge has some.
     plan: tuple[PlanEntry, ...] = ()
     written_input: str = ""  # The spec's `input` block, less its layout and comments.
     reference: Source | None = None
     solutions: tuple[Solution, ...] = ()
     included: tuple[tuple[str, Files], ...] = ()  # By Kattis language code: files laid over each submission.
     submitted_as: str = ""  # The file name, less its ending, by which included files know a submission.
+    preamble: str = ""  # C that goes ahead of a submission which is compiled with included files.
+    is_unbuffered: bool = False  # Whether a submission's output is sent on without a flush.
+    allowances: tuple[tuple[str, float, float], ...] = ()  # By language id: factors for time and for memory.
     macros: tuple[str, ...] = ()  # Flags such as -DEVAL, for submissions in C and C++.
     languages: tuple[str, ...] = ()  # The Kattis codes of those that it admits; empty for all.
+    banned_classes: tuple[str, ...] = ()  # Those that a submission in Java may not use.
     code_bytes: int | None = None  # The largest submission that it admits.
     compile_limits: Limits | None = None
     prefers_pypy: bool = False
@@ -485,6 +536,11 @@ class Problem(Struct, frozen=True):
     def is_package(self) -> bool:
         """Whether it was made for another judge, whose rules then apply."""
         return self.kind not in ("native", "folder")
+
+    @property
+    def is_from_a_site(self) -> bool:
+        """Whether it is the test data of an online judge, which keeps a part of the problem to itself."""
+        return self.kind in ("hydro", "luogu", "dmoj")
 
     @property
     def free_choice(self) -> str:
@@ -509,6 +565,14 @@ class Problem(Struct, frozen=True):
     def helpers(self) -> tuple[Helper, ...]:
         return (*self.validators, *self.checkers, *filter(None, [self.interactor]))
 
+    def with_each_helper(self, changed: Callable[[Helper], Helper]) -> Problem:
+        return replace(
+            self,
+            validators=tuple(map(changed, self.validators)),
+            checkers=tuple(map(changed, self.checkers)),
+            interactor=self.interactor and changed(self.interactor),
+        )
+
     @property
     def has_hooks(self) -> bool:
         return bool(self.rules or self.generators or self.check or self.check_function)
@@ -531,6 +595,21 @@ class Problem(Struct, frozen=True):
 
     def with_notes(self, *messages: str) -> Problem:
         return self.with_diagnostics(Diagnostic("note", message) for message in messages)
+
+    def with_test_limits(self, limits: Sequence[Limits]) -> Problem:
+        """Gives each test its limits, and the problem the highest. A note lists them if they differ."""
+        highest = Limits(*map(max, zip(*map(astuple, limits), strict=True))) if limits else self.limits
+        tests, names = [], defaultdict(list)
+        for test, own in zip(self.tests, limits, strict=True):
+            tests.append(replace(test, limits=None if own == highest else own))
+            names[f"{show_seconds(own.time_s)} and {show_bytes(own.memory_bytes)}"].append(test.name)
+        diagnostics = Diagnostics(self.diagnostics).without(Code.OWN_LIMITS)
+        if len(names) > 1:
+            parts = (f"{shown} for {clip(', '.join(some), 40)}" for shown, some in names.items())
+            diagnostics.note(
+                f"the limits differ by test: {clip('; '.join(parts), 400)}", code=Code.OWN_LIMITS
+            )
+        return replace(self, limits=highest, tests=tuple(tests), diagnostics=tuple(diagnostics))
 
     def comparison_for(self, test: Test) -> Comparison:
         comparison = test.comparison or self.comparison

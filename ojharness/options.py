@@ -7,9 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ojharness.base.blobs import PathName
+from ojharness.base.diagnostics import Code, Diagnostics
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.errors import UsageError
-from ojharness.model import MIB, Problem, Verdict
+from ojharness.model import MIB, Limits, Problem, Verdict
 
 MAX_JOBS = 1024
 SHRINK_S = 20.0
@@ -79,11 +80,25 @@ def require_within(name: str, value: float | None, most: float = math.inf) -> No
 
 
 def with_limits(problem: Problem, options: Options) -> Problem:
-    limits = problem.limits
+    """The problem under the limits that flags set. They replace those of single tests too."""
+    limits = _flagged(problem.limits, options)
+    if options.time_limit:
+        problem = replace(problem, time_inference=None)
+    if options.time_limit and options.memory_limit:
+        problem = replace(
+            problem, diagnostics=tuple(Diagnostics(problem.diagnostics).without(Code.NO_LIMITS))
+        )
+    if not any(test.limits for test in problem.tests):
+        return replace(problem, limits=limits)
+    own = [_flagged(test.limits or limits, options) for test in problem.tests]
+    return replace(problem, limits=limits).with_test_limits(own)
+
+
+def _flagged(limits: Limits, options: Options) -> Limits:
     if options.memory_limit:
         limits = replace(limits, memory_bytes=int(options.memory_limit * MIB))
     if options.output_limit:
         limits = replace(limits, output_bytes=int(options.output_limit * MIB))
     if options.time_limit:
-        return replace(problem, limits=replace(limits, time_s=options.time_limit), time_inference=None)
-    return replace(problem, limits=limits)
+        limits = replace(limits, time_s=options.time_limit)
+    return limits

@@ -208,7 +208,7 @@ def _politely(context: WorkerContext, job: Callable[..., object], *arguments: ob
 def known_to_workers(problem: Problem, sources: Iterable[Source]) -> tuple[Problem, tuple[str, ...]]:
     """The problem as each worker gets it when it starts, and the folders that it hides from programs."""
     secrets = (*problem.folders, *problem.own_setup.hidden, *_folders_of(sources))
-    return replace(problem, tests=(), solutions=()), secrets
+    return replace(problem, tests=(), solutions=(), script_lines=()), secrets
 
 
 def _folders_of(sources: Iterable[Source]) -> list[str]:

@@ -23,11 +23,14 @@ class Blob:
 
     __slots__ = ("_data", "_digest", "name", "path")
 
-    def __init__(self, name: str, path: str | None = None, data: bytes | None = None) -> None:
+    def __init__(
+        self, name: str, path: str | None = None, data: bytes | None = None, digest: str | None = None
+    ) -> None:
+        """`digest` is its SHA-256, where that is known already."""
         self.name = name
         self.path = path
         self._data = data
-        self._digest: str | None = None
+        self._digest = digest
 
     @classmethod
     def file(cls, path: str | os.PathLike[str]) -> Blob:

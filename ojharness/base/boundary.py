@@ -63,13 +63,15 @@ def reading_within(boundary: Boundary) -> Iterator[None]:
         yield
 
 
-@contextlib.contextmanager
-def reading_tests_in(folder: Path) -> Iterator[None]:
+def reading_tests_in(folder: Path) -> contextlib.AbstractContextManager[None]:
     """Extend the boundary by a folder of tests, which a spec may name outside its own."""
-    real = os.path.realpath(require_inside(folder, is_named=True))
-    current = _current.get()
-    with _setting(Boundary([*current.folders, real] if current else [real])):
-        yield
+    return reading_also(require_inside(folder, is_named=True))
+
+
+def reading_also(folder: Path) -> contextlib.AbstractContextManager[None]:
+    """Extend the boundary by a folder that the caller vouches for."""
+    real, current = os.path.realpath(folder), _current.get()
+    return _setting(Boundary([*current.folders, real] if current else [real]))
 
 
 def is_inside(path: PathName) -> bool:

@@ -26,6 +26,8 @@ class Code(Enum):
 
     JUDGE_FAULT = auto()  # The judge or the problem's own code failed, which is exit code 3.
     NEEDS_BUILD = auto()  # It holds only until `judge build` has run.
+    NO_LIMITS = auto()  # A package states no limits. It holds only until flags do.
+    OWN_LIMITS = auto()  # The limits that single tests have. Flags may change them.
     PROGRAM_NOT_EXPORTED = auto()  # A solution or a grader that an exported package lacks.
     SAMPLE_LEFT_OUT = auto()  # A sample of a statement that could not be read for certain.
     TEST_PASSED_OVER = auto()  # A stored test that a search could not judge. The first stands for all.

@@ -6,6 +6,7 @@ name its file, line and column. The limits keep a hostile file from costing time
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import math
 import re
@@ -111,10 +112,11 @@ class Node(Struct, frozen=True):
 
 
 @functools.lru_cache(maxsize=8)  # Each call of the API loads its problem again. Nobody changes a node.
-def parse_yaml(data: bytes, file: str, *, known_good: bool = False) -> Node:
+def parse_yaml(data: bytes, file: str, *, known_good: bool = False, keeps_spaces: bool = False) -> Node:
     """The one document in `data`. An empty file gives an empty scalar, which reads as an empty mapping.
 
-    The C parser is quicker but its messages are vaguer, so it reads only our own files.
+    The C parser is quicker but its messages are vaguer, so it reads only our own files. `keeps_spaces` is for
+    a file whose blocks hold data, in which spaces at the end of a line count.
     """
     import yaml
 
@@ -126,7 +128,11 @@ def parse_yaml(data: bytes, file: str, *, known_good: bool = False) -> Node:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UsageError(f"{file}:{line}:1: this is not UTF-8 text; save the file as UTF-8") from None
-    text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))  # YAML refuses a trailing tab.
+    stripped = "\n".join(line.rstrip(" \t") for line in text.split("\n"))  # YAML refuses a trailing tab.
+    if keeps_spaces and stripped != text:
+        with contextlib.suppress(yaml.YAMLError):
+            return _Composer(file, yaml.parse(text, Loader=yaml.BaseLoader)).document()
+    text = stripped
     loader = yaml.CBaseLoader if known_good and yaml.__with_libyaml__ else yaml.BaseLoader
     try:
         return _Composer(file, yaml.parse(text, Loader=loader)).document()

@@ -11,7 +11,7 @@ def build(
     problem: Problem, options: Options, *, fresh: bool = False, may_have_no_plan: bool = False
 ) -> FilesWritten:
     """In a contest, a problem whose tests are all stored is no fault."""
-    if problem.kind in ("polygon", "cms"):  # Loading it has built whatever it lacked.
+    if problem.is_package:  # Loading it has built whatever it lacked.
         if problem.test_faults:
             raise UsageError("\n".join(problem.test_faults))
         note = f"the tests of {problem.id} are ready; any that it does not store are in the cache"

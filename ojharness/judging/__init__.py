@@ -7,7 +7,8 @@ Most of this runs inside a job, whose `WorkerContext` (`context`) gives it the p
 1. The `ProblemType` (`problem_types/`) runs the program: on a whole input, against an interactor, or in
    several passes. For a function that is called, `calls/` reads the arguments and compares the result.
 2. `rulings` looks at how the run ended. If it ended well, `checkers` rules on the output, by comparison with
-   the answer or by the problem's own checker. The outcome is a `Ruling`: a verdict with its reason.
+   the answer or by the problem's own checker. `conventions/` calls the checkers of other judges. The outcome
+   is a `Ruling`: a verdict with its reason.
 3. `vetting` makes that JE if it may be the judge's doing, as when a checker accepts nonsense.
 4. The `Attempt` holds the run with its ruling. For a failure, `describe_failure` turns it into `Evidence`,
    with a diff and a hint (`hints/`). `locate_case` narrows that to the first wrong case, and `failing_line/`

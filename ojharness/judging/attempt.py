@@ -16,6 +16,19 @@ from ojharness.model import Test, Verdict
 _NO_STATS = RunStats(Stop.NOT_STARTED, 0, 0.0, 0.0, 0, 0, b"")
 
 
+class SubmittedRun(Struct, frozen=True):
+    """What some judges tell a checker about the program. It is blank for an output that no run gave."""
+
+    code: bytes = b""
+    language: str = ""
+    cpu_s: float = 0.0
+    memory_bytes: int = 0
+    verdict: Verdict = Verdict.AC  # By how the run ended.
+
+
+NO_RUN = SubmittedRun()
+
+
 class Attempt(Struct, frozen=True):
     """One run, with everything needed to explain it."""
 

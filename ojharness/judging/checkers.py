@@ -1,11 +1,12 @@
 """Ruling on an output: by a function, by checker programs, or by comparison with the answer."""
 
 from ojharness.execution.streams import Output
+from ojharness.judging.attempt import NO_RUN, SubmittedRun
 from ojharness.judging.comparison import compare, name_of
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.helpers import call_check_function, run_checker
 from ojharness.judging.rulings import ACCEPTED, Ruling
-from ojharness.model import FreeChoice, Problem, Test, Verdict
+from ojharness.model import LINE_MODES, FreeChoice, Problem, Test, Verdict
 
 
 def has_checker(problem: Problem) -> bool:
@@ -19,7 +20,12 @@ def lack_of_checker(choice: FreeChoice) -> str:
 
 
 def check_output(
-    context: WorkerContext, test: Test, data: bytes, answer: Output | None, output: Output
+    context: WorkerContext,
+    test: Test,
+    data: bytes,
+    answer: Output | None,
+    output: Output,
+    run: SubmittedRun = NO_RUN,
 ) -> Ruling:
     """Without an answer, and with no checker to ask, any output is accepted."""
     problem = context.problem
@@ -28,10 +34,11 @@ def check_output(
     ruling = ACCEPTED
     for checker in (one for one in problem.checkers if test.checker in ("", one.name)):
         earlier = ruling
-        if checker.protocol == "cms":
-            from ojharness.judging.cms import run_cms_checker
+        if checker.has_convention:
+            from ojharness.judging.conventions.calling import Texts, run_by_convention
 
-            ruling = run_cms_checker(context, checker, test, data, answer or Output(), output)
+            texts = Texts(Output(data), output, answer or Output())
+            ruling = run_by_convention(context, checker, test, texts, run)
         else:
             ruling = run_checker(context, checker, test, data, answer or Output(), output)
         if ruling.verdict != Verdict.AC:
@@ -40,10 +47,10 @@ def check_output(
     if problem.checkers or answer is None:
         return ruling
     comparison = problem.comparison_for(test)
-    if comparison.mode == "white-diff":
-        from ojharness.judging.cms import white_diff
+    if comparison.mode in LINE_MODES:
+        from ojharness.judging.line_comparisons import compare_lines
 
-        mismatch = white_diff(comparison, answer, output)
+        mismatch = compare_lines(comparison, answer, output)
     else:
         mismatch = compare(comparison, answer, output)
     if mismatch and (choice := comparison.free_choice):
@@ -73,6 +80,6 @@ def _beyond_choice(problem: Problem, choice: FreeChoice, data: bytes, answer: Ou
 def checker_name(problem: Problem) -> str:
     if hook := problem.check_function:
         return f"{hook.module.name}.py:{hook.name}"
-    programs = [checker.source.path.rpartition("/")[2] for checker in problem.checkers]
+    programs = {checker.source.path.rpartition("/")[2]: None for checker in problem.checkers}
     own = {name_of(problem.comparison_for(test)): None for test in problem.tests[:1000]}
     return "; ".join(programs or own or [name_of(problem.comparison)])

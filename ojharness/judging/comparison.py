@@ -53,7 +53,7 @@ def compare(comparison: Comparison, answer: Output, output: Output) -> Mismatch 
         return _compare_exactly(answer, output, left, right)
     if comparison.mode == "lines":
         if (found := _first_difference(_trim_lines(left), _trim_lines(right), b"\n")) is None:
-            return None
+            return _compare_line_counts(answer, output) if comparison.counts_lines_of_spaces else None
         _, line, column = found
         return _line_mismatch(answer, output, _line_start(answer, line), _line_start(output, line), column)
     pattern = _TOKEN_OR_SPACE if comparison.mode == "spaces" else _TOKEN
@@ -85,6 +85,17 @@ def output_digest(comparison: Comparison, output: Output) -> str:
     for chunk in canonical.get(comparison.mode, iter)(chunks):
         digest.update(chunk)
     return digest.hexdigest()
+
+
+def _compare_line_counts(answer: Output, output: Output) -> Mismatch | None:
+    """For texts that differ only in whitespace, up to the last line that is not empty."""
+    ours, theirs = (side.read().rstrip(b"\r\n") for side in (answer, output))
+    expected, got = (text.count(b"\n") + bool(text) for text in (ours, theirs))
+    if expected == got:
+        return None
+    longer = "output" if got > expected else "answer"
+    message = f"the {longer} ends with a line of only spaces, which this judge counts as a line"
+    return Mismatch(len(ours.rstrip()), len(theirs.rstrip()), message)
 
 
 def _squeeze(chunks: Iterable[bytes]) -> Iterator[bytes]:

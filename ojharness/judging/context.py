@@ -19,6 +19,7 @@ from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Output
 from ojharness.model import Limits, Problem, Source, Test
 from ojharness.problems.hooks.process import close_hosts
+from ojharness.problems.testlib_stand_in import has_testlib_stand_in
 
 
 class WorkerSetup(Struct, frozen=True):
@@ -56,6 +57,10 @@ class WorkerContext(Struct, frozen=True):
     def cold(self) -> WorkerContext:
         return replace(self, starts_warm=False)
 
+    def under_limits_of(self, test: Test) -> WorkerContext:
+        """The same, for a test that may have limits of its own."""
+        return replace(self, problem=replace(self.problem, limits=test.limits)) if test.limits else self
+
     @property
     def sandbox(self) -> Sandbox:
         return self.runners.sandbox
@@ -75,8 +80,8 @@ class WorkerContext(Struct, frozen=True):
         try:
             return self.runner(source, limits or self.problem.helper_limits, role)
         except CompileError as error:
-            if lacks_testlib(str(error)):
-                raise JudgeFault(advice_on_testlib([source.path])) from None
+            if lacks_testlib(source, str(error)):
+                raise JudgeFault(advice_on_testlib([(source, str(error))])) from None
             raise JudgeFault(f"the {role} {source.path} does not compile:\n{error}") from None
 
     def close(self) -> None:
@@ -85,14 +90,22 @@ class WorkerContext(Struct, frozen=True):
             close_hosts()
 
 
-def lacks_testlib(compilers_words: str) -> bool:
-    return bool(re.search(r"fatal error: '?[\w./]*testlib\.h\b", compilers_words))
+def lacks_testlib(source: Source, compilers_words: str) -> bool:
+    """Whether the real header may be all that a program needs which has failed to compile."""
+    is_missing = re.search(r"fatal error: '?[\w./]*testlib\.h\b", compilers_words)
+    return bool(is_missing) or has_testlib_stand_in(source)
 
 
-def advice_on_testlib(paths: Sequence[str]) -> str:
-    """What to do about some programs that include a testlib.h which is not there."""
-    return (
-        f"testlib.h is missing, and {', '.join(paths)} cannot be compiled without it: get it from "
-        f"github.com/MikeMirzayanov/testlib, and put it beside {'them' if paths[1:] else 'that file'}, "
+def advice_on_testlib(failures: Sequence[tuple[Source, str]]) -> str:
+    """What to do about some programs that lack testlib.h. Each comes with its compiler's words."""
+    paths = ", ".join(source.path for source, _ in failures)
+    advice = (
+        f"testlib.h is missing, and {paths} cannot be compiled without it: get it from "
+        f"github.com/MikeMirzayanov/testlib, and put it beside {'them' if failures[1:] else 'that file'}, "
         "or pass its folder with --include"
+    )
+    return advice + "".join(
+        f"\nwith our stand-in, which has only a part of testlib, {source.path} does not compile:\n{words}"
+        for source, words in failures
+        if has_testlib_stand_in(source)
     )

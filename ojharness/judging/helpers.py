@@ -10,9 +10,10 @@ from ojharness.errors import JudgeFault
 from ojharness.execution.runner import Runner
 from ojharness.execution.streams import Contents, Output
 from ojharness.execution.supervisors.protocol import MERGE_STDERR, SWAP_STREAMS, Caps, RunStats, Stop
+from ojharness.judging.attempt import NO_RUN
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.printed_scores import printed_score
-from ojharness.judging.rulings import Ruling, describe_exit, rule_on_ending
+from ojharness.judging.rulings import Ruling, describe_exit, last_words, require_within_limits
 from ojharness.judging.scores import as_number, has_full_marks, read_score, rule_on_score
 from ojharness.judging.testlib import CheckerVerdict, read_statement
 from ojharness.model import Files, Helper, Hook, Problem, Test, Verdict
@@ -43,6 +44,11 @@ def invocation(
     feedback: Contents = (),
 ) -> tuple[list[str], Contents, Caps]:
     """The arguments, files and caps for a checker or an interactor. `feedback` is from its earlier passes."""
+    caps = replace(runner.caps, disk_bytes=runner.caps.disk_bytes + len(data) + answer.size + output.size)
+    if helper.has_convention:
+        from ojharness.judging.conventions.calling import Texts, arguments_and_files
+
+        return *arguments_and_files(helper, role, test, Texts(Output(data), output, answer), NO_RUN), caps
     files: Contents = [("input", Output(data)), ("answer", answer)]
     extra = test.checker_args
     if helper.protocol == "kattis":
@@ -50,7 +56,6 @@ def invocation(
     else:
         files, order = [*files, ("output", output)], ("input", "output", "answer")
         extra = extra if role == "checker" else ()  # A testlib interactor would take them for file names.
-    caps = replace(runner.caps, disk_bytes=runner.caps.disk_bytes + len(data) + answer.size + output.size)
     return [*(f"{runner.jail.scratch}/{name}" for name in order), *extra], files, caps
 
 
@@ -124,9 +129,14 @@ def understand(
 
     `jurys_statement` gives what it says of the answer itself.
     """
-    words, code = _last_words(stats.stderr), stats.exit_code
+    if helper.has_convention:
+        from ojharness.judging.conventions.calling import read_reply
+        from ojharness.judging.conventions.reply import Reply
+
+        return read_reply(helper, Reply(problem, test, role, runner, stats))
+    words, code = last_words(stats.stderr), stats.exit_code
     culprit = f"the {role} {helper.source.path}"
-    _require_within_limits(runner, stats, culprit, words)
+    require_within_limits(runner, stats, culprit)
     if helper.protocol == "kattis":
         if code not in (KATTIS_ACCEPT, KATTIS_REJECT):
             raise JudgeFault(_with(f"{culprit} ended with {describe_exit(code)}, not 42 or 43", words))
@@ -217,23 +227,17 @@ def run_validator(
     if stats.stop == Stop.EXITED and len(data) < _TINY_BYTES:
         times[helper.source.path] = max(stats.cpu_s, slowest_s or 0)
     stats = replace(stats, stderr=printed.read(None, max(0, printed.size - _MESSAGE_BYTES)))
-    words = _last_words(stats.stderr)
+    words = last_words(stats.stderr)
     culprit = f"the validator {helper.source.path}"
     if hasty and stats.stop != Stop.EXITED:
         context.memo[STUCK, helper.source.path] = True
         return f"{culprit} does not finish on it"
-    _require_within_limits(runner, stats, culprit, words)
+    require_within_limits(runner, stats, culprit)
     if stats.exit_code == (KATTIS_ACCEPT if helper.protocol == "kattis" else 0):
         return None
     # A failed assertion is how many validators say no, so any other ending is a refusal.
     last_line = runner.build.in_users_words(re.sub(_MARKED_EXCERPT, "", words)).rpartition("\n")[2]
     return f"{culprit} refuses it: {last_line or describe_exit(stats.exit_code)}"
-
-
-def _require_within_limits(runner: Runner, stats: RunStats, culprit: str, words: str) -> None:
-    ending = rule_on_ending(stats, runner.limits, runner.build.source.language)
-    if ending and (ending.verdict != Verdict.RTE or stats.stop != Stop.EXITED):
-        raise JudgeFault(_with(f"{culprit} {ending.message}", words))
 
 
 def _kattis_ruling(
@@ -282,10 +286,6 @@ def _kattis_ruling(
         raise JudgeFault(f"{culprit} gave {value:g} points on a test that is worth 0")
     unit = problem.checker_scores if multiplier is None else "fraction"
     return replace(ruling, score=rule_on_score(test, value, unit, message, culprit).score)
-
-
-def _last_words(data: bytes) -> str:
-    return decode(data.strip()[-_MESSAGE_BYTES:])
 
 
 def _with(message: str, words: str) -> str:

@@ -31,6 +31,7 @@ class JudgedProgram:
         self.context, self.problem, self.source = context, context.problem, source
         self.problem_type = type_of(context.problem)
         self.problem_type.takes_printed_output = is_right
+        self.problem_type.submission = source
         self.runner = runner or context.runner(source, limits)
 
     def judge(self, test: Test, data: bytes, answer: Output | None) -> Attempt:

@@ -7,11 +7,13 @@ from msgspec import Struct
 
 from ojharness.base.text import decode
 from ojharness.base.units import show_bytes, show_seconds
-from ojharness.execution.runner import SCRATCH_BYTES
+from ojharness.errors import JudgeFault
+from ojharness.execution.runner import SCRATCH_BYTES, Runner
 from ojharness.execution.supervisors.protocol import MAX_THREADS, RunStats, Stop
 from ojharness.judging.comparison import Mismatch
 from ojharness.model import Language, Limits, Verdict
 
+_LAST_WORDS_BYTES = 2000
 _SIGNALS = {
     "SIGSEGV": "invalid memory access",
     "SIGABRT": "aborted",
@@ -57,7 +59,7 @@ def rule_on_ending(stats: RunStats, limits: Limits, language: Language) -> Rulin
         )
     if stats.cpu_s > limits.time_s or stats.stop == Stop.CPU or stats.exit_code == -signal.SIGXCPU:
         return Ruling(Verdict.TLE, f"used more than the CPU time limit of {show_seconds(limits.time_s)}")
-    if stats.stop == Stop.WALL:
+    if stats.stop == Stop.WALL or (limits.counts_sleep and stats.own_s > limits.time_s):
         waited = f"{show_seconds(stats.wall_s)}, with {show_seconds(stats.cpu_s)} of CPU time"
         return Ruling(Verdict.TLE, f"hit the wall-clock limit: asleep or blocked after {waited}")
     if stats.stop == Stop.ENDLESS:
@@ -71,6 +73,18 @@ def rule_on_ending(stats: RunStats, limits: Limits, language: Language) -> Rulin
         return None
     thrown = uncaught_exception(stats.stderr)
     return Ruling(Verdict.RTE, describe_exit(stats.exit_code) + (f", after {thrown}" if thrown else ""))
+
+
+def require_within_limits(runner: Runner, stats: RunStats, culprit: str) -> None:
+    """Raises JudgeFault if one of a problem's own programs has passed a limit."""
+    ending = rule_on_ending(stats, runner.limits, runner.build.source.language)
+    if ending and (ending.verdict != Verdict.RTE or stats.stop != Stop.EXITED):
+        words = last_words(stats.stderr)
+        raise JudgeFault(f"{culprit} {ending.message}" + (f": {words}" if words else ""))
+
+
+def last_words(stderr: bytes) -> str:
+    return decode(stderr.strip()[-_LAST_WORDS_BYTES:])
 
 
 def rule_on_all_output(stats: RunStats, limits: Limits) -> Ruling | None:

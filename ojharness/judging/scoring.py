@@ -54,7 +54,7 @@ def fill_scoresheet(
     faults: list[str] = []
 
     def members_of(group: Group) -> Iterator[Grade]:
-        for member in group.members:
+        for place, member in enumerate(group.members, 1):
             if isinstance(member, Group):
                 grade = visit(member)
                 if not member.counts:
@@ -66,6 +66,8 @@ def fill_scoresheet(
                 grade = Grade(result.verdict, float(result.score or 0)) if result else _NOT_RUN
             yield grade
             if group.stop_on_reject and grade.verdict != Verdict.AC:
+                if group.skipped_score_zero and place < len(group.members):
+                    yield Grade(grade.verdict, 0.0)
                 break
 
     def by_grader(group: Group, members: list[Grade]) -> Grade:

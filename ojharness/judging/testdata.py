@@ -16,17 +16,25 @@ _NO_SAMPLE = re.compile(r"(?i:hidden|secret|private)|^[Ss]ample[dr](?![a-z])")
 
 
 def input_of(problem: Problem, test: Test) -> bytes:
+    if test.is_binary:
+        return test.input.read()
     data = to_unix(test.input.read())
-    if data and not data.endswith(b"\n") and problem.kind in ("native", "folder"):
-        return data + b"\n"
-    return data
+    if problem.kind == "dmoj":  # To it, every carriage return ends a line.
+        data = data.replace(b"\r", b"\n")
+    return with_last_line_ended(data) if problem.kind in ("native", "folder", "dmoj") else data
+
+
+def with_last_line_ended(data: bytes) -> bytes:
+    return data + b"\n" if data and not data.endswith(b"\n") else data
 
 
 def answer_of(problem: Problem, test: Test) -> Output | None:
     if test.answer is None:
         return None
-    if problem.comparison_for(test).mode == "spaces":  # The package says that every byte counts.
+    if test.is_binary or problem.comparison_for(test).mode == "spaces":  # Every byte counts.
         return Output.collect(test.answer.chunks())
+    if problem.kind == "dmoj":  # It treats both files alike.
+        return Output(input_of(problem, replace(test, input=test.answer)))
     with test.answer.open() as stream:
         start = stream.read(CHUNK // 4)
     if len(start) < CHUNK // 4:
@@ -82,6 +90,9 @@ def blank_test(problem: Problem, like: Test | None = None) -> Test:
 
     A package may set its checker's flags by group, and the last group is the likeliest to be general.
     It has no points: what a new input is worth is unknown, so a score is measured against the reference's.
+    It has the problem's limits, since nothing says which test's it would share.
     """
     model = like or (problem.tests[-1] if problem.tests else Test("", Blob.of(b"")))
-    return replace(model, name="search", input=Blob.of(b""), answer=None, advisory=False, points=None)
+    return replace(
+        model, name="search", input=Blob.of(b""), answer=None, advisory=False, points=None, limits=None
+    )

@@ -61,4 +61,9 @@ def _verdict_in(line: str, code: int) -> re.Match[str] | None:
 def _kind_of(code: int, words: str) -> Literal["accepted", "rejected", "failed"]:
     if code == 0:
         return "accepted"
-    return "rejected" if code in _REJECTING and not re.search(_CRASH, words) else "failed"
+    return "rejected" if code in _REJECTING and not has_crashed(words) else "failed"
+
+
+def has_crashed(words: str) -> bool:
+    """Whether a program's standard error shows an uncaught exception."""
+    return bool(re.search(_CRASH, words))

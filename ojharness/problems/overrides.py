@@ -18,6 +18,7 @@ from ojharness.model import Comparison, Helper, OwnSetup, Problem, Tolerance, Un
 from ojharness.options import Options
 from ojharness.problems.formats.native.reader import MODES, file_name_fault, function_name_fault, load_hook
 from ojharness.problems.own_interactor import with_interactor, with_interactor_settled
+from ojharness.problems.testlib_stand_in import with_testlib_stand_in
 
 _BLANK_BYTES = 16
 
@@ -36,6 +37,8 @@ def customised(problem: Problem, options: Options, *, keeps_contract: bool = Tru
         problem = _with_files(problem, options.input_file, options.output_file)
     if options.function is not None or problem.function:
         problem = _with_function(problem, options)
+    if problem.is_from_a_site:
+        problem = with_testlib_stand_in(problem)
     return problem if options.interactor is None else with_interactor_settled(problem, options.time_limit)
 
 
@@ -132,22 +135,16 @@ def _with_setup(problem: Problem, setup: OwnSetup) -> Problem:
 
     setup = replace(setup, languages_file=problem.own_setup.languages_file)
     problem = with_tests_hidden(replace(problem, own_setup=setup))
-    if problem.is_package:
+    if problem.is_package and not problem.is_from_a_site:
         return problem
-    fitted = partial(in_setup, setup=setup)
-
-    def helper(one: Helper) -> Helper:
-        return replace(one, source=fitted(one.source))
-
+    # A site has headers of its own, such as testlib.h, so its problems do not bring them.
+    fitted = partial(in_setup, setup=replace(setup, python=None) if problem.is_package else setup)
     return replace(
         problem,
         reference=problem.reference and fitted(problem.reference),
         solutions=tuple(replace(one, source=fitted(one.source)) for one in problem.solutions),
         plan=tuple(replace(one, program=one.program and fitted(one.program)) for one in problem.plan),
-        validators=tuple(map(helper, problem.validators)),
-        checkers=tuple(map(helper, problem.checkers)),
-        interactor=problem.interactor and helper(problem.interactor),
-    )
+    ).with_each_helper(lambda one: replace(one, source=fitted(one.source)))
 
 
 def _with_checker(problem: Problem, options: Options) -> Problem:

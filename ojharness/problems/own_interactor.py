@@ -9,6 +9,7 @@ from ojharness.base.blobs import PathName
 from ojharness.errors import UsageError
 from ojharness.execution.programs.languages import load_languages
 from ojharness.execution.programs.sources import load_source
+from ojharness.execution.programs.unbuffered import unbuffered
 from ojharness.model import Helper, Problem, Source
 
 _LEAST_S = 5.0  # It is new, so it may well hang, and nobody wants to wait for that.
@@ -62,8 +63,4 @@ def _without_conversations(problem: Problem) -> Problem:
 
 def _unbuffered(source: Source) -> Source:
     """A flush that the interactor lacks would look like the program's fault."""
-    language = source.language
-    if language.family != "python":
-        return source
-    environment = (*language.environment, ("PYTHONUNBUFFERED", "1"))
-    return replace(source, language=replace(language, environment=environment))
+    return unbuffered(source) if source.language.family == "python" else source

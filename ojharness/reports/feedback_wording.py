@@ -39,7 +39,10 @@ def limits(feedback: Feedback) -> str:
     if feedback.limits is None:
         return ""
     seconds, memory = feedback.limits
-    return f"On each test it may use {show_seconds(seconds)} of CPU time and {show_bytes(memory)} of memory."
+    most = f"{show_seconds(seconds)} of CPU time and {show_bytes(memory)} of memory"
+    if feedback.has_lower_limits:
+        return f"The limits differ by test. The highest are {most}."
+    return f"On each test it may use {most}."
 
 
 def title_of(example: ShownFailure) -> str:

@@ -24,6 +24,7 @@ How an input travels
   as a path or a sorted list, at any size) that were legal or slow. So one source can build on another's.
 - `phases.py` has the order: the counterexamples of the `History`, small stored tests, a first look with the
   small sources alone, and then large stored tests in turn with all sources. `TimeAllowed` bounds it all.
+  The generators of a package's script are sources too, unless the search is for a student's feedback.
   `reduction/` explains shrinking, and `tuning.py` has every threshold.
 
 Where legality is a guess

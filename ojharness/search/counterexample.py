@@ -63,6 +63,8 @@ class SearchState(Struct):
     leads: list[tuple[Verdict, bytes, list[str]]] = []  # Failures, each with its far-fetched assumptions.
     diagnostics: Diagnostics = field(default_factory=Diagnostics)
     generators: Sequence[GeneratorCall] = ()
+    makes_inputs: bool = False  # Whether it has those, or the generators of a package's script.
+    bar: str = ""  # Why no new input can be judged.
     corpus: Corpus | None = None
     scheduler: Scheduler | None = None  # Of the new inputs, once the search has begun.
     replays: Tally = field(default_factory=Tally)  # Of the stored tests.

@@ -91,7 +91,7 @@ class Crowd:
                 pass
             if not self._in_rounds():
                 break
-        if self.state.generators and plan.budget.files == ENDLESS:
+        if self.state.makes_inputs and plan.budget.files == ENDLESS:
             self._search_each()
         self.is_done = True
 

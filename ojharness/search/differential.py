@@ -62,6 +62,9 @@ class DifferentialTest:
         other = copy.copy(self)
         other.test, other._stored = blank_test(self.context.problem, stored), (stored, data)
         other.trust = self.trust.of_known_input()
+        if stored.limits:
+            other._limits = stored.limits
+            other.program = JudgedProgram(self.context, self.program.source, stored.limits)
         return other
 
     def cold(self) -> DifferentialTest:

@@ -58,7 +58,11 @@ def get_ready(setup: SearchSetup, submission: Source, plan: Plan, state: SearchS
     if not compiling.has_failed:
         if plan.generators:
             setup.prefer_quicker_oracle()
-        state.generators = plan.generators or setup.inferred_generators(plan.pins)
+        generators = plan.generators or setup.inferred_generators(plan.pins)
+        with setup.time_allowed.paused():
+            state.bar = setup.bar_to_new_inputs(submission)
+        if not state.bar:
+            state.generators, state.makes_inputs = generators, bool(generators or plan.script_generators)
     return compiling
 
 
@@ -215,7 +219,9 @@ class _Search:
         return found
 
     def _generated_files(self) -> Iterator[bytes]:
-        draws = Draws(self._state.generators, self._plan.seed)
+        if not self._plan.generators:
+            return  # A script made the failing input, and its tests are examples enough.
+        draws = Draws(self._plan.generators, self._plan.seed)
         budget = Budget(TUNING.examples_s, TUNING.example_files)
         for made in drawn_files(self._setup.session, draws, budget):
             if not made.evidence:

@@ -17,7 +17,7 @@ from ojharness.search.counterexample import SearchState
 from ojharness.search.plan import Plan
 from ojharness.search.scheduler import Scheduler
 from ojharness.search.setup import SearchSetup
-from ojharness.search.sources import large_sources, small_sources
+from ojharness.search.sources import large_sources, script_sources, small_sources
 from ojharness.search.sources.rare import RareSources
 from ojharness.search.sources.stored import EarlierCounterexample, StoredTests, Suspect
 from ojharness.search.tally import Budget, Tally
@@ -49,6 +49,9 @@ class Phases:
             on_progress=plan.on_progress,
             on_pass=plan.on_pass,
         )
+        self._has_looked = False
+        if state.makes_inputs:
+            self.new.add(script_sources(setup, plan, large=False))
 
     def __iter__(self) -> Iterator[Phase]:
         """What is known to fail or is quick to try comes first, and new inputs of all sizes last."""
@@ -91,14 +94,22 @@ class Phases:
             yield from self._try_again(after)
 
     def _add_large_sources(self) -> None:
-        new, calls = self.new, self._state.generators
-        if calls and not (self.large or new.all_inputs) and new.tally.share_of(self.budget) < 1:
-            self.large = large_sources(self._setup, self._plan, calls, self._corpus, self._rare)
-            new.add(self.large)
+        setup, plan, new, calls = self._setup, self._plan, self.new, self._state.generators
+        if (
+            self._has_looked
+            or new.all_inputs
+            or not self._state.makes_inputs
+            or new.tally.share_of(self.budget) >= 1
+        ):
+            return
+        self._has_looked = True
+        self.large = large_sources(setup, plan, calls, self._corpus, self._rare) if calls else []
+        self.large += script_sources(setup, plan, large=True)
+        new.add(self.large)
 
     def _try_again(self, earlier: list[Earlier]) -> Iterator[Phase]:
         """A phase of earlier counterexamples. Those that pass are forgotten, so that they steer nothing."""
-        if earlier and self._state.generators:
+        if earlier and self._state.makes_inputs:
             sources = [EarlierCounterexample(self._setup, one) for one in earlier]
             budget = Budget(self.budget.seconds * TUNING.stated_replay_share)
             yield Scheduler(self._setup.session.here, sources, Corpus(), is_remote=self._is_remote), budget
@@ -111,7 +122,7 @@ class Phases:
             return
         state, source = self._state, StoredTests(self._setup.problem, tests, self._state.diagnostics)
         allowed, seconds = self._setup.time_allowed, self.budget.seconds
-        if state.generators:
+        if state.makes_inputs:
             seconds = min(seconds * TUNING.replay_share, allowed.part(TUNING.stated_replay_share))
 
         def show_progress(tally: Tally, _: Budget) -> None:

@@ -26,6 +26,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     repeats: bool = False  # Whether the user chose the seed, and expects what it gave before.
     budget: Budget
     generators: Sequence[GeneratorCall] = ()  # Without any, the inferred contract's generator gets `pins`.
+    # Those of a package's script. Their inputs resemble its tests, so not everybody may see them.
+    script_generators: Sequence[GeneratorCall] = ()
     pins: Mapping[str, object] = {}
     is_chosen: bool = False  # Whether the user chose the generator or pins, and wants no other inputs.
     tests: Sequence[Test] = ()  # They are run first, and new inputs are made from them.

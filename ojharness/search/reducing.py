@@ -61,7 +61,8 @@ def reduce_each(
     setup: SearchSetup, failing: Sequence[FailingInput], seconds: float
 ) -> Iterator[Counterexample | None]:
     """As `reduce`, for many compiled submissions, with a core for each. None where nothing shrinks."""
-    if not prepare_to_reduce(setup, [one.data for one in failing]):
+    can_shrink = prepare_to_reduce(setup, [one.data for one in failing])
+    if not can_shrink or any(setup.bar_to_new_inputs(one.submission) for one in failing):
         return iter([None] * len(failing))
 
     def matchup_of(one: FailingInput) -> Matchup:
@@ -133,6 +134,10 @@ def shrunk(
         state.diagnostics.note(
             f"a wrong answer cannot be shrunk without the answers to smaller inputs: {NO_ORACLE}"
         )
+        return found
+
+    if bar := setup.bar_to_new_inputs(submission):
+        state.diagnostics.note(f"nothing is shrunk: {bar}")
         return found
 
     def show(data: bytes) -> None:

@@ -19,6 +19,7 @@ from ojharness.options import Options, with_limits
 from ojharness.search.matchup import ANY_FAILURE, CrossChecks, Goal, Matchup, Programs, Trust
 from ojharness.search.right_solutions import Vetted, by_speed, candidates_of, starts_quickly, vetted
 from ojharness.search.sample_comparison import fit_to_samples, what_is_unchecked
+from ojharness.search.stored_answers import needs_stored_answers, why_only_stored_tests
 from ojharness.search.time_allowed import TimeAllowed
 from ojharness.search.tuning import TUNING
 from ojharness.session import Session
@@ -86,7 +87,8 @@ class SearchSetup:
         self.is_cautious = True  # Whether to keep near the tests. That would give hidden ones away.
         self._caution: Caution | None = None
         self._cross_checks: CrossChecks | None = None
-        self._needs_oracle = False
+        self._needs_oracle = self._needs_stored_answers = False
+        self._tried_without_answers: set[Source] = set()
         self._called = [one for one in (accused, *programs) if one and one.call]
         self._has_widened, self._explains_marks = False, explains_marks
 
@@ -102,7 +104,8 @@ class SearchSetup:
         trust = Trust(
             self.legality, self.is_brute, witnesses, is_warm, self._cross_checks, self._needs_oracle
         )
-        programs = Programs(submission, self.oracle, test, self.problem.limits, stored)
+        limits = (stored and stored[0].limits) or self.problem.limits
+        programs = Programs(submission, self.oracle, test, limits, stored)
         return Matchup(programs, trust.of_known_input() if stored else trust, goal)
 
     @property
@@ -141,6 +144,14 @@ class SearchSetup:
         if choice := self.problem.comparison.free_choice:
             return what_is_unchecked(choice)
         return f"{self.problem.id} has no reference solution: {NO_ORACLE}"
+
+    def bar_to_new_inputs(self, submission: Source) -> str:
+        """Why only whole stored tests can be judged, if that is so."""
+        program = self.oracle or submission
+        if not self._needs_stored_answers and program not in self._tried_without_answers:
+            self._tried_without_answers.add(program)
+            self._needs_stored_answers = needs_stored_answers(self.session, program)
+        return why_only_stored_tests(self.problem) if self._needs_stored_answers else ""
 
     @property
     def obstacle(self) -> str:

@@ -87,7 +87,9 @@ def require_a_search(setup: SearchSetup, state: SearchState, *, needs_answers: b
     how = "does not crash or time out on" if has_choice or replays.answered < replays.files else "passes"
     passed = f" (the submission {how} the {count_of(replays.files, 'stored test')} that it was run on)"
     passed = passed if replays.files else ""
-    if not state.generators:
+    if state.bar:
+        raise UsageError(f"no new input was judged{passed}: {state.bar}")
+    if not state.makes_inputs:
         lacks = what_is_lacking(setup, needs_answers=needs_answers, lacks_inputs=bool(setup.obstacle))
         raise UsageError(lacks + passed)
     if not tally.files and tally.starvation:

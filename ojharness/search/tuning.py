@@ -129,6 +129,15 @@ class Tuning(Struct, frozen=True, kw_only=True):
     repairs_share: float = 0.5
     rare_delay: float = 30  # Most faults are not rare, and show by then.
 
+    # The generators of a package's script.
+    script_share: float = 0.5  # For those whose tests are small. Their authors know the problem best.
+    large_script_share: float = 0.3
+    script_delay: float = 20
+    script_s: float = 2  # For one run. One that takes its seed for a size must not hold the search up,
+    large_script_s: float = 5
+    script_bytes: int = 1 << 20  # nor fill the memory.
+    large_script_bytes: int = 64 << 20
+
     # The sources for rare faults.
     cases_in_order: int = 200  # In a file. With more, a failure would take long to shrink.
     most_attempts: int = 400  # For one proposal, which holds up the main process.
@@ -215,6 +224,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     most_right_solutions: int = 6  # Each must be compiled before the first report.
     vetting_tests: int = 5  # Of at most `vetting_bytes`, so that even a brute force can answer them.
     vetting_bytes: int = 1000
+    tests_without_answers: int = 3  # To see whether an interactor reads them. One may happen to need none.
     slow_oracle_s: float = 0.02  # On those. It would halve the rate of a search, so a quicker one is sought.
 
     # Warm and cold runs.

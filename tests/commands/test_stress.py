@@ -376,7 +376,7 @@ def test_an_interrupt_keeps_the_best_so_far(here):
 
     def has_tried_a_few():
         seen.update(processes_using(here / "cache"))
-        return len(seen) > 30
+        return len(seen) > 40
 
     wait_until(has_tried_a_few)
     process.send_signal(signal.SIGINT)

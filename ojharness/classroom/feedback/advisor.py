@@ -75,6 +75,7 @@ class Advisor:
             program=name,
             verdict=result.verdict,
             limits=(result.time_limit_s, result.memory_limit_bytes),
+            has_lower_limits=any(test.limits for test in problem.tests),
             tests=verdicts_of(progress.tests, result),
             groups=group_scores(problem.scoring, result),
         )

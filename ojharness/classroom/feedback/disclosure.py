@@ -53,6 +53,7 @@ class Feedback(Struct, frozen=True, kw_only=True):
     compiler: str = ""
     hint: str = ""  # On the compiler's words.
     limits: tuple[float, int] | None = None  # Seconds and bytes.
+    has_lower_limits: bool = False  # Whether some tests allow less than those.
     tests: Sequence[TestVerdict] = ()
     groups: Sequence[GroupScore] = ()
     example: ShownFailure | None = None

@@ -58,6 +58,8 @@ class SmallInputs:
         if setup.lacks_oracle:
             session.note(f"a small input can show a student a crash, but not a wrong answer: {NO_ORACLE}")
         setup.prefer_quicker_oracle()
+        if bar := setup.bar_to_new_inputs(first):
+            raise UsageError(bar)
         setup.call_witnesses(is_proven=False)
         self._public = replace(problem, tests=tuple(filter(is_public, problem.tests)))
         self._plan = Plan(

@@ -81,6 +81,7 @@ def compare(
     ):
         session.diagnostics.extend(diagnostics)
         if generates:
+            inputs.require_new_inputs(session, solutions)
             seed = seed or 0
             if call:
                 tests = inputs.generated_tests(session, call, files or inputs.FILES, seed)

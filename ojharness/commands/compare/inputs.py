@@ -13,18 +13,28 @@ from ojharness.base.boundary import reading_tests_in, require_inside
 from ojharness.base.text import count_of, natural_key
 from ojharness.errors import JudgeFault, UsageError
 from ojharness.judging.testdata import blank_test
-from ojharness.model import Problem, Test
+from ojharness.model import Problem, Solution, Test
 from ojharness.results import Scoreboard
 from ojharness.search.sources.draws import Draws, drawn_files
+from ojharness.search.stored_answers import needs_stored_answers, why_only_stored_tests
 from ojharness.search.tally import Budget
 from ojharness.session import Session
 from ojharness.suites.build.make_test import make_test, numbered
 from ojharness.suites.inputs.generators import GeneratorCall, default_mix
+from ojharness.suites.run.submissions import reference_of
 from ojharness.suites.run.suite import keep
 
 FILES = 40  # How many are generated, unless the user says.
 _INPUT_FOLDERS = ("in", "input", "inputs")
 _NUMBERED_FILE = r"(?i)[\w-]*\d(\.txt|\.dat)?"
+
+
+def require_new_inputs(session: Session, solutions: Sequence[Solution]) -> None:
+    """Refuses to generate where a right program would fail for the lack of an answer file."""
+    reference = reference_of(session.problem)
+    programs = [reference] if reference else [one.source for one in solutions]
+    if all(needs_stored_answers(session, program) for program in programs):
+        raise UsageError(f"{why_only_stored_tests(session.problem)}; compare on the stored tests")
 
 
 def small_tests(session: Session, seed: int) -> list[Test]:

@@ -14,9 +14,11 @@ from ojharness.errors import UsageError
 from ojharness.model import Problem, Solution, Test
 from ojharness.options import Options, with_limits
 from ojharness.problems.formats.kattis.writer_target import VERSIONS, Target
+from ojharness.problems.testlib_stand_in import has_testlib_stand_in
 from ojharness.results import FilesWritten, SubmissionResult
 from ojharness.session import Session
 from ojharness.suites.run.suite import has_no_verdict, prepare_tests, select_tests
+from ojharness.suites.run.testlib_header import require_testlib
 
 
 def export(
@@ -34,19 +36,22 @@ def export(
         raise UsageError(f"there is no format '{version}'; choose {' or '.join(VERSIONS)}")
     if problem.kind == "kattis":
         raise UsageError(f"{problem.id} is a Kattis package already")
+    problem = with_limits(problem, options)
     is_zip = out.suffix.lower() == ".zip"
     tests = [test for test in select_tests(problem, ()) if not test.advisory]
     if not tests:
         raise UsageError(f"{problem.id} has only advisory tests, and a package holds none of those")
-    problem = with_limits(problem, options)
     if problem.scoring and not (problem.scoring.points or any(test.points for test in tests)):
         note = "no test is worth any points, so the package is not scored"
         problem = replace(problem, scoring=None).with_notes(note)
     package = Package(problem, tests, Target(version, is_for_domjudge=is_zip), render_page)
     doubtful = [one for one in problem.solutions if package.submissions.must_be_run(one)]
-    runs_programs = bool(doubtful) or any(test.answer is None for test in tests)
+    has_stand_in = any(has_testlib_stand_in(helper.source) for helper in problem.helpers)
+    runs_programs = has_stand_in or bool(doubtful) or any(test.answer is None for test in tests)
     units = max(1, len(doubtful) * len(tests))
     with Session(problem, options, units=units, runs_programs=runs_programs) as session:
+        if has_stand_in:  # The package would carry it, and it may not be enough.
+            require_testlib(session)
         tests = prepare_tests(session, tests)
         if blind := [test for test in tests if has_no_verdict(problem, test)]:
             raise UsageError(f"{blind[0].input.name} has no answer, and there is no reference to give one")

@@ -8,7 +8,7 @@ from ojharness.base.encodings import to_unix
 from ojharness.commands.export.answer_validator import AnswerValidator
 from ojharness.commands.export.output_validator import OutputValidator
 from ojharness.errors import UsageError
-from ojharness.judging.testdata import answer_of, input_of, is_sample
+from ojharness.judging.testdata import answer_of, input_of, is_sample, with_last_line_ended
 from ojharness.model import Problem, Test
 from ojharness.problems.formats.kattis.writer_graders import included_files
 from ojharness.problems.formats.kattis.writer_layout import Folder, lay_out
@@ -67,7 +67,7 @@ class Package:
         answers = AnswerValidator()
         for test in tests:
             data, answer = input_of(problem, test), answer_of(problem, test)
-            text = _ended(answer.read()) if answer else b""
+            text = with_last_line_ended(answer.read()) if answer else b""
             answers.add(data, text)
             for place in places[test.name]:
                 yield from ((f"{place}.in", data), (f"{place}.ans", text))
@@ -105,7 +105,7 @@ class Package:
         problem, found = self._problem, find_interactions(self._problem)
         files: PackageFiles = {}
         for name, blob in found.items():
-            base, text = self._names.get(name) or safe_name(name), _ended(to_unix(blob.read()))
+            base, text = self._names.get(name) or safe_name(name), with_last_line_ended(to_unix(blob.read()))
             if problem.interactor:
                 files |= interaction_files(f"data/sample/{base}", text, self._target)
             else:  # Among the samples it would be an error.
@@ -159,10 +159,20 @@ def _require_expressible(problem: Problem, tests: Sequence[Test]) -> None:
         "has tests with arguments, files or a comparison of their own, which an export cannot hold": any(
             test.args or test.files or test.comparison or test.checker for test in tests
         ),
+        "has limits that differ by test or by language, and a Kattis package has one set": bool(
+            problem.allowances or any(test.limits for test in tests)
+        ),
+        "has a checker or an interactor that speaks its own site's protocol, which an export cannot": any(
+            helper.has_convention and helper.protocol != "cms" for helper in problem.helpers
+        ),
+        "compares outputs or keeps its tests in a way that an export cannot": bool(
+            problem.comparison.mode in ("token-lines", "strict", "whole-lines")
+            or any(test.is_binary for test in tests)
+        ),
+        "changes or screens submissions before compiling them, which a Kattis package cannot ask for": bool(
+            problem.preamble or problem.banned_classes or (problem.languages and not problem.included)
+        ),
+        f"has no known points: {problem.bar_to_marks}": bool(problem.bar_to_marks),
     }
     for cause in (cause for cause, holds in causes.items() if holds):
         raise UsageError(f"{problem.id} {cause}")
-
-
-def _ended(text: bytes) -> bytes:
-    return text + b"\n" if text and not text.endswith(b"\n") else text

@@ -67,6 +67,8 @@ def grade_class(
     groups: bool = True,
 ) -> GradedClass:
     """`own_files` are the teacher's: they are not looked for among the students', nor shown to programs."""
+    if problem.bar_to_marks:
+        raise UsageError(f"no marks can be given: {problem.bar_to_marks}; mend the scores, or write a spec")
     languages, diagnostics = load_languages(problem.own_setup), Diagnostics()
     if roster:
         diagnostics.note(*roster.notes)

@@ -24,6 +24,7 @@ from ojharness.search.crowd import Crowd
 from ojharness.search.right_solutions import candidates_of, starts_quickly, texts_of, vetted
 from ojharness.search.shortfall import note_on_free_choice, notes_on, require_a_search
 from ojharness.session import Session
+from ojharness.suites.inputs.generators import script_generators
 from ojharness.suites.run.grader import grade
 from ojharness.suites.run.kept_results import KeptResults, kept_results
 from ojharness.suites.run.progress import EVERY_TEST, FIRST_FAILURE, results_of
@@ -133,6 +134,7 @@ class Hardener:
             seed=self._seed,
             budget=Budget(seconds),
             generators=generators,
+            script_generators=script_generators(session.problem, scope.examples),
             tests=scope.examples,
             shrink_seconds=_SHRINK_S,
         )

@@ -16,7 +16,7 @@ from ojharness.judging.legality import Legality
 from ojharness.judging.scoring import walk
 from ojharness.judging.testdata import is_sample, legal_tests
 from ojharness.model import Group, Problem, Test, Verdict
-from ojharness.problems.formats.kattis.test_files import GROUP_FILES
+from ojharness.problems.formats.kattis.names import GROUP_FILES
 from ojharness.problems.formats.native.plan import HARDENED, REGRESSIONS
 from ojharness.results import SubmissionResult
 from ojharness.suites.inputs.generators import (

@@ -26,7 +26,13 @@ from ojharness.search.shortfall import notes_on, require_a_search, what_is_lacki
 from ojharness.search.tally import Tally
 from ojharness.search.time_allowed import TimeAllowed
 from ojharness.session import Session
-from ojharness.suites.inputs.generators import default_mix, find_generator, needs_inference, new_seed
+from ojharness.suites.inputs.generators import (
+    default_mix,
+    find_generator,
+    needs_inference,
+    new_seed,
+    script_generators,
+)
 from ojharness.suites.run.submissions import load_program
 
 if TYPE_CHECKING:
@@ -89,15 +95,17 @@ def stress(
             raise UsageError(what_is_lacking(setup, needs_answers=not slowest, lacks_inputs=True))
         situations, timed, is_finite = situation_names(problem), None, bool(calls) and calls[0].finite
         choice = [(call.name, call.program) for call in calls] if is_chosen else [], repr(pins)
+        tests = [] if is_chosen else legal_tests(problem)
         plan = Plan(
             seed=seed,
             repeats=repeats,
             budget=_budget(seconds, files, is_finite),
             budget_without_oracle=None if seconds or files or slowest else _WITHOUT_ORACLE,
             generators=calls,
+            script_generators=script_generators(problem, tests),
             pins=pins,
             is_chosen=is_chosen,
-            tests=() if is_chosen else legal_tests(problem),
+            tests=tests,
             goal=Goal(is_slowest=slowest),
             shrink_seconds=shrink_seconds,
             history=None if slowest else History(problem, choice, is_ignored=fresh),

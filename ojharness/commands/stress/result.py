@@ -36,7 +36,7 @@ def result_of(
     session, legality, best = setup.session, setup.legality, state.best
     session.diagnostics.extend(state.diagnostics)
     voucher = best.voucher(legality) if best else legality.voucher
-    if best is None and not legality.can_vouch and state.generators:
+    if best is None and not legality.can_vouch and state.makes_inputs:
         voucher = "generator"
     if best:
         is_cut = best.evidence.input != best.original

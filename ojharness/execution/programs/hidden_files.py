@@ -78,7 +78,7 @@ def hidden_imports(source: Source, setup: OwnSetup) -> list[str]:
 
 def private_files(problem: Problem) -> set[str]:
     """The real paths of the problem's tests and of its own programs, less the libraries that those use."""
-    script_lines = problem.script.lines if problem.script else ()
+    script_lines = (*problem.script_lines, *(problem.script.lines if problem.script else ()))
     programs: list[Source | None] = [
         problem.reference,
         *(solution.source for solution in problem.solutions),

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ojharness.base.blobs import Blob
+from ojharness.base.blobs import Blob, start_of
 from ojharness.base.boundary import require_inside
 from ojharness.base.encodings import OF_SOURCES, guess_encoding, is_utf8, to_unix, wide_encoding
 from ojharness.errors import UsageError
@@ -17,6 +17,8 @@ MAX_SOURCE_BYTES = 16 * MIB
 MAX_LINKED_FILES = 50_000
 
 _PYTHON_CODING = rb"(?i)(?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*+(?!utf-?8)([-\w.]+)"
+# Those of BAPCtools and Codeforces, each with words by which to know it.
+_PUBLIC_HEADERS = {"validation.h": b"class InputValidator", "testlib.h": b"void registerTestlibCmd("}
 
 
 class SourceText(NamedTuple):
@@ -44,13 +46,22 @@ def as_text(data: bytes, language: Language) -> SourceText:
 
 
 def read_source(path: Path) -> bytes:
-    require_inside(path, is_named=True)
+    if not _leads_to_public_header(path):
+        require_inside(path, is_named=True)
     if os.path.exists(path) and not os.path.isfile(path):
         raise UsageError(f"{path}: not a regular file")
     blob = Blob.file(path)
     if blob.size > MAX_SOURCE_BYTES:
         raise UsageError(f"{path}: a source file may be at most {MAX_SOURCE_BYTES // MIB} MiB")
     return blob.read()
+
+
+def _leads_to_public_header(path: Path) -> bool:
+    """Whether it is a link to a copy of a library that anybody can have. Problems share one so."""
+    if path.name not in _PUBLIC_HEADERS or not path.is_symlink():
+        return False
+    real = Path(os.path.realpath(path))
+    return real.name == path.name and _PUBLIC_HEADERS[path.name] in start_of(real, MAX_SOURCE_BYTES)
 
 
 def visible_files(folder: Path, *, follow_links: bool = False) -> list[Path]:

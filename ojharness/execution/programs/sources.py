@@ -70,7 +70,7 @@ def load_source(
     """
     if os.path.isdir(path):
         with reading_within(around(path)):
-            files = _files_of(path, admits)
+            files = {file.relative_to(path).as_posix(): file for file in _files_of(path, admits)}
             source = _load_folder(path, files, languages, language, entry, trusted=trusted, is_alone=is_alone)
         return replace(source, works_among_its_files=True)
     data = read_source(path)
@@ -103,6 +103,14 @@ def load_package_program(
     main = entry or _likeliest_main([file.relative_to(home).as_posix() for file in scripts])
     texts["run"] = f'#!/bin/sh\nexec bash "${{0%/*}}"/{shlex.quote(main)} "$@"\n'.encode()
     return _scripted(path, texts)
+
+
+def load_listed_files(path: Path, files: Sequence[Path], languages: Languages) -> Source:
+    """Some files as if they were a folder at `path`. The first starts the program."""
+    paths, language = {file.name: file for file in files}, languages.of_file(files[0])
+    entry = files[0].name if language else ""
+    source = _load_folder(path, paths, languages, language, entry, trusted=True, is_alone=False)
+    return replace(source, works_among_its_files=True)
 
 
 def in_dialect(source: Source, language: Language) -> Source | None:
@@ -236,7 +244,7 @@ def _files_of(folder: Path, admits: Callable[[Path], bool] | None) -> list[Path]
 
 def _load_folder(
     folder: Path,
-    found: Sequence[Path],
+    paths: dict[str, Path],
     languages: Languages,
     language: Language | None,
     entry: str,
@@ -244,7 +252,6 @@ def _load_folder(
     trusted: bool,
     is_alone: bool,
 ) -> Source:
-    paths = {path.relative_to(folder).as_posix(): path for path in found}
     if "run" in paths or "build" in paths:
         return _scripted(folder, {name: read_source(path) for name, path in paths.items()})
     known = [path for path in paths.values() if languages.of_file(path)]

@@ -35,6 +35,8 @@ RESIDENT, NEW_RESIDENT = 32, 64  # The second ends the one that is there first.
 LONG_LIVED = 128  # Its limits are checked a tenth as often, since watching would cost more than it does.
 SERIES = 256
 LOAD, UNLOAD, NEW_INTERPRETER = 512, 1024, 2048
+STDERR_TO_FILE = 4096  # Standard error goes whole into STDERR_FILE, in the working folder.
+STDERR_FILE = ".stderr"
 PID_PLACEHOLDER = 0x7EAD1D00  # In a filter, stands for the process that installs it.
 # A supervisor takes this off the names of its variables. So LD_PRELOAD, say, acts on the program alone, and
 # not on bubblewrap or the supervisor, which start unconfined.

@@ -29,6 +29,7 @@
 
 enum { CANCEL = 1, DIRECT_OUTPUT = 2, MERGE_STDERR = 4, PROCESSES = 8, SWAP_STREAMS = 16 };
 enum { RESIDENT = 32, NEW_RESIDENT = 64, LONG_LIVED = 128, SERIES = 256, UNLOAD = 1024, NEW_INTERPRETER = 2048 };
+enum { STDERR_TO_FILE = 4096 };
 enum { EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED, DECLINED = 11 };
 enum { GO = 200, DONE = 201 }; /* A resident's descriptors. */
 enum { UNWATCHED = -1 };       /* As `refused`. */
@@ -130,6 +131,10 @@ static int confine_child(void) {
     sigset_t none;
     sigemptyset(&none);
     for (int fd = 0; fd < 3; fd++) dup2(streams[fd], fd);
+    if (request.flags & STDERR_TO_FILE) {
+        close(2); /* So the file gets that number. */
+        if (open(".stderr", O_WRONLY | O_CREAT | O_EXCL, 0600) != 2) return 1;
+    }
     if (request.flags & RESIDENT) dup2(resident.go[0], GO), dup2(resident.done[1], DONE);
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);

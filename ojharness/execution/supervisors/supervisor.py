@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     import ctypes
 
 CANCEL, DIRECT_OUTPUT, MERGE_STDERR, PROCESSES, SWAP_STREAMS, LONG_LIVED = 1, 2, 4, 8, 16, 128
-LOAD, UNLOAD, NEW_INTERPRETER = 512, 1024, 2048
+LOAD, UNLOAD, NEW_INTERPRETER, STDERR_TO_FILE = 512, 1024, 2048, 4096
 DECLINED = 11
 EXITED, CPU, WALL, MEMORY, OUTPUT, DISK, THREADS, CANCELLED, NOT_STARTED, STARVED = range(10)
 HEAD, TAIL, TICK_S, REST_S, MAX_THREADS, MAX_DEPTH = 4096, 8192, 0.005, 0.001, 1024, 32
@@ -243,6 +243,9 @@ class Run:
     def enter_child(self) -> None:
         for target, fd in enumerate(self.streams):
             os.dup2(fd, target)
+        if self.flags & STDERR_TO_FILE:
+            os.dup2(file := os.open(".stderr", os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), 2)
+            os.close(file)
         os.setpgid(0, 0)
         limit(resource.RLIMIT_CPU, int(self.cpu_s) + 2)
         limit(resource.RLIMIT_STACK, self.stack)

@@ -17,7 +17,7 @@ Lines = list[list[bytes]]
 
 
 def output_hint(problem: Problem, attempt: Attempt) -> str:
-    if problem.passes > 1:  # Its answer file is the validator's, and like no pass's output.
+    if problem.passes > 1 or problem.interactor:  # The answer file is then the helper's, and like no output.
         return ""
     if not attempt.answer or max(attempt.answer.size, attempt.output.size) >= MIB:
         return ""

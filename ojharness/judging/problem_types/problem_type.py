@@ -40,6 +40,7 @@ class ProblemType(ABC):
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.takes_printed_output = False  # Where the problem names a file, and the program leaves none.
+        self.submission: Source | None = None  # Some judges show it to their checkers.
         self.between_passes: Callable[[], None] | None = None  # Called while a pass's files are still there.
 
     @abstractmethod

@@ -5,6 +5,8 @@ that format's reader:
 
     native/                  our own problem.yaml, with a contract and a plan of tests
     kattis/, polygon/, cms/  packages of other judges; kattis/writer_* serve `export`
+    hydro/, luogu, dmoj/     problems of online judges, which share `subtasks` and `named_files`
+    library_checker/         a folder of that repository, whose tests are always built
     plain, folder            a folder of inputs and answers
     cph, companion           the tests that an editor or a browser extension saved
     statements/              a statement alone, whose samples become the tests

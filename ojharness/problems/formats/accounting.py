@@ -13,6 +13,10 @@ from ojharness.errors import UsageError, nearest_spelling
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
+def is_null(node: Node) -> bool:
+    return node.value in _NULLS and not node.is_quoted
+
+
 def report_ignored(diagnostics: Diagnostics, what: Path | str, why: str) -> None:
     """Warns of a key or file that the package's author may have meant to count."""
     diagnostics.warning(f"ignored {what}: {why}")

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from os.path import basename
 from pathlib import Path
 
@@ -19,8 +19,21 @@ _WORDS = "input|inp|in|output|out|answer|ans|expected"
 _ENDING = re.compile(rf"(?i)\.({_WORDS})(?:\.txt)?$")  # 01.in
 _WORD = re.compile(rf"(?i)(?<![a-z])({_WORDS})(?![a-z])")  # input1.txt, a.in.1, sample_output_1.txt
 _FOLDER = re.compile(rf"(?i)({_WORDS})s?")  # input/1.txt
+_LETTERED = re.compile(r"(?i)(|.*\.)([io])(\.?[0-9]+[a-z]?)")  # I.1, sum.i1
 _RARE_ANSWERS = ("ok", "sol", "res", "exp")
+_USUAL_ANSWERS = ("ans", "answer", "out", "output", "expected")
+# Marks that other files have too. Each has its word, those of its partners, and those that come before it.
+_PARTNERS = {
+    "dat": ("in", (*_USUAL_ANSWERS, *_RARE_ANSWERS), _INPUT_WORDS),
+    **dict.fromkeys(_RARE_ANSWERS, ("out", (*_INPUT_WORDS, "dat"), _USUAL_ANSWERS)),
+    "i#": ("in", ("o#",), ()),
+    "o#": ("out", ("i#",), ()),
+}
 _DATA_FILE = re.compile(r"(?i)[^.]*|.*\.(txt|dat|[0-9][0-9_-]*[a-z]?|(in|out)[0-9]+)")
+
+_Role = tuple[
+    str, str, bool
+]  # What a test's files have in common, this one's word, and whether that is sure.
 
 
 def find_tests(folder: Path, diagnostics: Diagnostics) -> tuple[list[Test], list[str]]:
@@ -33,8 +46,9 @@ def _paired(folder: Path, diagnostics: Diagnostics) -> tuple[list[Test], list[st
     inputs: dict[str, tuple[str, bool]] = {}
     answers: dict[str, list[tuple[str, str, bool]]] = {}
     names = _files_under(folder)
+    paired, lone = _by_partners(names)
     for name in names:
-        if (role := _classify(name, names)) is None:
+        if (role := paired.get(name) or _classify(name, names) or lone.get(name)) is None:
             continue
         key, word, certain = role
         if word == "out" and _is_executable(folder / name):  # As `g++ -o sol.out` leaves one.
@@ -98,19 +112,19 @@ def _files_under(folder: Path) -> dict[str, None]:
     return names
 
 
-def _classify(name: str, names: dict[str, None]) -> tuple[str, str, bool] | None:
-    """What a test's files have in common, the word that marks this one, and whether it is surely a test's."""
+def _classify(name: str, names: dict[str, None]) -> _Role | None:
+    """The role of a file that is marked by a word, or by the ending `.a`."""
     *folders, file = name.split("/")
     marked = [match[1].lower() for folder in folders if (match := _FOLDER.fullmatch(folder))]
-    place = "/".join("*" if _FOLDER.fullmatch(folder) else folder for folder in folders)
+    place = _place_of(name)
     if match := _ENDING.search(file):
         return f"{place}/{file[: match.start()]}.*", match[1].lower(), True
     if file.lower().endswith(".a") and (file[:-2].isdigit() or name[:-2] in names):
         return f"{place}/{file[:-2]}.*", "ans", True
     if name + ".a" in names or name + ".A" in names:
         return f"{place}/{file}.*", "in", True
-    if paired := _by_its_partner(name, names):
-        return f"{place}/{file.rpartition('.')[0]}.*", paired, True
+    if match := re.fullmatch(r"(?i)([io])(\.[0-9]+)", file):
+        return f"{place}/*{match[2]}", "in" if match[1] in "iI" else "out", True
     if not _DATA_FILE.fullmatch(file):
         return None
     if matches := list(_WORD.finditer(file)):
@@ -120,18 +134,51 @@ def _classify(name: str, names: dict[str, None]) -> tuple[str, str, bool] | None
     return (f"{place}/{file}", marked[-1], False) if marked else None
 
 
-def _by_its_partner(name: str, names: dict[str, None]) -> str | None:
-    """The word for a file whose ending marks a test only beside the other half, as `1.ok` beside `1.in`."""
-    stem, _, ending = name.rpartition(".")
+def _place_of(name: str) -> str:
+    """A file's folder, with a star for each part that is named like `input/` or `output/`."""
+    return "/".join("*" if _FOLDER.fullmatch(folder) else folder for folder in name.split("/")[:-1])
 
-    def has(*endings: str) -> bool:
-        return any(f"{stem}.{spelled}" in names for one in endings for spelled in (one, one.upper()))
 
-    if ending.lower() in _RARE_ANSWERS and has("in", "inp", "dat") and not has("ans", "out"):
-        return "out"
-    if ending.lower() == "dat" and has("ans", "out", *_RARE_ANSWERS) and not has("in", "inp"):
-        return "in"
-    return None
+def _by_partners(names: Collection[str]) -> tuple[dict[str, _Role], dict[str, _Role]]:
+    """The roles of files that belong to a test only beside the other half, as `1.ok` does beside `1.in`.
+
+    Then those of the files that lack it, where others with their ending have it. One that is also numbered
+    like those is surely half a test.
+    """
+    marks: dict[str, set[str]] = {}
+    marked = {name: found for name in names if (found := _mark_of(name))}
+    for key, mark in marked.values():
+        marks.setdefault(key, set()).add(mark)
+    paired: dict[str, _Role] = {}
+    lone: dict[str, _Role] = {}
+    for name, (key, mark) in marked.items():
+        if mark not in _PARTNERS:
+            continue
+        word, partners, rivals = _PARTNERS[mark]
+        if marks[key].isdisjoint(rivals):
+            (lone if marks[key].isdisjoint(partners) else paired)[name] = key, word, True
+    endings = {(_place_of(name), marked[name][1]) for name in paired}
+    shapes = set(map(_shape_of, paired))
+    return paired, {
+        name: (key, word, _shape_of(name) in shapes)
+        for name, (key, word, _) in lone.items()
+        if (_place_of(name), marked[name][1]) in endings or _shape_of(name) in shapes
+    }
+
+
+def _mark_of(name: str) -> tuple[str, str] | None:
+    """What a file would have in common with its partner, and the ending or letter that marks it."""
+    place, file = _place_of(name), basename(name)
+    if match := _ENDING.search(file):
+        return f"{place}/{file[: match.start()]}.*", match[1].lower()
+    if match := _LETTERED.fullmatch(file):
+        return f"{place}/{match[1]}*{match[3]}".lower(), f"{match[2].lower()}#"
+    stem, dot, ending = file.rpartition(".")
+    return (f"{place}/{stem}.*", ending.lower()) if dot else None
+
+
+def _shape_of(name: str) -> str:
+    return re.sub("[0-9]+", "#", name.lower())
 
 
 def themis_files(tests: Sequence[Test]) -> tuple[str, str]:

@@ -16,8 +16,11 @@ CMS_NAMES = ("task.yaml", "task.yaml.orig")
 _CMS_KEYS = "time_limit|timeout|n_input|infile|memory_limit|memlimit|nome_breve|output_only|token_mode"
 _HYDRO_KEYS = (
     "time|memory|subtasks|cases|checker|checker_type|interactor|filename|langs|(?:user|judge)_extra_files"
-    r"|type(?=: *.?(?:interactive|submit_answer|objective|communication|remote_judge))"
+    r"|type(?=: *.?(?:default|interactive|submit_answer|objective|communication|remote_judge))"
+    "|(?:time|memory)_limit_rate|multi_pass|redirect|validator|file(?=: *[a-z0-9]+ *$)"
 )
+_LUOGU_KEYS = r"timeLimit|memoryLimit|subtaskId|isPretest|[^\s:]{1,100}\.(?:in|out|ans)"
+_SINOL_KEYS = "time_limits?|memory_limits?|sinol_task_id"
 # Each file with its judge, and keys of which it must hold one: a name such as config.json proves nothing.
 _SETTINGS_FILES = {
     "task.toml": ("task-maker", _CMS_KEYS),
@@ -26,10 +29,7 @@ _SETTINGS_FILES = {
         "test_cases|archive|checker|interactive|custom_judge|points|generator|signature_grader|time_limit",
     ),
     "config.yaml": ("Hydro", _HYDRO_KEYS),
-    "config.yml": (
-        "Luogu, Sinol or Hydro",
-        f"timeLimit|memoryLimit|subtaskId|score|time_limits?|memory_limits?|sinol_task_id|{_HYDRO_KEYS}",
-    ),
+    "config.yml": ("Luogu, Sinol or Hydro", f"{_LUOGU_KEYS}|{_SINOL_KEYS}|score|{_HYDRO_KEYS}"),
     "config.json": ("another judge", "time_?limit|test_?cases|subtasks|checker|spj"),
     **dict.fromkeys(("conf.json", "conf.yaml"), ("tuack", "time limit|memory limit")),
     "data.yml": ("SYZOJ", "subtasks|inputFile|specialJudge"),
@@ -39,6 +39,13 @@ _SETTINGS_FILES = {
     "problem.conf": ("UOJ", "n_tests|time_limit|use_builtin_judger"),
     "problem.rbx.yml": ("rbx", "timeLimit"),
     "subtasks.json": ("TPS", "subtasks"),
+}
+# Those of them that we read, each with the module whose `load(folder, settings, languages)` does.
+READERS = {
+    "info.toml": "library_checker.reader",
+    "init.yml": "dmoj.reader",
+    "config.yaml": "hydro.reader",
+    "config.yml": "luogu",
 }
 _SETTINGS_ENDINGS = (".yaml", ".yml", ".json", ".toml", ".conf", ".cfg", ".ini")
 _KEYS_BY_FLAG = {
@@ -77,6 +84,42 @@ def cms_settings(folder: Path) -> list[Path]:
     return [path for path in paths if has_programs or _has_key(path, _CMS_KEYS)]
 
 
+def settings_that_we_read(folder: Path) -> Path | None:
+    """The file that makes it the problem of a site whose format has a reader.
+
+    Hydro's may be a problem.yaml, and its config.yaml may lie in testdata/.
+    """
+    paths = {name.lower(): folder / name for name in _names_in(folder)}
+    if "problem.yaml" in paths and _is_of_hydro(paths["problem.yaml"], "testdata" in paths):
+        return paths["problem.yaml"]
+    own = [path for name, path in paths.items() if name in READERS]
+    inner = [paths["testdata"] / name for name in _names_in(paths["testdata"])] if "testdata" in paths else []
+    own += [
+        path for path in inner if path.name.lower() in READERS and reader_of(path) == READERS["config.yaml"]
+    ]
+    return next((path for path in own if reader_of(path)), None)
+
+
+def reader_of(settings: Path) -> str | None:
+    """The module that reads a file of settings. Three judges call theirs config.yml."""
+    name = settings.name.lower()
+    if name == "problem.yaml":
+        return READERS["config.yaml"]
+    if name not in READERS or not foreign_settings([settings]):
+        return None
+    if name != "config.yml" or _has_key(settings, _LUOGU_KEYS):
+        return READERS[name]
+    is_of_hydro = _has_key(settings, _HYDRO_KEYS) and not _has_key(settings, _SINOL_KEYS)
+    return READERS["config.yaml"] if is_of_hydro else None
+
+
+def _is_of_hydro(spec: Path, has_testdata: bool) -> bool:
+    """Whether a problem.yaml is that of Hydro's export, and neither ours nor Kattis's."""
+    keys = set(re.findall(rb"""(?m)^["']?(\w+)["']? *:""", _start_of_text(spec)))
+    is_marked = b"pid" in keys or (has_testdata and b"title" in keys)
+    return is_marked and keys.isdisjoint((b"input", b"tests", b"testcases", b"problem_format_version"))
+
+
 def foreign_settings(paths: Iterable[Path]) -> Path | None:
     """One of these that makes its folder another judge's problem."""
     known = (path for path in paths if path.name.lower() in _SETTINGS_FILES)
@@ -94,6 +137,9 @@ def refuse_if_foreign(folder: Path) -> None:
     if path := foreign_settings(
         folder / name for name in _names_in(folder) if name.lower() in _SETTINGS_FILES
     ):
+        if reader_of(path):
+            judge = _SETTINGS_FILES[path.name.lower()][0]
+            raise UsageError(f"{path}: this is a problem for {judge}; name its folder, {folder}")
         raise UsageError(
             f"{path}: this looks like a problem for "
             f"{_SETTINGS_FILES[path.name.lower()][0]}, a layout that we "
@@ -103,18 +149,10 @@ def refuse_if_foreign(folder: Path) -> None:
 
 def unread_settings_in(folder: Path, diagnostics: Diagnostics) -> Iterator[UnreadSetting]:
     """The checkers and limits that lie among plain tests. What only looks like one gets a note."""
-    for path in (folder / name for name in _names_in(folder)):
+    yield from unread_checkers_in(folder, diagnostics)
+    for path in (folder / name for name in _names_in(folder) if not _CHECKER.fullmatch(name)):
         name = path.name.lower()
-        if _CHECKER.fullmatch(name) and _judges_outputs(path):
-            flag = "--interactor" if name.startswith("interactor") else "--checker"
-            yield UnreadSetting(f"{path} looks like the judge of these tests: name it in a spec", (flag,))
-        elif _CHECKER.fullmatch(name):
-            from ojharness.problems.formats.accounting import report_ignored
-
-            report_ignored(
-                diagnostics, path, "a folder of tests is judged by tokens; a spec can name a checker"
-            )
-        elif name in _LIMITS_FILES and re.match(_LIMITS_FILES[name][1], start_of(path, _SNIFFED_BYTES)):
+        if name in _LIMITS_FILES and re.match(_LIMITS_FILES[name][1], start_of(path, _SNIFFED_BYTES)):
             cause = (
                 f"{path} has {_LIMITS_FILES[name][0]}'s limits, which we do not read: state them in a spec"
             )
@@ -129,6 +167,20 @@ def unread_settings_in(folder: Path, diagnostics: Diagnostics) -> Iterator[Unrea
                 report_ignored(
                     diagnostics, path, "a folder of tests has no settings; name a spec as the problem instead"
                 )
+
+
+def unread_checkers_in(folder: Path, diagnostics: Diagnostics) -> Iterator[UnreadSetting]:
+    """The programs that are named like a checker or an interactor, and read like one."""
+    for path in (folder / name for name in _names_in(folder) if _CHECKER.fullmatch(name)):
+        if _judges_outputs(path):
+            flag = "--interactor" if path.name.lower().startswith("interactor") else "--checker"
+            yield UnreadSetting(f"{path} looks like the judge of these tests: name it in a spec", (flag,))
+        else:
+            from ojharness.problems.formats.accounting import report_ignored
+
+            report_ignored(
+                diagnostics, path, "a folder of tests is judged by tokens; a spec can name a checker"
+            )
 
 
 def _judges_outputs(path: Path) -> bool:
@@ -153,10 +205,14 @@ def _names_in(folder: Path) -> list[str]:
         return []  # Reading the tests will say so.
 
 
-def _has_key(path: Path, keys: str) -> bool:
+def _start_of_text(path: Path) -> bytes:
     try:
-        text = to_unix(start_of(path, _SNIFFED_BYTES))
+        return to_unix(start_of(path, _SNIFFED_BYTES))
     except (OSError, UsageError):
-        return False
+        return b""
+
+
+def _has_key(path: Path, keys: str) -> bool:
+    text = _start_of_text(path)
     as_key = rf"""(?im)(?:^[ \t-]*|[{{,]\s*)["']?(?:{keys})["']?(?:\s*[:=]| \w+$)"""
     return bool(re.search(as_key.encode(), text)) and not re.match(_OUR_REPORT, text)

@@ -1,9 +1,12 @@
 """From the PROBLEM that a user types to a `Problem`."""
 
+import contextlib
+import importlib
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -29,7 +32,7 @@ from ojharness.problems.formats.native.reader import (
     load_workspace_problem,
     read_spec,
 )
-from ojharness.problems.formats.package_paths import distinct_files
+from ojharness.problems.formats.package_paths import distinct_files, path_inside
 from ojharness.problems.formats.plain import as_part_of, load_plain
 from ojharness.problems.formats.statements.files import ENDINGS, is_url
 
@@ -66,17 +69,20 @@ def problems_in(workspace: Path) -> dict[str, Path]:
         for folder in _subfolders(workspace / "problems")
         if any(os.path.isfile(folder / name) for name in (*SPEC_NAMES, "problem.xml"))
         or foreign.cms_settings(folder)
+        or foreign.settings_that_we_read(folder)
     }
 
 
 def problems_under(folder: Path) -> list[Path]:
-    """Those of a workspace, or the packages that lie side by side in a folder that is no problem itself."""
+    """Those of a workspace, or the packages side by side in a folder or a zip that is no problem itself."""
+    if _is_zip(folder):
+        with contextlib.suppress(UsageError):  # Loading it will say what is wrong.
+            top = _unpacked(folder)[0]
+            packages = problems_under(_content_of(top))
+            return [folder / inner.relative_to(top) for inner in packages] if len(packages) > 1 else []
     if _holds_a_problem(folder):
         return []
-    packages = (
-        inner for inner in _subfolders(folder) if not is_litter(inner.name) and _holds_a_problem(inner)
-    )
-    return [*problems_in(folder).values()] or list(packages)
+    return [*problems_in(folder).values()] or _packages_in(folder)
 
 
 def workspace_problems() -> list[str]:
@@ -104,6 +110,9 @@ def load_problem(
     setup = setup_for(path)
     languages = languages or load_languages(setup)
     try:
+        if archive := next(filter(_is_zip, path.parents), None):
+            problem = _load_zip(_short(archive), languages, path.relative_to(archive))
+            return _finished(_with_suspicions(problem), setup, contract)
         if not os.fspath(given) or not path.exists():
             hint = did_you_mean(str(given), known) if os.sep not in str(given) else ""
             raise UsageError(f"{given}: no such problem, file or folder{hint}")
@@ -181,11 +190,13 @@ def _load_path(path: Path, languages: Languages) -> Problem:
         return _load_folder(path, languages)
     if path.name.lower() in (*SPEC_NAMES, "problem.xml"):
         return _load_folder(path.parent, languages, is_yaml=path.suffix.lower() != ".xml")
-    if path.suffix.lower() in (".zip", ".kpp") or start_of(path, 4) == b"PK\x03\x04":
+    if _is_zip(path):
         return _load_zip(path, languages)
     if path.name.lower() in foreign.CMS_NAMES and foreign.cms_settings(path.parent) and not is_spec(path):
         return _load_folder(path.parent, languages)
     if foreign.foreign_settings([path]) and not is_spec(path):
+        if foreign.reader_of(path):
+            return _load_folder(path.parent, languages)
         foreign.refuse_if_foreign(path.parent)
     if path.suffix.lower() in (".yaml", ".yml") or is_spec(path):
         # The user has named the spec, so it may be a link itself.
@@ -206,27 +217,56 @@ def _load_path(path: Path, languages: Languages) -> Problem:
     )
 
 
-def _load_zip(path: Path, languages: Languages) -> Problem:
+def _is_zip(path: Path) -> bool:
+    if not os.path.isfile(path):
+        return False
+    return path.suffix.lower() in (".zip", ".kpp") or start_of(path, 4) == b"PK\x03\x04"
+
+
+def _unpacked(archive: Path) -> tuple[Path, Diagnostics]:
     from ojharness.base.archives import MAX_PACKAGE_BYTES, unpack
 
-    top, diagnostics = unpack(path, MAX_PACKAGE_BYTES, _may_decide_a_verdict)
+    return unpack(archive, MAX_PACKAGE_BYTES, _may_decide_a_verdict)
+
+
+def _content_of(top: Path) -> Path:
+    """The folder of an unpacked zip that holds its problem, or its problems."""
     folder = top
     while len(inside := [entry for entry in folder.iterdir() if not is_litter(entry.name)]) == 1:
         if not inside[0].is_dir() or _is_kattis(folder, None):
             break
         folder = inside[0]
-    packages = [inner for inner in _subfolders(folder) if _holds_a_problem(inner)]
-    if len(packages) == 1 and not _holds_a_problem(folder):  # With a README beside it, say.
-        folder = packages[0]
+    # Library Checker files its problems by category, beside the headers that they share.
+    packages = _packages_in(folder) or [
+        inner
+        for category in _subfolders(folder)
+        for inner in _packages_in(category)
+        if (inner / "info.toml").exists()
+    ]
+    is_one = len(packages) == 1 and not _holds_a_problem(folder)  # With a README beside it, say.
+    return packages[0] if is_one else folder
+
+
+def _load_zip(path: Path, languages: Languages, inner: Path | None = None) -> Problem:
+    """`inner` names one of its folders, where it has several problems."""
+    top, diagnostics = _unpacked(path)
+    folder = path_inside(top, str(inner), str(path)) if inner else _content_of(top)
+    if not folder.is_dir():
+        raise UsageError(f"{path}: it has no folder called {inner}")
+    named = top if inner or problems_under(folder) else folder
+
+    def as_named(text: str) -> str:
+        """The user knows the zip, and not our copy of it."""
+        return text.replace(str(named), str(path))
+
     try:
         with reading_within(around(top)):
             problem = _load_folder(folder, languages)
-    except UsageError as error:  # The user knows the zip, and not our copy of it.
-        raise UsageError(str(error).replace(str(folder), str(path))) from None
-    diagnostics.extend(
-        Diagnostics(problem.diagnostics).reworded(lambda text: text.replace(str(folder), str(path)))
-    )
-    id = problem.id if problem.kind in ("polygon", "cms") else path.stem
+    except UsageError as error:
+        raise UsageError(as_named(str(error))) from None
+    diagnostics.extend(Diagnostics(problem.diagnostics).reworded(as_named))
+    has_pid = problem.kind == "hydro" and (folder / "problem.yaml").exists() and problem.id != folder.name
+    id = problem.id if problem.kind in ("polygon", "cms") or has_pid or inner else path.stem
     problem = replace(problem, archive=os.path.abspath(path), tests_folder=None, in_workspace=False)
     return replace(problem, id=id, diagnostics=tuple(diagnostics))
 
@@ -254,7 +294,7 @@ def _load_folder(folder: Path, languages: Languages, *, is_yaml: bool = False) -
     real = folder.resolve()
     # Early CMS tasks have their settings beside their folder.
     with reading_within(Boundary([real, real.parent / f"{real.name}.yaml"])):
-        if polygon or not spec or _is_kattis(folder, spec):
+        if polygon or not spec or _is_kattis(folder, spec) or foreign.settings_that_we_read(folder) == spec:
             problem = _load_package(folder, polygon, spec, languages)
             contract = folder / "contract.yaml"
             return add_contract(problem, contract, is_packaged=True) if contract.is_file() else problem
@@ -272,6 +312,10 @@ def _load_package(folder: Path, polygon: Path | None, spec: Path | None, languag
         from ojharness.problems.formats.cms.reader import load_cms
 
         return load_cms(folder, settings, languages)
+    file = foreign.settings_that_we_read(folder)
+    if file and spec in (None, file) and not _is_kattis(folder, None):
+        reader = importlib.import_module(f"{__package__}.{foreign.reader_of(file)}")
+        return cast(Problem, reader.load(folder, file, languages))
     if _is_kattis(folder, spec):
         from ojharness.problems.formats.kattis.reader import load_kattis
 
@@ -319,15 +363,20 @@ def _load_native(spec: Path, languages: Languages) -> Problem:
 def _load_plain(folder: Path) -> Problem:
     foreign.refuse_if_foreign(folder)
     for inner in (inner for inner in _subfolders(folder) if not is_litter(inner.name)):
-        foreign.refuse_if_foreign(inner)
         if _holds_a_problem(inner):
             raise UsageError(f"{folder}: this folder holds problems; name one, such as {inner}")
+        foreign.refuse_if_foreign(inner)
     return load_plain(folder)
+
+
+def _packages_in(folder: Path) -> list[Path]:
+    return [inner for inner in _subfolders(folder) if not is_litter(inner.name) and _holds_a_problem(inner)]
 
 
 def _holds_a_problem(folder: Path) -> bool:
     marks = (*SPEC_NAMES, "problem.xml", "data/secret")
-    return any(os.path.exists(folder / name) for name in marks) or bool(foreign.cms_settings(folder))
+    is_marked = any(os.path.exists(folder / name) for name in marks)
+    return is_marked or bool(foreign.cms_settings(folder) or foreign.settings_that_we_read(folder))
 
 
 def _with_suspicions(problem: Problem) -> Problem:

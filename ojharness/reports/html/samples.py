@@ -109,6 +109,8 @@ def _drawings(problem: Problem, text: str, diagnostics: Diagnostics) -> list[str
 
 def _shown_instead(problem: Problem, test: Test, ending: str) -> Blob | None:
     path = Path(test.input.path).with_suffix(ending) if test.input.path else None
+    if problem.kind == "kattis":  # Its input may have been built.
+        path = Path(problem.folders[0], "data", test.name + ending)
     return Blob.file(path) if path and path.is_file() and is_within(path, *problem.folders) else None
 
 

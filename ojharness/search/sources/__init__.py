@@ -73,6 +73,16 @@ def large_sources(
     return shapes if is_held_back else shapes + rare.large()
 
 
+def script_sources(setup: SearchSetup, plan: Plan, *, large: bool) -> list[InputSource]:
+    """The generators of a package's script whose tests are `large`, or the others. They need no contract."""
+    calls = [call for call in plan.script_generators if (call.usual_bytes > TUNING.large_bytes) == large]
+    if not calls:
+        return []
+    from ojharness.search.sources.scripts import ScriptDraws
+
+    return [ScriptDraws(calls, setup.legality, plan.seed, large=large)]
+
+
 def _steps_of(setup: SearchSetup, plan: Plan, calls: Sequence[GeneratorCall]) -> Steps | None:
     """The steps beyond the tests, if the choice of inputs is ours and their legality a guess."""
     is_ours = not plan.is_chosen and all(call.is_blind for call in calls)

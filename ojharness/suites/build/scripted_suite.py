@@ -1,10 +1,12 @@
 """Building the tests of a package's script into the cache.
 
-Each run of a generator is one entry, and so is each input's validation with its answer. The second kind is
-keyed by the input's content, so an answer never meets another input, even if a generator does not repeat.
+It goes in three stages: generating, validating and answering. Each step of a stage is one entry of the cache,
+so a change to one program repeats only the steps that use it. The last two are keyed by the input's content:
+an answer never meets another input, even if a generator does not repeat.
 """
 
 import contextlib
+import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -17,20 +19,24 @@ from ojharness.base.blobs import Blob, fingerprint
 from ojharness.base.cache import cached_entry, find_entry
 from ojharness.base.diagnostics import Diagnostic, Diagnostics
 from ojharness.base.encodings import to_unix
+from ojharness.base.text import count_of
 from ojharness.execution.builds import prepared
 from ojharness.execution.isolation.levels import requested_level
 from ojharness.execution.toolchains import MissingToolchain
+from ojharness.judging.problem_types import type_of
 from ojharness.judging.testdata import is_sample
-from ojharness.model import Comparison, OwnSetup, Problem, Source, Test
+from ojharness.model import Comparison, OwnSetup, Problem, Script, Source, Test
 from ojharness.options import Options
 from ojharness.problems.formats.scripts import is_from_windows
 from ojharness.session import Session
-from ojharness.suites.build.scripted_jobs import ANSWER, INPUT, Made, complete, generate, title_of
+from ojharness.suites.build.scripted_jobs import ANSWER, INPUT, Made, answer, generate, validate
+from ojharness.suites.inputs.script_lines import title_of
 from ojharness.suites.run.jobs import compile_source
 from ojharness.suites.run.submissions import adapt
 
 _KIND = "blobs"
-_FORMAT = 1  # Raised whenever the same script would give other entries.
+_FORMAT = 2  # Raised whenever the same script would give other entries.
+_DIGEST = ".sha256"  # Beside each file of an entry, so that no later command must hash it.
 _MOST_FAULTS = 3  # Each may have cost a whole time limit.
 _LEAST_TIME_S = 6.0  # The solution gets a multiple of the time limit, or of this.
 
@@ -47,11 +53,31 @@ class _Step(NamedTuple):
 
 
 def with_built_tests(problem: Problem, options: Options) -> Problem:
+    script = problem.script
+    assert script
     try:
-        return replace(problem, tests=_built(problem, options, problem.tests), script=None)
+        tests = _built(problem, options, problem.tests)
     except _Unbuildable as error:
         note = f"the tests of {problem.id} cannot be built from its script"
-        return replace(problem, tests=(), script=None, test_faults=error.args).with_notes(note)
+        faults = error.args[0] + script.advice, *error.args[1:]
+        return replace(problem, tests=(), script=None, test_faults=faults).with_notes(note)
+    built = replace(problem, tests=tests, script=None, script_lines=(*problem.script_lines, *script.lines))
+    return built.with_diagnostics(_warnings_on_digests(script, tests))
+
+
+def _warnings_on_digests(script: Script, tests: Sequence[Test]) -> list[Diagnostic]:
+    """Tests that differ from their package's record are still legal, and rightly answered."""
+    ours = {
+        test.name: (test.input.digest, test.answer and test.answer.digest) for test in tests if script.digests
+    }
+    other = [name for name, *digests in script.digests if ours.get(name) != tuple(digests)]
+    if not other:
+        return []
+    message = (
+        f"the package's hashes do not fit {count_of(len(other), 'test')}, such as {other[0]}: "
+        "a program has changed since they were recorded, or depends on its platform"
+    )
+    return [Diagnostic("warning", message)]
 
 
 def with_built_samples(problem: Problem, options: Options) -> Problem:
@@ -68,7 +94,7 @@ def with_built_samples(problem: Problem, options: Options) -> Problem:
 def _built(problem: Problem, options: Options, tests: Sequence[Test]) -> tuple[Test, ...]:
     with contextlib.ExitStack() as stack:
         builder = _Builder(problem, options, stack)
-        return builder.completed(tests, builder.generated(tests))
+        return tuple(builder.answered(builder.validated(builder.generated(tests))))
 
 
 class _Builder:
@@ -88,50 +114,75 @@ class _Builder:
             comparison=Comparison(),
             own_setup=OwnSetup(),
         )
+        self._lines = {name: line for line in self._script.lines for name, _ in line.makes}
+        self._own_solutions = dict(self._script.own_solutions)
         self._session: Session | None = None
         self._identities: dict[int, str] = {}
         self._compiled: set[int] = set()
 
-    def generated(self, tests: Sequence[Test]) -> dict[str, Blob]:
-        """The inputs that generators make, by the names of the blobs that stood in for them."""
-        names, resources = {test.input.name: test.name for test in tests}, self._script.resources
-        lines = [line for line in self._script.lines if any(name in names for name, _ in line.makes)]
-        steps = []
+    def generated(self, tests: Sequence[Test]) -> list[Test]:
+        """The tests, with what generators make in place of the stand-ins."""
+        by_name, steps = {test.name: test for test in tests}, []
+        lines = [line for line in self._script.lines if any(name in by_name for name, _ in line.makes)]
         for line in lines:
-            files = [file or Path(name).name for name, file in line.makes]
-            first = next(names[name] for name, _ in line.makes if name in names)
-            key = self._key([line.generator], line.args, files, resources)
-            steps.append(
-                _Step(key, f"test {first} (`{title_of(line)}`)", (line.generator,), (line, resources))
-            )
-        return {
-            name: Blob.file(entry / str(place))
-            for line, entry in zip(lines, self._entries("generating", generate, steps), strict=True)
-            for place, (name, _) in enumerate(line.makes)
-        }
+            # One that writes files, and does not say so, names them after its tests.
+            files = [file or name for name, file in line.makes] if line.protocol == "plain" else []
+            call = line.args, line.seed, line.tries, line.protocol, line.stdin, line.resources
+            first = next(name for name, _ in line.makes if name in by_name)
+            key = self._key([line.generator], call, files)
+            steps.append(_Step(key, self._title_of(first), (line.generator,), (line,)))
+        for line, entry in zip(lines, self._entries("generating", generate, steps), strict=True):
+            for place, (name, _) in enumerate(line.makes):
+                if test := by_name.get(name):
+                    data = test.input if line.only_answers else _file_of(entry, str(place))
+                    by_name[name] = replace(test, input=data, answer=test.answer or _file_of(entry, ANSWER))
+        return list(by_name.values())
 
-    def completed(self, tests: Sequence[Test], generated: Mapping[str, Blob]) -> tuple[Test, ...]:
-        problem, script = self._problem, self._script
-        solution = script.solution and adapt(problem, script.solution, Diagnostics())
-        titles = {name: f" (`{title_of(line)}`)" for line in script.lines for name, _ in line.makes}
+    def validated(self, tests: Sequence[Test]) -> list[Test]:
+        """Stored tests that have their answers are taken as they are."""
+        programs = tuple(validator.source for validator in self._problem.validators)
         ready, steps = {}, {}
         for test in tests:
-            title, answerer = titles.get(test.input.name, ""), None if test.answer else solution
-            ready[test.name] = test = replace(test, input=generated.get(test.input.name, test.input))
-            if not (title or answerer):
-                ready[test.name] = replace(test, input=_in_unix_form(test.input))
-                continue
-            helpers = problem.helpers if answerer else problem.validators
-            programs = (*(helper.source for helper in helpers), *filter(None, [answerer]))
-            setting = test.validator_args, test.checker_args, problem.io_files, problem.second_run
-            key = self._key(programs, test.input, setting, script.tidies, bool(answerer))
-            steps[test.name] = _Step(
-                key, f"test {test.name}{title}", programs, (test, answerer, script.tidies)
-            )
-        for name, entry in zip(steps, self._entries("answering", complete, [*steps.values()]), strict=True):
-            made = {part: Blob.file(entry / part) for part in (INPUT, ANSWER) if (entry / part).exists()}
-            ready[name] = replace(ready[name], **made)
-        return tuple(ready.values())
+            is_new = test.name in self._lines or self._answerer_of(test)
+            if is_new and programs:
+                setting = test.validator_args, test.args, test.files, self._script.tidies
+                key = self._key(programs, test.input, setting)
+                steps[test.name] = _Step(
+                    key, self._title_of(test.name), programs, (test, self._script.tidies)
+                )
+            elif not test.is_binary:
+                test = replace(test, input=_in_unix_form(test.input))
+            ready[test.name] = test
+        for name, entry in zip(steps, self._entries("validating", validate, [*steps.values()]), strict=True):
+            ready[name] = replace(ready[name], input=_file_of(entry, INPUT) or ready[name].input)
+        return list(ready.values())
+
+    def answered(self, tests: Sequence[Test]) -> list[Test]:
+        problem, by_name, steps = self._problem, {test.name: test for test in tests}, {}
+        judges = [helper.source for helper in (*problem.checkers, problem.interactor) if helper]
+        adapted: dict[int, Source] = {}
+        for test in tests:
+            if solution := self._answerer_of(test):
+                if id(solution) not in adapted:
+                    adapted[id(solution)] = adapt(problem, solution, Diagnostics())
+                programs = (*judges, adapted[id(solution)])
+                setting = test.args, test.files, test.checker_args, problem.io_files, problem.second_run
+                key = self._key(programs, test.input, setting)
+                steps[test.name] = _Step(key, self._title_of(test.name), programs, (test, programs[-1]))
+            elif test.answer is None and type_of(problem).has_answers:
+                raise _Unbuildable(f"cannot build {self._title_of(test.name)}: no solution gives its answer")
+        for name, entry in zip(steps, self._entries("answering", answer, [*steps.values()]), strict=True):
+            by_name[name] = replace(by_name[name], answer=_file_of(entry, ANSWER))
+        return list(by_name.values())
+
+    def _answerer_of(self, test: Test) -> Source | None:
+        """The solution that must give a test its answer, if it lacks one."""
+        return None if test.answer else self._own_solutions.get(test.name, self._script.solution)
+
+    def _title_of(self, name: str) -> str:
+        if (line := self._lines.get(name)) is None:
+            return f"test {name}"
+        return f"test {name} (`{title_of(line, line.seed)}`{line.where and ', at '}{line.where})"
 
     def _key(self, programs: Iterable[Source], *parts: object) -> str:
         identities = [self._identity(program) for program in programs]
@@ -204,3 +255,11 @@ def _in_unix_form(stored: Blob) -> Blob:
 def _write(files: Mapping[str, bytes], folder: Path) -> None:
     for name, data in files.items():
         (folder / name).write_bytes(data)
+        (folder / (name + _DIGEST)).write_text(hashlib.sha256(data).hexdigest())
+
+
+def _file_of(entry: Path, name: str) -> Blob | None:
+    path = entry / name
+    return (
+        Blob(str(path), str(path), digest=(entry / (name + _DIGEST)).read_text()) if path.exists() else None
+    )

@@ -5,7 +5,7 @@ import hashlib
 import os
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,8 +16,7 @@ from ojharness.errors import JudgeFault, UsageError, did_you_mean
 from ojharness.execution.programs.languages import load_languages
 from ojharness.execution.programs.sources import load_source
 from ojharness.judging.legality import Legality
-from ojharness.model import CaseCount, PlanEntry, Problem, PythonModule, Source
-from ojharness.problems.formats.native.generate_list import SEED
+from ojharness.model import SEED, CaseCount, PlanEntry, Problem, PythonModule, ScriptLine, Source, Test
 from ojharness.problems.hooks.process import run_hook
 from ojharness.suites.inputs.signatures import GeneratorFunction, find_functions
 
@@ -38,6 +37,8 @@ class GeneratorCall(Struct, frozen=True):
     sized: bool = False  # Whether a search may choose how large its cases are.
     fills: bool = False  # Whether fewer than `cases` will do, where the contract's totals allow no more.
     argv: tuple[str, ...] | None = None  # A program's own arguments, in place of a seed and `args`.
+    line: ScriptLine | None = None  # The line of a package's script that it is.
+    usual_bytes: int = 0  # The size of the tests that this line has made.
 
     @property
     def is_blind(self) -> bool:
@@ -144,19 +145,50 @@ def find_generator(
         )
     if any(subtask.name == name for subtask in problem.subtasks) and not os.path.isfile(name):
         return group_generator(problem, PlanEntry(name, DEFAULT, cases=cases, args=tuple(texts.items())))
+    of_script = script_generators(problem, problem.tests)
+    if not texts and cases is None and (named := [call for call in of_script if _is_called(call, name)]):
+        return min(named, key=lambda call: call.usual_bytes)
     if not os.path.exists(name):
-        hint = (
-            ""
-            if re.search(r"[./]", name)
-            else did_you_mean(
-                name, [*functions, *[DEFAULT] * bool(problem.input), *(one.name for one in problem.subtasks)]
-            )
-        )
+        known = [*functions, *[DEFAULT] * bool(problem.input), *(one.name for one in problem.subtasks)]
+        known += dict.fromkeys(Path(call.name).stem for call in of_script)
+        hint = "" if re.search(r"[./]", name) else did_you_mean(name, known)
         raise UsageError(f"{problem.id} has no generator '{name}', and there is no such file{hint}")
     if cases is not None:
         raise UsageError(f"--cases does not apply to a generator program such as {name}")
     program = load_source(Path(name), load_languages(problem.own_setup), trusted=True)
     return GeneratorCall(name, Legality.of_any_group(problem), program, args=tuple(texts.items()))
+
+
+def script_generators(problem: Problem, tests: Sequence[Test]) -> list[GeneratorCall]:
+    """The different commands by which a package made these tests, as far as they can take new seeds."""
+    if not problem.script_lines:
+        return []
+    from ojharness.suites.inputs.reseeding import with_open_seed
+
+    by_name, legality = {test.name: test for test in tests}, Legality.of_any_group(problem)
+    commands: dict[object, tuple[ScriptLine, list[int]]] = {}
+    for written in problem.script_lines:
+        sizes = [by_name[name].input.size for name, _ in written.makes if name in by_name]
+        if sizes and (line := with_open_seed(written, is_validated=legality.can_vouch)):
+            commands.setdefault((line.generator.path, line.args, line.stdin), (line, []))[1].extend(sizes)
+    return [
+        GeneratorCall(
+            line.generator.path,
+            legality,
+            line.generator,
+            argv=line.args,
+            line=line,
+            usual_bytes=sum(sizes) // len(sizes),
+        )
+        for line, sizes in commands.values()
+    ]
+
+
+def _is_called(call: GeneratorCall, name: str) -> bool:
+    """A path names a program that takes a seed alone, so it is a script's only if that is all it takes."""
+    if os.path.exists(name):
+        return call.argv == (SEED,) and os.path.realpath(name) == os.path.realpath(call.name)
+    return name in (Path(call.name).name, Path(call.name).stem)
 
 
 def group_generator(problem: Problem, entry: PlanEntry) -> GeneratorCall:

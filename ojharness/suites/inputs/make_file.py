@@ -10,7 +10,7 @@ from ojharness.base.units import show_seconds
 from ojharness.errors import JudgeFault
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.rulings import rule_on_ending
-from ojharness.model import Source
+from ojharness.model import ScriptLine, Source
 from ojharness.problems.hooks.process import run_hook
 from ojharness.suites.inputs.generators import (
     FULL_SCALE,
@@ -30,6 +30,8 @@ def make_file(
     context: WorkerContext, call: GeneratorCall, seed: int, index: int, scale: Scale = FULL_SCALE
 ) -> GeneratedFile | None:
     """A finite generator gives its file number `index`, or None after its last. Others follow the seed."""
+    if call.line:
+        return GeneratedFile(call.legality.as_fed(_run_line(context, call.line, seed)))
     if call.program:
         printed = _run_program(context, call.program, call.arguments(seed))
         return GeneratedFile(call.legality.as_fed(printed))
@@ -76,3 +78,14 @@ def _run_program(context: WorkerContext, program: Source, args: list[str]) -> by
         message = f"the generator {program.path} failed on {' '.join(args)}: {ending.message}"
         raise JudgeFault(f"{message} ({last_words})" if last_words else message)
     return output.read()
+
+
+def _run_line(context: WorkerContext, line: ScriptLine, seed: int) -> bytes:
+    """One of its inputs, if it makes several."""
+    from ojharness.suites.inputs.script_lines import GeneratorFailed, run_line, title_of
+
+    try:
+        inputs = run_line(context, line, seed).inputs
+    except GeneratorFailed as failure:
+        raise JudgeFault(f"`{title_of(line, seed)}`: {failure}") from None
+    return inputs[seed % len(inputs)]

@@ -56,8 +56,9 @@ def mutate_reference(session: Session, tests: Sequence[Test]) -> Mutation | None
 
 
 def _passes(context: WorkerContext, source: Source, tests: Sequence[Test]) -> bool:
-    problem, program = context.problem, JudgedProgram(context.warm(), source)
+    problem = context.problem
     for test in tests:
+        program = JudgedProgram(context.warm().under_limits_of(test), source)
         ruling = program.judge(test, input_of(problem, test), answer_of(problem, test)).ruling
         if ruling.verdict == Verdict.JE:
             raise JudgeFault(f"on {test.name}, with a mutant's output: {ruling.message}")

@@ -5,6 +5,7 @@ import os
 import re
 import time
 from collections.abc import Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -101,6 +102,8 @@ def judge_tests(
     context: WorkerContext, source: Source, tests: Sequence[Test], stop_on: Sequence[Verdict], explain: bool
 ) -> list[TestOutcome]:
     """Outcomes for the leading tests, at least one. With `explain`, the first failure has its evidence."""
+    context, limits = context.under_limits_of(tests[0]), tests[0].limits
+    tests = list(takewhile(lambda test: test.limits == limits, tests))  # One runner serves them.
     try:
         program = _program(context, source)
     except (CompileError, MissingToolchain, JudgeFault) as error:  # It has compiled on another machine.

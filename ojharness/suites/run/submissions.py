@@ -1,6 +1,7 @@
 """The programs that a user names, made ready for one problem."""
 
 import os
+import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -9,11 +10,14 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import Blob, PathName
 from ojharness.base.diagnostics import Diagnostics
+from ojharness.base.text import decode
 from ojharness.base.units import show_bytes
 from ojharness.errors import UsageError
 from ojharness.execution.programs.collector import Collector
+from ojharness.execution.programs.families import without_comments
 from ojharness.execution.programs.languages import in_setup, load_languages
 from ojharness.execution.programs.sources import UnknownLanguage, in_dialect, load_source, with_included
+from ojharness.execution.programs.unbuffered import unbuffered, with_unit
 from ojharness.execution.toolchains import MissingToolchain, find_toolchain
 from ojharness.execution.variants import BuildVariant
 from ojharness.model import Files, Language, Problem, Solution, Source
@@ -116,11 +120,30 @@ def adapt(
     included = dict(problem.included)
     if files := included.get(code_of(source.language)) or included.get(own_id) or included.get("default"):
         source = _with_included(problem, source, files)
+        source = _behind_preamble(problem.preamble, source, files) if problem.preamble else source
     if source.language.family == "c":
         source = BuildVariant(added=problem.macros).of(source)
-    if problem.is_package:  # Their judges give every language the same time.
-        source = replace(source, language=replace(source.language, time_factor=1.0, extra_time=0.0))
+    if problem.is_unbuffered:
+        source = unbuffered(source)
+    if problem.is_package:
+        source = replace(source, language=_with_allowance(problem, source.language))
     return replace(as_called(problem, source, diagnostics), compile_limits=problem.compile_limits)
+
+
+def _with_allowance(problem: Problem, language: Language) -> Language:
+    """A package's judge gives every language the same time, unless the package says otherwise."""
+    factors = {id: (time, memory) for id, time, memory in problem.allowances}
+    time, memory = factors.get(language.id, (1.0, 1.0))
+    return replace(language, time_factor=time, extra_time=0.0, memory_factor=language.memory_factor * memory)
+
+
+def _behind_preamble(preamble: str, joined: Source, included: Files) -> Source:
+    """Compiles each unit of the submission through a file that includes it, which keeps its line numbers."""
+    own = [unit for unit in joined.units if unit not in dict(included)]
+    source = replace(joined, units=tuple(unit for unit in joined.units if unit not in own))
+    for number, unit in enumerate(own):
+        source = with_unit(source, f"judge_preamble_{number}", f'{preamble}#include "{unit}"\n'.encode())
+    return source
 
 
 def _with_included(problem: Problem, source: Source, files: Files) -> Source:
@@ -150,8 +173,19 @@ def submitted(
         )
     elif problem.code_bytes and size > problem.code_bytes:
         refusal = f"{size:,} bytes of code are over its limit of {show_bytes(problem.code_bytes)}"
+    elif banned := _banned_class_in(source, problem.banned_classes):
+        refusal = f"it uses {banned}, which is banned"
     adapted = adapt(problem, source, diagnostics, keep_language=keep_language)
     return replace(adapted, refusal=refusal or adapted.refusal)
+
+
+def _banned_class_in(source: Source, names: Sequence[str]) -> str:
+    """One that its code names. An import alone is no use of it."""
+    if not names or source.language.family != "java":
+        return ""
+    code = without_comments("\n".join(decode(blob.read()) for _, blob in source.files))
+    words = set(re.findall(r"\w+", re.sub(r"\bimport [\w.]+;", "", code)))
+    return next((name for name in names if name in words), "")
 
 
 def _without_tests(problem: Problem, source: Source) -> Source:

@@ -50,8 +50,10 @@ def prepare_tests(session: Session, tests: Sequence[Test], *, strict: bool = Fal
     """With `strict`, advisory tests count like the others."""
     problem, ready = session.problem, []
     rules = fingerprint(problem.input, problem.check) if problem.input else ""
+    limits = {test.name: test.limits for test in problem.tests}  # Flags may have changed them since.
     for index, test in enumerate(tests):
         session.report("reading tests", index, len(tests))
+        test = replace(test, limits=limits.get(test.name)) if test.limits else test
         test = replace(test, input=_clean_input(problem, test, rules)) if problem.input else test
         ready.append(replace(test, advisory=False) if strict else test)
     if not type_of(problem).has_answers:

@@ -2,6 +2,7 @@
 
 from ojharness.errors import JudgeFault
 from ojharness.judging.context import advice_on_testlib, lacks_testlib
+from ojharness.model import Verdict
 from ojharness.session import Session
 from ojharness.suites.run.jobs import compile_source
 
@@ -15,5 +16,10 @@ def require_testlib(session: Session) -> None:
     ]
     sources = {source.path: source for source in own if source.language.family == "c"}
     builds = session.pool.map(compile_source, ((source,) for source in sources.values()))
-    if paths := [path for path, built in zip(sources, builds, strict=True) if lacks_testlib(built.message)]:
-        raise JudgeFault(advice_on_testlib(paths))
+    failures = [
+        (source, built.message)
+        for source, built in zip(sources.values(), builds, strict=True)
+        if built.verdict == Verdict.CE and lacks_testlib(source, built.message)
+    ]
+    if failures:
+        raise JudgeFault(advice_on_testlib(failures))

@@ -1,6 +1,7 @@
-"""Tests that are links to the same files. Packages share a test among subtasks so, and one run serves all."""
+"""Tests that name or link to the same files. Subtasks share tests so, and one run serves them all."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import astuple, replace
@@ -18,8 +19,10 @@ class Twins:
     def __init__(self, tests: Sequence[Test]) -> None:
         self._tests = tests
         self._families: dict[int, list[int]] = {}
-        linked = (test for test in tests if test.input.path and os.path.islink(test.input.path))
-        by_likeness: dict[object, list[int]] = {_likeness(test): [] for test in linked}
+        uses = Counter(test.input.path for test in tests)
+        paths = {path for path, count in uses.items() if path and (count > 1 or os.path.islink(path))}
+        shared = (test for test in tests if test.input.path in paths)
+        by_likeness: dict[object, list[int]] = {_likeness(test): [] for test in shared}
         for index, test in enumerate(tests) if by_likeness else ():
             if test.input.path and (family := by_likeness.get(_likeness(test))) is not None:
                 family.append(index)

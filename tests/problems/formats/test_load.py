@@ -15,8 +15,7 @@ pytestmark = pytest.mark.usefixtures("here")
     ("name", "text"),
     [
         ("task.toml", 'title = "x"\ntime_limit = 0.5\n'),
-        ("init.yml", "test_cases:\n- {in: 1.in, out: 1.out, points: 5}\n"),
-        ("config.yaml", "type: default\ntime: 1s\nchecker_type: testlib\n"),
+        ("config.yml", "title: Sum\ntime_limit: 1000\n"),
         ("problem.conf", "use_builtin_checker ncmp\nn_tests 1\n"),
         ("info", '{"spj": true, "test_cases": {}}'),
     ],

@@ -22,26 +22,6 @@ def kattis(tests, files=()):
 
 
 @pytest.mark.parametrize(
-    ("secret", "tests", "last"),
-    [
-        ("{data: [negative: {in: '1'}]}", ["1-negative"], "secret/negative"),
-        ("{data: {a: gen 1, b: gen 2}}", ["a", "b"], "secret/b"),
-        ("{data: ['': gen 1, '': gen 2]}", ["1", "2"], "secret/a numbered test"),
-        ("{data: [r: {generate: gen, count: 2}]}", ["1-r-1", "2-r-2"], "secret/r"),
-        ("{data: {r: {generate: gen, count: 7..=8}}}", ["r-7", "r-8"], "secret/r"),
-        ("{data: [a: {data: [x: gen]}, b: {data: [x: gen]}]}", ["1-a/1-x", "2-b/2-x"], "secret/b/x"),
-        ("{data: {a: {data: {x: gen}}, b: {include: [a]}}}", ["a/x", "b/x"], "secret/b"),
-    ],
-)
-def test_a_bapctools_package_needs_every_test_that_it_plans(secret, tests, last):
-    plan = {"generators/generators.yaml": f"data:\n  secret: {secret}\n  invalid_input: {{data: [x: gen]}}\n"}
-    names = ["sample/1", *(f"secret/{name}" for name in tests)]
-    [fault] = kattis(names[:-1], plan).test_faults
-    assert f"plans p/data/{last}, which is missing; BAPCtools' `bt generate`" in fault
-    assert kattis(names, plan).test_faults == ()
-
-
-@pytest.mark.parametrize(
     "sign",
     [
         "generators/gen.py",
@@ -158,7 +138,17 @@ def test_a_spec_without_a_time_limit_takes_domjudges():
 
 
 @pytest.mark.parametrize(
-    "pair", [("1.inp", "1.out"), ("1.in", "1.ok"), ("1.IN", "1.SOL"), ("1.dat", "1.ans"), ("inp/1", "out/1")]
+    "pair",
+    [
+        *(("1.inp", "1.out"), ("1.in", "1.ok"), ("1.IN", "1.SOL"), ("1.dat", "1.ans"), ("inp/1", "out/1")),
+        *(
+            ("1.Dat", "1.Sol"),
+            ("in/1.dat", "out/1.ok"),
+            ("I.1", "O.1"),
+            ("a/i.01", "a/O.01"),
+            ("s.i1", "s.o1"),
+        ),
+    ],
 )
 def test_rarer_endings_pair_up(pair):
     write({f"t/{name}": "1\n" for name in (*pair, "notes.sol", "table.dat")})
@@ -167,6 +157,17 @@ def test_rarer_endings_pair_up(pair):
         tuple(f"t/{one}" for one in pair)
     ]
     assert problem.test_faults == ()
+
+
+@pytest.mark.parametrize(
+    "pattern", [("%d.dat", "%d.sol"), ("%d.in", "%d.ok"), ("I.%d", "O.%d"), ("s.i%d", "s.o%d")]
+)
+def test_half_a_test_is_not_passed_over(pattern):
+    data, answer = pattern
+    write({f"t/{name}": "1\n" for name in (data % 1, answer % 1, data % 2, answer % 3, "job.o77", "map.exp")})
+    problem = load_problem("t")
+    assert [test.answer is None for test in problem.tests] == [False, True]
+    assert problem.test_faults == (f"t/{answer % 3}: an answer without an input",)
 
 
 def test_a_themis_program_may_use_the_streams_or_the_files():

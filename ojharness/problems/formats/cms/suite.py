@@ -1,5 +1,6 @@
 """A task's tests: those that input/ and output/ hold, and how gen/ makes the others."""
 
+import contextlib
 import filecmp
 import re
 from collections.abc import Collection, Sequence
@@ -151,8 +152,23 @@ class SuiteReader:
                 raise UsageError(f"{planned.where}: there is no file {planned.copy_of}")
             self.has_copies = True
             return Blob.file(planned.copy_of), stored_answer
-        self.lines.append(ScriptLine(self._generator(planned), planned.args, ((str(data), ""),)))
+        self.lines.append(self._line(number))
         return Blob.file(data), None  # A stored answer may be that of another input.
+
+    def _line(self, number: int) -> ScriptLine:
+        planned = self._gen_file.inputs[number]
+        return ScriptLine(self._generator(planned), planned.args, ((codename(number), ""),), planned.where)
+
+    def lines_of_stored_tests(self) -> tuple[ScriptLine, ...]:
+        """As far as their generators are there. No verdict needs them."""
+        planned = self._gen_file.inputs if len(self._gen_file.inputs) == self.count else []
+        to_build = {line.makes[0][0] for line in self.lines}
+        lines = []
+        for number, one in enumerate(planned):
+            if not one.copy_of and codename(number) not in to_build:
+                with contextlib.suppress(UsageError):
+                    lines.append(self._line(number))
+        return tuple(lines)
 
     def _generator(self, planned: PlannedInput) -> Source:
         name, declared = planned.generator, self._gen_file.generators

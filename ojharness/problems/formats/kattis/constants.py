@@ -20,8 +20,20 @@ class Constants:
             if "value" in forms:
                 self._values[name.encode()] = forms["value"].text().encode()
 
+    def __bool__(self) -> bool:
+        return bool(self._values)
+
     def in_text(self, data: bytes, pattern: bytes = rb"\{\{([\w.]+)\}\}") -> bytes:
         return re.sub(pattern, lambda use: self._values.get(use[1], use[0]), data) if self._values else data
+
+    def in_node(self, node: Node) -> Node:
+        if isinstance(node.value, str):
+            return replace(node, value=self.in_text(node.value.encode()).decode())
+        if isinstance(node.value, list):
+            return replace(node, value=[self.in_node(item) for item in node.value])
+        return replace(
+            node, value={name: (key, self.in_node(value)) for name, (key, value) in node.value.items()}
+        )
 
     def in_files(self, files: Files) -> Files:
         if not self._values:

@@ -95,7 +95,7 @@ class LegacyGroups:
             if "scoring" in old:
                 raise old["scoring"].error("this early draft's way of scoring is not supported")
             return old | reader.settings(newer, TEST_KEYS, UNUSED_TEST_KEYS)
-        if newer.is_file():
+        if reader.has_settings(newer):
             report_ignored(
                 reader.diagnostics,
                 newer,

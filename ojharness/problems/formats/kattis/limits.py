@@ -2,17 +2,20 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS, parse_seconds
 from ojharness.base.yamlnodes import Node
-from ojharness.model import MIB, Limits, TimeInference
-from ojharness.problems.formats.accounting import report_ignored, used_fields
+from ojharness.model import GENERATOR_LIMITS, MIB, Limits, TimeInference
+from ojharness.problems.formats.accounting import is_null, report_ignored, used_fields
 
 _KEYS = (
     *("time_limit", "time_resolution", "memory", "output", "code", "compilation_time", "compilation_memory"),
     *("validation_time", "validation_memory", "validation_output", "validation_passes"),
+    "generator_time",
 )
-_UNUSED_KEYS = ("time_safety_margin",)
+_UNUSED_KEYS = ("time_safety_margin", "visualizer_time")
 _MOST_MULTIPLIER = 1000
 _MOST_PASSES = 100_000
 
@@ -55,6 +58,15 @@ def read_limits(
         "counts_stderr": "output" in fields and not legacy,
         "passes": _passes(fields.get("validation_passes"), multi_pass, diagnostics),
     }
+
+
+def generator_limits(node: Node | None) -> Limits:
+    seconds = node.fields().get("generator_time") if node else None
+    return (
+        replace(GENERATOR_LIMITS, time_s=parse_seconds(seconds))
+        if seconds and not is_null(seconds)
+        else GENERATOR_LIMITS
+    )
 
 
 def _passes(node: Node | None, multi_pass: bool, diagnostics: Diagnostics) -> int:

@@ -35,7 +35,10 @@ class ModernGroups:
         return Group("(total)", (sample, secret), points=secret.points)
 
     def _settings(self, folder: Path, inherited: Settings, own_keys: tuple[str, ...] = ()) -> Settings:
-        if (older := folder / "testdata.yaml").is_file() and not older.with_suffix(".in").exists():
+        if (
+            self._reader.has_settings(older := folder / "testdata.yaml")
+            and not older.with_suffix(".in").exists()
+        ):
             report_ignored(self._reader.diagnostics, older, f"a 2025-09 package has {_FILE}")
         own = self._reader.settings(
             folder / _FILE, (*TEST_KEYS, *_OLD_SPELLINGS, *own_keys), UNUSED_TEST_KEYS
@@ -72,7 +75,9 @@ class ModernGroups:
     def _subgroups(self, folder: Path) -> list[Path]:
         """Without scores a group is no more than a folder with settings."""
         members = self._reader.members(folder) if self._scored else []
-        groups = [path for path in members if isinstance(path, Path) and (path / _FILE).is_file()]
+        groups = [
+            path for path in members if isinstance(path, Path) and self._reader.has_settings(path / _FILE)
+        ]
         if groups and len(groups) != len(members):
             raise UsageError(f"{folder}: it holds both test groups and tests that are in no group")
         return groups
@@ -100,7 +105,9 @@ class ModernGroups:
     def _needs(self, folder: Path, settings: Settings) -> tuple[str, ...]:
         needs = settings["require_pass"].one_or_more() if "require_pass" in settings else []
         for need in needs:
-            if need.text() != "sample" and not (self._reader.data / need.text() / _FILE).is_file():
+            if need.text() != "sample" and not self._reader.has_settings(
+                self._reader.data / need.text() / _FILE
+            ):
                 raise need.error(f"there is no test group '{need.text()}'")
             if need.text() >= self._reader.name_of(folder):
                 raise need.error(f"'{need.text()}' must come before the group that requires it")

@@ -7,7 +7,8 @@ from ojharness.base.diagnostics import Diagnostics
 from ojharness.problems.formats.accounting import report_ignored
 from ojharness.problems.formats.solutions import entries_of
 
-_VALID = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*(\.c\+\+)?")  # The format lists that ending for C++.
+GROUP_FILES = ("testdata.yaml", "test_group.yaml")
+VALID_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*(\.c\+\+)?")  # The format lists that ending for C++.
 
 
 class ValidNames:
@@ -18,7 +19,7 @@ class ValidNames:
         self.left_out: set[Path] = set()
 
     def admits(self, path: Path) -> bool:
-        if not self._is_enforced or all(map(_VALID.fullmatch, path.relative_to(self._package).parts)):
+        if not self._is_enforced or all(map(VALID_NAME.fullmatch, path.relative_to(self._package).parts)):
             return True
         if path not in self.left_out:
             self.left_out.add(path)

@@ -17,15 +17,17 @@ from ojharness.problems.formats.accounting import report_ignored, report_unused,
 from ojharness.problems.formats.kattis.arguments import words_of
 from ojharness.problems.formats.kattis.constants import Constants
 from ojharness.problems.formats.kattis.credits import author_in, license_in
-from ojharness.problems.formats.kattis.generators_file import GeneratorsFile
+from ojharness.problems.formats.kattis.generators_file import NOT_JUDGED
 from ojharness.problems.formats.kattis.languages import plain_code
 from ojharness.problems.formats.kattis.legacy_groups import LegacyGroups
-from ojharness.problems.formats.kattis.limits import read_limits
+from ojharness.problems.formats.kattis.limits import generator_limits, read_limits
 from ojharness.problems.formats.kattis.modern_groups import ModernGroups
-from ojharness.problems.formats.kattis.names import ValidNames
+from ojharness.problems.formats.kattis.names import GROUP_FILES, ValidNames
+from ojharness.problems.formats.kattis.planned_tests import PlannedTests
 from ojharness.problems.formats.kattis.programs import KattisPrograms
+from ojharness.problems.formats.kattis.script import ScriptReader
 from ojharness.problems.formats.kattis.submissions import load_submissions
-from ojharness.problems.formats.kattis.test_files import GROUP_FILES, TestReader
+from ojharness.problems.formats.kattis.test_files import TestReader
 from ojharness.problems.formats.native.reader import read_spec
 from ojharness.problems.formats.package_paths import statement_at
 from ojharness.problems.formats.solutions import entries_of
@@ -35,6 +37,7 @@ _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 _KEYS = (
     *("problem_format_version", "type", "name", "source", "limits", "validation", "validator_flags"),
     *("grading", "scoring", "languages", "allow_file_writing", "constants", "author", "credits", "license"),
+    "ans_is_output",
 )
 _UNUSED_KEYS = ("uuid", "version", "source_url", "rights_owner", "embargo_until", "keywords")
 _FOLDERS = (
@@ -46,8 +49,7 @@ _UNUSED_FOLDERS = (
     *("attachments", "solution", "generators", "answer_validators"),
     *("input_visualizer", "output_visualizer"),
 )
-_UNUSED_DATA = ("invalid_input", "invalid_output", "valid_output")
-_DATA_ENTRIES = ("sample", "secret", *GROUP_FILES, *_UNUSED_DATA)
+_DATA_ENTRIES = ("sample", "secret", *GROUP_FILES, *NOT_JUDGED)
 _QUICKEST_FIRST = ("cpp", "c", "python", "rust", "go")
 
 
@@ -76,7 +78,7 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
         raise UsageError(f"{folder}: {kind} problem must have exactly one output validator")
     ini = domjudge.read_ini(folder, diagnostics, has_checker=bool(checkers))
     flags = fields.get("validator_flags") or ini.get("special_compare_args")
-    generators = GeneratorsFile(folder, constants)
+    planned = PlannedTests(folder, constants, diagnostics, needs_answers=not is_led)
     reader = TestReader(
         folder / "data",
         legacy,
@@ -85,11 +87,11 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
         checkers,
         flags,
         constants,
-        generators,
+        planned,
         names,
         diagnostics,
     )
-    has_old_groups = legacy or _keeps_old_group_files(reader.data, version)
+    has_old_groups = legacy or _keeps_old_group_files(reader.data, planned, version)
     groups = (
         LegacyGroups(reader, programs.grader, scored=scored, checker_scores="score" in types or not legacy)
         if has_old_groups
@@ -98,15 +100,16 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
     root = groups.root()
     if entries_of(folder / "graders") and not (isinstance(groups, LegacyGroups) and groups.grader):
         report_unused(diagnostics, "graders/")
-    missing = generators.missing_tests() or _missing_secret_tests(folder, groups.tests, generators, names)
+    missing = planned.fault or _missing_secret_tests(folder, groups.tests, planned, names)
     solutions = load_submissions(
         folder / "submissions", languages, names, diagnostics, groups.tests, legacy=legacy
     )
-    solutions = [replace(one, source=constants.in_source(one.source)) for one in solutions]
+    if not planned.path.is_file():  # BAPCtools leaves submissions as they are written.
+        solutions = [replace(one, source=constants.in_source(one.source)) for one in solutions]
     statement, id = statement_at(_statement(folder), diagnostics), folder.resolve().name
     allows_writing = "allow_file_writing" in fields and fields["allow_file_writing"].flag()
     codes = [plain_code(word.text()) for word in words_of(fields.get("languages"))]
-    return Problem(
+    problem = Problem(
         id=id,
         name=_in_english(fields.get("name") or ini.get("name")) or _title(statement) or id,
         kind="kattis",
@@ -139,8 +142,10 @@ def load_kattis(folder: Path, spec: Path | None, languages: Languages) -> Proble
         **read_limits(
             fields.get("limits"), domjudge.time_limit(ini), diagnostics, legacy=legacy, multi_pass=multi_pass
         ),
-        diagnostics=tuple(diagnostics),
     )
+    solves = not is_led and ("ans_is_output" not in fields or fields["ans_is_output"].flag())
+    script = ScriptReader(planned, generator_limits(fields.get("limits")), languages, constants, diagnostics)
+    return replace(script.add_to(problem, solves=solves), diagnostics=tuple(diagnostics))
 
 
 def pick_reference(solutions: list[Solution]) -> Source | None:
@@ -151,16 +156,14 @@ def pick_reference(solutions: list[Solution]) -> Source | None:
     return min(accepted, key=lambda source: ranks.get(source.language.id, len(_QUICKEST_FIRST)), default=None)
 
 
-def _missing_secret_tests(
-    folder: Path, tests: list[Test], generators: GeneratorsFile, names: ValidNames
-) -> str:
+def _missing_secret_tests(folder: Path, tests: list[Test], planned: PlannedTests, names: ValidNames) -> str:
     """Why the samples are only a part of the tests, if the package has no others and shows signs of some."""
     if any(test.name.startswith("secret/") for test in tests):
         return ""
     data = folder / "data"
     signs = [path for path in sorted(names.left_out) if path.is_relative_to(data / "secret")]
     signs += [path for path in entries_of(data) if path.name not in _DATA_ENTRIES]
-    signs += [] if generators.path.is_file() else entries_of(folder / "generators")
+    signs += [] if planned.path.is_file() else entries_of(folder / "generators")
     if not signs:
         return ""
     return f"{data / 'secret'} has no tests, and we can neither use nor make those of {signs[0]}"
@@ -179,12 +182,13 @@ def _types(fields: dict[str, Node]) -> set[str]:
     return {word.text() for word in words}
 
 
-def _keeps_old_group_files(data: Path, version: str) -> bool:
+def _keeps_old_group_files(data: Path, planned: PlannedTests, version: str) -> bool:
     """As drafts of the new format do. In the final version one may just be left over."""
 
     def has(name: str) -> bool:
         paths = [*data.glob(name), *data.glob(f"sample/**/{name}"), *data.glob(f"secret/**/{name}")]
-        return any(not path.with_suffix(".in").exists() for path in paths)
+        is_planned = any(name in files for files in planned.plan.groups.values())
+        return is_planned or any(not path.with_suffix(".in").exists() for path in paths)
 
     return has("testdata.yaml") and not (version == "2025-09" and has("test_group.yaml"))
 
@@ -193,7 +197,7 @@ def _account_for_entries(folder: Path, diagnostics: Diagnostics) -> None:
     if entries_of(folder / "static_validator"):
         raise UsageError(f"{folder / 'static_validator'}: static validation is not supported")
     for path in entries_of(folder):
-        if path.name in _FOLDERS or path.name.lower() in _FILES:
+        if path.name in _FOLDERS or path.name.lower() in _FILES or (path / "generators.yaml").is_file():
             continue
         is_unknown = path.is_dir() and path.name not in _UNUSED_FOLDERS
         if is_unknown and (meant := next((name for name in _FOLDERS if _is_like(path.name, name)), None)):
@@ -201,7 +205,7 @@ def _account_for_entries(folder: Path, diagnostics: Diagnostics) -> None:
         else:
             report_unused(diagnostics, path.name + "/" * path.is_dir())
     for path in entries_of(folder / "data"):
-        if path.name in _UNUSED_DATA:
+        if path.name in NOT_JUDGED:
             report_unused(diagnostics, f"data/{path.name}/")
         elif path.name not in _DATA_ENTRIES:
             diagnostics.warning(f"skipped {path}: only sample and secret are judged")

@@ -15,12 +15,11 @@ from ojharness.model import Helper, Test
 from ojharness.problems.formats.accounting import report_ignored, report_unused, used_fields
 from ojharness.problems.formats.kattis.arguments import by_validator, default_comparison, words_of
 from ojharness.problems.formats.kattis.constants import Constants
-from ojharness.problems.formats.kattis.generators_file import GeneratorsFile
-from ojharness.problems.formats.kattis.names import ValidNames
+from ojharness.problems.formats.kattis.names import GROUP_FILES, ValidNames
+from ojharness.problems.formats.kattis.planned_tests import PlannedTests, TestFiles
 
 Settings = dict[str, Node]
 
-GROUP_FILES = ("testdata.yaml", "test_group.yaml")
 TEST_KEYS = ("args", "input_validator_args", "output_validator_args")
 UNUSED_TEST_KEYS = ("input_visualizer_args", "output_visualizer_args", "full_feedback", "hint", "description")
 
@@ -29,16 +28,6 @@ _FOR_DISPLAY = (
     *(".png", ".jpg", ".jpeg", ".svg", ".pdf"),
 )
 _MAX_DEPTH = 16
-
-
-class StoredTest(Struct, frozen=True):
-    """The files of one test."""
-
-    name: str
-    input: Path
-    answer: Path | None
-    settings: Path | None
-    files: Path | None
 
 
 class TestReader(Struct, frozen=True):
@@ -51,32 +40,41 @@ class TestReader(Struct, frozen=True):
     checkers: Sequence[Helper]
     flags: Node | None  # For the output validator, before a group's own.
     constants: Constants
-    generators: GeneratorsFile
+    planned: PlannedTests
     names: ValidNames
     diagnostics: Diagnostics
 
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.data).as_posix()
 
+    def has_settings(self, path: Path) -> bool:
+        """Whether a group has this file of settings, or will have it once its tests are generated."""
+        planned = self.planned.settings_for(path)
+        return planned.value != "" if planned else path.is_file()
+
     def settings(self, path: Path, used: Sequence[str], unused: Sequence[str] = ()) -> Settings:
-        document: Node | None
-        if path.is_file():
-            document = parse_yaml(self.constants.in_text(package_file(path).read()), str(path))
-        else:
-            document = self.generators.content_of(path)
+        """Those in a file of a group."""
+        return self._used(self.planned.settings_for(path) or self._document(path), used, unused)
+
+    def _document(self, path: Path | None) -> Node | None:
+        if path is None or not path.is_file():
+            return None
+        return parse_yaml(self.constants.in_text(package_file(path).read()), str(path))
+
+    def _used(self, document: Node | None, used: Sequence[str], unused: Sequence[str]) -> Settings:
         fields = used_fields(self.diagnostics, document, used, unused)
         # The two versions spell these differently, and drafts mix the spellings.
         return {key.replace("validator_flags", "validator_args"): node for key, node in fields.items()}
 
-    def members(self, folder: Path) -> list[StoredTest | Path]:
+    def members(self, folder: Path) -> list[TestFiles | Path]:
         """Tests and subfolders, in lexicographic order of their names."""
         if len(folder.parts) - len(self.data.parts) > _MAX_DEPTH:
             raise UsageError(
                 f"{folder}: nested deeper than {_MAX_DEPTH} folders; is a link going round in a circle?"
             )
         by_stem: dict[str, dict[str, Path]] = {}
-        members: list[tuple[str, StoredTest | Path]] = []
-        entries = self.names.entries_of(folder)
+        members = [(os.path.basename(member.name), member) for member in self.planned.members_of(folder)]
+        entries = self.planned.stored_in(folder, self.names.entries_of)
         inputs = {path.stem for path in entries if path.suffix.lower() == ".in" and not path.is_dir()}
         for path in (path for path in entries if path.name not in GROUP_FILES or path.stem in inputs):
             ending = path.suffix.lower()
@@ -98,8 +96,8 @@ class TestReader(Struct, frozen=True):
                     report_ignored(self.diagnostics, path, "it is no part of a test")
         return [member for _, member in sorted(members, key=lambda pair: pair[0])]
 
-    def test(self, stored: StoredTest, inherited: Settings) -> Test:
-        own = self.settings(stored.settings, TEST_KEYS, UNUSED_TEST_KEYS) if stored.settings else {}
+    def test(self, stored: TestFiles, inherited: Settings) -> Test:
+        own = {} if self.legacy else self._used(stored.settings, TEST_KEYS, UNUSED_TEST_KEYS)
         settings = inherited | own
         checker, own_flags = self._checker_and_flags(settings.get("output_validator_args"))
         flags = words_of(self.flags) + own_flags
@@ -107,8 +105,8 @@ class TestReader(Struct, frozen=True):
         extra = visible_files(stored.files, follow_links=True) if stored.files else []
         return Test(
             stored.name,
-            package_file(stored.input),
-            package_file(stored.answer) if stored.answer else None,
+            stored.input,
+            stored.answer,
             comparison=None if self.checkers else default_comparison(flags, last_wins=self.legacy),
             checker=checker,
             checker_args=_texts(flags) if self.checkers else (),
@@ -123,13 +121,19 @@ class TestReader(Struct, frozen=True):
             ),
         )
 
-    def _stored_test(self, base: Path, files: dict[str, Path]) -> StoredTest:
+    def _stored_test(self, base: Path, files: dict[str, Path]) -> TestFiles:
         """Takes from `files` those that it uses."""
         data, answer = files.pop(".in"), files.pop(".ans", None)
         if answer is None and self.needs_answers:
             raise UsageError(f"{data}: it has no answer file {base.name}.ans")
         settings, extra = (None if self.legacy else files.pop(".yaml", None)), files.pop(".files", None)
-        return StoredTest(self.name_of(base), data, answer, settings, extra)
+        return TestFiles(
+            self.name_of(base),
+            package_file(data),
+            package_file(answer) if answer else None,
+            self._document(settings),
+            extra,
+        )
 
     def _checker_and_flags(self, node: Node | None) -> tuple[str, list[Node]]:
         """A legacy group may choose one of several output validators, by a map or by its bare name."""

@@ -9,11 +9,10 @@ from msgspec.structs import replace
 from ojharness.base.text import clip
 from ojharness.base.yamlnodes import Node
 from ojharness.errors import UsageError
-from ojharness.model import CaseCount, PlanEntry, Source
+from ojharness.model import SEED, CaseCount, PlanEntry, Source
 
 SOURCE_KEYS = ("generator", "files", "cases", "args")
 MAX_FILES = 10_000
-SEED = "{seed}"
 
 _COMMENT = re.compile(r"""^((?:[^'"]|'[^']*'|"[^"]*")*?)\s#.*""")
 _TARGET = re.compile(r"\s>\s*[\w$./-]+\s*$")

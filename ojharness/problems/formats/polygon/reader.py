@@ -18,7 +18,7 @@ from ojharness.problems.formats.accounting import report_ignored, report_unused
 from ojharness.problems.formats.package_paths import statement_at
 from ojharness.problems.formats.polygon.descriptor import Descriptor
 from ojharness.problems.formats.polygon.programs import PolygonPrograms, takes_group
-from ojharness.problems.formats.polygon.script import read_script
+from ojharness.problems.formats.polygon.script import with_script
 from ojharness.problems.formats.polygon.testset import TestsetReader
 
 _PERCENT = "treat-points-from-checker-as-percent"
@@ -87,8 +87,8 @@ def load_polygon(path: Path, languages: Languages) -> Problem:
         submitted_as="solution",
         folders=(str(folder.resolve()),),
     )
-    script = read_script(descriptor, reader.listed, programs, problem, diagnostics)
-    return replace(problem, script=script, diagnostics=tuple(diagnostics))
+    problem = with_script(descriptor, reader.listed, programs, problem, diagnostics)
+    return replace(problem, diagnostics=tuple(diagnostics))
 
 
 def _author(statement: Path) -> str:

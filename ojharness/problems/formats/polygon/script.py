@@ -1,14 +1,16 @@
 """What a standard Polygon package leaves to be built: its generated inputs, and all answers."""
 
+import contextlib
 import os
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from ojharness.base.blobs import Blob
+from msgspec.structs import replace
+
 from ojharness.base.diagnostics import Diagnostics
 from ojharness.errors import UsageError
 from ojharness.execution.programs.sources import UnknownLanguage
-from ojharness.model import Problem, Script, ScriptLine, Source, Verdict
+from ojharness.model import Problem, Script, ScriptLine, Source, Test, Verdict
 from ojharness.problems.formats.polygon.descriptor import Descriptor
 from ojharness.problems.formats.polygon.programs import PolygonPrograms
 from ojharness.problems.formats.polygon.testset import ADVICE
@@ -17,15 +19,20 @@ from ojharness.problems.formats.scripts import first_that_runs, is_from_windows,
 _MAIN = "assets/solutions/solution[@tag='main']/source"
 
 
-def read_script(
+def with_script(
     descriptor: Descriptor,
-    listed: Sequence[tuple[Blob, Element]],
+    listed: Sequence[tuple[Test, Element]],
     programs: PolygonPrograms,
     problem: Problem,
     diagnostics: Diagnostics,
-) -> Script | None:
-    """None for a package whose tests can be used as they are."""
-    lines = _lines(descriptor, listed, programs)
+) -> Problem:
+    """The problem with the lines that made its tests, and a script unless those can be used as they are."""
+    generated = [(test, element) for test, element in listed if element.get("cmd", "").strip()]
+    stored = [pair for pair in generated if os.path.isfile(pair[0].input.path or "")]
+    missing = [pair for pair in generated if not os.path.isfile(pair[0].input.path or "")]
+    with contextlib.suppress(UsageError):  # No verdict needs the generator of a stored test.
+        problem = replace(problem, script_lines=_lines(descriptor, stored, programs))
+    lines = _lines(descriptor, missing, programs)
     unanswered = [test for test in problem.tests if test.answer is None]
     solution = _solution(descriptor, problem, diagnostics) if unanswered else None
     if unanswered and solution is None and not problem.interactor:
@@ -36,23 +43,22 @@ def read_script(
             f"test {unanswered[0].name} has no answer, and no right solution can give it{why}; {ADVICE}"
         )
     if not (lines or solution or any(is_from_windows(test.input) for test in problem.tests)):
-        return None
+        return problem
     is_tidy = descriptor.root.find("properties/property[@name='tests-wellformed'][@value='true']") is not None
-    resources = programs.resources.for_generators() if lines else ()
-    return Script(lines, resources, solution, problem.io_files, problem.checkers, tidies=is_tidy)
+    script = Script(lines, solution, problem.io_files, problem.checkers, tidies=is_tidy)
+    return replace(problem, script=script)
 
 
 def _lines(
-    descriptor: Descriptor, listed: Sequence[tuple[Blob, Element]], programs: PolygonPrograms
+    descriptor: Descriptor, generated: Sequence[tuple[Test, Element]], programs: PolygonPrograms
 ) -> tuple[ScriptLine, ...]:
     """The tests of a generator that writes files each repeat its command, which is run once."""
     makes: dict[tuple[str, ...], list[tuple[str, str]]] = {}
     generators: dict[str, Source] = {}
-    for number, (blob, element) in enumerate(listed, 1):
-        if os.path.isfile(blob.path or ""):
-            continue
+    for test, element in generated:
         name, *args = words_of(element.get("cmd", ""))
         if name not in generators:
+            number = test.name.lstrip("0")
             try:
                 generator = programs.generator(name)
             except UnknownLanguage as error:
@@ -62,8 +68,12 @@ def _lines(
                     f"test {number} is made by '{name}', which is not among its executables"
                 )
             generators[name] = generator
-        makes.setdefault((name, *args), []).append((blob.name, element.get("from-file", "")))
-    return tuple(ScriptLine(generators[words[0]], words[1:], tuple(made)) for words, made in makes.items())
+        makes.setdefault((name, *args), []).append((test.name, element.get("from-file", "")))
+    resources = programs.resources.for_generators() if makes else ()
+    return tuple(
+        ScriptLine(generators[words[0]], words[1:], tuple(made), resources=resources)
+        for words, made in makes.items()
+    )
 
 
 def _solution(descriptor: Descriptor, problem: Problem, diagnostics: Diagnostics) -> Source | None:

@@ -13,7 +13,7 @@ ADVICE = "download the full Linux package from Polygon"
 
 
 class TestsetReader:
-    """`by_group` holds the tests under their groups' names, and `listed` each input with its element."""
+    """`by_group` holds the tests under their groups' names, and `listed` each test with its element."""
 
     def __init__(self, descriptor: Descriptor, testset: Element, *, tells_checker: bool) -> None:
         self._descriptor, self._testset = descriptor, testset
@@ -21,11 +21,11 @@ class TestsetReader:
         listed = testset.findall("tests/test")
         self.is_scored = any(element.get("points") for element in (*listed, *self._declared.values()))
         self.by_group: dict[str, list[Test]] = {}
-        self.listed: list[tuple[Blob, Element]] = []
+        self.listed: list[tuple[Test, Element]] = []
         for number in range(1, int(descriptor.number(testset, "test-count", str(len(listed)))) + 1):
             element = listed[number - 1] if number <= len(listed) else Element("test")
             test = self._test(element, number)
-            self.listed.append((test.input, element))
+            self.listed.append((test, element))
             test = replace(test, checker_args=test.validator_args[0][1]) if tells_checker else test
             self.by_group.setdefault(element.get("group", ""), []).append(test)
         self._groups: dict[str, Group] = {}

@@ -66,6 +66,10 @@ class Edition(Struct, frozen=True):
         if self.kind == "polygon":
             return whole_statement(self.path, lambda name: self._load(name, diagnostics))
         text = read_text(Blob(self.path.name, str(self.path)), diagnostics)
+        if self.kind == "library-checker":
+            from ojharness.problems.formats.library_checker.task import in_language
+
+            return in_language(text, self.language, self.root)
         constants = Constants(self.setting("constants"))
         return constants.in_statement(Blob.of(text.encode(), self.path.name)).read().decode()
 
@@ -76,7 +80,7 @@ class Edition(Struct, frozen=True):
         text = self.text(diagnostics)
         try:
             if self.format == ".md":
-                document = read_markdown(text, has_title=self.kind != "kattis")
+                document = read_markdown(text, has_title=self.kind not in ("kattis", "library-checker"))
             else:
                 is_polygons = self.kind == "polygon"
                 document = read_tex(
@@ -122,6 +126,10 @@ def find_editions(
         paths = polygon_statements(root, diagnostics)
     elif problem.kind == "cms":
         paths = _of_cms_task(root, problem)
+    elif problem.kind == "library-checker" and problem.statement:
+        from ojharness.problems.formats.library_checker.task import languages_of
+
+        paths = dict.fromkeys(languages_of(read_text(problem.statement, Diagnostics())), root / "task.md")
     elif problem.statement and problem.statement.path:
         main = Path(problem.statement.path)
         paths = _by_language([main.parent], main.stem, endings) | {"en": main}

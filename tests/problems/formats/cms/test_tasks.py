@@ -8,7 +8,7 @@ import pytest
 from ojharness.base.blobs import CHUNK
 from ojharness.errors import UsageError
 from ojharness.execution.streams import Output
-from ojharness.judging.cms import white_diff
+from ojharness.judging.line_comparisons import compare_lines
 from ojharness.model import Comparison
 from ojharness.problems.formats.load import load_problem
 from tests.support import follow, judge, needs, write
@@ -145,7 +145,7 @@ def test_a_checker_may_be_an_executable():
     ids=range(7),
 )
 def test_white_diff(answer, output, is_right):
-    assert (white_diff(Comparison("white-diff"), Output(answer), Output(output)) is None) == is_right
+    assert (compare_lines(Comparison("white-diff"), Output(answer), Output(output)) is None) == is_right
 
 
 def test_cases_gen_names_its_programs():

@@ -410,7 +410,7 @@ def test_generators_yaml_stands_in_for_group_files_that_were_never_generated():
               - large: {test_group.yaml: {args: [b]}, data: {}}
     """
     package(MODERN, {"generators/generators.yaml": plan}, ("sample/1",))
-    assert "`bt generate` makes the tests" in load_problem("p").test_faults[0]
+    assert "there is no p/generators/gen" in load_problem("p").test_faults[0]
     package(MODERN, {"data/sample/test_group.yaml": "args: [c]\n"}, ("secret/1-small/1", "secret/2-large/1"))
     assert [test.args for test in load_problem("p").tests] == [("c",), ("a",), ("b",)]
 

@@ -1,0 +1,1 @@
+"""Problems of Library Checker, as its repository keeps them."""
