@@ -225,9 +225,8 @@ class Comparison(Struct, frozen=True):
     ignore_case: bool = False
     tolerance: Tolerance | None = None
     free_choice: FreeChoice | None = None
-    counts_lines_of_spaces: bool = (
-        False  # Under `lines`: only empty lines may be missing or extra at the end.
-    )
+    # Under `lines`: only empty lines may be missing or extra at the end.
+    counts_lines_of_spaces: bool = False
 
 
 class Helper(Struct, frozen=True):
@@ -239,9 +238,8 @@ class Helper(Struct, frozen=True):
     is_on_request: bool = False  # A validator that runs only on the tests that give it arguments by name.
     may_crash_at_end: bool = False  # An interactor that need not be ready for a program that ends too soon.
     args: tuple[str, ...] | None = None  # In place of those that its row has.
-    scores_failed_runs: bool = (
-        False  # A checker that may give points for what a program printed before it failed.
-    )
+    # A checker that may give points for what a program printed before it failed.
+    scores_failed_runs: bool = False
 
     @property
     def has_convention(self) -> bool:

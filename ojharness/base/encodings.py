@@ -34,6 +34,10 @@ def to_unix(data: bytes) -> bytes:
     return without_end_mark(data)
 
 
+def with_last_line_ended(data: bytes) -> bytes:
+    return data + b"\n" if data and not data.endswith(b"\n") else data
+
+
 def without_end_mark(data: bytes) -> bytes:
     """DOS ends a text file with Ctrl-Z, and an editor may since have put a line break after it."""
     if data.endswith(b"\n\x1a\n"):

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from ojharness.base.blobs import fingerprint
 from ojharness.base.cache import add_entry, cache_folder, find_entry, remove_tree
-from ojharness.base.text import decode
+from ojharness.base.text import clip, decode
 from ojharness.base.ulimits import hard_limit
 from ojharness.base.units import show_bytes
 from ojharness.errors import JudgeFault, MachineFault
@@ -125,6 +125,11 @@ class Build(Struct, frozen=True):
     def last_words(self, stderr: bytes) -> str:
         """The line that names the cause of a Python crash, and of most others."""
         return self.in_users_words(decode(stderr)).strip().rpartition("\n")[2]
+
+    def with_last_words(self, message: str, stderr: bytes, most: int = 200) -> str:
+        """Why a program failed, with those words in brackets if it said any."""
+        words = clip(self.last_words(stderr), most)
+        return f"{message} ({words})" if words else message
 
     def in_users_words(self, text: str) -> str:
         """A compiler's or runtime's message, with the file named as the user knows it."""

@@ -57,9 +57,9 @@ class WorkerContext(Struct, frozen=True):
     def cold(self) -> WorkerContext:
         return replace(self, starts_warm=False)
 
-    def under_limits_of(self, test: Test) -> WorkerContext:
-        """The same, for a test that may have limits of its own."""
-        return replace(self, problem=replace(self.problem, limits=test.limits)) if test.limits else self
+    def under_limits(self, limits: Limits | None) -> WorkerContext:
+        """The same, under a test's own limits if it has any."""
+        return replace(self, problem=replace(self.problem, limits=limits)) if limits else self
 
     @property
     def sandbox(self) -> Sandbox:

@@ -29,8 +29,7 @@ def _ask(context: WorkerContext, group: Group, members: Sequence[Grade]) -> Grad
     stats, output = runner.run(lines.encode(), group.grader_flags)
     culprit = f"on {group.name}, the grader {group.grader.path}"
     if ending := rule_on_ending(stats, runner.limits, group.grader.language):
-        words = clip(runner.build.last_words(stats.stderr), 200)
-        raise JudgeFault(f"{culprit} failed: {ending.message}" + (f" ({words})" if words else ""))
+        raise JudgeFault(runner.build.with_last_words(f"{culprit} failed: {ending.message}", stats.stderr))
     said = decode(output.read(4096))
     code, *rest = said.split() or [""]
     if code not in _CODES or len(rest) != 1 or (score := as_number(rest[0])) is None:

@@ -13,7 +13,14 @@ from ojharness.execution.supervisors.protocol import MERGE_STDERR, SWAP_STREAMS,
 from ojharness.judging.attempt import NO_RUN
 from ojharness.judging.context import WorkerContext
 from ojharness.judging.printed_scores import printed_score
-from ojharness.judging.rulings import Ruling, describe_exit, last_words, require_within_limits
+from ojharness.judging.rulings import (
+    MESSAGE_BYTES,
+    Ruling,
+    describe_exit,
+    last_words,
+    require_within_limits,
+    with_words,
+)
 from ojharness.judging.scores import as_number, has_full_marks, read_score, rule_on_score
 from ojharness.judging.testlib import CheckerVerdict, read_statement
 from ojharness.model import Files, Helper, Hook, Problem, Test, Verdict
@@ -29,7 +36,6 @@ _MISCOUNTED_ARGUMENTS = r"(?i)\busage\b|values to unpack|unrecognized arguments|
 _HASTY_S, _HASTY_BYTES_PER_S = 1.5, 200_000
 # One that has got stuck before is given up on a tiny input once it takes far longer than on any other.
 _TINY_BYTES, _TINY_S, _TINY_FACTOR = 2000, 0.25, 10
-_MESSAGE_BYTES = 2000
 _LAST_WORDS_BYTES = 1 << 16  # More than testlib's longest message, so that its verdict is among them.
 
 
@@ -139,12 +145,12 @@ def understand(
     require_within_limits(runner, stats, culprit)
     if helper.protocol == "kattis":
         if code not in (KATTIS_ACCEPT, KATTIS_REJECT):
-            raise JudgeFault(_with(f"{culprit} ended with {describe_exit(code)}, not 42 or 43", words))
+            raise JudgeFault(with_words(f"{culprit} ended with {describe_exit(code)}, not 42 or 43", words))
         return _kattis_ruling(
             problem, runner, test, code == KATTIS_ACCEPT, words or f"rejected by the {role}", culprit
         )
     said = read_statement(code, decode(stats.stderr))
-    message = clip(said.message, _MESSAGE_BYTES)
+    message = clip(said.message, MESSAGE_BYTES)
     is_any = problem.compares_scores
     match said.kind:
         case "accepted":
@@ -164,7 +170,7 @@ def understand(
             return _rule_on_points(problem, test, said._replace(message=message), jurys_statement, culprit)
         case "failed":
             raise JudgeFault(
-                _with(f"{culprit} failed with {describe_exit(code)}", runner.build.in_users_words(words))
+                with_words(f"{culprit} failed with {describe_exit(code)}", runner.build.in_users_words(words))
             )
 
 
@@ -200,7 +206,7 @@ def call_check_function(
     if said is True:
         return Ruling(Verdict.AC)
     if said is False or isinstance(said, str):
-        return Ruling(Verdict.WA, clip(said or "rejected by the checker", _MESSAGE_BYTES))
+        return Ruling(Verdict.WA, clip(said or "rejected by the checker", MESSAGE_BYTES))
     if problem.compares_scores:
         return Ruling(Verdict.AC, score=read_score(str(said), culprit))
     return rule_on_score(test, read_score(str(said), culprit), "fraction", "", culprit)
@@ -226,7 +232,7 @@ def run_validator(
     stats, printed = runner.run(data, args, files, caps, MERGE_STDERR)
     if stats.stop == Stop.EXITED and len(data) < _TINY_BYTES:
         times[helper.source.path] = max(stats.cpu_s, slowest_s or 0)
-    stats = replace(stats, stderr=printed.read(None, max(0, printed.size - _MESSAGE_BYTES)))
+    stats = replace(stats, stderr=printed.read(None, max(0, printed.size - MESSAGE_BYTES)))
     words = last_words(stats.stderr)
     culprit = f"the validator {helper.source.path}"
     if hasty and stats.stop != Stop.EXITED:
@@ -250,7 +256,7 @@ def _kattis_ruling(
         return None if found is None else decode(found.read(_LAST_WORDS_BYTES)).strip()
 
     whole = "\n".join(filter(None, map(feedback, ("judgemessage", "teammessage"))))
-    message = clip(whole, _MESSAGE_BYTES)
+    message = clip(whole, MESSAGE_BYTES)
     message += "".join(
         f"\n{text}" for text in problem.awaited_messages if text in whole and text not in message
     )
@@ -286,7 +292,3 @@ def _kattis_ruling(
         raise JudgeFault(f"{culprit} gave {value:g} points on a test that is worth 0")
     unit = problem.checker_scores if multiplier is None else "fraction"
     return replace(ruling, score=rule_on_score(test, value, unit, message, culprit).score)
-
-
-def _with(message: str, words: str) -> str:
-    return f"{message}: {words}" if words else message

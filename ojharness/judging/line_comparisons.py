@@ -6,9 +6,9 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from ojharness.base.encodings import with_last_line_ended
 from ojharness.execution.streams import Output
 from ojharness.judging.comparison import Mismatch, compare
-from ojharness.judging.testdata import with_last_line_ended
 from ojharness.model import Comparison
 
 _BLANKS = bytes.maketrans(b"\t\v\f\r", b"    ")

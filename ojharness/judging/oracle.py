@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from ojharness.base.text import clip
 from ojharness.errors import JudgeFault, MachineFault
 from ojharness.execution.machine_trouble import lack_of_room
 from ojharness.execution.programs.legacy_text import guessed_encoding_doubt
@@ -69,8 +68,7 @@ class Oracle:
             if is_tiny:
                 self._tiny_times[self.source.path] = max(stats.cpu_s, usual or 0)
             return output
-        last_words = self.runner.build.last_words(stats.stderr)
-        cause = ending.message + (f" ({clip(last_words, 200)})" if last_words else "")
+        cause = self.runner.build.with_last_words(ending.message, stats.stderr)
         lack = _LACKS.get(ending.verdict)
         fault = (OracleOverwhelmed if lack else OracleFailed)(
             f"the reference {self.source.path} failed: {cause}"

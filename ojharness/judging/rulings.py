@@ -13,7 +13,7 @@ from ojharness.execution.supervisors.protocol import MAX_THREADS, RunStats, Stop
 from ojharness.judging.comparison import Mismatch
 from ojharness.model import Language, Limits, Verdict
 
-_LAST_WORDS_BYTES = 2000
+MESSAGE_BYTES = 2000  # Of what a checker, an interactor or a validator says.
 _SIGNALS = {
     "SIGSEGV": "invalid memory access",
     "SIGABRT": "aborted",
@@ -79,12 +79,15 @@ def require_within_limits(runner: Runner, stats: RunStats, culprit: str) -> None
     """Raises JudgeFault if one of a problem's own programs has passed a limit."""
     ending = rule_on_ending(stats, runner.limits, runner.build.source.language)
     if ending and (ending.verdict != Verdict.RTE or stats.stop != Stop.EXITED):
-        words = last_words(stats.stderr)
-        raise JudgeFault(f"{culprit} {ending.message}" + (f": {words}" if words else ""))
+        raise JudgeFault(with_words(f"{culprit} {ending.message}", last_words(stats.stderr)))
+
+
+def with_words(message: str, words: str) -> str:
+    return f"{message}: {words}" if words else message
 
 
 def last_words(stderr: bytes) -> str:
-    return decode(stderr.strip()[-_LAST_WORDS_BYTES:])
+    return decode(stderr.strip()[-MESSAGE_BYTES:])
 
 
 def rule_on_all_output(stats: RunStats, limits: Limits) -> Ruling | None:

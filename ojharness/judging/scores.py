@@ -7,7 +7,7 @@ from ojharness.errors import JudgeFault
 from ojharness.judging.rulings import Ruling
 from ojharness.model import Test, Verdict
 
-_ROUNDING = 1e-9
+ROUNDING = 1e-9
 
 
 def read_score(text: str, culprit: str) -> float:
@@ -42,11 +42,11 @@ def rule_on_score(
         score, full = share * (1.0 if test.points is None else test.points), share == 1
     elif not test.points:
         score = value if test.points is None or unit == "unbounded" else 0.0
-        full = value > 0 if jury is None else value >= jury - _ROUNDING
-    elif unit == "points" and not 0 <= value <= test.points + _ROUNDING:
+        full = value > 0 if jury is None else value >= jury - ROUNDING
+    elif unit == "points" and not 0 <= value <= test.points + ROUNDING:
         raise JudgeFault(f"{culprit} gave {value:g} points on a test that is worth {test.points:g}")
     else:
-        score, full = value, value >= test.points - _ROUNDING
+        score, full = value, value >= test.points - ROUNDING
     return Ruling(
         Verdict.AC if full else Verdict.WA, words or ("" if full else f"partial score {score:g}"), score
     )

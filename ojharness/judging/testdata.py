@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from ojharness.base.blobs import CHUNK, Blob
-from ojharness.base.encodings import to_unix, wide_encoding, without_end_mark
+from ojharness.base.encodings import to_unix, wide_encoding, with_last_line_ended, without_end_mark
 from ojharness.execution.streams import Output
 from ojharness.model import Problem, Test
 
@@ -22,10 +22,6 @@ def input_of(problem: Problem, test: Test) -> bytes:
     if problem.kind == "dmoj":  # To it, every carriage return ends a line.
         data = data.replace(b"\r", b"\n")
     return with_last_line_ended(data) if problem.kind in ("native", "folder", "dmoj") else data
-
-
-def with_last_line_ended(data: bytes) -> bytes:
-    return data + b"\n" if data and not data.endswith(b"\n") else data
 
 
 def answer_of(problem: Problem, test: Test) -> Output | None:

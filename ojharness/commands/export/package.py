@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ojharness.base.diagnostics import Diagnostics
-from ojharness.base.encodings import to_unix
+from ojharness.base.encodings import to_unix, with_last_line_ended
 from ojharness.commands.export.answer_validator import AnswerValidator
 from ojharness.commands.export.output_validator import OutputValidator
 from ojharness.errors import UsageError
-from ojharness.judging.testdata import answer_of, input_of, is_sample, with_last_line_ended
+from ojharness.judging.testdata import answer_of, input_of, is_sample
 from ojharness.model import Problem, Test
 from ojharness.problems.formats.kattis.writer_graders import included_files
 from ojharness.problems.formats.kattis.writer_layout import Folder, lay_out

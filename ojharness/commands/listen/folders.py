@@ -10,7 +10,7 @@ import yaml
 
 from ojharness.base.atomic_files import AtomicFiles
 from ojharness.base.diagnostics import Diagnostics
-from ojharness.base.encodings import to_unix
+from ojharness.base.encodings import to_unix, with_last_line_ended
 from ojharness.base.text import printable
 from ojharness.errors import UsageError, describe_os_error
 from ojharness.model import MIB
@@ -66,7 +66,7 @@ def _files_of(task: Task, diagnostics: Diagnostics) -> dict[str, bytes]:
         for name, text in zip(names, (sample.input, sample.output), strict=True):
             # Pages set spaces that do not break, and a program would not take one for a space.
             data = to_unix(text.replace("\xa0", " ").encode())
-            files[name.format(number)] = data + b"\n" * (bool(data) and not data.endswith(b"\n"))
+            files[name.format(number)] = with_last_line_ended(data)
     return files
 
 

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from ojharness.base.text import clip
-from ojharness.judging.conventions.reply import MESSAGE_BYTES, Reply
-from ojharness.judging.rulings import Ruling
-from ojharness.judging.scores import read_score, rule_on_score
+from ojharness.judging.conventions.reply import Reply
+from ojharness.judging.rulings import MESSAGE_BYTES, Ruling
+from ojharness.judging.scores import ROUNDING, read_score, rule_on_score
 from ojharness.model import Verdict
 
 _STOCK_MESSAGES = {
@@ -13,7 +13,6 @@ _STOCK_MESSAGES = {
     "translate:partial": "the output is partially correct",
     "translate:wrong": "the output is not correct",
 }
-_ROUNDING = 1e-9
 
 
 def by_outcome(reply: Reply) -> Ruling:
@@ -30,7 +29,7 @@ def by_outcome(reply: Reply) -> Ruling:
         return replace(ruling, score=outcome) if ruling.verdict == Verdict.AC else ruling
     if reply.problem.checker_scores == "ignored":
         return _rule_on_cost(outcome, reply.test.threshold, message)
-    share = 1.0 if abs(outcome - 1) < _ROUNDING else outcome
+    share = 1.0 if abs(outcome - 1) < ROUNDING else outcome
     message = message or ("" if share else "rejected by the checker")
     return rule_on_score(reply.test, share, "fraction", message, reply.culprit)
 

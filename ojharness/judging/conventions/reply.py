@@ -6,14 +6,13 @@ from ojharness.base.text import clip, decode
 from ojharness.errors import JudgeFault
 from ojharness.execution.runner import Runner
 from ojharness.execution.supervisors.protocol import RunStats
-from ojharness.judging.rulings import Ruling, describe_exit
+from ojharness.judging.rulings import MESSAGE_BYTES, Ruling, describe_exit
+from ojharness.judging.scores import ROUNDING
 from ojharness.judging.testlib import has_crashed
 from ojharness.model import Problem, Test, Verdict
 
-MESSAGE_BYTES = 2000
 KEPT_BYTES = 1 << 16
 _NEW_INPUTS_POINTS = 100.0
-_ROUNDING = 1e-9
 
 
 def worth_of(test: Test) -> float:
@@ -56,8 +55,8 @@ class Reply(NamedTuple):
         """Raises JudgeFault for any other ending. Without `codes`, only for a signal or an exception."""
         is_known = self.code in codes if codes else self.code >= 0
         if not is_known or (self.code and has_crashed(self.stderr)):
-            words = clip(self.runner.build.last_words(self.stats.stderr), MESSAGE_BYTES)
-            raise self.fault(f"failed: {describe_exit(self.code)}" + (f" ({words})" if words else ""))
+            cause = f"failed: {describe_exit(self.code)}"
+            raise self.fault(self.runner.build.with_last_words(cause, self.stats.stderr, MESSAGE_BYTES))
 
     def fault(self, what: str) -> JudgeFault:
         return JudgeFault(f"{self.culprit} {what}")
@@ -67,12 +66,12 @@ class Reply(NamedTuple):
 
     def award(self, is_accepted: bool, points: float, message: str = "") -> Ruling:
         """`points` are out of `worth`. The convention says whether a part of them is an acceptance."""
-        if not 0 <= points <= self.worth + _ROUNDING:
+        if not 0 <= points <= self.worth + ROUNDING:
             raise self.fault(f"gave {points:g} points on a test that is worth {self.worth:g}")
         message = clip(message.strip(), MESSAGE_BYTES)
         if not (is_accepted or points):
             return Ruling(Verdict.WA, message or f"rejected by the {self.role}")
-        if points < self.worth - _ROUNDING:
+        if points < self.worth - ROUNDING:
             message = message or f"{points:g} of {self.worth:g} points"
         verdict = Verdict.AC if is_accepted or self.problem.compares_scores else Verdict.WA
         return Ruling(verdict, message, points / self.worth if self.test.points is None else float(points))

@@ -31,7 +31,7 @@ def trace(
     context: WorkerContext, source: Source, test: Test, data: bytes | None, plain_s: float, verdict: Verdict
 ) -> Traced:
     """Without `data`, on the test's own input. `plain_s` and `verdict` are those of the run that failed."""
-    context = context.under_limits_of(test)
+    context = context.under_limits(test.limits)
     data = input_of(context.problem, test) if data is None else data
     try:
         if not has_debug_build(source):

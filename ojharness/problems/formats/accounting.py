@@ -10,6 +10,8 @@ from ojharness.base.text import clip
 from ojharness.base.yamlnodes import Node
 from ojharness.errors import UsageError, nearest_spelling
 
+Fields = dict[str, Node]  # A mapping's values by key.
+
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
@@ -36,7 +38,7 @@ def report_unused(diagnostics: Diagnostics, name: str) -> None:
 
 def used_fields(
     diagnostics: Diagnostics, node: Node | None, used: Collection[str], unused: Collection[str] = ()
-) -> dict[str, Node]:
+) -> Fields:
     """The `used` keys of a mapping that have a value. Every other key is reported.
 
     Empty arguments count as a value, since they undo inherited ones.

@@ -31,9 +31,8 @@ _PARTNERS = {
 }
 _DATA_FILE = re.compile(r"(?i)[^.]*|.*\.(txt|dat|[0-9][0-9_-]*[a-z]?|(in|out)[0-9]+)")
 
-_Role = tuple[
-    str, str, bool
-]  # What a test's files have in common, this one's word, and whether that is sure.
+# What a test's files have in common, this one's word, and whether that is sure.
+_Role = tuple[str, str, bool]
 
 
 def find_tests(folder: Path, diagnostics: Diagnostics) -> tuple[list[Test], list[str]]:

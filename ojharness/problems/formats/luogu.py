@@ -12,7 +12,6 @@ from ojharness.base.blobs import Blob
 from ojharness.base.diagnostics import Code, Diagnostics
 from ojharness.base.text import decode
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS
-from ojharness.base.yamlnodes import Node
 from ojharness.errors import UsageError
 from ojharness.execution.programs.families import without_comments
 from ojharness.execution.programs.languages import Languages
@@ -20,7 +19,7 @@ from ojharness.execution.programs.source_files import read_source
 from ojharness.execution.programs.sources import load_source
 from ojharness.model import Aggregate, Comparison, Group, Helper, Limits, Problem, Test
 from ojharness.problems.formats import foreign
-from ojharness.problems.formats.accounting import used_fields
+from ojharness.problems.formats.accounting import Fields, used_fields
 from ojharness.problems.formats.folder import find_tests
 from ojharness.problems.formats.named_files import read_settings, report_unnamed_files
 from ojharness.problems.formats.package_paths import any_case
@@ -31,8 +30,6 @@ _DEFAULT_MS, _DEFAULT_KIB = 1000, 128 * 1024
 _TOTAL = 100
 _MOST_OPEN_SUBTASKS = 14  # Each doubles the ways to score them.
 _CHECKER, _LIBRARY = "checker.cpp", "interactive_lib.cpp"
-
-Fields = dict[str, Node]
 
 
 def load(folder: Path, settings: Path, languages: Languages) -> Problem:

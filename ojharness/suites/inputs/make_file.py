@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ojharness.base.alarm import Alarm, alarm_after
-from ojharness.base.text import clip
 from ojharness.base.units import show_seconds
 from ojharness.errors import JudgeFault
 from ojharness.judging.context import WorkerContext
@@ -74,9 +73,8 @@ def _run_program(context: WorkerContext, program: Source, args: list[str]) -> by
     runner = context.helper(program, "generator")
     stats, output = runner.run(b"", args)
     if ending := rule_on_ending(stats, runner.limits, program.language):
-        last_words = clip(runner.build.last_words(stats.stderr), 200)
         message = f"the generator {program.path} failed on {' '.join(args)}: {ending.message}"
-        raise JudgeFault(f"{message} ({last_words})" if last_words else message)
+        raise JudgeFault(runner.build.with_last_words(message, stats.stderr))
     return output.read()
 
 

@@ -73,8 +73,8 @@ def _output_of(runner: Runner, line: ScriptLine, seed: int | None) -> Output:
     assert ending
     if flags and (said := runner.left_behind(STDERR_FILE)):
         stats = replace(stats, stderr=said.read(None, max(0, said.size - _LAST_WORDS_BYTES)))
-    words = clip(runner.build.last_words(stats.stderr), 200)
-    raise GeneratorFailed(f"the generator failed: {ending.message}" + (f" ({words})" if words else ""))
+    message = f"the generator failed: {ending.message}"
+    raise GeneratorFailed(runner.build.with_last_words(message, stats.stderr))
 
 
 def _of_bapctools(runner: Runner, printed: Output) -> Generated:

@@ -3,6 +3,7 @@
 import difflib
 import os
 from collections.abc import Sequence
+from itertools import groupby
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -57,13 +58,14 @@ def mutate_reference(session: Session, tests: Sequence[Test]) -> Mutation | None
 
 def _passes(context: WorkerContext, source: Source, tests: Sequence[Test]) -> bool:
     problem = context.problem
-    for test in tests:
-        program = JudgedProgram(context.warm().under_limits_of(test), source)
-        ruling = program.judge(test, input_of(problem, test), answer_of(problem, test)).ruling
-        if ruling.verdict == Verdict.JE:
-            raise JudgeFault(f"on {test.name}, with a mutant's output: {ruling.message}")
-        if ruling.verdict != Verdict.AC:
-            return False
+    for limits, alike in groupby(tests, lambda test: test.limits):
+        program = JudgedProgram(context.warm().under_limits(limits), source)
+        for test in alike:
+            ruling = program.judge(test, input_of(problem, test), answer_of(problem, test)).ruling
+            if ruling.verdict == Verdict.JE:
+                raise JudgeFault(f"on {test.name}, with a mutant's output: {ruling.message}")
+            if ruling.verdict != Verdict.AC:
+                return False
     return True
 
 

@@ -102,7 +102,8 @@ def judge_tests(
     context: WorkerContext, source: Source, tests: Sequence[Test], stop_on: Sequence[Verdict], explain: bool
 ) -> list[TestOutcome]:
     """Outcomes for the leading tests, at least one. With `explain`, the first failure has its evidence."""
-    context, limits = context.under_limits_of(tests[0]), tests[0].limits
+    limits = tests[0].limits
+    context = context.under_limits(limits)
     tests = list(takewhile(lambda test: test.limits == limits, tests))  # One runner serves them.
     try:
         program = _program(context, source)

@@ -13,8 +13,9 @@ from ojharness.base.yamlnodes import Node
 from ojharness.execution.programs.source_files import read_source
 from ojharness.execution.programs.unbuffered import unbuffered
 from ojharness.model import Helper, Source
+from ojharness.problems.formats.accounting import Fields
 from ojharness.problems.formats.dmoj.programs import Home
-from ojharness.problems.formats.dmoj.settings import Fields, fields_of, typed
+from ojharness.problems.formats.dmoj.settings import fields_of, typed
 from ojharness.problems.formats.dmoj.stand_in.driver import MODULES, OWN_FILE
 from ojharness.problems.formats.named_files import named_file
 

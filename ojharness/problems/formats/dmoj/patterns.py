@@ -8,8 +8,7 @@ from ojharness.base.bounded import OverLimit, call_bounded
 from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.yamlnodes import Node
 from ojharness.model import MIB
-from ojharness.problems.formats.accounting import report_ignored
-from ojharness.problems.formats.dmoj.settings import Fields
+from ojharness.problems.formats.accounting import Fields, report_ignored
 
 KEYS = ("input_format", "output_format", "case_points")
 

@@ -12,11 +12,11 @@ from ojharness.base.units import show_bytes, show_seconds
 from ojharness.base.yamlnodes import Node
 from ojharness.execution.programs.languages import Languages
 from ojharness.model import Comparison, Limits, Problem, Script, UnreadSetting
-from ojharness.problems.formats.accounting import report_ignored, report_unused
+from ojharness.problems.formats.accounting import Fields, report_ignored, report_unused
 from ojharness.problems.formats.dmoj import patterns
 from ojharness.problems.formats.dmoj.checkers import Checkers, bridged_interactor, python_interactor
 from ojharness.problems.formats.dmoj.programs import Home
-from ojharness.problems.formats.dmoj.settings import TEST_KEYS, UNUSED_TEST_KEYS, Fields, fields_of
+from ojharness.problems.formats.dmoj.settings import TEST_KEYS, UNUSED_TEST_KEYS, fields_of
 from ojharness.problems.formats.dmoj.suite import Suite
 from ojharness.problems.formats.named_files import read_settings, report_unnamed_files
 from ojharness.problems.formats.native.reader import file_name_fault

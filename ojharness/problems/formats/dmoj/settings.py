@@ -7,9 +7,7 @@ from msgspec.structs import replace
 
 from ojharness.base.diagnostics import Diagnostics
 from ojharness.base.yamlnodes import Node
-from ojharness.problems.formats.accounting import used_fields
-
-Fields = dict[str, Node]
+from ojharness.problems.formats.accounting import Fields, used_fields
 
 TEST_KEYS = (
     *("in", "out", "points", "checker", "generator", "generator_args", "generator_in"),

@@ -10,9 +10,10 @@ from ojharness.base.blobs import Blob
 from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.base.yamlnodes import Node
 from ojharness.model import GENERATOR_LIMITS, MIB, Group, Limits, ScriptLine, Test
+from ojharness.problems.formats.accounting import Fields
 from ojharness.problems.formats.dmoj.checkers import Checkers
 from ojharness.problems.formats.dmoj.programs import Home
-from ojharness.problems.formats.dmoj.settings import TEST_KEYS, UNUSED_TEST_KEYS, Fields, fields_of, typed
+from ojharness.problems.formats.dmoj.settings import TEST_KEYS, UNUSED_TEST_KEYS, fields_of, typed
 from ojharness.problems.formats.subtasks import ListedSubtask, name_after
 
 _OUTPUT_BYTES = 24 * MIB

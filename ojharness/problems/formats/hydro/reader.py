@@ -11,9 +11,9 @@ from ojharness.errors import UsageError
 from ojharness.execution.programs.languages import Languages
 from ojharness.execution.programs.sources import load_source
 from ojharness.model import Helper, Problem, Solution
-from ojharness.problems.formats.accounting import report_ignored, report_skipped, used_fields
+from ojharness.problems.formats.accounting import Fields, report_ignored, report_skipped, used_fields
 from ojharness.problems.formats.hydro.programs import Programs, language_id
-from ojharness.problems.formats.hydro.suite import Fields, read_subtasks
+from ojharness.problems.formats.hydro.suite import read_subtasks
 from ojharness.problems.formats.kattis.languages import code_of
 from ojharness.problems.formats.named_files import read_settings, report_unnamed_files
 from ojharness.problems.formats.native.reader import SPEC_NAMES, file_name_fault

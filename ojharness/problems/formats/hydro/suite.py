@@ -16,7 +16,7 @@ from ojharness.base.units import MAX_BYTES, MAX_SECONDS
 from ojharness.base.yamlnodes import Node
 from ojharness.errors import UsageError
 from ojharness.model import MIB, Aggregate, Group, Limits, Test
-from ojharness.problems.formats.accounting import report_ignored, used_fields
+from ojharness.problems.formats.accounting import Fields, report_ignored, used_fields
 from ojharness.problems.formats.hydro.found_tests import find_tests
 from ojharness.problems.formats.named_files import named_file
 from ojharness.problems.formats.subtasks import ListedSubtask, name_after, shares_of
@@ -31,8 +31,6 @@ _CASE_KEYS = ("id", "input", "output", "score", "time", "memory")
 _QUANTITY = re.compile(r"([0-9]{1,15}(?:\.[0-9]*)?) ?([a-z]*)")
 _MILLISECONDS = {"": 1, "s": 1000, "m": 1, "ms": 1, "u": 0.001, "us": 0.001}
 _MEBIBYTES = {"": 1, "k": 1 / 1024, "m": 1, "g": 1024}
-
-Fields = dict[str, Node]
 
 
 class _Subtask(Struct):

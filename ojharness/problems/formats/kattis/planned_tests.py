@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from ojharness.base.blobs import Blob
 from ojharness.base.boundary import package_file
 from ojharness.base.diagnostics import Diagnostics
+from ojharness.base.encodings import with_last_line_ended
 from ojharness.base.yamlnodes import Node, parse_yaml
 from ojharness.errors import UsageError
 from ojharness.execution.programs.source_files import visible_files
@@ -195,8 +196,7 @@ def _literal(rule: Rule, key: str, base: Path) -> Blob | None:
     """A file that is written out in the rule."""
     if (node := rule.fields.get(key)) is None:
         return None
-    text = node.text()
-    return Blob.of((text if text.endswith("\n") or not text else text + "\n").encode(), f"{base}.{key}")
+    return Blob.of(with_last_line_ended(node.text().encode()), f"{base}.{key}")
 
 
 def _time_of(path: Path) -> float:
