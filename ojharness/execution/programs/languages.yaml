@@ -180,7 +180,7 @@ go:
   install: Go (Debian and Ubuntu call it golang-go)
   locate: [env, GOROOT]
   version: [version]
-  compile: "{tool} build -tags ONLINE_JUDGE -o {binary} {sources}"
+  compile: "{tool} build -buildmode=exe -tags ONLINE_JUDGE -o {binary} {sources}"
   run: "{binary}"
   environment:
     GOROOT: "{root}"

@@ -53,6 +53,13 @@ def test_an_instance_main_runs():
     assert judge("run", "t", "a.java").code == 0
 
 
+def test_a_go_package_that_is_not_main_does_not_compile():
+    language("go")
+    write({"t/1.in": "\n", "t/1.ans": "1\n", "s.go": "package solution\nfunc main() {}\n"})
+    result = judge("run", "t", "s.go", "--json").first
+    assert (result["verdict"], "main package" in result["message"]) == ("CE", True)
+
+
 def test_a_go_compile_error_holds_only_the_error():
     language("go")
     write({"t/1.in": "\n", "t/1.ans": "1\n", "bad.go": "package main\nfunc main() { x }\n"})
